@@ -1,0 +1,29 @@
+import { styleText } from 'node:util';
+
+type Style = Parameters<typeof styleText>[0];
+
+export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return stream.isTTY && stream.hasColors() ? styleText(style, text) : text;
+}
+
+/** Trace text is untrusted: control characters in it must not reach the terminal. Line breaks and tabs stay. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+export function count(value: number): string {
+  return Math.round(value).toLocaleString('en');
+}
+
+export function dollars(value: number | null): string {
+  return value === null ? 'unknown' : value.toLocaleString('en', { style: 'currency', currency: 'USD' });
+}
+
+export function percent(share: number | null): string {
+  return share === null ? 'unknown' : `${(share * 100).toFixed(1)}%`;
+}
+
+/** Text for a command's `--help`: each example is a command line and what it does. */
+export function examples(...pairs: [command: string, purpose: string][]): string {
+  return `\nExamples:\n${pairs.map(([command, purpose]) => `  # ${purpose}\n  economizer ${command}`).join('\n\n')}`;
+}

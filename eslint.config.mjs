@@ -1,0 +1,66 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const tests = ['**/*.test.ts', 'test/**/*.ts'];
+const pureLibraries = ['skills', 'tools', 'loops', 'ledger', 'policy'];
+const impure = 'Rules are pure, so that a rebuild equals live state: pass this in as an event or an argument.';
+
+export default defineConfig(
+  { ignores: ['dist', 'coverage', '.servers', '.cache', '**/fixtures'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['**/*.ts', '**/*.tsx'],
+    ignores: tests,
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  {
+    files: tests,
+    extends: [ts.configs.recommended],
+    languageOptions: { globals: globals.jest },
+    rules: { '@typescript-eslint/no-explicit-any': 'off' },
+  },
+  {
+    files: pureLibraries.map((name) => `libs/${name}/src/**/*.ts`),
+    ignores: tests,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: `^(?!\\.|zod$|re2js$|@pydantic/genai-prices$|@economizer/(contracts|traces/digest|${pureLibraries.join('|')})/)`,
+              message: impure,
+            },
+          ],
+        },
+      ],
+      'no-restricted-globals': [
+        'error',
+        ...['process', 'fetch', 'crypto', 'performance', 'setTimeout', 'setInterval', 'console', 'require'].map(
+          (name) => ({ name, message: impure }),
+        ),
+      ],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now', message: impure },
+        { object: 'Math', property: 'random', message: impure },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: impure },
+        { selector: 'ImportExpression', message: impure },
+      ],
+    },
+  },
+);

@@ -1,0 +1,37 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { projectRoot } from './cli';
+
+/** The recorded runs are not part of the project: ECONOMIZER_CORPUS names the folder with their archives. */
+const archives = process.env.ECONOMIZER_CORPUS ?? resolve(projectRoot, '..', 'shared', 'corpus');
+
+export const corpusSets = ['mini-swe-agent', 'codex', 'claude-code', 'claude-code-atif'] as const;
+export const hasCorpus = existsSync(join(archives, 'codex.tar.xz'));
+export const noCorpus = 'the corpus of recorded runs is absent; set ECONOMIZER_CORPUS to the folder with its archives';
+
+/** Unpacks a set outside the repository, once for all test files. */
+export function corpusSet(name: (typeof corpusSets)[number] | 'formats'): { folder: string; labels: string } {
+  const root = join(tmpdir(), `economizer-corpus-${process.getuid?.() ?? 0}`);
+  const target = join(root, name);
+  if (!existsSync(target)) {
+    mkdirSync(root, { recursive: true });
+    const staging = mkdtempSync(`${target}-`);
+    execFileSync('tar', ['-xJf', join(archives, `${name}.tar.xz`), '-C', staging]);
+    try {
+      renameSync(staging, target);
+    } catch {
+      rmSync(staging, { recursive: true }); // Another test file unpacked it first.
+    }
+  }
+  return { folder: join(target, name), labels: join(target, `${name}.labels.json`) };
+}
+
+/** `describe` for tests that read the corpus: without it they are skipped, and say so. */
+export function describeWithCorpus(title: string, body: () => void) {
+  const { describe } = globalThis as any;
+  if (hasCorpus) return describe(title, body);
+  console.warn(`Skipped "${title}": ${noCorpus}.`);
+  describe.skip(title, body);
+}
