@@ -1,12 +1,27 @@
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
+import { registerAgents } from './agents/agents.command';
+import { registerImport } from './import/import.command';
+import { registerReplay } from './replay/replay.command';
+import { registerSavings } from './savings/savings.command';
+import { registerSkills } from './skills/skills.command';
+import { registerTools } from './tools/tools.command';
 import { registerMinify } from './minify/minify.command';
 import { exitWith } from './terminal/failure';
 
 const program = new Command('economizer').description(description).version(version).showHelpAfterError('(see --help)');
 
 // A command file imports its work only when it runs, so that every command starts quickly.
-for (const register of [registerMinify]) register(program);
+for (const register of [
+  registerImport,
+  registerReplay,
+  registerAgents,
+  registerSkills,
+  registerTools,
+  registerSavings,
+  registerMinify,
+])
+  register(program);
 
 // A reader that closes the pipe early, as `head` does, has all it wants.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

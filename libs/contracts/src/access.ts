@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { actorIdSchema, nameSchema, patternSchema } from './names';
+
+/** An adapter fetches policies and sends traces, a viewer reads reports, an admin does everything. */
+export const roleSchema = z.enum(['adapter', 'viewer', 'admin']);
+export type Role = z.infer<typeof roleSchema>;
+
+/** What the holder of a token may do. */
+export const grantSchema = z.object({
+  actor: actorIdSchema,
+  roles: z.array(roleSchema).min(1),
+  repos: z.array(patternSchema).min(1).max(100),
+  trusted: z.boolean().describe("Whether a skill may rest on this actor's traces alone."),
+  team: nameSchema.optional(),
+});
+export type Grant = z.infer<typeof grantSchema>;
+
+export const adminGrant: Grant = { actor: 'admin', roles: ['admin'], repos: ['*'], trusted: true };
+
+export function hasRole(grant: Grant, role: Role): boolean {
+  return grant.roles.includes(role) || grant.roles.includes('admin');
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { type Digest, digestSchema } from './digest';
+import { ledgerEventSchemas } from './ledger';
+import { modelAnsweredSchema } from './models';
+import { settingsSchema } from './settings';
+import { skillEventSchemas } from './skills';
+import { toolEventSchemas } from './tools';
+
+/** The version of everything stored. A release refuses data with a higher one. */
+export const storageFormat = 1;
+
+const taskCorrectedSchema = z.object({
+  type: z.literal('task-corrected'),
+  digest: digestSchema,
+  before: digestSchema.partial().describe('The old values of the fields that changed.'),
+});
+export type TaskCorrected = z.infer<typeof taskCorrectedSchema>;
+
+/** What a repository's stream holds. Rules read nothing else. */
+export const streamEventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('task-closed'), digest: digestSchema }),
+  taskCorrectedSchema,
+  z.object({ type: z.literal('settings-adopted'), settings: settingsSchema }),
+  z.object({ type: z.literal('prior-adopted'), learner: z.string(), group: z.string(), prior: z.unknown() }),
+  z.object({ type: z.literal('rebuild-requested') }),
+  z.object({ type: z.literal('erased') }),
+  modelAnsweredSchema,
+  ...skillEventSchemas,
+  ...toolEventSchemas,
+  ...ledgerEventSchemas,
+]);
+export type StreamEvent = z.infer<typeof streamEventSchema>;
+
+/** An event on its way into a stream. */
+export interface NewEvent<Event = StreamEvent> {
+  event: Event;
+  /** Finds the event again, in whichever stream. It survives erasure, so that what was erased cannot come back. */
+  key?: string;
+  /** Whose data or decision it is. */
+  actor?: string;
+}
+
+export interface Recorded<Event = StreamEvent> extends NewEvent<Event> {
+  /** Counts from 1, without gaps. */
+  seq: number;
+  /** When it was stored. */
+  at: number;
+}
+
+export const eventKeys = {
+  task: (id: string): string => `task:${id}`,
+  model: (repo: string, request: string): string => `model:${request}:${repo}`,
+  settings: (repo: string): string => `settings:${repo}`,
+  prior: (repo: string, learner: string, group: string): string => `prior:${learner}:${group}:${repo}`,
+};
+
+/** The digest as it was before a correction. */
+export function digestBefore({ digest, before }: TaskCorrected): Digest {
+  return { ...digest, ...before };
+}

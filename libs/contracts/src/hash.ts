@@ -1,0 +1,11 @@
+import { hash } from 'node:crypto';
+
+/** 96 bits of SHA-256 over the JSON of the values, as hex: short enough to read, long enough never to collide. */
+export function hashOf(...values: unknown[]): string {
+  return hash('sha256', JSON.stringify(values)).slice(0, 24);
+}
+
+/** The same for live capture and a later import, so that both are one task. */
+export function taskIdOf(task: { agent: string; conversation: string; prompt: number }): string {
+  return hashOf(task.agent, task.conversation, task.prompt);
+}

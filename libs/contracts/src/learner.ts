@@ -1,0 +1,69 @@
+import type { Recorded } from './events';
+import type { ModelRequest } from './models';
+import type { Mode } from './names';
+import type { Audience } from './policy';
+import type { Settings } from './settings';
+
+export type LearnerName = 'skill-proposer' | 'detector-evaluator' | 'tool-stats' | 'loop-judge' | 'ledger';
+
+/** The shapes that one learner works with. All are plain JSON. */
+export interface LearnerShapes {
+  /** Everything it remembers of a repository. It must not grow with history. */
+  state: unknown;
+  /** What it publishes: held in the api's memory for every repository, so keep it small. */
+  section: unknown;
+  /** What it hands to the learner that follows it, or gets from the one that it follows. */
+  handed?: unknown;
+  /** What it keeps outside its state because it grows with history, and one addition to that. */
+  page?: unknown;
+  entry?: unknown;
+  /** The organisation's experience, for a repository that has none. */
+  prior?: unknown;
+}
+
+/** What a rule is given with each event. */
+export interface Lesson<Shapes extends LearnerShapes> {
+  /** The settings that the stream adopted last. */
+  settings: Settings;
+  /** The event is imported history older than the newest live task. */
+  late: boolean;
+  /** What the learner that this one follows handed on at this event. */
+  received: readonly Shapes['handed'][];
+  hand(value: Shapes['handed']): void;
+  /** Adds to a page, exactly once however often the event is read. */
+  write(page: string, entry: Shapes['entry']): void;
+  /** Gives the reason for a change of policy, in a sentence for the policy's history. */
+  explain(reason: string): void;
+}
+
+/** The rules of one service. The same stream always gives the same state, pages and section. */
+export interface Learner<Shapes extends LearnerShapes = LearnerShapes> {
+  name: LearnerName;
+  /** Raise it when rules or shapes change: every repository is then learned again from its stream. */
+  version: number;
+  /** This learner reads each event only after that one has. */
+  follows?: LearnerName;
+  initial(): Shapes['state'];
+  /** Changes `state` in place, and never the event. */
+  evolve(state: Shapes['state'], recorded: Recorded, lesson: Lesson<Shapes>): void;
+  section(state: Shapes['state'], settings: Settings): Shapes['section'];
+  /** The questions that have no `model-answered` event yet. */
+  requests?(state: Shapes['state']): ModelRequest[];
+  /** Needed to `write`. It may change `page` in place. */
+  fold?(page: Shapes['page'] | undefined, entry: Shapes['entry']): Shapes['page'];
+  /** Pools all repositories' sections into a prior for each `priorGroup`. */
+  priors?(sections: readonly Shapes['section'][]): [group: string, prior: Shapes['prior']][];
+}
+
+/** What a lever is given, beside its section, to decide its part of a policy. */
+export interface Serving<Prior = unknown> {
+  audience: Audience;
+  /** Today's settings for the repository and mode. */
+  settings: Settings;
+  /** Today's prior for the audience's group. */
+  prior: Prior | undefined;
+}
+
+export function priorGroup({ agent, mode }: { agent: string; mode: Mode }): string {
+  return `${mode}/${agent}`;
+}

@@ -1,0 +1,168 @@
+import { z } from 'zod';
+import { limits } from './limits';
+import { agentSchema, cacheLifetimeSchema, modeSchema, nameSchema, repoSchema, timeSchema } from './names';
+
+const size = z.int().min(0).max(1e9);
+const probability = z.number().gt(0).max(1);
+const path = z.string().max(limits.pathChars);
+
+export const usageSchema = z
+  .object({
+    input: size.describe('Neither read from the cache nor written to it.'),
+    cacheRead: size,
+    cacheWrite: size.describe('Written for 5 minutes, or for an unknown time.'),
+    cacheWrite1h: size.default(0).describe('Written for an hour; not part of cacheWrite.'),
+    output: size.describe('Reasoning included.'),
+  })
+  .describe('Tokens, in disjoint classes.');
+export type Usage = z.infer<typeof usageSchema>;
+
+const common = {
+  at: timeSchema.optional(),
+  subagent: nameSchema.optional().describe('Names the thread, for an event outside the main one.'),
+};
+
+export const requestEventSchema = z
+  .object({ type: z.literal('request'), ...common, model: nameSchema, usage: usageSchema })
+  .describe('One model request: a turn. The calls that it made follow it.');
+export type RequestEvent = z.infer<typeof requestEventSchema>;
+
+export const callKindSchema = z.enum(['shell', 'read', 'search', 'edit', 'other']);
+export type CallKind = z.infer<typeof callKindSchema>;
+
+export const callEventSchema = z
+  .object({
+    type: z.literal('call'),
+    ...common,
+    tool: nameSchema.describe('As the agent names it, and as a mask would.'),
+    kind: callKindSchema,
+    status: z.enum(['ok', 'failed', 'refused']).describe("Refused: the agent's own harness would not run it."),
+    exitCode: z.int().optional(),
+    command: z.string().max(limits.commandChars).optional().describe('Redacted, and without file contents.'),
+    folder: path.optional().describe("Where a command ran, relative to the repository's root."),
+    paths: z.array(path).max(limits.pathsPerCall).optional().describe('Files read or edited, relative likewise.'),
+    excerpt: z.string().max(limits.excerptChars).optional().describe('The lines of output that tell of a failure.'),
+    outputChars: size.default(0).describe('The length of the output that the model was shown.'),
+    fingerprint: nameSchema.optional().describe('Equal for calls with equal arguments.'),
+  })
+  .describe('One finished tool call.');
+export type CallEvent = z.infer<typeof callEventSchema>;
+
+export const catalogToolSchema = z.object({
+  name: nameSchema,
+  tokens: size.optional().describe('What its definition adds to each request when loaded, if known.'),
+  deferred: z.boolean().optional().describe('Offered by name only, until the model asks for it.'),
+});
+export type CatalogTool = z.infer<typeof catalogToolSchema>;
+
+export const catalogEventSchema = z
+  .object({ type: z.literal('catalog'), tools: z.array(catalogToolSchema).max(limits.toolsPerCatalog) })
+  .describe('The tools that the model was offered; masked ones are not among them.');
+
+export const interventionEventSchema = z
+  .object({
+    type: z.literal('intervention'),
+    ...common,
+    action: z.enum(['redirect', 'stop', 'notify']),
+    applied: z.boolean().describe('False where the guard only observes, or the agent does not allow it.'),
+    reason: z.string().max(limits.excerptChars),
+  })
+  .describe('What the loop guard decided.');
+export type InterventionEvent = z.infer<typeof interventionEventSchema>;
+
+export const compactionEventSchema = z
+  .object({ type: z.literal('compaction'), ...common })
+  .describe('The agent replaced its history with a summary.');
+
+export const traceEventSchema = z.discriminatedUnion('type', [
+  requestEventSchema,
+  callEventSchema,
+  catalogEventSchema,
+  interventionEventSchema,
+  compactionEventSchema,
+]);
+export type TraceEvent = z.infer<typeof traceEventSchema>;
+
+export const assignmentSchema = z
+  .object({
+    arm: z.enum(['control', 'treatment']),
+    probability: probability.describe('With which this arm was drawn.'),
+    policyVersion: nameSchema,
+    trials: z
+      .array(z.object({ id: nameSchema, lever: nameSchema, arm: z.enum(['on', 'off']), probability }))
+      .max(20)
+      .default([]),
+    applied: z
+      .object({
+        skills: z.array(nameSchema).max(200).default([]).describe('Ids of the skills that the agent was given.'),
+        injectedTokens: size.default(0),
+        maskedTools: z.array(nameSchema).max(limits.toolsPerCatalog).default([]),
+        cacheLifetime: z
+          .object({ set: cacheLifetimeSchema, otherwise: cacheLifetimeSchema })
+          .optional()
+          .describe('The lifetime that we set, and the one that would have applied without us.'),
+      })
+      .prefault({})
+      .describe('What really reached the agent.'),
+  })
+  .describe('Drawn before launch, and the same for every task of a conversation.');
+export type Assignment = z.infer<typeof assignmentSchema>;
+
+export const taskHeaderSchema = z.object({
+  agent: agentSchema,
+  conversation: nameSchema.describe("The agent's own id for its session or thread."),
+  prompt: size.describe('Counts the prompts of the conversation from 0.'),
+  agentVersion: nameSchema.optional(),
+  mode: modeSchema,
+  source: z.enum(['live', 'import']).default('live'),
+  startedAt: timeSchema.optional(),
+  environment: nameSchema.optional().describe('A fingerprint of OS, image and toolchain.'),
+  workload: nameSchema.optional(),
+  billing: z.enum(['metered', 'subscription']).optional().describe('Taken as metered where unknown.'),
+  assignment: assignmentSchema.optional().describe('Absent for imported history, which joins no arm.'),
+});
+export type TaskHeader = z.infer<typeof taskHeaderSchema>;
+
+export const taskEndSchema = z.object({
+  at: timeSchema.optional(),
+  reason: z
+    .enum(['completed', 'stopped', 'interrupted', 'error'])
+    .describe('Completed: the agent ended by itself. Stopped: the loop guard ended it.'),
+});
+export type TaskEnd = z.infer<typeof taskEndSchema>;
+
+export const tracePartSchema = z
+  .object({
+    task: taskHeaderSchema,
+    capture: nameSchema.default('live').describe('Names one recording of the task. Of several, the fullest counts.'),
+    from: z.int().min(0).max(limits.eventsPerTask).default(0).describe('How many events came before, in this capture.'),
+    events: z.array(traceEventSchema),
+    end: taskEndSchema.optional().describe('On the last part.'),
+    success: z.boolean().optional().describe('A reported outcome, from a grader or `run --verify`; never a guess.'),
+  })
+  .describe('Consecutive events of one task. Parts may arrive in any order, and more than once.');
+export type TracePart = z.infer<typeof tracePartSchema>;
+
+export const traceBatchSchema = z.object({
+  v: z.literal(1),
+  repo: repoSchema,
+  parts: z.array(tracePartSchema).min(1).max(limits.partsPerBatch),
+});
+export type TraceBatch = z.infer<typeof traceBatchSchema>;
+
+/** The recorder's answer to a batch. Only `stored` and `refused` release it from an adapter's spool. */
+export const receiptSchema = z.discriminatedUnion('status', [
+  z.object({
+    status: z.literal('stored'),
+    closed: z.int().describe('Tasks that this batch closed.'),
+    corrected: z.int().describe('Closed tasks that it changed.'),
+    head: z.int().describe("The number of the repository's newest event."),
+  }),
+  z.object({
+    status: z.literal('refused'),
+    cause: z.enum(['invalid', 'too-large', 'forbidden']),
+    detail: z.string().describe('Names the field at fault. Sending the batch again will not help.'),
+  }),
+  z.object({ status: z.literal('busy'), retryAfterMs: z.int() }),
+]);
+export type Receipt = z.infer<typeof receiptSchema>;

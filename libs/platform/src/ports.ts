@@ -1,0 +1,141 @@
+import type { Grant } from '@economizer/contracts/access';
+import type { Recorded, StreamEvent } from '@economizer/contracts/events';
+import type { Receipt } from '@economizer/contracts/trace';
+
+// Each class is an interface and its injection token. Every write is durable when its promise resolves.
+
+export type Located<Event = StreamEvent> = Recorded<Event> & { stream: string };
+export type Erasure = { repo: string } | { actor: string };
+
+export abstract class EventStore {
+  /**
+   * Stores events that the caller numbered on from the head it read. False means that another writer took one of the
+   * numbers; the events before that one may be stored, so read the head and decide again.
+   */
+  abstract append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean>;
+  /** Oldest first. */
+  abstract read<Event = StreamEvent>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]>;
+  /** 0 for a stream with no events. */
+  abstract head(stream: string): Promise<number>;
+  abstract heads(): Promise<Map<string, number>>;
+  /** The newest event under each key that has one. */
+  abstract latest(keys: readonly string[]): Promise<Map<string, Located>>;
+  /** Replaces events of repositories by `{type: 'erased'}`, keeping number, time and key. Gives the streams changed. */
+  abstract blank(erasure: Erasure): Promise<string[]>;
+}
+
+/** A raw piece of a task: a part of its trace, or a verdict on it. */
+export interface RawRecord {
+  task: string;
+  /** Unique within the task. Putting it again replaces it. */
+  id: string;
+  /** Absent from a verdict. */
+  repo?: string;
+  actor: string;
+  at: number;
+  /** It may let the task close, or change its outcome. */
+  final: boolean;
+  /** The task stays on the list that `idle` reads, until `settle`. */
+  open: boolean;
+  body: string;
+}
+
+export abstract class TraceStore {
+  abstract put(records: readonly RawRecord[]): Promise<void>;
+  /** The final records of these tasks, without reading any body. */
+  abstract finals(tasks: readonly string[]): Promise<Pick<RawRecord, 'task' | 'id'>[]>;
+  abstract of(task: string): Promise<RawRecord[]>;
+  /** Tasks with an open record, whose newest open record is older than `before`. */
+  abstract idle(before: number, limit: number): Promise<string[]>;
+  /** Makes these records of a task no longer open. */
+  abstract settle(task: string, ids: readonly string[]): Promise<void>;
+  /** Removes records older than `before`, except open ones. */
+  abstract expire(before: number): Promise<void>;
+  abstract erase(erasure: Erasure): Promise<void>;
+}
+
+export interface StoredDocument<Value, Detail = never> {
+  key: string;
+  revision: number;
+  value: Value;
+  /** The large part, which `list` leaves out. */
+  detail?: Detail;
+}
+
+/** JSON documents that advance by compare-and-set. Keys are any text of up to 1,200 bytes of UTF-8. */
+export abstract class Documents {
+  abstract get<Value, Detail = never>(shelf: string, key: string): Promise<StoredDocument<Value, Detail> | undefined>;
+  /** Stores revision 1 where there is no document, or revision n over n - 1. False otherwise. */
+  abstract put(shelf: string, document: StoredDocument<unknown, unknown>): Promise<boolean>;
+  /** In the order of their keys' bytes. */
+  abstract list<Value>(shelf: string, prefix?: string): Promise<StoredDocument<Value>[]>;
+  /** Removes every document whose key starts with `prefix`. */
+  abstract remove(shelf: string, prefix: string): Promise<void>;
+}
+
+export type Stop = () => Promise<void>;
+
+/** JSON messages that may be lost. A subject may end in `*`, for one token. Handlers must not change a message. */
+export abstract class Bus {
+  abstract publish(subject: string, message: unknown): void;
+  /** Of the subscribers that name the same group, one gets each message. What the handler returns answers a request. */
+  abstract subscribe(
+    subject: string,
+    handler: (message: unknown, subject: string) => unknown,
+    group?: string,
+  ): Promise<Stop>;
+  /** Rejects when nobody listens, the handler throws, or the time runs out. */
+  abstract request<Reply>(subject: string, message: unknown, timeoutMs: number): Promise<Reply>;
+  /** Called after a time in which messages may have been lost. */
+  abstract onReconnect(listener: () => void): void;
+}
+
+/** A trace batch as it was sent: not yet parsed. */
+export interface Delivery {
+  body: Uint8Array;
+  /** The grant that the api checked, or the actor on whose subject an adapter published. */
+  sender: { grant: Grant } | { actor: string };
+}
+
+/** Carries trace batches to the recorder, and its receipts back. */
+export abstract class TraceQueue {
+  /** Resolves with the recorder's receipt. Rejects if none comes in time; the batch may still be stored. */
+  abstract submit(body: Uint8Array, grant: Grant, timeoutMs: number): Promise<Receipt>;
+  /** Handles a bounded number at once. In a cluster a batch whose handler throws comes again, a few times. */
+  abstract consume(handler: (delivery: Delivery) => Promise<Receipt>): Promise<Stop>;
+  /** Batches that wait for a recorder. */
+  abstract backlog(): Promise<number>;
+}
+
+export interface Job<Data> {
+  data: Data;
+  /** No retry follows if this attempt throws. */
+  lastAttempt: boolean;
+}
+
+export interface WorkOptions {
+  concurrency: number;
+  /** Across all replicas. */
+  perMinute: number;
+}
+
+/** Work with retries. Jobs may be lost: whoever needs one done adds it again. */
+export abstract class Jobs {
+  /** Does nothing while a job with this id waits or runs. Each retry waits twice as long as the last. */
+  abstract add(queue: string, id: string, data: unknown, retry: { attempts: number; delayMs: number }): Promise<void>;
+  abstract work<Data>(queue: string, options: WorkOptions, handler: (job: Job<Data>) => Promise<void>): Promise<Stop>;
+}
+
+export abstract class Platform {
+  abstract readonly events: EventStore;
+  abstract readonly traces: TraceStore;
+  abstract readonly documents: Documents;
+  abstract readonly bus: Bus;
+  abstract readonly queue: TraceQueue;
+  abstract readonly jobs: Jobs;
+  /** The servers that cannot be reached now, by name. */
+  abstract unreachable(): Promise<string[]>;
+  abstract close(): Promise<void>;
+}
+
+export type PlatformTarget = { dataFolder: string } | { natsUrl: string; mongodbUrl: string; redisUrl: string };
