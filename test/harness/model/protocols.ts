@@ -1,0 +1,6 @@
+import { anthropic } from './anthropic';
+import { openaiChat } from './openai-chat';
+import type { Protocol } from './protocol';
+
+/** The scripted model speaks all of these on one port, and tells them apart by path. */
+export const protocols: Protocol[] = [anthropic, openaiChat];
