@@ -1,22 +1,120 @@
 import { z } from 'zod';
+import { nameSchema, timeSchema } from './names';
+
+const rate = z.number().min(0).max(1e6);
+
+const ownRatesSchema = z.strictObject({
+  input: rate,
+  output: rate,
+  cacheRead: rate.optional().describe('That of input where absent.'),
+  cacheWrite: rate.optional().describe('For 5 minutes. That of input where absent.'),
+  cacheWrite1h: rate.optional().describe('That of cacheWrite where absent.'),
+});
+export type OwnRates = z.infer<typeof ownRatesSchema>;
+
+export const ownPriceSchema = z
+  .strictObject({
+    model: nameSchema.describe('As the agent reports it; `*` stands for any characters.'),
+    from: z.iso.date().describe('The first day, in UTC, on which it applies. Earlier days keep their price.'),
+    discount: z.number().min(0).max(1).optional().describe('The share taken off the list price.'),
+    perMillion: ownRatesSchema.optional().describe('Dollars per million tokens.'),
+    longContext: ownRatesSchema.optional().describe("Likewise, for prompts in the list price's long-context tier."),
+  })
+  .refine((price) => (price.discount === undefined) !== (price.perMillion === undefined), {
+    error: 'give either discount or perMillion',
+  })
+  .refine((price) => price.perMillion ?? !price.longContext, { error: 'longContext needs perMillion' });
+export type OwnPrice = z.infer<typeof ownPriceSchema>;
+
+const share = (least: number, most: number): z.ZodNumber => z.number().min(least).max(most);
+const tasks = z.int().min(1).max(10_000);
 
 export const ledgerSettingsSchema = z.object({
-  controlShare: z.number().min(0).max(0.5).default(0.1).describe("Conversations that run the agent's defaults."),
+  controlShare: share(0, 0.5).default(0.1).describe("Conversations that run the agent's defaults."),
+  prices: z
+    .array(ownPriceSchema)
+    .max(200)
+    .default([])
+    .describe("The organisation's own prices. Of those that match, the newest in force on a task's day applies."),
+  confidence: share(0.8, 0.999)
+    .default(0.95)
+    .describe("That a comparison's intervals for cost and success both hold, at every look."),
+  minConversations: z.int().min(30).default(30).describe('In each arm, before an interval is given.'),
+  plannedSaving: share(0.01, 0.9).default(0.2).describe('The saving for which reports count the tasks still needed.'),
+  fallback: z
+    .boolean()
+    .default(true)
+    .describe("Return to the agent's defaults where the policy measurably costs more or succeeds less."),
+  successMargin: share(0, 0.5).default(0.05).describe('The success that a promoted lever may lose; 0.05 is 5 points.'),
+  promotedHoldout: share(0, 0.5)
+    .default(0.05)
+    .describe('Conversations that still run without a promoted lever, so that later harm shows.'),
+  cacheDecay: share(0.5, 1).default(0.99).describe('What each task leaves of older evidence on the cache lifetime.'),
+  cacheMinTasks: tasks.default(2).describe('Timed headless tasks needed to choose a cache lifetime.'),
+  cacheMinInteractiveTasks: tasks.default(10).describe("The same for interactive tasks, where people's pauses decide."),
+  cachePriorTasks: z.int().min(0).default(10).describe("The most tasks that the organisation's experience counts as."),
 });
-export const paperLedgerSettings: Partial<z.infer<typeof ledgerSettingsSchema>> = { controlShare: 0 };
+export type LedgerSettings = z.infer<typeof ledgerSettingsSchema>;
+export const paperLedgerSettings: Partial<LedgerSettings> = { controlShare: 0 };
 
 /** A lever that may cost task success, as an adapter gets it. */
 export const trialPolicySchema = z.object({
   id: z.string(),
   lever: z.string().describe('`effort`, `concise` or `source-views`.'),
   value: z.string().describe('The effort, the instruction or the minifier level.'),
-  share: z.number().describe('Of conversations outside the control group: 0.5 under trial, 1 once promoted.'),
+  share: z
+    .number()
+    .describe('Of conversations outside the control group: 0.5 under trial, all but the holdout once promoted.'),
 });
 export type TrialPolicy = z.infer<typeof trialPolicySchema>;
 
+export const intervalSchema = z.object({ estimate: z.number(), low: z.number(), high: z.number() });
+export type Interval = z.infer<typeof intervalSchema>;
+
+const armCountsSchema = z.object({ treated: z.int(), control: z.int() });
+
+/** Two arms compared. An interval is null while either arm has too few conversations. */
+export const evidenceSchema = z.object({
+  conversations: armCountsSchema.describe('With a known price.'),
+  withOutcome: armCountsSchema.describe('Conversations with a reported outcome.'),
+  saving: intervalSchema.nullable().describe("As a share of the control arm's cost per conversation."),
+  savingPerSolved: intervalSchema.nullable().describe('Likewise, of its cost per solved task.'),
+  successChange: intervalSchema.nullable().describe('Treated less control; 0.05 is 5 points.'),
+  successRate: z.object({ treated: z.number().nullable(), control: z.number().nullable() }),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const findingSchema = z.object({ reason: z.string(), evidence: evidenceSchema });
+export type Finding = z.infer<typeof findingSchema>;
+
 /** In a repository's stream. */
-export const ledgerEventSchemas = [z.object({ type: z.literal('fallback-lifted') })] as const;
+export const ledgerEventSchemas = [
+  findingSchema.extend({
+    type: z.literal('fallback-started'),
+    round: z.int().describe('How many fallbacks had been lifted when the evidence was read.'),
+  }),
+  z.object({ type: z.literal('fallback-lifted') }),
+  findingSchema.extend({
+    type: z.literal('trial-harmed'),
+    variant: z.string().describe('The id under which this repository was served the lever.'),
+  }),
+] as const;
+export type LedgerEvent = z.infer<(typeof ledgerEventSchemas)[number]>;
+
+export const trialSchema = trialPolicySchema.omit({ share: true }).extend({
+  repos: z.string().describe('The pattern of the repositories that take part.'),
+  status: z.enum(['running', 'promoted', 'rolled-back', 'stopped']),
+  startedAt: timeSchema,
+  changedAt: timeSchema.optional(),
+  decision: findingSchema.optional().describe('Why it was promoted or rolled back, with the evidence of that moment.'),
+});
+export type Trial = z.infer<typeof trialSchema>;
 
 /** In the organisation's stream. */
-export const trialEventSchemas = [z.object({ type: z.literal('trial-started'), trial: trialPolicySchema })] as const;
+export const trialEventSchemas = [
+  z.object({ type: z.literal('trial-started'), trial: trialSchema.pick({ id: true, lever: true, value: true, repos: true }) }),
+  z.object({ type: z.literal('trial-stopped'), id: z.string() }),
+  findingSchema.extend({ type: z.literal('trial-promoted'), id: z.string() }),
+  findingSchema.extend({ type: z.literal('trial-rolled-back'), id: z.string() }),
+] as const;
 export type TrialEvent = z.infer<(typeof trialEventSchemas)[number]>;

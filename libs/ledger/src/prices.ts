@@ -1,0 +1,74 @@
+import type { Digest, Turn } from '@economizer/contracts/digest';
+import type { LedgerSettings, OwnPrice } from '@economizer/contracts/ledger';
+import { matchesPattern } from '@economizer/contracts/repository';
+import type { Usage } from '@economizer/contracts/trace';
+import { completeRates, listRates, priceListOf, type Rates } from './list-prices';
+import { addUsage, noUsage, promptSize } from './usage';
+
+export interface Pricing {
+  /** Without a time, the newest prices apply. */
+  at?: number;
+  own?: readonly OwnPrice[];
+}
+
+export type Request = Pick<Turn, 'model' | 'usage' | 'requests'>;
+
+export function timeOf(task: Digest): number | undefined {
+  return task.startedAt ?? task.turns[0]?.at ?? task.endedAt;
+}
+
+/** A task is priced as of its start. Use under a subscription is shown at list price. */
+export function pricingOf(task: Digest, settings: Pick<LedgerSettings, 'prices'>): Pricing {
+  return { at: timeOf(task), own: task.billing === 'subscription' ? [] : settings.prices };
+}
+
+/** The rates for a prompt of this size, or null for a model with no known price. */
+export function ratesOf(model: string, size: number, { at, own = [] }: Pricing = {}): Rates | null {
+  const list = priceListOf(model);
+  const listed = list && listRates(list, size, at);
+  const price = own.length > 0 ? ownPriceOf(model, own, at) : undefined;
+  if (!price) return listed;
+  if (!price.perMillion) return listed && addUsage(noUsage(), listed, 1 - (price.discount ?? 0));
+  const isLong = list !== null && listed !== listRates(list, 0, at);
+  return completeRates((isLong ? price.longContext : undefined) ?? price.perMillion);
+}
+
+/** The newest in force; of two from the same day, the later in the list. */
+function ownPriceOf(model: string, own: readonly OwnPrice[], at = Infinity): OwnPrice | undefined {
+  let newest: OwnPrice | undefined;
+  for (const price of own) {
+    if (!matchesPattern(price.model.toLowerCase(), model.toLowerCase()) || Date.parse(price.from) > at) continue;
+    if (!newest || price.from >= newest.from) newest = price;
+  }
+  return newest;
+}
+
+export function dollarsAt(rates: Rates, usage: Usage): number {
+  const perMillion =
+    usage.input * rates.input +
+    usage.cacheRead * rates.cacheRead +
+    usage.cacheWrite * rates.cacheWrite +
+    usage.cacheWrite1h * rates.cacheWrite1h +
+    usage.output * rates.output;
+  return perMillion / 1e6;
+}
+
+/** The dollars of one request, or null where its model is unpriced. */
+export function costOf(request: Request, pricing?: Pricing): number | null {
+  const size = promptSize(request);
+  // Agents log placeholder requests, under made-up model names, that used nothing.
+  if (size === 0 && request.usage.output === 0) return 0;
+  const rates = ratesOf(request.model, size, pricing);
+  return rates && dollarsAt(rates, request.usage);
+}
+
+/** Null where any of them is unpriced. */
+export function costOfAll(requests: readonly Request[], pricing?: Pricing): number | null {
+  let total = 0;
+  for (const request of requests) {
+    const cost = costOf(request, pricing);
+    if (cost === null) return null;
+    total += cost;
+  }
+  return total;
+}
