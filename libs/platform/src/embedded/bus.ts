@@ -1,0 +1,49 @@
+import type { Bus, Stop } from '../ports';
+import { within } from '../transport/deadline';
+import type { ReportFailure } from '../transport/failure';
+
+interface Subscriber {
+  subject: string;
+  handler: (message: unknown, subject: string) => unknown;
+  group: string | symbol;
+}
+
+export class MemoryBus implements Bus {
+  private readonly subscribers = new Set<Subscriber>();
+
+  constructor(private readonly report: ReportFailure) {}
+
+  publish(subject: string, message: unknown): void {
+    for (const answer of this.deliver(subject, message)) {
+      answer.catch((error: unknown) => this.report(error, `Handling a message on ${subject} failed`));
+    }
+  }
+
+  subscribe(subject: string, handler: Subscriber['handler'], group?: string): Promise<Stop> {
+    const subscriber = { subject, handler, group: group ?? Symbol() };
+    this.subscribers.add(subscriber);
+    return Promise.resolve(() => {
+      this.subscribers.delete(subscriber);
+      return Promise.resolve();
+    });
+  }
+
+  async request<Reply>(subject: string, message: unknown, timeoutMs: number): Promise<Reply> {
+    const answers = this.deliver(subject, message);
+    if (answers.length === 0) throw new Error(`Nobody listens on ${subject}.`);
+    return (await within(timeoutMs, `an answer on ${subject}`, Promise.race(answers))) as Reply;
+  }
+
+  onReconnect(): void {
+    // Within one process no message is lost.
+  }
+
+  private deliver(subject: string, message: unknown): Promise<unknown>[] {
+    const wildcard = `${subject.slice(0, subject.lastIndexOf('.') + 1)}*`;
+    const chosen = new Map<Subscriber['group'], Subscriber>();
+    for (const subscriber of this.subscribers) {
+      if (subscriber.subject === subject || subscriber.subject === wildcard) chosen.set(subscriber.group, subscriber);
+    }
+    return Array.from(chosen.values(), ({ handler }) => Promise.resolve().then(() => handler(message, subject)));
+  }
+}

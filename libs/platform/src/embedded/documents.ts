@@ -1,0 +1,58 @@
+import type { RootDatabase } from 'lmdb';
+import type { Documents, StoredDocument } from '../ports';
+import { checkDocumentKey, fitsDocumentKey } from '../stored';
+import { keyOf, memberOf, openTable, rangeOf, sweep, type Table } from './keys';
+
+function parse<Value, Detail>(key: string, text: string): StoredDocument<Value, Detail> {
+  return { key, ...(JSON.parse(text) as { revision: number; value: Value }) };
+}
+
+export class LmdbDocuments implements Documents {
+  private readonly values: Table;
+  private readonly details: Table;
+
+  constructor(root: RootDatabase) {
+    this.values = openTable(root, 'documents');
+    this.details = openTable(root, 'document-details');
+  }
+
+  get<Value, Detail = never>(shelf: string, key: string): Promise<StoredDocument<Value, Detail> | undefined> {
+    const row = keyOf(shelf, key);
+    const text = fitsDocumentKey(key) ? this.values.get(row) : undefined;
+    if (text === undefined) return Promise.resolve(undefined);
+    const document = parse<Value, Detail>(key, text);
+    const detail = this.details.get(row);
+    if (detail !== undefined) document.detail = JSON.parse(detail) as Detail;
+    return Promise.resolve(document);
+  }
+
+  async put(shelf: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
+    checkDocumentKey(key);
+    const row = keyOf(shelf, key);
+    // Written out now: the caller may change its objects before the transaction runs.
+    const text = JSON.stringify({ revision, value });
+    const detailText = detail === undefined ? undefined : JSON.stringify(detail);
+    return this.values.transaction(() => {
+      const stored = this.values.get(row);
+      if (revision !== (stored === undefined ? 0 : parse(key, stored).revision) + 1) return false;
+      this.values.putSync(row, text);
+      if (detailText === undefined) this.details.removeSync(row);
+      else this.details.putSync(row, detailText);
+      return true;
+    });
+  }
+
+  list<Value>(shelf: string, prefix = ''): Promise<StoredDocument<Value>[]> {
+    if (!fitsDocumentKey(prefix)) return Promise.resolve([]);
+    const rows = this.values.getRange(rangeOf(shelf, prefix));
+    return Promise.resolve(Array.from(rows, ({ key, value }) => parse<Value, never>(memberOf(key), value)));
+  }
+
+  async remove(shelf: string, prefix: string): Promise<void> {
+    if (!fitsDocumentKey(prefix)) return;
+    await sweep(this.values, rangeOf(shelf, prefix), (row) => {
+      this.values.removeSync(row);
+      this.details.removeSync(row);
+    });
+  }
+}

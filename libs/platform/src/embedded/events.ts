@@ -1,0 +1,89 @@
+import { hash } from 'node:crypto';
+import type { RootDatabase } from 'lmdb';
+import type { Recorded } from '@economizer/contracts/events';
+import { organisationStream } from '@economizer/contracts/organisation';
+import type { Erasure, EventStore, Located } from '../ports';
+import { erasedEvent, isNewer, type Position } from '../stored';
+import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
+
+/** An event's key can be longer than LMDB allows. */
+const hashed = (key: string): Buffer => hash('sha256', key, 'buffer').subarray(0, 16);
+
+export class LmdbEventStore implements EventStore {
+  private readonly events: Table;
+  private readonly streamHeads: Table;
+  private readonly positions: Table;
+
+  constructor(root: RootDatabase) {
+    this.events = openTable(root, 'events');
+    this.streamHeads = openTable(root, 'heads');
+    this.positions = openTable(root, 'positions');
+  }
+
+  async append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean> {
+    const rows = events.map((recorded) => ({ ...recorded, text: JSON.stringify(recorded) }));
+    const [first] = rows;
+    if (!first) return true;
+    return this.events.transaction(() => {
+      if (this.headOf(stream) >= first.seq) return false;
+      for (const { seq, at, key, text } of rows) {
+        this.events.putSync(keyOf(stream, seq), text);
+        if (key !== undefined) this.index(hashed(key), { stream, seq, at });
+      }
+      this.streamHeads.putSync(keyOf(stream, ''), String(first.seq + rows.length - 1));
+      return true;
+    });
+  }
+
+  read<Event>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]> {
+    const rows = this.events.getRange({ ...rangeOf(stream), start: keyOf(stream, after + 1), limit });
+    return Promise.resolve(Array.from(rows, ({ value }) => JSON.parse(value) as Recorded<Event>));
+  }
+
+  head(stream: string): Promise<number> {
+    return Promise.resolve(this.headOf(stream));
+  }
+
+  heads(): Promise<Map<string, number>> {
+    return Promise.resolve(new Map(this.streamHeads.getRange().map(({ key, value }) => [groupOf(key), Number(value)])));
+  }
+
+  latest(keys: readonly string[]): Promise<Map<string, Located>> {
+    const found = new Map<string, Located>();
+    for (const key of keys) {
+      const position = this.positionOf(hashed(key));
+      if (position) found.set(key, { ...this.recorded(keyOf(position.stream, position.seq)), stream: position.stream });
+    }
+    return Promise.resolve(found);
+  }
+
+  async blank(erasure: Erasure): Promise<string[]> {
+    const changed = new Set<string>();
+    await sweep(this.events, 'repo' in erasure ? rangeOf(erasure.repo) : {}, (row) => {
+      const stream = groupOf(row);
+      if (stream === organisationStream) return;
+      const { seq, at, key, actor, event } = this.recorded(row);
+      if ('actor' in erasure ? actor !== erasure.actor : event.type === 'erased') return;
+      this.events.putSync(row, JSON.stringify({ seq, at, key, event: erasedEvent }));
+      changed.add(stream);
+    });
+    return [...changed];
+  }
+
+  private headOf(stream: string): number {
+    return Number(this.streamHeads.get(keyOf(stream, '')) ?? 0);
+  }
+
+  private recorded(row: Buffer): Recorded {
+    return JSON.parse(this.events.get(row) ?? '') as Recorded;
+  }
+
+  private positionOf(key: Buffer): Position | undefined {
+    const text = this.positions.get(key);
+    return text === undefined ? undefined : (JSON.parse(text) as Position);
+  }
+
+  private index(key: Buffer, position: Position): void {
+    if (isNewer(position, this.positionOf(key))) this.positions.putSync(key, JSON.stringify(position));
+  }
+}

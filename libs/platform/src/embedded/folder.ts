@@ -1,0 +1,51 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { open, type RootDatabase } from 'lmdb';
+import { storageFormat } from '@economizer/contracts/events';
+import type { Stop } from '../ports';
+import { checkStorageFormat } from '../stored';
+
+/** Without `overlappingSync`, a write is on disk when its promise resolves. */
+const fileOptions = { permissionsMode: 0o600, overlappingSync: false, noSubdir: true };
+
+/**
+ * Holds a read transaction on an empty database. LMDB knows each reader by a file lock that the system drops when the
+ * process dies, so nothing is left to clean up after a crash, and a reused process id misleads nobody.
+ */
+async function claim(folder: string): Promise<Stop> {
+  const owner = open(join(folder, 'owner.mdb'), fileOptions);
+  const reading = owner.useReadTransaction();
+  const release = async (): Promise<void> => {
+    reading.done();
+    await owner.close();
+  };
+  owner.readerCheck();
+  const readers = Array.from(owner.readerList().matchAll(/^\s*(\d+) \w+ \d+$/gm), ([, pid]) => Number(pid));
+  if (readers.length <= 1) return release;
+  await release();
+  const holder = readers.find((pid) => pid !== process.pid) ?? process.pid;
+  throw new Error(
+    `Another Economizer server (process ${holder}) uses ${folder}. Stop it, or choose another folder with --data.`,
+  );
+}
+
+/** Opens the database in a data folder, for this process alone. */
+export async function openFolder(folder: string): Promise<{ root: RootDatabase; close: Stop }> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const release = await claim(folder);
+  let root: RootDatabase | undefined;
+  const close = async (): Promise<void> => {
+    await root?.close();
+    await release();
+  };
+  try {
+    root = open(join(folder, 'economizer.mdb'), fileOptions);
+    const meta = root.openDB<number, string>({ name: 'meta', encoding: 'json' });
+    checkStorageFormat(meta.get('storageFormat') ?? storageFormat, `The data folder ${folder}`);
+    await meta.put('storageFormat', storageFormat);
+    return { root, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

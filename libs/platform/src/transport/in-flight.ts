@@ -1,0 +1,34 @@
+import { EventEmitter, once } from 'node:events';
+
+const mostBatches = 64;
+/** A parsed batch takes several times its size in memory. */
+const mostBytes = 8_000_000;
+
+/** The batches that one consumer is handling, bounded in number and in size. */
+export class InFlight {
+  private batches = 0;
+  private bytes = 0;
+  private readonly changes = new EventEmitter();
+
+  get full(): boolean {
+    return this.batches >= mostBatches || this.bytes >= mostBytes;
+  }
+
+  /** `work` must not reject. */
+  async run(bytes: number, work: () => Promise<void>): Promise<void> {
+    this.batches += 1;
+    this.bytes += bytes;
+    await work();
+    this.batches -= 1;
+    this.bytes -= bytes;
+    this.changes.emit('done');
+  }
+
+  async room(): Promise<void> {
+    while (this.full) await once(this.changes, 'done');
+  }
+
+  async drained(): Promise<void> {
+    while (this.batches > 0) await once(this.changes, 'done');
+  }
+}
