@@ -1,0 +1,85 @@
+import type { Actor, Digest, Step, Turn } from '@economizer/contracts/digest';
+import { taskIdOf } from '@economizer/contracts/hash';
+import { limits } from '@economizer/contracts/limits';
+import type { CatalogTool, TaskEnd, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
+import { editedFilesOf, endsWithoutFailingCheck } from './edits';
+import { stepOf } from './step';
+import { boundTurns } from './turns';
+
+const stepsKeptAtEachEnd = 300;
+const maxInterventions = 50;
+
+/** All of one task's trace. */
+export interface TaskTrace {
+  task: TaskHeader;
+  events: readonly TraceEvent[];
+  /** Absent where it never arrived. */
+  end?: TaskEnd;
+  /** A reported outcome. */
+  success?: boolean;
+}
+
+/** What is kept of a task. A step's `turn` counts every request before it, those of subagents too. */
+export function digestOf({ task, events, end, success }: TaskTrace, actor: Actor): Digest {
+  const turns: Turn[] = [];
+  const steps: Step[] = [];
+  const interventions: Digest['interventions'] = [];
+  const counts = new Map<string, number>();
+  const catalog = new Map<string, CatalogTool>();
+  /** By thread: where its latest request is in `turns`, and whether it has compacted since. */
+  const latest = new Map<string | undefined, number>();
+  const compacted = new Set<string | undefined>();
+  let turnCount = 0;
+  let lastAt: number | undefined;
+
+  for (const event of events) {
+    if (event.type === 'catalog') {
+      for (const tool of event.tools) catalog.set(tool.name, { ...catalog.get(tool.name), ...tool });
+      continue;
+    }
+    if (event.at !== undefined) lastAt = Math.max(lastAt ?? 0, event.at);
+    const number = latest.get(event.subagent) ?? Math.max(0, turns.length - 1);
+    if (event.type === 'request') {
+      const turn: Turn = { model: event.model, usage: event.usage, readChars: 0, otherChars: 0 };
+      if (event.at !== undefined) turn.at = event.at;
+      if (event.subagent === undefined) turnCount++;
+      else turn.subagent = event.subagent;
+      if (compacted.delete(event.subagent)) turn.compacted = true;
+      latest.set(event.subagent, turns.push(turn) - 1);
+    } else if (event.type === 'call') {
+      const step = stepOf(event, number);
+      steps.push(step);
+      counts.set(event.tool, (counts.get(event.tool) ?? 0) + 1);
+      const turn = turns[number];
+      if (turn) turn[step.kind === 'read' ? 'readChars' : 'otherChars'] += event.outputChars;
+    } else if (event.type === 'compaction') {
+      compacted.add(event.subagent);
+    } else if (interventions.length < maxInterventions) {
+      const { type, ...intervention } = event;
+      interventions.push({ ...intervention, turn: number });
+    }
+  }
+
+  const ending = end?.reason ?? 'abandoned';
+  const endedAt = end?.at ?? lastAt;
+  const isLong = steps.length > 2 * stepsKeptAtEachEnd;
+  return {
+    ...task,
+    id: taskIdOf(task),
+    actor,
+    ...(endedAt !== undefined && { endedAt }),
+    ending,
+    outcome:
+      success === undefined
+        ? { success: ending === 'completed' && endsWithoutFailingCheck(steps), source: 'inferred' }
+        : { success, source: 'reported' },
+    events: turns.length + steps.length,
+    turnCount,
+    turns: boundTurns(turns),
+    steps: isLong ? [...steps.slice(0, stepsKeptAtEachEnd), ...steps.slice(-stepsKeptAtEachEnd)] : steps,
+    calls: Array.from(counts, ([tool, count]) => ({ tool, count })).slice(0, limits.toolsPerCatalog),
+    editedFiles: editedFilesOf(steps),
+    ...(catalog.size > 0 && { catalog: [...catalog.values()].slice(0, limits.toolsPerCatalog) }),
+    interventions,
+  };
+}

@@ -1,0 +1,62 @@
+/** Longer lines are data, and are looked at only this far. */
+const lineChars = 300;
+
+/** What a shell says when it cannot run a command. */
+export const shellComplaint =
+  /^(?:\S{0,80}\/)?(?:(?:ba|z|da)?sh|\(eval\)):.|^\S{1,200}: (?:command not found|not found$|No module named )/;
+
+/** A test runner's count of failures. */
+export const failureCount =
+  /^(?:[=\s]*(?:[Tt]ests?(?: \w+)?: *)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|errors?)\b|FAILED \(\w+=\d)/;
+
+/** An exception as runtimes print it. Indented lines never count: they are a listing of source. */
+export const exceptionLine =
+  /^(?:E {2,}|Uncaught |Caused by: )?(?:(?:[\w$]+\.)*\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:\w+\.)+[A-Z]\w+: )/;
+
+const diagnostic =
+  /^(?:\S{1,200}:? ){0,2}(?:fatal error|error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?: |^\S+\.go:\d+:\d+: |^thread '.*panicked|^\[ERROR\] \S/;
+
+const failedCheck =
+  /^(?:FAIL(?:ED|URE)?\b|ERROR\b|BUILD FAILED|--- FAIL|not ok |test result: FAILED|npm (?:ERR!|error) |\S*make(?:\[\d+\])?: \*\*\*| {0,4}[●✕✖] \S)/;
+
+const systemError =
+  /^\S{1,200}: .*(?:No such file or directory|Permission denied|not permitted|Connection refused|(?:unrecognized|invalid|unknown) option)/;
+
+/** From the most telling kind of line to the least. */
+const tellers = [shellComplaint, exceptionLine, diagnostic, systemError, failedCheck, failureCount];
+
+/** Rules out most lines of output with one test. */
+const mayTell = /rror|ERR|xception|FAIL|fail|fatal|panic|not ok|\*\*\*|[●✕✖]|^\S+: /;
+
+export function linesOf(text: string): string[] {
+  return text.split(/[\r\n]+/).map((line) => line.slice(0, lineChars).trimEnd());
+}
+
+/** The lines that tell of a failure, the most telling first, and otherwise in their order. */
+export function failureLines(lines: readonly string[]): string[] {
+  const ranked: string[][] = tellers.map(() => []);
+  for (const line of lines) {
+    if (mayTell.test(line)) ranked[tellers.findIndex((teller) => teller.test(line))]?.push(line);
+  }
+  return ranked.flat();
+}
+
+/** Whether a line is one of the programs speaking for itself, as in `cat: x: No such file or directory`. */
+export function isComplaintOf(programs: readonly string[], line: string): boolean {
+  return (
+    shellComplaint.test(line) ||
+    programs.some((program) => line.startsWith(`${program}: `) || (program === 'git' && line.startsWith('fatal: ')))
+  );
+}
+
+/** What stays the same when a failure recurs: its line without paths, hex, digits and the shell's own prefix. */
+export function signatureOf(error: string): string {
+  return error
+    .replace(/^(?:\S*\/)?(?:(?:ba|z|da)?sh|\(eval\)): ?(?:(?:line )?\d+: )?|^E {2,}/, '')
+    .replace(/^command not found: (\S+)$|^(\S+): not found$/, '$1$2: command not found')
+    .replace(/[^\s'"`:(),=[\]]+/g, (word) => (/.[/\\]|[/\\]./.test(word) ? '<path>' : word))
+    .replace(/\b0x[\da-f]+|\b(?=[a-f-]*\d)[\da-f][\da-f-]{5,}\b|\d+(?:\.\d+)*/gi, '#')
+    .replace(/[=_-]{3,}|\s+/g, ' ')
+    .trim()
+    .slice(0, 160);
+}

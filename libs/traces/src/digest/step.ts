@@ -1,0 +1,98 @@
+import type { Invocation, Step } from '@economizer/contracts/digest';
+import type { CallEvent, CallKind } from '@economizer/contracts/trace';
+import { parseLine } from '../shell/line';
+import { filesEditedBy, isFiller, rolesOf } from '../shell/role';
+import { failureLines, isComplaintOf, linesOf, signatureOf } from './failure';
+
+const maxInvocations = 16;
+const maxArgs = 40;
+const rememberedLines = 4096;
+
+interface Classified {
+  kind: CallKind;
+  invocations: Invocation[];
+  edited: string[];
+  hidesExit: boolean;
+  /** Its exit code 1 can mean no more than "nothing found" or "they differ". */
+  asks: boolean;
+}
+
+const insideRepository = (path: string): boolean => !/^([/~$…]|\.\.(\/|$))/.test(path);
+
+function classify(command: string, folder: string): Classified {
+  const { commands, hidesExit } = parseLine(command, folder);
+  const roles = rolesOf(commands);
+  const invocations: Invocation[] = [];
+  const edited = new Set<string>();
+  const working: Invocation['role'][] = [];
+  commands.forEach((each, at) => {
+    const role = roles[at] ?? 'other';
+    const invocation: Invocation = { program: each.program, args: each.args.slice(0, maxArgs), role };
+    if (each.env.length > 0) invocation.env = each.env;
+    if (each.folder !== '.') invocation.folder = each.folder;
+    if (at < maxInvocations) invocations.push(invocation);
+    if (!isFiller(each, role)) working.push(role);
+    for (const file of filesEditedBy(each, role)) if (insideRepository(file)) edited.add(file);
+  });
+
+  const [first] = working;
+  const looksOnly = working.every((role) => role === 'read' || role === 'search');
+  let kind: CallKind = working.includes('edit') ? 'edit' : 'shell';
+  if (looksOnly && (first === 'read' || first === 'search')) kind = first;
+  const last = commands.at(-1);
+  const compares = last !== undefined && (/^(diff|cmp)$/.test(last.program) || last.args[0] === 'diff');
+  const asks = compares || roles.at(-1) === 'search' || (looksOnly && working.includes('search'));
+  return { kind, invocations, edited: [...edited], hidesExit, asks };
+}
+
+/** Agents run the same few lines over and over. Steps share these results, so nothing may change them. */
+const remembered = new Map<string, Classified>();
+
+function classified(command: string, folder = '.'): Classified {
+  const key = folder === '.' ? command : `${folder}\0${command}`;
+  let result = remembered.get(key);
+  if (!result) {
+    if (remembered.size >= rememberedLines) remembered.clear();
+    remembered.set(key, (result = classify(command, folder)));
+  }
+  return result;
+}
+
+/** The line of a shell call's output that shows a failure, whatever its exit code. */
+function shownFailure({ kind, invocations }: Classified, lines: string[]): string | undefined {
+  if (kind !== 'read' && kind !== 'search') return failureLines(lines)[0];
+  // What a read or a search prints is someone else's text.
+  const programs = invocations.map(({ program }) => program);
+  return lines.find((line) => isComplaintOf(programs, line));
+}
+
+/** Classifies a call. `turn` is the number of the request that made it. */
+export function stepOf(call: CallEvent, turn: number): Step {
+  const step: Step = { turn, tool: call.tool, kind: call.kind, status: call.status };
+  if (call.exitCode !== undefined) step.exitCode = call.exitCode;
+  if (call.subagent !== undefined) step.subagent = call.subagent;
+  if (call.fingerprint !== undefined) step.fingerprint = call.fingerprint;
+
+  const lines = call.excerpt ? linesOf(call.excerpt).filter(Boolean) : [];
+  let edited = call.kind === 'edit' && call.status === 'ok' ? (call.paths ?? []) : [];
+  let error = lines[0];
+  if (call.command !== undefined) {
+    const line = classified(call.command, call.folder);
+    step.invocations = line.invocations;
+    if (call.status !== 'refused') {
+      const shown = shownFailure(line, lines);
+      if (call.status === 'ok' && shown !== undefined && line.hidesExit) step.status = 'failed';
+      else if (call.exitCode === 1 && shown === undefined && line.asks) step.status = 'ok';
+      if (call.kind === 'shell') step.kind = line.kind;
+      if (line.edited.length > 0) edited = line.edited;
+      error = shown ?? lines.at(-1);
+    }
+  }
+
+  if (edited.length > 0) step.edited = edited;
+  if (step.status !== 'ok' && error !== undefined) {
+    step.error = error.trim();
+    step.signature = signatureOf(step.error);
+  }
+  return step;
+}

@@ -1,0 +1,91 @@
+import type { Invocation } from '@economizer/contracts/digest';
+import { baseName, resolveIn, type SimpleCommand } from './line';
+
+export type Role = Invocation['role'];
+
+const setOf = (names: string): Set<string> => new Set(names.split(' '));
+
+const readers = setOf(
+  'cat head tail nl less more bat sed awk gawk cut sort uniq tr jq yq xxd od hexdump strings tac diff cmp column base64',
+);
+const searchers = setOf('grep egrep fgrep rg ag ack find fd ls tree wc stat file which whereis type locate test [');
+const editors = setOf('patch apply_patch applypatch cp mv ed');
+const printers = setOf('echo printf');
+const checkers = setOf(
+  'pytest py.test unittest tox nox nosetests mypy pyright ruff flake8 pylint jest vitest mocha ava playwright cypress ' +
+    'tsc eslint biome make cmake ninja ctest bazel mvn mvnw gradle gradlew sbt rspec rubocop rake phpunit phpstan ' +
+    'gcc g++ cc clang clang++ rustc javac golangci-lint shellcheck xcodebuild py_compile compileall',
+);
+/** Programs whose first arguments name what they run. */
+const launchers = setOf(
+  'npm npx pnpm pnpx yarn bun bunx deno node tsx uv uvx poetry pipenv pdm hatch conda bundle composer cargo go dotnet ' +
+    'swift mix just task python pypy py coverage ruby php perl bash sh zsh sudo xargs flutter dart zig django-admin',
+);
+const checkWord =
+  /(^|[^a-z])(run_?)?(tests?|specs?|check|lint|build|vet|clippy|verify|typecheck|repro(duce)?)([^a-z]|$)/i;
+const gitRoles = new Map<string, Role>([
+  ...['show', 'diff', 'blame', 'cat-file', 'log'].map((verb) => [verb, 'read'] as const),
+  ...['grep', 'ls-files', 'status'].map((verb) => [verb, 'search'] as const),
+  ['apply', 'edit'],
+]);
+
+const isOperand = (arg: string): boolean => !arg.startsWith('-');
+
+/** `python3.12` and `/usr/bin/python` are both `python`. */
+export function familyOf(program: string): string {
+  return baseName(program).replace(/^(python|pypy)[\d.]+$/, '$1');
+}
+
+function editsInPlace(name: string, args: readonly string[]): boolean {
+  return (name === 'sed' || name === 'perl') && args.some((arg) => /^(-[0a-hj-zE]{0,4}i|--in-place)/.test(arg));
+}
+
+function launchedRole(args: readonly string[]): Role {
+  const operands = args.filter(isOperand).slice(0, 3).map(baseName);
+  if (operands.some((name) => /^(install|add|pip|remove|uninstall)$/.test(name))) return 'other';
+  if (searchers.has(operands[0] ?? '') && operands[0] !== 'test') return 'search';
+  return operands.some((name) => checkers.has(name) || checkWord.test(name)) ? 'check' : 'other';
+}
+
+export function roleOf({ program, args, writes }: SimpleCommand): Role {
+  const name = familyOf(program);
+  const toFile = writes !== undefined && !writes.startsWith('/dev/');
+  if (editors.has(name) || editsInPlace(name, args)) return 'edit';
+  if (readers.has(name)) return toFile ? 'edit' : 'read';
+  if (printers.has(name)) return toFile ? 'edit' : 'other';
+  // `test` is the shell's own; `bin/test` is a project's script.
+  if (searchers.has(name) && (name !== 'test' || program === name)) return 'search';
+  if (name === 'git') return gitRoles.get(args.find((arg, at) => isOperand(arg) && args[at - 1] !== '-C') ?? '') ?? 'other';
+  if (checkers.has(name) || checkWord.test(name)) return 'check';
+  return launchers.has(name) || program.includes('/') ? launchedRole(args) : 'other';
+}
+
+/** The files that a command changes, as far as its arguments tell. */
+export function filesEditedBy(command: SimpleCommand, role: Role): string[] {
+  const name = familyOf(command.program);
+  if (role !== 'edit') return [];
+  const operands = command.args.filter((arg) => arg !== '' && isOperand(arg));
+  let files = command.writes === undefined ? [] : [command.writes];
+  if (name === 'cp' || name === 'mv') files = operands.slice(-1);
+  else if (name === 'tee') files = operands;
+  else if (editsInPlace(name, command.args)) {
+    files = operands.slice(Math.max(1, command.args.filter((arg) => arg === '-e').length));
+  }
+  return files.map((file) => resolveIn(command.folder, file));
+}
+
+/** `tee` edits where it is fed text from the line, and only keeps a log where it is fed a program's output. */
+export function rolesOf(commands: readonly SimpleCommand[]): Role[] {
+  const roles = commands.map(roleOf);
+  commands.forEach(({ program }, at) => {
+    if (program !== 'tee') return;
+    const feeder = commands[at - 1]?.program ?? 'cat';
+    if (feeder === 'cat' || printers.has(feeder) || roles[at - 1] === 'edit') roles[at] = 'edit';
+  });
+  return roles;
+}
+
+/** Commands that neither work nor fail in a way that matters, and so do not decide what a line is. */
+export function isFiller({ program }: SimpleCommand, role: Role): boolean {
+  return role === 'other' && /^(echo|printf|true|pwd|set|:|sleep)$/.test(program);
+}
