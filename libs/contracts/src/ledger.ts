@@ -71,6 +71,13 @@ export type TrialPolicy = z.infer<typeof trialPolicySchema>;
 export const intervalSchema = z.object({ estimate: z.number(), low: z.number(), high: z.number() });
 export type Interval = z.infer<typeof intervalSchema>;
 
+export const curvePointSchema = z.object({
+  tasks: z.int(),
+  costUsd: z.number(),
+  savedUsd: z.number().describe('Computed, and net of our own text and model calls.'),
+});
+export type CurvePoint = z.infer<typeof curvePointSchema>;
+
 const armCountsSchema = z.object({ treated: z.int(), control: z.int() });
 
 /** Two arms compared. An interval is null while either arm has too few conversations. */
@@ -87,6 +94,13 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export const findingSchema = z.object({ reason: z.string(), evidence: evidenceSchema });
 export type Finding = z.infer<typeof findingSchema>;
 
+/** What one repository's own evidence showed of one value of a lever. */
+export const rulingSchema = findingSchema.extend({
+  variant: z.string().describe('The id under which this repository was served the lever.'),
+  outcome: z.enum(['harmed', 'proved']),
+});
+export type Ruling = z.infer<typeof rulingSchema>;
+
 /** In a repository's stream. */
 export const ledgerEventSchemas = [
   findingSchema.extend({
@@ -94,10 +108,7 @@ export const ledgerEventSchemas = [
     round: z.int().describe('How many fallbacks had been lifted when the evidence was read.'),
   }),
   z.object({ type: z.literal('fallback-lifted') }),
-  findingSchema.extend({
-    type: z.literal('trial-harmed'),
-    variant: z.string().describe('The id under which this repository was served the lever.'),
-  }),
+  rulingSchema.extend({ type: z.literal('variant-ruled') }),
 ] as const;
 export type LedgerEvent = z.infer<(typeof ledgerEventSchemas)[number]>;
 

@@ -72,3 +72,8 @@ export function costOfAll(requests: readonly Request[], pricing?: Pricing): numb
   }
   return total;
 }
+
+/** The cost of those that have a price. */
+export function pricedCost(requests: readonly Request[], pricing?: Pricing): number {
+  return requests.reduce((sum, request) => sum + (costOf(request, pricing) ?? 0), 0);
+}

@@ -1,27 +1,28 @@
 import type { ModelAnswered } from '@economizer/contracts/models';
 import type { Usage } from '@economizer/contracts/trace';
-import { dayMs, priceListOf } from '../list-prices';
-import type { Request } from '../prices';
-import { promptSize, tokenClasses } from '../usage';
+import { tokenClasses } from '../usage';
 
 // The books hold tokens, never dollars. Reports price them, so a correction cancels exactly what was booked, and a price
 // that becomes known later applies to the days it covers.
 
-/** A row's signed amounts of tokens. `total` is what was used; the others are parts of it, or differences from it. */
+/** A row's signed amounts of tokens. The accounts that are most often empty come last, where zeros are left off. */
 export const accounts = [
   'total',
+  // Parts of the total.
   'prefix',
   'reads',
   'toolOutput',
   'cacheMisses',
+  'failedTurns',
   'failedTasks',
-  'ownCalls',
+  // What a lever could have saved.
+  'unusedTools',
+  'otherLifetime',
+  // What the levers did, and what they cost.
   'savedByTools',
   'savedByCache',
   'injected',
-  'unusedTools',
-  'otherLifetime',
-  'failedTurns',
+  'ownCalls',
 ] as const;
 export type Account = (typeof accounts)[number];
 
@@ -46,13 +47,15 @@ export type OwnCall = Pick<ModelAnswered, 'task' | 'purpose' | 'model' | 'usage'
 /** A page is a month's rows, or some of our own model calls; an entry is more of the same. */
 export interface Page {
   rows?: Rows;
+  /** The sum of the numbers of the events booked. The section has it too, so a reader knows when its copy is old. */
+  stamp?: number;
   calls?: OwnCall[];
 }
 
-export const undatedPage = 'undated';
+export const monthPrefix = 'month-';
 
 export function monthPage(at: number | undefined): string {
-  return at === undefined ? undatedPage : new Date(at).toISOString().slice(0, 7);
+  return monthPrefix + (at === undefined ? 'unknown' : new Date(at).toISOString().slice(0, 7));
 }
 
 /** Spread over pages by task id, so that a task's calls are found without a search. */
@@ -62,6 +65,7 @@ export function callsPage(task: string): string {
 
 export function foldPage(page: Page = {}, entry: Page): Page {
   if (entry.calls) (page.calls ??= []).push(...entry.calls);
+  if (entry.stamp) page.stamp = (page.stamp ?? 0) + entry.stamp;
   for (const [key, addition] of Object.entries(entry.rows ?? {})) {
     const row = ((page.rows ??= {})[key] ??= []);
     addition.forEach((amount, index) => (row[index] = (row[index] ?? 0) + amount));
@@ -69,10 +73,12 @@ export function foldPage(page: Page = {}, entry: Page): Page {
   return page;
 }
 
-const columnOf = (account: Account): number => 2 + accounts.indexOf(account) * tokenClasses.length;
+const columns = Object.fromEntries(accounts.map((account, index) => [account, 2 + index * tokenClasses.length]));
+export const columnOf = columns as Record<Account, number>;
+export const rowLength = 2 + accounts.length * tokenClasses.length;
 
 export function usageIn(row: Row, account: Account): Usage {
-  const column = columnOf(account);
+  const column = columnOf[account];
   return {
     input: row[column] ?? 0,
     cacheRead: row[column + 1] ?? 0,
@@ -80,74 +86,4 @@ export function usageIn(row: Row, account: Account): Usage {
     cacheWrite1h: row[column + 3] ?? 0,
     output: row[column + 4] ?? 0,
   };
-}
-
-/** Prices that depend on the time of day change on the half hour. */
-const slotMs = 1_800_000;
-const rowLength = 2 + accounts.length * tokenClasses.length;
-
-/** One task's rows, or one call's, as they are being written. */
-export class Voucher {
-  private readonly byModel = new Map<string, { thresholds: number[]; rows: Map<number, Float64Array> }>();
-
-  constructor(
-    private readonly at: number | undefined,
-    private readonly payer: Payer,
-  ) {}
-
-  /** A task counts under the model that it began with, so that tasks by model add up. */
-  countTask(first: Request | undefined): void {
-    this.add(this.rowOf(first?.model ?? '', first ? promptSize(first) : 0), 0, 1);
-  }
-
-  countRequest(request: Request): void {
-    this.add(this.rowOf(request.model, promptSize(request)), 1, request.requests ?? 1);
-    this.book(request, 'total');
-  }
-
-  /** Books usage at the prices of `request`. */
-  book(request: Request, account: Account, usage = request.usage, sign = 1): void {
-    const row = this.rowOf(request.model, promptSize(request));
-    const column = columnOf(account);
-    this.add(row, column, sign * usage.input);
-    this.add(row, column + 1, sign * usage.cacheRead);
-    this.add(row, column + 2, sign * usage.cacheWrite);
-    this.add(row, column + 3, sign * usage.cacheWrite1h);
-    this.add(row, column + 4, sign * usage.output);
-  }
-
-  /** Books what `dearer` cost beyond `cheaper`. Each is priced by its own size, since a lever may cross a tier. */
-  bookDifference(account: Account, dearer: readonly Request[], cheaper: readonly Request[]): void {
-    if (dearer === cheaper) return;
-    for (const request of dearer) this.book(request, account);
-    for (const request of cheaper) this.book(request, account, request.usage, -1);
-  }
-
-  entry(sign: 1 | -1): Page {
-    const { team, agent, subscription } = this.payer;
-    const rows: Rows = {};
-    for (const [model, sizes] of this.byModel) {
-      const step = priceListOf(model)?.byTimeOfDay ? slotMs : dayMs;
-      const at = this.at === undefined ? null : this.at - (this.at % step);
-      for (const [size, amounts] of sizes.rows) {
-        const row = Array.from(amounts, (amount) => sign * Math.round(amount) || 0);
-        row.length = row.findLastIndex((amount) => amount !== 0) + 1;
-        rows[JSON.stringify([at, team, agent, subscription, model, size] satisfies RowKey)] = row;
-      }
-    }
-    return { rows };
-  }
-
-  private add(row: Float64Array, column: number, amount: number): void {
-    row[column] = (row[column] ?? 0) + amount;
-  }
-
-  private rowOf(model: string, promptSize: number): Float64Array {
-    let sizes = this.byModel.get(model);
-    if (!sizes) this.byModel.set(model, (sizes = { thresholds: priceListOf(model)?.thresholds ?? [], rows: new Map() }));
-    const size = (sizes.thresholds.find((above) => promptSize > above) ?? -1) + 1;
-    let row = sizes.rows.get(size);
-    if (!row) sizes.rows.set(size, (row = new Float64Array(rowLength)));
-    return row;
-  }
 }

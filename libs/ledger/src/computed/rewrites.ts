@@ -1,21 +1,17 @@
 import type { Turn } from '@economizer/contracts/digest';
-import { costOf, type Pricing, type Request } from '../prices';
+import { pricedCost, type Pricing, type Request } from '../prices';
 import { addUsage, freshClass, freshUsage, promptSize } from '../usage';
 
 // A computed saving is the price of a run's requests less that of the same requests, rewritten as they would have been.
 
 /** Signed. An unpriced request adds nothing to either side, so the caller reports those apart. */
 export function savedUsd(without: readonly Request[], withLever: readonly Request[], pricing?: Pricing): number {
-  return pricedCost(without, pricing) - pricedCost(withLever, pricing);
+  return without === withLever ? 0 : pricedCost(without, pricing) - pricedCost(withLever, pricing);
 }
 
 /** The most that sparing or stopping these turns could save: it assumes that nothing is done in their place. */
 export function upperBoundUsd(spared: readonly Request[], pricing?: Pricing): number {
   return pricedCost(spared, pricing);
-}
-
-function pricedCost(requests: readonly Request[], pricing?: Pricing): number {
-  return requests.reduce((sum, request) => sum + (costOf(request, pricing) ?? 0), 0);
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Recorded } from '@economizer/contracts/events';
 import type { Finding, Trial, TrialEvent } from '@economizer/contracts/ledger';
+import { matchesPattern } from '@economizer/contracts/repository';
 
 /** Every trial that the organisation has run, oldest first. */
 export interface TrialBook {
@@ -29,6 +30,10 @@ export function evolveTrialBook(book: TrialBook, { event, at }: Recorded<TrialEv
   if (event.type === 'trial-stopped') Object.assign(trial, { status: 'stopped', changedAt: at });
   else if (event.type === 'trial-rolled-back') decide('rolled-back', event);
   else if (trial.status === 'running') decide('promoted', event);
+}
+
+export function liveTrialsIn(book: TrialBook, repo: string): Trial[] {
+  return book.trials.filter((trial) => isLive(trial) && matchesPattern(trial.repos, repo));
 }
 
 /** A lever has at most one, since two would set the same thing. */

@@ -1,9 +1,7 @@
 import type { Actor } from '@economizer/contracts/digest';
 import { hashOf } from '@economizer/contracts/hash';
-import type { Finding, Trial } from '@economizer/contracts/ledger';
 import { dayMs } from '../list-prices';
 import { emptyExperiment, type Experiment, pool } from '../statistics/experiment';
-import { findLever } from './registry';
 
 /** Whose word a conversation rests on: all trusted actors, or one of a few groups of the others. */
 export type Witness = 'trusted' | `group-${number}`;
@@ -15,12 +13,6 @@ export interface TrialRecord {
   variant: string;
   seenAt: number;
   testimony: Testimony;
-}
-
-/** A variant that was withdrawn from one repository. */
-export interface Harm extends Finding {
-  variant: string;
-  at: number;
 }
 
 /** More groups would cost less evidence when one is left out, and make every section larger. */
@@ -61,22 +53,6 @@ export function poolTestimony(testimonies: readonly Testimony[], without?: strin
   );
 }
 
-export interface Variant {
-  id: string;
-  value: string;
-}
-
-/** What a repository is served of a trial: its own value, a gentler one where that did harm, or nothing. */
-export function variantOf(trial: Trial, harms: readonly Harm[]): Variant | undefined {
-  let variant: Variant = { id: trial.id, value: trial.value };
-  while (harms.some((harm) => harm.variant === variant.id)) {
-    const value = findLever(trial.lever)?.gentler?.(variant.value);
-    if (value === undefined) return undefined;
-    variant = { id: `${trial.id}.${value}`, value };
-  }
-  return variant;
-}
-
-export function isVariantOf(trial: Trial, variant: string): boolean {
-  return variant === trial.id || variant.startsWith(`${trial.id}.`);
+export function testimonyOn(records: readonly TrialRecord[], variant: string): Testimony[] {
+  return records.filter((record) => record.variant === variant).map(({ testimony }) => testimony);
 }

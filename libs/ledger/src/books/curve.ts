@@ -1,0 +1,28 @@
+import type { CurvePoint } from '@economizer/contracts/ledger';
+
+/** Running totals over a repository's tasks, at no more than `pointsKept` evenly spaced points. */
+export interface Curve {
+  /** Tasks between two points. */
+  step: number;
+  points: CurvePoint[];
+  now: CurvePoint;
+}
+
+const pointsKept = 100;
+
+export function emptyCurve(): Curve {
+  return { step: 1, points: [], now: { tasks: 0, costUsd: 0, savedUsd: 0 } };
+}
+
+/** A correction, or a call of our own, changes the dollars and adds no task. */
+export function extendCurve(curve: Curve, change: CurvePoint): void {
+  const { now, step } = curve;
+  if (change.tasks > 0 && now.tasks > 0 && now.tasks % step === 0) curve.points.push({ ...now });
+  if (curve.points.length >= pointsKept) {
+    curve.step *= 2;
+    curve.points = curve.points.filter(({ tasks }) => tasks % curve.step === 0);
+  }
+  now.tasks += change.tasks;
+  now.costUsd += change.costUsd;
+  now.savedUsd += change.savedUsd;
+}

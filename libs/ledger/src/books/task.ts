@@ -1,0 +1,66 @@
+import type { Digest, Turn } from '@economizer/contracts/digest';
+import type { CacheLifetime } from '@economizer/contracts/names';
+import { lifetimeOf, withLifetime } from '../cache/lifetime';
+import { type Circumstances, type Undone, undoLevers } from '../computed/applied';
+import { withToolTokens } from '../computed/rewrites';
+import { timeOf } from '../prices';
+import { promptSize } from '../usage';
+import { breakDown, type Context } from './breakdown';
+import { Voucher } from './voucher';
+
+export interface TaskSetting extends Circumstances {
+  /** What the conversation's last prompt held. */
+  context?: Context;
+  /** What the tools that the task was offered and never called added to each request. */
+  unusedTokens: number;
+}
+
+export interface Booking {
+  voucher: Voucher;
+  context: Context | undefined;
+  undone: Undone;
+  /** The turns under each lifetime, where the task tells anything about that. */
+  byLifetime?: Record<CacheLifetime, readonly Turn[]>;
+}
+
+/** Writes one task into every account. */
+export function bookTask(task: Digest, setting: TaskSetting): Booking {
+  const { turns, outcome } = task;
+  const voucher = new Voucher(timeOf(task), {
+    team: task.actor.team ?? null,
+    agent: task.agent,
+    subscription: task.billing === 'subscription',
+  });
+  const used = turns.filter((turn) => promptSize(turn) > 0 || turn.usage.output > 0);
+  voucher.countTask(used[0]);
+  for (const turn of used) voucher.countRequest(turn);
+  if (outcome.source === 'reported' && !outcome.success) for (const turn of used) voucher.book(turn, 'failedTasks');
+  for (const turn of failedTurns(task)) voucher.book(turn, 'failedTurns');
+  const context = breakDown(turns, setting.context, (turn, part, usage) => voucher.book(turn, part, usage));
+
+  const undone = undoLevers(task, setting);
+  voucher.bookDifference('injected', turns, undone.withoutText);
+  voucher.bookDifference('savedByTools', undone.withoutMask, undone.withoutText);
+  voucher.bookDifference('savedByCache', undone.withoutAny, undone.withoutMask);
+  voucher.bookDifference('unusedTools', turns, withToolTokens(turns, -setting.unusedTokens));
+
+  const lifetime = lifetimeOf(turns);
+  if (!lifetime) return { voucher, context, undone };
+  const other = withLifetime(turns, lifetime === '5m' ? '1h' : '5m', setting.warmth);
+  voucher.bookDifference('otherLifetime', turns, other);
+  const byLifetime = lifetime === '5m' ? { '5m': turns, '1h': other } : { '5m': other, '1h': turns };
+  return { voucher, context, undone, byLifetime };
+}
+
+/** Turns whose every call was refused, or failed without being a check: a failing test is work, not waste. */
+function failedTurns({ turns, steps }: Digest): Turn[] {
+  // Steps count requests, so they cannot be matched with merged turns.
+  if (turns.some(({ requests = 1 }) => requests > 1)) return [];
+  const wasted = new Map<number, boolean>();
+  for (const { turn, status, invocations, subagent } of steps) {
+    if (subagent !== undefined) continue;
+    const failed = status === 'refused' || (status === 'failed' && !invocations?.some(({ role }) => role === 'check'));
+    wasted.set(turn, failed && (wasted.get(turn) ?? true));
+  }
+  return turns.filter(({ subagent }) => subagent === undefined).filter((_, index) => wasted.get(index));
+}

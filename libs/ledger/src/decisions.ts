@@ -1,0 +1,53 @@
+import { hashOf } from '@economizer/contracts/hash';
+import type { LedgerEvent, LedgerSettings, Trial, TrialEvent } from '@economizer/contracts/ledger';
+import { matchesPattern } from '@economizer/contracts/repository';
+import { reasonToFallBack } from './control/fallback';
+import type { LedgerSection } from './state';
+import { liveTrialsIn, type TrialBook } from './trials/book';
+import { judgeTrial, type Verdict } from './trials/judge';
+import { testimonyOn } from './trials/record';
+import { variantOf } from './trials/variant';
+
+/** Its key is the same for every replica that reads the same evidence, so that it is stored once. */
+export interface Decision {
+  key: string;
+  event: LedgerEvent;
+}
+
+/** What one repository's own evidence calls for now. */
+export function decideForRepository(repo: string, section: LedgerSection, book: TrialBook, settings: LedgerSettings): Decision[] {
+  const decisions: Decision[] = [];
+  const decide = (event: LedgerEvent): void => {
+    // Erasure keeps an event's key, so the evidence is part of it: an erased decision can be reached again.
+    decisions.push({ key: `ledger:${hashOf(repo, event)}`, event });
+  };
+  const finding = section.fallback ? undefined : reasonToFallBack(section.control, settings);
+  if (finding) decide({ type: 'fallback-started', round: section.lifted?.count ?? 0, ...finding });
+
+  for (const trial of liveTrialsIn(book, repo)) {
+    const variant = variantOf(trial, section.rulings, settings)?.id;
+    if (variant === undefined) continue;
+    const { action, ...ruling } = judgeTrial(testimonyOn(section.trials, variant), settings);
+    const unproved = variant !== trial.id && !section.rulings.some((each) => each.variant === variant);
+    if (action === 'roll-back') decide({ type: 'variant-ruled', variant, outcome: 'harmed', ...ruling });
+    if (action === 'promote' && unproved) decide({ type: 'variant-ruled', variant, outcome: 'proved', ...ruling });
+  }
+  return decisions;
+}
+
+export type RepositorySections = Iterable<readonly [repo: string, section: LedgerSection]>;
+
+/** The verdict of all the repositories that take part in a trial, on its own value. */
+export function pooledVerdict(trial: Trial, sections: RepositorySections, settings: LedgerSettings): Verdict {
+  const testimonies = [...sections].flatMap(([repo, { trials }]) =>
+    matchesPattern(trial.repos, repo) ? testimonyOn(trials, trial.id) : [],
+  );
+  return judgeTrial(testimonies, settings);
+}
+
+export function decideForTrial(trial: Trial, sections: RepositorySections, settings: LedgerSettings): TrialEvent | undefined {
+  const { action, ...finding } = pooledVerdict(trial, sections, settings);
+  if (action === 'roll-back') return { type: 'trial-rolled-back', id: trial.id, ...finding };
+  if (action === 'promote' && trial.status === 'running') return { type: 'trial-promoted', id: trial.id, ...finding };
+  return undefined;
+}
