@@ -14,6 +14,33 @@ export interface ModelRequest {
   input: unknown;
 }
 
+/** A lever's question to a model. The gateway adds the answer's JSON Schema to the instructions, and checks the answer. */
+export interface ModelPrompt<Input = unknown, Answer = unknown> {
+  purpose: ModelPurpose;
+  instructions: string;
+  render(input: Input): string;
+  answer: z.ZodType<Answer>;
+  /** Reasoning included, so leave room for a model that thinks first. */
+  maxOutputTokens: number;
+  /** What `doctor` asks the user's model. */
+  knownCase: {
+    input: Input;
+    /** Ends the sentence "A sound model …". */
+    expects: string;
+    passes(answer: Answer): boolean;
+  };
+}
+
+/** A request on its purpose's queue, under the id `hashOf(repo, request.id)`. */
+export interface ModelJob {
+  repo: string;
+  request: ModelRequest;
+  /** Whose data the request holds, so that erasing the actor erases the answer. */
+  actor?: string;
+  /** After this time nobody needs the answer, and the model is not asked. */
+  expiresAt?: number;
+}
+
 export const modelAnsweredSchema = z.object({
   type: z.literal('model-answered'),
   request: z.string(),

@@ -1,0 +1,35 @@
+import type { LoopSettings, Strain } from '@economizer/contracts/loops';
+import type { Mode } from '@economizer/contracts/names';
+import { type Histogram, percentileOf, sizeOf } from './histogram';
+
+/** The tasks that share a budget. */
+export interface Scope {
+  agent: string;
+  mode: Mode;
+  workload?: string;
+}
+
+/** What a scope's successful runs were like. `repeatShare` is in percent. */
+export type Successes = Record<'turns' | keyof Strain, Histogram>;
+
+export function sameScope(a: Scope, b: Scope): boolean {
+  return a.agent === b.agent && a.mode === b.mode && a.workload === b.workload;
+}
+
+/** B = β · Q_p(turn counts of the successful runs). */
+export function budgetOf({ turns }: Successes, settings: LoopSettings): number | null {
+  if (sizeOf(turns) < settings.minSuccesses) return null;
+  // Drops the noise of binary fractions, which could move a whole-number threshold by a turn.
+  return Number((settings.margin * percentileOf(turns, settings.percentile)).toPrecision(12));
+}
+
+/** Strain that the repository's successful runs commonly reach is no sign of a loop there. */
+export function stuckStrainOf(successes: Successes, settings: LoopSettings): Strain {
+  const usual = (measure: keyof Strain): number => percentileOf(successes[measure], settings.percentile);
+  return {
+    calls: Math.max(settings.stuckCalls, usual('calls')),
+    edits: Math.max(settings.stuckEdits, usual('edits')),
+    errors: Math.max(settings.stuckErrors, usual('errors')),
+    repeatShare: Math.max(settings.stuckRepeatShare, usual('repeatShare') / 100),
+  };
+}

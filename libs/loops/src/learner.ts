@@ -1,0 +1,125 @@
+import type { GuardedTask } from '@economizer/contracts/api/loops';
+import type { Digest } from '@economizer/contracts/digest';
+import { digestBefore } from '@economizer/contracts/events';
+import type { Learner, Lesson } from '@economizer/contracts/learner';
+import { budgetOf, sameScope, type Scope, type Successes } from './budget';
+import { type Histogram, sizeOf, tick } from './histogram';
+import { count, emptyTally, strainOf } from './strain';
+
+export interface ScopeRuns extends Scope {
+  successes: Successes;
+}
+
+export interface ScopeState extends ScopeRuns {
+  /** The turn counts of the runs that did not succeed. They are shown, and decide nothing. */
+  failedTurns: Histogram;
+  /** The budget that the policy's history last named. */
+  explained: number | null;
+}
+
+export interface LoopSection {
+  scopes: ScopeRuns[];
+}
+
+export interface LoopShapes {
+  /** The scope used last comes last. */
+  state: { scopes: ScopeState[] };
+  section: LoopSection;
+  page: GuardedTask[];
+  /** Without `guarded`, the task leaves the page. */
+  entry: { task: string; guarded?: GuardedTask };
+}
+
+/** A page for each day on which the guard acted. */
+export const interventionPages = 'interventions/';
+
+/** Workloads are free text, and some CI systems put a build number in a job's name. */
+const maxScopes = 100;
+
+/** The budget moves a little with most runs; the policy's history notes it when it has moved by this share. */
+const notableChange = 0.1;
+
+export const loopJudge: Learner<LoopShapes> = {
+  name: 'loop-judge',
+  version: 1,
+  initial: () => ({ scopes: [] }),
+
+  evolve({ scopes }, { event }, lesson) {
+    if (event.type !== 'task-closed' && event.type !== 'task-corrected') return;
+    if (event.type === 'task-corrected') {
+      const before = digestBefore(event);
+      const scope = scopes.find((each) => sameScope(each, before));
+      if (scope) addRun(scope, before, -1);
+      if (before.interventions.length > 0) lesson.write(pageOf(before), { task: before.id });
+    }
+    const { digest } = event;
+    const scope = useScope(scopes, digest);
+    addRun(scope, digest, 1);
+    explainBudget(scope, lesson);
+    if (digest.interventions.length > 0) lesson.write(pageOf(digest), { task: digest.id, guarded: guardedOf(digest) });
+  },
+
+  section: ({ scopes }) => ({ scopes: structuredClone(scopes).map(({ failedTurns, explained, ...runs }) => runs) }),
+
+  fold: (page = [], { task, guarded }) => [...page.filter((each) => each.task !== task), ...(guarded ? [guarded] : [])],
+};
+
+function scopeOf({ agent, mode, workload }: Scope): Scope {
+  return { agent, mode, ...(workload !== undefined && { workload }) };
+}
+
+function useScope(scopes: ScopeState[], task: Scope): ScopeState {
+  const at = scopes.findIndex((each) => sameScope(each, task));
+  const scope = (at < 0 ? undefined : scopes.splice(at, 1)[0]) ?? {
+    ...scopeOf(task),
+    successes: { turns: [], calls: [], edits: [], errors: [], repeatShare: [] },
+    failedTurns: [],
+    explained: null,
+  };
+  if (scopes.length >= maxScopes) {
+    // One-off workloads push out each other, and not a scope that has earned a budget.
+    const unproven = scopes.findIndex(({ explained }) => explained === null);
+    scopes.splice(Math.max(0, unproven), 1);
+  }
+  scopes.push(scope);
+  return scope;
+}
+
+function addRun({ successes, failedTurns }: ScopeState, digest: Digest, times: 1 | -1): void {
+  // A prompt that never reached the model is no run.
+  if (digest.turnCount === 0) return;
+  tick(digest.outcome.success ? successes.turns : failedTurns, digest.turnCount, times);
+  if (!digest.outcome.success) return;
+  const tally = emptyTally();
+  for (const step of digest.steps) count(tally, step);
+  const strain = strainOf(tally);
+  tick(successes.calls, strain.calls, times);
+  tick(successes.edits, strain.edits, times);
+  tick(successes.errors, strain.errors, times);
+  tick(successes.repeatShare, Math.round(100 * strain.repeatShare), times);
+}
+
+function explainBudget(scope: ScopeState, lesson: Lesson<LoopShapes>): void {
+  const { loops } = lesson.settings;
+  const budget = budgetOf(scope.successes, loops);
+  const last = scope.explained;
+  if (budget === null || last === null ? budget === last : Math.abs(budget - last) < notableChange * last) return;
+  scope.explained = budget;
+  const whose = `${scope.agent} (${[scope.mode, scope.workload].filter(Boolean).join(', ')})`;
+  const runs = `${sizeOf(scope.successes.turns)} successful runs`;
+  lesson.explain(
+    budget === null
+      ? `${whose} has no turn budget: ${runs} are too few.`
+      : `The turn budget of ${whose} is ${Math.round(budget)}: ${loops.margin} × p${loops.percentile} of ${runs}.`,
+  );
+}
+
+function pageOf({ startedAt = 0 }: Digest): string {
+  return interventionPages + new Date(startedAt).toISOString().slice(0, 10);
+}
+
+function guardedOf(digest: Digest): GuardedTask {
+  const { id, startedAt, turnCount, outcome, interventions } = digest;
+  const started = startedAt === undefined ? {} : { startedAt };
+  return { task: id, ...scopeOf(digest), ...started, turns: turnCount, outcome, interventions };
+}

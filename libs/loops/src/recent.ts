@@ -1,0 +1,61 @@
+import type { Step } from '@economizer/contracts/digest';
+import type { actionChars } from '@economizer/contracts/loops';
+import { failureKey } from './strain';
+
+/** A recent call, as the rules, the judge and a redirect need it. */
+export interface Action {
+  did: string;
+  edited?: string[];
+  error?: string;
+  /** Present while the failure counts as evidence of a loop. */
+  open?: {
+    key: string;
+    /** The call whose success would mend it. */
+    retry: string;
+  };
+}
+
+/** Typed by the contract and not imported from it, which would load zod into every hook. */
+const maxChars: typeof actionChars = 200;
+
+export function clip(text: string): string {
+  const line = text.slice(0, 4 * maxChars).replace(/[\s\p{Cc}]+/gu, ' ');
+  return line.length > maxChars ? `${line.slice(0, maxChars - 1).replace(/\p{Cs}$/u, '')}…` : line;
+}
+
+function describe(step: Step): string {
+  const commands = step.invocations?.map(({ program, args }) => [program, ...args].join(' ')).join('; ');
+  return clip(commands || [step.tool, ...(step.edited ?? [])].join(' '));
+}
+
+/** Adds the step to the window, and says whether it mended a failure there. */
+export function remember(recent: Action[], step: Step, window: number): boolean {
+  const action: Action = { did: describe(step), ...(step.edited?.length && { edited: step.edited.slice(0, 3) }) };
+  const sameTool = `${step.subagent ?? ''}\n${step.tool}`;
+  const sameCall = `${sameTool}\n${step.invocations?.length ? action.did : (step.fingerprint ?? action.did)}`;
+  const key = failureKey(step);
+  if (key !== undefined) {
+    action.error = clip(step.error ?? (step.exitCode ? `exit code ${step.exitCode}` : step.status));
+    // A harness refuses the form of a call, and an editor its text, so the next call that they accept mends that.
+    action.open = { key, retry: step.status === 'refused' || step.kind === 'edit' ? sameTool : sameCall };
+  }
+
+  const mends = ({ open }: Action): boolean =>
+    (open?.retry === sameCall && step.status === 'ok') ||
+    (open?.retry === sameTool && step.status !== 'refused' && (step.status === 'ok' || step.kind !== 'edit'));
+  const mended = recent.filter(mends).map(({ open }) => open?.key);
+  for (const earlier of recent) if (earlier.open && mended.includes(earlier.open.key)) delete earlier.open;
+
+  recent.push(action);
+  recent.splice(0, recent.length - window);
+  return mended.length > 0;
+}
+
+/** The unmended failures in the window, grouped by how they failed, the most frequent first. */
+export function openFailures(recent: readonly Action[]): Action[][] {
+  const groups = new Map<string, Action[]>();
+  for (const action of recent) {
+    if (action.open) groups.set(action.open.key, [...(groups.get(action.open.key) ?? []), action]);
+  }
+  return [...groups.values()].sort((a, b) => b.length - a.length);
+}

@@ -1,0 +1,31 @@
+import type { Serving } from '@economizer/contracts/learner';
+import type { Decisions } from '@economizer/contracts/policy';
+import { budgetOf, sameScope, stuckStrainOf } from './budget';
+import type { LoopSection } from './learner';
+
+export function serveLoops(
+  section: LoopSection | undefined,
+  { audience, settings: { loops }, modelAvailable }: Serving,
+): Pick<Decisions, 'turnBudget' | 'guard'> {
+  const successes = section?.scopes.find((scope) => sameScope(scope, audience))?.successes;
+  const budget = successes ? budgetOf(successes, loops) : null;
+  if (budget === null && loops.waitForBudget) return { turnBudget: null, guard: null };
+  return {
+    turnBudget: budget,
+    guard: {
+      window: loops.window,
+      wakeAfterCalls: loops.wakeAfterCalls,
+      wakeRepeats: loops.wakeRepeats,
+      wakeErrors: loops.wakeErrors,
+      backoffCalls: loops.backoffCalls,
+      confidence: loops.confidence,
+      loopRepeats: loops.loopRepeats,
+      backstopAfterRedirect: loops.backstopAfterRedirect,
+      judge: loops.judge && modelAvailable,
+      budget,
+      backstop:
+        successes && budget !== null ? { turns: loops.backstop * budget, ...stuckStrainOf(successes, loops) } : null,
+      ending: audience.mode === 'headless' || loops.stopInteractive ? 'stop' : 'notify',
+    },
+  };
+}

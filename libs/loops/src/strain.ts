@@ -1,0 +1,50 @@
+import type { Step } from '@economizer/contracts/digest';
+import type { Strain } from '@economizer/contracts/loops';
+
+/** A run's counters. The same code counts a running task and a finished one, so that they can be compared. */
+export interface Tally {
+  calls: number;
+  errors: number;
+  repeats: number;
+  mostEdits: number;
+  /** The latest failures and edited files, each with its count, least recent first. */
+  failures: [key: string, count: number][];
+  files: [path: string, count: number][];
+}
+
+/** Bounds the state of a task of any length. */
+const remembered = 32;
+
+export function emptyTally(): Tally {
+  return { calls: 0, errors: 0, repeats: 0, mostEdits: 0, failures: [], files: [] };
+}
+
+/** Equal for calls that fail in the same way, whatever their arguments. Parallel subagents do not repeat each other. */
+export function failureKey(step: Step): string | undefined {
+  if (step.status === 'ok') return undefined;
+  const program = step.invocations?.at(-1)?.program ?? '';
+  return `${step.subagent ?? ''}\n${step.signature || `${step.tool} ${program} ${step.exitCode ?? step.status}`}`;
+}
+
+/** Counts the step, and says whether it repeats an earlier failure. */
+export function count(tally: Tally, step: Step): boolean {
+  tally.calls++;
+  for (const path of step.edited ?? []) tally.mostEdits = Math.max(tally.mostEdits, bump(tally.files, path));
+  const key = failureKey(step);
+  if (key === undefined) return false;
+  const repeated = bump(tally.failures, key) > 1;
+  tally.errors++;
+  if (repeated) tally.repeats++;
+  return repeated;
+}
+
+function bump(counts: [string, number][], key: string): number {
+  const at = counts.findIndex(([each]) => each === key);
+  const times = 1 + (at < 0 ? 0 : (counts.splice(at, 1)[0]?.[1] ?? 0));
+  if (counts.push([key, times]) > remembered) counts.shift();
+  return times;
+}
+
+export function strainOf({ calls, mostEdits, errors, repeats }: Tally): Strain {
+  return { calls, edits: mostEdits, errors, repeatShare: errors > 0 ? repeats / errors : 0 };
+}
