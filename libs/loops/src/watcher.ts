@@ -33,8 +33,8 @@ export function startWatch(): Watch {
 }
 
 /** The verdict takes effect at a later call. Where the judge cannot be reached, pass `unavailable`. */
-export function hear(state: Watch, verdict: LoopVerdict): void {
-  if (state.asked) state.asked.verdict = verdict;
+export function hear(state: Watch, question: LoopQuestion, verdict: LoopVerdict): void {
+  if (state.asked?.at === question.strain.calls) state.asked.verdict = verdict;
 }
 
 /** Takes one finished call, and changes `state` in place. A task gets at most one redirect and one stop or notice. */
@@ -61,7 +61,7 @@ export function watch(state: Watch, step: Step, guard: GuardPolicy): Signal | un
     const why = `The judge: ${clip(finding)}`;
     return redirected ? end(state, guard, `The loop went on after a redirect. ${why}`) : redirect(state, guard, why);
   }
-  if (looping && !redirected && (!guard.judge || state.quiet?.unanswered)) return redirect(state, guard);
+  if (looping && !redirected && lacksJudge(state, guard)) return redirect(state, guard);
 
   if (!guard.judge || state.asked || !isSuspect(state, turns, repeats, guard)) return undefined;
   const { since = -Infinity, times = 1 } = state.quiet ?? {};
@@ -80,6 +80,11 @@ function atBackstop(state: Watch, turns: number, ignoredRedirect: boolean, guard
   );
 }
 
+function lacksJudge({ tally, asked, quiet }: Watch, guard: GuardPolicy): boolean {
+  const keptWaiting = asked !== undefined && tally.calls - asked.at >= guard.backoffCalls;
+  return !guard.judge || keptWaiting || quiet?.unanswered === true;
+}
+
 function isSuspect(state: Watch, turns: number, repeats: number, guard: GuardPolicy): boolean {
   if (state.tally.calls < guard.wakeAfterCalls) return false;
   if (repeats >= Math.min(guard.wakeRepeats, guard.loopRepeats)) return true;
@@ -93,7 +98,7 @@ function isSuspect(state: Watch, turns: number, repeats: number, guard: GuardPol
 function takeFinding(state: Watch, failedAgain: boolean, guard: GuardPolicy): string | undefined {
   if (!state.asked) return undefined;
   const { at, verdict, mended } = state.asked;
-  const overdue = state.tally.calls - at >= guard.backoffCalls;
+  const overdue = state.tally.calls - at >= guard.window;
   if (!verdict && !overdue) return undefined;
   if (verdict?.status === 'judged' && verdict.stuck && verdict.confidence >= guard.confidence) {
     const stands = state.redirectedAt === undefined ? failedAgain || !mended : failedAgain;
