@@ -67,3 +67,6 @@ export function modelConfigOf(env: Env): ModelConfig | undefined {
     perMinute: parsed.data.ECONOMIZER_MODEL_PER_MINUTE,
   };
 }
+
+/** For `Jobs.add`: retries after 1, 2, 4, 8, 16 and 32 s outlast a provider's per-minute limit. */
+export const modelRetry = { attempts: 7, delayMs: 1_000 };
