@@ -35,11 +35,11 @@ export function decideForRepository(repo: string, section: LedgerSection, book: 
   return decisions;
 }
 
-export type RepositorySections = Iterable<readonly [repo: string, section: LedgerSection]>;
+export type RepositorySections = readonly (readonly [repo: string, section: LedgerSection])[];
 
 /** The verdict of all the repositories that take part in a trial, on its own value. */
 export function pooledVerdict(trial: Trial, sections: RepositorySections, settings: LedgerSettings): Verdict {
-  const testimonies = [...sections].flatMap(([repo, { trials }]) =>
+  const testimonies = sections.flatMap(([repo, { trials }]) =>
     matchesPattern(trial.repos, repo) ? testimonyOn(trials, trial.id) : [],
   );
   return judgeTrial(testimonies, settings);

@@ -60,15 +60,15 @@ export function cachedTokens({ usage, requests = 1 }: Turn): number {
 type Entries = Record<'own' | 'shared', Cached | undefined>;
 
 /** Tasks overlap and arrive out of order, so an entry may be a little newer than the request. */
-function alive(entry: Cached | undefined, at: number, lifetime: CacheLifetime): entry is Cached {
-  return entry !== undefined && Math.abs(at - entry.at) <= lifetimeMs[lifetime];
+function alive(entry: Cached | undefined, at: number, lifetime: CacheLifetime): Cached | undefined {
+  return entry && Math.abs(at - entry.at) <= lifetimeMs[lifetime] ? entry : undefined;
 }
 
 function shortened(turn: Turn, at: number, { own, shared }: Entries): Turn {
   const { cacheRead, cacheWrite, cacheWrite1h } = turn.usage;
   // A merged turn hides the gaps within it.
-  const kept = alive(own, at, '5m') || (turn.requests ?? 1) > 1;
-  const read = kept ? cacheRead : Math.min(cacheRead, alive(shared, at, '5m') ? shared.tokens : 0);
+  const kept = alive(own, at, '5m') !== undefined || (turn.requests ?? 1) > 1;
+  const read = kept ? cacheRead : Math.min(cacheRead, alive(shared, at, '5m')?.tokens ?? 0);
   const written = cacheWrite + cacheWrite1h + cacheRead - read;
   return { ...turn, usage: { ...turn.usage, cacheRead: read, cacheWrite: written, cacheWrite1h: 0 } };
 }
@@ -77,7 +77,7 @@ function lengthened(turn: Turn, at: number, { own, shared }: Entries): Turn {
   const { cacheRead, cacheWrite } = turn.usage;
   // Where an entry was alive for 5 minutes too, a miss had another cause, which a longer lifetime would not mend.
   const rescued = (entry: Cached | undefined): number =>
-    alive(entry, at, '1h') && !alive(entry, at, '5m') ? entry.tokens : 0;
+    alive(entry, at, '5m') ? 0 : (alive(entry, at, '1h')?.tokens ?? 0);
   const readable = Math.max(cacheRead, turn.compacted ? 0 : rescued(own), rescued(shared));
   const read = Math.min(readable, cacheRead + cacheWrite);
   return { ...turn, usage: { ...turn.usage, cacheRead: read, cacheWrite: 0, cacheWrite1h: cacheWrite + cacheRead - read } };

@@ -60,22 +60,26 @@ function jointSize(a: Ratio, b: Ratio): number {
 }
 
 /**
- * About how many more tasks it takes until the interval around a saving of `plannedSaving` leaves out zero. Null where
- * there is no control group. Until both arms have data, the spread of costs is taken to equal their mean.
+ * About how many more tasks it takes until the interval around a saving leaves out zero. That saving is the planned one,
+ * or half the interval's upper end where that is less, since the planned one is then hardly to be expected. Until both
+ * arms have data, the spread of costs is taken to equal their mean. Undefined where there is no control group.
  */
-export function tasksNeeded(experiment: Experiment, settings: LedgerSettings): number | null {
+export function tasksNeeded(
+  { treated, control }: Experiment,
+  seen: Interval | null,
+  settings: LedgerSettings,
+): { saving: number; tasks: number } | undefined {
   const { controlShare: share, minConversations, plannedSaving } = settings;
-  if (share === 0) return null;
-  const { treated, control } = experiment;
-  const measured = enough(treated.cost, settings) && enough(control.cost, settings);
-  const spread = (measured && costSpread(treated.cost, control.cost)) || 1;
-  const size = sizeFor(-Math.log(1 - plannedSaving), spread, alphaOf(settings));
+  if (share === 0) return undefined;
+  const saving = seen ? Math.max(0.01, Math.min(plannedSaving, seen.high / 2)) : plannedSaving;
+  const spread = seen ? costSpread(treated.cost, control.cost) : 1;
+  const size = sizeFor(-Math.log(1 - saving), (at) => spread + unseenTail / at, alphaOf(settings));
   const conversations = Math.max(
-    0,
+    1,
     (size - jointSize(treated.cost, control.cost)) / (share * (1 - share)),
     (minConversations - control.cost.n) / share,
     (minConversations - treated.cost.n) / (1 - share),
   );
   const tasksEach = (treated.tasks + control.tasks) / (treated.cost.n + control.cost.n) || 1;
-  return Math.ceil(conversations * tasksEach);
+  return { saving, tasks: Number(Math.ceil(conversations * tasksEach).toPrecision(2)) };
 }

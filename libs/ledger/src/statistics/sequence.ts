@@ -12,8 +12,8 @@ export function radius(spread: number, size: number, alpha: number): number {
 }
 
 /** The size at which the half-width has shrunk to `target`, to within 1%. */
-export function sizeFor(target: number, spread: number, alpha: number): number {
+export function sizeFor(target: number, spreadAt: (size: number) => number, alpha: number): number {
   let size = 1;
-  while (radius(spread, size, alpha) > target) size *= 1.01;
+  while (radius(spreadAt(size), size, alpha) > target) size *= 1.01;
   return size;
 }

@@ -1,0 +1,197 @@
+import { z } from 'zod';
+import { curvePointSchema, evidenceSchema, findingSchema, intervalSchema } from '../ledger';
+import { modelPurposeSchema } from '../models';
+import {
+  agentSchema,
+  cacheLifetimeSchema,
+  modeSchema,
+  nameSchema,
+  patternSchema,
+  repoSchema,
+  taskIdSchema,
+  timeSchema,
+} from '../names';
+import type { Route } from './route';
+
+const usd = z.number();
+const daySchema = z.iso.date({ error: 'must be a day, such as 2026-01-31' });
+
+const tokensSchema = z
+  .object({ input: z.int(), cacheRead: z.int(), cacheWrite: z.int().describe('For any lifetime.'), output: z.int() })
+  .describe('In disjoint classes.');
+
+const computedSchema = z
+  .object({
+    toolsUsd: usd,
+    cacheUsd: usd.describe('Against the lifetime that would otherwise have applied.'),
+    injectedUsd: usd.describe('The cost of the text that we added.'),
+    ownCallsUsd: usd.describe('The cost of our own model calls.'),
+    netUsd: usd,
+  })
+  .describe('Computed: arithmetic on recorded runs, for levers really applied. It holds no change in behaviour.');
+
+const potentialSchema = z
+  .object({
+    unusedToolsUsd: usd.describe('Definitions of tools that a task was offered and never called.'),
+    cacheLifetimeUsd: usd.describe('The other cache lifetime, where it would have been the cheaper.'),
+    failedTurnsUsd: usd.describe('Turns whose every call was refused or failed, tests and builds apart.'),
+    totalUsd: usd,
+  })
+  .describe('Upper bound: what could still have been saved.');
+
+export const figuresSchema = z.object({
+  tasks: z.int(),
+  requests: z.int(),
+  tokens: tokensSchema,
+  costUsd: usd.nullable().describe("Of the agents' priced requests, metered or not. Null where none has a price."),
+  meteredUsd: usd.describe('Cash.'),
+  subscriptionUsd: usd.describe('Use under a seat or subscription, at list price.'),
+  unpricedRequests: z.int().describe('In no dollar figure.'),
+  computed: computedSchema,
+  potential: potentialSchema,
+});
+export type Figures = z.infer<typeof figuresSchema>;
+
+export const spendingSchema = z
+  .object({
+    prefixUsd: usd.describe('System prompt, tool definitions and first message, in every request.'),
+    readsUsd: usd,
+    toolOutputUsd: usd.describe('Of other calls than reads.'),
+    messagesUsd: usd.describe("Later messages, and the model's earlier output, sent again."),
+    modelOutputUsd: usd,
+    cacheMissesUsd: usd.describe('Paid beyond the read price for text that had been sent before.'),
+    failedTasksUsd: usd.describe('Tasks reported as failed. It overlaps the parts above, which add up to the cost.'),
+    ownCallsUsd: usd.describe('On top of the cost.'),
+  })
+  .describe('Where the money goes.');
+export type Spending = z.infer<typeof spendingSchema>;
+
+export const measuredSchema = evidenceSchema
+  .extend({
+    status: z.enum(['too-little-data', 'inconclusive', 'saves', 'costs-more']),
+    confidence: z.number(),
+    savedUsd: intervalSchema.nullable().describe('By the conversations under the policy.'),
+    tasksNeeded: z.int().nullable().describe('About how many more. Null with a result, or with no control group.'),
+    summary: z.string(),
+  })
+  .describe('Measured: against the control group, over all time and all tasks of the repositories.');
+export type Measured = z.infer<typeof measuredSchema>;
+
+export const filterSchema = z.object({
+  repos: patternSchema.default('*'),
+  team: nameSchema.optional(),
+  agent: agentSchema.optional(),
+  model: nameSchema.optional(),
+  from: daySchema.optional().describe('The first day, in UTC. With either bound, tasks with no time are left out.'),
+  to: daySchema.optional().describe('The last day.'),
+});
+export type Filter = z.infer<typeof filterSchema>;
+
+export const groupings = ['team', 'repository', 'agent', 'model', 'day', 'month'] as const;
+export type Grouping = (typeof groupings)[number];
+const by = z.enum(groupings).describe('Days and months come in order, the others by cost.');
+
+export const largestPage = 5_000;
+const paging = {
+  offset: z.coerce.number<number>().int().min(0).default(0),
+  limit: z.coerce.number<number>().int().min(1).max(largestPage).default(50),
+};
+const total = z.int().describe('Rows on all pages.');
+
+const fallbackSchema = findingSchema.extend({ at: timeSchema });
+
+export const getSavings = {
+  method: 'GET',
+  path: '/v1/savings',
+  summary: "What the caller's repositories spent, where the money went, and what was saved.",
+  access: 'viewer',
+  query: filterSchema,
+  response: figuresSchema.extend({
+    repositories: z.int(),
+    spending: spendingSchema,
+    unpriced: z
+      .array(z.object({ model: z.string(), tokens: z.int() }))
+      .describe('The models with no known price, those of our own calls among them. The 100 most used.'),
+    measured: measuredSchema,
+    fallbacks: z.array(z.object({ repo: z.string(), reason: z.string() })),
+  }),
+} satisfies Route;
+
+export const groupSchema = figuresSchema.extend({ key: z.string().nullable().describe('Null where unknown.') });
+export type Group = z.infer<typeof groupSchema>;
+
+export const listTotals = {
+  method: 'GET',
+  path: '/v1/savings/totals',
+  summary: 'Totals by team, repository, agent, model, day or month. A task counts under the model it began with.',
+  access: 'viewer',
+  query: filterSchema.extend({ by, ...paging }),
+  response: z.object({ by, total, rows: z.array(groupSchema) }),
+} satisfies Route;
+
+export const exportTotals = {
+  method: 'GET',
+  path: '/v1/savings/totals.csv',
+  summary: 'All rows of the totals, as CSV in which no cell can be a formula.',
+  access: 'viewer',
+  query: filterSchema.extend({ by }),
+  response: z.string(),
+  contentType: 'text/csv; charset=utf-8',
+} satisfies Route;
+
+export const rankRepositories = {
+  method: 'GET',
+  path: '/v1/savings/repositories',
+  summary: 'Repositories, ranked by what could still have been saved.',
+  access: 'viewer',
+  query: filterSchema.extend(paging),
+  response: z.object({
+    total,
+    rows: z.array(figuresSchema.extend({ repo: z.string(), measured: measuredSchema, fallback: z.string().nullable() })),
+  }),
+} satisfies Route;
+
+export const getRepositorySavings = {
+  method: 'GET',
+  path: '/v1/savings/repository',
+  summary: "A repository's cumulative saving over its tasks, its evidence on the cache lifetime, and any fallback.",
+  access: 'viewer',
+  query: z.object({ repo: repoSchema }),
+  response: z.object({
+    repo: z.string(),
+    curve: z.array(curvePointSchema).describe('Running totals at up to 100 points, at the prices known at the time.'),
+    cache: z.array(
+      z.object({
+        agent: z.string(),
+        mode: modeSchema,
+        tasks: z.int(),
+        advantage: z.number().describe("The share of recent tasks' cost under 1 hour that 5 minutes saves; signed."),
+        lifetime: cacheLifetimeSchema.nullable().describe("Chosen from this and the organisation's experience."),
+      }),
+    ),
+    measured: measuredSchema,
+    fallback: fallbackSchema.nullable(),
+  }),
+} satisfies Route;
+
+export const getTaskCost = {
+  method: 'GET',
+  path: '/v1/tasks/:id/cost',
+  summary: "The cost of each of a task's turns, and of the model calls that we made for it. Null means unpriced.",
+  access: 'viewer',
+  params: z.object({ id: taskIdSchema }),
+  response: z.object({
+    costUsd: usd.nullable(),
+    turnsUsd: z.array(usd.nullable()).describe("In the order of the digest's turns."),
+    ownCalls: z.array(z.object({ purpose: modelPurposeSchema, model: z.string(), at: timeSchema, usd: usd.nullable() })),
+  }),
+} satisfies Route;
+
+export const liftFallback = {
+  method: 'POST',
+  path: '/v1/savings/lift-fallback',
+  summary: 'Serve a repository its policy again. Only new conversations can then cause another fallback.',
+  access: 'admin',
+  body: z.object({ repo: repoSchema }),
+  response: z.object({ repo: z.string(), head: z.int() }),
+} satisfies Route;

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { evidenceSchema, rulingSchema, trialPolicySchema, trialSchema } from '../ledger';
+import { nameSchema, patternSchema, repoSchema, timeSchema } from '../names';
+import type { Route } from './route';
+
+export const trialReportSchema = trialSchema.extend({
+  evidence: evidenceSchema.describe('As of now, in the repositories asked about. Treated means with the lever.'),
+  assessment: z.string().describe('What that evidence shows, or lacks.'),
+  rulings: z
+    .array(rulingSchema.extend({ repo: z.string(), at: timeSchema }))
+    .describe("The newest 100 decisions that a repository's own evidence caused."),
+  served: trialPolicySchema.nullable().optional().describe('What the repository asked about gets; null for nothing.'),
+});
+export type TrialReport = z.infer<typeof trialReportSchema>;
+
+export const trialLeverSchema = z.object({
+  name: z.string(),
+  summary: z.string(),
+  defaultValue: z.string(),
+  choices: z.array(z.string()).readonly().optional(),
+});
+
+export const listTrials = {
+  method: 'GET',
+  path: '/v1/trials',
+  summary: 'Trials with their evidence, live ones first and then the newest, and the levers that can be tried.',
+  access: 'viewer',
+  query: z.object({
+    repo: repoSchema.optional().describe("Without it, all of the caller's repositories are pooled."),
+    offset: z.coerce.number<number>().int().min(0).default(0),
+    limit: z.coerce.number<number>().int().min(1).max(100).default(20),
+  }),
+  response: z.object({ total: z.int(), trials: z.array(trialReportSchema), levers: z.array(trialLeverSchema) }),
+} satisfies Route;
+
+export const startTrial = {
+  method: 'POST',
+  path: '/v1/trials',
+  summary: 'Give a lever to half of the conversations outside the control group. A lever has one trial at a time.',
+  access: 'admin',
+  body: z.object({
+    lever: nameSchema.toLowerCase(),
+    value: z
+      .string()
+      .trim()
+      .min(1)
+      .max(1_000)
+      .regex(/^\P{Cc}*$/u, 'must be one line of text')
+      .optional(),
+    repos: patternSchema.default('*'),
+  }),
+  response: trialSchema,
+} satisfies Route;
+
+export const stopTrial = {
+  method: 'POST',
+  path: '/v1/trials/:id/stop',
+  summary: 'End a trial, or withdraw a promoted lever.',
+  access: 'admin',
+  params: z.object({ id: nameSchema.toLowerCase().describe("The trial's id, or its lever's name.") }),
+  response: trialSchema,
+} satisfies Route;

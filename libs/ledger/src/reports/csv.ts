@@ -1,0 +1,36 @@
+import type { Group, Grouping } from '@economizer/contracts/api/savings';
+
+/** To a hundredth of a cent, and never in exponent form. An unknown amount is an empty cell, not a zero. */
+const usd = (value: number | null): string => (value === null ? '' : value.toFixed(4));
+
+const columns: [title: string, cell: (group: Group) => string | number][] = [
+  ['tasks', ({ tasks }) => tasks],
+  ['requests', ({ requests }) => requests],
+  ['input_tokens', ({ tokens }) => tokens.input],
+  ['cache_read_tokens', ({ tokens }) => tokens.cacheRead],
+  ['cache_write_tokens', ({ tokens }) => tokens.cacheWrite],
+  ['output_tokens', ({ tokens }) => tokens.output],
+  ['cost_usd', ({ costUsd }) => usd(costUsd)],
+  ['metered_usd', ({ costUsd, meteredUsd }) => usd(costUsd && meteredUsd)],
+  ['subscription_list_usd', ({ costUsd, subscriptionUsd }) => usd(costUsd && subscriptionUsd)],
+  ['unpriced_requests', ({ unpricedRequests }) => unpricedRequests],
+  ['own_calls_usd', ({ computed }) => usd(computed.ownCallsUsd)],
+  ['computed_net_saving_usd', ({ costUsd, computed }) => usd(costUsd === null ? null : computed.netUsd)],
+  ['upper_bound_still_savable_usd', ({ costUsd, potential }) => usd(costUsd && potential.totalUsd)],
+];
+
+/** RFC 4180, after a byte-order mark: without one, Excel reads UTF-8 as the local code page. */
+export function totalsCsv(by: Grouping, groups: readonly Group[]): string {
+  const header = [by, ...columns.map(([title]) => title)];
+  const rows = groups.map((group) => [textCell(group.key ?? ''), ...columns.map(([, cell]) => cell(group))]);
+  return `\uFEFF${[header, ...rows].map((row) => `${row.join(',')}\r\n`).join('')}`;
+}
+
+/**
+ * Names come from traces. A spreadsheet runs a cell that starts like a formula, even a quoted one; and where its locale
+ * splits at semicolons, a cell can start after any of those.
+ */
+function textCell(text: string): string {
+  const inert = text.replace(/(^|[;,\t])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+  return `"${inert.replaceAll('"', '""')}"`;
+}

@@ -1,0 +1,35 @@
+import type { Measured } from '@economizer/contracts/api/savings';
+import type { Interval, LedgerSettings } from '@economizer/contracts/ledger';
+import { compare, tasksNeeded } from '../statistics/compare';
+import type { Experiment } from '../statistics/experiment';
+import { describeInterval, negated } from '../statistics/wording';
+
+/** What the control group shows, or what it still lacks. */
+export function measure(experiment: Experiment, settings: LedgerSettings): Measured {
+  const evidence = compare(experiment, settings);
+  const { saving, conversations } = evidence;
+  const spent = experiment.treated.usd + experiment.ownUsd;
+  const common = { ...evidence, confidence: settings.confidence, savedUsd: saving && inDollars(saving, spent) };
+  if (saving && saving.low > 0) {
+    const summary = `The policy saves ${describeInterval(saving, '%')} of the control group's cost.`;
+    return { ...common, status: 'saves', tasksNeeded: null, summary };
+  }
+  if (saving && saving.high < 0) {
+    const summary = `The policy costs ${describeInterval(negated(saving), '%')} more than the control group.`;
+    return { ...common, status: 'costs-more', tasksNeeded: null, summary };
+  }
+  const needed = tasksNeeded(experiment, saving, settings);
+  const found = saving
+    ? `No effect on cost is shown yet: the saving is ${describeInterval(saving, '%')}.`
+    : `Too little data: ${conversations.treated} conversations under the policy, ${conversations.control} in the control group.`;
+  const outlook = needed
+    ? `A saving of ${(needed.saving * 100).toFixed(0)}% would show after about ${needed.tasks.toLocaleString('en')} more live tasks.`
+    : 'There is no control group: set ledger.controlShare above 0.';
+  const status = saving ? 'inconclusive' : 'too-little-data';
+  return { ...common, status, tasksNeeded: needed?.tasks ?? null, summary: `${found} ${outlook}` };
+}
+
+function inDollars({ estimate, low, high }: Interval, spent: number): Interval {
+  const saved = (share: number): number => (spent * share) / (1 - share);
+  return { estimate: saved(estimate), low: saved(low), high: saved(high) };
+}
