@@ -28,8 +28,11 @@ const tellers = [shellComplaint, exceptionLine, diagnostic, systemError, failedC
 /** Rules out most lines of output with one test. */
 const mayTell = /rror|ERR|xception|FAIL|fail|fatal|panic|not ok|\*\*\*|[●✕✖]|^\S+: /;
 
+/** A key cut in half would no longer be recognised as one. */
+const wholeWords = (line: string): string => line.slice(0, Math.max(0, line.lastIndexOf(' ', lineChars)));
+
 export function linesOf(text: string): string[] {
-  return text.split(/[\r\n]+/).map((line) => line.slice(0, lineChars).trimEnd());
+  return text.split(/[\r\n]+/).map((line) => (line.length > lineChars ? wholeWords(line) : line).trimEnd());
 }
 
 /** The lines that tell of a failure, the most telling first, and otherwise in their order. */

@@ -1,0 +1,92 @@
+import { hash } from 'node:crypto';
+import { limits } from '@economizer/contracts/limits';
+import type { CallEvent } from '@economizer/contracts/trace';
+import { count, type Fields, fields, integer, name } from '../fields';
+import { parseLine, resolveIn } from '../shell/line';
+import { printLine } from './command';
+import { messageExcerpt, shellExcerpt } from './excerpt';
+import { redacted, withoutSecrets } from './secrets';
+import { commandOf, filesOf, folderOf, kindOf, patchedFiles } from './tools';
+import { portable, type Workspace } from './workspace';
+
+/** A finished tool call as the agent reports it, with everything in it that must not leave the machine. */
+export interface RawCall {
+  tool: string;
+  /** The tool's arguments: an object, or the text of a tool that takes only text. */
+  input: unknown;
+  /** What the model was shown. For a shell, without the harness's own heading. */
+  output: string;
+  /** By default `failed` for an exit code other than 0, and otherwise `ok`. */
+  status?: CallEvent['status'];
+  exitCode?: number;
+  /** By default what the tool's name suggests. */
+  kind?: CallEvent['kind'];
+  /** The agent's working folder, absolute. By default the workspace's root. */
+  cwd?: string;
+  at?: number;
+  subagent?: string;
+}
+
+/** Only the start of a longer command is parsed; the rest is a heredoc's body. */
+const parsedChars = 200_000;
+
+const fingerprintOf = (text: string): string => hash('sha1', text).slice(0, 12);
+
+function pathsOf(files: readonly string[], folder: string, workspace: Workspace): string[] {
+  const paths = new Set<string>();
+  for (const file of files.slice(0, limits.pathsPerCall)) {
+    const path = file.length > limits.pathChars || file.includes('\n') ? undefined : workspace.relative(file, folder);
+    if (path !== undefined) paths.add(Buffer.from(withoutSecrets(path).slice(0, limits.pathChars)).toString());
+  }
+  return [...paths];
+}
+
+function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: string, workspace: Workspace): void {
+  const line = parseLine(command.slice(0, parsedChars), cwd);
+  const [folder] = cwd === workspace.root ? ['.'] : pathsOf([cwd], cwd, workspace);
+  if (folder !== undefined && folder !== '.') event.folder = folder;
+  event.command = printLine(line, folder === undefined ? workspace.root : cwd, workspace);
+  // A hash of a short password could be reversed by trying.
+  event.fingerprint = fingerprintOf(`${folder ?? cwd} ${event.command.includes(redacted) ? event.command : command}`);
+
+  const excerpt =
+    event.status === 'refused'
+      ? messageExcerpt(raw.output, workspace)
+      : shellExcerpt(line, raw.output, event.status === 'failed', workspace);
+  if (excerpt !== undefined) event.excerpt = excerpt;
+  if (/^apply_?patch$/.test(line.commands[0]?.program ?? '')) {
+    event.kind = 'edit';
+    event.paths = pathsOf(patchedFiles(command), line.commands[0]?.folder ?? cwd, workspace);
+  }
+}
+
+function describeTool(event: CallEvent, raw: RawCall, input: Fields, cwd: string, workspace: Workspace): void {
+  const paths = event.kind === 'read' || event.kind === 'edit' ? pathsOf(filesOf(input), cwd, workspace) : [];
+  if (paths.length > 0) event.paths = paths;
+  event.fingerprint = fingerprintOf(event.tool + JSON.stringify(input));
+  const excerpt = event.status === 'ok' ? undefined : messageExcerpt(raw.output, workspace);
+  if (excerpt !== undefined) event.excerpt = excerpt;
+}
+
+/** The one way from a tool call to a trace. The event holds no secret, no file's contents and no home folder's name. */
+export function captureCall(raw: RawCall, workspace: Workspace): CallEvent {
+  const tool = name(raw.tool) ?? 'unknown';
+  const input = typeof raw.input === 'string' ? { command: raw.input } : fields(raw.input);
+  const exitCode = integer(raw.exitCode);
+  const event: CallEvent = {
+    type: 'call',
+    tool,
+    kind: raw.kind ?? kindOf(tool, input),
+    status: raw.status ?? (exitCode ? 'failed' : 'ok'),
+    outputChars: count(raw.output.length),
+  };
+  if (exitCode !== undefined) event.exitCode = exitCode;
+  if (raw.at !== undefined) event.at = raw.at;
+  if (raw.subagent !== undefined) event.subagent = raw.subagent;
+
+  const cwd = raw.cwd === undefined ? workspace.root : resolveIn(workspace.root, portable(raw.cwd));
+  const command = event.kind === 'shell' ? commandOf(input) : undefined;
+  if (command === undefined) describeTool(event, raw, input, cwd, workspace);
+  else describeShell(event, raw, command, resolveIn(cwd, portable(folderOf(input) ?? '.')), workspace);
+  return event;
+}

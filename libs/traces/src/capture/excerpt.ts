@@ -1,0 +1,82 @@
+import { stripVTControlCharacters } from 'node:util';
+import { exceptionLine, failureCount, failureLines, isComplaintOf, linesOf } from '../digest/failure';
+import type { ShellLine } from '../shell/line';
+import { isFiller, rolesOf } from '../shell/role';
+import { elided } from './command';
+import { withoutSecrets } from './secrets';
+import type { Workspace } from './workspace';
+
+const maxLines = 3;
+const maxLineChars = 240;
+/** Failures show at the two ends of an output. This much of each is looked at. */
+const windowChars = { failure: 12_000, complaint: 300 };
+
+/** A sentence, as against a line of code or data. */
+const prose = /^[\p{L}\p{N}[*][^=;{}<>\\|]* [^=;{}<>\\|]*[^=;{}<>\\|:(,]$/u;
+const codeLike = /\w\(|^(?:import|from|return|def|class|package|use|let|const|var|\d+)\b/;
+
+function ends(output: string, chars: number): string[] {
+  let text = output;
+  if (output.length > 2 * chars) {
+    const tail = output.indexOf('\n', output.length - chars);
+    const head = output.slice(0, Math.max(0, output.lastIndexOf('\n', chars)));
+    text = tail < 0 ? head : head + output.slice(tail);
+  }
+  return linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+}
+
+/** Error messages quote the code that they are about. Single names stay; expressions go. */
+function withoutCode(line: string): string {
+  return line
+    .replace(/(\bassert(?:ion)?\b(?: failed)?).+|(\bAssertion) .+/, `$1$2 ${elided}`)
+    .replace(/(?<![\w'"`])(?:'[^']*'|"[^"]*"|‘[^’]*’|`[^`]*(?:`|$))/g, (quoted) =>
+      /^.[^\s(){};=]{0,100}.$|^...$/u.test(quoted) ? quoted : `'${elided}'`,
+    )
+    .replace(/(?<!['‘])(?:[{;]| [:+-]?==?=? |=>|\\n).*/, ` ${elided}`);
+}
+
+function excerptOf(lines: readonly string[], workspace: Workspace): string | undefined {
+  const kept = [...new Set(lines)]
+    .slice(0, maxLines)
+    .map((line) => withoutCode(withoutSecrets(workspace.localise(line.trim()))).slice(0, maxLineChars));
+  // The copy lets go of the whole output, which a slice of it would keep in memory.
+  return Buffer.from(kept.join('\n')).toString() || undefined;
+}
+
+/** The first line of what a tool or harness said. Later lines tend to repeat the call's input. */
+export function messageExcerpt(output: string, workspace: Workspace): string | undefined {
+  return excerptOf(linesOf(output.slice(0, 2_000).trimStart()).slice(0, 1), workspace);
+}
+
+/** Lines that cannot be a file's contents, for a shell line that both prints files and runs something. */
+function unmistakable(lines: readonly string[], programs: readonly string[]): string[] {
+  const traceback = lines.findLastIndex((line) => line.startsWith('Traceback (most recent call last)'));
+  const raised = traceback < 0 ? undefined : lines.slice(traceback + 1).find((line) => /^\S/.test(line));
+  return [
+    ...lines.filter((line) => isComplaintOf(programs, line)),
+    ...(raised !== undefined && exceptionLine.test(raised) ? [raised] : []),
+    ...lines.filter((line) => failureCount.test(line)),
+  ];
+}
+
+/** The lines of a shell call's output that tell of a failure. What the line printed from files is never among them. */
+export function shellExcerpt(line: ShellLine, output: string, failed: boolean, workspace: Workspace): string | undefined {
+  if (output === '' || !(failed || line.hidesExit)) return undefined;
+  const roles = rolesOf(line.commands);
+  const programs = line.commands.map(({ program }) => program);
+  let runs = false;
+  let printsFiles = false;
+  for (const [at, command] of line.commands.entries()) {
+    const role = roles[at] ?? 'other';
+    if (role === 'read' || role === 'search') printsFiles ||= command.joint !== '|' || command.program === 'xargs';
+    else runs ||= role !== 'edit' && !isFiller(command, role);
+  }
+
+  const lines = ends(output, runs || failed ? windowChars.failure : windowChars.complaint);
+  let telling = lines.filter((each) => isComplaintOf(programs, each));
+  if (runs) telling = printsFiles ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
+  if (telling.length === 0 && failed && !printsFiles) {
+    telling = lines.slice(-4).filter((each) => prose.test(each) && !codeLike.test(each)).slice(-1);
+  }
+  return telling.length > 0 ? excerptOf(telling, workspace) : undefined;
+}

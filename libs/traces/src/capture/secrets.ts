@@ -1,0 +1,69 @@
+import { secretRanges } from './secretlint';
+
+export const redacted = '[redacted]';
+
+const secretWord = 'token|secret|passw(?:or)?d|passphrase|credential|api[_-]?key|private[_-]?key|access[_-]?key';
+const secretEnding = '(?<![a-z])(?:key|pass|pwd|pw|pat|auth|cookie|session|sig|signature|dsn)';
+const secretName = `(?:(?:${secretWord})[\\w-]{0,40}|${secretEnding})`;
+/** A reference to a variable is no secret. */
+const value = `(?!\\$\\{?[A-Za-z_]\\w*\\}?(?:[\\s'"]|$))(?:"[^"]*"|'[^']*'|[^\\s'"]+)`;
+
+/** What secretlint leaves to context. Each pattern's first group stays. */
+const byContext = [
+  /(:\/\/)[^\s/]*[^\s/@](?=@)|(:\/\/)[^\s/:@]+:[^\s@]{1,200}(?=@)/g,
+  /((?:authorization|cookie)["']?\s{0,3}[:=]\s{0,3}["']?)[^'"\n]+/gi,
+  /(\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
+  new RegExp(`(${secretName}["']?(?: ?= ?|: |:(?=["'])))${value}`, 'gi'),
+  new RegExp(`((?<![\\w-])--?[\\w-]{0,30}${secretName} )(?!-)${value}`, 'gi'),
+  new RegExp(`(\\b(?:set|config) [\\w./:-]{0,60}${secretName} )${value}`, 'gi'),
+  /((?<![\w-])(?:-u|--user|--proxy-user)[ =]?)(?:'[^']*:[^']*'|[^\s:]+:\S+)/g,
+  new RegExp(`(\\b(?:mysql\\w*|mariadb|mongo\\w*|sshpass|login|sqlcmd)\\b[^|;&\\n]{0,200}? -p ?)${value}`, 'gi'),
+  new RegExp(`(\\b(?:redis|valkey)-cli\\b[^|;&\\n]{0,200}? -a )${value}`, 'g'),
+];
+const mayHaveContext = new RegExp(`@|${secretWord}|${secretEnding}|authoriz|bearer|basic |-u|-p|-cli`, 'i');
+
+/** Also the keys that are cut short, or newer than secretlint's rules. */
+const byPrefix =
+  /(?<![\w-])(?:(?:[srp]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|ya29\.)(?=[\w-]{0,60}[\dA-Z])|AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g;
+const longRun = /[\w+/=-]{20,}/g;
+const hexKey = /[\da-f]{32,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
+/** Every key that is known by its shape has a digit or two capitals in a long word, or sits in a URL. */
+const mayHaveKey = /(?:\d|[A-Z][a-z]{0,3}[A-Z])(?:[\w.+/=-]{11}|(?<=[\w.+/=-]{12}))|:\/\//;
+
+/** Random text changes between digits, capitals and small letters far more often than names do. */
+function looksRandom(run: string): boolean {
+  const changes = run.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0;
+  return run.length >= 20 && changes >= 0.27 * run.length;
+}
+
+function withoutKeys(text: string): string {
+  let rest = '';
+  let from = 0;
+  for (const [start, end] of secretRanges(text)) {
+    if (start >= from) rest += text.slice(from, start) + redacted;
+    from = Math.max(from, end);
+  }
+  return (rest + text.slice(from))
+    .replace(byPrefix, redacted)
+    .replace(hexKey, redacted)
+    .replace(longRun, (run) =>
+      looksRandom(run) ? redacted : run.replace(/[^/=]{20,}/g, (part) => (looksRandom(part) ? redacted : part)),
+    );
+}
+
+/** This process's own secrets are known by value, whatever they look like. Paths and flags are left alone. */
+const ownSecrets = Object.entries(process.env).flatMap(([name, secret = '']) =>
+  new RegExp(`${secretName}$`, 'i').test(name) && /^[^/~].{7}/.test(secret) && /[^a-z-]/.test(secret) ? [secret] : [],
+);
+
+/** For short text: one command, or a few lines of output. */
+export function withoutSecrets(text: string): string {
+  let rest = text;
+  for (const secret of ownSecrets) if (rest.includes(secret)) rest = rest.replaceAll(secret, redacted);
+  if (mayHaveContext.test(rest)) {
+    for (const pattern of byContext) {
+      rest = rest.replace(pattern, (_, kept?: string, other?: string) => `${kept ?? other ?? ''}${redacted}`);
+    }
+  }
+  return mayHaveKey.test(rest) ? withoutKeys(rest) : rest;
+}
