@@ -1,0 +1,93 @@
+import type { Answer } from '@economizer/contracts/api/route';
+import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
+import { describeInterval } from '@economizer/ledger/statistics/wording';
+import { table } from '../terminal/report';
+import { count, dollars, paint, percent, printable } from '../terminal/text';
+
+type Savings = Answer<typeof getSavings> & { by?: Grouping; rows?: Group[] };
+
+export function renderSavings(savings: Savings): string {
+  if (savings.tasks === 0 && savings.computed.ownCallsUsd === 0) {
+    return "No tasks match. Send the agents' history with `economizer import`, or run one with `economizer run`.";
+  }
+  const { costUsd, by, rows } = savings;
+  const priced = costUsd ? [spending(savings, costUsd), potential(savings, costUsd)] : [];
+  const totals = by && rows ? [totalsBy(by, rows)] : [];
+  return [headline(savings), ...warnings(savings), measured(savings), ...computed(savings), ...priced, ...totals].join('\n\n');
+}
+
+function headline({ tasks, repositories, tokens, costUsd, meteredUsd, subscriptionUsd }: Savings): string {
+  const where = `${count(tasks)} ${tasks === 1 ? 'task' : 'tasks'} in ${count(repositories)} ${repositories === 1 ? 'repository' : 'repositories'}`;
+  const split = ` (${dollars(meteredUsd)} metered, ${dollars(subscriptionUsd)} under subscriptions at list price)`;
+  return [
+    `${paint('bold', 'Cost')}    ${dollars(costUsd)}${subscriptionUsd > 0 ? split : ''} for ${where}`,
+    `${paint('bold', 'Tokens')}  ${count(tokens.input)} input, ${count(tokens.cacheRead)} cache read, ${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output`,
+  ].join('\n');
+}
+
+function warnings({ unpriced, fallbacks }: Savings): string[] {
+  const models = unpriced.map(({ model, tokens }) => `${printable(model)} (${count(tokens)} tokens)`).join(', ');
+  const lines = fallbacks.map(
+    ({ repo, reason }) => `${paint('yellow', 'Fallback')} ${printable(repo)} runs the agent's defaults. ${reason} Undo with --lift-fallback.`,
+  );
+  if (models) lines.push(`${paint('yellow', 'Unpriced')} In no dollar figure: ${models}. Give prices in the setting ledger.prices.`);
+  return lines.length > 0 ? [lines.join('\n')] : [];
+}
+
+function measured({ measured }: Savings): string {
+  const { summary, status, savedUsd, successChange, withOutcome, confidence } = measured;
+  const amount = savedUsd && status === 'saves' ? ` That is ${dollars(savedUsd.estimate)} (${dollars(savedUsd.low)} to ${dollars(savedUsd.high)}).` : '';
+  const success = successChange
+    ? `Success changed by ${describeInterval(successChange, ' points')}.`
+    : `Success: too few reported outcomes (${count(withOutcome.treated)} under the policy, ${count(withOutcome.control)} in the control group).`;
+  const title = `Measured against the control group, over all time, at ${percent(confidence)} confidence`;
+  return [paint('bold', title), summary + amount, success].join('\n');
+}
+
+function computed({ computed }: Savings): string[] {
+  if (Object.values(computed).every((usd) => usd === 0)) return [];
+  const rows = [
+    ['masked tools', dollars(computed.toolsUsd)],
+    ['cache lifetime', dollars(computed.cacheUsd)],
+    ['text that we added', dollars(0 - computed.injectedUsd)],
+    ['our own model calls', dollars(0 - computed.ownCallsUsd)],
+    ['net', dollars(computed.netUsd)],
+  ];
+  return [table(['Computed from recorded runs', 'saved'], rows)];
+}
+
+function spending({ spending }: Savings, costUsd: number): string {
+  return shares('Where the money goes', costUsd, {
+    prefix: spending.prefixUsd,
+    'file reads': spending.readsUsd,
+    'other tool output': spending.toolOutputUsd,
+    'messages sent again': spending.messagesUsd,
+    'model output': spending.modelOutputUsd,
+    'cache misses': spending.cacheMissesUsd,
+    'of all that, failed tasks': spending.failedTasksUsd,
+    'on top, our own calls': spending.ownCallsUsd,
+  });
+}
+
+function potential({ potential }: Savings, costUsd: number): string {
+  return shares('Still to save (upper bound)', costUsd, {
+    'tools never called': potential.unusedToolsUsd,
+    'the other cache lifetime': potential.cacheLifetimeUsd,
+    'turns that only failed': potential.failedTurnsUsd,
+  });
+}
+
+function shares(title: string, whole: number, parts: Record<string, number>): string {
+  return table([title, 'cost', 'share'], Object.entries(parts).map(([name, usd]) => [name, dollars(usd), percent(usd / whole)]));
+}
+
+function totalsBy(by: Grouping, rows: readonly Group[]): string {
+  return table(
+    [by, 'tasks', 'cost', 'of it metered', 'computed saving', 'still to save'],
+    rows.map(({ key, tasks, costUsd, meteredUsd, computed, potential }) => [
+      key ?? '(none)',
+      count(tasks),
+      ...[costUsd, meteredUsd, computed.netUsd, potential.totalUsd].map((usd) => dollars(costUsd === null ? null : usd)),
+    ]),
+  );
+}

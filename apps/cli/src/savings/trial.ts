@@ -1,0 +1,58 @@
+import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
+import type { Interval } from '@economizer/contracts/ledger';
+import { describeInterval } from '@economizer/ledger/statistics/wording';
+import { connect } from '../server/connect';
+import { type JsonOption, report } from '../terminal/report';
+import { count, paint, printable } from '../terminal/text';
+
+export interface ListOptions extends JsonOption {
+  repo?: string;
+}
+
+export interface StartOptions extends ListOptions {
+  value?: string;
+}
+
+export async function list(options: ListOptions): Promise<void> {
+  const answer = await connect().call(listTrials, { query: { repo: options.repo, limit: 100 } });
+  report(options, answer, ({ trials, levers }) =>
+    trials.length > 0
+      ? trials.map(renderTrial).join('\n\n')
+      : `No trials yet. Start one with \`economizer trial start LEVER\`: ${levers.map(({ name }) => name).join(', ')}.`,
+  );
+}
+
+export async function start(lever: string, options: StartOptions): Promise<void> {
+  const trial = await connect().call(startTrial, { body: { lever, value: options.value, repos: options.repo } });
+  report(options, trial, ({ id, value, repos }) =>
+    printable(
+      `Started ${id} in ${repos === '*' ? 'all repositories' : repos}, with: ${value}\n` +
+        'Only reported outcomes can promote it: use `economizer run --verify`, or report them from CI.',
+    ),
+  );
+}
+
+export async function stop(id: string, options: JsonOption): Promise<void> {
+  const trial = await connect().call(stopTrial, { params: { id } });
+  report(options, trial, ({ id }) => `Stopped ${id}. New conversations run without it.`);
+}
+
+function renderTrial({ id, status, value, repos, evidence, assessment, decision, rulings, served }: TrialReport): string {
+  const { conversations, withOutcome, savingPerSolved, successChange } = evidence;
+  const shown = (interval: Interval | null, unit: '%' | ' points'): string => (interval ? describeInterval(interval, unit) : 'too little data');
+  const facts = {
+    value,
+    repositories: repos,
+    'served here': served === undefined ? undefined : (served?.value ?? 'nothing'),
+    conversations: `${count(conversations.treated)} with it, ${count(conversations.control)} without; ${count(withOutcome.treated + withOutcome.control)} have an outcome`,
+    'saving per solved task': shown(savingPerSolved, '%'),
+    'change in success': shown(successChange, ' points'),
+    decision: decision?.reason,
+    'so far': status === 'running' ? assessment : undefined,
+  };
+  const lines = [
+    ...Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : `${name.padEnd(24)}${fact}`)),
+    ...rulings.map(({ repo, variant, outcome, reason }) => `${variant} ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in ${repo}: ${reason}`),
+  ];
+  return [`${paint('bold', id)}  ${status}`, ...lines.map((line) => `  ${printable(line)}`)].join('\n');
+}
