@@ -1,0 +1,55 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+/** Undefined where the work fails. For what the adapter can do without, since it must never harm the agent. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+export function readText(file: string): string | undefined {
+  return attempt(() => readFileSync(file, 'utf8'));
+}
+
+export function parseJson(text: string | undefined): unknown {
+  return text ? attempt((): unknown => JSON.parse(text.replace(/^\uFEFF/, ''))) : undefined;
+}
+
+export function readJson(file: string): unknown {
+  return parseJson(readText(file));
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A reader sees the old file or the new one, never half of one. */
+export function writeWhole(file: string, text: string, mode = 0o600): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  mkdirSync(dirname(file), { recursive: true, mode: mode === 0o600 ? 0o700 : 0o755 });
+  try {
+    writeFileSync(draft, text, { mode });
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  return attempt(() => readdirSync(folder)) ?? [];
+}
+
+/** Milliseconds since 1970; 0 where there is no such file. */
+export function changedAt(file: string): number {
+  return attempt(() => statSync(file).mtimeMs) ?? 0;
+}
+
+export function removeOlderThan(folder: string, ageMs: number): void {
+  for (const name of namesIn(folder)) {
+    if (Date.now() - changedAt(join(folder, name)) > ageMs) attempt(() => rmSync(join(folder, name)));
+  }
+}

@@ -1,0 +1,50 @@
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { hashOf } from '@economizer/contracts/hash';
+import type { Connection } from '../connection';
+import { within } from '../deadline';
+import { attempt, changedAt, isRecord, readJson, writeWhole } from '../files';
+import type { Options } from '../options';
+import { request } from './http';
+
+export const cacheLifeMs = 24 * 3_600_000;
+const fetchTimeoutMs = 15_000;
+
+/** An answer of the service, kept on disk for a day after the service last vouched for it. */
+export class Cached<T> {
+  private readonly file: string;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: Options,
+    private readonly path: string,
+    private readonly isValid: (value: unknown) => value is T,
+  ) {
+    this.file = join(options.home, 'cache', `${hashOf(connection.url, connection.token, path)}.json`);
+  }
+
+  /** The service's answer if it comes within the deadline, else the kept one. A late answer is kept for next time. */
+  async get(deadlineMs = this.options.deadlineMs): Promise<T | undefined> {
+    const kept = this.kept();
+    return (await within(kept ? deadlineMs.cached : deadlineMs.uncached, this.fetch(kept))) ?? kept?.value;
+  }
+
+  /** Undefined where the service gives no valid answer. */
+  async fetch(kept = this.kept()): Promise<T | undefined> {
+    const wanted = { path: this.path, etag: kept?.etag, timeoutMs: Math.max(fetchTimeoutMs, this.options.deadlineMs.uncached) };
+    const answer = await request(this.connection, wanted).catch(() => undefined);
+    if (answer?.status === 304 && kept) {
+      attempt(() => utimesSync(this.file, new Date(), new Date()));
+      return kept.value;
+    }
+    if (answer?.status !== 200 || !this.isValid(answer.json)) return undefined;
+    attempt(() => writeWhole(this.file, JSON.stringify({ etag: answer.etag, value: answer.json })));
+    return answer.json;
+  }
+
+  kept(): { etag?: string; value: T } | undefined {
+    const kept = Date.now() - changedAt(this.file) < cacheLifeMs && readJson(this.file);
+    if (!isRecord(kept) || !this.isValid(kept.value)) return undefined;
+    return { etag: typeof kept.etag === 'string' ? kept.etag : undefined, value: kept.value };
+  }
+}

@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { connect, credsAuthenticator, headers, type NatsConnection } from 'nats';
+import { receiptHeader, subjects } from '@economizer/contracts/subjects';
+import { isReceipt, judgeTimeoutMs, receiptTimeoutMs, type Transport } from './transport';
+
+export interface NatsAccess {
+  /** One or more, with commas between. */
+  urls: string;
+  credentialsFile?: string;
+  actor(): Promise<string | undefined>;
+}
+
+const connectTimeoutMs = 3_000;
+
+async function open(access: NatsAccess): Promise<{ nats: NatsConnection; actor: string }> {
+  const actor = await access.actor();
+  if (!actor) throw new Error('the service has not said which actor this token belongs to');
+  const servers = access.urls.split(',').map((url) => new URL(url.includes('://') ? url.trim() : `nats://${url.trim()}`));
+  const [user, pass] = [servers[0]?.username, servers[0]?.password].map((part) => decodeURIComponent(part ?? ''));
+  const nats = await connect({
+    servers: servers.map(({ host }) => host),
+    ...(user && (pass ? { user, pass } : { token: user })),
+    ...(access.credentialsFile && { authenticator: credsAuthenticator(readFileSync(access.credentialsFile)) }),
+    ...(servers[0]?.protocol === 'tls:' && { tls: {} }),
+    // The one subject tree that an adapter may listen to.
+    inboxPrefix: subjects.receipt(actor, 'inbox'),
+    timeout: connectTimeoutMs,
+    // The outbox backs off and tries again by itself.
+    reconnect: false,
+  });
+  return { nats, actor };
+}
+
+export function natsTransport(access: NatsAccess): Transport {
+  let opened: ReturnType<typeof open> | undefined;
+  const connected = (): ReturnType<typeof open> => {
+    if (opened) return opened;
+    const opening = (opened = open(access));
+    const forget = (): void => void (opened === opening && (opened = undefined));
+    opening.then(({ nats }) => nats.closed()).then(forget, forget);
+    return opening;
+  };
+
+  return {
+    async send(batch) {
+      const { nats, actor } = await connected();
+      const nonce = randomUUID();
+      const receipts = nats.subscribe(subjects.receipt(actor, nonce), { max: 1, timeout: receiptTimeoutMs });
+      const header = headers();
+      header.set(receiptHeader, nonce);
+      try {
+        // With a message id, JetStream's duplicate filter would swallow the resend of a batch that it had lost.
+        await nats.jetstream().publish(subjects.traces(actor), batch, { headers: header });
+        for await (const message of receipts) {
+          const receipt = message.json();
+          if (isReceipt(receipt)) return receipt;
+        }
+        throw new Error('NATS gave no receipt');
+      } finally {
+        receipts.unsubscribe();
+      }
+    },
+    async ask(judge, question) {
+      const { nats, actor } = await connected();
+      const answer = await nats.request(subjects.judge(judge, actor), JSON.stringify(question), { timeout: judgeTimeoutMs });
+      return answer.json();
+    },
+    async close() {
+      const closing = opened;
+      opened = undefined;
+      await closing?.then(({ nats }) => nats.close()).catch(() => undefined);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import type { whoAmI } from '@economizer/contracts/api/ingest';
+import type { Answer } from '@economizer/contracts/api/route';
+import { hashOf } from '@economizer/contracts/hash';
+import type { Audience, Policy } from '@economizer/contracts/policy';
+import { matchesAny } from '@economizer/contracts/repository';
+import { type Connection, findConnection, isLocal } from '../connection';
+import { isRecord } from '../files';
+import { type Env, type Options, optionsOf } from '../options';
+import { isPolicy, isTexts } from '../policy/check';
+import { Cached } from './cached';
+import { httpTransport, type Transport } from './transport';
+
+type Me = Answer<typeof whoAmI>;
+
+function isMe(value: unknown): value is Me {
+  return isRecord(value) && isTexts(value.capture) && isRecord(value.grant) && typeof value.grant.actor === 'string';
+}
+
+/** The service as one environment sees it: where it is, what it last said, and how to reach it. */
+export class Service {
+  readonly options: Options;
+  readonly connection: Connection;
+  readonly me: Cached<Me>;
+  private opened?: Promise<Transport>;
+
+  constructor(readonly env: Env) {
+    this.options = optionsOf(env);
+    this.connection = findConnection(env);
+    this.me = new Cached(this.connection, this.options, '/v1/me', isMe);
+  }
+
+  /** One for each destination, so that what was captured for one server never goes to another. */
+  get spoolFolder(): string {
+    const { url } = this.connection;
+    return join(this.options.home, 'spool', isLocal(url) ? 'local' : hashOf(url));
+  }
+
+  policyFor(audience: Audience): Cached<Policy> {
+    const given = Object.entries<string | undefined>(audience).flatMap(([name, value]) =>
+      value ? `${name}=${encodeURIComponent(value)}` : [],
+    );
+    return new Cached(this.connection, this.options, `/v1/policy?${given.join('&')}`, isPolicy);
+  }
+
+  /** Whether installed hooks may speak of a repository. A remote server hears of none until it has named them. */
+  async captures(repo: string): Promise<boolean> {
+    if (isLocal(this.connection.url)) return true;
+    // The request for the policy follows, and the two share a start's deadline.
+    const { cached, uncached } = this.options.deadlineMs;
+    return matchesAny((await this.me.get({ cached: cached / 4, uncached }))?.capture ?? [], repo);
+  }
+
+  transport(): Promise<Transport> {
+    const urls = this.env.ECONOMIZER_NATS_URL?.trim();
+    if (!urls) return Promise.resolve(httpTransport(this.connection));
+    const actor = async (): Promise<string | undefined> => (await this.me.get())?.grant.actor;
+    return (this.opened ??= import('./nats').then(({ natsTransport }) =>
+      natsTransport({ urls, credentialsFile: this.env.ECONOMIZER_NATS_CREDS, actor }),
+    ));
+  }
+
+  async close(): Promise<void> {
+    await (await this.opened)?.close();
+  }
+}

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { appendFile, mkdir, readdir, readFile, rename, rm, stat, unlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+/** Time, a count and a random part keep names ordered and apart. With the size in it, no file need be opened. */
+const batchName = /^(\d{15})-\d{9}-[\da-f]{8}-(\d+)\.json$/;
+const draftLifeMs = 3_600_000;
+/** The least that a file takes on disk. */
+const blockBytes = 4096;
+
+let count = 0;
+
+export interface Spooled {
+  name: string;
+  at: number;
+  bytes: number;
+}
+
+/** Batches that wait for their receipt, a file each. Any number of processes may add and remove at once. */
+export class Spool {
+  constructor(
+    readonly folder: string,
+    private readonly maxBytes: number,
+  ) {}
+
+  /** Returns how many older batches had to go to make room. */
+  async add(batch: string): Promise<number> {
+    const order = `${String(Date.now()).padStart(15, '0')}-${String(count++).padStart(9, '0')}`;
+    const file = join(this.folder, `${order}-${randomUUID().slice(0, 8)}-${Buffer.byteLength(batch)}.json`);
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    try {
+      await writeFile(`${file}.tmp`, batch, { mode: 0o600, flush: true });
+      await rename(`${file}.tmp`, file);
+    } catch (error) {
+      await rm(`${file}.tmp`, { force: true });
+      throw error;
+    }
+    return this.trim();
+  }
+
+  /** Oldest first. */
+  async list(): Promise<Spooled[]> {
+    const batches: Spooled[] = [];
+    for (const name of (await readdir(this.folder).catch(() => [])).sort()) {
+      const [, at, bytes] = batchName.exec(name) ?? [];
+      if (at) batches.push({ name, at: Number(at), bytes: Number(bytes) });
+      else if (name.endsWith('.tmp') && Date.now() - parseInt(name) > draftLifeMs) await this.remove(name);
+    }
+    return batches;
+  }
+
+  /** Undefined where another process has sent it since. */
+  read(name: string): Promise<string | undefined> {
+    return readFile(join(this.folder, name), 'utf8').catch(() => undefined);
+  }
+
+  remove(name: string): Promise<boolean> {
+    return unlink(join(this.folder, name)).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** Keeps the service's last reason for a refusal, for `doctor`. */
+  async noteRefusal(detail: string): Promise<void> {
+    await writeFile(join(this.folder, 'refused'), detail, { mode: 0o600 }).catch(() => undefined);
+  }
+
+  /** What was lost since the last call. */
+  async takeLosses(): Promise<{ dropped: number; refusal?: string }> {
+    const dropped = (await stat(join(this.folder, 'dropped')).catch(() => undefined))?.size ?? 0;
+    const refusal = await this.read('refused');
+    await Promise.all([this.remove('dropped'), this.remove('refused')]);
+    return { dropped, refusal };
+  }
+
+  private async trim(): Promise<number> {
+    let [kept, dropped] = [0, 0];
+    for (const [age, { name, bytes }] of (await this.list()).reverse().entries()) {
+      kept += Math.max(bytes, blockBytes);
+      if (kept > this.maxBytes && age > 0 && (await this.remove(name))) dropped++;
+    }
+    // A byte for each batch: appending needs no lock.
+    if (dropped > 0) await appendFile(join(this.folder, 'dropped'), '.'.repeat(dropped), { mode: 0o600 }).catch(() => undefined);
+    return dropped;
+  }
+}
