@@ -1,0 +1,69 @@
+import type { CommandPattern, Detector } from '@economizer/contracts/skills';
+import type { Command } from './commands';
+import { finds } from './expression';
+
+/** What a task that exercised a fact showed. */
+export interface Findings {
+  confirmed: boolean;
+  needed: boolean;
+  /** The `contradict` patterns that matched, by position. */
+  contradicted: number[];
+  /** Those that the task put to the test without matching them. */
+  upheld: number[];
+  /** The most telling command, for people. */
+  detail?: string;
+}
+
+function hasOutcome({ outcome, name }: CommandPattern, command: Command): boolean {
+  if (outcome !== 'missing') return outcome === undefined || outcome === command.status;
+  return command.missing !== undefined && (name === undefined || name === command.missing);
+}
+
+function matches(pattern: CommandPattern, command: Command): boolean {
+  return (
+    (pattern.name === undefined || command.names.includes(pattern.name)) &&
+    hasOutcome(pattern, command) &&
+    (pattern.folder === undefined || pattern.folder === command.folder) &&
+    (pattern.signature === undefined || (command.signature?.startsWith(pattern.signature) ?? false)) &&
+    (pattern.error === undefined || (command.error !== undefined && finds(pattern.error, command.error))) &&
+    (pattern.command === undefined || finds(pattern.command, command.line)) &&
+    (pattern.unless === undefined || !finds(pattern.unless, command.line))
+  );
+}
+
+function firstMatch(pattern: CommandPattern, commands: readonly Command[]): Command | undefined {
+  const at = commands.findIndex((command) => matches(pattern, command));
+  const { notAfter } = pattern;
+  if (at < 0 || (notAfter && commands.slice(0, at).some(({ line }) => finds(notAfter, line)))) return undefined;
+  return commands[at];
+}
+
+/** "This fails" is put to the test by running it; "this works" by the failure that the fact predicts. */
+function isUpheld(pattern: CommandPattern, commands: readonly Command[], predicted: boolean): boolean {
+  if (pattern.name === undefined || pattern.outcome === 'ok' || pattern.outcome === undefined) return predicted;
+  const { name, folder, command } = pattern;
+  return firstMatch({ name, folder, command, outcome: 'ok' }, commands) !== undefined;
+}
+
+function describe({ line, error }: Command): string {
+  return (error === undefined ? line : `${line} → ${error}`).slice(0, 200);
+}
+
+/** Nothing, where the task did not exercise the fact. */
+export function detect(detector: Detector, commands: readonly Command[]): Findings | undefined {
+  const find = (pattern: CommandPattern): Command | undefined => firstMatch(pattern, commands);
+  const waste = detector.needed.map(find).find(Boolean);
+  const against = detector.contradict.map(find);
+  const contradiction = against.find(Boolean);
+  const confirmed = !contradiction && detector.confirm.length > 0 && detector.confirm.every(find);
+  const telling = contradiction ?? waste;
+  if (!telling && !confirmed && detector.scope.length > 0 && !detector.scope.some(find)) return undefined;
+
+  const findings: Findings = { confirmed, needed: waste !== undefined, contradicted: [], upheld: [] };
+  detector.contradict.forEach((pattern, at) => {
+    if (against[at]) findings.contradicted.push(at);
+    else if (isUpheld(pattern, commands, confirmed || findings.needed)) findings.upheld.push(at);
+  });
+  if (telling) findings.detail = describe(telling);
+  return findings;
+}

@@ -1,0 +1,123 @@
+import type { Digest } from '@economizer/contracts/digest';
+import type { Learner, Lesson } from '@economizer/contracts/learner';
+import type { SkillDecision, SkillSettings, SkillStatus } from '@economizer/contracts/skills';
+import { attemptsOf } from './detectors/commands';
+import { detect } from './detectors/detect';
+import { type Proposal, type Witness, witnessOf } from './fact';
+import { review, type Ruling } from './lifecycle/review';
+import { newSkill, observe, type Skill } from './lifecycle/skill';
+import { isSameFact } from './model/likeness';
+import { addDelivery, type Delivery, type Recipient, recipientPageOf } from './recipients';
+import { sectionOf, type SkillSection } from './serve';
+
+export interface EvaluatorState {
+  skills: Skill[];
+  rulings: Ruling[];
+}
+
+interface Shapes {
+  state: EvaluatorState;
+  section: SkillSection;
+  handed: Proposal;
+  page: Recipient[];
+  entry: Delivery;
+}
+
+const changes: Record<SkillStatus, string> = {
+  active: 'Now served',
+  waiting: 'No longer served, until it is approved',
+  candidate: 'No longer served, for want of evidence',
+  unneeded: 'No longer served, as too few tasks need it',
+  superseded: 'Replaced by a better skill',
+  retired: 'Retired, as tasks contradict it',
+  forgotten: 'Forgotten',
+};
+
+/** Makes room for one more. What is served, was ruled on, or is retired for good has to stay. */
+function makeRoom(state: EvaluatorState, settings: SkillSettings): boolean {
+  const ruledOn = new Set(state.rulings.map(({ skill }) => skill));
+  const tracked = state.skills.filter((skill) => !ruledOn.has(skill.fact.id) && isTested(skill, settings));
+  if (tracked.length < settings.maxFacts) return true;
+  const keep = ({ status, overall }: Skill): number => (status === 'retired' ? 0 : overall.backing === true ? 2 : 1);
+  const [least] = tracked.filter(({ status }) => status !== 'active').sort((a, b) => keep(a) - keep(b));
+  state.skills = state.skills.filter((skill) => skill !== least);
+  return least !== undefined;
+}
+
+function isTested({ status }: Skill, settings: SkillSettings): boolean {
+  return status !== 'forgotten' && (status !== 'retired' || settings.canReturn);
+}
+
+/** A duplicate merges into the skill that is there, which keeps its text, its evidence and what was decided about it. */
+function adopt(state: EvaluatorState, { fact, earlier }: Proposal, now: Pick<Witness, 'actor' | 'at'>, settings: SkillSettings): void {
+  // A fact that nobody vouches for must not keep out a sound one that resembles it.
+  const absorbs = ({ fact: known, status, overall }: Skill): boolean =>
+    known.id === fact.id ||
+    (isSameFact(known, fact) &&
+      (status === 'forgotten' || fact.holds.length > 0 || (known.holds.length === 0 && (overall.backing === true || status === 'retired'))));
+  if (state.skills.some(absorbs) || state.rulings.some(({ topic }) => topic === fact.topic)) return;
+  if (!makeRoom(state, settings)) return;
+  const skill = newSkill(fact, { actor: earlier[0]?.witness.actor ?? now.actor, at: now.at });
+  for (const evidence of earlier) observe(skill, evidence, settings);
+  state.skills.push(skill);
+}
+
+function evaluate(state: EvaluatorState, digest: Digest, witness: Witness, settings: SkillSettings, before?: Digest['steps']): void {
+  const commands = attemptsOf(digest.steps);
+  const given = digest.assignment?.applied.skills ?? [];
+  const givenTopics = state.skills.filter(({ fact }) => given.includes(fact.id)).map(({ fact }) => fact.topic);
+  for (const skill of state.skills) {
+    const { agent = digest.agent, detector, topic } = skill.fact;
+    const findings = agent === digest.agent && isTested(skill, settings) && detect(detector, commands);
+    if (!findings) continue;
+    const occasion = { given: givenTopics.includes(topic), before: before && detect(detector, attemptsOf(before)) };
+    observe(skill, { witness, findings }, settings, occasion);
+  }
+}
+
+function decide(state: EvaluatorState, id: string, decision: SkillDecision): void {
+  const before = state.rulings.find(({ skill }) => skill === id)?.state;
+  if (before === 'forgotten' || (decision === 'unpin' && before !== 'pinned')) return;
+  if (decision === 'approve' && before !== undefined) return;
+  const skill = state.skills.find(({ fact }) => fact.id === id);
+  const ruling: Ruling = { skill: id, state: decision === 'pin' ? 'pinned' : decision === 'forget' ? 'forgotten' : 'approved' };
+  if (decision === 'forget' && skill?.status === 'active') ruling.topic = skill.fact.topic;
+  state.rulings = [...state.rulings.filter((each) => each.skill !== id), ruling];
+}
+
+function announce(state: EvaluatorState, at: number, lesson: Lesson<Shapes>): void {
+  for (const { skill, status } of review(state.skills, state.rulings, lesson.settings.skills)) {
+    if (status === skill.status) continue;
+    if (status === 'active' || skill.status === 'active') lesson.explain(`${changes[status]}: ${skill.fact.text}`);
+    Object.assign(skill, { status, since: at });
+  }
+}
+
+/** Tests every proposed fact on every task, and decides which are served where. */
+export const detectorEvaluator: Learner<Shapes> = {
+  name: 'detector-evaluator',
+  version: 1,
+  follows: 'skill-proposer',
+  initial: () => ({ skills: [], rulings: [] }),
+  section: ({ skills, rulings }, settings) => sectionOf(review(skills, rulings, settings.skills), rulings),
+  fold: addDelivery,
+
+  evolve(state, { event, at }, lesson) {
+    const settings = lesson.settings.skills;
+    const digest = event.type === 'task-closed' || event.type === 'task-corrected' ? event.digest : undefined;
+    for (const proposal of lesson.received) adopt(state, proposal, { actor: digest?.actor.id ?? '', at }, settings);
+
+    if (event.type === 'skill-decided') decide(state, event.skill, event.decision);
+    else if (event.type === 'task-corrected' && event.before.steps) {
+      evaluate(state, event.digest, witnessOf(event.digest, at, lesson.late), settings, event.before.steps);
+    } else if (event.type === 'task-closed' && state.skills.length > 0) {
+      const witness = witnessOf(event.digest, at, lesson.late);
+      evaluate(state, event.digest, witness, settings);
+      const given = event.digest.assignment?.applied.skills ?? [];
+      const skills = state.skills.map(({ fact }) => fact.id).filter((id) => given.includes(id));
+      const { actor, task } = witness;
+      if (skills.length > 0) lesson.write(recipientPageOf(actor), { actor, skills, task, at: witness.at });
+    }
+    announce(state, at, lesson);
+  },
+};

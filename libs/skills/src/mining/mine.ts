@@ -1,0 +1,107 @@
+import type { Digest } from '@economizer/contracts/digest';
+import { type Attempt, attemptsOf } from '../detectors/commands';
+import { baseName } from '../detectors/spelling';
+import type { Fact } from '../fact';
+import { adjustmentOf, nameOf } from './adjustments';
+import { harnessRule } from './refusals';
+import { notInstalled, otherProgram, otherSpelling, otherTool } from './replacements';
+import { type Draft, factOf } from './wording';
+
+/** How many calls after a failure another command can still be the answer to it. */
+const reach = 8;
+
+/** Keeps the work on one task linear, and one task from flooding the miner. */
+const maxFailures = 24;
+const maxSightings = 8;
+
+/** Commands that surround the work, and neither cause a failure nor cure one. */
+const filler =
+  /^(echo|printf|true|false|pwd|set|:|sleep|which|whereis|type|command|ls|test|\[|head|tail|wc|sort|tee|rm|mkdir|touch|exit|xargs)$/;
+
+/** A fact that one task suggests, and the failure that it would have prevented. */
+export interface Sighting {
+  fact: Fact;
+  signature: string;
+}
+
+const operandsOf = ({ spelling }: Attempt): string[] => spelling.rest.filter((arg) => !arg.startsWith('-'));
+const sameTool = (a: Attempt, b: Attempt): boolean => baseName(a.spelling.tool) === baseName(b.spelling.tool);
+const works = ({ role }: Attempt): boolean => role === 'check' || role === 'other';
+
+function doesSameJob(failed: Attempt, other: Attempt): boolean {
+  return failed.role === other.role || (failed.missing !== undefined && works(failed) && other.role === 'check');
+}
+
+/** The same command, working: the next one after the failure, or else the last one before it. */
+function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undefined {
+  const same = successes.filter((each) => each.spelling.program === failed.spelling.program && nameOf(each) === nameOf(failed));
+  const worked = same.find(({ step }) => step > failed.step) ?? same.at(-1);
+  // After an edit, a check passes because of the edit.
+  if (!worked || (works(failed) && failed.missing === undefined && worked.edits !== failed.edits)) return undefined;
+  const setup = successes.findLast(
+    (each, at) => each.step > failed.step && at < successes.indexOf(worked) && works(each) && !sameTool(each, failed),
+  );
+  return adjustmentOf(failed, worked, setup);
+}
+
+function replaced(failed: Attempt, successes: readonly Attempt[], isOwn: (each: Attempt) => boolean): Draft | undefined {
+  const { missing, spelling } = failed;
+  const next = successes.filter(({ step }) => step > failed.step && step <= failed.step + reach);
+  if (missing === spelling.program && missing !== spelling.tool) {
+    const twin = next.find((each) => each.spelling.tool === spelling.tool && each.spelling.program !== missing);
+    return twin && otherProgram(missing, twin.spelling.program);
+  }
+  if (missing === undefined && !works(failed)) return undefined;
+
+  const candidates = next.filter((each) => !isOwn(each) && (missing !== undefined || each.edits === failed.edits));
+  const respelled = candidates.find((each) => sameTool(each, failed) && each.spelling.verb === spelling.verb);
+  if (respelled) return respelled.spelling.program === spelling.program ? undefined : otherSpelling(failed, respelled);
+  if (missing === undefined && failed.role !== 'check') return undefined;
+
+  const operands = operandsOf(failed);
+  const peers = candidates.filter((each) => doesSameJob(failed, each) && !operands.includes(each.spelling.tool));
+  const worked = peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand))) ?? peers[0];
+  return worked && otherTool(failed, worked);
+}
+
+/** Where a line failed for want of one command, its other commands are not to blame. */
+function suspectsOf(attempts: readonly Attempt[]): Attempt[] {
+  const explained = new Set(attempts.filter(({ missing }) => missing !== undefined).map(({ step }) => step));
+  const suspects = new Map<string, Attempt>();
+  for (const each of attempts) {
+    if (each.status === 'ok' || each.signature === undefined) continue;
+    if (each.missing === undefined && (explained.has(each.step) || filler.test(each.spelling.program))) continue;
+    const key = `${each.spelling.words.join(' ')}\n${each.folder}\n${each.signature}`;
+    if (!suspects.has(key) && suspects.size < maxFailures) suspects.set(key, each);
+  }
+  return [...suspects.values()];
+}
+
+/** The facts that one task's failures, and what worked after them, suggest. */
+export function mine({ agent, steps }: Pick<Digest, 'agent' | 'steps'>): Sighting[] {
+  const attempts = attemptsOf(steps);
+  const suspects = suspectsOf(attempts);
+  if (suspects.length === 0) return [];
+  const successes = attempts.filter(({ status, spelling }) => status === 'ok' && !filler.test(spelling.program));
+  const written = new Set(steps.flatMap(({ edited = [] }) => edited.map(baseName)));
+  const isOwn = ({ spelling }: Attempt): boolean => written.has(baseName(spelling.tool));
+
+  const factsFrom = (failed: Attempt, signature: string): (Fact | undefined)[] => {
+    if (failed.status === 'refused') return [harnessRule(agent, signature)];
+    const { missing } = failed;
+    if (isOwn(failed) && missing !== failed.spelling.program) return [];
+    const remedy = adjusted(failed, successes) ?? replaced(failed, successes, isOwn);
+    const bare = missing !== undefined && !/[ /]/.test(missing) ? notInstalled(missing) : undefined;
+    return [remedy, bare].map((draft) => draft && factOf(draft));
+  };
+
+  const sightings = new Map<string, Sighting>();
+  for (const failed of suspects) {
+    // A missing command is one failure, however the shell or the interpreter words it.
+    const signature = failed.missing ?? failed.signature ?? '';
+    for (const fact of factsFrom(failed, failed.signature ?? '')) {
+      if (fact && !sightings.has(fact.id)) sightings.set(fact.id, { fact, signature: fact.agent ? '' : signature });
+    }
+  }
+  return [...sightings.values()].slice(0, maxSightings);
+}

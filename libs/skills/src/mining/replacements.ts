@@ -1,0 +1,89 @@
+import type { CommandPattern } from '@economizer/contracts/skills';
+import type { Attempt } from '../detectors/commands';
+import { literal } from '../detectors/expression';
+import type { Draft } from './wording';
+
+/** A tool that the task installed itself says nothing about the environment. */
+const installing = '(^| )(install|add|ci|activate|sync)( |$)|/activate';
+
+const written = ({ spelling }: Attempt): string => spelling.words.join(' ');
+
+/** Matches the command only when it is started with these very words. */
+function spelledAs(words: string): CommandPattern {
+  return { name: words, command: `^(\\w+=\\S* )*${literal(words)}( |$)` };
+}
+
+function replacement(wrong: CommandPattern, outcome: 'failed' | 'missing', right?: CommandPattern): Draft['detector'] {
+  const failure = { ...wrong, outcome };
+  const works: CommandPattern = { ...wrong, outcome: 'ok', notAfter: installing };
+  if (!right) return { scope: [wrong], confirm: [failure], contradict: [works], needed: [failure] };
+  return {
+    scope: [wrong, right],
+    confirm: [failure, { ...right, outcome: 'ok' }],
+    contradict: [works, { ...right, outcome: 'missing' }],
+    needed: [failure],
+  };
+}
+
+/** A script is the same remedy under any interpreter on the PATH, and with none. */
+function remedyOf(worked: Attempt): CommandPattern {
+  const { program, tool, verb } = worked.spelling;
+  const script = tool.includes('/') && (program === tool || !program.includes('/'));
+  const name = script ? `${tool} ${verb}`.trim() : written(worked);
+  return worked.role === 'check' || name.includes('/') ? { name, folder: worked.folder } : { name };
+}
+
+function advice(failed: Attempt, remedy: string, folder: string): string {
+  const runsTests = failed.role === 'check' && /test|spec/i.test(`${written(failed)} ${remedy}`);
+  return `${runsTests ? 'run tests with' : 'use'} ${remedy}${folder === '`.`' ? '' : ` in ${folder}`} instead`;
+}
+
+export function notInstalled(name: string): Draft {
+  return {
+    topic: ['missing', name],
+    quotes: [name],
+    say: (command = '') => `${command} is not available here; do not try it.`,
+    detector: replacement({ name }, 'missing'),
+    bare: true,
+  };
+}
+
+/** One program for another, with the same arguments: `python3` for `python`. */
+export function otherProgram(missing: string, program: string): Draft {
+  return {
+    topic: ['missing', missing],
+    quotes: [missing, program],
+    say: (wrong = '', right = '') => `${wrong} is not available here; use ${right} instead.`,
+    detector: replacement({ name: missing }, 'missing', { name: program }),
+  };
+}
+
+/** The same tool, started another way. */
+export function otherSpelling(failed: Attempt, worked: Attempt): Draft {
+  const { missing, spelling } = failed;
+  const start = ({ spelling: { words, verb } }: Attempt): string => words.join(' ').slice(0, verb ? -verb.length - 1 : undefined);
+  return {
+    topic: missing === spelling.program ? ['missing', missing] : ['fails', start(failed)],
+    quotes: [start(failed), start(worked)],
+    say: (wrong = '', right = '') => `${wrong} does not work here; run it as ${right}.`,
+    detector: replacement(
+      { ...spelledAs(start(failed)), name: spelling.tool },
+      'failed',
+      { ...spelledAs(start(worked)), name: worked.spelling.tool },
+    ),
+  };
+}
+
+/** Another tool for the same job. */
+export function otherTool(failed: Attempt, worked: Attempt): Draft {
+  const { missing } = failed;
+  const right = remedyOf(worked);
+  const name = missing ?? `${failed.spelling.tool} ${failed.spelling.verb}`.trim();
+  return {
+    topic: [missing === undefined ? 'fails' : 'missing', name],
+    quotes: [name, written(worked), right.folder ?? '.'],
+    say: (wrong = '', remedy = '', folder = '') =>
+      `${wrong} ${missing === undefined ? 'does not work' : 'is not available'} here; ${advice(failed, remedy, folder)}.`,
+    detector: replacement({ name }, missing === undefined ? 'failed' : 'missing', right),
+  };
+}
