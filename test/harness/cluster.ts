@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import nest from '../../nest-cli.json';
+import { Daemon, freePort, startAll } from './daemon';
+import { until } from './until';
+
+export const serviceNames = Object.entries(nest.projects)
+  .filter(([, project]) => project.type === 'application')
+  .map(([name]) => name);
+
+export const listeningLine = /"msg":"listening"/;
+
+export interface Replica {
+  service: string;
+  /** It stays the same when the process is started again. */
+  url: string;
+  process: Daemon;
+}
+
+export interface ClusterOptions {
+  /** The three server URLs, the admin token, and any other setting. */
+  env: Record<string, string>;
+  /** Of every service. */
+  replicas?: number;
+  /** Of the first api; a free one by default. */
+  port?: number;
+  onLine?: (service: string, line: string) => void;
+}
+
+export type Cluster = Awaited<ReturnType<typeof startCluster>>;
+
+export function untilReady(url: string) {
+  return until(`${url} is ready`, async () => (await fetch(`${url}/readyz`)).ok);
+}
+
+/** Every service as a process of its own, on servers that run already. Resolves when all are ready. */
+export async function startCluster({ env, replicas: count = 1, port: apiPort, onLine }: ClusterOptions) {
+  const replicas: Replica[] = [];
+  for (const service of serviceNames) {
+    for (let index = 0; index < count; index++) {
+      const port = (service === 'api' && index === 0 && apiPort) || (await freePort());
+      const daemon = new Daemon({
+        name: service,
+        command: [process.execPath, join(__dirname, `../../dist/${service}.js`)],
+        env: { ...env, ECONOMIZER_HOST: '127.0.0.1', ECONOMIZER_PORT: String(port) },
+        started: listeningLine,
+        onLine: (line) => onLine?.(service, line),
+      });
+      replicas.push({ service, url: `http://127.0.0.1:${port}`, process: daemon });
+    }
+  }
+  const stop = async () => {
+    await Promise.all(replicas.map((replica) => replica.process.stop()));
+  };
+  await startAll(replicas.map((replica) => replica.process));
+  await Promise.all(replicas.map(({ url }) => untilReady(url))).catch(async (error: unknown) => {
+    await stop();
+    throw error;
+  });
+  const of = (name: string) => replicas.filter(({ service }) => service === name);
+  return { url: of('api')[0]!.url, replicas, of, stop };
+}
