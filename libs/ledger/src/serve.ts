@@ -1,6 +1,7 @@
 import { priorGroup, type Serving } from '@economizer/contracts/learner';
 import type { Decisions } from '@economizer/contracts/policy';
 import { type CachePrior, chooseLifetime } from './cache/choice';
+import { fallbackOf } from './control/fallback';
 import type { LedgerSection } from './state';
 import { liveTrialsIn, type TrialBook } from './trials/book';
 import { variantOf } from './trials/variant';
@@ -16,9 +17,10 @@ export function serveLedger(
   { audience, settings: { ledger: settings }, prior }: Serving<CachePrior>,
   book: TrialBook,
 ): LedgerDecisions {
-  if (section?.fallback && settings.fallback) {
+  const finding = fallbackOf(section, settings);
+  if (finding) {
     // Both arms would run the same defaults, and so only dilute what was measured.
-    const fallback = `Fell back to the agent's defaults. ${section.fallback.reason}`;
+    const fallback = `Fell back to the agent's defaults. ${finding.reason}`;
     return { cacheLifetime: null, trials: [], controlShare: 0, fallback };
   }
   return {

@@ -3,7 +3,6 @@ import { curvePointSchema, evidenceSchema, findingSchema, intervalSchema } from 
 import { modelPurposeSchema } from '../models';
 import {
   agentSchema,
-  cacheLifetimeSchema,
   modeSchema,
   nameSchema,
   patternSchema,
@@ -166,7 +165,6 @@ export const getRepositorySavings = {
         mode: modeSchema,
         tasks: z.int(),
         advantage: z.number().describe("The share of recent tasks' cost under 1 hour that 5 minutes saves; signed."),
-        lifetime: cacheLifetimeSchema.nullable().describe("Chosen from this and the organisation's experience."),
       }),
     ),
     measured: measuredSchema,

@@ -1,7 +1,13 @@
 import type { Finding, LedgerSettings } from '@economizer/contracts/ledger';
+import type { LedgerSection } from '../state';
 import { compare } from '../statistics/compare';
 import type { Experiment } from '../statistics/experiment';
 import { describeInterval, negated } from '../statistics/wording';
+
+/** The fallback that is in force. */
+export function fallbackOf(section: LedgerSection | undefined, settings: LedgerSettings): LedgerSection['fallback'] {
+  return settings.fallback ? section?.fallback : undefined;
+}
 
 /** Why a repository should return to the agent's defaults, if it should. */
 export function reasonToFallBack(experiment: Experiment, settings: LedgerSettings): Finding | undefined {
