@@ -1,0 +1,33 @@
+import { bookTask } from '../books/task';
+import { fleet, request, task } from '../../../../test/ledger/tasks';
+import { totalsCsv } from './csv';
+import { linesOf } from './lines';
+import { groupsOf } from './totals';
+
+function csvFor(team: string, event = request({ input: 100_000 })): string[] {
+  const { voucher } = bookTask(task([event], {}, { ...fleet, team }), { warmth: {}, maskedTokens: 0, unusedTokens: 0 });
+  return totalsCsv('team', groupsOf(linesOf('repo', { rows: voucher.rows() }, []), 'team')).split('\r\n');
+}
+
+it('writes a header and a row that a spreadsheet reads as UTF-8', () => {
+  const [header, row, end] = csvFor('Zürich, "core"');
+  expect(header).toMatch(/^\uFEFFteam,tasks,requests,input_tokens,/);
+  expect(row).toBe('"Zürich, ""core""",1,1,100000,0,0,0,0.5000,0.5000,0.0000,0,0.0000,0.0000,0.0000');
+  expect(end).toBe('');
+});
+
+it.each([
+  ['=1+1', `"'=1+1"`],
+  ['+1', `"'+1"`],
+  ['-1', `"'-1"`],
+  ['@SUM(A1)', `"'@SUM(A1)"`],
+  ['  =1', `"'  =1"`],
+  ['a;=1', `"a;'=1"`],
+  ['a-b', '"a-b"'],
+])('keeps the name %s as text', (team, cell) => {
+  expect(csvFor(team)[1]).toContain(`${cell},1,`);
+});
+
+it('leaves the dollars of an unpriced model empty', () => {
+  expect(csvFor('a', request({ input: 7 }, { model: 'in-house-7b' }))[1]).toBe('"a",1,1,7,0,0,0,,,,1,0.0000,,');
+});
