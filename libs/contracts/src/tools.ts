@@ -31,6 +31,7 @@ export const toolSettingsSchema = z.object({
     .min(0)
     .default(0)
     .describe('Every R-th conversation gets all tools, and keeps for good those it calls. 0 leaves it to the controls.'),
+  forgetAfter: z.int().min(1).default(20).describe('Forget a tool that this many catalogs in a row have lacked.'),
   maskDeferred: z.boolean().default(false).describe('Also mask tools that the agent offers by name only.'),
   keepInteractive: z
     .boolean()

@@ -1,0 +1,56 @@
+import type { CatalogTool } from '@economizer/contracts/trace';
+import { claudeCode } from './claude-code';
+import { codex } from './codex';
+import { copilot } from './copilot';
+import { gemini } from './gemini';
+import { opencode } from './opencode';
+import { otherAgent } from './other';
+import { pi } from './pi';
+import { type KnownTool, type Profile, toolTable } from './profile';
+
+const miniSweAgent: Profile = { tools: toolTable({ bash: { role: 'core' } }), roleOfOther: () => 'fixed' };
+
+const profiles = new Map<string, Profile>([
+  ['claude-code', claudeCode],
+  ['codex', codex],
+  ['copilot', copilot],
+  ['gemini', gemini],
+  ['opencode', opencode],
+  ['pi', pi],
+  ['mini-swe-agent', miniSweAgent],
+]);
+
+const profileOf = (agent: string): Profile => profiles.get(agent) ?? otherAgent;
+
+export function isKnownAgent(agent: string): boolean {
+  return profiles.has(agent);
+}
+
+/** False for an agent that has nothing but a shell. */
+export function canMask(agent: string): boolean {
+  return profileOf(agent) !== miniSweAgent;
+}
+
+/** Equal for all spellings of one tool. */
+export function toolKey(agent: string, name: string): string {
+  return profileOf(agent).canonical?.(name) ?? name;
+}
+
+export function knownTool(agent: string, name: string): KnownTool {
+  const profile = profileOf(agent);
+  return profile.tools.get(toolKey(agent, name)) ?? { role: profile.roleOfOther?.(name) };
+}
+
+/** What the agent offers by default. It stands in where an agent never tells what it offered. */
+export function defaultCatalog(agent: string): CatalogTool[] {
+  return [...profileOf(agent).tools]
+    .filter(([, { tokens }]) => tokens !== undefined)
+    .map(([name, { tokens, deferred }]) => ({ name, tokens, deferred }));
+}
+
+/** A catalog of names alone says nothing of size or deferral, so those are taken from the defaults. */
+export function completed(agent: string, tool: CatalogTool): CatalogTool & { deferred: boolean } {
+  const known = knownTool(agent, tool.name);
+  const deferred = tool.deferred ?? (tool.tokens === undefined && (known.deferred ?? false));
+  return { name: tool.name, tokens: tool.tokens ?? known.tokens, deferred };
+}

@@ -1,0 +1,114 @@
+import type { Digest } from '@economizer/contracts/digest';
+import type { ToolSettings } from '@economizer/contracts/tools';
+import type { CatalogTool } from '@economizer/contracts/trace';
+import { completed, defaultCatalog, isKnownAgent, toolKey } from './agents/known';
+import { capacity, type Counted, newRecord, type Scope, type ToolRecord } from './state';
+
+/** What is left of a conversation's weight after so many more offers. */
+export function fading(offers: number, { halfLife }: ToolSettings): number {
+  return 0.5 ** (offers / halfLife);
+}
+
+/** Adds what a task shows, as far as earlier tasks of its conversation have not. */
+export function countTask(scope: Scope, counted: Counted, task: Digest, settings: ToolSettings): void {
+  const records = new Records(scope);
+  const called = new Set(task.calls.map(({ tool }) => records.keyOf(tool)));
+  const offered = counted.offers ? new Set<ToolRecord>() : countOffers(records, task, settings);
+  counted.offers = true;
+
+  for (const { tool: name } of task.calls) {
+    const key = records.keyOf(name);
+    // With a catalog, a name outside it that never worked is the model's invention.
+    const real = records.has(name) || task.steps.some((step) => step.tool === name && step.status === 'ok');
+    const tool = real ? records.add(name) : undefined;
+    if (!tool || counted.used.includes(key)) continue;
+    counted.used.push(key);
+    if (tool.offered === tool.used || (task.prompt === 0 && offered.size > 0 && !offered.has(tool))) offer(tool, settings);
+    tool.used += 1;
+    tool.uses = Math.min(tool.weight, tool.uses + 1);
+    tool.idle = tool.absent = 0;
+    if (counted.audit) tool.proven = true;
+  }
+
+  if (!isKnownAgent(scope.agent)) {
+    for (const { tool, kind } of task.steps) {
+      const record = kind === 'shell' || kind === 'read' || kind === 'edit' ? records.get(tool) : undefined;
+      if (record) record.core = true;
+    }
+  }
+  scope.tools = scope.tools.filter(
+    (tool) => tool.absent < settings.forgetAfter || tool.proven === true || called.has(records.keyOf(tool.name)),
+  );
+}
+
+function countOffers(records: Records, task: Digest, settings: ToolSettings): Set<ToolRecord> {
+  const masked = task.assignment && new Set(task.assignment.applied.maskedTools.map((name) => records.keyOf(name)));
+  const offered = new Set<ToolRecord>();
+  const catalog = task.catalog ?? presumedCatalog(records.scope, task).filter(({ name }) => !masked?.has(records.keyOf(name)));
+
+  for (const listed of catalog) {
+    const tool = records.add(listed.name);
+    if (!tool || offered.has(tool)) continue;
+    const { name, tokens, deferred } = completed(task.agent, listed);
+    // A presumed catalog must not overwrite what a recorded one told.
+    if (task.catalog ?? tool.offered === 0) {
+      Object.assign(tool, { name, deferred, tokens: listed.tokens ?? tool.tokens ?? tokens });
+    }
+    offer(tool, settings);
+    offered.add(tool);
+  }
+
+  for (const tool of records.scope.tools) {
+    const withheld = masked?.has(records.keyOf(tool.name)) ?? tool.masked;
+    if (offered.has(tool) || withheld) tool.idle += 1;
+    if (task.catalog && !withheld) tool.absent = offered.has(tool) ? 0 : tool.absent + 1;
+  }
+  return offered;
+}
+
+/**
+ * For a task with no catalog. Whatever was called here before is taken to be there still. A live task also had the
+ * agent's default tools; of imported history, from any version and with any flags, that cannot be said.
+ */
+function presumedCatalog(scope: Scope, task: Digest): CatalogTool[] {
+  const seen = scope.tools.filter(({ used }) => used > 0);
+  return task.source === 'live' ? [...seen, ...defaultCatalog(task.agent)] : seen;
+}
+
+function offer(tool: ToolRecord, settings: ToolSettings): void {
+  const left = fading(1, settings);
+  tool.offered += 1;
+  tool.weight = tool.weight * left + 1;
+  tool.uses *= left;
+}
+
+/** A scope's tools, found under any spelling. */
+export class Records {
+  private readonly byKey: Map<string, ToolRecord>;
+
+  constructor(readonly scope: Scope) {
+    this.byKey = new Map(scope.tools.map((tool) => [this.keyOf(tool.name), tool]));
+  }
+
+  keyOf(name: string): string {
+    return toolKey(this.scope.agent, name);
+  }
+
+  has(name: string): boolean {
+    return this.byKey.has(this.keyOf(name));
+  }
+
+  get(name: string): ToolRecord | undefined {
+    return this.byKey.get(this.keyOf(name));
+  }
+
+  /** The tool's record, made if need be. Undefined where the scope is full. */
+  add(name: string, deferred?: boolean): ToolRecord | undefined {
+    if (!this.has(name) && this.byKey.size < capacity.toolsPerScope) {
+      const tool = newRecord(name, deferred);
+      this.scope.tools.push(tool);
+      this.byKey.set(this.keyOf(name), tool);
+    }
+    return this.get(name);
+  }
+}

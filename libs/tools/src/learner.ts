@@ -1,0 +1,114 @@
+import type { Digest } from '@economizer/contracts/digest';
+import { digestBefore, type TaskCorrected } from '@economizer/contracts/events';
+import { hashOf } from '@economizer/contracts/hash';
+import { type Learner, type Lesson, priorGroup } from '@economizer/contracts/learner';
+import type { ToolChoice, ToolSettings } from '@economizer/contracts/tools';
+import { toolKey } from './agents/known';
+import { countTask } from './evidence';
+import { explainChange } from './explain';
+import { decideMask, isAudit, maskOf, type MaskRules, uncalledTools } from './mask';
+import { poolPriors, ratesOf } from './prior';
+import { capacity, type Counted, findScope, newScope, type PriorTool, type Scope, type ScopeKey, type ToolShapes, type ToolState } from './state';
+
+export const toolStats: Learner<ToolShapes> = {
+  name: 'tool-stats',
+  version: 1,
+  initial: () => ({ scopes: [], recent: [], restored: [], priors: [] }),
+
+  evolve(state, { event }, lesson) {
+    switch (event.type) {
+      case 'task-closed':
+        return learnFrom(state, event.digest, lesson);
+      case 'task-corrected':
+        if ('calls' in event.before) learnFrom(state, event.digest, lesson, event);
+        return;
+      case 'tool-restored':
+      case 'tool-released':
+        state.restored = state.restored.filter((choice) => !covers(event, choice));
+        if (event.type === 'tool-restored') state.restored.push({ tool: event.tool, agent: event.agent });
+        break;
+      case 'prior-adopted':
+        if (event.learner !== toolStats.name) return;
+        state.priors = state.priors.filter(([group]) => group !== event.group);
+        state.priors.push([event.group, (event.prior ?? []) as PriorTool[]]);
+        break;
+      case 'settings-adopted':
+        break;
+      default:
+        return;
+    }
+    for (const scope of state.scopes) decide(state, scope, lesson);
+  },
+
+  section: (state, { tools: settings }) => ({
+    restored: [...state.restored],
+    scopes: state.scopes.map((scope) => ({
+      agent: scope.agent,
+      mode: scope.mode,
+      workload: scope.workload,
+      masked: maskOf(scope),
+      audit: isAudit(scope.conversations + 1, settings) || undefined,
+      uncalled: settings.relevanceJudge ? uncalledTools(scope, { settings, restored: state.restored }) : undefined,
+      rates: ratesOf(scope),
+    })),
+  }),
+
+  priors: poolPriors,
+};
+
+export function rulesFor(state: ToolState, scope: ScopeKey, settings: ToolSettings): MaskRules {
+  const prior = state.priors.find(([group]) => group === priorGroup(scope))?.[1] ?? [];
+  return { settings, restored: state.restored, prior };
+}
+
+/** A decision for every agent replaces those for one. */
+function covers(decision: ToolChoice, earlier: ToolChoice): boolean {
+  return decision.tool.toLowerCase() === earlier.tool.toLowerCase() && (decision.agent ?? earlier.agent) === earlier.agent;
+}
+
+/** A run that failed before its model could call anything says nothing about tools. */
+function isEvidence(task: Digest): boolean {
+  return task.calls.length > 0 || (task.turnCount > 0 && task.ending === 'completed');
+}
+
+function learnFrom(state: ToolState, task: Digest, lesson: Lesson<ToolShapes>, correction?: TaskCorrected): void {
+  if (lesson.late || !isEvidence(task)) return;
+  const settings = lesson.settings.tools;
+  const scope = touch(state.scopes, findScope(state.scopes, task) ?? newScope(task), capacity.scopes);
+  if (scope.conversations === 0) decide(state, scope, lesson);
+
+  const id = hashOf(task.agent, task.conversation).slice(0, 12);
+  const counted =
+    state.recent.findLast((other) => other.id === id) ??
+    (correction && countedBefore(id, digestBefore(correction))) ??
+    open(scope, id, task, settings);
+  countTask(scope, touch(state.recent, counted, capacity.conversations), task, settings);
+  decide(state, scope, lesson);
+}
+
+function countedBefore(id: string, before: Digest): Counted | undefined {
+  if (!isEvidence(before)) return undefined;
+  return { id, offers: true, used: before.calls.map(({ tool }) => toolKey(before.agent, tool)) };
+}
+
+function open(scope: Scope, id: string, task: Digest, settings: ToolSettings): Counted {
+  scope.conversations += 1;
+  // Tasks that overlap end in another order than they began, so one that ran without the mask is a re-audit too.
+  const unmasked = task.assignment?.applied.maskedTools.length === 0 && scope.tools.some(({ masked }) => masked);
+  const audit = isAudit(scope.conversations, settings) || (unmasked && settings.auditEvery > 0);
+  return { id, audit: audit || undefined, used: [] };
+}
+
+function decide(state: ToolState, scope: Scope, lesson: Lesson<ToolShapes>): void {
+  const rules = rulesFor(state, scope, lesson.settings.tools);
+  const changed = decideMask(scope, rules);
+  if (changed.length > 0) lesson.explain(explainChange(scope, changed, rules));
+}
+
+/** Moves or adds an item to the end of a list, whose first item goes when it is full. */
+function touch<Item>(list: Item[], item: Item, most: number): Item {
+  const at = list.lastIndexOf(item);
+  if (at >= 0) list.splice(at, 1);
+  if (list.push(item) > most) list.shift();
+  return item;
+}

@@ -1,0 +1,41 @@
+import type { ToolChoice, ToolSettings } from '@economizer/contracts/tools';
+import { knownTool, toolKey } from './agents/known';
+import type { Role } from './agents/profile';
+import type { ScopeKey, ToolRecord } from './state';
+
+export type Protection = Role | 'restored' | 'kept' | 'deferred' | 'proven';
+
+/** All that decides about a tool beside its evidence. */
+export interface Rules {
+  settings: ToolSettings;
+  restored: readonly ToolChoice[];
+}
+
+type Tool = Pick<ToolRecord, 'name'> & Partial<ToolRecord>;
+
+/** People type names, so letter case does not count. */
+export function sameTool(agent: string, typed: string, name: string): boolean {
+  return toolKey(agent, typed).toLowerCase() === toolKey(agent, name).toLowerCase();
+}
+
+export function isRestored(agent: string, name: string, restored: readonly ToolChoice[]): boolean {
+  return restored.some((choice) => (choice.agent ?? agent) === agent && sameTool(agent, choice.tool, name));
+}
+
+/** Why no evidence and no judge may mask a tool, if that is so. */
+export function protectionOf({ agent, mode }: ScopeKey, tool: Tool, { settings, restored }: Rules): Protection | undefined {
+  const role = tool.core ? 'core' : knownTool(agent, tool.name).role;
+  if (role && role !== 'interactive') return role;
+  if (isRestored(agent, tool.name, restored)) return 'restored';
+  if (settings.keep.some((name) => sameTool(agent, name, tool.name))) return 'kept';
+  if (role && mode === 'interactive' && settings.keepInteractive) return role;
+  if (tool.proven && settings.auditEvery > 0) return 'proven';
+  return tool.deferred && !settings.maskDeferred ? 'deferred' : undefined;
+}
+
+/** The names without those that share a switch with a tool that stays. */
+export function wholeGroups(agent: string, names: readonly string[], staying: readonly string[]): string[] {
+  const held = new Set(staying.map((name) => knownTool(agent, name).group));
+  held.delete(undefined);
+  return names.filter((name) => !held.has(knownTool(agent, name).group));
+}

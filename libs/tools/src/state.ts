@@ -1,0 +1,100 @@
+import type { Mode } from '@economizer/contracts/names';
+import type { ToolChoice } from '@economizer/contracts/tools';
+
+/** Tasks that share a mask. */
+export interface ScopeKey {
+  agent: string;
+  mode: Mode;
+  workload?: string;
+}
+
+export interface ToolRecord {
+  name: string;
+  tokens?: number;
+  deferred: boolean;
+  /** Its calls ran commands, or read or edited files. Kept only for agents that have no profile. */
+  core?: true;
+  /** Conversations. */
+  offered: number;
+  used: number;
+  /** `offered` and `used`, with older conversations faded. */
+  weight: number;
+  uses: number;
+  /** Conversations in a row that left it uncalled. */
+  idle: number;
+  /** Conversations in a row whose catalog lacked it, though it was not masked there. */
+  absent: number;
+  /** It was called in a re-audit. */
+  proven?: true;
+  masked: boolean;
+}
+
+export interface Scope extends ScopeKey {
+  conversations: number;
+  /** The mask grows again once there are this many conversations. */
+  settlesAt: number;
+  tools: ToolRecord[];
+}
+
+/** What a conversation has added already, so that its later tasks do not add it again. */
+export interface Counted {
+  id: string;
+  audit?: true;
+  /** Its catalog has been counted. */
+  offers?: true;
+  used: string[];
+}
+
+/** A tool's use across the organisation. `offered` is the number of conversations behind the rate. */
+export interface PriorTool {
+  name: string;
+  offered: number;
+  rate: number;
+  deferred?: true;
+}
+
+export interface ToolState {
+  /** The least recently active comes first, here and in `recent`. */
+  scopes: Scope[];
+  recent: Counted[];
+  restored: ToolChoice[];
+  priors: [group: string, prior: PriorTool[]][];
+}
+
+export interface ScopeSection extends ScopeKey {
+  masked: string[];
+  /** The next conversation is a re-audit. */
+  audit?: true;
+  /** The tools that the relevance judge may mask, where it is on. */
+  uncalled?: string[];
+  /** This scope's share in the organisation's prior. */
+  rates: PriorTool[];
+}
+
+export interface ToolSection {
+  scopes: ScopeSection[];
+  restored: ToolChoice[];
+}
+
+export interface ToolShapes {
+  state: ToolState;
+  section: ToolSection;
+  prior: PriorTool[];
+}
+
+/** They bound a repository's state. Whatever falls outside them is left unmasked. */
+export const capacity = { scopes: 100, toolsPerScope: 500, conversations: 300 } as const;
+
+export function findScope<Found extends ScopeKey>(scopes: readonly Found[], key: ScopeKey): Found | undefined {
+  return scopes.findLast(
+    ({ agent, mode, workload }) => agent === key.agent && mode === key.mode && workload === key.workload,
+  );
+}
+
+export function newScope({ agent, mode, workload }: ScopeKey): Scope {
+  return { agent, mode, workload, conversations: 0, settlesAt: 0, tools: [] };
+}
+
+export function newRecord(name: string, deferred = false): ToolRecord {
+  return { name, deferred, offered: 0, used: 0, weight: 0, uses: 0, idle: 0, absent: 0, masked: false };
+}
