@@ -9,7 +9,7 @@ import { Voucher } from './books/voucher';
 import { addCacheEvidence, emptyCacheEvidence } from './cache/choice';
 import { warmthAfter } from './cache/warmth';
 import { isMainRequest, savedUsd } from './computed/rewrites';
-import { toolTokensOf, withSizesOf } from './computed/tool-tokens';
+import { maskedTokensOf, withSizesOf } from './computed/tool-tokens';
 import { countConversation } from './control/count';
 import { addTotals, noTotals, totalsOf } from './control/totals';
 import { type Carried, type Conversation, enrol, findConversation, touchConversation } from './conversations';
@@ -73,7 +73,8 @@ function post(posting: Posting, task: Digest, { context, cached, opening }: Carr
   const { state, recorded, lesson } = posting;
   const group = priorGroup(task);
   const warmth = { conversation: cached, shared: state.shared[group] };
-  const booking = bookTask(task, { context, opening, warmth, ...toolTokensOf(task, state.tools[group] ?? []) });
+  const maskedTokens = maskedTokensOf(task, state.tools[group] ?? []);
+  const booking = bookTask(task, { context, opening, warmth, maskedTokens });
   write(posting, booking.voucher, sign);
   const pricing = pricingOf(task, lesson.settings.ledger);
   extendCurve(state.curve, {

@@ -3,6 +3,7 @@ import type { CacheLifetime } from '@economizer/contracts/names';
 import { lifetimeOf, withLifetime } from '../cache/lifetime';
 import { type Circumstances, type Undone, undoLevers } from '../computed/applied';
 import { withToolTokens } from '../computed/rewrites';
+import { unusedTokensOf } from '../computed/tool-tokens';
 import { timeOf } from '../prices';
 import { promptSize } from '../usage';
 import { breakDown, type Context } from './breakdown';
@@ -11,8 +12,6 @@ import { Voucher } from './voucher';
 export interface TaskSetting extends Circumstances {
   /** What the conversation's last prompt held. */
   context?: Context;
-  /** What the tools that the task was offered and never called added to each request. */
-  unusedTokens: number;
 }
 
 export interface Booking {
@@ -42,7 +41,7 @@ export function bookTask(task: Digest, setting: TaskSetting): Booking {
   voucher.bookDifference('injected', turns, undone.withoutText);
   voucher.bookDifference('savedByTools', undone.withoutMask, undone.withoutText);
   voucher.bookDifference('savedByCache', undone.withoutAny, undone.withoutMask);
-  voucher.bookDifference('unusedTools', turns, withToolTokens(turns, -setting.unusedTokens));
+  voucher.bookDifference('unusedTools', turns, withToolTokens(turns, -unusedTokensOf(task)));
 
   const lifetime = lifetimeOf(turns);
   if (!lifetime) return { voucher, context, undone };
@@ -57,10 +56,9 @@ function failedTurns({ turns, steps }: Digest): Turn[] {
   // Steps count requests, so they cannot be matched with merged turns.
   if (turns.some(({ requests = 1 }) => requests > 1)) return [];
   const wasted = new Map<number, boolean>();
-  for (const { turn, status, invocations, subagent } of steps) {
-    if (subagent !== undefined) continue;
+  for (const { turn, status, invocations } of steps) {
     const failed = status === 'refused' || (status === 'failed' && !invocations?.some(({ role }) => role === 'check'));
     wasted.set(turn, failed && (wasted.get(turn) ?? true));
   }
-  return turns.filter(({ subagent }) => subagent === undefined).filter((_, index) => wasted.get(index));
+  return turns.filter((_, index) => wasted.get(index));
 }
