@@ -6,9 +6,7 @@ import { gemini } from './gemini';
 import { opencode } from './opencode';
 import { otherAgent } from './other';
 import { pi } from './pi';
-import { type KnownTool, type Profile, toolTable } from './profile';
-
-const miniSweAgent: Profile = { tools: toolTable({ bash: { role: 'core' } }), roleOfOther: () => 'fixed' };
+import type { KnownTool, Profile } from './profile';
 
 const profiles = new Map<string, Profile>([
   ['claude-code', claudeCode],
@@ -17,18 +15,18 @@ const profiles = new Map<string, Profile>([
   ['gemini', gemini],
   ['opencode', opencode],
   ['pi', pi],
-  ['mini-swe-agent', miniSweAgent],
+  ['mini-swe-agent', otherAgent],
 ]);
 
 const profileOf = (agent: string): Profile => profiles.get(agent) ?? otherAgent;
 
 export function isKnownAgent(agent: string): boolean {
-  return profiles.has(agent);
+  return profileOf(agent) !== otherAgent;
 }
 
-/** False for an agent that has nothing but a shell. */
-export function canMask(agent: string): boolean {
-  return profileOf(agent) !== miniSweAgent;
+/** The agent comes with nothing that could be masked. */
+export function hasOnlyCoreTools(agent: string): boolean {
+  return profiles.has(agent) && defaultCatalog(agent).every(({ name }) => knownTool(agent, name).role === 'core');
 }
 
 /** Equal for all spellings of one tool. */
