@@ -1,4 +1,5 @@
 import type { ToolRow, ToolScope } from '@economizer/contracts/api/tools';
+import { knownTool } from './agents/known';
 import { conversationsBehind, isUnused, maskOf, type MaskRules, priorsFor, useRate } from './mask';
 import { loadedTokens, tokensRemoved } from './pricing';
 import { isRestored, type Protection, protectionOf } from './protection';
@@ -28,7 +29,9 @@ function reasonFor(scope: Scope, tool: ToolRecord, prior: PriorTool | undefined,
   const { settings } = rules;
   if (!tool.masked && isUnused(tool, prior, settings)) {
     const wait = scope.settlesAt - scope.conversations;
-    return wait > 0 ? `unused; waits ${conversations(wait)} to spare the cache` : 'shares a switch with a tool that stays';
+    if (wait > 0) return `unused; waits ${conversations(wait)} to spare the cache`;
+    const { spares } = knownTool(scope.agent, tool.name);
+    return spares ? `unused, but ${spares.tool} would grow without it` : 'unused, but shares a switch with a tool that stays';
   }
   if (settings.evidence === 'streak') {
     return tool.idle === 0 ? 'called in the last conversation' : `uncalled for ${conversations(tool.idle)} in a row`;

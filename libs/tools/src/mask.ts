@@ -1,6 +1,6 @@
 import type { ToolSettings } from '@economizer/contracts/tools';
 import { fading, Records } from './evidence';
-import { protectionOf, type Rules, wholeGroups } from './protection';
+import { protectionOf, type Rules, untied } from './protection';
 import type { PriorTool, Scope, ToolRecord } from './state';
 
 export interface MaskRules extends Rules {
@@ -47,7 +47,7 @@ export function decideMask(scope: Scope, rules: MaskRules): ToolRecord[] {
     const maskable = !protectionOf(scope, tool, rules) && isUnused(tool, priors.get(tool), settings);
     (maskable ? unused : staying).push(tool.name);
   }
-  const wanted = new Set(wholeGroups(scope.agent, unused, staying));
+  const wanted = new Set(untied(scope.agent, unused, staying));
 
   // Each new mask costs a cold cache. A needed tool returns at once; unused ones wait, and go together.
   const returning = scope.tools.some((tool) => tool.masked && !wanted.has(tool.name));
@@ -79,5 +79,5 @@ export function uncalledTools(scope: Scope, rules: Rules): string[] {
   for (const tool of scope.tools) {
     if (!tool.masked) (tool.used === 0 && !protectionOf(scope, tool, rules) ? uncalled : staying).push(tool.name);
   }
-  return wholeGroups(scope.agent, uncalled, staying).sort();
+  return untied(scope.agent, uncalled, staying).sort();
 }

@@ -11,7 +11,7 @@ export function loadedTokens(agent: string, tool: CatalogTool): number | null {
 
 /**
  * The tokens that a mask takes from each request, given the catalog as it is without the mask. Negative where the mask
- * takes away the finder, and so loads the deferred tools. A tool of unknown size adds nothing; null where all are such.
+ * makes the agent send more of the tools that stay. A tool of unknown size adds nothing; null where all are such.
  */
 export function tokensRemoved(agent: string, catalog: readonly CatalogTool[], mask: readonly string[]): number | null {
   const masked = new Set(mask.map((name) => toolKey(agent, name)));
@@ -21,6 +21,10 @@ export function tokensRemoved(agent: string, catalog: readonly CatalogTool[], ma
   if (sizes.length === 0) return removed.length === 0 ? 0 : null;
 
   let total = sizes.reduce((sum, size) => sum + size, 0);
+  for (const { name } of removed) {
+    const { spares } = knownTool(agent, name);
+    if (spares && catalog.some((tool) => tool.name === spares.tool && !isMasked(tool))) total -= spares.tokens;
+  }
   if (removed.some(({ name }) => knownTool(agent, name).role === 'finder')) {
     for (const tool of catalog) {
       if (isMasked(tool)) continue;

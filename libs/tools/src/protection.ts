@@ -33,9 +33,11 @@ export function protectionOf({ agent, mode }: ScopeKey, tool: Tool, { settings, 
   return tool.deferred && !settings.maskDeferred ? 'deferred' : undefined;
 }
 
-/** The names without those that share a switch with a tool that stays. */
-export function wholeGroups(agent: string, names: readonly string[], staying: readonly string[]): string[] {
+/** The names without those tied to a tool that stays: they share its switch, or keep its definition small. */
+export function untied(agent: string, names: readonly string[], staying: readonly string[]): string[] {
   const held = new Set(staying.map((name) => knownTool(agent, name).group));
-  held.delete(undefined);
-  return names.filter((name) => !held.has(knownTool(agent, name).group));
+  return names.filter((name) => {
+    const { group, spares } = knownTool(agent, name);
+    return !(group && held.has(group)) && !(spares && staying.includes(spares.tool));
+  });
 }

@@ -3,7 +3,7 @@ import type { Decisions } from '@economizer/contracts/policy';
 import { defaultCatalog } from './agents/known';
 import { Records } from './evidence';
 import { decideMask, isAudit, maskOf, uncalledTools } from './mask';
-import { protectionOf, wholeGroups } from './protection';
+import { protectionOf, untied } from './protection';
 import { findScope, newScope, type PriorTool, type ScopeSection, type ToolSection } from './state';
 
 export function serveTools(
@@ -39,7 +39,7 @@ export function toolsFor(
   // Today's settings may keep a tool that the section, made under older ones, masks.
   const allowed = (names: string[]): string[] => {
     const kept = names.filter((name) => protectionOf(audience, { name }, rules));
-    return wholeGroups(audience.agent, names, kept).filter((name) => !kept.includes(name));
+    return untied(audience.agent, names, kept).filter((name) => !kept.includes(name));
   };
   return { masked: allowed(masked), uncalled: allowed(uncalled) };
 }

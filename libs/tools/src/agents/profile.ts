@@ -18,6 +18,8 @@ export interface KnownTool {
   deferred?: boolean;
   /** Tools that one switch removes: all are masked, or none. */
   group?: string;
+  /** Another tool's definition grows by this much without it, so it stays while that one does. */
+  spares?: { tool: string; tokens: number };
 }
 
 /** What is known of an agent before any trace. Recorded catalogs override its sizes, and add what it lacks. */

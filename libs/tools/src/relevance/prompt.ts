@@ -1,7 +1,7 @@
 import type { ModelPrompt } from '@economizer/contracts/models';
 import { z } from 'zod';
 import { knownTool } from '../agents/known';
-import { wholeGroups } from '../protection';
+import { untied } from '../protection';
 import { maskedLink, maskRepositoryLinks } from './links';
 
 export interface RelevanceQuestion {
@@ -64,7 +64,7 @@ export const relevancePrompt: ModelPrompt<RelevanceQuestion, RelevanceAnswer> = 
 export function judgedIrrelevant({ agent, task, tools }: RelevanceQuestion, answer: RelevanceAnswer): string[] {
   const named = new Set(task.split(/[^\w-]+/));
   const irrelevant = new Set(answer.irrelevant.filter((name) => !named.has(name)));
-  return wholeGroups(
+  return untied(
     agent,
     tools.filter((name) => irrelevant.has(name)),
     tools.filter((name) => !irrelevant.has(name)),
