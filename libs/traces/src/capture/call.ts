@@ -16,6 +16,8 @@ export interface RawCall {
   input: unknown;
   /** What the model was shown. For a shell, without the harness's own heading. */
   output: string;
+  /** How much the model was shown, where that is not the length of `output`. */
+  outputChars?: number;
   /** By default `failed` for an exit code other than 0, and otherwise `ok`. */
   status?: CallEvent['status'];
   exitCode?: number;
@@ -78,7 +80,7 @@ export function captureCall(raw: RawCall, workspace: Workspace): CallEvent {
     tool,
     kind: raw.kind ?? kindOf(tool, input),
     status: raw.status ?? (exitCode ? 'failed' : 'ok'),
-    outputChars: count(raw.output.length),
+    outputChars: count(raw.outputChars ?? raw.output.length),
   };
   if (exitCode !== undefined) event.exitCode = exitCode;
   if (raw.at !== undefined) event.at = raw.at;

@@ -22,6 +22,9 @@ const failedCheck =
 const systemError =
   /^\S{1,200}: .*(?:No such file or directory|Permission denied|not permitted|Connection refused|(?:unrecognized|invalid|unknown) option)/;
 
+/** A reader such as `head` stopped early, or a program remarks on something and goes on. */
+const harmless = /Broken pipe|binary file matches|: warning: /;
+
 /** From the most telling kind of line to the least. */
 const tellers = [shellComplaint, exceptionLine, diagnostic, systemError, failedCheck, failureCount];
 
@@ -39,17 +42,16 @@ export function linesOf(text: string): string[] {
 export function failureLines(lines: readonly string[]): string[] {
   const ranked: string[][] = tellers.map(() => []);
   for (const line of lines) {
-    if (mayTell.test(line)) ranked[tellers.findIndex((teller) => teller.test(line))]?.push(line);
+    if (mayTell.test(line) && !harmless.test(line)) ranked[tellers.findIndex((teller) => teller.test(line))]?.push(line);
   }
   return ranked.flat();
 }
 
 /** Whether a line is one of the programs speaking for itself, as in `cat: x: No such file or directory`. */
 export function isComplaintOf(programs: readonly string[], line: string): boolean {
-  return (
-    shellComplaint.test(line) ||
-    programs.some((program) => line.startsWith(`${program}: `) || (program === 'git' && line.startsWith('fatal: ')))
-  );
+  const speaks = (program: string): boolean =>
+    line.startsWith(`${program}: `) || (program === 'git' && line.startsWith('fatal: '));
+  return (shellComplaint.test(line) || programs.some(speaks)) && !harmless.test(line);
 }
 
 /** What stays the same when a failure recurs: its line without paths, hex, digits and the shell's own prefix. */

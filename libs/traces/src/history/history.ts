@@ -1,0 +1,149 @@
+import { limits } from '@economizer/contracts/limits';
+import { repositoryKey } from '@economizer/contracts/repository';
+import type { TraceEvent, TracePart } from '@economizer/contracts/trace';
+import type { RecordedTask } from '../readers/recording';
+import { type FileProblem, findFiles } from './files';
+import { labelOf, type Labels, readLabels } from './labels';
+import { readSource, type Source } from './source';
+import { hostAt, inTimeOrder } from './threads';
+
+export interface HistoryOptions {
+  /** The path of a labels file. */
+  labels?: string;
+  /** The repository of every task, whatever the files say. */
+  repo?: string;
+  /** Called once with the number of files, and gives the function to call after each. */
+  progress?: (files: number) => () => void;
+}
+
+export interface History {
+  /** By name. Each task is one whole part, and they are in the order in which to learn from them. */
+  repos: { repo: string; tasks: TracePart[] }[];
+  /** How many transcripts were read. */
+  files: number;
+  skipped: FileProblem[];
+  warnings: FileProblem[];
+}
+
+interface Entry {
+  source: Source;
+  task: RecordedTask;
+  /** The events of its subagents that have files of their own. */
+  threads: TraceEvent[][];
+  success?: boolean;
+}
+
+const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+const keyOf = ({ recording }: Source, id: string): string => `${recording.agent} ${id}`;
+const tasksOf = ({ recording }: Source): RecordedTask[] => recording.tasks.filter(({ events }) => events.length > 0);
+
+/** Each task once, though a file may be given twice or in two formats, and a fork copies its parent's tasks. */
+function distinctTasks(sources: readonly Source[], labels: Labels): Entry[] {
+  const byId = new Map<string, Entry>();
+  const byOrigin = new Map<string, string>();
+  // The older file is the original.
+  for (const source of sources.toSorted((a, b) => a.createdAt - b.createdAt)) {
+    const tasks = tasksOf(source);
+    for (const task of tasks) {
+      const own = keyOf(source, `${task.prompt} ${task.conversation}`);
+      const id = (task.origin && byOrigin.get(task.origin)) ?? own;
+      if (task.origin) byOrigin.set(task.origin, id);
+      const known = byId.get(id);
+      const success = (task === tasks.at(-1) ? labels.get(labelOf(source.file)) : undefined) ?? known?.success;
+      const isFuller = !known || (id === own && task.events.length > known.task.events.length);
+      byId.set(id, isFuller ? { source, task, threads: [], success } : { ...known, success });
+    }
+  }
+  return [...byId.values()];
+}
+
+/** Gives each subagent's events to the task that started it. Returns the subagents whose conversation is absent. */
+function attachThreads(entries: readonly Entry[], threads: readonly Source[]): Source[] {
+  const conversations = new Map<string, Entry[]>();
+  for (const entry of entries.toSorted((a, b) => a.task.prompt - b.task.prompt)) {
+    const key = keyOf(entry.source, entry.task.conversation);
+    (conversations.get(key) ?? conversations.set(key, []).get(key))?.push(entry);
+  }
+  const byName = new Map(threads.map((each) => [keyOf(each, each.recording.thread?.name ?? ''), each]));
+  const attached = new Set<string>();
+
+  return threads.filter((source) => {
+    let parent = keyOf(source, source.recording.thread?.parent ?? '');
+    // A subagent may have been started by another.
+    for (let depth = 0; depth < limits.nesting && byName.has(parent); depth++) {
+      parent = keyOf(source, byName.get(parent)?.recording.thread?.parent ?? '');
+    }
+    for (const { events, startedAt } of tasksOf(source)) {
+      const host = hostAt(conversations.get(parent) ?? [], startedAt);
+      if (!host) return true;
+      const thread = `${parent} ${source.recording.thread?.name ?? ''} ${startedAt ?? 0}`;
+      // A stream of the same run has its subagents in it already.
+      const isInline = host.task.events.some((event) => 'subagent' in event && event.subagent !== undefined);
+      if (attached.size < attached.add(thread).size && !isInline) host.threads.push(events);
+    }
+    return false;
+  });
+}
+
+function partOf({ source, task, threads, success }: Entry): TracePart {
+  const events = threads.length > 0 ? inTimeOrder([task.events, ...threads]) : task.events;
+  return {
+    task: source.recording.headerOf(task),
+    // A transcript that has grown since an earlier import is another, fuller recording of its task.
+    capture: `import-${events.length}`,
+    from: 0,
+    events,
+    end: { reason: task.ending, at: task.lastAt },
+    ...(success !== undefined && { success }),
+  };
+}
+
+/** By task number where files are named for a benchmark's tasks, otherwise by time. */
+function learningOrder(a: Entry, b: Entry): number {
+  return (
+    (a.source.number ?? Number.MAX_VALUE) - (b.source.number ?? Number.MAX_VALUE) ||
+    (a.task.startedAt ?? 0) - (b.task.startedAt ?? 0) ||
+    compare(a.source.file, b.source.file) ||
+    a.task.prompt - b.task.prompt
+  );
+}
+
+/** Reads the transcripts at and below `paths`; with no paths, the agents' own history for this user. */
+export function readHistory(paths: readonly string[], options: HistoryOptions = {}): History {
+  const labels = options.labels === undefined ? new Map<string, boolean>() : readLabels(options.labels);
+  const { files, skipped } = findFiles(paths);
+  const warnings: FileProblem[] = [];
+  const sources: Source[] = [];
+  const advance = options.progress?.(files.length);
+  for (const file of files) {
+    const source = readSource(file);
+    advance?.();
+    if (typeof source === 'string') {
+      skipped.push({ file, reason: source });
+      continue;
+    }
+    if (options.repo !== undefined) source.repo = repositoryKey(options.repo);
+    if (tasksOf(source).length === 0) skipped.push({ file, reason: 'records no request and no call' });
+    else if (source.repo === undefined && !source.recording.thread) {
+      skipped.push({ file, reason: 'does not say which repository it is from; name one with --repo' });
+    } else sources.push(source);
+    if (source.damaged > 0) warnings.push({ file, reason: `has lines that are no JSON (${source.damaged}); the rest was read` });
+  }
+
+  const entries = distinctTasks(sources.filter(({ recording }) => !recording.thread), labels);
+  const orphans = attachThreads(entries, sources.filter(({ recording }) => recording.thread));
+  for (const { file } of orphans) skipped.push({ file, reason: "is a subagent's; give its conversation's transcript too" });
+  if (options.labels !== undefined && entries.every(({ success }) => success === undefined)) {
+    warnings.push({ file: options.labels, reason: "labels no task; a label is a file's name up to its first dot" });
+  }
+
+  const byRepo = new Map<string, TracePart[]>();
+  for (const entry of entries.sort(learningOrder)) {
+    const { repo = '', file } = entry.source;
+    const part = partOf(entry);
+    if (part.events.length <= limits.eventsPerTask) (byRepo.get(repo) ?? byRepo.set(repo, []).get(repo))?.push(part);
+    else warnings.push({ file, reason: `has a task of over ${limits.eventsPerTask} events, which was left out` });
+  }
+  const repos = Array.from(byRepo, ([repo, tasks]) => ({ repo, tasks })).sort((a, b) => compare(a.repo, b.repo));
+  return { repos, files: sources.length - orphans.length, skipped, warnings };
+}

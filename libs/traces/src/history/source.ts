@@ -1,0 +1,53 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { keyOfRemote } from '../identity/repository';
+import { maxRecordBytes, TranscriptFile } from '../readers/file';
+import { formats } from '../readers/formats';
+import { instanceOf } from '../readers/instance';
+import type { Recording } from '../readers/recording';
+import { Transcript } from '../readers/transcript';
+import { whyUnreadable } from './files';
+
+/** A transcript that has been read. */
+export interface Source {
+  file: string;
+  recording: Recording;
+  /** Lines that were no JSON. */
+  damaged: number;
+  createdAt: number;
+  /** Undefined where nothing in the file or its name tells. */
+  repo?: string;
+  /** Of a benchmark's task. */
+  number?: number;
+}
+
+/** Gemini CLI names the project beside its `chats` folder, and not in the transcripts. */
+function folderBeside(file: string): string | undefined {
+  const chats = file.lastIndexOf(join('/', 'chats', '/'));
+  const note = join(file.slice(0, chats), '.project_root');
+  return chats >= 0 && existsSync(note) ? readFileSync(note, 'utf8').trim() : undefined;
+}
+
+function whyUnknown(size: number, damaged: number): string {
+  if (size === 0) return 'is empty';
+  if (damaged === 0) return 'is JSON, but no transcript of a known agent';
+  return size > maxRecordBytes
+    ? `is no transcript in JSON lines, and a single JSON document may have ${maxRecordBytes / 2 ** 20} MB at most`
+    : 'is no transcript: it is not JSON, or it was cut short';
+}
+
+/** Reads a file, or says why it is no transcript. */
+export function readSource(file: string): Source | string {
+  try {
+    const { size, birthtimeMs } = statSync(file);
+    const transcript = new Transcript(formats, folderBeside(file));
+    new TranscriptFile(file, transcript).readAll();
+    const { recording, damaged } = transcript;
+    if (!recording) return whyUnknown(size, damaged);
+    const instance = instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
+    const repo = instance?.repo ?? keyOfRemote(recording.remote ?? '') ?? recording.repository?.key;
+    return { file, recording, damaged, createdAt: birthtimeMs, repo, number: instance?.number };
+  } catch (error) {
+    return whyUnreadable(error);
+  }
+}

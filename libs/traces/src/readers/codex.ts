@@ -1,0 +1,213 @@
+import type { RawCall } from '../capture/call';
+import { contentOf, count, type Fields, fields, isFields, list, name, parseJson, text, time } from '../fields';
+import { codexCall, codexToolName, itemCall, scriptCalls } from './codex-call';
+import type { Format, Reader } from './format';
+import type { Recording } from './recording';
+import { inclusiveUsage, tokensOfDefinition } from './usage';
+
+const tokenKinds = ['input_tokens', 'cached_input_tokens', 'cache_write_input_tokens', 'output_tokens'] as const;
+
+/** Ids are UUIDs of version 7, which begin with the time at which they were made. */
+const madeBefore = (id: unknown, other: string): boolean =>
+  typeof id === 'string' && id[14] === '7' && other[14] === '7' && id.slice(0, 13) < other.slice(0, 13);
+
+class CodexReader implements Reader {
+  private id?: string;
+  private model: unknown;
+  private readonly pending = new Map<unknown, { tool: string; input: unknown; item?: RawCall }>();
+  /** The arguments of commands that are still running, by Codex's number for them. */
+  private readonly running = new Map<string, unknown>();
+  /** Tools that the current code-mode script has been seen to call. */
+  private readonly scripted = new Set<string>();
+  /** Older versions write a request's usage after the calls that it made; those wait here. */
+  private held: RawCall[] = [];
+  private totals: Fields = {};
+  private hasUsageRecords = false;
+  private hasTaskEvents = false;
+  private hasPromptEvents = false;
+  private isFork = false;
+  /** In the copy of its parent's history with which a fork or a subagent begins. */
+  private inherited = false;
+
+  constructor(private readonly recording: Recording) {}
+
+  read(line: Fields): void {
+    // The first versions wrote the session and its items without a wrapper.
+    const isWrapped = isFields(line.payload);
+    const payload = isWrapped ? fields(line.payload) : line;
+    const at = time(line.timestamp);
+    if (line.type === 'session_meta' || (this.id === undefined && 'instructions' in line)) return this.session(payload);
+    if (this.isFork && payload.turn_id && (payload.type === 'task_started' || line.type === 'turn_context')) {
+      this.inherited = madeBefore(payload.turn_id, this.id ?? '');
+    }
+    if (line.type === 'turn_context') this.model = payload.model ?? this.model;
+    if (this.inherited) {
+      this.totals = fields(fields(payload.info).total_token_usage ?? this.totals);
+    } else if (line.type === 'event_msg') this.event(payload, at);
+    else if (line.type === 'response_item' || !isWrapped) this.item(payload, at);
+    else if (line.type === 'compacted') this.recording.compaction(at);
+    else if (line.type === 'token_usage_record') {
+      this.hasUsageRecords = true;
+      this.model = payload.model ?? this.model;
+      if ((payload.thread_id ?? this.id) === this.id) this.request(fields(payload.usage), at);
+    }
+  }
+
+  flush(): void {
+    for (const call of this.held) this.recording.call(call);
+    this.held = [];
+  }
+
+  private session(meta: Fields): void {
+    if (this.id !== undefined) return;
+    const { recording } = this;
+    const id = name(meta.id) ?? 'unknown';
+    const spawn = fields(fields(fields(meta.source).subagent).thread_spawn);
+    const parent = name(meta.parent_thread_id ?? spawn.parent_thread_id);
+    if (parent !== undefined) recording.thread = { parent, name: id };
+    this.isFork = parent !== undefined || Boolean(meta.forked_from_id);
+    recording.conversation = this.id = id;
+    recording.agentVersion = name(meta.cli_version);
+    recording.remote = text(fields(meta.git).repository_url);
+    if (meta.source === 'exec' || meta.originator === 'codex_exec') recording.mode = 'headless';
+    recording.startIn(text(meta.cwd));
+  }
+
+  private begin(at: number | undefined): void {
+    this.flush();
+    this.recording.begin(at);
+  }
+
+  private event(event: Fields, at: number | undefined): void {
+    switch (event.type) {
+      case 'task_started':
+        this.hasTaskEvents = true;
+        return this.begin(at);
+      case 'user_message':
+        this.hasPromptEvents = true;
+        return this.hasTaskEvents ? undefined : this.begin(at);
+      case 'task_complete':
+      case 'turn_aborted':
+        this.flush();
+        return this.recording.close(event.type === 'turn_aborted' ? 'interrupted' : event.error ? 'error' : 'completed', at);
+      case 'turn.completed':
+        return isFields(event.usage) ? this.request(event.usage, at) : undefined;
+      case 'token_count':
+        if (fields(event.rate_limits).plan_type) this.recording.billing = 'subscription';
+        return this.hasUsageRecords ? undefined : this.tokenCount(fields(event.info), at);
+      case 'item_completed':
+        return this.completed(fields(event.item), at);
+    }
+  }
+
+  /** Codex repeats this event without a new request; the running totals then stay the same. */
+  private tokenCount(info: Fields, at: number | undefined): void {
+    const [before, now] = [this.totals, fields(info.total_token_usage)];
+    if (tokenKinds.every((kind) => count(now[kind]) === count(before[kind])) && info.total_token_usage) return;
+    if (isFields(info.total_token_usage)) this.totals = now;
+    if (isFields(info.last_token_usage)) this.request(info.last_token_usage, at);
+    else this.request(Object.fromEntries(tokenKinds.map((kind) => [kind, count(now[kind]) - count(before[kind])])), at);
+  }
+
+  private request(counts: Fields, at: number | undefined): void {
+    const [prompt, read, written, output] = tokenKinds.map((kind) => count(counts[kind]));
+    if (prompt === 0 && output === 0) return;
+    this.recording.request(this.model, inclusiveUsage(prompt, read, written, output), this.held[0]?.at ?? at);
+    this.flush();
+  }
+
+  private call(call: RawCall, at: number | undefined): void {
+    call.at = at;
+    this.held.push(call);
+    // The first versions record no usage, so nothing would release their calls.
+    if (this.hasUsageRecords || this.held.length > 1_000) this.flush();
+  }
+
+  private completed(item: Fields, at: number | undefined): void {
+    const call = itemCall(item);
+    const direct = this.pending.get(item.id);
+    if (direct) direct.item = call;
+    else if (call && [...this.pending.values()].some(({ tool }) => tool === 'exec' || tool === 'wait')) {
+      this.scripted.add(call.tool);
+      this.call(call, at);
+    }
+  }
+
+  private item(item: Fields, at: number | undefined): void {
+    switch (item.type) {
+      case 'function_call':
+      case 'custom_tool_call':
+      case 'local_shell_call': {
+        const tool = item.action ? 'local_shell' : codexToolName(item.namespace, item.name);
+        const input = item.action ?? item.input ?? parseJson(text(item.arguments) ?? '');
+        this.pending.set(item.call_id, { tool, input });
+        return this.recording.endsAs('interrupted');
+      }
+      case 'function_call_output':
+      case 'custom_tool_call_output':
+        return this.output(item, at);
+      case 'web_search_call':
+      case 'tool_search_call':
+        return this.call({ tool: item.type.replace(/_call$/, ''), input: item.action ?? item.arguments, output: '' }, at);
+      case 'additional_tools':
+        return this.offer(list(item.tools));
+      case 'message':
+        if (item.role === 'assistant') this.recording.endsAs('completed');
+        else if (item.role === 'user') this.userMessage(list(item.content), at);
+    }
+  }
+
+  private userMessage(blocks: Fields[], at: number | undefined): void {
+    const texts = blocks.map((block) => text(block.text) ?? '');
+    const context = texts.find((each) => each.startsWith('<environment_context>'));
+    if (context !== undefined) {
+      const tag = (tagName: string): string | undefined => new RegExp(`<${tagName}>([^<]*)<`).exec(context)?.[1];
+      this.recording.startIn(tag('cwd'));
+      this.recording.machine.shell ??= tag('shell');
+      this.recording.machine.timezone ??= tag('timezone');
+    } else if (!this.hasTaskEvents && !this.hasPromptEvents && !texts[0]?.startsWith('<')) this.begin(at);
+  }
+
+  private output(item: Fields, at: number | undefined): void {
+    const asked = this.pending.get(item.call_id);
+    if (!asked) return;
+    this.pending.delete(item.call_id);
+    const shown = contentOf(fields(item.output).content ?? item.output);
+    if (asked.tool === 'exec' && typeof asked.input === 'string') {
+      for (const call of scriptCalls(asked.input, shown, this.scripted)) this.call(call, at);
+      return this.scripted.clear();
+    }
+    const call = codexCall(asked.tool, asked.input, shown);
+    if (call.exitCode === undefined) call.status ??= asked.item?.status;
+    // A command that outlasts its call counts as run when a later call sees it end.
+    const session = JSON.stringify(fields(asked.input).session_id ?? null);
+    if (call.running !== undefined) {
+      if (asked.tool !== 'write_stdin') this.running.set(call.running, asked.input);
+      call.kind = 'other';
+    } else if (this.running.has(session)) {
+      Object.assign(call, { kind: 'shell', input: this.running.get(session) });
+      this.running.delete(session);
+    }
+    this.call(call, at);
+  }
+
+  private offer(tools: Fields[], namespace?: unknown): void {
+    for (const tool of tools) {
+      const own = name(codexToolName(namespace, tool.name));
+      if (tool.type === 'namespace' && namespace === undefined) this.offer(list(tool.tools), tool.name ?? '');
+      else if (own !== undefined) this.recording.offer([{ name: own, tokens: tokensOfDefinition(tool) }]);
+    }
+  }
+}
+
+const idle =
+  /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:world_state"|\w+","payload":\{"type":"(?:reasoning"|agent_|patch_apply_|exec_command_|message",(?:"id":"[^"]*",)?"role":"developer"))/;
+
+export const codex: Format = {
+  agent: 'codex',
+  recognises: (line) =>
+    (line.type === 'session_meta' && isFields(line.payload)) ||
+    (typeof line.id === 'string' && 'timestamp' in line && 'instructions' in line),
+  passesOver: (start) => idle.test(start),
+  open: (recording) => new CodexReader(recording),
+};

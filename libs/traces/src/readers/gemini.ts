@@ -1,0 +1,69 @@
+import type { RequestEvent } from '@economizer/contracts/trace';
+import type { RawCall } from '../capture/call';
+import { contentOf, count, type Fields, fields, isFields, list, name, text, time } from '../fields';
+import type { Format, Reader } from './format';
+import type { Recording } from './recording';
+import { inclusiveUsage } from './usage';
+
+const refusal = /^(?:Tool ".*" not found|Tool execution (?:denied|blocked|for)|params |Command rejected|\[Operation Cancelled)/;
+
+/** A Gemini CLI call, from its result as the model saw it. A shell's exit code is only in that text. */
+export function geminiCall(tool: string, input: unknown, shown: string, isError: boolean): RawCall {
+  const output = shown.replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
+  const call: RawCall = { tool, input, output, outputChars: shown.length };
+  if (isError) return { ...call, status: refusal.test(output) ? 'refused' : 'failed' };
+  if (tool !== 'run_shell_command') return call;
+  const start = /^Output: /m.exec(output);
+  const footer = /(?:\n(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .{0,80})){1,5}$/.exec(output);
+  const exitCode = Number(/Exit Code: (\d{1,9})/.exec(footer?.[0] ?? '')?.[1] ?? 0);
+  return { ...call, output: output.slice(start ? start.index + start[0].length : 0, footer?.index), exitCode };
+}
+
+/** Reads both the JSON file of older versions and the log of newer ones, which writes a message again as it grows. */
+class GeminiReader implements Reader {
+  private readonly requests = new Map<unknown, RequestEvent>();
+  /** Ids of the prompts and finished calls that have been read. */
+  private readonly seen = new Set<unknown>();
+
+  constructor(private readonly recording: Recording) {}
+
+  read(record: Fields): void {
+    this.recording.conversation ??= name(record.sessionId);
+    const messages = record.messages ?? fields(record.$set).messages;
+    for (const message of messages === undefined ? [record] : list(messages)) {
+      if (message.type === 'gemini') this.reply(message);
+      else if (message.type === 'error') this.recording.endsAs('error');
+      else if (message.type === 'user' && !this.seen.has(message.id)) {
+        this.seen.add(message.id);
+        const isPrompt = list(message.content).every((part) => !part.functionResponse);
+        if (isPrompt && !contentOf(message.content).startsWith('<')) this.recording.begin(time(message.timestamp));
+      }
+    }
+  }
+
+  private reply(message: Fields): void {
+    const { recording } = this;
+    if (isFields(message.tokens)) {
+      const { input, tool, cached, output, thoughts } = message.tokens;
+      const usage = inclusiveUsage(count(input) + count(tool), cached, 0, count(output) + count(thoughts));
+      const known = this.requests.get(message.id);
+      if (known) known.usage = usage;
+      else this.requests.set(message.id, recording.request(message.model, usage, time(message.timestamp)));
+    }
+    const calls = list(message.toolCalls);
+    recording.endsAs(calls.length > 0 ? 'interrupted' : 'completed');
+    for (const { id, name: tool, args, status, result, timestamp } of calls) {
+      if (this.seen.has(id) || !/^(?:success|error|cancelled)$/.test(text(status) ?? '')) continue;
+      this.seen.add(id);
+      const { output, error } = fields(fields(list(result)[0]?.functionResponse).response);
+      const call = geminiCall(text(tool) ?? '', args, text(error ?? output) ?? '', status !== 'success');
+      recording.call({ ...call, at: time(timestamp) });
+    }
+  }
+}
+
+export const gemini: Format = {
+  agent: 'gemini',
+  recognises: (record) => typeof record.sessionId === 'string' && 'projectHash' in record,
+  open: (recording) => new GeminiReader(recording),
+};

@@ -1,0 +1,83 @@
+import type { TracePart } from '@economizer/contracts/trace';
+import { type Fields, isFields, parseJson } from '../fields';
+import type { Format, Reader } from './format';
+import { Recording } from './recording';
+
+/** A file whose first records, this many, belong to no known format is no transcript. */
+const maxUnknownRecords = 200;
+
+/** Reads one transcript, record by record. It may still be growing. */
+export class Transcript {
+  /** Both are known once a record has shown the format; with a single format given, from the start. */
+  format?: Format;
+  recording?: Recording;
+  /** Lines that were no JSON. */
+  damaged = 0;
+  private reader?: Reader;
+  private readonly unknown: Fields[] = [];
+  /** How far `take` has come. */
+  private readonly taken = { task: 0, events: 0, ended: false };
+
+  /** `folder` is where the agent started, for a transcript that may not say. */
+  constructor(
+    private readonly formats: readonly Format[],
+    private readonly folder?: string,
+  ) {
+    if (formats.length === 1) this.open(formats[0]);
+  }
+
+  get isForeign(): boolean {
+    return !this.reader && this.unknown.length + this.damaged >= maxUnknownRecords;
+  }
+
+  readLine(line: string): void {
+    const record = parseJson(line);
+    if (record !== undefined) this.read(record);
+    else if (/\S/.test(line)) this.damaged++;
+  }
+
+  /** Takes a record, or a list of records. */
+  read(json: unknown): void {
+    for (const record of Array.isArray(json) ? (json as unknown[]) : [json]) {
+      if (!isFields(record) || this.isForeign) continue;
+      if (!this.reader) this.open(this.formats.find((format) => format.recognises(record)));
+      if (this.reader) this.reader.read(record);
+      else this.unknown.push(record);
+    }
+  }
+
+  /** The current task has ended, as far as anyone knows. If it goes on after all, `take` gives the rest. */
+  flush(): void {
+    this.reader?.flush?.();
+    this.recording?.close();
+  }
+
+  /** The events that have become final since the last call, as consecutive parts of their tasks. */
+  take(): TracePart[] {
+    const { recording, taken } = this;
+    const parts: TracePart[] = [];
+    for (let task = recording?.tasks[taken.task]; recording && task; task = recording.tasks[taken.task]) {
+      const fresh = task.events.slice(taken.events);
+      const unsettled = fresh.findIndex((event) => recording.unsettled.has(event));
+      const events = unsettled < 0 ? fresh : fresh.slice(0, unsettled);
+      const ends = task.closed && task.events.length > 0 && (!taken.ended || events.length > 0);
+      if (events.length > 0 || ends) {
+        const end = ends ? { end: { reason: task.ending, at: task.lastAt } } : {};
+        parts.push({ task: recording.headerOf(task), capture: 'live', from: taken.events, events, ...end });
+        Object.assign(taken, { events: taken.events + events.length, ended: ends });
+      }
+      if (task === recording.tasks.at(-1)) break;
+      Object.assign(taken, { task: taken.task + 1, events: 0, ended: false });
+    }
+    return parts;
+  }
+
+  private open(format: Format | undefined): void {
+    if (!format) return;
+    this.format = format;
+    this.recording = new Recording(format.agent);
+    this.recording.startIn(this.folder);
+    this.reader = format.open(this.recording);
+    for (const record of this.unknown.splice(0)) this.reader.read(record);
+  }
+}
