@@ -1,6 +1,7 @@
 import { limits } from '@economizer/contracts/limits';
 import { repositoryKey } from '@economizer/contracts/repository';
 import type { TraceEvent, TracePart } from '@economizer/contracts/trace';
+import { name } from '../fields';
 import type { RecordedTask } from '../readers/recording';
 import { type FileProblem, findFiles } from './files';
 import { labelOf, type Labels, readLabels } from './labels';
@@ -108,8 +109,15 @@ function learningOrder(a: Entry, b: Entry): number {
   );
 }
 
+function repoFrom(given: string): string {
+  const key = repositoryKey(given);
+  if (name(key) !== key) throw new Error('--repo must be a key such as github.com/owner/name, or a git remote.');
+  return key;
+}
+
 /** Reads the transcripts at and below `paths`; with no paths, the agents' own history for this user. */
 export function readHistory(paths: readonly string[], options: HistoryOptions = {}): History {
+  const given = options.repo === undefined ? undefined : repoFrom(options.repo);
   const labels = options.labels === undefined ? new Map<string, boolean>() : readLabels(options.labels);
   const { files, skipped } = findFiles(paths);
   const warnings: FileProblem[] = [];
@@ -122,7 +130,7 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
       skipped.push({ file, reason: source });
       continue;
     }
-    if (options.repo !== undefined) source.repo = repositoryKey(options.repo);
+    source.repo = given ?? source.repo;
     if (tasksOf(source).length === 0) skipped.push({ file, reason: 'records no request and no call' });
     else if (source.repo === undefined && !source.recording.thread) {
       skipped.push({ file, reason: 'does not say which repository it is from; name one with --repo' });

@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { isLocal } from '@economizer/adapter/connection';
+import type { ApiClient } from '@economizer/contracts/api/client';
+import { whoAmI } from '@economizer/contracts/api/ingest';
+import { matchesAny } from '@economizer/contracts/repository';
+import type { TraceBatch } from '@economizer/contracts/trace';
+import { batchesOf } from '@economizer/traces/batches';
+import { type History, readHistory } from '@economizer/traces/history/history';
+import { totalsOf } from '@economizer/traces/history/totals';
+import { connect } from '../server/connect';
+import { Progress } from '../terminal/progress';
+import { type JsonOption, report } from '../terminal/report';
+import { type ImportResult, renderImport, renderProblems, renderTotals } from './import.view';
+import { deliver, type Delivery, untilLearned } from './send';
+
+export interface ImportOptions extends JsonOption {
+  labels?: string;
+  repo?: string;
+  dryRun?: boolean;
+  wait?: boolean;
+}
+
+/** Repositories are independent of each other, so this many are sent at once. */
+const lanes = 4;
+const firstAnswerMs = 10_000;
+
+function read(paths: string[], { labels, repo }: ImportOptions): History {
+  let bar: Progress | undefined;
+  const progress = (files: number): (() => void) => {
+    bar = new Progress('Reading', files);
+    return () => bar?.advance();
+  };
+  const history = readHistory(paths, { labels, repo, progress });
+  bar?.clear();
+  return history;
+}
+
+/** Also fails on a wrong address or token before any file is read. */
+async function capturePatterns(api: ApiClient, paths: string[], { dryRun }: ImportOptions): Promise<string[]> {
+  const isLimited = paths.length === 0 && !isLocal(api.url);
+  if (dryRun && !isLimited) return ['*'];
+  const { capture } = await api.call(whoAmI, {}, AbortSignal.timeout(firstAnswerMs));
+  return isLimited ? capture : ['*'];
+}
+
+async function send(api: ApiClient, batches: TraceBatch[][], wait = false): Promise<Delivery[]> {
+  const deliveries: Delivery[] = [];
+  const sending = new Progress('Sending', batches.flat().length);
+  const queue = batches.entries();
+  const lane = async (): Promise<void> => {
+    for (const [at, own] of queue) deliveries[at] = await deliver(api, own, () => sending.advance());
+  };
+  await Promise.all(Array.from({ length: lanes }, lane)).finally(() => sending.clear());
+
+  const learning = new Progress('Learning', batches.length);
+  for (const [at, { head }] of wait ? deliveries.entries() : []) {
+    learning.advance();
+    await untilLearned(api, batches[at]?.[0]?.repo ?? '', head);
+  }
+  learning.clear();
+  return deliveries;
+}
+
+async function printBatches(batches: TraceBatch[]): Promise<void> {
+  for (const batch of batches) {
+    if (!process.stdout.write(`${JSON.stringify(batch)}\n`)) await once(process.stdout, 'drain');
+  }
+}
+
+export async function importRuns(paths: string[], options: ImportOptions): Promise<void> {
+  if (options.repo !== undefined && paths.length === 0) {
+    throw new Error('--repo would put all of your history into one repository. Name the transcripts that belong to it.');
+  }
+  const api = connect();
+  const patterns = await capturePatterns(api, paths, options);
+  const { repos: found, ...history } = read(paths, options);
+  const repos = found.filter(({ repo }) => matchesAny(patterns, repo));
+  const batches = repos.map(({ repo, tasks }) => batchesOf(repo, tasks));
+  const deliveries = options.dryRun ? [] : await send(api, batches, options.wait);
+
+  const result: ImportResult = {
+    ...totalsOf(repos.flatMap(({ tasks }) => tasks)),
+    ...history,
+    repos: repos.map(({ repo, tasks }, at) => {
+      const { added, corrected, refused } = deliveries[at] ?? {};
+      return { repo, ...totalsOf(tasks), added, corrected, refused };
+    }),
+    withheld: found.filter(({ repo }) => !matchesAny(patterns, repo)).map(({ repo }) => repo),
+  };
+  process.stderr.write(renderProblems(result));
+  if (found.length === 0) {
+    const where = paths.length > 0 ? 'there' : "in the agents' history folders. Name a file or folder";
+    throw new Error(`No task to import was found ${where}.`);
+  }
+  if (deliveries.some(({ refused }) => refused !== undefined) || !paths.every(existsSync)) process.exitCode = 1;
+
+  if (!options.dryRun) report(options, result, renderImport);
+  else if (options.json) report(options, { ...result, batches: batches.flat() }, renderTotals);
+  else {
+    await printBatches(batches.flat());
+    process.stderr.write(`Nothing was sent. ${renderTotals(result)}\n`);
+  }
+}

@@ -1,0 +1,44 @@
+import type { FileProblem } from '@economizer/traces/history/files';
+import type { Totals } from '@economizer/traces/history/totals';
+import { table } from '../terminal/report';
+import { count, paint, printable } from '../terminal/text';
+
+export interface ImportResult extends Totals {
+  files: number;
+  /** `added` and `corrected` are absent in a dry run. */
+  repos: (Totals & { repo: string; added?: number; corrected?: number; refused?: string })[];
+  /** Repositories that the organisation does not capture. */
+  withheld: string[];
+  skipped: FileProblem[];
+  warnings: FileProblem[];
+}
+
+const plural = (amount: number, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+
+/** Goes to standard error, also beside `--json`. */
+export function renderProblems({ skipped, warnings, withheld, repos }: ImportResult): string {
+  const line = (label: string, text: string): string => `${paint('yellow', label, process.stderr)} ${printable(text)}\n`;
+  return [
+    ...skipped.map(({ file, reason }) => line('skipped:', `${file} ${reason}.`)),
+    ...warnings.map(({ file, reason }) => line('warning:', `${file} ${reason}.`)),
+    ...withheld.map((repo) => line('withheld:', `${repo} matches none of the organisation's capture patterns.`)),
+    ...repos.flatMap(({ repo, refused }) => (refused === undefined ? [] : line('refused:', `${repo}: ${refused}`))),
+  ].join('');
+}
+
+export function renderTotals({ tasks, requests, files, tokens }: ImportResult): string {
+  return (
+    `${plural(tasks, 'task')} with ${plural(requests, 'request')}, from ${plural(files, 'file')}.\n` +
+    `Tokens: ${count(tokens.input)} input, ${count(tokens.cacheRead)} cache read, ` +
+    `${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output.`
+  );
+}
+
+export function renderImport(result: ImportResult): string {
+  const rows = result.repos.map(({ repo, tasks, added = 0, corrected = 0, requests }) => [
+    repo,
+    ...[tasks, added, corrected, requests].map(count),
+  ]);
+  const next = 'Next: `economizer skills` shows what was learned, and `economizer savings` what the tasks cost.';
+  return `${table(['repository', 'tasks', 'new', 'corrected', 'requests'], rows)}\n\n${renderTotals(result)}\n${next}`;
+}
