@@ -42,17 +42,21 @@ export function breakDown(
     const missed = oldTokens - usage.cacheRead > cacheBlockTokens * requests;
     const premium = missed ? missPremium(usage, oldTokens) : noUsage();
     if (missed) book(turn, 'cacheMisses', premium);
-    const read = usage.cacheRead - premium.cacheRead;
-    const readOld = Math.min(read, oldTokens);
-    const oldUsage = { ...freshUsage(usage, oldTokens - readOld), cacheRead: readOld };
-    const newUsage = addUsage(addUsage({ ...usage, output: 0 }, premium, -1), oldUsage, -1);
+    const readOld = Math.min(usage.cacheRead - premium.cacheRead, oldTokens);
+    const oldUsage = freshUsage(usage, oldTokens - readOld);
+    oldUsage.cacheRead = readOld;
+    const newUsage = addUsage(addUsage(addUsage(noUsage(), usage), premium, -1), oldUsage, -1);
+    newUsage.output = 0;
 
-    for (const part of ['prefix', 'reads', 'toolOutput'] as const) {
+    const shareOf = (before: number, now: number): Usage => {
       const share = noUsage();
-      if (oldTokens > 0) addUsage(share, oldUsage, (old[part] + next[part] * (requests - 1)) / oldTokens);
-      if (prompt > oldTokens) addUsage(share, newUsage, (next[part] - old[part]) / (prompt - oldTokens));
-      book(turn, part, share);
-    }
+      if (oldTokens > 0) addUsage(share, oldUsage, (before + now * (requests - 1)) / oldTokens);
+      if (prompt > oldTokens) addUsage(share, newUsage, (now - before) / (prompt - oldTokens));
+      return share;
+    };
+    book(turn, 'prefix', shareOf(old.prefix, next.prefix));
+    book(turn, 'reads', shareOf(old.reads, next.reads));
+    book(turn, 'toolOutput', shareOf(old.toolOutput, next.toolOutput));
   }
   return threads.get(undefined);
 }
