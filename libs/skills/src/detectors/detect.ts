@@ -31,11 +31,20 @@ function matches(pattern: CommandPattern, command: Command): boolean {
   );
 }
 
-function firstMatch(pattern: CommandPattern, commands: readonly Command[]): Command | undefined {
-  const at = commands.findIndex((command) => matches(pattern, command));
+function allMatches<Each extends Command>(pattern: CommandPattern, commands: readonly Each[]): Each[] {
   const { notAfter } = pattern;
-  if (at < 0 || (notAfter && commands.slice(0, at).some(({ line }) => finds(notAfter, line)))) return undefined;
-  return commands[at];
+  const found = commands.filter((command) => matches(pattern, command));
+  const cut = notAfter && found.length > 0 ? commands.findIndex(({ line }) => finds(notAfter, line)) : -1;
+  return cut < 0 ? found : commands.slice(0, cut + 1).filter((command) => matches(pattern, command));
+}
+
+function firstMatch(pattern: CommandPattern, commands: readonly Command[]): Command | undefined {
+  return pattern.notAfter ? allMatches(pattern, commands)[0] : commands.find((command) => matches(pattern, command));
+}
+
+/** Every command that the fact would have made unnecessary. */
+export function wasteIn<Each extends Command>({ needed }: Detector, commands: readonly Each[]): Each[] {
+  return needed.flatMap((pattern) => allMatches(pattern, commands));
 }
 
 /** "This fails" is put to the test by running it; "this works" by the failure that the fact predicts. */

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { repoSchema, timeSchema } from '../names';
+import { leverModeSchema } from '../settings';
+import { detectorSchema, holdSchema, skillDecisionSchema, skillStatusSchema } from '../skills';
+import type { Route } from './route';
+
+const paging = {
+  offset: z.coerce.number<number>().int().min(0).default(0),
+  limit: z.coerce.number<number>().int().min(1).max(500).default(100),
+};
+
+const skillParams = z.object({ id: z.string().toLowerCase().min(4).max(24).describe('A skill id, or its unique start.') });
+
+const tallySchema = z.object({
+  confirmations: z.int().describe('Conversations that confirmed it.'),
+  contradictions: z.int().describe('Conversations that contradicted it.'),
+  support: z.number().describe('Confirmations less weighted contradictions; older ones count less.'),
+  needRate: z.number().nullable().describe('The share of the tasks exercising it that needed it.'),
+});
+
+export const skillRowSchema = z.object({
+  id: z.string(),
+  text: z.string(),
+  status: skillStatusSchema,
+  since: timeSchema.describe('When it took this status.'),
+  source: z.enum(['miner', 'model']),
+  agent: z.string().optional().describe("For a rule of one agent's harness."),
+  approved: z.boolean(),
+  pinned: z.boolean(),
+  holds: z.array(holdSchema).describe('Why it needs approval.'),
+  tokens: z.int().describe('An estimate of what it adds to each request.'),
+  ...tallySchema.shape,
+});
+export type SkillRow = z.infer<typeof skillRowSchema>;
+
+export const listSkills = {
+  method: 'GET',
+  path: '/v1/skills',
+  summary: "A repository's skills, served ones first.",
+  access: 'viewer',
+  query: z.object({ repo: repoSchema, status: skillStatusSchema.optional(), ...paging }),
+  response: z.object({
+    repo: z.string(),
+    lever: leverModeSchema.describe('Skills reach agents only when this is `on`.'),
+    total: z.int(),
+    skills: z.array(skillRowSchema),
+  }),
+} satisfies Route;
+
+export const skillQueue = {
+  method: 'GET',
+  path: '/v1/skills/queue',
+  summary: 'The skills that wait for approval in all repositories, those that have waited longest first.',
+  access: 'viewer',
+  query: z.object(paging),
+  response: z.object({
+    total: z.int(),
+    skills: z.array(skillRowSchema.pick({ id: true, text: true, holds: true, since: true }).extend({ repo: z.string() })),
+  }),
+} satisfies Route;
+
+const forAdmins = "For admins, and for the task's own actor.";
+
+export const skillDetailSchema = skillRowSchema.extend({
+  detector: detectorSchema,
+  servedWithoutEnvironment: z.boolean().describe('To a request that names no environment.'),
+  servedElsewhere: z.boolean().describe('In environments that have no evidence of their own.'),
+  exemptAgents: z.array(z.string()).describe('Not served to these: it is false for them where it is true for others.'),
+  environments: z.array(
+    tallySchema.extend({
+      environment: z.string().nullable().describe('Null for tasks that named none.'),
+      phase: z.enum(['candidate', 'confirmed', 'retired']),
+      served: z.boolean(),
+    }),
+  ),
+  evidence: z
+    .array(
+      z.object({
+        at: timeSchema,
+        verdict: z.enum(['confirmed', 'contradicted']),
+        agent: z.string(),
+        environment: z.string().nullable(),
+        task: z.string().optional().describe(forAdmins),
+        actor: z.string().optional().describe(forAdmins),
+        detail: z.string().optional().describe(`The command and its error: untrusted text. ${forAdmins}`),
+      }),
+    )
+    .describe('The latest, newest first.'),
+  received: z.object({
+    actors: z.int(),
+    tasks: z.int(),
+    recipients: z
+      .array(z.object({ actor: z.string(), tasks: z.int(), lastTask: z.string(), lastAt: timeSchema }))
+      .describe('The latest first, paged. Others than admins see only themselves.'),
+  }),
+});
+export type SkillDetail = z.infer<typeof skillDetailSchema>;
+
+export const explainSkill = {
+  method: 'GET',
+  path: '/v1/skills/:id',
+  summary: 'One skill: its evidence, where it is served, and who received it.',
+  access: 'viewer',
+  params: skillParams,
+  query: z.object({ repo: repoSchema, ...paging }),
+  response: skillDetailSchema,
+} satisfies Route;
+
+export const decideSkill = {
+  method: 'POST',
+  path: '/v1/skills/:id/decision',
+  summary: 'Approve, pin, unpin or forget a skill. Answers with the skill once the decision is in the policy.',
+  access: 'admin',
+  params: skillParams,
+  body: z.object({ repo: repoSchema, decision: skillDecisionSchema }),
+  response: skillRowSchema,
+} satisfies Route;

@@ -1,0 +1,84 @@
+import { type Grant, hasRole } from '@economizer/contracts/access';
+import type { SkillDetail, SkillRow } from '@economizer/contracts/api/skills';
+import type { Digest, Step } from '@economizer/contracts/digest';
+import { type SkillSettings, skillStatusSchema } from '@economizer/contracts/skills';
+import { attemptsOf } from './detectors/commands';
+import { wasteIn } from './detectors/detect';
+import type { EvaluatorState } from './evaluator';
+import { tokensOf } from './fact';
+import { nowhere, reaches } from './lifecycle/reach';
+import { review, type Reviewed } from './lifecycle/review';
+import { needRate, type Standing } from './lifecycle/standing';
+import type { Recipient } from './recipients';
+
+function tallyOf(standing: Standing): Pick<SkillRow, 'confirmations' | 'contradictions' | 'support' | 'needRate'> {
+  const { confirmations, contradictions, support } = standing;
+  return { confirmations, contradictions, support, needRate: needRate(standing) };
+}
+
+function rowOf({ skill: { fact, since, overall }, status, ruling, holds }: Reviewed): SkillRow {
+  const { id, text, source, agent } = fact;
+  const decided = { approved: ruling === 'approved' || ruling === 'pinned', pinned: ruling === 'pinned' };
+  return { id, text, status, since, source, agent, ...decided, holds, tokens: tokensOf(text), ...tallyOf(overall) };
+}
+
+/** By status, served ones first, and then by worth. */
+export function listSkills({ skills, rulings }: EvaluatorState, settings: SkillSettings): SkillRow[] {
+  const order = ({ status }: SkillRow): number => skillStatusSchema.options.indexOf(status);
+  return review(skills, rulings, settings)
+    .map(rowOf)
+    .sort((a, b) => order(a) - order(b));
+}
+
+export interface Inquiry {
+  id: string;
+  grant: Grant;
+  recipients: readonly Recipient[];
+  offset: number;
+  limit: number;
+}
+
+/** Only an admin sees other actors, and their tasks. */
+export function detailOf(state: EvaluatorState, settings: SkillSettings, inquiry: Inquiry): SkillDetail | undefined {
+  const { id, grant, offset, limit } = inquiry;
+  const reviewed = review(state.skills, state.rulings, settings).find(({ skill }) => skill.fact.id === id);
+  if (!reviewed) return undefined;
+  const { fact, places, examples, exemptAgents } = reviewed.skill;
+  const reach = reviewed.status === 'active' ? reviewed.reach : nowhere;
+  const maySee = ({ actor }: { actor: string }): boolean => hasRole(grant, 'admin') || actor === grant.actor;
+  const recipients = inquiry.recipients.filter(({ skill }) => skill === id);
+  return {
+    ...rowOf(reviewed),
+    detector: fact.detector,
+    servedWithoutEnvironment: reach.unnamed,
+    servedElsewhere: reach.named,
+    exemptAgents,
+    environments: places.toReversed().map(({ environment, standing }) => ({
+      environment: environment || null,
+      phase: standing.phase,
+      served: reaches(reach, environment || undefined),
+      ...tallyOf(standing),
+    })),
+    evidence: examples.toReversed().map((example) => {
+      const { at, verdict, agent, environment } = example;
+      return { ...(maySee(example) && example), at, verdict, agent, environment: environment || null };
+    }),
+    received: {
+      actors: recipients.length,
+      tasks: recipients.reduce((sum, { tasks }) => sum + tasks, 0),
+      recipients: recipients
+        .filter(maySee)
+        .sort((a, b) => b.lastAt - a.lastAt)
+        .slice(offset, offset + limit)
+        .map(({ skill, ...recipient }) => recipient),
+    },
+  };
+}
+
+/** The steps of a task that ran into what these skills warn of: the most that they could have saved it. */
+export function preventedSteps({ skills }: EvaluatorState, ids: readonly string[], { steps }: Digest): Step[] {
+  const attempts = attemptsOf(steps);
+  const given = skills.filter(({ fact }) => ids.includes(fact.id));
+  const wasted = new Set(given.flatMap(({ fact }) => wasteIn(fact.detector, attempts)).map(({ step }) => step));
+  return steps.filter((_, at) => wasted.has(at));
+}
