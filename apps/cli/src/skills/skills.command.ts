@@ -1,5 +1,61 @@
 import type { Command } from 'commander';
+import type { JsonOption } from '../terminal/report';
+import { examples } from '../terminal/text';
+import type { ListOptions, RepoOptions } from './skills';
+
+const repoHelp = "the repository (default: the current folder's)";
+
+const decisions = [
+  ['approve', 'Let a skill that waits be served, for as long as the evidence supports it.'],
+  ['pin', 'Serve a skill in every environment, whatever the evidence.'],
+  ['unpin', 'Let the evidence decide about a pinned skill again.'],
+  ['forget', 'Withdraw a skill, also from running conversations. It never returns.'],
+] as const;
 
 export function registerSkills(program: Command): void {
-  void program;
+  const skills = program
+    .command('skills')
+    .description('See the facts that agents are told about a repository, and approve, pin or forget them.')
+    .addHelpText(
+      'after',
+      examples(
+        ['skills', "This repository's skills"],
+        ['skills explain 3f9a', 'The evidence for one, and who received it'],
+        ['skills queue', 'What waits for approval, in all repositories'],
+      ),
+    );
+
+  skills
+    .command('list', { isDefault: true })
+    .description("List a repository's skills, served ones first.")
+    .option('--repo <repo>', repoHelp)
+    .option('--status <status>', 'active, waiting, candidate, unneeded, superseded, retired or forgotten')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples(['skills list --repo github.com/acme/shop --status active', 'Only what is served']))
+    .action(async (options: ListOptions) => (await import('./skills')).list(options));
+
+  skills
+    .command('queue')
+    .description('List the skills that wait for approval, in all repositories.')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples(['skills queue', 'Each skill, with the reasons why it waits']))
+    .action(async (options: JsonOption) => (await import('./skills')).queue(options));
+
+  const aboutOne = (name: string, description: string): Command =>
+    skills
+      .command(name)
+      .description(description)
+      .argument('<id>', "the skill's id, or its first four characters or more")
+      .option('--repo <repo>', repoHelp)
+      .option('--json', 'print JSON')
+      .addHelpText('after', examples([`skills ${name} 3f9a --repo github.com/acme/shop`, 'By the start of its id']));
+
+  aboutOne('explain', "Show a skill's evidence, where it is served, and who received it.").action(
+    async (id: string, options: RepoOptions) => (await import('./skills')).explain(id, options),
+  );
+  for (const [decision, description] of decisions) {
+    aboutOne(decision, description).action(async (id: string, options: RepoOptions) =>
+      (await import('./skills')).decide(id, decision, options),
+    );
+  }
 }

@@ -1,0 +1,38 @@
+import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';
+import { type SkillDecision, type SkillStatus } from '@economizer/contracts/skills';
+import { repositoryOf } from '@economizer/traces/identity/repository';
+import { connect } from '../server/connect';
+import { type JsonOption, report } from '../terminal/report';
+import { detailView, listView, queueView, summaryView } from './skills.view';
+
+const limit = 500;
+
+export interface RepoOptions extends JsonOption {
+  repo?: string;
+}
+
+export interface ListOptions extends RepoOptions {
+  /** The server checks it. */
+  status?: SkillStatus;
+}
+
+const repoOf = ({ repo }: RepoOptions): string => repo ?? repositoryOf(process.cwd()).key;
+
+export async function list(options: ListOptions): Promise<void> {
+  const query = { repo: repoOf(options), status: options.status, limit };
+  report(options, await connect().call(listSkills, { query }), listView);
+}
+
+export async function queue(options: JsonOption): Promise<void> {
+  report(options, await connect().call(skillQueue, { query: { limit } }), queueView);
+}
+
+export async function explain(id: string, options: RepoOptions): Promise<void> {
+  const query = { repo: repoOf(options), limit };
+  report(options, await connect().call(explainSkill, { params: { id }, query }), detailView);
+}
+
+export async function decide(id: string, decision: SkillDecision, options: RepoOptions): Promise<void> {
+  const body = { repo: repoOf(options), decision };
+  report(options, await connect().call(decideSkill, { params: { id }, body }), summaryView);
+}

@@ -1,0 +1,87 @@
+import type { Answer } from '@economizer/contracts/api/route';
+import type { listSkills, SkillDetail, skillQueue, SkillRow } from '@economizer/contracts/api/skills';
+import { type Hold, holdReasons } from '@economizer/contracts/skills';
+import { table } from '../terminal/report';
+import { count, paint, percent, printable } from '../terminal/text';
+
+const when = (at: number): string => new Date(at).toISOString().slice(0, 16).replace('T', ' ');
+const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
+const need = (rate: number | null): string => (rate === null ? '-' : percent(rate));
+const statusOf = ({ status, pinned }: SkillRow): string => (pinned ? 'pinned' : status);
+const reasons = (holds: readonly Hold[]): string[] => holds.map((hold) => `  - ${holdReasons[hold]}`);
+const shown = (listed: number, total: number): string[] =>
+  listed < total ? [`The first ${count(listed)} of ${count(total)}.`] : [];
+
+export function listView({ repo, lever, total, skills }: Answer<typeof listSkills>): string {
+  if (skills.length === 0) {
+    const next = 'A failure that recurs in three tasks becomes one; `economizer import` learns from past runs.';
+    return `No skills to list for ${printable(repo)}. ${next}`;
+  }
+  const rows = skills.map((skill) => [
+    skill.id,
+    statusOf(skill),
+    count(skill.confirmations),
+    count(skill.contradictions),
+    need(skill.needRate),
+    skill.agent === undefined ? skill.text : `[${skill.agent}] ${skill.text}`,
+  ]);
+  return [
+    table(['id', 'status', 'for', 'against', 'needed', 'skill'], rows),
+    ...shown(skills.length, total),
+    ...(lever === 'on' ? [] : [`No agent gets these: the skills lever is \`${lever}\` here.`]),
+    ...(skills.some(({ status }) => status === 'waiting') ? ['`economizer skills queue` says why some wait.'] : []),
+  ].join('\n');
+}
+
+export function queueView({ total, skills }: Answer<typeof skillQueue>): string {
+  if (skills.length === 0) return 'No skill waits for approval.';
+  const entries = skills.map(({ repo, id, text, holds, since }) =>
+    [`${paint('bold', id)}  ${printable(repo)}  since ${when(since)}`, `  ${printable(text)}`, ...reasons(holds)].join('\n'),
+  );
+  const next = 'Next: `economizer skills explain|approve|forget ID --repo REPO`.';
+  return [...entries, ...shown(skills.length, total), next].join('\n\n');
+}
+
+export function summaryView(skill: SkillRow): string {
+  return [`${paint('bold', skill.id)}  ${statusOf(skill)}`, `  ${printable(skill.text)}`, ...reasons(skill.holds)].join('\n');
+}
+
+function audienceOf({ status, agent, exemptAgents, servedElsewhere, servedWithoutEnvironment }: SkillDetail): string[] {
+  if (status !== 'active') return [];
+  const agents = agent ?? `all${exemptAgents.length > 0 ? ` but ${exemptAgents.join(', ')}` : ''}`;
+  const elsewhere = `In other environments: ${yesOrNo(servedElsewhere)}. With none named: ${yesOrNo(servedWithoutEnvironment)}.`;
+  return [`Served to agents: ${printable(agents)}. ${elsewhere}`];
+}
+
+export function detailView(skill: SkillDetail): string {
+  const { source, tokens, confirmations, contradictions, needRate, environments, evidence, received } = skill;
+  const tables = [
+    {
+      header: ['environment', 'evidence', 'served', 'for', 'against', 'needed'],
+      rows: environments.map((each) => [
+        each.environment ?? 'unnamed',
+        each.phase,
+        yesOrNo(each.served),
+        count(each.confirmations),
+        count(each.contradictions),
+        need(each.needRate),
+      ]),
+    },
+    {
+      header: ['when (UTC)', 'verdict', 'agent', 'actor', 'task', 'command'],
+      rows: evidence.map(({ at, verdict, agent, actor = '-', task = '-', detail = '-' }) => [when(at), verdict, agent, actor, task, detail]),
+    },
+    {
+      header: ['recipient', 'tasks', 'last (UTC)', 'last task'],
+      rows: received.recipients.map(({ actor, tasks, lastAt, lastTask }) => [actor, count(tasks), when(lastAt), lastTask]),
+    },
+  ];
+  const figures = [
+    `Proposed by the ${source}; about ${tokens} tokens.`,
+    `Confirmations: ${count(confirmations)}. Contradictions: ${count(contradictions)}. Need rate: ${need(needRate)}.`,
+    `Tasks that received it: ${count(received.tasks)}. Actors: ${count(received.actors)}.`,
+    ...audienceOf(skill),
+  ];
+  const filled = tables.filter(({ rows }) => rows.length > 0).map(({ header, rows }) => table(header, rows));
+  return [summaryView(skill), figures.join('\n'), ...filled].join('\n\n');
+}
