@@ -13,6 +13,7 @@ const taskCorrectedSchema = z.object({
   type: z.literal('task-corrected'),
   digest: digestSchema,
   before: digestSchema.partial().describe('The old values of the fields that changed.'),
+  added: z.array(digestSchema.keyof()).optional().describe('Fields that had no value before.'),
 });
 export type TaskCorrected = z.infer<typeof taskCorrectedSchema>;
 
@@ -55,6 +56,6 @@ export const eventKeys = {
 };
 
 /** The digest as it was before a correction. */
-export function digestBefore({ digest, before }: TaskCorrected): Digest {
-  return { ...digest, ...before };
+export function digestBefore({ digest, before, added = [] }: TaskCorrected): Digest {
+  return { ...digest, ...before, ...Object.fromEntries(added.map((field) => [field, undefined])) };
 }

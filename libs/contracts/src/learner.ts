@@ -62,6 +62,8 @@ export interface Serving<Prior = unknown> {
   settings: Settings;
   /** Today's prior for the audience's group. */
   prior: Prior | undefined;
+  /** Whether the controller has a model of its own. */
+  modelAvailable: boolean;
 }
 
 export function priorGroup({ agent, mode }: { agent: string; mode: Mode }): string {

@@ -31,7 +31,7 @@ export type Lever = z.infer<typeof leverSchema>;
 
 export const policySchema = z.object({
   v: z.literal(1),
-  version: z.string().describe('A hash of the rest.'),
+  version: z.string().describe('A hash of the rest, without the notice.'),
   ...decisionsSchema.shape,
   levers: z.record(leverSchema, leverModeSchema).describe('`off` also ends the lever in running conversations.'),
   observed: decisionsSchema.partial().describe('The decisions of levers that only observe. Record them; do not act.'),

@@ -1,0 +1,57 @@
+import type { Recorded, StreamEvent } from '@economizer/contracts/events';
+import type { Learner, LearnerName, LearnerShapes } from '@economizer/contracts/learner';
+import type { Settings } from '@economizer/contracts/settings';
+import { advance, begin, type Progress, type Reason } from './advance';
+
+interface Seat {
+  learner: Learner;
+  progress: Progress;
+  pages: Map<string, unknown>;
+}
+
+/** One repository's stream and its learners, with no storage. List a learner after the one that it follows. */
+export class InMemory {
+  readonly reasons: (Reason & { learner: LearnerName })[] = [];
+  private readonly seats = new Map<LearnerName, Seat>();
+  private seq = 0;
+
+  constructor(learners: readonly Learner[], settings: Settings) {
+    for (const learner of learners) this.seats.set(learner.name, { learner, progress: begin(learner), pages: new Map() });
+    this.add({ type: 'settings-adopted', settings });
+  }
+
+  add(event: StreamEvent, at = 0): this {
+    const recorded: Recorded = { event, seq: ++this.seq, at };
+    const handed: Partial<Record<LearnerName, unknown[]>> = {};
+    for (const { learner, progress, pages } of this.seats.values()) {
+      advance(learner, progress, recorded, (learner.follows && handed[learner.follows]) ?? [], {
+        hand: (_seq, value) => (handed[learner.name] ??= []).push(value),
+        write: (_seq, page, entry) => pages.set(page, learner.fold?.(pages.get(page), entry)),
+        explain: (reason) => this.reasons.push({ ...reason, learner: learner.name }),
+      });
+    }
+    return this;
+  }
+
+  state<Shapes extends LearnerShapes>(learner: Learner<Shapes>): Shapes['state'] {
+    return this.seat(learner).progress.state;
+  }
+
+  section<Shapes extends LearnerShapes>(learner: Learner<Shapes>): Shapes['section'] {
+    return learner.section(this.state(learner), this.seat(learner).progress.settings);
+  }
+
+  page<Shapes extends LearnerShapes>(learner: Learner<Shapes>, name: string): Shapes['page'] | undefined {
+    return this.seat(learner).pages.get(name);
+  }
+
+  pages<Shapes extends LearnerShapes>(learner: Learner<Shapes>, prefix = ''): Map<string, Shapes['page']> {
+    return new Map([...this.seat(learner).pages].filter(([name]) => name.startsWith(prefix)));
+  }
+
+  private seat({ name }: Learner): Seat {
+    const seat = this.seats.get(name);
+    if (!seat) throw new Error(`${name} is not among these learners.`);
+    return seat;
+  }
+}

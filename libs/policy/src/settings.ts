@@ -1,0 +1,73 @@
+import type { z } from 'zod';
+import { paperLedgerSettings } from '@economizer/contracts/ledger';
+import { paperLoopSettings } from '@economizer/contracts/loops';
+import type { Mode } from '@economizer/contracts/names';
+import type { Override } from '@economizer/contracts/organisation';
+import { matchesPattern } from '@economizer/contracts/repository';
+import { type LeverMode, type Preset, type Settings, settingsSchema } from '@economizer/contracts/settings';
+import { paperSkillSettings } from '@economizer/contracts/skills';
+import { paperToolSettings } from '@economizer/contracts/tools';
+
+const presets: Record<Preset, Settings> = {
+  default: settingsSchema.parse({}),
+  paper: settingsSchema.parse({
+    preset: 'paper',
+    levers: { cache: 'off', trials: 'off' },
+    skills: paperSkillSettings,
+    tools: paperToolSettings,
+    loops: paperLoopSettings,
+    ledger: paperLedgerSettings,
+  }),
+};
+
+export function presetSettings(preset: Preset): Settings {
+  return presets[preset];
+}
+
+const { preset, ...sections } = settingsSchema.shape;
+
+/** Each setting's schema, by its name. */
+export const settingSchemas: ReadonlyMap<string, z.ZodType> = new Map([
+  ['preset', preset],
+  ...Object.entries(sections).flatMap(([section, schema]) =>
+    Object.entries<z.ZodType>(schema.unwrap().shape).map(([key, each]) => [`${section}.${key}`, each] as const),
+  ),
+]);
+
+export function settingOf(settings: Settings, name: string): unknown {
+  return name.split('.').reduce<unknown>((value, key) => (value as Record<string, unknown>)[key], settings);
+}
+
+const leverOrder: readonly LeverMode[] = ['off', 'observe', 'on'];
+
+export function lesserMode(one: LeverMode, other: LeverMode): LeverMode {
+  return leverOrder.indexOf(one) < leverOrder.indexOf(other) ? one : other;
+}
+
+/** A pattern with more literal characters is narrower, and so is one that names a mode. */
+function narrowness({ repos, mode }: Override): number {
+  return repos.replaceAll('*', '').length * 4 + (repos.includes('*') ? 0 : 2) + (mode ? 1 : 0);
+}
+
+/** The overrides that bear on a repository, the one that wins last. */
+export function overridesFor(overrides: readonly Override[], repo: string, mode?: Mode): Override[] {
+  return overrides
+    .filter((each) => matchesPattern(each.repos, repo) && (each.mode ?? mode) === mode)
+    .sort((a, b) => narrowness(a) - narrowness(b));
+}
+
+/** The narrowest override of a setting wins, except over a kill switch: `off` holds for all that it matches. */
+export function applyOverrides(ordered: readonly Override[]): Settings {
+  const values = new Map<string, unknown>();
+  for (const { name, value } of ordered) {
+    const wider = values.get(name);
+    if (name === 'levers.all') values.set(name, lesserMode(value as LeverMode, (wider ?? 'on') as LeverMode));
+    else if (!name.startsWith('levers.') || wider !== 'off') values.set(name, value);
+  }
+  const settings: Record<string, unknown> = { ...presetSettings((values.get('preset') ?? 'default') as Preset) };
+  for (const [name, value] of values) {
+    const [section = '', key] = name.split('.');
+    if (key && settingSchemas.has(name)) settings[section] = { ...(settings[section] as object), [key]: value };
+  }
+  return settings as Settings;
+}
