@@ -1,1 +1,4 @@
-import 'reflect-metadata';
+import { runService } from '@economizer/platform/service/service';
+import { LedgerModule } from './ledger.module';
+
+runService('ledger', { modules: [LedgerModule] });

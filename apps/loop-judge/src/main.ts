@@ -1,1 +1,4 @@
-import 'reflect-metadata';
+import { runService } from '@economizer/platform/service/service';
+import { LoopJudgeModule } from './loop-judge.module';
+
+runService('loop-judge', { modules: [LoopJudgeModule] });

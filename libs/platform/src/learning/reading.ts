@@ -1,0 +1,159 @@
+import type { Recorded } from '@economizer/contracts/events';
+import type { Learner } from '@economizer/contracts/learner';
+import { settingsSchema } from '@economizer/contracts/settings';
+import { advance, begin, type Progress } from '@economizer/policy/advance';
+import type { Documents } from '../ports';
+import type { Log } from '../service/log';
+import { type Handed, PageWriter } from './pages';
+import {
+  type Announced,
+  type Detail,
+  listPages,
+  nameOfPass,
+  type Page,
+  pageKey,
+  pageShelf,
+  type Pass,
+  type Standing,
+  stateShelf,
+} from './shelves';
+
+export interface Desk {
+  learner: Learner;
+  documents: Documents;
+  log: Log;
+}
+
+/** One learner's place in one repository's stream. After a failed `save` it is spoilt: open another. */
+export class Reading {
+  private pages: PageWriter;
+  /** Passes whose pages go once this one is published. */
+  private outdated = new Set<string>();
+  private changed = false;
+
+  private constructor(
+    private readonly desk: Desk,
+    readonly repo: string,
+    private revision: number,
+    public standing: Standing,
+    private progress: Progress,
+  ) {
+    this.pages = this.newPages();
+    if (standing.published) this.outdated.add(standing.published.pass);
+  }
+
+  static async open(desk: Desk, repo: string): Promise<Reading> {
+    const { learner, documents } = desk;
+    const stored = await documents.get<Standing, Detail>(stateShelf(learner.name), repo);
+    if (!stored?.detail) return new Reading(desk, repo, 0, freshStanding({ version: learner.version, rebuild: 0 }), begin(learner));
+    const progress = { ...stored.detail, settings: settingsSchema.parse(stored.detail.settings) };
+    const reading = new Reading(desk, repo, stored.revision, stored.value, progress);
+    if (stored.value.pass.version < learner.version) reading.restart({ version: learner.version });
+    return reading;
+  }
+
+  get position(): number {
+    return this.progress.position;
+  }
+
+  get state(): unknown {
+    return this.progress.state;
+  }
+
+  /** During a rolling upgrade, a newer replica has taken the repository over. */
+  get superseded(): boolean {
+    return this.standing.pass.version > this.desk.learner.version;
+  }
+
+  /** The events before this one are being read again, and must come from the store: they may have been erased since. */
+  get rereadsUntil(): number {
+    return Math.max(this.standing.pass.rebuild, this.standing.published?.position ?? 0);
+  }
+
+  /** A follower starts again whenever the learner that it follows has. */
+  follow({ pass }: Standing): void {
+    const upstream = nameOfPass(pass);
+    if (this.standing.pass.upstream !== upstream) this.restart({ upstream, rebuild: pass.rebuild });
+  }
+
+  async learn(events: readonly Recorded[], upstream?: Standing): Promise<void> {
+    const { learner, log } = this.desk;
+    const handed = upstream && upstream.handedAt > this.position ? await this.handed(events, upstream) : [];
+    for (const recorded of events) {
+      if (recorded.event.type === 'rebuild-requested' && recorded.seq > this.standing.pass.rebuild) {
+        return this.restart({ rebuild: recorded.seq });
+      }
+      const received = handed.filter(([seq]) => seq === recorded.seq).map(([, value]) => value);
+      this.changed = true;
+      try {
+        advance(learner, this.progress, recorded, received, this.pages);
+      } catch (err) {
+        // A rebuild meets the same failure at the same point, so going on keeps both equal and the repository moving.
+        log.error({ err, learner: learner.name, repo: this.repo, seq: recorded.seq }, 'A rule failed on an event');
+      }
+    }
+  }
+
+  /** Undefined where nothing changed, and `conflict` where another replica stored first. */
+  async save(): Promise<Announced | 'conflict' | undefined> {
+    if (!this.changed) return undefined;
+    const { learner, documents } = this.desk;
+    const { position, state, settings } = this.progress;
+    const pass = nameOfPass(this.standing.pass);
+    const caughtUp = position >= this.rereadsUntil;
+    this.standing = {
+      pass: this.standing.pass,
+      position,
+      handedAt: Math.max(this.standing.handedAt, this.pages.handedAt),
+      asking: (learner.requests?.(state).length ?? 0) > 0,
+      published: caughtUp ? { position, pass, section: learner.section(state, settings) } : this.standing.published,
+    };
+    await this.pages.flush();
+    const document = { key: this.repo, revision: ++this.revision, value: this.standing, detail: this.progress };
+    if (!(await documents.put(stateShelf(learner.name), document))) {
+      await this.removeIfOvertaken();
+      return 'conflict';
+    }
+    this.changed = false;
+    if (caughtUp) {
+      this.outdated.delete(pass);
+      for (const each of this.outdated) await documents.remove(pageShelf(learner.name), pageKey(this.repo, each));
+      this.outdated = new Set([pass]);
+    }
+    return { repo: this.repo, revision: this.revision, standing: this.standing };
+  }
+
+  private restart(change: Partial<Pass>): void {
+    if (this.revision > 0) this.outdated.add(nameOfPass(this.standing.pass));
+    this.standing = { ...freshStanding({ ...this.standing.pass, ...change }), published: this.standing.published };
+    this.progress = begin(this.desk.learner);
+    this.pages = this.newPages();
+    this.changed = true;
+  }
+
+  /** Pages written for a pass that another replica has left behind might hold erased data. */
+  private async removeIfOvertaken(): Promise<void> {
+    const { learner, documents } = this.desk;
+    const mine = this.standing.pass;
+    const now = (await documents.get<Standing>(stateShelf(learner.name), this.repo))?.value;
+    if (!now || now.pass.rebuild <= mine.rebuild || now.published?.pass === nameOfPass(mine)) return;
+    await documents.remove(pageShelf(learner.name), pageKey(this.repo, nameOfPass(mine)));
+  }
+
+  private async handed(events: readonly Recorded[], upstream: Standing): Promise<Handed[]> {
+    const { learner, documents } = this.desk;
+    const shelf = pageShelf(learner.follows ?? learner.name);
+    const names = new Set(events.map(({ seq }) => listPages.handedAt(seq)));
+    const keys = Array.from(names, (name) => pageKey(this.repo, nameOfPass(upstream.pass), name));
+    const pages = await Promise.all(keys.map((key) => documents.get<Page<Handed[]>>(shelf, key)));
+    return pages.flatMap((page) => page?.value.content ?? []).filter(([seq]) => seq > this.position);
+  }
+
+  private newPages(): PageWriter {
+    return new PageWriter(this.desk.documents, this.desk.learner, this.repo, nameOfPass(this.standing.pass));
+  }
+}
+
+function freshStanding(pass: Pass): Standing {
+  return { pass, position: 0, handedAt: 0, asking: false };
+}

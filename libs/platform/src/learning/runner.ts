@@ -1,0 +1,165 @@
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { Recorded } from '@economizer/contracts/events';
+import { hashOf } from '@economizer/contracts/hash';
+import type { Learner } from '@economizer/contracts/learner';
+import type { ModelJob } from '@economizer/contracts/models';
+import { organisationStream } from '@economizer/contracts/organisation';
+import { modelRetry } from '@economizer/models/config';
+import { Platform } from '../ports';
+import { Chores } from '../service/chores';
+import { Config } from '../service/config';
+import { Log } from '../service/log';
+import { Metrics } from '../service/metrics';
+import { type Appended, appendedSubjects } from '../streams/streams';
+import { Reading } from './reading';
+import { Rota } from './rota';
+import { type Announced, learnedSubject, nameOfPass, type Standing, stateShelf } from './shelves';
+
+export const theLearner = Symbol('learner');
+
+const eventsPerTurn = 200;
+const reposAtOnce = 16;
+
+/** Keeps one learner current with every repository's stream. Any number of replicas may run. */
+@Injectable()
+export class LearnerRunner implements OnModuleInit {
+  private readonly rota: Rota;
+  private readonly readings = new LRUCache<string, Reading>({ max: 200 });
+  /** Events that came with their announcement. */
+  private readonly carried = new LRUCache<string, Recorded[]>({ maxSize: 400, sizeCalculation: ({ length }) => length });
+  private readonly upstream = new LRUCache<string, Announced>({ max: 2_000 });
+  /** For each repository with unread events, the newest that we know of. */
+  private readonly heads = new Map<string, number>();
+  private readonly positions = new Map<string, number>();
+  private readonly asking = new Set<string>();
+  private listed = false;
+
+  constructor(
+    @Inject(theLearner) private readonly learner: Learner,
+    @Inject(Platform) private readonly platform: Platform,
+    @Inject(Config) private readonly config: Config,
+    @Inject(Chores) private readonly chores: Chores,
+    @Inject(Metrics) private readonly metrics: Metrics,
+    @Inject(Log) private readonly log: Log,
+  ) {
+    this.rota = new Rota(reposAtOnce, chores, `Learning by ${learner.name}`, (repo) => this.turn(repo));
+  }
+
+  async onModuleInit(): Promise<void> {
+    const { name, follows } = this.learner;
+    const { bus } = this.platform;
+    await bus.subscribe(appendedSubjects.repository, (message) => this.onAppended(message as Appended), name);
+    if (follows) await bus.subscribe(learnedSubject(follows), (message) => this.onUpstream(message as Announced), name);
+    await this.chores.sweep(`Looking for unread events for ${name}`, () => this.sweep());
+  }
+
+  private onAppended({ stream, head, events }: Appended): void {
+    if (events.length > 0) this.carried.set(stream, [...(this.carried.get(stream) ?? []), ...events]);
+    if (!this.learner.follows) this.want(stream, head);
+  }
+
+  private onUpstream(announced: Announced): void {
+    const { repo, revision, standing } = announced;
+    if (revision > (this.upstream.get(repo)?.revision ?? 0)) this.upstream.set(repo, announced);
+    this.want(repo, standing.position);
+  }
+
+  private want(repo: string, head: number): void {
+    this.heads.set(repo, Math.max(head, this.heads.get(repo) ?? 0));
+    this.rota.add(repo);
+  }
+
+  private async sweep(): Promise<void> {
+    const { name, version } = this.learner;
+    if (!this.listed) {
+      for (const { key, value } of await this.platform.documents.list<Standing>(stateShelf(name))) {
+        if (value.pass.version >= version) this.note(key, value);
+      }
+      this.listed = true;
+    }
+    let lag = 0;
+    for (const [repo, head] of await this.platform.events.heads()) {
+      if (repo === organisationStream) continue;
+      const behind = head - (this.positions.get(repo) ?? 0);
+      if (behind <= 0 && !this.asking.has(repo)) continue;
+      // Another replica may have read them: only a repository that is being worked on counts as lag.
+      if (this.heads.has(repo)) lag += Math.max(0, behind);
+      else this.readings.delete(repo);
+      this.upstream.delete(repo);
+      this.want(repo, head);
+    }
+    this.metrics
+      .gauge('economizer_learner_lag_events', 'Events that a learner has yet to read.', ['learner'])
+      .set({ learner: name }, lag);
+  }
+
+  /** Reads some events and stores the result. True where more are waiting, which then queue behind other repositories. */
+  private async turn(repo: string): Promise<boolean> {
+    const { events: store, documents, bus } = this.platform;
+    const upstream = await this.upstreamOf(repo);
+    if (this.learner.follows && !upstream) return false;
+
+    let reading = this.readings.get(repo);
+    this.readings.delete(repo);
+    // A gap before the carried events means that another replica has been at work.
+    const first = this.carried.get(repo)?.[0]?.seq ?? 0;
+    if (!reading || first > reading.position + 1) {
+      reading = await Reading.open({ learner: this.learner, documents, log: this.log }, repo);
+    }
+    if (reading.superseded) return !this.heads.delete(repo);
+    if (upstream) reading.follow(upstream);
+
+    const reach = (): number => Math.max(this.heads.get(repo) ?? 0, reading.rereadsUntil);
+    const wanted = Math.min(upstream?.position ?? reach(), reading.position + eventsPerTurn) - reading.position;
+    if (wanted > 0) {
+      const events = this.takeCarried(reading, wanted) ?? (await store.read(repo, reading.position, wanted));
+      if (events.length === 0) throw new Error(`The stream of ${repo} ends before event ${reading.position + 1}.`);
+      await reading.learn(events, upstream);
+    }
+    const saved = await reading.save();
+    if (saved === 'conflict') return true;
+    this.readings.set(repo, reading);
+    this.note(repo, reading.standing);
+    if (saved) bus.publish(learnedSubject(this.learner.name), saved);
+
+    if (reading.position < (upstream?.position ?? reach())) return true;
+    if (reading.position >= reach()) this.heads.delete(repo);
+    if (this.asking.has(repo)) this.chores.run('Queueing a question for the model', () => this.ask(reading));
+    return false;
+  }
+
+  private takeCarried(reading: Reading, most: number): Recorded[] | undefined {
+    const { repo, position } = reading;
+    if (position < reading.rereadsUntil) return undefined;
+    const unread = (this.carried.get(repo) ?? []).filter(({ seq }) => seq > position);
+    const gap = unread.findIndex(({ seq }, index) => seq !== position + index + 1);
+    const taken = unread.splice(0, Math.min(most, gap < 0 ? most : gap));
+    if (unread.length > 0) this.carried.set(repo, unread);
+    else this.carried.delete(repo);
+    return taken.length > 0 ? taken : undefined;
+  }
+
+  private async upstreamOf(repo: string): Promise<Standing | undefined> {
+    const { follows } = this.learner;
+    if (!follows) return undefined;
+    const heard = this.upstream.get(repo)?.standing;
+    const known = this.readings.get(repo)?.standing.pass.upstream;
+    // Only the store may start a new pass: a message can be an old one.
+    if (heard && nameOfPass(heard.pass) === known) return heard;
+    return (await this.platform.documents.get<Standing>(stateShelf(follows), repo))?.value;
+  }
+
+  private note(repo: string, { position, asking }: Standing): void {
+    this.positions.set(repo, position);
+    if (asking && this.config.modelAvailable) this.asking.add(repo);
+    else this.asking.delete(repo);
+  }
+
+  private async ask({ repo, state }: Reading): Promise<void> {
+    for (const request of this.learner.requests?.(state) ?? []) {
+      const job: ModelJob = { repo, request };
+      await this.platform.jobs.add(request.purpose, hashOf(repo, request.id), job, modelRetry);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { Grant } from '@economizer/contracts/access';
+import type { Mode } from '@economizer/contracts/names';
+import { type OrganisationEvent, organisationStream } from '@economizer/contracts/organisation';
+import type { Settings } from '@economizer/contracts/settings';
+import { evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
+import { applyOverrides, overridesFor } from '@economizer/policy/settings';
+import { Bus, EventStore } from '../ports';
+import { Chores } from '../service/chores';
+import { appendedSubjects, Streams } from '../streams/streams';
+
+const pageSize = 1_000;
+
+/** The organisation's tokens, settings and trials, held in memory and kept current. */
+@Injectable()
+export class Organisation implements OnModuleInit {
+  readonly state = newOrganisation();
+  /** False until the stream has been read once. */
+  loaded = false;
+  private readonly listeners: ((event: OrganisationEvent) => void)[] = [];
+  /** By the overrides that apply, so that repositories with the same settings share one object. */
+  private readonly settings = new LRUCache<string, Settings>({ max: 1_000 });
+
+  constructor(
+    @Inject(EventStore) private readonly store: EventStore,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Chores) private readonly chores: Chores,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    await this.bus.subscribe(appendedSubjects.organisation, () => this.refresh());
+    await this.chores.sweep("Reading the organisation's stream", () => this.refresh());
+  }
+
+  /** Without a mode, overrides for one mode are left out. */
+  settingsFor(repo: string, mode?: Mode): Settings {
+    const overrides = overridesFor(this.state.overrides, repo, mode);
+    const key = JSON.stringify(overrides);
+    let settings = this.settings.get(key);
+    if (!settings) this.settings.set(key, (settings = applyOverrides(overrides)));
+    return settings;
+  }
+
+  /** The grant of an actor's newest valid adapter token: what the actor may do over NATS. */
+  grantOf(actor: string): Grant | undefined {
+    let found: Grant | undefined;
+    const now = Date.now();
+    for (const { grant, expiresAt } of this.state.tokens.values()) {
+      if (grant.actor === actor && expiresAt > now && grant.roles.some((role) => role !== 'viewer')) found = grant;
+    }
+    return found;
+  }
+
+  /** `state` includes the event when this resolves. */
+  async append(event: OrganisationEvent, actor?: string): Promise<void> {
+    await this.streams.append(organisationStream, [{ event, actor }]);
+    await this.refresh();
+  }
+
+  /** For events after those that the service started with. */
+  onChange(listener: (event: OrganisationEvent) => void): void {
+    this.listeners.push(listener);
+  }
+
+  async refresh(): Promise<void> {
+    for (let more = true; more; ) {
+      const events = await this.store.read<OrganisationEvent>(organisationStream, this.state.position, pageSize);
+      for (const recorded of events) {
+        // Another refresh may have overtaken this one.
+        if (recorded.seq <= this.state.position) continue;
+        evolveOrganisation(this.state, recorded);
+        if (this.loaded) for (const listener of this.listeners) listener(recorded.event);
+      }
+      more = events.length === pageSize;
+    }
+    this.loaded = true;
+  }
+}

@@ -1,0 +1,77 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
+import { Bus } from '../ports';
+import { Config } from './config';
+import { Log } from './log';
+
+const retryMs = 1_000;
+
+/** Background work, which ends with the service. */
+@Injectable()
+export class Chores implements BeforeApplicationShutdown {
+  private readonly ending = new AbortController();
+  private readonly running = new Set<Promise<void>>();
+  private readonly unfinished = new Set<string>();
+
+  constructor(
+    @Inject(Config) private readonly config: Config,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Log) private readonly log: Log,
+  ) {
+    setMaxListeners(0, this.ending.signal);
+  }
+
+  get ended(): boolean {
+    return this.ending.signal.aborted;
+  }
+
+  /** The sweeps that have not yet succeeded once. The service is not ready before they have. */
+  get pending(): string[] {
+    return [...this.unfinished];
+  }
+
+  /** Work that nobody awaits. A failure is logged. */
+  run(what: string, work: () => Promise<unknown>, afterMs = 0): void {
+    const done = this.attempt(what, work, afterMs).then(() => void this.running.delete(done));
+    this.running.add(done);
+  }
+
+  /** Runs now, then at every sweep and after messages may have been lost. Resolves after its first try. */
+  async sweep(what: string, work: () => Promise<unknown>): Promise<void> {
+    let wake = new AbortController();
+    this.unfinished.add(what);
+    const once = async (): Promise<boolean> => {
+      wake = new AbortController();
+      const succeeded = await this.attempt(what, work, 0);
+      if (succeeded) this.unfinished.delete(what);
+      return succeeded;
+    };
+    this.bus.onReconnect(() => wake.abort());
+    this.ending.signal.addEventListener('abort', () => wake.abort());
+    let succeeded = await once();
+    this.run(what, async () => {
+      while (!this.ended) {
+        const waitMs = succeeded ? this.config.sweepMs : Math.min(retryMs, this.config.sweepMs);
+        await sleep(waitMs, undefined, { signal: wake.signal }).catch(() => undefined);
+        succeeded = await once();
+      }
+    });
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    this.ending.abort();
+    await Promise.all(this.running);
+  }
+
+  private async attempt(what: string, work: () => Promise<unknown>, afterMs: number): Promise<boolean> {
+    try {
+      if (afterMs > 0) await sleep(afterMs, undefined, { signal: this.ending.signal });
+      if (!this.ended) await work();
+      return true;
+    } catch (err) {
+      if (!this.ended) this.log.error({ err }, `${what} failed`);
+      return false;
+    }
+  }
+}

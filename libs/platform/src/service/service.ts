@@ -1,0 +1,70 @@
+import 'reflect-metadata';
+import { Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { limits } from '@economizer/contracts/limits';
+import { openPlatform } from '../open';
+import type { PlatformTarget } from '../ports';
+import { Config } from './config';
+import { Log } from './log';
+import { PlatformModule } from './platform.module';
+
+/** Within Kubernetes' default grace period. Whatever is cut short was not acknowledged, and comes again. */
+const shutdownMs = 20_000;
+
+export interface ServiceDefinition {
+  modules: Type[];
+  /** Called before the application starts. */
+  prepare?(app: NestFastifyApplication): void;
+}
+
+export interface Surroundings {
+  config: Config;
+  target: PlatformTarget;
+  log: Log;
+}
+
+@Module({})
+class RootModule {}
+
+/** Starts the modules in this process, to run until SIGTERM or SIGINT. Gives the address they listen on. */
+export async function startService(service: ServiceDefinition, { config, target, log }: Surroundings): Promise<string> {
+  const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
+  const app = await NestFactory.create<NestFastifyApplication>(
+    { module: RootModule, imports: [PlatformModule.on(platform, config, log), ...service.modules] },
+    new FastifyAdapter({ bodyLimit: limits.batchBytes, requestTimeout: 60_000 }),
+    { logger: log.forNest(), bodyParser: false, abortOnError: false },
+  );
+  service.prepare?.(app);
+  await app.init();
+  await app.startAllMicroservices();
+  await app.listen(config.values.ECONOMIZER_PORT, config.values.ECONOMIZER_HOST);
+
+  const stop = async (): Promise<void> => {
+    setTimeout(() => process.exit(1), shutdownMs).unref();
+    await Promise.all(app.getMicroservices().map((each) => each.close()));
+    await app.close();
+    await platform.close();
+    log.info({}, 'stopped');
+    process.exit(0);
+  };
+  let stopping: Promise<void> | undefined;
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void (stopping ??= stop()));
+
+  const url = await app.getUrl();
+  log.info({ url }, 'listening');
+  return url;
+}
+
+/** The whole of a cluster service's `main.ts`. */
+export function runService(name: string, service: ServiceDefinition): void {
+  const start = async (): Promise<string> => {
+    const config = new Config(process.env);
+    const log = new Log(name, config.values.ECONOMIZER_LOG_LEVEL, 1);
+    return startService(service, { config, target: config.target(), log });
+  };
+  start().catch((err: unknown) => {
+    new Log(name, 'error', 1).error({ err }, 'The service could not start');
+    process.exit(1);
+  });
+}
