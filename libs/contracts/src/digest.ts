@@ -34,6 +34,7 @@ export type Invocation = z.infer<typeof invocationSchema>;
 export const stepSchema = callEventSchema.pick({ tool: true, kind: true, exitCode: true, subagent: true }).extend({
   turn: z.int().describe('Counts from 0.'),
   status: callEventSchema.shape.status.describe('Failed also where a pipe hid the exit code; not for an empty search.'),
+  unproven: z.literal(true).optional().describe('Ok only in name: the line hid its exit code and printed nothing.'),
   invocations: z.array(invocationSchema).optional(),
   edited: z.array(z.string()).optional(),
   error: z.string().optional().describe('The line that best tells of the failure.'),

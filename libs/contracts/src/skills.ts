@@ -11,6 +11,10 @@ export const skillSettingsSchema = z.object({
   factsPerProposal: whole(1, 10).default(4).describe('How many facts of one answer are considered.'),
   minCitations: whole(1, 32).default(2).describe('In how many conversations a fact must show before it is tracked.'),
   confirmations: whole(1, 50).default(3).describe('Confirmations with non-overlapping edits before serving (n).'),
+  overlap: z
+    .enum(['all-files', 'any-file'])
+    .default('all-files')
+    .describe("A task's edits overlap when counted confirmations edited all of its files, or any one."),
   overlapWeight: share.default(0.5).describe('What a confirmation counts whose edits overlap those of a counted one.'),
   minNeedRate: share.default(0.1).describe('Serve a fact while this share of the tasks exercising it needed it (ρ).'),
   needTasks: whole(1, 1000).default(4).describe('The need rate applies once it is measured on this many tasks.'),
@@ -36,6 +40,7 @@ export type SkillSettings = z.infer<typeof skillSettingsSchema>;
 
 export const paperSkillSettings: Partial<SkillSettings> = {
   proposeOnlyAfterFailures: false,
+  overlap: 'any-file',
   overlapWeight: 0,
   minNeedRate: 0.4,
   needDecay: 1,

@@ -60,6 +60,10 @@ function attemptOf(invocation: Invocation, { status, error, signature }: Step, s
   return { names, line, folder, status, missing, error, signature, spelling, role, env, step, edits };
 }
 
+function changesTree({ program, args }: Invocation): boolean {
+  return program === 'git' && args.some((arg) => /^(stash|checkout|restore|reset|switch|revert)$/.test(arg));
+}
+
 const remembered = new WeakMap<readonly Step[], Attempt[]>();
 
 /** A task's commands in order. A refusal, or a failed call that is no shell command, goes by its tool's name. */
@@ -69,7 +73,8 @@ export function attemptsOf(steps: readonly Step[]): Attempt[] {
   attempts = [];
   let edits = 0;
   for (const [at, step] of steps.entries()) {
-    if (step.edited) edits++;
+    if (step.edited ?? step.invocations?.some(changesTree)) edits++;
+    if (step.unproven) continue;
     let invocations = step.status === 'refused' ? [] : (step.invocations ?? []);
     if (invocations.length === 0 && step.status !== 'ok') invocations = [{ program: step.tool, args: [], role: 'edit' }];
     for (const invocation of invocations) attempts.push(attemptOf(invocation, step, at, edits));

@@ -85,7 +85,8 @@ function confirm(standing: Standing, witness: Witness, settings: SkillSettings):
   standing.backing = backedBy(standing.backing, witness);
   if (standing.phase === 'confirmed') return;
 
-  const overlaps = witness.edits.some((file) => standing.countedEdits.includes(file));
+  const shared = witness.edits.filter((file) => standing.countedEdits.includes(file)).length;
+  const overlaps = shared > 0 && (settings.overlap === 'any-file' || shared === witness.edits.length);
   const weight = overlaps ? settings.overlapWeight : 1;
   if (standing.counted < settings.confirmations && weight > 0) {
     if (standing.countedConversations.includes(witness.conversation)) return;

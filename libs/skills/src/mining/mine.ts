@@ -3,6 +3,7 @@ import { type Attempt, attemptsOf } from '../detectors/commands';
 import { baseName } from '../detectors/spelling';
 import type { Fact } from '../fact';
 import { adjustmentOf, nameOf } from './adjustments';
+import { jobOf, mayDoSameJob } from './jobs';
 import { harnessRule } from './refusals';
 import { notInstalled, otherProgram, otherSpelling, otherTool } from './replacements';
 import { type Draft, factOf } from './wording';
@@ -27,10 +28,6 @@ export interface Sighting {
 const operandsOf = ({ spelling }: Attempt): string[] => spelling.rest.filter((arg) => !arg.startsWith('-'));
 const sameTool = (a: Attempt, b: Attempt): boolean => baseName(a.spelling.tool) === baseName(b.spelling.tool);
 const works = ({ role }: Attempt): boolean => role === 'check' || role === 'other';
-
-function doesSameJob(failed: Attempt, other: Attempt): boolean {
-  return failed.role === other.role || (failed.missing !== undefined && works(failed) && other.role === 'check');
-}
 
 /** The same command, working: the next one after the failure, or else the last one before it. */
 function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undefined {
@@ -59,8 +56,11 @@ function replaced(failed: Attempt, successes: readonly Attempt[], isOwn: (each: 
   if (missing === undefined && failed.role !== 'check') return undefined;
 
   const operands = operandsOf(failed);
-  const peers = candidates.filter((each) => doesSameJob(failed, each) && !operands.includes(each.spelling.tool));
-  const worked = peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand))) ?? peers[0];
+  const peers = candidates.filter((each) => mayDoSameJob(failed, each) && !operands.includes(each.spelling.tool));
+  const onSameInput = peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand)));
+  // Where nothing tells what a command is for, only the very next one can be the answer to it.
+  const isKnown = jobOf(failed) !== undefined || failed.role === 'search';
+  const worked = onSameInput ?? (isKnown || peers[0] === candidates[0] ? peers[0] : undefined);
   return worked && otherTool(failed, worked);
 }
 

@@ -1,6 +1,7 @@
 import type { CommandPattern } from '@economizer/contracts/skills';
 import type { Attempt } from '../detectors/commands';
 import { literal } from '../detectors/expression';
+import { jobOf } from './jobs';
 import type { Draft } from './wording';
 
 /** A tool that the task installed itself says nothing about the environment. */
@@ -34,8 +35,7 @@ function remedyOf(worked: Attempt): CommandPattern {
 }
 
 function advice(failed: Attempt, remedy: string, folder: string): string {
-  const runsTests = failed.role === 'check' && /test|spec/i.test(`${written(failed)} ${remedy}`);
-  return `${runsTests ? 'run tests with' : 'use'} ${remedy}${folder === '`.`' ? '' : ` in ${folder}`} instead`;
+  return `${jobOf(failed) === 'test' ? 'run tests with' : 'use'} ${remedy}${folder === '`.`' ? '' : ` in ${folder}`} instead`;
 }
 
 export function notInstalled(name: string): Draft {
