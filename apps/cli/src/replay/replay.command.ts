@@ -1,5 +1,26 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { examples } from '../terminal/text';
+import type { ReplayOptions } from './replay';
 
 export function registerReplay(program: Command): void {
-  void program;
+  program
+    .command('replay')
+    .description('Show what Economizer would have saved on recorded tasks. It needs no server and sends nothing.')
+    .argument('[path...]', "transcripts, or folders of them (default: your agents' own history)")
+    .option('--labels <file>', 'outcomes, as JSON: {"file name up to its first dot": true if resolved}')
+    .addOption(new Option('--preset <name>', 'the rules to replay').choices(['default', 'paper']).default('default'))
+    .option('--catalog <file>', "the tools offered, where transcripts do not say; `defaults` assumes each agent's own")
+    .option('--repo <key>', 'take all tasks as this repository')
+    .option('--html <file>', 'also write the report as one page that can be passed on')
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      examples(
+        ['replay', 'Your own history of Claude Code, Codex, Copilot CLI, Gemini CLI and pi'],
+        ['replay --html report.html', 'The same, as a page for your team'],
+        ['replay runs/ --labels runs.labels.json --preset paper', "Graded benchmark runs, under the paper's rules"],
+        ['replay runs/ --catalog tools.json', 'With the tools they had: [{"name": "Workflow", "tokens": 1333}, …]'],
+      ),
+    )
+    .action(async (paths: string[], options: ReplayOptions) => (await import('./replay')).replay(paths, options));
 }

@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { limits } from '@economizer/contracts/limits';
+import { nameSchema } from '@economizer/contracts/names';
+import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
+import { defaultCatalog, toolKey } from '@economizer/tools/agents/known';
+import { whyUnreadable } from '@economizer/traces/history/files';
+import { z } from 'zod';
+
+/** By agent: the tools of tasks that record none. */
+export type Catalogs = ReadonlyMap<string, CatalogTool[]>;
+
+/** Tool definitions as JSON come to about this many characters for each o200k token. */
+const charsPerToken = 4.4;
+
+const size = z.number().min(0).max(1e7).optional();
+
+const entrySchema = z.preprocess(
+  (entry) => (typeof entry === 'string' ? { name: entry } : entry),
+  z
+    .looseObject({
+      name: nameSchema.optional(),
+      type: nameSchema.optional(),
+      function: z.looseObject({ name: nameSchema }).optional(),
+      tokens: size,
+      bytes: size,
+      deferred: z.boolean().optional(),
+      defer_loading: z.boolean().optional(),
+      tools: z.array(z.unknown()).optional(),
+    })
+    .refine((entry) => entry.name ?? entry.type, { error: 'a tool needs a name' }),
+);
+
+const entriesSchema = z.array(entrySchema).max(limits.toolsPerCatalog);
+
+/** Sizes, or definitions as the providers' APIs take them. */
+function toolsIn(value: unknown, inNamespace = false): CatalogTool[] {
+  const list = isObject(value) ? value.tools : value;
+  return entriesSchema.parse(list).flatMap((entry) => {
+    const name = entry.function?.name ?? entry.name ?? entry.type ?? '';
+    if (entry.tools && !inNamespace) {
+      const prefix = name === 'functions' ? '' : name.startsWith('mcp__') ? `${name}__` : `${name}.`;
+      return toolsIn(entry.tools, true).map((tool) => ({ ...tool, name: prefix + tool.name }));
+    }
+    const chars = entry.bytes ?? ((entry.description ?? entry.function) ? JSON.stringify(entry).length : undefined);
+    const tokens = entry.tokens ?? (chars && chars / charsPerToken);
+    return { name, tokens: tokens && Math.round(tokens), deferred: entry.deferred ?? entry.defer_loading };
+  });
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function readJson(file: string): unknown {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    throw new Error(`The catalog ${file} ${whyUnreadable(error)}.`, { cause: error });
+  }
+  // Windows PowerShell saves UTF-16. The decoder drops either byte order mark.
+  return JSON.parse(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
+}
+
+function parse(file: string): CatalogTool[] | Map<string, CatalogTool[]> {
+  try {
+    const value = readJson(file);
+    if (!isObject(value) || 'tools' in value) return toolsIn(value);
+    return new Map(Object.entries(value).map(([agent, tools]) => [agent.toLowerCase(), toolsIn(tools)]));
+  } catch (error) {
+    if (!(error instanceof z.ZodError || error instanceof SyntaxError)) throw error;
+    const fault = error instanceof z.ZodError ? z.prettifyError(error).split('\n✖')[0] : error.message;
+    const shape = '[{"name": "Workflow", "tokens": 1333}, …], or such a list under each agent\'s name';
+    throw new Error(`The catalog ${file} is no list of tools: ${fault ?? ''}\nWrite it as JSON: ${shape}.`, { cause: error });
+  }
+}
+
+function calledByAgent(tasks: readonly TracePart[]): Map<string, Set<string>> {
+  const called = new Map<string, Set<string>>();
+  for (const { task, events } of tasks) {
+    const tools = called.get(task.agent) ?? new Set();
+    called.set(task.agent, tools);
+    for (const event of events) if (event.type === 'call') tools.add(toolKey(task.agent, event.tool));
+  }
+  return called;
+}
+
+/** A list that names no agent is taken for those agents that call some tool in it. */
+export function readCatalogs(file: string, tasks: readonly TracePart[]): Catalogs {
+  const given = file === 'defaults' ? undefined : parse(file);
+  const called = calledByAgent(tasks);
+  const catalogs = new Map<string, CatalogTool[]>();
+  for (const [agent, used] of called) {
+    const tools = given instanceof Map ? given.get(agent) : (given ?? defaultCatalog(agent));
+    const fits = !Array.isArray(given) || called.size === 1 || given.some(({ name }) => used.has(toolKey(agent, name)));
+    if (tools?.length && fits) catalogs.set(agent, tools);
+  }
+  if (given && catalogs.size === 0) {
+    const agents = [...called.keys()].join(', ');
+    throw new Error(`The catalog ${file} has no tools for these transcripts' agents. List them under: ${agents}.`);
+  }
+  return catalogs;
+}

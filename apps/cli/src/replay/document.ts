@@ -1,0 +1,136 @@
+import { scopeName } from '@economizer/tools/explain';
+import { count, dollars, percent } from '../terminal/text';
+import { basis, type Lever, type ReplayResult, type RepoResult, savingBy, type Totals } from './result';
+
+/** The report's content, as plain text, for the terminal and the page alike. */
+export interface Document {
+  summary: string;
+  figures: { label: string; value: string; detail: string }[];
+  sections: Section[];
+}
+
+export type Section = { title: string } & (
+  | { header: string[]; rows: string[][] }
+  | { groups: { name: string; items: { label: string; text: string; detail?: string }[] }[] }
+  | { notes: string[] }
+);
+
+const many = (amount: number, one: string, more = `${one}s`): string => `${count(amount)} ${amount === 1 ? one : more}`;
+
+/** A loss too small to show must not read as -$0.00. */
+const money = (usd: number | null): string => dollars(usd !== null && Math.abs(usd) < 0.005 ? 0 : usd);
+
+function shareOf(usd: number | null, { costUsd }: Totals): string {
+  if (usd === null || costUsd === null) return 'unknown';
+  return percent(costUsd > 0 && Math.abs(usd / costUsd) >= 0.0005 ? usd / costUsd : 0);
+}
+
+function figuresOf(result: ReplayResult): Document['figures'] {
+  const { tokens, costUsd } = result;
+  const all = (tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output).toLocaleString('en', { notation: 'compact' });
+  const saving = (kind: (typeof basis)[Lever], label: string, how: string): Document['figures'][number] => {
+    if (costUsd === null) return { label, value: 'unknown', detail: 'no price is known for these models' };
+    const usd = savingBy(kind, result.savedUsd);
+    return { label, value: money(usd), detail: `${shareOf(usd, result)}, ${how}` };
+  };
+  return [
+    { label: 'Spent', value: money(costUsd), detail: `at list prices, on ${all} tokens in ${many(result.requests, 'request')}` },
+    saving('computed', 'Would have saved', 'computed from the recorded requests'),
+    saving('upper bound', 'Might have saved too', 'an upper bound: it depends on how the agent reacts'),
+  ];
+}
+
+function leversOf(result: ReplayResult): Section {
+  const harms: [Lever, string, string][] = [
+    ['tools', 'Tool pruning', result.savedUsd.tools === null ? 'unknown' : `${many(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
+    ['cache', 'Cache lifetime', `${many(result.tasksWithDearerCache, 'task')} cost more`],
+    ['skills', 'Skills', `${count(result.tasksContradictingSkill)} of ${many(result.tasksExercisingSkill, 'task')} contradicted one`],
+    ['loops', 'Loop guard', `${many(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`],
+  ];
+  return {
+    title: 'By lever',
+    header: ['Lever', 'Saved', 'Share', 'Basis', 'Harm'],
+    rows: harms.map(([lever, name, harm]) => [name, money(result.savedUsd[lever]), shareOf(result.savedUsd[lever], result), basis[lever], harm]),
+  };
+}
+
+function harmsIn(repo: RepoResult): string {
+  const harms: [number, string][] = [
+    [repo.tasksNeedingMaskedTool, `called ${repo.missedTools.join(', ')}`],
+    [repo.tasksWithDearerCache, 'cost more'],
+    [repo.tasksContradictingSkill, 'contradicted'],
+    [repo.resolvedRunsStopped, 'stopped'],
+    [repo.resolvedRunsRedirected, 'redirected'],
+  ];
+  return harms.flatMap(([amount, what]) => (amount > 0 ? `${count(amount)} ${what}` : [])).join('; ') || 'none';
+}
+
+function repositoriesOf(repos: readonly RepoResult[]): Section {
+  return {
+    title: 'By repository',
+    header: ['Repository', 'Tasks', 'Spent', 'Tools', 'Cache', 'Skills ≤', 'Loops ≤', 'Tasks harmed'],
+    rows: repos.map((repo) => {
+      const { tools, cache, skills, loops } = repo.savedUsd;
+      return [repo.repo, count(repo.tasks), ...[repo.costUsd, tools, cache, skills, loops].map(money), harmsIn(repo)];
+    }),
+  };
+}
+
+function lessonsOf(repos: readonly RepoResult[]): Section[] {
+  const groups = repos.map(({ repo, skills, policies }) => ({
+    name: repo,
+    items: [
+      ...skills
+        .filter(({ status }) => status === 'active' || status === 'waiting')
+        .map(({ text, status, servedFromTask, turnsSpared }) => {
+          const served = servedFromTask === null ? 'from the next task' : `from task ${count(servedFromTask)}; ${many(turnsSpared, 'later turn')} ran into it`;
+          return { label: 'skill', text, detail: status === 'waiting' ? 'would wait for approval' : served };
+        }),
+      ...policies.flatMap((policy) => {
+        const { maskedTools, turnBudget, cacheLifetime } = policy;
+        const parts = [
+          ...(maskedTools.length > 0 ? [`mask ${maskedTools.join(', ')}`] : []),
+          ...(cacheLifetime ? [`cache for ${cacheLifetime === '5m' ? '5 minutes' : '1 hour'}`] : []),
+          ...(turnBudget === null ? [] : [`a budget of ${many(turnBudget, 'turn')}`]),
+        ];
+        return parts.length > 0 ? { label: 'policy', text: `${scopeName(policy)}: ${parts.join('; ')}` } : [];
+      }),
+    ],
+  }));
+  const learned = groups.filter(({ items }) => items.length > 0);
+  return learned.length > 0 ? [{ title: 'What it learned', groups: learned }] : [];
+}
+
+function notesOf(result: ReplayResult, hiddenRepos: number): Section {
+  const inferred = result.tasks - result.labelledRuns;
+  const notes: [applies: boolean, note: string][] = [
+    [hiddenRepos > 0, `${many(hiddenRepos, 'cheaper repository is', 'cheaper repositories are')} in the totals only. --html and --json show all.`],
+    [result.repos.every(({ tasks }) => tasks <= 5), 'Most rules wait for five tasks in a repository, and none here has more.'],
+    [
+      result.tasksWithoutCatalog > 0,
+      `The tools of ${many(result.tasksWithoutCatalog, 'task')} are not recorded, so what pruning saves there is unknown. ` +
+        (result.catalog === 'defaults' ? 'Give them with --catalog FILE.' : "--catalog defaults assumes the agents' default tools."),
+    ],
+    [result.catalog !== undefined, 'Where a transcript records no tools, pruning rests on the assumed ones (--catalog).'],
+    [result.unpricedRequests > 0, `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${many(result.unpricedRequests, 'request')}.`],
+    [inferred > 0, `The outcome of ${many(inferred, 'task')} is inferred: resolved means that it ended with no failing check. --labels gives real ones.`],
+    [
+      true,
+      'Each task saw only what earlier ones taught, and no model was asked. A replay cannot show how an agent would have reacted' +
+        (result.controlShare > 0
+          ? `: live, that is measured against a control group of ${Math.round(result.controlShare * 100)}% of conversations, which saves nothing.`
+          : '.'),
+    ],
+  ];
+  return { title: 'Notes', notes: notes.filter(([applies]) => applies).map(([, note]) => note) };
+}
+
+export function documentOf(result: ReplayResult, mostRepos = Infinity): Document {
+  const repos = result.repos.slice(0, mostRepos);
+  const tasks = `${many(result.tasks, 'task')} of ${result.agents.join(', ')}`;
+  return {
+    summary: `${tasks} in ${many(result.repos.length, 'repository', 'repositories')}, replayed with the ${result.preset} preset`,
+    figures: figuresOf(result),
+    sections: [leversOf(result), repositoriesOf(repos), ...lessonsOf(repos), notesOf(result, result.repos.length - repos.length)],
+  };
+}

@@ -1,0 +1,68 @@
+import type { Learner } from '@economizer/contracts/learner';
+import type { Preset } from '@economizer/contracts/settings';
+import type { TracePart } from '@economizer/contracts/trace';
+import { learners } from '@economizer/policy/learners';
+import { presetSettings } from '@economizer/policy/settings';
+import type { History } from '@economizer/traces/history/history';
+import type { Catalogs } from './catalog';
+import { type Priors, RepositoryReplay } from './repository';
+import { basis, type CurvePoint, type Replayed, savingBy, Tally } from './result';
+
+const curvePoints = 100;
+
+/** Pooling reads every repository, so with many of them it is done after every few tasks, and stays linear. */
+const repositoriesPooledPerTask = 4;
+
+/** All tasks by time, with each repository's in their own order. Undated ones take turns. */
+function interleaved(repos: readonly { replay: RepositoryReplay; tasks: TracePart[] }[]): { replay: RepositoryReplay; part: TracePart }[] {
+  return repos
+    .flatMap(({ replay, tasks }) => {
+      let at = 0;
+      return tasks.map((part, index) => ({ replay, part, index, at: (at = Math.max(at, part.task.startedAt ?? 0)) }));
+    })
+    .sort((a, b) => a.at - b.at || a.index - b.index);
+}
+
+function pool(replays: readonly RepositoryReplay[]): Priors {
+  const priorsOf = (learner: Learner): Map<string, unknown> =>
+    new Map(learner.priors?.(replays.map((replay) => replay.sectionOf(learner))));
+  return new Map(learners.map((learner) => [learner.name, priorsOf(learner)]));
+}
+
+/** Runs every task through the learners, each under the policy that the tasks before it gave. */
+export function replayAll(
+  repos: History['repos'],
+  { preset, catalogs }: { preset: Preset; catalogs: Catalogs },
+  advance: () => void,
+): Replayed {
+  const settings = presetSettings(preset);
+  const total = new Tally();
+  const replays = repos.map(({ repo, tasks }) => ({ replay: new RepositoryReplay(repo, settings, catalogs, total), tasks }));
+  const all = replays.map(({ replay }) => replay);
+  const tasks = interleaved(replays);
+  const curve: CurvePoint[] = [];
+
+  let priors: Priors = new Map();
+  tasks.forEach(({ replay, part }, index) => {
+    replay.play(part, priors);
+    const done = index + 1;
+    const isEvery = (period: number): boolean => done % Math.ceil(period) === 0 || done === tasks.length;
+    if (isEvery(all.length / repositoriesPooledPerTask)) priors = pool(all);
+    if (isEvery(tasks.length / curvePoints)) {
+      const { savedUsd } = total;
+      curve.push({ tasks: done, computedUsd: savingBy('computed', savedUsd), upperBoundUsd: savingBy('upper bound', savedUsd) });
+    }
+    advance();
+  });
+
+  return {
+    ...total.totals(),
+    preset,
+    basis,
+    controlShare: settings.ledger.controlShare,
+    agents: [...new Set(tasks.map(({ part }) => part.task.agent))].sort(),
+    unpricedModels: [...total.unpricedModels].sort(),
+    repos: all.map((replay) => replay.result(priors)).sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0)),
+    curve,
+  };
+}
