@@ -63,7 +63,7 @@ export function toolLever(preset: Preset, changes: Partial<ToolSettings> = {}, p
   const base = presetSettings(preset);
   const settings = { ...base, tools: { ...base.tools, ...changes } };
   const memory = new InMemory([toolStats], settings);
-  const add = (event: StreamEvent) => memory.add(event);
+  const add = (event: StreamEvent) => memory.add(event, Date.UTC(2026, 11, 1));
   if (prior) add({ type: 'prior-adopted', learner: 'tool-stats', group: 'headless/claude-code', prior });
 
   const serve = ({ agent = 'claude-code', mode = 'headless', workload }: Partial<Audience> = {}) =>

@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { LearnerModule } from '@economizer/platform/learning/learner.module';
+import { toolStats } from '@economizer/tools/learner';
 
-@Module({})
+@Module({ imports: [LearnerModule.for(toolStats)] })
 export class ToolStatsModule {}

@@ -9,11 +9,7 @@ export interface Document {
   sections: Section[];
 }
 
-export type Section = { title: string } & (
-  | { header: string[]; rows: string[][] }
-  | { groups: { name: string; items: { label: string; text: string; detail?: string }[] }[] }
-  | { notes: string[] }
-);
+export type Section = { title: string } & ({ header: string[]; rows: string[][] } | { items: { text: string; detail?: string }[] });
 
 const many = (amount: number, one: string, more = `${one}s`): string => `${count(amount)} ${amount === 1 ? one : more}`;
 
@@ -44,7 +40,7 @@ function leversOf(result: ReplayResult): Section {
   const harms: [Lever, string, string][] = [
     ['tools', 'Tool pruning', result.savedUsd.tools === null ? 'unknown' : `${many(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
     ['cache', 'Cache lifetime', `${many(result.tasksWithDearerCache, 'task')} cost more`],
-    ['skills', 'Skills', `${count(result.tasksContradictingSkill)} of ${many(result.tasksExercisingSkill, 'task')} contradicted one`],
+    ['skills', 'Skills', `${many(result.tasksContradictingSkill, 'task')} contradicted a skill`],
     ['loops', 'Loop guard', `${many(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`],
   ];
   return {
@@ -76,29 +72,48 @@ function repositoriesOf(repos: readonly RepoResult[]): Section {
   };
 }
 
-function lessonsOf(repos: readonly RepoResult[]): Section[] {
-  const groups = repos.map(({ repo, skills, policies }) => ({
-    name: repo,
-    items: [
-      ...skills
-        .filter(({ status }) => status === 'active' || status === 'waiting')
-        .map(({ text, status, servedFromTask, turnsSpared }) => {
-          const served = servedFromTask === null ? 'from the next task' : `from task ${count(servedFromTask)}; ${many(turnsSpared, 'later turn')} ran into it`;
-          return { label: 'skill', text, detail: status === 'waiting' ? 'would wait for approval' : served };
-        }),
-      ...policies.flatMap((policy) => {
-        const { maskedTools, turnBudget, cacheLifetime } = policy;
-        const parts = [
-          ...(maskedTools.length > 0 ? [`mask ${maskedTools.join(', ')}`] : []),
-          ...(cacheLifetime ? [`cache for ${cacheLifetime === '5m' ? '5 minutes' : '1 hour'}`] : []),
-          ...(turnBudget === null ? [] : [`a budget of ${many(turnBudget, 'turn')}`]),
-        ];
-        return parts.length > 0 ? { label: 'policy', text: `${scopeName(policy)}: ${parts.join('; ')}` } : [];
-      }),
-    ],
-  }));
-  const learned = groups.filter(({ items }) => items.length > 0);
-  return learned.length > 0 ? [{ title: 'What it learned', groups: learned }] : [];
+/** A fact that many repositories share is shown once. */
+function skillsOf(repos: readonly RepoResult[]): Section[] {
+  const byText = new Map<string, { places: string[]; turns: number }>();
+  for (const { repo, skills } of repos) {
+    for (const { text, status, servedFromTask, turnsSpared } of skills) {
+      if (status !== 'active' && status !== 'waiting') continue;
+      const entry = byText.get(text) ?? { places: [], turns: 0 };
+      byText.set(text, entry);
+      const since = servedFromTask === null ? 'from the next task' : `from task ${count(servedFromTask)}`;
+      entry.places.push(`${repo} (${status === 'waiting' ? 'once approved' : since})`);
+      entry.turns += turnsSpared;
+    }
+  }
+  const items = [...byText]
+    .sort(([, a], [, b]) => b.turns - a.turns)
+    .map(([text, { places, turns }]) => {
+      const others = places.length > 1 ? ` and ${many(places.length - 1, 'more repository', 'more repositories')}` : '';
+      return { text, detail: `In ${places[0] ?? ''}${others}; ${many(turns, 'later turn')} ran into it.` };
+    });
+  return items.length > 0 ? [{ title: 'Skills it learned', items }] : [];
+}
+
+function policiesOf(repos: readonly RepoResult[]): Section[] {
+  let above = '';
+  const maskCell = (mask: string): string => {
+    const cell = mask.includes(',') && mask === above ? 'as above' : mask || 'none';
+    above = mask;
+    return cell;
+  };
+  const rows = repos.flatMap(({ repo, policies }) =>
+    policies
+      .filter(({ maskedTools, turnBudget, cacheLifetime }) => maskedTools.length > 0 || (turnBudget ?? cacheLifetime) !== null)
+      .map((policy) => [
+        repo,
+        scopeName(policy),
+        policy.turnBudget === null ? '-' : count(policy.turnBudget),
+        policy.cacheLifetime ?? '-',
+        maskCell(policy.maskedTools.join(', ')),
+      ]),
+  );
+  const header = ['Repository', 'Agent', 'Turn budget', 'Cache', 'Masked tools'];
+  return rows.length > 0 ? [{ title: 'What the next task would get', header, rows }] : [];
 }
 
 function notesOf(result: ReplayResult, hiddenRepos: number): Section {
@@ -122,7 +137,7 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
           : '.'),
     ],
   ];
-  return { title: 'Notes', notes: notes.filter(([applies]) => applies).map(([, note]) => note) };
+  return { title: 'Notes', items: notes.filter(([applies]) => applies).map(([, text]) => ({ text })) };
 }
 
 export function documentOf(result: ReplayResult, mostRepos = Infinity): Document {
@@ -131,6 +146,6 @@ export function documentOf(result: ReplayResult, mostRepos = Infinity): Document
   return {
     summary: `${tasks} in ${many(result.repos.length, 'repository', 'repositories')}, replayed with the ${result.preset} preset`,
     figures: figuresOf(result),
-    sections: [leversOf(result), repositoriesOf(repos), ...lessonsOf(repos), notesOf(result, result.repos.length - repos.length)],
+    sections: [leversOf(result), repositoriesOf(repos), ...skillsOf(repos), ...policiesOf(repos), notesOf(result, result.repos.length - repos.length)],
   };
 }

@@ -26,26 +26,22 @@ const style = markup`
   :root { --ink: #e6edf3; --soft: #9da7b3; --rule: #363d47; --card: #1e232a; --sure: #46c995; --bound: #c297ff }
 }
 body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); max-width: 62rem; margin: 2.5rem auto; padding: 0 1rem }
-h1 { margin: 0; font-size: 1.7rem } h2 { margin: 2.2rem 0 .6rem; font-size: 1.15rem } h3 { margin: 1.2rem 0 .3rem; font-size: 1rem }
-h3, dd, li, p { overflow-wrap: anywhere } small, dt, th, header p, .notes { color: var(--soft) } small { display: block; font-size: .85rem }
+h1 { margin: 0; font-size: 1.7rem } h2 { margin: 2.2rem 0 .6rem; font-size: 1.15rem }
+li, p { overflow-wrap: anywhere } small, th, header p { color: var(--soft) } small { display: block; font-size: .85rem }
 .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(14rem, 1fr)); gap: 1rem }
 .figures div { background: var(--card); border-radius: .6rem; padding: 1rem 1.2rem } .figures b { display: block; font-size: 2rem }
 .figures div:nth-child(2) b, .sure { color: var(--sure) } .figures div:nth-child(3) b, .bound { color: var(--bound) }
 .scroll { overflow-x: auto } table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .4rem .9rem .4rem 0; border-bottom: 1px solid var(--rule); white-space: nowrap }
 td:last-child { white-space: normal; min-width: 11rem } th { font-size: .85rem } .number { text-align: right }
-dl { display: grid; grid-template-columns: 3.5rem 1fr; gap: .3rem 0; margin: 0 } dd { margin: 0 } ul { padding-left: 1.2rem }
+ul { padding-left: 1.2rem } li { margin: .5rem 0 }
 svg { width: 100%; height: 13rem; overflow: visible } svg * { vector-effect: non-scaling-stroke } line { stroke: var(--rule) }
 polyline { fill: none; stroke: currentColor; stroke-width: 2.5; stroke-linejoin: round } polyline.bound { stroke-dasharray: 5 5 }
 .ends { display: flex; justify-content: space-between }`;
 
 function bodyOf(section: Section): Markup {
-  if ('notes' in section) return markup`<ul class="notes">${section.notes.map((note) => markup`<li>${note}</li>`)}</ul>`;
-  if ('groups' in section) {
-    return markup`${section.groups.map(({ name, items }) => {
-      const entries = items.map(({ label, text, detail = '' }) => markup`<dt>${label}</dt><dd>${text}<small>${detail}</small></dd>`);
-      return markup`<h3>${name}</h3><dl>${entries}</dl>`;
-    })}`;
+  if ('items' in section) {
+    return markup`<ul>${section.items.map(({ text, detail = '' }) => markup`<li>${text}<small>${detail}</small></li>`)}</ul>`;
   }
   const { title, header, rows } = section;
   const classes = header.map((_, column) => (rows.every((row) => isFigure(row[column] ?? '')) ? 'number' : 'text'));

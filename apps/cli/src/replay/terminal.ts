@@ -21,13 +21,9 @@ function wrapped(text: string, indent: number): string {
 
 function bodyOf(section: Section): string[] {
   if ('rows' in section) return [table(section.header, section.rows)];
-  if ('notes' in section) return section.notes.map((note) => `- ${wrapped(note, 2)}`);
-  return section.groups.flatMap(({ name, items }) => [
-    printable(name),
-    ...items.flatMap(({ label, text, detail }) => [
-      `  ${paint('dim', label.padEnd(7))}${wrapped(text, 9)}`,
-      ...(detail ? [paint('dim', `${' '.repeat(9)}${detail}`)] : []),
-    ]),
+  return section.items.flatMap(({ text, detail }) => [
+    `- ${wrapped(text, 2)}`,
+    ...(detail ? [`  ${paint('dim', wrapped(detail, 2))}`] : []),
   ]);
 }
 
