@@ -68,7 +68,10 @@ function shortened(turn: Turn, at: number, { own, shared }: Entries): Turn {
   const { cacheRead, cacheWrite, cacheWrite1h } = turn.usage;
   // A merged turn hides the gaps within it.
   const kept = alive(own, at, '5m') !== undefined || (turn.requests ?? 1) > 1;
-  const read = kept ? cacheRead : Math.min(cacheRead, alive(shared, at, '5m')?.tokens ?? 0);
+  const prefix = alive(shared, at, '5m');
+  // Until the prefix's size is known, it is whatever a thread's first request reads.
+  const first = !own && prefix?.tokens === 0;
+  const read = kept || first ? cacheRead : Math.min(cacheRead, prefix?.tokens ?? 0);
   const written = cacheWrite + cacheWrite1h + cacheRead - read;
   return { ...turn, usage: { ...turn.usage, cacheRead: read, cacheWrite: written, cacheWrite1h: 0 } };
 }

@@ -1,0 +1,72 @@
+import { type Warmth, withLifetime } from '@economizer/ledger/cache/lifetime';
+import { warmthAfter } from '@economizer/ledger/cache/warmth';
+import { savedUsd } from '@economizer/ledger/computed/rewrites';
+import { ledger } from '@economizer/ledger/learner';
+import { costOfAll, timeOf } from '@economizer/ledger/prices';
+import { summarise } from '@economizer/ledger/reports/totals';
+import { corpusSets, describeWithCorpus } from '../harness/corpus';
+import { corpusRepositories, corpusTasks } from './corpus';
+import { Repository } from './repository';
+import { everWrong, overSeeds, samplesOf, shareOf, trialOutcome, type World } from './simulation';
+
+describeWithCorpus('the ledger on recorded runs', () => {
+  const books = (name: (typeof corpusSets)[number]) => summarise(new Repository().close(corpusTasks(name)).lines);
+
+  it.each([
+    ['mini-swe-agent', 338, [35_024_731, 178_233_927, 0, 3_724_084], 150.06],
+    ['codex', 338, [25_125_231, 174_352_128, 0, 2_775_223], 296.06],
+    ['claude-code', 33, [2_393, 67_182_200, 3_522_721, 2_201_760], 123.35],
+  ] as const)('gives the reference tokens of %s, and its dollars within 1%%', (name, tasks, [input, cacheRead, cacheWrite, output], usd) => {
+    const summary = books(name);
+    expect(summary).toMatchObject({ tasks, tokens: { input, cacheRead, cacheWrite, output }, unpricedRequests: 0 });
+    expect(Math.abs(summary.costUsd! / usd - 1)).toBeLessThan(0.01);
+    for (const part of Object.values(summary.spending)) expect(part).toBeGreaterThanOrEqual(0);
+  });
+
+  it('finds that claude-code would have cost about 6.7% less with the 5-minute cache', () => {
+    const tasks = corpusTasks('claude-code');
+    const saved = tasks.reduce((sum, { turns }) => sum + savedUsd(turns, withLifetime(turns, '5m')), 0);
+    expect(saved / costOfAll(tasks.flatMap(({ turns }) => turns))!).toBeCloseTo(0.067, 2);
+  });
+
+  it('learns that lifetime from earlier tasks only, in time to save at least 4.5%', () => {
+    const repositories = corpusRepositories('claude-code').map(({ tasks }) => ({ tasks, books: new Repository(), warmth: {} as Warmth }));
+    const inOrder = repositories
+      .flatMap((repository) => repository.tasks.map((task) => ({ task, repository })))
+      .sort((a, b) => timeOf(a.task)! - timeOf(b.task)!);
+    const prior = () => ledger.priors!(repositories.map(({ books }) => books.section))[0]?.[1];
+    let saved = 0;
+    for (const { task, repository } of inOrder) {
+      const lifetime = repository.books.serve(task.mode, prior()).cacheLifetime;
+      if (lifetime) saved += savedUsd(task.turns, withLifetime(task.turns, lifetime, repository.warmth));
+      repository.warmth = { shared: warmthAfter(repository.warmth, task).shared };
+      repository.books.close([task]);
+    }
+    for (const { books } of repositories) expect(books.serve('headless', prior()).cacheLifetime).toBe('5m');
+    expect(saved / books('claude-code').costUsd!).toBeGreaterThanOrEqual(0.045);
+  });
+
+  // A short run of `npm run bench -- statistics`.
+  describe.each([1, 3])('in seeded simulations with %i tasks to a conversation', (tasksPerConversation) => {
+    const world = (effect: Partial<World>): World => ({ samples: samplesOf(corpusTasks(...corpusSets)), tasksPerConversation, ...effect });
+    const wrongShare = (simulated: World) => shareOf(overSeeds(60, (seed) => everWrong(simulated, seed, 2_000)), Boolean);
+    const decidedShare = (simulated: World, action: string, conversations: number) =>
+      shareOf(overSeeds(20, (seed) => trialOutcome(simulated, seed, conversations)), (outcome) => outcome.action === action);
+
+    it('claims an effect where there is none in at most 5% of runs', () => {
+      expect(wrongShare(world({}))).toBeLessThanOrEqual(0.05);
+    });
+
+    it('covers a planted effect at every look in at least 95% of runs', () => {
+      expect(wrongShare(world({ saving: 0.2, loss: 0.05 }))).toBeLessThanOrEqual(0.05);
+    });
+
+    it('rolls back a lever that loses 12 points within 2,000 conversations in 80% of runs', () => {
+      expect(decidedShare(world({ saving: 0.2, loss: 0.12 }), 'roll-back', 2_000)).toBeGreaterThanOrEqual(0.8);
+    });
+
+    it('promotes a lever that saves 20% harmlessly within 10,000 conversations in 80% of runs', () => {
+      expect(decidedShare(world({ saving: 0.2 }), 'promote', 10_000)).toBeGreaterThanOrEqual(0.8);
+    });
+  });
+});
