@@ -15,14 +15,14 @@ const windowChars = { failure: 12_000, complaint: 300 };
 const prose = /^[\p{L}\p{N}[*][^=;{}<>\\|]* [^=;{}<>\\|]*[^=;{}<>\\|:(,]$/u;
 const codeLike = /\w\(|^(?:import|from|return|def|class|package|use|let|const|var|\d+)\b/;
 
-function ends(output: string, chars: number): string[] {
-  let text = output;
-  if (output.length > 2 * chars) {
-    const tail = output.indexOf('\n', output.length - chars);
-    const head = output.slice(0, Math.max(0, output.lastIndexOf('\n', chars)));
-    text = tail < 0 ? head : head + output.slice(tail);
-  }
-  return linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+const mayComplain = /^[\w./()-]{1,200}:(?:\d+:)? \S/m;
+
+/** The whole lines within `chars` of either end. */
+function ends(output: string, chars: number): string {
+  if (output.length <= 2 * chars) return output;
+  const tail = output.indexOf('\n', output.length - chars);
+  const head = output.slice(0, Math.max(0, output.lastIndexOf('\n', chars)));
+  return tail < 0 ? head : head + output.slice(tail);
 }
 
 /** Error messages quote the code that they are about. Single names stay; expressions go. */
@@ -72,7 +72,9 @@ export function shellExcerpt(line: ShellLine, output: string, failed: boolean, w
     else runs ||= role !== 'edit' && !isFiller(command, role);
   }
 
-  const lines = ends(output, runs || failed ? windowChars.failure : windowChars.complaint);
+  const text = ends(output, runs || failed ? windowChars.failure : windowChars.complaint);
+  if (!runs && !failed && !mayComplain.test(text)) return undefined;
+  const lines = linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
   let telling = lines.filter((each) => isComplaintOf(programs, each));
   if (runs) telling = printsFiles ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
   if (telling.length === 0 && failed && !printsFiles) {

@@ -20,15 +20,15 @@ const byContext = [
   new RegExp(`(\\b(?:mysql\\w*|mariadb|mongo\\w*|sshpass|login|sqlcmd)\\b[^|;&\\n]{0,200}? -p ?)${value}`, 'gi'),
   new RegExp(`(\\b(?:redis|valkey)-cli\\b[^|;&\\n]{0,200}? -a )${value}`, 'g'),
 ];
-const mayHaveContext = new RegExp(`@|${secretWord}|${secretEnding}|authoriz|bearer|basic |-u|-p|-cli`, 'i');
+const mayHaveContext = new RegExp(`[@=:]|(?:${secretWord}|${secretEnding})[\\w-]{0,40} |bearer |basic | -[upa-]`, 'i');
 
 /** Also the keys that are cut short, or newer than secretlint's rules. */
 const byPrefix =
   /(?<![\w-])(?:(?:[srp]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|ya29\.)(?=[\w-]{0,60}[\dA-Z])|AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g;
 const longRun = /[\w+/=-]{20,}/g;
 const hexKey = /[\da-f]{32,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
-/** Every key that is known by its shape has a digit or two capitals in a long word, or sits in a URL. */
-const mayHaveKey = /(?:\d|[A-Z][a-z]{0,3}[A-Z])(?:[\w.+/=-]{11}|(?<=[\w.+/=-]{12}))|:\/\//;
+/** Every key that is known by its shape has digits or capitals close together in a long word, or sits in a URL. */
+const mayHaveKey = /[\dA-Z][a-z]{0,3}[\dA-Z](?:[\w+=-]{10}|(?<=[\w+=-]{12}))|:\/\/|[\w+=-]{28}|\bxox/;
 
 /** Random text changes between digits, capitals and small letters far more often than names do. */
 function looksRandom(run: string): boolean {

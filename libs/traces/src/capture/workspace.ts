@@ -14,6 +14,8 @@ const homeFolder = new RegExp(`${before}(?:${ownHome}${homes})${after}`, 'g');
 /** Folders that tools name after the user or the user's home. */
 const namedForUser = /(\/-(?:home|Users)-|\/pytest-of-)[^/\s'"]+/g;
 
+const mayHaveAbsolutePath = /(?<![\w.])\/|:\\|(?:^|\s)-[A-Za-z]\/|\/(?:-|pytest-of)/;
+
 /** Windows paths become `/C:/folder`, so that one set of rules serves all. */
 export function portable(path: string): string {
   return /^[A-Za-z]:[\\/]/.test(path) ? `/${path.replaceAll('\\', '/')}` : path;
@@ -40,7 +42,7 @@ export class Workspace {
 
   /** Text in which the root is a path from `folder`, and any home folder is `~`. */
   localise(text: string, folder = this.root): string {
-    if (!/[/\\]/.test(text)) return text;
+    if (!mayHaveAbsolutePath.test(text)) return text;
     const local = this.mentions
       ? text.replace(this.mentions, (_, slash?: string) => {
           if (folder === this.root) return slash ? '' : '.';

@@ -8,7 +8,7 @@ export const maxRecordBytes = 128 * 2 ** 20;
 const lineStartBytes = 200;
 const newline = 0x0a;
 
-const chunk = Buffer.allocUnsafeSlow(2 ** 20);
+const chunk = Buffer.allocUnsafeSlow(4 * 2 ** 20);
 
 /** By the byte order mark. UTF-16 is what PowerShell's `>` writes. */
 export function encodingOf(start: Buffer): string {
@@ -16,7 +16,7 @@ export function encodingOf(start: Buffer): string {
   return mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
 }
 
-/** Feeds a transcript from its file, a megabyte at a time. Each call goes on where the last one stopped. */
+/** Feeds a transcript from its file, a chunk at a time. Each call goes on where the last one stopped. */
 export class TranscriptFile {
   private offset = 0;
   private decoder?: TextDecoder;
@@ -33,6 +33,17 @@ export class TranscriptFile {
 
   /** Reads the whole lines that have been written since. Throws if the file cannot be read. */
   readOn(): void {
+    this.read(false);
+  }
+
+  /** Reads to the end of a file that has stopped growing, and ends its last task. */
+  readAll(): void {
+    this.read(true);
+    this.readPartial();
+    this.transcript.flush();
+  }
+
+  private read(isComplete: boolean): void {
     const file = openSync(this.path, 'r');
     try {
       const { size } = fstatSync(file);
@@ -42,20 +53,13 @@ export class TranscriptFile {
         const isFirst = this.offset === 0;
         this.offset += length;
         const bytes = this.decoded(chunk.subarray(0, length), isFirst);
-        if (!this.isDocument) this.split(bytes);
-        else if (isFirst && this.offset >= size) this.readRecord(bytes, 0, bytes.length);
-        else this.keep(bytes);
+        const rest = this.isDocument ? 0 : this.readLines(bytes);
+        if (isComplete && this.offset >= size && this.partialBytes === 0) this.readRecord(bytes, rest, bytes.length);
+        else this.keep(bytes.subarray(rest));
       }
     } finally {
       closeSync(file);
     }
-  }
-
-  /** Reads to the end of a file that has stopped growing, and ends its last task. */
-  readAll(): void {
-    this.readOn();
-    this.readPartial();
-    this.transcript.flush();
   }
 
   private decoded(raw: Buffer, isFirst: boolean): Buffer {
@@ -66,7 +70,8 @@ export class TranscriptFile {
     return bytes;
   }
 
-  private split(bytes: Buffer): void {
+  /** Returns where the unfinished line begins. */
+  private readLines(bytes: Buffer): number {
     let start = 0;
     for (let end = bytes.indexOf(newline); end >= 0; start = end + 1, end = bytes.indexOf(newline, start)) {
       if (this.partialBytes === 0) this.readRecord(bytes, start, end);
@@ -75,7 +80,7 @@ export class TranscriptFile {
         this.readPartial();
       }
     }
-    this.keep(bytes.subarray(start));
+    return start;
   }
 
   private keep(bytes: Buffer): void {

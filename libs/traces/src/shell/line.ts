@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
-
-type Joint = ';' | '&&' | '||' | '|';
+import { type Joint, plainCommands } from './plain';
 
 /** One simple command, with what the rest of its line did to it. */
 export interface SimpleCommand {
@@ -84,15 +83,23 @@ class LineWalker {
   private depth = 0;
 
   script(text: string, shell: Shell): void {
-    const script = parse(text);
-    if (script.errors?.length) this.line.malformed = true;
+    const plain = plainCommands(text);
     this.depth++;
-    this.walk(script, shell);
+    if (plain) {
+      plain.forEach(({ joint, words }, at) => {
+        if (at > 0 && joint !== ';') this.joint = joint;
+        this.run(words, shell);
+      });
+    } else {
+      const script = parse(text);
+      if (script.errors?.length) this.line.malformed = true;
+      this.walk(script, shell);
+    }
     this.depth--;
   }
 
   private walk(node: SyntaxNode, shell: Shell): void {
-    if (node.type === 'Command') this.simple(node, shell);
+    if (node.type === 'Command') this.run(wordsOf(node), shell, node);
     else if (node.type === 'Pipeline' || node.type === 'AndOr') {
       node.commands.forEach((each, at) => {
         if (at > 0) this.joint = node.type === 'AndOr' ? (node.operators[at - 1] ?? '&&') : '|';
@@ -104,11 +111,10 @@ class LineWalker {
     }
   }
 
-  private simple(node: Command, shell: Shell): void {
-    const words = wordsOf(node);
-    const wrapping = words.splice(0, wrapperLength(words));
-    const env = shell.exported.concat(wrapping.filter(isSetting));
-    for (const each of node.prefix) if (each.type === 'Assignment') env.push(settingOf(each));
+  private run(words: string[], shell: Shell, node?: Command): void {
+    let env = shell.exported;
+    if (node?.prefix.length) env = env.concat(node.prefix.filter((each) => each.type === 'Assignment').map(settingOf));
+    if (wrappers.has(words[0] ?? '')) env = env.concat(words.splice(0, wrapperLength(words)).filter(isSetting));
 
     const script = nestedScript(words);
     const program = words.shift();
@@ -121,7 +127,7 @@ class LineWalker {
     } else if (program !== undefined) {
       const { joint, line } = this;
       line.hidesExit ||= line.commands.length > 0 && joint !== '&&';
-      line.commands.push({ program, args: words, env, folder: shell.folder, writes: outputFileOf(node), joint });
+      line.commands.push({ program, args: words, env, folder: shell.folder, writes: node && outputFileOf(node), joint });
       this.joint = ';';
     }
   }

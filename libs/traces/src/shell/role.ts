@@ -33,7 +33,8 @@ const isOperand = (arg: string): boolean => !arg.startsWith('-');
 
 /** `python3.12` and `/usr/bin/python` are both `python`. */
 export function familyOf(program: string): string {
-  return baseName(program).replace(/^(python|pypy)[\d.]+$/, '$1');
+  const name = baseName(program);
+  return name.startsWith('py') ? name.replace(/^(python|pypy)[\d.]+$/, '$1') : name;
 }
 
 function editsInPlace(name: string, args: readonly string[]): boolean {
