@@ -12,6 +12,7 @@ const value = `(?!\\$\\{?[A-Za-z_]\\w*\\}?(?:[\\s'"]|$))(?:"[^"]*"|'[^']*'|[^\\s
 const byContext = [
   /(:\/\/)[^\s/]*[^\s/@](?=@)|(:\/\/)[^\s/:@]+:[^\s@]{1,200}(?=@)/g,
   /((?:authorization|cookie)["']?\s{0,3}[:=]\s{0,3}["']?)[^'"\n]+/gi,
+  new RegExp(`(-${secretName}:)(?!:)${value}`, 'gi'),
   /(\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
   new RegExp(`(${secretName}["']?(?: ?= ?|: |:(?=["'])))${value}`, 'gi'),
   new RegExp(`((?<![\\w-])--?[\\w-]{0,30}${secretName} )(?!-)${value}`, 'gi'),

@@ -67,6 +67,8 @@ function attachThreads(entries: readonly Entry[], threads: readonly Source[]): S
   }
   const byName = new Map(threads.map((each) => [keyOf(each, each.recording.thread?.name ?? ''), each]));
   const attached = new Set<string>();
+  // The stream of a run has its subagents in it already.
+  const inline = new Set(entries.filter(({ task }) => task.events.some((each) => 'subagent' in each && each.subagent)));
 
   return threads.filter((source) => {
     let parent = keyOf(source, source.recording.thread?.parent ?? '');
@@ -78,9 +80,7 @@ function attachThreads(entries: readonly Entry[], threads: readonly Source[]): S
       const host = hostAt(conversations.get(parent) ?? [], startedAt);
       if (!host) return true;
       const thread = `${parent} ${source.recording.thread?.name ?? ''} ${startedAt ?? 0}`;
-      // A stream of the same run has its subagents in it already.
-      const isInline = host.task.events.some((event) => 'subagent' in event && event.subagent !== undefined);
-      if (attached.size < attached.add(thread).size && !isInline) host.threads.push(events);
+      if (attached.size < attached.add(thread).size && !inline.has(host)) host.threads.push(events);
     }
     return false;
   });
@@ -135,7 +135,7 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
     else if (source.repo === undefined && !source.recording.thread) {
       skipped.push({ file, reason: 'does not say which repository it is from; name one with --repo' });
     } else sources.push(source);
-    if (source.damaged > 0) warnings.push({ file, reason: `has lines that are no JSON (${source.damaged}); the rest was read` });
+    if (source.damaged > 0) warnings.push({ file, reason: `has damaged lines (${source.damaged}); the rest was read` });
   }
 
   const entries = distinctTasks(sources.filter(({ recording }) => !recording.thread), labels);

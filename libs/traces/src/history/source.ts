@@ -12,7 +12,6 @@ import { whyUnreadable } from './files';
 export interface Source {
   file: string;
   recording: Recording;
-  /** Lines that were no JSON. */
   damaged: number;
   createdAt: number;
   /** Undefined where nothing in the file or its name tells. */

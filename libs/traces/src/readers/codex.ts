@@ -196,6 +196,9 @@ class CodexReader implements Reader {
       const own = name(codexToolName(namespace, tool.name));
       if (tool.type === 'namespace' && namespace === undefined) this.offer(list(tool.tools), tool.name ?? '');
       else if (own !== undefined) this.recording.offer([{ name: own, tokens: tokensOfDefinition(tool) }]);
+      // In code mode, the description of `exec` has a heading for each tool that a script can call.
+      const nested = own === 'exec' ? text(tool.description)?.match(/(?<=^### `)\w{1,200}(?=`)/gm) : undefined;
+      if (nested) this.recording.offer(nested.map((each) => ({ name: each })));
     }
   }
 }

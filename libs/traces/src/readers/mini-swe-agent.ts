@@ -5,12 +5,20 @@ import type { Format } from './format';
 import type { Recording } from './recording';
 import { openAiUsage } from './usage';
 
-const actionBlock = /```(?:bash|mswea_bash_command)[^\S\n]*\n([^]*?)\n```/g;
+const actionStart = /```(?:bash|mswea_bash_command)[^\S\n]{0,80}\n/;
 
 function commandsOf(reply: Fields): string[] {
   const { actions } = fields(reply.extra);
   if (Array.isArray(actions)) return list(actions).map(({ command }) => text(command) ?? '');
-  return Array.from(contentOf(reply.content).matchAll(actionBlock), ([, command = '']) => command.trim());
+  const commands: string[] = [];
+  let rest = contentOf(reply.content);
+  for (let start = actionStart.exec(rest); start; start = actionStart.exec(rest)) {
+    const end = rest.indexOf('\n```', start.index + start[0].length - 1);
+    if (end < 0) break;
+    commands.push(rest.slice(start.index + start[0].length, end).trim());
+    rest = rest.slice(end + '\n```'.length);
+  }
+  return commands;
 }
 
 /** The call that a message of the harness answers. Without a command, the message is the harness's refusal. */

@@ -11,7 +11,7 @@ export class Transcript {
   /** Both are known once a record has shown the format; with a single format given, from the start. */
   format?: Format;
   recording?: Recording;
-  /** Lines that were no JSON. */
+  /** Records that were no JSON, or could not be read. */
   damaged = 0;
   private reader?: Reader;
   private readonly unknown: Fields[] = [];
@@ -41,7 +41,7 @@ export class Transcript {
     for (const record of Array.isArray(json) ? (json as unknown[]) : [json]) {
       if (!isFields(record) || this.isForeign) continue;
       if (!this.reader) this.open(this.formats.find((format) => format.recognises(record)));
-      if (this.reader) this.reader.read(record);
+      if (this.reader) this.feed(this.reader, record);
       else this.unknown.push(record);
     }
   }
@@ -78,6 +78,15 @@ export class Transcript {
     this.recording = new Recording(format.agent);
     this.recording.startIn(this.folder);
     this.reader = format.open(this.recording);
-    for (const record of this.unknown.splice(0)) this.reader.read(record);
+    for (const record of this.unknown.splice(0)) this.feed(this.reader, record);
+  }
+
+  /** A record that cannot be read, such as one nested too deeply, must not cost the rest of the file. */
+  private feed(reader: Reader, record: Fields): void {
+    try {
+      reader.read(record);
+    } catch {
+      this.damaged++;
+    }
   }
 }

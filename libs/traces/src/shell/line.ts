@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { limits } from '@economizer/contracts/limits';
 import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { type Joint, plainCommands } from './plain';
 
@@ -121,7 +122,7 @@ class LineWalker {
     if (script !== undefined && this.depth <= maxNestedShells) {
       this.script(script, { folder: shell.folder, exported: env });
     } else if (program === 'cd' || program === 'pushd') {
-      shell.folder = resolveIn(shell.folder, words.find((arg) => !arg.startsWith('-')) ?? '~');
+      shell.folder = resolveIn(shell.folder, words.find((arg) => !arg.startsWith('-')) ?? '~').slice(0, limits.pathChars);
     } else if (program === 'export') {
       shell.exported = [...shell.exported, ...words.filter(isSetting)].slice(-maxExported);
     } else if (program !== undefined) {

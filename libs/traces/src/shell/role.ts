@@ -44,6 +44,7 @@ function editsInPlace(name: string, args: readonly string[]): boolean {
 function launchedRole(args: readonly string[]): Role {
   const operands = args.filter(isOperand).slice(0, 3).map(baseName);
   if (operands.some((name) => /^(install|add|pip|remove|uninstall)$/.test(name))) return 'other';
+  if (readers.has(operands[0] ?? '')) return 'read';
   if (searchers.has(operands[0] ?? '') && operands[0] !== 'test') return 'search';
   return operands.some((name) => checkers.has(name) || checkWord.test(name)) ? 'check' : 'other';
 }
