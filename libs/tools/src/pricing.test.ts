@@ -14,6 +14,15 @@ describe('the price of a mask', () => {
     expect(Math.abs(11_211 - removed(...mask) - request)).toBeLessThan(10);
   });
 
+  it('falls short of the real request of Copilot CLI 1.0.102 by under 5%, and never exceeds it', () => {
+    const kept = ['bash', 'read_bash', 'stop_bash', 'view', 'create', 'edit'];
+    const catalog = defaultCatalog('copilot');
+    const mask = catalog.map(({ name }) => name).filter((name) => !kept.includes(name));
+    const share = tokensRemoved('copilot', catalog, mask)! / (10_680 - 4_479);
+    expect(share).toBeGreaterThan(0.95);
+    expect(share).toBeLessThanOrEqual(1);
+  });
+
   it('is next to nothing for a deferred tool', () => {
     expect(removed('Monitor')).toBeLessThan(5);
   });

@@ -36,7 +36,7 @@ export interface SkillEffect {
 /** What a policy would have done to one recorded task. */
 export interface Appraisal {
   /** Signed. Tools and cache are computed; skills and loops are upper bounds. Null is unknown. */
-  savedUsd: { tools: number | null; skills: number; loops: number; cache: number };
+  savedUsd: { tools: number | null; skills: number; loops: number; cache: number | null };
   /** The masked tools that the run called. */
   missedTools: string[];
   skills: SkillEffect[];
@@ -69,13 +69,18 @@ export function appraise(task: Digest, start: Start): Appraisal {
       tools: removed === null ? null : savedUsd(cached, pruned, pricing),
       skills: sparedUsd + savedUsd(pruned, told, pricing),
       loops: upperBoundUsd(turnsWhere(told, (number) => number > lastTurn), pricing),
-      cache: savedUsd(task.turns, cached, pricing),
+      cache: task.turns.some(isUntimedWrite) ? null : savedUsd(task.turns, cached, pricing),
     },
     missedTools,
     skills,
     redirected: interventions.some(({ action }) => action === 'redirect'),
     stopped: lastTurn < Infinity,
   };
+}
+
+/** What another lifetime would cost depends on the pauses between requests. */
+function isUntimedWrite({ at, usage }: Turn): boolean {
+  return at === undefined && usage.cacheWrite + usage.cacheWrite1h > 0;
 }
 
 function removedTokens({ agent }: Digest, { catalog, policy }: Start): number | null {

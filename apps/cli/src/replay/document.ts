@@ -27,6 +27,8 @@ function figuresOf(result: ReplayResult): Document['figures'] {
   const saving = (kind: (typeof basis)[Lever], label: string, how: string): Document['figures'][number] => {
     if (costUsd === null) return { label, value: 'unknown', detail: 'no price is known for these models' };
     const usd = savingBy(kind, result.savedUsd);
+    const isPartial = kind === 'computed' && result.tasksWithoutCatalog + result.tasksWithoutTimes > 0;
+    if (isPartial && usd === 0) return { label, value: 'unknown', detail: 'these transcripts record too little; see the notes' };
     return { label, value: money(usd), detail: `${shareOf(usd, result)}, ${how}` };
   };
   return [
@@ -38,7 +40,7 @@ function figuresOf(result: ReplayResult): Document['figures'] {
 
 function leversOf(result: ReplayResult): Section {
   const harms: [Lever, string, string][] = [
-    ['tools', 'Tool pruning', result.savedUsd.tools === null ? 'unknown' : `${many(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
+    ['tools', 'Tool pruning', `${many(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
     ['cache', 'Cache lifetime', `${many(result.tasksWithDearerCache, 'task')} cost more`],
     ['skills', 'Skills', `${many(result.tasksContradictingSkill, 'task')} contradicted a skill`],
     ['loops', 'Loop guard', `${many(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`],
@@ -46,7 +48,11 @@ function leversOf(result: ReplayResult): Section {
   return {
     title: 'By lever',
     header: ['Lever', 'Saved', 'Share', 'Basis', 'Harm'],
-    rows: harms.map(([lever, name, harm]) => [name, money(result.savedUsd[lever]), shareOf(result.savedUsd[lever], result), basis[lever], harm]),
+    rows: harms.map(([lever, name, harm]) => {
+      const usd = result.savedUsd[lever];
+      const isBlind = usd === null && result.costUsd !== null;
+      return [name, money(usd), shareOf(usd, result), basis[lever], isBlind ? 'unknown' : harm];
+    }),
   };
 }
 
@@ -126,6 +132,7 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
       `The tools of ${many(result.tasksWithoutCatalog, 'task')} are not recorded, so what pruning saves there is unknown. ` +
         (result.catalog === 'defaults' ? 'Give them with --catalog FILE.' : "--catalog defaults assumes the agents' default tools."),
     ],
+    [result.tasksWithoutTimes > 0, `The times of ${many(result.tasksWithoutTimes, 'task')} are not recorded, so what a cache lifetime saves there is unknown.`],
     [result.catalog !== undefined, 'Where a transcript records no tools, pruning rests on the assumed ones (--catalog).'],
     [result.unpricedRequests > 0, `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${many(result.unpricedRequests, 'request')}.`],
     [inferred > 0, `The outcome of ${many(inferred, 'task')} is inferred: resolved means that it ended with no failing check. --labels gives real ones.`],

@@ -90,8 +90,9 @@ describe('replay', () => {
 
   it('gives what it cannot know as null, not as zero', () => {
     expect(replay({ shop: recorded(9, ['Bash'], { catalog: null }) })).toMatchObject({
-      savedUsd: { tools: null, cache: 0 },
+      savedUsd: { tools: null, cache: null, loops: 0 },
       tasksWithoutCatalog: 9,
+      tasksWithoutTimes: 9,
     });
     const [task] = recorded(1);
     const events = task.events.map((event) => ({ ...event, model: 'home-made' }));

@@ -26,6 +26,8 @@ const noCounts = {
   tasksContradictingSkill: 0,
   /** Turns that ran into a failure that a served skill warns of. */
   turnsSpared: 0,
+  /** They wrote to the cache at unknown times, so what a lifetime saves there is unknown. */
+  tasksWithoutTimes: 0,
   tasksWithDearerCache: 0,
 };
 
@@ -133,7 +135,8 @@ export class Tally {
     counts.tasksExercisingSkill += Number(skills.some(({ exercised }) => exercised));
     counts.tasksContradictingSkill += Number(skills.some(({ contradicted }) => contradicted));
     counts.turnsSpared += skills.reduce((sum, { sparedTurns }) => sum + sparedTurns, 0);
-    counts.tasksWithDearerCache += Number(savedUsd.cache < 0);
+    counts.tasksWithDearerCache += Number((savedUsd.cache ?? 0) < 0);
+    counts.tasksWithoutTimes += Number(savedUsd.cache === null);
   }
 
   totals(): Totals {
@@ -141,8 +144,10 @@ export class Tally {
     if (costUsd === 0 && counts.unpricedRequests > 0) {
       return { ...counts, tokens, costUsd: null, savedUsd: { tools: null, skills: null, loops: null, cache: null } };
     }
-    const tools = savedUsd.tools === 0 && counts.tasksWithoutCatalog > 0 ? null : savedUsd.tools;
-    return { ...counts, tokens, costUsd, savedUsd: { ...savedUsd, tools } };
+    const known = (usd: number, unknownTasks: number): number | null => (usd === 0 && unknownTasks > 0 ? null : usd);
+    const tools = known(savedUsd.tools, counts.tasksWithoutCatalog);
+    const cache = known(savedUsd.cache, counts.tasksWithoutTimes);
+    return { ...counts, tokens, costUsd, savedUsd: { ...savedUsd, tools, cache } };
   }
 }
 

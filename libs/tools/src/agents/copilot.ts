@@ -24,7 +24,7 @@ export const copilot: Profile = {
     web_search: { role: 'interactive', purpose: 'searches the web' },
     task: { role: 'interactive', purpose: 'starts a subagent', tokens: 633, listing: 982 },
     read_agent: { role: 'interactive', purpose: "reads a subagent's result", tokens: 294 },
-    write_agent: { role: 'interactive', purpose: 'messages a subagent', tokens: 50, listing: 1423 },
+    write_agent: { role: 'interactive', purpose: 'messages a subagent', tokens: 503 },
     list_agents: { role: 'interactive', purpose: 'lists subagents', tokens: 274 },
     session_store_sql: { purpose: 'queries the history of earlier sessions', tokens: 1622 },
     sql: { purpose: "keeps notes and to-dos in the session's database", tokens: 154, listing: 532 },
@@ -32,6 +32,6 @@ export const copilot: Profile = {
     grep: { purpose: 'searches file contents', tokens: 355 },
     glob: { purpose: 'finds files by name', tokens: 124 },
     list_bash: { purpose: 'lists running shells', tokens: 86 },
-    fetch_copilot_cli_documentation: { purpose: "reads the agent's own manual", tokens: 50 },
+    fetch_copilot_cli_documentation: { purpose: "reads the agent's own manual", tokens: 50, listing: 142 },
   }),
 };
