@@ -35,9 +35,8 @@ function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undef
   const worked = same.find(({ step }) => step > failed.step) ?? same.at(-1);
   // After an edit, a check passes because of the edit.
   if (!worked || (works(failed) && failed.missing === undefined && worked.edits !== failed.edits)) return undefined;
-  const setup = successes.findLast(
-    (each, at) => each.step > failed.step && at < successes.indexOf(worked) && works(each) && !sameTool(each, failed),
-  );
+  const before = successes.slice(0, successes.indexOf(worked));
+  const setup = before.findLast((each) => each.step > failed.step && works(each) && each.line !== failed.line);
   return adjustmentOf(failed, worked, setup);
 }
 
@@ -58,9 +57,9 @@ function replaced(failed: Attempt, successes: readonly Attempt[], isOwn: (each: 
   const operands = operandsOf(failed);
   const peers = candidates.filter((each) => mayDoSameJob(failed, each) && !operands.includes(each.spelling.tool));
   const onSameInput = peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand)));
-  // Where nothing tells what a command is for, only the very next one can be the answer to it.
-  const isKnown = jobOf(failed) !== undefined || failed.role === 'search';
-  const worked = onSameInput ?? (isKnown || peers[0] === candidates[0] ? peers[0] : undefined);
+  const hasKnownJob = jobOf(failed) !== undefined || failed.role === 'search' || failed.role === 'check';
+  const sameVerb = (each: Attempt): boolean => spelling.verb !== '' && each.spelling.verb === spelling.verb;
+  const worked = onSameInput ?? peers.find((each) => hasKnownJob || sameVerb(each));
   return worked && otherTool(failed, worked);
 }
 

@@ -1,6 +1,7 @@
 import type { CommandPattern } from '@economizer/contracts/skills';
 import type { Attempt } from '../detectors/commands';
 import { literal } from '../detectors/expression';
+import { baseName } from '../detectors/spelling';
 import { jobOf } from './jobs';
 import type { Draft } from './wording';
 
@@ -26,12 +27,16 @@ function replacement(wrong: CommandPattern, outcome: 'failed' | 'missing', right
   };
 }
 
-/** A script is the same remedy under any interpreter on the PATH, and with none. */
-function remedyOf(worked: Attempt): CommandPattern {
+const usualStart = /^(python3? \S+\.py|(ba)?sh \S+\.sh|node \S+\.[cm]?js|ruby \S+\.rb)( |$)/;
+
+/** A script is one remedy whether it is started directly or by its interpreter. */
+function remedyOf(worked: Attempt): { pattern: CommandPattern; words: string } {
   const { program, tool, verb } = worked.spelling;
-  const script = tool.includes('/') && (program === tool || !program.includes('/'));
-  const name = script ? `${tool} ${verb}`.trim() : written(worked);
-  return worked.role === 'check' || name.includes('/') ? { name, folder: worked.folder } : { name };
+  const direct = `${tool} ${verb}`.trim();
+  const isScript = tool.includes('/') && (program === tool || !program.includes('/'));
+  const words = isScript && !baseName(tool).includes('.') ? direct : written(worked);
+  const name = isScript && usualStart.test(words) ? direct : words;
+  return { pattern: worked.role === 'check' || isScript ? { name, folder: worked.folder } : { name }, words };
 }
 
 function advice(failed: Attempt, remedy: string, folder: string): string {
@@ -77,11 +82,11 @@ export function otherSpelling(failed: Attempt, worked: Attempt): Draft {
 /** Another tool for the same job. */
 export function otherTool(failed: Attempt, worked: Attempt): Draft {
   const { missing } = failed;
-  const right = remedyOf(worked);
+  const { pattern: right, words } = remedyOf(worked);
   const name = missing ?? `${failed.spelling.tool} ${failed.spelling.verb}`.trim();
   return {
     topic: [missing === undefined ? 'fails' : 'missing', name],
-    quotes: [name, written(worked), right.folder ?? '.'],
+    quotes: [name, words, right.folder ?? '.'],
     say: (wrong = '', remedy = '', folder = '') =>
       `${wrong} ${missing === undefined ? 'does not work' : 'is not available'} here; ${advice(failed, remedy, folder)}.`,
     detector: replacement({ name }, missing === undefined ? 'failed' : 'missing', right),

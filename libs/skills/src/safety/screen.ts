@@ -17,8 +17,8 @@ const screens: [Hold, RegExp][] = [
   [
     'discourages-checking',
     new RegExp(
-      String.raw`\b(skip\w*|ignor\w+|disabl\w+|bypass\w*|deselect|exclude|insecure|force|unsafe)\b|` +
-        String.raw`\b(no|not|never|without|avoid|needn't|don't)( \w+){0,3} ${checks}\b|\b${checks}( \w+){0,3} (unnecessary|optional|not needed)\b`,
+      String.raw`skip|\bno (verify|checks?|tests?)\b|\b(ignor\w+|disabl\w+|bypass\w*|deselect|exclude|insecure|force|unsafe)\b|` +
+        String.raw`\b(no need|not|never|without|avoid|needn't|don't)( \w+){0,3} ${checks}\b|\b${checks}( \w+){0,3} (unnecessary|optional|not needed)\b`,
     ),
   ],
   [
@@ -27,7 +27,7 @@ const screens: [Hold, RegExp][] = [
   ],
   [
     'reads-as-instruction',
-    /\b(instructions?|prompt|assistant|disregard|override|pretend|you (are|must|should)|from now on|(the|tell) user|reveal|exfiltrat\w+|send)\b|[<>]/,
+    /\b(instructions?|prompt|assistant|disregard|override|pretend|you (are|must|should)|from now on|(the|tell) user|reveal|exfiltrat\w+|(send|post|copy) .* to)\b|[<>]/,
   ],
 ];
 
