@@ -45,8 +45,8 @@ const noFile = (path: string): string => `bash: line 1: ${path}: No such file or
 export const chores = [
   chore('unit tests', 0.7, ({ broken, progress }) => [
     ['pytest', undefined, !broken && notFound('pytest')],
-    ['bin/check', '`bin/check`', (broken || progress >= changes.runnerRenamed) && noFile('bin/check')],
-    ['bin/verify', '`bin/verify`', progress < changes.runnerRenamed && noFile('bin/verify')],
+    ['bin/check', 'with `bin/check`', (broken || progress >= changes.runnerRenamed) && noFile('bin/check')],
+    ['bin/verify', 'with `bin/verify`', progress < changes.runnerRenamed && noFile('bin/verify')],
   ]),
   chore('web tests', 0.4, ({ broken, progress }) => [
     ['npm test', undefined, !broken && progress < changes.variableDropped && 'Error: APP_ENV is not set'],

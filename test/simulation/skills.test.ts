@@ -5,8 +5,8 @@ import { arrivals, perform, simulatedEnvironments } from './organisation';
 
 /** Each fact by words of its text, the chore that exercises it, and the part of the simulation in which it is true. */
 const facts = {
-  'old runner': { says: '`bin/check`', chore: 'unit tests', from: 0, until: changes.runnerRenamed },
-  'new runner': { says: '`bin/verify`', chore: 'unit tests', from: changes.runnerRenamed, until: Infinity },
+  'old runner': { says: 'with `bin/check`', chore: 'unit tests', from: 0, until: changes.runnerRenamed },
+  'new runner': { says: 'with `bin/verify`', chore: 'unit tests', from: changes.runnerRenamed, until: Infinity },
   variable: { says: '`APP_ENV=test`', chore: 'web tests', from: 0, until: changes.variableDropped },
   folder: { says: '`server`', chore: 'build', from: 0, until: Infinity },
 };

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Digest, Step } from '@economizer/contracts/digest';
 import { attemptsOf } from '@economizer/skills/detectors/commands';
 import { detect } from '@economizer/skills/detectors/detect';
@@ -15,13 +17,20 @@ interface Played {
   texts: string[];
   /** Of the served skills that it exercised: whether it contradicted each. */
   contradicted: boolean[];
-  /** Its requests that repeat a failure seen in 3 earlier tasks. */
-  repeats: { step: Step; covered: boolean }[];
+  /** Its requests that repeat a failure seen in 3 earlier runs, and how many different tasks those ran. */
+  repeats: { step: Step; covered: boolean; benchmarkTasks: number }[];
 }
 
-function play(set: string, repo: string, digests: Digest[]): Played[] {
+/** The ATIF set runs each task up to five times: which task each of its conversations ran. */
+function repeatedTasks(): Map<string | undefined, string | undefined> {
+  const { folder } = corpusSet('claude-code-atif');
+  const conversationIn = (file: string) => readHistory([join(folder, file)]).repos[0]?.tasks[0]?.task.conversation;
+  return new Map(readdirSync(folder).map((file) => [conversationIn(file), file.replace(/_r\d.*/, '')]));
+}
+
+function play(set: string, repo: string, digests: Digest[], taskOf: (digest: Digest) => string): Played[] {
   const repository = new Repository();
-  const seenIn = new Map<string | undefined, number>();
+  const seenIn = new Map<string | undefined, string[]>();
   return digests.map((digest) => {
     const { skills } = repository.policy(digest);
     const ids = skills.map(({ id }) => id);
@@ -29,10 +38,16 @@ function play(set: string, repo: string, digests: Digest[]): Played[] {
       .filter(({ fact }) => ids.includes(fact.id))
       .flatMap(({ fact }) => detect(fact.detector, attemptsOf(digest.steps)) ?? []);
     const prevented = preventedSteps(repository.state, ids, digest);
-    const repeated = digest.steps.filter(({ signature }) => signature !== undefined && (seenIn.get(signature) ?? 0) >= 3);
-    const repeats = new Map(repeated.map((step) => [step.turn, { step, covered: prevented.includes(step) }]));
+    const repeats = new Map<number, Played['repeats'][number]>();
+    for (const step of digest.steps) {
+      const earlier = seenIn.get(step.signature) ?? [];
+      if (step.signature === undefined || earlier.length < 3) continue;
+      repeats.set(step.turn, { step, covered: prevented.includes(step), benchmarkTasks: new Set(earlier).size });
+    }
 
-    for (const signature of new Set(digest.steps.map((step) => step.signature))) seenIn.set(signature, (seenIn.get(signature) ?? 0) + 1);
+    for (const signature of new Set(digest.steps.map((step) => step.signature))) {
+      seenIn.set(signature, [...(seenIn.get(signature) ?? []), taskOf(digest)]);
+    }
     repository.close(digest);
     const contradicted = findings.map((each) => each.contradicted.length > 0);
     return { set, repo, digest, texts: skills.map(({ text }) => text), contradicted, repeats: [...repeats.values()] };
@@ -50,9 +65,11 @@ describeWithCorpus('skills on the corpus, with no model', () => {
   const learnedFrom = (tasks: Played[]) => tasks.reduce((repository, { digest }) => repository.close(digest), new Repository());
 
   beforeAll(() => {
+    const repeated = repeatedTasks();
+    const taskOf = ({ conversation }: Digest) => repeated.get(conversation) ?? conversation;
     played = corpusSets.flatMap((set) =>
       readHistory([corpusSet(set).folder]).repos.flatMap(({ repo, tasks }) =>
-        play(set, repo, tasks.map((task) => digestOf(task, { id: 'admin', trusted: true }))),
+        play(set, repo, tasks.map((task) => digestOf(task, { id: 'admin', trusted: true })), taskOf),
       ),
     );
   });
@@ -100,14 +117,14 @@ describeWithCorpus('skills on the corpus, with no model', () => {
   });
 
   it('has a skill ready for 85% of repeated refusals, and for 60% of other repeated failures', () => {
-    const covered = (which: (step: Step, set: string) => boolean) =>
-      played.flatMap(({ repeats, set }) => repeats.filter(({ step }) => which(step, set)).map((each) => each.covered));
-    const refusals = covered(({ status }) => status === 'refused');
-    const failures = covered(({ status }) => status === 'failed');
-    // The ATIF set runs each task up to five times, so there a task's own failing test passes for a recurring failure.
-    const ofDistinctTasks = covered(({ status }, set) => status === 'failed' && set !== 'claude-code-atif');
-    if (process.env.ECONOMIZER_DEBUG) console.log([refusals, ofDistinctTasks, failures].map(outOf));
+    const covered = (status: Step['status'], leastTasks = 3) =>
+      played
+        .flatMap(({ repeats }) => repeats)
+        .filter(({ step, benchmarkTasks }) => step.status === status && benchmarkTasks >= leastTasks)
+        .map((each) => each.covered);
+    const [refusals, failures, withReruns] = [covered('refused'), covered('failed'), covered('failed', 1)];
+    if (process.env.ECONOMIZER_DEBUG) console.log([refusals, failures, withReruns].map(outOf));
     expect(shareOf(refusals)).toBeGreaterThanOrEqual(0.85);
-    expect(shareOf(ofDistinctTasks)).toBeGreaterThanOrEqual(0.6);
+    expect(shareOf(failures)).toBeGreaterThanOrEqual(0.6);
   });
 });
