@@ -49,7 +49,7 @@ function play(set: string, repo: string, digests: Digest[], taskOf: (digest: Dig
       seenIn.set(signature, [...(seenIn.get(signature) ?? []), taskOf(digest)]);
     }
     repository.close(digest);
-    const contradicted = findings.map((each) => each.contradicted.length > 0);
+    const contradicted = findings.map((each) => each.contradicted !== undefined);
     return { set, repo, digest, texts: skills.map(({ text }) => text), contradicted, repeats: [...repeats.values()] };
   });
 }

@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { LearnerModule } from '@economizer/platform/learning/learner.module';
+import { detectorEvaluator } from '@economizer/skills/evaluator';
 
-@Module({})
+@Module({ imports: [LearnerModule.for(detectorEvaluator)] })
 export class DetectorEvaluatorModule {}

@@ -6,9 +6,9 @@ import { finds } from './expression';
 export interface Findings {
   confirmed: boolean;
   needed: boolean;
-  /** The `contradict` patterns that matched, by position. */
-  contradicted: number[];
-  /** Those that the task put to the test without matching them. */
+  /** The position of the `contradict` pattern that matched. */
+  contradicted?: number;
+  /** The positions of those that the task put to the test without matching them. */
   upheld: number[];
   /** The most telling command, for people. */
   detail?: string;
@@ -63,16 +63,19 @@ export function detect(detector: Detector, commands: readonly Command[]): Findin
   const find = (pattern: CommandPattern): Command | undefined => firstMatch(pattern, commands);
   const waste = detector.needed.map(find).find(Boolean);
   const against = detector.contradict.map(find);
-  const contradiction = against.find(Boolean);
+  // Where the advice failed, the agent went on to try what the fact warns against. That is one contradiction, of the
+  // advice: counted against the warning, which few sound machines test, a few broken ones would soon make a streak.
+  const contradiction = against.find((command) => command && command.status !== 'ok') ?? against.find(Boolean);
   const confirmed = !contradiction && detector.confirm.length > 0 && detector.confirm.every(find);
   const telling = contradiction ?? waste;
   if (!telling && !confirmed && detector.scope.length > 0 && !detector.scope.some(find)) return undefined;
 
-  const findings: Findings = { confirmed, needed: waste !== undefined, contradicted: [], upheld: [] };
-  detector.contradict.forEach((pattern, at) => {
-    if (against[at]) findings.contradicted.push(at);
-    else if (isUpheld(pattern, commands, confirmed || findings.needed)) findings.upheld.push(at);
-  });
+  const needed = waste !== undefined;
+  const upheld = detector.contradict.flatMap((pattern, at) =>
+    !against[at] && isUpheld(pattern, commands, confirmed || needed) ? [at] : [],
+  );
+  const findings: Findings = { confirmed, needed, upheld };
+  if (contradiction) findings.contradicted = against.indexOf(contradiction);
   if (telling) findings.detail = describe(telling);
   return findings;
 }

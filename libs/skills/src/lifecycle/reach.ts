@@ -46,7 +46,8 @@ export function reachOf({ overall, places }: Skill, settings: SkillSettings, app
   const named = servedOverall && undisputed && (confirming.length > 1 || confirming[0]?.environment === '');
   const servedIn = (standing: Standing): boolean => {
     if (standing.phase === 'confirmed') return serves(standing);
-    return !isContradicted(standing) && (named || (servedOverall && standing.confirmations > 0));
+    if (standing.phase === 'retired') return false;
+    return named || (servedOverall && standing.confirmations > standing.contradictions);
   };
   return {
     unnamed: undisputed && (servedOverall || places.some(({ standing }) => serves(standing))),

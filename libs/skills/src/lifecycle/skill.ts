@@ -45,7 +45,7 @@ export function newSkill(fact: Fact, { actor, at }: Pick<Witness, 'actor' | 'at'
 
 function bitsOf(findings: Findings | undefined): number {
   if (!findings) return 0;
-  const verdict = findings.contradicted.length > 0 ? shown.contradicted : findings.confirmed ? shown.confirmed : 0;
+  const verdict = findings.contradicted !== undefined ? shown.contradicted : findings.confirmed ? shown.confirmed : 0;
   return shown.exercised | verdict | (findings.needed ? shown.needed : 0);
 }
 
@@ -63,7 +63,7 @@ function unseenPart(skill: Skill, { witness, findings }: Evidence, before?: Find
     ...findings,
     needed: (news & shown.needed) > 0,
     confirmed: (news & shown.confirmed) > 0,
-    contradicted: (news & shown.contradicted) > 0 ? findings.contradicted : [],
+    contradicted: (news & shown.contradicted) > 0 ? findings.contradicted : undefined,
   };
   return { witness, findings: unseen, first: (news & shown.exercised) > 0 };
 }
@@ -106,7 +106,7 @@ export function observe(skill: Skill, evidence: Evidence, settings: SkillSetting
   const { task, at, actor, agent, environment } = evidence.witness;
   const { confirmed, contradicted, detail } = observation.findings;
 
-  if (confirmed || contradicted.length > 0) {
+  if (confirmed || contradicted !== undefined) {
     const verdict = confirmed ? 'confirmed' : 'contradicted';
     skill.examples.push({ task, at, actor, agent, environment, verdict, ...(detail !== undefined && { detail }) });
     if (skill.examples.length > examplesKept) skill.examples.shift();
@@ -116,7 +116,7 @@ export function observe(skill: Skill, evidence: Evidence, settings: SkillSetting
     if (confirmed) {
       skill.confirmingAgents = withAgent(skill.confirmingAgents, agent);
       skill.exemptAgents = skill.exemptAgents.filter((each) => each !== agent);
-    } else if (contradicted.length > 0 && isAgentsOwn(skill, evidence.witness)) {
+    } else if (contradicted !== undefined && isAgentsOwn(skill, evidence.witness)) {
       skill.exemptAgents = withAgent(skill.exemptAgents, agent);
       return;
     }

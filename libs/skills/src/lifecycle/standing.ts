@@ -105,14 +105,12 @@ function isRefuted({ support, streaks, latest }: Standing, settings: SkillSettin
   return streaks.some(({ length, actors }) => length >= settings.contradictions && actors.length >= actorsNeeded);
 }
 
-function contradict(standing: Standing, { witness, findings }: Evidence, settings: SkillSettings): void {
+function contradict(standing: Standing, claim: number, actor: string, settings: SkillSettings): void {
   standing.support -= settings.contradictionWeight;
   standing.contradictions++;
-  for (const at of findings.contradicted) {
-    while (standing.streaks.length <= at) standing.streaks.push({ length: 0, actors: [] });
-    const { length = 0, actors = [] } = standing.streaks[at] ?? {};
-    standing.streaks[at] = { length: length + 1, actors: [...new Set([...actors, witness.actor])].slice(0, 2) };
-  }
+  while (standing.streaks.length <= claim) standing.streaks.push({ length: 0, actors: [] });
+  const { length = 0, actors = [] } = standing.streaks[claim] ?? {};
+  standing.streaks[claim] = { length: length + 1, actors: [...new Set([...actors, actor])].slice(0, 2) };
   if (!isRefuted(standing, settings)) return;
   standing.phase = 'retired';
   if (!settings.canReturn) return;
@@ -135,6 +133,6 @@ export function weigh(standing: Standing, observation: Observation, settings: Sk
     if (first) standing.support *= settings.decay;
     for (const at of findings.upheld) if (standing.streaks[at]) standing.streaks[at] = { length: 0, actors: [] };
   }
-  if (findings.contradicted.length > 0) contradict(standing, observation, settings);
+  if (findings.contradicted !== undefined) contradict(standing, findings.contradicted, witness.actor, settings);
   else if (findings.confirmed) confirm(standing, witness, settings);
 }
