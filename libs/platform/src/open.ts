@@ -7,5 +7,6 @@ export async function openPlatform(target: PlatformTarget, report: ReportFailure
     const { openEmbedded } = await import('./embedded/platform');
     return openEmbedded(target.dataFolder, report);
   }
-  throw new Error('The cluster platform is not built yet.');
+  const { openCluster } = await import('./cluster/platform');
+  return openCluster(target, report);
 }

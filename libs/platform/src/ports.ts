@@ -18,7 +18,7 @@ export abstract class EventStore {
   /** 0 for a stream with no events. */
   abstract head(stream: string): Promise<number>;
   abstract heads(): Promise<Map<string, number>>;
-  /** The newest event under each key that has one. */
+  /** The event with the highest number under each key that has one. */
   abstract latest(keys: readonly string[]): Promise<Map<string, Located>>;
   /** Replaces events of repositories by `{type: 'erased'}`, keeping number, time and key. Gives the streams changed. */
   abstract blank(erasure: Erasure): Promise<string[]>;

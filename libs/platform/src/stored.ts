@@ -1,5 +1,4 @@
 import { storageFormat } from '@economizer/contracts/events';
-import type { Located } from './ports';
 
 // What both stores must do alike.
 
@@ -20,12 +19,4 @@ export function checkStorageFormat(found: number, store: string): void {
   throw new Error(
     `${store} holds storage format ${found}, and this release reads up to ${storageFormat}. Upgrade Economizer.`,
   );
-}
-
-export type Position = Pick<Located, 'stream' | 'seq' | 'at'>;
-
-/** Within a stream the number decides, because the clocks of two writers can disagree. */
-export function isNewer(one: Position, other: Position | undefined): boolean {
-  if (!other) return true;
-  return one.stream === other.stream ? one.seq > other.seq : one.at > other.at;
 }

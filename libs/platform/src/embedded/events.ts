@@ -3,8 +3,10 @@ import type { RootDatabase } from 'lmdb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import type { Erasure, EventStore, Located } from '../ports';
-import { erasedEvent, isNewer, type Position } from '../stored';
+import { erasedEvent } from '../stored';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
+
+type Position = Pick<Located, 'stream' | 'seq'>;
 
 /** An event's key can be longer than LMDB allows. */
 const hashed = (key: string): Buffer => hash('sha256', key, 'buffer').subarray(0, 16);
@@ -26,9 +28,9 @@ export class LmdbEventStore implements EventStore {
     if (!first) return true;
     return this.events.transaction(() => {
       if (this.headOf(stream) >= first.seq) return false;
-      for (const { seq, at, key, text } of rows) {
+      for (const { seq, key, text } of rows) {
         this.events.putSync(keyOf(stream, seq), text);
-        if (key !== undefined) this.index(hashed(key), { stream, seq, at });
+        if (key !== undefined) this.index(hashed(key), { stream, seq });
       }
       this.streamHeads.putSync(keyOf(stream, ''), String(first.seq + rows.length - 1));
       return true;
@@ -84,6 +86,6 @@ export class LmdbEventStore implements EventStore {
   }
 
   private index(key: Buffer, position: Position): void {
-    if (isNewer(position, this.positionOf(key))) this.positions.putSync(key, JSON.stringify(position));
+    if (position.seq > (this.positionOf(key)?.seq ?? 0)) this.positions.putSync(key, JSON.stringify(position));
   }
 }

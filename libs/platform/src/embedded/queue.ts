@@ -2,7 +2,7 @@ import type { Grant } from '@economizer/contracts/access';
 import type { Receipt } from '@economizer/contracts/trace';
 import type { Delivery, Stop, TraceQueue } from '../ports';
 import { within } from '../transport/deadline';
-import { InFlight } from '../transport/in-flight';
+import { busy, InFlight, mostWaitingBytes } from '../transport/in-flight';
 
 type Handler = (delivery: Delivery) => Promise<Receipt>;
 
@@ -12,16 +12,13 @@ interface Waiting {
   reject: (error: unknown) => void;
 }
 
-/** Past this, batches wait in their adapters' spools instead of in our memory. */
-const mostWaitingBytes = 32_000_000;
-
 export class MemoryTraceQueue implements TraceQueue {
   private readonly waiting = new Set<Waiting>();
   private waitingBytes = 0;
   private readonly consumers = new Map<InFlight, Handler>();
 
   async submit(body: Uint8Array, grant: Grant, timeoutMs: number): Promise<Receipt> {
-    if (this.waitingBytes + body.length > mostWaitingBytes) return { status: 'busy', retryAfterMs: 1_000 };
+    if (this.waitingBytes + body.length > mostWaitingBytes) return busy;
     let entry!: Waiting;
     const receipt = new Promise<Receipt>((resolve, reject) => {
       entry = { delivery: { body, sender: { grant } }, resolve, reject };

@@ -1,4 +1,9 @@
 import { EventEmitter, once } from 'node:events';
+import type { Receipt } from '@economizer/contracts/trace';
+
+/** What a sender holds until the queue has taken it. Past this, batches wait in their adapters' spools. */
+export const mostWaitingBytes = 32_000_000;
+export const busy: Receipt = { status: 'busy', retryAfterMs: 1_000 };
 
 const mostBatches = 64;
 /** A parsed batch takes several times its size in memory. */

@@ -1,0 +1,97 @@
+import type { Recorded } from '@economizer/contracts/events';
+import { organisationStream } from '@economizer/contracts/organisation';
+import type { Erasure, EventStore, Located } from '../../ports';
+import { erasedEvent } from '../../stored';
+import { type Database, type EventRow, isDuplicate } from './database';
+import { grouped } from './grouped';
+
+const erased = JSON.stringify(erasedEvent);
+
+function recorded<Event>({ seq, at, key, actor, event }: EventRow): Recorded<Event> {
+  return {
+    seq,
+    at,
+    ...(key !== undefined && { key }),
+    ...(actor !== undefined && { actor }),
+    event: JSON.parse(event) as Event,
+  };
+}
+
+export class MongoEventStore implements EventStore {
+  constructor(private readonly database: Database) {}
+
+  async append(stream: string, batch: readonly Recorded<unknown>[]): Promise<boolean> {
+    if (batch.length === 0) return true;
+    const rows = batch.map(({ seq, at, key, actor, event }) => {
+      return { stream, seq, at, key, actor, event: JSON.stringify(event) };
+    });
+    const { events } = await this.database.collections();
+    try {
+      // In order, so that a taken number stops the rest and leaves no gap.
+      await events.insertMany(rows, { ordered: true });
+      return true;
+    } catch (error) {
+      if (isDuplicate(error)) return false;
+      throw error;
+    }
+  }
+
+  async read<Event>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]> {
+    const { events } = await this.database.collections();
+    const rows = events.find({ stream, seq: { $gt: after } }, { sort: { seq: 1 }, limit, batchSize: limit });
+    return limit > 0 ? (await rows.toArray()).map((row) => recorded<Event>(row)) : [];
+  }
+
+  async head(stream: string): Promise<number> {
+    return (await this.headsOf([stream])).get(stream) ?? 0;
+  }
+
+  heads(): Promise<Map<string, number>> {
+    return this.headsWhere({});
+  }
+
+  async latest(keys: readonly string[]): Promise<Map<string, Located>> {
+    const found = new Map<string, Located>();
+    if (keys.length === 0) return found;
+    const rows = await this.newestRows(keys);
+    for (const key of keys) {
+      const row = rows.get(key);
+      if (row) found.set(key, { ...recorded(row), stream: row.stream });
+    }
+    return found;
+  }
+
+  async blank(erasure: Erasure): Promise<string[]> {
+    const { events } = await this.database.collections();
+    const whose = 'actor' in erasure ? { actor: erasure.actor } : { stream: erasure.repo, event: { $ne: erased } };
+    const streams = (await events.distinct('stream', whose)).filter((stream) => stream !== organisationStream);
+    for (const stream of streams) {
+      await events.updateMany({ ...whose, stream }, { $set: { event: erased }, $unset: { actor: true } });
+    }
+    return streams;
+  }
+
+  private readonly headsOf = grouped((streams: string[]) => this.headsWhere({ stream: { $in: streams } }));
+
+  // A sort by an index, then the first of each group: MongoDB reads one entry a group, however long its history.
+
+  private async headsWhere(filter: object): Promise<Map<string, number>> {
+    const { events } = await this.database.collections();
+    const heads = events.aggregate<{ _id: string; seq: number }>([
+      { $match: filter },
+      { $sort: { stream: 1, seq: -1 } },
+      { $group: { _id: '$stream', seq: { $first: '$seq' } } },
+    ]);
+    return new Map((await heads.toArray()).map(({ _id, seq }) => [_id, seq]));
+  }
+
+  private readonly newestRows = grouped(async (keys: string[]) => {
+    const { events } = await this.database.collections();
+    const newest = events.aggregate<{ _id: string; row: EventRow }>([
+      { $match: { key: { $in: keys } } },
+      { $sort: { key: 1, seq: -1 } },
+      { $group: { _id: '$key', row: { $first: '$$ROOT' } } },
+    ]);
+    return new Map((await newest.toArray()).map(({ _id, row }) => [_id, row]));
+  });
+}

@@ -1,0 +1,92 @@
+import type { Erasure, RawRecord, TraceStore } from '../../ports';
+import { type Database, isDuplicate } from './database';
+import { grouped } from './grouped';
+
+type Final = Pick<RawRecord, 'task' | 'id'>;
+
+const rowId = ({ task, id }: Final): string => JSON.stringify([task, id]);
+const tasksPerErasure = 1_000;
+
+export class MongoTraceStore implements TraceStore {
+  constructor(private readonly database: Database) {}
+
+  async put(records: readonly RawRecord[]): Promise<void> {
+    if (records.length > 0) await this.write(records);
+  }
+
+  async finals(tasks: readonly string[]): Promise<Final[]> {
+    if (tasks.length === 0) return [];
+    const wanted = new Set(tasks);
+    return (await this.finalsOf(tasks)).filter(({ task }) => wanted.has(task));
+  }
+
+  async of(task: string): Promise<RawRecord[]> {
+    return (await this.recordsOf([task])).filter((record) => record.task === task);
+  }
+
+  async idle(before: number, limit: number): Promise<string[]> {
+    const { traces } = await this.database.collections();
+    const idle = traces.aggregate<{ _id: string }>([
+      { $match: { open: true } },
+      { $group: { _id: '$task', at: { $max: '$at' } } },
+      { $match: { at: { $lt: before } } },
+      { $limit: limit },
+    ]);
+    return (await idle.toArray()).map(({ _id }) => _id);
+  }
+
+  async settle(task: string, ids: readonly string[]): Promise<void> {
+    if (ids.length > 0) await this.close(ids.map((id) => rowId({ task, id })));
+  }
+
+  async expire(before: number): Promise<void> {
+    const { traces } = await this.database.collections();
+    await traces.deleteMany({ open: false, at: { $lt: before } });
+  }
+
+  async erase(erasure: Erasure): Promise<void> {
+    const { traces } = await this.database.collections();
+    if ('actor' in erasure) return void (await traces.deleteMany({ actor: erasure.actor }));
+    // Verdicts first: only a task's parts say which repository they belong to.
+    const tasks = new Set<string>();
+    const eraseVerdicts = async (): Promise<void> => {
+      await traces.deleteMany({ task: { $in: [...tasks] }, repo: { $exists: false } });
+      tasks.clear();
+    };
+    for await (const { task } of traces.find({ repo: erasure.repo }, { projection: { task: 1 } })) {
+      if (tasks.add(task).size === tasksPerErasure) await eraseVerdicts();
+    }
+    await eraseVerdicts();
+    await traces.deleteMany({ repo: erasure.repo });
+  }
+
+  /** An insert costs far less than an upsert, and nearly every record is new. */
+  private readonly write = grouped(async (records: RawRecord[]) => {
+    const { traces } = await this.database.collections();
+    const rows = records.map((record) => ({ _id: rowId(record), ...record }));
+    try {
+      await traces.insertMany(rows);
+    } catch (error) {
+      if (!isDuplicate(error)) throw error;
+      await traces.bulkWrite(
+        rows.map((row) => ({ replaceOne: { filter: { _id: row._id }, replacement: row, upsert: true } })),
+      );
+    }
+  });
+
+  private readonly close = grouped(async (ids: string[]) => {
+    const { traces } = await this.database.collections();
+    await traces.updateMany({ _id: { $in: ids } }, { $set: { open: false } });
+  });
+
+  private readonly finalsOf = grouped(async (tasks: string[]) => {
+    const { traces } = await this.database.collections();
+    const projection = { _id: 0, task: 1, id: 1 };
+    return traces.find<Final>({ task: { $in: tasks }, final: true }, { projection, batchSize: 10_000 }).toArray();
+  });
+
+  private readonly recordsOf = grouped(async (tasks: string[]) => {
+    const { traces } = await this.database.collections();
+    return traces.find<RawRecord>({ task: { $in: tasks } }, { projection: { _id: 0 }, batchSize: 10_000 }).toArray();
+  });
+}

@@ -1,0 +1,60 @@
+import { awkwardNames, awkwardValue, type PlatformUnderTest, range } from './samples';
+
+export function documentsContract(platform: PlatformUnderTest) {
+  const documents = () => platform().documents;
+  const put = (shelf: string, key: string, revision = 1) => documents().put(shelf, { key, revision, value: revision });
+  const keys = async (shelf: string, prefix?: string) => (await documents().list(shelf, prefix)).map(({ key }) => key);
+
+  it('stores only the next revision', async () => {
+    const results = [];
+    for (const revision of [2, 1, 1, 3, 2, 2]) results.push(await put('cas', 'k', revision));
+    expect(results).toEqual([false, true, false, false, true, false]);
+    expect(await documents().get('cas', 'k')).toEqual({ key: 'k', revision: 2, value: 2 });
+  });
+
+  it('lets one of many racing writers win', async () => {
+    for (const revision of [1, 2]) {
+      const results = await Promise.all(range(10).map(() => put('race', 'k', revision)));
+      expect(results.filter(Boolean)).toHaveLength(1);
+    }
+  });
+
+  it('leaves the detail out of a list, and drops it when the next revision has none', async () => {
+    await documents().put('detail', { key: 'k', revision: 1, value: null, detail: [1] });
+    expect((await documents().get('detail', 'k'))?.detail).toEqual([1]);
+    expect(await documents().list('detail')).toEqual([{ key: 'k', revision: 1, value: null }]);
+    await put('detail', 'k', 2);
+    expect(await documents().get('detail', 'k')).toEqual({ key: 'k', revision: 2, value: 2 });
+  });
+
+  it('gives each reader a copy of its own', async () => {
+    await documents().put('copies', { key: 'k', revision: 1, value: {} });
+    const [one, other] = await Promise.all([documents().get('copies', 'k'), documents().get('copies', 'k')]);
+    expect(one?.value).not.toBe(other?.value);
+  });
+
+  it('lists and removes by prefix, in the order of bytes', async () => {
+    const all = ['a', 'a\0', 'a/b', 'a\ud7ff', 'a\ue000', 'a🙂', 'a\u{10ffff}', 'a\u{10ffff}z', 'b'];
+    for (const key of all.toReversed()) await put('shelf', key);
+    await Promise.all([put('shelf/a', 'other'), put('shelf2', 'a')]);
+    expect(await keys('shelf')).toEqual(all);
+    expect(await keys('shelf', 'a\ud7ff')).toEqual(['a\ud7ff']);
+    expect(await keys('shelf', 'a\u{10ffff}')).toEqual(all.slice(6, 8));
+    await documents().remove('shelf', 'a');
+    expect([await keys('shelf'), await keys('shelf/a'), await keys('shelf2')]).toEqual([['b'], ['other'], ['a']]);
+  });
+
+  it('keeps keys and values as text', async () => {
+    for (const key of awkwardNames) await documents().put('text', { key, revision: 1, value: awkwardValue });
+    for (const key of awkwardNames) {
+      expect(await keys('text', key)).toEqual([key]);
+      expect(JSON.stringify((await documents().get('text', key))?.value)).toBe(JSON.stringify(awkwardValue));
+    }
+  });
+
+  it('takes a key of 1,200 bytes and no more', async () => {
+    expect(await put('long', 'é'.repeat(600))).toBe(true);
+    await expect(put('long', 'é'.repeat(601))).rejects.toThrow('at most 1200 bytes');
+    expect(await documents().get('long', 'é'.repeat(5_000))).toBeUndefined();
+  });
+}

@@ -1,0 +1,76 @@
+import { organisationStream } from '@economizer/contracts/organisation';
+import { awkwardNames, awkwardValue, event, type PlatformUnderTest, range } from './samples';
+
+export function eventStoreContract(platform: PlatformUnderTest) {
+  const events = () => platform().events;
+
+  it('reads a stream in order, from a position, up to a limit', async () => {
+    await events().append(
+      'ordered',
+      range(300).map((seq) => event(seq)),
+    );
+    expect(await events().read('ordered', 254, 3)).toEqual([event(255), event(256), event(257)]);
+    expect(await events().read('ordered', 0, 1_000)).toHaveLength(300);
+    expect(await events().read('ordered', 300, 10)).toEqual([]);
+    expect(await Promise.all([events().head('ordered'), events().head('order')])).toEqual([300, 0]);
+    expect((await events().heads()).get('ordered')).toBe(300);
+  });
+
+  it('refuses a number that is taken, and stores nothing after it', async () => {
+    expect(await events().append('taken', [event(1)])).toBe(true);
+    expect(await events().append('taken', [event(1, { actor: 'late' }), event(2)])).toBe(false);
+    expect(await events().read('taken', 0, 10)).toEqual([event(1)]);
+  });
+
+  it('numbers a stream without gaps under racing writers', async () => {
+    const write = async (writer: number) => {
+      for (;;) {
+        const head = await events().head('raced');
+        if (await events().append('raced', [event(head + 1, { actor: `w${writer}` })])) return;
+      }
+    };
+    await Promise.all(range(12).map(write));
+    const all = await events().read('raced', 0, 100);
+    expect(all.map(({ seq }) => seq)).toEqual(range(12));
+    expect(new Set(all.map(({ actor }) => actor)).size).toBe(12);
+  });
+
+  it('finds the newest event of a key by its number, whatever the clocks said', async () => {
+    const long = 'k'.repeat(3_000);
+    const newest = event(2, { key: 'k', at: 5, actor: 'ann' });
+    await events().append('keyed', [event(1, { key: 'k' }), newest, event(3, { key: long })]);
+    const [some, others] = await Promise.all([events().latest(['k', 'absent']), events().latest([long])]);
+    expect([...some]).toEqual([['k', { ...newest, stream: 'keyed' }]]);
+    expect([...others.values()].map(({ seq }) => seq)).toEqual([3]);
+  });
+
+  it('keeps names and bodies as text', async () => {
+    for (const name of awkwardNames) await events().append(name, [event(1, { key: name, event: awkwardValue })]);
+    for (const name of awkwardNames) {
+      const [only, ...rest] = await events().read(name, 0, 10);
+      expect([JSON.stringify(only?.event), rest]).toEqual([JSON.stringify(awkwardValue), []]);
+      expect([...(await events().latest([name])).values()].map(({ stream }) => stream)).toEqual([name]);
+    }
+    expect([...(await events().heads()).keys()]).toEqual(expect.arrayContaining(awkwardNames));
+  });
+
+  it("blanks a repository's events, keeping number, time and key", async () => {
+    await events().append('gone', [event(1, { key: 'task:gone', actor: 'ann' })]);
+    await events().append('gone/too', [event(1)]);
+    expect(await events().blank({ repo: 'gone' })).toEqual(['gone']);
+    const blank = { seq: 1, at: 1_001, key: 'task:gone', event: { type: 'erased' } };
+    expect(await events().read('gone', 0, 10)).toEqual([blank]);
+    expect((await events().latest(['task:gone'])).get('task:gone')).toEqual({ ...blank, stream: 'gone' });
+    expect(await events().read('gone/too', 0, 10)).toEqual([event(1)]);
+    expect(await events().blank({ repo: 'gone' })).toEqual([]);
+  });
+
+  it("blanks an actor's events in every repository, but not the audit log", async () => {
+    const left = range(1_200).map((seq) => event(seq, { actor: seq === 2 ? 'stays' : 'left' }));
+    for (const stream of ['one', 'two', organisationStream]) await events().append(stream, left);
+    expect((await events().blank({ actor: 'left' })).sort()).toEqual(['one', 'two']);
+    const kept = (await events().read('two', 0, 2_000)).filter(({ event }) => event.type !== 'erased');
+    expect(kept).toEqual([left[1]]);
+    expect(await events().read(organisationStream, 0, 2_000)).toEqual(left);
+  });
+}
