@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { economizer } from '../harness/cli';
+import { economizer, economizerJson } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
 
 /** A home folder with so many Claude Code conversations of one request each. */
@@ -31,6 +31,18 @@ describe('economizer replay', () => {
     expect(stdout).toMatch(/Tool pruning +unknown.*--catalog defaults/s);
     expect(stderr).toMatch(/skipped: .*notes\.json is no transcript/);
     expect(readdirSync(env.HOME)).toEqual(['.claude']);
+  });
+
+  it('counts tokens for a model that has no price, and dollars once it is given one', async () => {
+    const { env } = homeWith(7, 'home-made');
+    const unpriced = await economizer(['replay', '--catalog', 'defaults'], { env });
+    expect(unpriced.stdout).toMatch(/Spent +unknown.*Would have saved +[\d.]+K tokens.*--prices FILE/s);
+
+    const prices = join(env.HOME, 'prices.json');
+    writeFileSync(prices, JSON.stringify([{ model: 'home-*', from: '2026-01-01', perMillion: { input: 2, output: 8 } }]));
+    const priced = await economizerJson(['replay', '--catalog', 'defaults', '--prices', prices], { env });
+    expect(priced.costUsd).toBeCloseTo(14);
+    expect(priced.savedUsd.tools).toBeCloseTo((priced.tokensPruned * 2) / 1e6, 9);
   });
 
   it('says what to do where there is no history', async () => {

@@ -5,7 +5,7 @@ import type { CatalogTool } from '@economizer/contracts/trace';
 import { type Warmth, withLifetime } from '@economizer/ledger/cache/lifetime';
 import { isMainRequest, savedUsd, upperBoundUsd, withInjectedTokens, withToolTokens } from '@economizer/ledger/computed/rewrites';
 import type { Pricing } from '@economizer/ledger/prices';
-import { freshClass } from '@economizer/ledger/usage';
+import { freshClass, promptTokens } from '@economizer/ledger/usage';
 import { interventionsOf } from '@economizer/loops/replay';
 import { attemptsOf } from '@economizer/skills/detectors/commands';
 import { detect, wasteIn } from '@economizer/skills/detectors/detect';
@@ -37,6 +37,7 @@ export interface SkillEffect {
 export interface Appraisal {
   /** Signed. Tools and cache are computed; skills and loops are upper bounds. Null is unknown. */
   savedUsd: { tools: number | null; skills: number; loops: number; cache: number | null };
+  tokensPruned: number;
   /** The masked tools that the run called. */
   missedTools: string[];
   skills: SkillEffect[];
@@ -71,11 +72,16 @@ export function appraise(task: Digest, start: Start): Appraisal {
       loops: upperBoundUsd(turnsWhere(told, (number) => number > lastTurn), pricing),
       cache: task.turns.some(isUntimedWrite) ? null : savedUsd(task.turns, cached, pricing),
     },
+    tokensPruned: promptsOf(cached) - promptsOf(pruned),
     missedTools,
     skills,
     redirected: interventions.some(({ action }) => action === 'redirect'),
     stopped: lastTurn < Infinity,
   };
+}
+
+function promptsOf(turns: readonly Turn[]): number {
+  return turns.reduce((sum, { usage }) => sum + promptTokens(usage), 0);
 }
 
 /** What another lifetime would cost depends on the pauses between requests. */

@@ -39,7 +39,7 @@ describe('--catalog', () => {
   });
 
   it.each([
-    ['{"tools": [', /no list of tools.*Write it as JSON/s],
+    ['{"tools": [', /cannot be used.*Write it as JSON/s],
     [[{ name: 'Bash', tokens: -1 }], /\[0\]\.tokens/],
     [[{ tokens: 1 }], /needs a name/],
     [{ gemini: tools }, /List them under: claude-code, codex/],

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { limits } from '@economizer/contracts/limits';
 import { nameSchema } from '@economizer/contracts/names';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
 import { defaultCatalog, toolKey } from '@economizer/tools/agents/known';
-import { whyUnreadable } from '@economizer/traces/history/files';
 import { z } from 'zod';
+import { readJsonFile } from './json-file';
 
 /** By agent: the tools of tasks that record none. */
 export type Catalogs = ReadonlyMap<string, CatalogTool[]>;
@@ -51,28 +50,12 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function readJson(file: string): unknown {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(file);
-  } catch (error) {
-    throw new Error(`The catalog ${file} ${whyUnreadable(error)}.`, { cause: error });
-  }
-  // Windows PowerShell saves UTF-16. The decoder drops either byte order mark.
-  return JSON.parse(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
-}
-
 function parse(file: string): CatalogTool[] | Map<string, CatalogTool[]> {
-  try {
-    const value = readJson(file);
+  const shape = '[{"name": "Workflow", "tokens": 1333}, …], or such a list under each agent\'s name';
+  return readJsonFile(file, shape, (value) => {
     if (!isObject(value) || 'tools' in value) return toolsIn(value);
     return new Map(Object.entries(value).map(([agent, tools]) => [agent.toLowerCase(), toolsIn(tools)]));
-  } catch (error) {
-    if (!(error instanceof z.ZodError || error instanceof SyntaxError)) throw error;
-    const fault = error instanceof z.ZodError ? z.prettifyError(error).split('\n✖')[0] : error.message;
-    const shape = '[{"name": "Workflow", "tokens": 1333}, …], or such a list under each agent\'s name';
-    throw new Error(`The catalog ${file} is no list of tools: ${fault ?? ''}\nWrite it as JSON: ${shape}.`, { cause: error });
-  }
+  });
 }
 
 function calledByAgent(tasks: readonly TracePart[]): Map<string, Set<string>> {

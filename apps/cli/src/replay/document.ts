@@ -13,6 +13,8 @@ export type Section = { title: string } & ({ header: string[]; rows: string[][] 
 
 const many = (amount: number, one: string, more = `${one}s`): string => `${count(amount)} ${amount === 1 ? one : more}`;
 
+const compact = (amount: number): string => amount.toLocaleString('en', { notation: 'compact' });
+
 /** A loss too small to show must not read as -$0.00. */
 const money = (usd: number | null): string => dollars(usd !== null && Math.abs(usd) < 0.005 ? 0 : usd);
 
@@ -23,8 +25,13 @@ function shareOf(usd: number | null, { costUsd }: Totals): string {
 
 function figuresOf(result: ReplayResult): Document['figures'] {
   const { tokens, costUsd } = result;
-  const all = (tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output).toLocaleString('en', { notation: 'compact' });
+  const prompts = tokens.input + tokens.cacheRead + tokens.cacheWrite;
+  const assumed = result.catalog === undefined ? '' : ' and assumed tools';
   const saving = (kind: (typeof basis)[Lever], label: string, how: string): Document['figures'][number] => {
+    if (costUsd === null && kind === 'computed' && result.tokensPruned > 0) {
+      const detail = `${percent(result.tokensPruned / prompts)} of prompt tokens, in tool definitions; no price is known`;
+      return { label, value: `${compact(result.tokensPruned)} tokens`, detail };
+    }
     if (costUsd === null) return { label, value: 'unknown', detail: 'no price is known for these models' };
     const usd = savingBy(kind, result.savedUsd);
     const isPartial = kind === 'computed' && result.tasksWithoutCatalog + result.tasksWithoutTimes > 0;
@@ -32,8 +39,8 @@ function figuresOf(result: ReplayResult): Document['figures'] {
     return { label, value: money(usd), detail: `${shareOf(usd, result)}, ${how}` };
   };
   return [
-    { label: 'Spent', value: money(costUsd), detail: `at list prices, on ${all} tokens in ${many(result.requests, 'request')}` },
-    saving('computed', 'Would have saved', 'computed from the recorded requests'),
+    { label: 'Spent', value: money(costUsd), detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${compact(prompts + tokens.output)} tokens in ${many(result.requests, 'request')}` },
+    saving('computed', 'Would have saved', `computed from the recorded requests${assumed}`),
     saving('upper bound', 'Might have saved too', 'an upper bound: it depends on how the agent reacts'),
   ];
 }
@@ -101,23 +108,17 @@ function skillsOf(repos: readonly RepoResult[]): Section[] {
 }
 
 function policiesOf(repos: readonly RepoResult[]): Section[] {
-  let above = '';
-  const maskCell = (mask: string): string => {
-    const cell = mask.includes(',') && mask === above ? 'as above' : mask || 'none';
-    above = mask;
-    return cell;
-  };
-  const rows = repos.flatMap(({ repo, policies }) =>
-    policies
-      .filter(({ maskedTools, turnBudget, cacheLifetime }) => maskedTools.length > 0 || (turnBudget ?? cacheLifetime) !== null)
-      .map((policy) => [
-        repo,
-        scopeName(policy),
-        policy.turnBudget === null ? '-' : count(policy.turnBudget),
-        policy.cacheLifetime ?? '-',
-        maskCell(policy.maskedTools.join(', ')),
-      ]),
-  );
+  const policies = repos
+    .flatMap(({ repo, policies }) => policies.map((policy) => ({ ...policy, repo, mask: policy.maskedTools.join(', ') })))
+    .filter(({ mask, turnBudget, cacheLifetime }) => mask !== '' || (turnBudget ?? cacheLifetime) !== null)
+    .sort((a, b) => scopeName(a).localeCompare(scopeName(b)));
+  const rows = policies.map((policy, index) => [
+    policy.repo,
+    scopeName(policy),
+    policy.turnBudget === null ? '-' : count(policy.turnBudget),
+    policy.cacheLifetime ?? '-',
+    policy.maskedTools.length > 1 && policy.mask === policies[index - 1]?.mask ? 'as above' : policy.mask || 'none',
+  ]);
   const header = ['Repository', 'Agent', 'Turn budget', 'Cache', 'Masked tools'];
   return rows.length > 0 ? [{ title: 'What the next task would get', header, rows }] : [];
 }
@@ -134,7 +135,7 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
     ],
     [result.tasksWithoutTimes > 0, `The times of ${many(result.tasksWithoutTimes, 'task')} are not recorded, so what a cache lifetime saves there is unknown.`],
     [result.catalog !== undefined, 'Where a transcript records no tools, pruning rests on the assumed ones (--catalog).'],
-    [result.unpricedRequests > 0, `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${many(result.unpricedRequests, 'request')}.`],
+    [result.unpricedRequests > 0, `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${many(result.unpricedRequests, 'request')}. --prices FILE gives one.`],
     [inferred > 0, `The outcome of ${many(inferred, 'task')} is inferred: resolved means that it ended with no failing check. --labels gives real ones.`],
     [
       true,

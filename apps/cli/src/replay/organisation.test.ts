@@ -1,5 +1,6 @@
 import type { Preset } from '@economizer/contracts/settings';
 import type { TraceEvent, TracePart } from '@economizer/contracts/trace';
+import { presetSettings } from '@economizer/policy/settings';
 import { taskCalling, type ToolUse } from '../../../../test/harness/tool-use';
 import { replayAll } from './organisation';
 
@@ -9,7 +10,7 @@ const recorded = (times: number, tools: string[] = ['Bash'], use: ToolUse = {}) 
 const replay = (repos: Record<string, TracePart[]>, preset: Preset = 'default') =>
   replayAll(
     Object.entries(repos).map(([repo, tasks]) => ({ repo, tasks })),
-    { preset, catalogs: new Map() },
+    { settings: presetSettings(preset), catalogs: new Map() },
     () => undefined,
   );
 
@@ -30,6 +31,7 @@ describe('replay', () => {
     const result = replay({ shop: recorded(8) });
     expect(result.costUsd! * 1e6).toBeCloseTo(8 * requestCost);
     expect(result.savedUsd.tools! * 1e6).toBeCloseTo(coldSaving + 2 * warmSaving);
+    expect(result.tokensPruned).toBe(3 * 2343);
     expect(result.curve.map(({ computedUsd }) => Math.sign(computedUsd))).toEqual([0, 0, 0, 0, 0, -1, -1, -1]);
   });
 

@@ -1,8 +1,7 @@
 import type { Learner } from '@economizer/contracts/learner';
-import type { Preset } from '@economizer/contracts/settings';
+import type { Settings } from '@economizer/contracts/settings';
 import type { TracePart } from '@economizer/contracts/trace';
 import { learners } from '@economizer/policy/learners';
-import { presetSettings } from '@economizer/policy/settings';
 import type { History } from '@economizer/traces/history/history';
 import type { Catalogs } from './catalog';
 import { type Priors, RepositoryReplay } from './repository';
@@ -32,10 +31,9 @@ function pool(replays: readonly RepositoryReplay[]): Priors {
 /** Runs every task through the learners, each under the policy that the tasks before it gave. */
 export function replayAll(
   repos: History['repos'],
-  { preset, catalogs }: { preset: Preset; catalogs: Catalogs },
+  { settings, catalogs }: { settings: Settings; catalogs: Catalogs },
   advance: () => void,
 ): Replayed {
-  const settings = presetSettings(preset);
   const total = new Tally();
   const replays = repos.map(({ repo, tasks }) => ({ replay: new RepositoryReplay(repo, settings, catalogs, total), tasks }));
   const all = replays.map(({ replay }) => replay);
@@ -57,7 +55,7 @@ export function replayAll(
 
   return {
     ...total.totals(),
-    preset,
+    preset: settings.preset,
     basis,
     controlShare: settings.ledger.controlShare,
     agents: [...new Set(tasks.map(({ part }) => part.task.agent))].sort(),

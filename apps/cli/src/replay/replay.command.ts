@@ -10,6 +10,7 @@ export function registerReplay(program: Command): void {
     .option('--labels <file>', 'outcomes, as JSON: {"file name up to its first dot": true if resolved}')
     .addOption(new Option('--preset <name>', 'the rules to replay').choices(['default', 'paper']).default('default'))
     .option('--catalog <file>', "the tools offered, where transcripts do not say; `defaults` assumes each agent's own")
+    .option('--prices <file>', 'your own prices, as the setting ledger.prices takes them')
     .option('--repo <key>', 'take all tasks as this repository')
     .option('--html <file>', 'also write the report as one page that can be passed on')
     .option('--json', 'print JSON')

@@ -1,10 +1,13 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
-import type { Preset } from '@economizer/contracts/settings';
+import { ledgerSettingsSchema } from '@economizer/contracts/ledger';
+import type { Preset, Settings } from '@economizer/contracts/settings';
+import { presetSettings } from '@economizer/policy/settings';
 import { fileProblemLines, read } from '../import/read';
 import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 import { readCatalogs } from './catalog';
+import { readJsonFile } from './json-file';
 import { replayAll } from './organisation';
 import { renderPage } from './page';
 import type { ReplayResult } from './result';
@@ -14,6 +17,7 @@ export interface ReplayOptions extends JsonOption {
   labels?: string;
   preset: Preset;
   catalog?: string;
+  prices?: string;
   repo?: string;
   html?: string;
 }
@@ -26,6 +30,7 @@ const noHistory =
   'made-up history with `economizer demo`.';
 
 export function replay(paths: string[], options: ReplayOptions): void {
+  const settings = settingsOf(options);
   const { repos, skipped, warnings } = read(paths, options);
   const problems = fileProblemLines({ skipped, warnings });
   process.stderr.write(problems.slice(0, problemsShown).join(''));
@@ -36,12 +41,20 @@ export function replay(paths: string[], options: ReplayOptions): void {
   const tasks = repos.flatMap((each) => each.tasks);
   const catalogs = options.catalog === undefined ? new Map() : readCatalogs(options.catalog, tasks);
   const bar = new Progress('Replaying', tasks.length);
-  const replayed = replayAll(repos, { preset: options.preset, catalogs }, () => bar.advance());
+  const replayed = replayAll(repos, { settings, catalogs }, () => bar.advance());
   bar.clear();
 
-  const result: ReplayResult = { ...replayed, catalog: options.catalog, skipped, warnings };
+  const result: ReplayResult = { ...replayed, catalog: options.catalog, prices: options.prices, skipped, warnings };
   report(options, result, renderTerminal);
   if (options.html !== undefined) writePage(options.html, result);
+}
+
+function settingsOf({ preset, prices: file }: ReplayOptions): Settings {
+  const settings = presetSettings(preset);
+  if (file === undefined) return settings;
+  const shape = '[{"model": "name*", "from": "2026-01-01", "perMillion": {"input": 5, "cacheRead": 0.5, "output": 25}}, …]';
+  const prices = readJsonFile(file, shape, (value) => ledgerSettingsSchema.shape.prices.parse(value));
+  return { ...settings, ledger: { ...settings.ledger, prices } };
 }
 
 function writePage(file: string, result: ReplayResult): void {

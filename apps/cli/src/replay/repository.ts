@@ -2,7 +2,7 @@ import type { Actor, Digest } from '@economizer/contracts/digest';
 import { type Learner, type LearnerName, priorGroup } from '@economizer/contracts/learner';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
-import type { TracePart } from '@economizer/contracts/trace';
+import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
 import type { Cached } from '@economizer/ledger/cache/lifetime';
 import { warmthAfter } from '@economizer/ledger/cache/warmth';
 import { isMainRequest } from '@economizer/ledger/computed/rewrites';
@@ -26,7 +26,9 @@ export type Priors = ReadonlyMap<LearnerName, ReadonlyMap<string, unknown>>;
 const actor: Actor = { id: 'replay', trusted: true };
 
 /** A conversation keeps the policy that it started with. */
-interface Conversation extends Pick<Start, 'policy' | 'skills' | 'catalog' | 'opening'> {
+interface Conversation extends Pick<Start, 'policy' | 'skills' | 'opening'> {
+  /** The tools that its transcript names. */
+  recorded: CatalogTool[];
   /** The tool learner sees it with all its tools, as it would a control. */
   audit: boolean;
   cached?: Start['warmth']['conversation'];
@@ -76,12 +78,14 @@ export class RepositoryReplay {
     const key = `${task.agent} ${task.conversation}`;
     const conversation = this.conversations.get(key) ?? this.open(task, group, priors);
     this.conversations.set(key, conversation);
-    conversation.catalog = task.catalog ?? conversation.catalog;
+    // A later prompt may record only the tools that are new.
+    if (task.catalog) conversation.recorded = [...new Map([...conversation.recorded, ...task.catalog].map((tool) => [tool.name, tool])).values()];
+    const catalog = conversation.recorded.length > 0 ? conversation.recorded : this.catalogs.get(task.agent);
 
     const pricing = pricingOf(task, this.settings.ledger);
     const warmth = { conversation: conversation.cached, shared: group.shared };
     const newMask = group.masks.size < group.masks.add(conversation.policy.maskedTools.join('\n')).size;
-    const appraisal = appraise(task, { ...conversation, newMask, warmth, pricing });
+    const appraisal = appraise(task, { ...conversation, catalog, newMask, warmth, pricing });
     const costs = costsOf(task, pricing);
     for (const tally of [this.tally, this.total]) tally.add(task, costs, appraisal);
     this.note(appraisal);
@@ -89,7 +93,7 @@ export class RepositoryReplay {
     ({ conversation: conversation.cached, shared: group.shared } = warmthAfter(warmth, task));
     const first = task.turns.find(isMainRequest);
     conversation.opening ??= first && promptSize(first);
-    this.memory.add({ type: 'task-closed', digest: asObserved(task, conversation) }, task.startedAt);
+    this.memory.add({ type: 'task-closed', digest: asObserved({ ...task, catalog }, conversation) }, task.startedAt);
     this.sections.clear();
   }
 
@@ -133,7 +137,7 @@ export class RepositoryReplay {
     return group;
   }
 
-  private open({ agent, environment, workload }: Digest, group: Group, priors: Priors): Conversation {
+  private open({ environment, workload }: Digest, group: Group, priors: Priors): Conversation {
     const policy = this.policyFor({ ...group.audience, environment, workload }, priors);
     const skills = this.memory
       .state(detectorEvaluator)
@@ -141,7 +145,7 @@ export class RepositoryReplay {
       .filter((fact) => policy.skills.some(({ id }) => id === fact.id));
     group.conversations += 1;
     const audit = policy.controlShare > 0 && group.conversations % Math.round(1 / policy.controlShare) === 0;
-    return { policy, skills, audit, catalog: this.catalogs.get(agent) };
+    return { policy, skills, audit, recorded: [] };
   }
 
   private note({ skills, missedTools }: Appraisal): void {
@@ -158,12 +162,12 @@ export class RepositoryReplay {
 }
 
 /** Live, a run cannot call a masked tool, so only a re-audit may teach that the tool is needed. */
-function asObserved(task: Digest, { policy, catalog, audit }: Conversation): Digest {
+function asObserved(task: Digest, { policy, audit }: Conversation): Digest {
   const hidden = new Set(audit ? [] : policy.maskedTools.map((name) => toolKey(task.agent, name)));
   const isShown = (name: string): boolean => !hidden.has(toolKey(task.agent, name));
   return {
     ...task,
-    catalog: catalog?.filter(({ name }) => isShown(name)),
+    catalog: task.catalog?.filter(({ name }) => isShown(name)),
     calls: task.calls.filter(({ tool }) => isShown(tool)),
   };
 }

@@ -21,6 +21,8 @@ const noCounts = {
   resolvedRunsStopped: 0,
   /** Nothing says which tools they were offered, so what a mask saves there is unknown. */
   tasksWithoutCatalog: 0,
+  /** Prompt tokens that masks would have taken from the requests. */
+  tokensPruned: 0,
   tasksNeedingMaskedTool: 0,
   tasksExercisingSkill: 0,
   tasksContradictingSkill: 0,
@@ -37,7 +39,7 @@ export const basis = { tools: 'computed', skills: 'upper bound', loops: 'upper b
 
 export type Totals = typeof noCounts & {
   tokens: { input: number; cacheRead: number; cacheWrite: number; output: number };
-  /** At list prices. Null is unknown, here and below. */
+  /** Null is unknown, here and below. */
   costUsd: number | null;
   savedUsd: Record<Lever, number | null>;
 };
@@ -91,8 +93,9 @@ export interface Replayed extends Totals {
 }
 
 export interface ReplayResult extends Replayed {
-  /** The `--catalog` given. */
+  /** The `--catalog` and `--prices` given. */
   catalog?: string;
+  prices?: string;
   skipped: FileProblem[];
   warnings: FileProblem[];
 }
@@ -131,6 +134,7 @@ export class Tally {
     counts.resolvedRunsRedirected += Number(resolved && redirected);
     counts.resolvedRunsStopped += Number(resolved && stopped);
     counts.tasksWithoutCatalog += Number(savedUsd.tools === null);
+    counts.tokensPruned += appraisal.tokensPruned;
     counts.tasksNeedingMaskedTool += Number(appraisal.missedTools.length > 0);
     counts.tasksExercisingSkill += Number(skills.some(({ exercised }) => exercised));
     counts.tasksContradictingSkill += Number(skills.some(({ contradicted }) => contradicted));
