@@ -109,7 +109,7 @@ function skillEffect({ steps }: Digest, { id, detector }: Start['skills'][number
   const attempts = attemptsOf(steps);
   const findings = detect(detector, attempts);
   const before = spared.size;
-  const contradicted = (findings?.contradicted.length ?? 0) > 0;
+  const contradicted = findings?.contradicted !== undefined;
   if (findings?.needed && !contradicted) {
     for (const { step } of wasteIn(detector, attempts)) spared.add(steps[step]?.turn ?? -1);
   }
