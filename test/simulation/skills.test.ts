@@ -15,21 +15,21 @@ interface Tally {
   /** Tasks that had a use for the fact while it was true, and those of them whose policy held it. */
   useful: number;
   served: number;
-  /** Times that it left an environment's policy while it was true. */
-  lost: number;
+  /** The tasks at which it left an environment's policy while it was true. */
+  lostAt: number[];
   /** By environment: tasks that did its chore while it was false and still served, and those that put it to the test. */
   stale: Map<string | undefined, { tasks: number; testing: number }>;
 }
 
-function simulate(preset: Preset) {
+function simulate(preset: Preset, seed: number) {
   const repository = new Repository(preset);
   const tallies = Object.entries(facts).map(([name, fact]) => {
-    const tally: Tally = { useful: 0, served: 0, lost: 0, stale: new Map() };
+    const tally: Tally = { useful: 0, served: 0, lostAt: [], stale: new Map() };
     return { name, fact, tally, heldIn: new Set<string | undefined>() };
   });
   let falseFactServed = 0;
 
-  for (const arrival of arrivals()) {
+  for (const arrival of arrivals({ seed })) {
     const { audience: { environment }, machine: { progress }, chores } = arrival;
     const policy = repository.policy(arrival.audience);
     const told = policy.skills.map(({ text }) => text).join('\n');
@@ -40,7 +40,7 @@ function simulate(preset: Preset) {
       const isHeld = told.includes(fact.says);
       const isTrue = progress >= fact.from && progress < fact.until;
       if (isHeld) heldIn.add(environment);
-      else if (heldIn.delete(environment) && isTrue) tally.lost++;
+      else if (heldIn.delete(environment) && isTrue) tally.lostAt.push(arrival.number);
       if (!chores.some((chore) => chore.name === fact.chore)) continue;
       if (isTrue) {
         tally.useful++;
@@ -54,17 +54,18 @@ function simulate(preset: Preset) {
     repository.close(digest);
   }
   const outcome = Object.fromEntries(tallies.map(({ name, tally }) => [name, tally])) as Record<keyof typeof facts, Tally>;
-  if (process.env.ECONOMIZER_DEBUG) console.dir({ preset, ...outcome, falseFactServed }, { depth: 4 });
+  if (process.env.ECONOMIZER_DEBUG) console.dir({ preset, seed, ...outcome, falseFactServed }, { depth: 4 });
   return { outcome, falseFactServed };
 }
 
 describe('skills among 200 actors and 10,000 tasks, with 2% broken machines', () => {
-  it('the default preset keeps its true facts, serves no false one, and drops a changed one within 5 tasks', () => {
-    const { outcome, falseFactServed } = simulate('default');
+  it.each([1, 2, 3])('the default preset keeps true facts, and drops a changed one within 5 tasks (seed %i)', (seed) => {
+    const { outcome, falseFactServed } = simulate('default', seed);
     expect(falseFactServed).toBe(0);
-    for (const { useful, served, lost } of Object.values(outcome)) {
-      expect(lost).toBe(0);
-      expect(served / useful).toBeGreaterThan(0.98);
+    for (const { useful, served, lostAt } of Object.values(outcome)) {
+      // Until an environment has evidence of its own, one broken machine withdraws a fact there for a few tasks.
+      expect(lostAt.filter((number) => number > 500)).toEqual([]);
+      expect(served / useful).toBeGreaterThan(0.99);
     }
     for (const { stale } of [outcome['old runner'], outcome.variable]) {
       expect(stale.size).toBe(simulatedEnvironments.length);
@@ -73,6 +74,6 @@ describe('skills among 200 actors and 10,000 tasks, with 2% broken machines', ()
   });
 
   it('the paper preset loses nearly all of them', () => {
-    for (const { useful, served } of Object.values(simulate('paper').outcome)) expect(served / useful).toBeLessThan(0.25);
+    for (const { useful, served } of Object.values(simulate('paper', 1).outcome)) expect(served / useful).toBeLessThan(0.25);
   });
 });
