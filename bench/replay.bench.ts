@@ -21,7 +21,8 @@ for (const folder of process.argv.slice(1)) {
 
 /** Median seconds of two Node processes, which take turns so that both meet the same load. */
 async function race(ours: string[], theirs: string[], env = cleanEnvironment()): Promise<[number, number]> {
-  const time = (args: string[]): Promise<number> => seconds(() => execFileSync(process.execPath, args, { env, stdio: 'pipe' }));
+  const time = (args: string[]): Promise<number> =>
+    seconds(() => execFileSync(process.execPath, args, { env, stdio: 'pipe' }));
   const samples: [number[], number[]] = [[], []];
   for (let round = 0; round < rounds; round++) {
     samples[0].push(await time(ours));
@@ -37,7 +38,12 @@ async function againstCcusage(set: 'claude-code' | 'codex', command: string, pla
   cpSync(folder, join(home, place), { recursive: true });
   const theirs = [ccusagePath, command, 'daily', '--json', '--offline'];
   const [value, baseline] = await race([cliPath, 'replay', '--json'], theirs, cleanEnvironment({ HOME: home }));
-  return { what: `replay of the ${set} set`, value, unit: 's', baseline: { what: 'ccusage 20.0.24, totals only', value: baseline } };
+  return {
+    what: `replay of the ${set} set`,
+    value,
+    unit: 's',
+    baseline: { what: 'ccusage 20.0.24, totals only', value: baseline },
+  };
 }
 
 export default {

@@ -9,11 +9,21 @@ function homeWith(conversations: number, model = 'claude-sonnet-4-5') {
   const folder = join(HOME, '.claude', 'projects', 'shop');
   mkdirSync(folder, { recursive: true });
   for (let number = 0; number < conversations; number++) {
-    const common = { sessionId: `s${number}`, cwd: '/src/shop', version: '2.1.358', timestamp: `2026-06-01T10:0${number}:00Z` };
+    const common = {
+      sessionId: `s${number}`,
+      cwd: '/src/shop',
+      version: '2.1.358',
+      timestamp: `2026-06-01T10:0${number}:00Z`,
+    };
     const usage = { input_tokens: 1_000_000, output_tokens: 0 };
     const lines = [
       { ...common, type: 'user', uuid: `u${number}`, message: { role: 'user', content: 'A private question' } },
-      { ...common, type: 'assistant', uuid: `a${number}`, message: { id: `m${number}`, role: 'assistant', model, usage, content: [] } },
+      {
+        ...common,
+        type: 'assistant',
+        uuid: `a${number}`,
+        message: { id: `m${number}`, role: 'assistant', model, usage, content: [] },
+      },
     ];
     writeFileSync(join(folder, `s${number}.jsonl`), lines.map((line) => JSON.stringify(line)).join('\n'));
   }
@@ -39,7 +49,10 @@ describe('economizer replay', () => {
     expect(unpriced.stdout).toMatch(/Spent +unknown.*Would have saved +[\d.]+K tokens.*--prices FILE/s);
 
     const prices = join(env.HOME, 'prices.json');
-    writeFileSync(prices, JSON.stringify([{ model: 'home-*', from: '2026-01-01', perMillion: { input: 2, output: 8 } }]));
+    writeFileSync(
+      prices,
+      JSON.stringify([{ model: 'home-*', from: '2026-01-01', perMillion: { input: 2, output: 8 } }]),
+    );
     const priced = await economizerJson(['replay', '--catalog', 'defaults', '--prices', prices], { env });
     expect(priced.costUsd).toBeCloseTo(14);
     expect(priced.savedUsd.tools).toBeCloseTo((priced.tokensPruned * 2) / 1e6, 9);

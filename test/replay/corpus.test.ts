@@ -14,13 +14,21 @@ describeWithCorpus('economizer replay on recorded runs', () => {
     ['codex', 338, 4_718, [25_125_231, 174_352_128, 0, 2_775_223]],
     ['claude-code', 33, 1_074, [2_393, 67_182_200, 3_522_721, 2_201_760]],
     ['claude-code-atif', 185, 5_150, [657_418, 139_162_093, 5_368_756, 2_287_530]],
-  ] as const)('gives the reference totals of %s, and spares its resolved runs', async (set, tasks, requests, tokens) => {
-    const result = await resultOf(set);
-    const [input, cacheRead, cacheWrite, output] = tokens;
-    expect(result).toMatchObject({ tasks, requests, tokens: { input, cacheRead, cacheWrite, output }, resolvedRunsStopped: 0 });
-    expect(result.resolvedRunsRedirected / result.resolvedRuns).toBeLessThanOrEqual(0.03);
-    expect(result.repos.reduce((sum: number, repo: any) => sum + repo.costUsd, 0)).toBeCloseTo(result.costUsd, 6);
-  });
+  ] as const)(
+    'gives the reference totals of %s, and spares its resolved runs',
+    async (set, tasks, requests, tokens) => {
+      const result = await resultOf(set);
+      const [input, cacheRead, cacheWrite, output] = tokens;
+      expect(result).toMatchObject({
+        tasks,
+        requests,
+        tokens: { input, cacheRead, cacheWrite, output },
+        resolvedRunsStopped: 0,
+      });
+      expect(result.resolvedRunsRedirected / result.resolvedRuns).toBeLessThanOrEqual(0.03);
+      expect(result.repos.reduce((sum: number, repo: any) => sum + repo.costUsd, 0)).toBeCloseTo(result.costUsd, 6);
+    },
+  );
 
   const resultOf = async (set: (typeof corpusSets)[number]) => (results[set] ??= await replay(set));
 

@@ -15,7 +15,11 @@ export const toolSettingsSchema = z.object({
     .describe('How many conversations must have been offered a tool before it is masked; the length of a streak (k).'),
   maskBelow: share.default(0.02).describe('Mask a tool whose use rate is below this.'),
   unmaskAbove: share.default(0.05).describe('Unmask a tool whose use rate is above this.'),
-  halfLife: z.number().min(1).default(50).describe('After this many more offers of a tool, a conversation counts half.'),
+  halfLife: z
+    .number()
+    .min(1)
+    .default(50)
+    .describe('After this many more offers of a tool, a conversation counts half.'),
   priorWeight: z
     .number()
     .min(0)
@@ -30,7 +34,9 @@ export const toolSettingsSchema = z.object({
     .int()
     .min(0)
     .default(0)
-    .describe('Every R-th conversation gets all tools, and keeps for good those it calls. 0 leaves it to the controls.'),
+    .describe(
+      'Every R-th conversation gets all tools, and keeps for good those it calls. 0 leaves it to the controls.',
+    ),
   forgetAfter: z.int().min(1).default(20).describe('Forget a tool that this many catalogs in a row have lacked.'),
   maskDeferred: z.boolean().default(false).describe('Also mask tools that the agent offers by name only.'),
   keepInteractive: z

@@ -23,7 +23,8 @@ export function countTask(scope: Scope, counted: Counted, task: Digest, settings
     const tool = real ? records.add(name) : undefined;
     if (!tool || counted.used.includes(key)) continue;
     counted.used.push(key);
-    if (tool.offered === tool.used || (task.prompt === 0 && offered.size > 0 && !offered.has(tool))) offer(tool, settings);
+    if (tool.offered === tool.used || (task.prompt === 0 && offered.size > 0 && !offered.has(tool)))
+      offer(tool, settings);
     tool.used += 1;
     tool.uses = Math.min(tool.weight, tool.uses + 1);
     tool.idle = tool.absent = 0;
@@ -44,7 +45,8 @@ export function countTask(scope: Scope, counted: Counted, task: Digest, settings
 function countOffers(records: Records, task: Digest, settings: ToolSettings): Set<ToolRecord> {
   const masked = task.assignment && new Set(task.assignment.applied.maskedTools.map((name) => records.keyOf(name)));
   const offered = new Set<ToolRecord>();
-  const catalog = task.catalog ?? presumedCatalog(records.scope, task).filter(({ name }) => !masked?.has(records.keyOf(name)));
+  const catalog =
+    task.catalog ?? presumedCatalog(records.scope, task).filter(({ name }) => !masked?.has(records.keyOf(name)));
 
   for (const listed of catalog) {
     const tool = records.add(listed.name);

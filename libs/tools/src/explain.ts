@@ -31,7 +31,9 @@ function reasonFor(scope: Scope, tool: ToolRecord, prior: PriorTool | undefined,
     const wait = scope.settlesAt - scope.conversations;
     if (wait > 0) return `unused; waits ${conversations(wait)} to spare the cache`;
     const { spares } = knownTool(scope.agent, tool.name);
-    return spares ? `unused, but ${spares.tool} would grow without it` : 'unused, but shares a switch with a tool that stays';
+    return spares
+      ? `unused, but ${spares.tool} would grow without it`
+      : 'unused, but shares a switch with a tool that stays';
   }
   if (settings.evidence === 'streak') {
     return tool.idle === 0 ? 'called in the last conversation' : `uncalled for ${conversations(tool.idle)} in a row`;
@@ -67,19 +69,17 @@ export function explainScope(scope: Scope, rules: MaskRules): Omit<ToolScope, 'l
   const { agent, mode, workload } = scope;
   const priors = priorsFor(scope, rules);
   const tools = scope.tools
-    .map(
-      (tool): ToolRow => ({
-        name: tool.name,
-        tokens: loadedTokens(agent, tool),
-        deferred: tool.deferred,
-        offered: tool.offered,
-        used: tool.used,
-        useRate: useRate(tool, priors.get(tool), rules.settings),
-        masked: tool.masked,
-        restored: isRestored(agent, tool.name, rules.restored),
-        reason: reasonFor(scope, tool, priors.get(tool), rules),
-      }),
-    )
+    .map((tool): ToolRow => ({
+      name: tool.name,
+      tokens: loadedTokens(agent, tool),
+      deferred: tool.deferred,
+      offered: tool.offered,
+      used: tool.used,
+      useRate: useRate(tool, priors.get(tool), rules.settings),
+      masked: tool.masked,
+      restored: isRestored(agent, tool.name, rules.restored),
+      reason: reasonFor(scope, tool, priors.get(tool), rules),
+    }))
     .sort((a, b) => Number(b.masked) - Number(a.masked) || (b.tokens ?? 0) - (a.tokens ?? 0));
   const removed = tokensRemoved(agent, scope.tools, maskOf(scope));
   return { agent, mode, workload, conversations: scope.conversations, tokensRemoved: removed, tools };

@@ -63,7 +63,8 @@ describe('masks by use rate', () => {
 
   it('counts a conversation once, with the calls of all its prompts', () => {
     const lever = toolLever('default');
-    for (let prompt = 0; prompt < 9; prompt++) lever.run(1, prompt > 3 ? ['Agent'] : [], { conversation: 'long', prompt });
+    for (let prompt = 0; prompt < 9; prompt++)
+      lever.run(1, prompt > 3 ? ['Agent'] : [], { conversation: 'long', prompt });
     expect(rowOf(lever, 'Agent')).toMatchObject({ offered: 1, used: 1 });
     expect(rowOf(lever, 'Workflow')).toMatchObject({ offered: 1, used: 0, masked: false });
   });
@@ -73,7 +74,8 @@ describe('masks by use rate', () => {
     const before = digestCalling(['Bash'], { conversation: 'cut' });
     const digest = digestCalling(['Bash', 'Agent'], { conversation: 'cut' });
     lever.add({ type: 'task-closed', digest: before });
-    for (let times = 0; times < 2; times++) lever.add({ type: 'task-corrected', digest, before: { calls: before.calls } });
+    for (let times = 0; times < 2; times++)
+      lever.add({ type: 'task-corrected', digest, before: { calls: before.calls } });
     expect(rowOf(lever, 'Agent')).toMatchObject({ offered: 6, used: 1, masked: false });
   });
 
@@ -120,7 +122,10 @@ describe('the catalog', () => {
 
   it('unmasks a tool that an upgrade defers', () => {
     const lever = masking();
-    lever.run(1, [], { catalog: smallCatalog.map((tool) => ({ ...tool, deferred: tool.name === 'Agent' })), ...control });
+    lever.run(1, [], {
+      catalog: smallCatalog.map((tool) => ({ ...tool, deferred: tool.name === 'Agent' })),
+      ...control,
+    });
     expect(lever.mask()).toEqual(['Workflow']);
   });
 
@@ -177,7 +182,8 @@ describe("the organisation's prior", () => {
     lever.run(times, tools, { catalog, ...control });
     return lever.memory.section(toolStats);
   };
-  const priorOf = (...sections: ReturnType<typeof sectionAfter>[]) => new Map(toolStats.priors!(sections)).get('headless/claude-code');
+  const priorOf = (...sections: ReturnType<typeof sectionAfter>[]) =>
+    new Map(toolStats.priors!(sections)).get('headless/claude-code');
 
   it('pools repositories, counts a busy one as 20 conversations, and leaves out what only one has', () => {
     const own = [...smallCatalog, { name: 'mcp__secret__tool', tokens: 9 }];

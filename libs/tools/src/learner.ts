@@ -8,7 +8,17 @@ import { countTask } from './evidence';
 import { explainChange } from './explain';
 import { decideMask, isAudit, maskOf, type MaskRules, uncalledTools } from './mask';
 import { poolPriors, ratesOf } from './prior';
-import { capacity, type Counted, findScope, newScope, type PriorTool, type Scope, type ScopeKey, type ToolShapes, type ToolState } from './state';
+import {
+  capacity,
+  type Counted,
+  findScope,
+  newScope,
+  type PriorTool,
+  type Scope,
+  type ScopeKey,
+  type ToolShapes,
+  type ToolState,
+} from './state';
 
 export const toolStats: Learner<ToolShapes> = {
   name: 'tool-stats',
@@ -63,7 +73,9 @@ export function rulesFor(state: ToolState, scope: ScopeKey, settings: ToolSettin
 
 /** A decision for every agent replaces those for one. */
 function covers(decision: ToolChoice, earlier: ToolChoice): boolean {
-  return decision.tool.toLowerCase() === earlier.tool.toLowerCase() && (decision.agent ?? earlier.agent) === earlier.agent;
+  return (
+    decision.tool.toLowerCase() === earlier.tool.toLowerCase() && (decision.agent ?? earlier.agent) === earlier.agent
+  );
 }
 
 /** A run that failed before its model could call anything says nothing about tools. */

@@ -44,7 +44,8 @@ describe('the paper preset', () => {
   it('gives the judge the tools that were never called, and nothing in a re-audit', () => {
     const lever = toolLever('paper');
     const audience = { repo: 'github.com/acme/shop', agent: 'claude-code', mode: 'headless' as const };
-    const judged = () => toolsFor(lever.memory.section(toolStats), { audience, settings: lever.settings, prior: undefined }).uncalled;
+    const judged = () =>
+      toolsFor(lever.memory.section(toolStats), { audience, settings: lever.settings, prior: undefined }).uncalled;
     lever.run(1, ['Agent']);
     expect(judged()).toEqual(['Workflow']);
     expect(lever.serve().relevanceJudge).toBe(true);

@@ -13,7 +13,10 @@ const rounded = (rate: number): number => Math.round(rate * 100) / 100;
 
 export function ratesOf(scope: Scope): PriorTool[] {
   return scope.tools
-    .filter((tool) => tool.offered > 0 && !tool.core && (knownTool(scope.agent, tool.name).role ?? 'interactive') === 'interactive')
+    .filter(
+      (tool) =>
+        tool.offered > 0 && !tool.core && (knownTool(scope.agent, tool.name).role ?? 'interactive') === 'interactive',
+    )
     .map(({ name, offered, uses, weight, deferred }) => ({
       name,
       offered: Math.min(offered, mostCounted),

@@ -23,7 +23,11 @@ export function isRestored(agent: string, name: string, restored: readonly ToolC
 }
 
 /** Why no evidence and no judge may mask a tool, if that is so. */
-export function protectionOf({ agent, mode }: ScopeKey, tool: Tool, { settings, restored }: Rules): Protection | undefined {
+export function protectionOf(
+  { agent, mode }: ScopeKey,
+  tool: Tool,
+  { settings, restored }: Rules,
+): Protection | undefined {
   const role = tool.core ? 'core' : knownTool(agent, tool.name).role;
   if (role && role !== 'interactive') return role;
   if (isRestored(agent, tool.name, restored)) return 'restored';

@@ -3,7 +3,13 @@ import type { Decisions } from '@economizer/contracts/policy';
 import type { Detector } from '@economizer/contracts/skills';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import { type Warmth, withLifetime } from '@economizer/ledger/cache/lifetime';
-import { isMainRequest, savedUsd, upperBoundUsd, withInjectedTokens, withToolTokens } from '@economizer/ledger/computed/rewrites';
+import {
+  isMainRequest,
+  savedUsd,
+  upperBoundUsd,
+  withInjectedTokens,
+  withToolTokens,
+} from '@economizer/ledger/computed/rewrites';
 import type { Pricing } from '@economizer/ledger/prices';
 import { freshClass, promptTokens } from '@economizer/ledger/usage';
 import { interventionsOf } from '@economizer/loops/replay';
@@ -54,7 +60,8 @@ export function appraise(task: Digest, start: Start): Appraisal {
   const missedTools = task.calls.map(({ tool }) => tool).filter((tool) => mask.has(toolKey(task.agent, tool)));
   const removed = removedTokens(task, start);
   // A run that needed a masked tool would have gone another way, so it earns nothing.
-  const pruned = removed && missedTools.length === 0 ? withToolTokens(start.newMask ? coldStart(cached) : cached, -removed) : cached;
+  const pruned =
+    removed && missedTools.length === 0 ? withToolTokens(start.newMask ? coldStart(cached) : cached, -removed) : cached;
 
   const injected = start.skills.reduce((sum, { text }) => sum + tokensOf(text), 0);
   const told = withInjectedTokens(pruned, injected, start.opening);
@@ -63,13 +70,19 @@ export function appraise(task: Digest, start: Start): Appraisal {
 
   const interventions = interventionsOf(task.steps, policy.guard);
   const lastTurn = interventions.find(({ action }) => action === 'stop')?.turn ?? Infinity;
-  const sparedUsd = upperBoundUsd(turnsWhere(told, (number) => spared.has(number) && number <= lastTurn), pricing);
+  const sparedUsd = upperBoundUsd(
+    turnsWhere(told, (number) => spared.has(number) && number <= lastTurn),
+    pricing,
+  );
 
   return {
     savedUsd: {
       tools: removed === null ? null : savedUsd(cached, pruned, pricing),
       skills: sparedUsd + savedUsd(pruned, told, pricing),
-      loops: upperBoundUsd(turnsWhere(told, (number) => number > lastTurn), pricing),
+      loops: upperBoundUsd(
+        turnsWhere(told, (number) => number > lastTurn),
+        pricing,
+      ),
       cache: task.turns.some(isUntimedWrite) ? null : savedUsd(task.turns, cached, pricing),
     },
     tokensPruned: promptsOf(cached) - promptsOf(pruned),

@@ -5,7 +5,10 @@ import { taskCalling } from '../../../../test/harness/tool-use';
 import { readCatalogs } from './catalog';
 
 const tasks = [taskCalling(['Bash']), taskCalling(['exec_command'], { agent: 'codex' })];
-const tools = [{ name: 'Bash', tokens: 900 }, { name: 'Monitor', tokens: 1800, deferred: true }];
+const tools = [
+  { name: 'Bash', tokens: 900 },
+  { name: 'Monitor', tokens: 1800, deferred: true },
+];
 
 function read(content: unknown) {
   const file = join(scratchFolder(), 'tools.json');

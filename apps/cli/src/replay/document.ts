@@ -9,7 +9,9 @@ export interface Document {
   sections: Section[];
 }
 
-export type Section = { title: string } & ({ header: string[]; rows: string[][] } | { items: { text: string; detail?: string }[] });
+export type Section = { title: string } & (
+  { header: string[]; rows: string[][] } | { items: { text: string; detail?: string }[] }
+);
 
 const many = (amount: number, one: string, more = `${one}s`): string => `${count(amount)} ${amount === 1 ? one : more}`;
 
@@ -35,11 +37,16 @@ function figuresOf(result: ReplayResult): Document['figures'] {
     if (costUsd === null) return { label, value: 'unknown', detail: 'no price is known for these models' };
     const usd = savingBy(kind, result.savedUsd);
     const isPartial = kind === 'computed' && result.tasksWithoutCatalog + result.tasksWithoutTimes > 0;
-    if (isPartial && usd === 0) return { label, value: 'unknown', detail: 'these transcripts record too little; see the notes' };
+    if (isPartial && usd === 0)
+      return { label, value: 'unknown', detail: 'these transcripts record too little; see the notes' };
     return { label, value: money(usd), detail: `${shareOf(usd, result)}, ${how}` };
   };
   return [
-    { label: 'Spent', value: money(costUsd), detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${compact(prompts + tokens.output)} tokens in ${many(result.requests, 'request')}` },
+    {
+      label: 'Spent',
+      value: money(costUsd),
+      detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${compact(prompts + tokens.output)} tokens in ${many(result.requests, 'request')}`,
+    },
     saving('computed', 'Would have saved', `computed from the recorded requests${assumed}`),
     saving('upper bound', 'Might have saved too', 'an upper bound: it depends on how the agent reacts'),
   ];
@@ -50,7 +57,11 @@ function leversOf(result: ReplayResult): Section {
     ['tools', 'Tool pruning', `${many(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
     ['cache', 'Cache lifetime', `${many(result.tasksWithDearerCache, 'task')} cost more`],
     ['skills', 'Skills', `${many(result.tasksContradictingSkill, 'task')} contradicted a skill`],
-    ['loops', 'Loop guard', `${many(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`],
+    [
+      'loops',
+      'Loop guard',
+      `${many(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`,
+    ],
   ];
   return {
     title: 'By lever',
@@ -109,7 +120,9 @@ function skillsOf(repos: readonly RepoResult[]): Section[] {
 
 function policiesOf(repos: readonly RepoResult[]): Section[] {
   const policies = repos
-    .flatMap(({ repo, policies }) => policies.map((policy) => ({ ...policy, repo, mask: policy.maskedTools.join(', ') })))
+    .flatMap(({ repo, policies }) =>
+      policies.map((policy) => ({ ...policy, repo, mask: policy.maskedTools.join(', ') })),
+    )
     .filter(({ mask, turnBudget, cacheLifetime }) => mask !== '' || (turnBudget ?? cacheLifetime) !== null)
     .sort((a, b) => scopeName(a).localeCompare(scopeName(b)));
   const rows = policies.map((policy, index) => [
@@ -126,17 +139,37 @@ function policiesOf(repos: readonly RepoResult[]): Section[] {
 function notesOf(result: ReplayResult, hiddenRepos: number): Section {
   const inferred = result.tasks - result.labelledRuns;
   const notes: [applies: boolean, note: string][] = [
-    [hiddenRepos > 0, `${many(hiddenRepos, 'cheaper repository is', 'cheaper repositories are')} in the totals only. --html and --json show all.`],
-    [result.repos.every(({ tasks }) => tasks <= 5), 'Most rules wait for five tasks in a repository, and none here has more.'],
+    [
+      hiddenRepos > 0,
+      `${many(hiddenRepos, 'cheaper repository is', 'cheaper repositories are')} in the totals only. --html and --json show all.`,
+    ],
+    [
+      result.repos.every(({ tasks }) => tasks <= 5),
+      'Most rules wait for five tasks in a repository, and none here has more.',
+    ],
     [
       result.tasksWithoutCatalog > 0,
       `The tools of ${many(result.tasksWithoutCatalog, 'task')} are not recorded, so what pruning saves there is unknown. ` +
-        (result.catalog === 'defaults' ? 'Give them with --catalog FILE.' : "--catalog defaults assumes the agents' default tools."),
+        (result.catalog === 'defaults'
+          ? 'Give them with --catalog FILE.'
+          : "--catalog defaults assumes the agents' default tools."),
     ],
-    [result.tasksWithoutTimes > 0, `The times of ${many(result.tasksWithoutTimes, 'task')} are not recorded, so what a cache lifetime saves there is unknown.`],
-    [result.catalog !== undefined, 'Where a transcript records no tools, pruning rests on the assumed ones (--catalog).'],
-    [result.unpricedRequests > 0, `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${many(result.unpricedRequests, 'request')}. --prices FILE gives one.`],
-    [inferred > 0, `The outcome of ${many(inferred, 'task')} is inferred: resolved means that it ended with no failing check. --labels gives real ones.`],
+    [
+      result.tasksWithoutTimes > 0,
+      `The times of ${many(result.tasksWithoutTimes, 'task')} are not recorded, so what a cache lifetime saves there is unknown.`,
+    ],
+    [
+      result.catalog !== undefined,
+      'Where a transcript records no tools, pruning rests on the assumed ones (--catalog).',
+    ],
+    [
+      result.unpricedRequests > 0,
+      `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${many(result.unpricedRequests, 'request')}. --prices FILE gives one.`,
+    ],
+    [
+      inferred > 0,
+      `The outcome of ${many(inferred, 'task')} is inferred: resolved means that it ended with no failing check. --labels gives real ones.`,
+    ],
     [
       true,
       'Each task saw only what earlier ones taught, and no model was asked. A replay cannot show how an agent would have reacted' +
@@ -154,6 +187,12 @@ export function documentOf(result: ReplayResult, mostRepos = Infinity): Document
   return {
     summary: `${tasks} in ${many(result.repos.length, 'repository', 'repositories')}, replayed with the ${result.preset} preset`,
     figures: figuresOf(result),
-    sections: [leversOf(result), repositoriesOf(repos), ...skillsOf(repos), ...policiesOf(repos), notesOf(result, result.repos.length - repos.length)],
+    sections: [
+      leversOf(result),
+      repositoriesOf(repos),
+      ...skillsOf(repos),
+      ...policiesOf(repos),
+      notesOf(result, result.repos.length - repos.length),
+    ],
   };
 }

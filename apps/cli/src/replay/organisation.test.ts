@@ -42,13 +42,19 @@ describe('replay', () => {
 
   it('counts a call of a masked tool as harm, until a conversation of the control group shows the need', () => {
     const [repo] = replay({ shop: [...recorded(6), ...recorded(6, ['Agent'])] }).repos;
-    expect(repo).toMatchObject({ tasksNeedingMaskedTool: 4, missedTools: ['Agent'], policies: [{ maskedTools: ['Workflow'] }] });
+    expect(repo).toMatchObject({
+      tasksNeedingMaskedTool: 4,
+      missedTools: ['Agent'],
+      policies: [{ maskedTools: ['Workflow'] }],
+    });
   });
 
   it('lets a repository learn from the earlier tasks of others, never from their later ones', () => {
     const early = recorded(1);
     const [one, other, late] = [recorded(3), recorded(3), recorded(1)];
-    const saved = Object.fromEntries(replay({ early, late, one, other }).repos.map(({ repo, savedUsd }) => [repo, savedUsd.tools]));
+    const saved = Object.fromEntries(
+      replay({ early, late, one, other }).repos.map(({ repo, savedUsd }) => [repo, savedUsd.tools]),
+    );
     expect(saved.early).toBe(0);
     expect(saved.late * 1e6).toBeCloseTo(coldSaving);
   });

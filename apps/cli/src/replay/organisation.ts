@@ -13,7 +13,9 @@ const curvePoints = 100;
 const repositoriesPooledPerTask = 4;
 
 /** All tasks by time, with each repository's in their own order. Undated ones take turns. */
-function interleaved(repos: readonly { replay: RepositoryReplay; tasks: TracePart[] }[]): { replay: RepositoryReplay; part: TracePart }[] {
+function interleaved(
+  repos: readonly { replay: RepositoryReplay; tasks: TracePart[] }[],
+): { replay: RepositoryReplay; part: TracePart }[] {
   return repos
     .flatMap(({ replay, tasks }) => {
       let at = 0;
@@ -35,7 +37,10 @@ export function replayAll(
   advance: () => void,
 ): Replayed {
   const total = new Tally();
-  const replays = repos.map(({ repo, tasks }) => ({ replay: new RepositoryReplay(repo, settings, catalogs, total), tasks }));
+  const replays = repos.map(({ repo, tasks }) => ({
+    replay: new RepositoryReplay(repo, settings, catalogs, total),
+    tasks,
+  }));
   const all = replays.map(({ replay }) => replay);
   const tasks = interleaved(replays);
   const curve: CurvePoint[] = [];
@@ -48,7 +53,11 @@ export function replayAll(
     if (isEvery(all.length / repositoriesPooledPerTask)) priors = pool(all);
     if (isEvery(tasks.length / curvePoints)) {
       const { savedUsd } = total;
-      curve.push({ tasks: done, computedUsd: savingBy('computed', savedUsd), upperBoundUsd: savingBy('upper bound', savedUsd) });
+      curve.push({
+        tasks: done,
+        computedUsd: savingBy('computed', savedUsd),
+        upperBoundUsd: savingBy('upper bound', savedUsd),
+      });
     }
     advance();
   });

@@ -46,7 +46,9 @@ function bodyOf(section: Section): Markup {
   const { title, header, rows } = section;
   const classes = header.map((_, column) => (rows.every((row) => isFigure(row[column] ?? '')) ? 'number' : 'text'));
   const head = header.map((cell, column) => markup`<th scope="col" class="${classes[column] ?? ''}">${cell}</th>`);
-  const body = rows.map((row) => markup`<tr>${row.map((cell, column) => markup`<td class="${classes[column] ?? ''}">${cell}</td>`)}</tr>\n`);
+  const body = rows.map(
+    (row) => markup`<tr>${row.map((cell, column) => markup`<td class="${classes[column] ?? ''}">${cell}</td>`)}</tr>\n`,
+  );
   return markup`<div class="scroll" tabindex="0" role="region" aria-label="${title}"><table><tr>${head}</tr>${body}</table></div>`;
 }
 
@@ -58,7 +60,9 @@ function chartOf(curve: readonly CurvePoint[]): Content {
   if (!last || high - low < 0.01) return '';
   const y = (usd: number): string => ((100 * (high - usd)) / (high - low)).toFixed(2);
   const points = (usd: (point: CurvePoint) => number): string =>
-    [`0,${y(0)}`, ...curve.map((point) => `${((100 * point.tasks) / last.tasks).toFixed(2)},${y(usd(point))}`)].join(' ');
+    [`0,${y(0)}`, ...curve.map((point) => `${((100 * point.tasks) / last.tasks).toFixed(2)},${y(usd(point))}`)].join(
+      ' ',
+    );
   return markup`<h2>Saving, task by task</h2>
 <p><span class="sure">━ computed, ${dollars(last.computedUsd)}</span> &emsp; <span class="bound">┅ with the upper bounds, ${dollars(atMost(last))}</span></p>
 <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="The saving so far, after each task">

@@ -34,7 +34,8 @@ export function replay(paths: string[], options: ReplayOptions): void {
   const { repos, skipped, warnings } = read(paths, options);
   const problems = fileProblemLines({ skipped, warnings });
   process.stderr.write(problems.slice(0, problemsShown).join(''));
-  if (problems.length > problemsShown) process.stderr.write(`… and ${problems.length - problemsShown} more; --json lists all.\n`);
+  if (problems.length > problemsShown)
+    process.stderr.write(`… and ${problems.length - problemsShown} more; --json lists all.\n`);
   if (repos.length === 0) throw new Error(paths.length > 0 ? 'No task to replay was found there.' : noHistory);
   if (!paths.every(existsSync)) process.exitCode = 1;
 
@@ -52,7 +53,8 @@ export function replay(paths: string[], options: ReplayOptions): void {
 function settingsOf({ preset, prices: file }: ReplayOptions): Settings {
   const settings = presetSettings(preset);
   if (file === undefined) return settings;
-  const shape = '[{"model": "name*", "from": "2026-01-01", "perMillion": {"input": 5, "cacheRead": 0.5, "output": 25}}, …]';
+  const shape =
+    '[{"model": "name*", "from": "2026-01-01", "perMillion": {"input": 5, "cacheRead": 0.5, "output": 25}}, …]';
   const prices = readJsonFile(file, shape, (value) => ledgerSettingsSchema.shape.prices.parse(value));
   return { ...settings, ledger: { ...settings.ledger, prices } };
 }
@@ -67,7 +69,9 @@ function writePage(file: string, result: ReplayResult): void {
     writeFileSync(file, page);
   } catch (error) {
     const { code = 'failed' } = error as NodeJS.ErrnoException;
-    throw new Error(`${file} could not be written (${code}). Give --html a file in a folder that exists.`, { cause: error });
+    throw new Error(`${file} could not be written (${code}). Give --html a file in a folder that exists.`, {
+      cause: error,
+    });
   }
   process.stderr.write(`Wrote ${printable(file)}.\n`);
 }

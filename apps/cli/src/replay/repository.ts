@@ -79,7 +79,10 @@ export class RepositoryReplay {
     const conversation = this.conversations.get(key) ?? this.open(task, group, priors);
     this.conversations.set(key, conversation);
     // A later prompt may record only the tools that are new.
-    if (task.catalog) conversation.recorded = [...new Map([...conversation.recorded, ...task.catalog].map((tool) => [tool.name, tool])).values()];
+    if (task.catalog)
+      conversation.recorded = [
+        ...new Map([...conversation.recorded, ...task.catalog].map((tool) => [tool.name, tool])).values(),
+      ];
     const catalog = conversation.recorded.length > 0 ? conversation.recorded : this.catalogs.get(task.agent);
 
     const pricing = pricingOf(task, this.settings.ledger);

@@ -161,5 +161,8 @@ export function costsOf({ turns }: Digest, pricing: Pricing): (number | null)[] 
 
 /** The known savings with this basis, together. */
 export function savingBy(kind: (typeof basis)[Lever], savedUsd: Totals['savedUsd']): number {
-  return (Object.keys(basis) as Lever[]).reduce((sum, lever) => sum + (basis[lever] === kind ? (savedUsd[lever] ?? 0) : 0), 0);
+  return (Object.keys(basis) as Lever[]).reduce(
+    (sum, lever) => sum + (basis[lever] === kind ? (savedUsd[lever] ?? 0) : 0),
+    0,
+  );
 }

@@ -15,7 +15,10 @@ const nextSteps: [command: string, purpose: string][] = [
 /** Breaks text at spaces, and indents every line after the first. */
 function wrapped(text: string, indent: number): string {
   const width = Math.max(30, Math.min(process.stdout.isTTY ? process.stdout.columns : Infinity, widestText) - indent);
-  const lines = printable(text).replace(/\s+/g, ' ').match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'g')) ?? [];
+  const lines =
+    printable(text)
+      .replace(/\s+/g, ' ')
+      .match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'g')) ?? [];
   return lines.join(`\n${' '.repeat(indent)}`);
 }
 
@@ -33,7 +36,10 @@ export function renderTerminal(result: ReplayResult): string {
   const width = Math.max(...figures.map(({ value }) => value.length));
   return [
     [wrapped(summary, 0)],
-    figures.map(({ label, value, detail }) => `  ${label.padEnd(22)}${paint('bold', value.padStart(width))}  ${paint('dim', detail)}`),
+    figures.map(
+      ({ label, value, detail }) =>
+        `  ${label.padEnd(22)}${paint('bold', value.padStart(width))}  ${paint('dim', detail)}`,
+    ),
     ...sections.map((section) => [heading(section.title), ...bodyOf(section)]),
     [heading('Next'), ...nextSteps.map(([command, purpose]) => `  ${command.padEnd(27)}${paint('dim', purpose)}`)],
   ]

@@ -3,7 +3,9 @@ import { examples } from '../terminal/text';
 import type { ToolsOptions } from './tools';
 
 export function registerTools(program: Command): void {
-  const tools = program.command('tools').description("Show which of an agent's tools are masked and why, or restore one.");
+  const tools = program
+    .command('tools')
+    .description("Show which of an agent's tools are masked and why, or restore one.");
   const subcommand = (usage: string, description: string, isDefault = false): Command =>
     tools
       .command(usage, { isDefault })

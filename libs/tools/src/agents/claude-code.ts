@@ -29,7 +29,12 @@ export const claudeCode: Profile = {
     Workflow: { purpose: 'runs a script that directs many subagents', tokens: 1333 },
     ScheduleWakeup: { purpose: 'resumes the conversation later', tokens: 1073 },
     ReportFindings: { purpose: 'reports the findings of a code review', tokens: 552 },
-    Skill: { purpose: 'loads packaged instructions or a slash command', tokens: 398, listing: 1605, spares: { tool: 'Workflow', tokens: 4200 } },
+    Skill: {
+      purpose: 'loads packaged instructions or a slash command',
+      tokens: 398,
+      listing: 1605,
+      spares: { tool: 'Workflow', tokens: 4200 },
+    },
     Monitor: { purpose: 'watches the output of a background process', tokens: 1888, deferred: true },
     CronCreate: { purpose: 'schedules a recurring prompt', tokens: 1253, deferred: true },
     CronDelete: { purpose: 'cancels a scheduled prompt', tokens: 97, deferred: true },

@@ -35,16 +35,35 @@ describe("the agents' default tools", () => {
   });
 
   it("keep all of Codex's subagent tools if one is used, and those that it has no switch for", () => {
-    const catalog = ['exec', 'collaboration.spawn_agent', 'collaboration.wait_agent', 'clock.sleep', 'list_mcp_resources'];
+    const catalog = [
+      'exec',
+      'collaboration.spawn_agent',
+      'collaboration.wait_agent',
+      'clock.sleep',
+      'list_mcp_resources',
+    ];
     const use = { catalog: catalog.map((name) => ({ name, tokens: 100 })) };
     expect(maskAfterIdleRuns('codex', use, ['collaborationspawn_agent'])).toEqual(['clock.sleep']);
-    expect(maskAfterIdleRuns('codex', use)).toEqual(['clock.sleep', 'collaboration.spawn_agent', 'collaboration.wait_agent']);
+    expect(maskAfterIdleRuns('codex', use)).toEqual([
+      'clock.sleep',
+      'collaboration.spawn_agent',
+      'collaboration.wait_agent',
+    ]);
   });
 });
 
 describe('any other harness', () => {
   it('keeps the tools whose names or calls show them to be core', () => {
-    const names = ['runTerminalCommand', 'read_file', 'str_replace_editor', 'Write', 'finish', 'zap', 'constructor', 'mcp__db__exec'];
+    const names = [
+      'runTerminalCommand',
+      'read_file',
+      'str_replace_editor',
+      'Write',
+      'finish',
+      'zap',
+      'constructor',
+      'mcp__db__exec',
+    ];
     const use = { agent: 'own', catalog: names.map((name) => ({ name })) };
     const lever = toolLever('default');
     lever.run(1, ['zap'], { ...use, kind: 'edit' });

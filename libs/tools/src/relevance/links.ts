@@ -4,7 +4,8 @@ export const maskedLink = '[link into this repository]';
 const mirrors = /^(?:raw\.githubusercontent\.com|api\.github\.com\/repos)\//;
 
 /** Pull requests, issues, commits and files, as GitHub, GitLab, Bitbucket and Gitea spell them. */
-const pages = /^\/(?:-\/)?(?:pulls?|pull-requests|merge_requests|issues|commits?|compare|blob|blame|tree|raw|src|files|contents)(?:[/?#]|$)/;
+const pages =
+  /^\/(?:-\/)?(?:pulls?|pull-requests|merge_requests|issues|commits?|compare|blob|blame|tree|raw|src|files|contents)(?:[/?#]|$)/;
 
 /**
  * The task without its links to the repository's own pull requests, issues, commits and files. Most tasks cite some as

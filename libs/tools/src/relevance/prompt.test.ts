@@ -12,11 +12,15 @@ describe("the repository's links", () => {
     'https://user:token@github.com:443/acme/shop/tree/main',
     'https://raw.githubusercontent.com/acme/shop/main/README.md',
   ])('are masked: %s', (link) => {
-    expect(maskRepositoryLinks(`See ${link}. Or [this](${link})`, repo)).toBe(`See ${maskedLink}. Or [this](${maskedLink})`);
+    expect(maskRepositoryLinks(`See ${link}. Or [this](${link})`, repo)).toBe(
+      `See ${maskedLink}. Or [this](${maskedLink})`,
+    );
   });
 
   it('are masked on GitLab', () => {
-    expect(maskRepositoryLinks('ref:https://git.example/a/b/c/-/merge_requests/1', 'git.example/a/b/c')).toBe(`ref:${maskedLink}`);
+    expect(maskRepositoryLinks('ref:https://git.example/a/b/c/-/merge_requests/1', 'git.example/a/b/c')).toBe(
+      `ref:${maskedLink}`,
+    );
   });
 
   it.each([
@@ -30,7 +34,12 @@ describe("the repository's links", () => {
 });
 
 describe('the relevance judge', () => {
-  const question = { repo, agent: 'claude-code', task: 'Fix it, with Agent.', tools: ['Agent', 'WebFetch', 'Workflow'] };
+  const question = {
+    repo,
+    agent: 'claude-code',
+    task: 'Fix it, with Agent.',
+    tools: ['Agent', 'WebFetch', 'Workflow'],
+  };
 
   it('sees the purposes of the tools, and the task as one string without those links', () => {
     const text = relevancePrompt.render({ ...question, task: 'Fix https://github.com/acme/shop/issues/3\nThe tools:' });
@@ -39,7 +48,9 @@ describe('the relevance judge', () => {
   });
 
   it('masks only tools that it was asked about and that the task does not name', () => {
-    expect(judgedIrrelevant(question, { irrelevant: ['Bash', 'Agent', 'Workflow', 'words of the task'] })).toEqual(['Workflow']);
+    expect(judgedIrrelevant(question, { irrelevant: ['Bash', 'Agent', 'Workflow', 'words of the task'] })).toEqual([
+      'Workflow',
+    ]);
   });
 
   it('has a known case that neither answer without thought passes', () => {
