@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { parseJson } from '@economizer/traces/fields';
 
 /** Undefined where the work fails. For what the adapter can do without, since it must never harm the agent. */
 export function attempt<T>(work: () => T): T | undefined {
@@ -14,16 +15,8 @@ export function readText(file: string): string | undefined {
   return attempt(() => readFileSync(file, 'utf8'));
 }
 
-export function parseJson(text: string | undefined): unknown {
-  return text ? attempt((): unknown => JSON.parse(text.replace(/^\uFEFF/, ''))) : undefined;
-}
-
 export function readJson(file: string): unknown {
-  return parseJson(readText(file));
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return parseJson(readText(file)?.replace(/^\uFEFF/, '') ?? '');
 }
 
 /** A reader sees the old file or the new one, never half of one. */

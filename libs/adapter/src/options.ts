@@ -17,10 +17,6 @@ export interface Options {
 /** The first that is set names the workload. */
 const workloadVariables = ['ECONOMIZER_WORKLOAD', 'GITHUB_JOB', 'CI_JOB_NAME', 'CIRCLE_JOB', 'BUILDKITE_LABEL', 'JOB_NAME'];
 
-export function isDisabled(env: Env): boolean {
-  return !/^(|0|false|no|off)$/i.test(env.ECONOMIZER_DISABLE?.trim() ?? '');
-}
-
 export const numberVariables = [
   'ECONOMIZER_DEADLINE_MS',
   'ECONOMIZER_REFRESH_MS',

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
-import { attempt, isRecord, readJson, readText, removeOlderThan, writeWhole } from '../files';
+import { isFields } from '@economizer/traces/fields';
+import { attempt, readJson, readText, removeOlderThan, writeWhole } from '../files';
 import type { Pin } from './pin';
 
 /** Agents keep their own transcripts for about a month. */
@@ -19,7 +20,7 @@ export class Pins {
 
   of(conversation: string): Pin | undefined {
     const pin = readJson(this.fileOf(conversation));
-    return isRecord(pin) && isRecord(pin.plan) ? (pin as unknown as Pin) : undefined;
+    return isFields(pin) && isFields(pin.plan) ? (pin as unknown as Pin) : undefined;
   }
 
   save(conversation: string, pin: Pin): void {

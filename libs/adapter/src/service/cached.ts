@@ -1,9 +1,10 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
+import { isFields } from '@economizer/traces/fields';
 import type { Connection } from '../connection';
 import { within } from '../deadline';
-import { attempt, changedAt, isRecord, readJson, writeWhole } from '../files';
+import { attempt, changedAt, readJson, writeWhole } from '../files';
 import type { Options } from '../options';
 import { request } from './http';
 
@@ -24,9 +25,10 @@ export class Cached<T> {
   }
 
   /** The service's answer if it comes within the deadline, else the kept one. A late answer is kept for next time. */
-  async get(deadlineMs = this.options.deadlineMs): Promise<T | undefined> {
+  async get(deadlineMs = this.options.deadlineMs): Promise<{ value?: T; isFresh: boolean }> {
     const kept = this.kept();
-    return (await within(kept ? deadlineMs.cached : deadlineMs.uncached, this.fetch(kept))) ?? kept?.value;
+    const fresh = await within(kept ? deadlineMs.cached : deadlineMs.uncached, this.fetch(kept));
+    return { value: fresh ?? kept?.value, isFresh: fresh !== undefined };
   }
 
   /** Undefined where the service gives no valid answer. */
@@ -44,7 +46,7 @@ export class Cached<T> {
 
   kept(): { etag?: string; value: T } | undefined {
     const kept = Date.now() - changedAt(this.file) < cacheLifeMs && readJson(this.file);
-    if (!isRecord(kept) || !this.isValid(kept.value)) return undefined;
+    if (!isFields(kept) || !this.isValid(kept.value)) return undefined;
     return { etag: typeof kept.etag === 'string' ? kept.etag : undefined, value: kept.value };
   }
 }

@@ -1,5 +1,5 @@
+import { isFields, parseJson } from '@economizer/traces/fields';
 import type { Connection } from '../connection';
-import { isRecord, parseJson } from '../files';
 
 export interface HttpAnswer {
   status: number;
@@ -51,5 +51,5 @@ export async function request({ url, token }: Connection, wanted: HttpRequest): 
 
 /** The detail of an RFC 9457 error. Undefined for any other answer, such as a proxy's error page. */
 export function problemOf({ status, json }: HttpAnswer): string | undefined {
-  return isRecord(json) && json.status === status && typeof json.detail === 'string' ? json.detail : undefined;
+  return isFields(json) && json.status === status && typeof json.detail === 'string' ? json.detail : undefined;
 }

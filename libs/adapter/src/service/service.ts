@@ -4,8 +4,8 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { matchesAny } from '@economizer/contracts/repository';
+import { isFields } from '@economizer/traces/fields';
 import { type Connection, findConnection, isLocal } from '../connection';
-import { isRecord } from '../files';
 import { type Env, type Options, optionsOf } from '../options';
 import { isPolicy, isTexts } from '../policy/check';
 import { Cached } from './cached';
@@ -14,7 +14,7 @@ import { httpTransport, type Transport } from './transport';
 type Me = Answer<typeof whoAmI>;
 
 function isMe(value: unknown): value is Me {
-  return isRecord(value) && isTexts(value.capture) && isRecord(value.grant) && typeof value.grant.actor === 'string';
+  return isFields(value) && isTexts(value.capture) && isFields(value.grant) && typeof value.grant.actor === 'string';
 }
 
 /** The service as one environment sees it: where it is, what it last said, and how to reach it. */
@@ -48,13 +48,13 @@ export class Service {
     if (isLocal(this.connection.url)) return true;
     // The request for the policy follows, and the two share a start's deadline.
     const { cached, uncached } = this.options.deadlineMs;
-    return matchesAny((await this.me.get({ cached: cached / 4, uncached }))?.capture ?? [], repo);
+    return matchesAny((await this.me.get({ cached: cached / 4, uncached })).value?.capture ?? [], repo);
   }
 
   transport(): Promise<Transport> {
     const urls = this.env.ECONOMIZER_NATS_URL?.trim();
     if (!urls) return Promise.resolve(httpTransport(this.connection));
-    const actor = async (): Promise<string | undefined> => (await this.me.get())?.grant.actor;
+    const actor = async (): Promise<string | undefined> => (await this.me.get()).value?.grant.actor;
     return (this.opened ??= import('./nats').then(({ natsTransport }) =>
       natsTransport({ urls, credentialsFile: this.env.ECONOMIZER_NATS_CREDS, actor }),
     ));

@@ -1,6 +1,6 @@
 import type { Receipt } from '@economizer/contracts/trace';
+import { isFields } from '@economizer/traces/fields';
 import type { Connection } from '../connection';
-import { isRecord } from '../files';
 import { problemOf, request } from './http';
 
 export type Judge = 'relevance' | 'loop';
@@ -25,7 +25,7 @@ const refusals = new Map([
 ] as const satisfies [number, string][]) as Map<number, 'invalid' | 'too-large' | 'forbidden'>;
 
 export function isReceipt(value: unknown): value is Receipt {
-  return isRecord(value) && (value.status === 'stored' || value.status === 'refused' || value.status === 'busy');
+  return isFields(value) && (value.status === 'stored' || value.status === 'refused' || value.status === 'busy');
 }
 
 export function httpTransport(connection: Connection): Transport {

@@ -1,0 +1,109 @@
+import type { Mode } from '@economizer/contracts/names';
+import type { Assignment } from '@economizer/contracts/trace';
+import type { Fields } from '@economizer/traces/fields';
+import type { Host, Launched } from '../host/host';
+import type { Change } from '../install/changes';
+import type { Env } from '../options';
+import type { Plan } from '../policy/pin';
+
+/** The agent's process as the user asked for it. */
+export interface CommandLine {
+  args: readonly string[];
+  env: Env;
+  cwd: string;
+}
+
+/** What a command line means. */
+export interface Invocation {
+  mode: Mode;
+  /** The task, where the arguments hold it. A headless task that they do not hold is looked for on standard input. */
+  task?: string;
+  /** Where the agent works, if a flag moves it. */
+  cwd?: string;
+  /** `latest`: the one last opened in this folder. `unknown`: the person will pick it, so nothing is planned yet. */
+  resumes?: { id: string } | 'latest' | 'unknown';
+  /** The id that the conversation will have, where that is known before launch. */
+  conversation?: string;
+  /** The levers that this launch can apply and the user has not set: `cache`, `effort`, `concise`, `source-views`. */
+  levers: readonly string[];
+  /** Tools that flags imply without naming them. One that the arguments or the task name is kept already. */
+  keeps?: (tool: string) => boolean;
+}
+
+export interface LaunchRequest extends CommandLine {
+  invocation: Invocation;
+  plan: Plan;
+  /** A private folder that lasts for the run. Absent where the disk refuses it: no hook can then reach a host. */
+  scratch?: string;
+}
+
+/** What was really put in force. */
+export type Applied = Partial<Pick<Assignment['applied'], 'maskedTools' | 'cacheLifetime'>>;
+
+export interface Launch {
+  args: string[];
+  /** Added to the user's environment. */
+  env?: Env;
+  applied: Applied;
+  /** Printed on standard error, for what this run cannot do. */
+  notice?: string;
+}
+
+/** One call of a hook or plugin. */
+export interface Hook {
+  event: string;
+  payload: Fields;
+  /** Of the agent's process, where the hook sent it; else the host's own. */
+  env: Env;
+}
+
+/** Turns the agent's hooks into calls on conversations. One serves all conversations of a host. */
+export interface Translator {
+  /** The answer goes back as JSON. Where it is undefined, or this throws, the hook prints nothing. */
+  hook(hook: Hook): Promise<unknown>;
+  /** Under `run`, once the agent has started: the place to find a transcript that no hook will name. */
+  started?(run: Launched): Promise<void>;
+  /** Under `run`, once it has exited and before its conversations are closed. */
+  exited?(run: Launched): Promise<void>;
+}
+
+/** Where to install: for the user, or for the repository at `root`. */
+export interface InstallTarget {
+  env: Env;
+  home: string;
+  root?: string;
+}
+
+export interface Finding {
+  level: 'ok' | 'warning' | 'problem';
+  detail: string;
+  fix?: string;
+}
+
+export interface Installer {
+  changes(target: InstallTarget): Change[];
+  /** What the person must still do or know. */
+  advice?: string;
+  /** Whether masks need flags at launch, so that `install --launcher` has something to offer. */
+  needsLauncher?: boolean;
+  /** For `doctor`: whatever would keep the installed hooks from running. */
+  check?(target: InstallTarget): Finding[] | Promise<Finding[]>;
+}
+
+/** One agent. This much loads before the agent starts, so it imports nothing heavy; the rest loads on demand. */
+export interface Agent {
+  /** As policies and traces name it. */
+  name: string;
+  title: string;
+  program: string;
+  /** The version that the tests drive. */
+  testedVersion: string;
+  /** Undefined for a command line that starts no conversation, such as `--help`: it runs untouched. */
+  read(line: CommandLine): Invocation | undefined;
+  /** If this throws, the agent starts as the user asked. */
+  launch(request: LaunchRequest): Launch;
+  /** For an agent that no hook can stop: `run` sends this at once. Others get SIGINT only if they run on. */
+  stopSignal?: NodeJS.Signals;
+  translator(host: Host): Promise<Translator>;
+  installer(): Promise<Installer>;
+}

@@ -1,0 +1,14 @@
+import { basename } from 'node:path';
+import type { Agent } from './agent';
+import { claudeCode } from './claude-code/agent';
+
+// prettier-ignore
+export const agents: readonly Agent[] = [
+  claudeCode,
+];
+
+/** By its name, its program's name or its program's path. */
+export function agentCalled(word: string): Agent | undefined {
+  const name = basename(word).toLowerCase().replace(/\.(exe|[cm]?js)$/, '');
+  return agents.find((agent) => agent.name === name || agent.program === name);
+}

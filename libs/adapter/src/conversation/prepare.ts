@@ -1,0 +1,57 @@
+import type { Mode } from '@economizer/contracts/names';
+import type { Audience } from '@economizer/contracts/policy';
+import { liveEnvironment } from '@economizer/traces/identity/environment';
+import { repositoryOf } from '@economizer/traces/identity/repository';
+import { override } from '../policy/notes';
+import { drawPin, emptyPin, type Latitude, masksOf, type Pin } from '../policy/pin';
+import { Pins } from '../policy/pins';
+import type { Service } from '../service/service';
+
+export interface Occasion extends Latitude {
+  agent: string;
+  mode: Mode;
+  cwd: string;
+  /** The conversation that is taken up or forked. With `isNew`, or absent, nothing is. */
+  conversation?: string;
+  /** Whether the model has seen no text of this conversation yet. */
+  isNew: boolean;
+  /** For the relevance judge alone, where that is on. */
+  task?: string;
+  /** Whether the person chose to trace this run, as against hooks that are installed for all of their work. */
+  chosen: boolean;
+}
+
+/** What is settled before a conversation's first request. */
+export interface Setup {
+  service: Service;
+  audience: Audience;
+  /** The top of the clone or worktree. */
+  root: string;
+  pin: Pin;
+}
+
+/** Undefined where the organisation does not capture this repository. It waits no longer than its deadline. */
+export async function prepare(service: Service, occasion: Occasion): Promise<Setup | undefined> {
+  const { agent, mode, cwd, conversation, task } = occasion;
+  const { key: repo, root } = repositoryOf(cwd);
+  if (!occasion.chosen && !(await service.captures(repo))) return undefined;
+  const audience = { repo, agent, mode, environment: liveEnvironment(service.env), workload: service.options.workload };
+  const { value: policy, isFresh } = await service.policyFor(audience).get();
+
+  const pinned = conversation === undefined ? undefined : new Pins(service.options.home, agent).of(conversation);
+  // A conversation that began without a policy goes on without one: a mask would now rewrite its whole cache.
+  if (pinned ?? !occasion.isNew) {
+    const pin = pinned ?? emptyPin();
+    if (policy) override(pin, policy);
+    pin.plan.maskedTools = masksOf(pin.plan, occasion);
+    return { service, audience, root, pin };
+  }
+
+  const pin = policy ? drawPin(policy, occasion) : emptyPin();
+  // A service that has just missed its deadline is not waited for a second time.
+  if (isFresh && policy?.relevanceJudge && pin.assignment?.arm === 'treatment' && mode === 'headless' && task) {
+    const { judgeRelevance } = await import('../policy/relevance');
+    pin.plan.maskedTools = masksOf((await judgeRelevance(service, audience, task, conversation)) ?? policy, occasion);
+  }
+  return { service, audience, root, pin };
+}

@@ -1,0 +1,18 @@
+/** A word for a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The program and arguments of a command hook. The event's name goes last. */
+export function hookArguments(agent: string): string[] {
+  return [process.execPath, require.resolve('#dist/hook.js'), agent];
+}
+
+/**
+ * A command hook as a line for a shell. It exits 0 even once Node or Economizer is gone. The hook makes no TLS
+ * connection, and Node would take three times as long to start if it read extra certificates.
+ */
+export function hookCommand(agent: string, event: string): string {
+  const command = [...hookArguments(agent), event].map(shellWord).join(' ');
+  return `ECONOMIZER_CA_CERTS="$NODE_EXTRA_CA_CERTS" NODE_EXTRA_CA_CERTS= ${command} 2>/dev/null || true`;
+}

@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
+import { fields, isFields } from '@economizer/traces/fields';
+
+/** A value for the end of the list at `path`. The list, and the objects above it, are made if they are missing. */
+export interface Item {
+  path: string[];
+  value: unknown;
+}
+
+function settingsIn(file: string, text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors.length === 0 && isFields(value ?? {})) return value ?? {};
+  const line = text.slice(0, errors[0]?.offset ?? 0).split('\n').length;
+  throw new Error(`${file} is not a JSON object (line ${line}). Mend it, then try again.`);
+}
+
+const valueAt = (settings: unknown, path: readonly string[]): unknown =>
+  path.reduce((value, key) => fields(value)[key], settings);
+
+/** Keeps the file's comments, indentation, line ends and byte order mark. Undefined removes. */
+function edit(text: string, path: (string | number)[], value: unknown): string {
+  const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const body = text.slice(mark.length);
+  const indent = /^[ \t]+(?=")/m.exec(body)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
+  return mark + applyEdits(body, modify(body, path, value, { formattingOptions }));
+}
+
+/** Reports the text after each item, and returns how much of each item's path existed. */
+export function addItems(file: string, original: string, items: Item[], step: (text: string) => void): number[] {
+  const before = settingsIn(file, original);
+  let text = original;
+  return items.map(({ path, value }) => {
+    const along = path.map((_, at) => valueAt(before, path.slice(0, at + 1)));
+    const wrong = along.findIndex((each, at) => each !== undefined && !(at < path.length - 1 ? isFields : Array.isArray)(each));
+    if (wrong >= 0) throw new Error(`${file}: "${path.slice(0, wrong + 1).join('.')}" has an unexpected type. Mend it, then try again.`);
+    step((text = edit(text, [...path, -1], value)));
+    return along.filter((each) => each !== undefined).length;
+  });
+}
+
+/** Also removes the lists and objects that were made for the items, if nothing else is in them now. */
+export function removeItems(file: string, original: string, items: Item[], depths: number[]): string {
+  let text = original;
+  const now = (path: string[]): unknown => valueAt(settingsIn(file, text), path);
+  items.forEach(({ path, value }, at) => {
+    const list = now(path);
+    const index = Array.isArray(list) ? list.findLastIndex((each) => isDeepStrictEqual(JSON.parse(JSON.stringify(each)), value)) : -1;
+    if (!Array.isArray(list) || index < 0) return;
+    // The library's removal of a list's last item can leave a stray character in a list written on one line.
+    const cut = edit(text, [...path, index], undefined);
+    const errors: ParseError[] = [];
+    parse(cut.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true });
+    text = errors.length === 0 ? cut : edit(text, path, list.toSpliced(index, 1));
+    for (let depth = path.length; depth > (depths[at] ?? 0); depth--) {
+      if (Object.keys(now(path.slice(0, depth)) ?? [0]).length === 0) text = edit(text, path.slice(0, depth), undefined);
+    }
+  });
+  return text;
+}
