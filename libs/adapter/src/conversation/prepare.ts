@@ -28,13 +28,14 @@ export interface Setup {
   /** The top of the clone or worktree. */
   root: string;
   pin: Pin;
+  chosen: boolean;
 }
 
 /** Undefined where the organisation does not capture this repository. It waits no longer than its deadline. */
 export async function prepare(service: Service, occasion: Occasion): Promise<Setup | undefined> {
-  const { agent, mode, cwd, conversation, task } = occasion;
+  const { agent, mode, cwd, conversation, task, chosen } = occasion;
   const { key: repo, root } = repositoryOf(cwd);
-  if (!occasion.chosen && !(await service.captures(repo))) return undefined;
+  if (!chosen && !(await service.captures(repo))) return undefined;
   const audience = { repo, agent, mode, environment: liveEnvironment(service.env), workload: service.options.workload };
   const { value: policy, isFresh } = await service.policyFor(audience).get();
 
@@ -44,7 +45,7 @@ export async function prepare(service: Service, occasion: Occasion): Promise<Set
     const pin = pinned ?? emptyPin();
     if (policy) override(pin, policy);
     pin.plan.maskedTools = masksOf(pin.plan, occasion);
-    return { service, audience, root, pin };
+    return { service, audience, root, pin, chosen };
   }
 
   const pin = policy ? drawPin(policy, occasion) : emptyPin();
@@ -53,5 +54,5 @@ export async function prepare(service: Service, occasion: Occasion): Promise<Set
     const { judgeRelevance } = await import('../policy/relevance');
     pin.plan.maskedTools = masksOf((await judgeRelevance(service, audience, task, conversation)) ?? policy, occasion);
   }
-  return { service, audience, root, pin };
+  return { service, audience, root, pin, chosen };
 }

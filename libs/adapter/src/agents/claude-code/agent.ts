@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { writeWhole } from '../../files';
+import { trialValue } from '../../policy/pin';
+import type { Agent, Launch, LaunchRequest } from '../agent';
+import { flagsOf, hooksAreOff, readCommandLine } from './command-line';
+import { pluginFiles } from './plugin-files';
+import { meteredLifetime } from './settings';
+
+/** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
+function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
+  const flags = flagsOf(args);
+  const ours: string[] = [];
+  const effort = trialValue(plan, 'effort');
+  const { maskedTools, cacheLifetime } = plan;
+  const lifetime = cacheLifetime && invocation.levers.includes('cache') ? { set: cacheLifetime, otherwise: meteredLifetime } : undefined;
+
+  const isNamedByUs = !invocation.resumes || flags.has('--fork-session');
+  if (invocation.conversation && isNamedByUs && !flags.has('--session-id')) ours.push(`--session-id=${invocation.conversation}`);
+  // The user's own list and deny rules add to this one.
+  if (maskedTools.length > 0) ours.push(`--disallowedTools=${maskedTools.join(',')}`);
+  if (effort && invocation.levers.includes('effort') && /^(low|medium|high)$/.test(effort)) ours.push(`--effort=${effort}`);
+  if (scratch && !hooksAreOff(flags)) {
+    for (const [name, content] of pluginFiles()) writeWhole(join(scratch, 'plugin', name), content);
+    ours.push(`--plugin-dir=${join(scratch, 'plugin')}`);
+  }
+  return {
+    args: [...ours, ...args],
+    env: lifetime ? { CLAUDE_CODE_PROMPT_CACHE_TTL: lifetime.set } : {},
+    applied: { maskedTools, cacheLifetime: lifetime },
+    notice: flags.has('--no-session-persistence')
+      ? 'With --no-session-persistence Claude Code keeps no transcript, so this run is not traced.'
+      : undefined,
+  };
+}
+
+export const claudeCode: Agent = {
+  name: 'claude-code',
+  title: 'Claude Code',
+  program: 'claude',
+  testedVersion: '2.1.358',
+  read: readCommandLine,
+  launch,
+  translator: async (host) => new (await import('./translator')).ClaudeTranslator(host),
+  installer: async () => (await import('./installer')).installer,
+};

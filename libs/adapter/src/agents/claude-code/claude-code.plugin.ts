@@ -1,0 +1,112 @@
+// A Claude Code mod. It runs inside the agent, in a sandbox without Node, and only passes messages to the host.
+import type { Answer, Message } from './messages';
+
+/** Written above this module when the plugin is made. */
+declare const hookArguments: string[];
+
+interface Engine {
+  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<unknown> };
+  http: { fetch(url: string, init: { method: string; body: string; socketPath: string }): Promise<{ text: string }> };
+  process: { run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }> };
+  clock: { after(ms: number, then: () => void): { cancel(): void } };
+  ui: { toast(text: string): void };
+}
+
+interface Event {
+  session_id?: string;
+  tool?: string;
+  tool_use_id?: string;
+  isInteractive?: boolean;
+  agentId?: string;
+  reason?: string;
+}
+
+interface Result {
+  additionalContext?: string[];
+}
+
+type On = (event: string, hook: ($: Engine, event: Event, next: (event: Event) => Promise<Result>) => Promise<object>) => void;
+
+/** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
+const patienceMs = { start: 8_000, other: 1_000 };
+
+let socket: string | undefined;
+let conversation: string | undefined;
+let deferred: string[] = [];
+let isInteractive: boolean | undefined;
+/** The hook that follows a step does not say which of its calls failed. */
+const failed = new Set<string>();
+
+function post($: Engine, socketPath: string, event: string, payload: string, ms: number): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const timer = $.clock.after(ms, () => reject(new Error('The host did not answer.')));
+    $.http
+      .fetch(`http://economizer/claude-code/${event}`, { method: 'POST', body: `null\n${payload}`, socketPath })
+      .then(({ text }) => resolve(text), reject)
+      .finally(() => timer.cancel());
+  });
+}
+
+/** With `opens`, it goes by way of the command hook if need be, which starts a host and says where that listens. */
+async function ask($: Engine, event: string, message: Message, opens = false): Promise<Answer> {
+  const payload = JSON.stringify({ session_id: conversation, ...message, isInteractive });
+  const ms = opens ? patienceMs.start : patienceMs.other;
+  try {
+    const own = /^claude-code (.+)/s.exec((await $.env.get('ECONOMIZER_HOST')) ?? '')?.[1];
+    const known = own ?? socket;
+    let text = known ? await post($, known, event, payload, ms).catch(() => '') : '';
+    // A host that does not know the conversation answers nothing. Only the command hook can send it our environment.
+    if (!text && !own && opens) text = (await $.process.run([...hookArguments, event], { stdin: payload, timeoutMs: ms })).stdout;
+    const answer = JSON.parse(text || '{}') as Answer;
+    socket = answer.socket ?? (text ? socket : undefined);
+    if (answer.tell) $.ui.toast(answer.tell);
+    if (answer.cacheLifetime) await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', answer.cacheLifetime);
+    if (answer.deferred) deferred = answer.deferred;
+    return answer;
+  } catch {
+    return {};
+  }
+}
+
+function withAnswer(result: Result, { note, stop }: Answer): object {
+  return {
+    ...result,
+    ...(note && { additionalContext: [...(result.additionalContext ?? []), note] }),
+    ...(stop && { preventContinuation: true, stopReason: stop }),
+  };
+}
+
+export function register(on: On): void {
+  on('session.start', async (_, event, next) => {
+    isInteractive = event.isInteractive;
+    return next(event);
+  });
+  on('classic.SessionStart', async ($, event, next) => {
+    conversation = event.session_id;
+    return withAnswer(await next(event), await ask($, 'SessionStart', event, true));
+  });
+  on('classic.UserPromptSubmit', async ($, event, next) => {
+    conversation = event.session_id;
+    return withAnswer(await next(event), await ask($, 'UserPromptSubmit', event, true));
+  });
+  on('tool.describe', async (_, event, next) => {
+    const described = await next(event);
+    return deferred.includes(event.tool ?? '') ? { ...described, isDeferred: true } : described;
+  });
+  on('classic.PostToolUseFailure', async (_, event, next) => {
+    failed.add(event.tool_use_id ?? '');
+    return next(event);
+  });
+  on('classic.PostToolBatch', async ($, event: Message, next) => {
+    const calls = event.tool_calls?.map((call) => ({ ...call, is_error: failed.delete(call.tool_use_id) }));
+    return withAnswer(await next(event), await ask($, 'PostToolBatch', { ...event, tool_calls: calls }));
+  });
+  on('turn.complete', async ($, event, next) => {
+    if (event.agentId === undefined) await ask($, 'TurnComplete', { reason: event.reason });
+    return next(event);
+  });
+  on('classic.SessionEnd', async ($, event, next) => {
+    await ask($, 'SessionEnd', event);
+    return next(event);
+  });
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { fstatSync } from 'node:fs';
+import type { CommandLine, Invocation } from '../agent';
+import { type Flags, readFlags } from '../flags';
+import { openLevers } from './settings';
+import { latestConversation } from './transcripts';
+
+const table = {
+  none: '-p|--print -c|--continue -h|--help -v|--version --bg|--background',
+  one: `--agent --agents --append-system-prompt --append-system-prompt-file --autocompact --debug-file --effort
+    --environment --fallback-model --input-format --json-schema --max-budget-usd --max-thinking-tokens --max-turns
+    --model -n|--name --output-format --permission-mode --permission-prompt-tool --permission-prompts --plugin-dir
+    --plugin-url --session-id --setting-sources --settings --system-prompt --system-prompt-file --system-prompt-snapshot`,
+  optional: '-r|--resume -d|--debug -w|--worktree --cloud --from-pr --prompt-suggestions --remote-control --teleport',
+  many: '--add-dir --allowed-tools|--allowedTools --disallowed-tools|--disallowedTools --betas --file --mcp-config --tools',
+};
+
+const subcommands =
+  /^(accept-program|agents|attach|auth|auto-mode|doctor|gateway|import|install|logs|mcp|plugins?|purge|respawn|rm|setup-token|stop|kill|ultrareview|update|upgrade)$/;
+/** With these the conversation, if there is one, is not in this process. */
+const elsewhere = ['--help', '--version', '--background', '--cloud', '--desktop', '--environment', '--tmux'];
+const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
+
+export const hooksAreOff = (flags: Flags): boolean => flags.has('--bare') || flags.has('--safe-mode');
+
+function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
+  const id = flags.has('--continue') ? latestConversation(line.env, line.cwd) : flags.last('--resume');
+  if (id !== undefined && uuid.test(id)) return { id };
+  return ['--continue', '--resume', '--from-pr', '--teleport'].some((flag) => flags.has(flag)) ? 'unknown' : undefined;
+}
+
+/** The tools that a flag or a slash command needs without naming them. */
+function implied(flags: Flags, task = ''): (tool: string) => boolean {
+  const servers = flags.values('--allowedTools').flatMap((list) => list.match(/mcp__[\w.-]+/g) ?? []);
+  const needs = {
+    Agent: flags.has('--agents') || /@agent-|\b(sub-?agents?|Task)\b/.test([task, ...flags.values('--allowedTools')].join(' ')),
+    Skill: task.trimStart().startsWith('/'),
+    StructuredOutput: flags.has('--json-schema'),
+    ExitPlanMode: flags.last('--permission-mode') === 'plan',
+    SendUserMessage: flags.has('--brief'),
+  };
+  // Tasks that come as a stream are not known at launch, and a custom agent has its own list of tools.
+  const keepsAll = flags.last('--input-format') === 'stream-json' || flags.has('--agent');
+  return (tool) =>
+    keepsAll ||
+    (Object.hasOwn(needs, tool) && needs[tool as keyof typeof needs]) ||
+    (tool.startsWith('mcp__') && (flags.has('--mcp-config') || servers.some((server) => tool.startsWith(server))));
+}
+
+export function readCommandLine(line: CommandLine): Invocation | undefined {
+  const flags = flagsOf(line.args);
+  const [first] = flags.words;
+  if (elsewhere.some((flag) => flags.has(flag)) || subcommands.test(first ?? '')) return undefined;
+
+  const resumes = resumed(flags, line);
+  const continued = typeof resumes === 'object' ? resumes.id : undefined;
+  const isNew = resumes === undefined || (continued !== undefined && flags.has('--fork-session'));
+  const task = flags.last('--input-format') === 'stream-json' ? '' : first;
+  return {
+    mode: flags.has('--print') || !fstatSync(1).isCharacterDevice() ? 'headless' : 'interactive',
+    task,
+    resumes,
+    conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
+    levers: [...openLevers(line, flags), ...(hooksAreOff(flags) ? [] : ['concise'])],
+    keeps: implied(flags, task),
+  };
+}

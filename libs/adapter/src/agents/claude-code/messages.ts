@@ -1,0 +1,17 @@
+import type { CacheLifetime } from '@economizer/contracts/names';
+import type { Reaction } from '../../conversation/conversation';
+
+/** From the plugin to the host: one of Claude Code's hook payloads, and what the plugin adds to it. */
+export interface Message {
+  session_id?: string;
+  reason?: string;
+  tool_calls?: { tool_use_id: string; is_error?: boolean }[];
+}
+
+export interface Answer extends Reaction {
+  /** Where the background host listens. */
+  socket?: string;
+  /** Tools to offer by name only. */
+  deferred?: string[];
+  cacheLifetime?: CacheLifetime;
+}

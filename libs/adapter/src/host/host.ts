@@ -1,0 +1,127 @@
+import type { Agent, Applied, CommandLine, Hook, Invocation, Translator } from '../agents/agent';
+import { Conversation } from '../conversation/conversation';
+import { type Occasion, prepare, type Setup } from '../conversation/prepare';
+import type { Env } from '../options';
+import { Pins } from '../policy/pins';
+import { Service } from '../service/service';
+import type { Outbox } from '../spool/outbox';
+
+/** The agent's process, under `run`. */
+export interface Launched extends CommandLine {
+  pid: number;
+  startedAt: number;
+  invocation: Invocation;
+  scratch?: string;
+}
+
+export interface Run {
+  launched: Launched;
+  setup: Setup;
+  applied: Applied;
+  /** The guard has stopped a headless task. */
+  onStop: (message: string) => void;
+}
+
+/** What a hook knows of its conversation. Under `run`, what was settled at launch takes precedence. */
+export interface Opening extends Pick<Occasion, 'cwd' | 'mode' | 'isNew' | 'task'>, Partial<Pick<Occasion, 'levers' | 'keeps'>> {
+  id: string;
+  env: Env;
+}
+
+/** Where an agent's live conversations are held: inside `run`, or in the background for installed hooks. */
+export class Host {
+  /** The conversation that `run` launched, once it is open. */
+  first?: Conversation;
+  private readonly opened = new Map<string, Promise<Conversation | undefined>>();
+  private readonly heardAt = new Map<string, number>();
+  private isClaimed = false;
+  private loaded?: Promise<Translator>;
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly outboxOf: (service: Service) => Outbox,
+    private readonly run?: Run,
+  ) {}
+
+  get launched(): Launched | undefined {
+    return this.run?.launched;
+  }
+
+  get size(): number {
+    return this.opened.size;
+  }
+
+  translator(): Promise<Translator> {
+    return (this.loaded ??= this.agent.translator(this));
+  }
+
+  async hook(hook: Hook): Promise<unknown> {
+    return (await this.translator()).hook(hook);
+  }
+
+  /** Opens a conversation unless it is open. Undefined where its repository is not captured: do nothing then. */
+  open(opening: Opening): Promise<Conversation | undefined> {
+    const { id } = opening;
+    const opened = this.opened.get(id) ?? this.start(opening).catch(() => undefined);
+    this.opened.set(id, opened);
+    this.heardAt.set(id, Date.now());
+    return opened;
+  }
+
+  /** A conversation that is open already. */
+  async find(id: string): Promise<Conversation | undefined> {
+    if (this.opened.has(id)) this.heardAt.set(id, Date.now());
+    return this.opened.get(id);
+  }
+
+  /** The agent has left the conversation. `run` closes its own when the agent has exited, with the outcome. */
+  async close(id: string): Promise<void> {
+    const conversation = await this.opened.get(id);
+    if (conversation && conversation === this.first) return;
+    this.opened.delete(id);
+    this.heardAt.delete(id);
+    await conversation?.close();
+  }
+
+  /** All but the launched one, of those that no hook has spoken of for so long. */
+  async closeIdle(ms: number): Promise<void> {
+    const idle = [...this.heardAt].filter(([, at]) => Date.now() - at >= ms);
+    await Promise.all(idle.map(([id]) => this.close(id)));
+  }
+
+  private async start(opening: Opening): Promise<Conversation | undefined> {
+    const { run } = this;
+    const isFirst = run !== undefined && !this.isClaimed;
+    this.isClaimed = true;
+    const inherited = run && this.inherited(run, opening.id, isFirst);
+    const setup = inherited ?? (await this.prepare(opening));
+    if (!setup) return undefined;
+
+    const isHeadless = setup.audience.mode === 'headless';
+    const owned = isFirst && isHeadless;
+    const conversation = new Conversation(opening.id, setup, this.outboxOf(setup.service), {
+      since: isFirst ? run.launched.startedAt : Date.now(),
+      // Agents exit 0 on a hook's stop. Without `run` to say otherwise, CI would turn green on half-done work.
+      mayStop: owned || !isHeadless,
+      owner: owned ? { onStop: run.onStop } : undefined,
+    });
+    if (inherited) conversation.applied(run.applied);
+    if (isFirst) this.first = conversation;
+    new Pins(setup.service.options.home, this.agent.name).setLatest(opening.cwd, opening.id);
+    return conversation;
+  }
+
+  /** Launch flags hold for the whole process, so a conversation that a person starts in it later has the same plan. */
+  private inherited({ setup, launched }: Run, id: string, isFirst: boolean): Setup | undefined {
+    if (launched.invocation.resumes === 'unknown') return undefined;
+    if (isFirst) return setup;
+    if (setup.audience.mode === 'headless' || new Pins(setup.service.options.home, this.agent.name).of(id)) return undefined;
+    return { ...setup, pin: { ...structuredClone(setup.pin), told: false, owed: [], tasks: 0 } };
+  }
+
+  private prepare({ id, env, levers = [], keeps = () => false, ...known }: Opening): Promise<Setup | undefined> {
+    const chosen = this.run?.setup.chosen ?? false;
+    const service = this.run?.setup.service ?? new Service(env);
+    return prepare(service, { ...known, agent: this.agent.name, conversation: id, levers, keeps, chosen });
+  }
+}

@@ -1,0 +1,37 @@
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { fields, isFields, parseJson } from '@economizer/traces/fields';
+import type { Hook } from '../agents/agent';
+import type { Env } from '../options';
+
+export type Answerer = (agent: string, hook: Hook) => Promise<unknown>;
+
+function bodyOf(request: IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let text = '';
+    request.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
+    request.on('error', reject).on('end', () => resolve(text));
+  });
+}
+
+/** `POST /AGENT/EVENT`. The body is a line with the sender's environment or `null`, and then the agent's own JSON. */
+export function hookServer(answer: Answerer): Server {
+  async function serve(request: IncomingMessage): Promise<string> {
+    const [, agent = '', event = ''] = (request.url ?? '').split('/');
+    const body = await bodyOf(request);
+    const lineEnd = body.indexOf('\n');
+    const sent = parseJson(body.slice(0, lineEnd));
+    const env = isFields(sent) ? (sent as Env) : process.env;
+    const result = await answer(agent, { event: decodeURIComponent(event), payload: fields(parseJson(body.slice(lineEnd + 1))), env });
+    return result === undefined ? '' : JSON.stringify(result);
+  }
+
+  return createServer((request, response) => {
+    serve(request).then(
+      (text) => response.end(text),
+      (error: unknown) => {
+        if (process.env.ECONOMIZER_DEBUG) console.error(error);
+        response.end();
+      },
+    );
+  });
+}

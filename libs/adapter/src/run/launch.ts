@@ -1,0 +1,40 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import type { Agent, CommandLine, Invocation, Launch } from '../agents/agent';
+import { prepare, type Setup } from '../conversation/prepare';
+import { attempt } from '../files';
+import { socketFolder } from '../host/address';
+import { emptyPin, namedIn } from '../policy/pin';
+import { Pins } from '../policy/pins';
+import { Service } from '../service/service';
+
+export interface Prepared {
+  invocation: Invocation;
+  setup: Setup;
+  launch: Launch;
+  scratch?: string;
+}
+
+/** `task` is undefined where a headless task could not be seen: it might name any tool, so none is masked. */
+export async function prepareLaunch(
+  agent: Agent,
+  line: CommandLine,
+  invocation: Invocation,
+  { task, chosen }: { task?: string; chosen: boolean },
+): Promise<Prepared | undefined> {
+  const { mode, resumes, levers, cwd = line.cwd } = invocation;
+  const service = new Service(line.env);
+  const named = namedIn(...line.args, task);
+  const isUnseen = mode === 'headless' && task === undefined;
+  const keeps = (tool: string): boolean => isUnseen || named(tool) || (invocation.keeps?.(tool) ?? false);
+  const latest = resumes === 'latest' ? new Pins(service.options.home, agent.name).latestIn(cwd) : undefined;
+  const conversation = typeof resumes === 'object' ? resumes.id : (latest ?? invocation.conversation);
+
+  const setup = await prepare(service, { agent: agent.name, mode, cwd, conversation, isNew: !resumes, task, levers, keeps, chosen });
+  if (!setup) return undefined;
+  const scratch = attempt(() => mkdtempSync(`${socketFolder(line.env)}/run-`));
+  if (scratch) process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+  const launch = attempt(() => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch }));
+  // With nothing applied, the conversation belongs to neither arm.
+  if (!launch) return { invocation, setup: { ...setup, pin: emptyPin() }, launch: { args: [...line.args], applied: {} } };
+  return { invocation, setup, launch, scratch };
+}

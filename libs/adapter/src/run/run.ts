@@ -1,0 +1,71 @@
+import { agentCalled, agents } from '../agents/registry';
+import { isDisabled } from '../disabled';
+import { attempt } from '../files';
+import { hostVariable } from '../host/address';
+import { hookServer } from '../host/server';
+import { launcherVariable, withoutLaunchers } from '../install/launcher';
+import { Child, type Exit } from './child';
+import { prepareLaunch } from './launch';
+import { type Peeked, peekStdin } from './stdin';
+import type { Supervisor } from './supervisor';
+
+export interface RunRequest {
+  program: string;
+  args: string[];
+  verify?: string;
+  taskIdFile?: string;
+  /** Tells the person something, apart from the agent's output. */
+  say: (message: string) => void;
+}
+
+function report(error: unknown): undefined {
+  if (process.env.ECONOMIZER_DEBUG) console.error(error);
+}
+
+function start(program: string, args: readonly string[], env: NodeJS.ProcessEnv, { taken }: Peeked): Child {
+  const child = new Child(program, args, { env, stdio: [taken ? 'pipe' : 'inherit', 'inherit', 'inherit'] });
+  const { stdin } = child.process;
+  if (taken && stdin) {
+    stdin.on('error', () => undefined).write(Buffer.concat(taken));
+    process.stdin.pipe(stdin);
+  }
+  return child;
+}
+
+/** Runs an agent under its policy. Whatever fails on our side, the agent runs as the user asked. */
+export async function run(request: RunRequest): Promise<Exit> {
+  const { program, args, say } = request;
+  const env = withoutLaunchers(process.env);
+  if (isDisabled(env)) return start(program, args, env, {}).exit;
+  const agent = agentCalled(program);
+  if (!agent) {
+    say(`"${program}" is no agent that Economizer knows. Name one of: ${agents.map((each) => each.program).join(', ')}.`);
+    return { code: 2 };
+  }
+  process.on('uncaughtException', report);
+
+  const line = { args, env, cwd: process.cwd() };
+  const invocation = attempt(() => agent.read(line));
+  const wantsStdin = invocation?.mode === 'headless' && invocation.task === undefined;
+  const peeked: Peeked = (wantsStdin && (await peekStdin().catch(report))) || {};
+  const given = { task: invocation?.task ?? peeked.text, chosen: !process.env[launcherVariable] };
+  const prepared = invocation && (await prepareLaunch(agent, line, invocation, given).catch(report));
+  if (!prepared) return start(program, args, env, peeked).exit;
+
+  const { launch, scratch } = prepared;
+  if (launch.notice) say(launch.notice);
+  const socket = `${scratch ?? ''}/host`;
+  // With no socket of this run's, installed hooks must still not open the conversation a second time.
+  const hosted = { ...env, ...launch.env, [hostVariable]: `${agent.name} ${socket}` };
+  if (scratch) hookServer(async (_, hook) => (await supervising)?.host.hook(hook)).listen(socket);
+  const startedAt = Date.now();
+  const child = start(program, launch.args, hosted, peeked);
+
+  // Only now does the heavy part load, while the agent starts up.
+  const supervising: Promise<Supervisor | undefined> = new Promise((resolve) => setImmediate(resolve))
+    .then(() => import('./supervisor'))
+    .then(({ Supervisor }) => new Supervisor(agent, { ...line, startedAt }, prepared, child, request))
+    .catch(report);
+  const exit = await child.exit;
+  return (await supervising)?.finish(exit) ?? exit;
+}
