@@ -32,8 +32,8 @@ export function writeWhole(file: string, text: string, mode = 0o600): void {
   }
 }
 
-export function namesIn(folder: string): string[] {
-  return attempt(() => readdirSync(folder)) ?? [];
+export function namesIn(folder: string, { recursive = false } = {}): string[] {
+  return attempt(() => readdirSync(folder, { recursive, encoding: 'utf8' })) ?? [];
 }
 
 /** Milliseconds since 1970; 0 where there is no such file. */

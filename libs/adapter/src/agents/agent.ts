@@ -55,6 +55,7 @@ export interface Hook {
   payload: Fields;
   /** Of the agent's process, where the hook sent it; else the host's own. */
   env: Env;
+  hasOwnEnv: boolean;
 }
 
 /** Turns the agent's hooks into calls on conversations. One serves all conversations of a host. */

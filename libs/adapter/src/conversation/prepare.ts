@@ -8,7 +8,6 @@ import { Pins } from '../policy/pins';
 import type { Service } from '../service/service';
 
 export interface Occasion extends Latitude {
-  agent: string;
   mode: Mode;
   cwd: string;
   /** The conversation that is taken up or forked. With `isNew`, or absent, nothing is. */

@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { InterventionEvent, TaskEnd, TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
 
+export interface Ending {
+  /** By default what is known already, or else `completed`. */
+  reason?: TaskEnd['reason'];
+  /** A checked outcome, never a guess. */
+  success?: boolean;
+  at?: number;
+}
+
 /** One task's events, from when they are known until they are handed to the spool. */
 export class Recording {
   /** Another process that records the same task numbers its events by itself. */
@@ -10,14 +18,11 @@ export class Recording {
   private calls = 0;
   /** Hooks run ahead of a transcript, so an intervention waits here for the call that it followed. */
   private early: { afterCalls: number; event: InterventionEvent }[] = [];
-  private ending?: { end: TaskEnd; success?: boolean };
-  private endIsDue = false;
+  private wasStopped = false;
+  private ending?: Ending;
+  private isEndSent = false;
 
   constructor(readonly header: TaskHeader) {}
-
-  get hasEnded(): boolean {
-    return this.ending !== undefined;
-  }
 
   add(event: TraceEvent): void {
     this.events.push(event);
@@ -25,27 +30,35 @@ export class Recording {
   }
 
   intervene(event: InterventionEvent, afterCalls: number): void {
+    this.wasStopped ||= event.action === 'stop' && event.applied;
     this.early.push({ afterCalls, event });
-    this.release(this.hasEnded ? Infinity : this.calls);
+    this.release(this.ending ? Infinity : this.calls);
   }
 
-  end(reason: TaskEnd['reason'], success?: boolean, at = Date.now()): void {
+  end({ reason = this.ending?.reason, success = this.ending?.success, at }: Ending = {}): void {
     this.release(Infinity);
-    this.ending = { end: { at, reason }, success };
-    this.endIsDue = true;
+    if (reason !== this.ending?.reason || success !== this.ending?.success) this.isEndSent = false;
+    this.ending = { reason, success, at: at ?? this.ending?.at ?? Date.now() };
   }
 
   /** What is new since the last call. Events that come after the end repeat it, and so correct the task. */
-  takePart(): TracePart | undefined {
-    if (this.events.length === 0 && !this.endIsDue) return undefined;
-    const part = { task: this.header, capture: this.capture, from: this.from, events: this.events, ...this.ending };
+  takePart(holdsEnd: boolean): TracePart | undefined {
+    const ending = holdsEnd ? undefined : this.ending;
+    const isEndDue = ending !== undefined && !this.isEndSent && this.from > 0;
+    if (this.events.length === 0 && !isEndDue) return undefined;
+    const part: TracePart = { task: this.header, capture: this.capture, from: this.from, events: this.events };
+    if (ending) {
+      part.end = { at: ending.at, reason: this.wasStopped ? 'stopped' : (ending.reason ?? 'completed') };
+      part.success = ending.success;
+    }
     this.from += this.events.length;
     this.events = [];
-    this.endIsDue = false;
+    this.isEndSent = ending !== undefined;
     return part;
   }
 
   private release(calls: number): void {
-    while (this.early[0] && this.early[0].afterCalls <= calls) this.events.push(...this.early.splice(0, 1).map(({ event }) => event));
+    for (const { afterCalls, event } of this.early) if (afterCalls <= calls) this.events.push(event);
+    this.early = this.early.filter(({ afterCalls }) => afterCalls > calls);
   }
 }

@@ -28,12 +28,16 @@ export interface Opening extends Pick<Occasion, 'cwd' | 'mode' | 'isNew' | 'task
   env: Env;
 }
 
+/** A prompt can be in the transcript this long before its hook has started a host and opened the conversation. */
+const promptLeadMs = 10_000;
+
 /** Where an agent's live conversations are held: inside `run`, or in the background for installed hooks. */
 export class Host {
   /** The conversation that `run` launched, once it is open. */
   first?: Conversation;
   private readonly opened = new Map<string, Promise<Conversation | undefined>>();
   private readonly heardAt = new Map<string, number>();
+  private readonly flagged = new WeakSet<Conversation>();
   private isClaimed = false;
   private loaded?: Promise<Translator>;
 
@@ -49,6 +53,15 @@ export class Host {
 
   get size(): number {
     return this.opened.size;
+  }
+
+  has(id: string): boolean {
+    return this.opened.has(id);
+  }
+
+  /** Whether its plan is the one that `run` turned into flags. */
+  wasLaunchedWith(conversation: Conversation): boolean {
+    return this.flagged.has(conversation);
   }
 
   translator(): Promise<Translator> {
@@ -80,7 +93,7 @@ export class Host {
     if (conversation && conversation === this.first) return;
     this.opened.delete(id);
     this.heardAt.delete(id);
-    await conversation?.close();
+    conversation?.close();
   }
 
   /** All but the launched one, of those that no hook has spoken of for so long. */
@@ -100,12 +113,15 @@ export class Host {
     const isHeadless = setup.audience.mode === 'headless';
     const owned = isFirst && isHeadless;
     const conversation = new Conversation(opening.id, setup, this.outboxOf(setup.service), {
-      since: isFirst ? run.launched.startedAt : Date.now(),
+      since: isFirst ? run.launched.startedAt : Date.now() - (opening.isNew ? Infinity : promptLeadMs),
       // Agents exit 0 on a hook's stop. Without `run` to say otherwise, CI would turn green on half-done work.
       mayStop: owned || !isHeadless,
       owner: owned ? { onStop: run.onStop } : undefined,
     });
-    if (inherited) conversation.applied(run.applied);
+    if (inherited) {
+      this.flagged.add(conversation);
+      conversation.applied(run.applied);
+    }
     if (isFirst) this.first = conversation;
     new Pins(setup.service.options.home, this.agent.name).setLatest(opening.cwd, opening.id);
     return conversation;

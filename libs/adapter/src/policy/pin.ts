@@ -2,6 +2,7 @@ import type { GuardPolicy } from '@economizer/contracts/loops';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
+import { untied } from '@economizer/tools/protection';
 
 /** What one conversation is to be given. Empty for the control arm. */
 export interface Plan {
@@ -28,6 +29,7 @@ export interface Pin {
 }
 
 export interface Latitude {
+  agent: string;
   /** The levers that this launch can apply: `cache`, and those of trials. One that the user has set is not among them. */
   levers: readonly string[];
   /** Whether a tool must stay, whatever the policy says. */
@@ -69,7 +71,9 @@ export function drawPin(policy: Policy, latitude: Latitude, random: () => number
 const plainName = /^\w[\w.:-]*$/;
 
 export function masksOf(policy: Pick<Policy, 'maskedTools'>, latitude: Latitude): string[] {
-  return policy.maskedTools.filter((tool) => plainName.test(tool) && !latitude.keeps(tool));
+  const kept = policy.maskedTools.filter((tool) => !plainName.test(tool) || latitude.keeps(tool));
+  const rest = policy.maskedTools.filter((tool) => !kept.includes(tool));
+  return kept.length === 0 ? rest : untied(latitude.agent, rest, kept);
 }
 
 export function trialValue(plan: Plan, lever: string): string | undefined {

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { fstatSync } from 'node:fs';
+import { constants } from 'node:os';
 
 export interface Exit {
   code: number;
@@ -30,7 +31,7 @@ export class Child {
     for (const signal of forwarded) process.on(signal, forward);
     this.process = spawn(program, args, options);
     this.exit = new Promise<Exit>((resolve, reject) => {
-      this.process.on('error', reject).on('exit', (code, signal) => resolve({ code: code ?? 1, signal: signal ?? undefined }));
+      this.process.on('error', reject).on('exit', (code, signal) => resolve({ code: code ?? 128 + constants.signals[signal ?? 'SIGKILL'], signal: signal ?? undefined }));
     }).finally(() => forwarded.forEach((signal) => process.off(signal, forward)));
   }
 

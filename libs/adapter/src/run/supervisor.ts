@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import type { TaskEnd } from '@economizer/contracts/trace';
 import type { Agent, CommandLine } from '../agents/agent';
 import { within } from '../deadline';
+import { attempt } from '../files';
 import { Host, type Launched } from '../host/host';
 import { spawnDaemon } from '../host/spawn-daemon';
 import { Outbox, type Shortfall } from '../spool/outbox';
@@ -15,7 +16,7 @@ export const stoppedExitCode = 75;
 const graceMs = 5_000;
 /** A person is waiting for their prompt, and their disk will still be there later. */
 const interactiveFlushMs = 500;
-/** For reading the rest of a transcript. */
+/** For a translator's last work. */
 const closingMs = 10_000;
 
 const batches = (count: number): string => `${count} trace batch${count === 1 ? '' : 'es'}`;
@@ -62,7 +63,8 @@ export class Supervisor {
     const quietly = (work: Promise<unknown>): Promise<unknown> => within(closingMs, work.catch(() => undefined));
     await quietly(this.started.finally(async () => (await this.host.translator()).exited?.(this.launched)));
     const { first } = this.host;
-    await quietly(Promise.all([first?.catchUp(), this.host.closeIdle(0)]));
+    attempt(() => first?.catchUp(true));
+    await quietly(this.host.closeIdle(0));
     if (this.stopMessage) say(this.stopMessage);
 
     const wasInterrupted = this.child.wasSignalled || (exit.signal !== undefined && !this.stopMessage);
@@ -70,7 +72,7 @@ export class Supervisor {
     this.exposeTask(task);
     const success = wasInterrupted ? undefined : await this.verify(task);
     const reason: TaskEnd['reason'] | undefined = wasInterrupted ? 'interrupted' : exit.code === 0 ? undefined : 'error';
-    if (first) await quietly(first.close({ reason, success, at: exitedAt }));
+    attempt(() => first?.close({ reason, success, at: exitedAt }));
     await this.flush().catch(() => undefined);
     return this.stopMessage ? { code: stoppedExitCode } : exit;
   }

@@ -11,6 +11,8 @@ import { request } from './http';
 export const cacheLifeMs = 24 * 3_600_000;
 const fetchTimeoutMs = 15_000;
 
+export const cacheFolder = ({ home }: Options): string => join(home, 'cache');
+
 /** An answer of the service, kept on disk for a day after the service last vouched for it. */
 export class Cached<T> {
   private readonly file: string;
@@ -21,7 +23,7 @@ export class Cached<T> {
     private readonly path: string,
     private readonly isValid: (value: unknown) => value is T,
   ) {
-    this.file = join(options.home, 'cache', `${hashOf(connection.url, connection.token, path)}.json`);
+    this.file = join(cacheFolder(options), `${hashOf(connection.url, connection.token, path)}.json`);
   }
 
   /** The service's answer if it comes within the deadline, else the kept one. A late answer is kept for next time. */

@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { contentOf, type Fields, list, name, text } from '@economizer/traces/fields';
+import { claudeCall } from '@economizer/traces/readers/claude-call';
+import { claudeCode } from '@economizer/traces/readers/claude-code';
+import type { Conversation } from '../../conversation/conversation';
+import { namesIn } from '../../files';
+import { daemonSocket } from '../../host/address';
+import type { Host, Launched } from '../../host/host';
+import type { Env } from '../../options';
+import type { Hook, Translator } from '../agent';
+import type { Answer } from './messages';
+import { meteredLifetime, openLevers } from './settings';
+import { transcriptOf } from './transcripts';
+
+/** Without it, a tool that is offered by name could never be loaded. */
+const toolSearch = 'ToolSearch';
+
+function subagentFiles(main: string): string[] {
+  const folder = join(main.replace(/\.jsonl$/, ''), 'subagents');
+  return namesIn(folder, { recursive: true })
+    .filter((file) => /(^|\/)agent-[^/]*\.jsonl$/.test(file))
+    .map((file) => join(folder, file));
+}
+
+/** The trace comes from the transcript. The plugin's messages feed the guard, and carry notes and stops back. */
+export class ClaudeTranslator implements Translator {
+  /** Each conversation's transcript, once the plugin has named it. */
+  private readonly transcripts = new WeakMap<Conversation, string | undefined>();
+
+  constructor(private readonly host: Host) {}
+
+  /** The plugin may never speak: `--bare` and some settings keep it from loading. */
+  async started({ invocation, env, cwd }: Launched): Promise<void> {
+    const { conversation: id, mode, resumes } = invocation;
+    const conversation = id === undefined ? undefined : await this.host.open({ id, cwd, env, mode, isNew: !resumes });
+    if (conversation) this.follow(conversation, env, cwd);
+  }
+
+  async hook(hook: Hook): Promise<Answer | undefined> {
+    const { event, payload } = hook;
+    const id = name(payload.session_id) ?? '';
+    if (event === 'SessionStart' || event === 'UserPromptSubmit') return this.opened(id, hook);
+    const conversation = await this.host.find(id);
+    if (!conversation) return undefined;
+    if (event === 'PostToolBatch') return this.stepped(conversation, payload);
+    if (event === 'TurnComplete') conversation.endTask();
+    if (event === 'SessionEnd') await this.host.close(id);
+    return {};
+  }
+
+  private async opened(id: string, { event, payload, env, hasOwnEnv }: Hook): Promise<Answer | undefined> {
+    const { host } = this;
+    if (!host.launched && !hasOwnEnv && !host.has(id)) return undefined;
+    const cwd = text(payload.cwd) ?? '/';
+    const conversation = await host.open({
+      id,
+      cwd,
+      env,
+      mode: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') || payload.isInteractive === false ? 'headless' : 'interactive',
+      isNew: payload.source === 'startup' || payload.source === 'clear',
+      // Effort can be set only at launch, where it leaves the person free to change it.
+      levers: host.has(id) ? [] : ['concise', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
+      keeps: (tool) => tool === toolSearch,
+    });
+    const socket = host.launched ? undefined : daemonSocket(process.env);
+    if (!conversation) return { socket, deferred: [] };
+
+    const isFirstWord = !this.transcripts.has(conversation);
+    this.transcripts.set(conversation, text(payload.transcript_path));
+    this.follow(conversation, env, cwd);
+    if (event === 'UserPromptSubmit') conversation.beginTask();
+    if (payload.source === 'compact') conversation.compacted();
+    // Skills follow the prompt, where they leave the prefix that conversations share as it is.
+    const reaction = event === 'UserPromptSubmit' || payload.source === 'compact' ? conversation.take() : {};
+    return { socket, ...reaction, ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFirstWord)) };
+  }
+
+  /** What launch flags do under `run`. */
+  private inPlugin(conversation: Conversation, isFirstWord: boolean): Answer {
+    const { maskedTools, cacheLifetime: set } = conversation.plan;
+    if (isFirstWord) conversation.applied({ maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } });
+    return { deferred: maskedTools, cacheLifetime: set };
+  }
+
+  private stepped(conversation: Conversation, payload: Fields): Answer {
+    const subagent = name(payload.agent_id);
+    conversation.watch(
+      list(payload.tool_calls).map((call) => ({
+        ...claudeCall(text(call.tool_name) ?? '', call.tool_input, contentOf(call.tool_response), call.is_error === true || undefined),
+        cwd: text(payload.cwd),
+        subagent,
+      })),
+    );
+    return conversation.take({ isSubagent: subagent !== undefined });
+  }
+
+  private follow(conversation: Conversation, env: Env, cwd: string): void {
+    conversation.follow({
+      format: claudeCode,
+      file: () => this.transcripts.get(conversation) ?? transcriptOf(env, cwd, conversation.id),
+      subagentFiles,
+      isWatched: () => !this.transcripts.has(conversation),
+    });
+  }
+}

@@ -1,0 +1,53 @@
+import { taskIdOf } from '@economizer/contracts/hash';
+import type { CatalogTool, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
+import { batchesOf } from '@economizer/traces/batches';
+import type { Outbox } from '../spool/outbox';
+import type { Setup } from './prepare';
+import { Recording } from './recording';
+
+/** What only the agent can tell of a task. */
+export type TaskFacts = Pick<TaskHeader, 'agentVersion' | 'billing' | 'startedAt'>;
+
+/** The tasks of one conversation, on their way to the outbox. */
+export class Trace {
+  current?: Recording;
+
+  constructor(
+    private readonly conversation: string,
+    private readonly setup: Setup,
+    private readonly outbox: Outbox,
+  ) {}
+
+  get taskId(): string | undefined {
+    return this.current && taskIdOf(this.current.header);
+  }
+
+  /** Ends the task before it. */
+  begin(prompt: number, { agentVersion, billing, startedAt = Date.now() }: TaskFacts): Recording {
+    this.current?.end();
+    this.send(false);
+    const { audience, pin } = this.setup;
+    const { agent, mode, environment, workload } = audience;
+    const known = { agentVersion, billing, startedAt, environment, workload, assignment: pin.assignment };
+    pin.tasks = prompt + 1;
+    this.current = new Recording({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
+    return this.current;
+  }
+
+  add(event: TraceEvent): void {
+    this.current?.add(event.type === 'catalog' ? { ...event, tools: this.unmasked(event.tools) } : event);
+  }
+
+  send(holdsEnd: boolean): void {
+    const part = this.current?.takePart(holdsEnd);
+    if (part) for (const batch of batchesOf(this.setup.audience.repo, [part])) this.outbox.add(batch);
+  }
+
+  /** The catalog shows which masks took: one whose definition was sent all the same is not claimed. */
+  private unmasked(tools: CatalogTool[]): CatalogTool[] {
+    const applied = this.setup.pin.assignment?.applied;
+    if (!applied) return tools;
+    applied.maskedTools = applied.maskedTools.filter((masked) => !tools.some(({ name, deferred }) => name === masked && !deferred));
+    return tools.filter(({ name }) => !applied.maskedTools.includes(name));
+  }
+}
