@@ -1,5 +1,60 @@
 import type { Command } from 'commander';
+import type { JsonOption } from '../terminal/report';
+import { examples } from '../terminal/text';
+import type { InstallOptions } from './install';
+
+const agentArgument = 'claude-code, codex, copilot, gemini, opencode or pi';
 
 export function registerAgents(program: Command): void {
-  void program;
+  // `run.entry.ts` does the work, and comes here only for help or with a mistake.
+  program
+    .command('run')
+    .description('run an agent under its policy and trace it; exits 75 if the loop guard stops it')
+    .usage('[options] -- <agent> [arguments...]')
+    .argument('<agent...>', "the agent's own command line")
+    .option('--verify <command>', "a shell command to run afterwards; its exit code is reported as the task's outcome")
+    .option('--task-id-file <file>', "write the task's id here, to report its outcome later")
+    .addHelpText(
+      'after',
+      examples(
+        ['run -- claude -p "Fix the failing test"', "Run a task; the agent's output and exit code pass through"],
+        ['run --verify "npm test" -- codex exec "Fix issue 12"', 'Also report whether it succeeded'],
+      ),
+    )
+    .action(function (this: Command) {
+      this.error('error: --verify and --task-id-file each need a value');
+    });
+
+  program
+    .command('install')
+    .description("add Economizer to an agent's own plugins or hooks, for daily work")
+    .argument('<agent>', agentArgument)
+    .option('--here', 'for this repository only')
+    .option('--launcher', 'also write a launcher, for what only launch flags can do')
+    .option('--dry-run', 'show all that would be written, and write nothing')
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      examples(
+        ['install claude-code', 'For all of your work'],
+        ['install codex --here --dry-run', 'See what would be written for this repository'],
+      ),
+    )
+    .action(async (agent: string, options: InstallOptions) => (await import('./install')).installAgent(agent, options));
+
+  program
+    .command('uninstall')
+    .description('undo exactly what install wrote, and keep what you have changed since')
+    .argument('<agent>', agentArgument)
+    .option('--here', "this repository's installation")
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples(['uninstall claude-code', 'Undo `install claude-code`']))
+    .action(async (agent: string, options: InstallOptions) => (await import('./install')).uninstallAgent(agent, options));
+
+  program
+    .command('doctor')
+    .description('find what is wrong with the server, token, spool, agents or model, and name the fix')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples(['doctor', 'Check everything, and send what waits in the spool; exits 1 on a problem']))
+    .action(async (options: JsonOption) => (await import('./doctor')).doctor(options));
 }

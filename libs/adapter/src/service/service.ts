@@ -13,7 +13,7 @@ import { httpTransport, type Transport } from './transport';
 
 type Me = Answer<typeof whoAmI>;
 
-function isMe(value: unknown): value is Me {
+export function isMe(value: unknown): value is Me {
   return isFields(value) && isTexts(value.capture) && isFields(value.grant) && typeof value.grant.actor === 'string';
 }
 

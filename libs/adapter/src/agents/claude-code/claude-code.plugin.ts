@@ -16,9 +16,7 @@ interface Event {
   session_id?: string;
   tool?: string;
   tool_use_id?: string;
-  isInteractive?: boolean;
   agentId?: string;
-  reason?: string;
 }
 
 interface Result {
@@ -33,7 +31,6 @@ const patienceMs = { start: 8_000, other: 1_000 };
 let socket: string | undefined;
 let conversation: string | undefined;
 let deferred: string[] = [];
-let isInteractive: boolean | undefined;
 /** The hook that follows a step does not say which of its calls failed. */
 const failed = new Set<string>();
 
@@ -49,7 +46,7 @@ function post($: Engine, socketPath: string, event: string, payload: string, ms:
 
 /** With `opens`, it goes by way of the command hook if need be, which starts a host and says where that listens. */
 async function ask($: Engine, event: string, message: Message, opens = false): Promise<Answer> {
-  const payload = JSON.stringify({ session_id: conversation, ...message, isInteractive });
+  const payload = JSON.stringify({ session_id: conversation, ...message });
   const ms = opens ? patienceMs.start : patienceMs.other;
   try {
     const own = /^claude-code (.+)/s.exec((await $.env.get('ECONOMIZER_HOST')) ?? '')?.[1];
@@ -77,10 +74,6 @@ function withAnswer(result: Result, { note, stop }: Answer): object {
 }
 
 export function register(on: On): void {
-  on('session.start', async (_, event, next) => {
-    isInteractive = event.isInteractive;
-    return next(event);
-  });
   on('classic.SessionStart', async ($, event, next) => {
     conversation = event.session_id;
     return withAnswer(await next(event), await ask($, 'SessionStart', event, true));
@@ -102,7 +95,7 @@ export function register(on: On): void {
     return withAnswer(await next(event), await ask($, 'PostToolBatch', { ...event, tool_calls: calls }));
   });
   on('turn.complete', async ($, event, next) => {
-    if (event.agentId === undefined) await ask($, 'TurnComplete', { reason: event.reason });
+    if (event.agentId === undefined) await ask($, 'TurnComplete', {});
     return next(event);
   });
   on('classic.SessionEnd', async ($, event, next) => {

@@ -4,7 +4,6 @@ import type { Reaction } from '../../conversation/conversation';
 /** From the plugin to the host: one of Claude Code's hook payloads, and what the plugin adds to it. */
 export interface Message {
   session_id?: string;
-  reason?: string;
   tool_calls?: { tool_use_id: string; is_error?: boolean }[];
 }
 

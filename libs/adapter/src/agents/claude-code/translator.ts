@@ -56,7 +56,7 @@ export class ClaudeTranslator implements Translator {
       id,
       cwd,
       env,
-      mode: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') || payload.isInteractive === false ? 'headless' : 'interactive',
+      mode: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ? 'headless' : 'interactive',
       isNew: payload.source === 'startup' || payload.source === 'clear',
       // Effort can be set only at launch, where it leaves the person free to change it.
       levers: host.has(id) ? [] : ['concise', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],

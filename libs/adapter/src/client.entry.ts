@@ -1,0 +1,70 @@
+// The library for a harness of your own: `require('economizer/client')`.
+import { randomUUID } from 'node:crypto';
+import type { Mode } from '@economizer/contracts/names';
+import { Conversation } from './conversation/conversation';
+import { prepare } from './conversation/prepare';
+import type { Ending } from './conversation/recording';
+import { isDisabled } from './disabled';
+import type { Env } from './options';
+import { namedIn } from './policy/pin';
+import { Service } from './service/service';
+import { Outbox, type Shortfall } from './spool/outbox';
+
+export type { Usage } from '@economizer/contracts/trace';
+export type { RawCall } from '@economizer/traces/capture/call';
+export type { Conversation, Reaction } from './conversation/conversation';
+export type { Plan } from './policy/pin';
+export type { Ending, Shortfall };
+
+export interface SessionOptions {
+  /** Your harness's name. Each name has its own policy. */
+  agent: string;
+  /** The tools that you could offer the model. */
+  tools?: readonly string[];
+  /** A tool that it names is never masked. It is sent only to the relevance judge, where that is on. */
+  task?: string;
+  /** The id of an earlier conversation to take up, with the policy that it had. */
+  resume?: string;
+  mode?: Mode;
+  cwd?: string;
+  /** What you will apply if the plan has it: `cache`, and the levers of trials, such as `effort`. */
+  levers?: readonly string[];
+  /** Where the `ECONOMIZER_*` settings are read. */
+  env?: Env;
+}
+
+export interface Session {
+  conversation: Conversation;
+  /** Those of your tools that are not masked. */
+  tools: string[];
+  /** Ends the last task, and sends for up to 5 s. What is left stays in the spool for the next session. */
+  close(ending?: Ending): Promise<Shortfall>;
+}
+
+/** Never rejects because of the service. Undefined under `ECONOMIZER_DISABLE`, or where the adapter cannot work. */
+export async function openSession(options: SessionOptions): Promise<Session | undefined> {
+  const { tools = [], task, resume, mode = 'headless', cwd = process.cwd(), levers = [], env = process.env } = options;
+  const agent = options.agent.trim().toLowerCase();
+  if (!/^[^\p{Cc}]{1,200}$/u.test(agent)) throw new TypeError('`agent` must be a name of 1 to 200 characters.');
+  if (isDisabled(env)) return undefined;
+
+  const id = resume ?? randomUUID();
+  const named = namedIn(task);
+  const keeps = (tool: string): boolean => named(tool) || !tools.includes(tool);
+  const occasion = { agent, mode, cwd, conversation: id, isNew: !resume, task, levers: ['concise', ...levers], keeps, chosen: true };
+  const setup = await (async () => prepare(new Service(env), occasion))().catch(() => undefined);
+  if (!setup) return undefined;
+
+  const outbox = new Outbox(setup.service);
+  const conversation = new Conversation(id, setup, outbox, { since: Date.now(), mayStop: true });
+  const { maskedTools } = conversation.plan;
+  conversation.applied({ maskedTools });
+  return {
+    conversation,
+    tools: tools.filter((tool) => !maskedTools.includes(tool)),
+    async close(ending) {
+      conversation.close(ending);
+      return outbox.flush(setup.service.options.flushMs).finally(() => outbox.close());
+    },
+  };
+}

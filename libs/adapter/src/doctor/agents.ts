@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { promisify } from 'node:util';
+import type { Agent, Finding } from '../agents/agent';
+import { agents } from '../agents/registry';
+import { isInPlace } from '../install/changes';
+import { type Installation, installations } from '../install/installation';
+import { withoutLaunchers } from '../install/launcher';
+import type { Env } from '../options';
+
+const versionTimeoutMs = 30_000;
+
+/** Undefined where the agent is not on PATH. */
+async function versionOf({ program }: Agent, env: Env): Promise<string | undefined> {
+  try {
+    const asking = promisify(execFile)(program, ['--version'], { env: withoutLaunchers(env), timeout: versionTimeoutMs });
+    asking.child.stdin?.end();
+    const { stdout, stderr } = await asking;
+    return /\d+\.\d+\.\d+/.exec(stdout + stderr)?.[0] ?? 'of unknown version';
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? undefined : 'of unknown version';
+  }
+}
+
+async function checkInstallation(agent: Agent, { root, done }: Installation, env: Env): Promise<Finding[]> {
+  const installer = await agent.installer();
+  const target = { env, home: homedir(), root };
+  const where = `${agent.title}'s installation ${root === undefined ? 'for this user' : `in ${root}`}`;
+  const fix = `Run \`economizer install ${agent.name}${root === undefined ? '' : ' --here'}\` again.`;
+  const changed = done.find((each) => !isInPlace(each));
+  if (changed) return [{ level: 'problem', detail: `${where} is incomplete: ${changed.change.file} has changed.`, fix }];
+  const written = new Set(done.map(({ change }) => JSON.stringify(change)));
+  if (!installer.changes(target).every((change) => written.has(JSON.stringify(change)))) {
+    return [{ level: 'problem', detail: `${where} was made by another copy of Economizer or Node.`, fix }];
+  }
+  const findings = (await installer.check?.(target)) ?? [];
+  return findings.length > 0 ? findings : [{ level: 'ok', detail: `${where} is in place.` }];
+}
+
+async function checkAgent(agent: Agent, env: Env): Promise<Finding[]> {
+  const own = installations(env).filter((each) => each.agent === agent.name);
+  const findings = (await Promise.all(own.map((each) => checkInstallation(agent, each, env)))).flat();
+  const version = await versionOf(agent, env);
+  if (version === undefined) return findings;
+  const { title, testedVersion } = agent;
+  if (version === testedVersion) return [{ level: 'ok', detail: `${title} ${version} is the tested version.` }, ...findings];
+  const fix = `If tasks or levers go missing, use ${testedVersion} or update Economizer.`;
+  return [{ level: 'warning', detail: `${title} ${version} is untested.`, fix }, ...findings];
+}
+
+export async function checkAgents(env: Env): Promise<Finding[]> {
+  const findings = (await Promise.all(agents.map((agent) => checkAgent(agent, env)))).flat();
+  const fix = `Economizer works with: ${agents.map(({ program }) => program).join(', ')}.`;
+  return findings.length > 0 ? findings : [{ level: 'warning', detail: 'No agent was found on PATH.', fix }];
+}
