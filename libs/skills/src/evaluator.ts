@@ -3,7 +3,7 @@ import type { Learner, Lesson } from '@economizer/contracts/learner';
 import type { SkillDecision, SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
 import { detect } from './detectors/detect';
-import { type Proposal, type Witness, witnessOf } from './fact';
+import { type Fact, type Proposal, type Witness, witnessOf } from './fact';
 import { review, type Ruling } from './lifecycle/review';
 import { newSkill, observe, type Skill } from './lifecycle/skill';
 import { isSameFact } from './model/likeness';
@@ -13,6 +13,8 @@ import { sectionOf, type SkillSection } from './serve';
 export interface EvaluatorState {
   skills: Skill[];
   rulings: Ruling[];
+  /** The ids of facts that are retired for good, and too many to keep whole. */
+  barred: string[];
 }
 
 interface Shapes {
@@ -33,31 +35,34 @@ const changes: Record<SkillStatus, string> = {
   forgotten: 'Forgotten',
 };
 
-/** Makes room for one more. What is served, was ruled on, or is retired for good has to stay. */
-function makeRoom(state: EvaluatorState, settings: SkillSettings): boolean {
-  const ruledOn = new Set(state.rulings.map(({ skill }) => skill));
-  const tracked = state.skills.filter((skill) => !ruledOn.has(skill.fact.id) && isTested(skill, settings));
-  if (tracked.length < settings.maxFacts) return true;
-  const keep = ({ status, overall }: Skill): number => (status === 'retired' ? 0 : overall.backing === true ? 2 : 1);
-  const [least] = tracked.filter(({ status }) => status !== 'active').sort((a, b) => keep(a) - keep(b));
-  state.skills = state.skills.filter((skill) => skill !== least);
-  return least !== undefined;
-}
-
 function isTested({ status }: Skill, settings: SkillSettings): boolean {
   return status !== 'forgotten' && (status !== 'retired' || settings.canReturn);
 }
 
-/** A duplicate merges into the skill that is there, which keeps its text, its evidence and what was decided about it. */
-function adopt(state: EvaluatorState, { fact, earlier }: Proposal, now: Pick<Witness, 'actor' | 'at'>, settings: SkillSettings): void {
-  // A fact that nobody vouches for must not keep out a sound one that resembles it.
-  const absorbs = ({ fact: known, status, overall }: Skill): boolean =>
-    known.id === fact.id ||
-    (isSameFact(known, fact) &&
-      (status === 'forgotten' || fact.holds.length > 0 || (known.holds.length === 0 && (overall.backing === true || status === 'retired'))));
-  if (state.skills.some(absorbs) || state.rulings.some(({ topic }) => topic === fact.topic)) return;
-  if (!makeRoom(state, settings)) return;
-  const skill = newSkill(fact, { actor: earlier[0]?.witness.actor ?? now.actor, at: now.at });
+/** Makes room for one more fact: retired ones go first, then those with one actor behind them. Served ones stay. */
+function makeRoom(state: EvaluatorState, settings: SkillSettings): boolean {
+  const ruledOn = new Set(state.rulings.map(({ skill }) => skill));
+  const tracked = state.skills.filter(({ fact }) => !ruledOn.has(fact.id));
+  if (tracked.length < settings.maxFacts) return true;
+  const worth = ({ status, overall }: Skill): number => (status === 'retired' ? 0 : overall.backing === true ? 2 : 1);
+  const [least] = tracked.filter(({ status }) => status !== 'active').sort((a, b) => worth(a) - worth(b));
+  if (!least) return false;
+  if (!isTested(least, settings)) state.barred.push(least.fact.id);
+  state.skills = state.skills.filter((skill) => skill !== least);
+  return true;
+}
+
+/** A duplicate merges into the skill that is there, unless that is a doubtful one and would keep out a sound one. */
+function absorbs({ fact: known, status, overall }: Skill, fact: Fact): boolean {
+  if (!isSameFact(known, fact)) return false;
+  const isSound = known.holds.length === 0 && (overall.backing === true || status === 'retired');
+  return known.id === fact.id || status === 'forgotten' || isSound || fact.holds.length > 0;
+}
+
+function adopt(state: EvaluatorState, { fact, earlier }: Proposal, at: number, settings: SkillSettings): void {
+  const isBarred = state.barred.includes(fact.id) || state.rulings.some(({ topic }) => topic === fact.topic);
+  if (isBarred || state.skills.some((skill) => absorbs(skill, fact)) || !makeRoom(state, settings)) return;
+  const skill = newSkill(fact, at);
   for (const evidence of earlier) observe(skill, evidence, settings);
   state.skills.push(skill);
 }
@@ -98,15 +103,13 @@ export const detectorEvaluator: Learner<Shapes> = {
   name: 'detector-evaluator',
   version: 1,
   follows: 'skill-proposer',
-  initial: () => ({ skills: [], rulings: [] }),
+  initial: () => ({ skills: [], rulings: [], barred: [] }),
   section: ({ skills, rulings }, settings) => sectionOf(review(skills, rulings, settings.skills), rulings),
   fold: addDelivery,
 
   evolve(state, { event, at }, lesson) {
     const settings = lesson.settings.skills;
-    const digest = event.type === 'task-closed' || event.type === 'task-corrected' ? event.digest : undefined;
-    for (const proposal of lesson.received) adopt(state, proposal, { actor: digest?.actor.id ?? '', at }, settings);
-
+    for (const proposal of lesson.received) adopt(state, proposal, at, settings);
     if (event.type === 'skill-decided') decide(state, event.skill, event.decision);
     else if (event.type === 'task-corrected' && event.before.steps) {
       evaluate(state, event.digest, witnessOf(event.digest, at, lesson.late), settings, event.before.steps);

@@ -1,5 +1,5 @@
 import { presetSettings } from '@economizer/policy/settings';
-import { ok, Repository, runner } from '../../../test/skills/tasks';
+import { missing, ok, Repository, runner } from '../../../test/skills/tasks';
 
 const { text, stumbles, knows, disproves } = runner;
 
@@ -101,6 +101,12 @@ describe("the paper's micro-skills", () => {
   it('lets a contradiction win over a confirmation in the same task', () => {
     const repository = new Repository('paper').run(stumbles, {}, 3).run([...stumbles, ...disproves]);
     expect(repository.skill(text)).toMatchObject({ confirmations: 3, contradictions: 1, status: 'retired' });
+  });
+
+  it('keeps a retired fact out after more facts than it has room for', () => {
+    const repository = new Repository('paper', { maxFacts: 2 }).run(stumbles, {}, 3).run(disproves);
+    for (const name of ['alpha', 'beta', 'gamma']) repository.run([missing(name)], {}, 2);
+    expect(repository.run(stumbles, {}, 20).served()).toEqual([]);
   });
 
   it('retires a fact for good, in every environment, also when a model words it anew', () => {

@@ -38,9 +38,9 @@ export interface Skill {
   examples: Example[];
 }
 
-export function newSkill(fact: Fact, { actor, at }: Pick<Witness, 'actor' | 'at'>): Skill {
+export function newSkill(fact: Fact, at: number): Skill {
   const lists = { places: [], confirmingAgents: [], exemptAgents: [], conversations: [], examples: [] };
-  return { fact, status: 'candidate', since: at, overall: newStanding(actor), ...lists };
+  return { fact, status: 'candidate', since: at, overall: newStanding(), ...lists };
 }
 
 function bitsOf(findings: Findings | undefined): number {
@@ -69,10 +69,10 @@ function unseenPart(skill: Skill, { witness, findings }: Evidence, before?: Find
 }
 
 /** A full list forgets an environment that has shown nothing, then a contradicting one, then the longest unseen. */
-function standingIn(skill: Skill, { environment, actor }: Witness, settings: SkillSettings): Standing {
+function standingIn(skill: Skill, environment: string, settings: SkillSettings): Standing {
   const { places } = skill;
   const at = places.findIndex((place) => place.environment === environment);
-  const [place = { environment, standing: newStanding(actor) }] = at < 0 ? [] : places.splice(at, 1);
+  const [place = { environment, standing: newStanding() }] = at < 0 ? [] : places.splice(at, 1);
   const worth = ({ standing }: Place): number => (standing.phase === 'confirmed' ? 2 : Number(isContradicted(standing)));
   while (places.length >= settings.maxEnvironments) {
     const least = Math.min(...places.map(worth));
@@ -120,7 +120,7 @@ export function observe(skill: Skill, evidence: Evidence, settings: SkillSetting
       skill.exemptAgents = withAgent(skill.exemptAgents, agent);
       return;
     }
-    weigh(standingIn(skill, evidence.witness, settings), observation, settings);
+    weigh(standingIn(skill, environment, settings), observation, settings);
   }
   weigh(skill.overall, observation, settings);
 }

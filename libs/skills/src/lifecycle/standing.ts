@@ -34,7 +34,7 @@ export interface Observation extends Evidence {
   given: boolean;
 }
 
-export function newStanding(actor: string): Standing {
+export function newStanding(): Standing {
   return {
     phase: 'candidate',
     support: 0,
@@ -46,7 +46,7 @@ export function newStanding(actor: string): Standing {
     need: { needed: 0, exercised: 0, tasks: 0 },
     confirmations: 0,
     contradictions: 0,
-    latest: { actor, tasks: 0, alone: true },
+    latest: { actor: '', tasks: 0, alone: true },
   };
 }
 
@@ -126,10 +126,10 @@ export function weigh(standing: Standing, observation: Observation, settings: Sk
   if (witness.late && !findings.confirmed) return;
   measureNeed(standing, observation, settings);
 
+  const { actor, tasks, alone } = standing.latest;
+  const isSame = actor === '' || actor === witness.actor;
+  standing.latest = { actor: witness.actor, tasks: isSame ? tasks + Number(first) : 1, alone: alone && isSame };
   if (!witness.late) {
-    const { actor, tasks, alone } = standing.latest;
-    const same = actor === witness.actor;
-    standing.latest = { actor: witness.actor, tasks: same ? tasks + Number(first) : 1, alone: alone && same };
     if (first) standing.support *= settings.decay;
     for (const at of findings.upheld) if (standing.streaks[at]) standing.streaks[at] = { length: 0, actors: [] };
   }

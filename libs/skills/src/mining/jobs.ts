@@ -15,11 +15,30 @@ export function jobOf({ spelling: { tool, verb } }: Attempt): (typeof jobs)[numb
   return jobs.find(([, words]) => words.test(name))?.[0];
 }
 
+const operandsOf = ({ spelling }: Attempt): string[] => spelling.rest.filter((arg) => !arg.startsWith('-'));
+
+/** A script of the repository, or a task of its build tool. */
+function isProjects({ role, spelling: { tool, verb } }: Attempt): boolean {
+  return role === 'other' && tool !== 'git' && (/^[^/~].*\//.test(tool) || verb !== '');
+}
+
 /** An agent that finds no formatter goes on to run the tests, and that does not make them a formatter. */
-export function mayDoSameJob(failed: Attempt, other: Attempt): boolean {
+function mayDoSameJob(failed: Attempt, other: Attempt): boolean {
   const [wanted, done] = [jobOf(failed), jobOf(other)];
-  if (wanted !== undefined && done !== undefined) return wanted === done;
-  if (wanted === undefined && done !== undefined) return failed.role === 'check' || failed.spelling.verb !== '';
-  const isScript = other.role === 'other' && (other.spelling.tool.includes('/') || other.spelling.verb !== '');
-  return failed.role === other.role || (failed.role === 'check' && isScript && other.spelling.tool !== 'git');
+  if (done !== undefined) return wanted === undefined ? failed.role === 'check' || failed.spelling.verb !== '' : wanted === done;
+  if (failed.role === 'check') return other.role === 'check' || isProjects(other);
+  return other.role === failed.role || other.role === 'other';
+}
+
+/** Of the commands that worked after a failure, the one that took its place, if any did. */
+export function standInFor(failed: Attempt, later: readonly Attempt[]): Attempt | undefined {
+  const operands = operandsOf(failed);
+  const { verb } = failed.spelling;
+  const peers = later.filter((each) => mayDoSameJob(failed, each) && !operands.includes(each.spelling.tool));
+  const isLikely = (each: Attempt): boolean =>
+    failed.role === 'check' ||
+    (failed.role === 'search' && each.role === 'search') ||
+    (verb !== '' && each.spelling.verb === verb) ||
+    (failed.role === 'other' && each === later[0] && isProjects(each));
+  return peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand))) ?? peers.find(isLikely);
 }

@@ -28,6 +28,8 @@ describe('the miner', () => {
       '`make test` is not available here; run tests with `make check` instead.',
       [fails('make test', "make: *** No rule to make target 'test'.  Stop."), ok('make check')],
     ],
+    ['`jq` is not available here; use `python3 -m json.tool` instead.', [missing('jq . a.json'), ok('python3 -m json.tool a.json')]],
+    ['`protoc` is not available here; use `tools/generate` instead.', [missing('protoc api.proto'), ok('tools/generate')]],
     ['`docker-compose` is not available here; use `docker compose` instead.', [missing('docker-compose up'), ok('docker compose up')]],
     [
       '`mix test` fails here unless it is run with `MIX_ENV=ci` set.',

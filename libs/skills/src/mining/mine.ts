@@ -3,7 +3,7 @@ import { type Attempt, attemptsOf } from '../detectors/commands';
 import { baseName } from '../detectors/spelling';
 import type { Fact } from '../fact';
 import { adjustmentOf, nameOf } from './adjustments';
-import { jobOf, mayDoSameJob } from './jobs';
+import { standInFor } from './jobs';
 import { harnessRule } from './refusals';
 import { notInstalled, otherProgram, otherSpelling, otherTool } from './replacements';
 import { type Draft, factOf } from './wording';
@@ -25,7 +25,6 @@ export interface Sighting {
   signature: string;
 }
 
-const operandsOf = ({ spelling }: Attempt): string[] => spelling.rest.filter((arg) => !arg.startsWith('-'));
 const sameTool = (a: Attempt, b: Attempt): boolean => baseName(a.spelling.tool) === baseName(b.spelling.tool);
 const works = ({ role }: Attempt): boolean => role === 'check' || role === 'other';
 
@@ -54,12 +53,7 @@ function replaced(failed: Attempt, successes: readonly Attempt[], isOwn: (each: 
   if (respelled) return respelled.spelling.program === spelling.program ? undefined : otherSpelling(failed, respelled);
   if (missing === undefined && failed.role !== 'check') return undefined;
 
-  const operands = operandsOf(failed);
-  const peers = candidates.filter((each) => mayDoSameJob(failed, each) && !operands.includes(each.spelling.tool));
-  const onSameInput = peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand)));
-  const hasKnownJob = jobOf(failed) !== undefined || failed.role === 'search' || failed.role === 'check';
-  const sameVerb = (each: Attempt): boolean => spelling.verb !== '' && each.spelling.verb === spelling.verb;
-  const worked = onSameInput ?? peers.find((each) => hasKnownJob || sameVerb(each));
+  const worked = standInFor(failed, candidates);
   return worked && otherTool(failed, worked);
 }
 
