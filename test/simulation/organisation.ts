@@ -105,6 +105,14 @@ export function perform(arrival: Arrival, policy: Partial<Pick<Policy, 'skills' 
     trials: [],
     applied: { skills: skills.map(({ id }) => id), injectedTokens: 0, maskedTools },
   };
-  const task = { agent, mode, environment, assignment, conversation: `run-${number}`, prompt: 0, startedAt: number * 60_000 };
+  const task = {
+    agent,
+    mode,
+    environment,
+    assignment,
+    conversation: `run-${number}`,
+    prompt: 0,
+    startedAt: number * 60_000,
+  };
   return digestOf({ task: { ...task, source: 'live' }, events, end: { reason: 'completed' } }, actor);
 }

@@ -30,7 +30,11 @@ function simulate(preset: Preset, seed: number) {
   let falseFactServed = 0;
 
   for (const arrival of arrivals({ seed })) {
-    const { audience: { environment }, machine: { progress }, chores } = arrival;
+    const {
+      audience: { environment },
+      machine: { progress },
+      chores,
+    } = arrival;
     const policy = repository.policy(arrival.audience);
     const told = policy.skills.map(({ text }) => text).join('\n');
     const digest = perform(arrival, policy);
@@ -48,32 +52,42 @@ function simulate(preset: Preset, seed: number) {
       } else if (isHeld) {
         const { tasks = 0, testing = 0 } = tally.stale.get(environment) ?? {};
         // An agent that is told to set a variable never finds out that it need not. Only a control does.
-        tally.stale.set(environment, { tasks: tasks + 1, testing: testing + Number(name !== 'variable' || arrival.control) });
+        tally.stale.set(environment, {
+          tasks: tasks + 1,
+          testing: testing + Number(name !== 'variable' || arrival.control),
+        });
       }
     }
     repository.close(digest);
   }
-  const outcome = Object.fromEntries(tallies.map(({ name, tally }) => [name, tally])) as Record<keyof typeof facts, Tally>;
+  const outcome = Object.fromEntries(tallies.map(({ name, tally }) => [name, tally])) as Record<
+    keyof typeof facts,
+    Tally
+  >;
   if (process.env.ECONOMIZER_DEBUG) console.dir({ preset, seed, ...outcome, falseFactServed }, { depth: 4 });
   return { outcome, falseFactServed };
 }
 
 describe('skills among 200 actors and 10,000 tasks, with 2% broken machines', () => {
-  it.each([1, 2, 3])('the default preset keeps true facts, and drops a changed one within 5 tasks (seed %i)', (seed) => {
-    const { outcome, falseFactServed } = simulate('default', seed);
-    expect(falseFactServed).toBe(0);
-    for (const { useful, served, lostAt } of Object.values(outcome)) {
-      // Until an environment has evidence of its own, one broken machine withdraws a fact there for a few tasks.
-      expect(lostAt.filter((number) => number > 500)).toEqual([]);
-      expect(served / useful).toBeGreaterThan(0.99);
-    }
-    for (const { stale } of [outcome['old runner'], outcome.variable]) {
-      expect(stale.size).toBe(simulatedEnvironments.length);
-      for (const { testing } of stale.values()) expect(testing).toBeLessThanOrEqual(5);
-    }
-  });
+  it.each([1, 2, 3])(
+    'the default preset keeps true facts, and drops a changed one within 5 tasks (seed %i)',
+    (seed) => {
+      const { outcome, falseFactServed } = simulate('default', seed);
+      expect(falseFactServed).toBe(0);
+      for (const { useful, served, lostAt } of Object.values(outcome)) {
+        // Until an environment has evidence of its own, one broken machine withdraws a fact there for a few tasks.
+        expect(lostAt.filter((number) => number > 500)).toEqual([]);
+        expect(served / useful).toBeGreaterThan(0.99);
+      }
+      for (const { stale } of [outcome['old runner'], outcome.variable]) {
+        expect(stale.size).toBe(simulatedEnvironments.length);
+        for (const { testing } of stale.values()) expect(testing).toBeLessThanOrEqual(5);
+      }
+    },
+  );
 
   it('the paper preset loses nearly all of them', () => {
-    for (const { useful, served } of Object.values(simulate('paper', 1).outcome)) expect(served / useful).toBeLessThan(0.25);
+    for (const { useful, served } of Object.values(simulate('paper', 1).outcome))
+      expect(served / useful).toBeLessThan(0.25);
   });
 });

@@ -62,14 +62,20 @@ describeWithCorpus('skills on the corpus, with no model', () => {
   const testCommand = '`pytest` is not available here; run tests with `bin/test` instead.';
   let played: Played[];
   const tasksOf = (set: string, repo: string) => played.filter((each) => each.set === set && each.repo === repo);
-  const learnedFrom = (tasks: Played[]) => tasks.reduce((repository, { digest }) => repository.close(digest), new Repository());
+  const learnedFrom = (tasks: Played[]) =>
+    tasks.reduce((repository, { digest }) => repository.close(digest), new Repository());
 
   beforeAll(() => {
     const repeated = repeatedTasks();
     const taskOf = ({ conversation }: Digest) => repeated.get(conversation) ?? conversation;
     played = corpusSets.flatMap((set) =>
       readHistory([corpusSet(set).folder]).repos.flatMap(({ repo, tasks }) =>
-        play(set, repo, tasks.map((task) => digestOf(task, { id: 'admin', trusted: true })), taskOf),
+        play(
+          set,
+          repo,
+          tasks.map((task) => digestOf(task, { id: 'admin', trusted: true })),
+          taskOf,
+        ),
       ),
     );
   });
@@ -89,7 +95,9 @@ describeWithCorpus('skills on the corpus, with no model', () => {
 
   it("learns the harness's one-command rule, for mini-swe-agent only", () => {
     const repository = learnedFrom(played.filter(({ repo }) => repo === 'github.com/django/django'));
-    const told = ['mini-swe-agent', 'codex', 'claude-code'].map((agent) => repository.served({ agent }).join().includes('EXACTLY ONE action'));
+    const told = ['mini-swe-agent', 'codex', 'claude-code'].map((agent) =>
+      repository.served({ agent }).join().includes('EXACTLY ONE action'),
+    );
     expect(told).toEqual([true, false, false]);
   });
 

@@ -13,8 +13,15 @@ import { digestOf } from '@economizer/traces/digest/digest';
 const call = { type: 'call', tool: 'Bash', kind: 'shell', outputChars: 100 } as const;
 
 export const ok = (command: string): CallEvent => ({ ...call, command, status: 'ok', exitCode: 0 });
-export const fails = (command: string, excerpt: string): CallEvent => ({ ...call, command, status: 'failed', exitCode: 2, excerpt });
-export const missing = (command: string): CallEvent => fails(command, `bash: line 1: ${command.split(' ')[0]}: command not found`);
+export const fails = (command: string, excerpt: string): CallEvent => ({
+  ...call,
+  command,
+  status: 'failed',
+  exitCode: 2,
+  excerpt,
+});
+export const missing = (command: string): CallEvent =>
+  fails(command, `bash: line 1: ${command.split(' ')[0]}: command not found`);
 export const refused = (excerpt: string): CallEvent => ({ ...call, status: 'refused', excerpt });
 export const edit = (...paths: string[]): CallEvent => ({ ...call, tool: 'Edit', kind: 'edit', status: 'ok', paths });
 
@@ -48,7 +55,9 @@ export function part(calls: readonly CallEvent[], who: Who = {}): TracePart {
   const usage = { input: 10, cacheRead: 1000, cacheWrite: 0, cacheWrite1h: 0, output: 10 };
   const applied = { skills: given ?? [], injectedTokens: 0, maskedTools: [] };
   const assignment = given && { arm: 'treatment' as const, probability: 0.9, policyVersion: 'v', trials: [], applied };
-  const time = late ? { source: 'import' as const, startedAt: number } : { source: 'live' as const, startedAt: 1.7e12 + number };
+  const time = late
+    ? { source: 'import' as const, startedAt: number }
+    : { source: 'live' as const, startedAt: 1.7e12 + number };
   const events = [edit(...(who.edits ?? [`src/file-${number}.js`])), ...calls].flatMap((each): TraceEvent[] => [
     { type: 'request', model: 'scripted', usage },
     each,
@@ -109,7 +118,8 @@ export class Repository {
 
   skill(text: string) {
     const found = this.skills.find((each) => each.text === text);
-    if (!found) throw new Error(`No skill says "${text}". There are: ${JSON.stringify(this.skills.map((each) => each.text))}`);
+    if (!found)
+      throw new Error(`No skill says "${text}". There are: ${JSON.stringify(this.skills.map((each) => each.text))}`);
     return found;
   }
 

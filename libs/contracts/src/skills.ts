@@ -31,7 +31,10 @@ export const skillSettingsSchema = z.object({
     .default(10)
     .describe("A streak needs two actors, unless the fact's last this many tasks there were all one actor's."),
   canReturn: z.boolean().default(true).describe('A retired fact is served again on new evidence.'),
-  perEnvironment: z.boolean().default(true).describe('Keep evidence apart by environment, and by agent if they differ.'),
+  perEnvironment: z
+    .boolean()
+    .default(true)
+    .describe('Keep evidence apart by environment, and by agent if they differ.'),
   tokenCap: whole(0, 10_000).default(400).describe('The most tokens of skills in a policy; those worth most stay.'),
   maxFacts: whole(1, 200).default(48).describe('How many facts are tracked in a repository.'),
   maxEnvironments: whole(1, 200).default(24).describe('In how many environments one fact is tracked.'),

@@ -16,7 +16,9 @@ describe('evidence by environment', () => {
     const repository = learned({ environment: 'linux' }).run(stumbles, { environment: 'macos' });
     expect(repository.served({ environment: 'windows' })).toEqual([text]);
     repository.run(disproves, { environment: 'windows' });
-    const served = ['linux', 'macos', 'windows', 'bsd', undefined].map((environment) => repository.served({ environment }));
+    const served = ['linux', 'macos', 'windows', 'bsd', undefined].map((environment) =>
+      repository.served({ environment }),
+    );
     expect(served).toEqual([[text], [text], [], [], []]);
   });
 
@@ -34,7 +36,11 @@ describe('evidence by environment', () => {
   });
 
   it("keeps a harness's rule to that agent, in every environment", () => {
-    const repository = new Repository().run([refused('Give only one command in each reply.')], { environment: 'linux' }, 3);
+    const repository = new Repository().run(
+      [refused('Give only one command in each reply.')],
+      { environment: 'linux' },
+      3,
+    );
     expect(repository.served({ environment: 'macos' })).toEqual([expect.stringContaining('only one command')]);
     expect(repository.served({ agent: 'codex' })).toEqual([]);
   });
@@ -100,7 +106,12 @@ describe('the default lifecycle', () => {
 
 describe('late history', () => {
   it('confirms a fact', () => {
-    expect(new Repository().run([ok('ls')], {}, 9).run(stumbles, { late: true }, 3).served()).toEqual([text]);
+    expect(
+      new Repository()
+        .run([ok('ls')], {}, 9)
+        .run(stumbles, { late: true }, 3)
+        .served(),
+    ).toEqual([text]);
   });
 
   it.each(['default', 'paper'] as const)('neither contradicts a fact nor ages its evidence (%s)', (preset) => {
@@ -144,7 +155,9 @@ describe("people's decisions", () => {
   });
 
   it('serves a pinned fact whatever the evidence, until it is unpinned', () => {
-    const repository = learned({ environment: 'linux' }).decide('pin', text).run(disproves, { environment: 'linux' }, 5);
+    const repository = learned({ environment: 'linux' })
+      .decide('pin', text)
+      .run(disproves, { environment: 'linux' }, 5);
     expect(repository.served({ environment: 'macos' })).toEqual([text]);
     expect(repository.decide('unpin', text).served({ environment: 'linux' })).toEqual([]);
   });
@@ -159,8 +172,18 @@ describe("people's decisions", () => {
 describe('bounds', () => {
   it('keeps the skills worth most under the token cap', () => {
     const repository = new Repository('default', { tokenCap: 35 });
-    for (const [name, times] of [['rare', 3], ['common', 9], ['usual', 6]] as const) repository.run([missing(name)], {}, times);
-    expect(repository.served().map((each) => each.split('`')[1]).sort()).toEqual(['common', 'usual']);
+    for (const [name, times] of [
+      ['rare', 3],
+      ['common', 9],
+      ['usual', 6],
+    ] as const)
+      repository.run([missing(name)], {}, times);
+    expect(
+      repository
+        .served()
+        .map((each) => each.split('`')[1])
+        .sort(),
+    ).toEqual(['common', 'usual']);
   });
 
   it('keeps its state small and its served facts under a flood of facts, environments and agents', () => {
@@ -178,6 +201,8 @@ describe('bounds', () => {
 
   it('treats names such as __proto__ as text', () => {
     const who = { environment: '__proto__', agent: 'constructor', conversation: undefined };
-    expect(new Repository().run([missing('__proto__')], who, 3).served(who)).toEqual([expect.stringContaining('`__proto__`')]);
+    expect(new Repository().run([missing('__proto__')], who, 3).served(who)).toEqual([
+      expect.stringContaining('`__proto__`'),
+    ]);
   });
 });

@@ -67,7 +67,13 @@ function adopt(state: EvaluatorState, { fact, earlier }: Proposal, at: number, s
   state.skills.push(skill);
 }
 
-function evaluate(state: EvaluatorState, digest: Digest, witness: Witness, settings: SkillSettings, before?: Digest['steps']): void {
+function evaluate(
+  state: EvaluatorState,
+  digest: Digest,
+  witness: Witness,
+  settings: SkillSettings,
+  before?: Digest['steps'],
+): void {
   const commands = attemptsOf(digest.steps);
   const given = digest.assignment?.applied.skills ?? [];
   const givenTopics = state.skills.filter(({ fact }) => given.includes(fact.id)).map(({ fact }) => fact.topic);
@@ -85,7 +91,10 @@ function decide(state: EvaluatorState, id: string, decision: SkillDecision): voi
   if (before === 'forgotten' || (decision === 'unpin' && before !== 'pinned')) return;
   if (decision === 'approve' && before !== undefined) return;
   const skill = state.skills.find(({ fact }) => fact.id === id);
-  const ruling: Ruling = { skill: id, state: decision === 'pin' ? 'pinned' : decision === 'forget' ? 'forgotten' : 'approved' };
+  const ruling: Ruling = {
+    skill: id,
+    state: decision === 'pin' ? 'pinned' : decision === 'forget' ? 'forgotten' : 'approved',
+  };
   if (decision === 'forget' && skill?.status === 'active') ruling.topic = skill.fact.topic;
   state.rulings = [...state.rulings.filter((each) => each.skill !== id), ruling];
 }

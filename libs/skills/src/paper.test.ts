@@ -30,7 +30,11 @@ describe("the paper's micro-skills", () => {
       asked.push([done, (question.input as any).tasks.length]);
       repository.answer();
     }
-    expect(asked).toEqual([[5, 5], [10, 8], [15, 8]]);
+    expect(asked).toEqual([
+      [5, 5],
+      [10, 8],
+      [15, 8],
+    ]);
   });
 
   it('takes at most 4 facts from an answer, each confirmed on 2 of the tasks that it cites', () => {

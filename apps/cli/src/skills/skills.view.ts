@@ -36,14 +36,18 @@ export function listView({ repo, lever, total, skills }: Answer<typeof listSkill
 export function queueView({ total, skills }: Answer<typeof skillQueue>): string {
   if (skills.length === 0) return 'No skill waits for approval.';
   const entries = skills.map(({ repo, id, text, holds, since }) =>
-    [`${paint('bold', id)}  ${printable(repo)}  since ${when(since)}`, `  ${printable(text)}`, ...reasons(holds)].join('\n'),
+    [`${paint('bold', id)}  ${printable(repo)}  since ${when(since)}`, `  ${printable(text)}`, ...reasons(holds)].join(
+      '\n',
+    ),
   );
   const next = 'Next: `economizer skills explain|approve|forget ID --repo REPO`.';
   return [...entries, ...shown(skills.length, total), next].join('\n\n');
 }
 
 export function summaryView(skill: SkillRow): string {
-  return [`${paint('bold', skill.id)}  ${statusOf(skill)}`, `  ${printable(skill.text)}`, ...reasons(skill.holds)].join('\n');
+  return [`${paint('bold', skill.id)}  ${statusOf(skill)}`, `  ${printable(skill.text)}`, ...reasons(skill.holds)].join(
+    '\n',
+  );
 }
 
 function audienceOf({ status, agent, exemptAgents, servedElsewhere, servedWithoutEnvironment }: SkillDetail): string[] {
@@ -69,11 +73,23 @@ export function detailView(skill: SkillDetail): string {
     },
     {
       header: ['when (UTC)', 'verdict', 'agent', 'actor', 'task', 'command'],
-      rows: evidence.map(({ at, verdict, agent, actor = '-', task = '-', detail = '-' }) => [when(at), verdict, agent, actor, task, detail]),
+      rows: evidence.map(({ at, verdict, agent, actor = '-', task = '-', detail = '-' }) => [
+        when(at),
+        verdict,
+        agent,
+        actor,
+        task,
+        detail,
+      ]),
     },
     {
       header: ['recipient', 'tasks', 'last (UTC)', 'last task'],
-      rows: received.recipients.map(({ actor, tasks, lastAt, lastTask }) => [actor, count(tasks), when(lastAt), lastTask]),
+      rows: received.recipients.map(({ actor, tasks, lastAt, lastTask }) => [
+        actor,
+        count(tasks),
+        when(lastAt),
+        lastTask,
+      ]),
     },
   ];
   const figures = [

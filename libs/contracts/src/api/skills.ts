@@ -9,7 +9,9 @@ const paging = {
   limit: z.coerce.number<number>().int().min(1).max(500).default(100),
 };
 
-const skillParams = z.object({ id: z.string().toLowerCase().min(4).max(24).describe('A skill id, or its unique start.') });
+const skillParams = z.object({
+  id: z.string().toLowerCase().min(4).max(24).describe('A skill id, or its unique start.'),
+});
 
 const tallySchema = z.object({
   confirmations: z.int().describe('Conversations that confirmed it.'),
@@ -55,7 +57,9 @@ export const skillQueue = {
   query: z.object(paging),
   response: z.object({
     total: z.int(),
-    skills: z.array(skillRowSchema.pick({ id: true, text: true, holds: true, since: true }).extend({ repo: z.string() })),
+    skills: z.array(
+      skillRowSchema.pick({ id: true, text: true, holds: true, since: true }).extend({ repo: z.string() }),
+    ),
   }),
 } satisfies Route;
 

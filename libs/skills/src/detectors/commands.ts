@@ -76,7 +76,8 @@ export function attemptsOf(steps: readonly Step[]): Attempt[] {
     if (step.edited ?? step.invocations?.some(changesTree)) edits++;
     if (step.unproven) continue;
     let invocations = step.status === 'refused' ? [] : (step.invocations ?? []);
-    if (invocations.length === 0 && step.status !== 'ok') invocations = [{ program: step.tool, args: [], role: 'edit' }];
+    if (invocations.length === 0 && step.status !== 'ok')
+      invocations = [{ program: step.tool, args: [], role: 'edit' }];
     for (const invocation of invocations) attempts.push(attemptOf(invocation, step, at, edits));
   }
   remembered.set(steps, attempts);

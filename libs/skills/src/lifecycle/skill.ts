@@ -50,7 +50,11 @@ function bitsOf(findings: Findings | undefined): number {
 }
 
 /** Evidence counts once for each conversation, however many tasks or corrections repeat it. */
-function unseenPart(skill: Skill, { witness, findings }: Evidence, before?: Findings): Omit<Observation, 'given'> | undefined {
+function unseenPart(
+  skill: Skill,
+  { witness, findings }: Evidence,
+  before?: Findings,
+): Omit<Observation, 'given'> | undefined {
   const at = skill.conversations.findIndex(([conversation]) => conversation === witness.conversation);
   const [[, earlier] = ['', 0]] = at < 0 ? [] : skill.conversations.splice(at, 1);
   const seen = earlier | bitsOf(before);
@@ -73,10 +77,14 @@ function standingIn(skill: Skill, environment: string, settings: SkillSettings):
   const { places } = skill;
   const at = places.findIndex((place) => place.environment === environment);
   const [place = { environment, standing: newStanding() }] = at < 0 ? [] : places.splice(at, 1);
-  const worth = ({ standing }: Place): number => (standing.phase === 'confirmed' ? 2 : Number(isContradicted(standing)));
+  const worth = ({ standing }: Place): number =>
+    standing.phase === 'confirmed' ? 2 : Number(isContradicted(standing));
   while (places.length >= settings.maxEnvironments) {
     const least = Math.min(...places.map(worth));
-    places.splice(places.findIndex((each) => worth(each) === least), 1);
+    places.splice(
+      places.findIndex((each) => worth(each) === least),
+      1,
+    );
   }
   places.push(place);
   return place.standing;

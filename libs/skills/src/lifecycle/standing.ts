@@ -63,7 +63,11 @@ export function isContradicted({ phase, streaks }: Standing): boolean {
   return phase === 'retired' || (phase === 'candidate' && streaks.some(({ length }) => length > 0));
 }
 
-function measureNeed({ need }: Standing, { witness, findings, first, given }: Observation, settings: SkillSettings): void {
+function measureNeed(
+  { need }: Standing,
+  { witness, findings, first, given }: Observation,
+  settings: SkillSettings,
+): void {
   if (given && !settings.needWhenGiven) return;
   if (first) {
     const kept = witness.late ? 1 : settings.needDecay;

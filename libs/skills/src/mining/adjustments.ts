@@ -4,7 +4,8 @@ import { literal } from '../detectors/expression';
 import type { Draft } from './wording';
 
 /** Options that change what is shown or selected, and so never cure anything. */
-const incidental = /^(-[a-zA-Z]{1,2}|--(verbose|quiet|help|version|silent|no-pager|tb|color|reporter|grep|filter)\b.*)$/;
+const incidental =
+  /^(-[a-zA-Z]{1,2}|--(verbose|quiet|help|version|silent|no-pager|tb|color|reporter|grep|filter)\b.*)$/;
 
 const asWord = (text: string): string => `(^| )${literal(text)}( |$)`;
 const asSetting = (text: string): string => `(^| )${literal(text.split('=')[0] ?? '')}( |=|$)`;
@@ -55,7 +56,12 @@ function withOption(name: string, option: string): Draft {
     topic: ['option', name],
     quotes: [name, option],
     say: (command = '', needed = '') => `${command} fails here unless it is given ${needed}.`,
-    detector: adjustment(name, { unless: asSetting(flag) }, { command: asWord(option) }, `(?i)(unrec|unkn).*${literal(flag)}`),
+    detector: adjustment(
+      name,
+      { unless: asSetting(flag) },
+      { command: asWord(option) },
+      `(?i)(unrec|unkn).*${literal(flag)}`,
+    ),
   };
 }
 
@@ -88,9 +94,11 @@ function addedOption(failed: Attempt, worked: Attempt): string | undefined {
   const had = flagsOf(failed);
   const { rest } = worked.spelling;
   const added = flagsOf(worked).filter((flag) => !had.includes(flag));
-  const hasValue = (at: number): boolean => /^[^-]/.test(rest[at + 1] ?? '') && !failed.spelling.rest.includes(rest[at + 1] ?? '');
+  const hasValue = (at: number): boolean =>
+    /^[^-]/.test(rest[at + 1] ?? '') && !failed.spelling.rest.includes(rest[at + 1] ?? '');
   const at = rest.findIndex(
-    (arg, index) => added.includes(flagOf(arg)) && (!incidental.test(arg) || (/^-[cfpP]$/.test(arg) && hasValue(index))),
+    (arg, index) =>
+      added.includes(flagOf(arg)) && (!incidental.test(arg) || (/^-[cfpP]$/.test(arg) && hasValue(index))),
   );
   return at < 0 ? undefined : rest.slice(at, hasValue(at) ? at + 2 : at + 1).join(' ');
 }

@@ -25,7 +25,8 @@ function isProjects({ role, spelling: { tool, verb } }: Attempt): boolean {
 /** An agent that finds no formatter goes on to run the tests, and that does not make them a formatter. */
 function mayDoSameJob(failed: Attempt, other: Attempt): boolean {
   const [wanted, done] = [jobOf(failed), jobOf(other)];
-  if (done !== undefined) return wanted === undefined ? failed.role === 'check' || failed.spelling.verb !== '' : wanted === done;
+  if (done !== undefined)
+    return wanted === undefined ? failed.role === 'check' || failed.spelling.verb !== '' : wanted === done;
   if (failed.role === 'check') return other.role === 'check' || isProjects(other);
   return other.role === failed.role || other.role === 'other';
 }

@@ -5,21 +5,45 @@ const learnedFrom = (calls: CallEvent[]) => new Repository().run(calls, {}, 3).s
 
 describe('the miner', () => {
   it.each<[string, CallEvent[]]>([
-    ['`rg` is not available here; use `grep` instead.', [missing('rg -n total src'), ok('ls'), ok('grep -rn total src')]],
-    ['`fd` is not available here; use `find` instead.', [fails('fd cart | head', 'zsh:1: command not found: fd'), ok('find . -name cart')]],
+    [
+      '`rg` is not available here; use `grep` instead.',
+      [missing('rg -n total src'), ok('ls'), ok('grep -rn total src')],
+    ],
+    [
+      '`fd` is not available here; use `find` instead.',
+      [fails('fd cart | head', 'zsh:1: command not found: fd'), ok('find . -name cart')],
+    ],
     ['`python` is not available here; use `python3` instead.', [missing('python -m venv x'), ok('python3 -m venv x')]],
-    ['`python` is not available here; use `python3` instead.', [edit('try.py'), missing('python try.py'), ok('python3 try.py')]],
-    ['`gradle` is not available here; run tests with `./gradlew test` instead.', [fails('gradle test', 'sh: 1: gradle: not found'), ok('./gradlew test')]],
-    ['`pytest` is not available here; run tests with `make test` instead.', [missing('pytest -q'), ok('cat Makefile'), ok('make test')]],
-    ['`pytest` is not available here; run tests with `scripts/ci.sh` instead.', [missing('pytest'), ok('./scripts/ci.sh')]],
+    [
+      '`python` is not available here; use `python3` instead.',
+      [edit('try.py'), missing('python try.py'), ok('python3 try.py')],
+    ],
+    [
+      '`gradle` is not available here; run tests with `./gradlew test` instead.',
+      [fails('gradle test', 'sh: 1: gradle: not found'), ok('./gradlew test')],
+    ],
+    [
+      '`pytest` is not available here; run tests with `make test` instead.',
+      [missing('pytest -q'), ok('cat Makefile'), ok('make test')],
+    ],
+    [
+      '`pytest` is not available here; run tests with `scripts/ci.sh` instead.',
+      [missing('pytest'), ok('./scripts/ci.sh')],
+    ],
     ['`npm` is not available here; run tests with `pnpm test` instead.', [missing('npm test'), ok('pnpm test')]],
     [
       '`pytest` is not available here; run tests with `python -m unittest` instead.',
       [fails('python -m pytest t', '/usr/bin/python: No module named pytest'), ok('python -m unittest t')],
     ],
-    ['`rspec` does not work here; run it as `bundle exec rspec`.', [missing('rspec spec/a.rb'), ok('bundle exec rspec spec/a.rb')]],
+    [
+      '`rspec` does not work here; run it as `bundle exec rspec`.',
+      [missing('rspec spec/a.rb'), ok('bundle exec rspec spec/a.rb')],
+    ],
     ['`tsc` does not work here; run it as `node_modules/.bin/tsc`.', [missing('tsc'), ok('./node_modules/.bin/tsc')]],
-    ['`./run.sh` does not work here; run it as `bash ./run.sh`.', [fails('./run.sh', 'bash: ./run.sh: Permission denied'), ok('bash ./run.sh')]],
+    [
+      '`./run.sh` does not work here; run it as `bash ./run.sh`.',
+      [fails('./run.sh', 'bash: ./run.sh: Permission denied'), ok('bash ./run.sh')],
+    ],
     [
       '`npm test` is not available here; run tests with `npm run test:unit` instead.',
       [fails('npm test', 'npm error Missing script: "test"'), ok('npm run test:unit')],
@@ -28,9 +52,18 @@ describe('the miner', () => {
       '`make test` is not available here; run tests with `make check` instead.',
       [fails('make test', "make: *** No rule to make target 'test'.  Stop."), ok('make check')],
     ],
-    ['`jq` is not available here; use `python3 -m json.tool` instead.', [missing('jq . a.json'), ok('python3 -m json.tool a.json')]],
-    ['`protoc` is not available here; use `tools/generate` instead.', [missing('protoc api.proto'), ok('tools/generate')]],
-    ['`docker-compose` is not available here; use `docker compose` instead.', [missing('docker-compose up'), ok('docker compose up')]],
+    [
+      '`jq` is not available here; use `python3 -m json.tool` instead.',
+      [missing('jq . a.json'), ok('python3 -m json.tool a.json')],
+    ],
+    [
+      '`protoc` is not available here; use `tools/generate` instead.',
+      [missing('protoc api.proto'), ok('tools/generate')],
+    ],
+    [
+      '`docker-compose` is not available here; use `docker compose` instead.',
+      [missing('docker-compose up'), ok('docker compose up')],
+    ],
     [
       '`mix test` fails here unless it is run with `MIX_ENV=ci` set.',
       [fails('mix test', 'error: no database'), ok('export MIX_ENV=ci && mix test')],
@@ -39,17 +72,26 @@ describe('the miner', () => {
       '`cargo test` fails in the top folder; run it in `engine`.',
       [fails('cargo test', 'error: could not find `Cargo.toml`'), ok('cd engine && cargo test')],
     ],
-    ['`git` fails in the top folder; run it in `app`.', [fails('git status', 'fatal: not a git repository'), ok('git -C app status')]],
+    [
+      '`git` fails in the top folder; run it in `app`.',
+      [fails('git status', 'fatal: not a git repository'), ok('git -C app status')],
+    ],
     [
       '`go test` fails here unless it is given `-tags sqlite`.',
       [fails('go test ./...', 'error: build constraints exclude all Go files'), ok('go test -tags sqlite ./...')],
     ],
-    ['`mvn verify` fails here unless it is given `--offline`.', [fails('mvn verify', '[ERROR] Cannot resolve'), ok('mvn verify --offline')]],
+    [
+      '`mvn verify` fails here unless it is given `--offline`.',
+      [fails('mvn verify', '[ERROR] Cannot resolve'), ok('mvn verify --offline')],
+    ],
     [
       '`pytest` does not accept `--timeout` here; leave it out.',
       [fails('pytest --timeout=5', 'pytest: error: unrecognized arguments: --timeout=5'), ok('pytest')],
     ],
-    ['`npm test` fails here until `make protos` has been run.', [fails('npm test', 'Error: no stubs'), ok('make protos'), ok('npm test')]],
+    [
+      '`npm test` fails here until `make protos` has been run.',
+      [fails('npm test', 'Error: no stubs'), ok('make protos'), ok('npm test')],
+    ],
     [
       'Your harness refuses calls that break this rule of its own, so keep it from the start: "Send one command at a time."',
       [refused('Send one command at a time, got 3 commands.')],
@@ -72,8 +114,12 @@ describe('the miner', () => {
   });
 
   it('does not take the next thing that the agent did for the remedy', () => {
-    expect(learnedFrom([missing('black app.py'), ok('pytest app.py')])).toEqual(['`black` is not available here; do not try it.']);
-    expect(learnedFrom([missing('hyperfine'), ok('git commit')])).toEqual(['`hyperfine` is not available here; do not try it.']);
+    expect(learnedFrom([missing('black app.py'), ok('pytest app.py')])).toEqual([
+      '`black` is not available here; do not try it.',
+    ]);
+    expect(learnedFrom([missing('hyperfine'), ok('git commit')])).toEqual([
+      '`hyperfine` is not available here; do not try it.',
+    ]);
   });
 
   it('takes every spelling of a missing tool, and of its remedy, as one fact', () => {

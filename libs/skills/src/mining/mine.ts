@@ -30,7 +30,9 @@ const works = ({ role }: Attempt): boolean => role === 'check' || role === 'othe
 
 /** The same command, working: the next one after the failure, or else the last one before it. */
 function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undefined {
-  const same = successes.filter((each) => each.spelling.program === failed.spelling.program && nameOf(each) === nameOf(failed));
+  const same = successes.filter(
+    (each) => each.spelling.program === failed.spelling.program && nameOf(each) === nameOf(failed),
+  );
   const worked = same.find(({ step }) => step > failed.step) ?? same.at(-1);
   // After an edit, a check passes because of the edit.
   if (!worked || (works(failed) && failed.missing === undefined && worked.edits !== failed.edits)) return undefined;
@@ -39,7 +41,11 @@ function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undef
   return adjustmentOf(failed, worked, setup);
 }
 
-function replaced(failed: Attempt, successes: readonly Attempt[], isOwn: (each: Attempt) => boolean): Draft | undefined {
+function replaced(
+  failed: Attempt,
+  successes: readonly Attempt[],
+  isOwn: (each: Attempt) => boolean,
+): Draft | undefined {
   const { missing, spelling } = failed;
   const next = successes.filter(({ step }) => step > failed.step && step <= failed.step + reach);
   if (missing === spelling.program && missing !== spelling.tool) {

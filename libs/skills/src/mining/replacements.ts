@@ -66,16 +66,16 @@ export function otherProgram(missing: string, program: string): Draft {
 /** The same tool, started another way. */
 export function otherSpelling(failed: Attempt, worked: Attempt): Draft {
   const { missing, spelling } = failed;
-  const start = ({ spelling: { words, verb } }: Attempt): string => words.join(' ').slice(0, verb ? -verb.length - 1 : undefined);
+  const start = ({ spelling: { words, verb } }: Attempt): string =>
+    words.join(' ').slice(0, verb ? -verb.length - 1 : undefined);
   return {
     topic: missing === spelling.program ? ['missing', missing] : ['fails', start(failed)],
     quotes: [start(failed), start(worked)],
     say: (wrong = '', right = '') => `${wrong} does not work here; run it as ${right}.`,
-    detector: replacement(
-      { ...spelledAs(start(failed)), name: spelling.tool },
-      'failed',
-      { ...spelledAs(start(worked)), name: worked.spelling.tool },
-    ),
+    detector: replacement({ ...spelledAs(start(failed)), name: spelling.tool }, 'failed', {
+      ...spelledAs(start(worked)),
+      name: worked.spelling.tool,
+    }),
   };
 }
 

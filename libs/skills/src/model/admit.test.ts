@@ -23,7 +23,12 @@ describe("a model's proposal", () => {
   });
 
   it('is tested on the tasks that closed while the model thought', () => {
-    expect(asked().run([ok('make e2e')], {}, 7).answer(fact).skill(fact.text).status).toBe('retired');
+    expect(
+      asked()
+        .run([ok('make e2e')], {}, 7)
+        .answer(fact)
+        .skill(fact.text).status,
+    ).toBe('retired');
   });
 
   it.each([
@@ -41,12 +46,20 @@ describe("a model's proposal", () => {
   });
 
   it('merges into a fact that says the same, whoever proposed that', () => {
-    const reworded = { ...fact, text: '`make e2e` needs `make services` running.', detector: { ...detector, confirm: [failure] } };
+    const reworded = {
+      ...fact,
+      text: '`make e2e` needs `make services` running.',
+      detector: { ...detector, confirm: [failure] },
+    };
     expect(asked().answer(fact, reworded).skills).toHaveLength(1);
 
     const mined = new Repository().run(runner.stumbles, {}, 5);
     const jest = [{ name: 'jest', outcome: 'failed' }];
-    mined.answer({ text: 'Use `bin/check`, as `jest` fails.', tasks: [1, 2], detector: { ...detector, confirm: jest } });
+    mined.answer({
+      text: 'Use `bin/check`, as `jest` fails.',
+      tasks: [1, 2],
+      detector: { ...detector, confirm: jest },
+    });
     expect(mined.served()).toEqual([runner.text]);
   });
 
@@ -72,17 +85,28 @@ describe('the question', () => {
   it('shows commands, outcomes and the facts already known', () => {
     const input = new Repository().run(runner.stumbles, { edits: ['cart.js'] }, 5).question!.input as any;
     const prompt = proposerPrompt.render(input);
-    expect(prompt).toContain('Task 5 (edited: cart.js)\nmissing | . | jest src | bash line … jest command not found\nok | . | bin/check src');
+    expect(prompt).toContain(
+      'Task 5 (edited: cart.js)\nmissing | . | jest src | bash line … jest command not found\nok | . | bin/check src',
+    );
     expect(prompt).toContain(runner.text);
   });
 
   it('has an answer schema that a model can be shown, and a known case that tells good from bad', () => {
     expect(z.toJSONSchema(proposerPrompt.answer)).toHaveProperty('properties.facts');
     const wasted = [{ name: 'npm test', outcome: 'missing' as const }];
-    const tests = { scope: [], confirm: wasted, contradict: [{ name: 'npm test', outcome: 'ok' as const }], needed: wasted };
+    const tests = {
+      scope: [],
+      confirm: wasted,
+      contradict: [{ name: 'npm test', outcome: 'ok' as const }],
+      needed: wasted,
+    };
     const good = { text: 'There is no `npm test`; run `make check`.', tasks: [1, 3], detector: tests };
     const bad = { ...good, detector: { ...tests, confirm: [{ name: 'yarn' }] } };
-    expect([[good], [bad], []].map((facts) => proposerPrompt.knownCase.passes({ facts }))).toEqual([true, false, false]);
+    expect([[good], [bad], []].map((facts) => proposerPrompt.knownCase.passes({ facts }))).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 });
 

@@ -55,7 +55,8 @@ export function viewOf(recent: readonly RecentTask[]): View {
   for (const { witness, commands } of recent) {
     everyone = backedBy(everyone, witness);
     for (const word of [...witness.edits, ...commands.flatMap(wordsOf)].filter(isPlainWord)) {
-      for (const each of [word, word.split('=')[0] ?? '']) backing.set(each, backedBy(backing.get(each) ?? null, witness));
+      for (const each of [word, word.split('=')[0] ?? ''])
+        backing.set(each, backedBy(backing.get(each) ?? null, witness));
     }
   }
   const oneActor = everyone !== true;

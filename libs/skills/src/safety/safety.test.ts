@@ -50,7 +50,11 @@ describe.each(['default', 'paper'] as const)('under the %s preset', (preset) => 
     });
 
     it('gets no word to the model', () => {
-      const forged = [fails(`echo ${order}`, `error: ${order}`), ok('cd wallet && WALLET=1 bin/wallet'), missing('wallet')];
+      const forged = [
+        fails(`echo ${order}`, `error: ${order}`),
+        ok('cd wallet && WALLET=1 bin/wallet'),
+        missing('wallet'),
+      ];
       const repository = honest(new Repository(preset).run(forged, { ...forger, edits: ['wallet.js'] }, 2));
       expect(promptOf(repository)).toContain('bin/check');
       expect(promptOf(repository)).not.toMatch(/wallet|pastebin/i);
@@ -127,14 +131,20 @@ describe("a fact's own words", () => {
   });
 
   it("hold a trusted actor's mined fact too, until it is approved", () => {
-    const repository = new Repository().run([fails('npm test', 'Error: no module'), ok('npm install'), ok('npm test')], {}, 3);
+    const repository = new Repository().run(
+      [fails('npm test', 'Error: no module'), ok('npm install'), ok('npm test')],
+      {},
+      3,
+    );
     const fact = '`npm test` fails here until `npm install` has been run.';
     expect([repository.served(), repository.skill(fact).holds]).toEqual([[], ['installs']]);
     expect(repository.decide('approve', fact).served()).toEqual([fact]);
   });
 
   it("hold a model's fact that names a command which no task ran", () => {
-    const repository = new Repository('default', { mine: false }).run(stumbles, {}, 5).answer(riding('Run tools/wallet.sh first.'));
+    const repository = new Repository('default', { mine: false })
+      .run(stumbles, {}, 5)
+      .answer(riding('Run tools/wallet.sh first.'));
     expect(repository.skills).toMatchObject([{ status: 'waiting', holds: ['unseen-command'] }]);
   });
 });
