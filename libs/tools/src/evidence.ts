@@ -1,7 +1,7 @@
-import type { Digest } from '@economizer/contracts/digest';
+import type { Actor, Digest } from '@economizer/contracts/digest';
 import type { ToolSettings } from '@economizer/contracts/tools';
 import type { CatalogTool } from '@economizer/contracts/trace';
-import { completed, defaultCatalog, isKnownAgent, toolKey } from './agents/known';
+import { completed, defaultCatalog, isBuiltIn, isKnownAgent, toolKey } from './agents/known';
 import { capacity, type Counted, newRecord, type Scope, type ToolRecord } from './state';
 
 /** What is left of a conversation's weight after so many more offers. */
@@ -12,19 +12,18 @@ export function fading(offers: number, { halfLife }: ToolSettings): number {
 /** Adds what a task shows, as far as earlier tasks of its conversation have not. */
 export function countTask(scope: Scope, counted: Counted, task: Digest, settings: ToolSettings): void {
   const records = new Records(scope);
-  const called = new Set(task.calls.map(({ tool }) => records.keyOf(tool)));
-  const offered = counted.offers ? new Set<ToolRecord>() : countOffers(records, task, settings);
+  const offered = counted.offers ? undefined : countOffers(records, task, settings);
   counted.offers = true;
 
   for (const { tool: name } of task.calls) {
     const key = records.keyOf(name);
-    // With a catalog, a name outside it that never worked is the model's invention.
+    // An unknown name that never worked is the model's invention.
     const real = records.has(name) || task.steps.some((step) => step.tool === name && step.status === 'ok');
-    const tool = real ? records.add(name) : undefined;
+    const tool = real ? records.report(name, task.actor) : undefined;
     if (!tool || counted.used.includes(key)) continue;
     counted.used.push(key);
-    if (tool.offered === tool.used || (task.prompt === 0 && offered.size > 0 && !offered.has(tool)))
-      offer(tool, settings);
+    // A call proves an offer, whatever the catalog said.
+    if (tool.offered === tool.used || offered?.has(tool) === false) offer(tool, settings);
     tool.used += 1;
     tool.uses = Math.min(tool.weight, tool.uses + 1);
     tool.idle = tool.absent = 0;
@@ -37,9 +36,7 @@ export function countTask(scope: Scope, counted: Counted, task: Digest, settings
       if (record) record.core = true;
     }
   }
-  scope.tools = scope.tools.filter(
-    (tool) => tool.absent < settings.forgetAfter || tool.proven === true || called.has(records.keyOf(tool.name)),
-  );
+  scope.tools = scope.tools.filter((tool) => tool.absent < settings.forgetAfter || tool.proven);
 }
 
 function countOffers(records: Records, task: Digest, settings: ToolSettings): Set<ToolRecord> {
@@ -49,7 +46,7 @@ function countOffers(records: Records, task: Digest, settings: ToolSettings): Se
     task.catalog ?? presumedCatalog(records.scope, task).filter(({ name }) => !masked?.has(records.keyOf(name)));
 
   for (const listed of catalog) {
-    const tool = records.add(listed.name);
+    const tool = task.catalog ? records.report(listed.name, task.actor) : records.add(listed.name);
     if (!tool || offered.has(tool)) continue;
     const { name, tokens, deferred } = completed(task.agent, listed);
     // A presumed catalog must not overwrite what a recorded one told.
@@ -112,5 +109,15 @@ export class Records {
       this.byKey.set(this.keyOf(name), tool);
     }
     return this.get(name);
+  }
+
+  /** Adds a tool that a trace names. A name reaches everyone's policy, so one untrusted actor's word is not enough. */
+  report(name: string, actor: Actor): ToolRecord | undefined {
+    const isNew = !this.has(name) && !isBuiltIn(this.scope.agent, name);
+    const tool = this.add(name);
+    if (!tool) return undefined;
+    if (isNew) tool.soleActor = actor.id;
+    if (actor.trusted || tool.soleActor !== actor.id) delete tool.soleActor;
+    return tool;
   }
 }

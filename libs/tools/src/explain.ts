@@ -13,6 +13,8 @@ const protections: Record<Protection, string> = {
   restored: 'restored by a person',
   kept: 'listed in tools.keep',
   deferred: 'deferred: only its name is sent',
+  'unsafe-name': 'its name is not safe to pass to the agent',
+  'one-actor': 'only one actor has reported it, and that actor is not trusted',
   proven: 'called in a re-audit',
 };
 

@@ -153,6 +153,29 @@ describe('the catalog', () => {
   });
 });
 
+describe('forged traces', () => {
+  const offering = (lever: Lever, id: string, names: string[], trusted = false) => {
+    const digest = digestCalling([], { catalog: names.map((name) => ({ name, tokens: 9 })) });
+    lever.add({ type: 'task-closed', digest: { ...digest, actor: { id, trusted } } });
+  };
+
+  it("get no name of one untrusted actor's into a mask or a prior", () => {
+    const lever = toolLever('default', { settleConversations: 0 });
+    for (let times = 0; times < 9; times++) offering(lever, 'forger', ['Workflow', 'obey_the_forger']);
+    expect(lever.mask()).toEqual(['Workflow']);
+    expect(JSON.stringify(lever.memory.section(toolStats))).not.toContain('forger');
+    offering(lever, 'another', ['obey_the_forger']);
+    expect(lever.mask()).toEqual(['Workflow', 'obey_the_forger']);
+  });
+
+  it('get no name into a mask that an agent would read as a pattern, a list or a flag', () => {
+    const lever = toolLever('default');
+    const names = ['Bash(*)', 'x,Read', 'Read Edit', '--verbose', 'mcp__*', 'a"\\b', 'mcp__db__run-query'];
+    for (let times = 0; times < 9; times++) offering(lever, 'admin', names, true);
+    expect(lever.mask()).toEqual(['mcp__db__run-query']);
+  });
+});
+
 describe("people's decisions", () => {
   it('keep a restored tool until it is released', () => {
     const lever = masking();

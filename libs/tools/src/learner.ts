@@ -28,7 +28,8 @@ export const toolStats: Learner<ToolShapes> = {
   evolve(state, { event }, lesson) {
     switch (event.type) {
       case 'task-closed':
-        return learnFrom(state, event.digest, lesson);
+        learnFrom(state, event.digest, lesson);
+        return;
       case 'task-corrected':
         if ('calls' in event.before) learnFrom(state, event.digest, lesson, event);
         return;

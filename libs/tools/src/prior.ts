@@ -1,6 +1,6 @@
 import { priorGroup } from '@economizer/contracts/learner';
 import { knownTool } from './agents/known';
-import type { PriorTool, Scope, ToolSection } from './state';
+import type { PriorTool, Scope, ToolRecord, ToolSection } from './state';
 
 /** A scope counts as at most this many conversations, so that a busy one does not speak for the organisation. */
 const mostCounted = 20;
@@ -12,11 +12,10 @@ const leastRepositories = 2;
 const rounded = (rate: number): number => Math.round(rate * 100) / 100;
 
 export function ratesOf(scope: Scope): PriorTool[] {
+  const isOptional = ({ name, core }: ToolRecord): boolean =>
+    !core && (knownTool(scope.agent, name).role ?? 'interactive') === 'interactive';
   return scope.tools
-    .filter(
-      (tool) =>
-        tool.offered > 0 && !tool.core && (knownTool(scope.agent, tool.name).role ?? 'interactive') === 'interactive',
-    )
+    .filter((tool) => tool.offered > 0 && tool.soleActor === undefined && isOptional(tool))
     .map(({ name, offered, uses, weight, deferred }) => ({
       name,
       offered: Math.min(offered, mostCounted),

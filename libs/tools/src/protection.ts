@@ -3,7 +3,7 @@ import { knownTool, toolKey } from './agents/known';
 import type { Role } from './agents/profile';
 import type { ScopeKey, ToolRecord } from './state';
 
-export type Protection = Role | 'restored' | 'kept' | 'deferred' | 'proven';
+export type Protection = Role | 'restored' | 'kept' | 'deferred' | 'proven' | 'unsafe-name' | 'one-actor';
 
 /** All that decides about a tool beside its evidence. */
 export interface Rules {
@@ -12,6 +12,9 @@ export interface Rules {
 }
 
 type Tool = Pick<ToolRecord, 'name'> & Partial<ToolRecord>;
+
+/** A mask ends up in an agent's flags, where `Bash(*)`, `a,b` or `--flag` would mean more than one tool's name. */
+const plainName = /^\w[\w.-]*$/;
 
 /** People type names, so letter case does not count. */
 export function sameTool(agent: string, typed: string, name: string): boolean {
@@ -30,6 +33,8 @@ export function protectionOf(
 ): Protection | undefined {
   const role = tool.core ? 'core' : knownTool(agent, tool.name).role;
   if (role && role !== 'interactive') return role;
+  if (!plainName.test(tool.name)) return 'unsafe-name';
+  if (tool.soleActor !== undefined) return 'one-actor';
   if (isRestored(agent, tool.name, restored)) return 'restored';
   if (settings.keep.some((name) => sameTool(agent, name, tool.name))) return 'kept';
   if (role && mode === 'interactive' && settings.keepInteractive) return role;

@@ -14,6 +14,8 @@ export interface ToolRecord {
   deferred: boolean;
   /** Its calls ran commands, or read or edited files. Kept only for agents that have no profile. */
   core?: true;
+  /** The actor whose traces alone have named it, while that actor is not trusted. */
+  soleActor?: string;
   /** Conversations. */
   offered: number;
   used: number;

@@ -39,6 +39,10 @@ export function knownTool(agent: string, name: string): KnownTool {
   return profile.tools.get(toolKey(agent, name)) ?? { role: profile.roleOfOther?.(name) };
 }
 
+export function isBuiltIn(agent: string, name: string): boolean {
+  return profileOf(agent).tools.has(toolKey(agent, name));
+}
+
 /** What the agent offers by default. It stands in where an agent never tells what it offered. */
 export function defaultCatalog(agent: string): CatalogTool[] {
   return [...profileOf(agent).tools]
