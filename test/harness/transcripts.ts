@@ -48,7 +48,9 @@ export function claudeRows(sessionId: string, shared: object = {}) {
     answer: (second: number) => reply(second, { type: 'text', text: 'Done.' }),
     call: (second: number, name: string, input: object, content: string, is_error = false) => [
       reply(second, { type: 'tool_use', id: `use-${second}`, name, input }),
-      row('user', second + 0.5, { content: [{ type: 'tool_result', tool_use_id: `use-${second}`, content, is_error }] }),
+      row('user', second + 0.5, {
+        content: [{ type: 'tool_result', tool_use_id: `use-${second}`, content, is_error }],
+      }),
     ],
   };
 }
@@ -73,8 +75,16 @@ export const codexLine = {
   item: (type: string, rest = {}, second = 0) => codexLine.of('response_item', { type, ...rest }, second),
   /** The `count`th request of its thread, each of 100 prompt tokens, 60 of them cached, and 10 output tokens. */
   tokens(count: number, second = 0) {
-    const usage = (times: number) => ({ input_tokens: 100 * times, cached_input_tokens: 60 * times, output_tokens: 10 * times });
-    return codexLine.event('token_count', { info: { total_token_usage: usage(count), last_token_usage: usage(1) } }, second);
+    const usage = (times: number) => ({
+      input_tokens: 100 * times,
+      cached_input_tokens: 60 * times,
+      output_tokens: 10 * times,
+    });
+    return codexLine.event(
+      'token_count',
+      { info: { total_token_usage: usage(count), last_token_usage: usage(1) } },
+      second,
+    );
   },
   call: (call_id: string, name: string, input: object, output: string) => [
     codexLine.item('function_call', { call_id, name, arguments: JSON.stringify(input) }),
@@ -95,11 +105,18 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
   const openAi = { prompt_tokens: 100, completion_tokens: 10, prompt_tokens_details: { cached_tokens: 60 } };
   const extra = (id: string) => ({ response: { id, model: 'm', usage: openAi } });
   const metrics = { prompt_tokens: 100, cached_tokens: 60, completion_tokens: 10 };
-  const copilotUsage = { type: 'session.usage_record', data: { usage: { model: 'm', inputTokens: 100, cacheReadTokens: 60, outputTokens: 10 } } };
+  const copilotUsage = {
+    type: 'session.usage_record',
+    data: { usage: { model: 'm', inputTokens: 100, cacheReadTokens: 60, outputTokens: 10 } },
+  };
   const gemini = { type: 'gemini', model: 'm', tokens: { input: 100, cached: 60, output: 7, thoughts: 3 } };
   const geminiCall = { id: 'c', name: 'run_shell_command', args: { command } };
   const response = { output: `Output: ${output}\nExit Code: 127\nProcess Group PGID: 9` };
-  const openCode = { role: 'assistant', modelID: 'm', tokens: { input: 40, output: 7, reasoning: 3, cache: { read: 60 } } };
+  const openCode = {
+    role: 'assistant',
+    modelID: 'm',
+    tokens: { input: 40, output: 7, reasoning: 3, cache: { read: 60 } },
+  };
   const pi = (message: object) => ({ type: 'message', timestamp: at(1), message });
   const piReply = { role: 'assistant', model: 'm', usage: { input: 40, cacheRead: 60, output: 10 } };
   return {
@@ -122,7 +139,14 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
       { type: 'user.message', data: {}, timestamp: at(0) },
       copilotUsage,
       { type: 'tool.execution_start', data: { toolCallId: 'c', toolName: 'bash', arguments: { command } } },
-      { type: 'tool.execution_complete', data: { toolCallId: 'c', success: true, result: { content: `${output}\n<shellId: 1 completed with exit code 127>` } } },
+      {
+        type: 'tool.execution_complete',
+        data: {
+          toolCallId: 'c',
+          success: true,
+          result: { content: `${output}\n<shellId: 1 completed with exit code 127>` },
+        },
+      },
       copilotUsage,
       { type: 'assistant.message', data: { toolRequests: [] } },
     ],
@@ -130,7 +154,11 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
       { sessionId: 'gemini', projectHash: 'a' },
       { id: 'u', type: 'user', content: [{ text: 'Fix it.' }], timestamp: at(0) },
       { id: 'a', ...gemini, toolCalls: [{ ...geminiCall, status: 'scheduled' }] },
-      { id: 'a', ...gemini, toolCalls: [{ ...geminiCall, status: 'success', result: [{ functionResponse: { response } }] }] },
+      {
+        id: 'a',
+        ...gemini,
+        toolCalls: [{ ...geminiCall, status: 'success', result: [{ functionResponse: { response } }] }],
+      },
       { id: 'r', type: 'user', content: [{ functionResponse: { response } }] },
       { id: 'b', ...gemini },
     ],
@@ -138,7 +166,16 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
       info: { id: 'opencode', projectID: 'global', directory: '/work/shop' },
       messages: [
         { info: { role: 'user' }, parts: [{ type: 'text' }] },
-        { info: openCode, parts: [{ type: 'tool', tool: 'bash', state: { status: 'completed', input: { command }, output, metadata: { exit: 127 } } }] },
+        {
+          info: openCode,
+          parts: [
+            {
+              type: 'tool',
+              tool: 'bash',
+              state: { status: 'completed', input: { command }, output, metadata: { exit: 127 } },
+            },
+          ],
+        },
         { info: { ...openCode, finish: 'stop' }, parts: [] },
       ],
     },
@@ -146,7 +183,13 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
       { type: 'session', id: 'pi', cwd: '/work/shop' },
       pi({ role: 'user' }),
       pi({ ...piReply, content: [{ type: 'toolCall', id: 'c', arguments: { command } }] }),
-      pi({ role: 'toolResult', toolCallId: 'c', toolName: 'bash', isError: true, content: `${output}\n\nCommand exited with code 127` }),
+      pi({
+        role: 'toolResult',
+        toolCallId: 'c',
+        toolName: 'bash',
+        isError: true,
+        content: `${output}\n\nCommand exited with code 127`,
+      }),
       pi({ ...piReply, stopReason: 'stop' }),
     ],
     'mini-swe-agent.json': {

@@ -18,7 +18,10 @@ it('splits a long task into consecutive parts that fit, with the end on the last
     expect(Buffer.byteLength(JSON.stringify(traceBatchSchema.parse(batch)))).toBeLessThanOrEqual(limits.batchBytes);
   }
   const pieces = batches.flatMap(({ parts }) => parts).slice(1);
-  expect(pieces.map(({ from, events }) => from + events.length)).toEqual([...pieces.slice(1).map(({ from }) => from), 1_200]);
+  expect(pieces.map(({ from, events }) => from + events.length)).toEqual([
+    ...pieces.slice(1).map(({ from }) => from),
+    1_200,
+  ]);
   expect(pieces.map(({ end, success }) => Boolean(end ?? success))).toEqual([false, false, true]);
 });
 

@@ -5,6 +5,8 @@ export type Fields = Readonly<Partial<Record<string, unknown>>>;
 
 const none: Fields = Object.freeze({});
 const maxCount = 1e9;
+/** As milliseconds, a smaller number would be a time before 1974. */
+const maxSeconds = 1e11;
 const maxTime = 253_402_300_799_999;
 
 export function isFields(value: unknown): value is Fields {
@@ -24,7 +26,8 @@ export function text(value: unknown): string | undefined {
 }
 
 export function count(value: unknown): number {
-  return typeof value === 'number' && value > 0 ? Math.min(maxCount, Math.round(value)) : 0;
+  const amount = typeof value === 'string' ? Number(value) : value;
+  return typeof amount === 'number' && amount > 0 ? Math.min(maxCount, Math.round(amount)) : 0;
 }
 
 export function integer(value: unknown): number | undefined {
@@ -37,9 +40,10 @@ export function name(value: unknown): string | undefined {
   return value.slice(0, limits.nameChars).replace(/[\p{Cc}\p{Cs}]/gu, '\uFFFD');
 }
 
-/** Milliseconds since 1970, from those or from an ISO date. */
+/** Milliseconds since 1970, from those, from seconds or from an ISO date. */
 export function time(value: unknown): number | undefined {
-  const at = typeof value === 'string' ? Date.parse(value) : value;
+  let at = typeof value === 'string' ? Date.parse(value) : value;
+  if (typeof value === 'number' && value < maxSeconds) at = value * 1000;
   return typeof at === 'number' && at > 0 && at <= maxTime ? Math.round(at) : undefined;
 }
 

@@ -70,7 +70,9 @@ async function printBatches(batches: TraceBatch[]): Promise<void> {
 
 export async function importRuns(paths: string[], options: ImportOptions): Promise<void> {
   if (options.repo !== undefined && paths.length === 0) {
-    throw new Error('--repo would put all of your history into one repository. Name the transcripts that belong to it.');
+    throw new Error(
+      '--repo would put all of your history into one repository. Name the transcripts that belong to it.',
+    );
   }
   const api = connect();
   const patterns = await capturePatterns(api, paths, options);

@@ -17,7 +17,8 @@ const plural = (amount: number, noun: string): string => `${count(amount)} ${nou
 
 /** Goes to standard error, also beside `--json`. */
 export function renderProblems({ skipped, warnings, withheld, repos }: ImportResult): string {
-  const line = (label: string, text: string): string => `${paint('yellow', label, process.stderr)} ${printable(text)}\n`;
+  const line = (label: string, text: string): string =>
+    `${paint('yellow', label, process.stderr)} ${printable(text)}\n`;
   return [
     ...skipped.map(({ file, reason }) => line('skipped:', `${file} ${reason}.`)),
     ...warnings.map(({ file, reason }) => line('warning:', `${file} ${reason}.`)),

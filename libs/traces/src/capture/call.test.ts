@@ -59,7 +59,11 @@ describe('secrets', () => {
     'echo hunter2 | sudo -S make',
     'grep hunter2 .env',
   ])('a password is known by its place: %s', (command) => {
-    expect(sent(shell(command, `error: cannot run ${command.startsWith('echo') || command.startsWith('grep') ? '' : command}`))).not.toContain('hunter2');
+    expect(
+      sent(
+        shell(command, `error: cannot run ${command.startsWith('echo') || command.startsWith('grep') ? '' : command}`),
+      ),
+    ).not.toContain('hunter2');
   });
 
   it('is not turned off by a comment for secretlint', () => {
@@ -94,10 +98,22 @@ describe('source code', () => {
     ['awk and perl', `awk /planted/ a.py; perl -pi -e s/planted/x/ a.py`, ''],
     ['a comment', `make # ${code}`, ''],
     ['a message', 'git commit -m "Use planted rates in src/a.py"', ''],
-    ['a traceback', 'python a.py', `Traceback (most recent call last):\n  File "a.py", line 3\n    ${code}\n    raise Error("planted")\nTypeError: bad`],
-    ['pytest', 'pytest', `>       assert planted(1)\nE       AssertionError: assert planted(1) == 2\n    ValueError: planted doc\nFAILED a.py::t - assert planted`],
+    [
+      'a traceback',
+      'python a.py',
+      `Traceback (most recent call last):\n  File "a.py", line 3\n    ${code}\n    raise Error("planted")\nTypeError: bad`,
+    ],
+    [
+      'pytest',
+      'pytest',
+      `>       assert planted(1)\nE       AssertionError: assert planted(1) == 2\n    ValueError: planted doc\nFAILED a.py::t - assert planted`,
+    ],
     ['a compiler', 'gcc a.c', `a.c:3:1: error: expected ';' before '}' token\n    3 | int planted = 1\n      | ^`],
-    ['rustc', 'cargo test', "error[E0308]: mismatched types\n3 |     let planted = 1;\nthread 'a' panicked at 'assertion failed: planted > 0'"],
+    [
+      'rustc',
+      'cargo test',
+      "error[E0308]: mismatched types\n3 |     let planted = 1;\nthread 'a' panicked at 'assertion failed: planted > 0'",
+    ],
     ['node', 'node a.js', `/x/a.js:3\nthrow new Error(planted)\n^\nconst planted = 1;\nplanted the\tline;`],
     ['a quoted expression', 'make', `SyntaxError: cannot parse "${code}"`],
   ])('stays on the machine: %s', (_, command, output) => expect(sent(shell(command, output))).not.toContain('planted'));
@@ -106,12 +122,19 @@ describe('source code', () => {
     const patch = `*** Begin Patch\n*** Update File: src/a.py\n+${code}\n*** End Patch`;
     const events = [
       capture({ tool: 'Read', input: { file_path: `${root}/src/a.py` }, output: code }),
-      capture({ tool: 'Edit', input: { file_path: 'src/a.py', old_string: code }, output: `Not found.\nString: ${code}`, status: 'failed' }),
+      capture({
+        tool: 'Edit',
+        input: { file_path: 'src/a.py', old_string: code },
+        output: `Not found.\nString: ${code}`,
+        status: 'failed',
+      }),
       capture({ tool: 'apply_patch', input: patch }),
       capture({ tool: 'shell', input: { command: ['apply_patch', patch] } }),
     ];
     expect(sent(events)).not.toContain('planted');
-    expect(events.map(({ kind, paths }) => `${kind} ${paths}`)).toEqual(['read', 'edit', 'edit', 'edit'].map((kind) => `${kind} src/a.py`));
+    expect(events.map(({ kind, paths }) => `${kind} ${paths}`)).toEqual(
+      ['read', 'edit', 'edit', 'edit'].map((kind) => `${kind} src/a.py`),
+    );
   });
 });
 
@@ -137,7 +160,9 @@ describe('paths', () => {
 
   it('of Windows are relative too', () => {
     const workspace = new Workspace('C:\\Users\\ann\\shop');
-    expect(capture({ tool: 'Edit', input: { file_path: 'C:\\Users\\ann\\shop\\src\\a.cs' } }, workspace).paths).toEqual(['src/a.cs']);
+    expect(capture({ tool: 'Edit', input: { file_path: 'C:\\Users\\ann\\shop\\src\\a.cs' } }, workspace).paths).toEqual(
+      ['src/a.cs'],
+    );
   });
 });
 
@@ -147,7 +172,10 @@ it('gives equal fingerprints to equal calls only, also where the difference stay
   expect(first?.fingerprint).not.toBe(other?.fingerprint);
 });
 
-it.each(['(', '$(', 'a ', 'cd a;', '"', 'a=', '{ ', '`', 'a|', '://', 'if '])('stays within the limits for a flood of %j', (piece) => {
-  const flood = piece.repeat(100_000);
-  expect(sent(shell(flood, `Error: ${flood}`)).length).toBeLessThan(4_000);
-});
+it.each(['(', '$(', 'a ', 'cd a;', '"', 'a=', '{ ', '`', 'a|', '://', 'if '])(
+  'stays within the limits for a flood of %j',
+  (piece) => {
+    const flood = piece.repeat(100_000);
+    expect(sent(shell(flood, `Error: ${flood}`)).length).toBeLessThan(4_000);
+  },
+);

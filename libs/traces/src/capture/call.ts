@@ -65,7 +65,14 @@ function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: str
 function describeTool(event: CallEvent, raw: RawCall, input: Fields, cwd: string, workspace: Workspace): void {
   const paths = event.kind === 'read' || event.kind === 'edit' ? pathsOf(filesOf(input), cwd, workspace) : [];
   if (paths.length > 0) event.paths = paths;
-  event.fingerprint = fingerprintOf(event.tool + JSON.stringify(input));
+  event.fingerprint = fingerprintOf(
+    event.tool +
+      JSON.stringify(
+        Object.keys(input)
+          .sort()
+          .map((key) => [key, input[key]]),
+      ),
+  );
   const excerpt = event.status === 'ok' ? undefined : messageExcerpt(raw.output, workspace);
   if (excerpt !== undefined) event.excerpt = excerpt;
 }

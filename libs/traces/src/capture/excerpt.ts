@@ -60,7 +60,12 @@ function unmistakable(lines: readonly string[], programs: readonly string[]): st
 }
 
 /** The lines of a shell call's output that tell of a failure. What the line printed from files is never among them. */
-export function shellExcerpt(line: ShellLine, output: string, failed: boolean, workspace: Workspace): string | undefined {
+export function shellExcerpt(
+  line: ShellLine,
+  output: string,
+  failed: boolean,
+  workspace: Workspace,
+): string | undefined {
   if (output === '' || !(failed || line.hidesExit)) return undefined;
   const roles = rolesOf(line.commands);
   const programs = line.commands.map(({ program }) => program);
@@ -76,9 +81,13 @@ export function shellExcerpt(line: ShellLine, output: string, failed: boolean, w
   if (!runs && !failed && !mayComplain.test(text)) return undefined;
   const lines = linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
   let telling = lines.filter((each) => isComplaintOf(programs, each));
-  if (runs) telling = printsFiles ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
+  if (runs)
+    telling = printsFiles ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
   if (telling.length === 0 && failed && !printsFiles) {
-    telling = lines.slice(-4).filter((each) => prose.test(each) && !codeLike.test(each)).slice(-1);
+    telling = lines
+      .slice(-4)
+      .filter((each) => prose.test(each) && !codeLike.test(each))
+      .slice(-1);
   }
   return telling.length > 0 ? excerptOf(telling, workspace) : undefined;
 }

@@ -12,7 +12,9 @@ const context = {
 
 // The rules are driven directly. Secretlint's own runner is asynchronous, and its filter rule would let a
 // `secretlint-disable` comment in the scanned text turn the scan off.
-const scanners = rules.filter(({ meta }) => !meta.id.endsWith('-filter-comments')).map((rule) => rule.create(context, {}));
+const scanners = rules
+  .filter(({ meta }) => !meta.id.endsWith('-filter-comments'))
+  .map((rule) => rule.create(context, {}));
 
 /** Where secretlint's recommended rules see a secret, from first to last. */
 export function secretRanges(content: string): Range[] {

@@ -26,7 +26,9 @@ export function folderOf(input: Fields): string | undefined {
 }
 
 export function patchedFiles(patch: string): string[] {
-  return Array.from(patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm), ([, file = '']) => file.trim());
+  return Array.from(patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm), ([, file = '']) =>
+    file.trim(),
+  );
 }
 
 export function filesOf(input: Fields): string[] {

@@ -29,7 +29,8 @@ export class Workspace {
   /** `root` is the top folder of the repository on the machine where the agent ran. */
   constructor(root = '/') {
     this.root = resolveIn('/', portable(root));
-    if (this.root !== '/') this.mentions = new RegExp(`${before}${escaped(root.replace(/(?<=.)\/$/, ''))}(?:([/\\\\])|${after})`, 'g');
+    if (this.root !== '/')
+      this.mentions = new RegExp(`${before}${escaped(root.replace(/(?<=.)\/$/, ''))}(?:([/\\\\])|${after})`, 'g');
   }
 
   /** From the root, or undefined for a path outside it. `folder` is absolute. */

@@ -6,9 +6,18 @@ const task = { agent: 'codex', conversation: 'c', prompt: 0, mode: 'headless', s
 const actor = { id: 'ann', trusted: false };
 const usage = { input: 1, cacheRead: 900_000, cacheWrite: 3, cacheWrite1h: 4, output: 5 };
 const request = (rest = {}) => ({ type: 'request', model: 'm', usage, ...rest });
-const shell = (command: string, rest = {}) => ({ type: 'call', tool: 'Bash', kind: 'shell', status: 'ok', command, outputChars: 10, ...rest });
+const shell = (command: string, rest = {}) => ({
+  type: 'call',
+  tool: 'Bash',
+  kind: 'shell',
+  status: 'ok',
+  command,
+  outputChars: 10,
+  ...rest,
+});
 const failing = (command: string) => shell(command, { status: 'failed', exitCode: 1 });
-const digest = (events: any[], rest: object = { end: { reason: 'completed' } }) => digestOf({ task, events, ...rest }, actor);
+const digest = (events: any[], rest: object = { end: { reason: 'completed' } }) =>
+  digestOf({ task, events, ...rest }, actor);
 
 it('gives each call to the request of its own thread', () => {
   const result = digest([
@@ -20,7 +29,13 @@ it('gives each call to the request of its own thread', () => {
     request({ at: 9 }),
     { type: 'intervention', action: 'redirect', applied: true, reason: 'r' },
   ]);
-  expect(result).toMatchObject({ id: taskIdOf(task), events: 5, turnCount: 2, endedAt: 9, calls: [{ tool: 'Bash', count: 2 }] });
+  expect(result).toMatchObject({
+    id: taskIdOf(task),
+    events: 5,
+    turnCount: 2,
+    endedAt: 9,
+    calls: [{ tool: 'Bash', count: 2 }],
+  });
   expect(result.steps.map(({ turn }) => turn)).toEqual([1, 0]);
   expect(result.turns.map(({ readChars, otherChars, compacted }) => [readChars, otherChars, compacted])).toEqual([
     [0, 10, undefined],
@@ -45,20 +60,29 @@ it('prefers a reported outcome, and infers no success from a task that never end
 });
 
 it('leaves throwaway scripts out of the edited files', () => {
-  const events = ['cat > try.py', 'python try.py', 'cat > x/tmp.txt', 'rm x/tmp.txt', 'sed -i … src/a.py', 'cat src/a.py'];
+  const events = [
+    'cat > try.py',
+    'python try.py',
+    'cat > x/tmp.txt',
+    'rm x/tmp.txt',
+    'sed -i … src/a.py',
+    'cat src/a.py',
+  ];
   expect(digest(events.map((command) => shell(command))).editedFiles).toEqual(['src/a.py']);
 });
 
 it('stays small for a very long task, with exact totals', () => {
   const turns = 30_000;
-  const result = digest(Array.from({ length: turns }, (_, at) => [request({ model: `m${at % 2}` }), shell('make')]).flat());
+  const result = digest(
+    Array.from({ length: turns }, (_, at) => [request({ model: `m${at % 2}` }), shell('make')]).flat(),
+  );
   const sum = (of: (turn: any) => number) => result.turns.reduce((total, turn) => total + of(turn), 0);
   expect(digestSchema.safeParse(result).error).toBeUndefined();
   expect(JSON.stringify(result).length).toBeLessThan(400_000);
-  expect([sum((turn) => turn.requests ?? 1), sum((turn) => turn.usage.cacheRead), sum((turn) => turn.otherChars)]).toEqual([
-    turns,
-    turns * 900_000,
-    turns * 10,
-  ]);
+  expect([
+    sum((turn) => turn.requests ?? 1),
+    sum((turn) => turn.usage.cacheRead),
+    sum((turn) => turn.otherChars),
+  ]).toEqual([turns, turns * 900_000, turns * 10]);
   expect([result.turnCount, result.steps.at(-1)?.turn, usage.cacheRead]).toEqual([turns, turns - 1, 900_000]);
 });

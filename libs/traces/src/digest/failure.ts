@@ -42,7 +42,8 @@ export function linesOf(text: string): string[] {
 export function failureLines(lines: readonly string[]): string[] {
   const ranked: string[][] = tellers.map(() => []);
   for (const line of lines) {
-    if (mayTell.test(line) && !harmless.test(line)) ranked[tellers.findIndex((teller) => teller.test(line))]?.push(line);
+    if (mayTell.test(line) && !harmless.test(line))
+      ranked[tellers.findIndex((teller) => teller.test(line))]?.push(line);
   }
   return ranked.flat();
 }

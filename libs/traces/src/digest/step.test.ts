@@ -43,18 +43,34 @@ describe('what a shell call did', () => {
   );
 
   it('keeps the variables and folder that a command needed', () => {
-    expect(ran('cd /repo/web && NODE_OPTIONS="--a --b" PYTHONPATH=/repo/lib /repo/web/check --fast').invocations).toEqual([
-      { program: '../web/check', args: ['--fast'], env: ['NODE_OPTIONS=--a --b', 'PYTHONPATH=../lib'], folder: 'web', role: 'check' },
+    expect(
+      ran('cd /repo/web && NODE_OPTIONS="--a --b" PYTHONPATH=/repo/lib /repo/web/check --fast').invocations,
+    ).toEqual([
+      {
+        program: '../web/check',
+        args: ['--fast'],
+        env: ['NODE_OPTIONS=--a --b', 'PYTHONPATH=../lib'],
+        folder: 'web',
+        role: 'check',
+      },
     ]);
   });
 });
 
 describe('whether it failed', () => {
   it.each([
-    ['pytest | tail -3', 'FAILED tests/a.py::test_total\n=== 1 failed, 2 passed in 0.1s ===', 'FAILED tests/a.py::test_total'],
+    [
+      'pytest | tail -3',
+      'FAILED tests/a.py::test_total\n=== 1 failed, 2 passed in 0.1s ===',
+      'FAILED tests/a.py::test_total',
+    ],
     ['rg total | head', '/bin/bash: line 1: rg: command not found', '/bin/bash: line 1: rg: command not found'],
     ['go build ./... || true', './a.go:3:2: undefined: total', './a.go:3:2: undefined: total'],
-    ['npx tsc | head', 'src/a.ts(3,1): error TS2304: Cannot find name', 'src/a.ts(3,1): error TS2304: Cannot find name'],
+    [
+      'npx tsc | head',
+      'src/a.ts(3,1): error TS2304: Cannot find name',
+      'src/a.ts(3,1): error TS2304: Cannot find name',
+    ],
     ['cargo test 2>&1 | tail', '\x1b[31merror[E0425]\x1b[0m: cannot find value', 'error[E0425]: cannot find value'],
   ])('%j fails though it exits with 0', (command, output, error) => {
     expect(ran(command, 0, output)).toMatchObject({ status: 'failed', error });
@@ -70,14 +86,24 @@ describe('whether it failed', () => {
   ])('%j does not', (command, exitCode, output) => expect(ran(command, exitCode, output).status).toBe('ok'));
 
   it('takes the exception from a traceback, and the last sentence where no line looks like an error', () => {
-    const traceback = 'Traceback (most recent call last):\n  File "a.py", line 1\n    raise KeyError(x)\nKeyError: 3\nCleaning up...';
+    const traceback =
+      'Traceback (most recent call last):\n  File "a.py", line 1\n    raise KeyError(x)\nKeyError: 3\nCleaning up...';
     expect(ran('python a.py', 1, traceback).error).toBe('KeyError: 3');
     expect(ran('./deploy', 2, 'step 1\nRun make setup first.\n').error).toBe('Run make setup first.');
   });
 });
 
 it.each([
-  [['bash: line 1: rg: command not found', 'zsh:1: command not found: rg', '/bin/sh: 7: rg: not found'], 'rg: command not found'],
-  [['/usr/bin/python3: No module named pytest', '/opt/env/bin/python: No module named pytest'], '<path>: No module named pytest'],
-  [['Error: job 7f3a9c21 died at 0x7ffe after 1.5s', 'Error: job 00c0ffee died at 0x10 after 20s'], 'Error: job # died at # after #s'],
+  [
+    ['bash: line 1: rg: command not found', 'zsh:1: command not found: rg', '/bin/sh: 7: rg: not found'],
+    'rg: command not found',
+  ],
+  [
+    ['/usr/bin/python3: No module named pytest', '/opt/env/bin/python: No module named pytest'],
+    '<path>: No module named pytest',
+  ],
+  [
+    ['Error: job 7f3a9c21 died at 0x7ffe after 1.5s', 'Error: job 00c0ffee died at 0x10 after 20s'],
+    'Error: job # died at # after #s',
+  ],
 ])('%j share a signature', (lines, signature) => expect(new Set(lines.map(signatureOf))).toEqual(new Set([signature])));

@@ -1,6 +1,13 @@
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { claudeRows, claudeTask, codexLine, folderWith, jsonLines, sameRunInEveryFormat } from '../../../../test/harness/transcripts';
+import {
+  claudeRows,
+  claudeTask,
+  codexLine,
+  folderWith,
+  jsonLines,
+  sameRunInEveryFormat,
+} from '../../../../test/harness/transcripts';
 import { readHistory } from './history';
 import { totalsOf } from './totals';
 
@@ -14,7 +21,10 @@ it('orders benchmark tasks by number and others by time, each in its repository'
     'acme__my-shop-2-9_r2.jsonl': claudeTask('nine', 100),
     'a.jsonl': claudeTask('late', 300),
     'b.jsonl': claudeTask('early', 200),
-    'c.jsonl': [codexLine.session('remote', { git: { repository_url: 'https://ann:hunter2@example.test/a.git' } }), codexLine.tokens(1)],
+    'c.jsonl': [
+      codexLine.session('remote', { git: { repository_url: 'https://ann:hunter2@example.test/a.git' } }),
+      codexLine.tokens(1),
+    ],
   });
   expect(repos.map(({ repo, tasks }) => [repo, ...tasks.map(({ task }) => task.conversation)])).toEqual([
     ['example.test/a', 'remote'],
@@ -33,7 +43,9 @@ it('gives subagents to the task that started them, also through another subagent
     'codex/c.jsonl': [session('main'), event('task_started'), tokens(1, 1), tokens(2, 4)],
   });
   const threads = (path: string) =>
-    tasksOf(readHistory([join(folder, path)])).map(({ events }: any) => events.map(({ subagent = '-' }) => subagent).join(' '));
+    tasksOf(readHistory([join(folder, path)])).map(({ events }: any) =>
+      events.map(({ subagent = '-' }) => subagent).join(' '),
+    );
   expect(threads('s.jsonl')).toEqual(['- - - - -', '- - - x - -']);
   expect(threads('codex')).toEqual(['- child grandchild -']);
   expect(named(readHistory([join(folder, 'codex/b.jsonl')]).skipped)).toEqual([expect.stringContaining("subagent's")]);
@@ -48,7 +60,11 @@ it('counts once what a copy, a link or a fork repeats', () => {
   });
   symlinkSync(folder, join(folder, 'loop'));
   const tasks = tasksOf(readHistory([folder, join(folder, 'a.jsonl')]));
-  expect(tasks.map(({ task }: any) => `${task.conversation} ${task.prompt}`)).toEqual(['first 0', 'fork 1', 'resumed 0']);
+  expect(tasks.map(({ task }: any) => `${task.conversation} ${task.prompt}`)).toEqual([
+    'first 0',
+    'fork 1',
+    'resumed 0',
+  ]);
   expect(totalsOf(tasks).requests).toBe(9);
 });
 
@@ -57,10 +73,14 @@ describe('a file as people save it', () => {
     'with a byte order mark': (text) => `\uFEFF${text}`,
     'with CRLF and blank lines': (text) => `\r\n${text.replaceAll('\n', '\r\n\r\n')}`,
     'without a last line break': (text) => text.trimEnd(),
+    'with counts as text': (text) => text.replace(/("\w*(?:[Tt]okens|input|output|cached)": ?)(\d+)/g, '$1"$2"'),
+    "with Python's numbers": (text) => text.replace(/^\{/gm, '{"limit": Infinity, "cost": NaN,'),
     'in UTF-16': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
   };
   const run = sameRunInEveryFormat();
-  const texts = Object.entries(run).map(([name, each]) => [name, Array.isArray(each) ? jsonLines(each) : JSON.stringify(each, null, 1)] as const);
+  const texts = Object.entries(run).map(
+    ([name, each]) => [name, Array.isArray(each) ? jsonLines(each) : JSON.stringify(each, null, 1)] as const,
+  );
 
   it.each(Object.entries(forms))('reads the same %s', (_, form) => {
     const history = read(Object.fromEntries(texts.map(([name, text]) => [name, form(text)])), { repo: 'r' });
@@ -75,14 +95,20 @@ it('loses only what is damaged, and names each file that is no transcript', () =
   const history = read({
     'cut.jsonl': `"text":"end of a line"}\n${lines.slice(0, -20)}`,
     'cut.json': JSON.stringify(sameRunInEveryFormat()['opencode.json'], null, 1).slice(0, -20),
-    'deep.jsonl': jsonLines([...claudeRows('d').call(50, 'Read', { a: 'DEEP' }, ''), claudeRows('d').answer(51)]).replace('"DEEP"', deep),
+    'deep.jsonl': jsonLines([
+      ...claudeRows('d').call(50, 'Read', { a: 'DEEP' }, ''),
+      claudeRows('d').answer(51),
+    ]).replace('"DEEP"', deep),
     'empty.jsonl': '',
     'homeless.json': sameRunInEveryFormat()['openhands.json'],
     'image.json': Buffer.from([0x89, 0x50, 0, 0xff]),
     'package.json': { name: 'shop' },
   });
   expect(totalsOf(tasksOf(history)).requests).toBe(5);
-  expect(named(history.warnings)).toEqual(['cut.jsonl has damaged lines (2); the rest was read', 'deep.jsonl has damaged lines (1); the rest was read']);
+  expect(named(history.warnings)).toEqual([
+    'cut.jsonl has damaged lines (2); the rest was read',
+    'deep.jsonl has damaged lines (1); the rest was read',
+  ]);
   expect(named(history.skipped)).toEqual([
     'cut.json is no transcript: it is not JSON, or it was cut short',
     'empty.jsonl is empty',
@@ -93,8 +119,13 @@ it('loses only what is damaged, and names each file that is no transcript', () =
 });
 
 describe('labels', () => {
-  const runs = { 'a.traj.jsonl': claudeTask('a'), 'b.jsonl': claudeTask('b', 10), 'constructor.jsonl': claudeTask('c', 20) };
-  const labelled = (content: unknown) => read(runs, { labels: join(folderWith({ 'labels.json': content }), 'labels.json') });
+  const runs = {
+    'a.traj.jsonl': claudeTask('a'),
+    'b.jsonl': claudeTask('b', 10),
+    'constructor.jsonl': claudeTask('c', 20),
+  };
+  const labelled = (content: unknown) =>
+    read(runs, { labels: join(folderWith({ 'labels.json': content }), 'labels.json') });
 
   it('report the outcome of the runs that they name', () => {
     const tasks = tasksOf(labelled('\uFEFF{"A": true,\r\n "b.jsonl": "False", "gone": null}'));
@@ -102,7 +133,8 @@ describe('labels', () => {
   });
 
   it('say what is wrong with them', () => {
-    expect(() => labelled('a,true')).toThrow('must be a JSON object such as');
+    expect(() => labelled('a,true')).toThrow('is no JSON like');
+    expect(() => labelled('["a"]')).toThrow('must be a JSON object such as');
     expect(() => labelled({ a: 'maybe' })).toThrow('"a" must be true, false or null');
     expect(() => labelled({ a: true, A: false })).toThrow('"a" is both true and false');
     expect(() => read(runs, { labels: '/gone.json' })).toThrow('/gone.json does not exist');

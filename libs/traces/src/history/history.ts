@@ -138,9 +138,16 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
     if (source.damaged > 0) warnings.push({ file, reason: `has damaged lines (${source.damaged}); the rest was read` });
   }
 
-  const entries = distinctTasks(sources.filter(({ recording }) => !recording.thread), labels);
-  const orphans = attachThreads(entries, sources.filter(({ recording }) => recording.thread));
-  for (const { file } of orphans) skipped.push({ file, reason: "is a subagent's; give its conversation's transcript too" });
+  const entries = distinctTasks(
+    sources.filter(({ recording }) => !recording.thread),
+    labels,
+  );
+  const orphans = attachThreads(
+    entries,
+    sources.filter(({ recording }) => recording.thread),
+  );
+  for (const { file } of orphans)
+    skipped.push({ file, reason: "is a subagent's; give its conversation's transcript too" });
   if (options.labels !== undefined && entries.every(({ success }) => success === undefined)) {
     warnings.push({ file: options.labels, reason: "labels no task; a label is a file's name up to its first dot" });
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isFields, parseJson } from '../fields';
+import { isFields } from '../fields';
 import { encodingOf } from '../readers/file';
 import { whyUnreadable } from './files';
 
@@ -22,13 +22,14 @@ function outcomeOf(value: unknown): boolean | null | undefined {
 
 /** Reads a JSON object of names and outcomes. `null` stands for a run that was not graded. */
 export function readLabels(file: string): Labels {
-  let bytes: Buffer;
+  let json: unknown;
   try {
-    bytes = readFileSync(file);
+    const bytes = readFileSync(file);
+    json = JSON.parse(new TextDecoder(encodingOf(bytes)).decode(bytes));
   } catch (error) {
-    throw new Error(`The labels file ${file} ${whyUnreadable(error)}.`, { cause: error });
+    const why = error instanceof SyntaxError ? `is no JSON like ${example}: ${error.message}` : whyUnreadable(error);
+    throw new Error(`The labels file ${file} ${why}.`, { cause: error });
   }
-  const json = parseJson(new TextDecoder(encodingOf(bytes)).decode(bytes));
   if (!isFields(json)) throw new Error(`The labels file ${file} must be a JSON object such as ${example}.`);
   const labels = new Map<string, boolean>();
   for (const [name, value] of Object.entries(json)) {

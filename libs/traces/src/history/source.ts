@@ -43,7 +43,8 @@ export function readSource(file: string): Source | string {
     new TranscriptFile(file, transcript).readAll();
     const { recording, damaged } = transcript;
     if (!recording) return whyUnknown(size, damaged);
-    const instance = instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
+    const instance =
+      instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
     const repo = instance?.repo ?? keyOfRemote(recording.remote ?? '') ?? recording.repository?.key;
     return { file, recording, damaged, createdAt: birthtimeMs, repo, number: instance?.number };
   } catch (error) {

@@ -19,26 +19,28 @@ function clone(remotes: Record<string, string> = {}) {
   return folder;
 }
 
-it.each(['git@github.com:Acme/Shop.git', 'https://ann:hunter2@github.com/acme/shop', 'ssh://git@github.com:22/acme/shop.git/'])(
-  'keys a clone of %s by its remote',
-  (origin) => {
-    const root = clone({ fork: 'git@github.com:ann/shop.git', origin });
-    expect(repositoryOf(join(root, 'src'))).toEqual({ key: 'github.com/acme/shop', root });
-  },
-);
+it.each([
+  'git@github.com:Acme/Shop.git',
+  'https://ann:hunter2@github.com/acme/shop',
+  'ssh://git@github.com:22/acme/shop.git/',
+])('keys a clone of %s by its remote', (origin) => {
+  const root = clone({ fork: 'git@github.com:ann/shop.git', origin });
+  expect(repositoryOf(join(root, 'src'))).toEqual({ key: 'github.com/acme/shop', root });
+});
 
-it.each([[{ upstream: 'git@github.com:acme/shop.git' }, /^github.com\/acme\/shop$/], [{}, /^local\/mön-shop-[\da-f]{8}$/]])(
-  'gives worktrees, local clones and links the key of their clone, with remotes %j',
-  (remotes, key) => {
-    const root = clone(remotes);
-    const [worktree, copy, link] = ['work tree', 'copy', 'link'].map((name) => join(scratchFolder(), name)) as string[];
-    git(root, 'worktree', 'add', '--detach', worktree!);
-    git(root, 'clone', root, copy!);
-    symlinkSync(root, link!);
-    expect(repositoryOf(root).key).toMatch(key);
-    for (const folder of [worktree!, copy!, link!]) expect(repositoryOf(folder)).toEqual({ key: repositoryOf(root).key, root: folder });
-  },
-);
+it.each([
+  [{ upstream: 'git@github.com:acme/shop.git' }, /^github.com\/acme\/shop$/],
+  [{}, /^local\/mön-shop-[\da-f]{8}$/],
+])('gives worktrees, local clones and links the key of their clone, with remotes %j', (remotes, key) => {
+  const root = clone(remotes);
+  const [worktree, copy, link] = ['work tree', 'copy', 'link'].map((name) => join(scratchFolder(), name)) as string[];
+  git(root, 'worktree', 'add', '--detach', worktree!);
+  git(root, 'clone', root, copy!);
+  symlinkSync(root, link!);
+  expect(repositoryOf(root).key).toMatch(key);
+  for (const folder of [worktree!, copy!, link!])
+    expect(repositoryOf(folder)).toEqual({ key: repositoryOf(root).key, root: folder });
+});
 
 it('keeps apart folders of one name without git, also when they are gone, and names no user', () => {
   const keys = ['/gone/a/shop', '/gone/b/shop', '/home/ann'].map((folder) => repositoryOf(folder).key);

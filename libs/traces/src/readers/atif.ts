@@ -14,14 +14,17 @@ const agentNames = new Map([
   ['copilot-cli', 'copilot'],
   ['codex-cli', 'codex'],
 ]);
-const topFolder = /(?:^|[\s'"])(\/(?!(?:bin|dev|etc|home|lib|opt|proc|root|sys|tmp|usr|var|Users)\b)[\w.-]+)(?=[/\s]|$)/;
+const topFolder =
+  /(?:^|[\s'"])(\/(?!(?:bin|dev|etc|home|lib|opt|proc|root|sys|tmp|usr|var|Users)\b)[\w.-]+)(?=[/\s]|$)/;
 
 /** Benchmarks keep the repository in a top folder of its own, such as `/testbed`. */
 function likelyRoot(steps: readonly Fields[]): string | undefined {
   for (const step of steps) {
     for (const call of list(step.tool_calls)) {
       const input = fields(call.arguments);
-      const root = topFolder.exec(filesOf(input)[0] ?? /\b(?:cd|ls|find) +\S+/.exec(commandOf(input) ?? '')?.[0] ?? '')?.[1];
+      const root = topFolder.exec(
+        filesOf(input)[0] ?? /\b(?:cd|ls|find) +\S+/.exec(commandOf(input) ?? '')?.[0] ?? '',
+      )?.[1];
       if (root !== undefined) return root;
     }
   }
@@ -78,7 +81,12 @@ function read(trajectory: Fields, recording: Recording): void {
   recording.instance = session;
   // Every experiment on a benchmark's task would share an id that is only that task's name.
   const isOwnId = session !== undefined && instanceOf(session) === undefined;
-  recording.conversation = isOwnId ? session : hashOf(session, steps.map((step) => step.metrics ?? step.message));
+  recording.conversation = isOwnId
+    ? session
+    : hashOf(
+        session,
+        steps.map((step) => step.metrics ?? step.message),
+      );
   recording.startIn(text(Array.isArray(cwds) ? cwds[0] : cwd) ?? likelyRoot(steps));
   recording.offer(
     list(agent.tool_definitions).flatMap((definition) => {

@@ -127,7 +127,8 @@ class ClaudeCodeReader implements Reader {
       const all = requests.filter((request) => request.model === model);
       const subagents = all.filter(({ subagent }) => subagent !== undefined);
       // These totals also cover earlier runs of the conversation, unless the rest of them agrees with this run.
-      if (sum(all, 'cacheRead') === fields(totals).cacheReadInputTokens) raise(subagents, fields(totals).outputTokens, all);
+      if (sum(all, 'cacheRead') === fields(totals).cacheReadInputTokens)
+        raise(subagents, fields(totals).outputTokens, all);
     }
     const completed = (row.terminal_reason ?? 'completed') === 'completed' && row.subtype === 'success';
     this.recording.close(row.is_error ? 'error' : completed ? 'completed' : 'interrupted');

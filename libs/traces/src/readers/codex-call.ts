@@ -5,8 +5,10 @@ import { contentOf, type Fields, fields, integer, parseJson, text } from '../fie
 /** The heading that Codex puts before a command's output. */
 const heading =
   /^(?:(?:Chunk ID|Wall time|Original token count|Total output lines|Exit code|Process (?:exited|running))[^\n]*\n){1,6}Output:\n?/;
-const refusal = /^(?:exec command rejected|patch rejected|unsupported (?:custom tool )?call|failed to parse function arg)/;
-const failure = /^(?:apply_patch verification failed|aborted|exec(?:ution| error|_command failed)|write_stdin failed|failed )/;
+const refusal =
+  /^(?:exec command rejected|patch rejected|unsupported (?:custom tool )?call|failed to parse function arg)/;
+const failure =
+  /^(?:apply_patch verification failed|aborted|exec(?:ution| error|_command failed)|write_stdin failed|failed )/;
 
 export interface CodexCall extends RawCall {
   /** The command has not ended; later calls fetch the rest under this number. */

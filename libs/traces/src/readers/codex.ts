@@ -89,7 +89,10 @@ class CodexReader implements Reader {
       case 'task_complete':
       case 'turn_aborted':
         this.flush();
-        return this.recording.close(event.type === 'turn_aborted' ? 'interrupted' : event.error ? 'error' : 'completed', at);
+        return this.recording.close(
+          event.type === 'turn_aborted' ? 'interrupted' : event.error ? 'error' : 'completed',
+          at,
+        );
       case 'turn.completed':
         return isFields(event.usage) ? this.request(event.usage, at) : undefined;
       case 'token_count':
@@ -148,7 +151,10 @@ class CodexReader implements Reader {
         return this.output(item, at);
       case 'web_search_call':
       case 'tool_search_call':
-        return this.call({ tool: item.type.replace(/_call$/, ''), input: item.action ?? item.arguments, output: '' }, at);
+        return this.call(
+          { tool: item.type.replace(/_call$/, ''), input: item.action ?? item.arguments, output: '' },
+          at,
+        );
       case 'additional_tools':
         return this.offer(list(item.tools));
       case 'message':

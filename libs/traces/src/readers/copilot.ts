@@ -10,7 +10,12 @@ export function copilotCall(tool: string, input: unknown, shown: string, success
   const exit = /\n?<[^<>\n]{0,60} with exit code (\d{1,9})>\s{0,2}$/.exec(shown);
   if (exit) return { ...call, output: shown.slice(0, exit.index), exitCode: Number(exit[1]) };
   if (success) return call;
-  return { ...call, status: /^(?:Tool '.*' does not exist|Permission denied and|Denied by|The user rejected)/.test(shown) ? 'refused' : 'failed' };
+  return {
+    ...call,
+    status: /^(?:Tool '.*' does not exist|Permission denied and|Denied by|The user rejected)/.test(shown)
+      ? 'refused'
+      : 'failed',
+  };
 }
 
 class CopilotReader implements Reader {
@@ -37,7 +42,12 @@ class CopilotReader implements Reader {
       case 'session.usage_record': {
         const { model, inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = fields(data.usage);
         this.hasUsageRecords = true;
-        recording.request(model, inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens), at, subagent);
+        recording.request(
+          model,
+          inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens),
+          at,
+          subagent,
+        );
         return;
       }
       case 'assistant.message':
@@ -76,10 +86,16 @@ class CopilotReader implements Reader {
     const asked = this.pending.get(data.toolCallId);
     if (!asked) return;
     this.pending.delete(data.toolCallId);
-    const input = typeof asked.arguments === 'string' ? (parseJson(asked.arguments) ?? asked.arguments) : asked.arguments;
+    const input =
+      typeof asked.arguments === 'string' ? (parseJson(asked.arguments) ?? asked.arguments) : asked.arguments;
     const shown = text(fields(data.error).message ?? fields(data.result).content) ?? '';
     const call = copilotCall(text(asked.toolName) ?? '', input, shown, data.success !== false);
-    this.recording.call({ ...call, exitCode: integer(fields(data.shellExecution).exitCode) ?? call.exitCode, at, subagent });
+    this.recording.call({
+      ...call,
+      exitCode: integer(fields(data.shellExecution).exitCode) ?? call.exitCode,
+      at,
+      subagent,
+    });
   }
 }
 

@@ -66,7 +66,8 @@ export class TranscriptFile {
     if (isFirst && encodingOf(raw) !== 'utf-8') this.decoder = new TextDecoder(encodingOf(raw));
     const skip = isFirst && raw.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0;
     const bytes = this.decoder ? Buffer.from(this.decoder.decode(raw, { stream: true })) : raw.subarray(skip);
-    if (isFirst) this.isDocument = /^\s*(?:\[\s*\{|\{(?:[^\n]*[,{[])?\r?\n\s*")/.test(bytes.toString('latin1', 0, 1_000));
+    if (isFirst)
+      this.isDocument = /^\s*(?:\[\s*\{|\{(?:[^\n]*[,{[])?\r?\n\s*")/.test(bytes.toString('latin1', 0, 1_000));
     return bytes;
   }
 

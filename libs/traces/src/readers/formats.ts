@@ -9,4 +9,14 @@ import { openCode } from './opencode';
 import { pi } from './pi';
 import { sweAgent } from './swe-agent';
 
-export const formats: readonly Format[] = [claudeCode, codex, copilot, gemini, openCode, pi, miniSweAgent, sweAgent, atif];
+export const formats: readonly Format[] = [
+  claudeCode,
+  codex,
+  copilot,
+  gemini,
+  openCode,
+  pi,
+  miniSweAgent,
+  sweAgent,
+  atif,
+];

@@ -5,7 +5,8 @@ import type { Format, Reader } from './format';
 import type { Recording } from './recording';
 import { inclusiveUsage } from './usage';
 
-const refusal = /^(?:Tool ".*" not found|Tool execution (?:denied|blocked|for)|params |Command rejected|\[Operation Cancelled)/;
+const refusal =
+  /^(?:Tool ".*" not found|Tool execution (?:denied|blocked|for)|params |Command rejected|\[Operation Cancelled)/;
 
 /** A Gemini CLI call, from its result as the model saw it. A shell's exit code is only in that text. */
 export function geminiCall(tool: string, input: unknown, shown: string, isError: boolean): RawCall {
@@ -14,7 +15,8 @@ export function geminiCall(tool: string, input: unknown, shown: string, isError:
   if (isError) return { ...call, status: refusal.test(output) ? 'refused' : 'failed' };
   if (tool !== 'run_shell_command') return call;
   const start = /^Output: /m.exec(output);
-  const footer = /(?:\n(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .{0,80})){1,5}$/.exec(output);
+  const footer =
+    /(?:\n(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .{0,80})){1,5}$/.exec(output);
   const exitCode = Number(/Exit Code: (\d{1,9})/.exec(footer?.[0] ?? '')?.[1] ?? 0);
   return { ...call, output: output.slice(start ? start.index + start[0].length : 0, footer?.index), exitCode };
 }

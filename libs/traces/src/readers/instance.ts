@@ -8,5 +8,7 @@ export interface Instance {
 
 export function instanceOf(name: string | undefined): Instance | undefined {
   const [, owner, repo, number] = instanceName.exec(name ?? '') ?? [];
-  return number === undefined ? undefined : { repo: `github.com/${owner ?? ''}/${repo ?? ''}`.toLowerCase(), number: Number(number) };
+  return number === undefined
+    ? undefined
+    : { repo: `github.com/${owner ?? ''}/${repo ?? ''}`.toLowerCase(), number: Number(number) };
 }

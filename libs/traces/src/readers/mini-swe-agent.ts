@@ -62,7 +62,7 @@ function read(trajectory: Fields, recording: Recording): void {
     const response = responseOf(message);
     const { interrupt_type: interrupt, actions } = fields(message.extra);
     if (isReply(message) || isFields(response.usage)) {
-      at = time(1000 * Number(response.created ?? response.created_at));
+      at = time(response.created ?? response.created_at);
       recording.request(response.model ?? fields(config.model).model_name, openAiUsage(fields(response.usage)), at);
     }
     if (isReply(message)) {

@@ -52,7 +52,8 @@ class PiReader implements Reader {
       const usage = disjointUsage(input, cacheRead, cacheWrite, output);
       if (usage.input + usage.cacheRead + usage.output > 0) recording.request(message.model, usage, at);
       if (message.responseId) recording.task.origin ??= JSON.stringify([message.responseId, at]);
-      for (const block of list(message.content)) if (block.type === 'toolCall') this.pending.set(block.id, block.arguments);
+      for (const block of list(message.content))
+        if (block.type === 'toolCall') this.pending.set(block.id, block.arguments);
       recording.endsAs(endings.get(message.stopReason) ?? 'interrupted');
     }
   }

@@ -1,6 +1,13 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { claudeRows, claudeTask, codexLine, folderWith, jsonLines, sameRunInEveryFormat } from '../../../../test/harness/transcripts';
+import {
+  claudeRows,
+  claudeTask,
+  codexLine,
+  folderWith,
+  jsonLines,
+  sameRunInEveryFormat,
+} from '../../../../test/harness/transcripts';
 import { stepOf } from '../digest/step';
 import { totalsOf } from '../history/totals';
 import { claudeCode } from './claude-code';
@@ -16,14 +23,19 @@ function read(records: unknown) {
   return transcript.take();
 }
 const calls = (parts: any[]) => parts.flatMap(({ events }) => events).filter(({ type }) => type === 'call');
-const outline = (parts: any[]) => calls(parts).map(({ tool, status, command }) => [tool, status, command].join(' ').trim());
+const outline = (parts: any[]) =>
+  calls(parts).map(({ tool, status, command }) => [tool, status, command].join(' ').trim());
 
 it.each(Object.entries(sameRunInEveryFormat()))('reads the same run from %s', (file, records) => {
   const parts = read(records);
   expect(parts).toMatchObject([{ task: { agent: file.split('.')[0], prompt: 0 }, end: { reason: 'completed' } }]);
   expect(parts[0]?.events.map(({ type }) => type)).toEqual(['request', 'call', 'request']);
   expect(totalsOf(parts).tokens).toEqual({ input: 80, cacheRead: 120, cacheWrite: 0, output: 20 });
-  expect(stepOf(calls(parts)[0], 0)).toMatchObject({ status: 'failed', exitCode: 127, signature: 'pytest: command not found' });
+  expect(stepOf(calls(parts)[0], 0)).toMatchObject({
+    status: 'failed',
+    exitCode: 127,
+    signature: 'pytest: command not found',
+  });
 });
 
 describe('Claude Code', () => {
@@ -32,8 +44,14 @@ describe('Claude Code', () => {
   it('counts a request once, with its final usage and cache lifetime', () => {
     const final = { ...rows.usage, output_tokens: 50, cache_creation: { ephemeral_1h_input_tokens: 20 } };
     const block = { type: 'text' };
-    const [part] = read([rows.prompt(0), rows.reply(1, block, { stop_reason: null }), rows.reply(1, block, { usage: final })]);
-    expect(part?.events).toMatchObject([{ usage: { input: 10, cacheRead: 100, cacheWrite: 0, cacheWrite1h: 20, output: 50 } }]);
+    const [part] = read([
+      rows.prompt(0),
+      rows.reply(1, block, { stop_reason: null }),
+      rows.reply(1, block, { usage: final }),
+    ]);
+    expect(part?.events).toMatchObject([
+      { usage: { input: 10, cacheRead: 100, cacheWrite: 0, cacheWrite1h: 20, output: 50 } },
+    ]);
   });
 
   it('makes a task of each prompt that reached the model', () => {
@@ -73,7 +91,10 @@ describe('Claude Code', () => {
       ...claudeTask('s'),
       ...claudeTask('s', 10),
     ]);
-    const tools = [{ name: 'WebFetch', deferred: true }, { name: 'Bash', tokens: 100, deferred: false }];
+    const tools = [
+      { name: 'WebFetch', deferred: true },
+      { name: 'Bash', tokens: 100, deferred: false },
+    ];
     expect(parts.map(({ events }) => events[0])).toEqual(Array(2).fill({ type: 'catalog', tools }));
   });
 
@@ -82,9 +103,18 @@ describe('Claude Code', () => {
       { type: 'system', subtype: 'init', session_id: 's', tools: ['Task'] },
       rows.answer(1),
       { ...rows.answer(2), parent_tool_use_id: 'use' },
-      { type: 'result', subtype: 'success', usage: { output_tokens: 70 }, modelUsage: { 'claude-opus-4-8': { cacheReadInputTokens: 200, outputTokens: 100 } } },
+      {
+        type: 'result',
+        subtype: 'success',
+        usage: { output_tokens: 70 },
+        modelUsage: { 'claude-opus-4-8': { cacheReadInputTokens: 200, outputTokens: 100 } },
+      },
     ]);
-    expect(parts[0]?.events).toMatchObject([{ tools: [{ name: 'Agent' }] }, { usage: { output: 70 } }, { subagent: 'use', usage: { output: 30 } }]);
+    expect(parts[0]?.events).toMatchObject([
+      { tools: [{ name: 'Agent' }] },
+      { usage: { output: 70 } },
+      { subagent: 'use', usage: { output: 30 } },
+    ]);
   });
 
   it('follows a growing file, and gives each event once', () => {
@@ -109,15 +139,34 @@ describe('Codex', () => {
   const { session, event, item, tokens, call, of } = codexLine;
 
   it('does not count a repeated token_count, nor one that follows a usage record', () => {
-    expect(totalsOf(read([session('s'), tokens(1), tokens(1), event('token_count', { info: null }), tokens(2)])).requests).toBe(2);
-    const record = of('token_usage_record', { usage: { input_tokens: 100, cached_input_tokens: 60, cache_write_input_tokens: 30 } });
-    expect(totalsOf(read([session('s'), record, tokens(1)])).tokens).toEqual({ input: 10, cacheRead: 60, cacheWrite: 30, output: 0 });
+    expect(
+      totalsOf(read([session('s'), tokens(1), tokens(1), event('token_count', { info: null }), tokens(2)])).requests,
+    ).toBe(2);
+    const record = of('token_usage_record', {
+      usage: { input_tokens: 100, cached_input_tokens: 60, cache_write_input_tokens: 30 },
+    });
+    expect(totalsOf(read([session('s'), record, tokens(1)])).tokens).toEqual({
+      input: 10,
+      cacheRead: 60,
+      cacheWrite: 30,
+      output: 0,
+    });
   });
 
   it('passes over the history that a fork inherits', () => {
     const id = (time: number) => `019e0000-000${time}-7000-8000-000000000000`;
-    const turn = (time: number, count: number) => [event('task_started', { turn_id: id(time) }), tokens(count), event('task_complete')];
-    const parts = read([session(id(5), { forked_from_id: id(1) }), session(id(1)), ...turn(2, 1), tokens(2), ...turn(6, 3)]);
+    const turn = (time: number, count: number) => [
+      event('task_started', { turn_id: id(time) }),
+      tokens(count),
+      event('task_complete'),
+    ];
+    const parts = read([
+      session(id(5), { forked_from_id: id(1) }),
+      session(id(1)),
+      ...turn(2, 1),
+      tokens(2),
+      ...turn(6, 3),
+    ]);
     expect([parts[0]?.task.conversation, totalsOf(parts).requests]).toEqual([id(5), 1]);
   });
 
@@ -127,15 +176,29 @@ describe('Codex', () => {
       ...items.map((each) => event('item_completed', { item: each })),
       item('custom_tool_call_output', { call_id, output: [{ text: output }] }),
     ];
-    const command = { type: 'CommandExecution', command: ['/bin/bash', '-lc', 'make'], cwd: 'file:///work/shop/my%20app', status: 'failed', exit_code: 2 };
+    const command = {
+      type: 'CommandExecution',
+      command: ['/bin/bash', '-lc', 'make'],
+      cwd: 'file:///work/shop/my%20app',
+      status: 'failed',
+      exit_code: 2,
+    };
     const parts = read([
       session('s'),
-      item('additional_tools', { tools: [{ type: 'namespace', name: 'functions', tools: [{ name: 'exec', description: '### `view_image`' }] }, { type: 'namespace', name: 'clock', tools: [{ name: 'sleep' }] }] }),
+      item('additional_tools', {
+        tools: [
+          { type: 'namespace', name: 'functions', tools: [{ name: 'exec', description: '### `view_image`' }] },
+          { type: 'namespace', name: 'clock', tools: [{ name: 'sleep' }] },
+        ],
+      }),
       ...script('a', 'await tools.exec_command({}); await tools.view_image({})', 'Script completed', command),
       ...script('b', 'await tools.apply_patch("")', 'Script failed\nScript error:\napply_patch verification failed'),
     ]);
     expect(outline(parts)).toEqual(['exec_command failed make', 'view_image ok', 'apply_patch failed']);
-    expect(parts[0]?.events.slice(0, 2)).toMatchObject([{ tools: [{ name: 'exec' }, { name: 'view_image' }, { name: 'clock.sleep' }] }, { folder: 'my app' }]);
+    expect(parts[0]?.events.slice(0, 2)).toMatchObject([
+      { tools: [{ name: 'exec' }, { name: 'view_image' }, { name: 'clock.sleep' }] },
+      { folder: 'my app' },
+    ]);
   });
 
   it('gives a long command the outcome that a later call sees', () => {
@@ -168,7 +231,10 @@ describe('mini-swe-agent', () => {
         { role: 'user', content: 'Give EXACTLY ONE action, found 2.\n\nMore advice.' },
       ),
     );
-    expect(stepOf(calls(parts)[0], 0)).toMatchObject({ status: 'refused', signature: 'Give EXACTLY ONE action, found #.' });
+    expect(stepOf(calls(parts)[0], 0)).toMatchObject({
+      status: 'refused',
+      signature: 'Give EXACTLY ONE action, found #.',
+    });
   });
 
   it('reads the tool calls of version 2', () => {
@@ -195,6 +261,9 @@ it("shares out SWE-agent's totals, and leaves out the text of its edits", () => 
     ],
   });
   expect(totalsOf(parts).tokens).toMatchObject({ input: 101, output: 7 });
-  expect(calls(parts)).toMatchObject([{ kind: 'edit', paths: ['a.py'] }, { status: 'failed', excerpt: 'KeyError: 3' }]);
+  expect(calls(parts)).toMatchObject([
+    { kind: 'edit', paths: ['a.py'] },
+    { status: 'failed', excerpt: 'KeyError: 3' },
+  ]);
   expect(JSON.stringify(parts)).not.toContain('planted');
 });

@@ -64,7 +64,14 @@ export class Recording {
     } else if (last) this.close();
     const prompt = this.prompts.get(conversation) ?? 0;
     this.prompts.set(conversation, prompt + 1);
-    const task: RecordedTask = { conversation, prompt, startedAt: at, events: [], ending: 'interrupted', closed: false };
+    const task: RecordedTask = {
+      conversation,
+      prompt,
+      startedAt: at,
+      events: [],
+      ending: 'interrupted',
+      closed: false,
+    };
     this.tasks.push(task);
     this.catalogIsNew = this.catalog.size > 0;
     return task;

@@ -39,7 +39,10 @@ function read(trajectory: Fields, recording: Recording): void {
   const info = fields(trajectory.info);
   const stats = fields(info.model_stats);
   const model = fields(fields(unpacked(trajectory.replay_config).agent).model).name;
-  recording.conversation = hashOf(steps.map((step) => [step.response, step.action]), stats);
+  recording.conversation = hashOf(
+    steps.map((step) => [step.response, step.action]),
+    stats,
+  );
   recording.agentVersion = name(info.swe_agent_version);
   recording.mode = 'headless';
   recording.startIn(text(unpacked(steps[0]?.state).working_dir));

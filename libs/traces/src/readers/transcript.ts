@@ -6,6 +6,9 @@ import { Recording } from './recording';
 /** A file whose first records, this many, belong to no known format is no transcript. */
 const maxUnknownRecords = 200;
 
+/** Python's `json` writes these, though JSON has no such numbers. */
+const pythonNumber = /(": ?)(?:NaN|-?Infinity)\b/g;
+
 /** Reads one transcript, record by record. It may still be growing. */
 export class Transcript {
   /** Both are known once a record has shown the format; with a single format given, from the start. */
@@ -31,7 +34,7 @@ export class Transcript {
   }
 
   readLine(line: string): void {
-    const record = parseJson(line);
+    const record = parseJson(line) ?? parseJson(line.replace(pythonNumber, '$1null'));
     if (record !== undefined) this.read(record);
     else if (/\S/.test(line)) this.damaged++;
   }

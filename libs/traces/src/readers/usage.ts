@@ -27,7 +27,12 @@ export function withLifetimes(usage: Usage, cacheCreation: unknown): Usage {
 
 export function anthropicUsage(usage: Fields): Usage {
   return withLifetimes(
-    disjointUsage(usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens, usage.output_tokens),
+    disjointUsage(
+      usage.input_tokens,
+      usage.cache_read_input_tokens,
+      usage.cache_creation_input_tokens,
+      usage.output_tokens,
+    ),
     usage.cache_creation,
   );
 }

@@ -22,7 +22,9 @@ it('knows which lines can hide an exit code', () => {
 
 it('splits a plain line into the same commands as the parser', () => {
   const piece = fc.constantFrom(
-    ...`a cd x/y -n A=1 env export time if 'b c' "d|e" '' 2>&1 2>/dev/null 2 && || | ; & |& bash -c *.py …`.split(/ (?!c')/),
+    ...`a cd x/y -n A=1 env export time if 'b c' "d|e" '' 2>&1 2>/dev/null 2 && || | ; & |& bash -c *.py …`.split(
+      / (?!c')/,
+    ),
   );
   let plain = 0;
   fc.assert(

@@ -31,6 +31,7 @@ interface Shell {
 }
 
 const maxNestedShells = 3;
+const maxSubstitutions = 32;
 const maxExported = 20;
 const wrappers = new Set(['env', 'timeout', 'time', 'nohup', 'nice', 'exec', 'stdbuf']);
 const shells = new Set(['bash', 'sh', 'zsh', 'dash']);
@@ -78,6 +79,13 @@ function wrapperLength(words: readonly string[]): number {
   return at < words.length ? at : 0;
 }
 
+/** The parser's time grows with a line's length times the depth of its substitutions, so a flood of them is cut off. */
+function withFewSubstitutions(text: string): string {
+  let seen = 0;
+  for (const { index } of text.matchAll(/[$<>]\(/g)) if (++seen > maxSubstitutions) return text.slice(0, index);
+  return text;
+}
+
 class LineWalker {
   readonly line: ShellLine = { commands: [], hidesExit: false, malformed: false };
   private joint: Joint = ';';
@@ -92,8 +100,9 @@ class LineWalker {
         this.run(words, shell);
       });
     } else {
-      const script = parse(text);
-      if (script.errors?.length) this.line.malformed = true;
+      const bounded = withFewSubstitutions(text);
+      const script = parse(bounded);
+      if (script.errors?.length || bounded !== text) this.line.malformed = true;
       this.walk(script, shell);
     }
     this.depth--;
@@ -122,13 +131,23 @@ class LineWalker {
     if (script !== undefined && this.depth <= maxNestedShells) {
       this.script(script, { folder: shell.folder, exported: env });
     } else if (program === 'cd' || program === 'pushd') {
-      shell.folder = resolveIn(shell.folder, words.find((arg) => !arg.startsWith('-')) ?? '~').slice(0, limits.pathChars);
+      shell.folder = resolveIn(shell.folder, words.find((arg) => !arg.startsWith('-')) ?? '~').slice(
+        0,
+        limits.pathChars,
+      );
     } else if (program === 'export') {
       shell.exported = [...shell.exported, ...words.filter(isSetting)].slice(-maxExported);
     } else if (program !== undefined) {
       const { joint, line } = this;
       line.hidesExit ||= line.commands.length > 0 && joint !== '&&';
-      line.commands.push({ program, args: words, env, folder: shell.folder, writes: node && outputFileOf(node), joint });
+      line.commands.push({
+        program,
+        args: words,
+        env,
+        folder: shell.folder,
+        writes: node && outputFileOf(node),
+        joint,
+      });
       this.joint = ';';
     }
   }
@@ -136,7 +155,8 @@ class LineWalker {
 
 function outputFileOf(node: Command): string | undefined {
   for (const redirect of node.redirects) {
-    if (redirect.type !== 'Redirect' || (redirect.descriptor && redirect.descriptor.type !== 'FileDescriptor')) continue;
+    if (redirect.type !== 'Redirect' || (redirect.descriptor && redirect.descriptor.type !== 'FileDescriptor'))
+      continue;
     if (/^>[>|]?$/.test(redirect.operator) && (redirect.descriptor?.value ?? 1) === 1) return redirect.target?.value;
   }
   return undefined;

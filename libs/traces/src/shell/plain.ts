@@ -17,7 +17,7 @@ const keyword = /^(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|sele
 export function plainCommands(line: string): PlainCommand[] | undefined {
   let command: PlainCommand = { joint: ';', words: [] };
   const commands = [command];
-  for (token.lastIndex = 0; token.lastIndex < line.length; ) {
+  for (token.lastIndex = 0; token.lastIndex < line.length;) {
     const match = token.exec(line);
     if (!match) return undefined;
     const word = match[2] ?? match[3] ?? match[4];

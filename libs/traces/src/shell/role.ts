@@ -57,7 +57,8 @@ export function roleOf({ program, args, writes }: SimpleCommand): Role {
   if (printers.has(name)) return toFile ? 'edit' : 'other';
   // `test` is the shell's own; `bin/test` is a project's script.
   if (searchers.has(name) && (name !== 'test' || program === name)) return 'search';
-  if (name === 'git') return gitRoles.get(args.find((arg, at) => isOperand(arg) && args[at - 1] !== '-C') ?? '') ?? 'other';
+  if (name === 'git')
+    return gitRoles.get(args.find((arg, at) => isOperand(arg) && args[at - 1] !== '-C') ?? '') ?? 'other';
   if (checkers.has(name) || checkWord.test(name)) return 'check';
   return launchers.has(name) || program.includes('/') ? launchedRole(args) : 'other';
 }
