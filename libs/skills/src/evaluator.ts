@@ -75,13 +75,14 @@ function evaluate(
   before?: Digest['steps'],
 ): void {
   const commands = attemptsOf(digest.steps);
+  const commandsBefore = before && attemptsOf(before);
   const given = digest.assignment?.applied.skills ?? [];
   const givenTopics = state.skills.filter(({ fact }) => given.includes(fact.id)).map(({ fact }) => fact.topic);
   for (const skill of state.skills) {
     const { agent = digest.agent, detector, topic } = skill.fact;
     const findings = agent === digest.agent && isTested(skill, settings) && detect(detector, commands);
     if (!findings) continue;
-    const occasion = { given: givenTopics.includes(topic), before: before && detect(detector, attemptsOf(before)) };
+    const occasion = { given: givenTopics.includes(topic), before: commandsBefore && detect(detector, commandsBefore) };
     observe(skill, { witness, findings }, settings, occasion);
   }
 }

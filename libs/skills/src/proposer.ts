@@ -99,7 +99,7 @@ export const skillProposer: Learner<Shapes> = {
   section: () => null,
 
   evolve(state, { event, at }, lesson) {
-    if (event.type === 'model-answered') return proposeAnswered(state, event, lesson);
+    if (event.type === 'model-answered') proposeAnswered(state, event, lesson);
     if (event.type !== 'task-closed' && (event.type !== 'task-corrected' || !event.before.steps)) return;
     const { digest } = event;
     const settings = lesson.settings.skills;

@@ -64,13 +64,13 @@ function changesTree({ program, args }: Invocation): boolean {
   return program === 'git' && args.some((arg) => /^(stash|checkout|restore|reset|switch|revert)$/.test(arg));
 }
 
-const remembered = new WeakMap<readonly Step[], Attempt[]>();
+/** Several rules read one task in turn. */
+let latest: { steps: readonly Step[]; attempts: Attempt[] } | undefined;
 
 /** A task's commands in order. A refusal, or a failed call that is no shell command, goes by its tool's name. */
 export function attemptsOf(steps: readonly Step[]): Attempt[] {
-  let attempts = remembered.get(steps);
-  if (attempts) return attempts;
-  attempts = [];
+  if (latest?.steps === steps) return latest.attempts;
+  const attempts: Attempt[] = [];
   let edits = 0;
   for (const [at, step] of steps.entries()) {
     if (step.edited ?? step.invocations?.some(changesTree)) edits++;
@@ -80,7 +80,7 @@ export function attemptsOf(steps: readonly Step[]): Attempt[] {
       invocations = [{ program: step.tool, args: [], role: 'edit' }];
     for (const invocation of invocations) attempts.push(attemptOf(invocation, step, at, edits));
   }
-  remembered.set(steps, attempts);
+  latest = { steps, attempts };
   return attempts;
 }
 
