@@ -26,7 +26,7 @@ export class Chores implements BeforeApplicationShutdown {
     return this.ending.signal.aborted;
   }
 
-  /** The sweeps that have not yet succeeded once. The service is not ready before they have. */
+  /** The vital sweeps that have not yet succeeded once. The service is not ready before they have. */
   get pending(): string[] {
     return [...this.unfinished];
   }
@@ -38,9 +38,9 @@ export class Chores implements BeforeApplicationShutdown {
   }
 
   /** Runs now, then at every sweep and after messages may have been lost. Resolves after its first try. */
-  async sweep(what: string, work: () => Promise<unknown>): Promise<void> {
+  async sweep(what: string, work: () => Promise<unknown>, { vital = true } = {}): Promise<void> {
     let wake = new AbortController();
-    this.unfinished.add(what);
+    if (vital) this.unfinished.add(what);
     const once = async (): Promise<boolean> => {
       wake = new AbortController();
       const succeeded = await this.attempt(what, work, 0);

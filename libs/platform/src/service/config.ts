@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { describeFaults } from '@economizer/contracts/faults';
 import { modelConfigOf } from '@economizer/models/config';
 import type { PlatformTarget } from '../ports';
 
@@ -51,16 +52,16 @@ export class Config {
   readonly values: ServiceEnv;
   readonly modelAvailable: boolean;
   readonly sweepMs: number;
+  readonly retentionMs: number;
 
   constructor(readonly env: NodeJS.ProcessEnv) {
     const given = Object.keys(serviceEnvSchema.shape).map((name) => [name, env[name]?.trim().match(/.+/s)?.[0]]);
     const parsed = serviceEnvSchema.safeParse(Object.fromEntries(given));
-    if (!parsed.success) {
-      throw new Error(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '));
-    }
+    if (!parsed.success) throw new Error(describeFaults(parsed.error, 'environment'));
     this.values = parsed.data;
     this.modelAvailable = modelConfigOf(env) !== undefined;
     this.sweepMs = this.values.ECONOMIZER_SWEEP_SECONDS * 1000;
+    this.retentionMs = this.values.ECONOMIZER_RETENTION_DAYS * 86_400_000;
   }
 
   /** The cluster's servers, or the data folder where none is named. */

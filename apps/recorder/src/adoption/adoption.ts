@@ -1,0 +1,73 @@
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Digest } from '@economizer/contracts/digest';
+import { eventKeys, type NewEvent } from '@economizer/contracts/events';
+import { type PriorsReply, priorsSubject } from '@economizer/contracts/internal';
+import { priorGroup } from '@economizer/contracts/learner';
+import { organisationStream } from '@economizer/contracts/organisation';
+import { matchesPattern } from '@economizer/contracts/repository';
+import type { Settings } from '@economizer/contracts/settings';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Bus, EventStore } from '@economizer/platform/ports';
+import { Chores } from '@economizer/platform/service/chores';
+import { Streams } from '@economizer/platform/streams/streams';
+import { toolStats } from '@economizer/tools/learner';
+
+const priorsDeadlineMs = 500;
+/** The learners whose rules start from a prior. Others read today's, when they serve. */
+const { name: learner } = toolStats;
+
+/** Rules read only their own stream, so it adopts the organisation's settings and priors as events. */
+@Injectable()
+export class Adoption implements OnModuleInit {
+  constructor(
+    @Inject(EventStore) private readonly events: EventStore,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Chores) private readonly chores: Chores,
+  ) {}
+
+  onModuleInit(): void {
+    this.organisation.onChange((event) => {
+      if (event.type !== 'setting-changed' || event.name.startsWith('levers.')) return;
+      this.chores.run('Adopting changed settings', () => this.spread(event.repos));
+    });
+  }
+
+  /** The events that must come before these tasks. Call it while deciding an append. */
+  async due(repo: string, tasks: readonly Digest[]): Promise<NewEvent[]> {
+    const groups = [...new Set(tasks.map(priorGroup))];
+    const key = eventKeys.settings(repo);
+    const latest = await this.events.latest([key, ...groups.map((group) => eventKeys.prior(repo, learner, group))]);
+    const adopted = latest.get(key)?.event;
+    const differs = (): boolean =>
+      adopted?.type !== 'settings-adopted' || rulesOf(adopted.settings) !== rulesOf(this.organisation.settingsFor(repo));
+    // Another replica may have adopted a change that we have yet to hear of.
+    if (adopted && differs()) await this.organisation.refresh();
+
+    const due: NewEvent[] = [];
+    if (differs()) due.push({ key, event: { type: 'settings-adopted', settings: this.organisation.settingsFor(repo) } });
+    for (const group of groups) {
+      const priorKey = eventKeys.prior(repo, learner, group);
+      if (latest.get(priorKey)?.event.type === 'prior-adopted') continue;
+      // A prior only speeds learning up: without an api to ask, the repository starts from nothing.
+      const priors = await this.bus.request<PriorsReply>(priorsSubject, group, priorsDeadlineMs).catch(() => []);
+      const prior = priors.find(([name]) => name === learner)?.[1] ?? null;
+      due.push({ key: priorKey, event: { type: 'prior-adopted', learner, group, prior } });
+    }
+    return due;
+  }
+
+  /** A repository that this misses adopts the change with its next task. */
+  private async spread(pattern: string): Promise<void> {
+    for (const repo of (await this.events.heads()).keys()) {
+      if (repo === organisationStream || !matchesPattern(pattern, repo) || this.chores.ended) continue;
+      await this.streams.update(repo, () => this.due(repo, []));
+    }
+  }
+}
+
+/** Lever modes apply when a policy is served, and change nothing that is learned. */
+function rulesOf({ levers, ...rules }: Settings): string {
+  return JSON.stringify(rules);
+}

@@ -1,0 +1,77 @@
+import type { z } from 'zod';
+import { type Grant, hasRole } from '@economizer/contracts/access';
+import { describeFaults } from '@economizer/contracts/faults';
+import { limits } from '@economizer/contracts/limits';
+import { matchesAny } from '@economizer/contracts/repository';
+import { type Receipt, traceBatchSchema, tracePartSchema, type TracePart } from '@economizer/contracts/trace';
+
+type Refused = Extract<Receipt, { status: 'refused' }>;
+
+/** Sending the batch again will not help. */
+export class Refusal extends Error {
+  constructor(
+    readonly kind: Refused['cause'],
+    detail: string,
+  ) {
+    super(detail);
+  }
+
+  get receipt(): Refused {
+    return { status: 'refused', cause: this.kind, detail: this.message };
+  }
+}
+
+const utf8 = new TextDecoder();
+const envelopeSchema = traceBatchSchema.omit({ parts: true });
+/** Zod lists every fault, which for a long list of bad events takes seconds: check lists in slices and stop at the first. */
+const slice = 200;
+
+export interface Envelope {
+  repo: string;
+  json: { parts?: unknown };
+}
+
+/** Reads no more than whose repository the batch is for, so that a flood is turned away cheaply. */
+export function openEnvelope(body: Uint8Array, grant: Grant): Envelope {
+  if (body.length > limits.batchBytes) {
+    throw new Refusal('too-large', `A batch may have at most ${limits.batchBytes} bytes. Split it.`);
+  }
+  let json: unknown;
+  try {
+    json = JSON.parse(utf8.decode(body));
+  } catch {
+    // The parser's message quotes the batch.
+    throw new Refusal('invalid', 'The batch is not JSON in UTF-8.');
+  }
+  const { repo } = checked(envelopeSchema, json, []);
+  if (!hasRole(grant, 'adapter') || !matchesAny(grant.repos, repo)) {
+    throw new Refusal('forbidden', `This token may not send traces for ${repo}.`);
+  }
+  return { repo, json: json as Envelope['json'] };
+}
+
+export function partsOf({ json: { parts } }: Envelope): TracePart[] {
+  if (!Array.isArray(parts) || parts.length === 0) throw new Refusal('invalid', 'parts: expected a list of parts.');
+  if (parts.length > limits.partsPerBatch) {
+    throw new Refusal('too-large', `parts: a batch may have at most ${limits.partsPerBatch}. Split it.`);
+  }
+  return parts.map((part: { events?: unknown } | null, index) => {
+    const given = part?.events;
+    if (!Array.isArray(given)) return checked(tracePartSchema, part, ['parts', index]);
+    const parsed = checked(tracePartSchema, { ...part, events: [] }, ['parts', index]);
+    for (let from = 0; from < given.length; from += slice) {
+      const events = given.slice(from, from + slice);
+      parsed.events.push(...checked(tracePartSchema.shape.events, events, ['parts', index, 'events'], from));
+    }
+    return parsed;
+  });
+}
+
+function checked<Value>(schema: z.ZodType<Value>, value: unknown, path: PropertyKey[], offset = 0): Value {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  for (const issue of parsed.error.issues) {
+    issue.path = [...path, ...issue.path.map((key, depth) => (depth === 0 && typeof key === 'number' ? key + offset : key))];
+  }
+  throw new Refusal('invalid', describeFaults(parsed.error, 'batch'));
+}

@@ -1,0 +1,80 @@
+import { type Digest, digestSchema } from '@economizer/contracts/digest';
+import type { StreamEvent } from '@economizer/contracts/events';
+import { matchesAny } from '@economizer/contracts/repository';
+import { digestOf } from '@economizer/traces/digest/digest';
+import { assemble } from './assemble';
+import type { Piece, Verdict } from './pieces';
+
+export type TaskEvent = Extract<StreamEvent, { type: 'task-closed' | 'task-corrected' }>;
+
+export interface Case {
+  repo: string;
+  /** Absent while the task is open. */
+  known?: Digest;
+  pieces: readonly Piece[];
+  /** Nothing more is expected, so what there is must do. */
+  overdue?: boolean;
+}
+
+export interface Closing {
+  event?: TaskEvent;
+  /** No capture waits for more. */
+  settled: boolean;
+}
+
+/** What a task's pieces add to its repository's stream. The same pieces give the same digest in any order. */
+export function close({ repo, known, pieces, overdue = false }: Case): Closing {
+  const captures = assemble(pieces.filter((piece) => 'part' in piece));
+  const usable = captures.filter(({ complete }) => complete || overdue);
+  const owner = known?.actor ?? (usable.find(({ admin }) => !admin) ?? usable[0])?.actor;
+  if (!owner) return { settled: overdue };
+
+  let digest = known;
+  let reported: boolean | undefined;
+  for (const capture of captures) {
+    if (capture.actor.id !== owner.id && !capture.admin) continue;
+    reported = capture.trace.success ?? reported;
+    if (!usable.includes(capture)) continue;
+    const next = digestOf(capture.trace, owner);
+    digest = digest ? merge(digest, next) : next;
+  }
+  const settled = usable.length === captures.length;
+  if (!digest) return { settled };
+
+  const verdicts = pieces.filter((piece): piece is Verdict => 'repos' in piece && matchesAny(piece.repos, repo));
+  const success = verdicts.sort((a, b) => a.at - b.at).at(-1)?.success ?? reported;
+  if (success !== undefined) digest = { ...digest, outcome: { success, source: 'reported' } };
+  return { settled, event: known ? correction(known, digest) : { type: 'task-closed', digest } };
+}
+
+function tokensOf({ turns }: Digest): number {
+  let sum = 0;
+  for (const { usage } of turns) sum += usage.input + usage.cacheRead + usage.cacheWrite + usage.cacheWrite1h + usage.output;
+  return sum;
+}
+
+/** The fuller capture counts. From a live one it takes what no transcript records. */
+function merge(old: Digest, next: Digest): Digest {
+  const ranks = (each: Digest): number[] => [tokensOf(each), each.events, Number(each.ending !== 'abandoned'), Number(each.source === 'live')];
+  const oldRanks = ranks(old);
+  const lead = ranks(next).map((rank, index) => rank - (oldRanks[index] ?? 0)).find(Boolean) ?? 0;
+  const [fuller, other] = lead >= 0 ? [next, old] : [old, next];
+  const outcome = [next, old].find((each) => each.outcome.source === 'reported')?.outcome ?? fuller.outcome;
+  if (other.source === 'import' || fuller.source === 'live') return { ...fuller, outcome };
+  const { source, mode, environment, workload, billing, assignment, interventions, catalog, ending } = other;
+  const live = Object.entries({ source, mode, environment, workload, billing, assignment, interventions, catalog });
+  return {
+    ...fuller,
+    ...Object.fromEntries(live.filter(([, value]) => value !== undefined)),
+    ...(ending !== 'abandoned' && { ending }),
+    outcome: outcome.source === 'inferred' && ending === 'stopped' ? other.outcome : outcome,
+  };
+}
+
+function correction(known: Digest, digest: Digest): TaskEvent | undefined {
+  const changed = digestSchema.keyof().options.filter((field) => JSON.stringify(known[field]) !== JSON.stringify(digest[field]));
+  if (changed.length === 0) return undefined;
+  const added = changed.filter((field) => known[field] === undefined);
+  const before = Object.fromEntries(changed.filter((field) => !added.includes(field)).map((field) => [field, known[field]]));
+  return { type: 'task-corrected', digest, before, ...(added.length > 0 && { added }) };
+}

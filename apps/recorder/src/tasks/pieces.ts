@@ -1,0 +1,50 @@
+import { type Grant, hasRole } from '@economizer/contracts/access';
+import type { Actor } from '@economizer/contracts/digest';
+import type { TracePart } from '@economizer/contracts/trace';
+import type { RawRecord } from '@economizer/platform/ports';
+
+// The raw pieces of a task, and how they are stored.
+
+export interface SentPart {
+  part: TracePart;
+  actor: Actor;
+  /** An admin may correct anybody's task. */
+  admin: boolean;
+}
+
+export interface Verdict {
+  success: boolean;
+  /** The patterns of the token that reported it. */
+  repos: string[];
+  at: number;
+}
+
+export type Piece = SentPart | Verdict;
+
+export function sentPart(part: TracePart, grant: Grant): SentPart {
+  const { actor: id, trusted, team } = grant;
+  return { part, actor: { id, trusted, ...(team && { team }) }, admin: hasRole(grant, 'admin') };
+}
+
+export function isWhole({ from, end }: TracePart): boolean {
+  return from === 0 && end !== undefined;
+}
+
+/** The same for a part that is sent again, and different for any other. */
+export function idOfPart({ part, actor }: SentPart): string {
+  return `${actor.id}/${part.from}+${part.events.length}${part.end ? '.' : ''}/${part.capture}`;
+}
+
+export function recordOfPart(task: string, repo: string, sent: SentPart, at: number): RawRecord {
+  const { part, actor } = sent;
+  const final = part.end !== undefined || part.success !== undefined;
+  return { task, id: idOfPart(sent), repo, actor: actor.id, at, final, open: !isWhole(part), body: JSON.stringify(sent) };
+}
+
+export function recordOfVerdict(task: string, actor: string, verdict: Verdict): RawRecord {
+  return { task, id: `${actor}/verdict`, actor, at: verdict.at, final: true, open: true, body: JSON.stringify(verdict) };
+}
+
+export function pieceOf({ body }: RawRecord): Piece {
+  return JSON.parse(body) as Piece;
+}

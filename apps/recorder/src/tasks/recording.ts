@@ -1,0 +1,149 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { Grant } from '@economizer/contracts/access';
+import type { Digest } from '@economizer/contracts/digest';
+import { eventKeys, type NewEvent } from '@economizer/contracts/events';
+import { taskIdOf } from '@economizer/contracts/hash';
+import type { Receipt, TracePart } from '@economizer/contracts/trace';
+import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
+import { Streams } from '@economizer/platform/streams/streams';
+import { Adoption } from '../adoption/adoption';
+import { type Case, close, type Closing, type TaskEvent } from './close';
+import { idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
+
+export interface Batch {
+  parts: TracePart[];
+  grant: Grant;
+}
+
+/** A valid task that our own rules fail on. */
+export class Unrecordable extends Error {}
+
+interface Decision extends Closing {
+  /** Its stored pieces, where they were read. */
+  records: RawRecord[];
+}
+
+function digestIn(located: Located | undefined): Digest | undefined {
+  return located && 'digest' in located.event ? located.event.digest : undefined;
+}
+
+/** Stores the pieces of tasks, and appends each task to its repository's stream once. */
+@Injectable()
+export class Recording {
+  constructor(
+    @Inject(EventStore) private readonly events: EventStore,
+    @Inject(TraceStore) private readonly traces: TraceStore,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Adoption) private readonly adoption: Adoption,
+  ) {}
+
+  /** A receipt for each batch. */
+  async record(repo: string, batches: readonly Batch[]): Promise<Receipt[]> {
+    const sent = new Map<string, SentPart[]>();
+    const batchOf = new Map<string, Batch>();
+    for (const batch of batches) {
+      for (const part of batch.parts) {
+        const task = taskIdOf(part.task);
+        const each = sentPart(part, batch.grant);
+        if (!sent.get(task)?.push(each)) sent.set(task, [each]);
+        if (part.end || !batchOf.has(task)) batchOf.set(task, batch);
+      }
+    }
+
+    let stored = false;
+    const { head, appended } = await this.append(repo, [...sent.keys()], async (known) => {
+      const tasks = [...sent].filter(([task]) => known.has(task));
+      const at = Date.now();
+      // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
+      if (!stored) await this.traces.put(tasks.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at))));
+      stored = true;
+      const finals = new Map<string, string[]>();
+      for (const { task, id } of await this.traces.finals(tasks.map(([each]) => each))) {
+        finals.set(task, [...(finals.get(task) ?? []), id]);
+      }
+      const closable = tasks.filter(([task]) => finals.has(task));
+      return Promise.all(
+        closable.map(async ([task, parts]) => {
+          const whole = parts.filter(({ part }) => isWhole(part));
+          const atHand = whole.length === parts.length && finals.get(task)?.every((id) => whole.some((each) => idOfPart(each) === id));
+          const records = atHand ? [] : await this.piecesIn(repo, task);
+          return decide({ repo, known: known.get(task), pieces: atHand ? whole : records.map(pieceOf) }, records);
+        }),
+      );
+    });
+
+    const count = (batch: Batch, type: TaskEvent['type']): number =>
+      appended.filter((event) => event.type === type && batchOf.get(event.digest.id) === batch).length;
+    return batches.map((batch) => ({
+      status: 'stored',
+      closed: count(batch, 'task-closed'),
+      corrected: count(batch, 'task-corrected'),
+      head,
+    }));
+  }
+
+  /** Brings a task up to date with its stored pieces. One that is `overdue` closes with what there is. */
+  async review(task: string, overdue: boolean): Promise<void> {
+    const key = eventKeys.task(task);
+    const [latest, all] = await Promise.all([this.events.latest([key]), this.traces.of(task)]);
+    const repo = latest.get(key)?.stream ?? all.find((record) => record.repo)?.repo;
+    try {
+      if (repo === undefined) return;
+      await this.append(repo, [task], async (known) => {
+        if (!known.has(task)) return [];
+        const records = await this.piecesIn(repo, task);
+        return [decide({ repo, known: known.get(task), pieces: records.map(pieceOf), overdue }, records)];
+      });
+    } catch (error) {
+      if (!(error instanceof Unrecordable)) overdue = false;
+      throw error;
+    } finally {
+      if (overdue) await this.traces.settle(task, all.map(({ id }) => id));
+    }
+  }
+
+  /** `look` gets the tasks that this stream may take, each with its digest if it has closed. */
+  private async append(
+    repo: string,
+    tasks: string[],
+    look: (known: Map<string, Digest | undefined>) => Promise<Decision[]>,
+  ): Promise<{ head: number; appended: TaskEvent[] }> {
+    let decisions: Decision[] = [];
+    let appended: TaskEvent[] = [];
+    const head = await this.streams.update(repo, async (): Promise<NewEvent[]> => {
+      const latest = await this.events.latest(tasks.map(eventKeys.task));
+      const known = new Map<string, Digest | undefined>();
+      for (const task of tasks) {
+        const located = latest.get(eventKeys.task(task));
+        // An erased task does not come back, and one that is counted under another repository's name is not counted again.
+        if (!located || (located.stream === repo && digestIn(located))) known.set(task, digestIn(located));
+      }
+      decisions = await look(known);
+      appended = decisions.flatMap(({ event }) => event ?? []);
+      if (appended.length === 0) return [];
+      return [
+        ...(await this.adoption.due(repo, appended.map(({ digest }) => digest))),
+        ...appended.map((event) => ({ event, key: eventKeys.task(event.digest.id), actor: event.digest.actor.id })),
+      ];
+    });
+    await Promise.all(
+      decisions.map(async ({ settled, records }) => {
+        const open = settled ? records.filter((record) => record.open) : [];
+        if (open[0]) await this.traces.settle(open[0].task, open.map(({ id }) => id));
+      }),
+    );
+    return { head, appended };
+  }
+
+  private async piecesIn(repo: string, task: string): Promise<RawRecord[]> {
+    return (await this.traces.of(task)).filter((record) => (record.repo ?? repo) === repo);
+  }
+}
+
+function decide(task: Case, records: RawRecord[]): Decision {
+  try {
+    return { ...close(task), records };
+  } catch (cause) {
+    throw new Unrecordable(`A task could not be digested: ${String(cause)}`, { cause });
+  }
+}
