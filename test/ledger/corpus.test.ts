@@ -16,12 +16,15 @@ describeWithCorpus('the ledger on recorded runs', () => {
     ['mini-swe-agent', 338, [35_024_731, 178_233_927, 0, 3_724_084], 150.06],
     ['codex', 338, [25_125_231, 174_352_128, 0, 2_775_223], 296.06],
     ['claude-code', 33, [2_393, 67_182_200, 3_522_721, 2_201_760], 123.35],
-  ] as const)('gives the reference tokens of %s, and its dollars within 1%%', (name, tasks, [input, cacheRead, cacheWrite, output], usd) => {
-    const summary = books(name);
-    expect(summary).toMatchObject({ tasks, tokens: { input, cacheRead, cacheWrite, output }, unpricedRequests: 0 });
-    expect(Math.abs(summary.costUsd! / usd - 1)).toBeLessThan(0.01);
-    for (const part of Object.values(summary.spending)) expect(part).toBeGreaterThanOrEqual(0);
-  });
+  ] as const)(
+    'gives the reference tokens of %s, and its dollars within 1%%',
+    (name, tasks, [input, cacheRead, cacheWrite, output], usd) => {
+      const summary = books(name);
+      expect(summary).toMatchObject({ tasks, tokens: { input, cacheRead, cacheWrite, output }, unpricedRequests: 0 });
+      expect(Math.abs(summary.costUsd! / usd - 1)).toBeLessThan(0.01);
+      for (const part of Object.values(summary.spending)) expect(part).toBeGreaterThanOrEqual(0);
+    },
+  );
 
   it('finds that claude-code would have cost about 6.7% less with the 5-minute cache', () => {
     const tasks = corpusTasks('claude-code');
@@ -30,7 +33,11 @@ describeWithCorpus('the ledger on recorded runs', () => {
   });
 
   it('learns that lifetime from earlier tasks only, in time to save at least 4.5%', () => {
-    const repositories = corpusRepositories('claude-code').map(({ tasks }) => ({ tasks, books: new Repository(), warmth: {} as Warmth }));
+    const repositories = corpusRepositories('claude-code').map(({ tasks }) => ({
+      tasks,
+      books: new Repository(),
+      warmth: {} as Warmth,
+    }));
     const inOrder = repositories
       .flatMap((repository) => repository.tasks.map((task) => ({ task, repository })))
       .sort((a, b) => timeOf(a.task)! - timeOf(b.task)!);
@@ -48,10 +55,21 @@ describeWithCorpus('the ledger on recorded runs', () => {
 
   // A short run of `npm run bench -- statistics`.
   describe.each([1, 3])('in seeded simulations with %i tasks to a conversation', (tasksPerConversation) => {
-    const world = (effect: Partial<World>): World => ({ samples: samplesOf(corpusTasks(...corpusSets)), tasksPerConversation, ...effect });
-    const wrongShare = (simulated: World) => shareOf(overSeeds(60, (seed) => everWrong(simulated, seed, 2_000)), Boolean);
+    const world = (effect: Partial<World>): World => ({
+      samples: samplesOf(corpusTasks(...corpusSets)),
+      tasksPerConversation,
+      ...effect,
+    });
+    const wrongShare = (simulated: World) =>
+      shareOf(
+        overSeeds(60, (seed) => everWrong(simulated, seed, 2_000)),
+        Boolean,
+      );
     const decidedShare = (simulated: World, action: string, conversations: number) =>
-      shareOf(overSeeds(20, (seed) => trialOutcome(simulated, seed, conversations)), (outcome) => outcome.action === action);
+      shareOf(
+        overSeeds(20, (seed) => trialOutcome(simulated, seed, conversations)),
+        (outcome) => outcome.action === action,
+      );
 
     it('claims an effect where there is none in at most 5% of runs', () => {
       expect(wrongShare(world({}))).toBeLessThanOrEqual(0.05);

@@ -12,7 +12,10 @@ export function corpusRepositories(name: SetName) {
   if (!read.has(name)) {
     const { folder, labels } = corpusSet(name);
     const { repos } = readHistory([folder], { labels });
-    read.set(name, repos.map(({ repo, tasks }) => ({ repo, tasks: tasks.map((part) => digestOf(part, fleet)) })));
+    read.set(
+      name,
+      repos.map(({ repo, tasks }) => ({ repo, tasks: tasks.map((part) => digestOf(part, fleet)) })),
+    );
   }
   return read.get(name)!;
 }

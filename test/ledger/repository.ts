@@ -41,7 +41,9 @@ export class Repository {
 
   /** Adds the decisions that are due, and gives them. */
   decide() {
-    const events = decideForRepository(this.repo, this.section, this.book, this.settings.ledger).map(({ event }) => event);
+    const events = decideForRepository(this.repo, this.section, this.book, this.settings.ledger).map(
+      ({ event }) => event,
+    );
     this.add(...events);
     return events;
   }
@@ -51,7 +53,9 @@ export class Repository {
   }
 
   get lines() {
-    return [...this.memory.pages(ledger, monthPrefix).values()].flatMap((page) => linesOf(this.repo, page, this.settings.ledger.prices));
+    return [...this.memory.pages(ledger, monthPrefix).values()].flatMap((page) =>
+      linesOf(this.repo, page, this.settings.ledger.prices),
+    );
   }
 
   get summary() {

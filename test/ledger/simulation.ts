@@ -56,7 +56,13 @@ interface Progress {
 }
 
 /** Calls `look` after every task until it says to stop, and gives how far the stream had come; or undefined. */
-function stream(world: World, seed: number, treatedShare: number, conversations: number, look: (experiment: Experiment) => boolean): Progress | undefined {
+function stream(
+  world: World,
+  seed: number,
+  treatedShare: number,
+  conversations: number,
+  look: (experiment: Experiment) => boolean,
+): Progress | undefined {
   const { samples, tasksPerConversation, saving = 0, loss = 0 } = world;
   const { floor, log } = Math;
   const generator = xoroshiro128plus(seed);
@@ -97,14 +103,23 @@ export function everWrong(world: World, seed: number, conversations: number): bo
   const { saving: saved = 0, loss = 0 } = world;
   const wrong = stream(world, seed, 1 - settings.controlShare, conversations, (experiment) => {
     const { saving, successChange: change } = compare(experiment, settings);
-    return (!!saving && (saving.low > saved || saving.high < saved)) || (!!change && (change.low > -loss || change.high < -loss));
+    return (
+      (!!saving && (saving.low > saved || saving.high < saved)) ||
+      (!!change && (change.low > -loss || change.high < -loss))
+    );
   });
   return wrong !== undefined;
 }
 
 /** When the control group first showed a saving. */
 export function firstShown(world: World, seed: number, conversations: number): Progress | undefined {
-  return stream(world, seed, 1 - settings.controlShare, conversations, (experiment) => (compare(experiment, settings).saving?.low ?? 0) > 0);
+  return stream(
+    world,
+    seed,
+    1 - settings.controlShare,
+    conversations,
+    (experiment) => (compare(experiment, settings).saving?.low ?? 0) > 0,
+  );
 }
 
 /** A trial's first decision. The control group takes no part in it, but its conversations and tasks are counted. */
@@ -115,7 +130,11 @@ export function trialOutcome(world: World, seed: number, conversations: number):
     action = judgeTrial([{ trusted }], settings).action;
     return action !== 'wait';
   });
-  return { action, tasks: (end?.tasks ?? Infinity) / inTrial, conversations: (end?.conversations ?? Infinity) / inTrial };
+  return {
+    action,
+    tasks: (end?.tasks ?? Infinity) / inTrial,
+    conversations: (end?.conversations ?? Infinity) / inTrial,
+  };
 }
 
 export function overSeeds<Result>(seeds: number, run: (seed: number) => Result): Result[] {

@@ -19,7 +19,13 @@ export const costing = (usd: number) => request({ output: Math.round(usd * 40_00
 let conversations = 0;
 
 export function part(events: object[], { success, ...header }: Record<string, unknown> = {}): TracePart {
-  const task = { agent: 'claude-code', conversation: `c${++conversations}`, prompt: 0, mode: 'headless', startedAt: june };
+  const task = {
+    agent: 'claude-code',
+    conversation: `c${++conversations}`,
+    prompt: 0,
+    mode: 'headless',
+    startedAt: june,
+  };
   return tracePartSchema.parse({ task: { ...task, ...header }, events, end: { reason: 'completed' }, success });
 }
 
@@ -60,12 +66,21 @@ export class Provider {
     const cacheRead = last && alive(last.at) ? last.tokens : alive(this.prefixUsedAt) ? this.prefixTokens : 0;
     this.histories.set(conversation, { at, tokens });
     this.prefixUsedAt = at;
-    return request({ cacheRead, [this.lifetime === '5m' ? 'cacheWrite' : 'cacheWrite1h']: tokens - cacheRead, output }, { at });
+    return request(
+      { cacheRead, [this.lifetime === '5m' ? 'cacheWrite' : 'cacheWrite1h']: tokens - cacheRead, output },
+      { at },
+    );
   }
 }
 
 /** People's conversations, one after another: four prompts of five turns, with this pause before each prompt. */
-export function conversationsWith(pauseMs: number, provider: Provider, count: number, header = {}, injected = 0): Digest[] {
+export function conversationsWith(
+  pauseMs: number,
+  provider: Provider,
+  count: number,
+  header = {},
+  injected = 0,
+): Digest[] {
   const tasks: Digest[] = [];
   let at = june;
   for (let index = 0; index < count; index++) {

@@ -123,7 +123,10 @@ export type Trial = z.infer<typeof trialSchema>;
 
 /** In the organisation's stream. */
 export const trialEventSchemas = [
-  z.object({ type: z.literal('trial-started'), trial: trialSchema.pick({ id: true, lever: true, value: true, repos: true }) }),
+  z.object({
+    type: z.literal('trial-started'),
+    trial: trialSchema.pick({ id: true, lever: true, value: true, repos: true }),
+  }),
   z.object({ type: z.literal('trial-stopped'), id: z.string() }),
   findingSchema.extend({ type: z.literal('trial-promoted'), id: z.string() }),
   findingSchema.extend({ type: z.literal('trial-rolled-back'), id: z.string() }),

@@ -15,7 +15,12 @@ export interface Decision {
 }
 
 /** What one repository's own evidence calls for now. */
-export function decideForRepository(repo: string, section: LedgerSection, book: TrialBook, settings: LedgerSettings): Decision[] {
+export function decideForRepository(
+  repo: string,
+  section: LedgerSection,
+  book: TrialBook,
+  settings: LedgerSettings,
+): Decision[] {
   const decisions: Decision[] = [];
   const decide = (event: LedgerEvent): void => {
     // Erasure keeps an event's key, so the evidence is part of it: an erased decision can be reached again.
@@ -45,7 +50,11 @@ export function pooledVerdict(trial: Trial, sections: RepositorySections, settin
   return judgeTrial(testimonies, settings);
 }
 
-export function decideForTrial(trial: Trial, sections: RepositorySections, settings: LedgerSettings): TrialEvent | undefined {
+export function decideForTrial(
+  trial: Trial,
+  sections: RepositorySections,
+  settings: LedgerSettings,
+): TrialEvent | undefined {
   const { action, ...finding } = pooledVerdict(trial, sections, settings);
   if (action === 'roll-back') return { type: 'trial-rolled-back', id: trial.id, ...finding };
   if (action === 'promote' && trial.status === 'running') return { type: 'trial-promoted', id: trial.id, ...finding };

@@ -1,26 +1,60 @@
 import { Repository } from '../../../test/ledger/repository';
-import { conversationsWith, corrected, costing, fleet, inArm, june, minute, model, Provider, request, task } from '../../../test/ledger/tasks';
+import {
+  conversationsWith,
+  corrected,
+  costing,
+  fleet,
+  inArm,
+  june,
+  minute,
+  model,
+  Provider,
+  request,
+  task,
+} from '../../../test/ledger/tasks';
 import { ledger } from './learner';
 import { costOfAll } from './prices';
 import { groupsOf, matchesFilter, unpricedModels } from './reports/totals';
 import { noUsage } from './usage';
 
-const call = (kind: string, outputChars: number, more = {}) => ({ type: 'call', tool: kind, kind, status: 'ok', outputChars, ...more });
+const call = (kind: string, outputChars: number, more = {}) => ({
+  type: 'call',
+  tool: kind,
+  kind,
+  status: 'ok',
+  outputChars,
+  ...more,
+});
 const near = (usd: number) => expect.closeTo(usd, 6);
 
 describe('the books', () => {
   it('keeps subscription use apart from cash, and an unknown model out of both', () => {
     const unknown = request({ input: 900, output: 100 }, { model: 'in-house-7b' });
-    const repository = new Repository().close([task([costing(1)]), task([costing(2)], { billing: 'subscription' }), task([unknown])]);
+    const repository = new Repository().close([
+      task([costing(1)]),
+      task([costing(2)], { billing: 'subscription' }),
+      task([unknown]),
+    ]);
 
-    expect(repository.summary).toMatchObject({ tasks: 3, costUsd: 3, meteredUsd: 1, subscriptionUsd: 2, unpricedRequests: 1 });
+    expect(repository.summary).toMatchObject({
+      tasks: 3,
+      costUsd: 3,
+      meteredUsd: 1,
+      subscriptionUsd: 2,
+      unpricedRequests: 1,
+    });
     expect(unpricedModels(repository.lines)).toEqual([{ model: 'in-house-7b', tokens: 1_000 }]);
-    expect(groupsOf(repository.lines, 'model').map(({ key, costUsd }) => [key, costUsd])).toEqual([[model, 3], ['in-house-7b', null]]);
+    expect(groupsOf(repository.lines, 'model').map(({ key, costUsd }) => [key, costUsd])).toEqual([
+      [model, 3],
+      ['in-house-7b', null],
+    ]);
   });
 
   it('prices past tasks once their price is given', () => {
     const repository = new Repository().close([task([request({ input: 1e6 }, { model: 'in-house-7b' })])]);
-    repository.settings.ledger.prices = [{ model: 'in-house-7b', from: '2026-01-01', perMillion: { input: 2, output: 8 } }];
+    repository.settings.ledger.prices = [
+      { model: 'in-house-7b', from: '2026-01-01', perMillion: { input: 2, output: 8 } },
+    ];
     expect(repository.summary).toMatchObject({ costUsd: 2, unpricedRequests: 0 });
   });
 
@@ -32,8 +66,15 @@ describe('the books', () => {
     ]);
     const costs = (by: 'team' | 'day') => groupsOf(lines, by).map(({ key, costUsd }) => [key, costUsd]);
 
-    expect(costs('team')).toEqual([['platform', 6], ['__proto__', 1]]);
-    expect(costs('day')).toEqual([['2026-06-10', 4], ['2026-07-10', 2], [null, 1]]);
+    expect(costs('team')).toEqual([
+      ['platform', 6],
+      ['__proto__', 1],
+    ]);
+    expect(costs('day')).toEqual([
+      ['2026-06-10', 4],
+      ['2026-07-10', 2],
+      [null, 1],
+    ]);
     expect(lines.filter((line) => matchesFilter(line, { to: '2026-06-10', team: 'Platform' }))).toHaveLength(1);
   });
 
@@ -64,7 +105,9 @@ describe('the books', () => {
   it.each([0, 400])('equals the books of the final data after corrections, %i conversations later', (later) => {
     const others = Array.from({ length: later }, () => task([costing(1)]));
     const first = task([request({ cacheWrite: 9_000 })], inArm(true));
-    const fuller = corrected(first, { turns: task([request({ cacheWrite: 9_000 }), request({ cacheRead: 9_000, output: 50 })]).turns });
+    const fuller = corrected(first, {
+      turns: task([request({ cacheWrite: 9_000 }), request({ cacheRead: 9_000, output: 50 })]).turns,
+    });
     const failed = corrected(fuller.digest, { outcome: { success: false, source: 'reported' } });
     const live = new Repository().close([first, ...others]).add(fuller, failed);
     const final = new Repository().close([failed.digest, ...others]);
@@ -87,7 +130,13 @@ describe('the books', () => {
 });
 
 describe('the computed saving', () => {
-  const catalog = { type: 'catalog', tools: [{ name: 'Deploy', tokens: 7_000 }, { name: 'Ship', tokens: 500 }] };
+  const catalog = {
+    type: 'catalog',
+    tools: [
+      { name: 'Deploy', tokens: 7_000 },
+      { name: 'Ship', tokens: 500 },
+    ],
+  };
   const billOf = (tasks: { turns: any[] }[]) => costOfAll(tasks.flatMap(({ turns }) => turns))!;
 
   it.each([
@@ -96,15 +145,18 @@ describe('the computed saving', () => {
     ['1h', '5m', 1],
     ['1h', '5m', 20],
     ['5m', '5m', 20],
-  ] as const)('equals the difference of the bills with %s for %s, after pauses of %i minutes', (set, otherwise, pause) => {
-    const applied = { maskedTools: ['Deploy'], injectedTokens: 400, cacheLifetime: { set, otherwise } };
-    const without = conversationsWith(pause * minute, new Provider(otherwise, 11_000), 5);
-    const treated = conversationsWith(pause * minute, new Provider(set, 4_000), 5, inArm(true, { applied }), 400);
-    const repository = new Repository().close([task([catalog], { mode: 'interactive' }), ...treated]);
+  ] as const)(
+    'equals the difference of the bills with %s for %s, after pauses of %i minutes',
+    (set, otherwise, pause) => {
+      const applied = { maskedTools: ['Deploy'], injectedTokens: 400, cacheLifetime: { set, otherwise } };
+      const without = conversationsWith(pause * minute, new Provider(otherwise, 11_000), 5);
+      const treated = conversationsWith(pause * minute, new Provider(set, 4_000), 5, inArm(true, { applied }), 400);
+      const repository = new Repository().close([task([catalog], { mode: 'interactive' }), ...treated]);
 
-    expect(repository.summary.computed.netUsd).toEqual(near(billOf(without) - billOf(treated)));
-    expect(repository.memory.state(ledger).curve.now.savedUsd).toEqual(near(billOf(without) - billOf(treated)));
-  });
+      expect(repository.summary.computed.netUsd).toEqual(near(billOf(without) - billOf(treated)));
+      expect(repository.memory.state(ledger).curve.now.savedUsd).toEqual(near(billOf(without) - billOf(treated)));
+    },
+  );
 
   it('credits no lifetime that the bill shows was not applied', () => {
     const applied = { cacheLifetime: { set: '5m', otherwise: '1h' } };
@@ -122,7 +174,12 @@ describe('the computed saving', () => {
   });
 
   it('counts the tools that a task never called as still to save', () => {
-    const events = [catalog, request({ cacheWrite: 9_000 }), call('other', 0, { tool: 'Ship' }), request({ cacheRead: 9_000 })];
+    const events = [
+      catalog,
+      request({ cacheWrite: 9_000 }),
+      call('other', 0, { tool: 'Ship' }),
+      request({ cacheRead: 9_000 }),
+    ];
     expect(new Repository().close([task(events)]).summary.potential.unusedToolsUsd).toEqual(near(0.007 * (6.25 + 0.5)));
   });
 });

@@ -63,7 +63,9 @@ function closeTask(posting: Posting, task: Digest): void {
   postTask(posting, task);
   const after = cheaper();
   if (after && after !== before) {
-    lesson.explain(`A cache lifetime of ${after} was the cheaper for this repository's ${task.mode} ${task.agent} tasks.`);
+    lesson.explain(
+      `A cache lifetime of ${after} was the cheaper for this repository's ${task.mode} ${task.agent} tasks.`,
+    );
   }
 }
 

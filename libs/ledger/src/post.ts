@@ -42,7 +42,8 @@ export function postTask(posting: Posting, task: Digest): void {
 
   const { shared } = warmthAfter({ shared: state.shared[group] }, task);
   if (!lesson.late && group in state.section.cache) state.shared[group] = shared;
-  if (follows) Object.assign(conversation, { prompt: task.prompt, before: carried, after: left(task, carried, booking) });
+  if (follows)
+    Object.assign(conversation, { prompt: task.prompt, before: carried, after: left(task, carried, booking) });
 }
 
 /** Both versions are booked in the same circumstances, so that whatever they have in common cancels exactly. */
@@ -91,7 +92,13 @@ function write({ state, recorded, lesson }: Posting, voucher: Voucher, sign: 1 |
   state.section.stamps[page] = (state.section.stamps[page] ?? 0) + recorded.seq;
 }
 
-function weighLifetimes({ state, lesson }: Posting, task: Digest, { byLifetime }: Booking, sign: 1 | -1, decay = 1): void {
+function weighLifetimes(
+  { state, lesson }: Posting,
+  task: Digest,
+  { byLifetime }: Booking,
+  sign: 1 | -1,
+  decay = 1,
+): void {
   const group = priorGroup(task);
   if (!byLifetime || !hasRoom(state.section.cache, group)) return;
   const pricing = pricingOf(task, lesson.settings.ledger);
@@ -104,7 +111,13 @@ function weighLifetimes({ state, lesson }: Posting, task: Digest, { byLifetime }
  * A conversation counts once, so it is taken out of its arms and put back with its new totals. One that is no longer
  * remembered is taken to consist of the corrected task, which is exact for a headless run.
  */
-function recount(posting: Posting, conversation: Conversation | undefined, { opening }: Carried, task: Digest, before?: Digest): void {
+function recount(
+  posting: Posting,
+  conversation: Conversation | undefined,
+  { opening }: Carried,
+  task: Digest,
+  before?: Digest,
+): void {
   const { state, recorded, lesson } = posting;
   const totals = (digest: Digest): Totals => totalsOf(digest, pricingOf(digest, lesson.settings.ledger), opening);
   const since = Math.min(timeOf(task) ?? Infinity, recorded.at);

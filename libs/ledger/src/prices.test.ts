@@ -18,7 +18,8 @@ describe('list prices', () => {
   });
 
   it('prices all of a request in the long-context tier once its whole prompt, cached or not, passes the threshold', () => {
-    const gemini = (cacheRead: number) => costOf(using({ input: 100_000, cacheRead, output: 1_000 }, 'gemini-3-pro-preview'));
+    const gemini = (cacheRead: number) =>
+      costOf(using({ input: 100_000, cacheRead, output: 1_000 }, 'gemini-3-pro-preview'));
     expect(gemini(100_000)).toBeCloseTo(0.2 + 0.02 + 0.012, 9);
     expect(gemini(100_001)).toBeCloseTo(0.4 + 0.0400004 + 0.018, 9);
   });
@@ -31,10 +32,13 @@ describe('list prices', () => {
     expect(costOf(using({ input: 100_000 }, name))).toBeCloseTo(0.5, 9);
   });
 
-  it.each(['in-house-7b', '__proto__', 'constructor', '/', 'a/b/'])('leaves %s unpriced, and a task that used it', (name) => {
-    expect(costOf(using({ input: 1 }, name))).toBeNull();
-    expect(costOfAll([using({ input: 1 }), using({ input: 1 }, name)])).toBeNull();
-  });
+  it.each(['in-house-7b', '__proto__', 'constructor', '/', 'a/b/'])(
+    'leaves %s unpriced, and a task that used it',
+    (name) => {
+      expect(costOf(using({ input: 1 }, name))).toBeNull();
+      expect(costOfAll([using({ input: 1 }), using({ input: 1 }, name)])).toBeNull();
+    },
+  );
 
   it('does not call a placeholder that used nothing unpriced', () => {
     expect(costOf(using({}, '<synthetic>'))).toBe(0);
@@ -45,7 +49,10 @@ describe("the organisation's prices", () => {
   const request = using({ input: 100_000 });
 
   it('applies the newest that is in force on the day', () => {
-    const prices = own({ model: 'CLAUDE-*', from: '2026-07-01', discount: 0.5 }, { model: '*', from: '2026-06-10', discount: 0.2 });
+    const prices = own(
+      { model: 'CLAUDE-*', from: '2026-07-01', discount: 0.5 },
+      { model: '*', from: '2026-06-10', discount: 0.2 },
+    );
     const on = (day: string) => costOf(request, { at: Date.parse(day), own: prices });
     expect(['2026-06-09', '2026-06-10', '2026-07-01'].map(on)).toEqual([0.5, 0.4, 0.25]);
   });

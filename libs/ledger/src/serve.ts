@@ -25,7 +25,9 @@ export function serveLedger(
   }
   return {
     cacheLifetime: chooseLifetime(section?.cache[priorGroup(audience)], prior, audience.mode, settings),
-    trials: liveTrialsIn(book, audience.repo).flatMap((trial) => variantOf(trial, section?.rulings ?? [], settings) ?? []),
+    trials: liveTrialsIn(book, audience.repo).flatMap(
+      (trial) => variantOf(trial, section?.rulings ?? [], settings) ?? [],
+    ),
     controlShare: settings.controlShare,
   };
 }

@@ -14,9 +14,16 @@ export function registerSavings(program: Command): void {
     .option('--from <day>', 'the first day, in UTC, as 2026-01-31 (default: all time)')
     .option('--to <day>', 'the last day')
     .option('--by <grouping>', 'add totals by team, repository, agent, model, day or month')
-    .addOption(new Option('--csv', 'print the totals as CSV, by repository unless --by says otherwise').conflicts('json'))
+    .addOption(
+      new Option('--csv', 'print the totals as CSV, by repository unless --by says otherwise').conflicts('json'),
+    )
     .option('--json', 'print JSON')
-    .addOption(new Option('--lift-fallback <repo>', 'serve its policy again to a repository that fell back').conflicts(['csv', 'by']))
+    .addOption(
+      new Option('--lift-fallback <repo>', 'serve its policy again to a repository that fell back').conflicts([
+        'csv',
+        'by',
+      ]),
+    )
     .addHelpText(
       'after',
       examples(

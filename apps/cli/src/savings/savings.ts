@@ -30,12 +30,19 @@ export async function savings(options: SavingsOptions): Promise<void> {
 
   if (options.liftFallback !== undefined) {
     const lifted = await api.call(liftFallback, { body: { repo: options.liftFallback } });
-    report(options, lifted, ({ repo }) => `${printable(repo)} gets its policy again, and is judged on new conversations.`);
+    report(
+      options,
+      lifted,
+      ({ repo }) => `${printable(repo)} gets its policy again, and is judged on new conversations.`,
+    );
   } else if (options.csv) {
     // Decoding the response drops its byte-order mark.
     process.stdout.write(`\uFEFF${await api.call(exportTotals, { query: { ...filter, by: by ?? 'repository' } })}`);
   } else {
-    const [summary, rows] = await Promise.all([api.call(getSavings, { query: filter }), by && allTotals(api, filter, by)]);
+    const [summary, rows] = await Promise.all([
+      api.call(getSavings, { query: filter }),
+      by && allTotals(api, filter, by),
+    ]);
     report(options, { ...summary, by, rows }, renderSavings);
   }
 }

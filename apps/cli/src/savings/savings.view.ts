@@ -13,7 +13,9 @@ export function renderSavings(savings: Savings): string {
   const { costUsd, by, rows } = savings;
   const priced = costUsd ? [spending(savings, costUsd), potential(savings, costUsd)] : [];
   const totals = by && rows ? [totalsBy(by, rows)] : [];
-  return [headline(savings), ...warnings(savings), measured(savings), ...computed(savings), ...priced, ...totals].join('\n\n');
+  return [headline(savings), ...warnings(savings), measured(savings), ...computed(savings), ...priced, ...totals].join(
+    '\n\n',
+  );
 }
 
 function headline({ tasks, repositories, tokens, costUsd, meteredUsd, subscriptionUsd }: Savings): string {
@@ -28,15 +30,22 @@ function headline({ tasks, repositories, tokens, costUsd, meteredUsd, subscripti
 function warnings({ unpriced, fallbacks }: Savings): string[] {
   const models = unpriced.map(({ model, tokens }) => `${printable(model)} (${count(tokens)} tokens)`).join(', ');
   const lines = fallbacks.map(
-    ({ repo, reason }) => `${paint('yellow', 'Fallback')} ${printable(repo)} runs the agent's defaults. ${reason} Undo with --lift-fallback.`,
+    ({ repo, reason }) =>
+      `${paint('yellow', 'Fallback')} ${printable(repo)} runs the agent's defaults. ${reason} Undo with --lift-fallback.`,
   );
-  if (models) lines.push(`${paint('yellow', 'Unpriced')} In no dollar figure: ${models}. Give prices in the setting ledger.prices.`);
+  if (models)
+    lines.push(
+      `${paint('yellow', 'Unpriced')} In no dollar figure: ${models}. Give prices in the setting ledger.prices.`,
+    );
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
 
 function measured({ measured }: Savings): string {
   const { summary, status, savedUsd, successChange, withOutcome, confidence } = measured;
-  const amount = savedUsd && status === 'saves' ? ` That is ${dollars(savedUsd.estimate)} (${dollars(savedUsd.low)} to ${dollars(savedUsd.high)}).` : '';
+  const amount =
+    savedUsd && status === 'saves'
+      ? ` That is ${dollars(savedUsd.estimate)} (${dollars(savedUsd.low)} to ${dollars(savedUsd.high)}).`
+      : '';
   const success = successChange
     ? `Success changed by ${describeInterval(successChange, ' points')}.`
     : `Success: too few reported outcomes (${count(withOutcome.treated)} under the policy, ${count(withOutcome.control)} in the control group).`;
@@ -78,7 +87,10 @@ function potential({ potential }: Savings, costUsd: number): string {
 }
 
 function shares(title: string, whole: number, parts: Record<string, number>): string {
-  return table([title, 'cost', 'share'], Object.entries(parts).map(([name, usd]) => [name, dollars(usd), percent(usd / whole)]));
+  return table(
+    [title, 'cost', 'share'],
+    Object.entries(parts).map(([name, usd]) => [name, dollars(usd), percent(usd / whole)]),
+  );
 }
 
 function totalsBy(by: Grouping, rows: readonly Group[]): string {
@@ -87,7 +99,9 @@ function totalsBy(by: Grouping, rows: readonly Group[]): string {
     rows.map(({ key, tasks, costUsd, meteredUsd, computed, potential }) => [
       key ?? '(none)',
       count(tasks),
-      ...[costUsd, meteredUsd, computed.netUsd, potential.totalUsd].map((usd) => dollars(costUsd === null ? null : usd)),
+      ...[costUsd, meteredUsd, computed.netUsd, potential.totalUsd].map((usd) =>
+        dollars(costUsd === null ? null : usd),
+      ),
     ]),
   );
 }

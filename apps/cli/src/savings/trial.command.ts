@@ -21,7 +21,9 @@ export function registerTrial(program: Command): void {
     .addHelpText('after', examples(['trial list --repo github.com/acme/shop', 'How each lever does in one repository']))
     .action(async (options: ListOptions) => (await import('./trial')).list(options));
 
-  const levers = trialLevers.map(({ name, summary, choices }) => `  ${name.padEnd(14)}${summary}${choices ? ` Values: ${choices.join(', ')}.` : ''}`);
+  const levers = trialLevers.map(
+    ({ name, summary, choices }) => `  ${name.padEnd(14)}${summary}${choices ? ` Values: ${choices.join(', ')}.` : ''}`,
+  );
   trial
     .command('start')
     .description('Give a lever to half of the conversations outside the control group.')

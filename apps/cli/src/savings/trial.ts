@@ -37,9 +37,20 @@ export async function stop(id: string, options: JsonOption): Promise<void> {
   report(options, trial, ({ id }) => `Stopped ${id}. New conversations run without it.`);
 }
 
-function renderTrial({ id, status, value, repos, evidence, assessment, decision, rulings, served }: TrialReport): string {
+function renderTrial({
+  id,
+  status,
+  value,
+  repos,
+  evidence,
+  assessment,
+  decision,
+  rulings,
+  served,
+}: TrialReport): string {
   const { conversations, withOutcome, savingPerSolved, successChange } = evidence;
-  const shown = (interval: Interval | null, unit: '%' | ' points'): string => (interval ? describeInterval(interval, unit) : 'too little data');
+  const shown = (interval: Interval | null, unit: '%' | ' points'): string =>
+    interval ? describeInterval(interval, unit) : 'too little data';
   const facts = {
     value,
     repositories: repos,
@@ -52,7 +63,10 @@ function renderTrial({ id, status, value, repos, evidence, assessment, decision,
   };
   const lines = [
     ...Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : `${name.padEnd(24)}${fact}`)),
-    ...rulings.map(({ repo, variant, outcome, reason }) => `${variant} ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in ${repo}: ${reason}`),
+    ...rulings.map(
+      ({ repo, variant, outcome, reason }) =>
+        `${variant} ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in ${repo}: ${reason}`,
+    ),
   ];
   return [`${paint('bold', id)}  ${status}`, ...lines.map((line) => `  ${printable(line)}`)].join('\n');
 }

@@ -1,15 +1,7 @@
 import { z } from 'zod';
 import { curvePointSchema, evidenceSchema, findingSchema, intervalSchema } from '../ledger';
 import { modelPurposeSchema } from '../models';
-import {
-  agentSchema,
-  modeSchema,
-  nameSchema,
-  patternSchema,
-  repoSchema,
-  taskIdSchema,
-  timeSchema,
-} from '../names';
+import { agentSchema, modeSchema, nameSchema, patternSchema, repoSchema, taskIdSchema, timeSchema } from '../names';
 import type { Route } from './route';
 
 const usd = z.number();
@@ -146,7 +138,9 @@ export const rankRepositories = {
   query: filterSchema.extend(paging),
   response: z.object({
     total,
-    rows: z.array(figuresSchema.extend({ repo: z.string(), measured: measuredSchema, fallback: z.string().nullable() })),
+    rows: z.array(
+      figuresSchema.extend({ repo: z.string(), measured: measuredSchema, fallback: z.string().nullable() }),
+    ),
   }),
 } satisfies Route;
 
@@ -181,7 +175,9 @@ export const getTaskCost = {
   response: z.object({
     costUsd: usd.nullable(),
     turnsUsd: z.array(usd.nullable()).describe("In the order of the digest's turns."),
-    ownCalls: z.array(z.object({ purpose: modelPurposeSchema, model: z.string(), at: timeSchema, usd: usd.nullable() })),
+    ownCalls: z.array(
+      z.object({ purpose: modelPurposeSchema, model: z.string(), at: timeSchema, usd: usd.nullable() }),
+    ),
   }),
 } satisfies Route;
 

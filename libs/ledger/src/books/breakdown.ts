@@ -89,5 +89,8 @@ function advance(last: Context | undefined, turn: Turn): { old: Sizes; next: Con
   const results = Math.min(growth, chars * maxTokensPerChar, Math.max(growth - output, chars / 4));
   const reads = chars > 0 ? Math.floor((results * readChars) / chars) : 0;
   const toolOutput = Math.floor(results) - reads;
-  return { old: last, next: { size, prefix, reads: last.reads + reads, toolOutput: last.toolOutput + toolOutput, added } };
+  return {
+    old: last,
+    next: { size, prefix, reads: last.reads + reads, toolOutput: last.toolOutput + toolOutput, added },
+  };
 }

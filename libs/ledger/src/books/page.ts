@@ -34,7 +34,14 @@ export interface Payer {
 }
 
 /** `at` and `size` stand for all the times and prompt sizes of one day that have the same list price. */
-export type RowKey = [at: number | null, team: string | null, agent: string | null, subscription: boolean, model: string, size: number];
+export type RowKey = [
+  at: number | null,
+  team: string | null,
+  agent: string | null,
+  subscription: boolean,
+  model: string,
+  size: number,
+];
 
 /** Tasks, requests, then the token classes of each account. Zeros at the end are left off. */
 export type Row = number[];

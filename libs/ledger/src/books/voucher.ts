@@ -64,7 +64,8 @@ export class Voucher {
 
   private rowOf(model: string, promptSize: number): Row {
     let sizes = this.byModel.get(model);
-    if (!sizes) this.byModel.set(model, (sizes = { thresholds: priceListOf(model)?.thresholds ?? [], rows: new Map() }));
+    if (!sizes)
+      this.byModel.set(model, (sizes = { thresholds: priceListOf(model)?.thresholds ?? [], rows: new Map() }));
     const size = (sizes.thresholds.find((above) => promptSize > above) ?? -1) + 1;
     let row = sizes.rows.get(size);
     if (!row) sizes.rows.set(size, (row = new Array<number>(rowLength).fill(0)));

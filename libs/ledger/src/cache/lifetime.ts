@@ -83,5 +83,8 @@ function lengthened(turn: Turn, at: number, { own, shared }: Entries): Turn {
     alive(entry, at, '5m') ? 0 : (alive(entry, at, '1h')?.tokens ?? 0);
   const readable = Math.max(cacheRead, turn.compacted ? 0 : rescued(own), rescued(shared));
   const read = Math.min(readable, cacheRead + cacheWrite);
-  return { ...turn, usage: { ...turn.usage, cacheRead: read, cacheWrite: 0, cacheWrite1h: cacheWrite + cacheRead - read } };
+  return {
+    ...turn,
+    usage: { ...turn.usage, cacheRead: read, cacheWrite: 0, cacheWrite1h: cacheWrite + cacheRead - read },
+  };
 }

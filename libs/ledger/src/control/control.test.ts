@@ -39,9 +39,14 @@ describe('the measured saving', () => {
   });
 
   it('counts a conversation once, and imported history and inferred outcomes not at all', () => {
-    const long = Array.from({ length: 50 }, (_, prompt) => task([costing(1)], { ...inArm(true), conversation: 'one', prompt }));
+    const long = Array.from({ length: 50 }, (_, prompt) =>
+      task([costing(1)], { ...inArm(true), conversation: 'one', prompt }),
+    );
     const { measured } = new Repository().close([...long, task([costing(1)], { source: 'import', success: true })]);
-    expect(measured).toMatchObject({ conversations: { treated: 1, control: 0 }, withOutcome: { treated: 0, control: 0 } });
+    expect(measured).toMatchObject({
+      conversations: { treated: 1, control: 0 },
+      withOutcome: { treated: 0, control: 0 },
+    });
   });
 
   it("does not take the control group's colder cache for a saving", () => {
@@ -65,9 +70,14 @@ describe('the measured saving', () => {
 
   it('finds no effect in pooling a cheap repository and a dear one that has more controls', () => {
     const cheap = new Repository().close(stream(1_000, 1));
-    const halved = (index: number) => ({ assignment: { arm: index % 2 ? 'control' : 'treatment', probability: 0.5, policyVersion: 'v' } });
+    const halved = (index: number) => ({
+      assignment: { arm: index % 2 ? 'control' : 'treatment', probability: 0.5, policyVersion: 'v' },
+    });
     const dear = new Repository().close(Array.from({ length: 400 }, (_, index) => task([costing(10)], halved(index))));
-    expect(measure(pooledControl([cheap.section, dear.section]), cheap.settings.ledger).saving!.estimate).toBeCloseTo(0, 9);
+    expect(measure(pooledControl([cheap.section, dear.section]), cheap.settings.ledger).saving!.estimate).toBeCloseTo(
+      0,
+      9,
+    );
   });
 });
 
@@ -75,8 +85,14 @@ describe('fallback', () => {
   it('follows a measurably higher cost, says why, and can be lifted', () => {
     const repository = new Repository().close(stream(1_000, 1.5));
     const [started] = repository.decide();
-    expect(started).toMatchObject({ type: 'fallback-started', evidence: { conversations: { treated: 900, control: 100 } } });
-    expect(repository.serve()).toMatchObject({ controlShare: 0, fallback: expect.stringMatching(/cost 50\.0% \(.*\) more/) });
+    expect(started).toMatchObject({
+      type: 'fallback-started',
+      evidence: { conversations: { treated: 900, control: 100 } },
+    });
+    expect(repository.serve()).toMatchObject({
+      controlShare: 0,
+      fallback: expect.stringMatching(/cost 50\.0% \(.*\) more/),
+    });
     expect(repository.decide()).toEqual([]);
 
     repository.now = june + 1;
@@ -90,7 +106,9 @@ describe('fallback', () => {
   });
 
   it('follows measurably lower success, however cheap the policy', () => {
-    const repository = new Repository().close(stream(1_000, 0.5, (treated, index) => ({ success: !treated || index % 3 > 0 })));
+    const repository = new Repository().close(
+      stream(1_000, 0.5, (treated, index) => ({ success: !treated || index % 3 > 0 })),
+    );
     repository.decide();
     expect(repository.serve().fallback).toMatch(/Success under the policy was 33\.\d points/);
   });

@@ -5,7 +5,10 @@ import { linesOf } from './lines';
 import { groupsOf } from './totals';
 
 function csvFor(team: string, event = request({ input: 100_000 })): string[] {
-  const { voucher } = bookTask(task([event], { source: 'import' }, { ...fleet, team }), { warmth: {}, maskedTokens: 0 });
+  const { voucher } = bookTask(task([event], { source: 'import' }, { ...fleet, team }), {
+    warmth: {},
+    maskedTokens: 0,
+  });
   return totalsCsv('team', groupsOf(linesOf('repo', { rows: voucher.rows() }, []), 'team')).split('\r\n');
 }
 

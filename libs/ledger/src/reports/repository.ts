@@ -8,7 +8,10 @@ import { fallbackOf } from '../control/fallback';
 import type { LedgerState } from '../state';
 import { measure } from './measured';
 
-export function repositorySavings({ section, curve }: LedgerState, settings: LedgerSettings): Omit<Answer<typeof getRepositorySavings>, 'repo'> {
+export function repositorySavings(
+  { section, curve }: LedgerState,
+  settings: LedgerSettings,
+): Omit<Answer<typeof getRepositorySavings>, 'repo'> {
   return {
     curve: curve.now.tasks > 0 ? [...curve.points, curve.now] : [],
     cache: Object.entries(section.cache).map(([group, evidence]) => {

@@ -5,13 +5,22 @@ import type { LedgerSettings } from '@economizer/contracts/ledger';
 import type { OwnCall } from '../books/page';
 import { costOf, costOfAll, pricingOf } from '../prices';
 
-export function taskCost(task: Digest, calls: readonly OwnCall[], settings: LedgerSettings): Answer<typeof getTaskCost> {
+export function taskCost(
+  task: Digest,
+  calls: readonly OwnCall[],
+  settings: LedgerSettings,
+): Answer<typeof getTaskCost> {
   const pricing = pricingOf(task, settings);
   return {
     costUsd: costOfAll(task.turns, pricing),
     turnsUsd: task.turns.map((turn) => costOf(turn, pricing)),
     ownCalls: calls
       .filter((call) => call.task === task.id)
-      .map(({ purpose, model, usage, at }) => ({ purpose, model, at, usd: costOf({ model, usage }, { at, own: settings.prices }) })),
+      .map(({ purpose, model, usage, at }) => ({
+        purpose,
+        model,
+        at,
+        usd: costOf({ model, usage }, { at, own: settings.prices }),
+      })),
   };
 }

@@ -15,7 +15,12 @@ export function pooledReport(trial: Trial, sections: RepositorySections, setting
 }
 
 /** The evidence is that on the value which the repository is served now, or was served first. */
-export function repositoryReport(trial: Trial, repo: string, section: LedgerSection | undefined, settings: LedgerSettings): TrialReport {
+export function repositoryReport(
+  trial: Trial,
+  repo: string,
+  section: LedgerSection | undefined,
+  settings: LedgerSettings,
+): TrialReport {
   const variant = variantOf(trial, section?.rulings ?? [], settings);
   const { evidence, reason } = judgeTrial(testimonyOn(section?.trials ?? [], variant?.id ?? trial.id), settings);
   const rulings = section ? rulingsOn(trial, [[repo, section]]) : [];

@@ -10,7 +10,11 @@ function started(lever: string, value: string, repos = '*') {
   record({ type: 'trial-started', trial: { id: 't', lever, value, repos } });
   const repository = (name = 'github.com/acme/shop') => new Repository({}, book, name);
   const judge = (...repositories: Repository[]) => {
-    const event = decideForTrial(book.trials[0]!, repositories.map(({ repo, section }) => [repo, section]), repositories[0]!.settings.ledger);
+    const event = decideForTrial(
+      book.trials[0]!,
+      repositories.map(({ repo, section }) => [repo, section]),
+      repositories[0]!.settings.ledger,
+    );
     record(event);
     return event;
   };
@@ -18,7 +22,10 @@ function started(lever: string, value: string, repos = '*') {
 }
 
 /** Without the lever a conversation costs $1 and succeeds. With it, `failing` of every 100 fail. */
-function split(count: number, { id = 't', usd = 0.7, failing = 0, reported = true, actor = (_: number) => fleet } = {}) {
+function split(
+  count: number,
+  { id = 't', usd = 0.7, failing = 0, reported = true, actor = (_: number) => fleet } = {},
+) {
   return Array.from({ length: count }, (_, index) => {
     const on = index % 2 === 0;
     const success = reported ? !on || (index / 2) % 100 >= failing : undefined;
@@ -36,12 +43,17 @@ it('promotes on pooled evidence that no repository has alone, keeps a holdout, a
   const { repository, judge, book } = started('effort', 'low');
   const all = ['a', 'b', 'c', 'd'].map((name) => repository(name).close(split(100)));
   expect(judge(all[0]!)).toBeUndefined();
-  expect(judge(...all)).toMatchObject({ type: 'trial-promoted', evidence: { savingPerSolved: { estimate: expect.closeTo(0.3, 6) } } });
+  expect(judge(...all)).toMatchObject({
+    type: 'trial-promoted',
+    evidence: { savingPerSolved: { estimate: expect.closeTo(0.3, 6) } },
+  });
   expect(repository('new').serve().trials).toMatchObject([{ share: 0.95 }]);
   expect(judge(...all)).toBeUndefined();
 
   judge(...all, repository('e').close(split(600, { failing: 40 })));
-  expect(book.trials).toMatchObject([{ status: 'rolled-back', decision: { reason: expect.stringMatching(/^Success fell by/) } }]);
+  expect(book.trials).toMatchObject([
+    { status: 'rolled-back', decision: { reason: expect.stringMatching(/^Success fell by/) } },
+  ]);
   expect(repository('new').serve().trials).toEqual([]);
 });
 
@@ -69,15 +81,21 @@ it('rolls back a lever that costs more, even without outcomes', () => {
 it('withdraws a lever from the one repository where it does harm', () => {
   const { repository } = started('effort', 'low');
   const harmed = repository().close(split(400, { failing: 40 }));
-  expect(harmed.decide()).toMatchObject([{ type: 'variant-ruled', outcome: 'harmed', evidence: { withOutcome: { treated: 200 } } }]);
+  expect(harmed.decide()).toMatchObject([
+    { type: 'variant-ruled', outcome: 'harmed', evidence: { withOutcome: { treated: 200 } } },
+  ]);
   expect(harmed.serve().trials).toEqual([]);
   expect(repository('other').serve().trials).toHaveLength(1);
 });
 
 it('learns the level of source views per repository: a gentler one must prove itself there', () => {
-  const repository = started('source-views', 'docs').repository().close(split(400, { failing: 40 }));
+  const repository = started('source-views', 'docs')
+    .repository()
+    .close(split(400, { failing: 40 }));
   repository.decide();
-  expect(repository.serve().trials).toEqual([{ id: 't.comments', lever: 'source-views', value: 'comments', share: 0.5 }]);
+  expect(repository.serve().trials).toEqual([
+    { id: 't.comments', lever: 'source-views', value: 'comments', share: 0.5 },
+  ]);
 
   expect(repository.close(split(400, { id: 't.comments' })).decide()).toMatchObject([{ outcome: 'proved' }]);
   expect(repository.serve().trials).toMatchObject([{ value: 'comments', share: 0.95 }]);
@@ -86,7 +104,11 @@ it('learns the level of source views per repository: a gentler one must prove it
 
 it('ignores a second trial of a lever, and a promotion that comes after a stop', () => {
   const { book, record, repository } = started('effort', 'low');
-  const promotion = decideForTrial(book.trials[0]!, [['a', repository().close(split(400)).section]], repository().settings.ledger);
+  const promotion = decideForTrial(
+    book.trials[0]!,
+    [['a', repository().close(split(400)).section]],
+    repository().settings.ledger,
+  );
   expect(promotion?.type).toBe('trial-promoted');
   record({ type: 'trial-started', trial: { id: 'u', lever: 'effort', value: 'medium', repos: '*' } });
   record({ type: 'trial-stopped', id: 't' });
