@@ -10,7 +10,10 @@ const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(val
 /** A part in consecutive pieces that each fit a batch, with their sizes. */
 function* piecesOf(part: TracePart): Generator<[piece: TracePart, bytes: number]> {
   const whole = part.events.length <= 10_000 ? bytesOf(part) : Infinity;
-  if (whole <= roomBytes) return yield [part, whole];
+  if (whole <= roomBytes) {
+    yield [part, whole];
+    return;
+  }
 
   const { events, end, success, ...shared } = part;
   const empty = bytesOf({ ...part, from: limits.eventsPerTask, events: [] });

@@ -72,6 +72,7 @@ describe('secrets', () => {
 
   it.each([
     'DJANGO_SETTINGS_MODULE=test_sqlite python -m pytest -p no:cacheprovider tests/auth_tests/test_tokens.py::TokenGeneratorTest',
+    'TOKENIZERS_PARALLELISM=false pytest',
     'GITHUB_TOKEN=$GH_TOKEN make release',
     'pytest tests/test_utf8_2D_arrays.py::TestCallbackOptions2::test_x86_64_build',
     'mkdir -p build && git push -u origin main',
@@ -115,6 +116,7 @@ describe('source code', () => {
       "error[E0308]: mismatched types\n3 |     let planted = 1;\nthread 'a' panicked at 'assertion failed: planted > 0'",
     ],
     ['node', 'node a.js', `/x/a.js:3\nthrow new Error(planted)\n^\nconst planted = 1;\nplanted the\tline;`],
+    ['a literal', 'pytest', "AssertionError: Lists differ: ['planted', 'b'] != []"],
     ['a quoted expression', 'make', `SyntaxError: cannot parse "${code}"`],
   ])('stays on the machine: %s', (_, command, output) => expect(sent(shell(command, output))).not.toContain('planted'));
 

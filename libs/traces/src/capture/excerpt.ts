@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { exceptionLine, failureCount, failureLines, isComplaintOf, linesOf } from '../digest/failure';
-import type { ShellLine } from '../shell/line';
+import type { ShellLine, SimpleCommand } from '../shell/line';
 import { isFiller, rolesOf } from '../shell/role';
 import { elided } from './command';
 import { withoutSecrets } from './secrets';
@@ -32,7 +32,7 @@ function withoutCode(line: string): string {
     .replace(/(?<![\w'"`])(?:'[^']*'|"[^"]*"|‘[^’]*’|`[^`]*(?:`|$))/g, (quoted) =>
       /^.[^\s(){};=]{0,100}.$|^...$/u.test(quoted) ? quoted : `'${elided}'`,
     )
-    .replace(/(?<!['‘])(?:[{;]| [:+-]?==?=? |=>|\\n).*/, ` ${elided}`);
+    .replace(/(?<!['‘])(?:[{;]|[[(]['"]| [:+-]?==?=? |=>|\\n).*/, ` ${elided}`);
 }
 
 function excerptOf(lines: readonly string[], workspace: Workspace): string | undefined {
@@ -46,6 +46,14 @@ function excerptOf(lines: readonly string[], workspace: Workspace): string | und
 /** The first line of what a tool or harness said. Later lines tend to repeat the call's input. */
 export function messageExcerpt(output: string, workspace: Workspace): string | undefined {
   return excerptOf(linesOf(output.slice(0, 2_000).trimStart()).slice(0, 1), workspace);
+}
+
+/** A filter prints what it is fed, and a listing only names. */
+function printsContents({ program, args, joint }: SimpleCommand): boolean {
+  if (program === 'find') return args.includes('-exec');
+  return (
+    program === 'xargs' || (joint !== '|' && !/^(?:ls|tree|wc|stat|file|which|whereis|type|test|\[)$/.test(program))
+  );
 }
 
 /** Lines that cannot be a file's contents, for a shell line that both prints files and runs something. */
@@ -73,7 +81,7 @@ export function shellExcerpt(
   let printsFiles = false;
   for (const [at, command] of line.commands.entries()) {
     const role = roles[at] ?? 'other';
-    if (role === 'read' || role === 'search') printsFiles ||= command.joint !== '|' || command.program === 'xargs';
+    if (role === 'read' || role === 'search') printsFiles ||= printsContents(command);
     else runs ||= role !== 'edit' && !isFiller(command, role);
   }
 

@@ -5,8 +5,8 @@ export const redacted = '[redacted]';
 const secretWord = 'token|secret|passw(?:or)?d|passphrase|credential|api[_-]?key|private[_-]?key|access[_-]?key';
 const secretEnding = '(?<![a-z])(?:key|pass|pwd|pw|pat|auth|cookie|session|sig|signature|dsn)';
 const secretName = `(?:(?:${secretWord})[\\w-]{0,40}|${secretEnding})`;
-/** A reference to a variable is no secret. */
-const value = `(?!\\$\\{?[A-Za-z_]\\w*\\}?(?:[\\s'"]|$))(?:"[^"]*"|'[^']*'|[^\\s'"]+)`;
+/** A reference to a variable is no secret, nor is a switch. */
+const value = `(?!(?:\\$\\{?[A-Za-z_]\\w*\\}?|true|false|0|1)(?:[\\s'"]|$))(?:"[^"]*"|'[^']*'|[^\\s'"]+)`;
 
 /** What secretlint leaves to context. Each pattern's first group stays. */
 const byContext = [

@@ -23,7 +23,7 @@ const systemError =
   /^\S{1,200}: .*(?:No such file or directory|Permission denied|not permitted|Connection refused|(?:unrecognized|invalid|unknown) option)/;
 
 /** A reader such as `head` stopped early, or a program remarks on something and goes on. */
-const harmless = /Broken pipe|binary file matches|: warning: /;
+const harmless = /Broken pipe|by signal 13|binary file matches|: warning: /;
 
 /** From the most telling kind of line to the least. */
 const tellers = [shellComplaint, exceptionLine, diagnostic, systemError, failedCheck, failureCount];

@@ -65,6 +65,7 @@ describe('whether it failed', () => {
       'FAILED tests/a.py::test_total',
     ],
     ['rg total | head', '/bin/bash: line 1: rg: command not found', '/bin/bash: line 1: rg: command not found'],
+    ['ls; npm test | tail', 'a.js\nnpm error Missing script', 'npm error Missing script'],
     ['go build ./... || true', './a.go:3:2: undefined: total', './a.go:3:2: undefined: total'],
     [
       'npx tsc | head',

@@ -60,8 +60,11 @@ class ClaudeCodeReader implements Reader {
     const message = fields(row.message);
     const subagent = this.threadOf(row);
     const at = time(row.timestamp);
-    if (row.type === 'assistant') return this.reply(row, message, subagent, at);
+    if (row.type === 'assistant') this.reply(row, message, subagent, at);
+    else this.userRow(row, message, subagent, at);
+  }
 
+  private userRow(row: Fields, message: Fields, subagent: string | undefined, at: number | undefined): void {
     const results = list(message.content).filter(({ type }) => type === 'tool_result');
     for (const result of results) this.answer(result, subagent, at);
     if (results.length > 0 || this.isStream || row.isMeta || row.isCompactSummary) return;

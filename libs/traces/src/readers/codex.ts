@@ -36,7 +36,7 @@ class CodexReader implements Reader {
     const isWrapped = isFields(line.payload);
     const payload = isWrapped ? fields(line.payload) : line;
     const at = time(line.timestamp);
-    if (line.type === 'session_meta' || (this.id === undefined && 'instructions' in line)) return this.session(payload);
+    if (this.id === undefined && (line.type === 'session_meta' || 'instructions' in line)) this.session(payload);
     if (this.isFork && payload.turn_id && (payload.type === 'task_started' || line.type === 'turn_context')) {
       this.inherited = madeBefore(payload.turn_id, this.id ?? '');
     }
@@ -59,7 +59,6 @@ class CodexReader implements Reader {
   }
 
   private session(meta: Fields): void {
-    if (this.id !== undefined) return;
     const { recording } = this;
     const id = name(meta.id) ?? 'unknown';
     const spawn = fields(fields(fields(meta.source).subagent).thread_spawn);
@@ -82,24 +81,26 @@ class CodexReader implements Reader {
     switch (event.type) {
       case 'task_started':
         this.hasTaskEvents = true;
-        return this.begin(at);
+        this.begin(at);
+        break;
       case 'user_message':
         this.hasPromptEvents = true;
-        return this.hasTaskEvents ? undefined : this.begin(at);
+        if (!this.hasTaskEvents) this.begin(at);
+        break;
       case 'task_complete':
       case 'turn_aborted':
         this.flush();
-        return this.recording.close(
-          event.type === 'turn_aborted' ? 'interrupted' : event.error ? 'error' : 'completed',
-          at,
-        );
+        this.recording.close(event.type === 'turn_aborted' ? 'interrupted' : event.error ? 'error' : 'completed', at);
+        break;
       case 'turn.completed':
-        return isFields(event.usage) ? this.request(event.usage, at) : undefined;
+        this.request(fields(event.usage), at);
+        break;
       case 'token_count':
         if (fields(event.rate_limits).plan_type) this.recording.billing = 'subscription';
-        return this.hasUsageRecords ? undefined : this.tokenCount(fields(event.info), at);
+        if (!this.hasUsageRecords) this.tokenCount(fields(event.info), at);
+        break;
       case 'item_completed':
-        return this.completed(fields(event.item), at);
+        this.completed(fields(event.item), at);
     }
   }
 
@@ -144,19 +145,20 @@ class CodexReader implements Reader {
         const tool = item.action ? 'local_shell' : codexToolName(item.namespace, item.name);
         const input = item.action ?? item.input ?? parseJson(text(item.arguments) ?? '');
         this.pending.set(item.call_id, { tool, input });
-        return this.recording.endsAs('interrupted');
+        this.recording.endsAs('interrupted');
+        break;
       }
       case 'function_call_output':
       case 'custom_tool_call_output':
-        return this.output(item, at);
+        this.output(item, at);
+        break;
       case 'web_search_call':
       case 'tool_search_call':
-        return this.call(
-          { tool: item.type.replace(/_call$/, ''), input: item.action ?? item.arguments, output: '' },
-          at,
-        );
+        this.call({ tool: item.type.replace(/_call$/, ''), input: item.action ?? item.arguments, output: '' }, at);
+        break;
       case 'additional_tools':
-        return this.offer(list(item.tools));
+        this.offer(list(item.tools));
+        break;
       case 'message':
         if (item.role === 'assistant') this.recording.endsAs('completed');
         else if (item.role === 'user') this.userMessage(list(item.content), at);
@@ -181,7 +183,8 @@ class CodexReader implements Reader {
     const shown = contentOf(fields(item.output).content ?? item.output);
     if (asked.tool === 'exec' && typeof asked.input === 'string') {
       for (const call of scriptCalls(asked.input, shown, this.scripted)) this.call(call, at);
-      return this.scripted.clear();
+      this.scripted.clear();
+      return;
     }
     const call = codexCall(asked.tool, asked.input, shown);
     if (call.exitCode === undefined) call.status ??= asked.item?.status;

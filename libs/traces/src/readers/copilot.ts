@@ -32,13 +32,14 @@ class CopilotReader implements Reader {
     const subagent = name(event.agentId ?? data.parentToolCallId);
     switch (event.type) {
       case 'session.start':
-        return this.start(data);
+        this.start(data);
+        break;
       case 'session.model_change':
         this.model = data.newModel;
-        return;
+        break;
       case 'user.message':
         if (subagent === undefined && data.delivery !== 'steering') recording.begin(at);
-        return;
+        break;
       case 'session.usage_record': {
         const { model, inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = fields(data.usage);
         this.hasUsageRecords = true;
@@ -48,7 +49,7 @@ class CopilotReader implements Reader {
           at,
           subagent,
         );
-        return;
+        break;
       }
       case 'assistant.message':
         // Older versions record only the output of each request.
@@ -56,19 +57,22 @@ class CopilotReader implements Reader {
           recording.request(data.model ?? this.model, inclusiveUsage(0, 0, 0, data.outputTokens), at, subagent);
         }
         if (subagent === undefined) recording.endsAs(list(data.toolRequests).length > 0 ? 'interrupted' : 'completed');
-        return;
+        break;
       case 'tool.execution_start':
         this.pending.set(data.toolCallId, data);
-        return;
+        break;
       case 'tool.execution_complete':
-        return this.complete(data, at, subagent);
+        this.complete(data, at, subagent);
+        break;
       case 'session.compaction_complete':
-        return recording.compaction(at, subagent);
+        recording.compaction(at, subagent);
+        break;
       case 'session.error':
       case 'abort':
-        return recording.endsAs(event.type === 'abort' ? 'interrupted' : 'error');
+        recording.endsAs(event.type === 'abort' ? 'interrupted' : 'error');
+        break;
       case 'session.shutdown':
-        return recording.close();
+        recording.close();
     }
   }
 

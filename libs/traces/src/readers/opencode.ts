@@ -40,8 +40,7 @@ function readMessage(message: Fields, recording: Recording): void {
   else recording.endsAs(info.finish === 'stop' ? 'completed' : 'interrupted');
 }
 
-function read(record: Fields, recording: Recording): void {
-  if (!Array.isArray(record.messages)) return readMessage(record, recording);
+function readSession(record: Fields, recording: Recording): void {
   const session = fields(record.info);
   const parent = name(session.parentID);
   recording.conversation = name(session.id);
@@ -58,5 +57,5 @@ function read(record: Fields, recording: Recording): void {
 export const openCode: Format = {
   agent: 'opencode',
   recognises: ({ info, messages }) => isFields(info) && Array.isArray(messages) && 'id' in info && 'projectID' in info,
-  open: (recording) => ({ read: (record) => read(record, recording) }),
+  open: (recording) => ({ read: (record) => ('messages' in record ? readSession : readMessage)(record, recording) }),
 };
