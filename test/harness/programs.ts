@@ -27,7 +27,6 @@ export const programs = {
     sources: [debian('chromium', 'usr/lib/chromium/chromium')],
   },
   helm: { commands: ['helm'], sources: [conda('kubernetes-helm', 'helm')] },
-  kubectl: { commands: ['kubectl'], sources: [conda('kubernetes-client=1.34', 'kubectl')] },
   'kube-apiserver': { commands: ['kube-apiserver'], sources: [conda('kubernetes-server=1.34', 'kube-apiserver')] },
   etcd: { commands: ['etcd'], sources: [conda('etcd')] },
   promtool: { commands: ['promtool'], sources: [debian('prometheus', 'usr/bin/promtool')] },

@@ -48,16 +48,20 @@ export class TraceConsumer {
     await this.inFlight.drained();
   }
 
+  private get wanted(): boolean {
+    return !this.stopped && !this.link.closed;
+  }
+
   private async run(): Promise<void> {
     let lastFailure = '';
-    while (!this.stopped) {
+    while (this.wanted) {
       try {
         if (this.link.current) await this.consume(this.link.current);
       } catch (error) {
         if (String(error) !== lastFailure) this.report(error, 'Reading the trace queue failed');
         lastFailure = String(error);
       }
-      await sleep(retryMs);
+      if (this.wanted) await sleep(retryMs);
     }
   }
 

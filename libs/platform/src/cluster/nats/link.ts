@@ -28,12 +28,12 @@ interface Interest {
 export class NatsLink {
   /** Undefined while NATS is away. */
   current?: NatsConnection;
+  closed = false;
   /** Resolves after the first attempt, whatever came of it. */
   readonly tried: Promise<unknown>;
   private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly interests = new Set<Interest>();
   private readonly running: Promise<void>;
-  private closed = false;
 
   constructor(
     urls: string,
