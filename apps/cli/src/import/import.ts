@@ -6,12 +6,12 @@ import { whoAmI } from '@economizer/contracts/api/ingest';
 import { matchesAny } from '@economizer/contracts/repository';
 import type { TraceBatch } from '@economizer/contracts/trace';
 import { batchesOf } from '@economizer/traces/batches';
-import { type History, readHistory } from '@economizer/traces/history/history';
 import { totalsOf } from '@economizer/traces/history/totals';
 import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
 import { type ImportResult, renderImport, renderProblems, renderTotals } from './import.view';
+import { read } from './read';
 import { deliver, type Delivery, untilLearned } from './send';
 
 export interface ImportOptions extends JsonOption {
@@ -24,17 +24,6 @@ export interface ImportOptions extends JsonOption {
 /** Repositories are independent of each other, so this many are sent at once. */
 const lanes = 4;
 const firstAnswerMs = 10_000;
-
-function read(paths: string[], { labels, repo }: ImportOptions): History {
-  let bar: Progress | undefined;
-  const progress = (files: number): (() => void) => {
-    bar = new Progress('Reading', files);
-    return () => bar?.advance();
-  };
-  const history = readHistory(paths, { labels, repo, progress });
-  bar?.clear();
-  return history;
-}
 
 /** Also fails on a wrong address or token before any file is read. */
 async function capturePatterns(api: ApiClient, paths: string[], { dryRun }: ImportOptions): Promise<string[]> {

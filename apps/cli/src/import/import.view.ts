@@ -1,7 +1,8 @@
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { Totals } from '@economizer/traces/history/totals';
 import { table } from '../terminal/report';
-import { count, paint, printable } from '../terminal/text';
+import { count } from '../terminal/text';
+import { fileProblemLines, problemLine } from './read';
 
 export interface ImportResult extends Totals {
   files: number;
@@ -16,14 +17,11 @@ export interface ImportResult extends Totals {
 const plural = (amount: number, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 
 /** Goes to standard error, also beside `--json`. */
-export function renderProblems({ skipped, warnings, withheld, repos }: ImportResult): string {
-  const line = (label: string, text: string): string =>
-    `${paint('yellow', label, process.stderr)} ${printable(text)}\n`;
+export function renderProblems(result: ImportResult): string {
   return [
-    ...skipped.map(({ file, reason }) => line('skipped:', `${file} ${reason}.`)),
-    ...warnings.map(({ file, reason }) => line('warning:', `${file} ${reason}.`)),
-    ...withheld.map((repo) => line('withheld:', `${repo} matches none of the organisation's capture patterns.`)),
-    ...repos.flatMap(({ repo, refused }) => (refused === undefined ? [] : line('refused:', `${repo}: ${refused}`))),
+    ...fileProblemLines(result),
+    ...result.withheld.map((repo) => problemLine('withheld:', `${repo} matches none of the organisation's capture patterns.`)),
+    ...result.repos.flatMap(({ repo, refused }) => (refused === undefined ? [] : problemLine('refused:', `${repo}: ${refused}`))),
   ].join('');
 }
 

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { limits } from '@economizer/contracts/limits';
 import type { CallEvent } from '@economizer/contracts/trace';
 import { count, type Fields, fields, integer, name } from '../fields';
@@ -32,7 +32,8 @@ export interface RawCall {
 /** Only the start of a longer command is parsed; the rest is a heredoc's body. */
 const parsedChars = 200_000;
 
-const fingerprintOf = (text: string): string => hash('sha1', text).slice(0, 12);
+/** Enough to tell a task's calls apart, and too short to give their arguments away. */
+const fingerprintOf = (text: string): string => crc32(text).toString(36);
 
 function pathsOf(files: readonly string[], folder: string, workspace: Workspace): string[] {
   const paths = new Set<string>();

@@ -29,7 +29,7 @@ const byPrefix =
 const longRun = /[\w+/=-]{20,}/g;
 const hexKey = /[\da-f]{32,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 /** Every key that is known by its shape has digits or capitals close together in a long word, or sits in a URL. */
-const mayHaveKey = /[\dA-Z][a-z]{0,3}[\dA-Z](?:[\w+=-]{10}|(?<=[\w+=-]{12}))|:\/\/|[\w+=-]{28}|\bxox/;
+const mayHaveKey = /[\dA-Z][a-z]{0,3}[\dA-Z](?:[\w+=-]{10}|(?<=[\w+=-]{12}))|:\/\/|(?<![\w+=-])[\w+=-]{28}|\bxox/;
 
 /** Random text changes between digits, capitals and small letters far more often than names do. */
 function looksRandom(run: string): boolean {
