@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
+import type { Mode } from '@economizer/contracts/names';
+import type { Policy } from '@economizer/contracts/policy';
+import type { TracePart } from '@economizer/contracts/trace';
+import { economizer } from '../../harness/cli';
+import { noUsage, totalUsage } from '../../harness/model/server';
+import { startService } from '../../harness/service';
+import { until } from '../../harness/until';
+import type { Driver } from './driver';
+import { newWorld, type World } from './world';
+
+/** A task that tries a test runner which is not there, and then one that is. It uses only core tools. */
+function lesson(agent: string, mode: Mode, at: number): TracePart {
+  const request = { type: 'request', model: 'scripted', usage: { ...noUsage, input: 1000, output: 50 } } as const;
+  const call = { type: 'call', tool: 'shell', kind: 'shell', status: 'ok', outputChars: 40 } as const;
+  const missing = { status: 'failed', exitCode: 127, excerpt: 'bash: line 1: pytest: command not found' } as const;
+  return {
+    task: { agent, conversation: randomUUID(), prompt: 0, mode, source: 'live', startedAt: Date.now() },
+    capture: 'live',
+    from: 0,
+    events: [
+      request,
+      { ...call, ...missing, command: `pytest tests/test_${at}.py` },
+      request,
+      { ...call, tool: 'edit', kind: 'edit', paths: [`src/part_${at}.py`] },
+      { ...call, exitCode: 0, command: `python3 -m unittest tests/test_${at}.py` },
+      request,
+    ],
+    end: { reason: 'completed', at: Date.now() },
+    success: true,
+  };
+}
+
+export const usageOf = ({ events }: TracePart) => totalUsage(events.map((event) => (event.type === 'request' ? event.usage : undefined)));
+
+export const eventsOf = <Type extends string>({ events }: TracePart, type: Type) =>
+  events.filter((event): event is Extract<typeof event, { type: Type }> => event.type === type);
+
+/** A real service for the file's tests, with no control group unless a test asks for one. Call it inside `describe`. */
+export function useStage(driver: Driver, kind: 'embedded' | 'cluster' = 'embedded', env: () => Record<string, string> = () => ({})) {
+  const worlds: World[] = [];
+  const stage = {
+    service: undefined as unknown as Awaited<ReturnType<typeof startService>>,
+
+    async world(options?: { userInfo?: string }) {
+      const world = await newWorld(driver, stage.service, options);
+      worlds.push(world);
+      world.play();
+      return world;
+    },
+
+    async policy({ repo }: World, mode: Mode = 'headless'): Promise<Policy> {
+      const { url, token } = stage.service;
+      const answer = await fetch(`${url}/v1/policy?repo=${repo}&agent=${driver.agent}&mode=${mode}`, { headers: { authorization: `Bearer ${token}` } });
+      return answer.json() as Promise<Policy>;
+    },
+
+    /** Sends the service a history from which it learns a skill, a mask and a turn budget. */
+    async teach(world: World, mode: Mode = 'headless'): Promise<Policy> {
+      const { api } = stage.service;
+      const parts = Array.from({ length: 6 }, (_, at) => lesson(driver.agent, mode, at));
+      const { head } = await api.call(sendEvents, { body: { v: 1, repo: world.repo, parts } });
+      await until('the history is learned', async () => (await api.call(learningProgress, { query: { repo: world.repo, until: head } })).learned >= head);
+      return stage.policy(world, mode);
+    },
+
+    async set(name: string, value: unknown, repos = '*') {
+      const { code, stderr } = await economizer(['config', 'set', name, String(value), '--repo', repos], { env: stage.service.env });
+      if (code !== 0) throw new Error(stderr);
+    },
+  };
+
+  beforeAll(async () => {
+    stage.service = await startService(kind, { env: env() });
+    await stage.set('ledger.controlShare', 0);
+  });
+  afterAll(async () => {
+    await Promise.all(worlds.map((world) => world.stop()));
+    await stage.service?.stop();
+  });
+  return stage;
+}

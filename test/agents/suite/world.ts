@@ -1,0 +1,91 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { cliPath, economizer } from '../../harness/cli';
+import { responderOf, type Script, startModel, totalUsage } from '../../harness/model/server';
+import { scratchFolder } from '../../harness/scratch';
+import type { Driver } from './driver';
+import { startLine } from './line';
+
+/** The pinned agents and Node, and nothing of the person's who runs the tests. */
+export const agentPath = [join(__dirname, '../node_modules/.bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
+
+export type World = Awaited<ReturnType<typeof newWorld>>;
+
+export interface Launching {
+  cwd?: string;
+  env?: Record<string, string>;
+  input?: string;
+  /** Options of `run` itself. */
+  options?: string[];
+}
+
+/** The text of every file below a folder. */
+export function filesBelow(folder: string): Record<string, string> {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  const files = names.filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile());
+  return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
+}
+
+/** A fresh home, a new repository under an awkward path, a scripted model, and a line to the service. */
+export async function newWorld(driver: Driver, service: { url: string; token: string }, { userInfo = '' } = {}) {
+  const [model, line] = await Promise.all([startModel(), startLine(service.url)]);
+  const top = scratchFolder();
+  const [home, folder] = ['home', 'my répo 仓库'].map((name) => join(top, name));
+  for (const each of [home, folder]) mkdirSync(each);
+  const repo = `example.com/acme/${randomUUID().slice(0, 8)}`;
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
+      cwd: folder,
+      env: { PATH: agentPath, HOME: home },
+      stdio: 'pipe',
+    });
+  git('init');
+  git('commit', '--allow-empty', '-m', 'Start');
+  git('remote', 'add', 'origin', `https://${userInfo}${repo}.git`);
+
+  const env: Record<string, string> = {
+    PATH: agentPath,
+    HOME: home,
+    LANG: 'C.UTF-8',
+    ECONOMIZER_HOME: join(top, 'adapter'),
+    ECONOMIZER_URL: line.url,
+    ECONOMIZER_TOKEN: service.token,
+    // A loaded machine must not turn a healthy service into a late one.
+    ECONOMIZER_DEADLINE_MS: '20000',
+    ECONOMIZER_FLUSH_MS: '20000',
+    ...driver.configure({ home, modelUrl: model.url }),
+  };
+  mkdirSync(env.ECONOMIZER_HOME);
+
+  function start(program: string, args: string[], { cwd = folder, input, ...launching }: Launching = {}) {
+    const child = spawn(program, args, { cwd, env: { ...env, ...launching.env }, stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'] });
+    child.stdin?.end(input);
+    const ended = Promise.all([text(child.stdout!), text(child.stderr!), once(child, 'close')]);
+    return Object.assign(
+      ended.then(([stdout, stderr]) => ({ code: child.exitCode, signal: child.signalCode, stdout, stderr })),
+      { child },
+    );
+  }
+  const isMain = driver.isMain ?? (() => true);
+  const requests = () => model.requests.filter(isMain);
+
+  return {
+    ...{ driver, model, line, top, home, folder, repo, env, git, start, requests },
+    /** Sets the script for the task's own requests, and forgets all earlier requests. */
+    play(script: Script = []) {
+      const respond = responderOf(script);
+      model.play((request) => (isMain(request) ? respond(request) : { text: 'A title' }));
+    },
+    billed: () => totalUsage(requests().map((request) => request.billed)),
+    /** The agent by itself, with whatever has been installed. */
+    alone: (args: string[], launching?: Launching) => start(driver.program, args, launching),
+    run: (args: string[], launching?: Launching) =>
+      start(process.execPath, [cliPath, 'run', ...(launching?.options ?? []), '--', driver.program, ...args], launching),
+    economizer: (...args: string[]) => economizer(args, { env, cwd: folder }),
+    stop: () => Promise.all([model.stop(), line.stop()]),
+  };
+}
