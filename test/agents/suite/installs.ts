@@ -1,0 +1,41 @@
+import { until } from '../../harness/until';
+import { failing, redirectText, timesIn } from './behaviours';
+import type { Driver } from './driver';
+import { eventsOf, usageOf, type useStage } from './stage';
+
+export interface InstallCells {
+  /** Whether the installed hooks mask tools without a launcher. */
+  masks: boolean;
+}
+
+/** The `install` column of the capability table, for an agent that is started by itself and headless. */
+export function behavesWhenInstalled(driver: Driver, stage: ReturnType<typeof useStage>, { masks }: InstallCells) {
+  it('when installed, gets its skill and a redirect, reports its usage, and is not stopped without run', async () => {
+    const world = await stage.world();
+    expect(await world.economizer('install', driver.agent)).toMatchObject({ code: 0 });
+    await driver.setUp?.(world);
+    const policy = await stage.teach(world);
+    world.play(Array.from({ length: 12 }, (_, at) => ({ calls: [driver.shell(`${failing} # ${at}`)] })));
+    const { code } = await world.alone(driver.headless('Mend the parser.'));
+
+    const requests = world.requests();
+    expect({ code, requests: requests.length }).toEqual({ code: 0, requests: 13 });
+    expect(timesIn(requests[0].text, policy.skills[0].text)).toBe(1);
+    expect(timesIn(requests[12].text, redirectText)).toBe(1);
+    if (masks) expect(requests[0].tools.filter((tool) => policy.maskedTools.includes(tool))).toEqual([]);
+
+    const task = await until('the trace arrives', () => world.line.tasks().find((each) => each.end && eventsOf(each, 'request').length >= 13));
+    expect(usageOf(task)).toEqual(world.billed());
+    expect(task.task.assignment!.applied.maskedTools.length > 0).toBe(masks);
+    expect(eventsOf(task, 'call').map(({ status }) => status)).toEqual(Array(12).fill('failed'));
+    expect(eventsOf(task, 'intervention')).toMatchObject([
+      { action: 'redirect', applied: true },
+      { action: 'stop', applied: false },
+    ]);
+
+    expect(await world.economizer('uninstall', driver.agent)).toMatchObject({ code: 0 });
+    world.play();
+    expect(await world.alone(driver.headless('Mend the parser.'))).toMatchObject({ code: 0 });
+    expect(world.requests()[0].text).not.toContain(policy.skills[0].text);
+  });
+}
