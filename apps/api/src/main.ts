@@ -1,1 +1,4 @@
-import 'reflect-metadata';
+import { runService } from '@economizer/platform/service/service';
+import { api } from './api.module';
+
+runService('api', api);

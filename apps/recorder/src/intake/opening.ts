@@ -70,8 +70,9 @@ export function partsOf({ json: { parts } }: Envelope): TracePart[] {
 function checked<Value>(schema: z.ZodType<Value>, value: unknown, path: PropertyKey[], offset = 0): Value {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  for (const issue of parsed.error.issues) {
-    issue.path = [...path, ...issue.path.map((key, depth) => (depth === 0 && typeof key === 'number' ? key + offset : key))];
-  }
-  throw new Refusal('invalid', describeFaults(parsed.error, 'batch'));
+  const issues = parsed.error.issues.map((issue) => ({
+    ...issue,
+    path: [...path, ...issue.path.map((key, depth) => (depth === 0 && typeof key === 'number' ? key + offset : key))],
+  }));
+  throw new Refusal('invalid', describeFaults({ issues }, 'batch'));
 }

@@ -8,8 +8,8 @@ export interface Route {
   path: string;
   summary: string;
   /**
-   * Who may call it. A `repo` in the query or body must also be within the caller's patterns, and an admin route
-   * without one needs the pattern `*`. A route that lists repositories filters them itself.
+   * Who may call it. A `repo` in the query or body, or a pattern `repos`, must also be within the caller's patterns,
+   * and an admin route without either needs the pattern `*`. A route that lists repositories filters them itself.
    */
   access: Role | readonly Role[] | 'public';
   params?: z.ZodObject;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Grant } from '@economizer/contracts/access';
@@ -9,8 +10,10 @@ import { applyOverrides, overridesFor } from '@economizer/policy/settings';
 import { Bus, EventStore } from '../ports';
 import { Chores } from '../service/chores';
 import { appendedSubjects, Streams } from '../streams/streams';
+import { within } from '../transport/deadline';
 
 const pageSize = 1_000;
+const catchUpMs = 250;
 
 /** The organisation's tokens, settings and trials, held in memory and kept current. */
 @Injectable()
@@ -18,6 +21,7 @@ export class Organisation implements OnModuleInit {
   readonly state = newOrganisation();
   /** False until the stream has been read once. */
   loaded = false;
+  private catchingUp?: Promise<void>;
   private readonly listeners: ((event: OrganisationEvent) => void)[] = [];
   /** By the overrides that apply, so that repositories with the same settings share one object. */
   private readonly settings = new LRUCache<string, Settings>({ max: 1_000 });
@@ -62,6 +66,15 @@ export class Organisation implements OnModuleInit {
   /** For events after those that the service started with. */
   onChange(listener: (event: OrganisationEvent) => void): void {
     this.listeners.push(listener);
+  }
+
+  /** A `refresh` that any caller may cause: those that come together share one, and a store that is away is not waited for. */
+  catchUp(): Promise<void> {
+    this.catchingUp ??= sleep(5).then(() => {
+      this.catchingUp = undefined;
+      return within(catchUpMs, "the organisation's stream", this.refresh()).catch(() => undefined);
+    });
+    return this.catchingUp;
   }
 
   async refresh(): Promise<void> {

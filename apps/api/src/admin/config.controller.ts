@@ -1,0 +1,53 @@
+import { Controller, Inject } from '@nestjs/common';
+import { changeCapture, changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
+import type { Answer } from '@economizer/contracts/api/route';
+import { describeFaults } from '@economizer/contracts/faults';
+import type { Override } from '@economizer/contracts/organisation';
+import { matchesAny } from '@economizer/contracts/repository';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { overridesFor, presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
+import { Problem } from '../http/problem';
+import { type Call, Called, Serves } from '../http/serves';
+
+@Controller()
+export class ConfigController {
+  constructor(@Inject(Organisation) private readonly organisation: Organisation) {}
+
+  @Serves(getConfig)
+  show(@Called() { query: { repo, mode }, grant }: Call<typeof getConfig>): Configuration {
+    const { overrides, capture } = this.organisation.state;
+    const settings = this.organisation.settingsFor(repo ?? '*', mode);
+    const preset = presetSettings(settings.preset);
+    return {
+      settings: Array.from(settingSchemas, ([name, { description = '' }]) => ({
+        name,
+        value: settingOf(settings, name) as Override['value'],
+        default: name === 'preset' ? 'default' : (settingOf(preset, name) as Override['value']),
+        description,
+      })),
+      overrides: overrides.filter((each) =>
+        repo ? overridesFor([each], repo, mode ?? each.mode).length > 0 : each.repos === '*' || matchesAny(grant.repos, each.repos),
+      ),
+      capture,
+    };
+  }
+
+  @Serves(changeSetting, { selfAudited: true })
+  async change(@Called() { body, grant }: Call<typeof changeSetting>): Promise<Override> {
+    const [name, schema] = [...settingSchemas].find(([known]) => known.toLowerCase() === body.name.toLowerCase()) ?? [];
+    if (!name || !schema) throw new Problem(400, `There is no setting "${body.name}". \`economizer config\` lists them.`);
+    if (body.mode && !name.startsWith('levers.')) throw new Problem(400, 'Only the `levers.*` settings can differ by mode.');
+    // Every setting that is a single word is one of a few in lower case.
+    const parsed = schema.nullable().safeParse(typeof body.value === 'string' ? body.value.toLowerCase() : body.value);
+    if (!parsed.success) throw new Problem(400, describeFaults(parsed.error, name));
+    const override = { ...body, name, value: parsed.data as Override['value'] };
+    await this.organisation.append({ type: 'setting-changed', ...override }, grant.actor);
+    return override;
+  }
+
+  @Serves(changeCapture, { selfAudited: true })
+  async capture(@Called() { body, grant }: Call<typeof changeCapture>): Promise<Answer<typeof changeCapture>> {
+    await this.organisation.append({ type: 'capture-changed', repos: body.repos }, grant.actor);
+    return body;
+  }
+}

@@ -1,0 +1,43 @@
+import { Global, Module } from '@nestjs/common';
+import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
+import type { ServiceDefinition } from '@economizer/platform/service/service';
+import { Credentials } from './access/credentials';
+import { RateLimit } from './access/rate-limit';
+import { ConfigController } from './admin/config.controller';
+import { RebuildController } from './admin/rebuild.controller';
+import { TokensController } from './admin/tokens.controller';
+import { OpenApiController } from './http/openapi.controller';
+import { ProblemFilter } from './http/problem';
+import { IngestController } from './ingest/ingest.controller';
+import { JudgesModule } from './judges/judges.module';
+import { Lookups } from './policy/lookups';
+import { Policies } from './policy/policies';
+import { PolicyController } from './policy/policy.controller';
+import { Priors } from './policy/priors';
+import { Sections } from './policy/sections';
+import { Versions } from './policy/versions';
+import { SavingsModule } from './savings/savings.module';
+import { SkillsModule } from './skills/skills.module';
+import { ToolsModule } from './tools/tools.module';
+
+const shared = [Credentials, RateLimit, Sections, Priors, Policies, Versions];
+
+/** What every feature of the api may inject. */
+@Global()
+@Module({
+  imports: [DiscoveryModule],
+  controllers: [PolicyController, IngestController, TokensController, ConfigController, RebuildController, OpenApiController],
+  providers: [...shared, Lookups, { provide: APP_FILTER, useClass: ProblemFilter }],
+  exports: shared,
+})
+class ApiModule {}
+
+export const api = {
+  modules: [ApiModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule],
+  prepare(app) {
+    // Bodies stay bytes until their sender is known, and a batch until it reaches the recorder.
+    const fastify = app.getHttpAdapter().getInstance();
+    fastify.removeAllContentTypeParsers();
+    fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  },
+} satisfies ServiceDefinition;

@@ -1,0 +1,71 @@
+import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { FastifyRequest } from 'fastify';
+import { type Grant, hasRole } from '@economizer/contracts/access';
+import type { Route } from '@economizer/contracts/api/route';
+import type { OrganisationEvent } from '@economizer/contracts/organisation';
+import { matchesAny } from '@economizer/contracts/repository';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Credentials } from '../access/credentials';
+import { RateLimit } from '../access/rate-limit';
+import { type AnyInput, inputOf } from './input';
+import { Problem } from './problem';
+
+export const servedKey = 'economizer:served';
+
+export interface ServeOptions {
+  /** The handler gets the body's bytes, and has them checked elsewhere. */
+  raw?: boolean;
+  /** It is answered from memory, and an agent waits for it. */
+  unlimited?: boolean;
+  /** The handler's own event in the organisation's stream is its audit record. */
+  selfAudited?: boolean;
+}
+
+export interface Served extends ServeOptions {
+  route: Route;
+}
+
+export interface CheckedRequest extends FastifyRequest {
+  call: AnyInput & { grant?: Grant };
+}
+
+/** Decides from a route's definition who may call it and with what, and audits what admins ask for. */
+@Injectable()
+export class RouteGuard implements CanActivate {
+  constructor(
+    @Inject(Reflector) private readonly reflector: Reflector,
+    @Inject(Credentials) private readonly credentials: Credentials,
+    @Inject(RateLimit) private readonly rateLimit: RateLimit,
+    @Inject(Organisation) private readonly organisation: Organisation,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const { route, raw, unlimited, selfAudited } = this.reflector.get<Served>(servedKey, context.getHandler());
+    const request = context.switchToHttp().getRequest<CheckedRequest>();
+    if (route.access === 'public') {
+      request.call = inputOf(request, route);
+      return true;
+    }
+
+    const grant = await this.credentials.check(request.headers.authorization);
+    const roles = [route.access].flat();
+    if (!roles.some((role) => hasRole(grant, role))) throw new Problem(403, `This needs a token with the role ${roles.join(' or ')}.`);
+    if (!unlimited) this.rateLimit.take(grant.actor);
+
+    const input = raw ? { body: request.body as AnyInput['body'] } : inputOf(request, route);
+    // A pattern lies within another exactly where that one matches it as text.
+    const named = [input.query?.repo, input.body?.repo, input.body?.repos].find((each) => typeof each === 'string');
+    const scope = named ?? (route.access === 'admin' ? '*' : undefined);
+    if (scope !== undefined && !matchesAny(grant.repos, scope)) {
+      throw new Problem(403, `This token does not cover ${scope === '*' ? 'every repository' : scope}.`);
+    }
+
+    if (route.access === 'admin' && route.method !== 'GET' && !selfAudited) {
+      const acted = { type: 'admin-acted', action: `${route.method} ${route.path}`, input: { ...input.params, ...input.query, ...input.body } };
+      await this.organisation.append(acted as OrganisationEvent, grant.actor);
+    }
+    request.call = { ...input, grant };
+    return true;
+  }
+}

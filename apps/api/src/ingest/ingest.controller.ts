@@ -1,0 +1,68 @@
+import { Controller, Inject } from '@nestjs/common';
+import type { Grant } from '@economizer/contracts/access';
+import { learningProgress, reportOutcome, sendEvents, whoAmI } from '@economizer/contracts/api/ingest';
+import type { Answer } from '@economizer/contracts/api/route';
+import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Bus, TraceQueue } from '@economizer/platform/ports';
+import { version } from '../../../../package.json';
+import { Problem } from '../http/problem';
+import { type Call, Called, Serves } from '../http/serves';
+import { Priors } from '../policy/priors';
+import { Sections } from '../policy/sections';
+
+const receiptMs = 15_000;
+/** Bodies that wait for their receipts. Past this, overload stays in the adapters' spools. */
+const mostWaitingBytes = 48_000_000;
+const refusals = { invalid: 400, forbidden: 403, 'too-large': 413 };
+
+function unconfirmed(): never {
+  throw new Problem(503, 'No recorder confirmed this in time. Send it again: it will not be counted twice.');
+}
+
+@Controller()
+export class IngestController {
+  private waitingBytes = 0;
+
+  constructor(
+    @Inject(TraceQueue) private readonly queue: TraceQueue,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Sections) private readonly sections: Sections,
+    @Inject(Priors) private readonly priors: Priors,
+    @Inject(Organisation) private readonly organisation: Organisation,
+  ) {}
+
+  @Serves(sendEvents, { raw: true })
+  async events(@Called() { body = Buffer.of(), grant }: { body?: Buffer; grant: Grant }): Promise<Answer<typeof sendEvents>> {
+    const busy = (): Problem => new Problem(429, 'Too many batches are waiting. Send this one again in a second.');
+    if (this.waitingBytes > mostWaitingBytes) throw busy();
+    this.waitingBytes += body.length;
+    const receipt = await this.queue
+      .submit(body, grant, receiptMs)
+      .catch(unconfirmed)
+      .finally(() => (this.waitingBytes -= body.length));
+    if (receipt.status === 'busy') throw busy();
+    if (receipt.status === 'refused') throw new Problem(refusals[receipt.cause], receipt.detail);
+    return receipt;
+  }
+
+  @Serves(reportOutcome)
+  async outcome(@Called() { params, body, grant }: Call<typeof reportOutcome>): Promise<Answer<typeof reportOutcome>> {
+    const verdict: VerdictRequest = { task: params.id, success: body.success, grant };
+    const status = await this.bus.request<VerdictReply>(verdictSubject, verdict, receiptMs).catch(unconfirmed);
+    if (status === 'forbidden') throw new Problem(403, "This token does not cover the task's repository.");
+    return { status };
+  }
+
+  @Serves(whoAmI)
+  me(@Called() { grant }: Call<typeof whoAmI>): Answer<typeof whoAmI> {
+    return { grant, capture: this.organisation.state.capture, version };
+  }
+
+  @Serves(learningProgress)
+  async progress(@Called() { query }: Call<typeof learningProgress>): Promise<Answer<typeof learningProgress>> {
+    const learned = await this.sections.learned(query.repo, query.until);
+    this.priors.refreshIfQuick();
+    return { learned };
+  }
+}

@@ -1,0 +1,69 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { ServedVersion } from '@economizer/contracts/api/policy';
+import type { Audience, Policy } from '@economizer/contracts/policy';
+import { Documents } from '@economizer/platform/ports';
+import { Chores } from '@economizer/platform/service/chores';
+
+const shelf = 'served-versions';
+const kept = 50;
+/** While the store is slow or away, versions go unrecorded rather than fill our memory. */
+const mostWaiting = 1_000;
+
+const keyOf = ({ repo, agent, mode }: Audience): string => `${repo}\n${mode}\n${agent}`;
+
+/** The versions that agents were really given, for a policy's history and its rollback. */
+@Injectable()
+export class Versions {
+  private readonly noted = new LRUCache<string, true>({ max: 50_000 });
+  private queue = Promise.resolve();
+  private waiting = 0;
+
+  constructor(
+    @Inject(Documents) private readonly documents: Documents,
+    @Inject(Chores) private readonly chores: Chores,
+  ) {}
+
+  /** Stores it later: a lookup never waits for the store. */
+  note(audience: Audience, policy: Policy): void {
+    const id = `${keyOf(audience)}\n${policy.version}`;
+    if (this.noted.has(id) || this.waiting >= mostWaiting) return;
+    this.noted.set(id, true);
+    this.waiting += 1;
+    const { environment, workload } = audience;
+    const served = { at: Date.now(), environment, workload, policy };
+    const stored = this.queue.then(() => this.store(keyOf(audience), served)).finally(() => (this.waiting -= 1));
+    this.queue = stored.catch(() => void this.noted.delete(id));
+    this.chores.run('Recording a served version', () => stored);
+  }
+
+  /** Newest first. */
+  async of(audience: Audience): Promise<ServedVersion[]> {
+    await this.queue;
+    return (await this.documents.get<ServedVersion[]>(shelf, keyOf(audience)))?.value.toReversed() ?? [];
+  }
+
+  async forget(repo: string): Promise<void> {
+    await this.queue;
+    this.noted.clear();
+    await this.documents.remove(shelf, `${repo}\n`);
+  }
+
+  private async store(key: string, served: ServedVersion): Promise<void> {
+    for (let done = false; !done; ) {
+      const { revision = 0, value = [] } = (await this.documents.get<ServedVersion[]>(shelf, key)) ?? {};
+      if (value.some(({ policy }) => policy.version === served.policy.version)) return;
+      done = await this.documents.put(shelf, { key, revision: revision + 1, value: thinned([...value, served]) });
+    }
+  }
+}
+
+/** The turn budget moves with most tasks, so a version that the next changed in nothing else goes first. */
+function thinned(versions: ServedVersion[]): ServedVersion[] {
+  if (versions.length <= kept) return versions;
+  const gists = versions.map(({ policy: { skills, maskedTools, cacheLifetime, levers } }) =>
+    JSON.stringify([skills, maskedTools, cacheLifetime, levers]),
+  );
+  const least = gists.slice(0, kept - 10).findIndex((gist, index) => gist === gists[index + 1]);
+  return versions.toSpliced(Math.max(0, least), 1);
+}

@@ -1,0 +1,44 @@
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { homeFolder, saveConnection } from '@economizer/adapter/connection';
+import { paint } from '../terminal/text';
+import type { Server, startServer } from './server.entry';
+
+export interface ServeOptions {
+  port?: string;
+  host?: string;
+  data?: string;
+}
+
+/** The services are a bundle of their own, so that no other command loads them. */
+export async function launch(dataFolder: string, { port, host }: ServeOptions): Promise<Server> {
+  const bundle = createRequire(__filename)('#dist/server.js') as { startServer: typeof startServer };
+  const env = { ...process.env, ...(port && { ECONOMIZER_PORT: port }), ...(host && { ECONOMIZER_HOST: host }) };
+  return bundle.startServer(dataFolder, env).catch((error: unknown) => {
+    const { code, port: taken } = error as { code?: string; port?: number };
+    throw code === 'EADDRINUSE' ? new Error(`Port ${taken ?? ''} is taken. Stop what listens there, or choose another with --port.`) : error;
+  });
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const dataFolder = resolve(options.data ?? join(homeFolder(), 'data'));
+  const { url, adminToken, embedded } = await launch(dataFolder, options);
+  saveConnection('server', { url, token: adminToken });
+
+  // Under `npm start` the command is not on the PATH.
+  const command = process.env.npm_lifecycle_event === 'start' ? 'npx economizer' : 'economizer';
+  const next = [
+    ['import', "learn from your agents' past sessions"],
+    ['run -- claude -p "fix the failing test"', 'run an agent under its policy'],
+    ['install claude-code', 'use it in daily work'],
+    ['savings', 'see what was spent and saved'],
+  ] as const;
+  const lines = [
+    `${paint('bold', 'Economizer')} is serving at ${url}`,
+    embedded ? `Its data is in ${dataFolder}` : 'Its data is in the cluster that ECONOMIZER_MONGODB_URL names.',
+    '',
+    'Next, in another terminal (no token needed on this machine):',
+    ...next.map(([words, purpose]) => `  ${command} ${words.padEnd(40)} ${paint('dim', `# ${purpose}`)}`),
+  ];
+  process.stdout.write(`${lines.join('\n')}\n`);
+}

@@ -1,0 +1,48 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Config } from '@economizer/platform/service/config';
+import { Log } from '@economizer/platform/service/log';
+import { startService } from '@economizer/platform/service/service';
+import { newSecret } from '../../../api/src/access/credentials';
+import { api } from '../../../api/src/api.module';
+import { DetectorEvaluatorModule } from '../../../detector-evaluator/src/detector-evaluator.module';
+import { LedgerModule } from '../../../ledger/src/ledger.module';
+import { LoopJudgeModule } from '../../../loop-judge/src/loop-judge.module';
+import { recorder } from '../../../recorder/src/recorder.module';
+import { SkillProposerModule } from '../../../skill-proposer/src/skill-proposer.module';
+import { ToolStatsModule } from '../../../tool-stats/src/tool-stats.module';
+
+export interface Server {
+  url: string;
+  adminToken: string;
+  embedded: boolean;
+}
+
+/** Runs every service in this process. */
+export async function startServer(dataFolder: string, env: NodeJS.ProcessEnv): Promise<Server> {
+  const adminToken = new Config(env).values.ECONOMIZER_ADMIN_TOKEN ?? ownAdminToken(dataFolder);
+  const config = new Config({ ECONOMIZER_LOG_LEVEL: 'warn', ...env, ECONOMIZER_ADMIN_TOKEN: adminToken });
+  const target = config.target(dataFolder);
+  const learners = [SkillProposerModule, DetectorEvaluatorModule, ToolStatsModule, LoopJudgeModule, LedgerModule];
+  const url = await startService(
+    {
+      modules: [...api.modules, ...recorder.modules, ...learners],
+      prepare(app) {
+        api.prepare(app);
+        recorder.prepare(app);
+      },
+    },
+    { config, target, log: new Log('economizer', config.values.ECONOMIZER_LOG_LEVEL, 2) },
+  );
+  return { url, adminToken, embedded: 'dataFolder' in target };
+}
+
+function ownAdminToken(dataFolder: string): string {
+  const file = join(dataFolder, 'admin-token');
+  if (!existsSync(file)) {
+    mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.new`, `${newSecret()}\n`, { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+  return readFileSync(file, 'utf8').trim();
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { nameSchema, repoSchema, timeSchema } from '../names';
+import { audienceSchema, policySchema } from '../policy';
+import type { Route } from './route';
+
+export const getPolicy = {
+  method: 'GET',
+  path: '/v1/policy',
+  summary: 'The policy for a task. An unknown repository gets a valid one. Send its ETag as If-None-Match for a 304.',
+  access: ['adapter', 'viewer'],
+  query: audienceSchema,
+  response: policySchema,
+} satisfies Route;
+
+const readersSchema = audienceSchema.pick({ repo: true, agent: true, mode: true });
+
+export const servedVersionSchema = audienceSchema.pick({ environment: true, workload: true }).extend({
+  at: timeSchema.describe('When it was first served.'),
+  policy: policySchema,
+});
+export type ServedVersion = z.infer<typeof servedVersionSchema>;
+
+export const policyHistory = {
+  method: 'GET',
+  path: '/v1/policy/history',
+  summary: "The versions that an agent was served, and the learners' reasons for changes in the repository.",
+  access: 'viewer',
+  query: readersSchema.extend({
+    before: z.coerce.number<number>().int().min(1).optional().describe('Only reasons given before this event.'),
+  }),
+  response: z.object({
+    versions: z.array(servedVersionSchema).describe('Newest first; at most 50 are kept.'),
+    frozen: z.string().nullable().describe('The version that a rollback restored.'),
+    reasons: z
+      .array(z.object({ seq: z.int(), at: timeSchema, learner: z.string(), reason: z.string() }))
+      .describe('Newest first, about 100 at a time.'),
+    next: z.int().nullable().describe('The `before` that gives older reasons.'),
+  }),
+} satisfies Route;
+
+export const rollBackPolicy = {
+  method: 'POST',
+  path: '/v1/policy/rollback',
+  summary: 'Serve an earlier version until the policy is unfrozen. Learning goes on meanwhile.',
+  access: 'admin',
+  body: readersSchema.extend({
+    version: nameSchema.optional().describe('Or its first characters. By default the one before the current.'),
+  }),
+  response: policySchema,
+} satisfies Route;
+
+export const unfreezePolicy = {
+  method: 'POST',
+  path: '/v1/policy/unfreeze',
+  summary: 'Serve what has been learned again, after a rollback.',
+  access: 'admin',
+  body: readersSchema,
+  response: policySchema,
+} satisfies Route;
+
+export const rebuild = {
+  method: 'POST',
+  path: '/v1/rebuild',
+  summary: 'Learn again from the event store alone. Policies are served as they were until that has caught up.',
+  access: 'admin',
+  body: z.object({ repo: repoSchema.optional().describe('Every repository by default.') }),
+  response: z.object({
+    repos: z.array(z.object({ repo: z.string(), head: z.int().describe('Rebuilt once this event is learned.') })),
+  }),
+} satisfies Route;
