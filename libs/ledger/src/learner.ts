@@ -1,7 +1,7 @@
 import { digestBefore } from '@economizer/contracts/events';
 import { type Learner, priorGroup } from '@economizer/contracts/learner';
 import type { Digest } from '@economizer/contracts/digest';
-import type { LedgerEvent } from '@economizer/contracts/ledger';
+import type { Finding, Ruling } from '@economizer/contracts/ledger';
 import { emptyCurve } from './books/curve';
 import { foldPage } from './books/page';
 import { type CacheEvidence, cachePriorOf, chooseLifetime } from './cache/choice';
@@ -28,18 +28,12 @@ export const ledger: Learner<LedgerShapes> = {
   evolve(state, recorded, lesson) {
     const posting = { state, recorded, lesson };
     const { event } = recorded;
-    switch (event.type) {
-      case 'task-closed':
-        return closeTask(posting, event.digest);
-      case 'task-corrected':
-        return postCorrection(posting, digestBefore(event), event.digest);
-      case 'model-answered':
-        return postOwnCall(posting, event);
-      case 'fallback-started':
-      case 'fallback-lifted':
-      case 'variant-ruled':
-        return adopt(posting, event);
-    }
+    if (event.type === 'task-closed') closeTask(posting, event.digest);
+    else if (event.type === 'task-corrected') postCorrection(posting, digestBefore(event), event.digest);
+    else if (event.type === 'model-answered') postOwnCall(posting, event);
+    else if (event.type === 'variant-ruled') rule(posting, event);
+    else if (event.type === 'fallback-started') fallBack(posting, event);
+    else if (event.type === 'fallback-lifted') lift(posting);
   },
 
   section: ({ section }) => structuredClone(section),
@@ -69,23 +63,24 @@ function closeTask(posting: Posting, task: Digest): void {
   }
 }
 
-/** Replicas may decide at the same moment, so a decision that no longer fits changes nothing. */
-function adopt({ state: { section }, recorded: { at }, lesson }: Posting, event: LedgerEvent): void {
-  const lifts = section.lifted?.count ?? 0;
-  if (event.type === 'variant-ruled') {
-    const { type, ...ruling } = event;
-    if (section.rulings.some(({ variant, outcome }) => variant === event.variant && outcome === event.outcome)) return;
-    section.rulings = [...section.rulings, { ...ruling, at }].slice(-rulingsKept);
-    const what = event.outcome === 'harmed' ? 'rolled back' : 'promoted';
-    lesson.explain(`Trial ${event.variant} was ${what} in this repository. ${event.reason}`);
-  } else if (event.type === 'fallback-started') {
-    if (section.fallback || event.round !== lifts) return;
-    section.fallback = { reason: event.reason, evidence: event.evidence, at };
-    lesson.explain(`Fell back to the agent's defaults. ${event.reason}`);
-  } else if (section.fallback) {
-    section.lifted = { count: lifts + 1, at, control: pooledControl([section]) };
-    section.control = emptyExperiment();
-    delete section.fallback;
-    lesson.explain('The fallback was lifted. The policy applies again, and is judged on new conversations.');
-  }
+// Replicas may decide at the same moment, so a decision that no longer fits changes nothing.
+
+function rule({ state: { section }, recorded: { at }, lesson }: Posting, { variant, outcome, reason, evidence }: Ruling): void {
+  if (section.rulings.some((ruling) => ruling.variant === variant && ruling.outcome === outcome)) return;
+  section.rulings = [...section.rulings, { variant, outcome, reason, evidence, at }].slice(-rulingsKept);
+  lesson.explain(`Trial ${variant} was ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in this repository. ${reason}`);
+}
+
+function fallBack({ state: { section }, recorded: { at }, lesson }: Posting, { round, reason, evidence }: Finding & { round: number }): void {
+  if (section.fallback || round !== (section.lifted?.count ?? 0)) return;
+  section.fallback = { reason, evidence, at };
+  lesson.explain(`Fell back to the agent's defaults. ${reason}`);
+}
+
+function lift({ state: { section }, recorded: { at }, lesson }: Posting): void {
+  if (!section.fallback) return;
+  section.lifted = { count: (section.lifted?.count ?? 0) + 1, at, control: pooledControl([section]) };
+  section.control = emptyExperiment();
+  delete section.fallback;
+  lesson.explain('The fallback was lifted. The policy applies again, and is judged on new conversations.');
 }

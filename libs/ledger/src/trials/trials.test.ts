@@ -1,3 +1,4 @@
+import type { Actor } from '@economizer/contracts/digest';
 import type { TrialEvent } from '@economizer/contracts/ledger';
 import { Repository } from '../../../../test/ledger/repository';
 import { costing, fleet, inTrial, task } from '../../../../test/ledger/tasks';
@@ -24,7 +25,7 @@ function started(lever: string, value: string, repos = '*') {
 /** Without the lever a conversation costs $1 and succeeds. With it, `failing` of every 100 fail. */
 function split(
   count: number,
-  { id = 't', usd = 0.7, failing = 0, reported = true, actor = (_: number) => fleet } = {},
+  { id = 't', usd = 0.7, failing = 0, reported = true, actor = (() => fleet) as (index: number) => Actor } = {},
 ) {
   return Array.from({ length: count }, (_, index) => {
     const on = index % 2 === 0;
