@@ -1,4 +1,8 @@
 import { Module } from '@nestjs/common';
+import { Books } from './books';
+import { RepositoryController } from './repository.controller';
+import { SavingsController } from './savings.controller';
+import { TrialsController } from './trials.controller';
 
-@Module({})
+@Module({ controllers: [SavingsController, RepositoryController, TrialsController], providers: [Books] })
 export class SavingsModule {}

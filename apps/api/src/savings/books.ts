@@ -1,0 +1,75 @@
+import type { Grant } from '@economizer/contracts/access';
+import type { Filter } from '@economizer/contracts/api/savings';
+import { matchesPattern } from '@economizer/contracts/repository';
+import { monthPrefix, type Page } from '@economizer/ledger/books/page';
+import type { RepositorySections } from '@economizer/ledger/decisions';
+import { ledger } from '@economizer/ledger/learner';
+import { type Line, linesOf } from '@economizer/ledger/reports/lines';
+import { matchesFilter } from '@economizer/ledger/reports/totals';
+import type { LedgerSection } from '@economizer/ledger/state';
+import { Learned } from '@economizer/platform/learning/learned';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Sections } from '../policy/sections';
+
+interface PricedBooks {
+  /** The learner's pass and the organisation's prices, as JSON. */
+  basis: string;
+  months: Map<string, { stamp: number | undefined; lines: Line[] }>;
+}
+
+/** About 150 MB. Beyond it, the repositories that were asked about least recently are read again. */
+const linesKept = 400_000;
+
+/** The ledger's books, priced. A month is read again only when it or the prices have changed. */
+@Injectable()
+export class Books {
+  private readonly priced = new LRUCache<string, PricedBooks>({
+    maxSize: linesKept,
+    sizeCalculation: ({ months }) => [...months.values()].reduce((size, { lines }) => size + lines.length, 1),
+  });
+
+  constructor(
+    @Inject(Sections) private readonly sections: Sections,
+    @Inject(Learned) private readonly learned: Learned,
+    @Inject(Organisation) private readonly organisation: Organisation,
+  ) {}
+
+  /** Those that match the pattern, of the repositories that the caller may see. */
+  sectionsFor(grant: Grant, pattern: string): RepositorySections {
+    return this.sections.repos(grant).flatMap((repo) => {
+      const section = matchesPattern(pattern, repo) && this.sections.of(ledger, repo);
+      return section ? [[repo, section] as const] : [];
+    });
+  }
+
+  async linesFor(grant: Grant, filter: Filter): Promise<Line[]> {
+    const books = await Promise.all(this.sectionsFor(grant, filter.repos).map((entry) => this.booksOf(...entry)));
+    const matching: Line[] = [];
+    for (const { lines } of books.flatMap(({ months }) => [...months.values()])) {
+      for (const line of lines) if (matchesFilter(line, filter)) matching.push(line);
+    }
+    return matching;
+  }
+
+  private async booksOf(repo: string, { stamps }: LedgerSection): Promise<PricedBooks> {
+    const { prices } = this.organisation.settingsFor(repo).ledger;
+    const pass = this.sections.passOf(ledger, repo);
+    const books: PricedBooks = { basis: JSON.stringify([pass, prices]), months: new Map() };
+    const known = this.priced.get(repo);
+    const stale: string[] = [];
+    for (const [name, stamp] of Object.entries(stamps)) {
+      const month = known?.basis === books.basis ? known.months.get(name) : undefined;
+      if (month?.stamp === stamp) books.months.set(name, month);
+      else stale.push(name);
+    }
+    if (stale.length === 0) return books;
+
+    // One query: for the current month, as a rule, or else for all.
+    const pages = await this.learned.pages(ledger, repo, stale.length === 1 ? stale.join() : monthPrefix, pass);
+    for (const [name, page] of pages) books.months.set(name, { stamp: page.stamp, lines: linesOf(repo, page, prices) });
+    this.priced.set(repo, books);
+    return books;
+  }
+}

@@ -1,0 +1,78 @@
+import {
+  exportTotals,
+  getSavings,
+  listTotals,
+  type Measured,
+  rankRepositories,
+} from '@economizer/contracts/api/savings';
+import type { Answer } from '@economizer/contracts/api/route';
+import { pooledControl } from '@economizer/ledger/control/count';
+import { fallbackOf } from '@economizer/ledger/control/fallback';
+import type { RepositorySections } from '@economizer/ledger/decisions';
+import { totalsCsv } from '@economizer/ledger/reports/csv';
+import { measure } from '@economizer/ledger/reports/measured';
+import { groupsOf, summarise, unpricedModels } from '@economizer/ledger/reports/totals';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Controller, Inject } from '@nestjs/common';
+import { type Call, Called, Serves } from '../http/serves';
+import { Books } from './books';
+
+const unpricedShown = 100;
+
+/** Reports over every repository that the caller may see. */
+@Controller()
+export class SavingsController {
+  constructor(
+    @Inject(Books) private readonly books: Books,
+    @Inject(Organisation) private readonly organisation: Organisation,
+  ) {}
+
+  @Serves(getSavings)
+  async summary(@Called() { grant, query }: Call<typeof getSavings>): Promise<Answer<typeof getSavings>> {
+    const sections = this.books.sectionsFor(grant, query.repos);
+    const lines = await this.books.linesFor(grant, query);
+    return {
+      ...summarise(lines),
+      repositories: new Set(lines.map(({ repository }) => repository)).size,
+      unpriced: unpricedModels(lines).slice(0, unpricedShown),
+      measured: this.measured(sections, query.repos),
+      fallbacks: this.fallbacks(sections),
+    };
+  }
+
+  @Serves(listTotals)
+  async totals(@Called() { grant, query }: Call<typeof listTotals>): Promise<Answer<typeof listTotals>> {
+    const { by, offset, limit } = query;
+    const groups = groupsOf(await this.books.linesFor(grant, query), by);
+    return { by, total: groups.length, rows: groups.slice(offset, offset + limit) };
+  }
+
+  @Serves(exportTotals)
+  async csv(@Called() { grant, query }: Call<typeof exportTotals>): Promise<string> {
+    return totalsCsv(query.by, groupsOf(await this.books.linesFor(grant, query), query.by));
+  }
+
+  @Serves(rankRepositories)
+  async ranking(@Called() { grant, query }: Call<typeof rankRepositories>): Promise<Answer<typeof rankRepositories>> {
+    const groups = groupsOf(await this.books.linesFor(grant, query), 'repository');
+    groups.sort((a, b) => b.potential.totalUsd - a.potential.totalUsd);
+    const all = this.books.sectionsFor(grant, query.repos);
+    const rows = groups.slice(query.offset, query.offset + query.limit).map(({ key, ...figures }) => {
+      const repo = key ?? '';
+      const own = all.filter(([name]) => name === repo);
+      return { repo, ...figures, measured: this.measured(own, repo), fallback: this.fallbacks(own)[0]?.reason ?? null };
+    });
+    return { total: groups.length, rows };
+  }
+
+  private measured(sections: RepositorySections, repos: string): Measured {
+    return measure(pooledControl(sections.map(([, section]) => section)), this.organisation.settingsFor(repos).ledger);
+  }
+
+  private fallbacks(sections: RepositorySections): { repo: string; reason: string }[] {
+    return sections.flatMap(([repo, section]) => {
+      const fallback = fallbackOf(section, this.organisation.settingsFor(repo).ledger);
+      return fallback ? { repo, reason: fallback.reason } : [];
+    });
+  }
+}
