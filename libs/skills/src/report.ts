@@ -16,7 +16,7 @@ function tallyOf(standing: Standing): Pick<SkillRow, 'confirmations' | 'contradi
   return { confirmations, contradictions, support, needRate: needRate(standing) };
 }
 
-function rowOf({ skill: { fact, since, overall }, status, ruling, holds }: Reviewed): SkillRow {
+export function rowOf({ skill: { fact, since, overall }, status, ruling, holds }: Reviewed): SkillRow {
   const { id, text, source, agent } = fact;
   const decided = { approved: ruling === 'approved' || ruling === 'pinned', pinned: ruling === 'pinned' };
   return { id, text, status, since, source, agent, ...decided, holds, tokens: tokensOf(text), ...tallyOf(overall) };
@@ -31,7 +31,6 @@ export function listSkills({ skills, rulings }: EvaluatorState, settings: SkillS
 }
 
 export interface Inquiry {
-  id: string;
   grant: Grant;
   recipients: readonly Recipient[];
   offset: number;
@@ -39,14 +38,12 @@ export interface Inquiry {
 }
 
 /** Only an admin sees other actors, and their tasks. */
-export function detailOf(state: EvaluatorState, settings: SkillSettings, inquiry: Inquiry): SkillDetail | undefined {
-  const { id, grant, offset, limit } = inquiry;
-  const reviewed = review(state.skills, state.rulings, settings).find(({ skill }) => skill.fact.id === id);
-  if (!reviewed) return undefined;
+export function detailOf(reviewed: Reviewed, inquiry: Inquiry): SkillDetail {
+  const { grant, offset, limit } = inquiry;
   const { fact, places, examples, exemptAgents } = reviewed.skill;
   const reach = reviewed.status === 'active' ? reviewed.reach : nowhere;
   const maySee = ({ actor }: { actor: string }): boolean => hasRole(grant, 'admin') || actor === grant.actor;
-  const recipients = inquiry.recipients.filter(({ skill }) => skill === id);
+  const recipients = inquiry.recipients.filter(({ skill }) => skill === fact.id);
   return {
     ...rowOf(reviewed),
     detector: fact.detector,

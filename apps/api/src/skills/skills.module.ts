@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { SkillsController } from './skills.controller';
 
-@Module({})
+@Module({ controllers: [SkillsController] })
 export class SkillsModule {}

@@ -1,0 +1,77 @@
+import { Controller, Inject } from '@nestjs/common';
+import type { Answer } from '@economizer/contracts/api/route';
+import { decideSkill, explainSkill, listSkills, skillQueue, type SkillRow } from '@economizer/contracts/api/skills';
+import { Learned } from '@economizer/platform/learning/learned';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Streams } from '@economizer/platform/streams/streams';
+import { lesserMode } from '@economizer/policy/settings';
+import { detectorEvaluator, type EvaluatorState } from '@economizer/skills/evaluator';
+import { review, type Reviewed } from '@economizer/skills/lifecycle/review';
+import { recipientPages } from '@economizer/skills/recipients';
+import * as report from '@economizer/skills/report';
+import { Problem } from '../http/problem';
+import { type Call, Called, Serves } from '../http/serves';
+import { Sections } from '../policy/sections';
+
+@Controller()
+export class SkillsController {
+  constructor(
+    @Inject(Learned) private readonly learned: Learned,
+    @Inject(Sections) private readonly sections: Sections,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Organisation) private readonly organisation: Organisation,
+  ) {}
+
+  @Serves(listSkills)
+  async list(@Called() { query }: Call<typeof listSkills>): Promise<Answer<typeof listSkills>> {
+    const { repo, status, offset, limit } = query;
+    const { levers, skills: settings } = this.organisation.settingsFor(repo);
+    const skills = report.listSkills(await this.stateOf(repo), settings).filter((each) => each.status === (status ?? each.status));
+    const lever = lesserMode(levers.all, levers.skills);
+    return { repo, lever, total: skills.length, skills: skills.slice(offset, offset + limit) };
+  }
+
+  @Serves(skillQueue)
+  queue(@Called() { query: { offset, limit }, grant }: Call<typeof skillQueue>): Answer<typeof skillQueue> {
+    const waiting = this.sections
+      .repos(grant)
+      .flatMap((repo) => this.sections.of(detectorEvaluator, repo)?.waiting.map((skill) => ({ repo, ...skill })) ?? [])
+      .sort((a, b) => a.since - b.since);
+    return { total: waiting.length, skills: waiting.slice(offset, offset + limit) };
+  }
+
+  @Serves(explainSkill)
+  async explain(@Called() { params, query, grant }: Call<typeof explainSkill>): Promise<Answer<typeof explainSkill>> {
+    const { repo, offset, limit } = query;
+    const [state, pages] = await Promise.all([this.stateOf(repo), this.learned.pages(detectorEvaluator, repo, recipientPages)]);
+    const recipients = [...pages.values()].flat();
+    return report.detailOf(this.find(state, repo, params.id), { grant, recipients, offset, limit });
+  }
+
+  @Serves(decideSkill)
+  async decide(@Called() { params, body: { repo, decision } }: Call<typeof decideSkill>): Promise<SkillRow> {
+    const { skill, ruling, status } = this.find(await this.stateOf(repo), repo, params.id);
+    const { id } = skill.fact;
+    if (status === 'forgotten' && decision !== 'forget') throw new Problem(409, `Skill ${id} was forgotten, which is for good.`);
+    if (decision === 'unpin' && ruling !== 'pinned') throw new Problem(409, `Skill ${id} is not pinned.`);
+
+    // The audit log says who decided. The event names no actor, so that erasing one brings no forgotten skill back.
+    const seq = await this.streams.append(repo, [{ event: { type: 'skill-decided', skill: id, decision } }]);
+    if ((await this.sections.learned(repo, seq)) < seq) {
+      throw new Problem(503, 'The decision is recorded, and takes effect once the learners have caught up.');
+    }
+    return report.rowOf(this.find(await this.stateOf(repo), repo, id));
+  }
+
+  private async stateOf(repo: string): Promise<EvaluatorState> {
+    return (await this.learned.state(detectorEvaluator, repo)) ?? detectorEvaluator.initial();
+  }
+
+  private find(state: EvaluatorState, repo: string, start: string): Reviewed {
+    const reviewed = review(state.skills, state.rulings, this.organisation.settingsFor(repo).skills);
+    const [found, other] = reviewed.filter(({ skill }) => skill.fact.id.startsWith(start));
+    if (!found) throw new Problem(404, `${repo} has no skill ${start}. \`economizer skills --repo ${repo}\` lists them.`);
+    if (other) throw new Problem(409, `Several skills start with ${start}. Give more of the id.`);
+    return found;
+  }
+}
