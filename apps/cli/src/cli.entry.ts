@@ -7,12 +7,14 @@ import { registerSavings } from './savings/savings.command';
 import { registerSkills } from './skills/skills.command';
 import { registerTools } from './tools/tools.command';
 import { registerMinify } from './minify/minify.command';
+import { registerServe } from './serve/serve.command';
 import { exitWith } from './terminal/failure';
 
 const program = new Command('economizer').description(description).version(version).showHelpAfterError('(see --help)');
 
 // A command file imports its work only when it runs, so that every command starts quickly.
 for (const register of [
+  registerServe,
   registerImport,
   registerReplay,
   registerAgents,
