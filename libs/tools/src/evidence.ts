@@ -1,7 +1,7 @@
 import type { Actor, Digest } from '@economizer/contracts/digest';
 import type { ToolSettings } from '@economizer/contracts/tools';
 import type { CatalogTool } from '@economizer/contracts/trace';
-import { completed, defaultCatalog, isBuiltIn, isKnownAgent, toolKey } from './agents/known';
+import { completed, defaultCatalog, isBuiltIn, hasProfile, toolKey } from './agents/known';
 import { capacity, type Counted, newRecord, type Scope, type ToolRecord } from './state';
 
 /** What is left of a conversation's weight after so many more offers. */
@@ -30,7 +30,7 @@ export function countTask(scope: Scope, counted: Counted, task: Digest, settings
     if (counted.audit) tool.proven = true;
   }
 
-  if (!isKnownAgent(scope.agent)) {
+  if (!hasProfile(scope.agent)) {
     for (const { tool, kind } of task.steps) {
       const record = kind === 'shell' || kind === 'read' || kind === 'edit' ? records.get(tool) : undefined;
       if (record) record.core = true;

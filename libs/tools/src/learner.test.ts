@@ -1,6 +1,6 @@
 import { digestCalling, smallCatalog, toolLever } from '../../../test/harness/tool-use';
-import { explainScope } from './explain';
-import { rulesFor, toolStats } from './learner';
+import { toolStats } from './learner';
+import { reportScopes } from './report';
 
 type Lever = ReturnType<typeof toolLever>;
 
@@ -8,9 +8,7 @@ const control = { masked: [] };
 const both = ['Agent', 'Workflow'];
 
 function rowOf({ memory, settings }: Lever, name: string) {
-  const state = memory.state(toolStats);
-  const scope = state.scopes.at(-1)!;
-  return explainScope(scope, rulesFor(state, scope, settings.tools)).tools.find((tool) => tool.name === name);
+  return reportScopes(memory.state(toolStats), settings.tools)[0].tools.find((tool) => tool.name === name);
 }
 
 function masking() {

@@ -2,12 +2,13 @@ import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore, type TaskCorrected } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
 import { type Learner, type Lesson, priorGroup } from '@economizer/contracts/learner';
-import type { ToolChoice, ToolSettings } from '@economizer/contracts/tools';
+import type { ToolSettings } from '@economizer/contracts/tools';
 import { toolKey } from './agents/known';
 import { countTask } from './evidence';
 import { explainChange } from './explain';
 import { decideMask, isAudit, maskOf, type MaskRules, uncalledTools } from './mask';
 import { poolPriors, ratesOf } from './prior';
+import { covers } from './protection';
 import {
   capacity,
   type Counted,
@@ -70,13 +71,6 @@ export const toolStats: Learner<ToolShapes> = {
 export function rulesFor(state: ToolState, scope: ScopeKey, settings: ToolSettings): MaskRules {
   const prior = state.priors.find(([group]) => group === priorGroup(scope))?.[1] ?? [];
   return { settings, restored: state.restored, prior };
-}
-
-/** A decision for every agent replaces those for one. */
-function covers(decision: ToolChoice, earlier: ToolChoice): boolean {
-  return (
-    decision.tool.toLowerCase() === earlier.tool.toLowerCase() && (decision.agent ?? earlier.agent) === earlier.agent
-  );
 }
 
 /** A run that failed before its model could call anything says nothing about tools. */

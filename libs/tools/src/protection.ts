@@ -21,6 +21,13 @@ export function sameTool(agent: string, typed: string, name: string): boolean {
   return toolKey(agent, typed).toLowerCase() === toolKey(agent, name).toLowerCase();
 }
 
+/** A decision for every agent replaces those for one. */
+export function covers(decision: ToolChoice, earlier: ToolChoice): boolean {
+  return (
+    decision.tool.toLowerCase() === earlier.tool.toLowerCase() && (decision.agent ?? earlier.agent) === earlier.agent
+  );
+}
+
 export function isRestored(agent: string, name: string, restored: readonly ToolChoice[]): boolean {
   return restored.some((choice) => (choice.agent ?? agent) === agent && sameTool(agent, choice.tool, name));
 }

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ToolsController } from './tools.controller';
 
-@Module({})
+@Module({ controllers: [ToolsController] })
 export class ToolsModule {}

@@ -18,9 +18,12 @@ const profiles = new Map<string, Profile>([
   ['mini-swe-agent', otherAgent],
 ]);
 
+export const knownAgents = [...profiles.keys()];
+
 const profileOf = (agent: string): Profile => profiles.get(agent) ?? otherAgent;
 
-export function isKnownAgent(agent: string): boolean {
+/** Its core tools are listed, and need not be told from their names or calls. */
+export function hasProfile(agent: string): boolean {
   return profileOf(agent) !== otherAgent;
 }
 

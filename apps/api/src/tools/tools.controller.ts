@@ -1,0 +1,78 @@
+import { Controller, Inject } from '@nestjs/common';
+import type { Answer } from '@economizer/contracts/api/route';
+import { listTools, releaseTool, restoreTool } from '@economizer/contracts/api/tools';
+import { modeSchema } from '@economizer/contracts/names';
+import type { ToolChoice } from '@economizer/contracts/tools';
+import { Learned } from '@economizer/platform/learning/learned';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Streams } from '@economizer/platform/streams/streams';
+import { knownAgents } from '@economizer/tools/agents/known';
+import { toolStats } from '@economizer/tools/learner';
+import { reportScopes } from '@economizer/tools/report';
+import { covers, sameTool } from '@economizer/tools/protection';
+import type { ToolState } from '@economizer/tools/state';
+import { Problem } from '../http/problem';
+import { type Call, Called, Serves } from '../http/serves';
+import { Policies } from '../policy/policies';
+import { Sections } from '../policy/sections';
+
+@Controller()
+export class ToolsController {
+  constructor(
+    @Inject(Learned) private readonly learned: Learned,
+    @Inject(Sections) private readonly sections: Sections,
+    @Inject(Policies) private readonly policies: Policies,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Organisation) private readonly organisation: Organisation,
+  ) {}
+
+  @Serves(listTools)
+  async list(@Called() { query: { repo, agent, mode } }: Call<typeof listTools>): Promise<Answer<typeof listTools>> {
+    const scopes = reportScopes(await this.stateOf(repo), this.organisation.settingsFor(repo).tools)
+      .filter((scope) => scope.agent === (agent ?? scope.agent) && scope.mode === (mode ?? scope.mode))
+      .map((scope) => ({ ...scope, lever: this.policies.of({ repo, agent: scope.agent, mode: scope.mode }).levers.tools }));
+    return { repo, scopes };
+  }
+
+  @Serves(restoreTool)
+  async restore(@Called() { body: { repo, tool, agent } }: Call<typeof restoreTool>): Promise<Answer<typeof restoreTool>> {
+    const { scopes } = await this.stateOf(repo);
+    // Before a repository's first task, the organisation's rates may mask tools that it has not seen.
+    const pooled = (agent === undefined ? knownAgents : [agent]).flatMap((each) =>
+      modeSchema.options.map((mode) => ({ agent: each, names: this.policies.of({ repo, agent: each, mode }).maskedTools })),
+    );
+    const known = scopes.map((scope) => ({ agent: scope.agent, names: scope.tools.map(({ name }) => name) }));
+    const name = [...known, ...pooled]
+      .filter((each) => each.agent === (agent ?? each.agent))
+      .flatMap((each) => each.names.filter((other) => sameTool(each.agent, tool, other)))
+      .at(0);
+    if (name === undefined) {
+      throw new Problem(404, `${repo} has no tool ${tool}. \`economizer tools --repo ${repo}\` lists them.`);
+    }
+    return this.decide(repo, 'tool-restored', { tool: name, agent });
+  }
+
+  @Serves(releaseTool)
+  async release(@Called() { body: { repo, ...choice } }: Call<typeof releaseTool>): Promise<Answer<typeof releaseTool>> {
+    const { restored } = await this.stateOf(repo);
+    const earlier = restored.find((each) => covers(choice, each));
+    if (!earlier) {
+      const forAll = restored.some((each) => covers(each, choice));
+      throw new Problem(409, forAll ? `${choice.tool} is restored for every agent. Release it without naming one.` : `${choice.tool} is not restored in ${repo}.`);
+    }
+    return this.decide(repo, 'tool-released', { ...choice, tool: earlier.tool });
+  }
+
+  /** The audit log says who decided. The event names no actor, so that erasing one masks no restored tool. */
+  private async decide(repo: string, type: 'tool-restored' | 'tool-released', choice: ToolChoice): Promise<Answer<typeof restoreTool>> {
+    const head = await this.streams.append(repo, [{ event: { type, ...choice } }]);
+    if ((await this.sections.learned(repo, head)) < head) {
+      throw new Problem(503, 'The decision is recorded, and takes effect once the learners have caught up.');
+    }
+    return { tool: choice.tool, head };
+  }
+
+  private async stateOf(repo: string): Promise<ToolState> {
+    return (await this.learned.state(toolStats, repo)) ?? toolStats.initial();
+  }
+}
