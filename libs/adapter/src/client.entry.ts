@@ -41,7 +41,7 @@ export interface Session {
   close(ending?: Ending): Promise<Shortfall>;
 }
 
-/** Never rejects because of the service. Undefined under `ECONOMIZER_DISABLE`, or where the adapter cannot work. */
+/** Opens a conversation and begins its first task. It never rejects because of the service. Undefined where it is disabled. */
 export async function openSession(options: SessionOptions): Promise<Session | undefined> {
   const { tools = [], task, resume, mode = 'headless', cwd = process.cwd(), levers = [], env = process.env } = options;
   const agent = options.agent.trim().toLowerCase();
@@ -58,10 +58,13 @@ export async function openSession(options: SessionOptions): Promise<Session | un
   const outbox = new Outbox(setup.service);
   const conversation = new Conversation(id, setup, outbox, { since: Date.now(), mayStop: true });
   const { maskedTools } = conversation.plan;
+  const offered = tools.filter((tool) => !maskedTools.includes(tool));
   conversation.applied({ maskedTools });
+  conversation.beginTask();
+  if (offered.length > 0) conversation.record({ type: 'catalog', tools: offered.map((name) => ({ name })) });
   return {
     conversation,
-    tools: tools.filter((tool) => !maskedTools.includes(tool)),
+    tools: offered,
     async close(ending) {
       conversation.close(ending);
       return outbox.flush(setup.service.options.flushMs).finally(() => outbox.close());

@@ -44,8 +44,10 @@ export class Recording {
   /** What is new since the last call. Events that come after the end repeat it, and so correct the task. */
   takePart(holdsEnd: boolean): TracePart | undefined {
     const ending = holdsEnd ? undefined : this.ending;
-    const isEndDue = ending !== undefined && !this.isEndSent && this.from > 0;
-    if (this.events.length === 0 && !isEndDue) return undefined;
+    const isEndDue = ending !== undefined && !this.isEndSent;
+    // A header is sent once it is final, which is when the model has been told its skills and has answered.
+    const isBare = this.from === 0 && this.events.every(({ type }) => type === 'catalog');
+    if (isBare || (this.events.length === 0 && !isEndDue)) return undefined;
     const part: TracePart = { task: this.header, capture: this.capture, from: this.from, events: this.events };
     if (ending) {
       part.end = { at: ending.at, reason: this.wasStopped ? 'stopped' : (ending.reason ?? 'completed') };

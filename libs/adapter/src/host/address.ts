@@ -26,6 +26,12 @@ export function socketFolder(env: NodeJS.ProcessEnv): string {
   return folder;
 }
 
+/** The background host does not share its caller's working folder. */
+export function portableEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const home = env.ECONOMIZER_HOME;
+  return !home?.trim() || home.startsWith('/') ? env : { ...env, ECONOMIZER_HOME: `${process.cwd()}/${home}` };
+}
+
 /** One background host serves all installed hooks that share a home and a copy of Economizer. */
 export function daemonSocket(env: NodeJS.ProcessEnv): string {
   return `${socketFolder(env)}/${shortHash([env.ECONOMIZER_HOME, env.HOME, __dirname].join('\0'))}.sock`;

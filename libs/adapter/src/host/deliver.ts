@@ -1,5 +1,5 @@
 import { isDisabled } from '../disabled';
-import { daemonSocket, runSocket } from './address';
+import { daemonSocket, portableEnv, runSocket } from './address';
 import { type Message, relay } from './relay';
 import { spawnDaemon } from './spawn-daemon';
 
@@ -10,7 +10,8 @@ const pollMs = 10;
  * Takes a hook's message to the host inside `run`, or else to the background host, which it starts if need be. It
  * never throws: where there is no host, the answer is empty.
  */
-export async function deliver(message: Required<Message>): Promise<string> {
+export async function deliver(sent: Required<Message>): Promise<string> {
+  const message = { ...sent, env: portableEnv(sent.env) };
   const { agent, env } = message;
   if (isDisabled(env)) return '';
   try {

@@ -5,7 +5,7 @@ import type { Answer, Message } from './messages';
 declare const hookArguments: string[];
 
 interface Engine {
-  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<unknown> };
+  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string | undefined): Promise<unknown> };
   http: { fetch(url: string, init: { method: string; body: string; socketPath: string }): Promise<{ text: string }> };
   process: { run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }> };
   clock: { after(ms: number, then: () => void): { cancel(): void } };
@@ -28,7 +28,10 @@ type On = (event: string, hook: ($: Engine, event: Event, next: (event: Event) =
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
 const patienceMs = { start: 8_000, other: 1_000 };
 
+/** The host inside `run`, if that started this agent; else the background host, once it has answered. */
+let runSocket: Promise<string | undefined> | undefined;
 let socket: string | undefined;
+let lifetime: string | undefined;
 let conversation: string | undefined;
 let deferred: string[] = [];
 /** The hook that follows a step does not say which of its calls failed. */
@@ -44,12 +47,19 @@ function post($: Engine, socketPath: string, event: string, payload: string, ms:
   });
 }
 
+async function apply($: Engine, plan: NonNullable<Answer['plan']>): Promise<void> {
+  deferred = plan.deferred;
+  if (plan.cacheLifetime === lifetime) return;
+  lifetime = plan.cacheLifetime;
+  await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', lifetime);
+}
+
 /** With `opens`, it goes by way of the command hook if need be, which starts a host and says where that listens. */
 async function ask($: Engine, event: string, message: Message, opens = false): Promise<Answer> {
   const payload = JSON.stringify({ session_id: conversation, ...message });
   const ms = opens ? patienceMs.start : patienceMs.other;
   try {
-    const own = /^claude-code (.+)/s.exec((await $.env.get('ECONOMIZER_HOST')) ?? '')?.[1];
+    const own = await (runSocket ??= $.env.get('ECONOMIZER_HOST').then((host) => /^claude-code (.+)/s.exec(host ?? '')?.[1]));
     const known = own ?? socket;
     let text = known ? await post($, known, event, payload, ms).catch(() => '') : '';
     // A host that does not know the conversation answers nothing. Only the command hook can send it our environment.
@@ -57,8 +67,7 @@ async function ask($: Engine, event: string, message: Message, opens = false): P
     const answer = JSON.parse(text || '{}') as Answer;
     socket = answer.socket ?? (text ? socket : undefined);
     if (answer.tell) $.ui.toast(answer.tell);
-    if (answer.cacheLifetime) await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', answer.cacheLifetime);
-    if (answer.deferred) deferred = answer.deferred;
+    if (answer.plan) await apply($, answer.plan);
     return answer;
   } catch {
     return {};
@@ -75,6 +84,8 @@ function withAnswer(result: Result, { note, stop }: Answer): object {
 
 export function register(on: On): void {
   on('classic.SessionStart', async ($, event, next) => {
+    // Left in place, the last conversation's lifetime would pass for the user's own setting.
+    if (conversation !== event.session_id) await apply($, { deferred: [] });
     conversation = event.session_id;
     return withAnswer(await next(event), await ask($, 'SessionStart', event, true));
   });

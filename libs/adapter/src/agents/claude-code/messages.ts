@@ -10,7 +10,6 @@ export interface Message {
 export interface Answer extends Reaction {
   /** Where the background host listens. */
   socket?: string;
-  /** Tools to offer by name only. */
-  deferred?: string[];
-  cacheLifetime?: CacheLifetime;
+  /** What launch flags have not applied. `deferred` are the tools to offer by name only. */
+  plan?: { deferred: string[]; cacheLifetime?: CacheLifetime };
 }

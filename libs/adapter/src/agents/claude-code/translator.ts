@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { knownTool } from '@economizer/tools/agents/known';
 import { contentOf, type Fields, list, name, text } from '@economizer/traces/fields';
 import { claudeCall } from '@economizer/traces/readers/claude-call';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
@@ -12,8 +13,8 @@ import type { Answer } from './messages';
 import { meteredLifetime, openLevers } from './settings';
 import { transcriptOf } from './transcripts';
 
-/** Without it, a tool that is offered by name could never be loaded. */
-const toolSearch = 'ToolSearch';
+/** The plugin masks by deferring. That needs the tool search, and would leave in the listings of skills and agents. */
+const cannotDefer = (tool: string): boolean => tool === 'ToolSearch' || knownTool('claude-code', tool).listing !== undefined;
 
 function subagentFiles(main: string): string[] {
   const folder = join(main.replace(/\.jsonl$/, ''), 'subagents');
@@ -60,10 +61,10 @@ export class ClaudeTranslator implements Translator {
       isNew: payload.source === 'startup' || payload.source === 'clear',
       // Effort can be set only at launch, where it leaves the person free to change it.
       levers: host.has(id) ? [] : ['concise', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
-      keeps: (tool) => tool === toolSearch,
+      keeps: cannotDefer,
     });
     const socket = host.launched ? undefined : daemonSocket(process.env);
-    if (!conversation) return { socket, deferred: [] };
+    if (!conversation) return { socket };
 
     const isFirstWord = !this.transcripts.has(conversation);
     this.transcripts.set(conversation, text(payload.transcript_path));
@@ -79,7 +80,7 @@ export class ClaudeTranslator implements Translator {
   private inPlugin(conversation: Conversation, isFirstWord: boolean): Answer {
     const { maskedTools, cacheLifetime: set } = conversation.plan;
     if (isFirstWord) conversation.applied({ maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } });
-    return { deferred: maskedTools, cacheLifetime: set };
+    return { plan: { deferred: maskedTools, cacheLifetime: set } };
   }
 
   private stepped(conversation: Conversation, payload: Fields): Answer {

@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { scratchFolder } from '../../../../test/harness/scratch';
+import { until } from '../../../../test/harness/until';
+import { Service } from '../service/service';
+import { Outbox } from './outbox';
+
+type Answer = (response: ServerResponse, repo: string) => unknown;
+let answer: Answer;
+let stored: string[];
+const store: Answer = (response, repo) => (stored.push(repo), response.end('{"status":"stored"}'));
+const server = createServer(async (request, response) => answer(response, ((await json(request)) as any).repo));
+beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
+beforeEach(() => void (stored = []));
+const opened: Outbox[] = [];
+afterEach(() => Promise.all(opened.splice(0).map((outbox) => outbox.close())));
+afterAll(() => void server.close().closeAllConnections());
+
+function outboxIn(home: string, env = {}) {
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  opened.push(new Outbox(new Service({ ECONOMIZER_HOME: home, ECONOMIZER_URL: url, ...env })));
+  return opened.at(-1)!;
+}
+const batch = (repo: string) => ({ v: 1 as const, repo, parts: [] });
+
+it.each<[string, Answer]>([
+  ['no answer', (response) => response.destroy()],
+  ['a 200 that is no receipt', (response) => response.end('{"ok":true}')],
+  ["a proxy's 403 page", (response) => response.writeHead(403).end('<html>')],
+  ['an expired token', (response) => response.writeHead(401).end('{"status":401,"detail":"Expired."}')],
+  ['a busy service', (response) => response.writeHead(429).end()],
+])('keeps a batch after %s, for a later process to send', async (_, fault) => {
+  const home = scratchFolder();
+  const first = outboxIn(home);
+  let tries = 0;
+  answer = (response, repo) => (tries++, fault(response, repo));
+  first.add(batch('a'));
+  await until('it has tried again', () => tries > 1);
+  expect(await first.flush(0)).toMatchObject({ spooled: 1, refused: 0 });
+  await first.close();
+  const [{ name }] = await first.spool.list();
+  expect(statSync(join(first.spool.folder, name)).mode & 0o777).toBe(0o600);
+
+  answer = store;
+  expect(await outboxIn(home).flush(30_000)).toMatchObject({ spooled: 0 });
+  expect(stored).toContain('a');
+});
+
+it('lets no refused or failing batch hold up the others', async () => {
+  const outbox = outboxIn(scratchFolder());
+  answer = (response, repo) => {
+    if (repo === 'refused') return response.writeHead(400).end('{"status":400,"detail":"parts: too few"}');
+    return repo === 'failing' ? response.writeHead(500).end() : store(response, repo);
+  };
+  for (const repo of ['refused', 'failing', 'good']) outbox.add(batch(repo));
+  await until('only the failing one is left', async () => stored.length > 0 && (await outbox.spool.list()).length === 1);
+  expect(await outbox.flush(0)).toMatchObject({ spooled: 1, refused: 1 });
+  expect(await outbox.spool.takeLosses()).toEqual({ dropped: 0, refusal: 'parts: too few' });
+});
+
+it('drops its oldest batches when full, and counts them', async () => {
+  const outbox = outboxIn(scratchFolder(), { ECONOMIZER_SPOOL_MB: '0.012' });
+  answer = (response) => response.destroy();
+  for (const repo of 'abcde') outbox.add(batch(repo));
+  expect(await outbox.flush(0)).toMatchObject({ spooled: 3, dropped: 2 });
+  answer = store;
+  await outbox.flush(30_000);
+  expect(stored.sort()).toEqual(['c', 'd', 'e']);
+  expect((await outbox.spool.takeLosses()).dropped).toBe(2);
+});
+
+it('loses nothing among parallel senders, and sends no half-written file', async () => {
+  const home = scratchFolder();
+  const outboxes = [outboxIn(home), outboxIn(home), outboxIn(home)];
+  answer = store;
+  await outboxes[0].spool.add(JSON.stringify(batch('first')));
+  writeFileSync(join(outboxes[0].spool.folder, '000000000000001-000000000-00000000-9.json.tmp'), '{"repo":"cut');
+  const repos = Array.from({ length: 30 }, (_, at) => `r${at}`);
+  repos.forEach((repo, at) => outboxes[at % 3].add(batch(repo)));
+  await Promise.all(outboxes.map((outbox) => outbox.flush(30_000)));
+  expect(new Set(stored)).toEqual(new Set(['first', ...repos]));
+  expect(readdirSync(outboxes[0].spool.folder)).toEqual([]);
+});
+
+it('sends from memory what the disk will not take', async () => {
+  const blocked = join(scratchFolder(), 'file');
+  writeFileSync(blocked, '');
+  const outbox = outboxIn(blocked);
+  answer = store;
+  outbox.add(batch('a'));
+  expect(await outbox.flush(30_000)).toMatchObject({ spooled: 0, unsaved: 0 });
+  expect(stored).toEqual(['a']);
+});
