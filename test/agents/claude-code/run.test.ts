@@ -1,6 +1,109 @@
-import { behavesAsAnAgent } from '../suite/behaviours';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openSession, type Plan } from '@economizer/adapter/client.entry';
+import { startTrial } from '@economizer/contracts/api/trials';
+import { until } from '../../harness/until';
+import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
+import { eventsOf, usageOf } from '../suite/stage';
+import type { World } from '../suite/world';
 import { claude } from './driver';
 
+/** Draws conversations until one has the wanted plan, and gives the flags that make Claude Code's that one. */
+function drawn(world: World, isWanted: (plan: Plan) => boolean) {
+  return until('the wanted arm is drawn', async () => {
+    const session = (await openSession({ agent: 'claude-code', levers: ['effort'], cwd: world.folder, env: world.env }))!;
+    await session.close();
+    return isWanted(session.conversation.plan) && ['--session-id', session.conversation.id];
+  }) as Promise<string[]>;
+}
+
 describe('Claude Code through run', () => {
-  behavesAsAnAgent(claude);
+  const stage = behavesAsAnAgent(claude);
+
+  it("keeps the user's settings, hooks and deny rules, and a tool that a piped task names; counts subagents", async () => {
+    const world = await stage.world();
+    expect((await stage.teach(world)).maskedTools).toEqual(expect.arrayContaining(['Agent', 'Workflow']));
+    const marker = join(world.top, 'hook-ran');
+    const hooks = { PostToolBatch: [{ hooks: [{ type: 'command', command: `touch ${marker}` }] }] };
+    mkdirSync(join(world.home, '.claude'));
+    writeFileSync(join(world.home, '.claude/settings.json'), JSON.stringify({ hooks, permissions: { deny: ['Bash(touch *)'] } }));
+    const delegate = { name: 'Agent', input: { description: 'Look', prompt: 'Look around.', run_in_background: false } };
+    world.play([{ calls: [delegate] }, { calls: [claude.shell(failing)] }, { text: 'Seen.' }, { calls: [claude.shell('touch denied')] }]);
+    const { code } = await world.run(['-p', '--allowedTools', 'Bash', '--disallowedTools', 'Write'], { input: 'Ask an Agent.' });
+
+    const [first] = world.requests();
+    expect([code, existsSync(marker), existsSync(join(world.folder, 'denied'))]).toEqual([0, true, false]);
+    expect(first.text).toContain('Ask an Agent.');
+    expect(['Agent', 'Workflow', 'Write'].filter((tool) => first.tools.includes(tool))).toEqual(['Agent']);
+    const [task] = world.line.tasks();
+    expect(usageOf(task)).toEqual(world.billed());
+    expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
+    expect(task.task.assignment!.applied.maskedTools).not.toContain('Agent');
+  });
+
+  it('sets the cache lifetime that long pauses have taught, unless the user has set one', async () => {
+    const world = await stage.world();
+    expect((await stage.teach(world, 'headless', 10 * 60_000)).cacheLifetime).toBe('1h');
+    await world.run(claude.headless('Wait for the build.'));
+    await world.run(claude.headless('Wait for the build.'), { env: { CLAUDE_CODE_PROMPT_CACHE_TTL: '5m' } });
+
+    expect(world.requests().map(({ body }) => body.system.at(-1).cache_control.ttl ?? '5m')).toEqual(['1h', '5m']);
+    expect(world.line.tasks().map(({ task }) => task.assignment!.applied.cacheLifetime)).toEqual([{ set: '1h', otherwise: '5m' }, undefined]);
+  });
+
+  it('applies the effort and concise trials where they are drawn', async () => {
+    const world = await stage.world();
+    for (const [lever, value] of [['effort', 'low'], ['concise', 'Say little.']]) {
+      await stage.service.api.call(startTrial, { body: { lever, value, repos: world.repo } });
+    }
+    for (const levers of [2, 0]) {
+      await until('the trials are served', async () => (await stage.policy(world)).trials.length === 2);
+      await world.run([...claude.headless('Mend it.'), ...(await drawn(world, ({ trials }) => trials.length === levers))]);
+    }
+
+    expect(world.requests().map(({ body, text }) => [body.output_config.effort, text.includes('Say little.')])).toEqual([
+      ['low', true],
+      ['medium', false],
+    ]);
+    const arms = world.line.tasks().map(({ task }) => task.assignment!.trials.map(({ arm, probability }) => `${arm} ${probability}`));
+    expect(arms).toEqual([['on 0.5', 'on 0.5'], ['off 0.5', 'off 0.5']]);
+  });
+
+  it("gives a control the agent's defaults, and only records what the guard would have done", async () => {
+    const world = await stage.world();
+    const { skills } = await stage.teach(world);
+    await stage.set('ledger.controlShare', 0.5, world.repo);
+    const flags = await drawn(world, (plan) => plan.skills.length === 0);
+    world.play(Array(6).fill({ calls: [claude.shell(failing)] }));
+    await world.run([...claude.headless('Mend it.'), ...flags]);
+
+    const last = world.requests().at(-1)!;
+    expect([last.tools.includes('Workflow'), timesIn(last.text, skills[0].text), timesIn(last.text, redirectText)]).toEqual([true, 0, 0]);
+    const [task] = world.line.tasks();
+    expect(task.task.assignment).toMatchObject({ arm: 'control', probability: 0.5, applied: { skills: [], maskedTools: [] } });
+    expect(eventsOf(task, 'intervention')).toMatchObject([{ action: 'redirect', applied: false }]);
+  });
+
+  it('tells its skills again after a compaction', async () => {
+    const world = await stage.world();
+    const { skills } = await stage.teach(world);
+    await world.run(claude.headless('Mend the parser.'));
+    await world.run(claude.resume('/compact'));
+    world.play();
+    await world.run(claude.resume('Go on.'));
+
+    const [{ text }] = world.requests();
+    expect([timesIn(text, 'Mend the parser.'), timesIn(text, skills[0].text)]).toEqual([0, 1]);
+  });
+
+  it('under --bare, where no plugin loads, is traced from its transcript and claims no skill', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    world.play([{ calls: [claude.shell('true')] }]);
+    await world.run([...claude.headless('Mend it.'), '--bare']);
+
+    const [task] = world.line.tasks();
+    expect(usageOf(task)).toEqual(world.billed());
+    expect(task.task.assignment!.applied.skills).toEqual([]);
+  });
 });

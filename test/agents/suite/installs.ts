@@ -22,11 +22,12 @@ export function behavesWhenInstalled(driver: Driver, stage: ReturnType<typeof us
     expect({ code, requests: requests.length }).toEqual({ code: 0, requests: 13 });
     expect(timesIn(requests[0].text, policy.skills[0].text)).toBe(1);
     expect(timesIn(requests[12].text, redirectText)).toBe(1);
-    if (masks) expect(requests[0].tools.filter((tool) => policy.maskedTools.includes(tool))).toEqual([]);
 
     const task = await until('the trace arrives', () => world.line.tasks().find((each) => each.end && eventsOf(each, 'request').length >= 13));
     expect(usageOf(task)).toEqual(world.billed());
-    expect(task.task.assignment!.applied.maskedTools.length > 0).toBe(masks);
+    const { maskedTools } = task.task.assignment!.applied;
+    expect(maskedTools.length > 0).toBe(masks);
+    expect(requests[0].tools.filter((tool) => maskedTools.includes(tool))).toEqual([]);
     expect(eventsOf(task, 'call').map(({ status }) => status)).toEqual(Array(12).fill('failed'));
     expect(eventsOf(task, 'intervention')).toMatchObject([
       { action: 'redirect', applied: true },

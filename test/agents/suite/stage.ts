@@ -11,23 +11,27 @@ import type { Driver } from './driver';
 import { newWorld, type World } from './world';
 
 /** A task that tries a test runner which is not there, and then one that is. It uses only core tools. */
-function lesson(agent: string, mode: Mode, at: number): TracePart {
-  const request = { type: 'request', model: 'scripted', usage: { ...noUsage, input: 1000, output: 50 } } as const;
+function lesson(agent: string, mode: Mode, at: number, pauseMs: number): TracePart {
+  const startedAt = Date.now() - (6 - at) * 3 * pauseMs;
+  // After each pause the whole prompt is written to the cache again.
+  const usage = (turn: number) => ({ ...noUsage, input: 10, cacheWrite: 50_000 + 500 * turn, output: 50 });
+  const request = (turn: number) =>
+    ({ type: 'request', model: 'claude-sonnet-4-5', usage: usage(turn), ...(pauseMs && { at: startedAt + turn * pauseMs }) }) as const;
   const call = { type: 'call', tool: 'shell', kind: 'shell', status: 'ok', outputChars: 40 } as const;
   const missing = { status: 'failed', exitCode: 127, excerpt: 'bash: line 1: pytest: command not found' } as const;
   return {
-    task: { agent, conversation: randomUUID(), prompt: 0, mode, source: 'live', startedAt: Date.now() },
+    task: { agent, conversation: randomUUID(), prompt: 0, mode, source: 'live', startedAt },
     capture: 'live',
     from: 0,
     events: [
-      request,
+      request(0),
       { ...call, ...missing, command: `pytest tests/test_${at}.py` },
-      request,
+      request(1),
       { ...call, tool: 'edit', kind: 'edit', paths: [`src/part_${at}.py`] },
       { ...call, exitCode: 0, command: `python3 -m unittest tests/test_${at}.py` },
-      request,
+      request(2),
     ],
-    end: { reason: 'completed', at: Date.now() },
+    end: { reason: 'completed', at: startedAt + 2 * pauseMs },
     success: true,
   };
 }
@@ -50,16 +54,16 @@ export function useStage(driver: Driver, kind: 'embedded' | 'cluster' = 'embedde
       return world;
     },
 
-    async policy({ repo }: World, mode: Mode = 'headless'): Promise<Policy> {
+    async policy({ repo, driver }: World, mode: Mode = 'headless'): Promise<Policy> {
       const { url, token } = stage.service;
       const answer = await fetch(`${url}/v1/policy?repo=${repo}&agent=${driver.agent}&mode=${mode}`, { headers: { authorization: `Bearer ${token}` } });
       return answer.json() as Promise<Policy>;
     },
 
     /** Sends the service a history from which it learns a skill, a mask and a turn budget. */
-    async teach(world: World, mode: Mode = 'headless'): Promise<Policy> {
+    async teach(world: World, mode: Mode = 'headless', pauseMs = 0): Promise<Policy> {
       const { api } = stage.service;
-      const parts = Array.from({ length: 6 }, (_, at) => lesson(driver.agent, mode, at));
+      const parts = Array.from({ length: 6 }, (_, at) => lesson(world.driver.agent, mode, at, pauseMs));
       const { head } = await api.call(sendEvents, { body: { v: 1, repo: world.repo, parts } });
       await until('the history is learned', async () => (await api.call(learningProgress, { query: { repo: world.repo, until: head } })).learned >= head);
       return stage.policy(world, mode);

@@ -13,7 +13,7 @@ export type Change =
   /** Lines added to the end of the user's text file. */
   | { file: string; append: string };
 
-/** A change that was made, with what it takes to undo it. It holds none of the user's settings. */
+/** A change that was made, with what it takes to undo it. */
 export interface Done {
   change: Change;
   /** The file, and the folders above it, that did not exist before; innermost first. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { connect, credsAuthenticator, headers, type NatsConnection } from 'nats';
+import { natsAddressOf } from '@economizer/contracts/nats-address';
 import { receiptHeader, subjects } from '@economizer/contracts/subjects';
 import { isReceipt, judgeTimeoutMs, receiptTimeoutMs, type Transport } from './transport';
 
@@ -16,13 +17,9 @@ const connectTimeoutMs = 3_000;
 async function open(access: NatsAccess): Promise<{ nats: NatsConnection; actor: string }> {
   const actor = await access.actor();
   if (!actor) throw new Error('the service has not said which actor this token belongs to');
-  const servers = access.urls.split(',').map((url) => new URL(url.includes('://') ? url.trim() : `nats://${url.trim()}`));
-  const [user, pass] = [servers[0]?.username, servers[0]?.password].map((part) => decodeURIComponent(part ?? ''));
   const nats = await connect({
-    servers: servers.map(({ host }) => host),
-    ...(user && (pass ? { user, pass } : { token: user })),
+    ...natsAddressOf(access.urls),
     ...(access.credentialsFile && { authenticator: credsAuthenticator(readFileSync(access.credentialsFile)) }),
-    ...(servers[0]?.protocol === 'tls:' && { tls: {} }),
     // The one subject tree that an adapter may listen to.
     inboxPrefix: subjects.receipt(actor, 'inbox'),
     timeout: connectTimeoutMs,

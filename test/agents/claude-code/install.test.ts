@@ -1,0 +1,87 @@
+import { readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { until } from '../../harness/until';
+import { failing, redirectText, timesIn } from '../suite/behaviours';
+import { behavesWhenInstalled } from '../suite/installs';
+import { eventsOf, usageOf, useStage } from '../suite/stage';
+import { inTerminal } from '../suite/terminal';
+import { filesBelow } from '../suite/world';
+import { claude } from './driver';
+
+describe('Claude Code through install', () => {
+  const stage = useStage(claude);
+  behavesWhenInstalled(claude, stage, { masks: true });
+
+  it('in a terminal, gets its skill and mask, is redirected, and then tells the person instead of stopping', async () => {
+    const world = await stage.world();
+    const policy = await stage.teach(world, 'interactive');
+    await world.economizer('install', 'claude-code', '--here');
+    const welcomed = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ['dummy'], rejected: [] },
+      projects: { [realpathSync(world.folder)]: { hasTrustDialogAccepted: true } },
+    };
+    writeFileSync(join(world.home, '.claude.json'), JSON.stringify(welcomed));
+    let heard: () => void;
+    const hasHeard = new Promise<void>((resolve) => (heard = resolve));
+    const loop = Array(11).fill({ calls: [claude.shell(failing)] });
+    world.play([...loop, () => hasHeard.then(() => ({ text: 'I give up.' })), { text: 'The lexer is fine.' }]);
+
+    const terminal = inTerminal(world, ['claude', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash']);
+    try {
+      await terminal.shows('accept edits');
+      await terminal.submit('Mend the parser.');
+      await terminal.shows('the agent seems stuck');
+      heard!();
+      await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
+      await terminal.submit('Now the lexer.');
+      await terminal.shows('The lexer is fine.');
+      await terminal.submit('/exit');
+      expect(await terminal.exited()).toBe(0);
+    } finally {
+      await terminal.stop();
+    }
+
+    const requests = world.requests().filter(({ text }) => !text.includes('SUGGESTION MODE'));
+    const last = requests.at(-1)!;
+    expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
+    expect(['Workflow', 'AskUserQuestion', 'Agent'].filter((tool) => last.tools.includes(tool))).toEqual(['AskUserQuestion', 'Agent']);
+    const [first, second] = (await until('both tasks arrive', () => world.line.tasks()[1]?.end && world.line.tasks()))!;
+    expect([first, second]).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
+    expect(eventsOf(first, 'intervention')).toMatchObject([{ action: 'redirect', applied: true }, { action: 'notify', applied: true }]);
+    expect(usageOf(second)).toEqual(last.billed);
+  });
+
+  it('with the launcher is traced once, and loses the tools that the plugin cannot defer', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    await world.economizer('install', 'claude-code', '--launcher');
+    const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
+    expect(await world.alone(claude.headless('Mend it.'), { env: { PATH } })).toMatchObject({ code: 0, stdout: 'Done.\n' });
+
+    const [{ tools, text }] = world.requests();
+    expect([tools.includes('Skill'), timesIn(text, 'Facts observed'), world.line.tasks().length]).toEqual([false, 1, 1]);
+  });
+
+  it('does nothing under ECONOMIZER_DISABLE, and tells a remote server nothing of a repository that it has not named', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    await world.economizer('install', 'claude-code');
+    await world.run(claude.headless('Mend it.'), { env: { ECONOMIZER_DISABLE: '1' } });
+    expect(world.line.exchanges).toEqual([]);
+    // Loopback still, but not by a name that counts as local.
+    await world.alone(claude.headless('Mend it.'), { env: { ECONOMIZER_URL: world.line.url.replace('127.0.0.1', '127.1') } });
+
+    expect(world.requests().map(({ text, tools }) => [text.includes('Facts observed'), tools.includes('Workflow')])).toEqual(Array(2).fill([false, true]));
+    expect(world.line.exchanges.map(({ path }) => path)).toEqual(['/v1/me']);
+  });
+
+  it('writes nothing on a dry run, and leaves nothing after uninstall', async () => {
+    const world = await stage.world();
+    expect((await world.economizer('install', 'claude', '--dry-run')).stdout).toContain('export {');
+    expect(filesBelow(world.home)).toEqual({});
+    await world.economizer('install', 'claude');
+    await world.economizer('uninstall', 'claude');
+    expect(readdirSync(world.home)).toEqual([]);
+  });
+});
