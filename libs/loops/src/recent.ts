@@ -28,21 +28,26 @@ function describe(step: Step): string {
   return clip(commands || [step.tool, ...(step.edited ?? [])].join(' '));
 }
 
+/** An editor that rejects a text is mended by the next one that it takes, and a command by that command passing. */
+function identityOf(step: Step, did: string): string {
+  if (step.invocations?.length) return did;
+  return step.kind === 'edit' ? '' : (step.fingerprint ?? did);
+}
+
 /** Adds the step to the window, and says whether it mended a failure there. */
 export function remember(recent: Action[], step: Step, window: number): boolean {
   const action: Action = { did: describe(step), ...(step.edited?.length && { edited: step.edited.slice(0, 3) }) };
   const sameTool = `${step.subagent ?? ''}\n${step.tool}`;
-  const sameCall = `${sameTool}\n${step.invocations?.length ? action.did : (step.fingerprint ?? action.did)}`;
+  const sameCall = `${sameTool}\n${identityOf(step, action.did)}`;
   const key = failureKey(step);
   if (key !== undefined) {
     action.error = clip(step.error ?? (step.exitCode ? `exit code ${step.exitCode}` : step.status));
-    // A harness refuses the form of a call, and an editor its text, so the next call that they accept mends that.
-    action.open = { key, retry: step.status === 'refused' || step.kind === 'edit' ? sameTool : sameCall };
+    // A harness refuses the form of a call, so any call that it lets through mends that.
+    action.open = { key, retry: step.status === 'refused' ? sameTool : sameCall };
   }
 
   const mends = ({ open }: Action): boolean =>
-    (open?.retry === sameCall && step.status === 'ok') ||
-    (open?.retry === sameTool && step.status !== 'refused' && (step.status === 'ok' || step.kind !== 'edit'));
+    open?.retry === sameTool ? step.status !== 'refused' : open?.retry === sameCall && step.status === 'ok';
   const mended = recent.filter(mends).map(({ open }) => open?.key);
   for (const earlier of recent) if (earlier.open && mended.includes(earlier.open.key)) delete earlier.open;
 

@@ -8,6 +8,8 @@ import { evidenceOf, redirectOf } from './wording';
 export interface Watch {
   tally: Tally;
   recent: Action[];
+  /** A step's number counts the requests of subagents, and a budget does not. */
+  turns: { all: number; ofSubagents: number };
   /** Times count calls. */
   redirectedAt?: number;
   ended?: true;
@@ -29,7 +31,7 @@ export interface Intervention {
 export type Signal = Intervention | { action: 'ask'; question: LoopQuestion };
 
 export function startWatch(): Watch {
-  return { tally: emptyTally(), recent: [] };
+  return { tally: emptyTally(), recent: [], turns: { all: 0, ofSubagents: 0 } };
 }
 
 /** The verdict takes effect at a later call. Where the judge cannot be reached, pass `unavailable`. */
@@ -43,7 +45,7 @@ export function watch(state: Watch, step: Step, guard: GuardPolicy): Signal | un
   const failedAgain = count(state.tally, step);
   if (remember(state.recent, step, guard.window) && state.asked) state.asked.mended = true;
 
-  const turns = step.turn + 1;
+  const turns = countTurn(state, step);
   const failures = failedAgain ? openFailures(state.recent) : [];
   // Only a call that itself fails again is evidence: an agent that has moved on is left alone.
   const repeats = failures.some((group) => group.length > 1 && group.at(-1) === state.recent.at(-1))
@@ -68,6 +70,14 @@ export function watch(state: Watch, step: Step, guard: GuardPolicy): Signal | un
   if (state.tally.calls < since + guard.backoffCalls * (looping ? 1 : 2 ** (times - 1))) return undefined;
   state.asked = { at: state.tally.calls };
   return { action: 'ask', question: questionOf(state, turns, guard) };
+}
+
+function countTurn({ turns }: Watch, step: Step): number {
+  if (step.turn >= turns.all) {
+    if (step.subagent !== undefined) turns.ofSubagents += step.turn + 1 - turns.all;
+    turns.all = step.turn + 1;
+  }
+  return turns.all - turns.ofSubagents;
 }
 
 function atBackstop(state: Watch, turns: number, ignoredRedirect: boolean, guard: GuardPolicy): boolean {

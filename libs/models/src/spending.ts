@@ -1,0 +1,51 @@
+import type { OwnPrice } from '@economizer/contracts/ledger';
+import type { Usage } from '@economizer/contracts/trace';
+import { costOf } from '@economizer/ledger/prices';
+import { noUsage, promptTokens } from '@economizer/ledger/usage';
+import type { Documents } from '@economizer/platform/ports';
+import type { Chat } from './client';
+
+const shelf = 'model-spending';
+
+/** Dollars per million tokens. A model with no known price counts as a dear one, so that the cap still binds. */
+const unknownPrice = { input: 15, output: 75 };
+
+/** English and code take about four; fewer keeps the estimate above the bill. */
+const bytesPerToken = 2;
+
+export function dollarsOf(model: string, usage: Usage, own: readonly OwnPrice[]): number {
+  const atMost = (promptTokens(usage) * unknownPrice.input + usage.output * unknownPrice.output) / 1e6;
+  return costOf({ model, usage }, { own }) ?? atMost;
+}
+
+/** The most that a chat is expected to be billed. */
+export function usageAtMost({ instructions, messages, maxOutputTokens }: Chat): Usage {
+  const bytes = messages.reduce((sum, { content }) => sum + Buffer.byteLength(content), Buffer.byteLength(instructions));
+  return { ...noUsage(), input: Math.ceil(bytes / bytesPerToken), output: maxOutputTokens };
+}
+
+/**
+ * A day's spending, shared by all replicas. A call reserves its worst case first and settles afterwards, so calls that run
+ * at once cannot pass the cap together, and a replica that dies in between errs on the safe side.
+ */
+export class Spending {
+  constructor(
+    private readonly documents: Documents,
+    private readonly dailyUsd: number,
+  ) {}
+
+  /** Gives the way to settle, or undefined where the day's cap leaves no room. */
+  async reserve(usd: number, at: number): Promise<((spentUsd: number) => Promise<unknown>) | undefined> {
+    const day = new Date(at).toISOString().slice(0, 10);
+    if (!(await this.add(day, usd, this.dailyUsd))) return undefined;
+    return (spentUsd) => this.add(day, spentUsd - usd, Infinity);
+  }
+
+  private async add(day: string, usd: number, cap: number): Promise<boolean> {
+    for (;;) {
+      const { revision = 0, value = 0 } = (await this.documents.get<number>(shelf, day)) ?? {};
+      if (value + usd > cap) return false;
+      if (await this.documents.put(shelf, { key: day, revision: revision + 1, value: value + usd })) return true;
+    }
+  }
+}
