@@ -1,31 +1,27 @@
 import type { Step } from '@economizer/contracts/digest';
 import type { CallEvent } from '@economizer/contracts/trace';
+import { captureCall, type RawCall } from '@economizer/traces/capture/call';
+import { Workspace } from '@economizer/traces/capture/workspace';
 import { stepOf } from '@economizer/traces/digest/step';
 
-const call = (fields: Pick<CallEvent, 'tool' | 'kind'> & Partial<CallEvent>): CallEvent => ({
-  type: 'call',
-  status: 'ok',
-  outputChars: 0,
-  ...fields,
-});
+const workspace = new Workspace('/repo');
 
-/** With an `excerpt`, the command printed a failure and still exited 0. */
-export const passes = (command: string, excerpt?: string) =>
-  call({ tool: 'Bash', kind: 'shell', command, excerpt, exitCode: 0, fingerprint: command });
+/** Scripted calls take the same way as an agent's: capture, redaction and classifying. */
+export const call = (raw: RawCall) => captureCall(raw, workspace);
 
-export const fails = (command: string, excerpt?: string): CallEvent => ({
-  ...passes(command, excerpt),
-  status: 'failed',
-  exitCode: 1,
-});
+export const passes = (command: string, output = '') => call({ tool: 'Bash', input: { command }, output, exitCode: 0 });
 
-export const refused = (excerpt: string) => call({ tool: 'Bash', kind: 'shell', status: 'refused', excerpt });
+export const fails = (command: string, output = '', exitCode = 1) =>
+  call({ tool: 'Bash', input: { command }, output, exitCode });
 
-export const read = (path: string) => call({ tool: 'Read', kind: 'read', paths: [path], fingerprint: path });
+export const refused = (output: string, command?: string) =>
+  call({ tool: 'Bash', input: { command }, output, status: 'refused' });
+
+export const read = (path: string) => call({ tool: 'Read', input: { file_path: path }, output: 'text' });
 
 /** Edits with the same `text` have equal arguments. */
 export const edit = (path: string, text: string | number = '') =>
-  call({ tool: 'Edit', kind: 'edit', paths: [path], fingerprint: `${path} ${text}` });
+  call({ tool: 'Edit', input: { file_path: path, new_string: text }, output: 'Edited.' });
 
 export function rounds(times: number, round: (index: number) => CallEvent[]): CallEvent[] {
   return Array.from({ length: times }, (_, index) => round(index)).flat();
