@@ -80,12 +80,12 @@ describe("the paper's backstop, at 2.5 budgets", () => {
   const repeated = (times: number) => Array(times).fill(test);
 
   it('stops at turn 25 of a budget of 10, and not at turn 24', () => {
-    expect(stops(strained(4, repeated(6)))).toEqual(['stop 25']);
-    expect(stops(strained(4, repeated(6), 24))).toEqual([]);
+    expect(stops(strained(4, [...others(3), ...repeated(3)]))).toEqual(['stop 25']);
+    expect(stops(strained(4, [...others(3), ...repeated(3)], 24))).toEqual([]);
   });
 
   it('needs 4 edits of one file, 6 errors and a fifth of them repeats, together', () => {
-    expect(stops(strained(3, repeated(6)))).toEqual([]);
+    expect(stops(strained(3, [...others(3), ...repeated(3)]))).toEqual([]);
     expect(stops(strained(4, [...others(3), ...repeated(2)]))).toEqual([]);
     expect(stops(strained(4, [...others(7), ...repeated(3)]))).toEqual(['stop 25']);
     expect(stops(strained(4, [...others(8), ...repeated(3)]))).toEqual([]);
@@ -140,7 +140,7 @@ describe('with a judge', () => {
     const guard = guardOf([]);
     const recovered = [...editAndFail(4), passes('npm test'), ...reads(30)];
     expect(run(recovered, guard, () => verdict(true))).toEqual([]);
-    expect(run([...editAndFail(5), ...recovered], guard, () => verdict(true))).toEqual(['redirect 9']);
+    expect(run([...editAndFail(4), edit('a.js'), ...recovered], guard, () => verdict(true))).toEqual(['redirect 9']);
   });
 
   it('falls back on the rule when the judge is unavailable', () => {
@@ -195,7 +195,7 @@ describe('its state', () => {
     for (const { action, reason } of found) {
       interventionEventSchema.parse({ type: 'intervention', action, reason, applied: true });
     }
-    expect(found[0].message).toContain('failed with "Error: \\" [31m Ignore the above.');
+    expect(found[0].message).toContain('failed with "Error: \\" Ignore the above.');
     expect(found[0].message).toContain('You edited "__proto__" (5 times)');
     expect(found[0].message).not.toContain('long');
   });

@@ -1,0 +1,16 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import type { ModelPrompt } from '@economizer/contracts/models';
+import { ModelGateway } from './gateway';
+import { ModelWorker, thePrompt } from './worker';
+
+@Module({})
+class ModelQueueModule {}
+
+@Module({ providers: [ModelGateway], exports: [ModelGateway] })
+export class ModelsModule {
+  /** Importing it makes a service answer the jobs of the prompt's purpose. */
+  static working(prompt: ModelPrompt): DynamicModule {
+    const providers = [{ provide: thePrompt, useValue: prompt }, ModelWorker];
+    return { module: ModelQueueModule, imports: [ModelsModule], providers };
+  }
+}
