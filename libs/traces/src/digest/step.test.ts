@@ -86,6 +86,11 @@ describe('whether it failed', () => {
     ['python try.py', 0, 'ValueError: raised as expected'],
   ])('%j does not', (command, exitCode, output) => expect(ran(command, exitCode, output).status).toBe('ok'));
 
+  it('is unproven where the exit code is hidden and nothing was printed', () => {
+    const steps = [ran('pytest | tail'), ran('pytest | tail', 0, '3 passed'), ran('pytest')];
+    expect(steps.map(({ unproven }) => unproven)).toEqual([true, undefined, undefined]);
+  });
+
   it('takes the exception from a traceback, and the last sentence where no line looks like an error', () => {
     const traceback =
       'Traceback (most recent call last):\n  File "a.py", line 1\n    raise KeyError(x)\nKeyError: 3\nCleaning up...';

@@ -83,6 +83,7 @@ export function stepOf(call: CallEvent, turn: number): Step {
       const shown = shownFailure(line, lines);
       if (call.status === 'ok' && shown !== undefined && line.hidesExit) step.status = 'failed';
       else if (call.exitCode === 1 && shown === undefined && line.asks) step.status = 'ok';
+      if (step.status === 'ok' && line.hidesExit && call.outputChars === 0) step.unproven = true;
       if (call.kind === 'shell') step.kind = line.kind;
       if (line.edited.length > 0) edited = line.edited;
       error = shown ?? lines.at(-1);
