@@ -1,4 +1,8 @@
 import { Module } from '@nestjs/common';
+import { ModelsModule } from '@economizer/models/models.module';
+import { LearnerModule } from '@economizer/platform/learning/learner.module';
+import { proposerPrompt } from '@economizer/skills/model/prompt';
+import { skillProposer } from '@economizer/skills/proposer';
 
-@Module({})
+@Module({ imports: [LearnerModule.for(skillProposer), ModelsModule.working(proposerPrompt)] })
 export class SkillProposerModule {}
