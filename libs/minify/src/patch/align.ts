@@ -1,0 +1,120 @@
+import { at } from '../syntax/tree';
+import type { View } from '../view/render';
+import type { Match } from './match';
+import { between, common, type Pair, type Sequence, similar, slide } from './sequences';
+import type { Side } from './side';
+
+/** Which old tokens and lines live on as which new ones. -1 is none. */
+export class Alignment {
+  readonly target: Int32Array;
+  readonly source: Int32Array;
+  readonly targetLine: Int32Array;
+  readonly sourceLine: Int32Array;
+  /** For each old line, the new line that takes over its position in the file, even if it was deleted or moved. */
+  readonly position: Int32Array;
+
+  constructor(
+    readonly old: Side,
+    readonly edited: Side,
+    view: View,
+    matches: Match[],
+  ) {
+    this.target = new Int32Array(old.tokens.length).fill(-1);
+    this.source = new Int32Array(edited.tokens.length).fill(-1);
+    this.targetLine = new Int32Array(old.lineCount).fill(-1);
+    this.sourceLine = new Int32Array(edited.lineCount).fill(-1);
+    const lines: [Sequence, Sequence] = [linesOf(old), linesOf(edited)];
+    const lengths: Pair = [old.lineCount, edited.lineCount];
+    const equal = this.untouchedLines(view, matches, lines);
+    for (const [olds, news] of [...between(equal, lengths)]) {
+      const pairs = common(olds.map((line) => at(lines[0].keys, line)), news.map((line) => at(lines[1].keys, line)));
+      for (const [from, to] of pairs) equal.push([at(olds, from), at(news, to)]);
+    }
+    slide(equal.sort((a, b) => a[0] - b[0]), lines);
+    for (const pair of equal) this.pairTokens(...pair);
+    const moved = this.pairMoved(lines);
+    for (const [olds, news] of between(equal, lengths))
+      this.pairChanged(olds.filter((line) => !moved.has(line)), news.filter((line) => at(this.sourceLine, line) < 0));
+    let next = 0;
+    this.position = this.targetLine.map((line, index) => {
+      if (line < 0 || moved.has(index)) return next;
+      next = line + 1;
+      return line;
+    });
+  }
+
+  /** The lines outside the edits, which need no search. */
+  private untouchedLines(view: View, matches: Match[], [before, after]: [Sequence, Sequence]): Pair[] {
+    const { old, edited } = this;
+    const lineAt = new Map(edited.lines.slice(0, -1).map((first, line) => [edited.token(first).start, line]));
+    const pairs: Pair[] = [];
+    let [passed, shift] = [0, 0];
+    for (let line = 0; line < old.lineCount - 1; line++) {
+      const start = at(view.starts, old.first(line));
+      for (let match = matches[passed]; match && match.end <= start; match = matches[++passed])
+        shift += match.replacement.length - (match.end - match.start);
+      const other = lineAt.get(start + shift);
+      const clear = at(view.ends, old.first(line + 1) - 1) <= (matches[passed]?.start ?? Infinity);
+      if (clear && other !== undefined && before.keys[line] === after.keys[other]) pairs.push([line, other]);
+    }
+    return [...pairs, [old.lineCount - 1, edited.lineCount - 1]];
+  }
+
+  /** A line that went from one place and came to one other takes its comments along. */
+  private pairMoved([before, after]: [Sequence, Sequence]): Set<number> {
+    const unique = (keys: string[], paired: Int32Array): Map<string, number> => {
+      const lines = new Map<string, number>();
+      for (const [line, key] of keys.entries()) if (at(paired, line) < 0) lines.set(key, lines.has(key) ? -1 : line);
+      return lines;
+    };
+    const arrived = unique(after.keys, this.sourceLine);
+    const moved = new Set<number>();
+    for (const [key, line] of unique(before.keys, this.targetLine)) {
+      const other = arrived.get(key) ?? -1;
+      if (line < 0 || other < 0 || this.old.wordsOn(line).length < 3) continue;
+      this.pairTokens(line, other);
+      moved.add(line);
+    }
+    return moved;
+  }
+
+  /** Lines that are alike share tokens. The rest pair up in order, only so that comments keep their place. */
+  private pairChanged(olds: number[], news: number[]): void {
+    const pairs = similar(olds.map((line) => this.old.wordsOn(line)), news.map((line) => this.edited.wordsOn(line)));
+    for (const [from, to] of pairs) this.pairTokens(at(olds, from), at(news, to));
+    for (const [gone, come] of between(pairs, [olds.length, news.length]))
+      for (const [step, from] of gone.slice(0, come.length).entries()) this.pairLines(at(olds, from), at(news, at(come, step)));
+  }
+
+  private pairTokens(line: number, other: number): void {
+    this.pairLines(line, other);
+    const sequences: [Sequence, Sequence] = [tokensOn(this.old, line), tokensOn(this.edited, other)];
+    const pairs = common(sequences[0].keys, sequences[1].keys);
+    slide(pairs, sequences);
+    for (const pair of pairs) {
+      const [from, to] = [this.old.first(line) + pair[0], this.edited.first(other) + pair[1]];
+      this.target[from] = to;
+      this.source[to] = from;
+    }
+  }
+
+  private pairLines(line: number, other: number): void {
+    this.targetLine[line] = other;
+    this.sourceLine[other] = line;
+  }
+}
+
+function linesOf(side: Side): Sequence {
+  return {
+    keys: Array.from({ length: side.lineCount }, (_, line) => side.wordsOn(line).join(' ')),
+    depth: (line) => side.tokens[side.first(line)]?.joint.depth ?? 0,
+  };
+}
+
+function tokensOn(side: Side, line: number): Sequence {
+  const first = side.first(line);
+  // A comma belongs to the element before it.
+  const depth = (index: number): number =>
+    (side.tokens[first + index]?.joint.depth ?? 0) + (side.words[first + index] === ',' ? 0.5 : 0);
+  return { keys: side.wordsOn(line), depth };
+}

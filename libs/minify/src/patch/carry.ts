@@ -1,0 +1,159 @@
+import { indentAt } from '../syntax/text';
+import { at, nextCode, textOf } from '../syntax/tree';
+import type { Aside } from '../view/asides';
+import type { Alignment } from './align';
+import type { Home } from './docstrings';
+import { type Gap, type Passage, shifted } from './gaps';
+import type { Seam } from './seams';
+
+/** The hidden text that is put into a seam of the result, beside what it kept. */
+export interface Cargo {
+  trailing: string[];
+  /** Lines that go above the seam's blank lines, and lines that go below them. */
+  upper: string;
+  lower: string;
+  inline: string;
+}
+
+/** Finds a place in the result for the hidden text of each gap that the edit tore apart. */
+export class Carrier {
+  readonly cargo = new Map<number, Cargo>();
+  /** Documentation that went with the declaration it described. */
+  readonly released: Aside[] = [];
+
+  constructor(
+    private readonly alignment: Alignment,
+    private readonly gaps: Gap[],
+    private readonly seams: Seam[],
+    private readonly homes: Map<Aside, Home>,
+  ) {}
+
+  /** Whether the passages of a kept gap may stay where they are. */
+  static fits(gap: Gap, index: number, { edited }: Alignment, homes: Map<Aside, Home>): boolean {
+    return gap.detached.every(({ asides }) =>
+      asides.every((aside) => {
+        if (aside.kind === 'import') return startsTopLevel(edited, index);
+        const home = homes.get(aside);
+        return aside.kind !== 'docstring' || (home?.index === index && !home.replaces);
+      }),
+    );
+  }
+
+  carry(from: number): void {
+    const gap = at(this.gaps, from);
+    const { old, position } = this.alignment;
+    if (gap.headAsides.length > 0) this.trail(from, gap);
+    const follower = from === 0 ? 0 : old.leadsLine(from) ? this.after(old.line(from) - 1) : this.placeOf(from);
+    const docstringAt = gap.detached.findLastIndex(({ asides }) => asides.some(({ kind }) => kind === 'docstring'));
+    const home = gap.detached[docstringAt]?.asides.map((aside) => this.homes.get(aside))[0];
+    const imports = gap.detached.some(({ asides }) => asides.some(({ kind }) => kind === 'import'));
+    const rest = imports ? this.topLevel(follower, this.alignment.edited.first(at(position, old.line(from)))) : this.lineAbove(follower);
+    for (const [index, passage] of gap.detached.entries()) {
+      if (index === docstringAt) this.carryDocstring(passage, rest);
+      else this.at(index < docstringAt && home ? this.lineAbove(home.index) : rest).upper += passage.blanks + passage.text;
+    }
+    const seam = at(this.seams, rest);
+    const joinsImports = imports && /^(?:import|from)$/.test(at(this.alignment.edited.words, rest));
+    if (gap.detached.length > 0 && !seam.blanks && !joinsImports && (home || docstringAt < gap.detached.length - 1)) seam.blanks = gap.blanks;
+    const orphaned = gap.attached.length > 0 && this.declarationWent(from);
+    for (const passage of gap.attached) {
+      if (orphaned && passage.asides.every((aside) => this.isOuterDocumentation(aside))) this.released.push(...passage.asides);
+      else this.above(this.placeOf(from), passage.text, gap.indent);
+    }
+    for (const aside of gap.inlineAsides) this.at(this.placeOf(from)).inline += `${textOf(old.syntax, aside)} `;
+  }
+
+  /** For a docstring that was shown as `""`, and any that the edit leaves as the only statement. */
+  carryDocstring({ blanks, text, asides }: Passage, fallback: number): void {
+    const [docstring, ...comments] = asides;
+    const home = docstring && this.homes.get(docstring);
+    if (home && !home.replaces) {
+      this.at(home.index).upper += blanks + shifted(text, indentAt(text, 0), this.bodyIndent(home.index));
+      return;
+    }
+    if (docstring && !home) this.released.push(docstring);
+    for (const comment of comments) this.above(home?.index ?? fallback, `${textOf(this.alignment.old.syntax, comment)}\n`, '');
+  }
+
+  private bodyIndent(index: number): string {
+    while (this.alignment.edited.token(index).kind === 'comment') index++;
+    return at(this.seams, index).space;
+  }
+
+  /** A trailing comment stays at the end of whatever became of its line. If nothing did, it gets a line of its own. */
+  private trail(from: number, gap: Gap): void {
+    const { old, edited, target, targetLine } = this.alignment;
+    let last = from - 1;
+    while (at(target, last) < 0 && !at(this.gaps, last).broken && !old.leadsLine(last)) last--;
+    const heir = at(targetLine, old.line(last));
+    const ended = old.leadsLine(from) && heir >= 0;
+    if (!ended && at(target, last) < 0 && !(old.leadsLine(last) && heir >= 0)) return this.above(this.placeOf(last), `${gap.head.trim()}\n`, '');
+    let index = ended ? edited.first(heir + 1) : Math.max(at(target, last), edited.first(heir)) + 1;
+    while (at(this.seams, index).kind !== 'break') index++;
+    this.at(index).trailing.push(gap.head);
+  }
+
+  private above(place: number, text: string, indent: string): void {
+    const index = this.lineAbove(place);
+    this.at(index).lower += shifted(text, indent, at(this.seams, index).space);
+  }
+
+  /** The new token that stands where an old one stood. */
+  private placeOf(from: number): number {
+    const { old, edited, target, targetLine, position } = this.alignment;
+    const line = old.line(from);
+    const heir = at(targetLine, line);
+    if (heir < 0 || old.leadsLine(from)) return edited.first(heir < 0 ? at(position, line) : heir);
+    if (at(target, from) >= 0) return at(target, from);
+    for (let index = from - 1; index >= old.first(line); index--)
+      if (at(target, index) >= 0) return Math.min(at(target, index) + 1, edited.first(heir + 1) - 1);
+    return edited.first(heir);
+  }
+
+  /** The first new token after an old line's position in the file. */
+  private after(line: number): number {
+    const { edited, position, targetLine } = this.alignment;
+    return edited.first(at(position, line) + Number(position[line] === targetLine[line]));
+  }
+
+  private lineAbove(index: number): number {
+    while (at(this.seams, index).kind !== 'break') index--;
+    return index;
+  }
+
+  /** An import must stay outside every block, and ahead of the code that followed it. */
+  private topLevel(earliest: number, latest: number): number {
+    const { edited } = this.alignment;
+    for (let index = earliest; index <= latest; index++) if (startsTopLevel(edited, index)) return index;
+    while (!startsTopLevel(edited, earliest)) earliest--;
+    return earliest;
+  }
+
+  private declarationWent(from: number): boolean {
+    const { old, targetLine } = this.alignment;
+    let token = old.token(from);
+    if (from === 0 || token.kind === 'comment' || !old.leadsLine(from)) return false;
+    while (/attribute|decorator/.test(token.opens.type.name)) token = nextCode(old.syntax, token.opens.last);
+    if (!/(?<!import|use)_declaration|definition|_item|signature|variant|export_/.test(token.opens.type.name)) return false;
+    for (let index = from; old.token(index).index <= token.opens.last.index; index++)
+      if (old.token(index).kind !== 'mark' && at(targetLine, old.line(index)) >= 0 && old.token(index).index >= token.index) return false;
+    return true;
+  }
+
+  /** Rust's `//!` describes the module around it. */
+  private isOuterDocumentation(aside: Aside): boolean {
+    return aside.kind === 'documentation' && this.alignment.old.syntax.text[aside.start + 2] !== '!';
+  }
+
+  private at(index: number): Cargo {
+    const cargo = this.cargo.get(index) ?? { trailing: [], upper: '', lower: '', inline: '' };
+    this.cargo.set(index, cargo);
+    return cargo;
+  }
+}
+
+function startsTopLevel(edited: Alignment['edited'], index: number): boolean {
+  const token = edited.token(index);
+  const code = token.kind === 'comment' ? nextCode(edited.syntax, token) : token;
+  return edited.leadsLine(index) && !code.joint.parent;
+}

@@ -1,0 +1,109 @@
+import { lineNumber, linesOf, squeezed } from '../syntax/text';
+import { at, floorIndex, type Syntax } from '../syntax/tree';
+import { offsetInSource } from '../view/position-map';
+import { type Aliases, render, type View } from '../view/render';
+import type { Selection } from '../view/transforms';
+import { type Edit, looseLines, type Match, partOfLines, wholeLines } from './match';
+import { quoted, Refusal } from './refusal';
+
+/** A way in which an edit may spell a file: as a view of it or, with no view, as it is. */
+export interface Spelling {
+  text: string;
+  view?: View;
+  /** Nobody was shown this view. It serves edits that have the file's comments but not its spacing. */
+  looseOnly?: boolean;
+}
+
+/** The view that the edit's author was shown comes first, and the original last. */
+export function spellingsOf(syntax: Syntax, selection: Selection, aliases: Aliases): Spelling[] {
+  const shown = render(syntax, selection, aliases);
+  const views = shown.aliases.size > 0 ? [shown, render(syntax, selection)] : [shown];
+  const bare = render(syntax, new Set(['blank-lines', 'operator-spaces']));
+  return [...views.map((view) => ({ text: view.text, view })), { text: bare.text, view: bare, looseOnly: true }, { text: syntax.text }];
+}
+
+/** One place in a file, as a match in each spelling that has it. */
+export type Place = Map<Spelling, Match>;
+
+export type Matcher = (spelling: Spelling, edit: Edit) => Match[];
+
+/** From the strictest. The first that finds anything decides. */
+export const blockMatchers: Matcher[] = [
+  ({ text, looseOnly }, edit) => (looseOnly ? [] : wholeLines(text, edit)),
+  ({ view }, edit) => (view && edit.search.trim() ? looseLines(view, edit) : []),
+  ({ text, looseOnly }, edit) => (looseOnly || !edit.search.trim() ? [] : partOfLines(text, edit)),
+];
+
+export function locate(spellings: Spelling[], edit: Edit, matchers: Matcher[]): Place | Refusal {
+  const [shown, original] = [at(spellings, 0), at(spellings, spellings.length - 1)];
+  if (edit.search === '') {
+    if (shown.text.trim()) return new Refusal('missing', 'SEARCH is empty, but the file is not. Quote the lines to change.');
+    return new Map([[shown, { start: 0, end: shown.text.length, replacement: edit.replace }]]);
+  }
+  for (const matcher of matchers) {
+    const places = placesOf(spellings, edit, matcher);
+    const seen = [...places].filter(([, place]) => place.has(shown));
+    // A copy inside hidden text makes nothing ambiguous if the one in the code is spelled just the same.
+    const rivals = seen.some(([, place]) => place.size > 1)
+      ? [...places].filter(([offset, place]) => place.has(shown) || !isHidden(shown.view, offset))
+      : [...places];
+    if (rivals.length === 1) return at(rivals, 0)[1];
+    if (rivals.length > 1) {
+      const lines = rivals.map(([offset]) => lineNumber(original.text, offset)).sort((a, b) => a - b);
+      const advice = 'Add neighbouring lines to SEARCH and REPLACE until it matches one.';
+      return new Refusal('ambiguous', `SEARCH is ambiguous: it matches several places (original lines ${lines.join(', ')}). ${advice}`);
+    }
+  }
+  return new Refusal('missing', `SEARCH was not found. Copy the lines exactly as they were shown.${nearest(shown.text, edit.search)}`);
+}
+
+/** By where they start in the original. */
+function placesOf(spellings: Spelling[], edit: Edit, matcher: Matcher): Map<number, Place> {
+  const places = new Map<number, Place>();
+  for (const spelling of spellings)
+    for (const match of matcher(spelling, edit)) {
+      const start = match.start + Math.max(0, spelling.text.slice(match.start, match.end).search(/\S/));
+      const offset = spelling.view ? offsetInSource(spelling.view, start) : start;
+      places.set(offset, (places.get(offset) ?? new Map<Spelling, Match>()).set(spelling, match));
+    }
+  return places;
+}
+
+function isHidden(view: View | undefined, offset: number): boolean {
+  return [...(view?.hidden ?? []), ...(view?.emptied ?? [])].some(({ start, end }) => start <= offset && offset < end);
+}
+
+/** Quotes the lines that share most words with the search text. */
+function nearest(text: string, search: string): string {
+  const wordsIn = (line: string): string[] => line.match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const wanted = new Set(wordsIn(search));
+  const lines = linesOf(text);
+  const height = search.split('\n').filter((line) => squeezed(line)).length;
+  const scores = lines.map((line) => wordsIn(line).reduce((sum, word) => sum + (wanted.has(word) ? 1 : -0.5), 0));
+  let [best, bestScore, score] = [-1, 0, 0];
+  for (const [index, added] of scores.entries()) {
+    score += added - (scores[index - height] ?? 0);
+    if (score > bestScore) [best, bestScore] = [index, score];
+  }
+  return best < 0 ? '' : ` The closest are:${quoted(lines.slice(Math.max(0, best - height + 1), best + 1).join('\n'))}`;
+}
+
+/** Restates matches against the same view with its imports apart, since a merged line stands for several. */
+export function unmerged(view: View, matches: Match[]): { view: View; matches: Match[] } {
+  if (!view.selection.has('merge-imports')) return { view, matches };
+  const apart = render(view.syntax, new Set([...view.selection].filter((name) => name !== 'merge-imports')), view.aliases);
+  const indexOf = new Map(apart.shown.map((token, index) => [token, index]));
+  /** A line start of the merged view, or any offset off a merged line, in the other view. */
+  const moved = (offset: number): number => {
+    const index = floorIndex(view.starts, offset);
+    const token = view.shown[index];
+    return token ? at(apart.starts, indexOf.get(token) ?? -1) + offset - at(view.starts, index) : offset;
+  };
+  const restated = matches.map((match) => {
+    const start = view.text.slice(0, match.start).lastIndexOf('\n') + 1;
+    const end = view.text.indexOf('\n', match.end - 1) + 1;
+    const replacement = view.text.slice(start, match.start) + match.replacement + view.text.slice(match.end, end);
+    return { ...match, start: moved(start), end: moved(end), replacement };
+  });
+  return { view: apart, matches: restated };
+}

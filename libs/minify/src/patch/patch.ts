@@ -1,0 +1,102 @@
+import type { Patched, PatchOptions, SourceFile } from '../api';
+import { normalised, savedLike } from '../syntax/text';
+import { at, type Syntax } from '../syntax/tree';
+import { syntaxOf } from '../view/minify';
+import { possibleAliases, renamings, withShortNames } from '../view/names';
+import { render } from '../view/render';
+import { selected, type Selection } from '../view/transforms';
+import { type Applied, apply, type ShortNames, spliced } from './apply';
+import { blockMatchers, locate, type Place, type Spelling, spellingsOf } from './locate';
+import type { Edit, Match } from './match';
+import { Refusal } from './refusal';
+
+/** An edit, and what to call it in a refusal. */
+export interface NamedEdit extends Edit {
+  name: string;
+}
+
+export function patch(file: SourceFile, edits: readonly Edit[], options: PatchOptions = {}): Promise<Patched> {
+  return patchNamed(file, edits.map((edit, index) => ({ ...edit, name: `block ${index + 1}` })), options);
+}
+
+/**
+ * Edits that match the file as it stands are applied together, so that one may open a block and another close it.
+ * One that does not is tried on the result of those before it.
+ */
+export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: PatchOptions): Promise<Patched> {
+  const selection = selected(options);
+  const parsed = await syntaxOf(file);
+  let state: Applied = { text: normalised(file.text), syntax: typeof parsed === 'string' ? undefined : parsed, notes: [] };
+  const names = await shortNames(state.syntax, selection, options);
+  const notes = new Set(typeof parsed === 'string' ? [`Patched as plain text, since ${parsed}.`] : []);
+  const unix = (text: string): string => text.replaceAll('\r\n', '\n');
+  let pending = edits.map((edit) => ({ ...edit, search: unix(edit.search).replace(/^\uFEFF/, ''), replace: unix(edit.replace) }));
+  while (pending.length > 0) {
+    const spellings = state.syntax ? spellingsOf(state.syntax, selection, names.aliases) : [{ text: state.text }];
+    const places = blaming(file, pending.slice(0, 1), () => compatiblePlaces(spellings, pending));
+    const current = state;
+    state = blaming(file, pending.slice(0, places.length), () => applyPlaces(current, spellings, places, names));
+    for (const note of state.notes) notes.add(note);
+    pending = pending.slice(places.length);
+  }
+  return { path: file.path, before: file.text, text: savedLike(file.text, state.text), notes: [...notes] };
+}
+
+async function shortNames(syntax: Syntax | undefined, selection: Selection, { aliases }: PatchOptions): Promise<ShortNames> {
+  const view = syntax && render(syntax, selection);
+  if (aliases || !view || !renamings.some((name) => view.selection.has(name)))
+    return { aliases: aliases ?? new Map(), stale: new Set() };
+  return { aliases: (await withShortNames([view], selection)).aliases, stale: await possibleAliases(view.syntax) };
+}
+
+function blaming<T>({ path }: SourceFile, edits: NamedEdit[], work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(error.reason, `${path}, ${edits.map(({ name }) => name).join(', ')}: ${error.message}`);
+  }
+}
+
+/** The places of the first edit, and of as many after it as lie apart in a spelling that all share. */
+function compatiblePlaces(spellings: Spelling[], edits: Edit[]): Place[] {
+  const places: Place[] = [];
+  for (const edit of edits) {
+    const place = locate(spellings, edit, blockMatchers);
+    if (place instanceof Refusal && places.length === 0) throw place;
+    if (place instanceof Refusal || !spellings.some((spelling) => matchesIn(spelling, [...places, place]))) break;
+    places.push(place);
+  }
+  return places;
+}
+
+function matchesIn(spelling: Spelling, places: Place[]): Match[] | undefined {
+  const matches = places.flatMap((place) => place.get(spelling) ?? []).sort((a, b) => a.start - b.start);
+  const apart = matches.every((match, index) => {
+    const before = matches[index - 1];
+    return !before || (before.end <= match.start && before.start < match.start);
+  });
+  return apart && matches.length === places.length ? matches : undefined;
+}
+
+/** Where SEARCH reads the same in several spellings, REPLACE is taken in the first that makes sense of it. */
+export function applyPlaces(state: Applied, spellings: Spelling[], places: Place[], names: ShortNames): Applied {
+  const refusals: Refusal[] = [];
+  let unchanged: Applied | undefined;
+  for (const spelling of spellings) {
+    const matches = matchesIn(spelling, places);
+    if (!matches) continue;
+    if (!state.syntax) return { text: spliced(state.text, matches).text, notes: [] };
+    try {
+      const applied = apply(spelling, matches, state.syntax, names);
+      if (applied.text !== state.text) return applied;
+      unchanged = applied;
+    } catch (error) {
+      // Only a result that does not parse suggests that the edit was meant in another spelling.
+      if (!(error instanceof Refusal) || error.reason !== 'syntax') throw error;
+      refusals.push(error);
+    }
+  }
+  if (unchanged) return unchanged;
+  throw at(refusals, 0);
+}

@@ -1,0 +1,172 @@
+import { indentAt } from '../syntax/text';
+import { at, isPython, nextCode, type Node } from '../syntax/tree';
+import type { View } from '../view/render';
+import type { Alignment } from './align';
+import { type Gap, isEscaped, shifted } from './gaps';
+import { lineIndents } from './indents';
+import { Style } from './style';
+
+/** The white space that goes before a token of the result. */
+export interface Seam {
+  /** Whether there is a line break, and whether a backslash escapes it. */
+  kind: 'space' | 'break' | 'escaped';
+  blanks: string;
+  /** The space, or the indentation after the break. */
+  space: string;
+  /** The old gap that lives on here, between the same two tokens. */
+  kept?: Gap;
+}
+
+const opening = /^[([{]$/;
+const closing = /^[)\]}]$/;
+const longer = (a: string, b: string): string => (b.split('\n').length > a.split('\n').length ? b : a);
+const spaced = (space: string, kept?: Gap): Seam => ({ kind: 'space', blanks: '', space, kept });
+
+/** Lays out the edited view as the file: old gaps where tokens stayed together, the file's style elsewhere. */
+export class Seams {
+  private readonly style: Style;
+  private readonly indents: string[];
+  /** For each list, an old gap that shows it has one element to a line; null if it does not. */
+  private readonly lists = new Map<Node, number | null>();
+
+  constructor(
+    private readonly alignment: Alignment,
+    private readonly view: View,
+    private readonly gaps: Gap[],
+    /** The edits did not quote the view's white space, so they cannot mean to change it. */
+    private readonly loose: boolean,
+  ) {
+    this.style = new Style(view.syntax);
+    this.indents = lineIndents(alignment, view, this.style);
+    const { edited, old, source } = alignment;
+    for (const [index, from] of source.entries()) {
+      if (from <= 0 || !this.startsElement(index) || old.leadsLine(from) || !/^[,([{]$/.test(at(old.words, from - 1))) continue;
+      const list = edited.token(index).joint;
+      if (at(gaps, from).broken && !this.lists.has(list)) this.lists.set(list, from);
+      else if (!at(gaps, from).broken && old.words[from - 1] === ',') this.lists.set(list, null);
+    }
+  }
+
+  /** @param hosts A docstring has to go before this token. */
+  before(index: number, hosts: boolean): Seam {
+    return this.alignment.edited.leadsLine(index) ? this.beforeLine(index, hosts) : this.withinLine(index);
+  }
+
+  private beforeLine(index: number, hosts: boolean): Seam {
+    const { old, edited, sourceLine } = this.alignment;
+    const token = edited.token(index);
+    const line = edited.line(index);
+    const from = at(sourceLine, line);
+    const gap = from < 0 ? undefined : at(this.gaps, old.first(from));
+    const follows = from >= 0 && (sourceLine[line - 1] ?? -1) === from - 1 && (line === 0) === (from === 0);
+    const wasInline = gap ? !gap.broken : edited.words[index] === '...';
+    if (token.inlineBody && wasInline && !hosts) return follows ? spaced('', gap) : spaced(' ');
+    if (follows && gap && !gap.broken && !isPython(old.syntax)) return spaced('', gap);
+    const space = at(this.indents, line);
+    const written = this.writtenBefore(index);
+    const asked = blanksIn(index === 0 ? `\n${written}` : written);
+    const told = !this.loose && !this.view.selection.has('blank-lines');
+    if (follows && gap?.broken) {
+      const unchanged = asked === blanksIn(`${from === 0 ? '\n' : ''}${this.shownBefore(old.first(from))}`);
+      const blanks = unchanged ? gap.blanks : told ? asked : this.loose ? gap.blanks : longer(gap.blanks, asked);
+      return { kind: 'break', blanks, space, kept: gap };
+    }
+    return { kind: 'break', blanks: told ? asked : longer(asked, this.blanksByStyle(index, gap)), space };
+  }
+
+  private blanksByStyle(index: number, own: Gap | undefined): string {
+    const { old, edited, sourceLine, targetLine } = this.alignment;
+    const [before, token] = [edited.tokens[index - 1], edited.token(index)];
+    if (!before || token.kind === 'end' || closing.test(at(edited.words, index))) return '';
+    if (before.kind === 'comment' && before.startsLine) return own?.blanks ?? '';
+    const code = token.kind === 'comment' ? nextCode(edited.syntax, token) : token;
+    const apart = this.style.blankLines(code);
+    if (apart !== undefined) return apart;
+    if (/^[:{]$|attribute|decorator/.test(code.closes?.type.name ?? '')) return '';
+    // The blank line above a deleted statement passes to the next one of its block.
+    const gone = at(sourceLine, edited.line(index) - 1) + 1;
+    const inherits = gone > 0 && targetLine[gone] === -1 && old.token(old.first(gone)).joint.depth === code.joint.depth;
+    return longer(own?.blanks ?? '', inherits ? at(this.gaps, old.first(gone)).blanks : '');
+  }
+
+  private withinLine(index: number): Seam {
+    const { old, edited, source } = this.alignment;
+    const [before, token] = [edited.token(index - 1), edited.token(index)];
+    const from = at(source, index);
+    const written = this.writtenBefore(index);
+    const kept = from > 0 && source[index - 1] === from - 1 ? at(this.gaps, from) : undefined;
+    const asked = written.includes('\n');
+    const inherits = this.loose || this.view.selection.has('join-lines');
+    if (kept?.broken && (asked || inherits)) {
+      const escaped = isEscaped(kept);
+      if (escaped || token.breakable || (asked && !isPython(old.syntax)))
+        return { kind: escaped ? 'escaped' : 'break', blanks: kept.blanks, space: this.indentLike(from, index), kept };
+    }
+    if (asked) {
+      const line = edited.line(index);
+      const base = indentAt(edited.syntax.text, edited.token(edited.first(line)).start);
+      const indent = indentAt(edited.syntax.text, token.start);
+      const further = this.view.selection.has('dedent') && indent === `${base} ` ? this.style.indent : indent.slice(base.length);
+      const space = indent.startsWith(base) ? at(this.indents, line) + this.style.converted(further) : indent;
+      return { kind: isPython(old.syntax) && !token.breakable ? 'escaped' : 'break', blanks: blanksIn(written), space };
+    }
+    if (kept && !kept.broken) {
+      const respaced = !this.loose && kept.inline === this.shownBefore(from) && written !== kept.inline;
+      return respaced && (written || !this.view.selection.has('operator-spaces')) ? spaced(written) : spaced('', kept);
+    }
+    const model = inherits && token.breakable ? this.breakLike(index) : undefined;
+    if (model !== undefined) return { kind: 'break', blanks: '', space: this.indentLike(model, index) };
+    if (!this.view.selection.has('operator-spaces') || written.length > 1) return spaced(written);
+    const space = this.style.space(before, token);
+    return spaced(token.kind === 'comment' ? space || written : written || space);
+  }
+
+  /** An old line break that a joined line should get back before this token, although the edit changed its neighbours. */
+  private breakLike(index: number): number | undefined {
+    const { old, edited, source, target } = this.alignment;
+    const token = edited.token(index);
+    const [own, previous] = [at(source, index), at(source, index - 1)];
+    const breaks = (from: number): boolean => from > 0 && !old.leadsLine(from) && at(this.gaps, from).broken;
+    const isOperator = (place: number): boolean => /^(?:mark|keyword)$/.test(edited.token(place).kind);
+    if (closing.test(at(edited.words, index))) {
+      const opener = token.joint.first;
+      return breaks(own) && at(source, opener.index) >= 0 && opener.index < index - 1 ? own : undefined;
+    }
+    const replaced = previous >= 0 && target[previous + 1] === -1 && breaks(previous + 1) && !closing.test(at(old.words, previous + 1));
+    if (!this.startsElement(index)) {
+      if (breaks(own) && isOperator(index) && token.opens === token) return own;
+      return replaced && isOperator(index - 1) && token.closes === edited.token(index - 1) ? previous + 1 : undefined;
+    }
+    if (previous < 0 && opening.test(at(edited.words, index - 1))) return undefined;
+    return breaks(own) ? own : replaced ? previous + 1 : (this.lists.get(token.joint) ?? undefined);
+  }
+
+  private startsElement(index: number): boolean {
+    const { words } = this.alignment.edited;
+    return /^[,([{]$/.test(words[index - 1] ?? '') && !closing.test(at(words, index));
+  }
+
+  /** The indentation of an old continuation line, moved as far as its statement has moved. */
+  private indentLike(from: number, index: number): string {
+    const { old, edited } = this.alignment;
+    const base = indentAt(old.syntax.text, old.token(old.first(old.line(from))).start);
+    const line = edited.line(index);
+    const first = edited.token(edited.first(line));
+    const stayedInline = first.inlineBody && old.token(old.first(old.line(from))).inlineBody;
+    const { indent } = at(this.gaps, from);
+    return stayedInline ? indent : shifted(`${indent}.`, base, at(this.indents, line)).slice(0, -1);
+  }
+
+  private writtenBefore(index: number): string {
+    const { edited } = this.alignment;
+    return edited.syntax.text.slice(edited.tokens[index - 1]?.end ?? 0, edited.token(index).start);
+  }
+
+  private shownBefore(index: number): string {
+    return this.view.text.slice(this.view.ends[index - 1] ?? 0, at(this.view.starts, index));
+  }
+}
+
+function blanksIn(gap: string): string {
+  return gap.replace(/[^\n]/g, '').slice(1);
+}

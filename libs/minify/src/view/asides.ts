@@ -1,0 +1,123 @@
+import { hasNewline } from '../syntax/text';
+import { at, isPython, nextCode, type Node, type Span, type Syntax, textOf, type Token } from '../syntax/tree';
+import type { Selection } from './transforms';
+
+/** Text that a view can leave out, and that a patch must then carry over. */
+export interface Aside extends Span {
+  kind: 'comment' | 'documentation' | 'directive' | 'docstring' | 'import';
+  first: Token;
+  last: Token;
+}
+
+/** Every comment, docstring and module-level import, in order. A comment inside one of the others is part of it. */
+export function asidesOf(syntax: Syntax): Aside[] {
+  const { tokens } = syntax;
+  const python = isPython(syntax);
+  const asides: Aside[] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const token = at(tokens, index);
+    if (token.kind === 'comment') {
+      const run = commentRun(syntax, index);
+      for (const comment of run) asides.push(comment);
+      index += run.length - 1;
+    } else if (python && (token.kind === 'literal' || token.startsLine)) {
+      const aside = docstringAt(syntax, token) ?? importAt(token);
+      if (!aside) continue;
+      asides.push(aside);
+      index = aside.last.index;
+    }
+  }
+  return asides;
+}
+
+function asideOf(kind: Aside['kind'], { first, last }: Pick<Node, 'first' | 'last'>): Aside {
+  return { kind, first, last, start: first.start, end: last.end };
+}
+
+/** The comments from `index` on that stand on consecutive lines. One that trails code is a run by itself. */
+function commentRun(syntax: Syntax, index: number): Aside[] {
+  const { text, tokens } = syntax;
+  const { directive, directiveRun, documentation, definitions } = syntax.grammar.language;
+  const adjoins = (before: Token, token: Token): boolean => !/\n\s*\n/.test(text.slice(before.end, token.start));
+  const trails = index > 0 && !hasNewline(text, at(tokens, index - 1).end, at(tokens, index).start);
+  let end = index + 1;
+  while (!trails && at(tokens, end).kind === 'comment' && adjoins(at(tokens, end - 1), at(tokens, end))) end++;
+  const next = at(tokens, end);
+  const above = !trails && adjoins(at(tokens, end - 1), next);
+  let isCode = false;
+  if (directiveRun && above) {
+    directiveRun.before.lastIndex = next.start;
+    isCode = directiveRun.before.test(text);
+  }
+  return tokens.slice(index, end).map((token) => {
+    const comment = textOf(syntax, token);
+    isCode ||= directiveRun?.opening.test(comment) ?? false;
+    if (isCode || directive.test(comment)) return asideOf('directive', token);
+    const documents = documentation?.test(comment) ?? (above && definitions.test(next.opens.type.name));
+    return asideOf(documents ? 'documentation' : 'comment', token);
+  });
+}
+
+/** The statement that starts at `token`, if it is a string and nothing else. */
+export function stringStatement(token: Token): Node | undefined {
+  if (token.kind !== 'literal') return undefined;
+  const string = token.parent.type.name === 'concatenated_string' ? token.parent : token;
+  const statement = string.parent?.type.name === 'expression_statement' ? string.parent : string;
+  const holder = statement.parent?.type.name;
+  const alone = statement.first === token && statement.last === string.last;
+  return alone && (holder === 'block' || holder === 'module') ? statement : undefined;
+}
+
+function docstringAt(syntax: Syntax, token: Token): Aside | undefined {
+  const statement = stringStatement(token);
+  if (!statement) return undefined;
+  const opensBody = token.opens.type.name === 'block' && /^(?:function|class)_definition$/.test(token.joint.type.name);
+  if (token.closes && !opensBody) return undefined;
+  const parts = syntax.tokens.slice(token.index, statement.last.index + 1);
+  const plain = parts.every((part) => /^[rRuU]?['"]/.test(textOf(syntax, part)));
+  return plain ? asideOf('docstring', statement) : undefined;
+}
+
+/** An import inside a block is part of the program's logic, and one from `__future__` changes the language. */
+function importAt(token: Token): Aside | undefined {
+  const isImport = token.joint.type.name === 'module' && /^import(?:_from)?_statement$/.test(token.opens.type.name);
+  return isImport ? asideOf('import', token.opens) : undefined;
+}
+
+export interface Hiding {
+  hidden: Aside[];
+  /** Docstrings that are shown as `""`, because the code would break or change without them. */
+  emptied: Aside[];
+}
+
+export function hide(syntax: Syntax, selection: Selection): Hiding {
+  const hiding: Hiding = { hidden: [], emptied: [] };
+  const wanted = {
+    comment: selection.has('comments'),
+    documentation: selection.has('docstrings'),
+    docstring: selection.has('docstrings'),
+    import: selection.has('remove-imports'),
+    directive: false,
+  };
+  if (!wanted.comment && !wanted.docstring && !wanted.import) return hiding;
+  const asides = asidesOf(syntax);
+  for (const [index, aside] of asides.entries()) {
+    if (!wanted[aside.kind]) continue;
+    if (aside.first.kind === 'comment') {
+      hiding.hidden.push(aside);
+      continue;
+    }
+    const next = nextCode(syntax, aside.last);
+    const trailer = asides[index + 1];
+    const trailed = trailer?.first.index === aside.last.index + 1 && !trailer.first.startsLine;
+    // A string that came next would become the docstring.
+    const removable = aside.first.startsLine && next.startsLine && next.level === aside.first.level && !stringStatement(next);
+    if (removable && trailed && aside.kind === 'import') {
+      // The comment on an import's line is about that import.
+      hiding.hidden.push({ ...aside, last: trailer.last, end: trailer.end });
+      trailer.kind = 'directive';
+    } else if (removable && (!trailed || wanted[trailer.kind])) hiding.hidden.push(aside);
+    else if (aside.kind === 'docstring') hiding.emptied.push(aside);
+  }
+  return hiding;
+}

@@ -1,0 +1,54 @@
+import type { Minified, Names, Options, SourceFile } from '../api';
+import { languageOf } from '../languages/registry';
+import { grammarOf } from '../syntax/grammar';
+import { isFault, parse } from '../syntax/parse';
+import { lineNumber, normalised } from '../syntax/text';
+import { at, type Syntax } from '../syntax/tree';
+import { withShortNames } from './names';
+import { positionMap } from './position-map';
+import { render, type View } from './render';
+import { selected, type Selection } from './transforms';
+
+/** In characters. A tree takes over a hundred times its file's size in memory. */
+export const largestFile = 8 * 2 ** 20;
+
+/** A file's syntax, or the reason why it is left as it is. */
+export async function syntaxOf({ path, text }: SourceFile): Promise<Syntax | string> {
+  const language = languageOf(path);
+  if (!language) return 'it is not Python, TypeScript, JavaScript, Go, Java or Rust';
+  if (text.length > largestFile) return `it is larger than ${largestFile / 2 ** 20} MB`;
+  const source = normalised(text);
+  const parsed = parse(source, await grammarOf(language));
+  if (!isFault(parsed)) return parsed;
+  return `it does not parse as ${language.name} (line ${lineNumber(source, parsed.offset)}: ${parsed.problem})`;
+}
+
+export async function minifyAll(
+  files: readonly SourceFile[],
+  options: Options = {},
+): Promise<Names & { files: Minified[] }> {
+  const selection = selected(options);
+  const parsed = await Promise.all(files.map(syntaxOf));
+  const plain = parsed.flatMap((syntax) => (typeof syntax === 'string' ? [] : render(syntax, selection)));
+  const { views, ...names } = await withShortNames(plain, selection);
+  const viewOf = new Map<unknown, View>(views.map((view) => [view.syntax, view]));
+  return {
+    ...names,
+    files: files.map(({ path, text }, index) => {
+      const syntax = parsed[index];
+      const view = viewOf.get(syntax);
+      const note = typeof syntax === 'string' ? `Unchanged: ${syntax}.` : view && skipped(view, selection);
+      return { path, language: languageOf(path)?.name, text: view?.text ?? text, map: positionMap(text, view), note };
+    }),
+  };
+}
+
+export async function minify(file: SourceFile, options?: Options): Promise<Minified & Names> {
+  const { files, ...names } = await minifyAll([file], options);
+  return { ...at(files, 0), ...names };
+}
+
+function skipped(view: View, selection: Selection): string | undefined {
+  const lacking = [...selection].filter((name) => !view.selection.has(name));
+  return lacking.length > 0 ? `Not applied, since only Python has them: ${lacking.join(', ')}.` : undefined;
+}

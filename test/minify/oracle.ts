@@ -1,0 +1,68 @@
+import { structuredPatch } from 'diff';
+import type { Level, SourceFile } from '@economizer/minify/api';
+import { languageOf } from '@economizer/minify/languages/registry';
+import { grammarOf } from '@economizer/minify/syntax/grammar';
+import { minify, syntaxOf } from '@economizer/minify/view/minify';
+import { render } from '@economizer/minify/view/render';
+import { selected } from '@economizer/minify/view/transforms';
+
+export interface Reading {
+  /** The syntax tree with its tokens, without comments and docstrings. */
+  code: string;
+  /** Comments and docstrings, without white space. */
+  prose: string[];
+}
+
+/** Reads a file with tree-sitter alone, sharing none of the minifier's view of it. */
+export async function reading({ path, text }: SourceFile, { imports = true } = {}): Promise<Reading> {
+  const language = languageOf(path);
+  const tree = language && (await grammarOf(language)).parser.parse(text);
+  if (!tree) throw new Error(`${path} cannot be read.`);
+  const code: string[] = [];
+  const prose: string[] = [];
+  const cursor = tree.walk();
+  const isPython = language.name === 'python';
+  const visit = (parent: string): void => {
+    const type = cursor.nodeType;
+    const alone = isPython && /^(block|module)$/.test(parent);
+    const string = alone && /^["'ru]/.test(text.charAt(cursor.startIndex)) && /^\(?(expression_statement \()?string /.test(cursor.currentNode.toString()) && cursor.currentNode.childCount !== 0 && /["']$/.test(cursor.nodeText);
+    if (/^(\w+_)?comment$/.test(type) || string) prose.push(cursor.nodeText.replace(/\s+/g, ''));
+    else if (!imports && parent === 'module' && /^import_/.test(type)) return;
+    else if (!/string|jsx_element/.test(type.replace('concatenated_string', '')) && cursor.gotoFirstChild()) {
+      code.push(`(${type}`);
+      do visit(type);
+      while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+      code.push(')');
+    } else if (type !== 'line_continuation' && cursor.nodeText.trim() && parent) code.push(cursor.nodeText);
+  };
+  visit('');
+  cursor.delete();
+  tree.delete();
+  const bare = code.join(' ').replace(/^\((module|program|source_file) \)$/, '');
+  return { code: bare, prose: prose.filter((each) => each !== '""') };
+}
+
+/** The comments and docstrings that both `before` and `intended` have, and `result` lacks. */
+export function dropped(before: Reading, intended: Reading, result: Reading): string[] {
+  const times = ({ prose }: Reading, text: string): number => prose.filter((each) => each === text).length;
+  return [...new Set(before.prose)].filter((text) => times(result, text) < Math.min(times(before, text), times(intended, text)));
+}
+
+/**
+ * Restates the change from a file to `intended` as a model would that saw only the view: a block for each run of
+ * changed view lines, with enough lines around it to be unique there. Gives no block if the view cannot express it.
+ */
+export async function restated(file: SourceFile, intended: string, level: Level): Promise<{ search: string; replace: string }[]> {
+  const { text: shown, aliases } = await minify(file, { level });
+  const syntax = await syntaxOf({ path: file.path, text: intended });
+  if (typeof syntax === 'string') throw new Error(`The intended ${file.path} is unusable: ${syntax}`);
+  const wanted = render(syntax, selected({ level }), aliases).text;
+  for (let context = 2; ; context *= 2) {
+    const blocks = structuredPatch('', '', shown, wanted, '', '', { context }).hunks.map(({ lines }) => {
+      const side = (other: string): string => lines.flatMap((line) => (line.startsWith(other) ? [] : `${line.slice(1)}\n`)).join('');
+      return { search: side('+'), replace: side('-') };
+    });
+    if (blocks.every(({ search }) => !search || `\n${shown}`.indexOf(`\n${search}`) === `\n${shown}`.lastIndexOf(`\n${search}`))) return blocks;
+  }
+}
