@@ -1,0 +1,42 @@
+import { Controller, Inject } from '@nestjs/common';
+import { judgeLoop, listBudgets, listInterventions } from '@economizer/contracts/api/loops';
+import type { Answer } from '@economizer/contracts/api/route';
+import { interventionPages, loopJudge } from '@economizer/loops/learner';
+import { distributionOf } from '@economizer/loops/distribution';
+import { Learned } from '@economizer/platform/learning/learned';
+import { type Call, Called, Serves } from '../http/serves';
+import { Policies } from '../policy/policies';
+import { Verdicts } from './verdicts';
+
+@Controller()
+export class LoopsController {
+  constructor(
+    @Inject(Verdicts) private readonly verdicts: Verdicts,
+    @Inject(Learned) private readonly learned: Learned,
+    @Inject(Policies) private readonly policies: Policies,
+  ) {}
+
+  @Serves(judgeLoop)
+  judge(@Called() { body, grant }: Call<typeof judgeLoop>): Promise<Answer<typeof judgeLoop>> {
+    return this.verdicts.of(body, grant.actor);
+  }
+
+  @Serves(listBudgets)
+  async budgets(@Called() { query: { repo } }: Call<typeof listBudgets>): Promise<Answer<typeof listBudgets>> {
+    const { scopes } = (await this.learned.state(loopJudge, repo)) ?? loopJudge.initial();
+    const rows = scopes.map((scope) => {
+      const { agent, mode, workload } = scope;
+      const policy = this.policies.of({ repo, agent, mode, workload });
+      const { turnBudget, guard } = { ...policy, ...policy.observed };
+      return { agent, mode, workload, lever: policy.levers.loops, ...distributionOf(scope), turnBudget, guard };
+    });
+    return { repo, scopes: rows.sort((a, b) => b.successes + b.failures - a.successes - a.failures) };
+  }
+
+  @Serves(listInterventions)
+  async interventions(@Called() { query }: Call<typeof listInterventions>): Promise<Answer<typeof listInterventions>> {
+    const pages = await this.learned.pages(loopJudge, query.repo, interventionPages);
+    const tasks = [...pages.values()].flat().sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
+    return { total: tasks.length, tasks: tasks.slice(query.offset, query.offset + query.limit) };
+  }
+}
