@@ -1,0 +1,43 @@
+import { type Command, Option } from 'commander';
+import type { JsonOption } from '../terminal/report';
+import { examples } from '../terminal/text';
+import type { ConfigOptions } from './config';
+
+export function registerConfig(program: Command): void {
+  const config = program.command('config').description('Show or change settings, the kill switch among them.');
+  const subcommand = (usage: string, description: string, isDefault = false): Command =>
+    config
+      .command(usage, { isDefault })
+      .description(description)
+      .option('--repo <pattern>', 'a repository; to set, also a pattern with * (default: all)')
+      .addOption(new Option('--mode <mode>', 'for levers.* only').choices(['headless', 'interactive']))
+      .option('--json', 'print JSON');
+
+  subcommand('show [name]', 'Show the settings in force, or those that start with a name (the default).', true).action(
+    async (name: string | undefined, options: ConfigOptions) => (await import('./config')).show(name, options),
+  );
+  subcommand('set <name> <value>', 'Change a setting. The value is a word, a number or JSON.').action(
+    async (name: string, value: string, options: ConfigOptions) => (await import('./config')).set(name, value, options),
+  );
+  subcommand('unset <name>', 'Undo a `set` with the same options.').action(
+    async (name: string, options: ConfigOptions) => (await import('./config')).set(name, 'null', options),
+  );
+  config
+    .command('capture [patterns...]')
+    .description('Show or name the repositories that installed hooks and a bare import may send from other machines.')
+    .option('--none', 'capture no repository')
+    .option('--json', 'print JSON')
+    .action(async (patterns: string[], options: JsonOption & { none?: boolean }) =>
+      (await import('./config')).capture(patterns, options),
+    );
+  config.addHelpText(
+    'afterAll',
+    examples(
+      ['config set levers.all observe', 'A pilot: decide and record, but touch no agent'],
+      ['config set levers.all off', 'The kill switch, for everything'],
+      ["config set levers.skills off --repo 'github.com/acme/legacy-*'", 'One lever, in some repositories'],
+      ['config set preset paper --repo github.com/acme/shop', "The paper's method and constants"],
+      ["config capture 'github.com/acme/*'", "Let developers' machines send the company's repositories"],
+    ),
+  );
+}

@@ -1,0 +1,52 @@
+import { changeCapture, changeSetting, getConfig } from '@economizer/contracts/api/admin';
+import type { Mode } from '@economizer/contracts/names';
+import type { Override } from '@economizer/contracts/organisation';
+import { connect } from '../server/connect';
+import { type JsonOption, report, table } from '../terminal/report';
+import { printable } from '../terminal/text';
+
+export interface ConfigOptions extends JsonOption {
+  repo?: string;
+  mode?: Mode;
+}
+
+const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
+export async function show(prefix = '', options: ConfigOptions): Promise<void> {
+  const all = await connect().call(getConfig, { query: { repo: options.repo, mode: options.mode } });
+  const isAsked = ({ name }: { name: string }): boolean => name.toLowerCase().startsWith(prefix.toLowerCase());
+  const asked = { ...all, settings: all.settings.filter(isAsked), overrides: all.overrides.filter(isAsked) };
+  if (asked.settings.length === 0) throw new Error(`No setting starts with "${prefix}". \`economizer config\` lists them.`);
+  report(options, asked, ({ settings, overrides }) => {
+    const tables = [table(['setting', 'value', 'meaning'], settings.map((each) => [each.name, shown(each.value), each.description]))];
+    const changed = overrides.map(({ name, value, repos, mode }) => [name, shown(value), repos, mode ?? 'both']);
+    if (changed.length > 0) tables.push(table(['changed', 'to', 'in', 'mode'], changed));
+    return tables.join('\n\n');
+  });
+}
+
+export async function set(name: string, text: string, options: ConfigOptions): Promise<void> {
+  const body = { name, value: valueOf(text), repos: options.repo, mode: options.mode };
+  report(options, await connect().call(changeSetting, { body }), (override) => {
+    const where = `${override.repos === '*' ? 'every repository' : override.repos}${override.mode ? `, ${override.mode}` : ''}`;
+    const what = override.value === null ? 'is no longer set' : `is now ${shown(override.value)}`;
+    return printable(`${override.name} ${what} for ${where}.`);
+  });
+}
+
+export async function capture(patterns: string[], options: JsonOption & { none?: boolean }): Promise<void> {
+  const api = connect();
+  const { repos } =
+    patterns.length > 0 || options.none
+      ? await api.call(changeCapture, { body: { repos: patterns } })
+      : { repos: (await api.call(getConfig, { query: {} })).capture };
+  report(options, { repos }, () => printable(`Other machines send the traces of ${repos.join(', ') || 'no repository'}.`));
+}
+
+function valueOf(text: string): Override['value'] {
+  try {
+    return JSON.parse(text) as Override['value'];
+  } catch {
+    return text;
+  }
+}

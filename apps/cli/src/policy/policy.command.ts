@@ -1,0 +1,46 @@
+import { type Command, Option } from 'commander';
+import type { JsonOption } from '../terminal/report';
+import { examples } from '../terminal/text';
+import type { PolicyOptions } from './policy';
+
+export function registerPolicy(program: Command): void {
+  const policy = program.command('policy').description('Show the policy that an agent gets, or roll it back.');
+  const subcommand = (usage: string, description: string, isDefault = false): Command =>
+    policy
+      .command(usage, { isDefault })
+      .description(description)
+      .option('--repo <key>', "the repository (default: this folder's)")
+      .option('--agent <name>', 'the agent', 'claude-code')
+      .addOption(new Option('--mode <mode>', 'how it runs').choices(['headless', 'interactive']).default('headless'))
+      .option('--json', 'print JSON');
+
+  subcommand('show', 'Show the policy (the default).', true)
+    .option('--environment <fingerprint>', 'for this environment (default: the skills that none contradicts)')
+    .option('--workload <label>', 'for this workload')
+    .action(async (options: PolicyOptions) => (await import('./policy')).show(options));
+  subcommand('history', 'List the versions that were served, and why the policy changed.').action(
+    async (options: PolicyOptions) => (await import('./policy')).history(options),
+  );
+  subcommand('rollback [version]', 'Restore an earlier version, by default the previous one, and freeze it.').action(
+    async (version: string | undefined, options: PolicyOptions) => (await import('./policy')).rollBack(version, options),
+  );
+  subcommand('unfreeze', 'Serve what has been learned again.').action(async (options: PolicyOptions) =>
+    (await import('./policy')).unfreeze(options),
+  );
+  policy.addHelpText(
+    'afterAll',
+    examples(
+      ['policy', "Claude Code's headless policy for this folder's repository"],
+      ['policy --repo github.com/acme/shop --agent codex --json', 'Exactly what an adapter gets'],
+      ['policy rollback 3f9c2a', 'Go back to a version from `policy history`'],
+    ),
+  );
+
+  program
+    .command('rebuild')
+    .description('Learn every policy again from the event store alone. It calls no model.')
+    .option('--repo <key>', 'only this repository')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples(['rebuild', 'Rebuild, and wait until it is done']))
+    .action(async (options: JsonOption & { repo?: string }) => (await import('./rebuild')).rebuildPolicies(options));
+}

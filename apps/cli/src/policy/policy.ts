@@ -1,0 +1,76 @@
+import { getPolicy, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
+import type { Mode } from '@economizer/contracts/names';
+import type { Audience, Decisions, Lever, Policy } from '@economizer/contracts/policy';
+import { repositoryOf } from '@economizer/traces/identity/repository';
+import { connect } from '../server/connect';
+import { type JsonOption, report, table } from '../terminal/report';
+import { moment, paint, percent, printable } from '../terminal/text';
+
+export interface PolicyOptions extends JsonOption {
+  repo?: string;
+  agent: string;
+  mode: Mode;
+  environment?: string;
+  workload?: string;
+}
+
+function audienceOf({ json, repo, ...rest }: PolicyOptions): Audience {
+  return { repo: repo ?? repositoryOf(process.cwd()).key, ...rest };
+}
+
+export async function show(options: PolicyOptions): Promise<void> {
+  const query = audienceOf(options);
+  report(options, await connect().call(getPolicy, { query }), (policy) => render(query, policy));
+}
+
+export async function rollBack(version: string | undefined, options: PolicyOptions): Promise<void> {
+  const audience = audienceOf(options);
+  const policy = await connect().call(rollBackPolicy, { body: { ...audience, version } });
+  report(options, policy, () => `${render(audience, policy)}\n\nUndo this with \`economizer policy unfreeze\`.`);
+}
+
+export async function unfreeze(options: PolicyOptions): Promise<void> {
+  const body = audienceOf(options);
+  report(options, await connect().call(unfreezePolicy, { body }), (policy) => render(body, policy));
+}
+
+export async function history(options: PolicyOptions): Promise<void> {
+  const query = audienceOf(options);
+  report(options, await connect().call(policyHistory, { query }), ({ versions, frozen, reasons }) => {
+    const rows = versions.map(({ at, policy }) => [
+      `${policy.version.slice(0, 12)}${policy.version === frozen ? ' (frozen)' : ''}`,
+      moment(at),
+      String(policy.skills.length),
+      String(policy.maskedTools.length),
+      policy.turnBudget?.toFixed(1) ?? '-',
+    ]);
+    return [
+      title(query),
+      rows.length > 0 ? table(['version', 'first served', 'skills', 'masked', 'budget'], rows) : 'No version has been served yet.',
+      ...(reasons.length > 0 ? [table(['when', 'why'], reasons.map(({ at, reason }) => [moment(at), reason]))] : []),
+    ].join('\n\n');
+  });
+}
+
+function title({ repo, agent, mode }: Audience): string {
+  return paint('bold', printable(`${repo}, ${agent}, ${mode}`));
+}
+
+const descriptions: Record<Lever, (decided: Decisions) => string[]> = {
+  skills: ({ skills }) => skills.map(({ text }) => text),
+  tools: ({ maskedTools }) => (maskedTools.length > 0 ? [`Masked: ${maskedTools.join(', ')}`] : []),
+  loops: ({ turnBudget }) => (turnBudget === null ? [] : [`Turn budget: ${turnBudget.toFixed(1)}`]),
+  cache: ({ cacheLifetime }) => (cacheLifetime ? [`Lifetime: ${cacheLifetime}`] : []),
+  trials: ({ trials }) => trials.map(({ lever, value, share }) => `${lever}, for ${percent(share)}: ${value}`),
+};
+
+function render(audience: Audience, policy: Policy): string {
+  const levers = Object.entries(descriptions).map(([lever, describe]) => {
+    const mode = policy.levers[lever as Lever];
+    const lines = describe({ ...policy, ...policy.observed }).map((line) => `\n  ${printable(line)}`);
+    const state = mode === 'on' ? '' : ` (${mode})`;
+    return `${paint('bold', lever)}${state}${lines.join('') || (mode === 'off' ? '' : paint('dim', '\n  Nothing yet.'))}`;
+  });
+  const about = `Version ${policy.version}. ${percent(policy.controlShare)} of conversations are controls.`;
+  return [title(audience), about, ...(policy.notice ? [paint('yellow', printable(policy.notice))] : []), '', ...levers].join('\n');
+}

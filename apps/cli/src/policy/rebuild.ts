@@ -1,0 +1,21 @@
+import { rebuild } from '@economizer/contracts/api/policy';
+import { untilLearned } from '../import/send';
+import { connect } from '../server/connect';
+import { Progress } from '../terminal/progress';
+import { type JsonOption, report } from '../terminal/report';
+import { count } from '../terminal/text';
+
+export async function rebuildPolicies(options: JsonOption & { repo?: string }): Promise<void> {
+  const api = connect();
+  const { repos } = await api.call(rebuild, { body: { repo: options.repo } });
+  const progress = new Progress('Rebuilding', repos.length);
+  for (const { repo, head } of repos) {
+    await untilLearned(api, repo, head);
+    progress.advance();
+  }
+  progress.clear();
+  const result = { repos: repos.length, events: repos.reduce((sum, { head }) => sum + head, 0) };
+  report(options, result, ({ events }) => {
+    return `Rebuilt ${count(repos.length)} ${repos.length === 1 ? 'repository' : 'repositories'} from ${count(events)} events.`;
+  });
+}
