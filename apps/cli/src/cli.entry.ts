@@ -8,6 +8,9 @@ import { registerSkills } from './skills/skills.command';
 import { registerTools } from './tools/tools.command';
 import { registerMinify } from './minify/minify.command';
 import { registerServe } from './serve/serve.command';
+import { registerConfig } from './admin/config.command';
+import { registerToken } from './admin/token.command';
+import { registerPolicy } from './policy/policy.command';
 import { exitWith } from './terminal/failure';
 
 const program = new Command('economizer').description(description).version(version).showHelpAfterError('(see --help)');
@@ -18,9 +21,12 @@ for (const register of [
   registerImport,
   registerReplay,
   registerAgents,
+  registerPolicy,
   registerSkills,
   registerTools,
   registerSavings,
+  registerConfig,
+  registerToken,
   registerMinify,
 ])
   register(program);

@@ -27,3 +27,7 @@ export function percent(share: number | null): string {
 export function examples(...pairs: [command: string, purpose: string][]): string {
   return `\nExamples:\n${pairs.map(([command, purpose]) => `  # ${purpose}\n  economizer ${command}`).join('\n\n')}`;
 }
+
+export function moment(at: number): string {
+  return `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}

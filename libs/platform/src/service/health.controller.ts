@@ -1,4 +1,5 @@
-import { Controller, Get, Header, Inject, ServiceUnavailableException } from '@nestjs/common';
+import type { IncomingHttpHeaders } from 'node:http';
+import { Controller, Get, Header, Headers, Inject, NotFoundException, ServiceUnavailableException } from '@nestjs/common';
 import { Registry } from 'prom-client';
 import { Platform } from '../ports';
 import { Chores } from './chores';
@@ -27,9 +28,11 @@ export class HealthController {
     throw new ServiceUnavailableException(`Waiting for: ${[...unreachable, ...pending].join('; ')}.`);
   }
 
+  /** For a scraper that reaches the process itself: an ingress forwards the api's whole port. */
   @Get('metrics')
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
-  figures(): Promise<string> {
+  figures(@Headers() headers: IncomingHttpHeaders): Promise<string> {
+    if (headers.forwarded ?? headers['x-forwarded-for']) throw new NotFoundException('Metrics are not served through a proxy.');
     return this.metrics.registry.metrics();
   }
 }
