@@ -28,6 +28,9 @@ export class Seams {
   private readonly indents: string[];
   /** For each list, an old gap that shows it has one element to a line; null if it does not. */
   private readonly lists = new Map<Node, number | null>();
+  /** The lists that get one element to a line, with the indentation of the line that each opens on. */
+  private readonly spreadLists = new Map<Node, string>();
+  private lineIndent = '';
 
   constructor(
     private readonly alignment: Alignment,
@@ -47,9 +50,28 @@ export class Seams {
     }
   }
 
-  /** @param hosts A docstring has to go before this token. */
+  /** Call it for each token in order. `hosts` says that a docstring has to go before the token. */
   before(index: number, hosts: boolean): Seam {
-    return this.alignment.edited.leadsLine(index) ? this.beforeLine(index, hosts) : this.withinLine(index);
+    const seam = this.alignment.edited.leadsLine(index) ? this.beforeLine(index, hosts) : (this.spread(index) ?? this.withinLine(index));
+    if (seam.kind !== 'space') this.lineIndent = seam.space;
+    return seam;
+  }
+
+  /** A list that an edit ends with a comma gets one element to a line, as formatters set it. */
+  private spread(index: number): Seam | undefined {
+    const { edited, source } = this.alignment;
+    const token = edited.token(index);
+    const list = token.joint;
+    if (!token.breakable || token.kind === 'comment' || !/^[,([{]$/.test(at(edited.words, index - 1))) return undefined;
+    if (list.first.index === index - 1 && this.view.selection.has('join-lines')) {
+      const comma = list.last.index - 1;
+      const isNew = edited.words[comma] === ',' && at(source, comma) < 0 && typeof this.lists.get(list) !== 'number';
+      const isSingleton = list.type.name.startsWith('tuple') && token.opens.last.index === comma - 1;
+      const oneLine = !this.writtenBefore(index).includes('\n') && !this.gaps[at(source, list.last.index)]?.broken;
+      if (isNew && !isSingleton && oneLine) this.spreadLists.set(list, this.lineIndent);
+    }
+    const indent = this.spreadLists.get(list);
+    return indent === undefined ? undefined : { kind: 'break', blanks: '', space: token === list.last ? indent : indent + this.style.indent };
   }
 
   private beforeLine(index: number, hosts: boolean): Seam {

@@ -44,8 +44,8 @@ export class Style {
 
   /** What goes between two tokens of a line that were written with nothing between them. */
   space(before: Token, token: Token): string {
-    if (before.kind === 'mark' && token.kind === 'mark' && this.syntax.grammar.fusing.has(before.type.name.slice(-1) + token.type.name.charAt(0)))
-      if (token.joint.type.name.includes('token_')) return '';
+    // In a Rust macro, two marks that touch may be one operator.
+    if (before.kind === 'mark' && token.kind === 'mark' && before.type.name !== ',' && token.joint.type.name.includes('token_')) return '';
     for (const situation of situations(before, token)) {
       const habit = this.habits.usual(situation);
       if (habit !== undefined) return habit;
@@ -86,22 +86,23 @@ function situations(before: Token, token: Token): string[] {
   const joint = token.joint.type.name;
   const [left, right] = [markOf(token.closes), markOf(token.opens)];
   if (left === ',' && !right) return [`${joint} ,`, ','];
-  if (/^(?:binary|comparison|augmented|assignment)/.test(joint) && !/\w|\*\*/.test(left + right))
-    return [`${joint} ${left}${right}`, 'operator'];
+  if (/^(?:binary|comparison|augmented|assignment)/.test(joint) && /^[-+*/%&|^<>=!]+$/.test(left + right) && left + right !== '**')
+    return [`${joint} ${left}${right}`, `${joint} operator`];
   return [`${joint} ${left} ${right}${left || right ? '' : ` ${token.opens.type.name}`}`];
 }
 
 function isSpacedByConvention(before: Token, token: Token): boolean {
   const joint = token.joint.type.name;
   const [left, right] = [markOf(token.closes), markOf(token.opens)];
-  const either = (pattern: RegExp): boolean => pattern.test(left) || pattern.test(right);
-  if (/^[,;)\]]$/.test(right) || /^[([]$/.test(left)) return false;
+  if (/^[,;:)\]]$/.test(right) && !/ternary|conditional|enhanced_for/.test(joint)) return false;
+  if (/^[([]$/.test(left)) return false;
   if (/^[,;]$/.test(left)) return true;
   if (/token_|slice|keyword_argument|^default_parameter/.test(joint)) return false;
-  if (/binary|boolean|comparison|assignment|conditional|ternary|union_|intersection_|or_pattern|send_/.test(joint)) return true;
-  if (either(/^(?:=|:=|=>|->)$/) || left === ':') return true;
-  if (either(/^[{}]$/) && !/dictionary|set|literal_value|use_list|initializer$/.test(joint)) return left + right !== '{}' && /^[{}]$/.test(left || right);
-  if (/^\w/.test(left) && !/^(?:function|func|fn|pub|map|super|this)$/.test(left)) return right !== ':' && right !== '.';
-  if (token.kind === 'keyword' && !left) return true;
-  return /block$|_body$|^body$|(?:declaration|variant|initializer)_list$|_statement$|^(?:parameter_list|type_identifier)$/.test(token.opens.type.name) && !left && !(token.opens.type.name === 'parameter_list' && before.kind === 'word');
+  if (/binary|boolean|comparison|assignment|conditional|ternary|union_|intersection_|or_pattern|send_|bounds/.test(joint)) return true;
+  if (/^(?:=|:=|=>|->)$/.test(left || right) || left === ':' || (left === ')' && !right)) return true;
+  if (left === '{' || right === '}') return left + right !== '{}' && !/dictionary|set|literal_value|use_list|initializer$/.test(joint);
+  if (/^\w/.test(left)) return !/^(?:function|func|fn|pub|map|super|this)$/.test(left) && right !== '.';
+  if (token.type.name === '{') return !/literal_value|use_list/.test(token.opens.type.name) && !left.endsWith(':');
+  // What is left: a keyword after a bracket, and in Go a result after the parameters.
+  return !left && (token.kind === 'keyword' || (before.parent.type.name === 'parameter_list' && !right));
 }
