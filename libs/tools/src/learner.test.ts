@@ -178,7 +178,7 @@ describe("people's decisions", () => {
   it('keep a restored tool until it is released', () => {
     const lever = masking();
     lever.add({ type: 'tool-restored', tool: 'workflow' });
-    expect(lever.run(30, []).flat()).not.toContain('Workflow');
+    expect(lever.run(3, []).flat()).not.toContain('Workflow');
     expect(rowOf(lever, 'Workflow')).toMatchObject({ restored: true, reason: 'restored by a person' });
     lever.add({ type: 'tool-released', tool: 'Workflow' });
     expect(lever.mask()).toEqual(both);

@@ -38,6 +38,8 @@ export const toolStats: Learner<ToolShapes> = {
       case 'tool-released':
         state.restored = state.restored.filter((choice) => !covers(event, choice));
         if (event.type === 'tool-restored') state.restored.push({ tool: event.tool, agent: event.agent });
+        // A person's decision does not wait for a mask to settle.
+        else for (const scope of state.scopes) scope.settlesAt = 0;
         break;
       case 'prior-adopted':
         if (event.learner !== toolStats.name) return;

@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { Inject, Injectable } from '@nestjs/common';
+import type { ParsedInput } from '@economizer/contracts/api/route';
+import type { resolvePolicy } from '@economizer/contracts/api/tools';
+import { hashOf } from '@economizer/contracts/hash';
+import { priorGroup } from '@economizer/contracts/learner';
+import type { Policy } from '@economizer/contracts/policy';
+import { ModelGateway } from '@economizer/models/gateway';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Chores } from '@economizer/platform/service/chores';
+import { versioned } from '@economizer/policy/compose';
+import { toolStats } from '@economizer/tools/learner';
+import { judgedIrrelevant, relevancePrompt } from '@economizer/tools/relevance/prompt';
+import { toolsFor } from '@economizer/tools/serve';
+import { Policies } from '../policy/policies';
+import { Priors } from '../policy/priors';
+import { Sections } from '../policy/sections';
+
+/** Asks the model directly and not through a job, so that a task's text is never written anywhere. */
+@Injectable()
+export class RelevanceJudge {
+  constructor(
+    @Inject(Policies) private readonly policies: Policies,
+    @Inject(Sections) private readonly sections: Sections,
+    @Inject(Priors) private readonly priors: Priors,
+    @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(ModelGateway) private readonly gateway: ModelGateway,
+    @Inject(Chores) private readonly chores: Chores,
+  ) {}
+
+  async resolve({ text, task, ...audience }: ParsedInput<typeof resolvePolicy>['body'], actor: string): Promise<Policy> {
+    const policy = this.policies.of(audience);
+    if (!policy.relevanceJudge || text.trim() === '') return policy;
+
+    const { repo, agent, mode } = audience;
+    const settings = this.organisation.settingsFor(repo, mode);
+    const prior = this.priors.of(toolStats, priorGroup(audience));
+    const { uncalled } = toolsFor(this.sections.of(toolStats, repo), { audience, settings, prior });
+    const question = { repo, agent, task: text, tools: uncalled };
+    const asked = await this.gateway.ask(relevancePrompt, question, settings.tools.relevanceDeadlineMs);
+    const irrelevant = asked.answer ? judgedIrrelevant(question, asked.answer) : [];
+
+    // An agent is waiting, so the charge follows the answer. A call for no known task is charged to the repository.
+    const id = hashOf(randomUUID());
+    const request = { id, purpose: relevancePrompt.purpose, task: task ?? id };
+    const stored = asked.failure ? asked : { ...asked, answer: { irrelevant } };
+    this.chores.run("Recording the relevance judge's call", () => this.gateway.record({ repo, request, actor }, stored));
+
+    if (irrelevant.length === 0) return policy;
+    const { v, version, notice, ...content } = policy;
+    return versioned({ ...content, maskedTools: [...new Set([...policy.maskedTools, ...irrelevant])].sort() }, notice);
+  }
+}
