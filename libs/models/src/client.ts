@@ -27,9 +27,6 @@ export type Asked<Answer> = { model: string; usage: Usage } & (
   { answer: Answer; failure?: undefined } | { answer?: undefined; failure: ModelFailure }
 );
 
-/** Gets a model's text, within the signal's time. */
-export type Complete = (chat: Chat, signal: AbortSignal) => Promise<Asked<string>>;
-
 /** The model itself, with no cap, queue or record: for a command that runs on the user's machine. */
 export class ModelClient {
   constructor(readonly config: ModelConfig) {}
@@ -60,7 +57,8 @@ export class ModelClient {
   }
 
   ask<Input, Answer>(prompt: ModelPrompt<Input, Answer>, input: Input, deadlineMs: number): Promise<Asked<Answer>> {
-    return askChecked((chat, signal) => this.complete(chat, signal), prompt, input, deadlineMs);
+    const signal = AbortSignal.timeout(deadlineMs);
+    return askChecked((chat) => this.complete(chat, signal), prompt, input);
   }
 
   private async languageModel(): Promise<LanguageModel> {
@@ -90,18 +88,16 @@ function usageOf({ inputTokens = 0, inputTokenDetails, outputTokens = 0 }: Langu
 
 /** Asks for JSON that fits the prompt's schema. A model that misses is told why, and has one more try. */
 export async function askChecked<Input, Answer>(
-  complete: Complete,
+  complete: (chat: Chat) => Promise<Asked<string>>,
   prompt: ModelPrompt<Input, Answer>,
   input: Input,
-  deadlineMs: number,
 ): Promise<Asked<Answer>> {
-  const signal = AbortSignal.timeout(deadlineMs);
   const schema = JSON.stringify(z.toJSONSchema(prompt.answer, { io: 'input' }));
   const instructions = `${prompt.instructions}\n\nReply with one JSON object and nothing else. Its JSON Schema:\n${schema}`;
   const messages: Message[] = [{ role: 'user', content: prompt.render(input) }];
   const usage = noUsage();
   for (let lastTry = false; ; lastTry = true) {
-    const reply = await complete({ instructions, messages, maxOutputTokens: prompt.maxOutputTokens }, signal);
+    const reply = await complete({ instructions, messages, maxOutputTokens: prompt.maxOutputTokens });
     const billed = { model: reply.model, usage: addUsage(usage, reply.usage) };
     if (reply.failure) return { ...billed, failure: reply.failure };
     const parsed = prompt.answer.safeParse(jsonIn(reply.answer));

@@ -27,6 +27,7 @@ export class ModelGateway {
   /** Undefined where no model is configured. */
   readonly client?: ModelClient;
   private readonly spending: Spending;
+  private readonly running = new Set<AbortController>();
 
   constructor(
     @Inject(Config) config: Config,
@@ -49,13 +50,23 @@ export class ModelGateway {
     if (!client) return unasked('none', { kind: 'absent', message: 'No model is configured. Set ECONOMIZER_MODEL.' });
     const { purpose } = prompt;
     const endsAt = Date.now() + deadlineMs;
-    const complete = (chat: Chat, signal: AbortSignal): Promise<Asked<string>> =>
-      this.complete(client, purpose, chat, signal, endsAt);
-    const asked = await askChecked(complete, prompt, input, deadlineMs);
+    const call = new AbortController();
+    const timer = setTimeout(() => call.abort(), deadlineMs);
+    this.running.add(call);
+    const complete = (chat: Chat): Promise<Asked<string>> => this.complete(client, purpose, chat, call.signal, endsAt);
+    const asked = await askChecked(complete, prompt, input).finally(() => {
+      clearTimeout(timer);
+      this.running.delete(call);
+    });
     this.metrics
       .counter('economizer_model_calls_total', "Questions to the controller's own model.", ['purpose', 'result'])
       .inc({ purpose, result: asked.failure?.kind ?? 'answered' });
     return asked;
+  }
+
+  /** Ends the calls under way, as their deadline would. */
+  abandon(): void {
+    for (const call of this.running) call.abort();
   }
 
   /** Appends the answer to the repository's stream, once. The ledger charges its usage to the request's task. */

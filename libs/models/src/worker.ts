@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import type { ModelJob, ModelPrompt } from '@economizer/contracts/models';
+import { promptTokens } from '@economizer/ledger/usage';
 import { type Job, Jobs, type Stop } from '@economizer/platform/ports';
 import { Log } from '@economizer/platform/service/log';
 import { ModelGateway } from './gateway';
@@ -9,6 +10,7 @@ export const thePrompt = Symbol('prompt');
 /** For a job that nobody waits for. */
 const deadlineMs = 120_000;
 const concurrency = 8;
+const shutdownGraceMs = 3_000;
 
 /** Answers the requests on one purpose's queue. */
 @Injectable()
@@ -29,7 +31,9 @@ export class ModelWorker implements OnModuleInit, OnModuleDestroy {
   }
 
   async onModuleDestroy(): Promise<void> {
+    const timer = setTimeout(() => this.gateway.abandon(), shutdownGraceMs);
     await this.stop?.();
+    clearTimeout(timer);
   }
 
   private async answer({ data, lastAttempt }: Job<ModelJob>): Promise<void> {
@@ -42,7 +46,7 @@ export class ModelWorker implements OnModuleInit, OnModuleDestroy {
     const { failure, usage } = asked;
     if (failure) {
       // A job keeps nothing between attempts, so one that was billed is recorded now, or its cost would be lost.
-      const mayPass = (failure.kind === 'busy' || failure.kind === 'timeout') && usage.output === 0;
+      const mayPass = (failure.kind === 'busy' || failure.kind === 'timeout') && promptTokens(usage) + usage.output === 0;
       if (mayPass && !lastAttempt) throw new Error(failure.message);
       this.log.warn({ repo, purpose: request.purpose }, failure.message);
     }
