@@ -1,0 +1,122 @@
+import { ApiClient } from '@economizer/contracts/api/client';
+import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
+import { getPolicy, rebuild } from '@economizer/contracts/api/policy';
+import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';
+import { issueToken } from '@economizer/contracts/api/admin';
+import type { CallEvent } from '@economizer/contracts/trace';
+import { economizer, economizerJson } from '../harness/cli';
+import { type ScriptedModel, startModel } from '../harness/model/server';
+import { startService } from '../harness/service';
+import { until } from '../harness/until';
+import { fails, ok, part, runner, type Who } from './tasks';
+
+const { text, stumbles, knows } = runner;
+
+describe('skills in a running service', () => {
+  let model: ScriptedModel;
+  let service: Awaited<ReturnType<typeof startService>>;
+  let ann: ApiClient;
+  let bo: ApiClient;
+
+  const waste = { name: 'make e2e', outcome: 'failed' };
+  const proposed = {
+    text: 'The `make e2e` suite needs `make services` running.',
+    tasks: [1, 2],
+    detector: { scope: [], confirm: [waste], contradict: [{ name: 'make e2e', outcome: 'ok', notAfter: 'services' }], needed: [waste] },
+  };
+
+  async function clientOf(actor: string, roles: ('adapter' | 'viewer')[], repos = ['*']) {
+    return new ApiClient(service.url, (await service.api.call(issueToken, { body: { actor, roles, repos } })).token);
+  }
+
+  async function send(client: ApiClient, repo: string, calls: CallEvent[], times: number, who: Who = {}) {
+    const parts = Array.from({ length: times }, () => part(calls, who));
+    const { head } = await client.call(sendEvents, { body: { v: 1, repo, parts } });
+    await learned(repo, head);
+  }
+
+  const learned = (repo: string, seq: number) =>
+    until('the learners', async () => (await service.api.call(learningProgress, { query: { repo, until: seq } })).learned >= seq);
+  const policyOf = (repo: string) => service.api.call(getPolicy, { query: { repo, agent: 'claude-code', mode: 'headless' } });
+  const served = async (repo: string) => (await policyOf(repo)).skills.map((each) => each.text);
+  const skills = (...args: string[]) => economizer(['skills', ...args], { env: service.env });
+
+  beforeAll(async () => {
+    model = await startModel(() => ({ text: JSON.stringify({ facts: [proposed] }) }));
+    service = await startService('embedded', { env: { ECONOMIZER_MODEL: 'scripted', ECONOMIZER_MODEL_URL: `${model.url}/v1` } });
+    [ann, bo] = await Promise.all([clientOf('ann', ['adapter', 'viewer']), clientOf('bo', ['adapter', 'viewer'])]);
+  });
+
+  afterAll(async () => {
+    await service.stop();
+    await model.stop();
+  });
+
+  it("serves what one trusted actor's first three runs show", async () => {
+    const repo = 'example.com/acme/new';
+    await send(service.api, repo, stumbles, 3);
+    expect(await served(repo)).toEqual([text]);
+  });
+
+  it("takes one actor's fact through the queue, approval, a rebuild and forgetting", async () => {
+    const repo = 'example.com/acme/shop';
+    await send(ann, repo, stumbles, 4);
+    expect(await served(repo)).toEqual([]);
+    const queue = await economizerJson(['skills', 'queue'], { env: service.env });
+    expect(queue).toMatchObject({ total: 1, skills: [{ repo, text, holds: ['one-actor'] }] });
+    const { id } = queue.skills[0];
+    expect((await skills('queue')).stdout).toContain("It rests on one actor's traces");
+    const outsider = await clientOf('cy', ['viewer'], ['example.com/other/*']);
+    expect(await outsider.call(skillQueue, { query: {} })).toEqual({ total: 0, skills: [] });
+    await expect(ann.call(decideSkill, { params: { id }, body: { repo, decision: 'approve' } })).rejects.toMatchObject({ status: 403 });
+
+    expect((await skills('approve', id.slice(0, 4).toUpperCase(), '--repo', repo)).stdout).toContain(`${id}  active`);
+    expect(await served(repo)).toEqual([text]);
+    expect((await skills('--repo', repo)).stdout).toMatch(new RegExp(`${id} +active +4 +0 +100.0% +\`jest\``));
+
+    const before = await policyOf(repo);
+    await learned(repo, (await service.api.call(rebuild, { body: { repo } })).repos[0]!.head);
+    expect(await policyOf(repo)).toEqual(before);
+
+    expect((await skills('forget', id, '--repo', repo)).code).toBe(0);
+    await send(service.api, repo, stumbles, 5);
+    expect(await policyOf(repo)).toMatchObject({ skills: [], forgottenSkills: expect.arrayContaining([id]) });
+    expect(await skills('pin', id, '--repo', repo)).toMatchObject({ code: 1, stderr: expect.stringContaining('for good') });
+  });
+
+  it('explains a skill, and shows other actors and their tasks to admins alone', async () => {
+    const repo = 'example.com/acme/docs';
+    await send(ann, repo, stumbles, 2, { environment: 'linux' });
+    await send(bo, repo, stumbles, 1, { environment: 'linux' });
+    const { id } = (await ann.call(listSkills, { query: { repo, status: 'active' } })).skills[0]!;
+    await send(bo, repo, knows, 2, { given: [id, 'no-such-skill'] });
+    await send(ann, repo, knows, 1, { given: [id] });
+
+    const forAdmin = await service.api.call(explainSkill, { params: { id }, query: { repo } });
+    expect(forAdmin.evidence.map(({ actor }) => actor)).toEqual(['bo', 'ann', 'ann']);
+    expect(forAdmin.received).toMatchObject({ actors: 2, tasks: 3, recipients: [{ actor: 'ann', tasks: 1 }, { actor: 'bo', tasks: 2 }] });
+    expect(forAdmin.environments).toContainEqual(expect.objectContaining({ environment: 'linux', served: true, confirmations: 3 }));
+    expect((await skills('explain', id, '--repo', repo)).stdout).toContain('jest src → bash: line 1: jest: command not found');
+
+    const forAnn = await ann.call(explainSkill, { params: { id }, query: { repo } });
+    expect(forAnn.evidence[0]).toEqual({ at: expect.any(Number), verdict: 'confirmed', agent: 'claude-code', environment: 'linux' });
+    expect(forAnn.received).toMatchObject({ actors: 2, tasks: 3, recipients: [{ actor: 'ann' }] });
+    expect(JSON.stringify(forAnn)).not.toContain('"bo"');
+  });
+
+  it('names the fix for an unknown skill or status', async () => {
+    const repo = ['--repo', 'example.com/acme/none'];
+    expect(await skills('explain', 'abcd', ...repo)).toMatchObject({ code: 1, stderr: expect.stringContaining('lists them') });
+    expect(await skills('--status', 'live', ...repo)).toMatchObject({ code: 1, stderr: expect.stringContaining('"active"') });
+  });
+
+  it('serves a fact that a model proposed, and asks nothing again for a rebuild', async () => {
+    const repo = 'example.com/acme/web';
+    const questions = () => model.requests.filter(({ body }) => JSON.stringify(body).includes('make services')).length;
+    await send(service.api, repo, [fails('make e2e', 'error: connection refused'), ok('make services')], 5);
+    await until("the model's fact", async () => (await served(repo)).includes(proposed.text));
+
+    await learned(repo, (await service.api.call(rebuild, { body: { repo } })).repos[0]!.head);
+    expect([await served(repo), questions()]).toEqual([[proposed.text], 1]);
+  });
+});
