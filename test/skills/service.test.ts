@@ -22,7 +22,12 @@ describe('skills in a running service', () => {
   const proposed = {
     text: 'The `make e2e` suite needs `make services` running.',
     tasks: [1, 2],
-    detector: { scope: [], confirm: [waste], contradict: [{ name: 'make e2e', outcome: 'ok', notAfter: 'services' }], needed: [waste] },
+    detector: {
+      scope: [],
+      confirm: [waste],
+      contradict: [{ name: 'make e2e', outcome: 'ok', notAfter: 'services' }],
+      needed: [waste],
+    },
   };
 
   async function clientOf(actor: string, roles: ('adapter' | 'viewer')[], repos = ['*']) {
@@ -36,14 +41,20 @@ describe('skills in a running service', () => {
   }
 
   const learned = (repo: string, seq: number) =>
-    until('the learners', async () => (await service.api.call(learningProgress, { query: { repo, until: seq } })).learned >= seq);
-  const policyOf = (repo: string) => service.api.call(getPolicy, { query: { repo, agent: 'claude-code', mode: 'headless' } });
+    until(
+      'the learners',
+      async () => (await service.api.call(learningProgress, { query: { repo, until: seq } })).learned >= seq,
+    );
+  const policyOf = (repo: string) =>
+    service.api.call(getPolicy, { query: { repo, agent: 'claude-code', mode: 'headless' } });
   const served = async (repo: string) => (await policyOf(repo)).skills.map((each) => each.text);
   const skills = (...args: string[]) => economizer(['skills', ...args], { env: service.env });
 
   beforeAll(async () => {
     model = await startModel(() => ({ text: JSON.stringify({ facts: [proposed] }) }));
-    service = await startService('embedded', { env: { ECONOMIZER_MODEL: 'scripted', ECONOMIZER_MODEL_URL: `${model.url}/v1` } });
+    service = await startService('embedded', {
+      env: { ECONOMIZER_MODEL: 'scripted', ECONOMIZER_MODEL_URL: `${model.url}/v1` },
+    });
     [ann, bo] = await Promise.all([clientOf('ann', ['adapter', 'viewer']), clientOf('bo', ['adapter', 'viewer'])]);
   });
 
@@ -68,7 +79,9 @@ describe('skills in a running service', () => {
     expect((await skills('queue')).stdout).toContain("It rests on one actor's traces");
     const outsider = await clientOf('cy', ['viewer'], ['example.com/other/*']);
     expect(await outsider.call(skillQueue, { query: {} })).toEqual({ total: 0, skills: [] });
-    await expect(ann.call(decideSkill, { params: { id }, body: { repo, decision: 'approve' } })).rejects.toMatchObject({ status: 403 });
+    await expect(ann.call(decideSkill, { params: { id }, body: { repo, decision: 'approve' } })).rejects.toMatchObject({
+      status: 403,
+    });
 
     expect((await skills('approve', id.slice(0, 4).toUpperCase(), '--repo', repo)).stdout).toContain(`${id}  active`);
     expect(await served(repo)).toEqual([text]);
@@ -81,7 +94,10 @@ describe('skills in a running service', () => {
     expect((await skills('forget', id, '--repo', repo)).code).toBe(0);
     await send(service.api, repo, stumbles, 5);
     expect(await policyOf(repo)).toMatchObject({ skills: [], forgottenSkills: expect.arrayContaining([id]) });
-    expect(await skills('pin', id, '--repo', repo)).toMatchObject({ code: 1, stderr: expect.stringContaining('for good') });
+    expect(await skills('pin', id, '--repo', repo)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('for good'),
+    });
   });
 
   it('explains a skill, and shows other actors and their tasks to admins alone', async () => {
@@ -94,20 +110,42 @@ describe('skills in a running service', () => {
 
     const forAdmin = await service.api.call(explainSkill, { params: { id }, query: { repo } });
     expect(forAdmin.evidence.map(({ actor }) => actor)).toEqual(['bo', 'ann', 'ann']);
-    expect(forAdmin.received).toMatchObject({ actors: 2, tasks: 3, recipients: [{ actor: 'ann', tasks: 1 }, { actor: 'bo', tasks: 2 }] });
-    expect(forAdmin.environments).toContainEqual(expect.objectContaining({ environment: 'linux', served: true, confirmations: 3 }));
-    expect((await skills('explain', id, '--repo', repo)).stdout).toContain('jest src → bash: line 1: jest: command not found');
+    expect(forAdmin.received).toMatchObject({
+      actors: 2,
+      tasks: 3,
+      recipients: [
+        { actor: 'ann', tasks: 1 },
+        { actor: 'bo', tasks: 2 },
+      ],
+    });
+    expect(forAdmin.environments).toContainEqual(
+      expect.objectContaining({ environment: 'linux', served: true, confirmations: 3 }),
+    );
+    expect((await skills('explain', id, '--repo', repo)).stdout).toContain(
+      'jest src → bash: line 1: jest: command not found',
+    );
 
     const forAnn = await ann.call(explainSkill, { params: { id }, query: { repo } });
-    expect(forAnn.evidence[0]).toEqual({ at: expect.any(Number), verdict: 'confirmed', agent: 'claude-code', environment: 'linux' });
+    expect(forAnn.evidence[0]).toEqual({
+      at: expect.any(Number),
+      verdict: 'confirmed',
+      agent: 'claude-code',
+      environment: 'linux',
+    });
     expect(forAnn.received).toMatchObject({ actors: 2, tasks: 3, recipients: [{ actor: 'ann' }] });
     expect(JSON.stringify(forAnn)).not.toContain('"bo"');
   });
 
   it('names the fix for an unknown skill or status', async () => {
     const repo = ['--repo', 'example.com/acme/none'];
-    expect(await skills('explain', 'abcd', ...repo)).toMatchObject({ code: 1, stderr: expect.stringContaining('lists them') });
-    expect(await skills('--status', 'live', ...repo)).toMatchObject({ code: 1, stderr: expect.stringContaining('"active"') });
+    expect(await skills('explain', 'abcd', ...repo)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('lists them'),
+    });
+    expect(await skills('--status', 'live', ...repo)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('"active"'),
+    });
   });
 
   it('serves a fact that a model proposed, and asks nothing again for a rebuild', async () => {

@@ -26,7 +26,9 @@ export class SkillsController {
   async list(@Called() { query }: Call<typeof listSkills>): Promise<Answer<typeof listSkills>> {
     const { repo, status, offset, limit } = query;
     const { levers, skills: settings } = this.organisation.settingsFor(repo);
-    const skills = report.listSkills(await this.stateOf(repo), settings).filter((each) => each.status === (status ?? each.status));
+    const skills = report
+      .listSkills(await this.stateOf(repo), settings)
+      .filter((each) => each.status === (status ?? each.status));
     const lever = lesserMode(levers.all, levers.skills);
     return { repo, lever, total: skills.length, skills: skills.slice(offset, offset + limit) };
   }
@@ -43,7 +45,10 @@ export class SkillsController {
   @Serves(explainSkill)
   async explain(@Called() { params, query, grant }: Call<typeof explainSkill>): Promise<Answer<typeof explainSkill>> {
     const { repo, offset, limit } = query;
-    const [state, pages] = await Promise.all([this.stateOf(repo), this.learned.pages(detectorEvaluator, repo, recipientPages)]);
+    const [state, pages] = await Promise.all([
+      this.stateOf(repo),
+      this.learned.pages(detectorEvaluator, repo, recipientPages),
+    ]);
     const recipients = [...pages.values()].flat();
     return report.detailOf(this.find(state, repo, params.id), { grant, recipients, offset, limit });
   }
@@ -52,7 +57,8 @@ export class SkillsController {
   async decide(@Called() { params, body: { repo, decision } }: Call<typeof decideSkill>): Promise<SkillRow> {
     const { skill, ruling, status } = this.find(await this.stateOf(repo), repo, params.id);
     const { id } = skill.fact;
-    if (status === 'forgotten' && decision !== 'forget') throw new Problem(409, `Skill ${id} was forgotten, which is for good.`);
+    if (status === 'forgotten' && decision !== 'forget')
+      throw new Problem(409, `Skill ${id} was forgotten, which is for good.`);
     if (decision === 'unpin' && ruling !== 'pinned') throw new Problem(409, `Skill ${id} is not pinned.`);
 
     // The audit log says who decided. The event names no actor, so that erasing one brings no forgotten skill back.
@@ -70,7 +76,8 @@ export class SkillsController {
   private find(state: EvaluatorState, repo: string, start: string): Reviewed {
     const reviewed = review(state.skills, state.rulings, this.organisation.settingsFor(repo).skills);
     const [found, other] = reviewed.filter(({ skill }) => skill.fact.id.startsWith(start));
-    if (!found) throw new Problem(404, `${repo} has no skill ${start}. \`economizer skills --repo ${repo}\` lists them.`);
+    if (!found)
+      throw new Problem(404, `${repo} has no skill ${start}. \`economizer skills --repo ${repo}\` lists them.`);
     if (other) throw new Problem(409, `Several skills start with ${start}. Give more of the id.`);
     return found;
   }

@@ -19,7 +19,8 @@ const operandsOf = ({ spelling }: Attempt): string[] => spelling.rest.filter((ar
 
 /** A script of the repository, or a task of its build tool. */
 function isProjects({ role, spelling: { tool, verb } }: Attempt): boolean {
-  return role === 'other' && tool !== 'git' && (/^[^/~].*\//.test(tool) || verb !== '');
+  const isTask = verb.startsWith('run ') || (verb !== '' && /^(make|just|task|rake)$/.test(tool));
+  return role === 'other' && (isTask || /^[^/~].*\//.test(tool));
 }
 
 /** An agent that finds no formatter goes on to run the tests, and that does not make them a formatter. */
@@ -36,10 +37,16 @@ export function standInFor(failed: Attempt, later: readonly Attempt[]): Attempt 
   const operands = operandsOf(failed);
   const { verb } = failed.spelling;
   const peers = later.filter((each) => mayDoSameJob(failed, each) && !operands.includes(each.spelling.tool));
+  const job = jobOf(failed);
+  const sure =
+    peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand))) ??
+    peers.find((each) => job !== undefined && jobOf(each) === job);
+  // A command that exists may have failed for any reason, and the next one may have nothing to do with it.
+  if (sure ?? failed.missing === undefined) return sure;
+
   const isLikely = (each: Attempt): boolean =>
-    failed.role === 'check' ||
-    (failed.role === 'search' && each.role === 'search') ||
-    (verb !== '' && each.spelling.verb === verb) ||
-    (failed.role === 'other' && each === later[0] && isProjects(each));
-  return peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand))) ?? peers.find(isLikely);
+    (failed.role === each.role && (each.role === 'check' || each.role === 'search')) ||
+    (verb !== '' && each.spelling.verb === verb);
+  const next = failed.role === 'check' ? peers : peers.filter((each) => failed.role === 'other' && each === later[0]);
+  return peers.find(isLikely) ?? next.find(isProjects);
 }

@@ -108,6 +108,7 @@ describe('the miner', () => {
     ["the task's own script", [edit('try.js'), fails('node try.js', 'Error: no'), ok('DEBUG=1 node try.js')]],
     ['a file that is not there', [fails('cat NOTES', 'cat: NOTES: No such file or directory'), ok('head README')]],
     ['a failing test, then a linter', [fails('jest', 'Error: wrong sum'), ok('eslint .')]],
+    ['a failing suite, then another target', [fails('make e2e', 'error: refused'), ok('make services')]],
     ["a person's denial", [refused("The user doesn't want to proceed with this tool use.")]],
   ])('learns nothing from %s', (_, calls) => {
     expect(learnedFrom(calls)).toEqual([]);
@@ -119,6 +120,13 @@ describe('the miner', () => {
     ]);
     expect(learnedFrom([missing('hyperfine'), ok('git commit')])).toEqual([
       '`hyperfine` is not available here; do not try it.',
+    ]);
+  });
+
+  it('looks past the commands with which the agent searched for the remedy', () => {
+    const search = ['pip list', 'which python', 'conda env list', 'ls bin', 'make help'].map(ok);
+    expect(learnedFrom([missing('pytest'), ...search, ok('bin/check')])).toEqual([
+      '`pytest` is not available here; run tests with `bin/check` instead.',
     ]);
   });
 

@@ -19,6 +19,9 @@ const maxSightings = 8;
 const filler =
   /^(echo|printf|true|false|pwd|set|:|sleep|which|whereis|type|command|ls|test|\[|head|tail|wc|sort|tee|rm|mkdir|touch|exit|xargs)$/;
 
+/** A command that only describes a tool does none of its work. */
+const inquiry = /(^| )((--)?(help|version|list)|tasks|-h|--dry-run|--collect-only)( |$)/;
+
 /** A fact that one task suggests, and the failure that it would have prevented. */
 export interface Sighting {
   fact: Fact;
@@ -81,7 +84,9 @@ export function mine({ agent, steps }: Pick<Digest, 'agent' | 'steps'>): Sightin
   const attempts = attemptsOf(steps);
   const suspects = suspectsOf(attempts);
   if (suspects.length === 0) return [];
-  const successes = attempts.filter(({ status, spelling }) => status === 'ok' && !filler.test(spelling.program));
+  const successes = attempts.filter(
+    ({ status, spelling, line }) => status === 'ok' && !filler.test(spelling.program) && !inquiry.test(line),
+  );
   const written = new Set(steps.flatMap(({ edited = [] }) => edited.map(baseName)));
   const isOwn = ({ spelling }: Attempt): boolean => written.has(baseName(spelling.tool));
 
