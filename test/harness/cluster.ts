@@ -1,13 +1,11 @@
 import { join } from 'node:path';
 import nest from '../../nest-cli.json';
-import { Daemon, freePort, startAll } from './daemon';
+import { Daemon, type DaemonOptions, freePort, startAll } from './daemon';
 import { until } from './until';
 
 export const serviceNames = Object.entries(nest.projects)
   .filter(([, project]) => project.type === 'application')
   .map(([name]) => name);
-
-export const listeningLine = /"msg":"listening"/;
 
 export interface Replica {
   service: string;
@@ -23,7 +21,9 @@ export interface ClusterOptions {
   replicas?: number;
   /** Of the first api; a free one by default. */
   port?: number;
-  onLine?: (service: string, line: string) => void;
+  /** Another way to start a service than from this checkout's build. */
+  launch?: (service: string) => Pick<DaemonOptions, 'command' | 'cwd' | 'env'>;
+  onLine?: (line: string) => void;
 }
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
@@ -32,18 +32,29 @@ export function untilReady(url: string) {
   return until(`${url} is ready`, async () => (await fetch(`${url}/readyz`)).ok);
 }
 
+const built: NonNullable<ClusterOptions['launch']> = (service) => ({
+  command: [process.execPath, join(__dirname, `../../dist/${service}.js`)],
+});
+
 /** Every service as a process of its own, on servers that run already. Resolves when all are ready. */
-export async function startCluster({ env, replicas: count = 1, port: apiPort, onLine }: ClusterOptions) {
+export async function startCluster({
+  env,
+  replicas: count = 1,
+  port: apiPort,
+  launch = built,
+  onLine,
+}: ClusterOptions) {
   const replicas: Replica[] = [];
   for (const service of serviceNames) {
     for (let index = 0; index < count; index++) {
       const port = (service === 'api' && index === 0 && apiPort) || (await freePort());
+      const launched = launch(service);
       const daemon = new Daemon({
+        ...launched,
         name: service,
-        command: [process.execPath, join(__dirname, `../../dist/${service}.js`)],
-        env: { ...env, ECONOMIZER_HOST: '127.0.0.1', ECONOMIZER_PORT: String(port) },
-        started: listeningLine,
-        onLine: (line) => onLine?.(service, line),
+        started: /"msg":"listening"/,
+        env: { ...launched.env, ...env, ECONOMIZER_HOST: '127.0.0.1', ECONOMIZER_PORT: String(port) },
+        onLine,
       });
       replicas.push({ service, url: `http://127.0.0.1:${port}`, process: daemon });
     }

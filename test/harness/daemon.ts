@@ -56,7 +56,11 @@ export class Daemon {
     if (this.child && running.has(this.child)) return;
     const { name, command, env, cwd, started, onLine } = this.options;
     const [file = '', ...args] = command;
-    const child = spawn(file, args, { cwd, env: { PATH: process.env.PATH, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(file, args, {
+      cwd,
+      env: { PATH: process.env.PATH, ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     running.add((this.child = child));
     this.closed = once(child, 'close').finally(() => running.delete(child));
     await new Promise<void>((resolve, reject) => {

@@ -37,6 +37,8 @@ export async function startServers(folder: string) {
     started: /Ready to accept connections/,
   });
   const all = [nats, mongodb, redis];
+  // Alone at first: its lock on the folder keeps a second set of servers out.
+  await mongodb.start();
   await startAll(all);
 
   const target = {

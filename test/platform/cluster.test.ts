@@ -30,7 +30,7 @@ describeWith(clusterPrograms, 'the cluster platform', () => {
       .collection<any>('meta')
       .insertOne({ _id: 'storageFormat', value: storageFormat + 1 });
     await client.close();
-    for (const _attempt of range(2)) {
+    for (let attempt = 0; attempt < 2; attempt++) {
       await expect(openPlatform({ ...servers.target, mongodbUrl })).rejects.toThrow('Upgrade Economizer');
     }
   });

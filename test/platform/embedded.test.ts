@@ -26,7 +26,7 @@ describe('a data folder', () => {
       cwd: projectRoot,
       started: /^stored \d*00$/,
     });
-    for (const _round of range(2)) {
+    for (let round = 0; round < 2; round++) {
       await writer.start();
       const refusal = await openPlatform({ dataFolder }).catch((error: Error) => error.message);
       await writer.kill();
@@ -50,6 +50,7 @@ describe('a data folder', () => {
     const root = open(join(dataFolder, 'economizer.mdb'), { noSubdir: true });
     await root.openDB({ name: 'meta', encoding: 'json' }).put('storageFormat', storageFormat + 1);
     await root.close();
-    for (const _attempt of range(2)) await expect(openPlatform({ dataFolder })).rejects.toThrow('Upgrade Economizer');
+    for (let attempt = 0; attempt < 2; attempt++)
+      await expect(openPlatform({ dataFolder })).rejects.toThrow('Upgrade Economizer');
   });
 });

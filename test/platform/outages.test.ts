@@ -4,7 +4,7 @@ import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
 import { clusterPrograms, type Servers, startServers } from '../harness/servers';
 import { until } from '../harness/until';
-import { event, grant, stored } from './contract/samples';
+import { event, grant, range, stored } from './contract/samples';
 
 const once = { attempts: 1, delayMs: 1 };
 
@@ -77,13 +77,14 @@ describeWith(clusterPrograms, 'a cluster platform that was opened while its serv
     expect(await platform.bus.request('ping', null, 30_000)).toBe('pong');
   });
 
-  it('keeps an acknowledged event across kill -9 of MongoDB', async () => {
-    await platform.events.append('stream', [event(2)]);
-    await servers.mongodb.kill();
-    await unreachableAre('MongoDB');
-    await servers.mongodb.start();
-    await unreachableAre();
-    expect(await platform.events.read('stream', 0, 10)).toEqual([event(1), event(2)]);
+  it('keeps every acknowledged event across kill -9 of MongoDB', async () => {
+    for (const last of [4, 7, 10]) {
+      for (const seq of [last - 2, last - 1, last]) await platform.events.append('stream', [event(seq)]);
+      await servers.mongodb.kill();
+      await servers.mongodb.start();
+      await unreachableAre();
+      expect(await platform.events.read('stream', 0, 100)).toEqual(range(last).map((seq) => event(seq)));
+    }
   });
 
   it('runs jobs after Redis is flushed, and after it is killed', async () => {

@@ -3,6 +3,7 @@ import type { Recorded, StreamEvent } from '@economizer/contracts/events';
 import type { Receipt } from '@economizer/contracts/trace';
 
 // Each class is an interface and its injection token. Every write is durable when its promise resolves.
+// An event or document of more than 16 MB is refused with a RangeError.
 
 export type Located<Event = StreamEvent> = Recorded<Event> & { stream: string };
 export type Erasure = { repo: string } | { actor: string };

@@ -20,3 +20,11 @@ export function checkStorageFormat(found: number, store: string): void {
     `${store} holds storage format ${found}, and this release reads up to ${storageFormat}. Upgrade Economizer.`,
   );
 }
+
+/** MongoDB takes 16 MiB a row, and one that is too large would fail every write grouped with it. */
+const rowBytes = 16_000_000;
+
+export function checkSize(...texts: (string | undefined)[]): void {
+  const bytes = texts.reduce((sum, text = '') => sum + Buffer.byteLength(text), 0);
+  if (bytes > rowBytes) throw new RangeError(`An event or document may have at most ${rowBytes} bytes, not ${bytes}.`);
+}

@@ -7,7 +7,8 @@ export function busContract(platform: PlatformUnderTest) {
   it('gives a message to every subscriber, and to one of each group', async () => {
     const heard = { alone: [] as unknown[], group: [] as number[] };
     await bus().subscribe('news.*', (message, subject) => void heard.alone.push([subject, message]));
-    for (const _member of range(2)) await bus().subscribe('news.a', (n) => void heard.group.push(n as number), 'g');
+    for (let member = 0; member < 2; member++)
+      await bus().subscribe('news.a', (n) => void heard.group.push(n as number), 'g');
     bus().publish('news.a.deeper', 0);
     for (const n of range(5)) bus().publish('news.a', n);
     await until('all are heard', () => heard.alone.length >= 5 && heard.group.length >= 5);

@@ -19,6 +19,23 @@ export function documentsContract(platform: PlatformUnderTest) {
     }
   });
 
+  it('tells each of many concurrent writers its own result', async () => {
+    await Promise.all(range(20).map((n) => put('mixed', `old${n}`)));
+    const writes = range(20).flatMap((n): [string, number][] => [
+      [`old${n}`, (n % 3) + 1],
+      [`new${n}`, (n % 2) + 1],
+    ]);
+    const expected = writes.map(([key, revision]) => revision === (key.startsWith('old') ? 2 : 1));
+    expect(await Promise.all(writes.map(([key, revision]) => put('mixed', key, revision)))).toEqual(expected);
+    expect(await keys('mixed', 'new')).toHaveLength(10);
+  });
+
+  it('refuses an oversized document without failing the writes beside it', async () => {
+    const large = documents().put('sizes', { key: 'large', revision: 1, value: 1, detail: 'é'.repeat(8_000_000) });
+    const results = await Promise.all([large.catch(String), put('sizes', 'small')]);
+    expect(results).toEqual([expect.stringContaining('at most 16000000 bytes'), true]);
+  });
+
   it('leaves the detail out of a list, and drops it when the next revision has none', async () => {
     await documents().put('detail', { key: 'k', revision: 1, value: null, detail: [1] });
     expect((await documents().get('detail', 'k'))?.detail).toEqual([1]);

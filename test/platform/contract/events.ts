@@ -22,6 +22,13 @@ export function eventStoreContract(platform: PlatformUnderTest) {
     expect(await events().read('taken', 0, 10)).toEqual([event(1)]);
   });
 
+  it('tells each of many concurrent appends its own result', async () => {
+    await Promise.all([1, 2, 5].map((n) => events().append(`side${n}`, [event(1)])));
+    const results = await Promise.all(range(6).map((n) => events().append(`side${n}`, [event(1), event(2)])));
+    expect(results).toEqual([false, false, true, true, false, true]);
+    expect(await Promise.all(range(6).map((n) => events().head(`side${n}`)))).toEqual([1, 1, 2, 2, 1, 2]);
+  });
+
   it('numbers a stream without gaps under racing writers', async () => {
     const write = async (writer: number) => {
       for (;;) {

@@ -6,8 +6,7 @@ function part(task: string, id: string, more: Partial<RawRecord> = {}): RawRecor
 }
 
 function verdict(task: string): RawRecord {
-  const { repo: _none, ...record } = part(task, 'verdict', { final: true, actor: 'ci' });
-  return record;
+  return { task, id: 'verdict', actor: 'ci', at: 5_000, final: true, open: false, body: 'true' };
 }
 
 export function traceStoreContract(platform: PlatformUnderTest) {

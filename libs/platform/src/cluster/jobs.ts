@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { hashOf } from '@economizer/contracts/hash';
-import type { Job, Jobs, Stop, WorkOptions } from '../ports';
+import { type Job, Jobs, type Stop, type WorkOptions } from '../ports';
 import { within } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 
@@ -10,7 +10,7 @@ import type { ReportFailure } from '../transport/failure';
 const prefix = '{economizer}';
 const patienceMs = 3_000;
 
-export class BullJobs implements Jobs {
+export class BullJobs extends Jobs {
   /** Resolves after the first attempt to connect, whatever came of it. */
   readonly tried: Promise<unknown>;
   private readonly connection: Redis;
@@ -21,6 +21,7 @@ export class BullJobs implements Jobs {
     url: string,
     private readonly report: ReportFailure,
   ) {
+    super();
     this.connection = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => 250, disconnectTimeout: 100 });
     this.tried = once(this.connection, 'ready').catch(() => undefined);
     let reported = false;

@@ -1,4 +1,4 @@
-import type { Platform, PlatformTarget } from '../ports';
+import { Platform, type PlatformTarget } from '../ports';
 import { within } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 import { BullJobs } from './jobs';
@@ -15,42 +15,58 @@ type ClusterTarget = Exclude<PlatformTarget, { dataFolder: string }>;
 /** Less than a readiness probe waits. */
 const pingMs = 2_000;
 
-/** Opens while a server is down, and connects when it is back. Wrong MongoDB credentials and newer data are refused. */
-export async function openCluster(target: ClusterTarget, report: ReportFailure): Promise<Platform> {
-  const database = new Database(target.mongodbUrl);
-  const link = new NatsLink(target.natsUrl, report);
-  const jobs = new BullJobs(target.redisUrl, report);
-  let closed: Promise<unknown> | undefined;
-  const close = async (): Promise<void> => {
-    await (closed ??= jobs.close().finally(() => Promise.all([link.close(), database.close()])));
-  };
+export class ClusterPlatform extends Platform {
+  readonly events: MongoEventStore;
+  readonly traces: MongoTraceStore;
+  readonly documents: MongoDocuments;
+  readonly bus: NatsBus;
+  readonly queue: JetStreamTraceQueue;
+  readonly jobs: BullJobs;
+  private readonly database: Database;
+  private readonly link: NatsLink;
+  private closed?: Promise<void>;
 
-  const prepared = database.collections().catch((error: unknown) => {
-    if (!isOutage(error)) throw error;
-    report(error, 'MongoDB cannot be reached');
-  });
-  try {
-    await Promise.all([prepared, link.tried, within(pingMs, 'Redis', jobs.tried).catch(() => undefined)]);
-  } catch (error) {
-    await close();
-    throw error;
+  private constructor(target: ClusterTarget, report: ReportFailure) {
+    super();
+    this.database = new Database(target.mongodbUrl);
+    this.link = new NatsLink(target.natsUrl, report);
+    this.events = new MongoEventStore(this.database);
+    this.traces = new MongoTraceStore(this.database);
+    this.documents = new MongoDocuments(this.database);
+    this.bus = new NatsBus(this.link, report);
+    this.queue = new JetStreamTraceQueue(this.link, report);
+    this.jobs = new BullJobs(target.redisUrl, report);
   }
 
-  return {
-    events: new MongoEventStore(database),
-    traces: new MongoTraceStore(database),
-    documents: new MongoDocuments(database),
-    bus: new NatsBus(link, report),
-    queue: new JetStreamTraceQueue(link, report),
-    jobs,
-    async unreachable() {
-      const mongodb = await within(pingMs, 'MongoDB', database.ping()).then(
-        () => true,
-        () => false,
-      );
-      const reachable = { NATS: link.current !== undefined, MongoDB: mongodb, Redis: jobs.reachable };
-      return Object.entries(reachable).flatMap(([name, up]) => (up ? [] : [name]));
-    },
-    close,
-  };
+  /** Opens while a server is down, and connects when it is back. Wrong MongoDB credentials and newer data are refused. */
+  static async open(target: ClusterTarget, report: ReportFailure): Promise<Platform> {
+    const platform = new ClusterPlatform(target, report);
+    const { database, link, jobs } = platform;
+    const prepared = database.collections().catch((error: unknown) => {
+      if (!isOutage(error)) throw error;
+      report(error, 'MongoDB cannot be reached');
+    });
+    try {
+      await Promise.all([prepared, link.tried, within(pingMs, 'Redis', jobs.tried).catch(() => undefined)]);
+      return platform;
+    } catch (error) {
+      await platform.close();
+      throw error;
+    }
+  }
+
+  async unreachable(): Promise<string[]> {
+    const [ping] = await Promise.allSettled([within(pingMs, 'MongoDB', this.database.ping())]);
+    const reachable = {
+      NATS: Boolean(this.link.current),
+      MongoDB: ping.status === 'fulfilled',
+      Redis: this.jobs.reachable,
+    };
+    return Object.entries(reachable).flatMap(([name, up]) => (up ? [] : [name]));
+  }
+
+  close(): Promise<void> {
+    // Running jobs still use the other two.
+    return (this.closed ??= this.jobs.close().finally(() => Promise.all([this.link.close(), this.database.close()])));
+  }
 }

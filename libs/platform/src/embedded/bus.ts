@@ -1,4 +1,4 @@
-import type { Bus, Stop } from '../ports';
+import { Bus, type Stop } from '../ports';
 import { within } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 
@@ -8,10 +8,12 @@ interface Subscriber {
   group: string | symbol;
 }
 
-export class MemoryBus implements Bus {
+export class MemoryBus extends Bus {
   private readonly subscribers = new Set<Subscriber>();
 
-  constructor(private readonly report: ReportFailure) {}
+  constructor(private readonly report: ReportFailure) {
+    super();
+  }
 
   publish(subject: string, message: unknown): void {
     for (const answer of this.deliver(subject, message)) {

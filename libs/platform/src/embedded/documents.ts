@@ -1,17 +1,18 @@
 import type { RootDatabase } from 'lmdb';
-import type { Documents, StoredDocument } from '../ports';
-import { checkDocumentKey, fitsDocumentKey } from '../stored';
+import { Documents, type StoredDocument } from '../ports';
+import { checkDocumentKey, checkSize, fitsDocumentKey } from '../stored';
 import { keyOf, memberOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 function parse<Value, Detail>(key: string, text: string): StoredDocument<Value, Detail> {
   return { key, ...(JSON.parse(text) as { revision: number; value: Value }) };
 }
 
-export class LmdbDocuments implements Documents {
+export class LmdbDocuments extends Documents {
   private readonly values: Table;
   private readonly details: Table;
 
   constructor(root: RootDatabase) {
+    super();
     this.values = openTable(root, 'documents');
     this.details = openTable(root, 'document-details');
   }
@@ -32,6 +33,7 @@ export class LmdbDocuments implements Documents {
     // Written out now: the caller may change its objects before the transaction runs.
     const text = JSON.stringify({ revision, value });
     const detailText = detail === undefined ? undefined : JSON.stringify(detail);
+    checkSize(text, detailText);
     return this.values.transaction(() => {
       const stored = this.values.get(row);
       if (revision !== (stored === undefined ? 0 : parse(key, stored).revision) + 1) return false;

@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import type { RootDatabase } from 'lmdb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
-import type { Erasure, EventStore, Located } from '../ports';
-import { erasedEvent } from '../stored';
+import { type Erasure, EventStore, type Located } from '../ports';
+import { checkSize, erasedEvent } from '../stored';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Position = Pick<Located, 'stream' | 'seq'>;
@@ -11,12 +11,13 @@ type Position = Pick<Located, 'stream' | 'seq'>;
 /** An event's key can be longer than LMDB allows. */
 const hashed = (key: string): Buffer => hash('sha256', key, 'buffer').subarray(0, 16);
 
-export class LmdbEventStore implements EventStore {
+export class LmdbEventStore extends EventStore {
   private readonly events: Table;
   private readonly streamHeads: Table;
   private readonly positions: Table;
 
   constructor(root: RootDatabase) {
+    super();
     this.events = openTable(root, 'events');
     this.streamHeads = openTable(root, 'heads');
     this.positions = openTable(root, 'positions');
@@ -24,6 +25,7 @@ export class LmdbEventStore implements EventStore {
 
   async append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean> {
     const rows = events.map((recorded) => ({ ...recorded, text: JSON.stringify(recorded) }));
+    for (const { text } of rows) checkSize(text);
     const [first] = rows;
     if (!first) return true;
     return this.events.transaction(() => {

@@ -1,4 +1,4 @@
-import type { Job, Jobs, Stop, WorkOptions } from '../ports';
+import { type Job, Jobs, type Stop, type WorkOptions } from '../ports';
 import type { ReportFailure } from '../transport/failure';
 
 interface Pending {
@@ -88,10 +88,12 @@ class JobQueue {
   }
 }
 
-export class MemoryJobs implements Jobs {
+export class MemoryJobs extends Jobs {
   private readonly queues = new Map<string, JobQueue>();
 
-  constructor(private readonly report: ReportFailure) {}
+  constructor(private readonly report: ReportFailure) {
+    super();
+  }
 
   add(queue: string, id: string, data: unknown, retry: { attempts: number; delayMs: number }): Promise<void> {
     this.queue(queue).add({ id, data: JSON.stringify(data ?? null), ...retry });

@@ -1,4 +1,5 @@
-import type { Platform } from '../ports';
+import type { RootDatabase } from 'lmdb';
+import { Platform, type Stop } from '../ports';
 import type { ReportFailure } from '../transport/failure';
 import { MemoryBus } from './bus';
 import { LmdbDocuments } from './documents';
@@ -8,21 +9,39 @@ import { MemoryJobs } from './jobs';
 import { MemoryTraceQueue } from './queue';
 import { LmdbTraceStore } from './traces';
 
-export async function openEmbedded(dataFolder: string, report: ReportFailure): Promise<Platform> {
-  const { root, close } = await openFolder(dataFolder);
-  const jobs = new MemoryJobs(report);
-  let closed: Promise<void> | undefined;
-  return {
-    events: new LmdbEventStore(root),
-    traces: new LmdbTraceStore(root),
-    documents: new LmdbDocuments(root),
-    bus: new MemoryBus(report),
-    queue: new MemoryTraceQueue(),
-    jobs,
-    unreachable: () => Promise.resolve([]),
-    close: () => {
-      jobs.close();
-      return (closed ??= close());
-    },
-  };
+export class EmbeddedPlatform extends Platform {
+  readonly events: LmdbEventStore;
+  readonly traces: LmdbTraceStore;
+  readonly documents: LmdbDocuments;
+  readonly bus: MemoryBus;
+  readonly queue = new MemoryTraceQueue();
+  readonly jobs: MemoryJobs;
+  private closed?: Promise<void>;
+
+  private constructor(
+    root: RootDatabase,
+    private readonly closeFolder: Stop,
+    report: ReportFailure,
+  ) {
+    super();
+    this.events = new LmdbEventStore(root);
+    this.traces = new LmdbTraceStore(root);
+    this.documents = new LmdbDocuments(root);
+    this.bus = new MemoryBus(report);
+    this.jobs = new MemoryJobs(report);
+  }
+
+  static async open(dataFolder: string, report: ReportFailure): Promise<Platform> {
+    const { root, close } = await openFolder(dataFolder);
+    return new EmbeddedPlatform(root, close, report);
+  }
+
+  unreachable(): Promise<string[]> {
+    return Promise.resolve([]);
+  }
+
+  close(): Promise<void> {
+    this.jobs.close();
+    return (this.closed ??= this.closeFolder());
+  }
 }

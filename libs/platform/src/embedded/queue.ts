@@ -1,6 +1,6 @@
 import type { Grant } from '@economizer/contracts/access';
 import type { Receipt } from '@economizer/contracts/trace';
-import type { Delivery, Stop, TraceQueue } from '../ports';
+import { type Delivery, type Stop, TraceQueue } from '../ports';
 import { within } from '../transport/deadline';
 import { busy, InFlight, mostWaitingBytes } from '../transport/in-flight';
 
@@ -12,7 +12,7 @@ interface Waiting {
   reject: (error: unknown) => void;
 }
 
-export class MemoryTraceQueue implements TraceQueue {
+export class MemoryTraceQueue extends TraceQueue {
   private readonly waiting = new Set<Waiting>();
   private waitingBytes = 0;
   private readonly consumers = new Map<InFlight, Handler>();

@@ -1,5 +1,5 @@
 import type { RootDatabase } from 'lmdb';
-import type { Erasure, RawRecord, TraceStore } from '../ports';
+import { type Erasure, type RawRecord, TraceStore } from '../ports';
 import { groupOf, keyOf, numberBytes, numberKey, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Label = Omit<RawRecord, 'body'>;
@@ -8,13 +8,14 @@ const labelKey = ({ task, id }: Label): Buffer => keyOf(task, id);
 /** In order of time: new bodies are written side by side, and the expired ones are one range. */
 const bodyKey = (label: Label): Buffer => Buffer.concat([numberKey(label.at), labelKey(label)]);
 
-export class LmdbTraceStore implements TraceStore {
+export class LmdbTraceStore extends TraceStore {
   private readonly labels: Table;
   private readonly bodies: Table;
   /** The time of each open record. */
   private readonly open: Table;
 
   constructor(root: RootDatabase) {
+    super();
     this.labels = openTable(root, 'trace-labels');
     this.bodies = openTable(root, 'trace-bodies');
     this.open = openTable(root, 'trace-open');

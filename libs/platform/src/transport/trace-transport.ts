@@ -1,5 +1,5 @@
 import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
-import { lastValueFrom } from 'rxjs';
+import { lastValueFrom, type Observable } from 'rxjs';
 import type { Receipt } from '@economizer/contracts/trace';
 import type { Stop, TraceQueue } from '../ports';
 
@@ -17,7 +17,7 @@ export class TraceTransport extends Server implements CustomTransportStrategy {
       if (!handler) throw new Error("No controller has a @MessagePattern('traces') handler.");
       // Nest returns a handler's failure as an Observable: awaiting the handler alone would acknowledge a failed batch.
       this.stop = await this.queue.consume(async (delivery) =>
-        lastValueFrom<Receipt>(this.transformToObservable(await handler(delivery))),
+        lastValueFrom(this.transformToObservable(await handler(delivery)) as Observable<Receipt>),
       );
       ready();
     } catch (error) {

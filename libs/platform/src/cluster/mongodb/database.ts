@@ -1,5 +1,5 @@
 import * as os from 'node:os';
-import { type Collection, MongoClient, MongoNetworkError, MongoServerError, MongoServerSelectionError } from 'mongodb';
+import { type Collection, MongoClient, MongoNetworkError, MongoServerSelectionError } from 'mongodb';
 import { storageFormat } from '@economizer/contracts/events';
 import type { RawRecord } from '../../ports';
 import { checkStorageFormat } from '../../stored';
@@ -24,17 +24,13 @@ export interface DocumentRow {
   /** JSON. */
   value: string;
   /** JSON. */
-  detail?: string;
+  detail?: string | null;
 }
 
 export interface Collections {
   events: Collection<EventRow>;
   traces: Collection<TraceRow>;
   documents: Collection<DocumentRow>;
-}
-
-export function isDuplicate(error: unknown): boolean {
-  return error instanceof MongoServerError && error.code === 11_000;
 }
 
 export function isOutage(error: unknown): boolean {
@@ -55,7 +51,6 @@ export class Database {
     this.client = new MongoClient(url, {
       appName: 'economizer',
       // Nothing is acted on that a crash or a failover could take back.
-      writeConcern: { w: 'majority', journal: true },
       readConcern: { level: 'majority' },
       readPreference: 'primary',
       serverSelectionTimeoutMS: patienceMs,
@@ -87,7 +82,10 @@ export class Database {
   private async prepare(): Promise<Collections> {
     if (this.closed) throw new Error('The connection to MongoDB is closed.');
     await this.client.connect();
-    const db = this.client.db(this.name);
+    const { setName, msg } = await this.client.db(this.name).command({ hello: 1 });
+    // A lone MongoDB 8.0 acknowledges a `majority` write before it is in the journal, even when asked to wait for that.
+    const alone = setName === undefined && msg !== 'isdbgrid';
+    const db = this.client.db(this.name, { writeConcern: { w: alone ? 1 : 'majority', journal: true } });
     const meta = await db
       .collection<{ _id: string; value: number }>('meta')
       .findOneAndUpdate({ _id: 'storageFormat' }, { $max: { value: storageFormat } }, { upsert: true });

@@ -1,7 +1,9 @@
-import type { Documents, StoredDocument } from '../../ports';
-import { checkDocumentKey } from '../../stored';
-import { type Database, type DocumentRow, isDuplicate } from './database';
+import type { AnyBulkWriteOperation } from 'mongodb';
+import { Documents, type StoredDocument } from '../../ports';
+import { checkDocumentKey, checkSize } from '../../stored';
+import type { Database, DocumentRow } from './database';
 import { grouped } from './grouped';
+import { duplicateKey, immutableField, refusedIn } from './writes';
 
 const rowId = (shelf: string, key: string): string => `${encodeURIComponent(shelf)}/${key}`;
 
@@ -13,17 +15,29 @@ function startingWith(prefix: string): { $gte: string; $lt: string } {
   return { $gte: prefix, $lt: String.fromCodePoint(...points, next === 0xd800 ? 0xe000 : next) };
 }
 
+/**
+ * A bulk write tells which operations failed, but not which matched nothing. So an update that finds no document at the
+ * previous revision is made to fail: it falls back to an insert that would change its own `_id`, which MongoDB refuses.
+ */
+function compareAndSet({ _id, ...fields }: DocumentRow): AnyBulkWriteOperation<DocumentRow> {
+  if (fields.revision === 1) return { insertOne: { document: { _id, ...fields } } };
+  const filter = { _id, revision: fields.revision - 1 };
+  return { updateOne: { filter, update: { $set: fields, $setOnInsert: { _id: '' } }, upsert: true } };
+}
+
 function parse<Value, Detail>({ _id, revision, value, detail }: DocumentRow): StoredDocument<Value, Detail> {
   return {
     key: _id.slice(_id.indexOf('/') + 1),
     revision,
     value: JSON.parse(value) as Value,
-    ...(detail !== undefined && { detail: JSON.parse(detail) as Detail }),
+    ...(detail && { detail: JSON.parse(detail) as Detail }),
   };
 }
 
-export class MongoDocuments implements Documents {
-  constructor(private readonly database: Database) {}
+export class MongoDocuments extends Documents {
+  constructor(private readonly database: Database) {
+    super();
+  }
 
   async get<Value, Detail = never>(shelf: string, key: string): Promise<StoredDocument<Value, Detail> | undefined> {
     const id = rowId(shelf, key);
@@ -33,21 +47,14 @@ export class MongoDocuments implements Documents {
 
   async put(shelf: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
     checkDocumentKey(key);
-    const _id = rowId(shelf, key);
-    const row = {
+    const row: DocumentRow = {
+      _id: rowId(shelf, key),
       revision,
       value: JSON.stringify(value ?? null),
-      detail: detail === undefined ? undefined : JSON.stringify(detail),
+      detail: detail === undefined ? null : JSON.stringify(detail),
     };
-    const { documents } = await this.database.collections();
-    if (revision !== 1) return (await documents.replaceOne({ _id, revision: revision - 1 }, row)).matchedCount === 1;
-    try {
-      await documents.insertOne({ _id, ...row });
-      return true;
-    } catch (error) {
-      if (isDuplicate(error)) return false;
-      throw error;
-    }
+    checkSize(row.value, row.detail ?? '');
+    return !(await this.write([row])).has(row);
   }
 
   async list<Value>(shelf: string, prefix = ''): Promise<StoredDocument<Value>[]> {
@@ -61,6 +68,13 @@ export class MongoDocuments implements Documents {
     const { documents } = await this.database.collections();
     await documents.deleteMany({ _id: startingWith(rowId(shelf, prefix)) });
   }
+
+  /** Gives the rows that were not stored. */
+  private readonly write = grouped(async (rows: DocumentRow[]) => {
+    const { documents } = await this.database.collections();
+    const written = documents.bulkWrite(rows.map(compareAndSet), { ordered: false });
+    return new Set((await refusedIn(written, duplicateKey, immutableField)).map((index) => rows[index]));
+  });
 
   private readonly rowsOf = grouped(async (ids: string[]) => {
     const { documents } = await this.database.collections();

@@ -1,9 +1,10 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
-import type { Erasure, EventStore, Located } from '../../ports';
-import { erasedEvent } from '../../stored';
-import { type Database, type EventRow, isDuplicate } from './database';
+import { type Erasure, EventStore, type Located } from '../../ports';
+import { checkSize, erasedEvent } from '../../stored';
+import type { Database, EventRow } from './database';
 import { grouped } from './grouped';
+import { duplicateKey, refusedIn } from './writes';
 
 const erased = JSON.stringify(erasedEvent);
 
@@ -17,23 +18,18 @@ function recorded<Event>({ seq, at, key, actor, event }: EventRow): Recorded<Eve
   };
 }
 
-export class MongoEventStore implements EventStore {
-  constructor(private readonly database: Database) {}
+export class MongoEventStore extends EventStore {
+  constructor(private readonly database: Database) {
+    super();
+  }
 
   async append(stream: string, batch: readonly Recorded<unknown>[]): Promise<boolean> {
     if (batch.length === 0) return true;
     const rows = batch.map(({ seq, at, key, actor, event }) => {
       return { stream, seq, at, key, actor, event: JSON.stringify(event) };
     });
-    const { events } = await this.database.collections();
-    try {
-      // In order, so that a taken number stops the rest and leaves no gap.
-      await events.insertMany(rows, { ordered: true });
-      return true;
-    } catch (error) {
-      if (isDuplicate(error)) return false;
-      throw error;
-    }
+    for (const { event } of rows) checkSize(event);
+    return !(await this.insert([rows])).has(rows);
   }
 
   async read<Event>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]> {
@@ -70,6 +66,20 @@ export class MongoEventStore implements EventStore {
     }
     return streams;
   }
+
+  /** In order, so that a taken number stops the rest of its append and leaves no gap. Gives the appends stopped. */
+  private readonly insert = grouped(async (appends: EventRow[][]) => {
+    const { events } = await this.database.collections();
+    const stopped = new Set<EventRow[] | undefined>();
+    while (appends.length > 0) {
+      const [taken] = await refusedIn(events.insertMany(appends.flat(), { ordered: true }), duplicateKey);
+      if (taken === undefined) break;
+      let rows = 0;
+      const tried = appends.splice(0, appends.findIndex(({ length }) => (rows += length) > taken) + 1);
+      stopped.add(tried.at(-1));
+    }
+    return stopped;
+  });
 
   private readonly headsOf = grouped((streams: string[]) => this.headsWhere({ stream: { $in: streams } }));
 

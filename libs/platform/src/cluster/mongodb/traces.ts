@@ -1,14 +1,17 @@
-import type { Erasure, RawRecord, TraceStore } from '../../ports';
-import { type Database, isDuplicate } from './database';
+import { type Erasure, type RawRecord, TraceStore } from '../../ports';
+import type { Database } from './database';
 import { grouped } from './grouped';
+import { duplicateKey, refusedIn } from './writes';
 
 type Final = Pick<RawRecord, 'task' | 'id'>;
 
 const rowId = ({ task, id }: Final): string => JSON.stringify([task, id]);
 const tasksPerErasure = 1_000;
 
-export class MongoTraceStore implements TraceStore {
-  constructor(private readonly database: Database) {}
+export class MongoTraceStore extends TraceStore {
+  constructor(private readonly database: Database) {
+    super();
+  }
 
   async put(records: readonly RawRecord[]): Promise<void> {
     if (records.length > 0) await this.write(records);
@@ -46,7 +49,10 @@ export class MongoTraceStore implements TraceStore {
 
   async erase(erasure: Erasure): Promise<void> {
     const { traces } = await this.database.collections();
-    if ('actor' in erasure) return void (await traces.deleteMany({ actor: erasure.actor }));
+    if ('actor' in erasure) {
+      await traces.deleteMany({ actor: erasure.actor });
+      return;
+    }
     // Verdicts first: only a task's parts say which repository they belong to.
     const tasks = new Set<string>();
     const eraseVerdicts = async (): Promise<void> => {
@@ -64,14 +70,12 @@ export class MongoTraceStore implements TraceStore {
   private readonly write = grouped(async (records: RawRecord[]) => {
     const { traces } = await this.database.collections();
     const rows = records.map((record) => ({ _id: rowId(record), ...record }));
-    try {
-      await traces.insertMany(rows);
-    } catch (error) {
-      if (!isDuplicate(error)) throw error;
-      await traces.bulkWrite(
-        rows.map((row) => ({ replaceOne: { filter: { _id: row._id }, replacement: row, upsert: true } })),
-      );
-    }
+    const [taken] = await refusedIn(traces.insertMany(rows, { ordered: true }), duplicateKey);
+    if (taken === undefined) return;
+    const rest = rows.slice(taken);
+    await traces.bulkWrite(
+      rest.map((row) => ({ replaceOne: { filter: { _id: row._id }, replacement: row, upsert: true } })),
+    );
   });
 
   private readonly close = grouped(async (ids: string[]) => {

@@ -1,6 +1,6 @@
 import { ErrorCode, headers, type Msg, NatsError, ServiceErrorHeader } from 'nats';
 import { subjects } from '@economizer/contracts/subjects';
-import type { Bus, Stop } from '../../ports';
+import { Bus, type Stop } from '../../ports';
 import type { ReportFailure } from '../../transport/failure';
 import type { NatsLink } from './link';
 
@@ -14,11 +14,13 @@ function mayAnswer({ subject, reply = '' }: Msg): boolean {
   return reply.startsWith('_INBOX.') || reply.startsWith(subjects.receipt(actor, ''));
 }
 
-export class NatsBus implements Bus {
+export class NatsBus extends Bus {
   constructor(
     private readonly link: NatsLink,
     private readonly report: ReportFailure,
-  ) {}
+  ) {
+    super();
+  }
 
   publish(subject: string, message: unknown): void {
     try {

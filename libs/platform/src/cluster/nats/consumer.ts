@@ -48,20 +48,20 @@ export class TraceConsumer {
     await this.inFlight.drained();
   }
 
-  private get wanted(): boolean {
+  private isWanted(): boolean {
     return !this.stopped && !this.link.closed;
   }
 
   private async run(): Promise<void> {
     let lastFailure = '';
-    while (this.wanted) {
+    while (this.isWanted()) {
       try {
         if (this.link.current) await this.consume(this.link.current);
       } catch (error) {
         if (String(error) !== lastFailure) this.report(error, 'Reading the trace queue failed');
         lastFailure = String(error);
       }
-      if (this.wanted) await sleep(retryMs);
+      if (this.isWanted()) await sleep(retryMs);
     }
   }
 
@@ -91,12 +91,14 @@ export class TraceConsumer {
     };
     try {
       answer(await this.handler({ body: message.data, sender }));
+      message.ack();
     } catch (error) {
       const { deliveryCount } = message.info;
-      if (deliveryCount < mostDeliveries) return message.nak(100 * 3 ** (deliveryCount - 1));
-      answer(busy);
-      throw error;
+      if (deliveryCount >= mostDeliveries) {
+        answer(busy);
+        throw error;
+      }
+      message.nak(100 * 3 ** (deliveryCount - 1));
     }
-    message.ack();
   }
 }

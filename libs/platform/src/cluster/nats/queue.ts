@@ -3,7 +3,7 @@ import { ErrorCode, headers, type Msg, NatsError } from 'nats';
 import type { Grant } from '@economizer/contracts/access';
 import { receiptHeader, subjects } from '@economizer/contracts/subjects';
 import type { Receipt } from '@economizer/contracts/trace';
-import type { Delivery, Stop, TraceQueue } from '../../ports';
+import { type Delivery, type Stop, TraceQueue } from '../../ports';
 import { within } from '../../transport/deadline';
 import type { ReportFailure } from '../../transport/failure';
 import { busy, mostWaitingBytes } from '../../transport/in-flight';
@@ -11,7 +11,7 @@ import { TraceConsumer } from './consumer';
 import type { NatsLink } from './link';
 import { consumerName, ensureStream, grantHeader, jetStreamCode, relayedReceipt, streamName } from './stream';
 
-export class JetStreamTraceQueue implements TraceQueue {
+export class JetStreamTraceQueue extends TraceQueue {
   private readonly instance = randomUUID();
   private readonly awaited = new Map<string, (receipt: Receipt) => void>();
   private listening?: Promise<Stop>;
@@ -22,6 +22,7 @@ export class JetStreamTraceQueue implements TraceQueue {
     private readonly link: NatsLink,
     private readonly report: ReportFailure,
   ) {
+    super();
     // Their receipts may have been lost with the connection: the senders need not wait to learn that.
     link.onConnect(() => this.awaited.forEach((resolve) => resolve(busy)));
   }
