@@ -1,0 +1,143 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { projectRoot } from '../harness/cli';
+import { type Cluster, serviceNames, startCluster } from '../harness/cluster';
+import { describeWith } from '../harness/needs';
+import { scratchFolder } from '../harness/scratch';
+import { clusterPrograms, startServers } from '../harness/servers';
+import { type Kubernetes, startKubernetes } from './kubernetes';
+import { learnFromOneTask } from './one-task';
+import { chart, releaseIn, valuesFile } from './release';
+import { clean } from './tool';
+
+const trial = `--values=${chart}/values-trial.yaml`;
+
+describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm chart, on a real API server', () => {
+  let kubernetes: Kubernetes;
+  beforeAll(async () => (kubernetes = await startKubernetes()));
+  afterAll(() => kubernetes.stop());
+
+  it('installs, upgrades and rolls back a trial without a warning, and keeps its generated secrets', async () => {
+    const { helm, objects, containers } = await releaseIn(kubernetes, 'trial');
+    expect(await helm('install', chart, trial)).toMatchObject(clean);
+    const installed = await containers('deployments');
+    const { nats, mongodb, redis } = await containers('statefulsets');
+    const password = mongodb.env.MONGO_INITDB_ROOT_PASSWORD;
+    expect(Object.keys(installed).sort()).toEqual(serviceNames.toSorted());
+    expect(installed.api.env).toMatchObject({
+      ECONOMIZER_ADMIN_TOKEN: expect.stringMatching(/^\w{40}$/),
+      ECONOMIZER_NATS_URL: `nats://economizer:${password}@economizer-nats:4222`,
+      ECONOMIZER_MONGODB_URL: `mongodb://economizer:${password}@economizer-mongodb:27017/economizer?authSource=admin`,
+      ECONOMIZER_REDIS_URL: `redis://:${password}@economizer-redis:6379`,
+    });
+    expect([nats.args.at(-1), redis.args.at(-1)]).toEqual([`--pass=${password}`, password]);
+    expect(installed.recorder.env).not.toHaveProperty('ECONOMIZER_ADMIN_TOKEN');
+    expect(Object.keys(await objects('networking.k8s.io/v1', 'networkpolicies'))).toEqual(['api', 'services', 'trial']);
+
+    const changes = { image: { tag: 'next' }, services: { api: { maxReplicas: 3 } }, ingress: { host: 'e.example' } };
+    expect(await helm('upgrade', chart, trial, valuesFile(changes))).toMatchObject(clean);
+    expect((await containers('deployments')).api).toEqual({ ...installed.api, image: 'economizer:next' });
+    expect(Object.keys(await objects('autoscaling/v2', 'horizontalpodautoscalers'))).toEqual(['api']);
+    const { api: ingress } = await objects('networking.k8s.io/v1', 'ingresses');
+    expect(ingress.spec.tls).toEqual([{ hosts: ['e.example'], secretName: 'economizer-tls' }]);
+
+    expect(await helm('rollback', '1')).toMatchObject(clean);
+    expect(await containers('deployments')).toEqual(installed);
+    expect(await objects('networking.k8s.io/v1', 'ingresses')).toEqual({});
+  });
+
+  it('would show a warning about a pod outside the restricted profile', async () => {
+    const lax = scratchFolder();
+    cpSync(join(projectRoot, chart), lax, { recursive: true });
+    const pod = join(lax, 'templates/_pod.tpl');
+    writeFileSync(pod, readFileSync(pod, 'utf8').replace('allowPrivilegeEscalation: false', ''));
+    const { helm } = await releaseIn(kubernetes, 'lax');
+    expect((await helm('install', lax, trial)).stderr).toContain('would violate PodSecurity');
+  });
+
+  it('renders commands and variables with which the services learn from a trace', async () => {
+    const servers = await startServers(scratchFolder());
+    let cluster: Cluster | undefined;
+    try {
+      const { helm, containers } = await releaseIn(kubernetes, 'managed');
+      const { ECONOMIZER_NATS_URL: natsUrl, ...secret } = servers.env;
+      await kubernetes.create('/api/v1/namespaces/managed/secrets', {
+        metadata: { name: 'ours' },
+        stringData: { ...secret, ECONOMIZER_ADMIN_TOKEN: 'the-admin-token-of-our-secret' },
+      });
+      const values = {
+        existingSecret: 'ours',
+        servers: { natsUrl },
+        model: { name: 'local', url: `${natsUrl.replace('nats:', 'http:')}/v1`, dailyUsd: 0 },
+        env: { ECONOMIZER_RETENTION_DAYS: 1_000_000, ECONOMIZER_NOTE: '$(ECONOMIZER_HOST): "x"', ZERO: 0 },
+      };
+      expect(await helm('install', chart, valuesFile(values))).toMatchObject(clean);
+      const rendered = await containers('deployments');
+      expect(rendered.api.env).toMatchObject({
+        ...servers.env,
+        ECONOMIZER_HOST: '0.0.0.0',
+        ECONOMIZER_PORT: String(rendered.api.ports[0].containerPort),
+        ECONOMIZER_MODEL_DAILY_USD: '0',
+        ECONOMIZER_RETENTION_DAYS: '1000000',
+        ECONOMIZER_NOTE: values.env.ECONOMIZER_NOTE,
+        ZERO: '0',
+      });
+      cluster = await startCluster({ env: {}, launch: (service) => ({ ...rendered[service], cwd: projectRoot }) });
+      for (const { service, url } of cluster.replicas) {
+        for (const probe of ['startupProbe', 'livenessProbe', 'readinessProbe']) {
+          expect((await fetch(`${url}${rendered[service][probe].httpGet.path}`)).status).toBe(200);
+        }
+      }
+      await learnFromOneTask(cluster.url, 'the-admin-token-of-our-secret');
+      const texts = cluster.replicas.map(async ({ url }) => (await fetch(`${url}/metrics`)).text());
+      const exported = (await Promise.all(texts)).join('');
+      const alerted = readFileSync(join(projectRoot, chart, 'files/alerts.yaml'), 'utf8').match(/economizer_\w+/g)!;
+      expect(alerted.filter((metric) => !exported.includes(metric))).toEqual([]);
+    } finally {
+      await cluster?.stop();
+      await servers.stop();
+    }
+  });
+
+  it('scales on lag where KEDA is present, and hands Prometheus its rules', async () => {
+    await Promise.all([
+      kubernetes.define('keda.sh', 'v1alpha1', 'ScaledObject'),
+      kubernetes.define('monitoring.coreos.com', 'v1', 'PodMonitor'),
+      kubernetes.define('monitoring.coreos.com', 'v1', 'PrometheusRule'),
+    ]);
+    const { helm, objects } = await releaseIn(kubernetes, 'operated');
+    const values = {
+      existingSecret: 'ours',
+      autoscaling: { prometheusUrl: 'http://prometheus.monitoring:9090' },
+      networkPolicy: { egress: [{ to: [{ ipBlock: { cidr: '10.0.0.0/8' } }] }] },
+      monitoring: { labels: { release: 'prometheus' } },
+    };
+    expect(await helm('install', chart, valuesFile(values))).toMatchObject(clean);
+    const scaled = await objects('keda.sh/v1alpha1', 'scaledobjects');
+    expect([...Object.keys(scaled), 'api'].sort()).toEqual(serviceNames.toSorted());
+    expect(scaled.recorder.spec.triggers[0].metadata.query).toBe('max(economizer_queue_backlog{namespace="operated"})');
+    expect(Object.keys(await objects('autoscaling/v2', 'horizontalpodautoscalers'))).toEqual(['api']);
+    const { monitoring: rules } = await objects('monitoring.coreos.com/v1', 'prometheusrules');
+    expect([rules.metadata.labels.release, rules.spec.groups[0].name]).toEqual(['prometheus', 'economizer']);
+    const { services } = await objects('networking.k8s.io/v1', 'networkpolicies');
+    expect(services.spec.egress).toContainEqual(values.networkPolicy.egress[0]);
+  });
+
+  it.each([
+    [{}, 'Set servers.natsUrl or existingSecret'],
+    [{ existingSecret: 'ours', services: { api: { replica: 3 } } }, 'replica'],
+    [{ existingSecret: 'ours', servers: { mongodbUrl: 'db:27017' } }, 'mongodbUrl'],
+    [{ existingSecret: 'ours', env: { ECONOMIZER_PORT: 80 } }, 'ECONOMIZER_PORT'],
+    [{ trial: { enabled: true }, model: { name: 'a-model' } }, 'Set model.key'],
+  ])('refuses the values %j', async (values, message) => {
+    const refusal = await kubernetes.helm('template', chart, valuesFile(values));
+    expect(refusal).toMatchObject({ ok: false, stderr: expect.stringContaining(message) });
+  });
+
+  it('admits the example Job under the restricted profile', async () => {
+    await kubernetes.namespace('agents');
+    const job = readFileSync(join(projectRoot, 'deploy/examples/job.yaml'), 'utf8');
+    const { warning } = await kubernetes.call('/apis/batch/v1/namespaces/agents/jobs?fieldValidation=Strict', job);
+    expect(warning).toBeUndefined();
+  });
+});
