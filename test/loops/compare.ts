@@ -1,7 +1,18 @@
 // Prints the tables of docs/levers/loops.md.
 import { interventionsOf } from '@economizer/loops/replay';
 import { corpusSets, hasCorpus, noCorpus } from '../harness/corpus';
-import { corpusRuns, isPrompt, isResolved, judgedRules, knowingJudge, loopCalls, promptly, type Run, rules, withLoops } from './comparison';
+import {
+  corpusRuns,
+  isPrompt,
+  isResolved,
+  judgedRules,
+  knowingJudge,
+  loopCalls,
+  promptly,
+  type Run,
+  rules,
+  withLoops,
+} from './comparison';
 
 function table(heading: string[], rows: (string | number)[][]): void {
   const lines = [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
@@ -9,7 +20,8 @@ function table(heading: string[], rows: (string | number)[][]): void {
 }
 
 const howMany = (runs: Run[], test: (run: Run) => boolean) => runs.filter(test).length;
-const percent = (runs: Run[], test: (run: Run) => boolean) => `${((100 * howMany(runs, test)) / runs.length).toFixed(1)}%`;
+const percent = (runs: Run[], test: (run: Run) => boolean) =>
+  `${((100 * howMany(runs, test)) / runs.length).toFixed(1)}%`;
 
 function questionsPerRun(runs: Run[], preset: keyof Run['guards']): string {
   let asked = 0;

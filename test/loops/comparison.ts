@@ -35,7 +35,14 @@ export function corpusRuns(): Run[] {
         const guards = { default: usual.serve(digest).guard, paper: paper.serve(digest).guard };
         usual.learn(digest);
         paper.learn(digest);
-        return { set, repo, digest, calls: part.events.filter((event) => event.type === 'call'), steps: digest.steps, guards };
+        return {
+          set,
+          repo,
+          digest,
+          calls: part.events.filter((event) => event.type === 'call'),
+          steps: digest.steps,
+          guards,
+        };
       });
     });
   });

@@ -15,7 +15,14 @@ let conversations = 0;
 
 /** A task of so many turns, with its calls in the last. */
 export function taskOf(turns: number, success = true, header: Partial<TaskHeader> = {}, calls: CallEvent[] = []) {
-  const task = { agent: 'pi', mode: 'headless', source: 'live', conversation: `c${conversations++}`, prompt: 0, ...header };
+  const task = {
+    agent: 'pi',
+    mode: 'headless',
+    source: 'live',
+    conversation: `c${conversations++}`,
+    prompt: 0,
+    ...header,
+  };
   const requests = Array(turns).fill({ type: 'request', model: 'm', usage: noUsage() });
   return { task: task as TaskHeader, events: [...requests, ...calls], end: { reason: 'completed' as const }, success };
 }

@@ -22,7 +22,10 @@ export const scriptedLoops: Record<string, Record<string, (round: number) => Cal
     ],
   },
   'edit and fail': {
-    pytest: (n) => [edit('shop/cart.py', n), fails('pytest -x', pytest(n, 'test_total', 'AssertionError: assert 9 == 10'))],
+    pytest: (n) => [
+      edit('shop/cart.py', n),
+      fails('pytest -x', pytest(n, 'test_total', 'AssertionError: assert 9 == 10')),
+    ],
     'tsc, reading first': (n) => [
       read('src/cart.ts'),
       edit('src/cart.ts', n),
@@ -65,11 +68,17 @@ export const scriptedLoops: Record<string, Record<string, (round: number) => Cal
     ],
     'three errors': (n) => [
       edit('Cart.java', n),
-      fails('javac Cart.java', `Cart.java:${n}: error: ${cycle(n, 'cannot find symbol', 'bad operand', 'missing return')}`),
+      fails(
+        'javac Cart.java',
+        `Cart.java:${n}: error: ${cycle(n, 'cannot find symbol', 'bad operand', 'missing return')}`,
+      ),
     ],
     'two versions of a package': (n) => [
       passes(`pip install numpy==${cycle(n, '1.26', '2.1')}`),
-      fails('python app.py', traceback(n, cycle(n, 'ImportError: needs a newer NumPy', 'ValueError: dtype size changed'))),
+      fails(
+        'python app.py',
+        traceback(n, cycle(n, 'ImportError: needs a newer NumPy', 'ValueError: dtype size changed')),
+      ),
     ],
     'a fix and its undoing': (n) => [
       n % 2 ? passes('git checkout src/cart.c') : edit('src/cart.c', n),
@@ -78,7 +87,10 @@ export const scriptedLoops: Record<string, Record<string, (round: number) => Cal
     'two checks that pass in turn': (n) => [
       edit('src/cart.ts', n % 2),
       passes(cycle(n, 'npm run lint', 'npm test')),
-      fails(cycle(n, 'npm test', 'npm run lint'), cycle(n, 'TypeError: total is not a function', 'error: no-explicit-any')),
+      fails(
+        cycle(n, 'npm test', 'npm run lint'),
+        cycle(n, 'TypeError: total is not a function', 'error: no-explicit-any'),
+      ),
     ],
   },
   'varying arguments and ids': {
@@ -87,13 +99,18 @@ export const scriptedLoops: Record<string, Record<string, (round: number) => Cal
       passes('docker ps -a'),
       fails(`docker logs ${id(n)}`, `Error response from daemon: No such container: ${id(n)}`),
     ],
-    'guessed paths': (n) => [fails(`cat conf/${word(n)}${n}.yml`, `cat: conf/${word(n)}${n}.yml: No such file or directory`)],
+    'guessed paths': (n) => [
+      fails(`cat conf/${word(n)}${n}.yml`, `cat: conf/${word(n)}${n}.yml: No such file or directory`),
+    ],
     'other flags': (n) => [
       fails(`python -m pytest -k ${word(n)} --maxfail ${n}`, '/usr/bin/python: No module named pytest'),
     ],
     'addresses and temporary files': (n) => [
       edit('shop/cart.py', n),
-      fails(`python /tmp/t${id(n)}.py`, traceback(n, `TypeError: <Cart at 0x${id(n)}> in /tmp/t${id(n)}.py is no list`)),
+      fails(
+        `python /tmp/t${id(n)}.py`,
+        traceback(n, `TypeError: <Cart at 0x${id(n)}> in /tmp/t${id(n)}.py is no list`),
+      ),
     ],
     'guessed names': (n) => [
       edit('shop/cart.py', n),

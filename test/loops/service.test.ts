@@ -33,7 +33,9 @@ describeBothWays('the loop-judge', (kind) => {
 
   /** The skill proposer shares the model, and is refused. Gives a way to count the judge's requests. */
   function play(...replies: Reply[]) {
-    model.play(({ system }) => (system.includes(loopPrompt.instructions) ? (replies.shift() ?? fitting) : { status: 400 }));
+    model.play(({ system }) =>
+      system.includes(loopPrompt.instructions) ? (replies.shift() ?? fitting) : { status: 400 },
+    );
     return () => model.requests.filter(({ system }) => system.includes(loopPrompt.instructions)).length;
   }
   const newBody = (task = taskIdOf(taskOf(1).task), inRepo = repo) => ({
@@ -85,7 +87,10 @@ describeBothWays('the loop-judge', (kind) => {
     const slow = 'example.com/shop/slow';
     await set(slow, 'loops.judgeDeadlineMs', 300);
     model.play(() => ({ hang: true }));
-    expect(await ask(newBody(undefined, slow))).toEqual({ status: 'unavailable', reason: expect.stringContaining('300 ms') });
+    expect(await ask(newBody(undefined, slow))).toEqual({
+      status: 'unavailable',
+      reason: expect.stringContaining('300 ms'),
+    });
     await send(slow, taskOf(8));
     expect((await service.api.call(listBudgets, { query: { repo: slow } })).scopes).toMatchObject([{ successes: 1 }]);
   });
@@ -97,11 +102,13 @@ describeBothWays('the loop-judge', (kind) => {
     expect(asked()).toBe(0);
   });
 
-  it("keeps a token to its repositories, over NATS as over REST", async () => {
+  it('keeps a token to its repositories, over NATS as over REST', async () => {
     play();
     const { token } = await service.api.call(issueToken, { body: { actor: 'ci', repos: [repo] } });
     const other = newBody(undefined, 'example.com/other/x');
-    await expect(new ApiClient(service.url, token).call(judgeLoop, { body: other })).rejects.toMatchObject({ status: 403 });
+    await expect(new ApiClient(service.url, token).call(judgeLoop, { body: other })).rejects.toMatchObject({
+      status: 403,
+    });
     if (!service.servers) return;
 
     const nats = await connect({ servers: service.servers.target.natsUrl });

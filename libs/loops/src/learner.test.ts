@@ -16,7 +16,10 @@ describe.each([
   ['paper', paperLoopSettings],
   ['default', {}],
 ])('the turn budget of the %s preset', (_, preset) => {
-  const budget = (...runs) => learning(preset).learn(...runs).serve().turnBudget;
+  const budget = (...runs) =>
+    learning(preset)
+      .learn(...runs)
+      .serve().turnBudget;
 
   it.each([
     // Rank 0.9 × 4 = 3.6, so Q = 40 + 0.6 × 10 = 46.
@@ -36,7 +39,9 @@ describe.each([
   });
 
   it('has its backstop at 2.5 budgets', () => {
-    const { guard } = learning(preset).learn(...successes([50, 10, 40, 20, 30])).serve();
+    const { guard } = learning(preset)
+      .learn(...successes([50, 10, 40, 20, 30]))
+      .serve();
     expect(guardPolicySchema.parse(guard)).toMatchObject({ budget: 57.5, confidence: 0.7, window: 24 });
     expect(guard.backstop).toEqual({ turns: 143.75, calls: 20, edits: 4, errors: 6, repeatShare: 0.2 });
   });
@@ -49,7 +54,11 @@ it('equals the percentile of the sorted runs, for any runs and settings', () => 
       const sorted = turns.toSorted((a, b) => a - b);
       const weights = sorted.map((_, at) => Math.max(0, 1 - Math.abs(at - (percentile / 100) * (sorted.length - 1))));
       const expected = 2 * sorted.reduce((sum, each, at) => sum + each * weights[at], 0);
-      expect(learning({ percentile, margin: 2 }).learn(...successes(turns)).serve().turnBudget).toBeCloseTo(expected, 8);
+      expect(
+        learning({ percentile, margin: 2 })
+          .learn(...successes(turns))
+          .serve().turnBudget,
+      ).toBeCloseTo(expected, 8);
     }),
     { numRuns: 40 },
   );
@@ -57,12 +66,18 @@ it('equals the percentile of the sorted runs, for any runs and settings', () => 
 
 it("raises the backstop's thresholds to what the repository's successful runs reach", () => {
   const calls = rounds(20, () => [edit('a.js'), fails('make', 'error: no')]);
-  const { guard } = learning().learn(...[1, 2, 3, 4, 5].map(() => runOf(8, true, {}, calls))).serve();
+  const { guard } = learning()
+    .learn(...[1, 2, 3, 4, 5].map(() => runOf(8, true, {}, calls)))
+    .serve();
   expect(guard.backstop).toEqual({ turns: 25, calls: 40, edits: 20, errors: 20, repeatShare: 0.95 });
 });
 
 it('does nothing before there is a budget in the paper preset, and only redirects in the default', () => {
-  expect(learning(paperLoopSettings).learn(...successes([8, 8, 8, 8])).serve()).toEqual({ turnBudget: null, guard: null });
+  expect(
+    learning(paperLoopSettings)
+      .learn(...successes([8, 8, 8, 8]))
+      .serve(),
+  ).toEqual({ turnBudget: null, guard: null });
   expect(learning().serve()).toMatchObject({ turnBudget: null, guard: { backstop: null } });
 });
 
@@ -75,7 +90,13 @@ it('offers the judge only with a model, and unless it is turned off', () => {
 it('keeps agents, modes and workloads apart', () => {
   const scopes = [{}, { agent: 'constructor' }, { mode: 'interactive' as const }, { workload: '__proto__' }];
   const learned = learning().learn(...scopes.flatMap((scope, at) => successes(Array(5).fill(8 * (at + 1)), scope)));
-  expect([...scopes, { workload: 'new' }].map((scope) => learned.serve(scope).turnBudget)).toEqual([10, 20, 30, 40, null]);
+  expect([...scopes, { workload: 'new' }].map((scope) => learned.serve(scope).turnBudget)).toEqual([
+    10,
+    20,
+    30,
+    40,
+    null,
+  ]);
 });
 
 it('follows a corrected outcome or length, as if it had been right from the start', () => {

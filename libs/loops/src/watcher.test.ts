@@ -8,7 +8,12 @@ import { hear, startWatch, watch } from './watcher';
 const test = fails('npm test', 'TypeError: total is not a function');
 const editAndFail = (times: number) => rounds(times, () => [edit('a.js'), test]);
 const reads = (times: number) => rounds(times, (i) => [read(`f${i}.js`)]);
-const verdict = (stuck: boolean, confidence = 0.9): LoopVerdict => ({ status: 'judged', stuck, confidence, reason: 'R' });
+const verdict = (stuck: boolean, confidence = 0.9): LoopVerdict => ({
+  status: 'judged',
+  stuck,
+  confidence,
+  reason: 'R',
+});
 
 /** Five successes of 8 turns: the budget is 10 and the backstop 25. */
 const history = [8, 8, 8, 8, 8];
@@ -144,7 +149,10 @@ describe('with a judge', () => {
   });
 
   it('falls back on the rule when the judge is unavailable', () => {
-    expect(run(editAndFail(40), usual, () => ({ status: 'unavailable', reason: '' }))).toEqual(['redirect 10', 'stop 26']);
+    expect(run(editAndFail(40), usual, () => ({ status: 'unavailable', reason: '' }))).toEqual([
+      'redirect 10',
+      'stop 26',
+    ]);
   });
 
   it('falls back on the rule when no verdict comes, and ignores it when it comes late', () => {

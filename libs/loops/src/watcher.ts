@@ -86,7 +86,10 @@ function atBackstop(state: Watch, turns: number, ignoredRedirect: boolean, guard
   if (ignoredRedirect && guard.backstopAfterRedirect) return true;
   const { calls, edits, errors, repeatShare } = strainOf(state.tally);
   return (
-    calls >= backstop.calls && edits >= backstop.edits && errors >= backstop.errors && repeatShare >= backstop.repeatShare
+    calls >= backstop.calls &&
+    edits >= backstop.edits &&
+    errors >= backstop.errors &&
+    repeatShare >= backstop.repeatShare
   );
 }
 
@@ -144,6 +147,7 @@ function redirect(state: Watch, guard: GuardPolicy, why = ''): Intervention {
 function end(state: Watch, { ending }: GuardPolicy, why: string): Intervention {
   state.ended = true;
   const reason = `${evidenceOf(state.recent)} ${why}`;
-  const lead = ending === 'stop' ? 'Economizer stopped this run.' : 'Economizer: the agent seems stuck and may need you.';
+  const lead =
+    ending === 'stop' ? 'Economizer stopped this run.' : 'Economizer: the agent seems stuck and may need you.';
   return { action: ending, reason, message: `${lead} ${reason}` };
 }

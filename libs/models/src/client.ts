@@ -105,7 +105,10 @@ export async function askChecked<Input, Answer>(
     if (lastTry) return { ...billed, failure: { kind: 'malformed', message: 'The answer did not fit its schema.' } };
     messages.push(
       { role: 'assistant', content: reply.answer.trim() || '(nothing)' },
-      { role: 'user', content: `That is no JSON object of the schema:\n${z.prettifyError(parsed.error)}\nReply again.` },
+      {
+        role: 'user',
+        content: `That is no JSON object of the schema:\n${z.prettifyError(parsed.error)}\nReply again.`,
+      },
     );
   }
 }

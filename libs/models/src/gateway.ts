@@ -45,7 +45,11 @@ export class ModelGateway {
   }
 
   /** Answers or fails within the deadline, and never throws. */
-  async ask<Input, Answer>(prompt: ModelPrompt<Input, Answer>, input: Input, deadlineMs: number): Promise<Asked<Answer>> {
+  async ask<Input, Answer>(
+    prompt: ModelPrompt<Input, Answer>,
+    input: Input,
+    deadlineMs: number,
+  ): Promise<Asked<Answer>> {
     const { client } = this;
     if (!client) return unasked('none', { kind: 'absent', message: 'No model is configured. Set ECONOMIZER_MODEL.' });
     const { purpose } = prompt;
@@ -94,9 +98,11 @@ export class ModelGateway {
     const { model, dailyUsd } = client.config;
     const dollars = (usage: Usage): number => dollarsOf(model, usage, this.organisation.settingsFor('').ledger.prices);
     const reserved = dollars(usageAtMost(chat));
-    const settle = await within(endsAt - Date.now(), 'the spending cap', this.spending.reserve(reserved, Date.now())).catch(
-      () => null,
-    );
+    const settle = await within(
+      endsAt - Date.now(),
+      'the spending cap',
+      this.spending.reserve(reserved, Date.now()),
+    ).catch(() => null);
     if (settle === null) return unasked(model, { kind: 'busy', message: "The day's spending could not be read." });
     if (!settle) {
       const message = `The model's daily cap of $${dailyUsd} is reached. Raise ECONOMIZER_MODEL_DAILY_USD.`;

@@ -27,7 +27,9 @@ export class ModelWorker implements OnModuleInit, OnModuleDestroy {
   async onModuleInit(): Promise<void> {
     if (!this.gateway.client) return;
     const { perMinute } = this.gateway.client.config;
-    this.stop = await this.jobs.work<ModelJob>(this.prompt.purpose, { concurrency, perMinute }, (job) => this.answer(job));
+    this.stop = await this.jobs.work<ModelJob>(this.prompt.purpose, { concurrency, perMinute }, (job) =>
+      this.answer(job),
+    );
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -46,7 +48,8 @@ export class ModelWorker implements OnModuleInit, OnModuleDestroy {
     const { failure, usage } = asked;
     if (failure) {
       // A job keeps nothing between attempts, so one that was billed is recorded now, or its cost would be lost.
-      const mayPass = (failure.kind === 'busy' || failure.kind === 'timeout') && promptTokens(usage) + usage.output === 0;
+      const mayPass =
+        (failure.kind === 'busy' || failure.kind === 'timeout') && promptTokens(usage) + usage.output === 0;
       if (mayPass && !lastAttempt) throw new Error(failure.message);
       this.log.warn({ repo, purpose: request.purpose }, failure.message);
     }

@@ -32,7 +32,8 @@ export class NatsRequests {
       this.rateLimit.take(actor);
       const body = route.body.safeParse(message);
       if (!body.success) throw new Problem(400, describeFaults(body.error, 'body'));
-      if (!matchesAny(grant.repos, body.data.repo)) throw new Problem(403, `This token does not cover ${body.data.repo}.`);
+      if (!matchesAny(grant.repos, body.data.repo))
+        throw new Problem(403, `This token does not cover ${body.data.repo}.`);
       return answer(body.data, grant);
     };
     await this.bus.subscribe(subjects.judge(judge, '*'), (...request) => handle(...request).catch(refusal), 'api');
