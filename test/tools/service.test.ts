@@ -24,15 +24,24 @@ describeBothWays('tool pruning', (kind) => {
 
   beforeAll(async () => {
     model = await startModel();
-    const env = { ECONOMIZER_MODEL: 'claude-haiku-4-5', ECONOMIZER_MODEL_API: 'anthropic', ECONOMIZER_MODEL_KEY: 'dummy' };
-    service = await startService(kind, { env: { ...env, ECONOMIZER_MODEL_URL: `${model.url}/v1`, ECONOMIZER_LOG_LEVEL: 'debug' } });
+    const env = {
+      ECONOMIZER_MODEL: 'claude-haiku-4-5',
+      ECONOMIZER_MODEL_API: 'anthropic',
+      ECONOMIZER_MODEL_KEY: 'dummy',
+    };
+    service = await startService(kind, {
+      env: { ...env, ECONOMIZER_MODEL_URL: `${model.url}/v1`, ECONOMIZER_LOG_LEVEL: 'debug' },
+    });
   });
   afterAll(() => Promise.all([service.stop(), model.stop()]));
 
   const audience = (repo: string) => ({ repo, agent: 'claude-code', mode: 'headless' as const });
   const policyOf = (repo: string) => service.api.call(getPolicy, { query: audience(repo) });
   const learned = (repo: string, head: number) =>
-    until('it is learned', async () => (await service.api.call(learningProgress, { query: { repo, until: head } })).learned >= head);
+    until(
+      'it is learned',
+      async () => (await service.api.call(learningProgress, { query: { repo, until: head } })).learned >= head,
+    );
   const send = async (repo: string, parts: TracePart[]) =>
     learned(repo, (await service.api.call(sendEvents, { body: { v: 1, repo, parts } })).head);
   const idleTasks = () => Array.from({ length: 5 }, () => taskCalling(['Bash']));
@@ -46,7 +55,9 @@ describeBothWays('tool pruning', (kind) => {
     expect(stdout).toContain('claude-code, headless: 2 masked, 2,343 tokens a request');
     expect(stdout).toMatch(/Workflow +masked +1,000 +5 +0 +0\.0% +never called in 5 conversations/);
 
-    expect(await economizerJson(['tools', 'restore', 'workflow', '--repo', repo], { env })).toMatchObject({ tool: 'Workflow' });
+    expect(await economizerJson(['tools', 'restore', 'workflow', '--repo', repo], { env })).toMatchObject({
+      tool: 'Workflow',
+    });
     expect((await policyOf(repo)).maskedTools).toEqual(['Agent']);
     await learned(repo, (await service.api.call(rebuild, { body: { repo } })).repos[0].head);
     expect((await policyOf(repo)).maskedTools).toEqual(['Agent']);
@@ -94,7 +105,10 @@ describeBothWays('tool pruning', (kind) => {
       expect(model.requests[0].text).not.toContain('issues/7');
 
       await send(repo, [part]);
-      const charge = await until('the call is charged', async () => (await service.api.call(getTaskCost, { params: { id: task } })).ownCalls[0]);
+      const charge = await until(
+        'the call is charged',
+        async () => (await service.api.call(getTaskCost, { params: { id: task } })).ownCalls[0],
+      );
       expect(charge).toMatchObject({ purpose: 'judge-relevance', model: 'claude-haiku-4-5' });
       expect(charge.usd).toBeGreaterThan(0);
       expect(service.logs().join('\n')).not.toContain(secret);
@@ -113,14 +127,21 @@ describeBothWays('tool pruning', (kind) => {
     it('answers an adapter only for the repositories of its token, over NATS too', async () => {
       const { token } = await service.api.call(issueToken, { body: { actor: 'fleet', repos: [repo] } });
       const other = { ...body, repo: 'github.com/paper/other' };
-      await expect(new ApiClient(service.url, token).call(resolvePolicy, { body: other })).rejects.toMatchObject({ status: 403 });
+      await expect(new ApiClient(service.url, token).call(resolvePolicy, { body: other })).rejects.toMatchObject({
+        status: 403,
+      });
       if (!service.servers) return;
 
       const nats = await connect({ servers: service.servers.env.ECONOMIZER_NATS_URL });
       const ask = async (actor: string, question: unknown) =>
         (await nats.request(subjects.judge('relevance', actor), JSON.stringify(question), { timeout: 60_000 })).json();
       model.play([naming('Workflow')]);
-      const answers = [await ask('fleet', body), await ask('fleet', other), await ask('nobody', body), await ask('fleet', { repo })];
+      const answers = [
+        await ask('fleet', body),
+        await ask('fleet', other),
+        await ask('nobody', body),
+        await ask('fleet', { repo }),
+      ];
       await nats.close();
       expect(answers).toMatchObject([{ maskedTools: ['Workflow'] }, { status: 403 }, { status: 401 }, { status: 400 }]);
     });
@@ -128,7 +149,13 @@ describeBothWays('tool pruning', (kind) => {
     it('keeps every tool when the model errs, talks nonsense or hangs', async () => {
       const plain = await policyOf(repo);
       expect(plain).toMatchObject({ maskedTools: [], relevanceJudge: true });
-      for (const reply of [{ status: 429 }, { status: 500 }, { malformed: true }, { text: 'Workflow' }, { hang: true }]) {
+      for (const reply of [
+        { status: 429 },
+        { status: 500 },
+        { malformed: true },
+        { text: 'Workflow' },
+        { hang: true },
+      ]) {
         if ('hang' in reply) await setting('tools.relevanceDeadlineMs', 200);
         model.play(() => reply);
         expect(await service.api.call(resolvePolicy, { body })).toEqual(plain);

@@ -57,6 +57,10 @@ function countOffers(records: Records, task: Digest, settings: ToolSettings): Se
     offered.add(tool);
   }
 
+  // The relevance judge may mask a default tool before any catalog has shown it.
+  for (const { name, deferred } of masked?.size ? defaultCatalog(task.agent) : []) {
+    if (masked?.has(name)) records.add(name, deferred);
+  }
   for (const tool of records.scope.tools) {
     const withheld = masked?.has(records.keyOf(tool.name)) ?? tool.masked;
     if (offered.has(tool) || withheld) tool.idle += 1;

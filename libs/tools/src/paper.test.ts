@@ -54,6 +54,12 @@ describe('the paper preset', () => {
     expect(lever.serve()).toEqual({ maskedTools: [], relevanceJudge: false });
   });
 
+  it('counts a task as leaving uncalled a tool that the judge masked', () => {
+    const lever = toolLever('paper');
+    lever.run(3, ['Agent'], { masked: ['Workflow'] });
+    expect(lever.mask()).toEqual(['Workflow']);
+  });
+
   it("agrees with the paper's rules, stated over the whole history, for any k, R and tasks", () => {
     const optional = ['Agent', 'Workflow'];
     fc.assert(

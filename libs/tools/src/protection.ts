@@ -14,7 +14,7 @@ export interface Rules {
 type Tool = Pick<ToolRecord, 'name'> & Partial<ToolRecord>;
 
 /** A mask ends up in an agent's flags, where `Bash(*)`, `a,b` or `--flag` would mean more than one tool's name. */
-const plainName = /^\w[\w.-]*$/;
+export const plainName = /^\w[\w.:-]*$/;
 
 /** People type names, so letter case does not count. */
 export function sameTool(agent: string, typed: string, name: string): boolean {

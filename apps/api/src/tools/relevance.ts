@@ -28,7 +28,10 @@ export class RelevanceJudge {
     @Inject(Chores) private readonly chores: Chores,
   ) {}
 
-  async resolve({ text, task, ...audience }: ParsedInput<typeof resolvePolicy>['body'], actor: string): Promise<Policy> {
+  async resolve(
+    { text, task, ...audience }: ParsedInput<typeof resolvePolicy>['body'],
+    actor: string,
+  ): Promise<Policy> {
     const policy = this.policies.of(audience);
     if (!policy.relevanceJudge || text.trim() === '') return policy;
 
@@ -44,7 +47,9 @@ export class RelevanceJudge {
     const id = hashOf(randomUUID());
     const request = { id, purpose: relevancePrompt.purpose, task: task ?? id };
     const stored = asked.failure ? asked : { ...asked, answer: { irrelevant } };
-    this.chores.run("Recording the relevance judge's call", () => this.gateway.record({ repo, request, actor }, stored));
+    this.chores.run("Recording the relevance judge's call", () =>
+      this.gateway.record({ repo, request, actor }, stored),
+    );
 
     if (irrelevant.length === 0) return policy;
     const { v, version, notice, ...content } = policy;

@@ -30,16 +30,24 @@ export class ToolsController {
   async list(@Called() { query: { repo, agent, mode } }: Call<typeof listTools>): Promise<Answer<typeof listTools>> {
     const scopes = reportScopes(await this.stateOf(repo), this.organisation.settingsFor(repo).tools)
       .filter((scope) => scope.agent === (agent ?? scope.agent) && scope.mode === (mode ?? scope.mode))
-      .map((scope) => ({ ...scope, lever: this.policies.of({ repo, agent: scope.agent, mode: scope.mode }).levers.tools }));
+      .map((scope) => ({
+        ...scope,
+        lever: this.policies.of({ repo, agent: scope.agent, mode: scope.mode }).levers.tools,
+      }));
     return { repo, scopes };
   }
 
   @Serves(restoreTool)
-  async restore(@Called() { body: { repo, tool, agent } }: Call<typeof restoreTool>): Promise<Answer<typeof restoreTool>> {
+  async restore(
+    @Called() { body: { repo, tool, agent } }: Call<typeof restoreTool>,
+  ): Promise<Answer<typeof restoreTool>> {
     const { scopes } = await this.stateOf(repo);
     // Before a repository's first task, the organisation's rates may mask tools that it has not seen.
     const pooled = (agent === undefined ? knownAgents : [agent]).flatMap((each) =>
-      modeSchema.options.map((mode) => ({ agent: each, names: this.policies.of({ repo, agent: each, mode }).maskedTools })),
+      modeSchema.options.map((mode) => ({
+        agent: each,
+        names: this.policies.of({ repo, agent: each, mode }).maskedTools,
+      })),
     );
     const known = scopes.map((scope) => ({ agent: scope.agent, names: scope.tools.map(({ name }) => name) }));
     const name = [...known, ...pooled]
@@ -53,18 +61,29 @@ export class ToolsController {
   }
 
   @Serves(releaseTool)
-  async release(@Called() { body: { repo, ...choice } }: Call<typeof releaseTool>): Promise<Answer<typeof releaseTool>> {
+  async release(
+    @Called() { body: { repo, ...choice } }: Call<typeof releaseTool>,
+  ): Promise<Answer<typeof releaseTool>> {
     const { restored } = await this.stateOf(repo);
     const earlier = restored.find((each) => covers(choice, each));
     if (!earlier) {
       const forAll = restored.some((each) => covers(each, choice));
-      throw new Problem(409, forAll ? `${choice.tool} is restored for every agent. Release it without naming one.` : `${choice.tool} is not restored in ${repo}.`);
+      throw new Problem(
+        409,
+        forAll
+          ? `${choice.tool} is restored for every agent. Release it without naming one.`
+          : `${choice.tool} is not restored in ${repo}.`,
+      );
     }
     return this.decide(repo, 'tool-released', { ...choice, tool: earlier.tool });
   }
 
   /** The audit log says who decided. The event names no actor, so that erasing one masks no restored tool. */
-  private async decide(repo: string, type: 'tool-restored' | 'tool-released', choice: ToolChoice): Promise<Answer<typeof restoreTool>> {
+  private async decide(
+    repo: string,
+    type: 'tool-restored' | 'tool-released',
+    choice: ToolChoice,
+  ): Promise<Answer<typeof restoreTool>> {
     const head = await this.streams.append(repo, [{ event: { type, ...choice } }]);
     if ((await this.sections.learned(repo, head)) < head) {
       throw new Problem(503, 'The decision is recorded, and takes effect once the learners have caught up.');
