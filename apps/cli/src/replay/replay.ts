@@ -26,8 +26,7 @@ const problemsShown = 10;
 
 const noHistory =
   'No history was found where Claude Code, Codex, Copilot CLI, Gemini CLI and pi keep their transcripts.\n' +
-  'Name other transcripts with `economizer replay PATH` (for OpenCode, the output of `opencode export`), or see a\n' +
-  'made-up history with `economizer demo`.';
+  'Run one of them first, or name transcripts: `economizer replay PATH`. For OpenCode, save `opencode export`.';
 
 export function replay(paths: string[], options: ReplayOptions): void {
   const settings = settingsOf(options);
