@@ -95,7 +95,7 @@ export function behavesAsAnAgent(driver: Driver) {
     for (const planted of [keys.output, source.cat, source.traceback]) expect(seen).toContain(planted);
     // The spool's files are the very bytes that go on the wire.
     const ours = stderr.split('\n').filter((line) => line.startsWith('economizer:'));
-    const everywhere = JSON.stringify([world.line.exchanges, filesBelow(world.env.ECONOMIZER_HOME), ours, stage.stored()]);
+    const everywhere = JSON.stringify([world.line.exchanges, filesBelow(world.env.ECONOMIZER_HOME), ours]) + stage.stored();
     expect(everywhere).toContain('sh check.sh');
     expect([...Object.values(keys), ...Object.values(source), world.top].filter((planted) => everywhere.includes(planted))).toEqual([]);
   });

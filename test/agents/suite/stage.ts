@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { changeSetting } from '@economizer/contracts/api/admin';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
+import { getPolicy } from '@economizer/contracts/api/policy';
 import type { Mode } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TracePart } from '@economizer/contracts/trace';
-import { economizer } from '../../harness/cli';
 import { noUsage, totalUsage } from '../../harness/model/server';
-import { startService } from '../../harness/service';
+import { type Service, type ServiceKind, startService } from '../../harness/service';
 import { until } from '../../harness/until';
 import type { Driver } from './driver';
-import { newWorld, type World } from './world';
+import { filesBelow, newWorld, type World } from './world';
 
 /** A task that tries a test runner which is not there, and then one that is. It uses only core tools. */
 function lesson(agent: string, mode: Mode, at: number, pauseMs: number): TracePart {
@@ -42,10 +43,10 @@ export const eventsOf = <Type extends string>({ events }: TracePart, type: Type)
   events.filter((event): event is Extract<typeof event, { type: Type }> => event.type === type);
 
 /** A real service for the file's tests, with no control group unless a test asks for one. Call it inside `describe`. */
-export function useStage(driver: Driver, kind: 'embedded' | 'cluster' = 'embedded', env: () => Record<string, string> = () => ({})) {
+export function useStage(driver: Driver, kind: ServiceKind = 'embedded', env: () => Record<string, string> = () => ({})) {
   const worlds: World[] = [];
   const stage = {
-    service: undefined as unknown as Awaited<ReturnType<typeof startService>>,
+    service: undefined as unknown as Service,
 
     async world(options?: { userInfo?: string }) {
       const world = await newWorld(driver, stage.service, options);
@@ -54,11 +55,8 @@ export function useStage(driver: Driver, kind: 'embedded' | 'cluster' = 'embedde
       return world;
     },
 
-    async policy({ repo, driver }: World, mode: Mode = 'headless'): Promise<Policy> {
-      const { url, token } = stage.service;
-      const answer = await fetch(`${url}/v1/policy?repo=${repo}&agent=${driver.agent}&mode=${mode}`, { headers: { authorization: `Bearer ${token}` } });
-      return answer.json() as Promise<Policy>;
-    },
+    policy: ({ repo, driver }: World, mode: Mode = 'headless'): Promise<Policy> =>
+      stage.service.api.call(getPolicy, { query: { repo, agent: driver.agent, mode } }),
 
     /** Sends the service a history from which it learns a skill, a mask and a turn budget. */
     async teach(world: World, mode: Mode = 'headless', pauseMs = 0): Promise<Policy> {
@@ -69,10 +67,11 @@ export function useStage(driver: Driver, kind: 'embedded' | 'cluster' = 'embedde
       return stage.policy(world, mode);
     },
 
-    async set(name: string, value: unknown, repos = '*') {
-      const { code, stderr } = await economizer(['config', 'set', name, String(value), '--repo', repos], { env: stage.service.env });
-      if (code !== 0) throw new Error(stderr);
-    },
+    set: (name: string, value: string | number | boolean, repos = '*') =>
+      stage.service.api.call(changeSetting, { body: { name, value, repos } }),
+
+    /** All that the service has on disk, and has logged. */
+    stored: () => [filesBelow(stage.service.dataFolder), stage.service.logs()].flatMap(Object.values).join('\n'),
   };
 
   beforeAll(async () => {
