@@ -20,8 +20,12 @@ const plural = (amount: number, noun: string): string => `${count(amount)} ${nou
 export function renderProblems(result: ImportResult): string {
   return [
     ...fileProblemLines(result),
-    ...result.withheld.map((repo) => problemLine('withheld:', `${repo} matches none of the organisation's capture patterns.`)),
-    ...result.repos.flatMap(({ repo, refused }) => (refused === undefined ? [] : problemLine('refused:', `${repo}: ${refused}`))),
+    ...result.withheld.map((repo) =>
+      problemLine('withheld:', `${repo} matches none of the organisation's capture patterns.`),
+    ),
+    ...result.repos.flatMap(({ repo, refused }) =>
+      refused === undefined ? [] : problemLine('refused:', `${repo}: ${refused}`),
+    ),
   ].join('');
 }
 
