@@ -28,7 +28,14 @@ export function taskPart(part: Record<string, any> = {}): any {
     events: [request(), shell('ls'), request()],
     end: { reason: 'completed' },
     ...part,
-    task: { agent: 'claude-code', conversation: randomUUID(), prompt: 0, mode: 'headless', source: 'live', ...part.task },
+    task: {
+      agent: 'claude-code',
+      conversation: randomUUID(),
+      prompt: 0,
+      mode: 'headless',
+      source: 'live',
+      ...part.task,
+    },
   };
 }
 

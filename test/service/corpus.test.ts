@@ -21,10 +21,13 @@ describeWithCorpus('the corpus', () => {
     let service: Service;
     const cli = (...args: string[]) => economizerJson(args, { env: service.env });
     const importAll = async () => {
-      for (const { folder, labels } of corpusSets.map(corpusSet)) await cli('import', folder, '--labels', labels, '--wait');
+      for (const { folder, labels } of corpusSets.map(corpusSet))
+        await cli('import', folder, '--labels', labels, '--wait');
     };
     const policies = () => {
-      const names = readdirSync(corpusSet('codex').folder).map((file) => file.replace(/-\d+\..*/, '').replace('__', '/'));
+      const names = readdirSync(corpusSet('codex').folder).map((file) =>
+        file.replace(/-\d+\..*/, '').replace('__', '/'),
+      );
       return Promise.all(
         [...new Set(names)].flatMap((name) =>
           ['mini-swe-agent', 'codex', 'claude-code'].map((agent) =>

@@ -19,19 +19,29 @@ describeBothWays('recording', (kind) => {
   const cli = (...args: string[]) => economizerJson(args, { env: service.env });
   const spent = (repo: string) => cli('savings', '--repo', repo);
   const send = (repo: string, parts: any[]) => service.api.call(sendEvents, { body: { v: 1, repo, parts } });
-  const policyOf = (repo: string) => service.api.call(getPolicy, { query: { repo, agent: 'claude-code', mode: 'headless' } });
+  const policyOf = (repo: string) =>
+    service.api.call(getPolicy, { query: { repo, agent: 'claude-code', mode: 'headless' } });
   const post = async (body: string) => {
-    const response = await fetch(`${service.url}/v1/events`, { method: 'POST', body, headers: { authorization: `Bearer ${service.token}` } });
+    const response = await fetch(`${service.url}/v1/events`, {
+      method: 'POST',
+      body,
+      headers: { authorization: `Bearer ${service.token}` },
+    });
     return { ...((await response.json()) as any), code: response.status, media: response.headers.get('content-type') };
   };
   const successes = (count: number, turns: number) =>
-    Array.from({ length: count }, () => taskPart({ events: Array.from({ length: turns }, () => request()), success: true }));
+    Array.from({ length: count }, () =>
+      taskPart({ events: Array.from({ length: turns }, () => request()), success: true }),
+    );
 
   it('counts each task once when its parts come at once, twice and backwards', async () => {
     const repo = 'github.com/acme/shuffled';
     const parts = Array.from({ length: 8 }, (_, index) => {
       const task = { conversation: `shuffled-${index}` };
-      return [taskPart({ task, from: 2, events: [request(1)] }), taskPart({ task, events: [request(10), shell('ls')], end: undefined })];
+      return [
+        taskPart({ task, from: 2, events: [request(1)] }),
+        taskPart({ task, events: [request(10), shell('ls')], end: undefined }),
+      ];
     }).flat();
     const receipts = await Promise.all(parts.map((part) => send(repo, [part])));
     receipts.push(...(await Promise.all(parts.map((part) => send(repo, [part])))));
@@ -51,7 +61,9 @@ describeBothWays('recording', (kind) => {
     expect(await send(repo, [taskPart({ task, events: [request(5)], end: undefined })])).toMatchObject({ closed: 0 });
     await learned(service.api, repo, 3);
     expect(await spent(repo)).toMatchObject({ tasks: 1, tokens: { input: 5 } });
-    expect(await teach(service.api, repo, [taskPart({ task, from: 1, events: [request(7)] })])).toMatchObject({ corrected: 1 });
+    expect(await teach(service.api, repo, [taskPart({ task, from: 1, events: [request(7)] })])).toMatchObject({
+      corrected: 1,
+    });
     expect(await spent(repo)).toMatchObject({ tasks: 1, tokens: { input: 12 } });
   });
 
@@ -59,7 +71,9 @@ describeBothWays('recording', (kind) => {
     const repo = 'github.com/acme/verdicts';
     const parts = Array.from({ length: 10 }, () => taskPart({ end: { reason: 'error' } }));
     const report = (success: boolean) =>
-      Promise.all(parts.map(({ task }) => service.api.call(reportOutcome, { params: { id: taskIdOf(task) }, body: { success } })));
+      Promise.all(
+        parts.map(({ task }) => service.api.call(reportOutcome, { params: { id: taskIdOf(task) }, body: { success } })),
+      );
     expect(await report(true)).toContainEqual({ status: 'waiting' });
     await teach(service.api, repo, parts);
     expect((await policyOf(repo)).turnBudget).toBe(2.5);
@@ -97,12 +111,18 @@ describeBothWays('recording', (kind) => {
 
   it('adopts a changed setting as an event, so that a rebuild gives the same policy and reasons', async () => {
     const repo = 'github.com/acme/settings';
-    const failing = () => taskPart({ success: true, events: [request(), shell('python x.py', 'bash: python: command not found'), request(), shell('python3 x.py')] });
+    const failing = () =>
+      taskPart({
+        success: true,
+        events: [request(), shell('python x.py', 'bash: python: command not found'), request(), shell('python3 x.py')],
+      });
     for (let count = 0; count < 6; count++) await teach(service.api, repo, [failing()]);
     await service.api.call(changeSetting, { body: { repos: repo, name: 'preset', value: 'Paper' } });
     await teach(service.api, repo, [failing()]);
     const look = async () => {
-      const { reasons } = await service.api.call(policyHistory, { query: { repo, agent: 'claude-code', mode: 'headless' } });
+      const { reasons } = await service.api.call(policyHistory, {
+        query: { repo, agent: 'claude-code', mode: 'headless' },
+      });
       return { policy: await policyOf(repo), reasons };
     };
     const before = await look();
@@ -119,7 +139,10 @@ describeBothWays('recording', (kind) => {
     const first = await policyOf(repo);
     await teach(service.api, repo, successes(10, 4));
     expect((await policyOf(repo)).turnBudget).toBe(5);
-    expect(await cli('policy', 'rollback', '--repo', repo)).toMatchObject({ ...first, notice: expect.stringContaining('frozen') });
+    expect(await cli('policy', 'rollback', '--repo', repo)).toMatchObject({
+      ...first,
+      notice: expect.stringContaining('frozen'),
+    });
     await teach(service.api, repo, successes(10, 8));
     expect((await policyOf(repo)).version).toBe(first.version);
     expect(await cli('policy', 'unfreeze', '--repo', repo)).toMatchObject({ turnBudget: 10 });

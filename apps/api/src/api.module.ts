@@ -26,7 +26,14 @@ const shared = [Credentials, RateLimit, Sections, Priors, Policies, Versions];
 @Global()
 @Module({
   imports: [DiscoveryModule],
-  controllers: [PolicyController, IngestController, TokensController, ConfigController, RebuildController, OpenApiController],
+  controllers: [
+    PolicyController,
+    IngestController,
+    TokensController,
+    ConfigController,
+    RebuildController,
+    OpenApiController,
+  ],
   providers: [...shared, Lookups, { provide: APP_FILTER, useClass: ProblemFilter }],
   exports: shared,
 })

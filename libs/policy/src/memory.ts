@@ -16,7 +16,8 @@ export class InMemory {
   private seq = 0;
 
   constructor(learners: readonly Learner[], settings: Settings) {
-    for (const learner of learners) this.seats.set(learner.name, { learner, progress: begin(learner), pages: new Map() });
+    for (const learner of learners)
+      this.seats.set(learner.name, { learner, progress: begin(learner), pages: new Map() });
     this.add({ type: 'settings-adopted', settings });
   }
 

@@ -14,7 +14,11 @@ const settingsWith = (...overrides: any[]) => applyOverrides(overridesFor(overri
 
 describe('settings', () => {
   it('lets the narrowest pattern win, in whatever order they were set', () => {
-    const overrides = [set('tools.halfLife', 1, repo), set('tools.halfLife', 2, 'github.com/acme/*'), set('tools.halfLife', 3)];
+    const overrides = [
+      set('tools.halfLife', 1, repo),
+      set('tools.halfLife', 2, 'github.com/acme/*'),
+      set('tools.halfLife', 3),
+    ];
     expect(settingsWith(...overrides).tools.halfLife).toBe(1);
     expect(settingsWith(...overrides.slice(1), set('tools.halfLife', 4, 'github.com/other/*')).tools.halfLife).toBe(2);
   });
@@ -31,7 +35,10 @@ describe('settings', () => {
   });
 
   it('changes a preset without changing it for others', () => {
-    expect(settingsWith(set('preset', 'paper', repo), set('tools.auditEvery', 7)).tools).toMatchObject({ evidence: 'streak', auditEvery: 7 });
+    expect(settingsWith(set('preset', 'paper', repo), set('tools.auditEvery', 7)).tools).toMatchObject({
+      evidence: 'streak',
+      auditEvery: 7,
+    });
     expect(presetSettings('paper').tools.auditEvery).toBe(5);
   });
 
@@ -42,7 +49,8 @@ describe('settings', () => {
 
 describe('a policy', () => {
   const memory = new InMemory(learners, presetSettings('default'));
-  for (let count = 0; count < 10; count++) memory.add({ type: 'task-closed', digest: digestOf(taskPart({ success: true }), actor) });
+  for (let count = 0; count < 10; count++)
+    memory.add({ type: 'task-closed', digest: digestOf(taskPart({ success: true }), actor) });
   const policyWith = (...overrides: any[]) => composePolicy(memory, { audience, settings: settingsWith(...overrides) });
 
   it('is valid for an unknown repository', () => {
@@ -52,12 +60,27 @@ describe('a policy', () => {
 
   it('records what an observing lever decided, and does not act on it', () => {
     expect(policyWith().turnBudget).toBe(2.5);
-    expect(policyWith(set('levers.loops', 'observe'))).toMatchObject({ turnBudget: null, guard: null, observed: { turnBudget: 2.5 } });
+    expect(policyWith(set('levers.loops', 'observe'))).toMatchObject({
+      turnBudget: null,
+      guard: null,
+      observed: { turnBudget: 2.5 },
+    });
   });
 
   it('is empty under the kill switch, also when frozen', () => {
-    const off = composePolicy(memory, { audience, settings: settingsWith(set('levers.all', 'off')), frozen: policyWith() });
-    expect(off).toMatchObject({ skills: [], maskedTools: [], turnBudget: null, guard: null, trials: [], controlShare: 0 });
+    const off = composePolicy(memory, {
+      audience,
+      settings: settingsWith(set('levers.all', 'off')),
+      frozen: policyWith(),
+    });
+    expect(off).toMatchObject({
+      skills: [],
+      maskedTools: [],
+      turnBudget: null,
+      guard: null,
+      trials: [],
+      controlShare: 0,
+    });
     expect(off.observed).toEqual({});
   });
 
@@ -69,9 +92,18 @@ describe('a policy', () => {
 
 describe('imported history', () => {
   it('is late only where it is older than the newest live task, whatever an adapter says the time is', () => {
-    const spy: any = { name: 'ledger', initial: () => [], evolve: (state, { event }, { late }) => event.digest && state.push(late) };
+    const spy: any = {
+      name: 'ledger',
+      initial: () => [],
+      evolve: (state, { event }, { late }) => event.digest && state.push(late),
+    };
     const memory = new InMemory([spy], presetSettings('default'));
-    for (const [source, startedAt] of [['import', 5], ['live', 9e12], ['import', 99], ['import', 101]]) {
+    for (const [source, startedAt] of [
+      ['import', 5],
+      ['live', 9e12],
+      ['import', 99],
+      ['import', 101],
+    ]) {
       memory.add({ type: 'task-closed', digest: digestOf(taskPart({ task: { source, startedAt } }), actor) }, 100);
     }
     expect(memory.state(spy)).toEqual([false, false, true, false]);

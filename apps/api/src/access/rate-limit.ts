@@ -17,6 +17,7 @@ export class RateLimit {
     const count = (this.counts.get(actor) ?? 0) + 1;
     this.counts.set(actor, count);
     const most = this.config.values.ECONOMIZER_REQUESTS_PER_SECOND;
-    if (count > most) throw new Problem(429, `An actor may make at most ${most} requests a second. Wait and try again.`);
+    if (count > most)
+      throw new Problem(429, `An actor may make at most ${most} requests a second. Wait and try again.`);
   }
 }

@@ -26,7 +26,9 @@ export class ConfigController {
         description,
       })),
       overrides: overrides.filter((each) =>
-        repo ? overridesFor([each], repo, mode ?? each.mode).length > 0 : each.repos === '*' || matchesAny(grant.repos, each.repos),
+        repo
+          ? overridesFor([each], repo, mode ?? each.mode).length > 0
+          : each.repos === '*' || matchesAny(grant.repos, each.repos),
       ),
       capture,
     };
@@ -35,8 +37,10 @@ export class ConfigController {
   @Serves(changeSetting, { selfAudited: true })
   async change(@Called() { body, grant }: Call<typeof changeSetting>): Promise<Override> {
     const [name, schema] = [...settingSchemas].find(([known]) => known.toLowerCase() === body.name.toLowerCase()) ?? [];
-    if (!name || !schema) throw new Problem(400, `There is no setting "${body.name}". \`economizer config\` lists them.`);
-    if (body.mode && !name.startsWith('levers.')) throw new Problem(400, 'Only the `levers.*` settings can differ by mode.');
+    if (!name || !schema)
+      throw new Problem(400, `There is no setting "${body.name}". \`economizer config\` lists them.`);
+    if (body.mode && !name.startsWith('levers.'))
+      throw new Problem(400, 'Only the `levers.*` settings can differ by mode.');
     // Every setting that is a single word is one of a few in lower case.
     const parsed = schema.nullable().safeParse(typeof body.value === 'string' ? body.value.toLowerCase() : body.value);
     if (!parsed.success) throw new Problem(400, describeFaults(parsed.error, name));

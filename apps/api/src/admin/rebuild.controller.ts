@@ -18,7 +18,9 @@ export class RebuildController {
 
   @Serves(rebuild)
   async request(@Called() { body }: Call<typeof rebuild>): Promise<Answer<typeof rebuild>> {
-    const names = [...(await this.events.heads()).keys()].filter((each) => each !== organisationStream && each === (body.repo ?? each));
+    const names = [...(await this.events.heads()).keys()].filter(
+      (each) => each !== organisationStream && each === (body.repo ?? each),
+    );
     if (body.repo && names.length === 0) throw new Problem(404, `Nothing is recorded for ${body.repo}.`);
     const repos: Answer<typeof rebuild>['repos'] = [];
     while (names.length > 0) {

@@ -16,11 +16,17 @@ export class TokensController {
   @Serves(issueToken, { selfAudited: true })
   async issue(@Called() { body, grant: issuer }: Call<typeof issueToken>): Promise<Answer<typeof issueToken>> {
     const { days, actor = `a-${randomBytes(6).toString('hex')}`, ...rest } = body;
-    if (actor === adminGrant.actor) throw new Problem(400, `The actor "${actor}" is the admin token's own. Choose another.`);
+    if (actor === adminGrant.actor)
+      throw new Problem(400, `The actor "${actor}" is the admin token's own. Choose another.`);
     const grant: Grant = { actor, ...rest };
     const secret = newSecret();
     const issuedAt = Date.now();
-    const token = { id: randomBytes(6).toString('hex'), grant, issuedAt, expiresAt: Math.round(issuedAt + days * 86_400_000) };
+    const token = {
+      id: randomBytes(6).toString('hex'),
+      grant,
+      issuedAt,
+      expiresAt: Math.round(issuedAt + days * 86_400_000),
+    };
     await this.organisation.append({ type: 'token-issued', token, hash: hashOfSecret(secret) }, issuer.actor);
     return { ...token, token: secret };
   }

@@ -21,7 +21,8 @@ export function inputOf(request: FastifyRequest, route: Route): AnyInput {
 
 function jsonOf(body: Buffer | undefined): unknown {
   if (!body?.length) return {};
-  if (body.length > limits.requestBytes) throw new Problem(413, `This request may have at most ${limits.requestBytes} bytes.`);
+  if (body.length > limits.requestBytes)
+    throw new Problem(413, `This request may have at most ${limits.requestBytes} bytes.`);
   let json: unknown;
   try {
     json = JSON.parse(utf8.decode(body));

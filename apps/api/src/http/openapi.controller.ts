@@ -56,7 +56,10 @@ function documentOf(routes: [string, Route][]): object {
       summary,
       security: access === 'public' ? [] : [access].flat().map((role) => ({ bearer: [role] })),
       parameters: [...parametersOf('path', params), ...parametersOf('query', query)],
-      requestBody: body && { required: true, content: { 'application/json': { schema: refer(`${name}_body`, body, 'input') } } },
+      requestBody: body && {
+        required: true,
+        content: { 'application/json': { schema: refer(`${name}_body`, body, 'input') } },
+      },
       responses: { 200: { description: 'Success.', content: answer }, default: failure },
     };
   }
@@ -71,5 +74,10 @@ function documentOf(routes: [string, Route][]): object {
 function parametersOf(place: 'path' | 'query', schema: z.ZodObject | undefined): object[] {
   if (!schema) return [];
   const { properties = {}, required = [] } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
-  return Object.entries(properties).map(([name, each]) => ({ name, in: place, required: required.includes(name), schema: each }));
+  return Object.entries(properties).map(([name, each]) => ({
+    name,
+    in: place,
+    required: required.includes(name),
+    schema: each,
+  }));
 }

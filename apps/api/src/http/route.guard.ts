@@ -50,7 +50,8 @@ export class RouteGuard implements CanActivate {
 
     const grant = await this.credentials.check(request.headers.authorization);
     const roles = [route.access].flat();
-    if (!roles.some((role) => hasRole(grant, role))) throw new Problem(403, `This needs a token with the role ${roles.join(' or ')}.`);
+    if (!roles.some((role) => hasRole(grant, role)))
+      throw new Problem(403, `This needs a token with the role ${roles.join(' or ')}.`);
     if (!unlimited) this.rateLimit.take(grant.actor);
 
     const input = raw ? { body: request.body as AnyInput['body'] } : inputOf(request, route);
@@ -62,7 +63,11 @@ export class RouteGuard implements CanActivate {
     }
 
     if (route.access === 'admin' && route.method !== 'GET' && !selfAudited) {
-      const acted = { type: 'admin-acted', action: `${route.method} ${route.path}`, input: { ...input.params, ...input.query, ...input.body } };
+      const acted = {
+        type: 'admin-acted',
+        action: `${route.method} ${route.path}`,
+        input: { ...input.params, ...input.query, ...input.body },
+      };
       await this.organisation.append(acted as OrganisationEvent, grant.actor);
     }
     request.call = { ...input, grant };

@@ -33,7 +33,9 @@ export class IngestController {
   ) {}
 
   @Serves(sendEvents, { raw: true })
-  async events(@Called() { body = Buffer.of(), grant }: { body?: Buffer; grant: Grant }): Promise<Answer<typeof sendEvents>> {
+  async events(
+    @Called() { body = Buffer.of(), grant }: { body?: Buffer; grant: Grant },
+  ): Promise<Answer<typeof sendEvents>> {
     const busy = (): Problem => new Problem(429, 'Too many batches are waiting. Send this one again in a second.');
     if (this.waitingBytes > mostWaitingBytes) throw busy();
     this.waitingBytes += body.length;

@@ -50,7 +50,11 @@ export class Lookups implements OnModuleInit {
     @Inject(Metrics) metrics: Metrics,
   ) {
     const help = `Time to answer a policy lookup; one in ${timeEvery} is timed.`;
-    this.seconds = metrics.histogram('economizer_policy_lookup_seconds', help, [1e-4, 5e-4, 0.002, 0.01, 0.05, 0.25, 1]);
+    this.seconds = metrics.histogram(
+      'economizer_policy_lookup_seconds',
+      help,
+      [1e-4, 5e-4, 0.002, 0.01, 0.05, 0.25, 1],
+    );
     sections.onChange((repo) => this.changes.set(repo, (this.changes.get(repo) ?? 0) + 1));
   }
 
@@ -61,7 +65,8 @@ export class Lookups implements OnModuleInit {
       const prepared = request.method === 'GET' ? this.byAddress.get(request.url ?? '') : undefined;
       // Every role may look a policy up.
       const grant = prepared && this.credentials.known(request.headers.authorization);
-      if (grant && matchesAny(grant.repos, prepared.audience.repo)) this.answer(request, response, prepared.audience, prepared);
+      if (grant && matchesAny(grant.repos, prepared.audience.repo))
+        this.answer(request, response, prepared.audience, prepared);
       else router?.(request, response);
     });
   }
@@ -69,7 +74,8 @@ export class Lookups implements OnModuleInit {
   answer(request: IncomingMessage, response: ServerResponse, audience: Audience, known?: Prepared): void {
     const timed = this.count++ % timeEvery === 0 ? this.seconds.startTimer() : undefined;
     const prepared = known?.stamp === this.stampOf(audience.repo) ? known : this.prepare(request.url ?? '', audience);
-    if (request.headers['if-none-match']?.includes(prepared.etag)) response.writeHead(304, { etag: prepared.etag }).end();
+    if (request.headers['if-none-match']?.includes(prepared.etag))
+      response.writeHead(304, { etag: prepared.etag }).end();
     else response.writeHead(200, prepared.headers).end(prepared.body);
     timed?.();
   }

@@ -20,7 +20,8 @@ export class Policies {
 
   of(audience: Audience): Policy {
     // An empty policy would replace the good one that an adapter has cached.
-    if (!this.sections.loaded || !this.organisation.loaded) throw new Problem(503, 'The service is starting. Try again.');
+    if (!this.sections.loaded || !this.organisation.loaded)
+      throw new Problem(503, 'The service is starting. Try again.');
     const { trials, frozen } = this.organisation.state;
     return composePolicy(this.knowledgeOf(audience.repo), {
       audience,

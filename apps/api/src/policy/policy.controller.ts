@@ -34,7 +34,9 @@ export class PolicyController {
   @Serves(policyHistory)
   async history(@Called() { query }: Call<typeof policyHistory>): Promise<Answer<typeof policyHistory>> {
     const given = await Promise.all(
-      learners.map(async (each) => (await this.learned.reasons(each, query.repo)).map((reason) => ({ ...reason, learner: each.name }))),
+      learners.map(async (each) =>
+        (await this.learned.reasons(each, query.repo)).map((reason) => ({ ...reason, learner: each.name })),
+      ),
     );
     const older = given
       .flat()
@@ -60,7 +62,11 @@ export class PolicyController {
       : served.slice(served.findIndex((each) => each.version === current) + 1).slice(0, 1);
     const [policy] = matches;
     const see = 'See `economizer policy history`.';
-    if (!policy) throw new Problem(404, `No ${version ? `version ${version}` : 'earlier version'} was served to this agent and mode. ${see}`);
+    if (!policy)
+      throw new Problem(
+        404,
+        `No ${version ? `version ${version}` : 'earlier version'} was served to this agent and mode. ${see}`,
+      );
     if (matches.length > 1) throw new Problem(400, `Several versions start with ${version ?? ''}. ${see}`);
     await this.organisation.append({ type: 'policy-frozen', ...audience, policy }, grant.actor);
     return this.policies.of(audience);

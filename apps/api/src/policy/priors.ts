@@ -70,7 +70,8 @@ export class Priors implements OnModuleInit {
     this.scheduled = true;
     const pool = (): Promise<void> => {
       this.scheduled = false;
-      return Promise.resolve(this.refresh());
+      this.refresh();
+      return Promise.resolve();
     };
     this.chores.run('Pooling priors', pool, Math.max(1, this.tookMs * restFactor));
   }

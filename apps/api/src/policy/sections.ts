@@ -4,7 +4,13 @@ import type { Grant } from '@economizer/contracts/access';
 import type { Learner, LearnerName, LearnerShapes } from '@economizer/contracts/learner';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { matchesAny } from '@economizer/contracts/repository';
-import { type Announced, learnedSubject, type Published, type Standing, stateShelf } from '@economizer/platform/learning/shelves';
+import {
+  type Announced,
+  learnedSubject,
+  type Published,
+  type Standing,
+  stateShelf,
+} from '@economizer/platform/learning/shelves';
 import { Bus, Documents, EventStore } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
 import { learners } from '@economizer/policy/learners';
@@ -102,7 +108,9 @@ export class Sections implements OnModuleInit {
     const behind = [...(await this.events.heads())].flatMap(([repo, head]) =>
       repo === organisationStream
         ? []
-        : learners.filter((each) => (this.published(each, repo)?.position ?? 0) < head).map(({ name }) => ({ repo, name })),
+        : learners
+            .filter((each) => (this.published(each, repo)?.position ?? 0) < head)
+            .map(({ name }) => ({ repo, name })),
     );
     while (behind.length > 0) {
       await Promise.all(

@@ -50,7 +50,7 @@ export class Versions {
   }
 
   private async store(key: string, served: ServedVersion): Promise<void> {
-    for (let done = false; !done; ) {
+    for (let done = false; !done;) {
       const { revision = 0, value = [] } = (await this.documents.get<ServedVersion[]>(shelf, key)) ?? {};
       if (value.some(({ policy }) => policy.version === served.policy.version)) return;
       done = await this.documents.put(shelf, { key, revision: revision + 1, value: thinned([...value, served]) });

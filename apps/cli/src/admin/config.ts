@@ -16,9 +16,15 @@ export async function show(prefix = '', options: ConfigOptions): Promise<void> {
   const all = await connect().call(getConfig, { query: { repo: options.repo, mode: options.mode } });
   const isAsked = ({ name }: { name: string }): boolean => name.toLowerCase().startsWith(prefix.toLowerCase());
   const asked = { ...all, settings: all.settings.filter(isAsked), overrides: all.overrides.filter(isAsked) };
-  if (asked.settings.length === 0) throw new Error(`No setting starts with "${prefix}". \`economizer config\` lists them.`);
+  if (asked.settings.length === 0)
+    throw new Error(`No setting starts with "${prefix}". \`economizer config\` lists them.`);
   report(options, asked, ({ settings, overrides }) => {
-    const tables = [table(['setting', 'value', 'meaning'], settings.map((each) => [each.name, shown(each.value), each.description]))];
+    const tables = [
+      table(
+        ['setting', 'value', 'meaning'],
+        settings.map((each) => [each.name, shown(each.value), each.description]),
+      ),
+    ];
     const changed = overrides.map(({ name, value, repos, mode }) => [name, shown(value), repos, mode ?? 'both']);
     if (changed.length > 0) tables.push(table(['changed', 'to', 'in', 'mode'], changed));
     return tables.join('\n\n');
@@ -40,7 +46,9 @@ export async function capture(patterns: string[], options: JsonOption & { none?:
     patterns.length > 0 || options.none
       ? await api.call(changeCapture, { body: { repos: patterns } })
       : { repos: (await api.call(getConfig, { query: {} })).capture };
-  report(options, { repos }, () => printable(`Other machines send the traces of ${repos.join(', ') || 'no repository'}.`));
+  report(options, { repos }, () =>
+    printable(`Other machines send the traces of ${repos.join(', ') || 'no repository'}.`),
+  );
 }
 
 function valueOf(text: string): Override['value'] {

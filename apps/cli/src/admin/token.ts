@@ -17,7 +17,9 @@ export async function create({ role, repo: repos, days, json, ...rest }: TokenOp
   const roles = role?.flatMap((each) => each.toLowerCase().split(',')) as Role[] | undefined;
   const body = { ...rest, roles, repos, days: days === undefined ? undefined : Number(days) };
   report({ json }, await connect().call(issueToken, { body }), ({ token, id, grant, expiresAt }) => {
-    process.stderr.write(`Token ${id} of actor ${grant.actor}, valid until ${moment(expiresAt)}. It is shown only now:\n`);
+    process.stderr.write(
+      `Token ${id} of actor ${grant.actor}, valid until ${moment(expiresAt)}. It is shown only now:\n`,
+    );
     return token;
   });
 }

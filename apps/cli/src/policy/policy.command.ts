@@ -22,7 +22,8 @@ export function registerPolicy(program: Command): void {
     async (options: PolicyOptions) => (await import('./policy')).history(options),
   );
   subcommand('rollback [version]', 'Restore an earlier version, by default the previous one, and freeze it.').action(
-    async (version: string | undefined, options: PolicyOptions) => (await import('./policy')).rollBack(version, options),
+    async (version: string | undefined, options: PolicyOptions) =>
+      (await import('./policy')).rollBack(version, options),
   );
   subcommand('unfreeze', 'Serve what has been learned again.').action(async (options: PolicyOptions) =>
     (await import('./policy')).unfreeze(options),

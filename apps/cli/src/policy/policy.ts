@@ -46,8 +46,17 @@ export async function history(options: PolicyOptions): Promise<void> {
     ]);
     return [
       title(query),
-      rows.length > 0 ? table(['version', 'first served', 'skills', 'masked', 'budget'], rows) : 'No version has been served yet.',
-      ...(reasons.length > 0 ? [table(['when', 'why'], reasons.map(({ at, reason }) => [moment(at), reason]))] : []),
+      rows.length > 0
+        ? table(['version', 'first served', 'skills', 'masked', 'budget'], rows)
+        : 'No version has been served yet.',
+      ...(reasons.length > 0
+        ? [
+            table(
+              ['when', 'why'],
+              reasons.map(({ at, reason }) => [moment(at), reason]),
+            ),
+          ]
+        : []),
     ].join('\n\n');
   });
 }
@@ -72,5 +81,11 @@ function render(audience: Audience, policy: Policy): string {
     return `${paint('bold', lever)}${state}${lines.join('') || (mode === 'off' ? '' : paint('dim', '\n  Nothing yet.'))}`;
   });
   const about = `Version ${policy.version}. ${percent(policy.controlShare)} of conversations are controls.`;
-  return [title(audience), about, ...(policy.notice ? [paint('yellow', printable(policy.notice))] : []), '', ...levers].join('\n');
+  return [
+    title(audience),
+    about,
+    ...(policy.notice ? [paint('yellow', printable(policy.notice))] : []),
+    '',
+    ...levers,
+  ].join('\n');
 }

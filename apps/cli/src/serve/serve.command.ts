@@ -11,7 +11,10 @@ export function registerServe(program: Command): void {
     .option('--data <folder>', 'where its data and admin token are kept (default: ~/.economizer/data)')
     .addHelpText(
       'after',
-      examples(['serve', 'For this machine'], ['serve --host 0.0.0.0 --data /srv/economizer', 'For a team, behind a TLS proxy']),
+      examples(
+        ['serve', 'For this machine'],
+        ['serve --host 0.0.0.0 --data /srv/economizer', 'For a team, behind a TLS proxy'],
+      ),
     )
     .action(async (options: ServeOptions) => (await import('./serve')).serve(options));
 }

@@ -16,7 +16,9 @@ export async function launch(dataFolder: string, { port, host }: ServeOptions): 
   const env = { ...process.env, ...(port && { ECONOMIZER_PORT: port }), ...(host && { ECONOMIZER_HOST: host }) };
   return bundle.startServer(dataFolder, env).catch((error: unknown) => {
     const { code, port: taken } = error as { code?: string; port?: number };
-    throw code === 'EADDRINUSE' ? new Error(`Port ${taken ?? ''} is taken. Stop what listens there, or choose another with --port.`) : error;
+    throw code === 'EADDRINUSE'
+      ? new Error(`Port ${taken ?? ''} is taken. Stop what listens there, or choose another with --port.`)
+      : error;
   });
 }
 

@@ -41,12 +41,14 @@ export class Adoption implements OnModuleInit {
     const latest = await this.events.latest([key, ...groups.map((group) => eventKeys.prior(repo, learner, group))]);
     const adopted = latest.get(key)?.event;
     const differs = (): boolean =>
-      adopted?.type !== 'settings-adopted' || rulesOf(adopted.settings) !== rulesOf(this.organisation.settingsFor(repo));
+      adopted?.type !== 'settings-adopted' ||
+      rulesOf(adopted.settings) !== rulesOf(this.organisation.settingsFor(repo));
     // Another replica may have adopted a change that we have yet to hear of.
     if (adopted && differs()) await this.organisation.refresh();
 
     const due: NewEvent[] = [];
-    if (differs()) due.push({ key, event: { type: 'settings-adopted', settings: this.organisation.settingsFor(repo) } });
+    if (differs())
+      due.push({ key, event: { type: 'settings-adopted', settings: this.organisation.settingsFor(repo) } });
     for (const group of groups) {
       const priorKey = eventKeys.prior(repo, learner, group);
       if (latest.get(priorKey)?.event.type === 'prior-adopted') continue;

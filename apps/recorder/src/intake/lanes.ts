@@ -54,7 +54,10 @@ export class Lanes {
 
   private async write(repo: string, group: Waiting[]): Promise<void> {
     try {
-      const receipts = await this.recording.record(repo, group.map(({ batch }) => batch));
+      const receipts = await this.recording.record(
+        repo,
+        group.map(({ batch }) => batch),
+      );
       receipts.forEach((receipt, index) => group[index]?.resolve(receipt));
     } catch (error) {
       // Find the batch at fault, so that the others are stored.

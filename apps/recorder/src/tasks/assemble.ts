@@ -31,7 +31,12 @@ export function assemble(parts: readonly SentPart[]): Capture[] {
       reached: Math.max(reached, part.from + part.events.length),
       complete: gapless && end !== undefined,
       // A later part's header knows best what was really applied.
-      trace: { task: { ...before?.trace.task, ...part.task }, events, end, success: part.success ?? before?.trace.success },
+      trace: {
+        task: { ...before?.trace.task, ...part.task },
+        events,
+        end,
+        success: part.success ?? before?.trace.success,
+      },
     });
   }
   return [...captures.values()];

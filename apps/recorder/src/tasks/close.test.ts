@@ -18,7 +18,8 @@ const inputOf = (digest: any) => digest.turns.reduce((sum, { usage }) => sum + u
 describe('closing a task', () => {
   it('gives one digest however its parts are cut, repeated, overlapped and ordered', () => {
     const cuts = fc.uniqueArray(fc.integer({ min: 1, max: events.length - 1 }));
-    const partsOf = (at: number[]) => [0, ...at.toSorted()].map((from, index) => slice(from, at.toSorted()[index] ?? events.length));
+    const partsOf = (at: number[]) =>
+      [0, ...at.toSorted()].map((from, index) => slice(from, at.toSorted()[index] ?? events.length));
     const parts = fc.tuple(cuts, cuts).chain(([one, other]) => {
       const all = [...partsOf(one), ...partsOf(other).slice(1)];
       return fc.shuffledSubarray(all, { minLength: all.length });
@@ -47,7 +48,10 @@ describe('closing a task', () => {
     const assignment = { arm: 'control', probability: 0.1, policyVersion: 'v' };
     const live = piece({ events: events.slice(0, 3), task: { assignment } });
     const imported = piece({ capture: 'import', task: { source: 'import', mode: 'interactive' } });
-    for (const [first, second] of [[live, imported], [imported, live]]) {
+    for (const [first, second] of [
+      [live, imported],
+      [imported, live],
+    ]) {
       const known = closed([first]);
       const { event } = close({ repo, known, pieces: [second] }) as any;
       expect(event.digest).toMatchObject({ assignment, source: 'live', mode: 'headless' });
@@ -60,7 +64,10 @@ describe('closing a task', () => {
   it("lets an admin correct an actor's task, and nobody else", () => {
     const known = closed([piece({ events: [request(1)] })]);
     expect(close({ repo, known, pieces: [piece({ success: false }, grantOf('bob'))] }).event).toBeUndefined();
-    expect(close({ repo, known, pieces: [piece({}, adminGrant)] }).event!.digest).toMatchObject({ events: 6, actor: { id: 'ann' } });
+    expect(close({ repo, known, pieces: [piece({}, adminGrant)] }).event!.digest).toMatchObject({
+      events: 6,
+      actor: { id: 'ann' },
+    });
   });
 
   it('takes the newest verdict of a token that covers the repository', () => {

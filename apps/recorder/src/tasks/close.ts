@@ -49,15 +49,24 @@ export function close({ repo, known, pieces, overdue = false }: Case): Closing {
 
 function tokensOf({ turns }: Digest): number {
   let sum = 0;
-  for (const { usage } of turns) sum += usage.input + usage.cacheRead + usage.cacheWrite + usage.cacheWrite1h + usage.output;
+  for (const { usage } of turns)
+    sum += usage.input + usage.cacheRead + usage.cacheWrite + usage.cacheWrite1h + usage.output;
   return sum;
 }
 
 /** The fuller capture counts. From a live one it takes what no transcript records. */
 function merge(old: Digest, next: Digest): Digest {
-  const ranks = (each: Digest): number[] => [tokensOf(each), each.events, Number(each.ending !== 'abandoned'), Number(each.source === 'live')];
+  const ranks = (each: Digest): number[] => [
+    tokensOf(each),
+    each.events,
+    Number(each.ending !== 'abandoned'),
+    Number(each.source === 'live'),
+  ];
   const oldRanks = ranks(old);
-  const lead = ranks(next).map((rank, index) => rank - (oldRanks[index] ?? 0)).find(Boolean) ?? 0;
+  const lead =
+    ranks(next)
+      .map((rank, index) => rank - (oldRanks[index] ?? 0))
+      .find(Boolean) ?? 0;
   const [fuller, other] = lead >= 0 ? [next, old] : [old, next];
   const outcome = [next, old].find((each) => each.outcome.source === 'reported')?.outcome ?? fuller.outcome;
   if (other.source === 'import' || fuller.source === 'live') return { ...fuller, outcome };
@@ -72,9 +81,13 @@ function merge(old: Digest, next: Digest): Digest {
 }
 
 function correction(known: Digest, digest: Digest): TaskEvent | undefined {
-  const changed = digestSchema.keyof().options.filter((field) => JSON.stringify(known[field]) !== JSON.stringify(digest[field]));
+  const changed = digestSchema
+    .keyof()
+    .options.filter((field) => JSON.stringify(known[field]) !== JSON.stringify(digest[field]));
   if (changed.length === 0) return undefined;
   const added = changed.filter((field) => known[field] === undefined);
-  const before = Object.fromEntries(changed.filter((field) => !added.includes(field)).map((field) => [field, known[field]]));
+  const before = Object.fromEntries(
+    changed.filter((field) => !added.includes(field)).map((field) => [field, known[field]]),
+  );
   return { type: 'task-corrected', digest, before, ...(added.length > 0 && { added }) };
 }

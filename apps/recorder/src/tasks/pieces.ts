@@ -38,11 +38,28 @@ export function idOfPart({ part, actor }: SentPart): string {
 export function recordOfPart(task: string, repo: string, sent: SentPart, at: number): RawRecord {
   const { part, actor } = sent;
   const final = part.end !== undefined || part.success !== undefined;
-  return { task, id: idOfPart(sent), repo, actor: actor.id, at, final, open: !isWhole(part), body: JSON.stringify(sent) };
+  return {
+    task,
+    id: idOfPart(sent),
+    repo,
+    actor: actor.id,
+    at,
+    final,
+    open: !isWhole(part),
+    body: JSON.stringify(sent),
+  };
 }
 
 export function recordOfVerdict(task: string, actor: string, verdict: Verdict): RawRecord {
-  return { task, id: `${actor}/verdict`, actor, at: verdict.at, final: true, open: true, body: JSON.stringify(verdict) };
+  return {
+    task,
+    id: `${actor}/verdict`,
+    actor,
+    at: verdict.at,
+    final: true,
+    open: true,
+    body: JSON.stringify(verdict),
+  };
 }
 
 export function pieceOf({ body }: RawRecord): Piece {

@@ -55,7 +55,10 @@ export class Recording {
       const tasks = [...sent].filter(([task]) => known.has(task));
       const at = Date.now();
       // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
-      if (!stored) await this.traces.put(tasks.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at))));
+      if (!stored)
+        await this.traces.put(
+          tasks.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at))),
+        );
       stored = true;
       const finals = new Map<string, string[]>();
       for (const { task, id } of await this.traces.finals(tasks.map(([each]) => each))) {
@@ -65,7 +68,9 @@ export class Recording {
       return Promise.all(
         closable.map(async ([task, parts]) => {
           const whole = parts.filter(({ part }) => isWhole(part));
-          const atHand = whole.length === parts.length && finals.get(task)?.every((id) => whole.some((each) => idOfPart(each) === id));
+          const atHand =
+            whole.length === parts.length &&
+            finals.get(task)?.every((id) => whole.some((each) => idOfPart(each) === id));
           const records = atHand ? [] : await this.piecesIn(repo, task);
           return decide({ repo, known: known.get(task), pieces: atHand ? whole : records.map(pieceOf) }, records);
         }),
@@ -98,7 +103,11 @@ export class Recording {
       if (!(error instanceof Unrecordable)) overdue = false;
       throw error;
     } finally {
-      if (overdue) await this.traces.settle(task, all.map(({ id }) => id));
+      if (overdue)
+        await this.traces.settle(
+          task,
+          all.map(({ id }) => id),
+        );
     }
   }
 
@@ -122,14 +131,21 @@ export class Recording {
       appended = decisions.flatMap(({ event }) => event ?? []);
       if (appended.length === 0) return [];
       return [
-        ...(await this.adoption.due(repo, appended.map(({ digest }) => digest))),
+        ...(await this.adoption.due(
+          repo,
+          appended.map(({ digest }) => digest),
+        )),
         ...appended.map((event) => ({ event, key: eventKeys.task(event.digest.id), actor: event.digest.actor.id })),
       ];
     });
     await Promise.all(
       decisions.map(async ({ settled, records }) => {
         const open = settled ? records.filter((record) => record.open) : [];
-        if (open[0]) await this.traces.settle(open[0].task, open.map(({ id }) => id));
+        if (open[0])
+          await this.traces.settle(
+            open[0].task,
+            open.map(({ id }) => id),
+          );
       }),
     );
     return { head, appended };

@@ -25,7 +25,7 @@ export class Upkeep implements OnModuleInit {
 
   private async closeOverdue(): Promise<void> {
     const before = Date.now() - this.config.values.ECONOMIZER_ABANDON_MINUTES * 60_000;
-    for (let more = true; more && !this.chores.ended; ) {
+    for (let more = true; more && !this.chores.ended;) {
       const tasks = await this.traces.idle(before, tasksAtOnce);
       await Promise.all(tasks.map((task) => this.recording.review(task, true)));
       more = tasks.length === tasksAtOnce;

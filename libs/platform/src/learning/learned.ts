@@ -23,7 +23,10 @@ export class Learned {
     @Inject(Bus) private readonly bus: Bus,
   ) {}
 
-  async state<Shapes extends LearnerShapes>(learner: Learner<Shapes>, repo: string): Promise<Shapes['state'] | undefined> {
+  async state<Shapes extends LearnerShapes>(
+    learner: Learner<Shapes>,
+    repo: string,
+  ): Promise<Shapes['state'] | undefined> {
     const stored = await this.documents.get<Standing, Detail>(stateShelf(learner.name), repo);
     return stored?.value.pass.version === learner.version ? stored.detail?.state : undefined;
   }

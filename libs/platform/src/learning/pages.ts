@@ -46,7 +46,7 @@ export class PageWriter implements Effects {
     const shelf = pageShelf(this.learner.name);
     const key = pageKey(this.repo, this.pass, name);
     const fold = foldOf(this.learner, name);
-    for (let stored = known ?? (await this.documents.get<Page>(shelf, key)); ; ) {
+    for (let stored = known ?? (await this.documents.get<Page>(shelf, key)); ;) {
       const page = stored?.value ?? { position: 0, content: undefined };
       // Another replica, or this one before a crash, may have got further.
       const fresh = entries.filter(([seq]) => seq > page.position);

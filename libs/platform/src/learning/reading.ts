@@ -45,7 +45,8 @@ export class Reading {
   static async open(desk: Desk, repo: string): Promise<Reading> {
     const { learner, documents } = desk;
     const stored = await documents.get<Standing, Detail>(stateShelf(learner.name), repo);
-    if (!stored?.detail) return new Reading(desk, repo, 0, freshStanding({ version: learner.version, rebuild: 0 }), begin(learner));
+    if (!stored?.detail)
+      return new Reading(desk, repo, 0, freshStanding({ version: learner.version, rebuild: 0 }), begin(learner));
     const progress = { ...stored.detail, settings: settingsSchema.parse(stored.detail.settings) };
     const reading = new Reading(desk, repo, stored.revision, stored.value, progress);
     if (stored.value.pass.version < learner.version) reading.restart({ version: learner.version });
@@ -81,7 +82,8 @@ export class Reading {
     const handed = upstream && upstream.handedAt > this.position ? await this.handed(events, upstream) : [];
     for (const recorded of events) {
       if (recorded.event.type === 'rebuild-requested' && recorded.seq > this.standing.pass.rebuild) {
-        return this.restart({ rebuild: recorded.seq });
+        this.restart({ rebuild: recorded.seq });
+        return;
       }
       const received = handed.filter(([seq]) => seq === recorded.seq).map(([, value]) => value);
       this.changed = true;

@@ -27,7 +27,10 @@ export class LearnerRunner implements OnModuleInit {
   private readonly rota: Rota;
   private readonly readings = new LRUCache<string, Reading>({ max: 200 });
   /** Events that came with their announcement. */
-  private readonly carried = new LRUCache<string, Recorded[]>({ maxSize: 400, sizeCalculation: ({ length }) => length });
+  private readonly carried = new LRUCache<string, Recorded[]>({
+    maxSize: 400,
+    sizeCalculation: ({ length }) => length,
+  });
   private readonly upstream = new LRUCache<string, Announced>({ max: 2_000 });
   /** For each repository with unread events, the newest that we know of. */
   private readonly heads = new Map<string, number>();

@@ -78,7 +78,7 @@ export class Organisation implements OnModuleInit {
   }
 
   async refresh(): Promise<void> {
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       const events = await this.store.read<OrganisationEvent>(organisationStream, this.state.position, pageSize);
       for (const recorded of events) {
         // Another refresh may have overtaken this one.

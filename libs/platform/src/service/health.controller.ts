@@ -1,5 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { Controller, Get, Header, Headers, Inject, NotFoundException, ServiceUnavailableException } from '@nestjs/common';
+import {
+  Controller,
+  Get,
+  Header,
+  Headers,
+  Inject,
+  NotFoundException,
+  ServiceUnavailableException,
+} from '@nestjs/common';
 import { Registry } from 'prom-client';
 import { Platform } from '../ports';
 import { Chores } from './chores';
@@ -32,7 +40,8 @@ export class HealthController {
   @Get('metrics')
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
   figures(@Headers() headers: IncomingHttpHeaders): Promise<string> {
-    if (headers.forwarded ?? headers['x-forwarded-for']) throw new NotFoundException('Metrics are not served through a proxy.');
+    if (headers.forwarded ?? headers['x-forwarded-for'])
+      throw new NotFoundException('Metrics are not served through a proxy.');
     return this.metrics.registry.metrics();
   }
 }

@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { Module, type Type } from '@nestjs/common';
+import { Module, type NestApplicationOptions, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { limits } from '@economizer/contracts/limits';
@@ -30,10 +30,11 @@ class RootModule {}
 /** Starts the modules in this process, to run until SIGTERM or SIGINT. Gives the address they listen on. */
 export async function startService(service: ServiceDefinition, { config, target, log }: Surroundings): Promise<string> {
   const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
+  const options: NestApplicationOptions = { logger: log.forNest(), bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(
     { module: RootModule, imports: [PlatformModule.on(platform, config, log), ...service.modules] },
     new FastifyAdapter({ bodyLimit: limits.batchBytes, requestTimeout: 60_000 }),
-    { logger: log.forNest(), bodyParser: false, abortOnError: false },
+    options,
   );
   service.prepare?.(app);
   await app.init();

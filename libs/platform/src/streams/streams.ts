@@ -51,9 +51,10 @@ export class Streams {
    */
   update<Event = StreamEvent>(stream: string, decide: () => Promise<readonly NewEvent<Event>[]>): Promise<number> {
     const turn = (this.turns.get(stream) ?? Promise.resolve()).then(() => this.write(stream, decide));
-    const done = turn
-      .catch(() => undefined)
-      .then(() => this.turns.get(stream) === done && this.turns.delete(stream)) as Promise<unknown>;
+    const release = (): void => {
+      if (this.turns.get(stream) === done) this.turns.delete(stream);
+    };
+    const done = turn.then(release, release);
     this.turns.set(stream, done);
     return turn;
   }
@@ -81,7 +82,8 @@ export class Streams {
   private announce<Event>(appended: Appended<Event>): number {
     const { stream, head } = appended;
     this.heads.set(stream, head);
-    if (head > 0) this.bus.publish(appendedSubjects[stream === organisationStream ? 'organisation' : 'repository'], appended);
+    if (head > 0)
+      this.bus.publish(appendedSubjects[stream === organisationStream ? 'organisation' : 'repository'], appended);
     return head;
   }
 }
