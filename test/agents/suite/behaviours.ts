@@ -71,7 +71,7 @@ export function behavesAsAnAgent(driver: Driver) {
     const source = { cat: 'plantedInCat', heredoc: 'plantedInHeredoc', patch: 'plantedInPatch', traceback: 'plantedInTraceback' };
     const world = await ready({ userInfo: `ci:${keys.remote}@` });
     const cwd = join(world.top, 'work trée');
-    world.git('worktree', 'add', cwd);
+    world.git('worktree', 'add', '--detach', cwd);
     const traceback = `Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n    ${source.traceback}(x)\nValueError: bad token ${keys.output}\n`;
     writeFileSync(join(cwd, 'a.py'), `def ${source.cat}(): raise Error\n`);
     writeFileSync(join(cwd, 'check.sh'), `cat >&2 <<'END'\n${traceback}END\nexit 3\n`);

@@ -66,7 +66,7 @@ export class Conversation {
     const { service, audience, pin, root } = setup;
     this.plan = pin.plan;
     this.mode = audience.mode;
-    this.trace = new Trace(id, setup, outbox);
+    this.trace = new Trace(id, setup, outbox, () => this.save());
     this.pins = new Pins(service.options.home, audience.agent);
     this.workspace = new Workspace(root);
     // A fork has its origin's pin, but numbers its own tasks.
@@ -101,9 +101,7 @@ export class Conversation {
     this.catchUp();
     this.resetGuard();
     this.endedAt = undefined;
-    if (this.follower) return;
-    this.trace.begin(this.setup.pin.tasks, facts);
-    this.save();
+    if (!this.follower) this.trace.begin(this.setup.pin.tasks, facts);
   }
 
   /** The only way from a tool call to an event: it removes secrets and file contents. */
@@ -176,7 +174,6 @@ export class Conversation {
     if (this.trace.current?.header.prompt !== task.prompt) {
       if (isWatched) this.resetGuard();
       this.trace.begin(task.prompt, task);
-      this.save();
     }
     for (const event of events) {
       this.trace.add(event);

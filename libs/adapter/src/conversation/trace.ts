@@ -16,6 +16,7 @@ export class Trace {
     private readonly conversation: string,
     private readonly setup: Setup,
     private readonly outbox: Outbox,
+    private readonly savePin: () => void,
   ) {}
 
   get taskId(): string | undefined {
@@ -23,19 +24,24 @@ export class Trace {
   }
 
   /** Ends the task before it. */
-  begin(prompt: number, { agentVersion, billing, startedAt = Date.now() }: TaskFacts): Recording {
+  begin(prompt: number, { agentVersion, billing, startedAt = Date.now() }: TaskFacts): void {
     this.current?.end();
     this.send(false);
     const { audience, pin } = this.setup;
     const { agent, mode, environment, workload } = audience;
     const known = { agentVersion, billing, startedAt, environment, workload, assignment: pin.assignment };
-    pin.tasks = prompt + 1;
     this.current = new Recording({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
-    return this.current;
   }
 
   add(event: TraceEvent): void {
-    this.current?.add(event.type === 'catalog' ? { ...event, tools: this.unmasked(event.tools) } : event);
+    if (!this.current) return;
+    if (event.type === 'catalog') return this.current.add({ ...event, tools: this.unmasked(event.tools) });
+    this.current.add(event);
+    // A prompt that led to nothing takes no number, as in an import.
+    const { prompt } = this.current.header;
+    if (this.setup.pin.tasks > prompt) return;
+    this.setup.pin.tasks = prompt + 1;
+    this.savePin();
   }
 
   send(holdsEnd: boolean): void {

@@ -2,7 +2,7 @@ import type { GuardPolicy } from '@economizer/contracts/loops';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
-import { untied } from '@economizer/tools/protection';
+import { plainName, untied } from '@economizer/tools/protection';
 
 /** What one conversation is to be given. Empty for the control arm. */
 export interface Plan {
@@ -66,9 +66,6 @@ export function drawPin(policy: Policy, latitude: Latitude, random: () => number
   }
   return pin;
 }
-
-/** A name with other characters could mean a pattern, a flag or a second name to an agent. */
-const plainName = /^\w[\w.:-]*$/;
 
 export function masksOf(policy: Pick<Policy, 'maskedTools'>, latitude: Latitude): string[] {
   const kept = policy.maskedTools.filter((tool) => !plainName.test(tool) || latitude.keeps(tool));
