@@ -85,7 +85,7 @@ describe('skills in a running service', () => {
 
     expect((await skills('approve', id.slice(0, 4).toUpperCase(), '--repo', repo)).stdout).toContain(`${id}  active`);
     expect(await served(repo)).toEqual([text]);
-    expect((await skills('--repo', repo)).stdout).toMatch(new RegExp(`${id} +active +4 +0 +100.0% +\`jest\``));
+    expect((await skills('--repo', repo)).stdout).toMatch(new RegExp(`${id} +active +4 +0 +100.0% +- +\`jest\``));
 
     const before = await policyOf(repo);
     await learned(repo, (await service.api.call(rebuild, { body: { repo } })).repos[0]!.head);

@@ -22,6 +22,16 @@ describe('evidence by environment', () => {
     expect(served).toEqual([[text], [text], [], [], []]);
   });
 
+  it('reports a fact that holds in one environment by the evidence there', () => {
+    const repository = learned({ environment: 'linux' }).run(disproves, { environment: 'macos' }, 20);
+    expect(repository.skill(text)).toMatchObject({
+      status: 'active',
+      onlyIn: ['linux'],
+      contradictions: 0,
+      needRate: 1,
+    });
+  });
+
   it('pools environments that each have too little evidence of their own', () => {
     const repository = new Repository();
     for (const name of ['ann', 'bo', 'cy']) repository.run(stumbles, { actor: name, environment: `${name}'s laptop` });

@@ -7,7 +7,7 @@ import { wasteIn } from './detectors/detect';
 import type { EvaluatorState } from './evaluator';
 import { tokensOf } from './fact';
 import { nowhere, reaches } from './lifecycle/reach';
-import { review, type Reviewed } from './lifecycle/review';
+import { leadingStanding, review, type Reviewed } from './lifecycle/review';
 import { needRate, type Standing } from './lifecycle/standing';
 import type { Recipient } from './recipients';
 
@@ -16,10 +16,23 @@ function tallyOf(standing: Standing): Pick<SkillRow, 'confirmations' | 'contradi
   return { confirmations, contradictions, support, needRate: needRate(standing) };
 }
 
-export function rowOf({ skill: { fact, since, overall }, status, ruling, holds }: Reviewed): SkillRow {
-  const { id, text, source, agent } = fact;
-  const decided = { approved: ruling === 'approved' || ruling === 'pinned', pinned: ruling === 'pinned' };
-  return { id, text, status, since, source, agent, ...decided, holds, tokens: tokensOf(text), ...tallyOf(overall) };
+export function rowOf(reviewed: Reviewed): SkillRow {
+  const { skill, status, ruling, holds, reach } = reviewed;
+  const { id, text, source, agent } = skill.fact;
+  return {
+    id,
+    text,
+    status,
+    since: skill.since,
+    source,
+    agent,
+    onlyIn: status === 'active' && !reach.named ? reach.exceptions : undefined,
+    approved: ruling === 'approved' || ruling === 'pinned',
+    pinned: ruling === 'pinned',
+    holds,
+    tokens: tokensOf(text),
+    ...tallyOf(leadingStanding(reviewed)),
+  };
 }
 
 /** By status, served ones first, and then by worth. */

@@ -12,6 +12,10 @@ const reasons = (holds: readonly Hold[]): string[] => holds.map((hold) => `  - $
 const shown = (listed: number, total: number): string[] =>
   listed < total ? [`The first ${count(listed)} of ${count(total)}.`] : [];
 
+function limitOf({ agent, onlyIn = [] }: SkillRow): string {
+  return agent ?? (onlyIn.length > 1 ? `${onlyIn.length} environments` : (onlyIn[0] ?? '-'));
+}
+
 export function listView({ repo, lever, total, skills }: Answer<typeof listSkills>): string {
   if (skills.length === 0) {
     const next = 'A failure that recurs in three tasks becomes one; `economizer import` learns from past runs.';
@@ -23,10 +27,11 @@ export function listView({ repo, lever, total, skills }: Answer<typeof listSkill
     count(skill.confirmations),
     count(skill.contradictions),
     need(skill.needRate),
-    skill.agent === undefined ? skill.text : `[${skill.agent}] ${skill.text}`,
+    limitOf(skill),
+    skill.text,
   ]);
   return [
-    table(['id', 'status', 'for', 'against', 'needed', 'skill'], rows),
+    table(['id', 'status', 'for', 'against', 'needed', 'only for', 'skill'], rows),
     ...shown(skills.length, total),
     ...(lever === 'on' ? [] : [`No agent gets these: the skills lever is \`${lever}\` here.`]),
     ...(skills.some(({ status }) => status === 'waiting') ? ['`economizer skills queue` says why some wait.'] : []),

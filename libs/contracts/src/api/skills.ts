@@ -27,6 +27,10 @@ export const skillRowSchema = z.object({
   since: timeSchema.describe('When it took this status.'),
   source: z.enum(['miner', 'model']),
   agent: z.string().optional().describe("For a rule of one agent's harness."),
+  onlyIn: z
+    .array(z.string())
+    .optional()
+    .describe('Where it is served in some environments only: those. The figures are then of the best attested one.'),
   approved: z.boolean(),
   pinned: z.boolean(),
   holds: z.array(holdSchema).describe('Why it needs approval.'),

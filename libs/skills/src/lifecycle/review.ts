@@ -2,7 +2,7 @@ import type { Hold, SkillSettings, SkillStatus } from '@economizer/contracts/ski
 import { tokensOf } from '../fact';
 import { covers, everywhere, nowhere, type Reach, reachesAnyone, reachOf } from './reach';
 import type { Skill } from './skill';
-import { needRate } from './standing';
+import { needRate, type Standing } from './standing';
 
 /** What a person decided. It is kept apart from the skill, which a rebuild under other settings may find later. */
 export interface Ruling {
@@ -22,9 +22,16 @@ export interface Reviewed {
   reach: Reach;
 }
 
+/** The evidence that speaks for a skill: where it is served in some environments only, that of the best attested. */
+export function leadingStanding({ skill: { overall, places }, reach }: Reviewed): Standing {
+  const served = reach.named ? [] : places.filter(({ environment }) => reach.exceptions.includes(environment));
+  return served.map(({ standing }) => standing).sort((a, b) => b.confirmations - a.confirmations)[0] ?? overall;
+}
+
 /** Failures prevented per token. Confirmations stand for how often the failure comes up. */
-function worthOf({ overall, fact }: Skill): number {
-  return (overall.confirmations * (needRate(overall) ?? 1)) / tokensOf(fact.text);
+function worthOf(reviewed: Reviewed): number {
+  const standing = leadingStanding(reviewed);
+  return (standing.confirmations * (needRate(standing) ?? 1)) / tokensOf(reviewed.skill.fact.text);
 }
 
 function idleStatus({ overall, places }: Skill): SkillStatus {
@@ -52,7 +59,7 @@ function reviewOne(skill: Skill, rulings: readonly Ruling[], settings: SkillSett
 
 function byWorth(a: Reviewed, b: Reviewed): number {
   const rank = ({ ruling, skill }: Reviewed): number => (ruling === 'pinned' ? 2 : Number(!skill.fact.bare));
-  return rank(b) - rank(a) || worthOf(b.skill) - worthOf(a.skill);
+  return rank(b) - rank(a) || worthOf(b) - worthOf(a);
 }
 
 /** All skills, those worth most first. */

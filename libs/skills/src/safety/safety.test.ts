@@ -125,7 +125,7 @@ describe("a fact's own words", () => {
     '`pytest` is not installed, so run tests with `bin/check`.',
     'There is no `npm test`; run `make check`.',
     'Run `./gradlew :app:test` from `android`.',
-    'Set `DJANGO_SETTINGS_MODULE=shop.settings` for `manage.py test`.',
+    'Set `RAILS_ENV=test` for `bin/rails test`.',
   ])('do not hold "%s"', (words) => {
     expect(holdsOf(words)).toEqual([]);
   });
