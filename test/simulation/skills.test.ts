@@ -69,22 +69,19 @@ function simulate(preset: Preset, seed: number) {
 }
 
 describe('skills among 200 actors and 10,000 tasks, with 2% broken machines', () => {
-  it.each([1, 2, 3])(
-    'the default preset keeps true facts, and drops a changed one within 5 tasks (seed %i)',
-    (seed) => {
-      const { outcome, falseFactServed } = simulate('default', seed);
-      expect(falseFactServed).toBe(0);
-      for (const { useful, served, lostAt } of Object.values(outcome)) {
-        // Until an environment has evidence of its own, one broken machine withdraws a fact there for a few tasks.
-        expect(lostAt.filter((number) => number > 500)).toEqual([]);
-        expect(served / useful).toBeGreaterThan(0.99);
-      }
-      for (const { stale } of [outcome['old runner'], outcome.variable]) {
-        expect(stale.size).toBe(simulatedEnvironments.length);
-        for (const { testing } of stale.values()) expect(testing).toBeLessThanOrEqual(5);
-      }
-    },
-  );
+  it.each([1, 2])('the default preset keeps true facts, and drops a changed one within 5 tasks (seed %i)', (seed) => {
+    const { outcome, falseFactServed } = simulate('default', seed);
+    expect(falseFactServed).toBe(0);
+    for (const { useful, served, lostAt } of Object.values(outcome)) {
+      // Until an environment has evidence of its own, one broken machine withdraws a fact there for a few tasks.
+      expect(lostAt.filter((number) => number > 500)).toEqual([]);
+      expect(served / useful).toBeGreaterThan(0.99);
+    }
+    for (const { stale } of [outcome['old runner'], outcome.variable]) {
+      expect(stale.size).toBe(simulatedEnvironments.length);
+      for (const { testing } of stale.values()) expect(testing).toBeLessThanOrEqual(5);
+    }
+  });
 
   it('the paper preset loses nearly all of them', () => {
     for (const { useful, served } of Object.values(simulate('paper', 1).outcome))

@@ -37,12 +37,11 @@ export function standInFor(failed: Attempt, later: readonly Attempt[]): Attempt 
   const operands = operandsOf(failed);
   const { verb } = failed.spelling;
   const peers = later.filter((each) => mayDoSameJob(failed, each) && !operands.includes(each.spelling.tool));
-  const job = jobOf(failed);
-  const sure =
-    peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand))) ??
-    peers.find((each) => job !== undefined && jobOf(each) === job);
+  const onSameInput = peers.find((each) => operandsOf(each).some((operand) => operands.includes(operand)));
+  if (onSameInput) return onSameInput;
   // A command that exists may have failed for any reason, and the next one may have nothing to do with it.
-  if (sure ?? failed.missing === undefined) return sure;
+  if (failed.missing === undefined)
+    return peers.find((each) => jobOf(each) !== undefined && jobOf(each) === jobOf(failed));
 
   const isLikely = (each: Attempt): boolean =>
     (failed.role === each.role && (each.role === 'check' || each.role === 'search')) ||

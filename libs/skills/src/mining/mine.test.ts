@@ -123,9 +123,9 @@ describe('the miner', () => {
     ]);
   });
 
-  it('looks past the commands with which the agent searched for the remedy', () => {
+  it('looks past the commands with which the agent searched for the remedy, and no further', () => {
     const search = ['pip list', 'which python', 'conda env list', 'ls bin', 'make help'].map(ok);
-    expect(learnedFrom([missing('pytest'), ...search, ok('bin/check')])).toEqual([
+    expect(learnedFrom([missing('pytest'), ...search, ok('bin/check'), ok('npm test')])).toEqual([
       '`pytest` is not available here; run tests with `bin/check` instead.',
     ]);
   });
