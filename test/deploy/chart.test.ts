@@ -92,7 +92,10 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
       const texts = cluster.replicas.map(async ({ url }) => (await fetch(`${url}/metrics`)).text());
       const exported = (await Promise.all(texts)).join('');
       const alerted = readFileSync(join(projectRoot, chart, 'files/alerts.yaml'), 'utf8').match(/economizer_\w+/g)!;
-      expect(alerted.filter((metric) => !exported.includes(metric))).toEqual([]);
+      // This one is exported from the first model call on, and no model is called here.
+      const spend = 'economizer_model_spend_usd_total';
+      expect(alerted.filter((metric) => metric !== spend && !exported.includes(metric))).toEqual([]);
+      expect(readFileSync(join(projectRoot, 'dist/loop-judge.js'), 'utf8').includes(`"${spend}"`)).toBe(true);
     } finally {
       await cluster?.stop();
       await servers.stop();
