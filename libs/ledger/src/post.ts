@@ -6,14 +6,14 @@ import { extendCurve } from './books/curve';
 import { callsPage, monthPage } from './books/page';
 import { type Booking, bookTask } from './books/task';
 import { Voucher } from './books/voucher';
-import { addCacheEvidence, emptyCacheEvidence } from './cache/choice';
+import { addCacheEvidence, emptyCacheEvidence, weightOf } from './cache/choice';
 import { warmthAfter } from './cache/warmth';
 import { isMainRequest, savedUsd } from './computed/rewrites';
 import { maskedTokensOf, withSizesOf } from './computed/tool-tokens';
 import { countConversation } from './control/count';
 import { addTotals, noTotals, totalsOf } from './control/totals';
 import { type Carried, type Conversation, enrol, findConversation, touchConversation } from './conversations';
-import { costOf, costOfAll, pricedCost, pricingOf, timeOf } from './prices';
+import { costOf, pricedCost, pricingOf, timeOf } from './prices';
 import type { LedgerShapes, LedgerState } from './state';
 import type { Totals } from './statistics/experiment';
 import { promptSize } from './usage';
@@ -102,9 +102,8 @@ function weighLifetimes(
   const group = priorGroup(task);
   if (!byLifetime || !hasRoom(state.section.cache, group)) return;
   const pricing = pricingOf(task, lesson.settings.ledger);
-  const [short, long] = [costOfAll(byLifetime['5m'], pricing), costOfAll(byLifetime['1h'], pricing)];
-  if (short === null || long === null) return;
-  addCacheEvidence((state.section.cache[group] ??= emptyCacheEvidence()), { '5m': short, '1h': long }, sign, decay);
+  const usd = { '5m': weightOf(byLifetime['5m'], pricing), '1h': weightOf(byLifetime['1h'], pricing) };
+  addCacheEvidence((state.section.cache[group] ??= emptyCacheEvidence()), usd, sign, decay);
 }
 
 /**

@@ -40,3 +40,14 @@ it('learns nothing from requests without times, or from a model with one lifetim
   const other = () => task([request({ cacheWrite: 9_000 }, { model: 'gpt-5.5', at: 1 })]);
   expect(new Repository().close([untimed(), untimed(), other(), other()]).section.cache).toEqual({});
 });
+
+it.each([
+  [1, '5m'],
+  [20, '1h'],
+])('chooses for a model with no known price: after pauses of %i minutes, %s', (pause, lifetime) => {
+  const tasks = conversationsWith(pause * minute, new Provider('5m', 10_000), 3);
+  for (const turn of tasks.flatMap(({ turns }) => turns)) turn.model = 'too-new-to-be-listed';
+  const repository = new Repository().close(tasks);
+  expect(repository.serve('interactive').cacheLifetime).toBe(lifetime);
+  expect(repository.summary.costUsd).toBeNull();
+});

@@ -1,5 +1,7 @@
 import type { LedgerSettings } from '@economizer/contracts/ledger';
 import type { CacheLifetime, Mode } from '@economizer/contracts/names';
+import { dollarsAt, type Pricing, ratesOf, type Request } from '../prices';
+import { promptSize } from '../usage';
 
 /** What recent tasks would have cost under each lifetime. */
 export interface CacheEvidence {
@@ -14,6 +16,17 @@ export interface CachePrior {
   tasks: number;
   /** The share of the cost under 1 hour that 5 minutes saves; negative where it costs more. */
   advantage: number;
+}
+
+/** Anthropic's models share these proportions, and the choice depends on nothing else. No report shows these dollars. */
+const usualRates = { input: 5, cacheRead: 0.5, cacheWrite: 6.25, cacheWrite1h: 10, output: 25 };
+
+/** The cost of requests for the choice, which must also be made for a model whose two write prices nobody has given. */
+export function weightOf(requests: readonly Request[], pricing: Pricing): number {
+  return requests.reduce((sum, request) => {
+    const rates = ratesOf(request.model, promptSize(request), pricing);
+    return sum + dollarsAt(rates && rates.cacheWrite1h > rates.cacheWrite ? rates : usualRates, request.usage);
+  }, 0);
 }
 
 export function emptyCacheEvidence(): CacheEvidence {

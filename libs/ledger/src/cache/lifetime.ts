@@ -26,7 +26,8 @@ export function lifetimeOf(turns: readonly Turn[]): CacheLifetime | undefined {
   const writer = main.find(({ usage }) => usage.cacheWrite + usage.cacheWrite1h > 0);
   if (!writer || main.some(({ at }) => at === undefined)) return undefined;
   const rates = ratesOf(writer.model, 0);
-  if (rates?.cacheWrite === rates?.cacheWrite1h) return undefined;
+  // A model too new for the price list is taken to have both.
+  if (rates && rates.cacheWrite === rates.cacheWrite1h) return undefined;
   return main.some(({ usage }) => usage.cacheWrite1h > 0) ? '1h' : '5m';
 }
 
