@@ -1,4 +1,5 @@
 import * as os from 'node:os';
+import { inspect } from 'node:util';
 import { MongoClient } from 'mongodb';
 import { storageFormat } from '@economizer/contracts/events';
 import { openPlatform } from '@economizer/platform/open';
@@ -6,6 +7,7 @@ import type { Platform } from '@economizer/platform/ports';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
 import { clusterPrograms, type Servers, startServers } from '../harness/servers';
+import { until } from '../harness/until';
 import { platformContract } from './contract/platform';
 
 describeWith(clusterPrograms, 'the cluster platform', () => {
@@ -33,6 +35,34 @@ describeWith(clusterPrograms, 'the cluster platform', () => {
     for (let attempt = 0; attempt < 2; attempt++) {
       await expect(openPlatform({ ...servers.target, mongodbUrl })).rejects.toThrow('Upgrade Economizer');
     }
+  });
+
+  it.each([
+    ['natsUrl', 'nats://user:hunter2/@host', 'ECONOMIZER_NATS_URL'],
+    ['mongodbUrl', 'mongodb://user:hunter2@@host', 'ECONOMIZER_MONGODB_URL'],
+    ['redisUrl', 'redis://user:hunter2#@host', 'ECONOMIZER_REDIS_URL'],
+    ['redisUrl', 'user:hunter2@host', 'ECONOMIZER_REDIS_URL'],
+  ])('names the variable, and not the password, when %s is %s', async (name, url, variable) => {
+    const refusal = inspect(await openPlatform({ ...servers.target, [name]: url }).catch((error) => error));
+    expect(refusal).toContain(`${variable} must be a URL`);
+    expect(refusal).not.toContain('hunter2');
+  });
+
+  it('says that a password is wrong without quoting it', async () => {
+    const withPassword = (url: string) => url.replace('//', '//nobody:hunter2@');
+    const { mongodbUrl, redisUrl } = servers.target;
+    const failures = [
+      await openPlatform({ ...servers.target, mongodbUrl: withPassword(mongodbUrl) }).catch((error) => error),
+    ];
+    const other = await openPlatform({ ...servers.target, redisUrl: withPassword(redisUrl) }, (error) =>
+      failures.push(error),
+    );
+    await until('Redis has refused', () => failures.length > 1).finally(() => other.close());
+    expect(failures.map(String)).toEqual([
+      expect.stringContaining('Authentication failed'),
+      expect.stringContaining('WRONGPASS'),
+    ]);
+    expect(inspect(failures, { depth: 9 })).not.toContain('hunter2');
   });
 
   it('uses the database "economizer" where the URL names none', async () => {

@@ -10,6 +10,9 @@ import type { ReportFailure } from '../transport/failure';
 const prefix = '{economizer}';
 const patienceMs = 3_000;
 
+/** An error of ioredis carries its command's arguments, which may be the password. */
+const bare = (error: Error): Error => new Error(error.message || error.name);
+
 export class BullJobs extends Jobs {
   /** Resolves after the first attempt to connect, whatever came of it. */
   readonly tried: Promise<unknown>;
@@ -27,7 +30,7 @@ export class BullJobs extends Jobs {
     let reported = false;
     this.connection.on('ready', () => (reported = false));
     this.connection.on('error', (error) => {
-      if (!reported) report(error, 'Redis cannot be reached');
+      if (!reported) report(bare(error), 'Redis cannot be reached');
       reported = true;
     });
   }
@@ -90,6 +93,6 @@ export class BullJobs extends Jobs {
 
   /** An outage is reported once, by the connection. */
   private reportIfReachable(error: Error, queue: string): void {
-    if (this.reachable) this.report(error, `The job queue ${queue} failed`);
+    if (this.reachable) this.report(bare(error), `The job queue ${queue} failed`);
   }
 }

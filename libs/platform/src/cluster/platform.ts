@@ -1,4 +1,4 @@
-import { Platform, type PlatformTarget } from '../ports';
+import { Platform } from '../ports';
 import { within } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 import { BullJobs } from './jobs';
@@ -9,8 +9,7 @@ import { MongoTraceStore } from './mongodb/traces';
 import { NatsBus } from './nats/bus';
 import { NatsLink } from './nats/link';
 import { JetStreamTraceQueue } from './nats/queue';
-
-type ClusterTarget = Exclude<PlatformTarget, { dataFolder: string }>;
+import { checkTarget, type ClusterTarget } from './target';
 
 /** Less than a readiness probe waits. */
 const pingMs = 2_000;
@@ -40,6 +39,7 @@ export class ClusterPlatform extends Platform {
 
   /** Opens while a server is down, and connects when it is back. Wrong MongoDB credentials and newer data are refused. */
   static async open(target: ClusterTarget, report: ReportFailure): Promise<Platform> {
+    checkTarget(target);
     const platform = new ClusterPlatform(target, report);
     const { database, link, jobs } = platform;
     const prepared = database.collections().catch((error: unknown) => {
