@@ -1,3 +1,4 @@
+/// <reference types="jest" />
 import { type Program, whyMissing } from './programs';
 
 /** `describe`, for tests that run these programs. Without one they are skipped with the reason, or fail under CI. */
