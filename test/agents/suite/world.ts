@@ -34,8 +34,8 @@ export function filesBelow(folder: string): Record<string, string> {
 export async function newWorld(driver: Driver, service: { url: string; token: string }, { userInfo = '' } = {}) {
   const [model, line] = await Promise.all([startModel(), startLine(service.url)]);
   const top = scratchFolder();
-  const [home, folder] = ['home', 'my répo 仓库'].map((name) => join(top, name));
-  for (const each of [home, folder]) mkdirSync(each);
+  const [home, folder, own] = [join(top, 'home'), join(top, 'my répo 仓库'), join(top, 'adapter')];
+  for (const each of [home, folder, own]) mkdirSync(each);
   const repo = `example.com/acme/${randomUUID().slice(0, 8)}`;
   const git = (...args: string[]) =>
     execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
@@ -51,7 +51,7 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
     PATH: agentPath,
     HOME: home,
     LANG: 'C.UTF-8',
-    ECONOMIZER_HOME: join(top, 'adapter'),
+    ECONOMIZER_HOME: own,
     ECONOMIZER_URL: line.url,
     ECONOMIZER_TOKEN: service.token,
     // A loaded machine must not turn a healthy service into a late one.
@@ -59,7 +59,6 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
     ECONOMIZER_FLUSH_MS: '20000',
     ...driver.configure({ home, modelUrl: model.url }),
   };
-  mkdirSync(env.ECONOMIZER_HOME);
 
   function start(program: string, args: string[], { cwd = folder, input, ...launching }: Launching = {}) {
     const child = spawn(program, args, { cwd, env: { ...env, ...launching.env }, stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'] });
@@ -74,7 +73,7 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
   const requests = () => model.requests.filter(isMain);
 
   return {
-    ...{ driver, model, line, top, home, folder, repo, env, git, start, requests },
+    ...{ driver, service, model, line, top, home, folder, repo, env, git, start, requests },
     /** Sets the script for the task's own requests, and forgets all earlier requests. */
     play(script: Script = []) {
       const respond = responderOf(script);

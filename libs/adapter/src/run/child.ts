@@ -1,5 +1,4 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
-import { fstatSync } from 'node:fs';
 import { constants } from 'node:os';
 
 export interface Exit {
@@ -11,11 +10,6 @@ export interface Exit {
 const fromKeyboard = ['SIGINT', 'SIGQUIT'] as const;
 const forwarded = [...fromKeyboard, 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
 
-async function hasTerminal(): Promise<boolean> {
-  const { isatty } = await import('node:tty');
-  return [0, 1, 2].some((fd) => fstatSync(fd).isCharacterDevice() && isatty(fd));
-}
-
 /** A process that gets the signals which are sent to this one. */
 export class Child {
   readonly process: ChildProcess;
@@ -26,9 +20,13 @@ export class Child {
   constructor(program: string, args: readonly string[], options: SpawnOptions) {
     const forward = (signal: NodeJS.Signals): void => {
       this.wasSignalled = true;
-      void hasTerminal().then((has) => (has && fromKeyboard.some((each) => each === signal)) || this.process.kill(signal));
+      const hasTerminal = process.stdout.isTTY || process.stderr.isTTY;
+      if (!hasTerminal || !fromKeyboard.some((each) => each === signal)) this.process.kill(signal);
     };
     for (const signal of forwarded) process.on(signal, forward);
+    // Node makes a pipe non-blocking when it first opens it, also for the child that shares it, whose writes would then
+    // fail. Spawning makes it blocking again, so both are opened first.
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
     this.process = spawn(program, args, options);
     this.exit = new Promise<Exit>((resolve, reject) => {
       this.process.on('error', reject).on('exit', (code, signal) => resolve({ code: code ?? 128 + constants.signals[signal ?? 'SIGKILL'], signal: signal ?? undefined }));

@@ -1,0 +1,107 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { changeSetting } from '@economizer/contracts/api/admin';
+import { claude } from '../test/agents/claude-code/driver';
+import { newWorld, type World } from '../test/agents/suite/world';
+import { cliPath, projectRoot } from '../test/harness/cli';
+import { startService } from '../test/harness/service';
+import { type Benchmark, type Figure, percentile, Skipped } from './benchmark';
+
+const rounds = 30;
+const callsPerRun = 60;
+
+type Command = [program: string, ...args: string[]];
+
+/** Milliseconds until the command first prints, or exits. */
+async function timeOf(world: World, [program, ...args]: Command, env = {}, input = ''): Promise<number> {
+  const start = performance.now();
+  const child = spawn(program, args, { cwd: world.folder, env: { ...world.env, ...env }, stdio: ['pipe', 'pipe', 'ignore'] });
+  child.stdin.on('error', () => undefined).end(input);
+  const closed = once(child, 'close');
+  await Promise.race([once(child.stdout, 'data'), closed]);
+  const ms = performance.now() - start;
+  await closed;
+  return ms;
+}
+
+/** The timings take turns, so that the machine's load falls on all alike. */
+async function medians(times: number, ...timings: (() => Promise<number>)[]): Promise<number[]> {
+  const samples = timings.map((): number[] => []);
+  for (let round = 0; round < times; round++) {
+    for (const [at, timing] of timings.entries()) samples[at]?.push(await timing());
+  }
+  return samples.map((each) => percentile(each, 0.5));
+}
+
+async function startUp(world: World): Promise<Figure[]> {
+  // `echo` under the agent's name prints as soon as it has been started.
+  const agent = join(world.top, 'bin', 'claude');
+  mkdirSync(join(world.top, 'bin'));
+  symlinkSync('/bin/echo', agent);
+  const run = (env: object) => () =>
+    timeOf(world, [process.execPath, cliPath, 'run', '--', agent, '-p', 'Mend it.'], { ECONOMIZER_DEADLINE_MS: '', ...env });
+  const direct = run({ ECONOMIZER_URL: world.service.url });
+  const [node = NaN, bare = NaN, healthy = NaN] = await medians(
+    rounds,
+    () => timeOf(world, [process.execPath, '-e', '0']),
+    () => timeOf(world, [agent, 'x']),
+    direct,
+  );
+
+  await run({})();
+  world.line.fault = 'hang';
+  const late = { ECONOMIZER_FLUSH_MS: '0' };
+  const [cached = NaN, uncached = NaN] = await medians(3, run(late), run({ ...late, ECONOMIZER_WORKLOAD: 'never-fetched' }));
+  world.line.mend();
+  const added = (what: string, ms: number): Pick<Figure, 'what' | 'value' | 'unit'> => ({ what, value: ms - bare, unit: 'ms' });
+  return [
+    { ...added('run, added before the agent starts', healthy), baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 4 } },
+    { ...added('the same with the service hanging', cached), mustReach: { atMost: 300 } },
+    { ...added('the same with no cached policy', uncached), mustReach: { atMost: 2_000 } },
+  ];
+}
+
+async function commandHook(world: World): Promise<Figure> {
+  const hook = (event: string, payload: object) => () =>
+    timeOf(world, [process.execPath, join(projectRoot, 'dist/hook.js'), 'claude-code', event], {}, JSON.stringify(payload));
+  const session = { session_id: 'bench', cwd: world.folder };
+  await hook('SessionStart', { ...session, source: 'startup' })();
+  const call = { tool_name: 'Bash', tool_input: { command: 'npm test' }, tool_response: 'ok\n'.repeat(1_000) };
+  const [node = NaN, value = NaN] = await medians(
+    rounds,
+    () => timeOf(world, [process.execPath, '-e', '0']),
+    hook('PostToolBatch', { ...session, tool_calls: [call] }),
+  );
+  return { what: 'a command hook, per tool call', value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } };
+}
+
+async function pluginCall(world: World): Promise<Figure> {
+  const gap = (start: World['run']) => async () => {
+    world.play(Array.from({ length: callsPerRun }, (_, at) => ({ calls: [claude.shell(`echo ${at}`)] })));
+    await start(claude.headless('Count.'));
+    const times = world.requests().map(({ at }) => at);
+    return percentile(times.slice(1).map((at, before) => at - (times[before] ?? NaN)), 0.5);
+  };
+  const [alone = NaN, through = NaN] = await medians(5, gap(world.alone), gap(world.run));
+  return { what: "Claude Code's plugin, added per tool call", value: through - alone, unit: 'ms', mustReach: { atMost: 5 } };
+}
+
+export default {
+  async run() {
+    if (!existsSync(join(projectRoot, 'test/agents/node_modules/.bin/claude'))) {
+      throw new Skipped('the pinned agents are not installed; run `npm run provision`');
+    }
+    const service = await startService('embedded');
+    await service.api.call(changeSetting, { body: { name: 'ledger.controlShare', value: 0 } });
+    // With no masks learned, the agent sends the same requests with and without us.
+    await service.api.call(changeSetting, { body: { name: 'levers.tools', value: 'observe' } });
+    const world = await newWorld(claude, service);
+    try {
+      return [...(await startUp(world)), await commandHook(world), await pluginCall(world)];
+    } finally {
+      await Promise.all([world.stop(), service.stop()]);
+    }
+  },
+} satisfies Benchmark;
