@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { issueToken } from '@economizer/contracts/api/admin';
 import { getSavings } from '@economizer/contracts/api/savings';
 import { type ScriptedModel, startModel } from '../../harness/model/server';
 import { describeBothWays } from '../../harness/service';
@@ -18,8 +19,13 @@ describeBothWays('real Claude Code and the real service', (kind) => {
   afterAll(() => judge.stop());
   const stage = useStage(claude, kind, () => ({ ECONOMIZER_MODEL: 'any', ECONOMIZER_MODEL_URL: `${judge.url}/v1` }));
 
-  /** In the cluster, traces and questions to the judges go over NATS. */
-  const direct = () => ({ ECONOMIZER_URL: stage.service.url, ...(stage.service.servers && { ECONOMIZER_NATS_URL: stage.service.servers.env.ECONOMIZER_NATS_URL }) });
+  /** A fleet with a token of its own. In the cluster, its traces and questions go over NATS. */
+  async function fleet(): Promise<Record<string, string>> {
+    const { api, servers } = stage.service;
+    const { token } = await api.call(issueToken, { body: { trusted: true } });
+    return { ECONOMIZER_TOKEN: token, ...(servers && { ECONOMIZER_NATS_URL: servers.env.ECONOMIZER_NATS_URL }) };
+  }
+  const postsOf = ({ line }: World) => line.exchanges.filter(({ body }) => body).length;
   const counted = ({ repo }: World, tasks: number) =>
     until(`${tasks} tasks are counted`, async () => {
       const savings = await stage.service.api.call(getSavings, { query: { repo } });
@@ -36,7 +42,7 @@ describeBothWays('real Claude Code and the real service', (kind) => {
     // A machine may well have pytest; this folder's stands for one that has not.
     writeFileSync(join(world.top, 'pytest'), '#!/bin/sh\necho "bash: pytest: command not found" >&2; exit 127\n', { mode: 0o755 });
     writeFileSync(join(world.top, 'make'), '#!/bin/sh\necho "3 passed"\n', { mode: 0o755 });
-    const env = { ...direct(), PATH: `${world.top}:${world.env.PATH}` };
+    const env = { ...(await fleet()), PATH: `${world.top}:${world.env.PATH}` };
 
     let runs = 0;
     let plain = 0;
@@ -56,6 +62,7 @@ describeBothWays('real Claude Code and the real service', (kind) => {
     console.info(`After ${runs} runs the first request has ${tokensOf(first)} tokens instead of ${plain}.`);
 
     const before = await counted(world, runs + 1);
+    expect(postsOf(world) > 0).toBe(kind === 'embedded');
     await stage.service.pause();
     world.play();
     const { code, stdout } = await world.run(claude.headless('Mend the last part.'), { env: { ...env, ECONOMIZER_FLUSH_MS: '100' } });
@@ -76,12 +83,20 @@ describeBothWays('real Claude Code and the real service', (kind) => {
     // A model takes far longer over a turn than the judge over a verdict; a script must be made to.
     const turn = () => ({ calls: [claude.shell(`sleep 0.2; ${failing}`)] });
     world.play(Array(40).fill(turn));
-    const { code, stderr } = await world.run(claude.headless(`List with ${key}.`), { env: direct() });
+    const { code, stderr } = await world.run(claude.headless(`List with ${key}.`), { env: await fleet() });
 
     const last = world.requests().at(-1)!;
     expect([last.tools.includes('ScheduleWakeup'), last.tools.includes('ReportFindings')]).toEqual([false, true]);
     expect([code, timesIn(last.text, redirectText)]).toEqual([75, 1]);
     expect(stderr).toContain('The judge: The same listing fails.');
     expect(judge.requests.map(({ text }) => text).join()).toContain('List with [redacted]');
+    expect(postsOf(world) > 0).toBe(kind === 'embedded');
+  });
+
+  it("take a trace under the admin's token, which NATS does not know", async () => {
+    const world = await stage.world();
+    const env = { ...(await fleet()), ECONOMIZER_TOKEN: stage.service.token };
+    expect(await world.run(claude.headless('Mend it.'), { env })).toMatchObject({ code: 0, stderr: '' });
+    expect((await counted(world, 1)).tokens.output).toBe(world.billed().output);
   });
 });

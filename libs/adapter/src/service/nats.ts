@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { connect, credsAuthenticator, headers, type NatsConnection } from 'nats';
 import { natsAddressOf } from '@economizer/contracts/nats-address';
 import { receiptHeader, subjects } from '@economizer/contracts/subjects';
+import { fields } from '@economizer/traces/fields';
 import { isReceipt, judgeTimeoutMs, receiptTimeoutMs, type Transport } from './transport';
 
 export interface NatsAccess {
@@ -29,7 +30,11 @@ async function open(access: NatsAccess): Promise<{ nats: NatsConnection; actor: 
   return { nats, actor };
 }
 
-export function natsTransport(access: NatsAccess): Transport {
+/**
+ * NATS knows only the actor, where the api knows the token. So the api has the last word on a refusal of access: it
+ * takes the admin's token, and its answer to an expired one leaves the batch in the spool.
+ */
+export function natsTransport(access: NatsAccess, http: Transport): Transport {
   let opened: ReturnType<typeof open> | undefined;
   const connected = (): ReturnType<typeof open> => {
     if (opened) return opened;
@@ -51,7 +56,8 @@ export function natsTransport(access: NatsAccess): Transport {
         await nats.jetstream().publish(subjects.traces(actor), batch, { headers: header });
         for await (const message of receipts) {
           const receipt = message.json();
-          if (isReceipt(receipt)) return receipt;
+          if (!isReceipt(receipt)) break;
+          return receipt.status === 'refused' && receipt.cause === 'forbidden' ? await http.send(batch) : receipt;
         }
         throw new Error('NATS gave no receipt');
       } finally {
@@ -61,7 +67,8 @@ export function natsTransport(access: NatsAccess): Transport {
     async ask(judge, question) {
       const { nats, actor } = await connected();
       const answer = await nats.request(subjects.judge(judge, actor), JSON.stringify(question), { timeout: judgeTimeoutMs });
-      return answer.json();
+      const verdict = answer.json();
+      return fields(verdict).status === 401 ? http.ask(judge, question) : verdict;
     },
     async close() {
       const closing = opened;

@@ -53,10 +53,11 @@ export class Service {
 
   transport(): Promise<Transport> {
     const urls = this.env.ECONOMIZER_NATS_URL?.trim();
-    if (!urls) return Promise.resolve(httpTransport(this.connection));
+    const http = httpTransport(this.connection);
+    if (!urls) return Promise.resolve(http);
     const actor = async (): Promise<string | undefined> => (await this.me.get()).value?.grant.actor;
     return (this.opened ??= import('./nats').then(({ natsTransport }) =>
-      natsTransport({ urls, credentialsFile: this.env.ECONOMIZER_NATS_CREDS, actor }),
+      natsTransport({ urls, credentialsFile: this.env.ECONOMIZER_NATS_CREDS, actor }, http),
     ));
   }
 
