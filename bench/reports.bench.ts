@@ -18,9 +18,16 @@ export default {
     const { api } = service;
     try {
       const { id } = await api.call(startTrial, { body: { lever: 'effort' } });
-      const turns = [request({ cacheWrite: 12_000, output: 400 }), request({ cacheRead: 12_000, cacheWrite: 900, output: 700 })];
+      const turns = [
+        request({ cacheWrite: 12_000, output: 400 }),
+        request({ cacheRead: 12_000, cacheWrite: 900, output: 700 }),
+      ];
       const task = (_: unknown, day: number): ReturnType<typeof part> =>
-        part(turns, { ...(day % 10 ? inTrial(id, day % 2 > 0) : inArm(false)), startedAt: june + day * 1_440 * minute, success: true });
+        part(turns, {
+          ...(day % 10 ? inTrial(id, day % 2 > 0) : inArm(false)),
+          startedAt: june + day * 1_440 * minute,
+          success: true,
+        });
       const sender = async (_: unknown, first: number): Promise<void> => {
         for (let index = first; index < repositories; index += sendersAtOnce) {
           await send(api, repoOf(index), Array.from({ length: tasksEach }, task));
@@ -29,7 +36,12 @@ export default {
       await Promise.all(Array.from({ length: sendersAtOnce }, sender));
 
       const summary = (): Promise<unknown> => api.call(getSavings, { query: {} });
-      const figure = (what: string, time: number): Figure => ({ what, value: time * 1000, unit: 'ms', mustReach: { atMost: 1000 } });
+      const figure = (what: string, time: number): Figure => ({
+        what,
+        value: time * 1000,
+        unit: 'ms',
+        mustReach: { atMost: 1000 },
+      });
       const figures = [figure('first report after 100,000 new tasks in 1,000 repositories', await seconds(summary))];
       for (const [what, call] of Object.entries({
         summary,

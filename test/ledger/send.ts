@@ -8,5 +8,8 @@ import { until } from '../harness/until';
 export async function send(api: ApiClient, repo: string, parts: TracePart[]): Promise<void> {
   let head = 0;
   for (const body of batchesOf(repo, parts)) ({ head } = await api.call(sendEvents, { body }));
-  await until(`${repo} is learned`, async () => (await api.call(learningProgress, { query: { repo, until: head } })).learned >= head);
+  await until(
+    `${repo} is learned`,
+    async () => (await api.call(learningProgress, { query: { repo, until: head } })).learned >= head,
+  );
 }

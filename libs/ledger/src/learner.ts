@@ -65,13 +65,21 @@ function closeTask(posting: Posting, task: Digest): void {
 
 // Replicas may decide at the same moment, so a decision that no longer fits changes nothing.
 
-function rule({ state: { section }, recorded: { at }, lesson }: Posting, { variant, outcome, reason, evidence }: Ruling): void {
+function rule(
+  { state: { section }, recorded: { at }, lesson }: Posting,
+  { variant, outcome, reason, evidence }: Ruling,
+): void {
   if (section.rulings.some((ruling) => ruling.variant === variant && ruling.outcome === outcome)) return;
   section.rulings = [...section.rulings, { variant, outcome, reason, evidence, at }].slice(-rulingsKept);
-  lesson.explain(`Trial ${variant} was ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in this repository. ${reason}`);
+  lesson.explain(
+    `Trial ${variant} was ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in this repository. ${reason}`,
+  );
 }
 
-function fallBack({ state: { section }, recorded: { at }, lesson }: Posting, { round, reason, evidence }: Finding & { round: number }): void {
+function fallBack(
+  { state: { section }, recorded: { at }, lesson }: Posting,
+  { round, reason, evidence }: Finding & { round: number },
+): void {
   if (section.fallback || round !== (section.lifted?.count ?? 0)) return;
   section.fallback = { reason, evidence, at };
   lesson.explain(`Fell back to the agent's defaults. ${reason}`);

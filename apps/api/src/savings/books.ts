@@ -1,7 +1,8 @@
-import type { Grant } from '@economizer/contracts/access';
+import { setImmediate } from 'node:timers/promises';
+import { adminGrant, type Grant } from '@economizer/contracts/access';
 import type { Filter } from '@economizer/contracts/api/savings';
 import { matchesPattern } from '@economizer/contracts/repository';
-import { monthPrefix, type Page } from '@economizer/ledger/books/page';
+import { monthPrefix } from '@economizer/ledger/books/page';
 import type { RepositorySections } from '@economizer/ledger/decisions';
 import { ledger } from '@economizer/ledger/learner';
 import { type Line, linesOf } from '@economizer/ledger/reports/lines';
@@ -9,7 +10,8 @@ import { matchesFilter } from '@economizer/ledger/reports/totals';
 import type { LedgerSection } from '@economizer/ledger/state';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
-import { Inject, Injectable } from '@nestjs/common';
+import { Chores } from '@economizer/platform/service/chores';
+import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Sections } from '../policy/sections';
 
@@ -24,7 +26,7 @@ const linesKept = 400_000;
 
 /** The ledger's books, priced. A month is read again only when it or the prices have changed. */
 @Injectable()
-export class Books {
+export class Books implements OnApplicationBootstrap {
   private readonly priced = new LRUCache<string, PricedBooks>({
     maxSize: linesKept,
     sizeCalculation: ({ months }) => [...months.values()].reduce((size, { lines }) => size + lines.length, 1),
@@ -34,7 +36,19 @@ export class Books {
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Learned) private readonly learned: Learned,
     @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Chores) private readonly chores: Chores,
   ) {}
+
+  /** So that the first report after a start need not wait. One repository at a time leaves room for policy lookups. */
+  onApplicationBootstrap(): void {
+    this.chores.run('Pricing the books', async () => {
+      for (const entry of this.sectionsFor(adminGrant, '*')) {
+        if (this.chores.ended) return;
+        await this.booksOf(...entry);
+        await setImmediate();
+      }
+    });
+  }
 
   /** Those that match the pattern, of the repositories that the caller may see. */
   sectionsFor(grant: Grant, pattern: string): RepositorySections {

@@ -27,7 +27,9 @@ export class RepositoryController {
   ) {}
 
   @Serves(getRepositorySavings)
-  async repository(@Called() { query: { repo } }: Call<typeof getRepositorySavings>): Promise<Answer<typeof getRepositorySavings>> {
+  async repository(
+    @Called() { query: { repo } }: Call<typeof getRepositorySavings>,
+  ): Promise<Answer<typeof getRepositorySavings>> {
     const state = (await this.learned.state(ledger, repo)) ?? ledger.initial();
     return { repo, ...repositorySavings(state, this.organisation.settingsFor(repo).ledger) };
   }

@@ -29,14 +29,22 @@ export class TrialsController {
       repo === undefined
         ? repos === '*' || matchesAny(grant.repos, repos) || sections.some(([name]) => matchesPattern(repos, name))
         : matchesPattern(repos, repo);
-    const all = this.book.trials.filter(concerns).reverse().sort((a, b) => Number(isLive(b)) - Number(isLive(a)));
+    const all = this.book.trials
+      .filter(concerns)
+      .reverse()
+      .sort((a, b) => Number(isLive(b)) - Number(isLive(a)));
     const trials = all.slice(offset, offset + limit).map((trial) => {
       const { ledger: settings } = this.organisation.settingsFor(repo ?? trial.repos);
       return repo === undefined
         ? pooledReport(trial, sections, settings)
         : repositoryReport(trial, repo, this.sections.of(ledger, repo), settings);
     });
-    const levers = trialLevers.map(({ name, summary, defaultValue, choices }) => ({ name, summary, defaultValue, choices }));
+    const levers = trialLevers.map(({ name, summary, defaultValue, choices }) => ({
+      name,
+      summary,
+      defaultValue,
+      choices,
+    }));
     return { total: all.length, trials, levers };
   }
 
@@ -52,11 +60,15 @@ export class TrialsController {
 
     const id = `${name}-${randomBytes(4).toString('hex')}`;
     if (!liveTrialOf(this.book, name)) {
-      await this.organisation.append({ type: 'trial-started', trial: { id, lever: name, value, repos: body.repos } }, grant.actor);
+      await this.organisation.append(
+        { type: 'trial-started', trial: { id, lever: name, value, repos: body.repos } },
+        grant.actor,
+      );
     }
     // Of two starts at the same moment, the book keeps the first.
     const live = liveTrialOf(this.book, name);
-    if (live?.id !== id) throw new Problem(409, `${name} is in use already. End that with \`economizer trial stop ${name}\`.`);
+    if (live?.id !== id)
+      throw new Problem(409, `${name} is in use already. End that with \`economizer trial stop ${name}\`.`);
     return live;
   }
 

@@ -73,7 +73,7 @@ function spending({ spending }: Savings, costUsd: number): string {
     'messages sent again': spending.messagesUsd,
     'model output': spending.modelOutputUsd,
     'cache misses': spending.cacheMissesUsd,
-    'of all that, failed tasks': spending.failedTasksUsd,
+    'of all that, tasks reported failed': spending.failedTasksUsd,
     'on top, our own calls': spending.ownCallsUsd,
   });
 }

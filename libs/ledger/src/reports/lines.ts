@@ -1,5 +1,5 @@
 import type { OwnPrice } from '@economizer/contracts/ledger';
-import { accounts, type Page, type RowKey, usageIn } from '../books/page';
+import { accounts, columnOf, type Page, type RowKey, usageIn } from '../books/page';
 import { dollarsAt, ratesOf } from '../prices';
 import { promptTokens } from '../usage';
 
@@ -54,7 +54,10 @@ export function linesOf(repository: string, page: Page, prices: readonly OwnPric
     amounts[indexOf.cacheWrite] = used.cacheWrite + used.cacheWrite1h;
     amounts[indexOf.output] = used.output;
     if (rates) {
-      for (const account of accounts) amounts[indexOf[account]] = dollarsAt(rates, usageIn(row, account));
+      for (const account of accounts) {
+        if (columnOf[account] >= row.length) break;
+        amounts[indexOf[account]] = dollarsAt(rates, usageIn(row, account));
+      }
       amounts[indexOf.modelOutput] = (used.output * rates.output) / 1e6;
       amounts[indexOf.subscription] = subscription ? dollarsAt(rates, used) : 0;
     } else {
