@@ -1,6 +1,7 @@
 import { anthropic } from './anthropic';
 import { openaiChat } from './openai-chat';
+import { openaiResponses } from './openai-responses';
 import type { Protocol } from './protocol';
 
 /** The scripted model speaks all of these on one port, and tells them apart by path. */
-export const protocols: Protocol[] = [anthropic, openaiChat];
+export const protocols: Protocol[] = [anthropic, openaiChat, openaiResponses];

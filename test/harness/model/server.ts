@@ -19,7 +19,7 @@ export const noUsage: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrit
 export const roughBilling: Billing = (request, reply) => {
   const tokens = roughTokens(request.body);
   const cacheRead = Math.floor(tokens / 2);
-  const cacheWrite = request.protocol === 'anthropic' ? Math.floor(tokens / 3) : 0;
+  const cacheWrite = /anthropic|responses/.test(request.protocol) ? Math.floor(tokens / 3) : 0;
   return { ...noUsage, input: tokens - cacheRead - cacheWrite, cacheRead, cacheWrite, output: roughTokens(reply) };
 };
 
@@ -90,6 +90,8 @@ export async function startModel(script: Script = [], billing: Billing = roughBi
   const server = createServer((incoming, response) => {
     serve(incoming, response).catch((error) => send(response, { json: { error: { message: String(error) } } }, 400));
   });
+  // Codex tries a WebSocket first, and takes this status as the sign to use HTTP at once.
+  server.on('upgrade', (_, socket) => socket.on('error', () => undefined).end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
