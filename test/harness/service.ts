@@ -17,6 +17,8 @@ export interface ServiceOptions {
   replicas?: number;
   /** Of an embedded server; a fresh one by default. */
   dataFolder?: string;
+  /** Gets the servers' variables and the embedded data folder while no service uses them yet. */
+  beforeStart?: (env: Record<string, string>, data: string) => Promise<unknown>;
 }
 
 /** The built service on loopback, with nothing stored. `env` points the command line at it, as its admin. */
@@ -25,6 +27,7 @@ export async function startService(kind: ServiceKind, options: ServiceOptions = 
   const env = { ECONOMIZER_ADMIN_TOKEN: token, ...options.env };
   const dataFolder = options.dataFolder ?? scratchFolder();
   const servers = kind === 'cluster' ? await startServers(dataFolder) : undefined;
+  await options.beforeStart?.(servers?.env ?? {}, join(dataFolder, 'data'));
   const cluster =
     servers &&
     (await startCluster({ env: { ...servers.env, ...env }, replicas: options.replicas }).catch(async (error) => {

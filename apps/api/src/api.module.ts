@@ -6,6 +6,7 @@ import { RateLimit } from './access/rate-limit';
 import { ConfigController } from './admin/config.controller';
 import { RebuildController } from './admin/rebuild.controller';
 import { TokensController } from './admin/tokens.controller';
+import { DataModule } from './data/data.module';
 import { OpenApiController } from './http/openapi.controller';
 import { ProblemFilter } from './http/problem';
 import { IngestController } from './ingest/ingest.controller';
@@ -40,7 +41,7 @@ const shared = [Credentials, RateLimit, Sections, Priors, Policies, Versions];
 class ApiModule {}
 
 export const api = {
-  modules: [ApiModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule],
+  modules: [ApiModule, DataModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule],
   prepare(app) {
     // Bodies stay bytes until their sender is known, and a batch until it reaches the recorder.
     const fastify = app.getHttpAdapter().getInstance();

@@ -51,6 +51,7 @@ export interface Recorded<Event = StreamEvent> extends NewEvent<Event> {
 export const eventKeys = {
   task: (id: string): string => `task:${id}`,
   model: (repo: string, request: string): string => `model:${request}:${repo}`,
+  frozen: (repo: string): string => `frozen:${repo}`,
   settings: (repo: string): string => `settings:${repo}`,
   prior: (repo: string, learner: string, group: string): string => `prior:${learner}:${group}:${repo}`,
 };

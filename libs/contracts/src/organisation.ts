@@ -34,6 +34,7 @@ export const organisationEventSchema = z.discriminatedUnion('type', [
   frozenAudienceSchema.extend({ type: z.literal('policy-frozen'), policy: policySchema }),
   frozenAudienceSchema.extend({ type: z.literal('policy-thawed') }),
   z.object({ type: z.literal('admin-acted'), action: z.string(), input: z.json() }),
+  z.object({ type: z.literal('erased') }),
   ...trialEventSchemas,
 ]);
 export type OrganisationEvent = z.infer<typeof organisationEventSchema>;

@@ -23,6 +23,8 @@ export abstract class EventStore {
   abstract latest(keys: readonly string[]): Promise<Map<string, Located>>;
   /** Replaces events of repositories by `{type: 'erased'}`, keeping number, time and key. Gives the streams changed. */
   abstract blank(erasure: Erasure): Promise<string[]>;
+  /** Likewise for the events of the organisation's stream that have this key. They keep their actor. */
+  abstract blankKey(key: string): Promise<void>;
 }
 
 /** A raw piece of a task: a part of its trace, or a verdict on it. */

@@ -51,6 +51,7 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
       state.frozen.delete(frozenKey(event));
       return;
     case 'admin-acted':
+    case 'erased':
       return;
     default:
       evolveTrialBook(state.trials, { ...recorded, event });

@@ -10,15 +10,11 @@ import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Priors } from '../policy/priors';
 import { Sections } from '../policy/sections';
+import { receiptMs, unconfirmed } from './unconfirmed';
 
-const receiptMs = 15_000;
 /** Bodies that wait for their receipts. Past this, overload stays in the adapters' spools. */
 const mostWaitingBytes = 48_000_000;
 const refusals = { invalid: 400, forbidden: 403, 'too-large': 413 };
-
-function unconfirmed(): never {
-  throw new Problem(503, 'No recorder confirmed this in time. Send it again: it will not be counted twice.');
-}
 
 @Controller()
 export class IngestController {

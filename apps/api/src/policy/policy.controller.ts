@@ -2,6 +2,7 @@ import { Controller, Inject, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { getPolicy, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
+import { eventKeys } from '@economizer/contracts/events';
 import type { Policy } from '@economizer/contracts/policy';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
@@ -68,7 +69,7 @@ export class PolicyController {
         `No ${version ? `version ${version}` : 'earlier version'} was served to this agent and mode. ${see}`,
       );
     if (matches.length > 1) throw new Problem(400, `Several versions start with ${version ?? ''}. ${see}`);
-    await this.organisation.append({ type: 'policy-frozen', ...audience, policy }, grant.actor);
+    await this.organisation.append({ type: 'policy-frozen', ...audience, policy }, grant.actor, eventKeys.frozen(audience.repo));
     return this.policies.of(audience);
   }
 

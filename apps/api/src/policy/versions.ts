@@ -3,9 +3,9 @@ import { LRUCache } from 'lru-cache';
 import type { ServedVersion } from '@economizer/contracts/api/policy';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Documents } from '@economizer/platform/ports';
+import { versionShelf } from '@economizer/platform/streams/shelves';
 import { Chores } from '@economizer/platform/service/chores';
 
-const shelf = 'served-versions';
 const kept = 50;
 /** While the store is slow or away, versions go unrecorded rather than fill our memory. */
 const mostWaiting = 1_000;
@@ -40,20 +40,20 @@ export class Versions {
   /** Newest first. */
   async of(audience: Audience): Promise<ServedVersion[]> {
     await this.queue;
-    return (await this.documents.get<ServedVersion[]>(shelf, keyOf(audience)))?.value.toReversed() ?? [];
+    return (await this.documents.get<ServedVersion[]>(versionShelf, keyOf(audience)))?.value.toReversed() ?? [];
   }
 
   async forget(repo: string): Promise<void> {
     await this.queue;
     this.noted.clear();
-    await this.documents.remove(shelf, `${repo}\n`);
+    await this.documents.remove(versionShelf, `${repo}\n`);
   }
 
   private async store(key: string, served: ServedVersion): Promise<void> {
     for (let done = false; !done;) {
-      const { revision = 0, value = [] } = (await this.documents.get<ServedVersion[]>(shelf, key)) ?? {};
+      const { revision = 0, value = [] } = (await this.documents.get<ServedVersion[]>(versionShelf, key)) ?? {};
       if (value.some(({ policy }) => policy.version === served.policy.version)) return;
-      done = await this.documents.put(shelf, { key, revision: revision + 1, value: thinned([...value, served]) });
+      done = await this.documents.put(versionShelf, { key, revision: revision + 1, value: thinned([...value, served]) });
     }
   }
 }

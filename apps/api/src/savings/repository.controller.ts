@@ -49,7 +49,7 @@ export class RepositoryController {
     if (!this.sections.of(ledger, repo)?.fallback) {
       throw new Problem(409, `${repo} has not fallen back. \`economizer savings\` names the repositories that have.`);
     }
-    const head = await this.streams.append(repo, [{ event: { type: 'fallback-lifted' }, actor: grant.actor }]);
+    const head = await this.streams.append(repo, [{ event: { type: 'fallback-lifted' } }]);
     await this.sections.learned(repo, head);
     return { repo, head };
   }

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { homeFolder, saveConnection } from '@economizer/adapter/connection';
 import { paint } from '../terminal/text';
-import type { Server, startServer } from './server.entry';
+import type * as bundle from './server.entry';
 
 export interface ServeOptions {
   port?: string;
@@ -11,10 +11,17 @@ export interface ServeOptions {
 }
 
 /** The services are a bundle of their own, so that no other command loads them. */
-export async function launch(dataFolder: string, { port, host }: ServeOptions): Promise<Server> {
-  const bundle = createRequire(__filename)('#dist/server.js') as { startServer: typeof startServer };
+export function serverBundle(): typeof bundle {
+  return createRequire(__filename)('#dist/server.js') as typeof bundle;
+}
+
+export function dataFolderOf({ data }: ServeOptions): string {
+  return resolve(data ?? join(homeFolder(), 'data'));
+}
+
+export async function launch(dataFolder: string, { port, host }: ServeOptions): Promise<bundle.Server> {
   const env = { ...process.env, ...(port && { ECONOMIZER_PORT: port }), ...(host && { ECONOMIZER_HOST: host }) };
-  return bundle.startServer(dataFolder, env).catch((error: unknown) => {
+  return serverBundle().startServer(dataFolder, env).catch((error: unknown) => {
     const { code, port: taken } = error as { code?: string; port?: number };
     throw code === 'EADDRINUSE'
       ? new Error(`Port ${taken ?? ''} is taken. Stop what listens there, or choose another with --port.`)
@@ -23,7 +30,7 @@ export async function launch(dataFolder: string, { port, host }: ServeOptions): 
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
-  const dataFolder = resolve(options.data ?? join(homeFolder(), 'data'));
+  const dataFolder = dataFolderOf(options);
   const { url, adminToken, embedded } = await launch(dataFolder, options);
   saveConnection('server', { url, token: adminToken });
 

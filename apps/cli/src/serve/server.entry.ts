@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Imported, importInto } from '@economizer/platform/archive/import';
+import { openPlatform } from '@economizer/platform/open';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
 import { startService } from '@economizer/platform/service/service';
@@ -35,6 +37,12 @@ export async function startServer(dataFolder: string, env: NodeJS.ProcessEnv): P
     { config, target, log: new Log('economizer', config.values.ECONOMIZER_LOG_LEVEL, 2) },
   );
   return { url, adminToken, embedded: 'dataFolder' in target };
+}
+
+/** Writes an export straight into the store that a server with these settings would open. */
+export async function importArchive(dataFolder: string, env: NodeJS.ProcessEnv, lines: AsyncIterable<string>): Promise<Imported> {
+  const platform = await openPlatform(new Config(env).target(dataFolder));
+  return importInto(platform, lines).finally(() => platform.close());
 }
 
 function ownAdminToken(dataFolder: string): string {

@@ -1,11 +1,12 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Parked } from '@economizer/contracts/api/data';
 import { hashOf } from '@economizer/contracts/hash';
 import { type Delivery, Documents } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
 import { Metrics } from '@economizer/platform/service/metrics';
-import { type Parked, type ParkedDetail, parkedShelf } from '@economizer/platform/streams/parked';
+import { type ParkedDetail, parkedShelf } from '@economizer/platform/streams/shelves';
 
 /** So that poison fills neither the store nor an operator's list. */
 const mostPerActor = 100;

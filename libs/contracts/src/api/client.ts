@@ -24,6 +24,12 @@ export class ApiClient {
   ) {}
 
   async call<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Answer<R>> {
+    const response = await this.open(route, input, signal);
+    return (await (route.contentType ? response.text() : response.json())) as Answer<R>;
+  }
+
+  /** For an answer that is read as a stream. */
+  async open<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Response> {
     const { params = {}, query = {}, body } = input as AnyInput;
     const path = route.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
     const search = new URLSearchParams();
@@ -45,6 +51,6 @@ export class ApiClient {
       const problem = (await response.json().catch(() => ({}))) as Partial<ProblemDetails>;
       throw new ApiError(response.status, problem.detail ?? `${this.url} answered ${response.status}.`);
     }
-    return (await (route.contentType ? response.text() : response.json())) as Answer<R>;
+    return response;
   }
 }

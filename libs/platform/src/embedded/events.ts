@@ -74,6 +74,13 @@ export class LmdbEventStore extends EventStore {
     return [...changed];
   }
 
+  blankKey(key: string): Promise<void> {
+    return sweep(this.events, rangeOf(organisationStream), (row) => {
+      const recorded = this.recorded(row);
+      if (recorded.key === key) this.events.putSync(row, JSON.stringify({ ...recorded, event: erasedEvent }));
+    });
+  }
+
   private headOf(stream: string): number {
     return Number(this.streamHeads.get(keyOf(stream, '')) ?? 0);
   }

@@ -58,8 +58,8 @@ export class Organisation implements OnModuleInit {
   }
 
   /** `state` includes the event when this resolves. */
-  async append(event: OrganisationEvent, actor?: string): Promise<void> {
-    await this.streams.append(organisationStream, [{ event, actor }]);
+  async append(event: OrganisationEvent, actor?: string, key?: string): Promise<void> {
+    await this.streams.append(organisationStream, [{ event, actor, key }]);
     await this.refresh();
   }
 

@@ -67,6 +67,11 @@ export class MongoEventStore extends EventStore {
     return streams;
   }
 
+  async blankKey(key: string): Promise<void> {
+    const { events } = await this.database.collections();
+    await events.updateMany({ stream: organisationStream, key }, { $set: { event: erased } });
+  }
+
   /** In order, so that a taken number stops the rest of its append and leaves no gap. Gives the appends stopped. */
   private readonly insert = grouped(async (appends: EventRow[][]) => {
     const { events } = await this.database.collections();

@@ -1,15 +1,12 @@
 import type { Delivery } from '../ports';
 
+// The documents that no rebuild can bring back, and that an export therefore holds.
+
+/** The policy versions that agents were given. */
+export const versionShelf = 'served-versions';
+
 /** Batches that could not be recorded, and whose sender may never hear of it. The key is a hash of the batch. */
 export const parkedShelf = 'parked';
-
-export interface Parked {
-  at: number;
-  actor: string;
-  repo?: string;
-  bytes: number;
-  reason: string;
-}
 
 export interface ParkedDetail {
   body: string;

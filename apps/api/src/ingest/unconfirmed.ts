@@ -1,0 +1,8 @@
+import { Problem } from '../http/problem';
+
+/** How long a request waits for a recorder. */
+export const receiptMs = 15_000;
+
+export function unconfirmed(): never {
+  throw new Problem(503, 'No recorder confirmed this in time. Send it again: it will not be counted twice.');
+}
