@@ -11,6 +11,8 @@ import { registerServe } from './serve/serve.command';
 import { registerConfig } from './admin/config.command';
 import { registerToken } from './admin/token.command';
 import { registerPolicy } from './policy/policy.command';
+import { registerOperations } from './admin/operations.command';
+import { registerData } from './data/data.command';
 import { exitWith } from './terminal/failure';
 
 const program = new Command('economizer').description(description).version(version).showHelpAfterError('(see --help)');
@@ -27,6 +29,8 @@ for (const register of [
   registerSavings,
   registerConfig,
   registerToken,
+  registerData,
+  registerOperations,
   registerMinify,
 ])
   register(program);
