@@ -7,6 +7,7 @@ import { ConfigController } from './admin/config.controller';
 import { RebuildController } from './admin/rebuild.controller';
 import { TokensController } from './admin/tokens.controller';
 import { DataModule } from './data/data.module';
+import { DashboardModule } from './dashboard/dashboard.module';
 import { OpenApiController } from './http/openapi.controller';
 import { ProblemFilter } from './http/problem';
 import { IngestController } from './ingest/ingest.controller';
@@ -19,6 +20,7 @@ import { Sections } from './policy/sections';
 import { Versions } from './policy/versions';
 import { SavingsModule } from './savings/savings.module';
 import { SkillsModule } from './skills/skills.module';
+import { TasksModule } from './tasks/tasks.module';
 import { ToolsModule } from './tools/tools.module';
 
 const shared = [Credentials, RateLimit, Sections, Priors, Policies, Versions];
@@ -41,7 +43,7 @@ const shared = [Credentials, RateLimit, Sections, Priors, Policies, Versions];
 class ApiModule {}
 
 export const api = {
-  modules: [ApiModule, DataModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule],
+  modules: [ApiModule, DataModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule, TasksModule, DashboardModule],
   prepare(app) {
     // Bodies stay bytes until their sender is known, and a batch until it reaches the recorder.
     const fastify = app.getHttpAdapter().getInstance();

@@ -27,6 +27,10 @@ export const serviceEnvSchema = z.object({
     .pipe(z.enum(['debug', 'info', 'warn', 'error', 'silent']))
     .default('info')
     .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
+  ECONOMIZER_SYNTHETIC: z
+    .stringbool()
+    .default(false)
+    .describe('The dashboard labels all data as generated. `economizer demo` sets it.'),
   ECONOMIZER_SWEEP_SECONDS: number('seconds')
     .positive()
     .max(86_400)

@@ -1,0 +1,34 @@
+import { Controller, Headers, Inject } from '@nestjs/common';
+import { createSignInCode, describeDashboard, endSession, startSession } from '@economizer/contracts/api/dashboard';
+import type { Answer } from '@economizer/contracts/api/route';
+import { Config } from '@economizer/platform/service/config';
+import { type Call, Called, Serves } from '../http/serves';
+import { Sessions } from './sessions';
+
+@Controller()
+export class DashboardController {
+  constructor(
+    @Inject(Sessions) private readonly sessions: Sessions,
+    @Inject(Config) private readonly config: Config,
+  ) {}
+
+  @Serves(describeDashboard)
+  describe(): Answer<typeof describeDashboard> {
+    return { synthetic: this.config.values.ECONOMIZER_SYNTHETIC };
+  }
+
+  @Serves(createSignInCode, { selfAudited: true })
+  async code(@Called() { grant }: Call<typeof createSignInCode>): Promise<Answer<typeof createSignInCode>> {
+    return { code: await this.sessions.codeFor(grant) };
+  }
+
+  @Serves(startSession)
+  start(@Called() { body }: Call<typeof startSession>): Promise<Answer<typeof startSession>> {
+    return this.sessions.start(body.code);
+  }
+
+  @Serves(endSession)
+  async end(@Headers('authorization') header: string): Promise<Answer<typeof endSession>> {
+    return { revoked: await this.sessions.end(header.replace(/^\S+ +/, '')) };
+  }
+}
