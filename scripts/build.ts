@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import nest from '../nest-cli.json';
@@ -39,3 +39,5 @@ void build({
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 }).catch(() => (process.exitCode = 1));
+
+cpSync('libs/minify/src/api.d.ts', 'dist/minify.d.ts');

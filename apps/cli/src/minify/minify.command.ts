@@ -1,5 +1,74 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Options } from '@economizer/minify/api';
+import { defaultLevel, levels, transforms } from '@economizer/minify/view/transforms';
+import type { JsonOption } from '../terminal/report';
+import { examples } from '../terminal/text';
+
+export interface MinifyOptions extends Options, JsonOption {
+  out?: string;
+  report?: boolean;
+}
+
+export interface PatchCommandOptions extends Options, JsonOption {
+  root: string;
+  dryRun?: boolean;
+}
+
+export interface SolveOptions extends Options, JsonOption {
+  issue: string;
+  budget: number;
+  attempts: number;
+  dryRun?: boolean;
+}
+
+function withLevel(command: Command, what: string): Command {
+  const names = (list: string): string[] => list.toLowerCase().split(/[\s,]+/).filter(Boolean);
+  return command
+    .addOption(new Option('--level <level>', `${what}: ${Object.keys(levels).join(', ')}`).argParser((level) => level.toLowerCase()).default(defaultLevel))
+    .addOption(new Option('--transforms <a,b>', 'exactly these transforms, in place of a level').argParser(names).conflicts('level'));
+}
+
+function positive(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(value);
+}
+
+const transformList = Object.entries(transforms).map(([name, purpose]) => `  ${name.padEnd(18)}${purpose}`);
 
 export function registerMinify(program: Command): void {
-  void program;
+  withLevel(program.command('minify'), 'how much to leave out')
+    .description('print a source file in fewer tokens, or report on a folder')
+    .argument('<path>', 'a file, or a folder')
+    .option('--out <folder>', "write a folder's minified files into this new or empty folder")
+    .option('--report', 'print the tokens that each transform saves')
+    .option('--json', 'print the report as JSON; for one file, with its text and position map')
+    .addHelpText('after', `\nTransforms:\n${transformList.join('\n')}`)
+    .addHelpText(
+      'after',
+      examples(
+        ['minify src/app.py', 'Print a file without its layout, comments and docstrings'],
+        ['minify src --level paper', 'See what each transform saves in a folder'],
+        ['minify src --transforms comments,blank-lines --out /tmp/small', 'Write a minified copy'],
+      ),
+    )
+    .action(async (path: string, options: MinifyOptions) => (await import('./minify')).minifyPath(path, options));
+
+  withLevel(program.command('patch'), 'the level of the view that the blocks quote')
+    .description('apply SEARCH/REPLACE blocks from standard input to the original files: all, or none')
+    .option('--root <folder>', 'the repository, which the paths start from and may not leave', '.')
+    .option('--dry-run', 'print the diff and change nothing')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples(['patch --level paper < answer.txt', "Apply a model's answer to a view made at that level"]))
+    .action(async (options: PatchCommandOptions) => (await import('./patch')).patchFromInput(options));
+
+  withLevel(program.command('solve'), 'how much to leave out of the prompt')
+    .description('have a model mend this checkout in one prompt, from minified source')
+    .requiredOption('--issue <file>', 'what is wrong, as text')
+    .option('--budget <tokens>', 'how much source to pack, counted before minifying', positive, 100_000)
+    .option('--attempts <count>', 'how often the model may try if its patch is refused', positive, 3)
+    .option('--dry-run', 'print the diff and change nothing')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', '\nThe model is named by ECONOMIZER_MODEL, with ECONOMIZER_MODEL_KEY or ECONOMIZER_MODEL_URL.')
+    .addHelpText('after', examples(['solve --issue bug.md', 'Mend the bug, and print the diff, the tokens and the cost']))
+    .action(async (options: SolveOptions) => (await import('./solve/solve')).solve(options));
 }

@@ -1,4 +1,4 @@
-import { at } from '../syntax/tree';
+import { at, type Token } from '../syntax/tree';
 import type { View } from '../view/render';
 import type { Match } from './match';
 import { between, common, type Pair, type Sequence, similar, slide } from './sequences';
@@ -78,12 +78,16 @@ export class Alignment {
     return moved;
   }
 
-  /** Lines that are alike share tokens. The rest pair up in order, only so that comments keep their place. */
+  /** Lines that are alike share tokens. The rest pair up in order, so that comments keep their place. */
   private pairChanged(olds: number[], news: number[]): void {
     const pairs = similar(olds.map((line) => this.old.wordsOn(line)), news.map((line) => this.edited.wordsOn(line)));
     for (const [from, to] of pairs) this.pairTokens(at(olds, from), at(news, to));
     for (const [gone, come] of between(pairs, [olds.length, news.length]))
-      for (const [step, from] of gone.slice(0, come.length).entries()) this.pairLines(at(olds, from), at(news, at(come, step)));
+      for (const [step, from] of gone.slice(0, come.length).entries()) {
+        const [line, other] = [at(olds, from), at(news, at(come, step))];
+        if (this.old.wordsOn(line).length === this.edited.wordsOn(other).length) this.pairTokens(line, other);
+        else this.pairLines(line, other);
+      }
   }
 
   private pairTokens(line: number, other: number): void {
@@ -91,10 +95,16 @@ export class Alignment {
     const sequences: [Sequence, Sequence] = [tokensOn(this.old, line), tokensOn(this.edited, other)];
     const pairs = common(sequences[0].keys, sequences[1].keys);
     slide(pairs, sequences);
-    for (const pair of pairs) {
-      const [from, to] = [this.old.first(line) + pair[0], this.edited.first(other) + pair[1]];
-      this.target[from] = to;
-      this.source[to] = from;
+    const [oldFirst, newFirst] = [this.old.first(line), this.edited.first(other)];
+    // A token that takes another's part in the same construct takes its layout too.
+    for (const [gone, come] of [...between(pairs, [sequences[0].keys.length, sequences[1].keys.length])]) {
+      const swaps = gone.map((from, step): Pair => [from, come[step] ?? 0]);
+      const alike = ([from, to]: Pair): boolean => partOf(this.old.token(oldFirst + from)) === partOf(this.edited.token(newFirst + to));
+      if (gone.length === come.length && swaps.every(alike)) for (const swap of swaps) pairs.push(swap);
+    }
+    for (const [from, to] of pairs) {
+      this.target[oldFirst + from] = newFirst + to;
+      this.source[newFirst + to] = oldFirst + from;
     }
   }
 
@@ -102,6 +112,11 @@ export class Alignment {
     this.targetLine[line] = other;
     this.sourceLine[other] = line;
   }
+}
+
+function partOf({ kind, parent }: Token): string {
+  if (kind === 'mark' || kind === 'keyword') return `${kind} of ${parent.type.name}`;
+  return kind === 'comment' ? kind : 'operand';
 }
 
 function linesOf(side: Side): Sequence {

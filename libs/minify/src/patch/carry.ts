@@ -58,6 +58,8 @@ export class Carrier {
     const orphaned = gap.attached.length > 0 && this.declarationWent(from);
     for (const passage of gap.attached) {
       if (orphaned && passage.asides.every((aside) => this.isOuterDocumentation(aside))) this.released.push(...passage.asides);
+      else if (old.leadsLine(from) && this.alignment.targetLine[old.line(from)] === -1)
+        this.at(this.lineAbove(this.placeOf(from))).upper += (passage === gap.attached[0] ? gap.blanks : '') + passage.text;
       else this.above(this.placeOf(from), passage.text, gap.indent);
     }
     for (const aside of gap.inlineAsides) this.at(this.placeOf(from)).inline += `${textOf(old.syntax, aside)} `;

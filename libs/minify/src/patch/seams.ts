@@ -104,7 +104,7 @@ export class Seams {
     const code = token.kind === 'comment' ? nextCode(edited.syntax, token) : token;
     const apart = this.style.blankLines(code);
     if (apart !== undefined) return apart;
-    if (/^[:{]$|attribute|decorator/.test(code.closes?.type.name ?? '')) return '';
+    if (/^[:{]$|attribute|decorator/.test(code.closes?.type.name ?? '')) return own?.blanks ?? '';
     // The blank line above a deleted statement passes to the next one of its block.
     const gone = at(sourceLine, edited.line(index) - 1) + 1;
     const inherits = gone > 0 && targetLine[gone] === -1 && old.token(old.first(gone)).joint.depth === code.joint.depth;
@@ -136,7 +136,7 @@ export class Seams {
       const respaced = !this.loose && kept.inline === this.shownBefore(from) && written !== kept.inline;
       return respaced && (written || !this.view.selection.has('operator-spaces')) ? spaced(written) : spaced('', kept);
     }
-    const model = inherits && token.breakable ? this.breakLike(index) : undefined;
+    const model = inherits && token.breakable && token.kind !== 'comment' ? this.breakLike(index) : undefined;
     if (model !== undefined) return { kind: 'break', blanks: '', space: this.indentLike(model, index) };
     if (!this.view.selection.has('operator-spaces') || written.length > 1) return spaced(written);
     const space = this.style.space(before, token);

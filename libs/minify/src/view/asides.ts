@@ -9,7 +9,7 @@ export interface Aside extends Span {
   last: Token;
 }
 
-/** Every comment, docstring and module-level import, in order. A comment inside one of the others is part of it. */
+/** Every comment, docstring and module-level import, in order of their starts. An import may hold comments. */
 export function asidesOf(syntax: Syntax): Aside[] {
   const { tokens } = syntax;
   const python = isPython(syntax);
@@ -22,9 +22,7 @@ export function asidesOf(syntax: Syntax): Aside[] {
       index += run.length - 1;
     } else if (python && (token.kind === 'literal' || token.startsLine)) {
       const aside = docstringAt(syntax, token) ?? importAt(token);
-      if (!aside) continue;
-      asides.push(aside);
-      index = aside.last.index;
+      if (aside) asides.push(aside);
     }
   }
   return asides;
@@ -101,22 +99,21 @@ export function hide(syntax: Syntax, selection: Selection): Hiding {
   };
   if (!wanted.comment && !wanted.docstring && !wanted.import) return hiding;
   const asides = asidesOf(syntax);
-  for (const [index, aside] of asides.entries()) {
-    if (!wanted[aside.kind]) continue;
+  const byFirst = new Map(asides.map((aside) => [aside.first, aside]));
+  for (const aside of asides) {
+    if (!wanted[aside.kind] || aside.start < (hiding.hidden.at(-1)?.end ?? 0)) continue;
     if (aside.first.kind === 'comment') {
       hiding.hidden.push(aside);
       continue;
     }
     const next = nextCode(syntax, aside.last);
-    const trailer = asides[index + 1];
-    const trailed = trailer?.first.index === aside.last.index + 1 && !trailer.first.startsLine;
+    const trailer = byFirst.get(at(syntax.tokens, aside.last.index + 1));
+    const trailed = trailer?.first.kind === 'comment' && !trailer.first.startsLine;
     // A string that came next would become the docstring.
     const removable = aside.first.startsLine && next.startsLine && next.level === aside.first.level && !stringStatement(next);
-    if (removable && trailed && aside.kind === 'import') {
-      // The comment on an import's line is about that import.
-      hiding.hidden.push({ ...aside, last: trailer.last, end: trailer.end });
-      trailer.kind = 'directive';
-    } else if (removable && (!trailed || wanted[trailer.kind])) hiding.hidden.push(aside);
+    // The comment on an import's line is about that import.
+    if (removable && trailed && aside.kind === 'import') hiding.hidden.push({ ...aside, last: trailer.last, end: trailer.end });
+    else if (removable && (!trailed || wanted[trailer.kind])) hiding.hidden.push(aside);
     else if (aside.kind === 'docstring') hiding.emptied.push(aside);
   }
   return hiding;

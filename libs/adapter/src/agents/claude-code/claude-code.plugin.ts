@@ -1,5 +1,6 @@
 // A Claude Code mod. It runs inside the agent, in a sandbox without Node, and only passes messages to the host.
 import type { Answer, Message } from './messages';
+import { throughViews, type ToolResult } from './view-calls';
 
 /** Written above this module when the plugin is made. */
 declare const hookArguments: string[];
@@ -19,7 +20,7 @@ interface Event {
   agentId?: string;
 }
 
-interface Result {
+interface Result extends ToolResult {
   additionalContext?: string[];
 }
 
@@ -34,6 +35,7 @@ let socket: string | undefined;
 let lifetime: string | undefined;
 let conversation: string | undefined;
 let deferred: string[] = [];
+let showsViews = false;
 /** The hook that follows a step does not say which of its calls failed. */
 const failed = new Set<string>();
 
@@ -57,7 +59,7 @@ async function apply($: Engine, plan: NonNullable<Answer['plan']>): Promise<void
 /** With `opens`, it goes by way of the command hook if need be, which starts a host and says where that listens. */
 async function ask($: Engine, event: string, message: Message, opens = false): Promise<Answer> {
   const payload = JSON.stringify({ session_id: conversation, ...message });
-  const ms = opens ? patienceMs.start : patienceMs.other;
+  const ms = opens || event.startsWith('View') ? patienceMs.start : patienceMs.other;
   try {
     const own = await (runSocket ??= $.env.get('ECONOMIZER_HOST').then((host) => /^claude-code (.+)/s.exec(host ?? '')?.[1]));
     const known = own ?? socket;
@@ -67,6 +69,7 @@ async function ask($: Engine, event: string, message: Message, opens = false): P
     const answer = JSON.parse(text || '{}') as Answer;
     socket = answer.socket ?? (text ? socket : undefined);
     if (answer.tell) $.ui.toast(answer.tell);
+    showsViews ||= answer.showsViews === true;
     if (answer.plan) await apply($, answer.plan);
     return answer;
   } catch {
@@ -93,6 +96,9 @@ export function register(on: On): void {
     conversation = event.session_id;
     return withAnswer(await next(event), await ask($, 'UserPromptSubmit', event, true));
   });
+  on('tool.call', ($, event, next) =>
+    showsViews ? throughViews(event, next, (name, message) => ask($, name, message)) : next(event),
+  );
   on('tool.describe', async (_, event, next) => {
     const described = await next(event);
     return deferred.includes(event.tool ?? '') ? { ...described, isDeferred: true } : described;

@@ -63,7 +63,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     task,
     resumes,
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
-    levers: [...openLevers(line, flags), ...(hooksAreOff(flags) ? [] : ['concise'])],
+    levers: [...openLevers(line, flags), ...(hooksAreOff(flags) ? [] : ['concise', 'source-views'])],
     keeps: implied(flags, task),
   };
 }

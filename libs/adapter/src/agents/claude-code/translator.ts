@@ -8,6 +8,7 @@ import { namesIn } from '../../files';
 import { daemonSocket } from '../../host/address';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
+import { trialValue } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
 import type { Answer } from './messages';
 import { meteredLifetime, openLevers } from './settings';
@@ -43,6 +44,7 @@ export class ClaudeTranslator implements Translator {
     if (event === 'SessionStart' || event === 'UserPromptSubmit') return this.opened(id, hook);
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
+    if (event.startsWith('View')) return (await import('./source-views')).answerForViews(conversation, event, payload);
     if (event === 'PostToolBatch') return this.stepped(conversation, payload);
     if (event === 'TurnComplete') conversation.endTask();
     if (event === 'SessionEnd') await this.host.close(id);
@@ -60,7 +62,7 @@ export class ClaudeTranslator implements Translator {
       mode: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ? 'headless' : 'interactive',
       isNew: payload.source === 'startup' || payload.source === 'clear',
       // Effort can be set only at launch, where it leaves the person free to change it.
-      levers: host.has(id) ? [] : ['concise', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
+      levers: host.has(id) ? [] : ['concise', 'source-views', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
       keeps: cannotDefer,
     });
     const socket = host.launched ? undefined : daemonSocket(process.env);
@@ -73,7 +75,8 @@ export class ClaudeTranslator implements Translator {
     if (payload.source === 'compact') conversation.compacted();
     // Skills follow the prompt, where they leave the prefix that conversations share as it is.
     const reaction = event === 'UserPromptSubmit' || payload.source === 'compact' ? conversation.take() : {};
-    return { socket, ...reaction, ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFirstWord)) };
+    const showsViews = trialValue(conversation.plan, 'source-views') !== undefined;
+    return { socket, showsViews, ...reaction, ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFirstWord)) };
   }
 
   /** What launch flags do under `run`. */

@@ -1,7 +1,7 @@
 import type { TrialLever } from './lever';
 
-/** The minifier's levels, from the one that hides least. */
-const levels = ['lossless', 'comments', 'docs', 'paper', 'max'];
+/** The minifier's levels that keep names, imports and indentation, from the one that hides least. */
+const levels = ['lossless', 'comments', 'docs'];
 
 export const sourceViews: TrialLever = {
   name: 'source-views',

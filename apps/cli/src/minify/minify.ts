@@ -1,0 +1,61 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import type { TokenReport } from '@economizer/minify/api';
+import { minify } from '@economizer/minify/view/minify';
+import { sumOfReports, tokenReport } from '@economizer/minify/view/report';
+import { selected } from '@economizer/minify/view/transforms';
+import { report, table } from '../terminal/report';
+import { count, percent, printable } from '../terminal/text';
+import { minifyFolder, notUtf8 } from './folder';
+import type { MinifyOptions } from './minify.command';
+
+export async function minifyPath(path: string, options: MinifyOptions): Promise<void> {
+  selected(options);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`There is no file or folder ${path}.`);
+  if (!stats.isDirectory() && options.out) throw new Error('--out is for a folder. Redirect the output of one file.');
+  await (stats.isDirectory() ? forFolder(path, options) : forFile(path, options));
+}
+
+async function forFile(path: string, options: MinifyOptions): Promise<void> {
+  const bytes = readFileSync(path);
+  const isReport = options.json || options.report;
+  if (!isUtf8(bytes)) {
+    if (isReport) throw new Error(`${path} is not UTF-8 text, so its tokens cannot be counted. Convert it first.`);
+    tell(path, notUtf8);
+    process.stdout.write(bytes);
+    return;
+  }
+  const file = { path, text: bytes.toString() };
+  const { language, text, table: names, aliases, note, map } = await minify(file, options);
+  if (note) tell(path, note);
+  if (!isReport) {
+    // The table goes last, where it displaces no shebang and no position.
+    process.stdout.write(text + names);
+    return;
+  }
+  const { lines, tokens: positions } = map;
+  const tokens = await tokenReport(file, options);
+  const result = { path, language, note, tokens, text: text + names, aliases: Object.fromEntries(aliases), map: { lines, tokens: positions } };
+  report(options, result, () => tokenTable(tokens));
+}
+
+async function forFolder(folder: string, options: MinifyOptions): Promise<void> {
+  const { level, transforms, out } = options;
+  const counts = Boolean(options.json || options.report || !out);
+  const files = await minifyFolder({ folder, out, counts, options: { level, transforms } });
+  for (const { path, note } of files) if (note?.startsWith('Unchanged')) tell(path, note);
+  const tokens = sumOfReports(files.flatMap((file) => file.tokens ?? []));
+  const summary = `${count(files.length)} source ${files.length === 1 ? 'file' : 'files'}${out ? ` written to ${printable(out)}` : ''}.`;
+  report(options, { tokens, files }, () => (counts ? `${tokenTable(tokens)}\n${summary}` : summary));
+}
+
+function tell(path: string, note: string): void {
+  process.stderr.write(printable(`${path}: ${note}\n`));
+}
+
+function tokenTable({ before, after, transforms }: TokenReport): string {
+  const row = (name: string, saved: number): string[] => [name, count(saved), percent(before && saved / before)];
+  const rows = [...transforms.map(({ transform, saved }) => row(transform, saved)), row('all', before - after)];
+  return `${table(['transform', 'tokens saved', 'share'], rows)}\n\n${count(before)} tokens before, ${count(after)} after (cl100k).`;
+}

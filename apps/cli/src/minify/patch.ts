@@ -1,0 +1,49 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Patched } from '@economizer/minify/api';
+import { blockFormat, parseBlocks } from '@economizer/minify/patch/blocks';
+import { patchFiles } from '@economizer/minify/patch/files';
+import { selected } from '@economizer/minify/view/transforms';
+import { report } from '../terminal/report';
+import { printable } from '../terminal/text';
+import type { PatchCommandOptions } from './minify.command';
+
+export async function patchFromInput(options: PatchCommandOptions): Promise<void> {
+  selected(options);
+  if (!existsSync(options.root)) throw new Error(`There is no folder ${options.root}.`);
+  if (process.stdin.isTTY) throw new Error(`Pipe in blocks of this form:\n${blockFormat}`);
+  const input = await buffer(process.stdin);
+  if (!isUtf8(input)) throw new Error('The blocks are not UTF-8 text. Save them as UTF-8.');
+  const changes = changesOf(await patchFiles(options.root, parseBlocks(input.toString()), options));
+  report(options, changes, shownChanges);
+}
+
+export interface Changes {
+  files: string[];
+  /** Unified, as `git apply` takes it. */
+  diff: string;
+  notes: string[];
+}
+
+export function changesOf(results: Patched[]): Changes {
+  const changed = results.filter(({ before, text }) => before !== text);
+  const diffs = changed.map(({ path, before, text }) =>
+    createTwoFilesPatch(before === undefined ? '/dev/null' : `a/${path}`, `b/${path}`, before ?? '', text, undefined, undefined, {
+      context: 3,
+      headerOptions: FILE_HEADERS_ONLY,
+    }),
+  );
+  return {
+    files: changed.map(({ path }) => path),
+    diff: diffs.join(''),
+    notes: results.flatMap(({ path, notes }) => notes.map((note) => `${path}: ${note}`)),
+  };
+}
+
+/** A pipe gets the diff's own bytes, so that it can be applied. */
+export function shownChanges({ diff, notes }: Changes): string {
+  const text = [diff.replace(/\n$/, '') || 'Nothing changed.', ...notes].join('\n');
+  return process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text;
+}

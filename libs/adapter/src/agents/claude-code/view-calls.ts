@@ -1,0 +1,35 @@
+// Part of the mod: it runs inside the agent, without Node.
+import type { Answer } from './messages';
+
+export interface ToolCall {
+  tool?: string;
+  agentId?: string;
+  file_path?: string;
+  offset?: number;
+  limit?: number;
+}
+
+export interface ToolResult {
+  result?: { type?: string; file?: { filePath?: string; content?: string; startLine?: number } };
+}
+
+/** Claude Code's own permission check is inside `next`: a read is minified after it, and an edit is mapped before it. */
+export async function throughViews(
+  call: ToolCall,
+  next: (call: ToolCall) => Promise<ToolResult>,
+  ask: (event: string, message: object) => Promise<Answer>,
+): Promise<object> {
+  if (call.tool === 'Edit') {
+    const { edit, refusal } = await ask('ViewEdit', call);
+    return refusal ? { deny: refusal } : next({ ...call, ...edit });
+  }
+  const done = await next(call);
+  const { type, file } = done.result ?? {};
+  if (call.tool !== 'Read' || !file || type !== 'text') return done;
+  const request = JSON.stringify([call.agentId, call.offset ?? 1, call.limit]);
+  const { view } = await ask('ViewRead', { file_path: call.file_path, request, first_line: file.startLine, content: file.content });
+  if (view === undefined) return done;
+  // A text result would be numbered again, line by line. A notebook's cell is shown as it is.
+  const cells = [{ cellType: 'code', cell_id: 'source', language: 'python', source: view }];
+  return { ...done, ref: undefined, result: { type: 'notebook', file: { filePath: file.filePath, cells } } };
+}

@@ -1,0 +1,72 @@
+import type { SourceFile } from '../api';
+import { locate, type Matcher, type Place, type Spelling, spellingsOf } from '../patch/locate';
+import { type Edit, type Match, occurrences } from '../patch/match';
+import { applyPlaces } from '../patch/patch';
+import { Refusal } from '../patch/refusal';
+import { lineStart } from '../syntax/text';
+import { at } from '../syntax/tree';
+import { syntaxOf } from '../view/minify';
+import { selected } from '../view/transforms';
+import type { ViewLevel } from './excerpt';
+
+/** As an agent's edit tool takes it: any text for any other, in one place or in all. */
+export interface Replacement extends Edit {
+  everywhere?: boolean;
+}
+
+function matchesOf(text: string, { search, replace }: Edit, limit?: number): Match[] {
+  let free = 0;
+  const apart = (start: number): boolean => start >= free && (free = start + search.length) > 0;
+  return occurrences(text, search, apart, limit).map((start) => ({ start, end: start + search.length, replacement: replace }));
+}
+
+const anywhere: Matcher = ({ text, looseOnly }, edit) => (looseOnly ? [] : matchesOf(text, edit));
+
+/**
+ * Restates a replacement in a view as one in the file, with `\n` for line endings, for the agent's own tool to make.
+ * Gives undefined for one that the tool can judge as it is. Throws a `Refusal` for one that cannot be mapped safely.
+ */
+export async function mapEdit(file: SourceFile, edit: Replacement, level: ViewLevel): Promise<Edit | undefined> {
+  const syntax = await syntaxOf(file);
+  if (typeof syntax === 'string' || edit.search === '') return undefined;
+  const spellings = spellingsOf(syntax, selected({ level }), new Map());
+  const shown = at(spellings, 0);
+  if (!shown.text.includes(edit.search)) return undefined;
+  const inFile = matchesOf(syntax.text, edit, Infinity).length;
+  const places = edit.everywhere ? allPlaces(shown, edit) : [onePlace(spellings, edit)];
+  if (edit.everywhere && inFile >= places.length) return undefined;
+  try {
+    const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, { aliases: new Map(), stale: new Set() });
+    return text === syntax.text ? undefined : smallestEdit(syntax.text, text);
+  } catch (error) {
+    // An agent may break a file with one edit and mend it with the next, as it could without us.
+    if (error instanceof Refusal && error.reason === 'syntax' && places.every((place) => place.size > 1)) return undefined;
+    throw error;
+  }
+}
+
+function onePlace(spellings: Spelling[], edit: Edit): Place {
+  const place = locate(spellings, edit, [anywhere]);
+  if (place instanceof Refusal) throw place;
+  return place;
+}
+
+function allPlaces(shown: Spelling, edit: Edit): Place[] {
+  return matchesOf(shown.text, edit, Infinity).map((match) => new Map([[shown, match]]));
+}
+
+/** The lines that differ, with enough lines around them to be found in one place and to leave some text on each side. */
+function smallestEdit(before: string, after: string): Edit {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  for (let margin = 1; ; margin *= 2) {
+    const start = lineStart(before, Math.max(0, head - margin));
+    // The file's last line may have no ending, so the last `\n` is never part of the edit.
+    const end = before.indexOf('\n', Math.min(before.length - tail + margin - 1, before.length - 1));
+    const edit = { search: before.slice(start, end), replace: after.slice(start, Math.max(start, end + after.length - before.length)) };
+    const isWhole = start === 0 && end === before.length - 1;
+    if (isWhole || (edit.replace.trim() && before.indexOf(edit.search) === before.lastIndexOf(edit.search))) return edit;
+  }
+}
