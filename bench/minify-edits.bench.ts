@@ -72,10 +72,20 @@ async function figuresFor(name: string, edits: RealEdit[], level: Level): Promis
   const what = `${name}, ${level}:`;
   return [
     { what: `${what} expressible`, value: expressible, unit: `of ${edits.length} edits` },
-    { what: `${what} right`, value: (100 * (count('right', 'identical') - overruled)) / expressible, unit: '%', mustReach: { atLeast: 99 } },
+    {
+      what: `${what} right`,
+      value: (100 * (count('right', 'identical') - overruled)) / expressible,
+      unit: '%',
+      mustReach: { atLeast: 99 },
+    },
     { what: `${what} the release's very bytes`, value: (100 * count('identical')) / expressible, unit: '%' },
     { what: `${what} refused`, value: count('refused'), unit: 'edits' },
-    { what: `${what} wrong or dropped a comment`, value: count('wrong', 'dropped') + overruled, unit: 'edits', mustReach: { atMost: 0 } },
+    {
+      what: `${what} wrong or dropped a comment`,
+      value: count('wrong', 'dropped') + overruled,
+      unit: 'edits',
+      mustReach: { atMost: 0 },
+    },
   ];
 }
 
@@ -86,7 +96,8 @@ async function run(): Promise<Figure[]> {
   for (const level of Object.keys(levels) as Level[]) figures.push(...(await figuresFor('Python', python, level)));
   for (const releases of otherReleases) {
     const edits = await realEdits(releases, 200);
-    for (const level of ['lossless', 'comments', 'docs'] as const) figures.push(...(await figuresFor(releases.name, edits, level)));
+    for (const level of ['lossless', 'comments', 'docs'] as const)
+      figures.push(...(await figuresFor(releases.name, edits, level)));
   }
   return figures;
 }

@@ -37,7 +37,16 @@ async function run(): Promise<Figure[]> {
     return mean(cuts);
   };
   const theirs = (options: PeerOptions): number =>
-    mean(packages.map(({ files, cut }) => cut(pythonMinifier(files.map(({ text }) => text), options).texts)));
+    mean(
+      packages.map(({ files, cut }) =>
+        cut(
+          pythonMinifier(
+            files.map(({ text }) => text),
+            options,
+          ).texts,
+        ),
+      ),
+    );
 
   const cuts = new Map<Level, number>();
   for (const level of Object.keys(levels) as Level[]) cuts.set(level, await ours({ level }, level));
@@ -48,13 +57,27 @@ async function run(): Promise<Figure[]> {
   const best = Math.max(theirs('defaults'), theirs('globals'), theirs('unhoisted'));
   figures.push(
     { what: 'python-minifier, layout and docstrings', value: layout, unit },
-    { what: 'docs, behind that by', value: layout - (cuts.get('docs') ?? NaN), unit: 'points', mustReach: { atMost: 2 } },
-    { what: 'max', value: cuts.get('max') ?? NaN, unit, baseline: { what: "python-minifier's best", value: best }, mustReach: { atLeast: 1 } },
+    {
+      what: 'docs, behind that by',
+      value: layout - (cuts.get('docs') ?? NaN),
+      unit: 'points',
+      mustReach: { atMost: 2 },
+    },
+    {
+      what: 'max',
+      value: cuts.get('max') ?? NaN,
+      unit,
+      baseline: { what: "python-minifier's best", value: best },
+      mustReach: { atLeast: 1 },
+    },
   );
 
   const renamings = transformNames.filter((name) => name.startsWith('rename-'));
-  const alone = transformNames.flatMap((name): Transform[][] => (name === 'omit-table' ? [renamings, [...renamings, name]] : [[name]]));
-  for (const transforms of alone) figures.push({ what: `only ${transforms.join(', ')}`, value: await ours({ transforms }), unit });
+  const alone = transformNames.flatMap((name): Transform[][] =>
+    name === 'omit-table' ? [renamings, [...renamings, name]] : [[name]],
+  );
+  for (const transforms of alone)
+    figures.push({ what: `only ${transforms.join(', ')}`, value: await ours({ transforms }), unit });
 
   for (const { name, extension, older } of otherReleases) {
     const { files, cut } = measured(name, sourcesIn(older(), extension));

@@ -9,7 +9,9 @@ import { samePythonTrees } from './minify/peer';
 async function versions(files: SourceFile[]): Promise<string[][]> {
   const groups: string[][] = [];
   for (const file of files) {
-    const results = await Promise.all((['lossless', 'comments', 'docs'] as const).map((level) => minify(file, { level })));
+    const results = await Promise.all(
+      (['lossless', 'comments', 'docs'] as const).map((level) => minify(file, { level })),
+    );
     if (!results.some(({ note }) => note)) groups.push([file.text, ...results.map(({ text }) => text)]);
   }
   return groups;
@@ -17,8 +19,17 @@ async function versions(files: SourceFile[]): Promise<string[][]> {
 
 function figuresFor(name: string, files: SourceFile[], same: boolean[]): Figure[] {
   return [
-    { what: `${name}: left unchanged, with a note`, value: files.length - same.length, unit: `of ${files.length} files` },
-    { what: `${name}: syntax tree changed`, value: same.filter((each) => !each).length, unit: 'files', mustReach: { atMost: 0 } },
+    {
+      what: `${name}: left unchanged, with a note`,
+      value: files.length - same.length,
+      unit: `of ${files.length} files`,
+    },
+    {
+      what: `${name}: syntax tree changed`,
+      value: same.filter((each) => !each).length,
+      unit: 'files',
+      mustReach: { atMost: 0 },
+    },
   ];
 }
 
@@ -27,8 +38,14 @@ async function run(): Promise<Figure[]> {
   for (const name of pythonPackages) {
     const files = sourcesIn(debianPython(name), '.py');
     const groups = await versions(files);
-    const whole = samePythonTrees(groups.map((group) => group.slice(0, 3)), 'nothing');
-    const undocumented = samePythonTrees(groups.map((group) => group.toSpliced(1, 2)), 'docstrings');
+    const whole = samePythonTrees(
+      groups.map((group) => group.slice(0, 3)),
+      'nothing',
+    );
+    const undocumented = samePythonTrees(
+      groups.map((group) => group.toSpliced(1, 2)),
+      'docstrings',
+    );
     const same = whole.map((verdicts, index) => [...verdicts, undocumented[index]?.[0]].every(Boolean));
     figures.push(...figuresFor(name, files, same));
   }
@@ -36,7 +53,9 @@ async function run(): Promise<Figure[]> {
     const files = sourcesIn(newer(), extension);
     const same: boolean[] = [];
     for (const group of await versions(files)) {
-      const trees = await Promise.all(group.map(async (text) => (await reading({ path: `file${extension}`, text })).code));
+      const trees = await Promise.all(
+        group.map(async (text) => (await reading({ path: `file${extension}`, text })).code),
+      );
       same.push(new Set(trees).size === 1);
     }
     figures.push(...figuresFor(name, files, same));

@@ -7,7 +7,10 @@ import { Skipped } from '../benchmark';
 const cache = join(__dirname, '../../.cache/minify');
 
 /** Fills a folder of the cache once, through the machine's own package managers. */
-function fetched(name: string, fill: (run: (command: string, ...args: string[]) => void, folder: string) => void): string {
+function fetched(
+  name: string,
+  fill: (run: (command: string, ...args: string[]) => void, folder: string) => void,
+): string {
   const folder = join(cache, name.replace(/[^\w.-]+/g, '-'));
   const mark = join(folder, '.complete');
   if (existsSync(mark)) return folder;
@@ -30,7 +33,9 @@ const debian = (name: string): string =>
 
 const conda = (...specs: string[]): string =>
   join(
-    fetched(`conda ${specs.join(' ')}`, (run) => run('micromamba', 'create', '-y', '-p', './env', '-c', 'conda-forge', '--override-channels', ...specs)),
+    fetched(`conda ${specs.join(' ')}`, (run) =>
+      run('micromamba', 'create', '-y', '-p', './env', '-c', 'conda-forge', '--override-channels', ...specs),
+    ),
     'env',
   );
 
@@ -44,13 +49,17 @@ const npm = (spec: string): string =>
   );
 
 const javaUtil = (name: string, zip: () => string): string =>
-  join(fetched(`java ${name}`, (run) => run('unzip', '-q', zip(), 'java.base/java/util/*')), 'java.base/java/util');
+  join(
+    fetched(`java ${name}`, (run) => run('unzip', '-q', zip(), 'java.base/java/util/*')),
+    'java.base/java/util',
+  );
 
 export const pythonWithMinifier = (): string => join(conda('python=3.12', 'python-minifier=3.2.0'), 'bin/python');
 
 export const pythonPackages = ['django', 'sympy', 'sphinx', 'sklearn', 'matplotlib', 'xarray'];
 
-export const debianPython = (name: string): string => join(debian(`python3-${name}`), 'usr/lib/python3/dist-packages', name);
+export const debianPython = (name: string): string =>
+  join(debian(`python3-${name}`), 'usr/lib/python3/dist-packages', name);
 
 const condaPython = (name: string, version: string): string =>
   join(conda('python=3.12', `${name}=${version}`), 'lib/python3.12/site-packages', name);
@@ -63,12 +72,27 @@ export interface Releases {
 }
 
 export const pythonReleases: Releases[] = Object.entries({ django: '4.2.25', sympy: '1.13.3', sphinx: '7.4.7' }).map(
-  ([name, version]) => ({ name, extension: '.py', older: () => debianPython(name), newer: () => condaPython(name, version) }),
+  ([name, version]) => ({
+    name,
+    extension: '.py',
+    older: () => debianPython(name),
+    newer: () => condaPython(name, version),
+  }),
 );
 
 export const otherReleases: Releases[] = [
-  { name: 'rxjs (TypeScript)', extension: '.ts', older: () => join(npm('rxjs@6.6.7'), 'src'), newer: () => join(npm('rxjs@7.8.2'), 'src') },
-  { name: 'eslint (JavaScript)', extension: '.js', older: () => join(npm('eslint@7.32.0'), 'lib'), newer: () => join(npm('eslint@8.57.1'), 'lib') },
+  {
+    name: 'rxjs (TypeScript)',
+    extension: '.ts',
+    older: () => join(npm('rxjs@6.6.7'), 'src'),
+    newer: () => join(npm('rxjs@7.8.2'), 'src'),
+  },
+  {
+    name: 'eslint (JavaScript)',
+    extension: '.js',
+    older: () => join(npm('eslint@7.32.0'), 'lib'),
+    newer: () => join(npm('eslint@8.57.1'), 'lib'),
+  },
   {
     name: 'net (Go)',
     extension: '.go',

@@ -15,6 +15,9 @@ export function pythonMinifier(texts: string[], options: PeerOptions): { texts: 
 }
 
 /** For each group, whether Python's own `ast` of each later text equals that of the first. */
-export function samePythonTrees(groups: string[][], aside: 'nothing' | 'docstrings' | 'docstrings and imports'): boolean[][] {
+export function samePythonTrees(
+  groups: string[][],
+  aside: 'nothing' | 'docstrings' | 'docstrings and imports',
+): boolean[][] {
   return python('same-trees', aside, groups) as boolean[][];
 }

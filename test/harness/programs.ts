@@ -32,6 +32,7 @@ export const programs = {
   promtool: { commands: ['promtool'], sources: [debian('prometheus', 'usr/bin/promtool')] },
   compose: { commands: ['docker-compose'], sources: [conda('docker-compose')] },
   actionlint: { commands: ['actionlint'], sources: [conda('actionlint')] },
+  python: { commands: ['python3'], sources: [conda('python=3.12', 'python3')] },
 } satisfies Record<string, { commands: string[]; sources: Source[] }>;
 
 export type Program = keyof typeof programs;

@@ -32,15 +32,25 @@ it('passes another language through with a note, and names the fix for bad argum
   const cwd = folder();
   writeFileSync(join(cwd, 'a.txt'), 'a  =  1\r\n');
   const runs = await Promise.all(
-    [['a.txt'], ['absent.py'], ['src', '--level', 'most'], ['src', '--out', 'src']].map((args) => economizer(['minify', ...args], { cwd })),
+    [['a.txt'], ['absent.py'], ['src', '--level', 'most'], ['src', '--out', 'src']].map((args) =>
+      economizer(['minify', ...args], { cwd }),
+    ),
   );
-  expect(runs.map(({ code, stdout }) => [code, stdout])).toEqual([[0, 'a  =  1\r\n'], [1, ''], [1, ''], [1, '']]);
-  expect(runs.map(({ stderr }) => stderr).join('')).toMatch(/Unchanged[^]*no file or folder[^]*lossless, comments[^]*not empty/);
+  expect(runs.map(({ code, stdout }) => [code, stdout])).toEqual([
+    [0, 'a  =  1\r\n'],
+    [1, ''],
+    [1, ''],
+    [1, ''],
+  ]);
+  expect(runs.map(({ stderr }) => stderr).join('')).toMatch(
+    /Unchanged[^]*no file or folder[^]*lossless, comments[^]*not empty/,
+  );
 });
 
 it("writes a folder's files from several threads, and reports each transform's tokens", async () => {
   const cwd = folder();
-  for (let copy = 0; copy < 7; copy++) cpSync(join(__dirname, 'fixtures'), join(cwd, 'src', `copy ${copy}`), { recursive: true });
+  for (let copy = 0; copy < 7; copy++)
+    cpSync(join(__dirname, 'fixtures'), join(cwd, 'src', `copy ${copy}`), { recursive: true });
   const [whole, one] = await Promise.all([
     economizerJson(['minify', 'src', '--transforms', 'comments,Blank-Lines', '--out', 'small'], { cwd }),
     economizerJson(['minify', 'src/sample.go', '--transforms', 'comments,blank-lines'], { cwd }),
@@ -65,6 +75,16 @@ it('is a typed library for CommonJS and ES modules', () => {
   const node = (...args: string[]) => execFileSync(process.execPath, args, { cwd, encoding: 'utf8' });
 
   for (const script of ['a.cjs', 'a.mjs']) expect(JSON.parse(node(script))).toEqual(['a=1\n', 'a = 2  # one\n', true]);
-  const checks = ['--noEmit', '--strict', '--checkJs', '--allowJs', '--module', 'node16', '--skipDefaultLibCheck', '--lib', 'es2022,dom'];
+  const checks = [
+    '--noEmit',
+    '--strict',
+    '--checkJs',
+    '--allowJs',
+    '--module',
+    'node16',
+    '--skipDefaultLibCheck',
+    '--lib',
+    'es2022,dom',
+  ];
   expect(node(require.resolve('typescript/bin/tsc'), ...checks, 'a.mjs')).toBe('');
 });

@@ -25,7 +25,12 @@ export async function reading({ path, text }: SourceFile, { imports = true } = {
   const visit = (parent: string): void => {
     const type = cursor.nodeType;
     const alone = isPython && /^(block|module)$/.test(parent);
-    const string = alone && /^["'ru]/.test(text.charAt(cursor.startIndex)) && /^\(?(expression_statement \()?string /.test(cursor.currentNode.toString()) && cursor.currentNode.childCount !== 0 && /["']$/.test(cursor.nodeText);
+    const string =
+      alone &&
+      /^["'ru]/.test(text.charAt(cursor.startIndex)) &&
+      /^\(?(expression_statement \()?string /.test(cursor.currentNode.toString()) &&
+      cursor.currentNode.childCount !== 0 &&
+      /["']$/.test(cursor.nodeText);
     if (/^(\w+_)?comment$/.test(type) || string) prose.push(cursor.nodeText.replace(/\s+/g, ''));
     else if (!imports && parent === 'module' && /^import_/.test(type)) return;
     else if (!/string|jsx_element/.test(type.replace('concatenated_string', '')) && cursor.gotoFirstChild()) {
@@ -46,23 +51,35 @@ export async function reading({ path, text }: SourceFile, { imports = true } = {
 /** The comments and docstrings that both `before` and `intended` have, and `result` lacks. */
 export function dropped(before: Reading, intended: Reading, result: Reading): string[] {
   const times = ({ prose }: Reading, text: string): number => prose.filter((each) => each === text).length;
-  return [...new Set(before.prose)].filter((text) => times(result, text) < Math.min(times(before, text), times(intended, text)));
+  return [...new Set(before.prose)].filter(
+    (text) => times(result, text) < Math.min(times(before, text), times(intended, text)),
+  );
 }
 
 /**
  * Restates the change from a file to `intended` as a model would that saw only the view: a block for each run of
  * changed view lines, with enough lines around it to be unique there. Gives no block if the view cannot express it.
  */
-export async function restated(file: SourceFile, intended: string, level: Level): Promise<{ search: string; replace: string }[]> {
+export async function restated(
+  file: SourceFile,
+  intended: string,
+  level: Level,
+): Promise<{ search: string; replace: string }[]> {
   const { text: shown, aliases } = await minify(file, { level });
   const syntax = await syntaxOf({ path: file.path, text: intended });
   if (typeof syntax === 'string') throw new Error(`The intended ${file.path} is unusable: ${syntax}`);
   const wanted = render(syntax, selected({ level }), aliases).text;
   for (let context = 2; ; context *= 2) {
     const blocks = structuredPatch('', '', shown, wanted, '', '', { context }).hunks.map(({ lines }) => {
-      const side = (other: string): string => lines.flatMap((line) => (line.startsWith(other) ? [] : `${line.slice(1)}\n`)).join('');
+      const side = (other: string): string =>
+        lines.flatMap((line) => (line.startsWith(other) ? [] : `${line.slice(1)}\n`)).join('');
       return { search: side('+'), replace: side('-') };
     });
-    if (blocks.every(({ search }) => !search || `\n${shown}`.indexOf(`\n${search}`) === `\n${shown}`.lastIndexOf(`\n${search}`))) return blocks;
+    if (
+      blocks.every(
+        ({ search }) => !search || `\n${shown}`.indexOf(`\n${search}`) === `\n${shown}`.lastIndexOf(`\n${search}`),
+      )
+    )
+      return blocks;
   }
 }

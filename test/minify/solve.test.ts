@@ -38,10 +38,15 @@ async function checkout() {
 
 function solve(world: World, ...args: string[]) {
   const model = { ECONOMIZER_MODEL: 'claude-sonnet-4-5', ECONOMIZER_MODEL_URL: `${world.model.url}/v1` };
-  return economizer(['solve', '--issue', join(world.top, 'issue.md'), ...args], { cwd: join(world.folder, 'lib'), env: { ...world.env, ...model } });
+  return economizer(['solve', '--issue', join(world.top, 'issue.md'), ...args], {
+    cwd: join(world.folder, 'lib'),
+    env: { ...world.env, ...model },
+  });
 }
 
-const block = (path: string, search: string, replace: string) => ({ text: `${path}\n<<<<<<< SEARCH\n${search}\n=======\n${replace}\n>>>>>>> REPLACE\n` });
+const block = (path: string, search: string, replace: string) => ({
+  text: `${path}\n<<<<<<< SEARCH\n${search}\n=======\n${replace}\n>>>>>>> REPLACE\n`,
+});
 
 /** Quotes the prompt, as a model would. */
 function mend({ text }: ModelRequest) {
@@ -58,10 +63,16 @@ it('mends a bug from minified source after a refusal, under the policy, and publ
   const { code, stdout } = await solve(world, '--level', 'paper');
 
   expect([code, passes()]).toEqual([0, true]);
-  expect(readFileSync(join(world.folder, 'lib/stats.js'), 'utf8')).toBe(median.replace('sort()', 'sort((a, b) => a - b)'));
-  expect(stdout).toMatch(/^\+ {2}const sorted = .*a - b[^]*3 files, [\d,]+ tokens before minifying and [\d,]+ after[^]*2 attempts\. Cost: \$0\.\d*[1-9]/m);
+  expect(readFileSync(join(world.folder, 'lib/stats.js'), 'utf8')).toBe(
+    median.replace('sort()', 'sort((a, b) => a - b)'),
+  );
+  expect(stdout).toMatch(
+    /^\+ {2}const sorted = .*a - b[^]*3 files, [\d,]+ tokens before minifying and [\d,]+ after[^]*2 attempts\. Cost: \$0\.\d*[1-9]/m,
+  );
   const [first, second] = world.model.requests;
-  expect([skills[0].text, '# Short names:', 'Sort a copy', 'hunter2'].map((text) => first.text.includes(text))).toEqual([true, true, false, false]);
+  expect([skills[0].text, '# Short names:', 'Sort a copy', 'hunter2'].map((text) => first.text.includes(text))).toEqual(
+    [true, true, false, false],
+  );
   expect(second.messages.at(-1)!.text).toMatch(/SEARCH was not found.*closest/);
   const [task] = world.line.tasks();
   expect(usageOf(task)).toEqual(world.model.billed());
@@ -75,7 +86,12 @@ it('has the model rank the paths when not all fit, and packs to the budget', asy
   const { stdout } = await solve(world, '--budget', '60', '--dry-run', '--json');
 
   const { source, files } = JSON.parse(stdout);
-  expect([source.files, source.before <= 60, source.after < source.before, files]).toEqual([1, true, true, ['lib/stats.js']]);
+  expect([source.files, source.before <= 60, source.after < source.before, files]).toEqual([
+    1,
+    true,
+    true,
+    ['lib/stats.js'],
+  ]);
   expect(world.model.requests[0].text).toContain('lib/stats.js\nlib/stock.py\ntest/stats.js');
   expect(String(world.git('status', '--porcelain'))).toBe('');
 });

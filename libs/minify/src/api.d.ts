@@ -101,7 +101,10 @@ export declare class Refusal extends Error {
 export declare function minify(file: SourceFile, options?: Options): Promise<Minified & Names>;
 
 /** Minifies the files of one prompt, which share their short names. */
-export declare function minifyAll(files: readonly SourceFile[], options?: Options): Promise<Names & { files: Minified[] }>;
+export declare function minifyAll(
+  files: readonly SourceFile[],
+  options?: Options,
+): Promise<Names & { files: Minified[] }>;
 
 export declare function tokenReport(file: SourceFile, options?: Options): Promise<TokenReport>;
 

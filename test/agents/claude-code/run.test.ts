@@ -1,21 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSession, type Plan } from '@economizer/adapter/client.entry';
 import { startTrial } from '@economizer/contracts/api/trials';
 import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { eventsOf, usageOf } from '../suite/stage';
-import type { World } from '../suite/world';
+import { drawn } from './drawn';
 import { claude } from './driver';
-
-/** Draws conversations until one has the wanted plan, and gives the flags that make Claude Code's that one. */
-function drawn(world: World, isWanted: (plan: Plan) => boolean) {
-  return until('the wanted arm is drawn', async () => {
-    const session = (await openSession({ agent: 'claude-code', levers: ['effort'], cwd: world.folder, env: world.env }))!;
-    await session.close();
-    return isWanted(session.conversation.plan) && ['--session-id', session.conversation.id];
-  }) as Promise<string[]>;
-}
 
 describe('Claude Code through run', () => {
   const stage = behavesAsAnAgent(claude);

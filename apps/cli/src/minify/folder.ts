@@ -35,11 +35,15 @@ export async function minifyFolder(job: FolderJob): Promise<FileResult[]> {
   if (job.out && existsSync(job.out) && readdirSync(job.out).length > 0)
     throw new Error(`${job.out} is not empty. Name a new folder, so that no file is overwritten.`);
   const paths = sourcesBelow(job.folder, '');
-  if (paths.length === 0) throw new Error(`${job.folder} holds no Python, TypeScript, JavaScript, Go, Java or Rust file.`);
+  if (paths.length === 0)
+    throw new Error(`${job.folder} holds no Python, TypeScript, JavaScript, Go, Java or Rust file.`);
   const workerData: Share = { ...job, paths, next: new Int32Array(new SharedArrayBuffer(4)) };
   const threads = Math.min(availableParallelism(), Math.ceil(paths.length / filesPerThread));
   const shares = Array.from({ length: threads }, async () => {
-    const [results] = (await once(new Worker(require.resolve('#dist/minify-thread.js'), { workerData }), 'message')) as [FileResult[]];
+    const [results] = (await once(
+      new Worker(require.resolve('#dist/minify-thread.js'), { workerData }),
+      'message',
+    )) as [FileResult[]];
     return results;
   });
   return (await Promise.all(shares)).flat().sort((a, b) => (a.path < b.path ? -1 : 1));

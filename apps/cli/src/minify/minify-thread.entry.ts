@@ -8,7 +8,7 @@ import { type FileResult, notUtf8, type Share } from './folder';
 
 async function work({ folder, out, counts, options, paths, next }: Share): Promise<FileResult[]> {
   const results: FileResult[] = [];
-  for (let path; (path = paths[Atomics.add(next, 0, 1)]) !== undefined; ) {
+  for (let path; (path = paths[Atomics.add(next, 0, 1)]) !== undefined;) {
     const bytes = readFileSync(join(folder, path));
     const file = isUtf8(bytes) ? { path, text: bytes.toString() } : undefined;
     const minified = file && (await minify(file, options));

@@ -22,10 +22,22 @@ export interface SolveOptions extends Options, JsonOption {
 }
 
 function withLevel(command: Command, what: string): Command {
-  const names = (list: string): string[] => list.toLowerCase().split(/[\s,]+/).filter(Boolean);
+  const names = (list: string): string[] =>
+    list
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean);
   return command
-    .addOption(new Option('--level <level>', `${what}: ${Object.keys(levels).join(', ')}`).argParser((level) => level.toLowerCase()).default(defaultLevel))
-    .addOption(new Option('--transforms <a,b>', 'exactly these transforms, in place of a level').argParser(names).conflicts('level'));
+    .addOption(
+      new Option('--level <level>', `${what}: ${Object.keys(levels).join(', ')}`)
+        .argParser((level) => level.toLowerCase())
+        .default(defaultLevel),
+    )
+    .addOption(
+      new Option('--transforms <a,b>', 'exactly these transforms, in place of a level')
+        .argParser(names)
+        .conflicts('level'),
+    );
 }
 
 function positive(value: string): number {
@@ -58,7 +70,10 @@ export function registerMinify(program: Command): void {
     .option('--root <folder>', 'the repository, which the paths start from and may not leave', '.')
     .option('--dry-run', 'print the diff and change nothing')
     .option('--json', 'print the result as JSON')
-    .addHelpText('after', examples(['patch --level paper < answer.txt', "Apply a model's answer to a view made at that level"]))
+    .addHelpText(
+      'after',
+      examples(['patch --level paper < answer.txt', "Apply a model's answer to a view made at that level"]),
+    )
     .action(async (options: PatchCommandOptions) => (await import('./patch')).patchFromInput(options));
 
   withLevel(program.command('solve'), 'how much to leave out of the prompt')
@@ -68,7 +83,13 @@ export function registerMinify(program: Command): void {
     .option('--attempts <count>', 'how often the model may try if its patch is refused', positive, 3)
     .option('--dry-run', 'print the diff and change nothing')
     .option('--json', 'print the result as JSON')
-    .addHelpText('after', '\nThe model is named by ECONOMIZER_MODEL, with ECONOMIZER_MODEL_KEY or ECONOMIZER_MODEL_URL.')
-    .addHelpText('after', examples(['solve --issue bug.md', 'Mend the bug, and print the diff, the tokens and the cost']))
+    .addHelpText(
+      'after',
+      '\nThe model is named by ECONOMIZER_MODEL, with ECONOMIZER_MODEL_KEY or ECONOMIZER_MODEL_URL.',
+    )
+    .addHelpText(
+      'after',
+      examples(['solve --issue bug.md', 'Mend the bug, and print the diff, the tokens and the cost']),
+    )
     .action(async (options: SolveOptions) => (await import('./solve/solve')).solve(options));
 }

@@ -36,7 +36,15 @@ async function forFile(path: string, options: MinifyOptions): Promise<void> {
   }
   const { lines, tokens: positions } = map;
   const tokens = await tokenReport(file, options);
-  const result = { path, language, note, tokens, text: text + names, aliases: Object.fromEntries(aliases), map: { lines, tokens: positions } };
+  const result = {
+    path,
+    language,
+    note,
+    tokens,
+    text: text + names,
+    aliases: Object.fromEntries(aliases),
+    map: { lines, tokens: positions },
+  };
   report(options, result, () => tokenTable(tokens));
 }
 

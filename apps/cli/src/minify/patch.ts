@@ -30,10 +30,18 @@ export interface Changes {
 export function changesOf(results: Patched[]): Changes {
   const changed = results.filter(({ before, text }) => before !== text);
   const diffs = changed.map(({ path, before, text }) =>
-    createTwoFilesPatch(before === undefined ? '/dev/null' : `a/${path}`, `b/${path}`, before ?? '', text, undefined, undefined, {
-      context: 3,
-      headerOptions: FILE_HEADERS_ONLY,
-    }),
+    createTwoFilesPatch(
+      before === undefined ? '/dev/null' : `a/${path}`,
+      `b/${path}`,
+      before ?? '',
+      text,
+      undefined,
+      undefined,
+      {
+        context: 3,
+        headerOptions: FILE_HEADERS_ONLY,
+      },
+    ),
   );
   return {
     files: changed.map(({ path }) => path),

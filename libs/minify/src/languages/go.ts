@@ -8,7 +8,8 @@ export const go: Language = {
     /^(?:(?:argument|parameter|type_parameter|expression)_list|literal_value|keyed_element|type_arguments|(?:parenthesized|binary|selector|index)_expression)$/,
   endsStatement: /[\p{L}\p{N}_"'`)\]}]$|^(?:\+\+|--)$/u,
   reserved: /^(?:case|else|func|return)$/,
-  directive: /^\/\/(?:[a-z0-9]+:[a-z0-9]|line |export |extern |sys\s|sysnb\s|\s*nolint|\s*\+[a-z]|\s*#nosec| Code generated .* DO NOT EDIT| import ")|^\/\*line /,
+  directive:
+    /^\/\/(?:[a-z0-9]+:[a-z0-9]|line |export |extern |sys\s|sysnb\s|\s*nolint|\s*\+[a-z]|\s*#nosec| Code generated .* DO NOT EDIT| import ")|^\/\*line /,
   // An example's expected output, and cgo's preamble.
   directiveRun: { opening: /^\/[/*]\s*(?:unordered )?output:/i, before: /import\s*\(?\s*"C"|"C"\n/y },
   definitions: /^(?:function|method|type|const|var)_declaration$|^package_clause$/,

@@ -3,7 +3,8 @@ import type { Language } from './language';
 export const javascript: Language = {
   name: 'javascript',
   extensions: ['.js', '.mjs', '.cjs', '.jsx'],
-  literals: /^(?:string|template_string|template_literal_type|regex|jsx_element|jsx_self_closing_element|hash_bang_line)$/,
+  literals:
+    /^(?:string|template_string|template_literal_type|regex|jsx_element|jsx_self_closing_element|hash_bang_line)$/,
   joinable:
     /^(?:arguments|formal_parameters|array|object|pair|named_imports|export_clause|type_arguments|type_parameters|variable_declarator|arrow_function|(?:array|object)_pattern|(?:tuple|union|intersection|conditional|parenthesized)_type|(?:parenthesized|binary|ternary|member|subscript|assignment)_expression)$/,
   reserved: /^(?:case|catch|const|else|finally|return)$/,

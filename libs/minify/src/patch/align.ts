@@ -27,14 +27,23 @@ export class Alignment {
     const lengths: Pair = [old.lineCount, edited.lineCount];
     const equal = this.untouchedLines(view, matches, lines);
     for (const [olds, news] of [...between(equal, lengths)]) {
-      const pairs = common(olds.map((line) => at(lines[0].keys, line)), news.map((line) => at(lines[1].keys, line)));
+      const pairs = common(
+        olds.map((line) => at(lines[0].keys, line)),
+        news.map((line) => at(lines[1].keys, line)),
+      );
       for (const [from, to] of pairs) equal.push([at(olds, from), at(news, to)]);
     }
-    slide(equal.sort((a, b) => a[0] - b[0]), lines);
+    slide(
+      equal.sort((a, b) => a[0] - b[0]),
+      lines,
+    );
     for (const pair of equal) this.pairTokens(...pair);
     const moved = this.pairMoved(lines);
     for (const [olds, news] of between(equal, lengths))
-      this.pairChanged(olds.filter((line) => !moved.has(line)), news.filter((line) => at(this.sourceLine, line) < 0));
+      this.pairChanged(
+        olds.filter((line) => !moved.has(line)),
+        news.filter((line) => at(this.sourceLine, line) < 0),
+      );
     let next = 0;
     this.position = this.targetLine.map((line, index) => {
       if (line < 0 || moved.has(index)) return next;
@@ -80,7 +89,10 @@ export class Alignment {
 
   /** Lines that are alike share tokens. The rest pair up in order, so that comments keep their place. */
   private pairChanged(olds: number[], news: number[]): void {
-    const pairs = similar(olds.map((line) => this.old.wordsOn(line)), news.map((line) => this.edited.wordsOn(line)));
+    const pairs = similar(
+      olds.map((line) => this.old.wordsOn(line)),
+      news.map((line) => this.edited.wordsOn(line)),
+    );
     for (const [from, to] of pairs) this.pairTokens(at(olds, from), at(news, to));
     for (const [gone, come] of between(pairs, [olds.length, news.length]))
       for (const [step, from] of gone.slice(0, come.length).entries()) {
@@ -99,7 +111,8 @@ export class Alignment {
     // A token that takes another's part in the same construct takes its layout too.
     for (const [gone, come] of [...between(pairs, [sequences[0].keys.length, sequences[1].keys.length])]) {
       const swaps = gone.map((from, step): Pair => [from, come[step] ?? 0]);
-      const alike = ([from, to]: Pair): boolean => partOf(this.old.token(oldFirst + from)) === partOf(this.edited.token(newFirst + to));
+      const alike = ([from, to]: Pair): boolean =>
+        partOf(this.old.token(oldFirst + from)) === partOf(this.edited.token(newFirst + to));
       if (gone.length === come.length && swaps.every(alike)) for (const swap of swaps) pairs.push(swap);
     }
     for (const [from, to] of pairs) {

@@ -31,21 +31,37 @@ export function apply(spelling: Spelling, matches: Match[], original: Syntax, na
   const syntax = parsedStrictly(text, original);
   const short = new Set(original.grammar.language.name === 'python' ? names.aliases.values() : []);
   const used = namesWithin(syntax, spans).find((name) => short.has(name));
-  if (used) throw new Refusal('unsafe', `SEARCH has the original spelling, but REPLACE has the short name ${used}. Use the full name.`);
+  if (used)
+    throw new Refusal(
+      'unsafe',
+      `SEARCH has the original spelling, but REPLACE has the short name ${used}. Use the full name.`,
+    );
   return { text, syntax, notes: [] };
 }
 
 function throughView({ view, matches }: { view: View; matches: Match[] }, { aliases, stale }: ShortNames): Applied {
   const { text, spans } = spliced(view.text, matches);
   const edited = parsedStrictly(text, view.syntax);
-  const restoring = new Map(view.syntax.grammar.language.name === 'python' ? [...aliases].map(([name, alias]) => [alias, name]) : []);
+  const restoring = new Map(
+    view.syntax.grammar.language.name === 'python' ? [...aliases].map(([name, alias]) => [alias, name]) : [],
+  );
   const unknown = namesWithin(edited, spans).find((name) => stale.has(name) && !restoring.has(name));
-  if (unknown) throw new Refusal('unsafe', `${unknown} may be a short name from an earlier view. Minify the file again, or give a new name more letters.`);
-  refuseShiftedStrings(edited, spans.filter((_, index) => matches[index]?.reindented));
+  if (unknown)
+    throw new Refusal(
+      'unsafe',
+      `${unknown} may be a short name from an earlier view. Minify the file again, or give a new name more letters.`,
+    );
+  refuseShiftedStrings(
+    edited,
+    spans.filter((_, index) => matches[index]?.reindented),
+  );
   const woven = weave(view, matches, edited, restoring);
   const syntax = parse(woven.text, view.syntax.grammar);
   if (isFault(syntax) || !agrees(syntax, woven, view))
-    throw new Refusal('unsafe', 'The edit cannot be carried back to the original safely. Make it smaller, or quote the original text in SEARCH.');
+    throw new Refusal(
+      'unsafe',
+      'The edit cannot be carried back to the original safely. Make it smaller, or quote the original text in SEARCH.',
+    );
   const notes = woven.released.length > 0 ? ['The documentation of a deleted declaration was deleted with it.'] : [];
   return { text: woven.text, syntax, notes };
 }
@@ -73,9 +89,15 @@ function parsedStrictly(text: string, original: Syntax): Syntax {
 }
 
 function unparsable(text: string, { offset, problem }: SyntaxFault, { language }: Grammar): Refusal {
-  const near = text.slice(lineStart(text, Math.max(0, lineStart(text, offset) - 1))).split('\n', 3).join('\n');
+  const near = text
+    .slice(lineStart(text, Math.max(0, lineStart(text, offset) - 1)))
+    .split('\n', 3)
+    .join('\n');
   const advice = 'Check the brackets and indentation of REPLACE against the lines around it.';
-  return new Refusal('syntax', `The result would not parse as ${language.name} (${problem}) near:${quoted(near)}${advice}`);
+  return new Refusal(
+    'syntax',
+    `The result would not parse as ${language.name} (${problem}) near:${quoted(near)}${advice}`,
+  );
 }
 
 function overlaps(spans: Span[], { start, end }: Span): boolean {
@@ -83,7 +105,9 @@ function overlaps(spans: Span[], { start, end }: Span): boolean {
 }
 
 function namesWithin(syntax: Syntax, spans: Span[]): string[] {
-  return syntax.tokens.flatMap((token) => (overlaps(spans, token) ? namesOf(token).map((name) => textOf(syntax, name)) : []));
+  return syntax.tokens.flatMap((token) =>
+    overlaps(spans, token) ? namesOf(token).map((name) => textOf(syntax, name)) : [],
+  );
 }
 
 /** Lines that were moved sideways to fit the file may not be lines of a string, whose value that would change. */
@@ -91,8 +115,15 @@ function refuseShiftedStrings(syntax: Syntax, spans: Span[]): void {
   if (spans.length === 0) return;
   const docstrings = new Set(asidesOf(syntax).map(({ first }) => first));
   const isShifted = syntax.tokens.some(
-    (token) => token.kind === 'literal' && !docstrings.has(token) && overlaps(spans, token) && textOf(syntax, token).includes('\n'),
+    (token) =>
+      token.kind === 'literal' &&
+      !docstrings.has(token) &&
+      overlaps(spans, token) &&
+      textOf(syntax, token).includes('\n'),
   );
   if (isShifted)
-    throw new Refusal('unsafe', 'SEARCH is not indented as the file is, and REPLACE has a string of several lines. Copy the indentation exactly.');
+    throw new Refusal(
+      'unsafe',
+      'SEARCH is not indented as the file is, and REPLACE has a string of several lines. Copy the indentation exactly.',
+    );
 }

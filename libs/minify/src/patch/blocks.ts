@@ -42,14 +42,19 @@ export function parseBlocks(answer: string): Block[] {
 }
 
 function pathIn(heading: string): string {
-  const bare = heading.trim().replace(/^#+\s+/, '').replace(/^(?:file|path):\s+/i, '').replace(/:$/, '');
+  const bare = heading
+    .trim()
+    .replace(/^#+\s+/, '')
+    .replace(/^(?:file|path):\s+/i, '')
+    .replace(/:$/, '');
   return bare.replace(/^(?:\*\*)?`?(.*?):?`?(?:\*\*)?$/, '$1');
 }
 
 function halves(body: string[], number: number): Omit<Block, 'path'> {
   const candidates = body.flatMap((line, index) => (divider.test(line) ? index : []));
   // A heading in a docstring is underlined with the same sign.
-  const [split, ...others] = candidates.length > 1 ? candidates.filter((index) => body[index]?.trim().length === 7) : candidates;
+  const [split, ...others] =
+    candidates.length > 1 ? candidates.filter((index) => body[index]?.trim().length === 7) : candidates;
   if (split === undefined) throw malformed(`Block ${number} has no "=======" line.`);
   if (others.length > 0)
     throw malformed(`Block ${number} has several "=======" lines. Choose lines to change that hold none.`);

@@ -47,19 +47,25 @@ export class Carrier {
     const docstringAt = gap.detached.findLastIndex(({ asides }) => asides.some(({ kind }) => kind === 'docstring'));
     const home = gap.detached[docstringAt]?.asides.map((aside) => this.homes.get(aside))[0];
     const imports = gap.detached.some(({ asides }) => asides.some(({ kind }) => kind === 'import'));
-    const rest = imports ? this.topLevel(follower, this.alignment.edited.first(at(position, old.line(from)))) : this.lineAbove(follower);
+    const rest = imports
+      ? this.topLevel(follower, this.alignment.edited.first(at(position, old.line(from))))
+      : this.lineAbove(follower);
     for (const [index, passage] of gap.detached.entries()) {
       if (index === docstringAt) this.carryDocstring(passage, rest);
-      else this.at(index < docstringAt && home ? this.lineAbove(home.index) : rest).upper += passage.blanks + passage.text;
+      else
+        this.at(index < docstringAt && home ? this.lineAbove(home.index) : rest).upper += passage.blanks + passage.text;
     }
     const seam = at(this.seams, rest);
     const joinsImports = imports && /^(?:import|from)$/.test(at(this.alignment.edited.words, rest));
-    if (gap.detached.length > 0 && !seam.blanks && !joinsImports && (home || docstringAt < gap.detached.length - 1)) seam.blanks = gap.blanks;
+    if (gap.detached.length > 0 && !seam.blanks && !joinsImports && (home || docstringAt < gap.detached.length - 1))
+      seam.blanks = gap.blanks;
     const orphaned = gap.attached.length > 0 && this.declarationWent(from);
     for (const passage of gap.attached) {
-      if (orphaned && passage.asides.every((aside) => this.isOuterDocumentation(aside))) this.released.push(...passage.asides);
+      if (orphaned && passage.asides.every((aside) => this.isOuterDocumentation(aside)))
+        this.released.push(...passage.asides);
       else if (old.leadsLine(from) && this.alignment.targetLine[old.line(from)] === -1)
-        this.at(this.lineAbove(this.placeOf(from))).upper += (passage === gap.attached[0] ? gap.blanks : '') + passage.text;
+        this.at(this.lineAbove(this.placeOf(from))).upper +=
+          (passage === gap.attached[0] ? gap.blanks : '') + passage.text;
       else this.above(this.placeOf(from), passage.text, gap.indent);
     }
     for (const aside of gap.inlineAsides) this.at(this.placeOf(from)).inline += `${textOf(old.syntax, aside)} `;
@@ -74,7 +80,8 @@ export class Carrier {
       return;
     }
     if (docstring && !home) this.released.push(docstring);
-    for (const comment of comments) this.above(home?.index ?? fallback, `${textOf(this.alignment.old.syntax, comment)}\n`, '');
+    for (const comment of comments)
+      this.above(home?.index ?? fallback, `${textOf(this.alignment.old.syntax, comment)}\n`, '');
   }
 
   private bodyIndent(index: number): string {
@@ -89,7 +96,8 @@ export class Carrier {
     while (at(target, last) < 0 && !at(this.gaps, last).broken && !old.leadsLine(last)) last--;
     const heir = at(targetLine, old.line(last));
     const ended = old.leadsLine(from) && heir >= 0;
-    if (!ended && at(target, last) < 0 && !(old.leadsLine(last) && heir >= 0)) return this.above(this.placeOf(last), `${gap.head.trim()}\n`, '');
+    if (!ended && at(target, last) < 0 && !(old.leadsLine(last) && heir >= 0))
+      return this.above(this.placeOf(last), `${gap.head.trim()}\n`, '');
     let index = ended ? edited.first(heir + 1) : Math.max(at(target, last), edited.first(heir)) + 1;
     while (at(this.seams, index).kind !== 'break') index++;
     this.at(index).trailing.push(gap.head);
@@ -136,9 +144,15 @@ export class Carrier {
     let token = old.token(from);
     if (from === 0 || token.kind === 'comment' || !old.leadsLine(from)) return false;
     while (/attribute|decorator/.test(token.opens.type.name)) token = nextCode(old.syntax, token.opens.last);
-    if (!/(?<!import|use)_declaration|definition|_item|signature|variant|export_/.test(token.opens.type.name)) return false;
+    if (!/(?<!import|use)_declaration|definition|_item|signature|variant|export_/.test(token.opens.type.name))
+      return false;
     for (let index = from; old.token(index).index <= token.opens.last.index; index++)
-      if (old.token(index).kind !== 'mark' && at(targetLine, old.line(index)) >= 0 && old.token(index).index >= token.index) return false;
+      if (
+        old.token(index).kind !== 'mark' &&
+        at(targetLine, old.line(index)) >= 0 &&
+        old.token(index).index >= token.index
+      )
+        return false;
     return true;
   }
 

@@ -27,7 +27,11 @@ export function docstringHomes(alignment: Alignment, view: View): Map<Aside, Hom
   if (!isPython(old.syntax) || docstrings.length === 0) return homes;
   const owners = ownersOf(old);
   const heirs = heirsOf([...owners.values()], [...ownersOf(edited).values()], alignment);
-  const written = new Map(asidesOf(edited.syntax).filter(({ kind }) => kind === 'docstring').map((aside) => [aside.first.index, aside]));
+  const written = new Map(
+    asidesOf(edited.syntax)
+      .filter(({ kind }) => kind === 'docstring')
+      .map((aside) => [aside.first.index, aside]),
+  );
   for (const aside of docstrings) {
     const owner = owners.get(aside.first.closes ? aside.first.joint : undefined);
     const heir = owner && heirs.get(owner);
@@ -37,11 +41,16 @@ export function docstringHomes(alignment: Alignment, view: View): Map<Aside, Hom
     const rival = written.get(code);
     if (rival && ![emptyDocstring, textOf(old.syntax, aside)].includes(textOf(edited.syntax, rival))) {
       const advice = 'Leave the new docstring out, or replace the old one in a block whose SEARCH is exactly its text:';
-      throw new Refusal('unsafe', `${heir.name || 'The module'} has a docstring that the view hides. ${advice}${quoted(textOf(old.syntax, aside))}`);
+      throw new Refusal(
+        'unsafe',
+        `${heir.name || 'The module'} has a docstring that the view hides. ${advice}${quoted(textOf(old.syntax, aside))}`,
+      );
     }
     const stayedAbove = (index: number): boolean => {
       const from = at(alignment.source, index);
-      return from >= 0 ? old.token(from).start < aside.start : !edited.leadsLine(index) || /^#!/.test(at(edited.words, index));
+      return from >= 0
+        ? old.token(from).start < aside.start
+        : !edited.leadsLine(index) || /^#!/.test(at(edited.words, index));
     };
     let index = heir.body;
     while (index < code && stayedAbove(index)) index++;
@@ -80,7 +89,8 @@ function heirsOf(olds: Owner[], news: Owner[], { targetLine }: Alignment): Map<O
   const heirs = new Map<Owner, Owner>();
   const namesakes = ({ name }: Owner): Owner[] => newNames.get(name) ?? [];
   const rules = [
-    (owner: Owner) => (oldNames.get(owner.name)?.length === 1 && namesakes(owner).length === 1 ? namesakes(owner)[0] : undefined),
+    (owner: Owner) =>
+      oldNames.get(owner.name)?.length === 1 && namesakes(owner).length === 1 ? namesakes(owner)[0] : undefined,
     (owner: Owner) => namesakes(owner).find(({ line }) => line === targetLine[owner.line]),
     (owner: Owner) => namesakes(owner).find((heir) => free.has(heir)),
     (owner: Owner) => byLine.get(targetLine[owner.line] ?? -1),

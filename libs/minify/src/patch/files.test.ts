@@ -1,4 +1,13 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../../../test/harness/scratch';
 import { parseBlocks } from './blocks';
@@ -10,21 +19,42 @@ function repository() {
   const top = scratchFolder();
   const root = join(top, 'repository');
   mkdirSync(join(root, '.git'), { recursive: true });
-  for (const path of ['outside.py', 'repository/a.py', 'repository/locked.py', 'repository/.git/hook.py']) writeFileSync(join(top, path), 'a = 1\n');
+  for (const path of ['outside.py', 'repository/a.py', 'repository/locked.py', 'repository/.git/hook.py'])
+    writeFileSync(join(top, path), 'a = 1\n');
   writeFileSync(join(root, 'latin.py'), Buffer.from('a = 1  # \xe9\n', 'latin1'));
   chmodSync(join(root, 'locked.py'), 0o444);
-  for (const [name, target] of [['out.py', '../outside.py'], ['up', '..'], ['dangling.py', '../new.py'], ['same.py', 'a.py']]) symlinkSync(target, join(root, name));
-  const state = () => [readdirSync(top), readdirSync(root), ...['a.py', '../outside.py'].map((path) => readFileSync(join(root, path), 'utf8'))];
+  for (const [name, target] of [
+    ['out.py', '../outside.py'],
+    ['up', '..'],
+    ['dangling.py', '../new.py'],
+    ['same.py', 'a.py'],
+  ])
+    symlinkSync(target, join(root, name));
+  const state = () => [
+    readdirSync(top),
+    readdirSync(root),
+    ...['a.py', '../outside.py'].map((path) => readFileSync(join(root, path), 'utf8')),
+  ];
   return { top, root, state };
 }
 
 it('keeps the mode, treats a link as its target, and creates files', async () => {
   const { root } = repository();
   chmodSync(join(root, 'a.py'), 0o755);
-  await patchFiles(root, [block('./a.py'), block('same.py', 'a=2\n', 'a=3\n'), block('new/b.py', '', 'def f(a,b):return a+b\n')]);
+  await patchFiles(root, [
+    block('./a.py'),
+    block('same.py', 'a=2\n', 'a=3\n'),
+    block('new/b.py', '', 'def f(a,b):return a+b\n'),
+  ]);
 
-  expect(['a.py', 'new/b.py'].map((path) => readFileSync(join(root, path), 'utf8'))).toEqual(['a = 3\n', 'def f(a, b):\n    return a + b\n']);
-  expect([statSync(join(root, 'a.py')).mode & 0o777, lstatSync(join(root, 'same.py')).isSymbolicLink()]).toEqual([0o755, true]);
+  expect(['a.py', 'new/b.py'].map((path) => readFileSync(join(root, path), 'utf8'))).toEqual([
+    'a = 3\n',
+    'def f(a, b):\n    return a + b\n',
+  ]);
+  expect([statSync(join(root, 'a.py')).mode & 0o777, lstatSync(join(root, 'same.py')).isSymbolicLink()]).toEqual([
+    0o755,
+    true,
+  ]);
 });
 
 it.each([
@@ -51,7 +81,9 @@ it('refuses an absolute path outside, and writes nothing on a dry run', async ()
   const { top, root, state } = repository();
   const before = state();
   await expect(patchFiles(root, [block(join(top, 'outside.py'))])).rejects.toMatchObject({ reason: 'path' });
-  expect(await patchFiles(root, [block(join(root, 'a.py'))], { dryRun: true })).toMatchObject([{ path: 'a.py', text: 'a = 2\n' }]);
+  expect(await patchFiles(root, [block(join(root, 'a.py'))], { dryRun: true })).toMatchObject([
+    { path: 'a.py', text: 'a = 2\n' },
+  ]);
   expect(state()).toEqual(before);
 });
 
@@ -68,7 +100,10 @@ describe('reading blocks', () => {
   });
 
   it('gives a block the path of the one before', () => {
-    expect(parseBlocks(`__init__.py\n${body}\n${body}`).map(({ path }) => path)).toEqual(['__init__.py', '__init__.py']);
+    expect(parseBlocks(`__init__.py\n${body}\n${body}`).map(({ path }) => path)).toEqual([
+      '__init__.py',
+      '__init__.py',
+    ]);
   });
 
   it.each([

@@ -1,6 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { chmodSync, chownSync, constants, lstatSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Block, Patched, PatchOptions } from '../api';
 import { type NamedEdit, patchNamed } from './patch';
@@ -21,20 +33,29 @@ export async function patchFiles(
   for (const [path, edits] of byFile) {
     const before = read(top, path);
     if (before === undefined && edits[0]?.search !== '')
-      throw new Refusal('path', `${path} does not exist. Give its path from the repository's root; to create it, leave SEARCH empty.`);
+      throw new Refusal(
+        'path',
+        `${path} does not exist. Give its path from the repository's root; to create it, leave SEARCH empty.`,
+      );
     results.push({ ...(await patchNamed({ path, text: before ?? '' }, edits, options)), before });
   }
-  if (!options.dryRun) writeAll(top, results.filter(({ before, text }) => before !== text));
+  if (!options.dryRun)
+    writeAll(
+      top,
+      results.filter(({ before, text }) => before !== text),
+    );
   return results;
 }
 
 /** A path from the root, with every symbolic link followed, so that two names of one file are one. */
 function pathWithin(top: string, path: string): string {
-  const refuse = (problem: string): Refusal => new Refusal('path', `${path} ${problem}. Name a file inside the repository, from its root.`);
+  const refuse = (problem: string): Refusal =>
+    new Refusal('path', `${path} ${problem}. Name a file inside the repository, from its root.`);
   let existing = resolve(top, path);
   const rest: string[] = [];
   try {
-    for (; !lstatSync(existing, { throwIfNoEntry: false }); existing = dirname(existing)) rest.unshift(basename(existing));
+    for (; !lstatSync(existing, { throwIfNoEntry: false }); existing = dirname(existing))
+      rest.unshift(basename(existing));
     existing = realpathSync.native(existing);
   } catch {
     throw refuse('is not a usable path');
@@ -49,7 +70,8 @@ function pathWithin(top: string, path: string): string {
 function read(top: string, path: string): string | undefined {
   if (!lstatSync(join(top, path), { throwIfNoEntry: false })) return undefined;
   const bytes = readFileSync(join(top, path));
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Refusal('unsafe', `${path} is not UTF-8 text, so it cannot be patched. Convert it first.`);
+  if (!isUtf8(bytes) || bytes.includes(0))
+    throw new Refusal('unsafe', `${path} is not UTF-8 text, so it cannot be patched. Convert it first.`);
   return bytes.toString();
 }
 
@@ -60,7 +82,8 @@ function writeAll(top: string, files: Patched[]): void {
   try {
     for (const { path, before, text } of files) {
       const target = join(top, path);
-      if (read(top, path) !== before) throw new Refusal('unsafe', `${path} changed while it was being patched. Read it again.`);
+      if (read(top, path) !== before)
+        throw new Refusal('unsafe', `${path} changed while it was being patched. Read it again.`);
       const folder = mkdirSync(dirname(target), { recursive: true });
       if (folder) folders.push(folder);
       const draft = join(dirname(target), `.${randomUUID()}.patch`);
@@ -68,7 +91,8 @@ function writeAll(top: string, files: Patched[]): void {
       writeFileSync(draft, text, { flag: 'wx', flush: true, mode: before === undefined ? 0o666 : 0o600 });
       if (before === undefined) continue;
       const { mode, uid, gid } = statSync(target);
-      if (!(mode & constants.S_IWUSR)) throw new Refusal('path', `${path} is read-only. Leave it alone, or make it writable.`);
+      if (!(mode & constants.S_IWUSR))
+        throw new Refusal('path', `${path} is read-only. Leave it alone, or make it writable.`);
       if (process.getuid?.() === 0) chownSync(draft, uid, gid);
       chmodSync(draft, mode);
     }

@@ -40,12 +40,15 @@ export function lineIndents(alignment: Alignment, view: View, style: Style): str
   return lines.map(({ token, written, original }, line) => {
     const block = at(blocks, line);
     const outer = block.parent?.indent ?? '';
-    block.indent ??= block.original?.startsWith(outer) && block.original !== outer ? block.original : outer + style.indent;
+    block.indent ??=
+      block.original?.startsWith(outer) && block.original !== outer ? block.original : outer + style.indent;
     if (token.kind !== 'comment') {
       if (token.startsLine) indentsWritten.set(written, block.indent);
       return block.indent;
     }
     const previous = edited.tokens[edited.first(line) - 1];
-    return original ?? (previous && previous.level > token.level ? indentsWritten.get(written) : undefined) ?? block.indent;
+    return (
+      original ?? (previous && previous.level > token.level ? indentsWritten.get(written) : undefined) ?? block.indent
+    );
   });
 }

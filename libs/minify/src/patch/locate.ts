@@ -19,7 +19,11 @@ export function spellingsOf(syntax: Syntax, selection: Selection, aliases: Alias
   const shown = render(syntax, selection, aliases);
   const views = shown.aliases.size > 0 ? [shown, render(syntax, selection)] : [shown];
   const bare = render(syntax, new Set(['blank-lines', 'operator-spaces']));
-  return [...views.map((view) => ({ text: view.text, view })), { text: bare.text, view: bare, looseOnly: true }, { text: syntax.text }];
+  return [
+    ...views.map((view) => ({ text: view.text, view })),
+    { text: bare.text, view: bare, looseOnly: true },
+    { text: syntax.text },
+  ];
 }
 
 /** One place in a file, as a match in each spelling that has it. */
@@ -37,7 +41,8 @@ export const blockMatchers: Matcher[] = [
 export function locate(spellings: Spelling[], edit: Edit, matchers: Matcher[]): Place | Refusal {
   const [shown, original] = [at(spellings, 0), at(spellings, spellings.length - 1)];
   if (edit.search === '') {
-    if (shown.text.trim()) return new Refusal('missing', 'SEARCH is empty, but the file is not. Quote the lines to change.');
+    if (shown.text.trim())
+      return new Refusal('missing', 'SEARCH is empty, but the file is not. Quote the lines to change.');
     return new Map([[shown, { start: 0, end: shown.text.length, replacement: edit.replace }]]);
   }
   for (const matcher of matchers) {
@@ -51,10 +56,16 @@ export function locate(spellings: Spelling[], edit: Edit, matchers: Matcher[]): 
     if (rivals.length > 1) {
       const lines = rivals.map(([offset]) => lineNumber(original.text, offset)).sort((a, b) => a - b);
       const advice = 'Add neighbouring lines to SEARCH and REPLACE until it matches one.';
-      return new Refusal('ambiguous', `SEARCH is ambiguous: it matches several places (original lines ${lines.join(', ')}). ${advice}`);
+      return new Refusal(
+        'ambiguous',
+        `SEARCH is ambiguous: it matches several places (original lines ${lines.join(', ')}). ${advice}`,
+      );
     }
   }
-  return new Refusal('missing', `SEARCH was not found. Copy the lines exactly as they were shown.${nearest(shown.text, edit.search)}`);
+  return new Refusal(
+    'missing',
+    `SEARCH was not found. Copy the lines exactly as they were shown.${nearest(shown.text, edit.search)}`,
+  );
 }
 
 /** By where they start in the original. */
@@ -91,7 +102,11 @@ function nearest(text: string, search: string): string {
 /** Restates matches against the same view with its imports apart, since a merged line stands for several. */
 export function unmerged(view: View, matches: Match[]): { view: View; matches: Match[] } {
   if (!view.selection.has('merge-imports')) return { view, matches };
-  const apart = render(view.syntax, new Set([...view.selection].filter((name) => name !== 'merge-imports')), view.aliases);
+  const apart = render(
+    view.syntax,
+    new Set([...view.selection].filter((name) => name !== 'merge-imports')),
+    view.aliases,
+  );
   const indexOf = new Map(apart.shown.map((token, index) => [token, index]));
   /** A line start of the merged view, or any offset off a merged line, in the other view. */
   const moved = (offset: number): number => {

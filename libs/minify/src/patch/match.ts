@@ -60,20 +60,23 @@ export function looseLines(view: View, edit: Edit): Match[] {
     for (let offset = index; offset < index + run.length; offset++) offsets[filled++] = offset;
   const breaksBefore = (index: number): boolean =>
     index === 0 || index === dense.length || text.slice(at(offsets, index - 1), at(offsets, index)).includes('\n');
-  return occurrences(dense, search, (index) => breaksBefore(index) && breaksBefore(index + search.length)).flatMap((index) => {
-    const start = lineStart(text, at(offsets, index));
-    const end = text.indexOf('\n', at(offsets, index + search.length - 1)) + 1;
-    const indents = indentPairs(view, edit.search, offsets.subarray(index));
-    const replacement = indents && reindented(ended(edit.replace), indents, view);
-    if (replacement === undefined || !stringsAgree(view, { start, end }, edit.search)) return [];
-    return { start, end, replacement, loose: true, reindented: replacement !== ended(edit.replace) };
-  });
+  return occurrences(dense, search, (index) => breaksBefore(index) && breaksBefore(index + search.length)).flatMap(
+    (index) => {
+      const start = lineStart(text, at(offsets, index));
+      const end = text.indexOf('\n', at(offsets, index + search.length - 1)) + 1;
+      const indents = indentPairs(view, edit.search, offsets.subarray(index));
+      const replacement = indents && reindented(ended(edit.replace), indents, view);
+      if (replacement === undefined || !stringsAgree(view, { start, end }, edit.search)) return [];
+      return { start, end, replacement, loose: true, reindented: replacement !== ended(edit.replace) };
+    },
+  );
 }
 
 function stringsAgree({ shown, starts, ends, text }: View, span: Span, search: string): boolean {
   for (let index = Math.max(0, floorIndex(starts, span.start)); at(starts, index) < span.end; index++) {
     if (at(shown, index).kind !== 'literal' || at(ends, index) <= span.start) continue;
-    if (!search.includes(text.slice(Math.max(span.start, at(starts, index)), Math.min(span.end, at(ends, index))))) return false;
+    if (!search.includes(text.slice(Math.max(span.start, at(starts, index)), Math.min(span.end, at(ends, index)))))
+      return false;
   }
   return true;
 }
@@ -110,7 +113,8 @@ function reindented(replace: string, pairs: Map<string, string>, view: View): st
   const filler = shownAs(most).charAt(0) || ' ';
   const steps = used.slice(1).map((indent, index) => indent.length - at(used, index).length);
   const oneStep = dedented || filler === '\t' ? 1 / Math.min(...steps) : 1;
-  const scale = least === most ? oneStep : (shownAs(most).length - shownAs(least).length) / (most.length - least.length);
+  const scale =
+    least === most ? oneStep : (shownAs(most).length - shownAs(least).length) / (most.length - least.length);
   const moved = new Map<string, string>();
   let previous = -1;
   for (const written of used) {

@@ -6,7 +6,11 @@ import { patch } from './patch';
 type Edits = [search: string, replace: string][];
 
 function patched(text: string, edits: Edits, options: PatchOptions = {}, path = 'a.py') {
-  return patch({ path, text }, edits.map(([search, replace]) => ({ search, replace })), options).then((result) => result.text);
+  return patch(
+    { path, text },
+    edits.map(([search, replace]) => ({ search, replace })),
+    options,
+  ).then((result) => result.text);
 }
 
 const source = `import os
@@ -35,29 +39,76 @@ describe('an edit of a view', () => {
   it.each<[string, Edits, [string, string]]>([
     [
       'keeps the comments and docstring inside its span',
-      [['def total(items,rate=1):\n    result=0\n    for item in items:result+=item*rate', 'def total(items,rate=2):\n    result=0\n    for item in items:result+=item*rate']],
+      [
+        [
+          'def total(items,rate=1):\n    result=0\n    for item in items:result+=item*rate',
+          'def total(items,rate=2):\n    result=0\n    for item in items:result+=item*rate',
+        ],
+      ],
       ['rate=1', 'rate=2'],
     ],
-    ["spaces new code as the file does", [['    return result', '    return max(result-1,0,key=abs)']], ['return result', 'return max(result - 1, 0, key=abs)']],
+    [
+      'spaces new code as the file does',
+      [['    return result', '    return max(result-1,0,key=abs)']],
+      ['return result', 'return max(result - 1, 0, key=abs)'],
+    ],
     [
       'opens a joined block for a second statement',
-      [['    for item in items:result+=item*rate', '    for item in items:\n        if item<0:continue\n        result+=item*rate']],
+      [
+        [
+          '    for item in items:result+=item*rate',
+          '    for item in items:\n        if item<0:continue\n        result+=item*rate',
+        ],
+      ],
       ['        result +=', '        if item < 0:\n            continue\n        result +='],
     ],
-    ['puts a first statement after the docstring', [['    result=0', '    check()\n    result=0']], ['    # Start', '    check()\n    # Start']],
+    [
+      'puts a first statement after the docstring',
+      [['    result=0', '    check()\n    result=0']],
+      ['    # Start', '    check()\n    # Start'],
+    ],
     ['keeps the comment of a line that it deletes', [['    result=0\n', '']], ['    result = 0\n', '']],
-    ['gives a new element its own line in a long list', [['[1,2,]', '[1,3,2,]']], ['        # Then', '        3,\n        # Then']],
-    ['sets a new function apart', [['def other():return[1,2,]', 'def new():return 1\ndef other():return[1,2,]']], ['def other', 'def new():\n    return 1\n\n\ndef other']],
+    [
+      'gives a new element its own line in a long list',
+      [['[1,2,]', '[1,3,2,]']],
+      ['        # Then', '        3,\n        # Then'],
+    ],
+    [
+      'sets a new function apart',
+      [['def other():return[1,2,]', 'def new():return 1\ndef other():return[1,2,]']],
+      ['def other', 'def new():\n    return 1\n\n\ndef other'],
+    ],
     ['keeps the docstring of a renamed function', [['def other():', 'def another():']], ['def other', 'def another']],
-    ['may have its spaces back', [['result = 0\nfor item in items:\n    result += item * rate', 'result = 5\nfor item in items:\n    result += item * rate']], ['= 0', '= 5']],
-    ['may build on the one before', [['    result=0', '    result=7'], ['    result=7', '    result=8']], ['= 0', '= 8']],
+    [
+      'may have its spaces back',
+      [
+        [
+          'result = 0\nfor item in items:\n    result += item * rate',
+          'result = 5\nfor item in items:\n    result += item * rate',
+        ],
+      ],
+      ['= 0', '= 5'],
+    ],
+    [
+      'may build on the one before',
+      [
+        ['    result=0', '    result=7'],
+        ['    result=7', '    result=8'],
+      ],
+      ['= 0', '= 8'],
+    ],
   ])('%s', async (_, edits, [from, to]) => {
     expect(await patched(source, edits)).toBe(source.replace(from, to));
   });
 
   it('indents the hidden lines of what it wraps, though one block opens and another closes', async () => {
     const text = 'def f():\n    # First.\n    a = g(\n        1,\n    )\n    b = 2\n';
-    expect(await patched(text, [['    a=g(1,)', '    try:\n        a=g(1,)'], ['    b=2', '    finally:b=2']])).toBe(
+    expect(
+      await patched(text, [
+        ['    a=g(1,)', '    try:\n        a=g(1,)'],
+        ['    b=2', '    finally:b=2'],
+      ]),
+    ).toBe(
       'def f():\n    try:\n        # First.\n        a = g(\n            1,\n        )\n    finally:\n        b = 2\n',
     );
   });
@@ -65,18 +116,24 @@ describe('an edit of a view', () => {
   it('takes a docstring along with a moved function, and away with a deleted one, saying so', async () => {
     const [first, second] = ['def f(a):\n    """F."""\n    return a\n', 'def g(b):\n    """G."""\n    return b\n'];
     const view = 'def f(a):return a\ndef g(b):return b\n';
-    expect(await patched(`${first}\n\n${second}`, [[view, 'def g(b):return b\ndef f(a):return a\n']])).toBe(`${second}\n\n${first}`);
-    expect(await patch({ path: 'a.py', text: `${first}\n\n${second}` }, [{ search: 'def g(b):return b\n', replace: '' }])).toMatchObject({
+    expect(await patched(`${first}\n\n${second}`, [[view, 'def g(b):return b\ndef f(a):return a\n']])).toBe(
+      `${second}\n\n${first}`,
+    );
+    expect(
+      await patch({ path: 'a.py', text: `${first}\n\n${second}` }, [{ search: 'def g(b):return b\n', replace: '' }]),
+    ).toMatchObject({
       text: first,
       notes: [expect.stringContaining('deleted declaration')],
     });
   });
 
   it('keeps a docstring that was shown as empty when the body gets code', async () => {
-    expect(await patched('def f():\n    """To do."""\n', [['def f():""', 'def f():return 1']])).toBe('def f():\n    """To do."""\n    return 1\n');
+    expect(await patched('def f():\n    """To do."""\n', [['def f():""', 'def f():return 1']])).toBe(
+      'def f():\n    """To do."""\n    return 1\n',
+    );
   });
 
-  it.each(['\t', '  ', '    '])('indents by the file\'s %j from a dedented view', async (unit) => {
+  it.each(['\t', '  ', '    '])("indents by the file's %j from a dedented view", async (unit) => {
     const text = `def f(a):\n${unit}b = a\n${unit}return b\n`;
     const expected = `def f(a):\n${unit}b = a\n${unit}if b:\n${unit}${unit}b = 2\n${unit}return b\n`;
     expect(await patched(text, [[' b=a', ' b=a\n if b:\n  b=2']], { level: 'max' })).toBe(expected);
@@ -85,8 +142,12 @@ describe('an edit of a view', () => {
 
   it('puts a new import among the hidden ones, and leaves those outside any block', async () => {
     const text = '"""M."""\nimport os\n\n\na = 1\nimport re\nb = re\n';
-    expect(await patched(text, [['a=1', 'import sys\na=1']], { level: 'paper' })).toBe(text.replace('os\n', 'os\nimport sys\n'));
-    expect(await patched(text, [['a=1\nb=re', 'if c:\n    a=1\n    b=re']], { level: 'paper' })).toMatch(/^import re\n[^]*^if c:\n {4}a = 1\n {4}b = re\n$/m);
+    expect(await patched(text, [['a=1', 'import sys\na=1']], { level: 'paper' })).toBe(
+      text.replace('os\n', 'os\nimport sys\n'),
+    );
+    expect(await patched(text, [['a=1\nb=re', 'if c:\n    a=1\n    b=re']], { level: 'paper' })).toMatch(
+      /^import re\n[^]*^if c:\n {4}a = 1\n {4}b = re\n$/m,
+    );
   });
 
   it('edits merged imports', async () => {
@@ -98,7 +159,12 @@ describe('an edit of a view', () => {
 
   it('leaves a documentation comment on its declaration when a like one is put before it', async () => {
     const { text } = sample('.java');
-    const edit: Edits = [['    public List<List<String>> names(){', '    public int size(){\n        return count;\n    }\n    @Override\n    public List<List<String>> names(){']];
+    const edit: Edits = [
+      [
+        '    public List<List<String>> names(){',
+        '    public int size(){\n        return count;\n    }\n    @Override\n    public List<List<String>> names(){',
+      ],
+    ];
     const added = '    @Override\n    public int size() {\n        return count;\n    }\n\n';
     expect(await patched(text, edit, {}, 'A.java')).toBe(text.replace('    /** Lists', `${added}    /** Lists`));
   });
@@ -123,20 +189,33 @@ describe.each<Level>(['paper', 'max'])('short names at %s', (level) => {
 
   it('are restored in code and in the braces of an f-string, but not in strings or comments', async () => {
     const alias = (await minify(file, { level })).aliases.get('quantity_by_item_name');
-    expect(await patched(file.text, await edit((short) => `log(self.${short},"${short}",f"{self.${short}} ${short}",${name}) # ${short}`), { level })).toBe(
-      file.text.replace(line, `${line}\n        log(self.quantity_by_item_name, "${alias}", f"{self.quantity_by_item_name} ${alias}", ${name})  # ${alias}`),
+    expect(
+      await patched(
+        file.text,
+        await edit((short) => `log(self.${short},"${short}",f"{self.${short}} ${short}",${name}) # ${short}`),
+        { level },
+      ),
+    ).toBe(
+      file.text.replace(
+        line,
+        `${line}\n        log(self.quantity_by_item_name, "${alias}", f"{self.quantity_by_item_name} ${alias}", ${name})  # ${alias}`,
+      ),
     );
   });
 
   it('need not be used', async () => {
     const search = `self.quantity_by_item_name[item_name]=${name}`;
-    expect(await patched(file.text, [[search, `${search}+1`]], { level })).toBe(file.text.replace(`] = ${name}`, `] = ${name} + 1`));
+    expect(await patched(file.text, [[search, `${search}+1`]], { level })).toBe(
+      file.text.replace(`] = ${name}`, `] = ${name} + 1`),
+    );
   });
 
   it('are refused once the file no longer has them', async () => {
     const alias = (await minify(file, { level })).aliases.get('quantity_by_item_name');
     const shrunk = { path: 'a.py', text: 'quantity_by_item_name = 1\nb = 2\n' };
-    await expect(patch(shrunk, [{ search: 'b=2', replace: `b=${alias}` }], { level: 'paper' })).rejects.toThrow(/earlier view/);
+    await expect(patch(shrunk, [{ search: 'b=2', replace: `b=${alias}` }], { level: 'paper' })).rejects.toThrow(
+      /earlier view/,
+    );
   });
 });
 
@@ -153,13 +232,27 @@ describe('an edit in the original spelling', () => {
 });
 
 it("keeps the BOM, each line's own ending, and the lack of a last one", async () => {
-  expect(await patched('\uFEFFa = 1\r\nb = 2\nc = 3\r\nd = 4', [['c=3\r\n', 'c=5\r\ne=6\r\n']])).toBe('\uFEFFa = 1\r\nb = 2\nc = 5\r\ne = 6\r\nd = 4');
+  expect(await patched('\uFEFFa = 1\r\nb = 2\nc = 3\r\nd = 4', [['c=3\r\n', 'c=5\r\ne=6\r\n']])).toBe(
+    '\uFEFFa = 1\r\nb = 2\nc = 5\r\ne = 6\r\nd = 4',
+  );
 });
 
 it.each<[string, string, Edits, string, RegExp]>([
-  ['a missing match', source, [['    return results+1', '']], 'missing', /a\.py, block 1: .*closest are:\n {4}return result/],
+  [
+    'a missing match',
+    source,
+    [['    return results+1', '']],
+    'missing',
+    /a\.py, block 1: .*closest are:\n {4}return result/,
+  ],
   ['two matches', 'a = 1\nb = 2\na=1\n', [['a=1', 'a=2']], 'ambiguous', /lines 1, 3/],
-  ['a second match that the view joined to its header', 'if a:\n    b()\nif c:\n    d()\n    b()\n', [['    b()', '    e()']], 'ambiguous', /lines 2, 5/],
+  [
+    'a second match that the view joined to its header',
+    'if a:\n    b()\nif c:\n    d()\n    b()\n',
+    [['    b()', '    e()']],
+    'ambiguous',
+    /lines 2, 5/,
+  ],
   ['part of a word or an operator', 'total += 10\n', [['=1', '=2']], 'missing', /not found/],
   ['a string with other spaces', 'a = "b  c"\n', [['a = "b c"', 'd = "b c"']], 'missing', /not found/],
   ['an open bracket', source, [['    result=0', '    result=(0']], 'syntax', /would not parse/],
@@ -172,7 +265,16 @@ it.each<[string, string, Edits, string, RegExp]>([
   ['a second docstring', source, [['    result=0', '    """New."""\n    result=0']], 'unsafe', /Adds them up/],
   ['a string that re-indenting would change', source, [['result=0', 'result="""\nx"""']], 'unsafe', /indentation/],
   ['an empty search', source, [['', 'a=1']], 'missing', /empty/],
-  ['a bad block after a good one', source, [['    result=0', '    result=1'], ['nothing here', '']], 'missing', /block 2/],
+  [
+    'a bad block after a good one',
+    source,
+    [
+      ['    result=0', '    result=1'],
+      ['nothing here', ''],
+    ],
+    'missing',
+    /block 2/,
+  ],
 ])('refuses %s', async (_, text, edits, reason, message) => {
   await expect(patched(text, edits)).rejects.toMatchObject({ reason, message: expect.stringMatching(message) });
 });

@@ -16,7 +16,11 @@ export interface NamedEdit extends Edit {
 }
 
 export function patch(file: SourceFile, edits: readonly Edit[], options: PatchOptions = {}): Promise<Patched> {
-  return patchNamed(file, edits.map((edit, index) => ({ ...edit, name: `block ${index + 1}` })), options);
+  return patchNamed(
+    file,
+    edits.map((edit, index) => ({ ...edit, name: `block ${index + 1}` })),
+    options,
+  );
 }
 
 /**
@@ -26,11 +30,19 @@ export function patch(file: SourceFile, edits: readonly Edit[], options: PatchOp
 export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: PatchOptions): Promise<Patched> {
   const selection = selected(options);
   const parsed = await syntaxOf(file);
-  let state: Applied = { text: normalised(file.text), syntax: typeof parsed === 'string' ? undefined : parsed, notes: [] };
+  let state: Applied = {
+    text: normalised(file.text),
+    syntax: typeof parsed === 'string' ? undefined : parsed,
+    notes: [],
+  };
   const names = await shortNames(state.syntax, selection, options);
   const notes = new Set(typeof parsed === 'string' ? [`Patched as plain text, since ${parsed}.`] : []);
   const unix = (text: string): string => text.replaceAll('\r\n', '\n');
-  let pending = edits.map((edit) => ({ ...edit, search: unix(edit.search).replace(/^\uFEFF/, ''), replace: unix(edit.replace) }));
+  let pending = edits.map((edit) => ({
+    ...edit,
+    search: unix(edit.search).replace(/^\uFEFF/, ''),
+    replace: unix(edit.replace),
+  }));
   while (pending.length > 0) {
     const spellings = state.syntax ? spellingsOf(state.syntax, selection, names.aliases) : [{ text: state.text }];
     const places = blaming(file, pending.slice(0, 1), () => compatiblePlaces(spellings, pending));
@@ -42,7 +54,11 @@ export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: 
   return { path: file.path, before: file.text, text: savedLike(file.text, state.text), notes: [...notes] };
 }
 
-async function shortNames(syntax: Syntax | undefined, selection: Selection, { aliases }: PatchOptions): Promise<ShortNames> {
+async function shortNames(
+  syntax: Syntax | undefined,
+  selection: Selection,
+  { aliases }: PatchOptions,
+): Promise<ShortNames> {
   const view = syntax && render(syntax, selection);
   if (aliases || !view || !renamings.some((name) => view.selection.has(name)))
     return { aliases: aliases ?? new Map(), stale: new Set() };

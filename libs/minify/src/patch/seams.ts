@@ -43,7 +43,8 @@ export class Seams {
     this.indents = lineIndents(alignment, view, this.style);
     const { edited, old, source } = alignment;
     for (const [index, from] of source.entries()) {
-      if (from <= 0 || !this.startsElement(index) || old.leadsLine(from) || !/^[,([{]$/.test(at(old.words, from - 1))) continue;
+      if (from <= 0 || !this.startsElement(index) || old.leadsLine(from) || !/^[,([{]$/.test(at(old.words, from - 1)))
+        continue;
       const list = edited.token(index).joint;
       if (at(gaps, from).broken && !this.lists.has(list)) this.lists.set(list, from);
       else if (!at(gaps, from).broken && old.words[from - 1] === ',') this.lists.set(list, null);
@@ -52,7 +53,9 @@ export class Seams {
 
   /** Call it for each token in order. `hosts` says that a docstring has to go before the token. */
   before(index: number, hosts: boolean): Seam {
-    const seam = this.alignment.edited.leadsLine(index) ? this.beforeLine(index, hosts) : (this.spread(index) ?? this.withinLine(index));
+    const seam = this.alignment.edited.leadsLine(index)
+      ? this.beforeLine(index, hosts)
+      : (this.spread(index) ?? this.withinLine(index));
     if (seam.kind !== 'space') this.lineIndent = seam.space;
     return seam;
   }
@@ -71,7 +74,9 @@ export class Seams {
       if (isNew && !isSingleton && oneLine) this.spreadLists.set(list, this.lineIndent);
     }
     const indent = this.spreadLists.get(list);
-    return indent === undefined ? undefined : { kind: 'break', blanks: '', space: token === list.last ? indent : indent + this.style.indent };
+    return indent === undefined
+      ? undefined
+      : { kind: 'break', blanks: '', space: token === list.last ? indent : indent + this.style.indent };
   }
 
   private beforeLine(index: number, hosts: boolean): Seam {
@@ -104,9 +109,14 @@ export class Seams {
     const code = token.kind === 'comment' ? nextCode(edited.syntax, token) : token;
     const apart = this.style.blankLines(code);
     if (apart !== undefined) return apart;
-    if (/^[:{]$|attribute|decorator/.test(code.closes?.type.name ?? '')) return own?.blanks ?? '';
+    const line = edited.line(index);
+    if (/^[:{]$|attribute|decorator/.test(code.closes?.type.name ?? ''))
+      return targetLine[at(sourceLine, line) - 1] === -1 ? (own?.blanks ?? '') : '';
+    // A new header takes the blank lines of the statement that it wraps.
+    const wrapped = !own && /^[:{]$/.test(edited.wordsOn(line).at(-1) ?? '') ? (sourceLine[line + 1] ?? -1) : -1;
+    if (wrapped >= 0) return at(this.gaps, old.first(wrapped)).blanks;
     // The blank line above a deleted statement passes to the next one of its block.
-    const gone = at(sourceLine, edited.line(index) - 1) + 1;
+    const gone = at(sourceLine, line - 1) + 1;
     const inherits = gone > 0 && targetLine[gone] === -1 && old.token(old.first(gone)).joint.depth === code.joint.depth;
     return longer(own?.blanks ?? '', inherits ? at(this.gaps, old.first(gone)).blanks : '');
   }
@@ -128,7 +138,8 @@ export class Seams {
       const line = edited.line(index);
       const base = indentAt(edited.syntax.text, edited.token(edited.first(line)).start);
       const indent = indentAt(edited.syntax.text, token.start);
-      const further = this.view.selection.has('dedent') && indent === `${base} ` ? this.style.indent : indent.slice(base.length);
+      const further =
+        this.view.selection.has('dedent') && indent === `${base} ` ? this.style.indent : indent.slice(base.length);
       const space = indent.startsWith(base) ? at(this.indents, line) + this.style.converted(further) : indent;
       return { kind: isPython(old.syntax) && !token.breakable ? 'escaped' : 'break', blanks: blanksIn(written), space };
     }
@@ -154,7 +165,11 @@ export class Seams {
       const opener = token.joint.first;
       return breaks(own) && at(source, opener.index) >= 0 && opener.index < index - 1 ? own : undefined;
     }
-    const replaced = previous >= 0 && target[previous + 1] === -1 && breaks(previous + 1) && !closing.test(at(old.words, previous + 1));
+    const replaced =
+      previous >= 0 &&
+      target[previous + 1] === -1 &&
+      breaks(previous + 1) &&
+      !closing.test(at(old.words, previous + 1));
     if (!this.startsElement(index)) {
       if (breaks(own) && isOperator(index) && token.opens === token) return own;
       return replaced && isOperator(index - 1) && token.closes === edited.token(index - 1) ? previous + 1 : undefined;

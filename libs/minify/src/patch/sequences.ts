@@ -15,7 +15,9 @@ export function common(before: string[], after: string[]): Pair[] {
   const middle = (list: string[]): string[] => list.slice(head, list.length - tail);
   const pairs = Array.from({ length: head }, (_, index): Pair => [index, index]);
   let [from, to] = [head, head];
-  for (const { count, added, removed } of diffArrays(middle(before), middle(after), { maxEditLength: mostDifferences }) ?? [])
+  for (const { count, added, removed } of diffArrays(middle(before), middle(after), {
+    maxEditLength: mostDifferences,
+  }) ?? [])
     if (added) to += count;
     else if (removed) from += count;
     else for (let step = 0; step < count; step++) pairs.push([from++, to++]);
@@ -57,7 +59,8 @@ export function slide(pairs: Pair[], sequences: [Sequence, Sequence]): void {
 
 /** The stretches that lie between pairs, as the indices on each side. */
 export function* between(pairs: Pair[], lengths: Pair): Generator<[number[], number[]]> {
-  const range = (start: number, end: number): number[] => Array.from({ length: end - start }, (_, step) => start + step);
+  const range = (start: number, end: number): number[] =>
+    Array.from({ length: end - start }, (_, step) => start + step);
   let previous: Pair = [-1, -1];
   for (const pair of [...pairs, lengths]) {
     if (pair[0] > previous[0] + 1 || pair[1] > previous[1] + 1)
@@ -82,7 +85,7 @@ export function similar(before: string[][], after: string[][]): Pair[] {
       best[row * width + column] = Math.max(paired, score(row + 1, column), score(row, column + 1));
     }
   const pairs: Pair[] = [];
-  for (let row = 0, column = 0; row < before.length && column < after.length; )
+  for (let row = 0, column = 0; row < before.length && column < after.length;)
     if (score(row, column) === score(row + 1, column)) row++;
     else if (score(row, column) === score(row, column + 1)) column++;
     else pairs.push([row++, column++]);

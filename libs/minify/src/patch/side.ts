@@ -26,11 +26,19 @@ export class Side {
 
   static shown({ syntax, shown, emptied }: View): Side {
     const stubs = new Set(emptied.map((aside) => aside.first));
-    return new Side(syntax, shown, shown.map((token) => (stubs.has(token) ? emptyDocstring : textOf(syntax, token))));
+    return new Side(
+      syntax,
+      shown,
+      shown.map((token) => (stubs.has(token) ? emptyDocstring : textOf(syntax, token))),
+    );
   }
 
   static edited(syntax: Syntax, names: Aliases): Side {
-    return new Side(syntax, syntax.tokens, syntax.tokens.map((token) => respelled(syntax, token, names)));
+    return new Side(
+      syntax,
+      syntax.tokens,
+      syntax.tokens.map((token) => respelled(syntax, token, names)),
+    );
   }
 
   get lineCount(): number {

@@ -28,10 +28,12 @@ export class Style {
       if (!before) continue;
       const gap = text.slice(before.end, token.start);
       if (!hasNewline(text, before.end, token.start))
-        for (const situation of situations(before, token)) this.habits.note(situation, token.kind === 'comment' ? gap.slice(0, 2) : gap && ' ');
+        for (const situation of situations(before, token))
+          this.habits.note(situation, token.kind === 'comment' ? gap.slice(0, 2) : gap && ' ');
       else if (token.startsLine && token.kind !== 'comment') {
         const indent = indentAt(text, token.start);
-        if (indent.length > enclosing.length && indent.startsWith(enclosing)) this.habits.note('indent', indent.slice(enclosing.length));
+        if (indent.length > enclosing.length && indent.startsWith(enclosing))
+          this.habits.note('indent', indent.slice(enclosing.length));
         enclosing = indent;
         if (token.closes && this.setsApart(token)) {
           const blanks = /\n((?:[ \t]*\n)+)/.exec(text.slice(token.closes.last.end, token.start))?.[1] ?? '';
@@ -45,7 +47,13 @@ export class Style {
   /** What goes between two tokens of a line that were written with nothing between them. */
   space(before: Token, token: Token): string {
     // In a Rust macro, two marks that touch may be one operator.
-    if (before.kind === 'mark' && token.kind === 'mark' && before.type.name !== ',' && token.joint.type.name.includes('token_')) return '';
+    if (
+      before.kind === 'mark' &&
+      token.kind === 'mark' &&
+      before.type.name !== ',' &&
+      token.joint.type.name.includes('token_')
+    )
+      return '';
     for (const situation of situations(before, token)) {
       const habit = this.habits.usual(situation);
       if (habit !== undefined) return habit;
@@ -68,8 +76,10 @@ export class Style {
   }
 
   private setsApart({ closes, opens }: Token): boolean {
-    if (!closes || closes instanceof Token || opens instanceof Token || /attribute|decorator/.test(closes.type.name)) return false;
-    const declared = (node: Node): Node => (node.type.name === 'export_statement' ? (node.last.parent.parent ?? node) : node);
+    if (!closes || closes instanceof Token || opens instanceof Token || /attribute|decorator/.test(closes.type.name))
+      return false;
+    const declared = (node: Node): Node =>
+      node.type.name === 'export_statement' ? (node.last.parent.parent ?? node) : node;
     return [closes, opens].some((node) => this.syntax.grammar.language.definitions.test(declared(node).type.name));
   }
 }
@@ -86,7 +96,11 @@ function situations(before: Token, token: Token): string[] {
   const joint = token.joint.type.name;
   const [left, right] = [markOf(token.closes), markOf(token.opens)];
   if (left === ',' && !right) return [`${joint} ,`, ','];
-  if (/^(?:binary|comparison|augmented|assignment)/.test(joint) && /^[-+*/%&|^<>=!]+$/.test(left + right) && left + right !== '**')
+  if (
+    /^(?:binary|comparison|augmented|assignment)/.test(joint) &&
+    /^[-+*/%&|^<>=!]+$/.test(left + right) &&
+    left + right !== '**'
+  )
     return [`${joint} ${left}${right}`, `${joint} operator`];
   return [`${joint} ${left} ${right}${left || right ? '' : ` ${token.opens.type.name}`}`];
 }
@@ -98,9 +112,13 @@ function isSpacedByConvention(before: Token, token: Token): boolean {
   if (/^[([]$/.test(left)) return false;
   if (/^[,;]$/.test(left)) return true;
   if (/token_|slice|keyword_argument|^default_parameter/.test(joint)) return false;
-  if (/binary|boolean|comparison|assignment|conditional|ternary|union_|intersection_|or_pattern|send_|bounds/.test(joint)) return true;
+  if (
+    /binary|boolean|comparison|assignment|conditional|ternary|union_|intersection_|or_pattern|send_|bounds/.test(joint)
+  )
+    return true;
   if (/^(?:=|:=|=>|->)$/.test(left || right) || left === ':' || (left === ')' && !right)) return true;
-  if (left === '{' || right === '}') return left + right !== '{}' && !/dictionary|set|literal_value|use_list|initializer$/.test(joint);
+  if (left === '{' || right === '}')
+    return left + right !== '{}' && !/dictionary|set|literal_value|use_list|initializer$/.test(joint);
   if (/^\w/.test(left)) return !/^(?:function|func|fn|pub|map|super|this)$/.test(left) && right !== '.';
   if (token.type.name === '{') return !/literal_value|use_list/.test(token.opens.type.name) && !left.endsWith(':');
   // What is left: a keyword after a bracket, and in Go a result after the parameters.

@@ -30,7 +30,8 @@ export function agrees(result: Syntax, { edited, carried, replaced }: Woven, vie
 function divided(syntax: Syntax, hidesImports: boolean): { code: Token[]; others: Token[] } {
   const others = new Set<Token>();
   for (const { kind, first, last } of asidesOf(syntax))
-    if (kind !== 'import' || hidesImports) for (let index = first.index; index <= last.index; index++) others.add(at(syntax.tokens, index));
+    if (kind !== 'import' || hidesImports)
+      for (let index = first.index; index <= last.index; index++) others.add(at(syntax.tokens, index));
   const isOther = (token: Token): boolean => token.kind === 'comment' || others.has(token);
   return { code: syntax.tokens.filter((token) => !isOther(token)), others: syntax.tokens.filter(isOther) };
 }

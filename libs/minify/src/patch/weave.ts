@@ -27,7 +27,12 @@ export function weave(view: View, matches: Match[], parsed: Syntax, names: Alias
   const gaps = gapsOf(view);
   const homes = docstringHomes(alignment, view);
   const hosts = new Set([...homes.values()].flatMap(({ index, replaces }) => (replaces ? [] : index)));
-  const layout = new Seams(alignment, view, gaps, matches.some(({ loose }) => loose));
+  const layout = new Seams(
+    alignment,
+    view,
+    gaps,
+    matches.some(({ loose }) => loose),
+  );
   const seams = edited.tokens.map((_, index) => layout.before(index, hosts.has(index)));
   const kept = new Set<Gap>();
   for (const [index, seam] of seams.entries()) {
@@ -39,7 +44,10 @@ export function weave(view: View, matches: Match[], parsed: Syntax, names: Alias
   const carrier = new Carrier(alignment, gaps, seams, homes);
   const source = view.syntax;
   for (const aside of view.emptied)
-    carrier.carryDocstring({ blanks: '', text: `${indentAt(source.text, aside.start)}${textOf(source, aside)}\n`, asides: [aside] }, 0);
+    carrier.carryDocstring(
+      { blanks: '', text: `${indentAt(source.text, aside.start)}${textOf(source, aside)}\n`, asides: [aside] },
+      0,
+    );
   for (const [index, gap] of gaps.entries()) if (!kept.has(gap)) carrier.carry(index);
 
   const words = [...edited.words];
@@ -52,7 +60,8 @@ export function weave(view: View, matches: Match[], parsed: Syntax, names: Alias
     replaced.add(index);
   }
   const pieces = seams.map(
-    (seam, index) => written(seam, carrier.cargo.get(index), edited.tokens[index - 1]?.kind === 'comment') + at(words, index),
+    (seam, index) =>
+      written(seam, carrier.cargo.get(index), edited.tokens[index - 1]?.kind === 'comment') + at(words, index),
   );
   const released = new Set(carrier.released);
   const carried = [...view.hidden, ...view.emptied].filter((aside) => !released.has(aside));
@@ -69,7 +78,8 @@ function written({ kind, blanks, space, kept }: Seam, cargo: Cargo | undefined, 
   const moved = (passages: Passage[] = []): string =>
     passages
       .map((passage) => {
-        const follows = kept && indentAt(passage.text, 0).startsWith(kept.indent) && passage.asides[0]?.kind !== 'import';
+        const follows =
+          kept && indentAt(passage.text, 0).startsWith(kept.indent) && passage.asides[0]?.kind !== 'import';
         return passage.blanks + (follows ? shifted(passage.text, kept.indent, space) : passage.text);
       })
       .join('');

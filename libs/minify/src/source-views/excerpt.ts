@@ -34,7 +34,8 @@ export async function excerpt(file: SourceFile, range: LineRange, level: ViewLev
   const starts = lineStarts(view.text);
   const lines = linesOf(view.text).flatMap((text, index) => {
     const number = at(map.lines, index);
-    const inRange = number <= range.last && map.toOriginal(at(starts, index) + Math.max(0, text.length - 1)).line >= range.first;
+    const inRange =
+      number <= range.last && map.toOriginal(at(starts, index) + Math.max(0, text.length - 1)).line >= range.first;
     return inRange ? `${number}\t${text}` : [];
   });
   const mark = `[Minified view: ${omissions[level]} left out. Line numbers are the file's. Edit it as shown, or read the same range again for the original.]`;

@@ -17,7 +17,11 @@ export interface Replacement extends Edit {
 function matchesOf(text: string, { search, replace }: Edit, limit?: number): Match[] {
   let free = 0;
   const apart = (start: number): boolean => start >= free && (free = start + search.length) > 0;
-  return occurrences(text, search, apart, limit).map((start) => ({ start, end: start + search.length, replacement: replace }));
+  return occurrences(text, search, apart, limit).map((start) => ({
+    start,
+    end: start + search.length,
+    replacement: replace,
+  }));
 }
 
 const anywhere: Matcher = ({ text, looseOnly }, edit) => (looseOnly ? [] : matchesOf(text, edit));
@@ -36,11 +40,15 @@ export async function mapEdit(file: SourceFile, edit: Replacement, level: ViewLe
   const places = edit.everywhere ? allPlaces(shown, edit) : [onePlace(spellings, edit)];
   if (edit.everywhere && inFile >= places.length) return undefined;
   try {
-    const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, { aliases: new Map(), stale: new Set() });
+    const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, {
+      aliases: new Map(),
+      stale: new Set(),
+    });
     return text === syntax.text ? undefined : smallestEdit(syntax.text, text);
   } catch (error) {
     // An agent may break a file with one edit and mend it with the next, as it could without us.
-    if (error instanceof Refusal && error.reason === 'syntax' && places.every((place) => place.size > 1)) return undefined;
+    if (error instanceof Refusal && error.reason === 'syntax' && places.every((place) => place.size > 1))
+      return undefined;
     throw error;
   }
 }
@@ -65,8 +73,12 @@ function smallestEdit(before: string, after: string): Edit {
     const start = lineStart(before, Math.max(0, head - margin));
     // The file's last line may have no ending, so the last `\n` is never part of the edit.
     const end = before.indexOf('\n', Math.min(before.length - tail + margin - 1, before.length - 1));
-    const edit = { search: before.slice(start, end), replace: after.slice(start, Math.max(start, end + after.length - before.length)) };
+    const edit = {
+      search: before.slice(start, end),
+      replace: after.slice(start, Math.max(start, end + after.length - before.length)),
+    };
     const isWhole = start === 0 && end === before.length - 1;
-    if (isWhole || (edit.replace.trim() && before.indexOf(edit.search) === before.lastIndexOf(edit.search))) return edit;
+    if (isWhole || (edit.replace.trim() && before.indexOf(edit.search) === before.lastIndexOf(edit.search)))
+      return edit;
   }
 }

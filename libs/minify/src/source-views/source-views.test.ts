@@ -8,7 +8,11 @@ const file = sample('.py');
 it('shows a range under its original line numbers, with the whole of a statement that it cuts', async () => {
   const [mark, ...lines] = (await excerpt(file, { first: 20, last: 45 }, 'docs'))!.split('\n');
   expect(mark).toMatch(/^\[Minified view: layout, comments and documentation left out/);
-  expect(lines.slice(0, 3)).toEqual(['18\tSHELVES=["north","south","east # not a comment",]', '24\tTEMPLATE="""', '25\t    item:   {name}']);
+  expect(lines.slice(0, 3)).toEqual([
+    '18\tSHELVES=["north","south","east # not a comment",]',
+    '24\tTEMPLATE="""',
+    '25\t    item:   {name}',
+  ]);
   expect(lines.at(-1)).toBe('44\t        self.strict=strict # type: bool');
 });
 
@@ -19,9 +23,15 @@ it('shows no view where it would save nothing, or the file does not parse', asyn
 
 it('answers each request with a view only once, and never where the reading was filtered', async () => {
   const views = new SourceViews('docs');
-  const read = async (request: string, content = file.text) => Boolean(await views.view(file, { request, firstLine: 1, content }));
+  const read = async (request: string, content = file.text) =>
+    Boolean(await views.view(file, { request, firstLine: 1, content }));
   expect([await read('c', file.text.replace('north', '*****')), views.hasShown(file.path)]).toEqual([false, false]);
-  expect([await read('a'), await read('a'), await read('b'), views.hasShown(file.path)]).toEqual([true, false, true, true]);
+  expect([await read('a'), await read('a'), await read('b'), views.hasShown(file.path)]).toEqual([
+    true,
+    false,
+    true,
+    true,
+  ]);
 });
 
 describe('an edit', () => {

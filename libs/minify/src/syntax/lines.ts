@@ -34,11 +34,14 @@ function bracesRule(syntax: Syntax): Rule {
     const { joinable } = token.joint.type;
     token.breakable = joinable && !(previous && endsStatement?.test(textOf(syntax, previous).slice(-2)));
     token.startsLine = broken && (!joinable || !previous);
-    return broken && previous && joinable && !token.breakable ? 'a comma or an operator must end the line before' : undefined;
+    return broken && previous && joinable && !token.breakable
+      ? 'a comma or an operator must end the line before'
+      : undefined;
   };
 }
 
-const statement = /^(?:block|decorator|(?:elif|else|except|except_group|finally|case)_clause|(?:function|class)_definition)$/;
+const statement =
+  /^(?:block|decorator|(?:elif|else|except|except_group|finally|case)_clause|(?:function|class)_definition)$/;
 
 function pythonRule(syntax: Syntax): Rule {
   const { text } = syntax;
@@ -66,7 +69,12 @@ function endsLine(text: string, previous: Token, token: Token): boolean {
 }
 
 /** Moves `indents`, the indentation of the open blocks, on to the token's line. */
-function pythonLineFault(text: string, token: Token, previous: Token | undefined, indents: string[]): string | undefined {
+function pythonLineFault(
+  text: string,
+  token: Token,
+  previous: Token | undefined,
+  indents: string[],
+): string | undefined {
   const joint = token.joint.type.name;
   if (joint !== 'module' && joint !== 'block' && !statement.test(token.opens.type.name))
     return 'the statement on the line before is not complete';

@@ -27,7 +27,9 @@ function pythonProblem(syntax: Syntax, token: Token): string | undefined {
   if (token.closes?.type.name !== ',' || token.kind === 'comment') return undefined;
   const [before, element] = [token.closes.first.closes?.type.name ?? '', token.opens.type.name];
   if (token.joint.type.name === 'argument_list' && /^(?:keyword_argument|dictionary_splat)$/.test(before))
-    return /^(?:keyword_argument|\w+_splat|\))$/.test(element) ? undefined : 'a positional argument follows a keyword argument';
+    return /^(?:keyword_argument|\w+_splat|\))$/.test(element)
+      ? undefined
+      : 'a positional argument follows a keyword argument';
   if (token.joint.type.name === 'parameters' && before.endsWith('default_parameter')) {
     const required = /^(?:identifier|typed_parameter)$/.test(element) && token.kind === 'word';
     const earlier = tokens.slice(token.joint.first.index, token.index);

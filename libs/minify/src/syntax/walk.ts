@@ -81,7 +81,8 @@ class TokenList {
   }
 
   private kindOf({ name }: NodeType, start: number): Kind {
-    if (/^(?:number|integer|float)$|(?:integer|int|float|floating_point|imaginary)_literal$/.test(name)) return 'number';
+    if (/^(?:number|integer|float)$|(?:integer|int|float|floating_point|imaginary)_literal$/.test(name))
+      return 'number';
     return /[\w$#\u0080-\uFFFF]/.test(this.text.charAt(start)) ? 'word' : 'mark';
   }
 

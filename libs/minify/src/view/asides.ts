@@ -110,9 +110,11 @@ export function hide(syntax: Syntax, selection: Selection): Hiding {
     const trailer = byFirst.get(at(syntax.tokens, aside.last.index + 1));
     const trailed = trailer?.first.kind === 'comment' && !trailer.first.startsLine;
     // A string that came next would become the docstring.
-    const removable = aside.first.startsLine && next.startsLine && next.level === aside.first.level && !stringStatement(next);
+    const removable =
+      aside.first.startsLine && next.startsLine && next.level === aside.first.level && !stringStatement(next);
     // The comment on an import's line is about that import.
-    if (removable && trailed && aside.kind === 'import') hiding.hidden.push({ ...aside, last: trailer.last, end: trailer.end });
+    if (removable && trailed && aside.kind === 'import')
+      hiding.hidden.push({ ...aside, last: trailer.last, end: trailer.end });
     else if (removable && (!trailed || wanted[trailer.kind])) hiding.hidden.push(aside);
     else if (aside.kind === 'docstring') hiding.emptied.push(aside);
   }

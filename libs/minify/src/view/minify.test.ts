@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { describeWith } from '../../../../test/harness/needs';
+import { programPath } from '../../../../test/harness/programs';
 import { reading } from '../../../../test/minify/oracle';
 import { sample, samples } from '../../../../test/minify/samples';
 import type { Level, Options, Transform } from '../api';
@@ -16,9 +18,21 @@ describe('each transform, alone', () => {
     ['operator-spaces', 'a = f(b , c) + - 1\n\nif not a in b : pass\n', 'a=f(b,c)+-1\n\nif not a in b:pass\n'],
     ['join-lines', 'a = f(\n    b,\n    c\n) + \\\n    1\nif a:\n    b()\n', 'a = f(b, c) + 1\nif a: b()\n'],
     ['comments', '# one\na = "# two"  # three\n\nb = [\n  1,  # four\n]\n', 'a = "# two"\n\nb = [\n  1,\n]\n'],
-    ['docstrings', '"""M."""\ndef f():\n    """F."""\n    g()\nclass C:\n    "C."\n', 'def f():\n    g()\nclass C:\n    ""\n'],
-    ['merge-imports', 'import a\nimport b\nfrom c import d\nfrom c import e as f\nfrom g import h\n', 'import a, b\nfrom c import d, e as f\nfrom g import h\n'],
-    ['remove-imports', 'from __future__ import annotations\nimport a\ndef f():\n    import b\n', 'from __future__ import annotations\ndef f():\n    import b\n'],
+    [
+      'docstrings',
+      '"""M."""\ndef f():\n    """F."""\n    g()\nclass C:\n    "C."\n',
+      'def f():\n    g()\nclass C:\n    ""\n',
+    ],
+    [
+      'merge-imports',
+      'import a\nimport b\nfrom c import d\nfrom c import e as f\nfrom g import h\n',
+      'import a, b\nfrom c import d, e as f\nfrom g import h\n',
+    ],
+    [
+      'remove-imports',
+      'from __future__ import annotations\nimport a\ndef f():\n    import b\n',
+      'from __future__ import annotations\ndef f():\n    import b\n',
+    ],
     ['dedent', 'if a:\n    if b:\n        c("""\n    d""")\n', 'if a:\n if b:\n  c("""\n    d""")\n'],
   ])('%s', async (transform, text, expected) => {
     expect(await shown(text, { transforms: [transform] })).toBe(expected);
@@ -34,13 +48,16 @@ describe('short names', () => {
     ['rename-variables', name],
     ['rename-functions', 'recompute_shipping_totals'],
     ['rename-classes', 'ShippingWeightLedger'],
-  ])('%s renames only its own kind, where that pays for its entry, and never in the text of a string', async (transform, renamed) => {
-    const result = await minify({ path: 'a.py', text }, { transforms: [transform] });
-    const alias = result.aliases.get(renamed);
-    expect([...result.aliases.keys()]).toEqual([renamed]);
-    expect(result.table).toBe(`# Short names: ${alias}=${renamed}\n`);
-    expect(result.text).toContain(`print(${alias}, "${renamed}", f"{${alias}} ${renamed}")`);
-  });
+  ])(
+    '%s renames only its own kind, where that pays for its entry, and never in the text of a string',
+    async (transform, renamed) => {
+      const result = await minify({ path: 'a.py', text }, { transforms: [transform] });
+      const alias = result.aliases.get(renamed);
+      expect([...result.aliases.keys()]).toEqual([renamed]);
+      expect(result.table).toBe(`# Short names: ${alias}=${renamed}\n`);
+      expect(result.text).toContain(`print(${alias}, "${renamed}", f"{${alias}} ${renamed}")`);
+    },
+  );
 
   it('renames more where no table has to be paid for', async () => {
     const { aliases, table } = await minify({ path: 'a.py', text }, { transforms: ['rename-variables', 'omit-table'] });
@@ -48,11 +65,19 @@ describe('short names', () => {
   });
 
   it('shares them across the files of a prompt, and takes none that any file uses', async () => {
-    const files = [{ path: 'a.py', text: `${name} = 1\n` }, { path: 'b.py', text: uses(name) }];
-    const { aliases, files: [first, second] } = await minifyAll(files, { level: 'paper' });
+    const files = [
+      { path: 'a.py', text: `${name} = 1\n` },
+      { path: 'b.py', text: uses(name) },
+    ];
+    const {
+      aliases,
+      files: [first, second],
+    } = await minifyAll(files, { level: 'paper' });
     const alias = aliases.get(name)!;
     expect([first.text, second.text.slice(0, 8)]).toEqual([`${alias}=1\n`, `print(${alias}`]);
-    expect((await minifyAll([...files, { path: 'c.py', text: `${alias} = 2\n` }], { level: 'paper' })).aliases.size).toBe(0);
+    expect(
+      (await minifyAll([...files, { path: 'c.py', text: `${alias} = 2\n` }], { level: 'paper' })).aliases.size,
+    ).toBe(0);
   });
 });
 
@@ -64,25 +89,31 @@ describe.each(samples)('$path', (file) => {
   });
 
   it('keeps every comment at lossless', async () => {
-    expect((await reading({ ...file, text: await shown(file.text, { level: 'lossless' }, file.path) })).prose).toEqual((await reading(file)).prose);
+    expect((await reading({ ...file, text: await shown(file.text, { level: 'lossless' }, file.path) })).prose).toEqual(
+      (await reading(file)).prose,
+    );
   });
 
-  it.each(Object.keys(levels) as Level[])('gives the same text with a BOM and CRLF at %s, and maps each token home', async (level) => {
-    const saved = `\uFEFF${file.text.replaceAll('\n', '\r\n')}`;
-    const { text, map, aliases } = await minify({ ...file, text: saved }, { level });
-    expect(text).toBe(await shown(file.text, { level }, file.path));
-    const short = new Set(aliases.values());
-    const strays = map.tokens.filter(([at, from]) => text[at] !== saved[from] && !short.has(text.slice(at, at + 2)));
-    expect(strays).toEqual([]);
-    const [at, offset] = map.tokens.at(-1)!;
-    const before = saved.slice(0, offset).split('\r\n');
-    expect(map.toOriginal(at)).toEqual({ offset, line: before.length, column: before.at(-1)!.length + 1 });
-  });
+  it.each(Object.keys(levels) as Level[])(
+    'gives the same text with a BOM and CRLF at %s, and maps each token home',
+    async (level) => {
+      const saved = `\uFEFF${file.text.replaceAll('\n', '\r\n')}`;
+      const { text, map, aliases } = await minify({ ...file, text: saved }, { level });
+      expect(text).toBe(await shown(file.text, { level }, file.path));
+      const short = new Set(aliases.values());
+      const strays = map.tokens.filter(([at, from]) => text[at] !== saved[from] && !short.has(text.slice(at, at + 2)));
+      expect(strays).toEqual([]);
+      const [at, offset] = map.tokens.at(-1)!;
+      const before = saved.slice(0, offset).split('\r\n');
+      expect(map.toOriginal(at)).toEqual({ offset, line: before.length, column: before.at(-1)!.length + 1 });
+    },
+  );
 });
 
-it("keeps Python's own ast, docstrings aside", async () => {
-  const { text } = sample('.py');
-  const script = `
+describeWith(['python'], 'by Python itself', () => {
+  it('keeps the ast, docstrings aside', async () => {
+    const { text } = sample('.py');
+    const script = `
 import ast, json, sys
 def tree(text):
     module = ast.parse(text, type_comments=True)
@@ -91,23 +122,43 @@ def tree(text):
             del node.body[0]
     return ast.dump(module)
 print(len({tree(text) for text in json.load(sys.stdin)}))`;
-  const texts = [text, ...(await Promise.all(plainLevels.map((level) => shown(text, { level })))), await shown(text, { transforms: ['dedent'] })];
-  expect(execFileSync('python3', ['-c', script], { input: JSON.stringify(texts), encoding: 'utf8' }).trim()).toBe('1');
+    const texts = [
+      text,
+      ...(await Promise.all(plainLevels.map((level) => shown(text, { level })))),
+      await shown(text, { transforms: ['dedent'] }),
+    ];
+    expect(
+      execFileSync(programPath('python'), ['-c', script], { input: JSON.stringify(texts), encoding: 'utf8' }).trim(),
+    ).toBe('1');
+  });
 });
 
 it.each([
   ['.py', ['#!/usr/bin/env python3', '# -*- coding: utf-8 -*-', '# type: bool', '# noqa: T201'], 'Starts empty'],
   ['.ts', ['/// <reference types="node" />', '// eslint-disable-next-line no-console'], 'Takes items away'],
   ['.jsx', ['#!/usr/bin/env node', '// @ts-check', '/** @type {number[]} */', '/*#__PURE__*/'], 'Shows a shelf'],
-  ['.go', ['//go:build linux\n\n', '// #include <stdlib.h>\nimport "C"', '//go:embed shelves.txt\n', '//nolint:revive'], 'Remove takes items'],
+  [
+    '.go',
+    ['//go:build linux\n\n', '// #include <stdlib.h>\nimport "C"', '//go:embed shelves.txt\n', '//nolint:revive'],
+    'Remove takes items',
+  ],
   ['.java', ['/** @deprecated Use names. */', '// NOSONAR'], 'Takes items away'],
   ['.rs', ['// SAFETY: the caller checks it.'], 'Takes items away'],
-])('in %s keeps directives at every level, and documentation until docs', async (extension, directives, documentation) => {
-  const file = sample(extension);
-  const [comments, docs, max] = await Promise.all((['comments', 'docs', 'max'] as const).map((level) => shown(file.text, { level }, file.path)));
-  for (const directive of directives) expect(max).toContain(directive);
-  expect([comments.includes(documentation), docs.includes(documentation), /miscount|small|reorder/.test(comments)]).toEqual([true, false, false]);
-});
+])(
+  'in %s keeps directives at every level, and documentation until docs',
+  async (extension, directives, documentation) => {
+    const file = sample(extension);
+    const [comments, docs, max] = await Promise.all(
+      (['comments', 'docs', 'max'] as const).map((level) => shown(file.text, { level }, file.path)),
+    );
+    for (const directive of directives) expect(max).toContain(directive);
+    expect([
+      comments.includes(documentation),
+      docs.includes(documentation),
+      /miscount|small|reorder/.test(comments),
+    ]).toEqual([true, false, false]);
+  },
+);
 
 it('gives the original line of each line', async () => {
   const { map } = await minify({ path: 'a.py', text: '# one\n\na = [\n    1,\n]\n\nb = """x\ny"""\n' });
@@ -129,7 +180,9 @@ it.each([
 
 it('copes with an empty file, deep nesting, an upper-case extension and names from Object.prototype', async () => {
   expect(await shown('', {})).toBe('');
-  expect(await shown(`a = ${'[ '.repeat(5_000)}${' ]'.repeat(5_000)}`, {}, 'A.PY')).toBe(`a=${'['.repeat(5_000)}${']'.repeat(5_000)}\n`);
+  expect(await shown(`a = ${'[ '.repeat(5_000)}${' ]'.repeat(5_000)}`, {}, 'A.PY')).toBe(
+    `a=${'['.repeat(5_000)}${']'.repeat(5_000)}\n`,
+  );
   expect(await shown('constructor = __proto__\n', { level: 'max' })).toBe('constructor=__proto__\n');
 });
 
@@ -140,7 +193,11 @@ it('names the choices for an unknown level or transform', async () => {
 
 it("reports figures that add up to the tokenizer's counts of the text and its table", async () => {
   const file = { path: 'a.py', text: `${sample('.py').text}end = "<|endoftext|>"\n` };
-  const [count, { text, table }, report] = await Promise.all([tokenCounter(), minify(file, { level: 'paper' }), tokenReport(file, { level: 'paper' })]);
+  const [count, { text, table }, report] = await Promise.all([
+    tokenCounter(),
+    minify(file, { level: 'paper' }),
+    tokenReport(file, { level: 'paper' }),
+  ]);
   expect(report).toMatchObject({ before: count(file.text), after: count(text) + count(table) });
   expect(report.transforms.map(({ transform }) => transform)).toEqual(levels.paper);
   expect(report.transforms.reduce((sum, { saved }) => sum + saved, 0)).toBe(report.before - report.after);

@@ -64,7 +64,9 @@ function chooseAliases(views: View[], count: CountTokens, tabled: boolean): Map<
 /** The aliases that a file's names may have had in an earlier view of it. */
 export async function possibleAliases(syntax: Syntax): Promise<Set<string>> {
   const pool = aliasPool(await tokenCounter());
-  const declared = syntax.tokens.filter((token) => token.end - token.start >= shortestName && renamingOf(syntax, token));
+  const declared = syntax.tokens.filter(
+    (token) => token.end - token.start >= shortestName && renamingOf(syntax, token),
+  );
   const possible = new Set(declared.map((token) => firstChoice(textOf(syntax, token), pool)));
   for (const word of twoLetterWords(syntax)) possible.delete(word);
   return possible;

@@ -33,7 +33,16 @@ export function render(syntax: Syntax, wanted: Selection, aliases: Aliases = new
   const merges = selection.has('merge-imports') ? mergeableImports(syntax, visible) : undefined;
   const separator = separators(syntax, selection, hiding.hidden);
   const renames = python && aliases.size > 0;
-  const view: View = { ...hiding, syntax, selection, aliases: python ? aliases : new Map(), text: '', shown: [], starts: [], ends: [] };
+  const view: View = {
+    ...hiding,
+    syntax,
+    selection,
+    aliases: python ? aliases : new Map(),
+    text: '',
+    shown: [],
+    starts: [],
+    ends: [],
+  };
   let text = '';
   let lineStart = 0;
   let before: Token | undefined;

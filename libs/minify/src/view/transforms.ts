@@ -4,7 +4,7 @@ import type { Level, Options, Transform } from '../api';
 export const transforms: Readonly<Record<Transform, string>> = {
   'blank-lines': 'drop blank lines',
   'operator-spaces': 'drop spaces around operators and punctuation',
-  'join-lines': "join continuation lines, and a one-statement block to its header",
+  'join-lines': 'join continuation lines, and a one-statement block to its header',
   comments: 'hide comments, but for directives',
   docstrings: 'hide docstrings and documentation comments',
   'merge-imports': 'merge neighbouring imports',

@@ -19,11 +19,18 @@ export function checkoutRoot(cwd: string): string {
 /** Source files that Git does not ignore. A symbolic link could lead out of the checkout, so none is followed. */
 export function sourcePaths(root: string): string[] {
   const listed = new Set(git(root, 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0'));
-  return [...listed].filter((path) => languageOf(path) && lstatSync(join(root, path), { throwIfNoEntry: false })?.isFile());
+  return [...listed].filter(
+    (path) => languageOf(path) && lstatSync(join(root, path), { throwIfNoEntry: false })?.isFile(),
+  );
 }
 
 const wordsIn = (text: string): Set<string> =>
-  new Set(text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase().match(/[\p{L}\p{N}]{3,}/gu));
+  new Set(
+    text
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{3,}/gu),
+  );
 
 /** By the words that a path shares with the issue, rare ones counting more. A path that it quotes comes first. */
 export function rankedByWords(paths: string[], issue: string): string[] {
@@ -32,7 +39,10 @@ export function rankedByWords(paths: string[], issue: string): string[] {
   const spread = new Map<string, number>();
   for (const word of shared.flat()) spread.set(word, (spread.get(word) ?? 0) + 1);
   const scored = paths.map((path, index) => {
-    const rarity = (shared[index] ?? []).reduce((sum, word) => sum + Math.log(1 + paths.length / (spread.get(word) ?? 1)), 0);
+    const rarity = (shared[index] ?? []).reduce(
+      (sum, word) => sum + Math.log(1 + paths.length / (spread.get(word) ?? 1)),
+      0,
+    );
     const isTest = /(?:^|[/._])(?:tests?|spec)[/._]/i.test(path);
     return { path, score: (issue.includes(path) ? 1000 : 0) + (1 + rarity) * (isTest ? 0.5 : 1) };
   });
@@ -57,7 +67,8 @@ export function pack(root: string, paths: string[], budget: number, count: Count
   let misses = 0;
   for (const path of paths) {
     const room = budget - packed.tokens;
-    const bytes = lstatSync(join(root, path)).size <= room * mostBytesPerToken ? readFileSync(join(root, path)) : undefined;
+    const bytes =
+      lstatSync(join(root, path)).size <= room * mostBytesPerToken ? readFileSync(join(root, path)) : undefined;
     if (bytes && !isUtf8(bytes)) continue;
     const text = bytes?.toString();
     const tokens = text === undefined ? Infinity : count(text);

@@ -15,7 +15,9 @@ export function rankingPrompt(issue: string, paths: string[]): string {
 /** The known paths in an answer, whatever numbers or marks stand around them, and then the others. */
 export function reranked(paths: string[], answer: string): string[] {
   const known = new Set(paths);
-  const named = answer.split('\n').flatMap((line) => [line.trim(), ...line.split(/[\s`"',*]+/)].filter((word) => known.has(word)));
+  const named = answer
+    .split('\n')
+    .flatMap((line) => [line.trim(), ...line.split(/[\s`"',*]+/)].filter((word) => known.has(word)));
   return [...new Set([...named, ...paths])];
 }
 

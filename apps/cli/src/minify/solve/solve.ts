@@ -70,7 +70,11 @@ class Solver {
       packed = pack(root, reranked(paths, answer), options.budget, tokensIn);
     }
     if (packed.files.length === 0)
-      throw new Error(paths.length > 0 ? 'No source file fits the budget. Raise --budget.' : 'The checkout holds no source file in a language that can be minified.');
+      throw new Error(
+        paths.length > 0
+          ? 'No source file fits the budget. Raise --budget.'
+          : 'The checkout holds no source file in a language that can be minified.',
+      );
     const view = await minifyAll(packed.files, options);
     const after = view.files.reduce((sum, { text }) => sum + tokensIn(text), tokensIn(view.table));
     const source = { files: packed.files.length, before: packed.tokens, after };
@@ -84,8 +88,13 @@ class Solver {
       if (!(outcome instanceof Refusal)) return { ...outcome, attempts, source, tokens, costUsd };
       const { note, stop } = this.conversation?.take() ?? {};
       if (stop ?? attempts >= options.attempts)
-        throw new Error(`No patch could be applied in ${attempts} of ${options.attempts} attempts, and no file was changed. ${costLine(costUsd)}\n${stop ?? outcome.message}`);
-      messages.push({ role: 'assistant', content: answer.trim() || '(nothing)' }, { role: 'user', content: retryPrompt(outcome.message, note) });
+        throw new Error(
+          `No patch could be applied in ${attempts} of ${options.attempts} attempts, and no file was changed. ${costLine(costUsd)}\n${stop ?? outcome.message}`,
+        );
+      messages.push(
+        { role: 'assistant', content: answer.trim() || '(nothing)' },
+        { role: 'user', content: retryPrompt(outcome.message, note) },
+      );
     }
   }
 
@@ -98,12 +107,17 @@ class Solver {
     return answer;
   }
 
-  private async apply(answer: string, aliases: ReadonlyMap<string, string>, shown: Set<string>): Promise<Changes | Refusal> {
+  private async apply(
+    answer: string,
+    aliases: ReadonlyMap<string, string>,
+    shown: Set<string>,
+  ): Promise<Changes | Refusal> {
     try {
       const blocks = parseBlocks(answer);
       // A refusal quotes the file, so a block for any other would let the model read what it was not given.
       const unseen = blocks.find(({ path, search }) => search !== '' && !shown.has(path.replace(/^\.\//, '')));
-      if (unseen) throw new Refusal('path', `${unseen.path} is not among the files shown. Edit only those, or create a file.`);
+      if (unseen)
+        throw new Refusal('path', `${unseen.path} is not among the files shown. Edit only those, or create a file.`);
       const changes = changesOf(await patchFiles(this.root, blocks, { ...this.options, aliases }));
       if (changes.files.length === 0) throw new Refusal('format', 'The blocks change nothing.');
       for (const path of changes.files) this.recordEdit('ok', { path });

@@ -27,7 +27,12 @@ export async function throughViews(
   const { type, file } = done.result ?? {};
   if (call.tool !== 'Read' || !file || type !== 'text') return done;
   const request = JSON.stringify([call.agentId, call.offset ?? 1, call.limit]);
-  const { view } = await ask('ViewRead', { file_path: call.file_path, request, first_line: file.startLine, content: file.content });
+  const { view } = await ask('ViewRead', {
+    file_path: call.file_path,
+    request,
+    first_line: file.startLine,
+    content: file.content,
+  });
   if (view === undefined) return done;
   // A text result would be numbered again, line by line. A notebook's cell is shown as it is.
   const cells = [{ cellType: 'code', cell_id: 'source', language: 'python', source: view }];

@@ -1,0 +1,111 @@
+import { execFileSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import type { Level, SourceFile } from '@economizer/minify/api';
+import { minify, patch } from '@economizer/minify/minify.entry';
+import { cliPath } from '../test/harness/cli';
+import { scratchFolder } from '../test/harness/scratch';
+import { type Benchmark, type Figure, seconds } from './benchmark';
+import { debianPython, pythonPackages, sourcesIn } from './minify/inputs';
+import { pythonMinifier } from './minify/peer';
+
+const megabytes = (files: SourceFile[]): number =>
+  files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
+
+/** Of all this process's threads, so the compiler's and the garbage collector's time counts against us. */
+async function cpuSeconds(work: () => Promise<unknown>): Promise<number> {
+  const start = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
+async function againstPeer(files: SourceFile[], level: Level, options: 'layout' | 'defaults'): Promise<Figure> {
+  const ours = await cpuSeconds(async () => {
+    for (const file of files) await minify(file, { level });
+  });
+  const theirs = pythonMinifier(
+    files.map(({ text }) => text),
+    options,
+  ).cpuSeconds;
+  return {
+    what: `${level}, one thread`,
+    value: megabytes(files) / ours,
+    unit: 'MB per CPU second',
+    baseline: { what: `python-minifier, ${options}`, value: megabytes(files) / theirs },
+    mustReach: { atLeast: 3 },
+  };
+}
+
+/** The time for a byte of a 5 MB file, against that for a byte of a 0.5 MB one. */
+async function growth(
+  what: string,
+  textOf: (bytes: number) => string,
+  work: (file: SourceFile) => Promise<unknown>,
+): Promise<Figure> {
+  const pace = async (bytes: number, times: number): Promise<number> => {
+    const file = { path: 'large.py', text: textOf(bytes) };
+    const { note } = await minify(file);
+    if (note) throw new Error(note);
+    const taken = await cpuSeconds(async () => {
+      for (let time = 0; time < times; time++) await work(file);
+    });
+    return taken / (megabytes([file]) * times);
+  };
+  const baseline = { what: 'at 0.5 MB', value: await pace(0.5e6, 10) };
+  return {
+    what: `${what}, at 5 MB`,
+    value: await pace(5e6, 1),
+    unit: 'CPU seconds per MB',
+    baseline,
+    mustReach: { atMost: 2 },
+  };
+}
+
+async function wholeFolder(): Promise<Figure> {
+  const folder = debianPython('sympy');
+  const command = [process.execPath, cliPath, 'minify', folder, '--out'];
+  const timed = (...launcher: string[]): Promise<number> => {
+    const [program = '', ...args] = [...launcher, ...command, join(scratchFolder(), 'out')];
+    return seconds(() => execFileSync(program, args, { stdio: 'ignore' }));
+  };
+  const baseline = { what: 'on one core', value: await timed('taskset', '-c', '0') };
+  return {
+    what: `the command, on sympy with its tests, ${availableParallelism()} cores`,
+    value: await timed(),
+    unit: 's',
+    baseline,
+  };
+}
+
+async function run(): Promise<Figure[]> {
+  const files = pythonPackages
+    .flatMap((name) => sourcesIn(debianPython(name), '.py'))
+    .filter((_, index) => index % 3 === 0);
+  const usable: string[] = [];
+  const figures = [
+    await againstPeer(files, 'docs', 'layout'),
+    await againstPeer(files, 'max', 'defaults'),
+    await wholeFolder(),
+  ];
+  for (const file of files) if (!(await minify(file)).note) usable.push(file.text);
+  const realCode = (bytes: number): string => {
+    let text = 'first_of_all = 1\n';
+    for (let index = 0; text.length < bytes; index++) text += `${usable[index % usable.length] ?? ''}\n`;
+    return text;
+  };
+  const repeated = (start: string, part: string, end: string) => (bytes: number) =>
+    start + part.repeat(bytes / part.length) + end;
+  return [
+    ...figures,
+    await growth('real code, docs', realCode, (file) => minify(file)),
+    await growth('real code, max', realCode, (file) => minify(file, { level: 'max' })),
+    await growth('one long line', repeated('a = [', '(1, "two"), ', ']\n'), (file) => minify(file)),
+    await growth('only comments', repeated('a = 1\n', '# a comment\n', 'b = 2\n'), (file) => minify(file)),
+    await growth('patching real code', realCode, (file) =>
+      patch(file, [{ search: 'first_of_all=1', replace: 'first_of_all=2' }]),
+    ),
+  ];
+}
+
+export default { onRequest: true, run } satisfies Benchmark;
