@@ -7,5 +7,7 @@ const folder = process.argv[2] ?? '.';
 const changedAt = (file) => statSync(join(folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  execSync('npm ci --include=dev --global=false --no-audit --no-fund', { cwd: folder, stdio: ['ignore', 2, 2] });
+  // The project's own `prepare` is what calls this, and none of its packages needs an install script.
+  const flags = `--include=dev --global=false --no-audit --no-fund${folder === '.' ? ' --ignore-scripts' : ''}`;
+  execSync(`npm ci ${flags}`, { cwd: folder, stdio: ['ignore', 2, 2] });
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { natsTransport } from '@economizer/adapter/service/nats';
+import { httpTransport } from '@economizer/adapter/service/transport';
 import { issueToken } from '@economizer/contracts/api/admin';
 import type { Receipt } from '@economizer/contracts/trace';
 import { learned } from '../../test/harness/batches';
@@ -18,7 +19,7 @@ export interface Feeder {
 /** Sends as a fleet's adapters would: over NATS to a cluster, over HTTP to the embedded server. */
 export async function feederOf({ api, servers, url }: Service): Promise<Feeder> {
   const { token, grant } = await api.call(issueToken, { body: { trusted: true } });
-  const nats = servers && natsTransport({ urls: servers.target.natsUrl, actor: () => Promise.resolve(grant.actor) });
+  const nats = servers && natsTransport({ urls: servers.target.natsUrl, actor: () => Promise.resolve(grant.actor) }, httpTransport({ url, token }));
   const agent = new Agent({ keepAlive: true });
   const post = (body: string): Promise<Receipt | { status: number }> =>
     new Promise((resolve, reject) => {
