@@ -96,6 +96,11 @@ export class Conversation {
     this.follower ??= new Follower(following, this.setup.root);
   }
 
+  /** One record of a followed transcript that the agent keeps in no file. */
+  hear(record: unknown, subagent?: string): void {
+    this.follower?.hear(record, subagent);
+  }
+
   /** A prompt has been submitted. */
   beginTask(facts: TaskFacts = {}): void {
     this.catchUp();
@@ -178,6 +183,7 @@ export class Conversation {
     for (const event of events) {
       this.trace.add(event);
       if (isWatched) this.show(event);
+      if (event.type === 'compaction' && this.follower?.following.tellsCompaction) this.compacted();
     }
     if (end) this.trace.current?.end(end);
   }

@@ -1,4 +1,4 @@
-import type { TraceEvent, TracePart } from '@economizer/contracts/trace';
+import type { CatalogTool, TraceEvent, TracePart } from '@economizer/contracts/trace';
 import { TranscriptFile } from '@economizer/traces/readers/file';
 import type { Format } from '@economizer/traces/readers/format';
 import { Transcript } from '@economizer/traces/readers/transcript';
@@ -7,43 +7,64 @@ import { attempt } from '../files';
 /** Where an agent writes a conversation down. The functions are asked again at each look. */
 export interface Following {
   format: Format;
-  /** Undefined until it is known. */
-  file(): string | undefined;
+  /** Undefined until it is known. Without one, the records come through `hear`. */
+  file?(): string | undefined;
   subagentFiles?(main: string): string[];
   /** True while no hook feeds the loop guard, which then reads the transcript. */
   isWatched?(): boolean;
+  /** The tools on offer, where the records do not tell them. */
+  catalog?: CatalogTool[];
+  /** No hook tells of a compaction, so the one in the transcript makes the skills due again. */
+  tellsCompaction?: boolean;
 }
 
 /** Reads a growing transcript with the reader that `import` uses, so that both make the same tasks of it. */
 export class Follower {
-  private main?: TranscriptFile;
-  private readonly subagents = new Map<string, TranscriptFile>();
+  private readonly main: Transcript;
+  private mainFile?: TranscriptFile;
+  /** By file, or by the name that they were heard under. */
+  private readonly subagents = new Map<string, Transcript>();
+  private readonly files: TranscriptFile[] = [];
 
   constructor(
     readonly following: Following,
     private readonly folder: string,
-  ) {}
+  ) {
+    this.main = new Transcript([following.format], folder);
+    this.main.recording?.offer(following.catalog ?? []);
+  }
+
+  hear(record: unknown, subagent?: string): void {
+    (subagent === undefined ? this.main : this.subagent(subagent)).read(record);
+  }
 
   /** What has become final since the last call. With `hasEnded`, also what the reader held back. */
   read(hasEnded: boolean): { parts: TracePart[]; ofSubagents: TraceEvent[] } {
-    const path = this.main?.path ?? this.following.file();
-    if (path === undefined) return { parts: [], ofSubagents: [] };
-    for (const each of this.following.subagentFiles?.(path) ?? []) {
-      if (!this.subagents.has(each)) this.subagents.set(each, this.open(each));
-    }
-    const take = (file: TranscriptFile): TracePart[] => {
-      // An agent names its transcript before it makes it.
-      attempt(() => file.readOn());
-      if (hasEnded) file.transcript.flush();
-      return file.transcript.take();
+    this.findFiles();
+    // An agent names its transcript before it makes it.
+    for (const file of this.files) attempt(() => file.readOn());
+    const take = (transcript: Transcript): TracePart[] => {
+      if (hasEnded) transcript.flush();
+      return transcript.take();
     };
     return {
-      parts: take((this.main ??= this.open(path))),
+      parts: take(this.main),
       ofSubagents: [...this.subagents.values()].flatMap(take).flatMap(({ events }) => events),
     };
   }
 
-  private open(path: string): TranscriptFile {
-    return new TranscriptFile(path, new Transcript([this.following.format], this.folder));
+  private findFiles(): void {
+    const path = this.mainFile?.path ?? this.following.file?.();
+    if (path === undefined) return;
+    if (!this.mainFile) this.files.push((this.mainFile = new TranscriptFile(path, this.main)));
+    for (const each of this.following.subagentFiles?.(path) ?? []) {
+      if (!this.subagents.has(each)) this.files.push(new TranscriptFile(each, this.subagent(each)));
+    }
+  }
+
+  private subagent(key: string): Transcript {
+    const transcript = this.subagents.get(key) ?? new Transcript([this.following.format], this.folder);
+    this.subagents.set(key, transcript);
+    return transcript;
   }
 }

@@ -37,6 +37,9 @@ export function daemonSocket(env: NodeJS.ProcessEnv): string {
   return `${socketFolder(env)}/${shortHash([env.ECONOMIZER_HOME, env.HOME, __dirname].join('\0'))}.sock`;
 }
 
+/** Where the host inside `run` listens. With no scratch folder, nothing does. */
+export const socketIn = (scratch = ''): string => `${scratch}/host`;
+
 /** The host inside `run`, if `run` started this agent. */
 export function runSocket(env: NodeJS.ProcessEnv, agent: string): string | undefined {
   const value = env[hostVariable];

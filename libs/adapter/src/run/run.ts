@@ -1,7 +1,7 @@
 import { agentCalled, agents } from '../agents/registry';
 import { isDisabled } from '../disabled';
 import { attempt } from '../files';
-import { hostVariable } from '../host/address';
+import { hostVariable, socketIn } from '../host/address';
 import { hookServer } from '../host/server';
 import { launcherVariable, withoutLaunchers } from '../install/launcher';
 import { Child, type Exit } from './child';
@@ -54,7 +54,7 @@ export async function run(request: RunRequest): Promise<Exit> {
 
   const { launch, scratch } = prepared;
   if (launch.notice) say(launch.notice);
-  const socket = `${scratch ?? ''}/host`;
+  const socket = socketIn(scratch);
   // With no socket of this run's, installed hooks must still not open the conversation a second time.
   const hosted = { ...env, ...launch.env, [hostVariable]: `${agent.name} ${socket}` };
   if (scratch) hookServer(async (_, hook) => (await supervising)?.host.hook(hook)).listen(socket);

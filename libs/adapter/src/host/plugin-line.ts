@@ -1,0 +1,49 @@
+// For a plugin that runs inside an agent with Node's modules at hand. It is bundled into that plugin.
+import { execFile } from 'node:child_process';
+import { within } from '../deadline';
+import { isDisabled } from '../disabled';
+import { runSocket } from './address';
+import { relay } from './relay';
+
+/** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
+const patienceMs = { opening: 8_000, other: 1_000 };
+
+export interface Located {
+  /** Where the background host listens. */
+  socket?: string;
+}
+
+/** Never throws: where there is no host, the answer is empty. Only a message that `opens` starts one. */
+export type Ask<Answer> = (event: string, message: object, opens?: boolean) => Promise<Partial<Answer>>;
+
+function throughHook([program = '', ...args]: string[], payload: string): Promise<string> {
+  return new Promise((resolve) => {
+    execFile(program, args, (_, stdout) => resolve(stdout))
+      .stdin?.on('error', () => undefined)
+      .end(payload);
+  });
+}
+
+/**
+ * A plugin's line to its host. Undefined where the plugin should do nothing: Economizer is off, or the agent has loaded
+ * another copy first, as it does when an installed one meets that of `run`. `copy` tells them apart.
+ */
+export function pluginLine<Answer extends Located>(agent: string, hookArguments: string[], copy: string): Ask<Answer> | undefined {
+  const shared = globalThis as { economizerPlugin?: string };
+  if (isDisabled(process.env) || (shared.economizerPlugin ??= copy) !== copy) return undefined;
+  const own = runSocket(process.env, agent);
+  let socket = own;
+
+  async function exchange(event: string, payload: string, opens: boolean): Promise<Partial<Answer>> {
+    let text = socket ? await relay(socket, { agent, event, payload, env: opens ? process.env : undefined }).catch(() => '') : '';
+    if (!text && !own && opens) text = await throughHook([...hookArguments, event], payload);
+    const answer = JSON.parse(text || '{}') as Partial<Answer>;
+    socket = own ?? answer.socket ?? socket;
+    return answer;
+  }
+
+  return async (event, message, opens = false) => {
+    const answering = exchange(event, JSON.stringify(message), opens).catch(() => undefined);
+    return (await within(opens ? patienceMs.opening : patienceMs.other, answering)) ?? {};
+  };
+}
