@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { cleanEnvironment, projectRoot } from '../harness/cli';
 import { Daemon, freePort } from '../harness/daemon';
 import { scratchFolder } from '../harness/scratch';
-import { claudeRows, jsonLines } from '../harness/transcripts';
+import { claudeTask, jsonLines } from '../harness/transcripts';
 
 jest.setTimeout(900_000);
 
@@ -38,7 +38,7 @@ describe.each([
     const server = new Daemon({ name: 'serve', command: [command, 'serve', '--port', port], env, started: /is serving at/ });
     await server.start();
     try {
-      write('run.jsonl', jsonLines(claudeRows.TRANSCRIPT));
+      write('run.jsonl', jsonLines(claudeTask('one')));
       run(command, 'import', 'run.jsonl', '--repo', 'github.com/acme/shop', '--wait');
       expect(JSON.parse(run(command, 'savings', '--json')).tasks).toBe(1);
       const page = await (await fetch(`http://127.0.0.1:${port}/`)).text();
