@@ -28,7 +28,7 @@ describeBothWays('real Claude Code and the real service', (kind) => {
   const postsOf = ({ line }: World) => line.exchanges.filter(({ body }) => body).length;
   const counted = ({ repo }: World, tasks: number) =>
     until(`${tasks} tasks are counted`, async () => {
-      const savings = await stage.service.api.call(getSavings, { query: { repo } });
+      const savings = await stage.service.api.call(getSavings, { query: { repos: repo } });
       return savings.tasks === tasks && savings;
     });
 

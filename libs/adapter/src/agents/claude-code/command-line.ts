@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { fstatSync } from 'node:fs';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags } from '../flags';
 import { openLevers } from './settings';
@@ -59,7 +58,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
   const isNew = resumes === undefined || (continued !== undefined && flags.has('--fork-session'));
   const task = flags.last('--input-format') === 'stream-json' ? '' : first;
   return {
-    mode: flags.has('--print') || !fstatSync(1).isCharacterDevice() ? 'headless' : 'interactive',
+    mode: flags.has('--print') || !process.stdout.isTTY ? 'headless' : 'interactive',
     task,
     resumes,
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
