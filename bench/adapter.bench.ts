@@ -77,6 +77,23 @@ async function commandHook(world: World): Promise<Figure> {
   return { what: 'a command hook, per tool call', value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } };
 }
 
+/** Beside `run` itself, this has the time that Claude Code takes to load the plugin. */
+async function firstRequest(world: World): Promise<Figure[]> {
+  const wait = (start: World['run'], fault?: 'hang') => async () => {
+    world.play();
+    world.line.fault = fault;
+    const startedAt = performance.now();
+    await start(claude.headless('Count.'), { env: { ECONOMIZER_DEADLINE_MS: '', ...(fault && { ECONOMIZER_FLUSH_MS: '0' }) } });
+    world.line.mend();
+    return (world.requests()[0]?.at ?? NaN) - startedAt;
+  };
+  const [alone = NaN, healthy = NaN, hanging = NaN] = await medians(7, wait(world.alone), wait(world.run), wait(world.run, 'hang'));
+  return [
+    { what: "Claude Code's first request, later by", value: healthy - alone, unit: 'ms' },
+    { what: 'the same with the service hanging', value: hanging - alone, unit: 'ms', mustReach: { atMost: 300 } },
+  ];
+}
+
 async function pluginCall(world: World): Promise<Figure> {
   const gap = (start: World['run']) => async () => {
     world.play(Array.from({ length: callsPerRun }, (_, at) => ({ calls: [claude.shell(`echo ${at}`)] })));
@@ -99,7 +116,7 @@ export default {
     await service.api.call(changeSetting, { body: { name: 'levers.tools', value: 'observe' } });
     const world = await newWorld(claude, service);
     try {
-      return [...(await startUp(world)), await commandHook(world), await pluginCall(world)];
+      return [...(await startUp(world)), ...(await firstRequest(world)), await commandHook(world), await pluginCall(world)];
     } finally {
       await Promise.all([world.stop(), service.stop()]);
     }

@@ -31,6 +31,20 @@ describe('Claude Code through run', () => {
     expect(task.task.assignment!.applied.maskedTools).not.toContain('Agent');
   });
 
+  it('stops the whole run when a subagent loops', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const delegate = { name: 'Agent', input: { description: 'Look', prompt: 'Look around.', run_in_background: false } };
+    // Only the main thread's turns count towards the backstop.
+    const work = Array(10).fill({ calls: [claude.shell('true')] });
+    world.play([...work, { calls: [delegate] }, ...Array(20).fill({ calls: [claude.shell(failing)] })]);
+    const { code } = await world.run(claude.headless('Ask an Agent.'));
+
+    const ofMain = world.requests().filter(({ text }) => text.includes('Ask an Agent.'));
+    expect([code, ofMain.length, timesIn(world.requests().at(-1)!.text, redirectText)]).toEqual([75, 11, 1]);
+    expect(usageOf(world.line.tasks()[0])).toEqual(world.billed());
+  });
+
   it('sets the cache lifetime that long pauses have taught, unless the user has set one', async () => {
     const world = await stage.world();
     expect((await stage.teach(world, 'headless', 10 * 60_000)).cacheLifetime).toBe('1h');

@@ -93,7 +93,10 @@ export class Conversation {
 
   /** Takes the trace from the agent's own transcript from now on. Later calls do nothing. */
   follow(following: Following): void {
-    this.follower ??= new Follower(following, this.setup.root);
+    if (this.follower) return;
+    this.follower = new Follower(following, this.setup.root);
+    // A resumed conversation's history is read now, and not while a hook waits.
+    setImmediate(() => attempt(() => this.catchUp()));
   }
 
   /** One record of a followed transcript that the agent keeps in no file. */
@@ -137,6 +140,8 @@ export class Conversation {
   take({ isSubagent = false } = {}): Reaction {
     const taken = this.waiting.splice(0);
     for (const each of taken) if (!each.isRecorded) this.recordIntervention(each, true, each.afterCalls);
+    // A subagent's stop ends only its own thread, so the main one must hear of it too.
+    if (isSubagent) this.waiting = taken.filter(({ action }) => action === 'stop').map((each) => ({ ...each, isRecorded: true }));
     const messageOf = (action: Intervention['action']): string | undefined => taken.find((each) => each.action === action)?.message;
     const note = [...(isSubagent ? [] : this.takeNotes()), messageOf('redirect')].filter(Boolean).join('\n\n');
     return { note: note || undefined, stop: messageOf('stop'), tell: messageOf('notify') };
