@@ -35,7 +35,7 @@ export function optionsOf(env: Env): Options {
   const workload = workloadVariables.map((name) => env[name]?.replace(/\p{Cc}/gu, ' ').trim()).find(Boolean);
   return {
     home: homeFolder(env),
-    deadlineMs: { cached: deadline ?? 150, uncached: Math.max(deadline ?? 0, 1_700) },
+    deadlineMs: { cached: deadline ?? 100, uncached: Math.max(deadline ?? 0, 1_600) },
     refreshMs: Math.max(100, numberIn(env, 'ECONOMIZER_REFRESH_MS') ?? 30_000),
     flushMs: numberIn(env, 'ECONOMIZER_FLUSH_MS') ?? 5_000,
     spoolBytes: (numberIn(env, 'ECONOMIZER_SPOOL_MB') ?? 64) * 2 ** 20,

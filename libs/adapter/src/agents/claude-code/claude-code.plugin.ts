@@ -24,7 +24,8 @@ interface Result extends ToolResult {
   additionalContext?: string[];
 }
 
-type On = (event: string, hook: ($: Engine, event: Event, next: (event: Event) => Promise<Result>) => Promise<object>) => void;
+type Handler = ($: Engine, event: Event, next: (event: Event) => Promise<Result>) => Promise<object>;
+type On = (event: string, ...matcherAndHandler: [Handler] | [matcher: { tool: string[] }, Handler]) => void;
 
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
 const patienceMs = { start: 8_000, other: 1_000 };
@@ -96,7 +97,7 @@ export function register(on: On): void {
     conversation = event.session_id;
     return withAnswer(await next(event), await ask($, 'UserPromptSubmit', event, true));
   });
-  on('tool.call', ($, event, next) =>
+  on('tool.call', { tool: ['Read', 'Edit'] }, ($, event, next) =>
     showsViews ? throughViews(event, next, (name, message) => ask($, name, message)) : next(event),
   );
   on('tool.describe', async (_, event, next) => {
