@@ -1,10 +1,16 @@
 import { basename } from 'node:path';
 import type { Agent } from './agent';
 import { claudeCode } from './claude-code/agent';
+import { gemini } from './gemini/agent';
+import { opencode } from './opencode/agent';
+import { pi } from './pi/agent';
 
 // prettier-ignore
 export const agents: readonly Agent[] = [
   claudeCode,
+  gemini,
+  opencode,
+  pi,
 ];
 
 /** By its name, its program's name or its program's path. */

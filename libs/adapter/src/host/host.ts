@@ -5,6 +5,7 @@ import type { Env } from '../options';
 import { Pins } from '../policy/pins';
 import { Service } from '../service/service';
 import type { Outbox } from '../spool/outbox';
+import { daemonSocket } from './address';
 
 /** The agent's process, under `run`. */
 export interface Launched extends CommandLine {
@@ -49,6 +50,11 @@ export class Host {
 
   get launched(): Launched | undefined {
     return this.run?.launched;
+  }
+
+  /** Where a plugin finds the background host once a command hook has started it. */
+  get socket(): string | undefined {
+    return this.run ? undefined : daemonSocket(process.env);
   }
 
   get size(): number {

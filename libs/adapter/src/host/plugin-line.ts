@@ -1,5 +1,6 @@
 // For a plugin that runs inside an agent with Node's modules at hand. It is bundled into that plugin.
 import { execFile } from 'node:child_process';
+import type { Reaction } from '../conversation/conversation';
 import { within } from '../deadline';
 import { isDisabled } from '../disabled';
 import { runSocket } from './address';
@@ -8,9 +9,11 @@ import { relay } from './relay';
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
 const patienceMs = { opening: 8_000, other: 1_000 };
 
-export interface Located {
+export interface PluginAnswer extends Reaction {
   /** Where the background host listens. */
   socket?: string;
+  /** The tools whose definitions the plugin is to remove. */
+  masks?: string[];
 }
 
 /** Never throws: where there is no host, the answer is empty. Only a message that `opens` starts one. */
@@ -28,7 +31,7 @@ function throughHook([program = '', ...args]: string[], payload: string): Promis
  * A plugin's line to its host. Undefined where the plugin should do nothing: Economizer is off, or the agent has loaded
  * another copy first, as it does when an installed one meets that of `run`. `copy` tells them apart.
  */
-export function pluginLine<Answer extends Located>(agent: string, hookArguments: string[], copy: string): Ask<Answer> | undefined {
+export function pluginLine<Answer extends PluginAnswer>(agent: string, hookArguments: string[], copy: string): Ask<Answer> | undefined {
   const shared = globalThis as { economizerPlugin?: string };
   if (isDisabled(process.env) || (shared.economizerPlugin ??= copy) !== copy) return undefined;
   const own = runSocket(process.env, agent);

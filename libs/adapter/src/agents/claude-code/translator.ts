@@ -5,7 +5,6 @@ import { claudeCall } from '@economizer/traces/readers/claude-call';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
 import type { Conversation } from '../../conversation/conversation';
 import { namesIn } from '../../files';
-import { daemonSocket } from '../../host/address';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import { trialValue } from '../../policy/pin';
@@ -65,7 +64,7 @@ export class ClaudeTranslator implements Translator {
       levers: host.has(id) ? [] : ['concise', 'source-views', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
       keeps: cannotDefer,
     });
-    const socket = host.launched ? undefined : daemonSocket(process.env);
+    const { socket } = host;
     if (!conversation) return { socket };
 
     const isFirstWord = !this.transcripts.has(conversation);

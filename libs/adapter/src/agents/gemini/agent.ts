@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { attempt, writeWhole } from '../../files';
+import { socketIn } from '../../host/address';
+import type { Agent, Launch, LaunchRequest } from '../agent';
+import type { Flags } from '../flags';
+import { flagsOf, readCommandLine } from './command-line';
+import { broughtHooks, hookName, lendExtension, passedHost } from './hooks';
+import { configFolder, settingsTexts } from './settings';
+
+/** What one lever adds to the launch. */
+type Addition = Partial<Launch>;
+
+/** A denied tool loses its definition. `--policy` replaces the places where the user's own rules are, so it names them too. */
+function masks({ plan: { maskedTools }, env, cwd }: LaunchRequest, flags: Flags, scratch: string): Addition {
+  if (maskedTools.length === 0) return {};
+  const file = join(scratch, 'masks.toml');
+  const paths = flags.has('--policy') ? [file] : [file, join(configFolder(env), 'policies')];
+  // Which of those paths count depends on the folder's trust. Naming one that does not could grant a permission.
+  const hasOwnPaths = !flags.has('--policy') && settingsTexts(env, cwd).some((text) => text.includes('"policyPaths"'));
+  if (hasOwnPaths) return { notice: 'No tool is masked, since that would replace the setting policyPaths. Pass those paths with --policy.' };
+  if (paths.some((path) => path.includes(','))) return { notice: `No tool is masked: --policy cannot take a path with a comma (${paths.join(' ')}).` };
+  writeWhole(file, `[[rule]]\ntoolName = ${JSON.stringify(maskedTools)}\ndecision = "deny"\npriority = 999\n`);
+  return { args: paths.map((path) => `--policy=${path}`), applied: { maskedTools } };
+}
+
+function hooks({ env }: LaunchRequest, flags: Flags, scratch: string): Addition {
+  // A project's hooks are not counted on: they run only where the folder is trusted.
+  if (settingsTexts(env).some((text) => text.includes(`"${hookName}"`) && text.includes(passedHost))) return {};
+  const chosen = flags.values('--extensions');
+  const extension = chosen.includes('none') ? undefined : attempt(() => lendExtension(env, scratch));
+  if (!extension) return { notice: 'Skills and redirects need hooks, and this run can load none. Run `economizer install gemini`.' };
+  return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: '1' } };
+}
+
+/** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
+function launch(request: LaunchRequest): Launch {
+  const { args, env, invocation, scratch } = request;
+  const flags = flagsOf(args);
+  const isSandboxed = flags.has('--sandbox') || /^(?!0$|false$)./i.test(env.GEMINI_SANDBOX ?? '');
+  const additions: Addition[] = [{ env: { [passedHost]: `gemini ${socketIn(scratch)}` } }];
+  if (!invocation.resumes && !flags.has('--session-id')) additions.push({ args: [`--session-id=${invocation.conversation ?? ''}`] });
+  if (isSandboxed) additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
+  else if (scratch) additions.push(masks(request, flags, scratch), hooks(request, flags, scratch));
+  return {
+    args: [...additions.flatMap((each) => each.args ?? []), ...args],
+    env: Object.fromEntries(additions.flatMap((each) => Object.entries(each.env ?? {}))),
+    applied: additions.find((each) => each.applied)?.applied ?? {},
+    notice: additions.flatMap((each) => each.notice ?? []).join(' ') || undefined,
+  };
+}
+
+export const gemini: Agent = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  program: 'gemini',
+  testedVersion: '0.72.0',
+  read: readCommandLine,
+  launch,
+  translator: async (host) => new (await import('./translator')).GeminiTranslator(host),
+  installer: async () => (await import('./installer')).installer,
+};

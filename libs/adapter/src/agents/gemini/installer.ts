@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { fields } from '@economizer/traces/fields';
+import type { Finding, Installer } from '../agent';
+import { hookDefinitions, hookName } from './hooks';
+import { configFolder, settingsTexts } from './settings';
+
+export const installer: Installer = {
+  changes: ({ env, root }) => [
+    {
+      file: join(root === undefined ? configFolder(env) : join(root, '.gemini'), 'settings.json'),
+      items: hookDefinitions('install').map(([event, value]) => ({ path: ['hooks', event], value })),
+    },
+  ],
+
+  advice: 'It takes effect in the next Gemini CLI session, in folders that you trust.',
+  needsLauncher: true,
+
+  check({ env, root }) {
+    const configs = settingsTexts(env, root).map((text) => fields(fields(parse(text)).hooksConfig));
+    const findings: Finding[] = [];
+    if (configs.some(({ enabled }) => enabled === false)) {
+      findings.push({ level: 'problem', detail: "Gemini CLI's setting hooksConfig.enabled turns all hooks off.", fix: 'Remove the setting.' });
+    }
+    if (configs.some(({ disabled }) => Array.isArray(disabled) && disabled.includes(hookName))) {
+      findings.push({ level: 'problem', detail: 'The hooks are disabled.', fix: `In Gemini CLI, enter \`/hooks enable ${hookName}\`.` });
+    }
+    return findings;
+  },
+};

@@ -1,0 +1,105 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { Mode } from '@economizer/contracts/names';
+import { contentOf, type Fields, fields, isFields, name, text } from '@economizer/traces/fields';
+import { gemini, geminiCall } from '@economizer/traces/readers/gemini';
+import type { Conversation, Reaction } from '../../conversation/conversation';
+import { changedAt } from '../../files';
+import type { Host, Launched } from '../../host/host';
+import type { Env } from '../../options';
+import type { Hook, Translator } from '../agent';
+import { flagsOf, modeOf } from './command-line';
+import { subagentFiles, transcriptOf } from './transcripts';
+
+/** What the hooks have told of a conversation. */
+interface Heard {
+  transcript?: string;
+  /** When the transcript had last changed, at the last call. It does not between the calls of one turn. */
+  changedAt?: number;
+  /** How many are running. Their calls come under the conversation's own id. */
+  subagents: number;
+}
+
+/** No hook says whether a person is there, so the agent's process is looked at. */
+async function modeOfProcess(env: Env): Promise<Mode> {
+  const listing = promisify(execFile)('ps', ['-ww', '-o', 'tty=', '-o', 'args=', '-p', env.ECONOMIZER_AGENT_PID ?? '']);
+  const [terminal = '', ...args] = (await listing.catch(() => ({ stdout: '?' }))).stdout.trim().split(/\s+/);
+  return modeOf(flagsOf(args), env, !terminal.startsWith('?'));
+}
+
+/** Added context is dropped where the tool itself reports an error. The note then joins the error. */
+function answerOf(event: string, { note, stop, tell }: Reaction, error?: string): object {
+  if (stop) return { continue: false, stopReason: stop };
+  const carried = error === undefined ? { hookSpecificOutput: { hookEventName: event, additionalContext: note } } : { decision: 'deny', reason: `${error}\n\n${note ?? ''}` };
+  return { systemMessage: tell, ...(note && carried) };
+}
+
+/** The trace comes from the transcript. Hooks feed the guard, and carry notes and stops back. */
+export class GeminiTranslator implements Translator {
+  private readonly heard = new WeakMap<Conversation, Heard>();
+
+  constructor(private readonly host: Host) {}
+
+  /** The hooks may never speak: a sandbox and some settings keep them from it. */
+  async started({ invocation, env, cwd }: Launched): Promise<void> {
+    const { conversation: id, mode, resumes } = invocation;
+    const conversation = id === undefined ? undefined : await this.host.open({ id, cwd, env, mode, isNew: !resumes });
+    if (conversation) this.follow(conversation, env, cwd);
+  }
+
+  async hook(hook: Hook): Promise<object | undefined> {
+    const { event, payload } = hook;
+    const id = name(payload.session_id) ?? '';
+    const opens = event === 'SessionStart' || event === 'BeforeAgent';
+    const conversation = await (opens ? this.open(id, hook) : this.host.find(id));
+    if (!conversation || event === 'SessionStart') return undefined;
+    const heard = this.heard.get(conversation) ?? { subagents: 0 };
+    this.heard.set(conversation, heard);
+
+    if (event === 'AfterTool') return this.called(conversation, heard, payload);
+    if (event === 'BeforeAgent') {
+      Object.assign(heard, { transcript: text(payload.transcript_path), subagents: 0 });
+      this.follow(conversation, hook.env, text(payload.cwd) ?? '/');
+      conversation.beginTask();
+      return answerOf(event, conversation.take());
+    }
+    if (event === 'BeforeTool') heard.subagents++;
+    if (event === 'AfterAgent') conversation.endTask();
+    if (event === 'SessionEnd') await this.host.close(id);
+    return undefined;
+  }
+
+  private async open(id: string, { payload, env }: Hook): Promise<Conversation | undefined> {
+    const { host } = this;
+    if (host.has(id)) return host.find(id);
+    const mode = host.launched?.invocation.mode ?? (await modeOfProcess(env));
+    const isNew = payload.source === 'startup' || payload.source === 'clear';
+    // No hook can remove a definition.
+    return host.open({ id, cwd: text(payload.cwd) ?? '/', env, mode, isNew, levers: ['concise'] });
+  }
+
+  private called(conversation: Conversation, heard: Heard, payload: Fields): object {
+    const { tool_name: tool, tool_input: input } = payload;
+    const response = fields(payload.tool_response);
+    const error = isFields(response.error) ? (text(response.error.message) ?? '') : undefined;
+    if (tool === 'invoke_agent') heard.subagents = Math.max(0, heard.subagents - 1);
+    const isSubagent = heard.subagents > 0;
+    const call = geminiCall(text(tool) ?? '', input, error ?? contentOf(response.llmContent), error !== undefined);
+
+    const before = heard.changedAt;
+    heard.changedAt = changedAt(heard.transcript ?? '');
+    conversation.catchUp();
+    conversation.watch([{ ...call, cwd: text(payload.cwd), subagent: isSubagent ? 'subagent' : undefined }], before === heard.changedAt);
+    return answerOf('AfterTool', conversation.take({ isSubagent }), error);
+  }
+
+  private follow(conversation: Conversation, env: Env, cwd: string): void {
+    conversation.follow({
+      format: gemini,
+      file: () => this.heard.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
+      subagentFiles: (main) => subagentFiles(main, conversation.id),
+      isWatched: () => !this.heard.has(conversation),
+      tellsCompaction: true,
+    });
+  }
+}

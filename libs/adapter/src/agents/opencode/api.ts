@@ -1,0 +1,46 @@
+// As much of OpenCode's plugin interface as the plugin uses, and what the host answers it.
+import type { PluginAnswer } from '../../host/plugin-line';
+
+export interface Answer extends PluginAnswer {
+  /** The host does not know the session: say the prompt again, with all that came before it. */
+  wantsHistory?: boolean;
+  /** The session to stop: for a subagent, the one that started it. */
+  abort?: string;
+}
+
+export interface Part {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: string;
+  text?: string;
+  synthetic?: boolean;
+  state?: { status?: string; output?: string; error?: string };
+}
+
+export interface Message {
+  info: {
+    id: string;
+    sessionID: string;
+    role: string;
+    agent?: string;
+    time: { completed?: number };
+    /** On a prompt: false keeps a tool's definition out of its requests. */
+    tools?: Record<string, boolean>;
+  };
+  parts: Part[];
+}
+
+export interface OpenCodeEvent {
+  type: string;
+  properties: { sessionID?: string; info?: Message['info']; part?: Part };
+}
+
+type OfSession<Data> = (request: { path: { id: string } }) => Promise<{ data?: Data }>;
+
+export interface Client {
+  session: { get: OfSession<object>; messages: OfSession<Message[]>; abort: OfSession<boolean> };
+  tui: { showToast(request: { body: { message: string; variant: 'warning' } }): Promise<unknown> };
+  /** For a route that the client has no method for. */
+  _client: { patch(request: { url: string; body: object }): Promise<unknown> };
+}

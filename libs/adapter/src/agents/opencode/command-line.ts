@@ -1,0 +1,34 @@
+import { resolve } from 'node:path';
+import type { CommandLine, Invocation } from '../agent';
+import { readFlags } from '../flags';
+
+const table = {
+  none: '-c|--continue -h|--help -v|--version -i|--interactive',
+  one: `-s|--session -m|--model --agent --command --format --title --attach -p|--password -u|--username --dir --port
+    --hostname --variant --prompt --log-level --mdns-domain --replay-limit`,
+  many: '-f|--file --cors',
+};
+
+/** Servers are among them: their many conversations are for the installed plugin. */
+const subcommands =
+  /^(acp|agent|attach|auth|completion|console|db|debug|export|generate|github|import|mcp|models|plug(in)?|pr|providers|serve|session|stats|uninstall|upgrade|web)$/;
+
+export const pluginsAreOff = ({ args, env }: Omit<CommandLine, 'cwd'>): boolean =>
+  readFlags(args, table).has('--pure') || /^(1|true)$/i.test(env.OPENCODE_PURE ?? '');
+
+export function readCommandLine({ args, cwd }: Omit<CommandLine, 'env'>): Invocation | undefined {
+  const flags = readFlags(args, table);
+  const [first, ...words] = flags.words;
+  if (['--help', '--version', '--attach'].some((flag) => flags.has(flag)) || subcommands.test(first ?? '')) return undefined;
+  const isRun = first === 'run';
+  const id = flags.last('--session');
+  return {
+    mode: isRun && !flags.has('--interactive') ? 'headless' : 'interactive',
+    // The plugin sees the whole prompt, so standard input need not be read for it.
+    task: isRun ? words.join(' ') : flags.last('--prompt'),
+    cwd: resolve(cwd, (isRun ? flags.last('--dir') : first) ?? '.'),
+    // In a terminal the person may pick any session before the first prompt, and nothing has to be settled before it.
+    resumes: !isRun ? 'unknown' : id !== undefined ? { id } : flags.has('--continue') ? 'latest' : undefined,
+    levers: ['concise'],
+  };
+}

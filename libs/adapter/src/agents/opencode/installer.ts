@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pluginSource } from '../../host/hook-command';
+import type { Finding, Installer, InstallTarget } from '../agent';
+import { pluginsAreOff } from './command-line';
+
+function configFolder({ env, home, root }: InstallTarget): string {
+  if (root !== undefined) return join(root, '.opencode');
+  return join(env.XDG_CONFIG_HOME?.trim() ? env.XDG_CONFIG_HOME : join(home, '.config'), 'opencode');
+}
+
+export const installer: Installer = {
+  changes: (target) => [{ file: join(configFolder(target), 'plugins', 'economizer.js'), content: pluginSource('opencode') }],
+
+  advice: 'It takes effect the next time that OpenCode starts. That start needs an npm registry, unless OpenCode has run here before.',
+
+  check(target) {
+    const findings: Finding[] = [];
+    const folder = configFolder(target);
+    if (pluginsAreOff({ args: [], env: target.env })) {
+      findings.push({ level: 'problem', detail: 'OPENCODE_PURE keeps the plugin from running.', fix: 'Unset it.' });
+    }
+    if (!existsSync(join(folder, 'node_modules'))) {
+      findings.push({
+        level: 'warning',
+        detail: `OpenCode has not fetched its plugin package into ${folder}, and waits for that at each start.`,
+        fix: 'Start OpenCode once with an npm registry in reach.',
+      });
+    }
+    return findings;
+  },
+};

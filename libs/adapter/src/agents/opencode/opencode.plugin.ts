@@ -1,0 +1,89 @@
+// An OpenCode plugin. It runs inside the agent, and only passes messages to the host.
+import { pluginLine } from '../../host/plugin-line';
+import type { Answer, Client, Message, OpenCodeEvent, Part } from './api';
+import { restoreRetries } from './npm-retries';
+
+/** Written above this module when the plugin is made. */
+declare const hookArguments: string[];
+
+/** What tells a prompt from other messages, and a request from none. Texts and results stay behind. */
+const outline = ({ info, parts }: Message): object => ({
+  info: { ...info, summary: undefined, system: undefined },
+  parts: parts.map(({ type, synthetic }) => ({ type, synthetic })),
+});
+
+export function economizer({ client, directory }: { client: Client; directory: string }): object {
+  restoreRetries(process.env);
+  const line = pluginLine<Answer>('opencode', hookArguments, import.meta.url);
+  if (!line) return {};
+  /** OpenCode does not wait for its events, so each message waits for the one before it. */
+  let last: Promise<Answer> = Promise.resolve({});
+  const ask: typeof line = (...message) => (last = last.then(() => line(...message)));
+  const masks = new Map<string, string[]>();
+  /** The parts of each reply that is under way. */
+  const replies = new Map<string, Map<string, Part>>();
+  const compacting = new Set<string>();
+
+  /** Stored with the result, the note is in every later request too, also after a resume. */
+  async function append(part: Part, note: string): Promise<void> {
+    const { state = {}, sessionID, messageID, id } = part;
+    const field = state.status === 'error' ? 'error' : 'output';
+    state[field] = `${state[field] ?? ''}\n\n${note}`;
+    await client._client.patch({ url: `/session/${sessionID}/message/${messageID}/part/${id}`, body: part });
+  }
+
+  async function prompted({ message: info, parts }: { message: Message['info']; parts: Part[] }): Promise<void> {
+    const path = { id: info.sessionID };
+    const prompt = parts.map(({ text }) => text ?? '').join('\n');
+    const opening = { id: path.id, cwd: directory, prompt, agent: info.agent, args: process.argv.slice(2), message: outline({ info, parts }) };
+    let answer = await ask('prompt', opening, true);
+    if (answer.wantsHistory) {
+      const [session, messages] = await Promise.all([client.session.get({ path }), client.session.messages({ path })]);
+      answer = await ask('prompt', { ...opening, session: { info: session.data, messages: messages.data?.map(outline) } }, true);
+    }
+    masks.set(path.id, answer.masks ?? []);
+    // Parts are kept in the order of their ids.
+    const id = `${parts.at(-1)?.id ?? 'prt_'}0`;
+    if (answer.note) parts.push({ id, sessionID: path.id, messageID: info.id, type: 'text', synthetic: true, text: answer.note });
+  }
+
+  /** The last moment before a request, and the only one at which failed reads and edits can be answered. */
+  async function requesting(messages: Message[]): Promise<void> {
+    const newest = messages.at(-1);
+    const id = newest?.info.sessionID ?? '';
+    if (compacting.delete(id)) return;
+    const user = messages.findLast(({ info }) => info.role === 'user')?.info;
+    if (user) user.tools = { ...Object.fromEntries((masks.get(id) ?? []).map((tool) => [tool, false])), ...user.tools };
+
+    const calls = newest?.parts.filter(({ type }) => type === 'tool') ?? [];
+    const carrier = calls.at(-1);
+    if (!carrier) return;
+    const { note, abort, tell } = await ask('calls', { id, calls });
+    if (tell) void client.tui.showToast({ body: { message: tell, variant: 'warning' } }).catch(() => undefined);
+    if (abort) await client.session.abort({ path: { id: abort } });
+    else if (note) await append(carrier, note);
+  }
+
+  function happened({ type, properties: { info, part, sessionID: id } }: OpenCodeEvent): void {
+    if (type === 'session.idle') void ask('answered', { id });
+    else if (type === 'session.compacted') void ask('compacted', { id });
+    else if (type === 'message.part.updated' && part) replies.get(part.messageID)?.set(part.id, part);
+    else if (type === 'message.updated' && info?.role === 'assistant') {
+      const parts = replies.get(info.id);
+      if (!info.time.completed) return void replies.set(info.id, parts ?? new Map<string, Part>());
+      replies.delete(info.id);
+      const traced = [...(parts?.values() ?? [])].filter((each) => each.type === 'tool' || each.type === 'step-finish');
+      if (parts) void ask('record', { id: info.sessionID, record: { info, parts: traced } });
+    }
+  }
+
+  // An error in a hook would end the agent's task.
+  const quietly = (work: Promise<unknown>): Promise<unknown> => work.catch(() => undefined);
+  return {
+    'chat.message': (_: unknown, output: Parameters<typeof prompted>[0]) => quietly(prompted(output)),
+    'experimental.chat.messages.transform': (_: unknown, { messages }: { messages: Message[] }) => quietly(requesting(messages)),
+    'experimental.session.compacting': ({ sessionID }: { sessionID: string }) => Promise.resolve(compacting.add(sessionID)),
+    event: ({ event }: { event: OpenCodeEvent }) => Promise.resolve(happened(event)),
+    dispose: () => Promise.all([...masks.keys()].map((id) => ask('closed', { id }))),
+  };
+}

@@ -1,0 +1,74 @@
+import { contentOf, fields, list, name, text } from '@economizer/traces/fields';
+import { openCode, openCodeCall } from '@economizer/traces/readers/opencode';
+import type { Conversation } from '../../conversation/conversation';
+import type { Host } from '../../host/host';
+import { namedIn } from '../../policy/pin';
+import type { Hook, Translator } from '../agent';
+import type { Answer } from './api';
+import { readCommandLine } from './command-line';
+
+/** A custom agent has its own list of tools. */
+const builtInAgents = /^(build|plan)$/;
+
+/** OpenCode keeps no transcript file, so the plugin passes on each finished message for the reader of its exports. */
+export class OpenCodeTranslator implements Translator {
+  /** The conversation of each subagent's session. */
+  private readonly parents = new Map<string, string>();
+  private readonly masks = new WeakMap<Conversation, string[]>();
+
+  constructor(private readonly host: Host) {}
+
+  async hook(hook: Hook): Promise<Answer | undefined> {
+    const { event, payload } = hook;
+    const session = name(payload.id) ?? '';
+    if (event === 'prompt') return { socket: this.host.socket, ...(await this.prompted(session, hook)) };
+    const subagent = this.parents.has(session) ? session : undefined;
+    const conversation = await this.host.find(this.parents.get(session) ?? session);
+    if (event === 'closed') this.parents.delete(session);
+    if (!conversation) return undefined;
+    if (event === 'calls') {
+      conversation.watch(list(payload.calls).flatMap((part) => openCodeCall(part) ?? []).map((call) => ({ ...call, subagent })));
+      const reaction = conversation.take({ isSubagent: subagent !== undefined });
+      return { ...reaction, abort: reaction.stop && conversation.id };
+    }
+    if (event === 'record') conversation.hear(payload.record, subagent);
+    if (event === 'compacted') conversation.hear({ info: { role: 'user', time: { created: Date.now() } }, parts: [{ type: 'compaction' }] }, subagent);
+    if (subagent !== undefined) return {};
+    if (event === 'compacted') conversation.compacted();
+    if (event === 'answered') conversation.endTask();
+    if (event === 'closed') await this.host.close(session);
+    return {};
+  }
+
+  private async prompted(id: string, { payload, env }: Hook): Promise<Answer> {
+    const { host } = this;
+    if (this.parents.has(id)) return {};
+    if (!host.has(id) && !payload.session) return { wantsHistory: true };
+    const { info, messages } = fields(payload.session);
+    const parent = name(fields(info).parentID);
+    if (parent !== undefined) {
+      const root = this.parents.get(parent) ?? parent;
+      this.parents.set(id, root);
+      (await host.find(root))?.hear({ info, messages: [] }, id);
+      return {};
+    }
+
+    const cwd = text(payload.cwd) ?? '/';
+    const args = Array.isArray(payload.args) ? payload.args.map(String) : [];
+    const named = namedIn(text(payload.prompt), contentOf(args));
+    const keeps = (tool: string): boolean => named(tool) || !builtInAgents.test(text(payload.agent) ?? '');
+    const mode = readCommandLine({ args, cwd })?.mode ?? 'interactive';
+    const isNew = list(messages).length === 0;
+    const conversation = await host.open({ id, cwd, env, mode, isNew, task: text(payload.prompt), levers: ['concise'], keeps });
+    if (!conversation) return {};
+    conversation.follow({ format: openCode });
+    if (!this.masks.has(conversation)) conversation.hear(payload.session);
+    conversation.beginTask();
+    conversation.hear(payload.message);
+    // A tool that a later prompt names comes back for good: each change costs a write of the cache.
+    const masks = conversation.plan.maskedTools.filter((tool) => !keeps(tool) && this.masks.get(conversation)?.includes(tool) !== false);
+    this.masks.set(conversation, masks);
+    conversation.applied({ maskedTools: masks });
+    return { masks, ...conversation.take() };
+  }
+}

@@ -1,0 +1,56 @@
+import { fstatSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { fields } from '@economizer/traces/fields';
+import { readJson } from '../../files';
+import type { Env } from '../../options';
+import type { CommandLine, Invocation } from '../agent';
+import { type Flags, readFlags } from '../flags';
+
+const table = {
+  none: '-p|--print -c|--continue -r|--resume -h|--help -v|--version',
+  one: `--mode --provider --model --models --api-key --system-prompt --append-system-prompt --session --fork --session-dir
+    -t|--tools --exclude-tools --thinking --export -e|--extension --skill --prompt-template --theme`,
+};
+
+const subcommands = /^(install|remove|uninstall|update|list|config)$/;
+const elsewhere = ['--help', '--version', '--export', '--list-models'];
+
+export function configFolder(env: Env): string {
+  const home = env.HOME ?? homedir();
+  return env.PI_CODING_AGENT_DIR?.trim() ? env.PI_CODING_AGENT_DIR.replace(/^~(?=\/|$)/, () => home) : join(home, '.pi', 'agent');
+}
+
+function resumed(flags: Flags): Invocation['resumes'] {
+  if (flags.has('--continue')) return 'latest';
+  // A session is named by its file, its id, or only the start of that.
+  const id = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:\.jsonl)?$/.exec(flags.last('--session') ?? flags.last('--fork') ?? '')?.[1];
+  if (id !== undefined) return { id };
+  return ['--session', '--fork', '--resume'].some((flag) => flags.has(flag)) ? 'unknown' : undefined;
+}
+
+function hasSetEffort(flags: Flags, { env, cwd }: CommandLine): boolean {
+  const models = [...flags.values('--model'), ...flags.values('--models')].join(',');
+  return (
+    flags.has('--thinking') ||
+    /:(off|minimal|low|medium|x?high)(,|$)/.test(models) ||
+    [configFolder(env), join(cwd, '.pi')].some((folder) => fields(readJson(join(folder, 'settings.json'))).defaultThinkingLevel)
+  );
+}
+
+export function readCommandLine(line: CommandLine): Invocation | undefined {
+  // `-ne`, `-nt` and the like are flags of their own, and not two letters each.
+  const flags = readFlags(
+    line.args.filter((arg) => !/^-n[a-z]{1,2}$/.test(arg)),
+    table,
+  );
+  if (elsewhere.some((flag) => flags.has(flag)) || subcommands.test(line.args[0] ?? '')) return undefined;
+  const isHeadless = flags.has('--print') || /^(json|rpc)$/.test(flags.last('--mode') ?? '') || !fstatSync(0).isCharacterDevice() || !fstatSync(1).isCharacterDevice();
+  return {
+    mode: isHeadless ? 'headless' : 'interactive',
+    // The extension sees the whole prompt, so standard input need not be read for it.
+    task: flags.words.join(' '),
+    resumes: resumed(flags),
+    levers: hasSetEffort(flags, line) ? ['concise'] : ['concise', 'effort'],
+  };
+}

@@ -1,0 +1,87 @@
+// A pi extension. It runs inside the agent, and only passes messages to the host.
+import { pluginLine, type PluginAnswer } from '../../host/plugin-line';
+
+/** Written above this module when the extension is made. */
+declare const hookArguments: string[];
+
+interface Message {
+  role: string;
+  toolCallId?: string;
+}
+
+interface Events {
+  before_agent_start: { prompt: string };
+  turn_start: object;
+  tool_result: { toolCallId: string; toolName: string; input: unknown; content: object[]; isError: boolean };
+  message_end: { message: Message };
+  session_compact: object;
+  agent_end: object;
+  session_shutdown: object;
+}
+
+interface Context {
+  cwd: string;
+  hasUI: boolean;
+  ui: { notify(text: string, level: 'warning'): void };
+  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getEntries(): { type: string }[] };
+  abort(): void;
+}
+
+interface Pi {
+  on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
+  getAllTools(): { name: string; description: string; parameters: unknown }[];
+  getActiveTools(): string[];
+  setActiveTools(names: string[]): void;
+  sendMessage(message: object, options: { deliverAs: 'steer' }): void;
+}
+
+const messageOf = (content: string): object => ({ customType: 'economizer', content, display: false });
+
+export default function economizer(pi: Pi): void {
+  const ask = pluginLine('pi', hookArguments, import.meta.url);
+  if (!ask) return;
+  // pi makes the extension anew for each session. Its context must not be used once that has ended.
+  let id: string | undefined;
+  let hasFile = true;
+  let isSameTurn = false;
+  const executed = new Set<string | undefined>();
+
+  function react({ note, stop, tell }: PluginAnswer, context: Context): string | undefined {
+    if (tell) context.ui.notify(tell, 'warning');
+    if (stop) context.abort();
+    return note;
+  }
+
+  const called = async (call: object, context: Context): Promise<string | undefined> => {
+    const asking = ask('call', { id, call, isSameTurn });
+    isSameTurn = true;
+    return react(await asking, context);
+  };
+
+  pi.on('before_agent_start', async ({ prompt }, context) => {
+    const { sessionManager: session, cwd, hasUI } = context;
+    const [file, active] = [session.getSessionFile(), pi.getActiveTools()];
+    const tools = pi.getAllTools().flatMap(({ name, description, parameters }) => (active.includes(name) ? { name, description, parameters } : []));
+    const isNew = session.getEntries().every(({ type }) => type !== 'message');
+    [id, hasFile] = [session.getSessionId(), file !== undefined];
+    const answer = await ask('prompt', { id, cwd, hasUI, file, isNew, prompt, args: process.argv.slice(2), tools }, true);
+    if (answer.masks?.length) pi.setActiveTools(active.filter((name) => !answer.masks?.includes(name)));
+    const note = react(answer, context);
+    return note && { message: messageOf(note) };
+  });
+  pi.on('turn_start', () => void (isSameTurn = false));
+  pi.on('tool_result', async ({ toolCallId, toolName, input, content, isError }, context) => {
+    executed.add(toolCallId);
+    const note = await called({ toolName, input, content, isError }, context);
+    return note && { content: [...content, { type: 'text', text: `\n\n${note}` }] };
+  });
+  pi.on('message_end', async ({ message }, context) => {
+    if (!hasFile) await ask('record', { id, record: { type: 'message', message } });
+    // A call of an unknown tool, or with bad arguments, has no `tool_result` to carry a note.
+    const note = message.role === 'toolResult' && !executed.delete(message.toolCallId) && (await called(message, context));
+    if (note) pi.sendMessage(messageOf(note), { deliverAs: 'steer' });
+  });
+  pi.on('session_compact', async () => void (await ask('compacted', { id })));
+  pi.on('agent_end', async () => void (await ask('answered', { id })));
+  pi.on('session_shutdown', async () => void (await ask('closed', { id })));
+}

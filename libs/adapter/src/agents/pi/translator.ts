@@ -1,0 +1,62 @@
+import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
+import { pi, piCall } from '@economizer/traces/readers/pi';
+import { tokensOfDefinition } from '@economizer/traces/readers/usage';
+import type { Conversation } from '../../conversation/conversation';
+import type { Host } from '../../host/host';
+import type { PluginAnswer } from '../../host/plugin-line';
+import { namedIn } from '../../policy/pin';
+import type { Hook, Translator } from '../agent';
+
+/** The trace comes from the session file, or under `--no-session` from the extension, which also feeds the guard. */
+export class PiTranslator implements Translator {
+  private readonly known = new WeakSet<Conversation>();
+
+  constructor(private readonly host: Host) {}
+
+  async hook(hook: Hook): Promise<PluginAnswer | undefined> {
+    const { event, payload } = hook;
+    const id = name(payload.id) ?? '';
+    if (event === 'prompt') return { socket: this.host.socket, ...(await this.prompted(id, hook)) };
+    const conversation = await this.host.find(id);
+    if (!conversation) return undefined;
+    if (event === 'call') {
+      const { toolName, input, content, isError } = fields(payload.call);
+      conversation.watch([piCall(text(toolName) ?? '', input, contentOf(content), isError === true)], payload.isSameTurn === true);
+      return conversation.take();
+    }
+    if (event === 'record') conversation.hear(payload.record);
+    if (event === 'compacted') conversation.compacted();
+    if (event === 'answered') conversation.endTask();
+    if (event === 'closed') await this.host.close(id);
+    return {};
+  }
+
+  private async prompted(id: string, { payload, env }: Hook): Promise<PluginAnswer> {
+    const keeps = namedIn(text(payload.prompt), contentOf(payload.args));
+    const conversation = await this.host.open({
+      id,
+      env,
+      cwd: text(payload.cwd) ?? '/',
+      mode: payload.hasUI === true ? 'interactive' : 'headless',
+      isNew: payload.isNew === true,
+      task: text(payload.prompt),
+      levers: ['concise'],
+      keeps,
+    });
+    if (!conversation) return {};
+    const masks = this.known.has(conversation) ? [] : this.meet(conversation, payload, keeps);
+    conversation.beginTask();
+    return { masks, ...conversation.take() };
+  }
+
+  /** Returns the tools to mask. */
+  private meet(conversation: Conversation, payload: Fields, keeps: (tool: string) => boolean): string[] {
+    const tools = list(payload.tools).map((tool) => ({ name: name(tool.name) ?? 'unknown', tokens: tokensOfDefinition(tool) }));
+    const maskedTools = conversation.plan.maskedTools.filter((masked) => !keeps(masked) && tools.some((tool) => tool.name === masked));
+    const file = text(payload.file);
+    this.known.add(conversation);
+    conversation.applied({ maskedTools });
+    conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !maskedTools.includes(tool.name)) });
+    return maskedTools;
+  }
+}
