@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Digest } from '@economizer/contracts/digest';
+import { LRUCache } from 'lru-cache';
 import { eventKeys, type NewEvent } from '@economizer/contracts/events';
 import { type PriorsReply, priorsSubject } from '@economizer/contracts/internal';
 import { priorGroup } from '@economizer/contracts/learner';
@@ -11,6 +11,7 @@ import { Bus, EventStore } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
 import { Streams } from '@economizer/platform/streams/streams';
 import { toolStats } from '@economizer/tools/learner';
+import type { TaskEvent } from '../tasks/close';
 
 const priorsDeadlineMs = 500;
 /** The learners whose rules start from a prior. Others read today's, when they serve. */
@@ -19,6 +20,9 @@ const { name: learner } = toolStats;
 /** Rules read only their own stream, so it adopts the organisation's settings and priors as events. */
 @Injectable()
 export class Adoption implements OnModuleInit {
+  /** What a stream had adopted when we last wrote to it. It holds while nobody else has written since. */
+  private readonly adopted = new LRUCache<string, { head: number; settings: Settings; groups: Set<string> }>({ max: 5_000 });
+
   constructor(
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(Streams) private readonly streams: Streams,
@@ -34,9 +38,25 @@ export class Adoption implements OnModuleInit {
     });
   }
 
-  /** The events that must come before these tasks. Call it while deciding an append. */
-  async due(repo: string, tasks: readonly Digest[]): Promise<NewEvent[]> {
-    const groups = [...new Set(tasks.map(priorGroup))];
+  /** Appends task events, after whatever the stream must adopt before them. Gives the stream's head. */
+  async append(repo: string, decide: () => Promise<NewEvent<TaskEvent>[]>): Promise<number> {
+    let checked: { settings: Settings; groups: Set<string> } | undefined;
+    const head = await this.streams.update(repo, async (from) => {
+      const events = await decide();
+      checked = undefined;
+      if (events.length === 0) return [];
+      const settings = this.organisation.settingsFor(repo);
+      const last = this.adopted.get(repo);
+      const known = last?.head === from && last.settings === settings ? last.groups : new Set<string>();
+      const groups = new Set(events.map(({ event }) => priorGroup(event.digest)).filter((group) => !known.has(group)));
+      checked = { settings, groups: new Set([...known, ...groups]) };
+      return groups.size > 0 ? [...(await this.due(repo, [...groups])), ...events] : events;
+    });
+    if (checked) this.adopted.set(repo, { ...checked, head });
+    return head;
+  }
+
+  private async due(repo: string, groups: readonly string[]): Promise<NewEvent[]> {
     const key = eventKeys.settings(repo);
     const latest = await this.events.latest([key, ...groups.map((group) => eventKeys.prior(repo, learner, group))]);
     const adopted = latest.get(key)?.event;

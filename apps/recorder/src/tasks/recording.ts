@@ -1,11 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Grant } from '@economizer/contracts/access';
 import type { Digest } from '@economizer/contracts/digest';
-import { eventKeys, type NewEvent } from '@economizer/contracts/events';
+import { eventKeys } from '@economizer/contracts/events';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { Receipt, TracePart } from '@economizer/contracts/trace';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
-import { Streams } from '@economizer/platform/streams/streams';
 import { Adoption } from '../adoption/adoption';
 import { type Case, close, type Closing, type TaskEvent } from './close';
 import { idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
@@ -33,7 +32,6 @@ export class Recording {
   constructor(
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(TraceStore) private readonly traces: TraceStore,
-    @Inject(Streams) private readonly streams: Streams,
     @Inject(Adoption) private readonly adoption: Adoption,
   ) {}
 
@@ -119,7 +117,7 @@ export class Recording {
   ): Promise<{ head: number; appended: TaskEvent[] }> {
     let decisions: Decision[] = [];
     let appended: TaskEvent[] = [];
-    const head = await this.streams.update(repo, async (): Promise<NewEvent[]> => {
+    const head = await this.adoption.append(repo, async () => {
       const latest = await this.events.latest(tasks.map(eventKeys.task));
       const known = new Map<string, Digest | undefined>();
       for (const task of tasks) {
@@ -129,14 +127,7 @@ export class Recording {
       }
       decisions = await look(known);
       appended = decisions.flatMap(({ event }) => event ?? []);
-      if (appended.length === 0) return [];
-      return [
-        ...(await this.adoption.due(
-          repo,
-          appended.map(({ digest }) => digest),
-        )),
-        ...appended.map((event) => ({ event, key: eventKeys.task(event.digest.id), actor: event.digest.actor.id })),
-      ];
+      return appended.map((event) => ({ event, key: eventKeys.task(event.digest.id), actor: event.digest.actor.id }));
     });
     await Promise.all(
       decisions.map(async ({ settled, records }) => {

@@ -1,9 +1,14 @@
 import type { Chores } from '../service/chores';
 
+/** Storing a state costs as much as learning from many events, so under load a repository lets some gather. */
+const restMs = 150;
+const busyFrom = 2;
+
 /** Gives repositories turns, a few at once and in order, so that one with much to do holds no other back. */
 export class Rota {
   private readonly waiting = new Set<string>();
   private readonly working = new Set<string>();
+  private readonly resting = new Set<string>();
 
   constructor(
     private readonly atOnce: number,
@@ -21,7 +26,7 @@ export class Rota {
   private fill(): void {
     for (const repo of this.waiting) {
       if (this.working.size >= this.atOnce) return;
-      if (this.working.has(repo)) continue;
+      if (this.working.has(repo) || this.resting.has(repo)) continue;
       this.waiting.delete(repo);
       this.working.add(repo);
       this.chores.run(this.what, () => this.work(repo));
@@ -31,10 +36,19 @@ export class Rota {
   private async work(repo: string): Promise<void> {
     try {
       if (await this.turn(repo)) this.waiting.add(repo);
+      else if (this.waiting.has(repo) || this.working.size + this.resting.size > busyFrom) this.rest(repo);
     } finally {
       this.working.delete(repo);
       // Not at once: an embedded store can answer without ever yielding to the network.
       setImmediate(() => this.fill());
     }
+  }
+
+  private rest(repo: string): void {
+    this.resting.add(repo);
+    setTimeout(() => {
+      this.resting.delete(repo);
+      this.fill();
+    }, restMs).unref();
   }
 }

@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { setFlagsFromString } from 'node:v8';
 import { Module, type NestApplicationOptions, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -29,6 +30,8 @@ class RootModule {}
 
 /** Starts the modules in this process, to run until SIGTERM or SIGINT. Gives the address they listen on. */
 export async function startService(service: ServiceDefinition, { config, target, log }: Surroundings): Promise<string> {
+  // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
   const options: NestApplicationOptions = { logger: log.forNest(), bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(

@@ -17,8 +17,11 @@ export const appendedSubjects = {
   organisation: subjects.internal('organisation'),
 };
 
-/** Half of a NATS message. */
-const carriedChars = 250_000;
+/** Gets the head that its events would follow. */
+type Decide<Event> = (head: number) => Promise<readonly NewEvent<Event>[]>;
+
+/** Within a NATS message of the default size. */
+const carriedBytes = 900_000;
 
 /** The one way to write to a stream. */
 @Injectable()
@@ -49,7 +52,7 @@ export class Streams {
    * Appends what `decide` returns, unless another writer came first: then it decides again, and must find by their keys
    * those of its own events that were stored. Gives the stream's head.
    */
-  update<Event = StreamEvent>(stream: string, decide: () => Promise<readonly NewEvent<Event>[]>): Promise<number> {
+  update<Event = StreamEvent>(stream: string, decide: Decide<Event>): Promise<number> {
     const turn = (this.turns.get(stream) ?? Promise.resolve()).then(() => this.write(stream, decide));
     const release = (): void => {
       if (this.turns.get(stream) === done) this.turns.delete(stream);
@@ -59,10 +62,10 @@ export class Streams {
     return turn;
   }
 
-  private async write<Event>(stream: string, decide: () => Promise<readonly NewEvent<Event>[]>): Promise<number> {
+  private async write<Event>(stream: string, decide: Decide<Event>): Promise<number> {
     let head = this.heads.get(stream) ?? (await this.store.head(stream));
     for (;;) {
-      const decided = await decide();
+      const decided = await decide(head);
       if (decided.length === 0) {
         // A writer may have died between storing these events and announcing them.
         const found = await this.store.head(stream);
@@ -72,7 +75,7 @@ export class Streams {
       const at = Date.now();
       const events = decided.map((event, index) => ({ ...event, seq: head + index + 1, at }));
       if (await this.store.append(stream, events)) {
-        const carried = JSON.stringify(events).length < carriedChars ? events : [];
+        const carried = Buffer.byteLength(JSON.stringify(events)) < carriedBytes ? events : [];
         return this.announce({ stream, head: head + events.length, events: carried });
       }
       head = await this.store.head(stream);
