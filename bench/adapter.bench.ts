@@ -17,7 +17,11 @@ type Command = [program: string, ...args: string[]];
 /** Milliseconds until the command first prints, or exits. */
 async function timeOf(world: World, [program, ...args]: Command, env = {}, input = ''): Promise<number> {
   const start = performance.now();
-  const child = spawn(program, args, { cwd: world.folder, env: { ...world.env, ...env }, stdio: ['pipe', 'pipe', 'ignore'] });
+  const child = spawn(program, args, {
+    cwd: world.folder,
+    env: { ...world.env, ...env },
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
   child.stdin.on('error', () => undefined).end(input);
   const closed = once(child, 'close');
   await Promise.race([once(child.stdout, 'data'), closed]);
@@ -41,7 +45,10 @@ async function startUp(world: World): Promise<Figure[]> {
   mkdirSync(join(world.top, 'bin'));
   symlinkSync('/bin/echo', agent);
   const run = (env: object) => () =>
-    timeOf(world, [process.execPath, cliPath, 'run', '--', agent, '-p', 'Mend it.'], { ECONOMIZER_DEADLINE_MS: '', ...env });
+    timeOf(world, [process.execPath, cliPath, 'run', '--', agent, '-p', 'Mend it.'], {
+      ECONOMIZER_DEADLINE_MS: '',
+      ...env,
+    });
   const direct = run({ ECONOMIZER_URL: world.service.url });
   const [node = NaN, bare = NaN, healthy = NaN] = await medians(
     rounds,
@@ -53,11 +60,23 @@ async function startUp(world: World): Promise<Figure[]> {
   await run({})();
   world.line.fault = 'hang';
   const late = { ECONOMIZER_FLUSH_MS: '0' };
-  const [cached = NaN, uncached = NaN] = await medians(3, run(late), run({ ...late, ECONOMIZER_WORKLOAD: 'never-fetched' }));
+  const [cached = NaN, uncached = NaN] = await medians(
+    3,
+    run(late),
+    run({ ...late, ECONOMIZER_WORKLOAD: 'never-fetched' }),
+  );
   world.line.mend();
-  const added = (what: string, ms: number): Pick<Figure, 'what' | 'value' | 'unit'> => ({ what, value: ms - bare, unit: 'ms' });
+  const added = (what: string, ms: number): Pick<Figure, 'what' | 'value' | 'unit'> => ({
+    what,
+    value: ms - bare,
+    unit: 'ms',
+  });
   return [
-    { ...added('run, added before the agent starts', healthy), baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 4 } },
+    {
+      ...added('run, added before the agent starts', healthy),
+      baseline: { what: 'node -e 0', value: node },
+      mustReach: { atMost: 4 },
+    },
     { ...added('the same with the service hanging', cached), mustReach: { atMost: 300 } },
     { ...added('the same with no cached policy', uncached), mustReach: { atMost: 2_000 } },
   ];
@@ -65,7 +84,12 @@ async function startUp(world: World): Promise<Figure[]> {
 
 async function commandHook(world: World): Promise<Figure> {
   const hook = (event: string, payload: object) => () =>
-    timeOf(world, [process.execPath, join(projectRoot, 'dist/hook.js'), 'claude-code', event], {}, JSON.stringify(payload));
+    timeOf(
+      world,
+      [process.execPath, join(projectRoot, 'dist/hook.js'), 'claude-code', event],
+      {},
+      JSON.stringify(payload),
+    );
   const session = { session_id: 'bench', cwd: world.folder };
   await hook('SessionStart', { ...session, source: 'startup' })();
   const call = { tool_name: 'Bash', tool_input: { command: 'npm test' }, tool_response: 'ok\n'.repeat(1_000) };
@@ -74,7 +98,13 @@ async function commandHook(world: World): Promise<Figure> {
     () => timeOf(world, [process.execPath, '-e', '0']),
     hook('PostToolBatch', { ...session, tool_calls: [call] }),
   );
-  return { what: 'a command hook, per tool call', value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } };
+  return {
+    what: 'a command hook, per tool call',
+    value,
+    unit: 'ms',
+    baseline: { what: 'node -e 0', value: node },
+    mustReach: { atMost: 1.3 },
+  };
 }
 
 /** Beside `run` itself, this has the time that Claude Code takes to load the plugin. */
@@ -83,11 +113,18 @@ async function firstRequest(world: World): Promise<Figure[]> {
     world.play();
     world.line.fault = fault;
     const startedAt = performance.now();
-    await start(claude.headless('Count.'), { env: { ECONOMIZER_DEADLINE_MS: '', ...(fault && { ECONOMIZER_FLUSH_MS: '0' }) } });
+    await start(claude.headless('Count.'), {
+      env: { ECONOMIZER_DEADLINE_MS: '', ...(fault && { ECONOMIZER_FLUSH_MS: '0' }) },
+    });
     world.line.mend();
     return (world.requests()[0]?.at ?? NaN) - startedAt;
   };
-  const [alone = NaN, healthy = NaN, hanging = NaN] = await medians(7, wait(world.alone), wait(world.run), wait(world.run, 'hang'));
+  const [alone = NaN, healthy = NaN, hanging = NaN] = await medians(
+    7,
+    wait(world.alone),
+    wait(world.run),
+    wait(world.run, 'hang'),
+  );
   return [
     { what: "Claude Code's first request, later by", value: healthy - alone, unit: 'ms' },
     { what: 'the same with the service hanging', value: hanging - alone, unit: 'ms', mustReach: { atMost: 300 } },
@@ -99,10 +136,18 @@ async function pluginCall(world: World): Promise<Figure> {
     world.play(Array.from({ length: callsPerRun }, (_, at) => ({ calls: [claude.shell(`echo ${at}`)] })));
     await start(claude.headless('Count.'));
     const times = world.requests().map(({ at }) => at);
-    return percentile(times.slice(1).map((at, before) => at - (times[before] ?? NaN)), 0.5);
+    return percentile(
+      times.slice(1).map((at, before) => at - (times[before] ?? NaN)),
+      0.5,
+    );
   };
   const [alone = NaN, through = NaN] = await medians(5, gap(world.alone), gap(world.run));
-  return { what: "Claude Code's plugin, added per tool call", value: through - alone, unit: 'ms', mustReach: { atMost: 5 } };
+  return {
+    what: "Claude Code's plugin, added per tool call",
+    value: through - alone,
+    unit: 'ms',
+    mustReach: { atMost: 5 },
+  };
 }
 
 export default {
@@ -116,7 +161,12 @@ export default {
     await service.api.call(changeSetting, { body: { name: 'levers.tools', value: 'observe' } });
     const world = await newWorld(claude, service);
     try {
-      return [...(await startUp(world)), ...(await firstRequest(world)), await commandHook(world), await pluginCall(world)];
+      return [
+        ...(await startUp(world)),
+        ...(await firstRequest(world)),
+        await commandHook(world),
+        await pluginCall(world),
+      ];
     } finally {
       await Promise.all([world.stop(), service.stop()]);
     }

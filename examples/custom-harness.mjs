@@ -11,7 +11,10 @@ const parameters = { type: 'object', properties: { command: { type: 'string' } }
 // Without a session, as under ECONOMIZER_DISABLE=1, the harness works as it would alone.
 const session = await openSession({ agent: 'my-harness', tools: Object.keys(commands), task });
 const conversation = session?.conversation;
-const tools = (session?.tools ?? Object.keys(commands)).map((name) => ({ type: 'function', function: { name, parameters } }));
+const tools = (session?.tools ?? Object.keys(commands)).map((name) => ({
+  type: 'function',
+  function: { name, parameters },
+}));
 const messages = [{ role: 'user', content: task }];
 
 for (;;) {
@@ -30,7 +33,13 @@ for (;;) {
   });
   const { choices, usage: billed } = await response.json();
   const cacheRead = billed.prompt_tokens_details?.cached_tokens ?? 0;
-  const usage = { input: billed.prompt_tokens - cacheRead, cacheRead, cacheWrite: 0, cacheWrite1h: 0, output: billed.completion_tokens };
+  const usage = {
+    input: billed.prompt_tokens - cacheRead,
+    cacheRead,
+    cacheWrite: 0,
+    cacheWrite1h: 0,
+    output: billed.completion_tokens,
+  };
   conversation?.record({ type: 'request', at: Date.now(), model, usage });
 
   const { message } = choices[0];

@@ -22,7 +22,11 @@ describe('the commands around an agent', () => {
     const world = await stage.world();
     const env = scripted(world, 'shift 2; printf "[%s]" "$@"; cat; echo said >&2; exit 42');
     const input = 'é'.repeat(3_000_000);
-    const { code, stdout, stderr } = await world.run(['-p', '--model', 'a b', '--verbose'], { env, input, options: ['--verify', 'echo checked; false'] });
+    const { code, stdout, stderr } = await world.run(['-p', '--model', 'a b', '--verbose'], {
+      env,
+      input,
+      options: ['--verify', 'echo checked; false'],
+    });
     expect([code, stdout === `[-p][--model][a b][--verbose]${input}`]).toEqual([42, true]);
     expect(stderr).toMatch(/^said\nchecked\neconomizer: The --verify command failed/);
   });
@@ -40,7 +44,10 @@ describe('the commands around an agent', () => {
   it('run starts the agent untouched where its own files are damaged', async () => {
     const world = await stage.world();
     writeFileSync(join(world.env.ECONOMIZER_HOME, 'login.json'), '{"url');
-    expect(await world.run(['-p', 'x'], { env: scripted(world, 'echo "$@"') })).toMatchObject({ code: 0, stdout: '-p x\n' });
+    expect(await world.run(['-p', 'x'], { env: scripted(world, 'echo "$@"') })).toMatchObject({
+      code: 0,
+      stdout: '-p x\n',
+    });
   });
 
   it.each([
@@ -51,19 +58,28 @@ describe('the commands around an agent', () => {
     [[], 1, /missing required argument/],
   ])('run %j names the mistake', async (args, code, message) => {
     const world = await stage.world();
-    expect(await world.start(process.execPath, [cliPath, 'run', ...args])).toMatchObject({ code, stderr: expect.stringMatching(message) });
+    expect(await world.start(process.execPath, [cliPath, 'run', ...args])).toMatchObject({
+      code,
+      stderr: expect.stringMatching(message),
+    });
   });
 
   it('doctor names what is wrong and the fix, and sends a stuck spool once it can', async () => {
     const world = await stage.world();
     const doctor = async (env = {}) => {
-      const { code, stdout } = await economizer(['doctor'], { cwd: world.folder, env: { ...world.env, ...scripted(world, 'echo 9.9.9'), ...env } });
+      const { code, stdout } = await economizer(['doctor'], {
+        cwd: world.folder,
+        env: { ...world.env, ...scripted(world, 'echo 9.9.9'), ...env },
+      });
       return `${code}\n${stdout}`;
     };
     const spool = join(world.env.ECONOMIZER_HOME, 'spool/local');
     const task = { agent: 'a', conversation: 'c', prompt: 0, mode: 'headless' };
     mkdirSync(spool, { recursive: true });
-    writeFileSync(join(spool, '001798863494879-000000000-00000000-1.json'), JSON.stringify({ v: 1, repo: world.repo, parts: [{ task, events: [] }] }));
+    writeFileSync(
+      join(spool, '001798863494879-000000000-00000000-1.json'),
+      JSON.stringify({ v: 1, repo: world.repo, parts: [{ task, events: [] }] }),
+    );
     await world.economizer('install', 'claude-code');
 
     world.line.fault = 'down';
@@ -72,9 +88,13 @@ describe('the commands around an agent', () => {
     expect(await doctor()).toMatch(/^0\nok .*Batches sent: 1.*warning Claude Code 9\.9\.9 is untested.*is in place/s);
     writeFileSync(join(world.home, '.claude/settings.json'), '{"disableAllHooks":true}');
     world.play(() => ({ status: 401 }));
-    expect(await doctor({ ECONOMIZER_TOKEN: 'wrong', ECONOMIZER_MODEL: 'any', ECONOMIZER_MODEL_URL: `${world.model.url}/v1` })).toMatch(
-      /^1\nproblem .*refuses the token.*economizer login.*disableAllHooks.*problem judge-loop/s,
-    );
+    expect(
+      await doctor({
+        ECONOMIZER_TOKEN: 'wrong',
+        ECONOMIZER_MODEL: 'any',
+        ECONOMIZER_MODEL_URL: `${world.model.url}/v1`,
+      }),
+    ).toMatch(/^1\nproblem .*refuses the token.*economizer login.*disableAllHooks.*problem judge-loop/s);
   });
 
   it('the example harness gets its skill, is redirected and stopped, and is billed exactly', async () => {
@@ -82,7 +102,9 @@ describe('the commands around an agent', () => {
     const { skills } = await stage.teach({ ...world, driver: { ...claude, agent: 'my-harness' } });
     world.model.play(Array(20).fill({ calls: [{ name: 'shell', input: { command: 'ls /no/such/folder' } }] }));
     const example = join(__dirname, '../../examples/custom-harness.mjs');
-    const { code } = await world.start(process.execPath, [example, 'Mend it.'], { env: { MODEL_URL: `${world.model.url}/v1`, MODEL: 'any' } });
+    const { code } = await world.start(process.execPath, [example, 'Mend it.'], {
+      env: { MODEL_URL: `${world.model.url}/v1`, MODEL: 'any' },
+    });
 
     const { text } = world.model.requests.at(-1)!;
     expect([code, timesIn(text, skills[0].text), timesIn(text, redirectText)]).toEqual([75, 1, 1]);

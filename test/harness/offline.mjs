@@ -2,7 +2,14 @@
 // test can reach anything but the test's own servers:  node test/harness/offline.mjs jest -i test/agents
 import { spawnSync } from 'node:child_process';
 
-const isolated = ['--map-root-user', '--net', 'sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
+const isolated = [
+  '--map-root-user',
+  '--net',
+  'sh',
+  '-c',
+  'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"',
+  'sh',
+];
 const allowed = spawnSync('unshare', [...isolated, 'true']).status === 0;
 if (!allowed) console.warn('No network namespace is available here, so the agent CLIs run with the network in reach.');
 

@@ -51,7 +51,17 @@ export async function openSession(options: SessionOptions): Promise<Session | un
   const id = resume ?? randomUUID();
   const named = namedIn(task);
   const keeps = (tool: string): boolean => named(tool) || !tools.includes(tool);
-  const occasion = { agent, mode, cwd, conversation: id, isNew: !resume, task, levers: ['concise', ...levers], keeps, chosen: true };
+  const occasion = {
+    agent,
+    mode,
+    cwd,
+    conversation: id,
+    isNew: !resume,
+    task,
+    levers: ['concise', ...levers],
+    keeps,
+    chosen: true,
+  };
   const setup = await (async () => prepare(new Service(env), occasion))().catch(() => undefined);
   if (!setup) return undefined;
 

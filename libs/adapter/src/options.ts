@@ -15,7 +15,14 @@ export interface Options {
 }
 
 /** The first that is set names the workload. */
-const workloadVariables = ['ECONOMIZER_WORKLOAD', 'GITHUB_JOB', 'CI_JOB_NAME', 'CIRCLE_JOB', 'BUILDKITE_LABEL', 'JOB_NAME'];
+const workloadVariables = [
+  'ECONOMIZER_WORKLOAD',
+  'GITHUB_JOB',
+  'CI_JOB_NAME',
+  'CIRCLE_JOB',
+  'BUILDKITE_LABEL',
+  'JOB_NAME',
+];
 
 export const numberVariables = [
   'ECONOMIZER_DEADLINE_MS',

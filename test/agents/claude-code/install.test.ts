@@ -45,10 +45,18 @@ describe('Claude Code through install', () => {
     const requests = world.requests().filter(({ text }) => !text.includes('SUGGESTION MODE'));
     const last = requests.at(-1)!;
     expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
-    expect(['Workflow', 'AskUserQuestion', 'Agent'].filter((tool) => last.tools.includes(tool))).toEqual(['AskUserQuestion', 'Agent']);
+    expect(['Workflow', 'AskUserQuestion', 'Agent'].filter((tool) => last.tools.includes(tool))).toEqual([
+      'AskUserQuestion',
+      'Agent',
+    ]);
     const [first, second] = (await until('both tasks arrive', () => world.line.tasks()[1]?.end && world.line.tasks()))!;
-    expect([first, second]).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
-    expect(eventsOf(first, 'intervention')).toMatchObject([{ action: 'redirect', applied: true }, { action: 'notify', applied: true }]);
+    expect([first, second]).toMatchObject(
+      [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
+    );
+    expect(eventsOf(first, 'intervention')).toMatchObject([
+      { action: 'redirect', applied: true },
+      { action: 'notify', applied: true },
+    ]);
     expect(usageOf(second)).toEqual(last.billed);
   });
 
@@ -57,10 +65,17 @@ describe('Claude Code through install', () => {
     await stage.teach(world);
     await world.economizer('install', 'claude-code', '--launcher');
     const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
-    expect(await world.alone(claude.headless('Mend it.'), { env: { PATH } })).toMatchObject({ code: 0, stdout: 'Done.\n' });
+    expect(await world.alone(claude.headless('Mend it.'), { env: { PATH } })).toMatchObject({
+      code: 0,
+      stdout: 'Done.\n',
+    });
 
     const [{ tools, text }] = world.requests();
-    expect([tools.includes('Skill'), timesIn(text, 'Facts observed'), world.line.tasks().length]).toEqual([false, 1, 1]);
+    expect([tools.includes('Skill'), timesIn(text, 'Facts observed'), world.line.tasks().length]).toEqual([
+      false,
+      1,
+      1,
+    ]);
   });
 
   it('does nothing under ECONOMIZER_DISABLE, and tells a remote server nothing of a repository that it has not named', async () => {
@@ -70,9 +85,13 @@ describe('Claude Code through install', () => {
     await world.run(claude.headless('Mend it.'), { env: { ECONOMIZER_DISABLE: '1' } });
     expect(world.line.exchanges).toEqual([]);
     // Loopback still, but not by a name that counts as local.
-    await world.alone(claude.headless('Mend it.'), { env: { ECONOMIZER_URL: world.line.url.replace('127.0.0.1', '127.1') } });
+    await world.alone(claude.headless('Mend it.'), {
+      env: { ECONOMIZER_URL: world.line.url.replace('127.0.0.1', '127.1') },
+    });
 
-    expect(world.requests().map(({ text, tools }) => [text.includes('Facts observed'), tools.includes('Workflow')])).toEqual(Array(2).fill([false, true]));
+    expect(
+      world.requests().map(({ text, tools }) => [text.includes('Facts observed'), tools.includes('Workflow')]),
+    ).toEqual(Array(2).fill([false, true]));
     expect(world.line.exchanges.map(({ path }) => path)).toEqual(['/v1/me']);
   });
 

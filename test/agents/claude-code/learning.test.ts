@@ -11,7 +11,11 @@ import type { World } from '../suite/world';
 import { claude } from './driver';
 
 const judged = (text: string) =>
-  JSON.stringify(text.includes('irrelevant') ? { irrelevant: ['ScheduleWakeup'] } : { reason: 'The same listing fails.', stuck: true, confidence: 0.9 });
+  JSON.stringify(
+    text.includes('irrelevant')
+      ? { irrelevant: ['ScheduleWakeup'] }
+      : { reason: 'The same listing fails.', stuck: true, confidence: 0.9 },
+  );
 
 describeBothWays('real Claude Code and the real service', (kind) => {
   let judge: ScriptedModel;
@@ -40,16 +44,27 @@ describeBothWays('real Claude Code and the real service', (kind) => {
       { calls: [claude.write(join(world.folder, `part${run}.py`), 'x = 1\n'), claude.shell('make test')] },
     ];
     // A machine may well have pytest; this folder's stands for one that has not.
-    writeFileSync(join(world.top, 'pytest'), '#!/bin/sh\necho "bash: pytest: command not found" >&2; exit 127\n', { mode: 0o755 });
+    writeFileSync(join(world.top, 'pytest'), '#!/bin/sh\necho "bash: pytest: command not found" >&2; exit 127\n', {
+      mode: 0o755,
+    });
     writeFileSync(join(world.top, 'make'), '#!/bin/sh\necho "3 passed"\n', { mode: 0o755 });
     const env = { ...(await fleet()), PATH: `${world.top}:${world.env.PATH}` };
 
     let runs = 0;
     let plain = 0;
-    for (let policy = await stage.policy(world); policy.skills.length * policy.maskedTools.length === 0; policy = await stage.policy(world)) {
+    for (
+      let policy = await stage.policy(world);
+      policy.skills.length * policy.maskedTools.length === 0;
+      policy = await stage.policy(world)
+    ) {
       expect(++runs).toBeLessThanOrEqual(8);
       world.play(script(runs));
-      expect(await world.run(claude.headless(`Mend part ${runs}.`), { env })).toEqual({ code: 0, signal: null, stdout: 'Done.\n', stderr: '' });
+      expect(await world.run(claude.headless(`Mend part ${runs}.`), { env })).toEqual({
+        code: 0,
+        signal: null,
+        stdout: 'Done.\n',
+        stderr: '',
+      });
       plain ||= tokensOf(world.requests()[0]);
       await counted(world, runs);
     }
@@ -65,8 +80,14 @@ describeBothWays('real Claude Code and the real service', (kind) => {
     expect(postsOf(world) > 0).toBe(kind === 'embedded');
     await stage.service.pause();
     world.play();
-    const { code, stdout } = await world.run(claude.headless('Mend the last part.'), { env: { ...env, ECONOMIZER_FLUSH_MS: '100' } });
-    expect({ code, stdout, tools: world.requests()[0].tools }).toEqual({ code: 0, stdout: 'Done.\n', tools: first.tools });
+    const { code, stdout } = await world.run(claude.headless('Mend the last part.'), {
+      env: { ...env, ECONOMIZER_FLUSH_MS: '100' },
+    });
+    expect({ code, stdout, tools: world.requests()[0].tools }).toEqual({
+      code: 0,
+      stdout: 'Done.\n',
+      tools: first.tools,
+    });
     await stage.service.resume();
     const after = await counted(world, runs + 2);
     expect(after.tokens.cacheRead - before.tokens.cacheRead).toBe(world.billed().cacheRead);

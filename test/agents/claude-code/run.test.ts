@@ -16,10 +16,23 @@ describe('Claude Code through run', () => {
     const marker = join(world.top, 'hook-ran');
     const hooks = { PostToolBatch: [{ hooks: [{ type: 'command', command: `touch ${marker}` }] }] };
     mkdirSync(join(world.home, '.claude'));
-    writeFileSync(join(world.home, '.claude/settings.json'), JSON.stringify({ hooks, permissions: { deny: ['Bash(touch *)'] } }));
-    const delegate = { name: 'Agent', input: { description: 'Look', prompt: 'Look around.', run_in_background: false } };
-    world.play([{ calls: [delegate] }, { calls: [claude.shell(failing)] }, { text: 'Seen.' }, { calls: [claude.shell('touch denied')] }]);
-    const { code } = await world.run(['-p', '--allowedTools', 'Bash', '--disallowedTools', 'Write'], { input: 'Ask an Agent.' });
+    writeFileSync(
+      join(world.home, '.claude/settings.json'),
+      JSON.stringify({ hooks, permissions: { deny: ['Bash(touch *)'] } }),
+    );
+    const delegate = {
+      name: 'Agent',
+      input: { description: 'Look', prompt: 'Look around.', run_in_background: false },
+    };
+    world.play([
+      { calls: [delegate] },
+      { calls: [claude.shell(failing)] },
+      { text: 'Seen.' },
+      { calls: [claude.shell('touch denied')] },
+    ]);
+    const { code } = await world.run(['-p', '--allowedTools', 'Bash', '--disallowedTools', 'Write'], {
+      input: 'Ask an Agent.',
+    });
 
     const [first] = world.requests();
     expect([code, existsSync(marker), existsSync(join(world.folder, 'denied'))]).toEqual([0, true, false]);
@@ -34,7 +47,10 @@ describe('Claude Code through run', () => {
   it('stops the whole run when a subagent loops', async () => {
     const world = await stage.world();
     await stage.teach(world);
-    const delegate = { name: 'Agent', input: { description: 'Look', prompt: 'Look around.', run_in_background: false } };
+    const delegate = {
+      name: 'Agent',
+      input: { description: 'Look', prompt: 'Look around.', run_in_background: false },
+    };
     // Only the main thread's turns count towards the backstop.
     const work = Array(10).fill({ calls: [claude.shell('true')] });
     world.play([...work, { calls: [delegate] }, ...Array(20).fill({ calls: [claude.shell(failing)] })]);
@@ -52,25 +68,41 @@ describe('Claude Code through run', () => {
     await world.run(claude.headless('Wait for the build.'), { env: { CLAUDE_CODE_PROMPT_CACHE_TTL: '5m' } });
 
     expect(world.requests().map(({ body }) => body.system.at(-1).cache_control.ttl ?? '5m')).toEqual(['1h', '5m']);
-    expect(world.line.tasks().map(({ task }) => task.assignment!.applied.cacheLifetime)).toEqual([{ set: '1h', otherwise: '5m' }, undefined]);
+    expect(world.line.tasks().map(({ task }) => task.assignment!.applied.cacheLifetime)).toEqual([
+      { set: '1h', otherwise: '5m' },
+      undefined,
+    ]);
   });
 
   it('applies the effort and concise trials where they are drawn', async () => {
     const world = await stage.world();
-    for (const [lever, value] of [['effort', 'low'], ['concise', 'Say little.']]) {
+    for (const [lever, value] of [
+      ['effort', 'low'],
+      ['concise', 'Say little.'],
+    ]) {
       await stage.service.api.call(startTrial, { body: { lever, value, repos: world.repo } });
     }
     for (const levers of [2, 0]) {
       await until('the trials are served', async () => (await stage.policy(world)).trials.length === 2);
-      await world.run([...claude.headless('Mend it.'), ...(await drawn(world, ({ trials }) => trials.length === levers))]);
+      await world.run([
+        ...claude.headless('Mend it.'),
+        ...(await drawn(world, ({ trials }) => trials.length === levers)),
+      ]);
     }
 
-    expect(world.requests().map(({ body, text }) => [body.output_config.effort, text.includes('Say little.')])).toEqual([
-      ['low', true],
-      ['medium', false],
+    expect(world.requests().map(({ body, text }) => [body.output_config.effort, text.includes('Say little.')])).toEqual(
+      [
+        ['low', true],
+        ['medium', false],
+      ],
+    );
+    const arms = world.line
+      .tasks()
+      .map(({ task }) => task.assignment!.trials.map(({ arm, probability }) => `${arm} ${probability}`));
+    expect(arms).toEqual([
+      ['on 0.5', 'on 0.5'],
+      ['off 0.5', 'off 0.5'],
     ]);
-    const arms = world.line.tasks().map(({ task }) => task.assignment!.trials.map(({ arm, probability }) => `${arm} ${probability}`));
-    expect(arms).toEqual([['on 0.5', 'on 0.5'], ['off 0.5', 'off 0.5']]);
   });
 
   it("gives a control the agent's defaults, and only records what the guard would have done", async () => {
@@ -82,9 +114,17 @@ describe('Claude Code through run', () => {
     await world.run([...claude.headless('Mend it.'), ...flags]);
 
     const last = world.requests().at(-1)!;
-    expect([last.tools.includes('Workflow'), timesIn(last.text, skills[0].text), timesIn(last.text, redirectText)]).toEqual([true, 0, 0]);
+    expect([
+      last.tools.includes('Workflow'),
+      timesIn(last.text, skills[0].text),
+      timesIn(last.text, redirectText),
+    ]).toEqual([true, 0, 0]);
     const [task] = world.line.tasks();
-    expect(task.task.assignment).toMatchObject({ arm: 'control', probability: 0.5, applied: { skills: [], maskedTools: [] } });
+    expect(task.task.assignment).toMatchObject({
+      arm: 'control',
+      probability: 0.5,
+      applied: { skills: [], maskedTools: [] },
+    });
     expect(eventsOf(task, 'intervention')).toMatchObject([{ action: 'redirect', applied: false }]);
   });
 

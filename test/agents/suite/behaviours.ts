@@ -46,7 +46,8 @@ export function behavesAsAnAgent(driver: Driver) {
     expect(policy.skills.length).toBeGreaterThan(0);
     for (const { text } of policy.skills) expect([timesIn(first.text, text), timesIn(last.text, text)]).toEqual([1, 1]);
     expect(first.tools.filter((tool) => policy.maskedTools.includes(tool))).toEqual([]);
-    if (driver.shrinksBy > 0) expect(1 - tokensOf(first) / tokensOf(plain.request)).toBeGreaterThanOrEqual(driver.shrinksBy);
+    if (driver.shrinksBy > 0)
+      expect(1 - tokensOf(first) / tokensOf(plain.request)).toBeGreaterThanOrEqual(driver.shrinksBy);
     else expect(first.tools).toEqual(plain.request.tools);
 
     expect(timesIn(last.text, redirectText)).toBe(1);
@@ -56,19 +57,30 @@ export function behavesAsAnAgent(driver: Driver) {
     const [task, ...others] = world.line.tasks();
     expect(others).toEqual([]);
     expect(task).toMatchObject({ repo: world.repo, end: { reason: 'stopped' } });
-    expect(task.task.assignment).toMatchObject({ arm: 'treatment', applied: { skills: policy.skills.map(({ id }) => id) } });
+    expect(task.task.assignment).toMatchObject({
+      arm: 'treatment',
+      applied: { skills: policy.skills.map(({ id }) => id) },
+    });
     expect(task.task.assignment!.applied.maskedTools.length > 0).toBe(driver.shrinksBy > 0);
     expect(eventsOf(task, 'intervention')).toMatchObject([
       { action: 'redirect', applied: true },
       { action: 'stop', applied: true },
     ]);
-    expect(eventsOf(task, 'call')[0]).toMatchObject({ status: 'failed', excerpt: expect.stringContaining('No such file') });
+    expect(eventsOf(task, 'call')[0]).toMatchObject({
+      status: 'failed',
+      excerpt: expect.stringContaining('No such file'),
+    });
   });
 
   it('reports exactly the billed usage and the outcome from a worktree, and lets no key or source out', async () => {
     const key = () => `ghp_${randomBytes(18).toString('hex')}`;
     const keys = { command: key(), output: key(), remote: key(), task: key() };
-    const source = { cat: 'plantedInCat', heredoc: 'plantedInHeredoc', patch: 'plantedInPatch', traceback: 'plantedInTraceback' };
+    const source = {
+      cat: 'plantedInCat',
+      heredoc: 'plantedInHeredoc',
+      patch: 'plantedInPatch',
+      traceback: 'plantedInTraceback',
+    };
     const world = await ready({ userInfo: `ci:${keys.remote}@` });
     const cwd = join(world.top, 'work trée');
     world.git('worktree', 'add', '--detach', cwd);
@@ -88,16 +100,23 @@ export function behavesAsAnAgent(driver: Driver) {
     const [task] = world.line.tasks();
     expect(task).toMatchObject({ repo: world.repo, end: { reason: 'completed' }, success: true });
     expect(usageOf(task)).toEqual(world.billed());
-    expect(eventsOf(task, 'call')).toMatchObject([{ status: 'ok' }, { status: 'failed', exitCode: 3 }, { kind: 'edit', paths: ['c.py'] }]);
+    expect(eventsOf(task, 'call')).toMatchObject([
+      { status: 'ok' },
+      { status: 'failed', exitCode: 3 },
+      { kind: 'edit', paths: ['c.py'] },
+    ]);
     expect(readFileSync(idFile, 'utf8').trim()).toBe(taskIdOf(task.task));
 
     const seen = world.requests().at(-1)!.text;
     for (const planted of [keys.output, source.cat, source.traceback]) expect(seen).toContain(planted);
     // The spool's files are the very bytes that go on the wire.
     const ours = stderr.split('\n').filter((line) => line.startsWith('economizer:'));
-    const everywhere = JSON.stringify([world.line.exchanges, filesBelow(world.env.ECONOMIZER_HOME), ours]) + stage.stored();
+    const everywhere =
+      JSON.stringify([world.line.exchanges, filesBelow(world.env.ECONOMIZER_HOME), ours]) + stage.stored();
     expect(everywhere).toContain('sh check.sh');
-    expect([...Object.values(keys), ...Object.values(source), world.top].filter((planted) => everywhere.includes(planted))).toEqual([]);
+    expect(
+      [...Object.values(keys), ...Object.values(source), world.top].filter((planted) => everywhere.includes(planted)),
+    ).toEqual([]);
   });
 
   it('resumes with the same prefix after the policy has changed, and hears of the kill switch while it runs', async () => {
@@ -127,7 +146,11 @@ export function behavesAsAnAgent(driver: Driver) {
     expect(prefixOf(next)).toEqual(prefixOf(before));
     expect([resumed, next].map(({ text }) => timesIn(text, 'are withdrawn'))).toEqual([0, 1]);
     const [first, second] = world.line.tasks();
-    expect(second.task).toMatchObject({ conversation: first.task.conversation, prompt: 1, assignment: first.task.assignment });
+    expect(second.task).toMatchObject({
+      conversation: first.task.conversation,
+      prompt: 1,
+      assignment: first.task.assignment,
+    });
     expect(usageOf(second)).toEqual(world.billed());
   });
 
@@ -143,7 +166,9 @@ export function behavesAsAnAgent(driver: Driver) {
     expect(world.requests()[0].tools).toEqual(plain.request.tools);
     expect(stderr).toMatch(/economizer: \d+ trace batch(es)? not sent/);
     world.line.mend();
-    const task = await until('the trace arrives', () => world.line.tasks().find(({ end, events }) => end && !events.includes(undefined!)));
+    const task = await until('the trace arrives', () =>
+      world.line.tasks().find(({ end, events }) => end && !events.includes(undefined!)),
+    );
     expect(task.repo).toMatch(/^local\/my-répo-仓库-/);
     expect(task.task.assignment).toBeUndefined();
     expect(usageOf(task)).toEqual(world.billed());

@@ -23,7 +23,9 @@ export function behavesWhenInstalled(driver: Driver, stage: ReturnType<typeof us
     expect(timesIn(requests[0].text, policy.skills[0].text)).toBe(1);
     expect(timesIn(requests[12].text, redirectText)).toBe(1);
 
-    const task = await until('the trace arrives', () => world.line.tasks().find((each) => each.end && eventsOf(each, 'request').length >= 13));
+    const task = await until('the trace arrives', () =>
+      world.line.tasks().find((each) => each.end && eventsOf(each, 'request').length >= 13),
+    );
     expect(usageOf(task)).toEqual(world.billed());
     const { maskedTools } = task.task.assignment!.applied;
     expect(maskedTools.length > 0).toBe(masks);

@@ -19,10 +19,18 @@ export async function startLine(target: string) {
     if (line.fault === 'down') return void response.destroy();
     if (line.fault === 'garbage') return void response.end(request.method === 'GET' ? '{"v":1,"skills":7}' : '<html>');
     try {
-      const { host, connection, ...headers } = request.headers as Record<string, string>;
-      const answer = await fetch(target + exchange.path, { method: request.method, headers, body: exchange.body || undefined });
+      const headers = Object.entries(request.headers as Record<string, string>).filter(
+        ([name]) => !/^(host|connection)$/.test(name),
+      );
+      const answer = await fetch(target + exchange.path, {
+        method: request.method,
+        headers,
+        body: exchange.body || undefined,
+      });
       Object.assign(exchange, { status: answer.status, answer: await answer.text() });
-      response.writeHead(answer.status, answer.headers.has('etag') ? { etag: answer.headers.get('etag')! } : {}).end(exchange.answer);
+      response
+        .writeHead(answer.status, answer.headers.has('etag') ? { etag: answer.headers.get('etag')! } : {})
+        .end(exchange.answer);
     } catch {
       response.destroy();
     }

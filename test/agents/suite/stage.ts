@@ -17,7 +17,12 @@ function lesson(agent: string, mode: Mode, at: number, pauseMs: number): TracePa
   // After each pause the whole prompt is written to the cache again.
   const usage = (turn: number) => ({ ...noUsage, input: 10, cacheWrite: 50_000 + 500 * turn, output: 50 });
   const request = (turn: number) =>
-    ({ type: 'request', model: 'claude-sonnet-4-5', usage: usage(turn), ...(pauseMs && { at: startedAt + turn * pauseMs }) }) as const;
+    ({
+      type: 'request',
+      model: 'claude-sonnet-4-5',
+      usage: usage(turn),
+      ...(pauseMs && { at: startedAt + turn * pauseMs }),
+    }) as const;
   const call = { type: 'call', tool: 'shell', kind: 'shell', status: 'ok', outputChars: 40 } as const;
   const missing = { status: 'failed', exitCode: 127, excerpt: 'bash: line 1: pytest: command not found' } as const;
   return {
@@ -37,13 +42,18 @@ function lesson(agent: string, mode: Mode, at: number, pauseMs: number): TracePa
   };
 }
 
-export const usageOf = ({ events }: TracePart) => totalUsage(events.map((event) => (event.type === 'request' ? event.usage : undefined)));
+export const usageOf = ({ events }: TracePart) =>
+  totalUsage(events.map((event) => (event.type === 'request' ? event.usage : undefined)));
 
 export const eventsOf = <Type extends string>({ events }: TracePart, type: Type) =>
   events.filter((event): event is Extract<typeof event, { type: Type }> => event.type === type);
 
 /** A real service for the file's tests, with no control group unless a test asks for one. Call it inside `describe`. */
-export function useStage(driver: Driver, kind: ServiceKind = 'embedded', env: () => Record<string, string> = () => ({})) {
+export function useStage(
+  driver: Driver,
+  kind: ServiceKind = 'embedded',
+  env: () => Record<string, string> = () => ({}),
+) {
   const worlds: World[] = [];
   const stage = {
     service: undefined as unknown as Service,
@@ -63,7 +73,10 @@ export function useStage(driver: Driver, kind: ServiceKind = 'embedded', env: ()
       const { api } = stage.service;
       const parts = Array.from({ length: 6 }, (_, at) => lesson(world.driver.agent, mode, at, pauseMs));
       const { head } = await api.call(sendEvents, { body: { v: 1, repo: world.repo, parts } });
-      await until('the history is learned', async () => (await api.call(learningProgress, { query: { repo: world.repo, until: head } })).learned >= head);
+      await until(
+        'the history is learned',
+        async () => (await api.call(learningProgress, { query: { repo: world.repo, until: head } })).learned >= head,
+      );
       return stage.policy(world, mode);
     },
 

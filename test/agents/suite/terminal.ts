@@ -21,9 +21,11 @@ export function inTerminal(world: World, command: string[], env: Record<string, 
     press: (keys: string) => void child.stdin.write(keys),
     /** Waits for text that has appeared since `from`. */
     shows: (text: string, from = 0) =>
-      until(`the terminal shows "${text}"`, () => squeezed(output.slice(from)).includes(squeezed(text))).catch((error) => {
-        throw new Error(`${error.message}\n${stripVTControlCharacters(output).slice(-2000)}`);
-      }),
+      until(`the terminal shows "${text}"`, () => squeezed(output.slice(from)).includes(squeezed(text))).catch(
+        (error) => {
+          throw new Error(`${error.message}\n${stripVTControlCharacters(output).slice(-2000)}`);
+        },
+      ),
     /** Enter goes by itself, once the text is shown: together they would count as a paste. */
     async submit(text: string) {
       const from = output.length;

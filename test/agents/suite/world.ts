@@ -11,7 +11,9 @@ import type { Driver } from './driver';
 import { startLine } from './line';
 
 /** The pinned agents and Node, and nothing of the person's who runs the tests. */
-export const agentPath = [join(__dirname, '../node_modules/.bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
+export const agentPath = [join(__dirname, '../node_modules/.bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(
+  delimiter,
+);
 
 export type World = Awaited<ReturnType<typeof newWorld>>;
 
@@ -61,7 +63,11 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
   };
 
   function start(program: string, args: string[], { cwd = folder, input, ...launching }: Launching = {}) {
-    const child = spawn(program, args, { cwd, env: { ...env, ...launching.env }, stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'] });
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...env, ...launching.env },
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    });
     child.stdin?.end(input);
     const ended = Promise.all([text(child.stdout!), text(child.stderr!), once(child, 'close')]);
     return Object.assign(
@@ -83,7 +89,11 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
     /** The agent by itself, with whatever has been installed. */
     alone: (args: string[], launching?: Launching) => start(driver.program, args, launching),
     run: (args: string[], launching?: Launching) =>
-      start(process.execPath, [cliPath, 'run', ...(launching?.options ?? []), '--', driver.program, ...args], launching),
+      start(
+        process.execPath,
+        [cliPath, 'run', ...(launching?.options ?? []), '--', driver.program, ...args],
+        launching,
+      ),
     economizer: (...args: string[]) => economizer(args, { env, cwd: folder }),
     stop: () => Promise.all([model.stop(), line.stop()]),
   };

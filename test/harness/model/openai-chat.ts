@@ -15,7 +15,10 @@ export const openaiChat: Protocol = {
     system: textOf(body.messages.filter(isSystem)),
     messages: body.messages
       .filter((message: any) => !isSystem(message))
-      .map((message: any) => ({ role: message.role, text: textOf([message.content, ...(message.tool_calls ?? [])]).trim() })),
+      .map((message: any) => ({
+        role: message.role,
+        text: textOf([message.content, ...(message.tool_calls ?? [])]).trim(),
+      })),
   }),
 
   answer(request, { text, calls = [] }, billed) {

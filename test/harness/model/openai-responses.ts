@@ -69,7 +69,12 @@ export const openaiResponses: Protocol = {
       output_tokens_details: { reasoning_tokens: 0 },
       total_tokens: prompt + billed.output,
     };
-    const head = { id: newId('resp'), object: 'response', created_at: Math.floor(Date.now() / 1000), model: request.model };
+    const head = {
+      id: newId('resp'),
+      object: 'response',
+      created_at: Math.floor(Date.now() / 1000),
+      model: request.model,
+    };
     const response = { ...head, status: 'completed', output, usage };
     if (!request.stream) return { json: response };
 
@@ -78,7 +83,9 @@ export const openaiResponses: Protocol = {
       ...output.flatMap(itemEvents),
       { type: 'response.completed', response },
     ];
-    return { events: events.map((data, sequence_number) => ({ event: data.type, data: { ...data, sequence_number } })) };
+    return {
+      events: events.map((data, sequence_number) => ({ event: data.type, data: { ...data, sequence_number } })),
+    };
   },
 
   error: openaiChat.error,

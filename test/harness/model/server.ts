@@ -91,7 +91,9 @@ export async function startModel(script: Script = [], billing: Billing = roughBi
     serve(incoming, response).catch((error) => send(response, { json: { error: { message: String(error) } } }, 400));
   });
   // Codex tries a WebSocket first, and takes this status as the sign to use HTTP at once.
-  server.on('upgrade', (_, socket) => socket.on('error', () => undefined).end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'));
+  server.on('upgrade', (_, socket) =>
+    socket.on('error', () => undefined).end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {

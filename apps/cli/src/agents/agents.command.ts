@@ -49,12 +49,17 @@ export function registerAgents(program: Command): void {
     .option('--here', "this repository's installation")
     .option('--json', 'print JSON')
     .addHelpText('after', examples(['uninstall claude-code', 'Undo `install claude-code`']))
-    .action(async (agent: string, options: InstallOptions) => (await import('./install')).uninstallAgent(agent, options));
+    .action(async (agent: string, options: InstallOptions) =>
+      (await import('./install')).uninstallAgent(agent, options),
+    );
 
   program
     .command('doctor')
     .description('find what is wrong with the server, token, spool, agents or model, and name the fix')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['doctor', 'Check everything, and send what waits in the spool; exits 1 on a problem']))
+    .addHelpText(
+      'after',
+      examples(['doctor', 'Check everything, and send what waits in the spool; exits 1 on a problem']),
+    )
     .action(async (options: JsonOption) => (await import('./doctor')).doctor(options));
 }

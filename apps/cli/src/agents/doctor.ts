@@ -12,8 +12,12 @@ const marks = { ok: paint('green', 'ok     '), warning: paint('yellow', 'warning
 
 async function checkModel(): Promise<Finding[]> {
   const config = modelConfigOf(process.env);
-  if (!config) return [{ level: 'ok', detail: 'ECONOMIZER_MODEL is not set here, so no model was checked. None is needed.' }];
-  const [{ checkPrompts }, { ModelClient }] = await Promise.all([import('@economizer/models/check'), import('@economizer/models/client')]);
+  if (!config)
+    return [{ level: 'ok', detail: 'ECONOMIZER_MODEL is not set here, so no model was checked. None is needed.' }];
+  const [{ checkPrompts }, { ModelClient }] = await Promise.all([
+    import('@economizer/models/check'),
+    import('@economizer/models/client'),
+  ]);
   const checks = await checkPrompts(new ModelClient(config), [proposerPrompt, relevancePrompt, loopPrompt]);
   return checks.map(({ purpose, ok, detail }) => ({ level: ok ? 'ok' : 'problem', detail: `${purpose}: ${detail}` }));
 }
@@ -24,7 +28,9 @@ export async function doctor(options: JsonOption): Promise<void> {
   const findings = (await Promise.all(checks.map((check) => check.catch(failed)))).flat();
   const ok = findings.every(({ level }) => level !== 'problem');
   report(options, { ok, findings }, () =>
-    findings.map(({ level, detail, fix }) => `${marks[level]} ${printable(fix ? `${detail}\n        ${fix}` : detail)}`).join('\n'),
+    findings
+      .map(({ level, detail, fix }) => `${marks[level]} ${printable(fix ? `${detail}\n        ${fix}` : detail)}`)
+      .join('\n'),
   );
   if (!ok) process.exitCode = 1;
 }

@@ -17,7 +17,9 @@ export interface InstallOptions extends JsonOption {
 function agentNamed(name: string): Agent {
   const agent = agentCalled(name);
   if (agent) return agent;
-  throw new Error(`"${name}" is no agent that Economizer knows. Name one of: ${agents.map((each) => each.name).join(', ')}.`);
+  throw new Error(
+    `"${name}" is no agent that Economizer knows. Name one of: ${agents.map((each) => each.name).join(', ')}.`,
+  );
 }
 
 function targetOf({ here }: InstallOptions): InstallTarget {
@@ -43,8 +45,11 @@ export async function installAgent(name: string, options: InstallOptions): Promi
 
   const advice = [
     installer.advice,
-    launcher && `Put ${launcherFolder(target.env)} first on your PATH, so that \`${agent.program}\` starts the launcher.`,
-    !launcher && installer.needsLauncher && `Masking tools needs launch flags: \`economizer install ${agent.name} --launcher\`.`,
+    launcher &&
+      `Put ${launcherFolder(target.env)} first on your PATH, so that \`${agent.program}\` starts the launcher.`,
+    !launcher &&
+      installer.needsLauncher &&
+      `Masking tools needs launch flags: \`economizer install ${agent.name} --launcher\`.`,
     here && "The files name this machine's paths, so keep them out of commits.",
     `Undo with \`economizer uninstall ${agent.name}${here ? ' --here' : ''}\`.`,
   ].filter((line) => typeof line === 'string');
@@ -60,10 +65,17 @@ export async function installAgent(name: string, options: InstallOptions): Promi
 export function uninstallAgent(name: string, options: InstallOptions): void {
   const agent = agentNamed(name);
   const { undone = [], kept = [] } = uninstall(agent, targetOf(options)) ?? {};
-  const elsewhere = options.here ? 'in this repository' : 'for this user. For one repository, run this there with --here';
+  const elsewhere = options.here
+    ? 'in this repository'
+    : 'for this user. For one repository, run this there with --here';
   report(options, { agent: agent.name, undone, kept }, () =>
     undone.length + kept.length === 0
       ? `Nothing is installed for ${agent.title} ${elsewhere}.`
-      : printable([...undone.map((file) => `undid ${file}`), ...kept.map((file) => `kept ${file}, which you have changed`)].join('\n')),
+      : printable(
+          [
+            ...undone.map((file) => `undid ${file}`),
+            ...kept.map((file) => `kept ${file}, which you have changed`),
+          ].join('\n'),
+        ),
   );
 }

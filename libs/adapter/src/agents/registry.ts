@@ -15,6 +15,8 @@ export const agents: readonly Agent[] = [
 
 /** By its name, its program's name or its program's path. */
 export function agentCalled(word: string): Agent | undefined {
-  const name = basename(word).toLowerCase().replace(/\.(exe|[cm]?js)$/, '');
+  const name = basename(word)
+    .toLowerCase()
+    .replace(/\.(exe|[cm]?js)$/, '');
   return agents.find((agent) => agent.name === name || agent.program === name);
 }

@@ -141,8 +141,10 @@ export class Conversation {
     const taken = this.waiting.splice(0);
     for (const each of taken) if (!each.isRecorded) this.recordIntervention(each, true, each.afterCalls);
     // A subagent's stop ends only its own thread, so the main one must hear of it too.
-    if (isSubagent) this.waiting = taken.filter(({ action }) => action === 'stop').map((each) => ({ ...each, isRecorded: true }));
-    const messageOf = (action: Intervention['action']): string | undefined => taken.find((each) => each.action === action)?.message;
+    if (isSubagent)
+      this.waiting = taken.filter(({ action }) => action === 'stop').map((each) => ({ ...each, isRecorded: true }));
+    const messageOf = (action: Intervention['action']): string | undefined =>
+      taken.find((each) => each.action === action)?.message;
     const note = [...(isSubagent ? [] : this.takeNotes()), messageOf('redirect')].filter(Boolean).join('\n\n');
     return { note: note || undefined, stop: messageOf('stop'), tell: messageOf('notify') };
   }
@@ -200,7 +202,10 @@ export class Conversation {
     const { calls: afterCalls } = this.guard;
     const { mayStop, owner } = this.terms;
     const isStop = decided.action === 'stop';
-    if (!this.plan.guard?.acts || (isStop && !mayStop)) return this.recordIntervention(decided, false, afterCalls);
+    if (!this.plan.guard?.acts || (isStop && !mayStop)) {
+      this.recordIntervention(decided, false, afterCalls);
+      return;
+    }
     const isRecorded = isStop && owner !== undefined;
     this.waiting.push({ ...decided, afterCalls, isRecorded });
     if (!isRecorded) return;
@@ -211,7 +216,10 @@ export class Conversation {
   private recordIntervention({ action, reason }: Intervention, applied: boolean, afterCalls: number): void {
     // The transcript may not have shown this task's beginning yet.
     if (!this.follower?.following.isWatched?.()) this.catchUp();
-    this.trace.current?.intervene({ type: 'intervention', at: Date.now(), action, applied, reason: reason.slice(0, 1_000) }, afterCalls);
+    this.trace.current?.intervene(
+      { type: 'intervention', at: Date.now(), action, applied, reason: reason.slice(0, 1_000) },
+      afterCalls,
+    );
   }
 
   private takeNotes(): (string | undefined)[] {
@@ -220,7 +228,10 @@ export class Conversation {
     const briefing = pin.told ? undefined : briefingOf(this.plan);
     const notes = [briefing, ...pin.owed.splice(0)];
     if (briefing && pin.assignment) {
-      Object.assign(pin.assignment.applied, { skills: this.plan.skills.map(({ id }) => id), injectedTokens: tokensOf(briefing) });
+      Object.assign(pin.assignment.applied, {
+        skills: this.plan.skills.map(({ id }) => id),
+        injectedTokens: tokensOf(briefing),
+      });
     }
     pin.told = true;
     this.save();
@@ -237,7 +248,8 @@ export class Conversation {
   }
 
   private resetGuard(): void {
-    for (const each of this.waiting.splice(0)) if (!each.isRecorded) this.recordIntervention(each, false, each.afterCalls);
+    for (const each of this.waiting.splice(0))
+      if (!each.isRecorded) this.recordIntervention(each, false, each.afterCalls);
     this.guard = this.newGuard();
   }
 

@@ -9,7 +9,10 @@ export type AskJudge = (question: LoopQuestion) => Promise<unknown>;
 
 function verdictOf(answer: unknown): LoopVerdict {
   const { status, reason, stuck, confidence } = fields(answer);
-  return status === 'judged' && typeof reason === 'string' && typeof stuck === 'boolean' && typeof confidence === 'number'
+  return status === 'judged' &&
+    typeof reason === 'string' &&
+    typeof stuck === 'boolean' &&
+    typeof confidence === 'number'
     ? { status, reason, stuck, confidence }
     : { status: 'unavailable', reason: 'The judge gave no verdict.' };
 }
@@ -34,7 +37,11 @@ export class Guard {
     if (!this.plan.guard) return undefined;
     const { rules, acts } = this.plan.guard;
     // A guard that only observes spends nothing on a judge.
-    const signal = watch(this.state, stepOf(event, Math.max(0, this.turns - 1)), acts ? rules : { ...rules, judge: false });
+    const signal = watch(
+      this.state,
+      stepOf(event, Math.max(0, this.turns - 1)),
+      acts ? rules : { ...rules, judge: false },
+    );
     if (signal?.action !== 'ask') return signal;
     void this.ask(signal.question)
       .catch(() => undefined)

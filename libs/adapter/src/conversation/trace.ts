@@ -35,11 +35,10 @@ export class Trace {
 
   add(event: TraceEvent): void {
     if (!this.current) return;
-    if (event.type === 'catalog') return this.current.add({ ...event, tools: this.unmasked(event.tools) });
-    this.current.add(event);
+    this.current.add(event.type === 'catalog' ? { ...event, tools: this.unmasked(event.tools) } : event);
     // A prompt that led to nothing takes no number, as in an import.
     const { prompt } = this.current.header;
-    if (this.setup.pin.tasks > prompt) return;
+    if (event.type === 'catalog' || this.setup.pin.tasks > prompt) return;
     this.setup.pin.tasks = prompt + 1;
     this.savePin();
   }
@@ -53,7 +52,9 @@ export class Trace {
   private unmasked(tools: CatalogTool[]): CatalogTool[] {
     const applied = this.setup.pin.assignment?.applied;
     if (!applied) return tools;
-    applied.maskedTools = applied.maskedTools.filter((masked) => !tools.some(({ name, deferred }) => name === masked && !deferred));
+    applied.maskedTools = applied.maskedTools.filter(
+      (masked) => !tools.some(({ name, deferred }) => name === masked && !deferred),
+    );
     return tools.filter(({ name }) => !applied.maskedTools.includes(name));
   }
 }

@@ -13,7 +13,10 @@ const versionTimeoutMs = 30_000;
 /** Undefined where the agent is not on PATH. */
 async function versionOf({ program }: Agent, env: Env): Promise<string | undefined> {
   try {
-    const asking = promisify(execFile)(program, ['--version'], { env: withoutLaunchers(env), timeout: versionTimeoutMs });
+    const asking = promisify(execFile)(program, ['--version'], {
+      env: withoutLaunchers(env),
+      timeout: versionTimeoutMs,
+    });
     asking.child.stdin?.end();
     const { stdout, stderr } = await asking;
     return /\d+\.\d+\.\d+/.exec(stdout + stderr)?.[0] ?? 'of unknown version';
@@ -28,7 +31,8 @@ async function checkInstallation(agent: Agent, { root, done }: Installation, env
   const where = `${agent.title}'s installation ${root === undefined ? 'for this user' : `in ${root}`}`;
   const fix = `Run \`economizer install ${agent.name}${root === undefined ? '' : ' --here'}\` again.`;
   const changed = done.find((each) => !isInPlace(each));
-  if (changed) return [{ level: 'problem', detail: `${where} is incomplete: ${changed.change.file} has changed.`, fix }];
+  if (changed)
+    return [{ level: 'problem', detail: `${where} is incomplete: ${changed.change.file} has changed.`, fix }];
   const written = new Set(done.map(({ change }) => JSON.stringify(change)));
   if (!installer.changes(target).every((change) => written.has(JSON.stringify(change)))) {
     return [{ level: 'problem', detail: `${where} was made by another copy of Economizer or Node.`, fix }];
@@ -43,7 +47,8 @@ async function checkAgent(agent: Agent, env: Env): Promise<Finding[]> {
   const version = await versionOf(agent, env);
   if (version === undefined) return findings;
   const { title, testedVersion } = agent;
-  if (version === testedVersion) return [{ level: 'ok', detail: `${title} ${version} is the tested version.` }, ...findings];
+  if (version === testedVersion)
+    return [{ level: 'ok', detail: `${title} ${version} is the tested version.` }, ...findings];
   const fix = `If tasks or levers go missing, use ${testedVersion} or update Economizer.`;
   return [{ level: 'warning', detail: `${title} ${version} is untested.`, fix }, ...findings];
 }

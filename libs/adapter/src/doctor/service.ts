@@ -30,34 +30,53 @@ function checkSettings({ env, options }: Service): Finding[] {
     writeWhole(join(options.home, 'probe'), 'x');
     rmSync(join(options.home, 'probe'));
   } catch (error) {
-    findings.push(problem((error as Error).message, 'Free some space, or set ECONOMIZER_HOME and TMPDIR to writable folders.'));
+    findings.push(
+      problem((error as Error).message, 'Free some space, or set ECONOMIZER_HOME and TMPDIR to writable folders.'),
+    );
   }
   return findings;
 }
 
 async function checkServer({ connection }: Service, repo: string): Promise<Finding[]> {
   const { url, token } = connection;
-  const asking = request(connection, { path: '/v1/me', timeoutMs }).catch((error: unknown) => error as NodeJS.ErrnoException);
+  const asking = request(connection, { path: '/v1/me', timeoutMs }).catch(
+    (error: unknown) => error as NodeJS.ErrnoException,
+  );
   const answer = (await within(timeoutMs, asking)) ?? new Error('no answer in time');
   if (answer instanceof Error) {
     const cause = answer.message || 'connection refused';
-    return [problem(`No server answers at ${url} (${cause}).`, 'Start one with `economizer serve`, or set ECONOMIZER_URL.')];
+    return [
+      problem(`No server answers at ${url} (${cause}).`, 'Start one with `economizer serve`, or set ECONOMIZER_URL.'),
+    ];
   }
   if (answer.status === 401 || answer.status === 403) {
-    const detail = token ? `${url} refuses the token: ${problemOf(answer) ?? answer.status}` : `There is no token for ${url}.`;
+    const detail = token
+      ? `${url} refuses the token: ${problemOf(answer) ?? answer.status}`
+      : `There is no token for ${url}.`;
     return [problem(detail, 'Run `economizer login`, or set ECONOMIZER_TOKEN to one from `economizer token`.')];
   }
-  if (!isMe(answer.json)) return [problem(`What answers at ${url} is no Economizer server (status ${answer.status}).`, 'Correct ECONOMIZER_URL.')];
+  if (!isMe(answer.json))
+    return [
+      problem(`What answers at ${url} is no Economizer server (status ${answer.status}).`, 'Correct ECONOMIZER_URL.'),
+    ];
 
   const { grant, capture, version } = answer.json;
-  const findings: Finding[] = [{ level: 'ok', detail: `${url} runs version ${version}, and knows you as ${grant.actor}.` }];
+  const findings: Finding[] = [
+    { level: 'ok', detail: `${url} runs version ${version}, and knows you as ${grant.actor}.` },
+  ];
   const newToken = 'Ask an administrator for another token.';
   if (!hasRole(grant, 'adapter')) findings.push(problem('The token may not fetch policies or send traces.', newToken));
   else if (!matchesAny(grant.repos, repo)) findings.push(warning(`The token does not cover ${repo}.`, newToken));
   if (!isLocal(url) && !matchesAny(capture, repo)) {
-    findings.push(warning(`Installed hooks leave ${repo} alone.`, "If they should trace it, have it added to the organisation's capture patterns."));
+    findings.push(
+      warning(
+        `Installed hooks leave ${repo} alone.`,
+        "If they should trace it, have it added to the organisation's capture patterns.",
+      ),
+    );
   }
-  if (!isLocal(url) && /^http:/i.test(url)) findings.push(warning('The token and traces travel unencrypted.', 'Use an https address.'));
+  if (!isLocal(url) && /^http:/i.test(url))
+    findings.push(warning('The token and traces travel unencrypted.', 'Use an https address.'));
   return findings;
 }
 
@@ -69,15 +88,33 @@ async function checkSpool(service: Service, isReachable: boolean): Promise<Findi
   const { spoolFolder } = service;
   const findings: Finding[] = [
     spooled > 0
-      ? problem(`Trace batches stuck in ${spoolFolder}: ${spooled}${isReachable ? ` (${cause ?? ''})` : ''}.`, 'They are sent once the server takes them; `doctor` tries at once.')
-      : { level: 'ok', detail: before > 0 ? `The spool is empty now. Batches sent: ${before}.` : 'The spool is empty.' },
+      ? problem(
+          `Trace batches stuck in ${spoolFolder}: ${spooled}${isReachable ? ` (${cause ?? ''})` : ''}.`,
+          'They are sent once the server takes them; `doctor` tries at once.',
+        )
+      : {
+          level: 'ok',
+          detail: before > 0 ? `The spool is empty now. Batches sent: ${before}.` : 'The spool is empty.',
+        },
   ];
-  if (dropped > 0) findings.push(warning(`Batches that a full spool dropped: ${dropped}.`, 'Raise ECONOMIZER_SPOOL_MB.'));
-  if (refusal) findings.push(warning(`The server refused a batch: ${refusal}`, "Check the token's repositories, and that both sides have one version."));
+  if (dropped > 0)
+    findings.push(warning(`Batches that a full spool dropped: ${dropped}.`, 'Raise ECONOMIZER_SPOOL_MB.'));
+  if (refusal)
+    findings.push(
+      warning(
+        `The server refused a batch: ${refusal}`,
+        "Check the token's repositories, and that both sides have one version.",
+      ),
+    );
   for (const name of namesIn(dirname(spoolFolder)).filter((each) => each !== basename(spoolFolder))) {
     const other = new Spool(join(dirname(spoolFolder), name), Infinity);
     if ((await other.list()).length === 0) continue;
-    findings.push(warning(`${other.folder} holds batches for another server.`, "Run `doctor` with that server's ECONOMIZER_URL, or remove the folder."));
+    findings.push(
+      warning(
+        `${other.folder} holds batches for another server.`,
+        "Run `doctor` with that server's ECONOMIZER_URL, or remove the folder.",
+      ),
+    );
   }
   return findings;
 }

@@ -57,7 +57,9 @@ async function isNeeded(): Promise<boolean> {
 async function main(): Promise<void> {
   const listen = (): Promise<unknown> => once(server.listen(socket), 'listening');
   await listen().catch(async () => {
-    const running = await relay(socket, { agent: 'spool', event: 'send', payload: '', env: process.env }).catch(() => undefined);
+    const running = await relay(socket, { agent: 'spool', event: 'send', payload: '', env: process.env }).catch(
+      () => undefined,
+    );
     if (running !== undefined) process.exit(0);
     rmSync(socket, { force: true });
     await listen();

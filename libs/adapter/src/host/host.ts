@@ -24,7 +24,8 @@ export interface Run {
 }
 
 /** What a hook knows of its conversation. Under `run`, what was settled at launch takes precedence. */
-export interface Opening extends Pick<Occasion, 'cwd' | 'mode' | 'isNew' | 'task'>, Partial<Pick<Occasion, 'levers' | 'keeps'>> {
+export interface Opening
+  extends Pick<Occasion, 'cwd' | 'mode' | 'isNew' | 'task'>, Partial<Pick<Occasion, 'levers' | 'keeps'>> {
   id: string;
   env: Env;
 }
@@ -137,7 +138,8 @@ export class Host {
   private inherited({ setup, launched }: Run, id: string, isFirst: boolean): Setup | undefined {
     if (launched.invocation.resumes === 'unknown') return undefined;
     if (isFirst) return setup;
-    if (setup.audience.mode === 'headless' || new Pins(setup.service.options.home, this.agent.name).of(id)) return undefined;
+    if (setup.audience.mode === 'headless' || new Pins(setup.service.options.home, this.agent.name).of(id))
+      return undefined;
     return { ...setup, pin: { ...structuredClone(setup.pin), told: false, owed: [], tasks: 0 } };
   }
 

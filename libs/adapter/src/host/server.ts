@@ -21,7 +21,12 @@ export function hookServer(answer: Answerer): Server {
     const lineEnd = body.indexOf('\n');
     const sent = parseJson(body.slice(0, lineEnd));
     const env = isFields(sent) ? (sent as Env) : process.env;
-    const result = await answer(agent, { event: decodeURIComponent(event), payload: fields(parseJson(body.slice(lineEnd + 1))), env, hasOwnEnv: isFields(sent) });
+    const result = await answer(agent, {
+      event: decodeURIComponent(event),
+      payload: fields(parseJson(body.slice(lineEnd + 1))),
+      env,
+      hasOwnEnv: isFields(sent),
+    });
     return result === undefined ? '' : JSON.stringify(result);
   }
 

@@ -76,7 +76,10 @@ export function apply({ done: { change }, text }: ReturnType<typeof draft>): voi
 function withoutOurs({ change, inserted = [], depths = [] }: Done, now: string): string {
   if ('content' in change) return now === change.content ? '' : now;
   if (inserted.at(-1)?.hash === hashOf(now)) {
-    return inserted.reduceRight((text, step) => text.slice(0, step.at) + step.replaced + text.slice(step.at + step.text.length), now);
+    return inserted.reduceRight(
+      (text, step) => text.slice(0, step.at) + step.replaced + text.slice(step.at + step.text.length),
+      now,
+    );
   }
   if ('items' in change) return removeItems(change.file, now, change.items, depths);
   return now.replace(change.append, '').replace(change.append.replaceAll('\n', '\r\n'), '');
@@ -99,5 +102,7 @@ export function undo(done: Done): boolean {
 export function isInPlace(done: Done): boolean {
   const now = readText(done.change.file);
   if (now === undefined) return false;
-  return 'content' in done.change ? now === done.change.content : attempt(() => withoutOurs(done, now) !== now) === true;
+  return 'content' in done.change
+    ? now === done.change.content
+    : attempt(() => withoutOurs(done, now) !== now) === true;
 }

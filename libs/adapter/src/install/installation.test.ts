@@ -68,7 +68,11 @@ it('takes its lines out of a text file that has grown since', () => {
 it('removes the files and folders that it made, but not a file that the user has changed', () => {
   const at = place();
   const [plugin, changed] = [join(at.home, 'a/b/plugin.js'), join(at.home, 'changed.js')];
-  at.install({ file: plugin, content: 'x' }, { file: join(at.home, 'a/new.json'), items }, { file: changed, content: 'y' });
+  at.install(
+    { file: plugin, content: 'x' },
+    { file: join(at.home, 'a/new.json'), items },
+    { file: changed, content: 'y' },
+  );
   writeFileSync(changed, 'mine');
   expect(at.uninstall()!.kept).toEqual([changed]);
   expect(readdirSync(at.home)).toEqual(['changed.js']);

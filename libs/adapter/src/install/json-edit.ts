@@ -10,7 +10,10 @@ export interface Item {
 
 function settingsIn(file: string, text: string): unknown {
   const errors: ParseError[] = [];
-  const value: unknown = parse(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const value: unknown = parse(text.replace(/^\uFEFF/, ' '), errors, {
+    allowTrailingComma: true,
+    allowEmptyContent: true,
+  });
   if (errors.length === 0 && isFields(value ?? {})) return value ?? {};
   const line = text.slice(0, errors[0]?.offset ?? 0).split('\n').length;
   throw new Error(`${file} is not a JSON object (line ${line}). Mend it, then try again.`);
@@ -34,8 +37,13 @@ export function addItems(file: string, original: string, items: Item[], step: (t
   let text = original;
   return items.map(({ path, value }) => {
     const along = path.map((_, at) => valueAt(before, path.slice(0, at + 1)));
-    const wrong = along.findIndex((each, at) => each !== undefined && !(at < path.length - 1 ? isFields : Array.isArray)(each));
-    if (wrong >= 0) throw new Error(`${file}: "${path.slice(0, wrong + 1).join('.')}" has an unexpected type. Mend it, then try again.`);
+    const wrong = along.findIndex(
+      (each, at) => each !== undefined && !(at < path.length - 1 ? isFields : Array.isArray)(each),
+    );
+    if (wrong >= 0)
+      throw new Error(
+        `${file}: "${path.slice(0, wrong + 1).join('.')}" has an unexpected type. Mend it, then try again.`,
+      );
     step((text = edit(text, [...path, -1], value)));
     return along.filter((each) => each !== undefined).length;
   });
@@ -47,7 +55,9 @@ export function removeItems(file: string, original: string, items: Item[], depth
   const now = (path: string[]): unknown => valueAt(settingsIn(file, text), path);
   items.forEach(({ path, value }, at) => {
     const list = now(path);
-    const index = Array.isArray(list) ? list.findLastIndex((each) => isDeepStrictEqual(JSON.parse(JSON.stringify(each)), value)) : -1;
+    const index = Array.isArray(list)
+      ? list.findLastIndex((each) => isDeepStrictEqual(JSON.parse(JSON.stringify(each)), value))
+      : -1;
     if (!Array.isArray(list) || index < 0) return;
     // The library's removal of a list's last item can leave a stray character in a list written on one line.
     const cut = edit(text, [...path, index], undefined);
@@ -55,7 +65,8 @@ export function removeItems(file: string, original: string, items: Item[], depth
     parse(cut.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true });
     text = errors.length === 0 ? cut : edit(text, path, list.toSpliced(index, 1));
     for (let depth = path.length; depth > (depths[at] ?? 0); depth--) {
-      if (Object.keys(now(path.slice(0, depth)) ?? [0]).length === 0) text = edit(text, path.slice(0, depth), undefined);
+      if (Object.keys(now(path.slice(0, depth)) ?? [0]).length === 0)
+        text = edit(text, path.slice(0, depth), undefined);
     }
   });
   return text;

@@ -1,7 +1,8 @@
 import type { Policy } from '@economizer/contracts/policy';
 import { type Pin, type Plan, trialValue } from './pin';
 
-const listOf = (skills: Plan['skills']): string => skills.map(({ text }) => `- ${text.replace(/\s+/g, ' ')}`).join('\n');
+const listOf = (skills: Plan['skills']): string =>
+  skills.map(({ text }) => `- ${text.replace(/\s+/g, ' ')}`).join('\n');
 
 /** The text that opens a conversation, and comes again once a compaction has removed it. */
 export function briefingOf(plan: Plan): string | undefined {

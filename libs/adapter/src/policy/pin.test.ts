@@ -27,7 +27,10 @@ const policy: Policy = {
   forgottenSkills: [],
 };
 const latitude = { agent: 'claude-code', levers: ['cache', 'effort', 'concise'], keeps: () => false };
-const draws = (...values: number[]) => () => values.shift() ?? 0.5;
+const draws =
+  (...values: number[]) =>
+  () =>
+    values.shift() ?? 0.5;
 
 describe('the draw', () => {
   it("gives a control the agent's defaults, and a guard that only observes", () => {
@@ -39,7 +42,11 @@ describe('the draw', () => {
 
   it('records each arm with the probability of the arm that was drawn', () => {
     const { plan, assignment } = drawPin(policy, latitude, draws(0.1, 0.49, 0.95));
-    expect(plan).toMatchObject({ cacheLifetime: '1h', trials: [{ lever: 'effort', value: 'low' }], guard: { acts: true } });
+    expect(plan).toMatchObject({
+      cacheLifetime: '1h',
+      trials: [{ lever: 'effort', value: 'low' }],
+      guard: { acts: true },
+    });
     expect(assignment).toMatchObject({
       arm: 'treatment',
       probability: 0.9,
@@ -81,7 +88,9 @@ describe('a pin', () => {
 
   it('holds against any ordinary change of policy', () => {
     const pin = told();
-    expect(override(pin, { ...policy, skills: [], maskedTools: [], levers: { ...levers, skills: 'observe' } })).toBe(false);
+    expect(override(pin, { ...policy, skills: [], maskedTools: [], levers: { ...levers, skills: 'observe' } })).toBe(
+      false,
+    );
     expect(pin).toEqual(told());
   });
 
@@ -93,7 +102,10 @@ describe('a pin', () => {
   });
 
   it('gives way to the kill switch, with notes only for what the model was told', () => {
-    const off = { ...policy, levers: { skills: 'off', tools: 'off', loops: 'off', cache: 'off', trials: 'off' } } as const;
+    const off = {
+      ...policy,
+      levers: { skills: 'off', tools: 'off', loops: 'off', cache: 'off', trials: 'off' },
+    } as const;
     const [heard, unheard] = [told(), { ...told(), told: false }];
     for (const pin of [heard, unheard]) override(pin, off);
     expect(heard.plan).toEqual({ skills: [], maskedTools: [], trials: [] });
@@ -101,7 +113,13 @@ describe('a pin', () => {
   });
 });
 
-it.each([null, [], { ...policy, v: 2 }, { ...policy, skills: [{ id: 1 }] }, { ...policy, controlShare: 2 }, { ...policy, levers: null }])(
-  'takes malformed answer %# for no policy',
-  (answer) => expect([isPolicy(answer), isPolicy(policy)]).toEqual([false, true]),
+it.each([
+  null,
+  [],
+  { ...policy, v: 2 },
+  { ...policy, skills: [{ id: 1 }] },
+  { ...policy, controlShare: 2 },
+  { ...policy, levers: null },
+])('takes malformed answer %# for no policy', (answer) =>
+  expect([isPolicy(answer), isPolicy(policy)]).toEqual([false, true]),
 );

@@ -23,6 +23,9 @@ export async function judgeRelevance(
     task: conversation && taskIdOf({ agent: audience.agent, conversation, prompt: 0 }),
   };
   const asking = service.transport().then((transport) => transport.ask('relevance', question));
-  const answer = await within(Math.max(deadlineMs, service.options.deadlineMs.uncached), asking.catch(() => undefined));
+  const answer = await within(
+    Math.max(deadlineMs, service.options.deadlineMs.uncached),
+    asking.catch(() => undefined),
+  );
   return isPolicy(answer) ? answer : undefined;
 }

@@ -29,7 +29,11 @@ export class Child {
     for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
     this.process = spawn(program, args, options);
     this.exit = new Promise<Exit>((resolve, reject) => {
-      this.process.on('error', reject).on('exit', (code, signal) => resolve({ code: code ?? 128 + constants.signals[signal ?? 'SIGKILL'], signal: signal ?? undefined }));
+      this.process
+        .on('error', reject)
+        .on('exit', (code, signal) =>
+          resolve({ code: code ?? 128 + constants.signals[signal ?? 'SIGKILL'], signal: signal ?? undefined }),
+        );
     }).finally(() => forwarded.forEach((signal) => process.off(signal, forward)));
   }
 

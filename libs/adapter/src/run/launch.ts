@@ -29,12 +29,23 @@ export async function prepareLaunch(
   const latest = resumes === 'latest' ? new Pins(service.options.home, agent.name).latestIn(cwd) : undefined;
   const conversation = typeof resumes === 'object' ? resumes.id : (latest ?? invocation.conversation);
 
-  const setup = await prepare(service, { agent: agent.name, mode, cwd, conversation, isNew: !resumes, task, levers, keeps, chosen });
+  const setup = await prepare(service, {
+    agent: agent.name,
+    mode,
+    cwd,
+    conversation,
+    isNew: !resumes,
+    task,
+    levers,
+    keeps,
+    chosen,
+  });
   if (!setup) return undefined;
   const scratch = attempt(() => mkdtempSync(`${socketFolder(line.env)}/run-`));
   if (scratch) process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
   const launch = attempt(() => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch }));
   // With nothing applied, the conversation belongs to neither arm.
-  if (!launch) return { invocation, setup: { ...setup, pin: emptyPin() }, launch: { args: [...line.args], applied: {} } };
+  if (!launch)
+    return { invocation, setup: { ...setup, pin: emptyPin() }, launch: { args: [...line.args], applied: {} } };
   return { invocation, setup, launch, scratch };
 }

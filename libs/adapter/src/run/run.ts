@@ -39,7 +39,9 @@ export async function run(request: RunRequest): Promise<Exit> {
   if (isDisabled(env)) return start(program, args, env, {}).exit;
   const agent = agentCalled(program);
   if (!agent) {
-    say(`"${program}" is no agent that Economizer knows. Name one of: ${agents.map((each) => each.program).join(', ')}.`);
+    say(
+      `"${program}" is no agent that Economizer knows. Name one of: ${agents.map((each) => each.program).join(', ')}.`,
+    );
     return { code: 2 };
   }
   process.on('uncaughtException', report);

@@ -21,9 +21,14 @@ const closingMs = 10_000;
 
 const batches = (count: number): string => `${count} trace batch${count === 1 ? '' : 'es'}`;
 
-function shortfallLines({ spooled, unsaved, dropped, refused, cause = '' }: Shortfall, url: string, folder: string): string[] {
+function shortfallLines(
+  { spooled, unsaved, dropped, refused, cause = '' }: Shortfall,
+  url: string,
+  folder: string,
+): string[] {
   return [
-    spooled > 0 && `${batches(spooled)} not sent to ${url} (${cause}); kept in ${folder}. \`economizer doctor\` tells more.`,
+    spooled > 0 &&
+      `${batches(spooled)} not sent to ${url} (${cause}); kept in ${folder}. \`economizer doctor\` tells more.`,
     unsaved > 0 && `${batches(unsaved)} lost: neither ${url} (${cause}) nor ${folder} took them.`,
     dropped > 0 && `The spool is full: the oldest ${batches(dropped)} had to go. Raise ECONOMIZER_SPOOL_MB.`,
     refused > 0 && `${url} refused ${batches(refused)}: ${cause}`,
@@ -60,7 +65,11 @@ export class Supervisor {
   async finish(exit: Exit): Promise<Exit> {
     const { say } = this.request;
     const exitedAt = Date.now();
-    const quietly = (work: Promise<unknown>): Promise<unknown> => within(closingMs, work.catch(() => undefined));
+    const quietly = (work: Promise<unknown>): Promise<unknown> =>
+      within(
+        closingMs,
+        work.catch(() => undefined),
+      );
     await quietly(this.started.finally(async () => (await this.host.translator()).exited?.(this.launched)));
     const { first } = this.host;
     attempt(() => first?.catchUp(true));
@@ -71,7 +80,11 @@ export class Supervisor {
     const task = first?.taskId;
     this.exposeTask(task);
     const success = wasInterrupted ? undefined : await this.verify(task);
-    const reason: TaskEnd['reason'] | undefined = wasInterrupted ? 'interrupted' : exit.code === 0 ? undefined : 'error';
+    const reason: TaskEnd['reason'] | undefined = wasInterrupted
+      ? 'interrupted'
+      : exit.code === 0
+        ? undefined
+        : 'error';
     attempt(() => first?.close({ reason, success, at: exitedAt }));
     await this.flush().catch(() => undefined);
     return this.stopMessage ? { code: stoppedExitCode } : exit;
@@ -98,7 +111,8 @@ export class Supervisor {
       say('The --verify command did not run to its end, so no outcome is reported.');
       return undefined;
     }
-    if (exit.code !== 0) say(`The --verify command failed (${exit.signal ?? `exit code ${exit.code}`}); the task is reported as failed.`);
+    if (exit.code !== 0)
+      say(`The --verify command failed (${exit.signal ?? `exit code ${exit.code}`}); the task is reported as failed.`);
     return exit.code === 0;
   }
 

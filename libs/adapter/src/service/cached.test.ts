@@ -14,8 +14,12 @@ const url = () => `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => void server.close().closeAllConnections());
 
-const serving = (value: number): RequestListener => (request, response) =>
-  request.headers['if-none-match'] === `"${value}"` ? response.writeHead(304).end() : response.writeHead(200, { etag: `"${value}"` }).end(`${value}`);
+const serving =
+  (value: number): RequestListener =>
+  (request, response) =>
+    request.headers['if-none-match'] === `"${value}"`
+      ? response.writeHead(304).end()
+      : response.writeHead(200, { etag: `"${value}"` }).end(`${value}`);
 const short = { cached: 20, uncached: 20 };
 
 async function primed() {
@@ -60,7 +64,12 @@ it('passes over a damaged file', async () => {
 
 describe('installed hooks and a remote server', () => {
   // A server on loopback that is not named as one.
-  const remote = () => new Service({ ECONOMIZER_HOME: scratchFolder(), ECONOMIZER_URL: url().replace('127.0.0.1', '127.1'), ECONOMIZER_DEADLINE_MS: '30000' });
+  const remote = () =>
+    new Service({
+      ECONOMIZER_HOME: scratchFolder(),
+      ECONOMIZER_URL: url().replace('127.0.0.1', '127.1'),
+      ECONOMIZER_DEADLINE_MS: '30000',
+    });
 
   it("speak only of repositories that match the organisation's patterns", async () => {
     answer = (_, response) => response.end(JSON.stringify({ grant: { actor: 'a' }, capture: ['github.com/acme/*'] }));

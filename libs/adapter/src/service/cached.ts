@@ -35,7 +35,11 @@ export class Cached<T> {
 
   /** Undefined where the service gives no valid answer. */
   async fetch(kept = this.kept()): Promise<T | undefined> {
-    const wanted = { path: this.path, etag: kept?.etag, timeoutMs: Math.max(fetchTimeoutMs, this.options.deadlineMs.uncached) };
+    const wanted = {
+      path: this.path,
+      etag: kept?.etag,
+      timeoutMs: Math.max(fetchTimeoutMs, this.options.deadlineMs.uncached),
+    };
     const answer = await request(this.connection, wanted).catch(() => undefined);
     if (answer?.status === 304 && kept) {
       attempt(() => utimesSync(this.file, new Date(), new Date()));

@@ -30,18 +30,27 @@ export async function request({ url, token }: Connection, wanted: HttpRequest): 
   };
   let timer: NodeJS.Timeout | undefined;
   return new Promise<HttpAnswer>((resolve, reject) => {
-    const outgoing = client.request(url + path, { method: body ? 'POST' : 'GET', headers, agent: false }, (response) => {
-      let text = '';
-      response.setEncoding('utf8').on('error', reject);
-      response.on('data', (chunk: string) => {
-        text += chunk;
-        if (text.length > maxAnswerChars) outgoing.destroy(new Error('the answer is too long'));
-      });
-      response.on('end', () => {
-        const retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
-        resolve({ status: response.statusCode ?? 0, etag: response.headers.etag, retryAfterMs, json: parseJson(text) });
-      });
-    });
+    const outgoing = client.request(
+      url + path,
+      { method: body ? 'POST' : 'GET', headers, agent: false },
+      (response) => {
+        let text = '';
+        response.setEncoding('utf8').on('error', reject);
+        response.on('data', (chunk: string) => {
+          text += chunk;
+          if (text.length > maxAnswerChars) outgoing.destroy(new Error('the answer is too long'));
+        });
+        response.on('end', () => {
+          const retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
+          resolve({
+            status: response.statusCode ?? 0,
+            etag: response.headers.etag,
+            retryAfterMs,
+            json: parseJson(text),
+          });
+        });
+      },
+    );
     // Whoever waits for the answer keeps the process alive; a request that nobody waits for must not.
     timer = setTimeout(() => outgoing.destroy(new Error('no answer in time')), timeoutMs).unref();
     outgoing.on('socket', (socket) => socket.unref());

@@ -39,7 +39,9 @@ export function natsTransport(access: NatsAccess, http: Transport): Transport {
   const connected = (): ReturnType<typeof open> => {
     if (opened) return opened;
     const opening = (opened = open(access));
-    const forget = (): void => void (opened === opening && (opened = undefined));
+    const forget = (): void => {
+      if (opened === opening) opened = undefined;
+    };
     opening.then(({ nats }) => nats.closed()).then(forget, forget);
     return opening;
   };
@@ -66,7 +68,9 @@ export function natsTransport(access: NatsAccess, http: Transport): Transport {
     },
     async ask(judge, question) {
       const { nats, actor } = await connected();
-      const answer = await nats.request(subjects.judge(judge, actor), JSON.stringify(question), { timeout: judgeTimeoutMs });
+      const answer = await nats.request(subjects.judge(judge, actor), JSON.stringify(question), {
+        timeout: judgeTimeoutMs,
+      });
       const verdict = answer.json();
       return fields(verdict).status === 401 ? http.ask(judge, question) : verdict;
     },

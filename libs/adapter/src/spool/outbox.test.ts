@@ -57,7 +57,10 @@ it('lets no refused or failing batch hold up the others', async () => {
     return repo === 'failing' ? response.writeHead(500).end() : store(response, repo);
   };
   for (const repo of ['refused', 'failing', 'good']) outbox.add(batch(repo));
-  await until('only the failing one is left', async () => stored.length > 0 && (await outbox.spool.list()).length === 1);
+  await until(
+    'only the failing one is left',
+    async () => stored.length > 0 && (await outbox.spool.list()).length === 1,
+  );
   expect(await outbox.flush(0)).toMatchObject({ spooled: 1, refused: 1 });
   expect(await outbox.spool.takeLosses()).toEqual({ dropped: 0, refusal: 'parts: too few' });
 });

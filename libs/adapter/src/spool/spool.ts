@@ -81,7 +81,8 @@ export class Spool {
       if (kept > this.maxBytes && age > 0 && (await this.remove(name))) dropped++;
     }
     // A byte for each batch: appending needs no lock.
-    if (dropped > 0) await appendFile(join(this.folder, 'dropped'), '.'.repeat(dropped), { mode: 0o600 }).catch(() => undefined);
+    if (dropped > 0)
+      await appendFile(join(this.folder, 'dropped'), '.'.repeat(dropped), { mode: 0o600 }).catch(() => undefined);
     return dropped;
   }
 }

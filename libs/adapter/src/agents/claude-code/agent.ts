@@ -12,13 +12,18 @@ function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
   const ours: string[] = [];
   const effort = trialValue(plan, 'effort');
   const { maskedTools, cacheLifetime } = plan;
-  const lifetime = cacheLifetime && invocation.levers.includes('cache') ? { set: cacheLifetime, otherwise: meteredLifetime } : undefined;
+  const lifetime =
+    cacheLifetime && invocation.levers.includes('cache')
+      ? { set: cacheLifetime, otherwise: meteredLifetime }
+      : undefined;
 
   const isNamedByUs = !invocation.resumes || flags.has('--fork-session');
-  if (invocation.conversation && isNamedByUs && !flags.has('--session-id')) ours.push(`--session-id=${invocation.conversation}`);
+  if (invocation.conversation && isNamedByUs && !flags.has('--session-id'))
+    ours.push(`--session-id=${invocation.conversation}`);
   // The user's own list and deny rules add to this one.
   if (maskedTools.length > 0) ours.push(`--disallowedTools=${maskedTools.join(',')}`);
-  if (effort && invocation.levers.includes('effort') && /^(low|medium|high)$/.test(effort)) ours.push(`--effort=${effort}`);
+  if (effort && invocation.levers.includes('effort') && /^(low|medium|high)$/.test(effort))
+    ours.push(`--effort=${effort}`);
   if (scratch && !hooksAreOff(flags)) {
     for (const [name, content] of pluginFiles()) writeWhole(join(scratch, 'plugin', name), content);
     ours.push(`--plugin-dir=${join(scratch, 'plugin')}`);

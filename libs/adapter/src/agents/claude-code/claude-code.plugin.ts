@@ -6,7 +6,10 @@ import { throughViews, type ToolResult } from './view-calls';
 declare const hookArguments: string[];
 
 interface Engine {
-  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string | undefined): Promise<unknown> };
+  env: {
+    get(name: string): Promise<string | undefined>;
+    set(name: string, value: string | undefined): Promise<unknown>;
+  };
   http: { fetch(url: string, init: { method: string; body: string; socketPath: string }): Promise<{ text: string }> };
   process: { run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }> };
   clock: { after(ms: number, then: () => void): { cancel(): void } };
@@ -62,11 +65,14 @@ async function ask($: Engine, event: string, message: Message, opens = false): P
   const payload = JSON.stringify({ session_id: conversation, ...message });
   const ms = opens || event.startsWith('View') ? patienceMs.start : patienceMs.other;
   try {
-    const own = await (runSocket ??= $.env.get('ECONOMIZER_HOST').then((host) => /^claude-code (.+)/s.exec(host ?? '')?.[1]));
+    const own = await (runSocket ??= $.env
+      .get('ECONOMIZER_HOST')
+      .then((host) => /^claude-code (.+)/s.exec(host ?? '')?.[1]));
     const known = own ?? socket;
     let text = known ? await post($, known, event, payload, ms).catch(() => '') : '';
     // A host that does not know the conversation answers nothing. Only the command hook can send it our environment.
-    if (!text && !own && opens) text = (await $.process.run([...hookArguments, event], { stdin: payload, timeoutMs: ms })).stdout;
+    if (!text && !own && opens)
+      text = (await $.process.run([...hookArguments, event], { stdin: payload, timeoutMs: ms })).stdout;
     const answer = JSON.parse(text || '{}') as Answer;
     socket = answer.socket ?? (text ? socket : undefined);
     if (answer.tell) $.ui.toast(answer.tell);

@@ -5,7 +5,8 @@ import { readCommandLine } from './command-line';
 
 const home = scratchFolder();
 const id = '0b5f1c5e-7f0e-4a53-9d0a-3f6b1f6c2a11';
-const read = (args: string[], env = {}, cwd = home) => readCommandLine({ args, cwd, env: { HOME: home, ANTHROPIC_API_KEY: 'k', ...env } });
+const read = (args: string[], env = {}, cwd = home) =>
+  readCommandLine({ args, cwd, env: { HOME: home, ANTHROPIC_API_KEY: 'k', ...env } });
 
 it.each([
   [['-p', 'Fix it'], { mode: 'headless', task: 'Fix it', resumes: undefined }],
@@ -18,7 +19,9 @@ it.each([
   [['--session-id', id], { resumes: undefined, conversation: id }],
 ])('reads %j', (args, meaning) => expect(read(args)).toMatchObject(meaning));
 
-it.each([['--version'], ['mcp', 'list'], ['-p', 'x', '--help']])('leaves %j alone', (...args) => expect(read(args)).toBeUndefined());
+it.each([['--version'], ['mcp', 'list'], ['-p', 'x', '--help']])('leaves %j alone', (...args) =>
+  expect(read(args)).toBeUndefined(),
+);
 
 it.each([
   [['-p', '/review'], 'Skill'],
@@ -32,7 +35,10 @@ it.each([
 it('leaves the cache lifetime and the effort to a user who has set them, wherever that is', () => {
   const project = scratchFolder();
   mkdirSync(join(project, '.claude'));
-  writeFileSync(join(project, '.claude/settings.local.json'), '\uFEFF{"effortLevel":"high","env":{"FORCE_PROMPT_CACHING_5M":"1"}}');
+  writeFileSync(
+    join(project, '.claude/settings.local.json'),
+    '\uFEFF{"effortLevel":"high","env":{"FORCE_PROMPT_CACHING_5M":"1"}}',
+  );
   expect(read([])!.levers).toEqual(['cache', 'effort', 'concise']);
   expect(read([], {}, project)!.levers).toEqual(['concise']);
   expect(read(['--effort', 'high', '--settings', '{"promptCacheTtl":"5m"}'])!.levers).toEqual(['concise']);

@@ -34,7 +34,9 @@ function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
 function implied(flags: Flags, task = ''): (tool: string) => boolean {
   const servers = flags.values('--allowedTools').flatMap((list) => list.match(/mcp__[\w.-]+/g) ?? []);
   const needs = {
-    Agent: flags.has('--agents') || /@agent-|\b(sub-?agents?|Task)\b/.test([task, ...flags.values('--allowedTools')].join(' ')),
+    Agent:
+      flags.has('--agents') ||
+      /@agent-|\b(sub-?agents?|Task)\b/.test([task, ...flags.values('--allowedTools')].join(' ')),
     Skill: task.trimStart().startsWith('/'),
     StructuredOutput: flags.has('--json-schema'),
     ExitPlanMode: flags.last('--permission-mode') === 'plan',

@@ -16,14 +16,20 @@ export const installer: Installer = {
 
   check({ env, home, root }) {
     const layers = settingsLayers({ env, cwd: root ?? home });
-    const blocking = ['disableAllHooks', 'allowManagedHooksOnly'].filter((name) => layers.some((layer) => layer[name] === true));
+    const blocking = ['disableAllHooks', 'allowManagedHooksOnly'].filter((name) =>
+      layers.some((layer) => layer[name] === true),
+    );
     const findings = blocking.map((name): Finding => ({
       level: 'problem',
       detail: `Claude Code's setting ${name} keeps the plugin from running.`,
       fix: 'Remove the setting, or have the plugin rolled out through managed settings.',
     }));
     if (layers.some((layer) => fields(layer.enabledPlugins)['economizer@skills-dir'] === false)) {
-      findings.push({ level: 'problem', detail: 'The plugin is disabled.', fix: 'Run `claude plugin enable economizer@skills-dir`.' });
+      findings.push({
+        level: 'problem',
+        detail: 'The plugin is disabled.',
+        fix: 'Run `claude plugin enable economizer@skills-dir`.',
+      });
     }
     return findings;
   },

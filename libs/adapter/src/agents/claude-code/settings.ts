@@ -15,14 +15,17 @@ export function settingsLayers({ env, cwd }: Omit<CommandLine, 'args'>, given: s
   const projects = [...new Set([cwd, repositoryOf(cwd).root])];
   const files = [
     join(configFolder(env), 'settings.json'),
-    ...projects.flatMap((folder) => ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name))),
+    ...projects.flatMap((folder) =>
+      ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)),
+    ),
     join(managedFolder, 'managed-settings.json'),
     ...namesIn(dropIns).map((name) => join(dropIns, name)),
   ];
   return [...files.map(readJson), ...given.map((each) => parseJson(each) ?? readJson(resolve(cwd, each)))].map(fields);
 }
 
-const lifetimeSetting = /^(promptCacheTtl|CLAUDE_CODE_PROMPT_CACHE_TTL|(EN|DIS)ABLE_PROMPT_CACHING|FORCE_PROMPT_CACHING)/;
+const lifetimeSetting =
+  /^(promptCacheTtl|CLAUDE_CODE_PROMPT_CACHE_TTL|(EN|DIS)ABLE_PROMPT_CACHING|FORCE_PROMPT_CACHING)/;
 const effortSetting = /^(effortLevel|maxEffortLevel|CLAUDE_CODE_EFFORT_LEVEL)$/;
 const meteredSetting = /^(apiKeyHelper|ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/;
 

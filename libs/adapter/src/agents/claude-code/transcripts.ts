@@ -14,7 +14,8 @@ const slugChars = 200;
 function projectFolders(env: Env, cwd: string): string[] {
   const projects = join(configFolder(env), 'projects');
   const slug = cwd.normalize().replace(/[^a-zA-Z0-9]/g, '-');
-  const names = slug.length > slugChars ? namesIn(projects).filter((name) => name.startsWith(slug.slice(0, slugChars))) : [slug];
+  const names =
+    slug.length > slugChars ? namesIn(projects).filter((name) => name.startsWith(slug.slice(0, slugChars))) : [slug];
   return names.map((name) => join(projects, name));
 }
 

@@ -14,7 +14,8 @@ import { meteredLifetime, openLevers } from './settings';
 import { transcriptOf } from './transcripts';
 
 /** The plugin masks by deferring. That needs the tool search, and would leave in the listings of skills and agents. */
-const cannotDefer = (tool: string): boolean => tool === 'ToolSearch' || knownTool('claude-code', tool).listing !== undefined;
+const cannotDefer = (tool: string): boolean =>
+  tool === 'ToolSearch' || knownTool('claude-code', tool).listing !== undefined;
 
 function subagentFiles(main: string): string[] {
   const folder = join(main.replace(/\.jsonl$/, ''), 'subagents');
@@ -61,7 +62,9 @@ export class ClaudeTranslator implements Translator {
       mode: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ? 'headless' : 'interactive',
       isNew: payload.source === 'startup' || payload.source === 'clear',
       // Effort can be set only at launch, where it leaves the person free to change it.
-      levers: host.has(id) ? [] : ['concise', 'source-views', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
+      levers: host.has(id)
+        ? []
+        : ['concise', 'source-views', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
       keeps: cannotDefer,
     });
     const { socket } = host;
@@ -75,7 +78,12 @@ export class ClaudeTranslator implements Translator {
     // Skills follow the prompt, where they leave the prefix that conversations share as it is.
     const reaction = event === 'UserPromptSubmit' || payload.source === 'compact' ? conversation.take() : {};
     const showsViews = trialValue(conversation.plan, 'source-views') !== undefined;
-    return { socket, showsViews, ...reaction, ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFirstWord)) };
+    return {
+      socket,
+      showsViews,
+      ...reaction,
+      ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFirstWord)),
+    };
   }
 
   /** What launch flags do under `run`. */
@@ -89,7 +97,12 @@ export class ClaudeTranslator implements Translator {
     const subagent = name(payload.agent_id);
     conversation.watch(
       list(payload.tool_calls).map((call) => ({
-        ...claudeCall(text(call.tool_name) ?? '', call.tool_input, contentOf(call.tool_response), call.is_error === true || undefined),
+        ...claudeCall(
+          text(call.tool_name) ?? '',
+          call.tool_input,
+          contentOf(call.tool_response),
+          call.is_error === true || undefined,
+        ),
         cwd: text(payload.cwd),
         subagent,
       })),
