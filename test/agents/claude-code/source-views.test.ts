@@ -82,9 +82,9 @@ it('grants no read and no edit that the user denies', async () => {
   world.play([read(secret), edit(secret, 'key=', 'key=('), read(path), edit(path, 'count+=1', 'count+=2')]);
   await world.run([...claude.headless('Mend it.'), ...flags]);
 
-  expect(results(world).map((text) => /denied|not been read|Minified view/.exec(text)?.[0])).toEqual([
+  expect(results(world).map((text) => /denied|deny rule|Minified view/.exec(text)?.[0])).toEqual([
     'denied',
-    'not been read',
+    'deny rule',
     'Minified view',
     'denied',
   ]);
