@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { defaultPort, homeFolder, saveConnection } from '@economizer/adapter/connection';
 import { Config } from '@economizer/platform/service/config';
-import { newSecret } from '../apps/api/src/access/credentials';
+import { newSecret } from '../apps/api/src/access/secrets';
 import { type Cluster, startCluster } from '../test/harness/cluster';
 import { whyMissing } from '../test/harness/programs';
 import { clusterPrograms, startServers } from '../test/harness/servers';

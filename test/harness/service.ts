@@ -13,6 +13,8 @@ export type Service = Awaited<ReturnType<typeof startService>>;
 
 export interface ServiceOptions {
   env?: Record<string, string>;
+  /** Of an embedded server whose settings must name its address. */
+  port?: number;
   /** Of each service of a cluster. */
   replicas?: number;
   /** Of an embedded server; a fresh one by default. */
@@ -34,7 +36,7 @@ export async function startService(kind: ServiceKind, options: ServiceOptions = 
       await servers.stop();
       throw error;
     }));
-  const url = cluster?.url ?? `http://127.0.0.1:${await freePort()}`;
+  const url = cluster?.url ?? `http://127.0.0.1:${options.port ?? (await freePort())}`;
   const processes = cluster?.replicas.map((replica) => replica.process) ?? [
     new Daemon({
       name: 'economizer serve',

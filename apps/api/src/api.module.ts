@@ -1,8 +1,7 @@
 import { Global, Module } from '@nestjs/common';
 import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
 import type { ServiceDefinition } from '@economizer/platform/service/service';
-import { Credentials } from './access/credentials';
-import { RateLimit } from './access/rate-limit';
+import { AccessModule } from './access/access.module';
 import { ConfigController } from './admin/config.controller';
 import { RebuildController } from './admin/rebuild.controller';
 import { TokensController } from './admin/tokens.controller';
@@ -23,7 +22,7 @@ import { SkillsModule } from './skills/skills.module';
 import { TasksModule } from './tasks/tasks.module';
 import { ToolsModule } from './tools/tools.module';
 
-const shared = [Credentials, RateLimit, Sections, Priors, Policies, Versions];
+const shared = [Sections, Priors, Policies, Versions];
 
 /** What every feature of the api may inject. */
 @Global()
@@ -43,7 +42,7 @@ const shared = [Credentials, RateLimit, Sections, Priors, Policies, Versions];
 class ApiModule {}
 
 export const api = {
-  modules: [ApiModule, DataModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule, TasksModule, DashboardModule],
+  modules: [ApiModule, AccessModule, DataModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule, TasksModule, DashboardModule],
   prepare(app) {
     // Bodies stay bytes until their sender is known, and a batch until it reaches the recorder.
     const fastify = app.getHttpAdapter().getInstance();

@@ -13,6 +13,7 @@ import { registerToken } from './admin/token.command';
 import { registerPolicy } from './policy/policy.command';
 import { registerOperations } from './admin/operations.command';
 import { registerData } from './data/data.command';
+import { registerLogin } from './login/login.command';
 import { exitWith } from './terminal/failure';
 
 const program = new Command('economizer').description(description).version(version).showHelpAfterError('(see --help)');
@@ -28,6 +29,7 @@ for (const register of [
   registerTools,
   registerSavings,
   registerConfig,
+  registerLogin,
   registerToken,
   registerData,
   registerOperations,

@@ -1,14 +1,23 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 export interface Connection {
   url: string;
   token?: string;
+  /** Where there is no lasting token: a file that holds the current one, or GitHub Actions' address for asking. */
+  source?: { file: string } | { url: string; token: string };
+  /** For a CI job's OIDC token: what decides whose traces the server takes these to be. */
+  job?: string;
 }
 
 /** `serve` writes the first, `login` the second. */
 type Saved = 'server' | 'login';
+
+const jobVariables = [
+  ...['GITHUB_REPOSITORY', 'GITHUB_EVENT_NAME', 'GITHUB_REF_PROTECTED'],
+  ...['CI_PROJECT_PATH', 'CI_PIPELINE_SOURCE', 'CI_COMMIT_REF_PROTECTED'],
+];
 
 export const defaultPort = 7420;
 
@@ -22,19 +31,23 @@ export function isLocal(url: string): boolean {
   return /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/i.test(url);
 }
 
-export function saveConnection(kind: Saved, connection: Required<Connection>): void {
+export function saveConnection(kind: Saved, connection: { url: string; token: string }): void {
   const file = join(homeFolder(), `${kind}.json`);
   mkdirSync(homeFolder(), { recursive: true, mode: 0o700 });
   writeFileSync(`${file}.${process.pid}`, JSON.stringify(connection), { mode: 0o600 });
   renameSync(`${file}.${process.pid}`, file);
 }
 
-function savedConnection(kind: Saved, env: NodeJS.ProcessEnv): Connection[] {
+export function forgetConnection(kind: Saved): void {
+  rmSync(join(homeFolder(), `${kind}.json`), { force: true });
+}
+
+export function savedConnection(kind: Saved, env: NodeJS.ProcessEnv = process.env): Connection[] {
   const file = join(homeFolder(env), `${kind}.json`);
   return existsSync(file) ? [JSON.parse(readFileSync(file, 'utf8')) as Connection] : [];
 }
 
-/** The server and token to use: the environment's, else those of `login`, else those of the local `serve`. */
+/** The server and token to use: the environment's, else those of `login`, else those of the local `serve`, else GitHub's. */
 export function findConnection(env: NodeJS.ProcessEnv = process.env): Connection {
   const given = (...values: (string | undefined)[]): string | undefined =>
     values.find((value) => value?.trim())?.trim();
@@ -42,5 +55,15 @@ export function findConnection(env: NodeJS.ProcessEnv = process.env): Connection
   const url = (given(env.ECONOMIZER_URL, saved[0]?.url) ?? `http://127.0.0.1:${defaultPort}`).replace(/\/+$/, '');
   // A saved token goes only to the server that issued it.
   const issued = saved.find((each) => each.url === url.replace('//localhost:', '//127.0.0.1:') || each.url === url);
-  return { url, token: given(env.ECONOMIZER_TOKEN, env.ECONOMIZER_ADMIN_TOKEN, issued?.token) };
+  const own = given(env.ECONOMIZER_TOKEN);
+  const file = given(env.ECONOMIZER_TOKEN_FILE);
+  if (file && !own) return { url, source: { file: resolve(file) } };
+  const token = given(own, env.ECONOMIZER_ADMIN_TOKEN, issued?.token);
+  const job = given(jobVariables.map((name) => env[name]).join(' '));
+  if (token) return { url, token, ...(job && token.startsWith('eyJ') && { job }) };
+
+  const { ACTIONS_ID_TOKEN_REQUEST_URL: actions, ACTIONS_ID_TOKEN_REQUEST_TOKEN: permit } = env;
+  if (!actions || !permit || !given(env.ECONOMIZER_URL)) return { url };
+  // The audience is always the address that the token goes to, so no server can pass it on to another.
+  return { url, job, source: { url: `${actions}&audience=${encodeURIComponent(url)}`, token: permit } };
 }

@@ -3,6 +3,8 @@ import type { OrganisationEvent, Override, Token } from '@economizer/contracts/o
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { emptyTrialBook, evolveTrialBook, type TrialBook } from '@economizer/ledger/trials/book';
 
+const pruneEvery = 1_000;
+
 /** What the organisation's stream adds up to. */
 export interface OrganisationState {
   position: number;
@@ -26,6 +28,9 @@ export function frozenKey({ repo, agent, mode }: Audience): string {
 export function evolveOrganisation(state: OrganisationState, recorded: Recorded<OrganisationEvent>): void {
   const { event } = recorded;
   state.position = recorded.seq;
+  // Every sign-in adds a token.
+  if (recorded.seq % pruneEvery === 0)
+    for (const [hash, { expiresAt }] of state.tokens) if (expiresAt <= recorded.at) state.tokens.delete(hash);
   switch (event.type) {
     case 'token-issued':
       state.tokens.set(event.hash, event.token);

@@ -74,6 +74,7 @@ function evaluate(
   settings: SkillSettings,
   before?: Digest['steps'],
 ): void {
+  if (digest.actor.unreviewed) return;
   const commands = attemptsOf(digest.steps);
   const commandsBefore = before && attemptsOf(before);
   const given = digest.assignment?.applied.skills ?? [];

@@ -102,6 +102,7 @@ export const skillProposer: Learner<Shapes> = {
     if (event.type === 'model-answered') proposeAnswered(state, event, lesson);
     if (event.type !== 'task-closed' && (event.type !== 'task-corrected' || !event.before.steps)) return;
     const { digest } = event;
+    if (digest.actor.unreviewed) return;
     const settings = lesson.settings.skills;
     const witness = witnessOf(digest, at, lesson.late);
     if (settings.mine) proposeMined(state, digest, witness, lesson);

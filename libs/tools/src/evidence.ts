@@ -4,6 +4,9 @@ import type { CatalogTool } from '@economizer/contracts/trace';
 import { completed, defaultCatalog, isBuiltIn, hasProfile, toolKey } from './agents/known';
 import { capacity, type Counted, newRecord, type Scope, type ToolRecord } from './state';
 
+/** Stands for the actor of a tool that only pull requests have named. It is no actor's name. */
+const nobody = '*';
+
 /** What is left of a conversation's weight after so many more offers. */
 export function fading(offers: number, { halfLife }: ToolSettings): number {
   return 0.5 ** (offers / halfLife);
@@ -120,7 +123,9 @@ export class Records {
     const isNew = !this.has(name) && !isBuiltIn(this.scope.agent, name);
     const tool = this.add(name);
     if (!tool) return undefined;
-    if (isNew) tool.soleActor = actor.id;
+    if (isNew) tool.soleActor = nobody;
+    if (actor.unreviewed) return tool;
+    if (tool.soleActor === nobody) tool.soleActor = actor.id;
     if (actor.trusted || tool.soleActor !== actor.id) delete tool.soleActor;
     return tool;
   }

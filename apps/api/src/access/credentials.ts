@@ -1,35 +1,29 @@
-import { hash, randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { adminGrant, type Grant } from '@economizer/contracts/access';
-import type { Token } from '@economizer/contracts/organisation';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Config } from '@economizer/platform/service/config';
 import { Problem } from '../http/problem';
+import { JobTokens } from './jobs/job-tokens';
+import { hashOfSecret, type Holder } from './secrets';
 
-type Holder = Pick<Token, 'grant' | 'expiresAt'>;
-
-export function newSecret(): string {
-  return `eco_${randomBytes(32).toString('base64url')}`;
-}
-
-/** Secrets are random and long, so a fast hash is enough, and comparing hashes leaks nothing by its timing. */
-export function hashOfSecret(secret: string): string {
-  return hash('sha256', secret);
-}
+const renew = 'Run `economizer login`, or ask an admin for a new one.';
 
 /** Turns an Authorization header into a grant. */
 @Injectable()
 export class Credentials {
   private readonly adminHash?: string;
-  /** By header, so that a lookup hashes nothing. */
-  private readonly accepted = new Map<string, Holder>();
+  /** By header, so that a lookup hashes and verifies nothing. Every CI job brings new ones. */
+  private readonly accepted = new LRUCache<string, Holder>({ maxSize: 32_000_000, sizeCalculation: (_, header) => header.length + 400 });
 
   constructor(
     @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(JobTokens) private readonly jobs: JobTokens,
     @Inject(Config) config: Config,
   ) {
     const { ECONOMIZER_ADMIN_TOKEN: admin } = config.values;
     this.adminHash = admin && hashOfSecret(admin);
+    jobs.onNewKeys = () => this.accepted.clear();
     organisation.onChange(({ type }) => {
       if (type === 'token-revoked') this.accepted.clear();
     });
@@ -50,19 +44,20 @@ export class Credentials {
     const secret = /^bearer +(\S+)$/i.exec(header)?.[1];
     if (!secret) throw new Problem(401, 'A bearer token is needed. Set ECONOMIZER_TOKEN, or run `economizer login`.');
     if (!this.organisation.loaded) throw new Problem(503, 'The service is starting. Try again.');
-    const holder = await this.holderOf(secret);
-    if (!holder) throw new Problem(401, 'The token is unknown or was revoked. Ask an admin for a new one.');
-    if (holder.expiresAt <= Date.now()) throw new Problem(401, 'The token has expired. Ask an admin for a new one.');
+    const { tokens } = this.organisation.state;
+    const hashed = hashOfSecret(secret);
+    let holder: Holder | undefined;
+    if (hashed === this.adminHash) holder = { grant: adminGrant, expiresAt: Infinity };
+    else if (secret.includes('.')) holder = await this.jobs.verify(secret);
+    else {
+      // Another replica may have issued it a moment ago.
+      if (!tokens.has(hashed)) await this.organisation.catchUp();
+      // Nothing is awaited from here on, or a revocation could pass between reading the token and remembering it.
+      holder = tokens.get(hashed);
+    }
+    if (!holder) throw new Problem(401, `The token is unknown, expired or revoked. ${renew}`);
+    if (holder.expiresAt <= Date.now()) throw new Problem(401, `The token has expired. ${renew}`);
     if (header === `Bearer ${secret}`) this.accepted.set(header, holder);
     return holder.grant;
-  }
-
-  private async holderOf(secret: string): Promise<Holder | undefined> {
-    const hashed = hashOfSecret(secret);
-    if (hashed === this.adminHash) return { grant: adminGrant, expiresAt: Infinity };
-    const { tokens } = this.organisation.state;
-    // Another replica may have issued it a moment ago.
-    if (!tokens.has(hashed)) await this.organisation.catchUp();
-    return tokens.get(hashed);
   }
 }

@@ -2,19 +2,21 @@ import { Controller, Headers, Inject } from '@nestjs/common';
 import { createSignInCode, describeDashboard, endSession, startSession } from '@economizer/contracts/api/dashboard';
 import type { Answer } from '@economizer/contracts/api/route';
 import { Config } from '@economizer/platform/service/config';
+import { Provider } from '../access/people/provider';
+import { Sessions } from '../access/sessions';
 import { type Call, Called, Serves } from '../http/serves';
-import { Sessions } from './sessions';
 
 @Controller()
 export class DashboardController {
   constructor(
     @Inject(Sessions) private readonly sessions: Sessions,
+    @Inject(Provider) private readonly provider: Provider,
     @Inject(Config) private readonly config: Config,
   ) {}
 
   @Serves(describeDashboard)
   describe(): Answer<typeof describeDashboard> {
-    return { synthetic: this.config.values.ECONOMIZER_SYNTHETIC };
+    return { synthetic: this.config.values.ECONOMIZER_SYNTHETIC, signInUrl: this.provider.signInUrl };
   }
 
   @Serves(createSignInCode, { selfAudited: true })

@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import { DashboardController } from './dashboard.controller';
-import { Sessions } from './sessions';
 
-@Module({ controllers: [DashboardController], providers: [Sessions], exports: [Sessions] })
+@Module({ controllers: [DashboardController] })
 export class DashboardModule {}

@@ -9,6 +9,8 @@ import { Organisation } from '@economizer/platform/organisation/organisation';
 import { type Erasure, Platform } from '@economizer/platform/ports';
 import { parkedShelf } from '@economizer/platform/streams/shelves';
 import { Streams } from '@economizer/platform/streams/streams';
+import { Directory } from '../access/people/directory';
+import { Sessions } from '../access/sessions';
 import { type Call, Called, Serves } from '../http/serves';
 import { Sections } from '../policy/sections';
 import { Versions } from '../policy/versions';
@@ -22,6 +24,8 @@ export class ErasureController {
     @Inject(Platform) private readonly platform: Platform,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Directory) private readonly directory: Directory,
+    @Inject(Sessions) private readonly sessions: Sessions,
     @Inject(Versions) private readonly versions: Versions,
     @Inject(Sections) private readonly sections: Sections,
   ) {}
@@ -30,6 +34,8 @@ export class ErasureController {
   async erase(@Called() { body: { repo, actor = '' }, grant }: Call<typeof erase>): Promise<Answer<typeof erase>> {
     const erasure: Erasure = repo ? { repo } : { actor };
     const { events, traces, documents } = this.platform;
+    // A person who kept a token would go on sending traces as an actor that nobody can find again.
+    if (!repo) await this.directory.forget(actor, () => this.sessions.shutOut(actor, grant.actor));
     const key = hashOf(erasure);
     // A try that was cut short has blanked streams that we can no longer tell from the others.
     const isRetry = !(await documents.put(unfinishedShelf, { key, revision: 1, value: Date.now() }));

@@ -1,6 +1,6 @@
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import type { Route } from '@economizer/contracts/api/route';
 import type { OrganisationEvent } from '@economizer/contracts/organisation';
@@ -43,7 +43,10 @@ export class RouteGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const { route, raw, unlimited, selfAudited } = this.reflector.get<Served>(servedKey, context.getHandler());
     const request = context.switchToHttp().getRequest<CheckedRequest>();
+    // Answers hold tokens and untrusted text: no cache may keep them, and no browser may take them for a page.
+    void context.switchToHttp().getResponse<FastifyReply>().headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     if (route.access === 'public') {
+      this.rateLimit.take(request.ip);
       request.call = inputOf(request, route);
       return true;
     }
@@ -56,11 +59,10 @@ export class RouteGuard implements CanActivate {
 
     const input = raw ? { body: request.body as AnyInput['body'] } : inputOf(request, route);
     // A pattern lies within another exactly where that one matches it as text.
-    const named = [input.query?.repo, input.body?.repo, input.body?.repos].find((each) => typeof each === 'string');
-    const scope = named ?? (route.access === 'admin' ? '*' : undefined);
-    if (scope !== undefined && !matchesAny(grant.repos, scope)) {
-      throw new Problem(403, `This token does not cover ${scope === '*' ? 'every repository' : scope}.`);
-    }
+    const named = [input.query?.repo, input.body?.repo, input.body?.repos].filter((each) => typeof each === 'string');
+    const scopes = named.length === 0 && route.access === 'admin' ? ['*'] : named;
+    const beyond = scopes.find((scope) => !matchesAny(grant.repos, scope));
+    if (beyond) throw new Problem(403, `This token does not cover ${beyond === '*' ? 'every repository' : beyond}.`);
 
     if (route.access === 'admin' && route.method !== 'GET' && !selfAudited) {
       const acted = {

@@ -5,7 +5,7 @@ import { openPlatform } from '@economizer/platform/open';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
 import { startService } from '@economizer/platform/service/service';
-import { newSecret } from '../../../api/src/access/credentials';
+import { newSecret } from '../../../api/src/access/secrets';
 import { api } from '../../../api/src/api.module';
 import { DetectorEvaluatorModule } from '../../../detector-evaluator/src/detector-evaluator.module';
 import { LedgerModule } from '../../../ledger/src/ledger.module';

@@ -1,4 +1,4 @@
-import { type Digest, digestSchema } from '@economizer/contracts/digest';
+import { type Actor, type Digest, digestSchema } from '@economizer/contracts/digest';
 import type { StreamEvent } from '@economizer/contracts/events';
 import { matchesAny } from '@economizer/contracts/repository';
 import { digestOf } from '@economizer/traces/digest/digest';
@@ -24,12 +24,16 @@ export interface Closing {
 
 /** What a task's pieces add to its repository's stream. The same pieces give the same digest in any order. */
 export function close({ repo, known, pieces, overdue = false }: Case): Closing {
-  const captures = assemble(pieces.filter((piece) => 'part' in piece));
+  const sent = assemble(pieces.filter((piece) => 'part' in piece));
+  // A pull request's job cannot take a task from another actor by sending it first.
+  const isContested = sent.some(({ actor, admin }) => !actor.unreviewed && !admin);
+  const captures = sent.filter(({ actor }) => !(isContested && actor.unreviewed));
+  const kept = isContested && known?.actor.unreviewed ? undefined : known;
   const usable = captures.filter(({ complete }) => complete || overdue);
-  const owner = known?.actor ?? (usable.find(({ admin }) => !admin) ?? usable[0])?.actor;
+  const owner = kept?.actor ?? (usable.find(({ admin }) => !admin) ?? usable[0])?.actor;
   if (!owner) return { settled: overdue };
 
-  let digest = known;
+  let digest = kept;
   let reported: boolean | undefined;
   for (const capture of captures) {
     if (capture.actor.id !== owner.id && !capture.admin) continue;
@@ -41,10 +45,14 @@ export function close({ repo, known, pieces, overdue = false }: Case): Closing {
   const settled = usable.length === captures.length;
   if (!digest) return { settled };
 
-  const verdicts = pieces.filter((piece): piece is Verdict => 'repos' in piece && matchesAny(piece.repos, repo));
+  const verdicts = pieces.filter((piece): piece is Verdict => 'repos' in piece && mayJudge(piece, repo, owner));
   const success = verdicts.sort((a, b) => a.at - b.at).at(-1)?.success ?? reported;
   if (success !== undefined) digest = { ...digest, outcome: { success, source: 'reported' } };
   return { settled, event: known ? correction(known, digest) : { type: 'task-closed', digest } };
+}
+
+export function mayJudge({ repos, unreviewed }: Pick<Verdict, 'repos' | 'unreviewed'>, repo: string, owner?: Actor): boolean {
+  return matchesAny(repos, repo) && !(unreviewed && owner?.trusted);
 }
 
 function tokensOf({ turns }: Digest): number {

@@ -16,14 +16,16 @@ export interface Verdict {
   success: boolean;
   /** The patterns of the token that reported it. */
   repos: string[];
+  /** From a pull request's job, which has no say on a trusted actor's task. */
+  unreviewed?: boolean;
   at: number;
 }
 
 export type Piece = SentPart | Verdict;
 
 export function sentPart(part: TracePart, grant: Grant): SentPart {
-  const { actor: id, trusted, team } = grant;
-  return { part, actor: { id, trusted, ...(team && { team }) }, admin: hasRole(grant, 'admin') };
+  const { actor: id, trusted, unreviewed, team } = grant;
+  return { part, actor: { id, trusted, ...(unreviewed && { unreviewed }), ...(team && { team }) }, admin: hasRole(grant, 'admin') };
 }
 
 export function isWhole({ from, end }: TracePart): boolean {

@@ -1,9 +1,9 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { eventKeys } from '@economizer/contracts/events';
 import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
-import { matchesAny } from '@economizer/contracts/repository';
 import { Bus, EventStore, TraceStore } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
+import { mayJudge } from './close';
 import { recordOfVerdict } from './pieces';
 import { Recording } from './recording';
 
@@ -27,9 +27,11 @@ export class Verdicts implements OnModuleInit {
 
   private async take({ task, success, grant }: VerdictRequest): Promise<VerdictReply> {
     const [closed] = (await this.events.latest([eventKeys.task(task)])).values();
-    if (closed && !matchesAny(grant.repos, closed.stream)) return 'forbidden';
+    const owner = closed && 'digest' in closed.event ? closed.event.digest.actor : undefined;
+    if (closed && !mayJudge(grant, closed.stream, owner)) return 'forbidden';
     if (closed?.event.type === 'erased') return 'recorded';
-    await this.traces.put([recordOfVerdict(task, grant.actor, { success, repos: grant.repos, at: Date.now() })]);
+    const { repos, unreviewed } = grant;
+    await this.traces.put([recordOfVerdict(task, grant.actor, { success, repos, unreviewed, at: Date.now() })]);
     const review = (): Promise<void> => this.recording.review(task, false);
     // The task may be closing at this moment, having looked for verdicts just before ours.
     if (closed) await review();

@@ -38,7 +38,7 @@ function checkSettings({ env, options }: Service): Finding[] {
 }
 
 async function checkServer({ connection }: Service, repo: string): Promise<Finding[]> {
-  const { url, token } = connection;
+  const { url, token, source } = connection;
   const asking = request(connection, { path: '/v1/me', timeoutMs }).catch(
     (error: unknown) => error as NodeJS.ErrnoException,
   );
@@ -50,7 +50,7 @@ async function checkServer({ connection }: Service, repo: string): Promise<Findi
     ];
   }
   if (answer.status === 401 || answer.status === 403) {
-    const detail = token
+    const detail = (token ?? source)
       ? `${url} refuses the token: ${problemOf(answer) ?? answer.status}`
       : `There is no token for ${url}.`;
     return [problem(detail, 'Run `economizer login`, or set ECONOMIZER_TOKEN to one from `economizer token`.')];

@@ -1,5 +1,6 @@
 import { isFields, parseJson } from '@economizer/traces/fields';
 import type { Connection } from '../connection';
+import { bearerOf } from './bearer';
 
 export interface HttpAnswer {
   status: number;
@@ -19,9 +20,15 @@ export interface HttpRequest {
 
 const maxAnswerChars = 2 ** 21;
 
+export function currentToken(connection: Connection, timeoutMs = 15_000): Promise<string | undefined> {
+  return bearerOf(connection, request, timeoutMs);
+}
+
 /** On `node:http`, since `fetch` takes longer to load than all else that precedes the agent's start. */
-export async function request({ url, token }: Connection, wanted: HttpRequest): Promise<HttpAnswer> {
+export async function request(connection: Connection, wanted: HttpRequest): Promise<HttpAnswer> {
   const { path, body, etag, timeoutMs } = wanted;
+  const { url } = connection;
+  const token = await currentToken(connection, timeoutMs);
   const client = /^https:/i.test(url) ? await import('node:https') : await import('node:http');
   const headers = {
     ...(token && { authorization: `Bearer ${token}` }),

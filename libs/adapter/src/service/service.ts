@@ -30,9 +30,11 @@ export class Service {
     this.me = new Cached(this.connection, this.options, '/v1/me', isMe);
   }
 
-  /** One for each destination, so that what was captured for one server never goes to another. */
+  /** One for each destination, so that what was captured for one server never goes to another. Likewise
+   * for each kind of CI job, so that a trusted one never sends what a pull request's left behind. */
   get spoolFolder(): string {
-    const { url } = this.connection;
+    const { url, job } = this.connection;
+    if (job) return join(this.options.home, 'spool', hashOf(url, job));
     return join(this.options.home, 'spool', isLocal(url) ? 'local' : hashOf(url));
   }
 

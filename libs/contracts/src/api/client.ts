@@ -20,7 +20,8 @@ interface AnyInput {
 export class ApiClient {
   constructor(
     readonly url: string,
-    private readonly token?: string,
+    /** A function is asked anew for each request. */
+    private readonly token?: string | (() => Promise<string | undefined>),
   ) {}
 
   async call<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Answer<R>> {
@@ -35,10 +36,11 @@ export class ApiClient {
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, String(value));
 
+    const token = typeof this.token === 'function' ? await this.token() : this.token;
     const response = await fetch(`${this.url}${path}${search.size > 0 ? '?' : ''}${search.toString()}`, {
       method: route.method,
       headers: {
-        ...(this.token && { authorization: `Bearer ${this.token}` }),
+        ...(token && { authorization: `Bearer ${token}` }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
       },
       body: JSON.stringify(body),

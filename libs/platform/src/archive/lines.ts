@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { parkedShelf, versionShelf } from '../streams/shelves';
+import { parkedShelf, peopleShelf, versionShelf } from '../streams/shelves';
 
 export const archiveName = 'economizer-export';
-export const archivedShelves = [versionShelf, parkedShelf] as const;
+export const archivedShelves = [versionShelf, parkedShelf, peopleShelf] as const;
 
 export const headerSchema = z.object({
   format: z.literal(archiveName),

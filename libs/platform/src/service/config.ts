@@ -59,13 +59,18 @@ export class Config {
   readonly retentionMs: number;
 
   constructor(readonly env: NodeJS.ProcessEnv) {
-    const given = Object.keys(serviceEnvSchema.shape).map((name) => [name, env[name]?.trim().match(/.+/s)?.[0]]);
-    const parsed = serviceEnvSchema.safeParse(Object.fromEntries(given));
-    if (!parsed.success) throw new Error(describeFaults(parsed.error, 'environment'));
-    this.values = parsed.data;
+    this.values = this.read(serviceEnvSchema);
     this.modelAvailable = modelConfigOf(env) !== undefined;
     this.sweepMs = this.values.ECONOMIZER_SWEEP_SECONDS * 1000;
     this.retentionMs = this.values.ECONOMIZER_RETENTION_DAYS * 86_400_000;
+  }
+
+  /** The variables that a schema names. A blank one counts as unset. */
+  read<Schema extends z.ZodObject>(schema: Schema): z.output<Schema> {
+    const given = Object.keys(schema.shape).map((name) => [name, this.env[name]?.trim().match(/.+/s)?.[0]]);
+    const parsed = schema.safeParse(Object.fromEntries(given));
+    if (!parsed.success) throw new Error(describeFaults(parsed.error, 'environment'));
+    return parsed.data;
   }
 
   /** The cluster's servers, or the data folder where none is named. */

@@ -5,6 +5,9 @@ import type { Delivery } from '../ports';
 /** The policy versions that agents were given. */
 export const versionShelf = 'served-versions';
 
+/** Which actor each person is. */
+export const peopleShelf = 'people';
+
 /** Batches that could not be recorded, and whose sender may never hear of it. The key is a hash of the batch. */
 export const parkedShelf = 'parked';
 
