@@ -8,6 +8,7 @@ import type { Route } from '@economizer/contracts/api/route';
 import { modelEnvSchema } from '@economizer/models/config';
 import { serviceEnvSchema } from '@economizer/platform/service/config';
 import { presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
+import { accessEnvSchema } from '../apps/api/src/access/settings';
 
 const root = join(__dirname, '..');
 const code = (value: unknown): string =>
@@ -50,6 +51,7 @@ const tables: Record<string, (() => string) | undefined> = {
   settings,
   routes,
   service: () => variables(serviceEnvSchema),
+  access: () => variables(accessEnvSchema),
   model: () => variables(modelEnvSchema),
 };
 

@@ -7,6 +7,9 @@ on:
 
 permissions:
   contents: read
+  # Economizer asks GitHub for the job's token. The chart must accept it:
+  #   oidc.jobs: [{ kind: github, repos: [github.com/OWNER/*], trusted: true }]
+  id-token: write
 
 jobs:
   # The job's name is its workload: it gets a turn budget and tool masks of its own.
@@ -25,6 +28,5 @@ jobs:
         env:
           TASK: ${{ inputs.task }}
           ECONOMIZER_URL: ${{ vars.ECONOMIZER_URL }}
-          ECONOMIZER_TOKEN: ${{ secrets.ECONOMIZER_TOKEN }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
       - run: git diff

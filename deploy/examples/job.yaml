@@ -1,4 +1,11 @@
-# Runs one task through Economizer. The Secret "agent" holds ECONOMIZER_TOKEN (an adapter's) and ANTHROPIC_API_KEY.
+# Runs one task through Economizer. The Secret "agent" holds ANTHROPIC_API_KEY. For Economizer the pod needs no secret:
+# it shows a token of the service account "agent" (kubectl create serviceaccount agent), which the chart must accept:
+#   oidc.jobs:
+#     - kind: kubernetes
+#       issuer: YOUR CLUSTER'S ISSUER
+#       audience: economizer
+#       serviceAccount: agents/agent
+#       repos: [git.example.com/shop/*]
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -10,12 +17,18 @@ spec:
   template:
     spec:
       restartPolicy: Never
+      serviceAccountName: agent
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
         runAsUser: 1000
         seccompProfile: { type: RuntimeDefault }
+      volumes:
+        - name: economizer
+          projected:
+            sources:
+              - serviceAccountToken: { audience: economizer, expirationSeconds: 600, path: token }
       containers:
         - name: agent
           # Built from agent.Dockerfile.
@@ -31,9 +44,12 @@ spec:
             - { name: REPOSITORY, value: 'https://git.example.com/shop/checkout.git' }
             - { name: TASK, value: Fix the failing tests. }
             - { name: ECONOMIZER_URL, value: 'http://economizer-api.economizer:7420' }
+            - { name: ECONOMIZER_TOKEN_FILE, value: /var/run/secrets/economizer/token }
             - { name: ECONOMIZER_WORKLOAD, value: fix-failing-tests }
           envFrom:
             - secretRef: { name: agent }
+          volumeMounts:
+            - { name: economizer, mountPath: /var/run/secrets/economizer, readOnly: true }
           resources:
             requests: { cpu: 500m, memory: 1Gi }
             limits: { memory: 4Gi }

@@ -1,5 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ApiClient } from '@economizer/contracts/api/client';
+import { whoAmI } from '@economizer/contracts/api/ingest';
 import { projectRoot } from '../harness/cli';
 import { type Cluster, serviceNames, startCluster } from '../harness/cluster';
 import { describeWith } from '../harness/needs';
@@ -63,11 +65,22 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
       const { ECONOMIZER_NATS_URL: natsUrl, ...secret } = servers.env;
       await kubernetes.create('/api/v1/namespaces/managed/secrets', {
         metadata: { name: 'ours' },
-        stringData: { ...secret, ECONOMIZER_ADMIN_TOKEN: 'the-admin-token-of-our-secret' },
+        stringData: { ...secret, ECONOMIZER_ADMIN_TOKEN: 'the-admin-token-of-our-secret', ECONOMIZER_OIDC_CLIENT_SECRET: 's' },
       });
+      const read = async (path: string) => JSON.parse((await kubernetes.call(path)).answer);
+      const pods = {
+        kind: 'kubernetes',
+        issuer: (await read('/.well-known/openid-configuration')).issuer,
+        jwks: await read('/openid/v1/jwks'),
+        serviceAccount: 'managed/agent',
+        repos: ['example.com/shop/*'],
+      };
+      const people = { issuer: 'https://127.0.0.1:1', clientId: 'e', groups: [{ group: 'a', roles: ['admin'] }] };
       const values = {
         existingSecret: 'ours',
         servers: { natsUrl },
+        ingress: { host: 'e.example' },
+        oidc: { jobs: [pods], ...people, roles: ['adapter', 'viewer'] },
         model: { name: 'local', url: `${natsUrl.replace('nats:', 'http:')}/v1`, dailyUsd: 0 },
         env: { ECONOMIZER_RETENTION_DAYS: 1_000_000, ECONOMIZER_NOTE: '$(ECONOMIZER_HOST): "x"', ZERO: 0 },
       };
@@ -81,7 +94,10 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
         ECONOMIZER_RETENTION_DAYS: '1000000',
         ECONOMIZER_NOTE: values.env.ECONOMIZER_NOTE,
         ZERO: '0',
+        ECONOMIZER_OIDC_CLIENT_SECRET: 's',
+        ECONOMIZER_OIDC_ROLES: 'adapter,viewer',
       });
+      expect(Object.keys(rendered.recorder.env).join()).not.toContain('OIDC');
       cluster = await startCluster({ env: {}, launch: (service) => ({ ...rendered[service], cwd: projectRoot }) });
       for (const { service, url } of cluster.replicas) {
         for (const probe of ['startupProbe', 'livenessProbe', 'readinessProbe']) {
@@ -89,6 +105,17 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
         }
       }
       await learnFromOneTask(cluster.url, 'the-admin-token-of-our-secret');
+
+      const { url: api } = cluster;
+      const asPod = async (name: string) => {
+        const accounts = '/api/v1/namespaces/managed/serviceaccounts';
+        await kubernetes.create(accounts, { metadata: { name } });
+        const { answer } = await kubernetes.create(`${accounts}/${name}/token`, { spec: { audiences: ['https://e.example'] } });
+        return new ApiClient(api, JSON.parse(answer).status.token).call(whoAmI, {});
+      };
+      expect((await asPod('agent')).grant).toMatchObject({ roles: ['adapter'], repos: pods.repos, trusted: false });
+      await expect(asPod('other')).rejects.toMatchObject({ status: 401 });
+
       const texts = cluster.replicas.map(async ({ url }) => (await fetch(`${url}/metrics`)).text());
       const exported = (await Promise.all(texts)).join('');
       const alerted = readFileSync(join(projectRoot, chart, 'files/alerts.yaml'), 'utf8').match(/economizer_\w+/g)!;
@@ -131,6 +158,7 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
     [{ existingSecret: 'ours', services: { api: { replica: 3 } } }, 'replica'],
     [{ existingSecret: 'ours', servers: { mongodbUrl: 'db:27017' } }, 'mongodbUrl'],
     [{ existingSecret: 'ours', env: { ECONOMIZER_PORT: 80 } }, 'ECONOMIZER_PORT'],
+    [{ existingSecret: 'ours', oidc: { issuer: 'https://id.example' } }, 'oidc.issuer needs'],
     [{ trial: { enabled: true }, model: { name: 'a-model' } }, 'Set model.key'],
   ])('refuses the values %j', async (values, message) => {
     const refusal = await kubernetes.helm('template', chart, valuesFile(values));

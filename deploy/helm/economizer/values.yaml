@@ -7,7 +7,8 @@ image:
   pullSecrets: []
 
 # A Secret of yours. It supplies each of these keys that the values below leave empty: ECONOMIZER_ADMIN_TOKEN,
-# ECONOMIZER_NATS_URL, ECONOMIZER_MONGODB_URL, ECONOMIZER_REDIS_URL and, where needed, ECONOMIZER_MODEL_KEY.
+# ECONOMIZER_NATS_URL, ECONOMIZER_MONGODB_URL, ECONOMIZER_REDIS_URL and, where needed, ECONOMIZER_MODEL_KEY and
+# ECONOMIZER_OIDC_CLIENT_SECRET.
 existingSecret: ''
 
 # Without this and existingSecret, the first install makes one and upgrades keep it.
@@ -36,6 +37,25 @@ model:
   key: ''
   dailyUsd: 5
   perMinute: 60
+
+# Where people and jobs reach the api. By default https:// and ingress.host.
+publicUrl: ''
+
+# docs/security.md explains each of these.
+oidc:
+  # The CI jobs and pods that need no stored secret: [{ kind: github, repos: [github.com/acme/*], trusted: true }]
+  jobs: []
+  # The provider through which people sign in. Its redirect URI is publicUrl and /v1/sign-in/callback.
+  issuer: ''
+  clientId: ''
+  clientSecret: ''
+  # Besides openid; by default email and profile.
+  scopes: []
+  # Of everybody whom no group rule fits: [adapter, viewer]
+  roles: []
+  # The first that fits counts: [{ group: platform, roles: [admin] }]
+  groups: []
+  groupsClaim: ''
 
 # Any variable that is not set above, for every service: { ECONOMIZER_RETENTION_DAYS: 30 }
 env: {}

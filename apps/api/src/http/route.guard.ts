@@ -18,6 +18,8 @@ export interface ServeOptions {
   raw?: boolean;
   /** It is answered from memory, and an agent waits for it. */
   unlimited?: boolean;
+  /** Query parameters that the route does not name are no fault: a newer adapter or a provider sends them. */
+  lenient?: boolean;
   /** The handler's own event in the organisation's stream is its audit record. */
   selfAudited?: boolean;
 }
@@ -41,13 +43,13 @@ export class RouteGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const { route, raw, unlimited, selfAudited } = this.reflector.get<Served>(servedKey, context.getHandler());
+    const { route, raw, unlimited, lenient, selfAudited } = this.reflector.get<Served>(servedKey, context.getHandler());
     const request = context.switchToHttp().getRequest<CheckedRequest>();
     // Answers hold tokens and untrusted text: no cache may keep them, and no browser may take them for a page.
     void context.switchToHttp().getResponse<FastifyReply>().headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     if (route.access === 'public') {
       this.rateLimit.take(request.ip);
-      request.call = inputOf(request, route);
+      request.call = inputOf(request, route, lenient);
       return true;
     }
 
@@ -57,7 +59,7 @@ export class RouteGuard implements CanActivate {
       throw new Problem(403, `This needs a token with the role ${roles.join(' or ')}.`);
     if (!unlimited) this.rateLimit.take(grant.actor);
 
-    const input = raw ? { body: request.body as AnyInput['body'] } : inputOf(request, route);
+    const input = raw ? { body: request.body as AnyInput['body'] } : inputOf(request, route, lenient);
     // A pattern lies within another exactly where that one matches it as text.
     const named = [input.query?.repo, input.body?.repo, input.body?.repos].filter((each) => typeof each === 'string');
     const scopes = named.length === 0 && route.access === 'admin' ? ['*'] : named;

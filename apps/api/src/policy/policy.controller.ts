@@ -26,7 +26,7 @@ export class PolicyController {
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
-  @Serves(getPolicy, { unlimited: true })
+  @Serves(getPolicy, { unlimited: true, lenient: true })
   lookUp(@Called() { query }: Call<typeof getPolicy>, @Res() reply: FastifyReply): void {
     this.lookups.answer(reply.request.raw, reply.raw, query);
     reply.hijack();

@@ -19,7 +19,7 @@
     secretKeyRef: { name: {{ index . 1 | quote }}, key: {{ first . }}, optional: {{ last . }} }
 {{- end }}
 
-{{/* Takes (list $ SERVICE). Only the api gets the admin token. */}}
+{{/* Takes (list $ SERVICE). Only the api gets the admin token and the OIDC settings. */}}
 {{- define "economizer.env" -}}
 {{- $values := (first .).Values -}}
 {{- $name := include "economizer.name" (first .) -}}
@@ -33,6 +33,22 @@
       {{- include "economizer.fromSecret" (list "ECONOMIZER_MODEL_KEY" (empty .key | ternary $values.existingSecret $own) true) }}
     {{- else if not .url }}
       {{- fail "Set model.key for Anthropic's API, or model.url for another endpoint." }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- if eq (last .) "api" }}
+  {{- $url := $values.publicUrl | default ($values.ingress.host | empty | ternary "" (printf "https://%s" $values.ingress.host)) }}
+  {{- with $values.oidc }}
+    {{- if and .issuer (not (and $url .clientId (or .roles .groups))) }}
+      {{- fail "oidc.issuer needs oidc.clientId, oidc.roles or oidc.groups, and ingress.host or publicUrl." }}
+    {{- end }}
+    {{- $oidc := dict "JOBS" .jobs "ISSUER" .issuer "CLIENT_ID" .clientId "SCOPES" (join " " .scopes) }}
+    {{- range $variable, $value := merge $oidc (dict "ROLES" (join "," .roles) "GROUPS" .groups "GROUPS_CLAIM" .groupsClaim) }}
+      {{- if $value }}{{ $_ := set $plain (printf "ECONOMIZER_OIDC_%s" $variable) $value }}{{ end }}
+    {{- end }}
+    {{- if or .issuer .jobs }}{{ $_ := set $plain "ECONOMIZER_PUBLIC_URL" $url }}{{ end }}
+    {{- if and .issuer (or .clientSecret $values.existingSecret) }}
+      {{- include "economizer.fromSecret" (list "ECONOMIZER_OIDC_CLIENT_SECRET" (empty .clientSecret | ternary $values.existingSecret $own) true) }}
     {{- end }}
   {{- end }}
 {{- end }}

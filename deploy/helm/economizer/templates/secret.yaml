@@ -2,7 +2,7 @@
 {{- if not (or $token .Values.existingSecret) }}
 {{- $token = include "economizer.generated" (list . "settings" "ECONOMIZER_ADMIN_TOKEN") }}
 {{- end }}
-{{- $given := dict "ADMIN_TOKEN" $token "MODEL_KEY" .Values.model.key }}
+{{- $given := dict "ADMIN_TOKEN" $token "MODEL_KEY" .Values.model.key "OIDC_CLIENT_SECRET" .Values.oidc.clientSecret }}
 {{- range list "nats" "mongodb" "redis" }}
 {{- $_ := set $given (printf "%s_URL" (upper .)) (get $.Values.servers (printf "%sUrl" .)) }}
 {{- end }}

@@ -20,7 +20,7 @@ export interface HttpRequest {
 
 const maxAnswerChars = 2 ** 21;
 
-export function currentToken(connection: Connection, timeoutMs = 15_000): Promise<string | undefined> {
+export function currentToken(connection: Connection, timeoutMs: number): Promise<string | undefined> {
   return bearerOf(connection, request, timeoutMs);
 }
 

@@ -40,7 +40,7 @@ export class SignInController {
     await reply.redirect(next, 303);
   }
 
-  @Serves(finishSignIn)
+  @Serves(finishSignIn, { lenient: true })
   async finish(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     const pattern = new RegExp(`(?:^|; *)${this.cookie}=([\\w-]+)\\.([0-9a-f]{64})?(?:;|$)`);
     const [, secret, challenge] = pattern.exec(request.headers.cookie ?? '') ?? [];
