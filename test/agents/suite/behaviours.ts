@@ -10,7 +10,8 @@ import { eventsOf, usageOf, useStage } from './stage';
 import { filesBelow, type World } from './world';
 
 export const redirectText = 'take a different approach';
-export const failing = 'ls /no/such/folder';
+/** Gemini CLI would refuse to repeat a path outside the workspace once a command's output has shown it. */
+export const failing = 'ls no/such/folder';
 export const timesIn = (text: string, piece: string) => text.split(piece).length - 1;
 export const tokensOf = ({ body }: ModelRequest) => countTokens(JSON.stringify(body));
 

@@ -189,7 +189,7 @@ export class Conversation {
     }
     for (const event of events) {
       this.trace.add(event);
-      if (isWatched) this.show(event);
+      if (isWatched || this.follower?.following.isUnhooked?.(event)) this.show(event);
       if (event.type === 'compaction' && this.follower?.following.tellsCompaction) this.compacted();
     }
     if (end) this.trace.current?.end(end);

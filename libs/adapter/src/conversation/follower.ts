@@ -12,6 +12,8 @@ export interface Following {
   subagentFiles?(main: string): string[];
   /** True while no hook feeds the loop guard, which then reads the transcript. */
   isWatched?(): boolean;
+  /** Where hooks feed the guard: the events that none of them tells of, and that it reads in the transcript. */
+  isUnhooked?(event: TraceEvent): boolean;
   /** The tools on offer, where the records do not tell them. */
   catalog?: CatalogTool[];
   /** No hook tells of a compaction, so the one in the transcript makes the skills due again. */

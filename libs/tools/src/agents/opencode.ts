@@ -21,6 +21,7 @@ export const opencode: Profile = {
     websearch: { role: 'interactive', purpose: 'searches the web' },
     grep: { purpose: 'searches file contents', tokens: 280 },
     glob: { purpose: 'finds files by name', tokens: 242 },
-    skill: { purpose: 'loads packaged instructions', tokens: 144 },
+    // A plugin can remove its definition, but the system prompt would go on telling the model to call it.
+    skill: { role: 'fixed', tokens: 144 },
   }),
 };

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { openCodeDatabase } from '../readers/opencode-database';
 
 /** A file that was left out, or read only in part. */
 export interface FileProblem {
@@ -43,6 +44,7 @@ function ownHistory(env: NodeJS.ProcessEnv): string[] {
     join(home('CODEX_HOME', '.codex'), 'archived_sessions'),
     ...subfolders(join(home('COPILOT_HOME', '.copilot'), 'session-state'), 'events.jsonl'),
     ...subfolders(join(home('GEMINI_CLI_HOME'), '.gemini', 'tmp'), 'chats'),
+    join(home('XDG_DATA_HOME', '.local', 'share'), 'opencode', 'opencode.db'),
     join(home('PI_CODING_AGENT_DIR', '.pi', 'agent'), 'sessions'),
   ];
 }
@@ -58,7 +60,7 @@ export function findFiles(paths: readonly string[], env: NodeJS.ProcessEnv = pro
       if (seen.size === seen.add(realpathSync.native(path)).size) return;
       if (stats.isDirectory()) {
         for (const entry of readdirSync(path).sort()) if (!companions.test(entry)) visit(join(path, entry), false);
-      } else if (stats.isFile() && (isNamed || transcriptName.test(path))) {
+      } else if (stats.isFile() && (isNamed || transcriptName.test(path) || openCodeDatabase.test(basename(path)))) {
         found.files.push(path);
         // Claude Code keeps a conversation's subagents in a folder of the same name.
         const subagents = join(path.replace(/\.jsonl$/, ''), 'subagents');

@@ -5,7 +5,7 @@ import { name } from '../fields';
 import type { RecordedTask } from '../readers/recording';
 import { type FileProblem, findFiles } from './files';
 import { labelOf, type Labels, readLabels } from './labels';
-import { readSource, type Source } from './source';
+import { readSources, type Source } from './source';
 import { hostAt, inTimeOrder } from './threads';
 
 export interface HistoryOptions {
@@ -124,18 +124,21 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
   const sources: Source[] = [];
   const advance = options.progress?.(files.length);
   for (const file of files) {
-    const source = readSource(file);
+    const found = readSources(file);
     advance?.();
-    if (typeof source === 'string') {
-      skipped.push({ file, reason: source });
+    if (typeof found === 'string') {
+      skipped.push({ file, reason: found });
       continue;
     }
-    source.repo = given ?? source.repo;
-    if (tasksOf(source).length === 0) skipped.push({ file, reason: 'records no request and no call' });
-    else if (source.repo === undefined && !source.recording.thread) {
-      skipped.push({ file, reason: 'does not say which repository it is from; name one with --repo' });
-    } else sources.push(source);
-    if (source.damaged > 0) warnings.push({ file, reason: `has damaged lines (${source.damaged}); the rest was read` });
+    const used = found.filter((source) => tasksOf(source).length > 0);
+    if (used.length === 0) skipped.push({ file, reason: 'records no request and no call' });
+    for (const source of used) {
+      source.repo = given ?? source.repo;
+      if (source.repo !== undefined || source.recording.thread) sources.push(source);
+      else skipped.push({ file, reason: 'does not say which repository it is from; name one with --repo' });
+    }
+    const damaged = found.reduce((sum, source) => sum + source.damaged, 0);
+    if (damaged > 0) warnings.push({ file, reason: `has damaged lines (${damaged}); the rest was read` });
   }
 
   const entries = distinctTasks(

@@ -4,6 +4,7 @@ import { keyOfRemote } from '../identity/repository';
 import { maxRecordBytes, TranscriptFile } from '../readers/file';
 import { formats } from '../readers/formats';
 import { instanceOf } from '../readers/instance';
+import { openCodeDatabase, sessionsIn } from '../readers/opencode-database';
 import type { Recording } from '../readers/recording';
 import { Transcript } from '../readers/transcript';
 import { whyUnreadable } from './files';
@@ -35,18 +36,25 @@ function whyUnknown(size: number, damaged: number): string {
     : 'is no transcript: it is not JSON, or it was cut short';
 }
 
-/** Reads a file, or says why it is no transcript. */
-export function readSource(file: string): Source | string {
+function sourceOf(file: string, recording: Recording, damaged: number, createdAt: number): Source {
+  // Gemini CLI keeps a conversation's subagents in a folder named for it.
+  if (recording.thread?.parent === '') recording.thread.parent = basename(dirname(file));
+  const instance = instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
+  const repo = instance?.repo ?? keyOfRemote(recording.remote ?? '') ?? recording.repository?.key;
+  return { file, recording, damaged, createdAt, repo, number: instance?.number };
+}
+
+/** Reads the transcripts in a file, or says why there is none. Only a database has more than one. */
+export function readSources(file: string): Source[] | string {
   try {
     const { size, birthtimeMs } = statSync(file);
+    if (openCodeDatabase.test(basename(file))) {
+      return sessionsIn(file).flatMap(({ recording, damaged }) => (recording ? sourceOf(file, recording, damaged, birthtimeMs) : []));
+    }
     const transcript = new Transcript(formats, folderBeside(file));
     new TranscriptFile(file, transcript).readAll();
     const { recording, damaged } = transcript;
-    if (!recording) return whyUnknown(size, damaged);
-    const instance =
-      instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
-    const repo = instance?.repo ?? keyOfRemote(recording.remote ?? '') ?? recording.repository?.key;
-    return { file, recording, damaged, createdAt: birthtimeMs, repo, number: instance?.number };
+    return recording ? [sourceOf(file, recording, damaged, birthtimeMs)] : whyUnknown(size, damaged);
   } catch (error) {
     return whyUnreadable(error);
   }

@@ -7,10 +7,15 @@ import { inclusiveUsage } from './usage';
 
 const refusal =
   /^(?:Tool ".*" not found|Tool execution (?:denied|blocked|for)|params |Command rejected|\[Operation Cancelled)/;
+/** What Gemini CLI itself says in the user's name. */
+const ownWords = /^(?:<(?:session_context|state_snapshot)>|System: (?:Potential loop|Please continue))/;
+/** The answer that it writes for the model, after the summary that replaces a history. */
+const afterSummary = 'Got it. Thanks for the additional context!';
 
 /** A Gemini CLI call, from its result as the model saw it. A shell's exit code is only in that text. */
 export function geminiCall(tool: string, input: unknown, shown: string, isError: boolean): RawCall {
-  const output = shown.replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
+  // What hooks add follows the result, and has no `<` of its own.
+  const output = shown.replace(/\n*<hook_context>[^<]*<\/hook_context>$/, '').replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
   const call: RawCall = { tool, input, output, outputChars: shown.length };
   if (isError) return { ...call, status: refusal.test(output) ? 'refused' : 'failed' };
   if (tool !== 'run_shell_command') return call;
@@ -26,25 +31,38 @@ class GeminiReader implements Reader {
   private readonly requests = new Map<unknown, RequestEvent>();
   /** Ids of the prompts and finished calls that have been read. */
   private readonly seen = new Set<unknown>();
+  /** A prompt begins a task only once it is answered: a history that is rewritten repeats its prompts under new ids. */
+  private prompt?: { at?: number };
 
   constructor(private readonly recording: Recording) {}
 
   read(record: Fields): void {
-    this.recording.conversation ??= name(record.sessionId);
+    const { recording } = this;
+    recording.conversation ??= name(record.sessionId);
+    // Only the name of the file's folder tells the parent.
+    if (record.kind === 'subagent') recording.thread ??= { parent: '', name: recording.conversation ?? 'subagent' };
+    if (fields(record.$patch).removeIds) this.prompt = undefined;
     const messages = record.messages ?? fields(record.$set).messages;
     for (const message of messages === undefined ? [record] : list(messages)) {
       if (message.type === 'gemini') this.reply(message);
-      else if (message.type === 'error') this.recording.endsAs('error');
+      else if (message.type === 'error' && !this.prompt) recording.endsAs('error');
       else if (message.type === 'user' && !this.seen.has(message.id)) {
         this.seen.add(message.id);
         const isPrompt = list(message.content).every((part) => !part.functionResponse);
-        if (isPrompt && !contentOf(message.content).startsWith('<')) this.recording.begin(time(message.timestamp));
+        if (isPrompt && !ownWords.test(contentOf(message.content))) this.prompt = { at: time(message.timestamp) };
       }
     }
   }
 
   private reply(message: Fields): void {
     const { recording } = this;
+    const isCopy = Array.isArray(message.content) && !message.tokens && !message.toolCalls;
+    if (isCopy && contentOf(message.content) === afterSummary) recording.compaction(time(message.timestamp));
+    if (isCopy) return;
+    if (this.prompt && !this.requests.has(message.id)) {
+      recording.begin(this.prompt.at);
+      this.prompt = undefined;
+    }
     if (isFields(message.tokens)) {
       const { input, tool, cached, output, thoughts } = message.tokens;
       const usage = inclusiveUsage(count(input) + count(tool), cached, 0, count(output) + count(thoughts));

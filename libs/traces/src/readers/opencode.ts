@@ -32,6 +32,8 @@ function readMessage(message: Fields, recording: Recording): void {
     const usage = disjointUsage(input, fields(cache).read, fields(cache).write, count(output) + count(reasoning));
     if (usage.input + usage.cacheRead + usage.output > 0) recording.request(info.modelID, usage, at);
   }
+  // A fork copies messages under new ids.
+  if (steps.length > 0 && at !== undefined) recording.task.origin ??= JSON.stringify([info.time, info.tokens]);
   for (const part of parts) {
     const call = part.type === 'tool' ? openCodeCall(part) : undefined;
     if (call) recording.call(call);

@@ -4,7 +4,6 @@ import type { Mode } from '@economizer/contracts/names';
 import { contentOf, type Fields, fields, isFields, name, text } from '@economizer/traces/fields';
 import { gemini, geminiCall } from '@economizer/traces/readers/gemini';
 import type { Conversation, Reaction } from '../../conversation/conversation';
-import { changedAt } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
@@ -14,8 +13,6 @@ import { subagentFiles, transcriptOf } from './transcripts';
 /** What the hooks have told of a conversation. */
 interface Heard {
   transcript?: string;
-  /** When the transcript had last changed, at the last call. It does not between the calls of one turn. */
-  changedAt?: number;
   /** How many are running. Their calls come under the conversation's own id. */
   subagents: number;
 }
@@ -86,10 +83,10 @@ export class GeminiTranslator implements Translator {
     const isSubagent = heard.subagents > 0;
     const call = geminiCall(text(tool) ?? '', input, error ?? contentOf(response.llmContent), error !== undefined);
 
-    const before = heard.changedAt;
-    heard.changedAt = changedAt(heard.transcript ?? '');
     conversation.catchUp();
-    conversation.watch([{ ...call, cwd: text(payload.cwd), subagent: isSubagent ? 'subagent' : undefined }], before === heard.changedAt);
+    const calls = call.status === 'refused' ? [] : [{ ...call, cwd: text(payload.cwd), subagent: isSubagent ? 'subagent' : undefined }];
+    // The transcript has shown the guard the main thread's turn.
+    conversation.watch(calls, !isSubagent);
     return answerOf('AfterTool', conversation.take({ isSubagent }), error);
   }
 
@@ -99,6 +96,7 @@ export class GeminiTranslator implements Translator {
       file: () => this.heard.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
       subagentFiles: (main) => subagentFiles(main, conversation.id),
       isWatched: () => !this.heard.has(conversation),
+      isUnhooked: (event) => event.type === 'request' || (event.type === 'call' && event.status === 'refused'),
       tellsCompaction: true,
     });
   }

@@ -15,6 +15,7 @@ export interface Part {
   type: string;
   text?: string;
   synthetic?: boolean;
+  tokens?: object;
   state?: { status?: string; output?: string; error?: string };
 }
 

@@ -9,7 +9,7 @@ declare const hookArguments: string[];
 /** What tells a prompt from other messages, and a request from none. Texts and results stay behind. */
 const outline = ({ info, parts }: Message): object => ({
   info: { ...info, summary: undefined, system: undefined },
-  parts: parts.map(({ type, synthetic }) => ({ type, synthetic })),
+  parts: parts.map(({ type, synthetic, tokens }) => ({ type, synthetic, tokens })),
 });
 
 export function economizer({ client, directory }: { client: Client; directory: string }): object {
