@@ -114,7 +114,7 @@ export function behavesAsAnAgent(driver: Driver) {
     const ours = stderr.split('\n').filter((line) => line.startsWith('economizer:'));
     const everywhere =
       JSON.stringify([world.line.exchanges, filesBelow(world.env.ECONOMIZER_HOME), ours]) + stage.stored();
-    expect(everywhere).toContain('sh check.sh');
+    for (const kept of [world.line.exchanges, stage.stored()]) expect(JSON.stringify(kept)).toContain('sh check.sh');
     expect(
       [...Object.values(keys), ...Object.values(source), world.top].filter((planted) => everywhere.includes(planted)),
     ).toEqual([]);
