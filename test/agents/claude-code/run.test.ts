@@ -140,14 +140,19 @@ describe('Claude Code through run', () => {
     expect([timesIn(text, 'Mend the parser.'), timesIn(text, skills[0].text)]).toEqual([0, 1]);
   });
 
-  it('under --bare, where no plugin loads, is traced from its transcript and claims no skill', async () => {
+  it('under --bare, where no plugin loads, is followed in its transcript, stopped by a signal, and claims no skill', async () => {
     const world = await stage.world();
     await stage.teach(world);
-    world.play([{ calls: [claude.shell('true')] }]);
-    await world.run([...claude.headless('Mend it.'), '--bare']);
+    world.play([...Array(12).fill({ calls: [claude.shell(failing)] }), { hang: true }]);
+    expect(await world.run([...claude.headless('Mend it.'), '--bare'])).toMatchObject({ code: 75 });
 
     const [task] = world.line.tasks();
     expect(usageOf(task)).toEqual(world.billed());
     expect(task.task.assignment!.applied.skills).toEqual([]);
+    expect(
+      eventsOf(task, 'intervention')
+        .map(({ action, applied }) => `${action} ${applied}`)
+        .sort(),
+    ).toEqual(['redirect false', 'stop true']);
   });
 });

@@ -39,9 +39,12 @@ it('leaves the cache lifetime and the effort to a user who has set them, whereve
     join(project, '.claude/settings.local.json'),
     '\uFEFF{"effortLevel":"high","env":{"FORCE_PROMPT_CACHING_5M":"1"}}',
   );
-  expect(read([])!.levers).toEqual(['cache', 'effort', 'concise']);
-  expect(read([], {}, project)!.levers).toEqual(['concise']);
-  expect(read(['--effort', 'high', '--settings', '{"promptCacheTtl":"5m"}'])!.levers).toEqual(['concise']);
-  expect(read([], { ENABLE_PROMPT_CACHING_1H: '1' })!.levers).toEqual(['effort', 'concise']);
-  expect(read([], { ANTHROPIC_API_KEY: '' })!.levers).toEqual(['effort', 'concise']);
+  expect(read([])!.levers).toEqual(['cache', 'effort', 'concise', 'source-views']);
+  expect(read([], {}, project)!.levers).toEqual(['concise', 'source-views']);
+  expect(read(['--effort', 'high', '--settings', '{"promptCacheTtl":"5m"}'])!.levers).toEqual([
+    'concise',
+    'source-views',
+  ]);
+  expect(read([], { ENABLE_PROMPT_CACHING_1H: '1' })!.levers).toEqual(['effort', 'concise', 'source-views']);
+  expect(read([], { ANTHROPIC_API_KEY: '' })!.levers).toEqual(['effort', 'concise', 'source-views']);
 });
