@@ -74,8 +74,9 @@ export function behavesAsAnAgent(driver: Driver) {
   });
 
   it('reports exactly the billed usage and the outcome from a worktree, and lets no key or source out', async () => {
-    const key = () => `ghp_${randomBytes(18).toString('hex')}`;
-    const keys = { command: key(), output: key(), remote: key(), task: key() };
+    const key = (kind = 'ghp') => `${kind}_${randomBytes(18).toString('hex')}`;
+    // Copilot CLI would hide one of GitHub's own keys in a command's output before we saw it.
+    const keys = { command: key(), output: key('npm'), remote: key(), task: key() };
     const source = {
       cat: 'plantedInCat',
       heredoc: 'plantedInHeredoc',
@@ -112,8 +113,9 @@ export function behavesAsAnAgent(driver: Driver) {
     for (const planted of [keys.output, source.cat, source.traceback]) expect(seen).toContain(planted);
     // The spool's files are the very bytes that go on the wire.
     const ours = stderr.split('\n').filter((line) => line.startsWith('economizer:'));
-    const everywhere =
-      JSON.stringify([world.line.exchanges, filesBelow(world.env.ECONOMIZER_HOME), ours]) + stage.stored();
+    // The record of an `install` names the files that it wrote.
+    const own = Object.entries(filesBelow(world.env.ECONOMIZER_HOME)).filter(([name]) => !name.startsWith('installed/'));
+    const everywhere = JSON.stringify([world.line.exchanges, own, ours]) + stage.stored();
     for (const kept of [world.line.exchanges, stage.stored()]) expect(JSON.stringify(kept)).toContain('sh check.sh');
     expect(
       [...Object.values(keys), ...Object.values(source), world.top].filter((planted) => everywhere.includes(planted)),

@@ -38,7 +38,10 @@ export interface LaunchRequest extends CommandLine {
 }
 
 /** What was really put in force. */
-export type Applied = Partial<Pick<Assignment['applied'], 'maskedTools' | 'cacheLifetime'>>;
+export type Applied = Partial<Pick<Assignment['applied'], 'maskedTools' | 'cacheLifetime'>> & {
+  /** A flag carries the skills and instructions, so no hook is to give them again. */
+  isBriefed?: boolean;
+};
 
 export interface Launch {
   args: string[];
@@ -64,8 +67,10 @@ export interface Translator {
   hook(hook: Hook): Promise<unknown>;
   /** Under `run`, once the agent has started: the place to find a transcript that no hook will name. */
   started?(run: Launched): Promise<void>;
-  /** Under `run`, once it has exited and before its conversations are closed. */
-  exited?(run: Launched): Promise<void>;
+  /** Under `run`, once it has exited and before its conversations are closed. It may tell the person what the run lacked. */
+  exited?(run: Launched, say: (message: string) => void): Promise<void>;
+  /** The process that a stop must signal, where the one that `run` started passes no signals on. */
+  pidOf?(run: Launched, conversation: string): number | undefined;
 }
 
 /** Where to install: for the user, or for the repository at `root`. */

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import type { Agent } from './agent';
 import { claudeCode } from './claude-code/agent';
+import { codex } from './codex/agent';
+import { copilot } from './copilot/agent';
 import { gemini } from './gemini/agent';
 import { opencode } from './opencode/agent';
 import { pi } from './pi/agent';
@@ -8,6 +10,8 @@ import { pi } from './pi/agent';
 // prettier-ignore
 export const agents: readonly Agent[] = [
   claudeCode,
+  codex,
+  copilot,
   gemini,
   opencode,
   pi,

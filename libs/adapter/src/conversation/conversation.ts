@@ -86,7 +86,8 @@ export class Conversation {
   }
 
   /** Says which of the plan's masks and cache lifetime were really put in force. */
-  applied({ maskedTools = [], cacheLifetime }: Applied): void {
+  applied({ maskedTools = [], cacheLifetime, isBriefed }: Applied): void {
+    if (isBriefed) this.takeNotes();
     Object.assign(this.setup.pin.assignment?.applied ?? {}, { maskedTools, cacheLifetime });
     this.save();
   }
@@ -190,6 +191,7 @@ export class Conversation {
     for (const event of events) {
       this.trace.add(event);
       if (isWatched || this.follower?.following.isUnhooked?.(event)) this.show(event);
+      this.follower?.following.onEvent?.(event);
       if (event.type === 'compaction' && this.follower?.following.tellsCompaction) this.compacted();
     }
     if (end) this.trace.current?.end(end);

@@ -18,6 +18,8 @@ export interface Following {
   catalog?: CatalogTool[];
   /** No hook tells of a compaction, so the one in the transcript makes the skills due again. */
   tellsCompaction?: boolean;
+  /** Sees each event of this run's tasks as it is read. */
+  onEvent?(event: TraceEvent): void;
 }
 
 /** Reads a growing transcript with the reader that `import` uses, so that both make the same tasks of it. */

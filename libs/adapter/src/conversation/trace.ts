@@ -1,5 +1,6 @@
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { CatalogTool, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
+import { toolKey } from '@economizer/tools/agents/known';
 import { batchesOf } from '@economizer/traces/batches';
 import type { Outbox } from '../spool/outbox';
 import type { Setup } from './prepare';
@@ -52,9 +53,10 @@ export class Trace {
   private unmasked(tools: CatalogTool[]): CatalogTool[] {
     const applied = this.setup.pin.assignment?.applied;
     if (!applied) return tools;
-    applied.maskedTools = applied.maskedTools.filter(
-      (masked) => !tools.some(({ name, deferred }) => name === masked && !deferred),
-    );
-    return tools.filter(({ name }) => !applied.maskedTools.includes(name));
+    const keyOf = (name: string): string => toolKey(this.setup.audience.agent, name);
+    const sent = new Set(tools.filter(({ deferred }) => !deferred).map(({ name }) => keyOf(name)));
+    applied.maskedTools = applied.maskedTools.filter((masked) => !sent.has(keyOf(masked)));
+    const masked = new Set(applied.maskedTools.map(keyOf));
+    return tools.filter(({ name }) => !masked.has(keyOf(name)));
   }
 }

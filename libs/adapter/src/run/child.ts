@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { constants } from 'node:os';
+import { attempt } from '../files';
 
 export interface Exit {
   code: number;
@@ -37,10 +38,12 @@ export class Child {
     }).finally(() => forwarded.forEach((signal) => process.off(signal, forward)));
   }
 
-  /** Ends it, ever less politely, if it is still running after each wait. */
-  end(first: NodeJS.Signals, afterMs: number, graceMs: number): void {
+  /** Ends it, ever less politely, if it is still running after each wait. `inner` is signalled in its place. */
+  end(first: NodeJS.Signals, afterMs: number, graceMs: number, inner?: number): void {
+    const kill = (signal: NodeJS.Signals): unknown =>
+      inner === undefined ? this.process.kill(signal) : this.process.kill(0) && attempt(() => process.kill(inner, signal));
     [first, 'SIGTERM' as const, 'SIGKILL' as const].forEach((signal, step) => {
-      setTimeout(() => this.process.kill(signal), afterMs + step * graceMs).unref();
+      setTimeout(() => kill(signal), afterMs + step * graceMs).unref();
     });
   }
 }

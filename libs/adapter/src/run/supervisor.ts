@@ -56,7 +56,10 @@ export class Supervisor {
     this.launched = { ...line, invocation, scratch, pid: child.process.pid ?? 0 };
     const onStop = (message: string): void => {
       this.stopMessage = message;
-      child.end(agent.stopSignal ?? 'SIGINT', agent.stopSignal ? 0 : graceMs, graceMs);
+      void this.host.translator().then((translator) => {
+        const inner = translator.pidOf?.(this.launched, this.host.first?.id ?? '');
+        child.end(agent.stopSignal ?? 'SIGINT', agent.stopSignal ? 0 : graceMs, graceMs, inner);
+      });
     };
     this.host = new Host(agent, () => this.outbox, { launched: this.launched, setup, applied: launch.applied, onStop });
     this.started = this.host.translator().then((translator) => translator.started?.(this.launched));
@@ -70,7 +73,7 @@ export class Supervisor {
         closingMs,
         work.catch(() => undefined),
       );
-    await quietly(this.started.finally(async () => (await this.host.translator()).exited?.(this.launched)));
+    await quietly(this.started.finally(async () => (await this.host.translator()).exited?.(this.launched, say)));
     const { first } = this.host;
     attempt(() => first?.catchUp(true));
     await quietly(this.host.closeIdle(0));

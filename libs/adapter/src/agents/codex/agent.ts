@@ -1,0 +1,46 @@
+import { briefingOf } from '../../policy/notes';
+import { trialValue } from '../../policy/pin';
+import type { Agent, Launch, LaunchRequest } from '../agent';
+import { flagsOf, readCommandLine } from './command-line';
+import { promptHookIsTrusted } from './hooks';
+import { Settings } from './settings';
+import { switchOf } from './switches';
+
+/** JSON's strings are TOML's too, but for these characters. */
+const tomlString = (text: string): string => JSON.stringify(text.replace(/[\p{Cs}\x7f]/gu, '\uFFFD'));
+
+/** Our settings go before the subcommand, where they hold for all of them and the user's own come later and win. */
+function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest): Launch {
+  const { cwd = line.cwd, mode, resumes, levers } = invocation;
+  const flags = flagsOf(args);
+  const settings = new Settings({ env, cwd }, flags);
+  const { maskedTools } = plan;
+  const pairs = [...new Set(maskedTools.flatMap((tool) => switchOf(tool)?.off ?? []))];
+  const effort = trialValue(plan, 'effort');
+  if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort)) pairs.push(`model_reasoning_effort="${effort}"`);
+
+  // This setting would replace the user's own, and on a resume the conversation has its skills already.
+  const canBrief = !resumes && settings.get('developer_instructions') === undefined;
+  const briefing = canBrief && !(scratch && promptHookIsTrusted({ env, cwd }, flags, settings)) && briefingOf(plan);
+  if (briefing) pairs.push(`developer_instructions=${tomlString(briefing)}`);
+
+  // Hooks get the environment of the process that holds the conversation, and a shared server outlives this run.
+  const alone = mode === 'interactive' && !flags.has('--no-daemon') ? ['--no-daemon'] : [];
+  return {
+    args: [...alone, ...pairs.flatMap((pair) => ['-c', pair]), ...args],
+    applied: { maskedTools, isBriefed: Boolean(briefing) },
+    notice: flags.has('--ephemeral') ? 'With --ephemeral Codex keeps no transcript, so this run is not traced or guarded.' : undefined,
+  };
+}
+
+export const codex: Agent = {
+  name: 'codex',
+  title: 'Codex',
+  program: 'codex',
+  testedVersion: '0.177.4',
+  read: readCommandLine,
+  launch,
+  stopSignal: 'SIGINT',
+  translator: async (host) => new (await import('./translator')).CodexTranslator(host),
+  installer: async () => (await import('./installer')).installer,
+};

@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import { namedIn } from '../../policy/pin';
+import type { CommandLine, Invocation } from '../agent';
+import { type Flags, readFlags } from '../flags';
+import { Settings } from './settings';
+import { switchName, switchOf } from './switches';
+
+const table = {
+  none: '-h|--help -V|--version',
+  one: `-c|--config --enable --disable --remote --remote-auth-token-env --env -m|--model --local-provider -p|--profile
+    -s|--sandbox -C|--cd --add-dir -a|--ask-for-approval --thread-source --cyber-access-program --output-schema --color
+    -o|--output-last-message`,
+  many: '-i|--image',
+};
+
+const subcommands = new Set(
+  `a agents app app-server apply archive cloud completion debug delete doctor exec-server features help login logout mcp
+  mcp-server migrate-nfs-db migrate-rollouts plugin queue remote-control review sandbox unarchive update`.split(/\s+/),
+);
+/** With these the conversation, if there is one, is not in this process. */
+const elsewhere = ['--help', '--version', '--cloud', '--remote'];
+const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
+
+/** Takes the words that name a conversation to resume or fork off the front of `words`. */
+function resumed(flags: Flags, words: string[]): Invocation['resumes'] {
+  if (words[0] !== 'resume' && words[0] !== 'fork') return undefined;
+  words.shift();
+  if (flags.has('--last')) return flags.has('--all') ? 'unknown' : 'latest';
+  const id = words.shift() ?? '';
+  return uuid.test(id) ? { id: id.toLowerCase() } : 'unknown';
+}
+
+/** The tools that have no switch, whose switch the user has set, or that flags or the task need without their full name. */
+function kept(flags: Flags, settings: Settings, task = ''): (tool: string) => boolean {
+  const named = namedIn(task);
+  const needs = new Map([
+    ['web__run', flags.has('--search')],
+    ['view_image', flags.has('--image')],
+    ['agents', /\bsub-?agents?\b|\bspawn_agent\b/i.test(task)],
+  ]);
+  return (tool) =>
+    (switchOf(tool)?.theirs.some((key) => settings.get(...key.split('.')) !== undefined) ?? true) ||
+    (needs.get(switchName(tool)) ?? false) ||
+    named(tool.replace(/^.*\./, ''));
+}
+
+export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocation | undefined {
+  const flags = flagsOf(args);
+  const words = [...flags.words];
+  const isHeadless = words[0] === 'exec' || words[0] === 'e';
+  if (isHeadless) words.shift();
+  const startsNone = isHeadless ? words[0] === 'review' || words[0] === 'help' : subcommands.has(words[0] ?? '');
+  if (startsNone || elsewhere.some((flag) => flags.has(flag))) return undefined;
+
+  const resumes = resumed(flags, words);
+  const task = words[0] === '-' ? undefined : words[0];
+  const cwd = resolve(start, flags.last('--cd') ?? '.');
+  const settings = new Settings({ env, cwd }, flags);
+  return {
+    mode: isHeadless ? 'headless' : 'interactive',
+    task,
+    cwd,
+    resumes,
+    levers: ['concise', ...(settings.get('model_reasoning_effort') === undefined ? ['effort'] : [])],
+    keeps: kept(flags, settings, task),
+  };
+}

@@ -1,0 +1,85 @@
+import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Fields, fields, name, parseJson, text, time } from '@economizer/traces/fields';
+import { attempt, namesIn, readText } from '../../files';
+import type { Env } from '../../options';
+import { codexHome } from './settings';
+
+/** What the start of a transcript says of its thread. */
+export interface Thread {
+  file: string;
+  id: string;
+  /** Of the whole conversation: for a subagent, the thread at the top. */
+  conversation: string;
+  cwd?: string;
+  createdAt: number;
+  isHeadless: boolean;
+  /** No model has answered in it, or in a thread that it was forked from. */
+  isNew: boolean;
+}
+
+/** Holds all that precedes the first answer: the base prompt twice, the tools, and the project's instructions. */
+const headBytes = 2 ** 20;
+const dayMs = 24 * 3_600_000;
+const transcriptName = /(^|\/)rollout-[^/]*\.jsonl$/;
+
+function headOf(file: string): Buffer {
+  const descriptor = openSync(file, 'r');
+  try {
+    const head = Buffer.allocUnsafe(headBytes);
+    return head.subarray(0, readSync(descriptor, head));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Undefined until Codex has written the first line. */
+export function threadIn(file: string): Thread | undefined {
+  const head = attempt(() => headOf(file));
+  const meta: Fields = fields(fields(parseJson(head?.toString('utf8', 0, head.indexOf('\n')) ?? '')).payload);
+  const id = name(meta.id);
+  if (!head || id === undefined) return undefined;
+  return {
+    file,
+    id,
+    conversation: name(meta.session_id) ?? id,
+    cwd: text(meta.cwd),
+    createdAt: time(meta.timestamp) ?? 0,
+    isHeadless: meta.source === 'exec',
+    isNew: !meta.forked_from_id && !head.includes('"type":"token_count"'),
+  };
+}
+
+/** Those begun today or yesterday. Codex files them by the local date. */
+export function recentTranscripts(env: Env): string[] {
+  return [new Date(Date.now() - dayMs), new Date()].flatMap((day) => {
+    const date = [day.getFullYear(), day.getMonth() + 1, day.getDate()].map((part) => String(part).padStart(2, '0'));
+    const folder = join(codexHome(env), 'sessions', ...date);
+    return namesIn(folder).flatMap((each) => (transcriptName.test(each) ? join(folder, each) : []));
+  });
+}
+
+/** Lists the transcripts of a conversation's subagents. It reads each candidate once, and none that is older. */
+export function subagentFinder(env: Env, conversation: string): () => string[] {
+  const verdicts = new Map<string, boolean>();
+  return () =>
+    recentTranscripts(env).filter((file) => {
+      // A name ends in the thread's id, and ids sort by time.
+      const isLater = file.slice(-`${conversation}.jsonl`.length, -'.jsonl'.length) > conversation;
+      const thread = isLater && !verdicts.has(file) && threadIn(file);
+      if (thread) verdicts.set(file, thread.conversation === conversation);
+      return verdicts.get(file);
+    });
+}
+
+/**
+ * The transcripts that a process, or its child, has open: npm's `codex` only starts the real one. Nothing else tells
+ * apart runs that share a folder. Empty where there is no `/proc`.
+ */
+export function transcriptsOpenIn(pid: number): string[] {
+  const children = readText(`/proc/${pid}/task/${pid}/children`)?.match(/\d+/g) ?? [];
+  const open = [String(pid), ...children].flatMap((each) =>
+    namesIn(`/proc/${each}/fd`).map((descriptor) => attempt(() => readlinkSync(`/proc/${each}/fd/${descriptor}`)) ?? ''),
+  );
+  return open.filter((file) => transcriptName.test(file));
+}

@@ -1,0 +1,105 @@
+import { realpathSync } from 'node:fs';
+import { name, text } from '@economizer/traces/fields';
+import { codex } from '@economizer/traces/readers/codex';
+import type { Conversation, Reaction } from '../../conversation/conversation';
+import { attempt, changedAt } from '../../files';
+import type { Host, Launched } from '../../host/host';
+import type { Env } from '../../options';
+import type { Hook, Translator } from '../agent';
+import { recentTranscripts, subagentFinder, type Thread, threadIn, transcriptsOpenIn } from './transcripts';
+
+export interface Answer {
+  systemMessage?: string;
+  hookSpecificOutput?: { hookEventName: string; additionalContext: string };
+  /** For the relay alone: Codex is about to exit. */
+  isLast?: boolean;
+}
+
+const lookMs = 100;
+
+function answerOf(event: string, { note, tell, stop }: Reaction): Answer {
+  return {
+    systemMessage: tell,
+    hookSpecificOutput: note === undefined ? undefined : { hookEventName: event, additionalContext: note },
+    isLast: stop === undefined ? undefined : true,
+  };
+}
+
+/** Hooks carry no exit codes and miss failed patches, so trace and guard both read the transcript. Hooks carry the notes. */
+export class CodexTranslator implements Translator {
+  private wasHooked = false;
+  private looking?: NodeJS.Timeout;
+  private readonly seen = new Set<string>();
+
+  constructor(private readonly host: Host) {}
+
+  /** Codex skips hooks that are not approved, without a word. */
+  started(run: Launched): Promise<void> {
+    this.looking = setInterval(() => void this.look(run), lookMs).unref();
+    return this.look(run);
+  }
+
+  async exited(run: Launched, say: (message: string) => void): Promise<void> {
+    clearInterval(this.looking);
+    if (this.wasHooked) return;
+    const [only, ...others] = this.host.size > 0 ? [] : this.unseen(run);
+    if (only && others.length === 0) await this.open(only, run.env);
+    if (others.length > 0) say('Several Codex runs began in this folder at once, so this one is not traced.');
+    if (!run.scratch || (this.host.size === 0 && !only)) return;
+    say("Codex ran none of Economizer's hooks. Redirects need them: run `economizer install codex`, then approve them in `codex`.");
+  }
+
+  async hook({ event, payload, env }: Hook): Promise<Answer | undefined> {
+    const id = name(payload.session_id) ?? '';
+    if (event === 'SessionEnd') return void (await this.host.close(id));
+    const conversation = event === 'UserPromptSubmit' ? await this.prompted(id, text(payload.transcript_path), env) : await this.host.find(id);
+    if (event === 'Stop') {
+      conversation?.endTask();
+      return { isLast: (conversation?.mode ?? this.host.launched?.invocation.mode) === 'headless' };
+    }
+    // A subagent's calls come under its own thread's id, and so find no conversation.
+    if (!conversation || payload.agent_id) return undefined;
+    if (event === 'SessionStart') conversation.compacted();
+    else conversation.catchUp();
+    return answerOf(event, conversation.take());
+  }
+
+  /** It opens here, and not at the session's start, which spares each run the start of one more process. */
+  private async prompted(id: string, file: string | undefined, env: Env): Promise<Conversation | undefined> {
+    this.wasHooked = true;
+    clearInterval(this.looking);
+    if (this.host.has(id)) return this.host.find(id);
+    const thread = file === undefined ? undefined : threadIn(file);
+    return thread && this.open(thread, env);
+  }
+
+  private async look(run: Launched): Promise<void> {
+    for (const file of transcriptsOpenIn(run.pid)) {
+      const thread = !this.seen.has(file) && threadIn(file);
+      if (!thread) continue;
+      this.seen.add(file);
+      if (run.invocation.mode === 'headless') clearInterval(this.looking);
+      await this.open(thread, run.env);
+    }
+  }
+
+  /** The threads that a run which was never seen at work may have written. */
+  private unseen({ env, startedAt, invocation: { cwd = '', resumes } }: Launched): Thread[] {
+    const isResumed = ({ id }: Thread): boolean => typeof resumes === 'object' && resumes.id === id;
+    const folders = [cwd, attempt(() => realpathSync(cwd))];
+    return recentTranscripts(env)
+      .flatMap((file) => (changedAt(file) >= startedAt && threadIn(file)) || [])
+      .filter((thread) => thread.id === thread.conversation && folders.includes(thread.cwd))
+      .filter((thread) => thread.createdAt >= startedAt || isResumed(thread));
+  }
+
+  private async open({ file, id, conversation: top, cwd = '/', isHeadless, isNew }: Thread, env: Env): Promise<Conversation | undefined> {
+    if (id !== top) return undefined;
+    const mode = this.host.launched?.invocation.mode ?? (isHeadless ? 'headless' : 'interactive');
+    const conversation = await this.host.open({ id, cwd, env, mode, isNew, levers: ['concise'] });
+    conversation?.follow({ format: codex, file: () => file, subagentFiles: subagentFinder(env, id), isWatched: () => true });
+    // Masks need flags, so a conversation that began under `run` loses them when it is resumed without.
+    if (conversation && !this.host.wasLaunchedWith(conversation)) conversation.applied({});
+    return conversation;
+  }
+}

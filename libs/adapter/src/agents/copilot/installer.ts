@@ -1,0 +1,16 @@
+import type { Installer } from '../agent';
+import { hooksFile, hooksText } from './hooks';
+import { settingsText, turnsHooksOff } from './settings';
+
+export const installer: Installer = {
+  // Copilot loads every file in a hooks folder, so none of the user's settings need change.
+  changes: ({ env, root }) => [{ file: hooksFile(env, root), content: hooksText() }],
+  advice: "It takes effect in the next Copilot session. A repository's hooks run only once its folder is trusted.",
+  needsLauncher: true,
+
+  check({ env, home, root }) {
+    if (!turnsHooksOff(settingsText({ env, cwd: root ?? home }))) return [];
+    const fix = 'Remove the setting, or have the hooks rolled out as policy hooks.';
+    return [{ level: 'problem', detail: "Copilot's setting disableAllHooks keeps the hooks from running.", fix }];
+  },
+};

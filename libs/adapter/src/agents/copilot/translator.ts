@@ -1,0 +1,99 @@
+import { hashOf } from '@economizer/contracts/hash';
+import type { TraceEvent } from '@economizer/contracts/trace';
+import { type Fields, fields, name, text } from '@economizer/traces/fields';
+import { copilot, copilotCall } from '@economizer/traces/readers/copilot';
+import type { Conversation, Reaction } from '../../conversation/conversation';
+import type { Host, Launched, Opening } from '../../host/host';
+import type { Hook, Translator } from '../agent';
+import { holderOf, transcriptOf } from './folders';
+import { Turns } from './turns';
+
+interface Session {
+  turns: Turns;
+  wasHooked: boolean;
+}
+
+/** A second set of our hooks repeats a call within the few that run at once. */
+const rememberedCalls = 64;
+/** A file's time can lag the clock by a tick, or by a coarse file system's step. */
+const clockSlackMs = 2_000;
+
+function answerOf({ note, tell }: Reaction): object {
+  return tell === undefined ? { additionalContext: note } : { type: 'progress', message: tell, additionalContext: note };
+}
+
+/** The trace comes from the transcript. Copilot writes that late, so hooks feed the guard, and carry notes back. */
+export class CopilotTranslator implements Translator {
+  private readonly sessions = new WeakMap<Conversation, Session>();
+  private readonly heard: string[] = [];
+
+  constructor(private readonly host: Host) {}
+
+  /** The hooks may never speak: a setting can turn them off. */
+  async started({ invocation, env, ...run }: Launched): Promise<void> {
+    const { conversation: id, cwd = run.cwd, mode, resumes } = invocation;
+    if (id !== undefined) await this.open({ id, cwd, env, mode, isNew: !resumes });
+  }
+
+  /** npm's `copilot` dies of a signal and leaves the real one running. */
+  pidOf({ env, startedAt }: Launched, conversation: string): number | undefined {
+    return holderOf(env, conversation, startedAt - clockSlackMs);
+  }
+
+  async hook(hook: Hook): Promise<object | undefined> {
+    const { event, payload } = hook;
+    const subagent = name(payload.agentId);
+    const id = name(subagent === undefined ? payload.sessionId : payload.parentAgentId) ?? '';
+    const opens = subagent === undefined && (event === 'sessionStart' || event === 'userPromptSubmitted');
+    const conversation = await (opens && !this.host.has(id) ? this.open(this.openingOf(id, hook)) : this.host.find(id));
+    const session = conversation && this.sessions.get(conversation);
+    if (!session) return undefined;
+    session.wasHooked = true;
+
+    if (event.startsWith('postToolUse')) return this.called(conversation, session, payload, subagent);
+    if (subagent !== undefined) return undefined;
+    if (event === 'agentStop') conversation.endTask();
+    if (event === 'sessionEnd') await this.host.close(id);
+    if (event !== 'userPromptSubmitted') return undefined;
+    conversation.beginTask();
+    session.turns = new Turns();
+    return answerOf(conversation.take());
+  }
+
+  private openingOf(id: string, { payload, env }: Hook): Opening {
+    // Copilot names its own process in this variable only while it shows its terminal interface.
+    const isInteractive = Number(env.COPILOT_LOADER_PID) === holderOf(env, id);
+    const mode = this.host.launched?.invocation.mode ?? (isInteractive ? 'interactive' : 'headless');
+    return { id, cwd: text(payload.cwd) ?? '/', env, mode, isNew: payload.source === 'new' || payload.source === 'startup' };
+  }
+
+  private async open(opening: Opening): Promise<Conversation | undefined> {
+    const conversation = await this.host.open({ ...opening, levers: ['concise'] });
+    if (!conversation || this.sessions.has(conversation)) return conversation;
+    const session: Session = { turns: new Turns(), wasHooked: false };
+    this.sessions.set(conversation, session);
+    // Masks need flags, so a conversation that began under `run` loses them when it is resumed without.
+    if (!this.host.wasLaunchedWith(conversation)) conversation.applied({});
+    conversation.follow({
+      format: copilot,
+      file: () => transcriptOf(opening.env, opening.id),
+      isWatched: () => !session.wasHooked,
+      tellsCompaction: true,
+      onEvent: (event: TraceEvent) => session.turns.read(event),
+    });
+    return conversation;
+  }
+
+  private called(conversation: Conversation, session: Session, payload: Fields, subagent?: string): object | undefined {
+    const key = hashOf(JSON.stringify([payload.sessionId, payload.timestamp, payload.toolName, payload.toolArgs]));
+    if (this.heard.includes(key)) return undefined;
+    this.heard.splice(0, this.heard.push(key) - rememberedCalls);
+
+    const { resultType, textResultForLlm } = fields(payload.toolResult);
+    const shown = text(payload.error ?? textResultForLlm) ?? '';
+    const call = copilotCall(text(payload.toolName) ?? '', payload.toolArgs, shown, resultType === 'success');
+    conversation.catchUp();
+    conversation.watch([{ ...call, cwd: text(payload.cwd), subagent }], !session.turns.takeNew());
+    return answerOf(conversation.take({ isSubagent: subagent !== undefined }));
+  }
+}

@@ -1,0 +1,83 @@
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { until } from '../../harness/until';
+import { failing, redirectText, timesIn } from '../suite/behaviours';
+import { behavesWhenInstalled } from '../suite/installs';
+import { eventsOf, usageOf, useStage } from '../suite/stage';
+import { inTerminal } from '../suite/terminal';
+import { filesBelow } from '../suite/world';
+import { approveHooks, codex, permissions } from './driver';
+
+describe('Codex through install', () => {
+  const stage = useStage(codex);
+  behavesWhenInstalled({ ...codex, setUp: approveHooks }, stage, { masks: false });
+
+  it('in a terminal, asks the person to approve the hooks; then gets its skill, is redirected, and tells the person', async () => {
+    const world = await stage.world();
+    const policy = await stage.teach(world, 'interactive');
+    appendFileSync(join(world.home, '.codex/config.toml'), `\n[projects.${JSON.stringify(world.folder)}]\ntrust_level = "trusted"\n`);
+    await world.economizer('install', 'codex', '--here');
+    const loop = Array(12).fill({ calls: [codex.shell(failing)] });
+    world.play([...loop, { text: 'I give up.' }, { text: 'The lexer is fine.' }]);
+
+    const terminal = inTerminal(world, ['codex', ...permissions]);
+    try {
+      await terminal.shows('Hooks need review');
+      await terminal.shows('2. Trust all');
+      terminal.press('2');
+      terminal.press('\r');
+      await terminal.shows('for shortcuts');
+      await terminal.submit('Mend the parser.');
+      await terminal.shows('the agent seems stuck');
+      await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
+      await terminal.submit('Now the lexer.');
+      await terminal.shows('The lexer is fine.');
+      await terminal.submit('/exit');
+      expect(await terminal.exited()).toBe(0);
+    } finally {
+      await terminal.stop();
+    }
+
+    const last = world.requests().at(-1)!;
+    expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
+    const [first, second] = (await until('both tasks arrive', () => world.line.tasks()[1]?.end && world.line.tasks()))!;
+    expect([first, second]).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
+    expect(eventsOf(first, 'intervention')).toMatchObject([
+      { action: 'redirect', applied: true },
+      { action: 'notify', applied: true },
+    ]);
+    expect(usageOf(second)).toEqual(last.billed);
+  });
+
+  it('has doctor find unapproved hooks; masks with the launcher; does nothing under ECONOMIZER_DISABLE', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    await world.economizer('install', 'codex', '--launcher');
+    const doctor = async () => (await world.economizer('doctor')).stdout;
+    expect(await doctor()).toMatch(/Codex skips 6 of the hooks[^]*approve them/);
+    await approveHooks(world);
+    expect(await doctor()).toContain("Codex's installation for this user is in place.");
+
+    const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
+    for (const ECONOMIZER_DISABLE of ['', '1']) {
+      expect(await world.alone(codex.headless('Mend it.'), { env: { PATH, ECONOMIZER_DISABLE } })).toMatchObject({ code: 0, stdout: 'Done.\n' });
+    }
+    const seen = world.requests().map(({ tools, text }) => [tools.includes('web__run'), timesIn(text, 'Facts observed')]);
+    expect([...seen, world.line.tasks().length]).toEqual([[false, 1], [true, 0], 1]);
+  });
+
+  it('leaves only the approvals after uninstall, and refuses settings that its server would break', async () => {
+    const world = await stage.world();
+    const file = join(world.home, '.codex/config.toml');
+    const before = readFileSync(file, 'utf8');
+    await codex.setUp!(world);
+    await world.economizer('install', 'codex');
+    await world.economizer('uninstall', 'codex');
+    expect(readFileSync(file, 'utf8').replace(/^\[hooks\.state.*|^trusted_hash.*/gm, '').trim()).toBe(before.trim());
+    expect(Object.keys(filesBelow(world.home))).not.toContain('.codex/hooks.json');
+
+    writeFileSync(file, 'mcp_servers = { mine = { command = "mine" } }\n');
+    expect(await world.economizer('install', 'codex')).toMatchObject({ code: 1, stderr: expect.stringContaining('inline') });
+    expect(readFileSync(file, 'utf8')).not.toContain('economizer');
+  });
+});

@@ -1,0 +1,113 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { taskIdOf } from '@economizer/contracts/hash';
+import { responderOf } from '../../harness/model/server';
+import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
+import { agreesWithImport, expectTrueCatalog } from '../suite/records';
+import { eventsOf, usageOf } from '../suite/stage';
+import { appliesTrials } from '../suite/trials';
+import { approveHooks, codex, patch } from './driver';
+
+const needsInstall = 'Redirects need them: run `economizer install codex`';
+
+describe('Codex through run', () => {
+  const stage = behavesAsAnAgent(codex);
+  appliesTrials(codex, stage, {
+    value: 'high',
+    of: ({ body }) => body.reasoning.effort,
+    medium: ['-c', 'model_reasoning_effort=medium'],
+  });
+
+  it('with hooks that nobody has approved, gets skills and masks by flags, is stopped by signal, and says what it lacks', async () => {
+    const world = await stage.world();
+    const { skills, maskedTools } = await stage.teach(world);
+    await world.economizer('install', 'codex');
+    await world.alone(codex.headless('Mend the parser.'));
+    const [plain] = world.requests();
+    world.play(() => ({ calls: [codex.shell(failing)] }));
+    const { code, stderr } = await world.run(codex.headless('Mend the parser.'));
+
+    const [first, last] = [world.requests()[0], world.requests().at(-1)!];
+    expect([code, timesIn(first.text, skills[0].text), timesIn(last.text, redirectText)]).toEqual([75, 1, 0]);
+    expect([stderr.includes(needsInstall), stderr.includes('hook: ')]).toEqual([true, false]);
+    expect(readFileSync(join(world.home, '.codex/config.toml'), 'utf8')).not.toContain('trusted_hash');
+    expect(first.tools.filter((tool) => /web|agent|clock|image|input/.test(tool))).toEqual([]);
+    expectTrueCatalog('codex', plain, first, maskedTools);
+    const [task] = world.line.tasks();
+    expect(task).toMatchObject({ end: { reason: 'stopped' }, task: { assignment: { applied: { skills: [skills[0].id], maskedTools } } } });
+    const applied = eventsOf(task, 'intervention').map(({ action, applied }) => [action, applied]);
+    expect(Object.fromEntries(applied)).toEqual({ redirect: false, stop: true });
+  });
+
+  it('with no hooks, tells apart runs that share a folder', async () => {
+    const world = await stage.world();
+    const names = ['left', 'right'];
+    // Neither ends before both have been seen at work.
+    const isTraced = (name: string) => world.line.exchanges.some(({ body }) => body.includes(`echo ${name}`));
+    world.play(({ text }) => {
+      const name = text.includes('Go left.') ? 'left' : 'right';
+      return names.every(isTraced) ? { text: 'Done.' } : { calls: [codex.shell(`echo ${name}; sleep 0.5`)] };
+    });
+    const idFile = (name: string) => join(world.top, name);
+    await Promise.all(names.map((name) => world.run(codex.headless(`Go ${name}.`), { options: ['--task-id-file', idFile(name)] })));
+
+    const commands = world.line.tasks().map((task) => [taskIdOf(task.task), eventsOf(task, 'call')[0].command]);
+    const expected = names.map((name) => [readFileSync(idFile(name), 'utf8').trim(), `echo ${name}; sleep 0.5`]);
+    expect(commands.sort()).toEqual(expected.sort());
+  });
+
+  it("keeps the user's settings and hooks and a tool that a piped task names; counts subagents, as an import does", async () => {
+    const world = await stage.world();
+    const { skills } = await stage.teach(world);
+    const marker = join(world.top, 'hook-ran');
+    const theirs = { PostToolUse: [{ hooks: [{ type: 'command', command: `touch ${marker}` }] }] };
+    writeFileSync(join(world.home, '.codex/hooks.json'), JSON.stringify({ hooks: theirs }));
+    appendFileSync(join(world.home, '.codex/config.toml'), 'view_image = true\n');
+    await world.economizer('install', 'codex');
+    await approveHooks(world);
+    const spawn = { name: 'collaboration.spawn_agent', input: { task_name: 'look', message: 'Look around.', fork_turns: 'none' } };
+    const wait = { name: 'collaboration.wait_agent', input: { timeout_ms: 60_000 } };
+    const [main, sub] = [[{ calls: [spawn] }, { calls: [wait] }], [{ calls: [codex.shell(failing)] }, { text: 'Seen.' }]].map(responderOf);
+    world.play((request) => (request.text.includes('Ask a subagent.') ? main : sub)(request));
+    const args = ['-c', 'developer_instructions=Mine.', '--search', ...codex.headless('-')];
+    const { code, stderr } = await world.run(args, { input: 'Ask a subagent.' });
+
+    const [{ text, tools }] = world.requests();
+    expect([code, existsSync(marker), timesIn(text, 'Mine.'), timesIn(text, skills[0].text)]).toEqual([0, true, 1, 1]);
+    expect(stderr).not.toMatch(/economizer:|hook: \w+ Failed/);
+    const optional = ['view_image', 'web__run', 'collaboration.spawn_agent', 'clock.sleep'];
+    expect(optional.filter((tool) => !tools.includes(tool))).toEqual(['clock.sleep']);
+    const [task] = world.line.tasks();
+    expect(usageOf(task)).toEqual(world.billed());
+    expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
+    await agreesWithImport(stage, world);
+  });
+
+  it.each([
+    ['patches, which no hook follows', [], patch('*** Update File: a.py\n@@\n-absent\n+present')],
+    ['commands, on a model that calls its tools directly', ['-m', 'gpt-5.5'], { name: 'exec_command', input: { cmd: failing } }],
+  ])('redirects a loop of failing %s', async (_, flags, call) => {
+    const world = await stage.world();
+    await codex.setUp!(world);
+    writeFileSync(join(world.folder, 'a.py'), 'x = 1\n');
+    world.play(Array(8).fill({ calls: [call] }));
+    await world.run([...flags, ...codex.headless('Mend it.')]);
+
+    expect(timesIn(world.requests().at(-1)!.text, redirectText)).toBe(1);
+    const [task] = world.line.tasks();
+    expect(eventsOf(task, 'call').map(({ status }) => status)).toEqual(Array(8).fill('failed'));
+    expect(usageOf(task)).toEqual(world.billed());
+  });
+
+  it('tells its skills again after a compaction, and counts what that cost', async () => {
+    const world = await stage.world();
+    await codex.setUp!(world);
+    const { skills } = await stage.teach(world);
+    world.play([{ calls: [codex.shell('echo early')], usage: { input: 150_000 } }, { text: 'A summary.' }]);
+    await world.run(['-c', 'model_auto_compact_token_limit=100000', ...codex.headless('Mend it.')]);
+
+    const { text } = world.requests().at(-1)!;
+    expect([timesIn(text, 'echo early'), timesIn(text, skills[0].text)]).toEqual([0, 1]);
+    expect(usageOf(world.line.tasks()[0])).toEqual(world.billed());
+  });
+});

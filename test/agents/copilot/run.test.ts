@@ -1,0 +1,52 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
+import { agreesWithImport, expectTrueCatalog } from '../suite/records';
+import { eventsOf, usageOf } from '../suite/stage';
+import { appliesTrials } from '../suite/trials';
+import type { World } from '../suite/world';
+import { copilot } from './driver';
+
+function writeSettings({ home }: World, settings: object) {
+  mkdirSync(join(home, '.copilot'), { recursive: true });
+  writeFileSync(join(home, '.copilot/settings.json'), JSON.stringify(settings));
+}
+
+describe('Copilot CLI through run', () => {
+  const stage = behavesAsAnAgent(copilot);
+  appliesTrials(copilot, stage, { value: 'low', of: ({ body }) => body.reasoning_effort, medium: ['--reasoning-effort', 'medium'] });
+
+  it("keeps the user's hooks, deny rules and exclusions, and a tool that a piped task names; counts subagents, as an import does", async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const marker = join(world.top, 'hook-ran');
+    writeSettings(world, { hooks: { postToolUse: [{ type: 'command', bash: `touch ${marker}` }] } });
+    const input = { agent_type: 'general-purpose', name: 'look', description: 'Look', prompt: 'Look around.', mode: 'sync' };
+    world.play([{ calls: [{ name: 'task', input }] }, { calls: [copilot.shell(failing)] }, { text: 'Seen.' }, { calls: [copilot.shell('touch denied')] }]);
+    const args = ['--allow-all-tools', '--deny-tool', 'shell(touch)', '--excluded-tools', 'edit', '-s'];
+    const { code } = await world.run(args, { input: 'Ask a subagent, or use glob.' });
+
+    const [{ tools }] = world.requests();
+    expect([code, existsSync(marker), existsSync(join(world.folder, 'denied'))]).toEqual([0, true, false]);
+    expect(['task', 'glob', 'grep', 'edit'].filter((tool) => tools.includes(tool))).toEqual(['task', 'glob']);
+    const [task] = world.line.tasks();
+    expect([task.task.mode, usageOf(task)]).toEqual(['headless', world.billed()]);
+    expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
+    expect(eventsOf(task, 'call').map(({ status }) => status)).toEqual(['failed', 'ok', 'refused']);
+    await agreesWithImport(stage, world);
+  });
+
+  it('with hooks turned off, is still masked, traced and stopped, and claims no skill', async () => {
+    const world = await stage.world();
+    const { maskedTools } = await stage.teach(world);
+    await world.alone(copilot.headless('Mend it.'));
+    const [plain] = world.requests();
+    writeSettings(world, { disableAllHooks: true });
+    world.play(() => ({ calls: [copilot.shell(failing)] }));
+    const { code } = await world.run(copilot.headless('Mend it.'));
+
+    expect([code, timesIn(world.requests().at(-1)!.text, redirectText)]).toEqual([75, 0]);
+    expectTrueCatalog('copilot', plain, world.requests()[0], maskedTools);
+    expect(world.line.tasks()).toMatchObject([{ end: { reason: 'stopped' }, task: { assignment: { applied: { skills: [], maskedTools } } } }]);
+  });
+});
