@@ -4,7 +4,7 @@ import { patch } from '@economizer/minify/patch/patch';
 import { Refusal } from '@economizer/minify/patch/refusal';
 import { syntaxOf } from '@economizer/minify/view/minify';
 import { levels } from '@economizer/minify/view/transforms';
-import { dropped, reading, restated } from '../test/minify/oracle';
+import { dropped, type Reading, reading, restated } from '../test/minify/oracle';
 import type { Benchmark, Figure } from './benchmark';
 import { otherReleases, pythonReleases, type Releases, sourcesIn } from './minify/inputs';
 import { samePythonTrees } from './minify/peer';
@@ -37,6 +37,9 @@ export async function realEdits({ older, newer, extension }: Releases, count: nu
   return edits;
 }
 
+/** The levels mostly give the same result, and many edits share a file. */
+const readings = new Map<string, Reading>();
+
 export type Verdict = 'inexpressible' | 'refused' | 'wrong' | 'dropped' | 'right' | 'identical';
 
 export async function judged({ file, intended }: RealEdit, level: Level): Promise<{ verdict: Verdict; text: string }> {
@@ -46,7 +49,12 @@ export async function judged({ file, intended }: RealEdit, level: Level): Promis
     const { text } = await patch(file, blocks, { level });
     if (text === intended) return { verdict: 'identical', text };
     const options = { imports: !levels[level].includes('remove-imports') };
-    const read = (each: string) => reading({ ...file, text: each }, options);
+    const read = async (each: string): Promise<Reading> => {
+      const key = `${String(options.imports)} ${each}`;
+      return (
+        readings.get(key) ?? (readings.set(key, await reading({ ...file, text: each }, options)).get(key) as Reading)
+      );
+    };
     const [before, wanted, result] = [await read(file.text), await read(intended), await read(text)];
     if (result.code !== wanted.code) return { verdict: 'wrong', text };
     return { verdict: dropped(before, wanted, result).length > 0 ? 'dropped' : 'right', text };
@@ -56,12 +64,14 @@ export async function judged({ file, intended }: RealEdit, level: Level): Promis
   }
 }
 
-async function figuresFor(name: string, edits: RealEdit[], level: Level): Promise<Figure[]> {
+export async function figuresFor(name: string, edits: RealEdit[], level: Level): Promise<Figure[]> {
   const verdicts: Verdict[] = [];
   const python: [intended: string, result: string][] = [];
   for (const edit of edits) {
     const { verdict, text } = await judged(edit, level);
     verdicts.push(verdict);
+    if (/refused|wrong|dropped/.test(verdict))
+      console.error(`${verdict} at ${level}: ${edit.file.path}`, verdict === 'refused' ? text : '');
     if (verdict === 'right' && name === 'Python') python.push([edit.intended, text]);
   }
   // Python has the last word on what tree-sitter called right.

@@ -65,14 +65,14 @@ async function growth(
 async function wholeFolder(): Promise<Figure> {
   const folder = debianPython('sympy');
   const command = [process.execPath, cliPath, 'minify', folder, '--out'];
-  const timed = (...launcher: string[]): Promise<number> => {
-    const [program = '', ...args] = [...launcher, ...command, join(scratchFolder(), 'out')];
-    return seconds(() => execFileSync(program, args, { stdio: 'ignore' }));
+  const timed = (cores: number): Promise<number> => {
+    const args = ['-c', `0-${cores - 1}`, ...command, join(scratchFolder(), 'out')];
+    return seconds(() => execFileSync('taskset', args, { stdio: 'ignore' }));
   };
-  const baseline = { what: 'on one core', value: await timed('taskset', '-c', '0') };
+  const baseline = { what: 'on one core', value: await timed(1) };
   return {
     what: `the command, on sympy with its tests, ${availableParallelism()} cores`,
-    value: await timed(),
+    value: await timed(availableParallelism()),
     unit: 's',
     baseline,
   };

@@ -1,5 +1,7 @@
-import type { Level, Options, SourceFile, Transform } from '@economizer/minify/api';
-import { minify } from '@economizer/minify/view/minify';
+import type { SourceFile, Transform } from '@economizer/minify/api';
+import { syntaxOf } from '@economizer/minify/view/minify';
+import { renamings, withShortNames } from '@economizer/minify/view/names';
+import { render } from '@economizer/minify/view/render';
 import { tokenCounter } from '@economizer/minify/view/tokenizer';
 import { levels, transformNames } from '@economizer/minify/view/transforms';
 import type { Benchmark, Figure } from './benchmark';
@@ -7,84 +9,67 @@ import { debianPython, otherReleases, pythonPackages, sourcesIn } from './minify
 import { type PeerOptions, pythonMinifier } from './minify/peer';
 
 const unit = '% of tokens';
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-async function shown(files: SourceFile[], options: Options): Promise<string[]> {
-  const texts: string[] = [];
+type Stack = [name: string, transforms: readonly Transform[]];
+
+const alone = transformNames.flatMap((name): Transform[][] =>
+  name === 'omit-table' ? [[...renamings], [...renamings, name]] : [[name]],
+);
+const stacks: Stack[] = [
+  ...Object.entries(levels),
+  ...alone.map((names): Stack => [`only ${names.join(', ')}`, names]),
+];
+
+/** The share of a package's tokens that each stack cuts, and python-minifier under each set of options. */
+async function cutsOf(files: SourceFile[], ours: Stack[], theirs: PeerOptions[] = []): Promise<Map<string, number>> {
+  const count = await tokenCounter();
+  const sizes = new Map<string, number>();
+  const add = (name: string, text: string): unknown => sizes.set(name, (sizes.get(name) ?? 0) + count(text));
   for (const file of files) {
-    const { text, table } = await minify(file, options);
-    texts.push(text + table);
+    const syntax = await syntaxOf(file);
+    for (const [name, transforms] of ours) {
+      const selection = new Set(transforms);
+      const shown =
+        typeof syntax === 'string' ? undefined : await withShortNames([render(syntax, selection)], selection);
+      add(name, (shown?.views[0] ?? file).text + (shown?.table ?? ''));
+    }
   }
-  return texts;
+  const texts = files.map(({ text }) => text);
+  for (const options of theirs) for (const text of pythonMinifier(texts, options).texts) add(options, text);
+  const before = texts.reduce((sum, text) => sum + count(text), 0);
+  return new Map([...sizes].map(([name, size]) => [name, 100 * (1 - size / before)]));
 }
 
 async function run(): Promise<Figure[]> {
-  const count = await tokenCounter();
-  const size = (texts: string[]): number => texts.reduce((sum, text) => sum + count(text), 0);
-  const measured = (name: string, files: SourceFile[]) => {
-    const before = size(files.map(({ text }) => text));
-    return { name, files, cut: (texts: string[]) => 100 * (1 - size(texts) / before) };
-  };
-  const packages = pythonPackages.map((name) => measured(name, sourcesIn(debianPython(name), '.py')));
   const figures: Figure[] = [];
-  const ours = async (options: Options, itemised?: Level): Promise<number> => {
-    const cuts: number[] = [];
-    for (const { name, files, cut } of packages) {
-      const value = cut(await shown(files, options));
-      cuts.push(value);
-      if (itemised) figures.push({ what: `${itemised}, ${name}`, value, unit });
-    }
-    return mean(cuts);
+  const itemise = (name: string, cuts: Map<string, number>): void => {
+    for (const [stack, value] of cuts)
+      if (!stack.startsWith('only')) figures.push({ what: `${name}, ${stack}`, value, unit });
   };
-  const theirs = (options: PeerOptions): number =>
-    mean(
-      packages.map(({ files, cut }) =>
-        cut(
-          pythonMinifier(
-            files.map(({ text }) => text),
-            options,
-          ).texts,
-        ),
-      ),
-    );
-
-  const cuts = new Map<Level, number>();
-  for (const level of Object.keys(levels) as Level[]) cuts.set(level, await ours({ level }, level));
-  for (const [level, value] of cuts)
-    figures.push({ what: `${level}, mean`, value, unit, mustReach: level === 'paper' ? { atLeast: 42 } : undefined });
-
-  const layout = theirs('layout');
-  const best = Math.max(theirs('defaults'), theirs('globals'), theirs('unhoisted'));
-  figures.push(
-    { what: 'python-minifier, layout and docstrings', value: layout, unit },
-    {
-      what: 'docs, behind that by',
-      value: layout - (cuts.get('docs') ?? NaN),
-      unit: 'points',
-      mustReach: { atMost: 2 },
-    },
-    {
-      what: 'max',
-      value: cuts.get('max') ?? NaN,
-      unit,
-      baseline: { what: "python-minifier's best", value: best },
-      mustReach: { atLeast: 1 },
-    },
-  );
-
-  const renamings = transformNames.filter((name) => name.startsWith('rename-'));
-  const alone = transformNames.flatMap((name): Transform[][] =>
-    name === 'omit-table' ? [renamings, [...renamings, name]] : [[name]],
-  );
-  for (const transforms of alone)
-    figures.push({ what: `only ${transforms.join(', ')}`, value: await ours({ transforms }), unit });
-
-  for (const { name, extension, older } of otherReleases) {
-    const { files, cut } = measured(name, sourcesIn(older(), extension));
-    for (const level of ['lossless', 'comments', 'docs'] as const)
-      figures.push({ what: `${level}, ${name}`, value: cut(await shown(files, { level })), unit });
+  const packages: Map<string, number>[] = [];
+  for (const name of pythonPackages) {
+    const cuts = await cutsOf(sourcesIn(debianPython(name), '.py'), stacks, ['layout', 'globals', 'unhoisted']);
+    packages.push(cuts);
+    itemise(name, cuts);
   }
-  return figures;
+  for (const { name, extension, older } of otherReleases)
+    itemise(name, await cutsOf(sourcesIn(older(), extension), stacks.slice(0, 3)));
+
+  const mean = (name: string): number =>
+    packages.reduce((sum, cuts) => sum + (cuts.get(name) ?? NaN), 0) / packages.length;
+  const best = { what: "python-minifier's best", value: Math.max(mean('layout'), mean('globals'), mean('unhoisted')) };
+  return [
+    ...figures,
+    ...stacks.map(([name]) => ({
+      what: `mean, ${name}`,
+      value: mean(name),
+      unit,
+      mustReach: name === 'paper' ? { atLeast: 42 } : undefined,
+    })),
+    { what: 'mean, python-minifier with only layout and docstrings', value: mean('layout'), unit },
+    { what: 'docs, behind that by', value: mean('layout') - mean('docs'), unit: 'points', mustReach: { atMost: 2 } },
+    { what: 'max', value: mean('max'), unit, baseline: best, mustReach: { atLeast: 1 } },
+  ];
 }
 
 export default { onRequest: true, run } satisfies Benchmark;

@@ -25,12 +25,9 @@ export async function reading({ path, text }: SourceFile, { imports = true } = {
   const visit = (parent: string): void => {
     const type = cursor.nodeType;
     const alone = isPython && /^(block|module)$/.test(parent);
-    const string =
-      alone &&
-      /^["'ru]/.test(text.charAt(cursor.startIndex)) &&
-      /^\(?(expression_statement \()?string /.test(cursor.currentNode.toString()) &&
-      cursor.currentNode.childCount !== 0 &&
-      /["']$/.test(cursor.nodeText);
+    const node =
+      alone && /^[ru]?["']/.test(text.slice(cursor.startIndex, cursor.startIndex + 2)) ? cursor.currentNode : undefined;
+    const string = node?.type === 'string' || (node?.childCount === 1 && node.firstChild?.type === 'string');
     if (/^(\w+_)?comment$/.test(type) || string) prose.push(cursor.nodeText.replace(/\s+/g, ''));
     else if (!imports && parent === 'module' && /^import_/.test(type)) return;
     else if (!/string|jsx_element/.test(type.replace('concatenated_string', '')) && cursor.gotoFirstChild()) {

@@ -98,3 +98,17 @@ it("leaves the other arm's reads alone", async () => {
 
   expect(results(world)).toEqual([expect.stringContaining('A miscount')]);
 });
+
+it('has the original read before a file seen only as a view is written anew', async () => {
+  const { world, path, flags } = await trial(true);
+  const write = { calls: [claude.write!(path, 'rewritten = 1\n')] };
+  world.play([read(path), write, read(path, { limit: 70 }), write]);
+  await world.run([...claude.headless('Rewrite it.'), ...flags]);
+
+  expect(results(world)[0]).toContain('Minified view');
+  expect(results(world).slice(1, 3)).toEqual([
+    expect.stringContaining('lose its comments'),
+    expect.stringContaining('A miscount'),
+  ]);
+  expect(readFileSync(path, 'utf8')).toContain('rewritten = 1');
+});

@@ -50,7 +50,7 @@ async function forFile(path: string, options: MinifyOptions): Promise<void> {
 
 async function forFolder(folder: string, options: MinifyOptions): Promise<void> {
   const { level, transforms, out } = options;
-  const counts = Boolean(options.json || options.report || !out);
+  const counts = options.json ?? options.report ?? !out;
   const files = await minifyFolder({ folder, out, counts, options: { level, transforms } });
   for (const { path, note } of files) if (note?.startsWith('Unchanged')) tell(path, note);
   const tokens = sumOfReports(files.flatMap((file) => file.tokens ?? []));

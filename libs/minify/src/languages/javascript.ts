@@ -9,7 +9,7 @@ export const javascript: Language = {
     /^(?:arguments|formal_parameters|array|object|pair|named_imports|export_clause|type_arguments|type_parameters|variable_declarator|arrow_function|(?:array|object)_pattern|(?:tuple|union|intersection|conditional|parenthesized)_type|(?:parenthesized|binary|ternary|member|subscript|assignment)_expression)$/,
   reserved: /^(?:case|catch|const|else|finally|return)$/,
   directive:
-    /^\/\/\/\s*<|^\/\/[#@]\s*source|^\/\*!|^\/[/*][\s*]*(?:eslint|tslint|jshint|jslint|oxlint|biome-ignore|prettier-ignore|deno-|dprint-|istanbul\s|[cv]8 ignore|node:coverage|webpack[A-Z]|\$Flow|NOSONAR|falls?\s?through)|^\/\*\s*(?:globals?|exported)\s|[#@]__[A-Z_]+__|@(?:ts-|jsx|flow\b|noflow\b|vite-ignore|(?:jest|vitest)-environment|type\s*\{|typedef\b|satisfies\b|import\b|preserve\b)/,
+    /^\/\/\/\s*<|^\/\/[#@]\s*source|^\/\*!|^\/[/*][\s*]*(?:eslint|tslint|jshint|jslint|oxlint|biome-ignore|prettier-ignore|deno-|dprint-|istanbul\s|[cv]8 ignore|node:coverage|webpack[A-Z]|\$Flow|NOSONAR|falls?\s?through)|^\/\*\s*(?:globals?|exported)\s|[#@]__[A-Z_]+__|@(?:ts-|jsx|flow\b|noflow\b|vite-ignore|(?:jest|vitest)-environment|type\s*\{|typedef\b|satisfies\b|import\b|preserve\b|internal\b)/,
   documentation: /^\/\*\*(?!\/)/,
   definitions: /^(?:(?:generator_)?function|(?:abstract_)?class|interface|enum)_declaration$|^method_definition$/,
   usual: { indent: '  ', beforeComment: ' ', blankLinesAtTop: 1 },

@@ -96,8 +96,10 @@ export class Carrier {
     while (at(target, last) < 0 && !at(this.gaps, last).broken && !old.leadsLine(last)) last--;
     const heir = at(targetLine, old.line(last));
     const ended = old.leadsLine(from) && heir >= 0;
-    if (!ended && at(target, last) < 0 && !(old.leadsLine(last) && heir >= 0))
-      return this.above(this.placeOf(last), `${gap.head.trim()}\n`, '');
+    if (!ended && at(target, last) < 0 && !(old.leadsLine(last) && heir >= 0)) {
+      this.above(this.placeOf(last), `${gap.head.trim()}\n`, '');
+      return;
+    }
     let index = ended ? edited.first(heir + 1) : Math.max(at(target, last), edited.first(heir)) + 1;
     while (at(this.seams, index).kind !== 'break') index++;
     this.at(index).trailing.push(gap.head);

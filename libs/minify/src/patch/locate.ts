@@ -31,12 +31,13 @@ export type Place = Map<Spelling, Match>;
 
 export type Matcher = (spelling: Spelling, edit: Edit) => Match[];
 
+const exactly: Matcher = ({ text, looseOnly }, edit) => (looseOnly ? [] : wholeLines(text, edit));
+const loosely: Matcher = ({ view }, edit) => (view && edit.search.trim() ? looseLines(view, edit) : []);
+const inPart: Matcher = ({ text, looseOnly }, edit) =>
+  looseOnly || !edit.search.trim() ? [] : partOfLines(text, edit);
+
 /** From the strictest. The first that finds anything decides. */
-export const blockMatchers: Matcher[] = [
-  ({ text, looseOnly }, edit) => (looseOnly ? [] : wholeLines(text, edit)),
-  ({ view }, edit) => (view && edit.search.trim() ? looseLines(view, edit) : []),
-  ({ text, looseOnly }, edit) => (looseOnly || !edit.search.trim() ? [] : partOfLines(text, edit)),
-];
+export const blockMatchers = [exactly, loosely, inPart];
 
 export function locate(spellings: Spelling[], edit: Edit, matchers: Matcher[]): Place | Refusal {
   const [shown, original] = [at(spellings, 0), at(spellings, spellings.length - 1)];

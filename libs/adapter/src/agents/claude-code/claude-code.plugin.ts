@@ -103,7 +103,7 @@ export function register(on: On): void {
     conversation = event.session_id;
     return withAnswer(await next(event), await ask($, 'UserPromptSubmit', event, true));
   });
-  on('tool.call', { tool: ['Read', 'Edit'] }, ($, event, next) =>
+  on('tool.call', { tool: ['Read', 'Edit', 'Write'] }, ($, event, next) =>
     showsViews ? throughViews(event, next, (name, message) => ask($, name, message)) : next(event),
   );
   on('tool.describe', async (_, event, next) => {

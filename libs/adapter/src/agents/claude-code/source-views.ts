@@ -15,13 +15,14 @@ const viewsOf = new WeakMap<Conversation, SourceViews>();
 
 /**
  * Answers the plugin's `ViewRead`, sent once Claude Code's own Read has passed its permission check and run, and its
- * `ViewEdit`, sent before an Edit. Only a file that such a Read returned is ever opened.
+ * `ViewEdit` and `ViewWrite`, sent before those tools. Only a file that such a Read returned is ever opened.
  */
 export async function answerForViews(conversation: Conversation, event: string, payload: Fields): Promise<Answer> {
   const level = trialValue(conversation.plan, 'source-views');
   if (isViewLevel(level) && !viewsOf.has(conversation)) viewsOf.set(conversation, new SourceViews(level));
   const views = viewsOf.get(conversation);
   const path = text(payload.file_path) ?? '';
+  if (event === 'ViewWrite') return { refusal: views?.objectionToRewrite(path) };
   // Once the trial is switched off no new view is made, but edits of earlier ones are still mapped.
   const isAllowed = event === 'ViewRead' ? level !== undefined : views?.hasShown(path);
   const file = views && isAllowed && sourceFile(path);

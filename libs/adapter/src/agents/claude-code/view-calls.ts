@@ -19,13 +19,13 @@ export async function throughViews(
   next: (call: ToolCall) => Promise<ToolResult>,
   ask: (event: string, message: object) => Promise<Answer>,
 ): Promise<object> {
-  if (call.tool === 'Edit') {
-    const { edit, refusal } = await ask('ViewEdit', call);
+  if (call.tool === 'Edit' || call.tool === 'Write') {
+    const { edit, refusal } = await ask(`View${call.tool}`, call);
     return refusal ? { deny: refusal } : next({ ...call, ...edit });
   }
   const done = await next(call);
   const { type, file } = done.result ?? {};
-  if (call.tool !== 'Read' || !file || type !== 'text') return done;
+  if (!file || type !== 'text') return done;
   const request = JSON.stringify([call.agentId, call.offset ?? 1, call.limit]);
   const { view } = await ask('ViewRead', {
     file_path: call.file_path,
