@@ -10,17 +10,24 @@ export type Line = Awaited<ReturnType<typeof startLine>>;
 /** Stands between an adapter and the real service: it notes all that is sent, and fails when told to. */
 export async function startLine(target: string) {
   const exchanges: { path: string; body: string; status?: number; answer?: string }[] = [];
-  const line = { fault: undefined as Fault | undefined };
+  const line = {
+    fault: undefined as Fault | undefined,
+    /** Changes a request on its way. */
+    alter: (sent: { path: string; body: string }) => sent,
+  };
 
   const server = createServer(async (request, response) => {
-    const exchange: (typeof exchanges)[number] = { path: request.url ?? '', body: await text(request).catch(() => '') };
+    const exchange: (typeof exchanges)[number] = line.alter({
+      path: request.url ?? '',
+      body: await text(request).catch(() => ''),
+    });
     exchanges.push(exchange);
     if (line.fault === 'hang') return;
     if (line.fault === 'down') return void response.destroy();
     if (line.fault === 'garbage') return void response.end(request.method === 'GET' ? '{"v":1,"skills":7}' : '<html>');
     try {
       const headers = Object.entries(request.headers as Record<string, string>).filter(
-        ([name]) => !/^(host|connection)$/.test(name),
+        ([name]) => !/^(host|connection|content-length)$/.test(name),
       );
       const answer = await fetch(target + exchange.path, {
         method: request.method,

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import type { Usage } from '@economizer/contracts/trace';
+import { countTokens } from 'gpt-tokenizer';
+import { textOf } from '../../test/harness/model/protocol';
+
+// The providers' prompt caches, by their published rules. Nothing here comes from the ledger, which it is to check.
+
+export type PromptUsage = Omit<Usage, 'output'>;
+
+/** A tool definition, or a block of the system prompt or of a message. */
+interface Block {
+  text: string;
+  /** Where the request marks a breakpoint after it. */
+  lifetimeMs?: number;
+}
+
+interface Prefix {
+  key: string;
+  tokens: number;
+  lifetimeMs?: number;
+}
+
+const minuteMs = 60_000;
+const hourMs = 60 * minuteMs;
+const leastCached = 1_024;
+/** How many blocks Anthropic searches for an entry, back from each breakpoint. */
+const lookBack = 20;
+/** OpenAI reads whole steps of tokens, and keeps a prefix for 5 to 10 idle minutes. */
+const openAi = { step: 128, lifetimeMs: 10 * minuteMs };
+
+/** Ids and metadata are not shown to the model. */
+function shown(item: any): string {
+  if (item.name && item.type?.match(/tool_use|_call$/)) return item.name + JSON.stringify(item.input ?? item.arguments);
+  return textOf(item.output ?? item.tools ?? item);
+}
+
+function anthropicBlocks({ tools = [], system = [], messages }: any): Block[] {
+  const blocksOf = (role: string, content: any): Block[] =>
+    (typeof content === 'string' ? [{ text: content }] : content).map(({ cache_control: mark, ...block }: any) => ({
+      text: `${role}: ${shown(block)}`,
+      lifetimeMs: mark && (mark.ttl === '1h' ? hourMs : 5 * minuteMs),
+    }));
+  const loaded = tools.filter((tool: any) => !tool.defer_loading);
+  // Claude Code's line for the provider's accounts varies by task, and recorded runs read the cache past it.
+  const isAccounting = ({ text }: Block): boolean => text.startsWith('system: x-anthropic-billing-header');
+  return [
+    ...blocksOf('tool', loaded),
+    ...blocksOf('system', system).filter((block) => !isAccounting(block)),
+    ...messages.flatMap(({ role, content }: any) => blocksOf(role, content)),
+  ];
+}
+
+function responsesBlocks({ tools = [], instructions = '', input }: any): Block[] {
+  const texts = [
+    ...tools.map(shown),
+    instructions,
+    ...input.map((item: any) => `${item.role ?? item.type}: ${shown(item)}`),
+  ];
+  return texts.map((text) => ({ text }));
+}
+
+/** One organisation's cache, which all of its conversations share. Times are those at which requests arrive. */
+export class Provider {
+  private readonly entries = new Map<string, { usedAt: number; lifetimeMs: number }>();
+  private readonly sizes = new Map<string, number>();
+
+  bill({ protocol, body }: { protocol: string; body: any }, now: number): PromptUsage {
+    return protocol === 'anthropic'
+      ? this.atBreakpoints(this.prefixesOf(body.model, anthropicBlocks(body)), now)
+      : this.automatically(this.prefixesOf(body.model, responsesBlocks(body)), now);
+  }
+
+  private atBreakpoints(prefixes: Prefix[], now: number): PromptUsage {
+    const isMarked = ({ lifetimeMs, tokens }: Prefix): boolean => lifetimeMs !== undefined && tokens >= leastCached;
+    const hit = prefixes.findLast(
+      (prefix, at) => prefixes.slice(at, at + lookBack).some(isMarked) && this.isAlive(prefix, now),
+    );
+    const marked = prefixes.filter(isMarked);
+    const read = hit?.tokens ?? 0;
+    const hourly = Math.max(read, marked.findLast(({ lifetimeMs }) => lifetimeMs === hourMs)?.tokens ?? 0);
+    const cached = Math.max(read, marked.at(-1)?.tokens ?? 0);
+    for (const prefix of hit ? [hit, ...marked] : marked) this.use(prefix, now, prefix.lifetimeMs);
+    const input = (prefixes.at(-1)?.tokens ?? 0) - cached;
+    return { input, cacheRead: read, cacheWrite: cached - hourly, cacheWrite1h: hourly - read };
+  }
+
+  private automatically(prefixes: Prefix[], now: number): PromptUsage {
+    const found = prefixes.findLast((prefix) => this.isAlive(prefix, now))?.tokens ?? 0;
+    const cacheRead = found < leastCached ? 0 : found - (found % openAi.step);
+    for (const prefix of prefixes) this.use(prefix, now, openAi.lifetimeMs);
+    return { input: (prefixes.at(-1)?.tokens ?? 0) - cacheRead, cacheRead, cacheWrite: 0, cacheWrite1h: 0 };
+  }
+
+  private isAlive({ key }: Prefix, now: number): boolean {
+    const entry = this.entries.get(key);
+    return entry !== undefined && now - entry.usedAt <= entry.lifetimeMs;
+  }
+
+  /** A read renews an entry for the lifetime that was paid for. */
+  private use(prefix: Prefix, now: number, lifetimeMs = 0): void {
+    const paid = this.isAlive(prefix, now) ? this.entries.get(prefix.key) : undefined;
+    this.entries.set(prefix.key, { usedAt: now, lifetimeMs: paid?.lifetimeMs ?? lifetimeMs });
+  }
+
+  private prefixesOf(model: string, blocks: Block[]): Prefix[] {
+    let [key, tokens] = [model, 0];
+    return blocks.map(({ text, lifetimeMs }) => {
+      key = createHash('sha1').update(key).update(text).digest('base64');
+      tokens = this.sizes.get(key) ?? tokens + countTokens(text);
+      this.sizes.set(key, tokens);
+      return { key, tokens, lifetimeMs };
+    });
+  }
+}
