@@ -56,6 +56,16 @@ describeBothWays('recording', (kind) => {
     expect(await send('github.com/acme/second', [part])).toMatchObject({ closed: 0, corrected: 0 });
   });
 
+  it('counts a task once, and whole, when its parts come under two names at once', async () => {
+    const names = ['github.com/acme/old-name', 'github.com/acme/new-name'];
+    const { task, events, end } = taskPart();
+    const send = (part: object) =>
+      Promise.all(names.map((repo) => service.api.call(sendEvents, { body: { v: 1, repo, parts: [taskPart({ task, ...part })] } })));
+    await send({ events, end: undefined });
+    const receipts = await send({ from: events.length, events: [], end });
+    expect(receipts.map(({ closed }) => closed).sort()).toEqual([0, 1]);
+  });
+
   it('closes a task whose end never comes, and corrects it if it does', async () => {
     const [repo, task] = ['github.com/acme/abandoned', { conversation: 'abandoned' }];
     expect(await send(repo, [taskPart({ task, events: [request(5)], end: undefined })])).toMatchObject({ closed: 0 });

@@ -52,6 +52,7 @@ export const eventKeys = {
   task: (id: string): string => `task:${id}`,
   model: (repo: string, request: string): string => `model:${request}:${repo}`,
   frozen: (repo: string): string => `frozen:${repo}`,
+  rebuild: (repo: string): string => `rebuild:${repo}`,
   settings: (repo: string): string => `settings:${repo}`,
   prior: (repo: string, learner: string, group: string): string => `prior:${learner}:${group}:${repo}`,
 };

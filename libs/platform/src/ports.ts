@@ -11,7 +11,8 @@ export type Erasure = { repo: string } | { actor: string };
 export abstract class EventStore {
   /**
    * Stores events that the caller numbered on from the head it read. False means that another writer took one of the
-   * numbers; the events before that one may be stored, so read the head and decide again.
+   * numbers, or closed one of the tasks in any stream; the events before that one may be stored, so read the head and
+   * decide again.
    */
   abstract append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean>;
   /** Oldest first. */

@@ -1,8 +1,13 @@
-import { storageFormat } from '@economizer/contracts/events';
+import { type Recorded, storageFormat } from '@economizer/contracts/events';
 
 // What both stores must do alike.
 
 export const erasedEvent = { type: 'erased' } as const;
+
+/** The key of an event that only one stream may take: a task that is sent under two names at once closes under one. */
+export function claimOf({ key, event }: Recorded<unknown>): string | undefined {
+  return (event as { type?: unknown } | null)?.type === 'task-closed' ? key : undefined;
+}
 
 const documentKeyBytes = 1_200;
 

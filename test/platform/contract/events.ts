@@ -42,6 +42,14 @@ export function eventStoreContract(platform: PlatformUnderTest) {
     expect(new Set(all.map(({ actor }) => actor)).size).toBe(12);
   });
 
+  it('closes a task in one stream only, though several try at once', async () => {
+    const closed = event(1, { key: 'task:claimed', event: { type: 'task-closed' } });
+    const results = await Promise.all(range(3).map((n) => events().append(`name${n}`, [closed, event(2)])));
+    const heads = await Promise.all(range(3).map((n) => events().head(`name${n}`)));
+    expect(results.filter(Boolean)).toHaveLength(1);
+    expect(heads).toEqual(results.map((won) => (won ? 2 : 0)));
+  });
+
   it('finds the newest event of a key by its number, whatever the clocks said', async () => {
     const long = 'k'.repeat(3_000);
     const newest = event(2, { key: 'k', at: 5, actor: 'ann' });

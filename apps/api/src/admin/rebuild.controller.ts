@@ -26,7 +26,7 @@ export class RebuildController {
     while (names.length > 0) {
       const requested = names.splice(0, appendsAtOnce).map(async (repo) => ({
         repo,
-        head: await this.streams.append(repo, [{ event: { type: 'rebuild-requested' } }]),
+        head: await this.streams.requestRebuild(repo),
       }));
       repos.push(...(await Promise.all(requested)));
     }

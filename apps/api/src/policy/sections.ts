@@ -10,6 +10,7 @@ import {
   type Published,
   type Standing,
   stateShelf,
+  versionOfPass,
 } from '@economizer/platform/learning/shelves';
 import { Bus, Documents, EventStore } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
@@ -19,12 +20,15 @@ type Held = Partial<Record<LearnerName, Published & { revision: number; version:
 
 const waitMs = 10_000;
 const readsAtOnce = 50;
+/** How long a new release leaves lookups to the old one, while its learners read the streams again. */
+const relearningMs = 300_000;
 
 /** Every learner's section of every repository, in memory, so that policies outlast an outage of the stores. */
 @Injectable()
 export class Sections implements OnModuleInit {
   /** False until all have been read once. */
   loaded = false;
+  private listed = false;
   private readonly held = new Map<string, Held>();
   private readonly listeners: ((repo: string, learner: LearnerName) => void)[] = [];
   /** An event for each repository, under its name after a space, which keeps `error` an ordinary one. */
@@ -38,10 +42,14 @@ export class Sections implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    for (const { name } of learners) {
-      await this.bus.subscribe(learnedSubject(name), (message) => this.take(name, message as Announced));
+    for (const learner of learners) {
+      await this.bus.subscribe(learnedSubject(learner.name), (message) => this.take(learner, message as Announced));
     }
-    await this.chores.sweep('Reading policy sections', () => (this.loaded ? this.catchUp() : this.load()));
+    // New rules change a section without moving its position, so only a full reading finds one whose message was lost.
+    this.bus.onReconnect(() => (this.listed = false));
+    await this.chores.sweep('Reading policy sections', () => (this.listed ? this.catchUp() : this.load()));
+    const deadline = Date.now() + relearningMs;
+    this.chores.readyAfter('Learning again by new rules', () => this.loaded && (Date.now() > deadline || !this.hasOld()));
   }
 
   /** While a learner's new version reads a stream again, its old version's section may have another shape: it is absent. */
@@ -85,22 +93,30 @@ export class Sections implements OnModuleInit {
     return Math.min(...learners.map((learner) => this.published(learner, repo)?.position ?? 0));
   }
 
-  private take(name: LearnerName, { repo, revision, standing: { published } }: Announced): void {
+  private hasOld(): boolean {
+    const isOld = (held: Held): boolean => learners.some(({ name, version }) => (held[name]?.version ?? version) < version);
+    return [...this.held.values()].some(isOld);
+  }
+
+  private take({ name, version: ours }: Learner, { repo, revision, standing: { published } }: Announced): void {
     const held = this.held.get(repo) ?? {};
     if (!published || revision <= (held[name]?.revision ?? 0)) return;
-    held[name] = { ...published, revision, version: parseInt(published.pass) };
+    const version = versionOfPass(published.pass);
+    // During a rolling upgrade, the last section that this release can read is better than none.
+    if (version !== ours && held[name]?.version === ours) return;
+    held[name] = { ...published, revision, version };
     this.held.set(repo, held);
     for (const listener of this.listeners) listener(repo, name);
     this.progress.emit(` ${repo}`);
   }
 
   private async load(): Promise<void> {
-    for (const { name } of learners) {
-      for (const { key, revision, value } of await this.documents.list<Standing>(stateShelf(name))) {
-        this.take(name, { repo: key, revision, standing: value });
+    for (const learner of learners) {
+      for (const { key, revision, value } of await this.documents.list<Standing>(stateShelf(learner.name))) {
+        this.take(learner, { repo: key, revision, standing: value });
       }
     }
-    this.loaded = true;
+    this.loaded = this.listed = true;
   }
 
   /** Reads the sections that are behind their streams: their announcements may have been lost. */
@@ -110,13 +126,13 @@ export class Sections implements OnModuleInit {
         ? []
         : learners
             .filter((each) => (this.published(each, repo)?.position ?? 0) < head)
-            .map(({ name }) => ({ repo, name })),
+            .map((learner) => ({ repo, learner })),
     );
     while (behind.length > 0) {
       await Promise.all(
-        behind.splice(0, readsAtOnce).map(async ({ repo, name }) => {
-          const stored = await this.documents.get<Standing>(stateShelf(name), repo);
-          if (stored) this.take(name, { repo, revision: stored.revision, standing: stored.value });
+        behind.splice(0, readsAtOnce).map(async ({ repo, learner }) => {
+          const stored = await this.documents.get<Standing>(stateShelf(learner.name), repo);
+          if (stored) this.take(learner, { repo, revision: stored.revision, standing: stored.value });
         }),
       );
     }

@@ -64,7 +64,7 @@ export class Adoption implements OnModuleInit {
       adopted?.type !== 'settings-adopted' ||
       rulesOf(adopted.settings) !== rulesOf(this.organisation.settingsFor(repo));
     // Another replica may have adopted a change that we have yet to hear of.
-    if (adopted && differs()) await this.organisation.refresh();
+    if (!this.organisation.loaded || (adopted && differs())) await this.organisation.refresh();
 
     const due: NewEvent[] = [];
     if (differs())

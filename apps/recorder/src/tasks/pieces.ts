@@ -1,5 +1,6 @@
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import type { Actor } from '@economizer/contracts/digest';
+import { hashOf } from '@economizer/contracts/hash';
 import type { TracePart } from '@economizer/contracts/trace';
 import type { RawRecord } from '@economizer/platform/ports';
 
@@ -33,8 +34,8 @@ export function isWhole({ from, end }: TracePart): boolean {
 }
 
 /** The same for a part that is sent again, and different for any other. */
-export function idOfPart({ part, actor }: SentPart): string {
-  return `${actor.id}/${part.from}+${part.events.length}${part.end ? '.' : ''}/${part.capture}`;
+export function idOfPart(repo: string, { part, actor }: SentPart): string {
+  return `${actor.id}/${part.from}+${part.events.length}${part.end ? '.' : ''}/${hashOf(repo, part.capture)}`;
 }
 
 export function recordOfPart(task: string, repo: string, sent: SentPart, at: number): RawRecord {
@@ -42,7 +43,7 @@ export function recordOfPart(task: string, repo: string, sent: SentPart, at: num
   const final = part.end !== undefined || part.success !== undefined;
   return {
     task,
-    id: idOfPart(sent),
+    id: idOfPart(repo, sent),
     repo,
     actor: actor.id,
     at,

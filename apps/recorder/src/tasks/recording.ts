@@ -68,7 +68,7 @@ export class Recording {
           const whole = parts.filter(({ part }) => isWhole(part));
           const atHand =
             whole.length === parts.length &&
-            finals.get(task)?.every((id) => whole.some((each) => idOfPart(each) === id));
+            finals.get(task)?.every((id) => whole.some((each) => idOfPart(repo, each) === id));
           const records = atHand ? [] : await this.piecesIn(repo, task);
           return decide({ repo, known: known.get(task), pieces: atHand ? whole : records.map(pieceOf) }, records);
         }),

@@ -3,7 +3,7 @@ import type { RootDatabase } from 'lmdb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { type Erasure, EventStore, type Located } from '../ports';
-import { checkSize, erasedEvent } from '../stored';
+import { checkSize, claimOf, erasedEvent } from '../stored';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Position = Pick<Located, 'stream' | 'seq'>;
@@ -30,6 +30,7 @@ export class LmdbEventStore extends EventStore {
     if (!first) return true;
     return this.events.transaction(() => {
       if (this.headOf(stream) >= first.seq) return false;
+      if (events.map(claimOf).some((key) => key !== undefined && this.positionOf(hashed(key)))) return false;
       for (const { seq, key, text } of rows) {
         this.events.putSync(keyOf(stream, seq), text);
         if (key !== undefined) this.index(hashed(key), { stream, seq });

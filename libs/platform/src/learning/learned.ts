@@ -11,9 +11,15 @@ import {
   type Page,
   pageKey,
   pageShelf,
+  type Published,
   type Standing,
   stateShelf,
+  versionOfPass,
 } from './shelves';
+
+function isBy({ version }: Learner, published: Published | undefined): published is Published {
+  return published !== undefined && versionOfPass(published.pass) === version;
+}
 
 /** Reads what learners have stored. What another version of a learner stored counts as absent. */
 @Injectable()
@@ -34,7 +40,7 @@ export class Learned {
   /** By repository. */
   async sections<Shapes extends LearnerShapes>(learner: Learner<Shapes>): Promise<Map<string, Shapes['section']>> {
     const stored = await this.documents.list<Standing>(stateShelf(learner.name));
-    return new Map(stored.flatMap(({ key, value }) => (value.published ? [[key, value.published.section]] : [])));
+    return new Map(stored.flatMap(({ key, value: { published } }) => (isBy(learner, published) ? [[key, published.section]] : [])));
   }
 
   async page<Shapes extends LearnerShapes>(
@@ -72,12 +78,14 @@ export class Learned {
   ): Promise<Stop> {
     const hear = (message: unknown): unknown => {
       const { repo, standing } = message as Announced;
-      return standing.published?.pass === nameOfPass(standing.pass) && handler(repo, standing.published.section);
+      const { published, pass } = standing;
+      return isBy(learner, published) && published.pass === nameOfPass(pass) && handler(repo, published.section);
     };
     return this.bus.subscribe(learnedSubject(learner.name), hear, group);
   }
 
   private async passOf(learner: Learner, repo: string): Promise<string> {
-    return (await this.documents.get<Standing>(stateShelf(learner.name), repo))?.value.published?.pass ?? '';
+    const published = (await this.documents.get<Standing>(stateShelf(learner.name), repo))?.value.published;
+    return isBy(learner, published) ? published.pass : '';
   }
 }

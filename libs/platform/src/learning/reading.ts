@@ -27,8 +27,6 @@ export interface Desk {
 /** One learner's place in one repository's stream. After a failed `save` it is spoilt: open another. */
 export class Reading {
   private pages: PageWriter;
-  /** Passes whose pages go once this one is published. */
-  private outdated = new Set<string>();
   private changed = false;
 
   private constructor(
@@ -39,7 +37,6 @@ export class Reading {
     private progress: Progress,
   ) {
     this.pages = this.newPages();
-    if (standing.published) this.outdated.add(standing.published.pass);
   }
 
   static async open(desk: Desk, repo: string): Promise<Reading> {
@@ -61,7 +58,7 @@ export class Reading {
     return this.progress.state;
   }
 
-  /** During a rolling upgrade, a newer replica has taken the repository over. */
+  /** A newer release has taken the repository over. */
   get superseded(): boolean {
     return this.standing.pass.version > this.desk.learner.version;
   }
@@ -69,6 +66,13 @@ export class Reading {
   /** The events before this one are being read again, and must come from the store: they may have been erased since. */
   get rereadsUntil(): number {
     return Math.max(this.standing.pass.rebuild, this.standing.published?.position ?? 0);
+  }
+
+  /** After a rollback no newer replica is left. A rebuild that none of them has met gives the repository back. */
+  takeBack(rebuild: number): boolean {
+    if (rebuild <= this.standing.pass.rebuild) return false;
+    this.restart({ version: this.desk.learner.version, rebuild });
+    return true;
   }
 
   /** A follower starts again whenever the learner that it follows has. */
@@ -104,7 +108,7 @@ export class Reading {
     const pass = nameOfPass(this.standing.pass);
     const caughtUp = position >= this.rereadsUntil;
     this.standing = {
-      pass: this.standing.pass,
+      ...this.standing,
       position,
       handedAt: Math.max(this.standing.handedAt, this.pages.handedAt),
       asking: (learner.requests?.(state).length ?? 0) > 0,
@@ -117,17 +121,23 @@ export class Reading {
       return 'conflict';
     }
     this.changed = false;
-    if (caughtUp) {
-      this.outdated.delete(pass);
-      for (const each of this.outdated) await documents.remove(pageShelf(learner.name), pageKey(this.repo, each));
-      this.outdated = new Set([pass]);
-    }
     return { repo: this.repo, revision: this.revision, standing: this.standing };
   }
 
+  /** Removes the pages of earlier passes once this one is published. True where that leaves something to save. */
+  async tidy(): Promise<boolean> {
+    const { learner, documents } = this.desk;
+    const { outdated, ...standing } = this.standing;
+    if (!outdated || standing.published?.pass !== nameOfPass(standing.pass)) return false;
+    for (const pass of outdated) await documents.remove(pageShelf(learner.name), pageKey(this.repo, pass));
+    this.standing = standing;
+    return (this.changed = true);
+  }
+
   private restart(change: Partial<Pass>): void {
-    if (this.revision > 0) this.outdated.add(nameOfPass(this.standing.pass));
-    this.standing = { ...freshStanding({ ...this.standing.pass, ...change }), published: this.standing.published };
+    const { pass, published, outdated = [] } = this.standing;
+    this.standing = { ...freshStanding({ ...pass, ...change }), published };
+    if (this.revision > 0) this.standing.outdated = [...outdated, nameOfPass(pass)];
     this.progress = begin(this.desk.learner);
     this.pages = this.newPages();
     this.changed = true;
@@ -138,7 +148,8 @@ export class Reading {
     const { learner, documents } = this.desk;
     const mine = this.standing.pass;
     const now = (await documents.get<Standing>(stateShelf(learner.name), this.repo))?.value;
-    if (!now || now.pass.rebuild <= mine.rebuild || now.published?.pass === nameOfPass(mine)) return;
+    if (!now || now.published?.pass === nameOfPass(mine)) return;
+    if ((now.pass.rebuild - mine.rebuild || now.pass.version - mine.version) <= 0) return;
     await documents.remove(pageShelf(learner.name), pageKey(this.repo, nameOfPass(mine)));
   }
 

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { Recorded } from '@economizer/contracts/events';
+import { eventKeys, type Recorded } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Learner } from '@economizer/contracts/learner';
 import type { ModelJob } from '@economizer/contracts/models';
@@ -12,6 +12,7 @@ import { Config } from '../service/config';
 import { Log } from '../service/log';
 import { Metrics } from '../service/metrics';
 import { type Appended, appendedSubjects } from '../streams/streams';
+import { Backlog } from './backlog';
 import { Reading } from './reading';
 import { Rota } from './rota';
 import { type Announced, learnedSubject, nameOfPass, type Standing, stateShelf } from './shelves';
@@ -32,10 +33,9 @@ export class LearnerRunner implements OnModuleInit {
     sizeCalculation: ({ length }) => length,
   });
   private readonly upstream = new LRUCache<string, Announced>({ max: 2_000 });
-  /** For each repository with unread events, the newest that we know of. */
-  private readonly heads = new Map<string, number>();
-  private readonly positions = new Map<string, number>();
-  private readonly asking = new Set<string>();
+  private readonly backlog: Backlog;
+  /** Those with open questions or outdated pages, which get a turn at every sweep. */
+  private readonly unfinished = new Set<string>();
   private listed = false;
 
   constructor(
@@ -43,9 +43,10 @@ export class LearnerRunner implements OnModuleInit {
     @Inject(Platform) private readonly platform: Platform,
     @Inject(Config) private readonly config: Config,
     @Inject(Chores) private readonly chores: Chores,
-    @Inject(Metrics) private readonly metrics: Metrics,
+    @Inject(Metrics) metrics: Metrics,
     @Inject(Log) private readonly log: Log,
   ) {
+    this.backlog = new Backlog(learner.name, metrics);
     this.rota = new Rota(reposAtOnce, chores, `Learning by ${learner.name}`, (repo) => this.turn(repo));
   }
 
@@ -54,6 +55,7 @@ export class LearnerRunner implements OnModuleInit {
     const { bus } = this.platform;
     await bus.subscribe(appendedSubjects.repository, (message) => this.onAppended(message as Appended), name);
     if (follows) await bus.subscribe(learnedSubject(follows), (message) => this.onUpstream(message as Announced), name);
+    bus.onReconnect(() => (this.listed = false));
     await this.chores.sweep(`Looking for unread events for ${name}`, () => this.sweep());
   }
 
@@ -69,51 +71,53 @@ export class LearnerRunner implements OnModuleInit {
   }
 
   private want(repo: string, head: number): void {
-    this.heads.set(repo, Math.max(head, this.heads.get(repo) ?? 0));
+    this.backlog.reach(repo, head);
     this.rota.add(repo);
   }
 
   private async sweep(): Promise<void> {
-    const { name, version } = this.learner;
-    if (!this.listed) {
-      for (const { key, value } of await this.platform.documents.list<Standing>(stateShelf(name))) {
-        if (value.pass.version >= version) this.note(key, value);
-      }
-      this.listed = true;
-    }
-    let lag = 0;
+    if (!this.listed) await this.list();
     for (const [repo, head] of await this.platform.events.heads()) {
       if (repo === organisationStream) continue;
-      const behind = head - (this.positions.get(repo) ?? 0);
-      if (behind <= 0 && !this.asking.has(repo)) continue;
-      // Another replica may have read them: only a repository that is being worked on counts as lag.
-      if (this.heads.has(repo)) lag += Math.max(0, behind);
-      else this.readings.delete(repo);
+      if (head <= this.backlog.positionOf(repo) && !this.unfinished.has(repo)) continue;
+      // We heard of nothing new, so another replica has probably read it.
+      if (this.backlog.headOf(repo) === 0) this.readings.delete(repo);
       this.upstream.delete(repo);
       this.want(repo, head);
     }
-    this.metrics
-      .gauge('economizer_learner_lag_events', 'Events that a learner has yet to read.', ['learner'])
-      .set({ learner: name }, lag);
+  }
+
+  /** New rules, ours or those of the learner that we follow, make work without adding an event. */
+  private async list(): Promise<void> {
+    const { name, follows } = this.learner;
+    const { documents } = this.platform;
+    const followed = follows ? await documents.list<Standing>(stateShelf(follows)) : [];
+    const passes = new Map(followed.map(({ key, value }) => [key, nameOfPass(value.pass)]));
+    for (const { key, value } of await documents.list<Standing>(stateShelf(name))) {
+      this.note(key, value);
+      if (value.pass.upstream !== passes.get(key)) this.unfinished.add(key);
+    }
+    this.listed = true;
   }
 
   /** Reads some events and stores the result. True where more are waiting, which then queue behind other repositories. */
   private async turn(repo: string): Promise<boolean> {
     const { events: store, documents, bus } = this.platform;
-    const upstream = await this.upstreamOf(repo);
-    if (this.learner.follows && !upstream) return false;
-
     let reading = this.readings.get(repo);
     this.readings.delete(repo);
     // A gap before the carried events means that another replica has been at work.
     const first = this.carried.get(repo)?.[0]?.seq ?? 0;
     if (!reading || first > reading.position + 1) {
       reading = await Reading.open({ learner: this.learner, documents, log: this.log }, repo);
+      this.note(repo, reading.standing);
     }
-    if (reading.superseded) return !this.heads.delete(repo);
+    const upstream = await this.upstreamOf(reading);
+    if (this.learner.follows && !upstream) return false;
+    if (reading.superseded && !reading.takeBack(upstream?.pass.rebuild ?? (await this.lastRebuild(repo)))) return false;
     if (upstream) reading.follow(upstream);
+    this.note(repo, reading.standing);
 
-    const reach = (): number => Math.max(this.heads.get(repo) ?? 0, reading.rereadsUntil);
+    const reach = (): number => Math.max(this.backlog.headOf(repo), reading.rereadsUntil);
     const wanted = Math.min(upstream?.position ?? reach(), reading.position + eventsPerTurn) - reading.position;
     if (wanted > 0) {
       const events = this.takeCarried(reading, wanted) ?? (await store.read(repo, reading.position, wanted));
@@ -126,10 +130,14 @@ export class LearnerRunner implements OnModuleInit {
     this.note(repo, reading.standing);
     if (saved) bus.publish(learnedSubject(this.learner.name), saved);
 
-    if (reading.position < (upstream?.position ?? reach())) return true;
-    if (reading.position >= reach()) this.heads.delete(repo);
-    if (this.asking.has(repo)) this.chores.run('Queueing a question for the model', () => this.ask(reading));
+    if ((await reading.tidy()) || reading.position < (upstream?.position ?? reach())) return true;
+    if (this.asks(reading.standing)) this.chores.run('Queueing a question for the model', () => this.ask(reading));
     return false;
+  }
+
+  private async lastRebuild(repo: string): Promise<number> {
+    const key = eventKeys.rebuild(repo);
+    return (await this.platform.events.latest([key])).get(key)?.seq ?? 0;
   }
 
   private takeCarried(reading: Reading, most: number): Recorded[] | undefined {
@@ -143,20 +151,23 @@ export class LearnerRunner implements OnModuleInit {
     return taken.length > 0 ? taken : undefined;
   }
 
-  private async upstreamOf(repo: string): Promise<Standing | undefined> {
+  private async upstreamOf({ repo, standing }: Reading): Promise<Standing | undefined> {
     const { follows } = this.learner;
     if (!follows) return undefined;
     const heard = this.upstream.get(repo)?.standing;
-    const known = this.readings.get(repo)?.standing.pass.upstream;
     // Only the store may start a new pass: a message can be an old one.
-    if (heard && nameOfPass(heard.pass) === known) return heard;
+    if (heard && nameOfPass(heard.pass) === standing.pass.upstream) return heard;
     return (await this.platform.documents.get<Standing>(stateShelf(follows), repo))?.value;
   }
 
-  private note(repo: string, { position, asking }: Standing): void {
-    this.positions.set(repo, position);
-    if (asking && this.config.modelAvailable) this.asking.add(repo);
-    else this.asking.delete(repo);
+  private note(repo: string, standing: Standing): void {
+    this.backlog.stand(repo, standing.pass.version < this.learner.version ? 0 : standing.position);
+    if (this.asks(standing) || standing.outdated) this.unfinished.add(repo);
+    else this.unfinished.delete(repo);
+  }
+
+  private asks({ asking }: Standing): boolean {
+    return asking && this.config.modelAvailable;
   }
 
   private async ask({ repo, state }: Reading): Promise<void> {

@@ -18,6 +18,9 @@ export function nameOfPass({ version, rebuild, upstream }: Pass): string {
   return `${version}.${rebuild}${upstream ? `+${upstream}` : ''}`;
 }
 
+/** The version of the learner that made a pass of this name. */
+export const versionOfPass = (name: string): number => parseInt(name);
+
 /** What others may read of a learner's work on a repository. It stays as it was until a new pass has caught up. */
 export interface Published<Section = unknown> {
   position: number;
@@ -35,6 +38,8 @@ export interface Standing<Section = unknown> {
   /** Whether questions wait for the model. */
   asking: boolean;
   published?: Published<Section>;
+  /** Earlier passes, whose pages go once this one is published. They may hold erased data. */
+  outdated?: string[];
 }
 
 export interface Announced<Section = unknown> {

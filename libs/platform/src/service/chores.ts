@@ -13,6 +13,7 @@ export class Chores implements BeforeApplicationShutdown {
   private readonly ending = new AbortController();
   private readonly running = new Set<Promise<void>>();
   private readonly unfinished = new Set<string>();
+  private readonly conditions = new Map<string, () => boolean>();
 
   constructor(
     @Inject(Config) private readonly config: Config,
@@ -26,9 +27,15 @@ export class Chores implements BeforeApplicationShutdown {
     return this.ending.signal.aborted;
   }
 
-  /** The vital sweeps that have not yet succeeded once. The service is not ready before they have. */
+  /** The vital sweeps that have not yet succeeded once, and the conditions not yet met. With any, the service is not ready. */
   get pending(): string[] {
-    return [...this.unfinished];
+    for (const [what, isMet] of this.conditions) if (isMet()) this.conditions.delete(what);
+    return [...this.unfinished, ...this.conditions.keys()];
+  }
+
+  /** Keeps the service from being ready until this has held once. */
+  readyAfter(what: string, isMet: () => boolean): void {
+    this.conditions.set(what, isMet);
   }
 
   /** Work that nobody awaits. A failure is logged. */

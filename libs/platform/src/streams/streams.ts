@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { NewEvent, Recorded, StreamEvent } from '@economizer/contracts/events';
+import { eventKeys, type NewEvent, type Recorded, type StreamEvent } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { subjects } from '@economizer/contracts/subjects';
 import { Bus, EventStore } from '../ports';
@@ -26,8 +26,12 @@ const carriedBytes = 900_000;
 /** The one way to write to a stream. */
 @Injectable()
 export class Streams {
-  /** Never ahead of the true head, so a stale one only costs a retry. */
+  /**
+   * Never ahead of the true head, so a stale one only costs a retry. Only our own appends are kept: a lone MongoDB shows
+   * another writer's event before it is durable, and numbering on from one that a crash took back would leave a gap.
+   */
   private readonly heads = new LRUCache<string, number>({ max: 20_000 });
+  private readonly announced = new LRUCache<string, number>({ max: 20_000 });
   private readonly turns = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -46,6 +50,11 @@ export class Streams {
   /** Does nothing where an event has this key already. Gives the stream's head. */
   appendOnce(stream: string, event: NewEvent & { key: string }): Promise<number> {
     return this.update(stream, async () => ((await this.store.latest([event.key])).size > 0 ? [] : [event]));
+  }
+
+  /** Makes every learner read the stream again. Gives the number of the event that says so. */
+  requestRebuild(repo: string): Promise<number> {
+    return this.append(repo, [{ event: { type: 'rebuild-requested' }, key: eventKeys.rebuild(repo) }]);
   }
 
   /**
@@ -69,12 +78,14 @@ export class Streams {
       if (decided.length === 0) {
         // A writer may have died between storing these events and announcing them.
         const found = await this.store.head(stream);
-        if (found === this.heads.get(stream)) return found;
+        if (found !== head) this.heads.delete(stream);
+        if (found === this.announced.get(stream)) return found;
         return this.announce({ stream, head: found, events: [] });
       }
       const at = Date.now();
       const events = decided.map((event, index) => ({ ...event, seq: head + index + 1, at }));
       if (await this.store.append(stream, events)) {
+        this.heads.set(stream, head + events.length);
         const carried = Buffer.byteLength(JSON.stringify(events)) < carriedBytes ? events : [];
         return this.announce({ stream, head: head + events.length, events: carried });
       }
@@ -84,7 +95,7 @@ export class Streams {
 
   private announce<Event>(appended: Appended<Event>): number {
     const { stream, head } = appended;
-    this.heads.set(stream, head);
+    this.announced.set(stream, head);
     if (head > 0)
       this.bus.publish(appendedSubjects[stream === organisationStream ? 'organisation' : 'repository'], appended);
     return head;

@@ -7,6 +7,8 @@ import { checkStorageFormat } from '../../stored';
 // Whatever a user wrote is a string value or part of JSON text, never a field name or an operator.
 
 export interface EventRow {
+  /** The event's claim, where it has one. The driver fills in the others. */
+  _id?: string;
   stream: string;
   seq: number;
   at: number;

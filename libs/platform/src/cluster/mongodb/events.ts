@@ -1,7 +1,7 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { type Erasure, EventStore, type Located } from '../../ports';
-import { checkSize, erasedEvent } from '../../stored';
+import { checkSize, claimOf, erasedEvent } from '../../stored';
 import type { Database, EventRow } from './database';
 import { grouped } from './grouped';
 import { duplicateKey, refusedIn } from './writes';
@@ -25,8 +25,9 @@ export class MongoEventStore extends EventStore {
 
   async append(stream: string, batch: readonly Recorded<unknown>[]): Promise<boolean> {
     if (batch.length === 0) return true;
-    const rows = batch.map(({ seq, at, key, actor, event }) => {
-      return { stream, seq, at, key, actor, event: JSON.stringify(event) };
+    const rows = batch.map((each) => {
+      const { seq, at, key, actor, event } = each;
+      return { _id: claimOf(each), stream, seq, at, key, actor, event: JSON.stringify(event) };
     });
     for (const { event } of rows) checkSize(event);
     return !(await this.insert([rows])).has(rows);

@@ -1,0 +1,119 @@
+import { randomUUID } from 'node:crypto';
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { eventKeys } from '@economizer/contracts/events';
+import { hashOf } from '@economizer/contracts/hash';
+import type { Audience } from '@economizer/contracts/policy';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { type Erasure, Platform } from '@economizer/platform/ports';
+import { Chores } from '@economizer/platform/service/chores';
+import { Config } from '@economizer/platform/service/config';
+import { Streams } from '@economizer/platform/streams/streams';
+import { Sections } from '../policy/sections';
+import { Versions } from '../policy/versions';
+import { blank } from './blanking';
+
+/** Erasures that have begun and not ended. */
+export const unfinishedShelf = 'erasures';
+/** A replica renews those that it works on at every sweep. */
+const sweepsUntilAbandoned = 3;
+
+interface Rebuild {
+  repo: string;
+  head: number;
+}
+
+export interface Unfinished {
+  erasure: Erasure;
+  admin: string;
+  /** Names the newest try, which alone may end it. */
+  attempt: string;
+  renewedAt: number;
+  /** Once the data is gone: the repositories that have yet to be learned again. */
+  rebuilds?: Rebuild[];
+}
+
+/** Carries erasures out, and finishes those that a crash or an outage cut short. */
+@Injectable()
+export class Erasures implements OnModuleInit {
+  private readonly attempts = new Set<string>();
+
+  constructor(
+    @Inject(Platform) private readonly platform: Platform,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Versions) private readonly versions: Versions,
+    @Inject(Sections) private readonly sections: Sections,
+    @Inject(Config) private readonly config: Config,
+    @Inject(Chores) private readonly chores: Chores,
+  ) {}
+
+  onModuleInit(): void {
+    void this.chores.sweep('Looking for unfinished erasures', () => this.resume(), { vital: false });
+  }
+
+  async erase(erasure: Erasure, admin: string): Promise<Rebuild[]> {
+    const { documents } = this.platform;
+    const key = hashOf(erasure);
+    for (;;) {
+      const { revision = 0 } = (await documents.get<Unfinished>(unfinishedShelf, key)) ?? {};
+      const value: Unfinished = { erasure, admin, attempt: randomUUID(), renewedAt: Date.now() };
+      if (await documents.put(unfinishedShelf, { key, revision: revision + 1, value })) {
+        return this.carryOut(value, revision > 0);
+      }
+    }
+  }
+
+  private async resume(): Promise<void> {
+    const { documents } = this.platform;
+    for (const { key, revision, value: found } of await documents.list<Unfinished>(unfinishedShelf)) {
+      const ours = this.attempts.has(found.attempt);
+      if (!ours && Date.now() - found.renewedAt < sweepsUntilAbandoned * this.config.sweepMs) continue;
+      const value = { ...found, attempt: ours ? found.attempt : randomUUID(), renewedAt: Date.now() };
+      const taken = await documents.put(unfinishedShelf, { key, revision: revision + 1, value });
+      if (taken && !ours) this.chores.run('Finishing an erasure', () => this.carryOut(value, true));
+    }
+  }
+
+  private async carryOut(unfinished: Unfinished, resumed: boolean): Promise<Rebuild[]> {
+    const { erasure, admin, attempt } = unfinished;
+    this.attempts.add(attempt);
+    try {
+      const rebuilds =
+        unfinished.rebuilds ??
+        Array.from(await blank(this.platform, this.streams, erasure, resumed), ([repo, head]) => ({ repo, head }));
+      await this.leave(unfinished, rebuilds);
+      // Until a repository is learned again, a lookup may record its old policy anew.
+      const learned = await Promise.all(rebuilds.map(({ repo, head }) => this.sections.learned(repo, head)));
+      await this.organisation.refresh();
+      for (const { repo } of rebuilds) await this.forgetPolicies(repo, admin);
+      const behind = rebuilds.filter(({ head }, index) => (learned[index] ?? 0) < head);
+      await this.leave(unfinished, behind);
+      return rebuilds;
+    } finally {
+      this.attempts.delete(attempt);
+    }
+  }
+
+  /** Records what is left to do, unless a newer try has taken over. */
+  private async leave({ erasure, attempt }: Unfinished, rebuilds: Rebuild[]): Promise<void> {
+    const { documents } = this.platform;
+    const key = hashOf(erasure);
+    for (let done = false; !done;) {
+      const stored = await documents.get<Unfinished>(unfinishedShelf, key);
+      if (stored?.value.attempt !== attempt) return;
+      if (rebuilds.length === 0) return documents.remove(unfinishedShelf, key);
+      const value = { ...stored.value, rebuilds };
+      done = await documents.put(unfinishedShelf, { key, revision: stored.revision + 1, value });
+    }
+  }
+
+  /** Earlier versions hold skills that the erased traces taught. */
+  private async forgetPolicies(repo: string, admin: string): Promise<void> {
+    for (const key of [...this.organisation.state.frozen.keys()]) {
+      const [frozen, agent, mode] = JSON.parse(key) as [string, string, Audience['mode']];
+      if (frozen === repo) await this.organisation.append({ type: 'policy-thawed', repo, agent, mode }, admin);
+    }
+    await this.platform.events.blankKey(eventKeys.frozen(repo));
+    await this.versions.forget(repo);
+  }
+}

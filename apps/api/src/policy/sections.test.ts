@@ -1,0 +1,42 @@
+import { learnedSubject, stateShelf } from '@economizer/platform/learning/shelves';
+import { toolStats } from '@economizer/tools/learner';
+import { useFrames } from '../../../../test/harness/frame';
+import { until } from '../../../../test/harness/until';
+import { Sections } from './sections';
+
+const repo = 'example.com/acme/shop';
+const frame = useFrames();
+const { name, version: ours } = toolStats;
+
+const standingOf = (version: number) => ({
+  pass: { version, rebuild: 0 },
+  position: 1,
+  published: { position: 1, pass: `${version}.0`, section: `by ${version}` },
+});
+
+async function startedOn(version: number) {
+  const { platform, chores } = frame();
+  const { documents, events, bus } = platform;
+  await documents.put(stateShelf(name), { key: repo, revision: 1, value: standingOf(version) });
+  const sections = new Sections(documents, events, bus, chores);
+  await sections.onModuleInit();
+  const announce = (each: string, by: number) =>
+    bus.publish(learnedSubject(name), { repo: each, revision: 2, standing: standingOf(by) });
+  return { sections, chores, announce };
+}
+
+it("keeps serving its own version's section when a newer learner has published", async () => {
+  const { sections, announce } = await startedOn(ours);
+  announce(repo, ours + 1);
+  announce('example.com/next', ours);
+  await until('both are heard', () => sections.has('example.com/next'));
+  expect(sections.of(toolStats, repo)).toBe(`by ${ours}`);
+});
+
+it("never serves an older version's section, and is not ready until that is learned again", async () => {
+  const { sections, chores, announce } = await startedOn(ours - 1);
+  expect([sections.of(toolStats, repo), chores.pending]).toEqual([undefined, ['Learning again by new rules']]);
+  announce(repo, ours);
+  await until('it is heard', () => sections.of(toolStats, repo));
+  expect(chores.pending).toEqual([]);
+});
