@@ -15,7 +15,7 @@ import { eventually, until } from '../harness/until';
 import { audiencesOf, faultsIn, rebuiltFrom, servedBy, type Streams, streamsOf, totalsOf } from './audit';
 import { Dice, seed } from './dice';
 import { Fleet } from './fleet';
-import { actors, corpusTasks, modelFact, puzzlingTasks, type Task, taskOf, wavesOf } from './load';
+import { actors, corpusTasks, modelFact, puzzlingTasks, sentWhole, type Task, taskOf, wavesOf } from './load';
 
 type Fault = [name: string, inject: () => Promise<unknown>];
 
@@ -64,7 +64,7 @@ describeWithCorpus(`with seed ${seed}`, () => {
     async function eraseUnderFire(repos: string[]) {
       const events = [request(), shell(`${secret} x`, `bash: ${secret}: command not found`), shell(`${secret}3 x`)];
       const doomed = repos.flatMap((repo) => Array.from({ length: 6 }, () => taskOf(repo, 'leaver', taskPart({ events }))));
-      await fleet.send(doomed.map(({ actor, repo, whole }) => ({ actor, batch: { v: 1, repo, parts: [whole] } })));
+      await fleet.send(sentWhole(doomed));
       const delayMs = dice.below(300);
       return async () => {
         let erased = false;
@@ -106,11 +106,12 @@ describeWithCorpus(`with seed ${seed}`, () => {
       for (const [index, [name, inject]] of faults.entries()) {
         const extra = puzzlingTasks(puzzling[index]!);
         tasks.push(...extra);
-        const sent = fleet.send([...wavesOf(extra, 1, dice).flat(), ...waves[index]!]);
+        const earlier = fleet.unconfirmed;
+        const sent = fleet.send([...sentWhole(extra), ...waves[index]!]);
         sending.push(sent.catch((error: unknown) => error));
         // The moment is a share of the wave, so that a fast machine is still at work too.
-        const left = fleet.unconfirmed - dice.below(waves[index]!.length * 0.8);
-        await until('the moment', () => fleet.unconfirmed <= left, 20_000).catch(() => undefined);
+        const left = earlier / 2 + waves[index]!.length - dice.below(waves[index]!.length * 0.8);
+        await until('the moment', () => fleet.unconfirmed <= left, 10_000).catch(() => undefined);
         log.push(`${name}, with ${fleet.unconfirmed} messages unconfirmed`);
         await inject();
       }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Service as Connection } from '@economizer/adapter/service/service';
 import { Outbox } from '@economizer/adapter/spool/outbox';
 import { issueToken } from '@economizer/contracts/api/admin';
@@ -10,6 +11,7 @@ import { until } from '../harness/until';
 import type { Message } from './load';
 
 const patienceMs = 300_000;
+const retryMs = 500;
 
 export function apiUrls({ cluster, url }: Service): string[] {
   return cluster?.of('api').map((replica) => replica.url) ?? [url];
@@ -60,9 +62,10 @@ export class Fleet {
     const deadline = Date.now() + patienceMs;
     try {
       for (let left = batches.length; left > 0;) {
-        const { spooled, unsaved, dropped, refused, cause } = await outbox.flush(1_000);
+        const { spooled, unsaved, dropped, refused, cause } = await outbox.flush(300);
         if (unsaved + dropped + refused > 0 || Date.now() > deadline) throw new Error(`A batch was lost: ${cause}`);
         this.unconfirmed -= left - spooled;
+        if (spooled === left) await sleep(retryMs);
         left = spooled;
       }
     } finally {
@@ -78,10 +81,8 @@ export class Fleet {
         body: { success },
       });
     this.unconfirmed += 1;
-    const { status } = await until('a verdict is taken', () => tell().catch(() => pause()), patienceMs);
+    const { status } = await until('a verdict is taken', () => tell().catch(() => sleep(retryMs)), patienceMs);
     this.sent[status === 'waiting' ? 'earlyVerdicts' : 'lateVerdicts'] += 1;
     this.unconfirmed -= 1;
   }
 }
-
-const pause = () => new Promise<undefined>((resolve) => setTimeout(resolve, 500, undefined));

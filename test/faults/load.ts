@@ -41,6 +41,10 @@ export function puzzlingTasks(repo: string): Task[] {
   });
 }
 
+export function sentWhole(tasks: readonly Task[]): Message[] {
+  return tasks.map(({ actor, repo, whole }) => ({ actor, batch: { v: 1, repo, parts: [whole] } }));
+}
+
 export function taskOf(repo: string, actor: string, whole: TracePart, verdict?: boolean): Task {
   return { id: taskIdOf(whole.task), repo, actor, whole, verdict };
 }
