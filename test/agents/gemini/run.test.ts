@@ -1,8 +1,72 @@
-import { behavesAsAnAgent } from '../suite/behaviours';
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { writeWhole } from '@economizer/adapter/files';
+import { until } from '../../harness/until';
+import { expectCatalogToAgree, expectImportToAgree } from '../suite/agreement';
+import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled } from '../suite/installs';
-import { gemini } from './driver';
+import { eventsOf, usageOf } from '../suite/stage';
+import { inTerminal } from '../suite/terminal';
+import { gemini, settings } from './driver';
 
 describe('Gemini CLI', () => {
   const stage = behavesAsAnAgent(gemini);
   behavesWhenInstalled(gemini, stage, { masks: false });
+
+  it('has the tools that its catalog names', () => expectCatalogToAgree('gemini', stage.plainRequest().body.tools[0].functionDeclarations));
+
+  it("on GitHub Actions keeps the user's hooks and deny rules, counts subagents, and stops a loop of refused calls", async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const marker = join(world.top, 'hook-ran');
+    const hooks = { BeforeAgent: [{ hooks: [{ type: 'command', command: `touch ${marker}` }] }] };
+    writeWhole(join(world.home, '.gemini/settings.json'), JSON.stringify({ ...settings, hooks }));
+    const rule = '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "deny"\npriority = 100\n';
+    writeWhole(join(world.home, '.gemini/policies/mine.toml'), rule);
+    const denied = (at: number) => ({ calls: [gemini.shell(`touch denied # ${at}`)] });
+    world.play([
+      { calls: [{ name: 'invoke_agent', input: { agent_name: 'generalist', prompt: 'Look around.' } }] },
+      { calls: [gemini.shell(failing)] },
+      { calls: [{ name: 'complete_task', input: { result: { response: 'Seen.' } } }] },
+      ...[0, 1, 2, 3, 4].map(denied),
+      { calls: [{ name: 'read_file', input: { file_path: 'nothing' } }] },
+      ...Array.from({ length: 15 }, (_, at) => denied(at + 5)),
+      { hang: true },
+    ]);
+    const { code } = await world.run(gemini.headless('Ask a subagent.'), { env: { GITHUB_SHA: 'abc' } });
+
+    const last = world.requests().at(-1)!;
+    expect([code, existsSync(marker), existsSync(join(world.folder, 'denied'))]).toEqual([75, true, false]);
+    expect([timesIn(last.text, 'Facts observed'), timesIn(last.text, redirectText)]).toEqual([1, 1]);
+    expect(last.tools.filter((tool) => ['invoke_agent', 'glob'].includes(tool))).toEqual(['invoke_agent']);
+    expect(readdirSync(join(world.home, '.gemini/extensions'))).toEqual([]);
+    expect(eventsOf(world.line.tasks()[0], 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
+    await expectImportToAgree(world, stage.service);
+  });
+
+  it('with the launcher, in a terminal, is masked, tells the person of a loop, and gets its skill again after a compaction', async () => {
+    const world = await stage.world();
+    const { skills } = await stage.teach(world, 'interactive');
+    await world.economizer('install', 'gemini', '--launcher');
+    const loop = Array.from({ length: 10 }, (_, at) => ({ calls: [gemini.shell(`${failing} # ${at}`)] }));
+    world.play([...loop, { text: 'I give up.', usage: { input: 600_000 } }, { calls: [gemini.shell('true')] }, { text: 'The lexer is fine.' }]);
+    const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
+    const terminal = inTerminal(world, ['gemini', '--yolo', '-i', 'Mend the parser.'], { PATH });
+    try {
+      await terminal.shows('seems stuck');
+      await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
+      await terminal.submit('Now the lexer.');
+      await until('the second task arrives', () => world.line.tasks()[1]?.end);
+    } finally {
+      await terminal.stop();
+    }
+
+    const [before, last] = [world.requests()[10], world.requests().at(-1)!];
+    expect([timesIn(before.text, skills[0].text), timesIn(before.text, redirectText), before.tools.includes('glob')]).toEqual([1, 1, false]);
+    expect([timesIn(last.text, 'Mend the parser.'), timesIn(last.text, skills[0].text)]).toEqual([0, 1]);
+    const tasks = world.line.tasks();
+    expect(tasks).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
+    expect(usageOf({ ...tasks[0], events: tasks.flatMap(({ events }) => events) })).toEqual(world.billed());
+    await expectImportToAgree(world, stage.service);
+  });
 });

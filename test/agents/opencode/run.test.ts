@@ -1,8 +1,71 @@
-import { behavesAsAnAgent } from '../suite/behaviours';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { readText, writeWhole } from '@economizer/adapter/files';
+import { until } from '../../harness/until';
+import { expectCatalogToAgree, expectImportToAgree } from '../suite/agreement';
+import { behavesAsAnAgent, redirectText, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled } from '../suite/installs';
+import { eventsOf, usageOf } from '../suite/stage';
+import { inTerminal } from '../suite/terminal';
 import { opencode } from './driver';
 
 describe('OpenCode', () => {
   const stage = behavesAsAnAgent(opencode);
   behavesWhenInstalled(opencode, stage, { masks: true });
+
+  it('has the tools that its catalog names', () => expectCatalogToAgree('opencode', stage.plainRequest().body.tools));
+
+  it("keeps the user's plugins and deny rules and a tool that the task names; counts subagents and a compaction, once", async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    await world.economizer('install', 'opencode');
+    const [marker, plugin] = ['plugin-ran', 'theirs.js'].map((name) => join(world.top, name));
+    writeWhole(plugin, `export const theirs = async () => ({ 'chat.message': () => Bun.write(${JSON.stringify(marker)}, '') });`);
+    const config = { plugin: [pathToFileURL(plugin).href], permission: { bash: { '*': 'allow', 'touch *': 'deny' } } };
+    const delegate = { name: 'task', input: { description: 'Look', prompt: 'Look around.', subagent_type: 'general' } };
+    world.play([
+      { calls: [delegate] },
+      { calls: [opencode.shell('env | grep -i retries > retries')] },
+      { text: 'Seen.' },
+      { calls: [opencode.shell('touch denied')], usage: { input: 2_000_000 } },
+      { text: 'A summary.' },
+      { calls: [opencode.shell('true')] },
+    ]);
+    const { code } = await world.run(['run'], { input: 'Use the task tool.', env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } });
+
+    const [first, last] = [world.requests()[0], world.requests().at(-1)!];
+    expect([code, existsSync(marker), existsSync(join(world.folder, 'denied'))]).toEqual([0, true, false]);
+    expect(readText(join(world.folder, 'retries'))).toBe('');
+    expect(first.tools.filter((tool) => ['task', 'todowrite'].includes(tool))).toEqual(['task']);
+    expect(last.text).toContain('A summary.');
+    expect([last.tools, timesIn(first.text, 'Facts observed'), timesIn(last.text, 'Facts observed')]).toEqual([first.tools, 1, 1]);
+    const [task] = world.line.tasks();
+    expect(usageOf(task)).toEqual(world.billed());
+    expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
+    expect(eventsOf(task, 'compaction')).toHaveLength(1);
+    expect(eventsOf(task, 'call')).toContainEqual(expect.objectContaining({ command: 'touch denied', status: 'refused' }));
+    await expectImportToAgree(world, stage.service);
+  });
+
+  it('when installed, in a terminal, is redirected from a failing read, and then tells the person', async () => {
+    const world = await stage.world();
+    const { skills, maskedTools } = await stage.teach(world, 'interactive');
+    await world.economizer('install', 'opencode', '--here');
+    world.play(Array(11).fill({ calls: [{ name: 'read', input: { filePath: join(world.folder, 'nothing') } }] }));
+    const terminal = inTerminal(world, ['opencode', '--prompt', 'Mend the parser.']);
+    try {
+      await terminal.shows('seems stuck');
+      await until('the task arrives while the session is open', () => world.line.tasks()[0]?.end);
+    } finally {
+      await terminal.stop();
+    }
+
+    const { text, tools } = world.requests().at(-1)!;
+    expect([timesIn(text, skills[0].text), timesIn(text, redirectText)]).toEqual([1, 1]);
+    expect([maskedTools.includes('glob'), tools.includes('glob'), tools.includes('task')]).toEqual([true, false, true]);
+    const [task] = world.line.tasks();
+    expect(task).toMatchObject({ task: { mode: 'interactive' }, end: { reason: 'completed' } });
+    expect(usageOf(task)).toEqual(world.billed());
+  });
 });

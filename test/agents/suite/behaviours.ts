@@ -192,5 +192,5 @@ export function behavesAsAnAgent(driver: Driver) {
     expect(stderr).toMatch(/economizer: \d+ trace batch(es)? lost/);
   });
 
-  return stage;
+  return Object.assign(stage, { plainRequest: () => plain.request });
 }

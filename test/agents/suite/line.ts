@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { taskIdOf } from '@economizer/contracts/hash';
 import type { TracePart } from '@economizer/contracts/trace';
 
 export type Fault = 'down' | 'hang' | 'garbage';
@@ -53,9 +54,10 @@ export async function startLine(target: string) {
       for (const { body } of exchanges.filter(({ path, status }) => path === '/v1/events' && status === 200)) {
         const { repo, parts } = JSON.parse(body);
         for (const part of parts as TracePart[]) {
-          const events = [...(tasks.get(part.capture)?.events ?? [])];
+          const key = `${part.capture} ${taskIdOf(part.task)}`;
+          const events = [...(tasks.get(key)?.events ?? [])];
           part.events.forEach((event, at) => (events[part.from + at] = event));
-          tasks.set(part.capture, { ...tasks.get(part.capture), ...part, events, repo });
+          tasks.set(key, { ...tasks.get(key), ...part, events, repo });
         }
       }
       return [...tasks.values()];

@@ -4,7 +4,7 @@ import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import type { Mode } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
-import type { TracePart } from '@economizer/contracts/trace';
+import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
 import { noUsage, totalUsage } from '../../harness/model/server';
 import { type Service, type ServiceKind, startService } from '../../harness/service';
 import { until } from '../../harness/until';
@@ -69,9 +69,10 @@ export function useStage(
       stage.service.api.call(getPolicy, { query: { repo, agent: driver.agent, mode } }),
 
     /** Sends the service a history from which it learns a skill, a mask and a turn budget. */
-    async teach(world: World, mode: Mode = 'headless', pauseMs = 0): Promise<Policy> {
+    async teach(world: World, mode: Mode = 'headless', pauseMs = 0, tools?: CatalogTool[]): Promise<Policy> {
       const { api } = stage.service;
       const parts = Array.from({ length: 6 }, (_, at) => lesson(world.driver.agent, mode, at, pauseMs));
+      if (tools) for (const { events } of parts) events.unshift({ type: 'catalog', tools });
       const { head } = await api.call(sendEvents, { body: { v: 1, repo: world.repo, parts } });
       await until(
         'the history is learned',
