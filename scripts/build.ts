@@ -2,6 +2,7 @@ import { cpSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import nest from '../nest-cli.json';
+import { buildDashboard } from './build-dashboard';
 
 const services = Object.entries(nest.projects)
   .filter(([, project]) => project.type === 'application')
@@ -41,3 +42,5 @@ void build({
 }).catch(() => (process.exitCode = 1));
 
 cpSync('libs/minify/src/api.d.ts', 'dist/minify.d.ts');
+
+void buildDashboard();

@@ -7,6 +7,7 @@ import { RebuildController } from './admin/rebuild.controller';
 import { TokensController } from './admin/tokens.controller';
 import { DataModule } from './data/data.module';
 import { DashboardModule } from './dashboard/dashboard.module';
+import { serveDashboard } from './dashboard/files';
 import { OpenApiController } from './http/openapi.controller';
 import { ProblemFilter } from './http/problem';
 import { IngestController } from './ingest/ingest.controller';
@@ -48,5 +49,6 @@ export const api = {
     const fastify = app.getHttpAdapter().getInstance();
     fastify.removeAllContentTypeParsers();
     fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+    serveDashboard(fastify);
   },
 } satisfies ServiceDefinition;

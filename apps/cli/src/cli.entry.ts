@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
 import { registerAgents } from './agents/agents.command';
+import { registerDashboard } from './dashboard/dashboard.command';
+import { registerDemo } from './demo/demo.command';
 import { registerImport } from './import/import.command';
 import { registerReplay } from './replay/replay.command';
 import { registerSavings } from './savings/savings.command';
@@ -20,7 +22,9 @@ const program = new Command('economizer').description(description).version(versi
 
 // A command file imports its work only when it runs, so that every command starts quickly.
 for (const register of [
+  registerDemo,
   registerServe,
+  registerDashboard,
   registerImport,
   registerReplay,
   registerAgents,

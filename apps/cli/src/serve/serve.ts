@@ -1,6 +1,9 @@
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { homeFolder, saveConnection } from '@economizer/adapter/connection';
+import { ApiClient } from '@economizer/contracts/api/client';
+import { signInCodeMinutes } from '@economizer/contracts/api/dashboard';
+import { signInLink } from '../dashboard/dashboard';
 import { paint } from '../terminal/text';
 import type * as bundle from './server.entry';
 
@@ -19,8 +22,8 @@ export function dataFolderOf({ data }: ServeOptions): string {
   return resolve(data ?? join(homeFolder(), 'data'));
 }
 
-export async function launch(dataFolder: string, { port, host }: ServeOptions): Promise<bundle.Server> {
-  const env = { ...process.env, ...(port && { ECONOMIZER_PORT: port }), ...(host && { ECONOMIZER_HOST: host }) };
+export async function launch(dataFolder: string, { port, host }: ServeOptions, variables = process.env): Promise<bundle.Server> {
+  const env = { ...variables, ...(port && { ECONOMIZER_PORT: port }), ...(host && { ECONOMIZER_HOST: host }) };
   return serverBundle().startServer(dataFolder, env).catch((error: unknown) => {
     const { code, port: taken } = error as { code?: string; port?: number };
     throw code === 'EADDRINUSE'
@@ -33,6 +36,8 @@ export async function serve(options: ServeOptions): Promise<void> {
   const dataFolder = dataFolderOf(options);
   const { url, adminToken, embedded } = await launch(dataFolder, options);
   saveConnection('server', { url, token: adminToken });
+  // A cluster's database may still be away, and the server waits for it.
+  const link = await signInLink(new ApiClient(url, adminToken)).catch(() => url);
 
   // Under `npm start` the command is not on the PATH.
   const command = process.env.npm_lifecycle_event === 'start' ? 'npx economizer' : 'economizer';
@@ -45,6 +50,9 @@ export async function serve(options: ServeOptions): Promise<void> {
   const lines = [
     `${paint('bold', 'Economizer')} is serving at ${url}`,
     embedded ? `Its data is in ${dataFolder}` : 'Its data is in the cluster that ECONOMIZER_MONGODB_URL names.',
+    '',
+    `Dashboard: ${link}`,
+    paint('dim', `The link signs you in once, within ${signInCodeMinutes} minutes. \`${command} dashboard\` makes another.`),
     '',
     'Next, in another terminal (no token needed on this machine):',
     ...next.map(([words, purpose]) => `  ${command} ${words.padEnd(40)} ${paint('dim', `# ${purpose}`)}`),

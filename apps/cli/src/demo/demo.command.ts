@@ -1,0 +1,21 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { examples } from '../terminal/text';
+import type { DemoOptions } from './demo';
+
+const wholeNumber = (least: number, most: number) => (text: string) => {
+  if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most)
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  return Number(text);
+};
+
+export function registerDemo(program: Command): void {
+  program
+    .command('demo')
+    .description('See the dashboard on a synthetic history. It needs no key, agent or download, and keeps nothing.')
+    .option('--port <number>', 'the port to listen on; 0 takes any free one', '0')
+    .option('--days <number>', 'the length of the history', wholeNumber(2, 365), 42)
+    .option('--seed <number>', 'another seed gives another history', wholeNumber(0, 1_000_000), 1)
+    .option('--no-open', 'only print the link')
+    .addHelpText('after', examples(['demo', 'Open it in your browser'], ['demo --port 8080 --no-open', 'Over ssh -L']))
+    .action(async (options: DemoOptions) => (await import('./demo')).demo(options));
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { Link, Route, Routes } from 'react-router';
+import { Frame } from './frame/frame';
+import { Page } from './frame/page';
+import { Loops } from './loops/loops';
+import { Empty } from './parts/card';
+import { RepositoryPolicy } from './policy/policy';
+import { Repository } from './repository/repository';
+import { Overview } from './savings/overview';
+import { Repositories } from './savings/repositories';
+import { RepositorySavings } from './savings/repository-savings';
+import { Settings } from './settings/settings';
+import { Approvals } from './skills/approvals';
+import { Skill } from './skills/skill';
+import { Skills } from './skills/skills';
+import { Task } from './tasks/task';
+import { Tasks } from './tasks/tasks';
+import { Tools } from './tools/tools';
+import { Trials } from './trials/trials';
+
+const trials = (
+  <Page title="Trials" lead="A lever that may cost task success is tried on half of the conversations first.">
+    <Trials />
+  </Page>
+);
+
+const settings = (
+  <Page title="Settings" lead="For every repository that has no setting of its own.">
+    <Settings />
+  </Page>
+);
+
+const notFound = (
+  <Page title="No such page">
+    <Empty title="Nothing is at this address">
+      Go to the <Link to="/">overview</Link>.
+    </Empty>
+  </Page>
+);
+
+export function Pages(): ReactNode {
+  return (
+    <Routes>
+      <Route element={<Frame />}>
+        <Route index element={<Overview />} />
+        <Route path="repositories" element={<Repositories />} />
+        <Route path="repository" element={<Repository />}>
+          <Route index element={<RepositorySavings />} />
+          <Route path="policy" element={<RepositoryPolicy />} />
+          <Route path="skills" element={<Skills />} />
+          <Route path="skills/:id" element={<Skill />} />
+          <Route path="tools" element={<Tools />} />
+          <Route path="loops" element={<Loops />} />
+          <Route path="trials" element={<Trials />} />
+          <Route path="tasks" element={<Tasks />} />
+          <Route path="settings" element={<Settings />} />
+        </Route>
+        <Route path="tasks/:id" element={<Task />} />
+        <Route path="approvals" element={<Approvals />} />
+        <Route path="trials" element={trials} />
+        <Route path="settings" element={settings} />
+        <Route path="*" element={notFound} />
+      </Route>
+    </Routes>
+  );
+}

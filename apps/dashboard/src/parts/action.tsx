@@ -1,0 +1,82 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, use, useId, useState } from 'react';
+import { Notify } from '../frame/notices';
+import { queries } from '../server/queries';
+import { useSession } from '../session/session';
+import { Banner } from './card';
+
+interface Props {
+  label: string;
+  /** What it acts on, for those who hear the button out of its row. */
+  subject?: string;
+  tone?: 'primary' | 'danger';
+  /** It gets the fields of the dialog's form. */
+  run: (fields: Record<string, string>) => Promise<unknown>;
+  /** What to say afterwards. */
+  done: string;
+  /** With a question, a dialog asks it first and shows the children. */
+  question?: string;
+  children?: ReactNode;
+}
+
+/** A button that changes something on the server. Only admins see it. */
+export function Action({ label, subject, tone, run, done, question, children }: Props): ReactNode {
+  const notify = use(Notify);
+  const heading = useId();
+  const [asking, setAsking] = useState(false);
+  const { mutate, reset, isPending, error } = useMutation({
+    mutationFn: run,
+    async onSuccess() {
+      await queries.invalidateQueries();
+      setAsking(false);
+      notify({ text: done });
+    },
+    onError: ({ message }) => asking || notify({ text: message, failed: true }),
+  });
+  if (!useSession().admin) return null;
+
+  const press = (): void => {
+    if (isPending) return;
+    reset();
+    if (question) setAsking(true);
+    else mutate({});
+  };
+  return (
+    <>
+      <button className={tone} aria-label={subject && `${label}: ${subject}`} aria-disabled={isPending} onClick={press}>
+        {label}
+      </button>
+      {asking && (
+        <dialog ref={showModal} aria-labelledby={heading} onClose={() => setAsking(false)}>
+          <form
+            className="stack"
+            onSubmit={(event) => {
+              event.preventDefault();
+              mutate(Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>);
+            }}
+          >
+            <h2 id={heading}>{question}</h2>
+            {children}
+            {error && (
+              <Banner tone="bad" alert>
+                {error.message}
+              </Banner>
+            )}
+            <div className="row end">
+              <button type="button" onClick={({ currentTarget }) => currentTarget.closest('dialog')?.close()}>
+                Cancel
+              </button>
+              <button className={tone === 'danger' ? 'danger solid' : 'primary'} disabled={isPending}>
+                {label}
+              </button>
+            </div>
+          </form>
+        </dialog>
+      )}
+    </>
+  );
+}
+
+function showModal(dialog: HTMLDialogElement | null): void {
+  dialog?.showModal();
+}

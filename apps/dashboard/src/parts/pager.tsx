@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useAddress, useNumber } from './address';
+import { count } from './format';
+
+export interface Paging {
+  offset: number;
+  limit: number;
+}
+
+/** `name` is the page number's in the address. */
+export function usePaging(limit: number, name = 'page'): Paging {
+  return { offset: ((useNumber(name) ?? 1) - 1) * limit, limit };
+}
+
+function Step({ to, children }: { to: string | false; children: string }): ReactNode {
+  return to === false ? (
+    <button disabled>{children}</button>
+  ) : (
+    <Link className="button" to={to}>
+      {children}
+    </Link>
+  );
+}
+
+export function Pager({ offset, limit, total, name = 'page' }: Paging & { total: number; name?: string }): ReactNode {
+  const address = useAddress();
+  if (total <= limit && offset === 0) return null;
+  const page = offset / limit + 1;
+  const last = Math.max(1, Math.ceil(total / limit));
+  return (
+    <div className="pager">
+      <span className="quiet">
+        {offset < total ? `${count(offset + 1)}–${count(Math.min(total, offset + limit))}` : 'None'} of {count(total)}
+      </span>
+      <Step to={page > 1 && address.with({ [name]: Math.min(last, page - 1) })}>Previous</Step>
+      <Step to={page < last && address.with({ [name]: page + 1 })}>Next</Step>
+    </div>
+  );
+}
+
+/** For a list that is read back from a stream's head. */
+export function OlderPager({ next }: { next: number | null }): ReactNode {
+  const address = useAddress();
+  const before = useNumber('before');
+  if (next === null && before === undefined) return null;
+  return (
+    <div className="pager">
+      <Step to={before !== undefined && address.with({ before: undefined })}>Newest</Step>
+      <Step to={next !== null && address.with({ before: next })}>Older</Step>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+
+export interface Column<Row> {
+  head: ReactNode;
+  cell: (row: Row) => ReactNode;
+  /** Text: it takes the room and wraps. Number: aligned right. Actions: buttons, under no visible heading. */
+  kind?: 'text' | 'number' | 'actions';
+}
+
+interface Props<Row> {
+  label: string;
+  rows: readonly Row[];
+  columns: (Column<Row> | false)[];
+  /** Needed where rows have buttons, so that an open dialog stays with its row when the list changes. */
+  keyOf?: (row: Row) => string;
+  empty?: ReactNode;
+}
+
+export function Table<Row>({ label, rows, columns, keyOf, empty }: Props<Row>): ReactNode {
+  if (rows.length === 0) return empty;
+  const shown = columns.filter((column) => column !== false);
+  return (
+    // Focusable, so that a keyboard can scroll it sideways in a narrow window.
+    <div className="table" role="group" aria-label={label} tabIndex={0}>
+      <table>
+        <thead>
+          <tr>
+            {shown.map(({ head, kind }, index) => (
+              <th key={index} scope="col" className={kind}>
+                {kind === 'actions' ? <span className="unseen">{head}</span> : head}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, place) => (
+            <tr key={keyOf?.(row) ?? place}>
+              {shown.map(({ cell, kind }, index) => (
+                <td key={index} className={kind}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import type { Policy } from '@economizer/contracts/policy';
+import { decimal, plural } from '../parts/format';
+
+function difference(before: string[], after: string[], what: string): string[] {
+  const only = (these: string[], others: string[]): number => these.filter((each) => !others.includes(each)).length;
+  const [added, removed] = [only(after, before), only(before, after)];
+  return [...(added ? [`+${plural(added, what)}`] : []), ...(removed ? [`−${plural(removed, what)}`] : [])];
+}
+
+/** What one version changed, in a few words. */
+export function changesOf(before: Policy, after: Policy): string {
+  const ids = (items: { id: string }[]): string[] => items.map(({ id }) => id);
+  const budget = after.turnBudget === null ? 'none' : decimal(after.turnBudget);
+  const changes = [
+    ...difference(ids(before.skills), ids(after.skills), 'skill'),
+    ...difference(before.maskedTools, after.maskedTools, 'masked tool'),
+    ...difference(ids(before.trials), ids(after.trials), 'trial'),
+    ...(before.turnBudget === after.turnBudget ? [] : [`turn budget ${budget}`]),
+    ...(before.cacheLifetime === after.cacheLifetime ? [] : [`cache lifetime ${after.cacheLifetime ?? 'unset'}`]),
+    ...(JSON.stringify(before.levers) === JSON.stringify(after.levers) ? [] : ['levers switched']),
+  ];
+  return changes.join(', ') || 'thresholds or shares';
+}

@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react';
+import { listBudgets, type LoopScope } from '@economizer/contracts/api/loops';
+import { getPolicy } from '@economizer/contracts/api/policy';
+import type { Audience, Policy } from '@economizer/contracts/policy';
+import { useAddress } from '../parts/address';
+import { Badge, Banner, Card, Facts, Sentence } from '../parts/card';
+import { Search } from '../parts/filters';
+import { decimal, scopeName, wholePercent } from '../parts/format';
+import { useRepo } from '../repository/repository';
+import { ScopeChoice, useScope } from '../repository/scope';
+import { Loaded } from '../server/loaded';
+import { useRoute } from '../server/queries';
+import { History } from './history';
+
+const lifetimes = { '5m': '5 minutes', '1h': '1 hour' };
+
+function Contents({ policy }: { policy: Policy }): ReactNode {
+  const { skills, maskedTools, turnBudget, cacheLifetime, trials, levers } = policy;
+  return (
+    <div className="stack">
+      <Facts
+        of={{
+          Version: <samp>{policy.version}</samp>,
+          'Turn budget': turnBudget === null ? 'none' : decimal(turnBudget),
+          'Cache lifetime': cacheLifetime ? lifetimes[cacheLifetime] : "the agent's own",
+          'Control group': wholePercent(policy.controlShare),
+          Trials: trials.map(({ lever, share }) => `${lever} for ${wholePercent(share)}`).join(', '),
+        }}
+      />
+      <h3>Levers</h3>
+      <p className="row">
+        {Object.entries(levers).map(([name, mode]) => (
+          <Badge key={name} tone={mode === 'on' ? 'good' : 'warn'}>
+            {name}: {mode}
+          </Badge>
+        ))}
+      </p>
+      <h3>Skills</h3>
+      <ul className="lines" aria-label="Served skills">
+        {skills.map(({ id, text }) => (
+          <li key={id}>
+            <Sentence text={text} />
+          </li>
+        ))}
+        {skills.length === 0 && <li className="quiet">None</li>}
+      </ul>
+      <h3>Masked tools</h3>
+      <p className="row">
+        {maskedTools.map((name) => (
+          <code key={name}>{name}</code>
+        ))}
+        {maskedTools.length === 0 && <span className="quiet">None</span>}
+      </p>
+    </div>
+  );
+}
+
+function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): ReactNode {
+  const { agent = 'claude-code', mode = 'headless', workload } = useScope(scopes) ?? {};
+  const audience: Audience = { repo, agent, mode, workload, environment: useAddress().get('environment') };
+  const served = useRoute(getPolicy, { query: audience });
+  const controls = (
+    <>
+      <ScopeChoice scopes={scopes} />
+      <Search label="Environment" name="environment" />
+    </>
+  );
+  return (
+    <>
+      <Card title={`Policy for ${scopeName(audience)}`} note="Beside the summary is the server's answer, exactly as an adapter gets it." controls={controls}>
+        <Loaded query={served}>
+          {(policy) => (
+            <>
+              {policy.notice && <Banner tone="warn">{policy.notice}</Banner>}
+              <div className="columns">
+                <Contents policy={policy} />
+                <pre role="group" aria-label="The policy as JSON" tabIndex={0}>
+                  {JSON.stringify(policy, null, 2)}
+                </pre>
+              </div>
+            </>
+          )}
+        </Loaded>
+      </Card>
+      {served.data && <History readers={{ repo, agent, mode }} current={served.data.version} />}
+    </>
+  );
+}
+
+export function RepositoryPolicy(): ReactNode {
+  const repo = useRepo();
+  return <Loaded query={useRoute(listBudgets, { query: { repo } })}>{({ scopes }) => <ForScope repo={repo} scopes={scopes} />}</Loaded>;
+}

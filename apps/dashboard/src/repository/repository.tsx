@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { Navigate, NavLink, Outlet, useOutletContext } from 'react-router';
+import { repositoryKey } from '@economizer/contracts/repository';
+import { Page } from '../frame/page';
+import { repositoryLink, useAddress } from '../parts/address';
+import { SwitchNotice } from '../settings/switch-notice';
+
+const tabs = {
+  '': 'Savings',
+  policy: 'Policy',
+  skills: 'Skills',
+  tools: 'Tools',
+  loops: 'Loops',
+  trials: 'Trials',
+  tasks: 'Tasks',
+  settings: 'Settings',
+};
+
+/** Within a repository's pages. */
+export function useRepo(): string {
+  return useOutletContext<string>();
+}
+
+/** For a page that the organisation has too. */
+export function useRepoIfAny(): string | undefined {
+  return useOutletContext<string | undefined>() ?? undefined;
+}
+
+export function Repository(): ReactNode {
+  const repo = repositoryKey(useAddress().get('repo') ?? '');
+  if (!repo) return <Navigate to="/repositories" replace />;
+  return (
+    <Page title={repo} key={repo}>
+      <nav className="tabs" aria-label="Repository">
+        {Object.entries(tabs).map(([page, name]) => (
+          <NavLink key={page} to={repositoryLink(repo, page)} end={page === ''}>
+            {name}
+          </NavLink>
+        ))}
+      </nav>
+      <SwitchNotice repo={repo} />
+      <Outlet context={repo} />
+    </Page>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { Card, Empty, Meter } from '../parts/card';
+import { dollars, wholePercent } from '../parts/format';
+import type { Summary } from './headline';
+
+type Amount = [name: string, usd: number];
+
+/** Each bar is its amount's share of `whole`. */
+function Amounts({ of, whole, shares }: { of: Amount[]; whole: number | null; shares?: boolean }): ReactNode {
+  if (whole === null) return <Empty title="Unknown">None of these requests has a price.</Empty>;
+  return (
+    <ul className="amounts">
+      {of.map(([name, usd]) => (
+        <li key={name} className={usd < 0 ? 'negative' : undefined}>
+          <span>{name}</span>
+          <span className="number">
+            {dollars(usd)} {shares && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
+          </span>
+          <Meter share={whole > 0 ? Math.abs(usd) / whole : 0} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Spending({ summary: { spending, costUsd } }: { summary: Summary }): ReactNode {
+  const parts: Amount[] = [
+    ['System prompt and tool definitions', spending.prefixUsd],
+    ['File reads', spending.readsUsd],
+    ['Other tool output', spending.toolOutputUsd],
+    ['Earlier messages, sent again', spending.messagesUsd],
+    ['Model output', spending.modelOutputUsd],
+    ['Cache misses', spending.cacheMissesUsd],
+  ];
+  const note = costUsd !== null && `${dollars(spending.failedTasksUsd)} of it went on tasks reported as failed.`;
+  return (
+    <Card title="Where the money goes" basis="computed" note={note}>
+      <Amounts of={parts.sort((a, b) => b[1] - a[1])} whole={costUsd} shares />
+    </Card>
+  );
+}
+
+export function Levers({ summary: { computed, potential, costUsd } }: { summary: Summary }): ReactNode {
+  const saved: Amount[] = [
+    ['Masked tools', computed.toolsUsd],
+    ['Cache lifetime', computed.cacheUsd],
+    ['Text that we added', -computed.injectedUsd],
+    ['Our own model calls', -computed.ownCallsUsd],
+  ];
+  const left: Amount[] = [
+    ['Tools offered and never called', potential.unusedToolsUsd],
+    ['The other cache lifetime', potential.cacheLifetimeUsd],
+    ['Turns whose every call failed', potential.failedTurnsUsd],
+  ];
+  const largest = costUsd === null ? null : Math.max(...[...saved, ...left].map(([, usd]) => Math.abs(usd)));
+  return (
+    <div className="columns">
+      <Card title="What the levers saved" basis="computed" note="Skills and the loop guard show only in the measured saving.">
+        <Amounts of={saved} whole={largest} />
+      </Card>
+      <Card title="What could still be saved" basis="upper bound" note="With hindsight. No policy reaches all of it.">
+        <Amounts of={left} whole={largest} />
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import type { Figures } from '@economizer/contracts/api/savings';
+import { type Basis, BasisLabel } from '../parts/card';
+import { count, dollars } from '../parts/format';
+import type { Column } from '../parts/table';
+import { ifPriced } from './headline';
+
+export function labelled<Row>(name: string, basis: Basis, cell: Column<Row>['cell']): Column<Row> {
+  const head = (
+    <>
+      {name} <BasisLabel basis={basis} />
+    </>
+  );
+  return { head, kind: 'number', cell };
+}
+
+export const figureColumns: Column<Figures>[] = [
+  { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
+  { head: 'Spend', kind: 'number', cell: ({ costUsd }) => dollars(costUsd) },
+  labelled('Net saving', 'computed', (row) => dollars(ifPriced(row, row.computed.netUsd))),
+  labelled('Still to save', 'upper bound', (row) => dollars(ifPriced(row, row.potential.totalUsd))),
+];

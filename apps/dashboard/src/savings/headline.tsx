@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { Answer } from '@economizer/contracts/api/route';
+import type { Figures, getSavings } from '@economizer/contracts/api/savings';
+import { Banner, Stat } from '../parts/card';
+import { compact, count, dollars, plural, range, wholePercent } from '../parts/format';
+import { SavingStat, SuccessStat } from './evidence';
+
+export type Summary = Answer<typeof getSavings>;
+
+/** A figure in dollars is unknown where nothing has a price. */
+export const ifPriced = ({ costUsd }: Figures, usd: number): number | null => (costUsd === null ? null : usd);
+
+export function Headline({ summary }: { summary: Summary }): ReactNode {
+  const { measured, computed, potential, costUsd, subscriptionUsd, tokens, unpricedRequests, unpriced } = summary;
+  const known = (usd: number): string | null => (costUsd === null ? null : dollars(usd));
+  return (
+    <>
+      <div className="stats">
+        <Stat label="Spend" value={known(costUsd ?? 0)}>
+          {plural(summary.tasks, 'task')}, {compact(Object.values(tokens).reduce((sum, each) => sum + each))} tokens
+          {subscriptionUsd > 0 && <p>{dollars(subscriptionUsd)} under subscriptions, at list price</p>}
+        </Stat>
+        <SavingStat evidence={measured} other="in control">
+          {measured.savedUsd && <p>{range(measured.savedUsd, dollars)} against control</p>}
+        </SavingStat>
+        <SuccessStat evidence={measured} other="in control" />
+        <Stat label="Net saving" basis="computed" value={known(computed.netUsd)}>
+          From masks and cache lifetime, less our own text and model calls
+        </Stat>
+        <Stat label="Still to save" basis="upper bound" value={known(potential.totalUsd)}>
+          Unused tools, cache lifetime and failed turns
+        </Stat>
+      </div>
+      <p className="quiet footnote">
+        {measured.summary} Measured figures cover all time, teams and agents
+        {measured.saving && `: ${count(measured.conversations.treated)} conversations against ${count(measured.conversations.control)}, at ${wholePercent(measured.confidence)} confidence`}
+        .
+      </p>
+      {unpricedRequests > 0 && (
+        <Banner tone="warn">
+          No dollar figure includes {plural(unpricedRequests, 'request')} to models with no known price:{' '}
+          {unpriced.map(({ model }) => model).join(', ')}. Give their prices in the setting <code>ledger.prices</code>.
+        </Banner>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { getSavings } from '@economizer/contracts/api/savings';
+import { Page } from '../frame/page';
+import { repositoryLink, useAddress } from '../parts/address';
+import { Banner, Card, Empty } from '../parts/card';
+import { plural } from '../parts/format';
+import { Loaded } from '../server/loaded';
+import { useRoute } from '../server/queries';
+import { SwitchNotice } from '../settings/switch-notice';
+import { Levers, Spending } from './amounts';
+import { Filters, useFilter } from './filter';
+import { Headline } from './headline';
+import { Ranking } from './repositories';
+import { SpendChart } from './spend-chart';
+import { Totals } from './totals';
+
+const fallbacksShown = 5;
+
+const firstSteps = [
+  ['Learn from past sessions', 'economizer import'],
+  ['Run an agent under its policy', 'economizer run -- claude -p "fix the failing test"'],
+  ['Use it in daily work', 'economizer install claude-code'],
+  ['Or look around on synthetic data', 'economizer demo'],
+];
+
+export function FirstSteps(): ReactNode {
+  return (
+    <Card title="No tasks yet" note="Run one of these in a terminal. This page fills as tasks arrive.">
+      <ul className="steps">
+        {firstSteps.map(([purpose, command]) => (
+          <li key={command}>
+            {purpose} <code>{command}</code>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function Overview(): ReactNode {
+  const filter = useFilter();
+  const summary = useRoute(getSavings, { query: filter });
+  const all = `/repositories${useAddress().with({ by: undefined, page: undefined })}`;
+  const filtered = filter.from ?? filter.team ?? filter.agent;
+  return (
+    <Page title="Overview" lead="What coding agents cost, and what the policies saved." controls={<Filters />}>
+      <SwitchNotice />
+      <Loaded query={summary}>
+        {(data) => {
+          if (data.tasks === 0)
+            return filtered ? <Empty title="No task matches">Widen the filters.</Empty> : <FirstSteps />;
+          return (
+            <>
+              {data.fallbacks.slice(0, fallbacksShown).map(({ repo, reason }) => (
+                <Banner key={repo} tone="bad">
+                  <Link to={repositoryLink(repo)}>{repo}</Link> fell back to the agent&apos;s defaults. {reason}
+                </Banner>
+              ))}
+              <Headline summary={data} />
+              <div className="columns wide-first">
+                <SpendChart filter={filter} />
+                <Spending summary={data} />
+              </div>
+              <Card
+                title="Repositories, by what can still be saved"
+                controls={<Link to={all}>See {plural(data.repositories, 'repository', 'repositories')}</Link>}
+              >
+                <Ranking filter={filter} paging={{ offset: 0, limit: 8 }} />
+              </Card>
+              <Levers summary={data} />
+              <Totals filter={filter} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import { type Filter, type Group, largestPage, listTotals } from '@economizer/contracts/api/savings';
+import { Chart } from '../charts/chart';
+import { Card, Empty } from '../parts/card';
+import { axisDollars, dayName, dollars, plural } from '../parts/format';
+import { Loaded } from '../server/loaded';
+import { useRoute } from '../server/queries';
+import { dayMs, dayOf } from './filter';
+import { ifPriced } from './headline';
+
+/** Beyond this many days, a bar stands for a month. */
+const mostDays = 120;
+const mostMonths = 120;
+
+/** Every day or month from the first to the last, so that a gap shows as one. */
+function periodsOf(days: Group[]): [period: string, groups: Group[]][] {
+  const [first, last] = [Date.parse(days[0]?.key ?? ''), Date.parse(days.at(-1)?.key ?? '')];
+  const length = last - first > mostDays * dayMs ? 'yyyy-mm'.length : undefined;
+  const periods = new Map<string, Group[]>();
+  for (let at = Math.max(first, last - mostMonths * 31 * dayMs); at <= last; at += dayMs)
+    periods.set(dayOf(at).slice(0, length), []);
+  for (const day of days) periods.get(day.key?.slice(0, length) ?? '')?.push(day);
+  return [...periods];
+}
+
+const sumOf =
+  (amount: (group: Group) => number | null) =>
+  ([, groups]: [string, Group[]]): number | null => {
+    const known = groups.flatMap((group) => amount(group) ?? []);
+    return groups.length > 0 && known.length === 0 ? null : known.reduce((sum, each) => sum + each, 0);
+  };
+
+export function SpendChart({ filter }: { filter: Filter }): ReactNode {
+  const totals = useRoute(listTotals, { query: { ...filter, by: 'day', limit: largestPage } });
+  const undated = totals.data?.rows.find(({ key }) => key === null);
+  const note = undated && `Not drawn: ${plural(undated.tasks, 'task')} with no recorded time, ${dollars(undated.costUsd)}.`;
+  return (
+    <Card title="Spend over time" note={note ?? 'Days are in UTC.'}>
+      <Loaded query={totals}>
+        {({ rows }) => {
+          const periods = periodsOf(rows.filter(({ key }) => key !== null));
+          if (periods.length === 0) return <Empty title="Nothing to draw">None of these tasks has a time.</Empty>;
+          return (
+            <Chart
+              label="Spend over time"
+              shape="bars"
+              points={periods}
+              x={([period]) => period}
+              xTick={(period) => (period.length > 'yyyy-mm'.length ? dayName(period) : period)}
+              xTitle={String}
+              series={[
+                { name: 'Spend', colour: 'muted', value: sumOf(({ costUsd }) => costUsd) },
+                { name: 'Net saving (computed)', colour: 'main', value: sumOf((day) => ifPriced(day, day.computed.netUsd)) },
+              ]}
+              format={dollars}
+              yTick={axisDollars}
+            />
+          );
+        }}
+      </Loaded>
+    </Card>
+  );
+}

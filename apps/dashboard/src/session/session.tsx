@@ -1,0 +1,55 @@
+import { useQuery } from '@tanstack/react-query';
+import { createContext, type ReactNode, use } from 'react';
+import { type Grant, hasRole } from '@economizer/contracts/access';
+import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
+import { whoAmI } from '@economizer/contracts/api/ingest';
+import { Waiting } from '../server/loaded';
+import { call, isSignedOut, useRoute } from '../server/queries';
+import { SignIn } from './sign-in';
+import { forgetToken, savedToken } from './token';
+
+const Session = createContext<Grant | undefined>(undefined);
+
+export function useSession(): { actor?: string; admin: boolean } {
+  const grant = use(Session);
+  return { actor: grant?.actor, admin: grant !== undefined && hasRole(grant, 'admin') };
+}
+
+export async function signOut(): Promise<void> {
+  // The browser forgets the token even where the server cannot be told.
+  await call(endSession, {}).catch(() => undefined);
+  forgetToken();
+  location.reload();
+}
+
+function SyntheticLabel(): ReactNode {
+  return (
+    useRoute(describeDashboard, {}).data?.synthetic && (
+      <aside className="synthetic" aria-label="Demo">
+        <strong>Synthetic data.</strong> A generated history: no agent or model ran, and no figure here is a real saving.
+      </aside>
+    )
+  );
+}
+
+/** Shows its children to a viewer or admin, and the sign-in page to everybody else. */
+export function SignedIn({ refusal, children }: { refusal?: string; children: ReactNode }): ReactNode {
+  const { data, error, isPending } = useQuery({
+    queryKey: [whoAmI.path],
+    queryFn: async () => (savedToken() ? (await call(whoAmI, {})).grant : null),
+  });
+  const grant = isSignedOut(error) ? undefined : data;
+  const page = (): ReactNode => {
+    if (isPending) return <Waiting />;
+    if (grant && hasRole(grant, 'viewer')) return <Session value={grant}>{children}</Session>;
+    const ended = isSignedOut(error) ? 'Your session has ended. Sign in again.' : error?.message;
+    const lacking = grant ? 'You may send traces but not read reports. Ask an admin for the role viewer.' : undefined;
+    return <SignIn notice={refusal ?? ended ?? lacking} />;
+  };
+  return (
+    <>
+      <SyntheticLabel />
+      {page()}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import type { ReactNode } from 'react';
+import { changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
+import type { Override } from '@economizer/contracts/organisation';
+import { Action } from '../parts/action';
+import { useAddress } from '../parts/address';
+import { Badge, Card, Empty } from '../parts/card';
+import { Choice } from '../parts/filters';
+import { Pager, usePaging } from '../parts/pager';
+import { Table } from '../parts/table';
+import { useRepoIfAny } from '../repository/repository';
+import { Loaded } from '../server/loaded';
+import { call, useRoute } from '../server/queries';
+import { SettingEntry, textOf } from './setting';
+import { killSwitch, switchOf } from './switch-notice';
+
+const sections = [
+  ['levers', 'Levers and preset'],
+  ['skills', 'Skills'],
+  ['tools', 'Tools'],
+  ['loops', 'Loops'],
+  ['ledger', 'Prices, control group and cache'],
+] as const;
+
+const sectionOf = (name: string): string => (name.includes('.') ? name.slice(0, name.indexOf('.')) : 'levers');
+
+function KillSwitch({ config, repos }: { config: Configuration; repos: string }): ReactNode {
+  const off = switchOf(config) === 'off';
+  const where = repos === '*' ? 'every repository' : repos;
+  const own = config.overrides.some((each) => each.name === killSwitch && each.repos === repos && !each.mode && each.value === 'off');
+  const set = (value: string | null) => () => call(changeSetting, { body: { repos, name: killSwitch, value } });
+  const control = off ? (
+    own && <Action label="Resume" tone="primary" run={set(null)} done="The kill switch is lifted." />
+  ) : (
+    <Action label="Turn everything off" tone="danger" question={`Turn every lever off in ${where}?`} run={set('off')} done="Every lever is off.">
+      <p>Agents go back to their own defaults, running conversations within a minute. Nothing learned is lost.</p>
+    </Action>
+  );
+  const note = off
+    ? `Every lever is off in ${where}${own ? '' : ', by a setting for a wider pattern, which is listed below'}.`
+    : `Turns every lever off in ${where}. Agents then run with their own defaults.`;
+  return <Card title={<>Kill switch {off && <Badge tone="bad">on</Badge>}</>} note={note} controls={control} />;
+}
+
+function Overrides({ overrides }: { overrides: Override[] }): ReactNode {
+  const paging = usePaging(15);
+  return (
+    <Card title="Changed settings">
+      <Table
+        label="Changed settings"
+        rows={overrides.slice(paging.offset, paging.offset + paging.limit)}
+        keyOf={({ name, repos, mode }) => [name, repos, mode].join(' ')}
+        columns={[
+          { head: 'Setting', cell: ({ name }) => <samp>{name}</samp> },
+          { head: 'Value', kind: 'text', cell: ({ value }) => <code>{textOf(value)}</code> },
+          { head: 'Repositories', cell: ({ repos }) => (repos === '*' ? 'all' : repos) },
+          { head: 'Mode', cell: ({ mode }) => mode ?? 'both' },
+          {
+            head: 'Actions',
+            kind: 'actions',
+            cell: (each) => (
+              <Action
+                label="Remove"
+                subject={each.name}
+                question={`Remove ${each.name} = ${textOf(each.value)}?`}
+                run={() => call(changeSetting, { body: { ...each, value: null } })}
+                done={`The change to ${each.name} is removed.`}
+              >
+                <p>This bears on {each.repos === '*' ? 'all repositories' : each.repos}.</p>
+              </Action>
+            ),
+          },
+        ]}
+        empty={<Empty title="Everything is at its default">An admin can change a setting above.</Empty>}
+      />
+      <Pager {...paging} total={overrides.length} />
+    </Card>
+  );
+}
+
+/** The organisation's settings, or one repository's. */
+export function Settings(): ReactNode {
+  const repo = useRepoIfAny();
+  const repos = repo ?? '*';
+  const section = useAddress().get('section') ?? 'levers';
+  return (
+    <Loaded query={useRoute(getConfig, { query: { repo } })}>
+      {(config) => (
+        <>
+          <KillSwitch config={config} repos={repos} />
+          <Card title="Settings in force" controls={<Choice label="Section" name="section" options={sections} />}>
+            <ul className="entries">
+              {config.settings
+                .filter(({ name }) => sectionOf(name) === section)
+                .map((setting) => (
+                  <SettingEntry key={setting.name} setting={setting} repos={repos} />
+                ))}
+            </ul>
+          </Card>
+          <Overrides overrides={config.overrides} />
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { skillQueue } from '@economizer/contracts/api/skills';
+import { Page } from '../frame/page';
+import { repositoryLink } from '../parts/address';
+import { Card, Empty, Sentence } from '../parts/card';
+import { moment } from '../parts/format';
+import { Pager, usePaging } from '../parts/pager';
+import { Loaded } from '../server/loaded';
+import { useRoute } from '../server/queries';
+import { Decisions, Holds } from './decisions';
+
+export function Approvals(): ReactNode {
+  const paging = usePaging(25);
+  return (
+    <Page title="Approvals" lead="A skill reaches everyone's agent, so one that could do harm waits for an admin.">
+      <Card title="Skills that wait" note="The longest wait comes first.">
+        <Loaded query={useRoute(skillQueue, { query: paging })}>
+          {({ skills, total }) => (
+            <>
+              {total === 0 && (
+                <Empty title="Nothing waits">Skills with enough evidence and no risk are served without approval.</Empty>
+              )}
+              <ul className="entries">
+                {skills.map(({ repo, ...skill }) => (
+                  <li key={`${repo} ${skill.id}`}>
+                    <div>
+                      <p className="skill">
+                        <Sentence text={skill.text} />
+                      </p>
+                      <Holds holds={skill.holds} />
+                      <p className="quiet">
+                        <Link to={repositoryLink(repo, `skills/${skill.id}`)}>Evidence in {repo}</Link> · since {moment(skill.since)}
+                      </p>
+                    </div>
+                    <Decisions repo={repo} skill={{ ...skill, status: 'waiting' }} />
+                  </li>
+                ))}
+              </ul>
+              <Pager {...paging} total={total} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+    </Page>
+  );
+}

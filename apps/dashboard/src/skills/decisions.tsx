@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+import { decideSkill, type SkillRow } from '@economizer/contracts/api/skills';
+import { type Hold, holdReasons, type SkillDecision, type SkillStatus } from '@economizer/contracts/skills';
+import { Action } from '../parts/action';
+import { Badge, Sentence, type Tone } from '../parts/card';
+import { call } from '../server/queries';
+
+export const statuses: Record<SkillStatus, [tone: Tone, meaning: string]> = {
+  active: ['good', 'Served to agents.'],
+  waiting: ['warn', 'Served once it is approved.'],
+  candidate: ['info', 'It lacks confirmations.'],
+  unneeded: ['plain', 'True, but seldom needed.'],
+  superseded: ['plain', 'A better fact about the same failure stands in its place.'],
+  retired: ['plain', 'Later tasks contradicted it.'],
+  forgotten: ['plain', 'Withdrawn for good.'],
+};
+
+export function Status({ skill: { status, pinned, approved } }: { skill: SkillRow }): ReactNode {
+  const mark = pinned ? 'pinned' : approved && 'approved';
+  return (
+    <>
+      <Badge tone={statuses[status][0]}>{status}</Badge> {mark && status !== 'forgotten' && <Badge>{mark}</Badge>}
+    </>
+  );
+}
+
+export function Holds({ holds }: { holds: Hold[] }): ReactNode {
+  return holds.length > 0 && <p className="quiet">{holds.map((hold) => holdReasons[hold]).join(' ')}</p>;
+}
+
+type Decidable = Pick<SkillRow, 'id' | 'text' | 'status'> & { pinned?: boolean };
+
+export function Decisions({ repo, skill: { id, text, status, pinned } }: { repo: string; skill: Decidable }): ReactNode {
+  if (status === 'forgotten') return null;
+  const decide = (decision: SkillDecision) => () => call(decideSkill, { params: { id }, body: { repo, decision } });
+  const quote = (
+    <blockquote>
+      <Sentence text={text} />
+    </blockquote>
+  );
+  return (
+    <div className="row end">
+      {status === 'waiting' && <Action label="Approve" subject={text} tone="primary" run={decide('approve')} done="The skill is approved." />}
+      {pinned === true && <Action label="Unpin" subject={text} run={decide('unpin')} done="The evidence decides about the skill again." />}
+      {pinned === false && (
+        <Action label="Pin" subject={text} run={decide('pin')} done="The skill is pinned." question="Pin this skill?">
+          {quote}
+          <p>It will be served in every environment, whatever the evidence, until you unpin it.</p>
+        </Action>
+      )}
+      <Action label="Forget" subject={text} tone="danger" run={decide('forget')} done="The skill is forgotten." question="Forget this skill?">
+        {quote}
+        <p>It is withdrawn, also from running conversations, and never learned again. This cannot be undone.</p>
+      </Action>
+    </div>
+  );
+}

@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import type { Answer } from '@economizer/contracts/api/route';
+import { getTaskCost } from '@economizer/contracts/api/savings';
+import { getTask } from '@economizer/contracts/api/tasks';
+import { Page } from '../frame/page';
+import { repositoryLink } from '../parts/address';
+import { Card, Facts } from '../parts/card';
+import { count, dollars, duration, moment, plural, scopeName } from '../parts/format';
+import { Loaded } from '../server/loaded';
+import { useRoute } from '../server/queries';
+import { armName, InterventionBadge, OutcomeBadge, shortId } from './marks';
+import { Timeline } from './timeline';
+
+type Props = Answer<typeof getTask> & { cost: Answer<typeof getTaskCost> };
+
+const endings = {
+  completed: 'by itself',
+  stopped: 'stopped by the loop guard',
+  interrupted: 'interrupted',
+  error: 'with an error',
+  abandoned: 'unknown: its end never arrived',
+};
+
+function Summary({ task, cost }: Props): ReactNode {
+  const { startedAt, endedAt } = task;
+  return (
+    <Card title="Summary">
+      <Facts
+        of={{
+          Outcome: <OutcomeBadge of={task.outcome} />,
+          Cost: dollars(cost.costUsd),
+          Turns: count(task.turnCount),
+          'Failed calls': count(task.steps.filter(({ status }) => status !== 'ok').length),
+          Started: moment(startedAt),
+          Took: startedAt !== undefined && endedAt !== undefined && duration(Math.max(0, endedAt - startedAt)),
+          Ended: endings[task.ending],
+          Agent: scopeName(task),
+          Model: [...new Set(task.turns.map(({ model }) => model))].join(', '),
+          Actor: task.actor.id,
+          Environment: task.environment,
+        }}
+      />
+    </Card>
+  );
+}
+
+function Applied({ repo, task: { assignment, source, interventions }, cost }: Props): ReactNode {
+  const { skills = [], maskedTools = [], injectedTokens, cacheLifetime } = assignment?.applied ?? {};
+  const nothing = assignment
+    ? assignment.arm === 'control' && "Nothing: the task was drawn for the control group, and ran the agent's defaults."
+    : `Nothing: the task ${source === 'import' ? 'was imported' : 'began with no policy'}, and joins no arm.`;
+  return (
+    <Card title="What Economizer did" note={nothing}>
+      <Facts
+        of={{
+          Arm: assignment && armName(assignment.arm, source),
+          'Policy version': assignment && <samp>{assignment.policyVersion.slice(0, 8)}</samp>,
+          Skills: skills.length > 0 && (
+            <span className="row">
+              {skills.map((id) => (
+                <Link key={id} to={repositoryLink(repo, `skills/${encodeURIComponent(id)}`)}>
+                  <samp>{shortId(id)}</samp>
+                </Link>
+              ))}
+            </span>
+          ),
+          'Text added': injectedTokens && plural(injectedTokens, 'token'),
+          'Cache lifetime': cacheLifetime && `${cacheLifetime.set}, otherwise ${cacheLifetime.otherwise}`,
+          Trials: assignment?.trials.map(({ lever, arm }) => `${lever} ${arm}`).join(', '),
+          'Loop guard': interventions.length > 0 && (
+            <span className="row">
+              {interventions.map((each, index) => (
+                <InterventionBadge key={index} of={each} />
+              ))}
+            </span>
+          ),
+          'Own model calls': cost.ownCalls.map(({ purpose, usd }) => `${purpose}: ${dollars(usd)}`).join(', '),
+        }}
+      />
+      {maskedTools.length > 0 && <Facts of={{ 'Masked tools': maskedTools.join(', ') }} />}
+    </Card>
+  );
+}
+
+export function Task(): ReactNode {
+  const { id = '' } = useParams();
+  const found = useRoute(getTask, { params: { id } });
+  const priced = useRoute(getTaskCost, { params: { id } });
+  const lead = found.data && <Link to={repositoryLink(found.data.repo, 'tasks')}>{found.data.repo}</Link>;
+  return (
+    <Page title={`Task ${shortId(id)}`} lead={lead}>
+      <Loaded query={found}>
+        {(detail) => (
+          <Loaded query={priced}>
+            {(cost) => (
+              <>
+                <div className="columns">
+                  <Summary {...detail} cost={cost} />
+                  <Applied {...detail} cost={cost} />
+                </div>
+                <Timeline task={detail.task} costs={cost.turnsUsd} />
+              </>
+            )}
+          </Loaded>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

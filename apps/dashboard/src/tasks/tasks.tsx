@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { listTasks } from '@economizer/contracts/api/tasks';
+import { useNumber } from '../parts/address';
+import { Card, Empty } from '../parts/card';
+import { count, dollars, moment, scopeName } from '../parts/format';
+import { OlderPager } from '../parts/pager';
+import { Table } from '../parts/table';
+import { useRepo } from '../repository/repository';
+import { Loaded } from '../server/loaded';
+import { useRoute } from '../server/queries';
+import { armName, InterventionBadge, OutcomeBadge, shortId, TaskLink } from './marks';
+
+export function Tasks(): ReactNode {
+  const page = useRoute(listTasks, { query: { repo: useRepo(), before: useNumber('before') } });
+  return (
+    <Card title="Tasks" note="The last recorded comes first. A task's timeline is for its own actor and for admins.">
+      <Loaded query={page}>
+        {({ tasks, next }) => (
+          <>
+            <Table
+              label="Tasks"
+              rows={tasks}
+              columns={[
+                { head: 'Task', cell: ({ id, readable }) => (readable ? <TaskLink id={id} /> : <samp>{shortId(id)}</samp>) },
+                { head: 'Started', cell: ({ startedAt }) => moment(startedAt) },
+                { head: 'Agent', cell: scopeName },
+                { head: 'Arm', cell: ({ arm, source }) => armName(arm, source) },
+                { head: 'Turns', kind: 'number', cell: ({ turnCount }) => count(turnCount) },
+                { head: 'Failed calls', kind: 'number', cell: ({ failedCalls }) => count(failedCalls) },
+                { head: 'Cost', kind: 'number', cell: ({ costUsd }) => dollars(costUsd) },
+                {
+                  head: 'Outcome',
+                  cell: ({ outcome, interventions }) => (
+                    <span className="row">
+                      <OutcomeBadge of={outcome} />
+                      {interventions.map((each, index) => (
+                        <InterventionBadge key={index} of={each} />
+                      ))}
+                    </span>
+                  ),
+                },
+              ]}
+              empty={
+                <Empty title="No tasks here">
+                  Start one with <code>economizer run</code>, or add past ones with <code>economizer import</code>.
+                </Empty>
+              }
+            />
+            <OlderPager next={next} />
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

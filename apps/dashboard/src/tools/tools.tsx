@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { listTools, releaseTool, restoreTool, type ToolRow, type ToolScope } from '@economizer/contracts/api/tools';
+import { Action } from '../parts/action';
+import { Badge, Card, Empty, Meter, Sentence } from '../parts/card';
+import { count, plural, scopeName, wholePercent } from '../parts/format';
+import { LeverNotice } from '../parts/lever-notice';
+import { Pager, usePaging } from '../parts/pager';
+import { Table } from '../parts/table';
+import { useRepo } from '../repository/repository';
+import { ScopeChoice, useScope } from '../repository/scope';
+import { Loaded } from '../server/loaded';
+import { call, useRoute } from '../server/queries';
+import { useSession } from '../session/session';
+
+function Choose({ agent, row: { name, masked, restored } }: { agent: string; row: ToolRow }): ReactNode {
+  const body = { repo: useRepo(), agent, tool: name };
+  if (restored)
+    return <Action label="Release" subject={name} run={() => call(releaseTool, { body })} done={`The evidence decides about ${name} again.`} />;
+  return masked && <Action label="Restore" subject={name} run={() => call(restoreTool, { body })} done={`${name} is offered again.`} />;
+}
+
+function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
+  const scope = useScope(scopes);
+  const paging = usePaging(50);
+  const { admin } = useSession();
+  if (!scope) {
+    return (
+      <Card title="Tools">
+        <Empty title="No tools seen yet">
+          Run a task with <code>economizer run</code>, so that its trace says which tools were offered.
+        </Empty>
+      </Card>
+    );
+  }
+  const { agent, tools, tokensRemoved, conversations } = scope;
+  const masked = tools.filter((tool) => tool.masked).length;
+  const removed = tokensRemoved === null ? 'an unknown number of tokens' : plural(tokensRemoved, 'token');
+  const effect = masked > 0 ? `${count(masked)} of ${plural(tools.length, 'tool')} masked, which takes ${removed} from each request` : 'No tool is masked';
+  return (
+    <Card title={`Tools of ${scopeName(scope)}`} note={`${effect}. From ${plural(conversations, 'conversation')}.`} controls={<ScopeChoice scopes={scopes} />}>
+      <LeverNotice mode={scope.lever} />
+      <Table
+        label="Tools"
+        rows={tools.slice(paging.offset, paging.offset + paging.limit)}
+        keyOf={({ name }) => name}
+        columns={[
+          { head: 'Tool', cell: ({ name }) => <samp>{name}</samp> },
+          {
+            head: 'Mask',
+            cell: (row) => (row.masked ? <Badge tone="good">masked</Badge> : <Badge tone={row.restored ? 'info' : 'plain'}>{row.restored ? 'restored' : 'kept'}</Badge>),
+          },
+          { head: 'Tokens', kind: 'number', cell: ({ tokens, deferred }) => (deferred ? <span className="quiet">deferred</span> : count(tokens)) },
+          { head: 'Used of offered', kind: 'number', cell: ({ used, offered }) => `${count(used)} of ${count(offered)}` },
+          {
+            head: 'Recent use',
+            kind: 'number',
+            cell: ({ useRate }) => (
+              <>
+                {wholePercent(useRate)} {useRate !== null && <Meter share={useRate} />}
+              </>
+            ),
+          },
+          { head: 'Why', kind: 'text', cell: ({ reason }) => <span className="quiet"><Sentence text={reason} /></span> },
+          admin && { head: 'Actions', kind: 'actions', cell: (row) => <Choose agent={agent} row={row} /> },
+        ]}
+      />
+      <Pager {...paging} total={tools.length} />
+    </Card>
+  );
+}
+
+export function Tools(): ReactNode {
+  return <Loaded query={useRoute(listTools, { query: { repo: useRepo() } })}>{({ scopes }) => <Scope scopes={scopes} />}</Loaded>;
+}

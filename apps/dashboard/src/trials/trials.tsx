@@ -1,0 +1,120 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Answer } from '@economizer/contracts/api/route';
+import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
+import type { Trial } from '@economizer/contracts/ledger';
+import { Action } from '../parts/action';
+import { repositoryLink } from '../parts/address';
+import { Badge, Card, Empty, Stat, type Tone } from '../parts/card';
+import { count, moment, percent, range } from '../parts/format';
+import { Pager, usePaging } from '../parts/pager';
+import { useRepoIfAny } from '../repository/repository';
+import { SavingStat, SuccessStat } from '../savings/evidence';
+import { Loaded } from '../server/loaded';
+import { call, useRoute } from '../server/queries';
+
+type Lever = Answer<typeof listTrials>['levers'][number];
+
+const tones: Record<Trial['status'], Tone> = { running: 'info', promoted: 'good', 'rolled-back': 'bad', stopped: 'plain' };
+
+const isLive = ({ status }: Trial): boolean => status === 'running' || status === 'promoted';
+const where = (repos: string): string => (repos === '*' ? 'all repositories' : repos);
+
+function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
+  const { id, lever, status, evidence, decision, repos } = trial;
+  const { savingPerSolved, conversations } = evidence;
+  const label = status === 'promoted' ? 'Withdraw' : 'Stop';
+  const stop = isLive(trial) && (
+    <Action label={label} subject={lever} tone="danger" question={`${label} ${lever}?`} run={() => call(stopTrial, { params: { id } })} done={`The trial of ${lever} has ended.`}>
+      <p>New conversations in {where(repos)} will run without it. A later trial starts with no evidence.</p>
+    </Action>
+  );
+  const title = (
+    <>
+      Trial of {lever} <Badge tone={tones[status]}>{status}</Badge>
+    </>
+  );
+  return (
+    <Card title={title} note={`“${trial.value}”, in ${where(repos)}, since ${moment(trial.startedAt)}.`} controls={stop}>
+      <div className="stats">
+        <SavingStat evidence={evidence} other="without it" />
+        <Stat label="Per solved task" basis="measured" value={savingPerSolved && percent(savingPerSolved.estimate)} absent="Not yet known">
+          {savingPerSolved && range(savingPerSolved, percent)}
+        </Stat>
+        <SuccessStat evidence={evidence} other="without it" />
+        <Stat label="Conversations" value={count(conversations.treated + conversations.control)}>
+          {count(conversations.treated)} with the lever, {count(conversations.control)} without
+        </Stat>
+      </div>
+      <p>{decision?.reason ?? trial.assessment}</p>
+      {trial.served === null && isLive(trial) && <p>This repository is not served the lever.</p>}
+      {trial.rulings.map(({ repo, variant, outcome, reason }) => (
+        <p key={`${repo} ${variant} ${outcome}`}>
+          <Badge tone={outcome === 'harmed' ? 'bad' : 'good'}>{outcome}</Badge> <Link to={repositoryLink(repo, 'trials')}>{repo}</Link>: {reason}
+        </p>
+      ))}
+    </Card>
+  );
+}
+
+function Start({ lever: { name, summary, defaultValue, choices }, repo = '*' }: { lever: Lever; repo?: string }): ReactNode {
+  return (
+    <Action
+      label="Start trial"
+      subject={name}
+      question={`Try ${name}?`}
+      run={({ value, repos }) => call(startTrial, { body: { lever: name, value, repos } })}
+      done={`The trial of ${name} has started.`}
+    >
+      <p>{summary} Half of the conversations outside the control group will get it.</p>
+      <label className="field">
+        Value
+        {choices ? (
+          <select name="value" defaultValue={defaultValue}>
+            {choices.map((choice) => (
+              <option key={choice}>{choice}</option>
+            ))}
+          </select>
+        ) : (
+          <input name="value" required defaultValue={defaultValue} />
+        )}
+      </label>
+      <label className="field">
+        Repositories; * stands for any characters
+        <input name="repos" required defaultValue={repo} />
+      </label>
+    </Action>
+  );
+}
+
+/** The organisation's trials with their pooled evidence, or one repository's with its own. */
+export function Trials(): ReactNode {
+  const repo = useRepoIfAny();
+  const paging = usePaging(10);
+  return (
+    <Loaded query={useRoute(listTrials, { query: { repo, ...paging } })}>
+      {({ trials, total, levers }) => (
+        <>
+          {total === 0 && <Empty title="No trial yet">An admin can start one below. These levers are off until then.</Empty>}
+          {trials.map((trial) => (
+            <TrialCard key={trial.id} trial={trial} />
+          ))}
+          <Pager {...paging} total={total} />
+          <Card title="Levers to try" note="One is promoted when it is cheaper at no worse success, and rolled back on harm.">
+            <ul className="entries">
+              {levers.map((lever) => (
+                <li key={lever.name}>
+                  <div>
+                    <strong>{lever.name}</strong>
+                    <p className="quiet">{lever.summary}</p>
+                  </div>
+                  {trials.some((trial) => trial.lever === lever.name && isLive(trial)) ? <Badge tone="info">in use</Badge> : <Start lever={lever} repo={repo} />}
+                </li>
+              ))}
+            </ul>
+          </Card>
+        </>
+      )}
+    </Loaded>
+  );
+}
