@@ -6,6 +6,7 @@ import { distributionOf } from '@economizer/loops/distribution';
 import { Learned } from '@economizer/platform/learning/learned';
 import { type Call, Called, Serves } from '../http/serves';
 import { Policies } from '../policy/policies';
+import { mayRead, Tasks } from '../tasks/tasks';
 import { Verdicts } from './verdicts';
 
 @Controller()
@@ -14,6 +15,7 @@ export class LoopsController {
     @Inject(Verdicts) private readonly verdicts: Verdicts,
     @Inject(Learned) private readonly learned: Learned,
     @Inject(Policies) private readonly policies: Policies,
+    @Inject(Tasks) private readonly tasks: Tasks,
   ) {}
 
   @Serves(judgeLoop)
@@ -34,9 +36,16 @@ export class LoopsController {
   }
 
   @Serves(listInterventions)
-  async interventions(@Called() { query }: Call<typeof listInterventions>): Promise<Answer<typeof listInterventions>> {
+  async interventions(@Called() { query, grant }: Call<typeof listInterventions>): Promise<Answer<typeof listInterventions>> {
     const pages = await this.learned.pages(loopJudge, query.repo, interventionPages);
     const tasks = [...pages.values()].flat().sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
-    return { total: tasks.length, tasks: tasks.slice(query.offset, query.offset + query.limit) };
+    const page = tasks.slice(query.offset, query.offset + query.limit);
+    const found = await this.tasks.find(page.map(({ task }) => task));
+    const readable = new Set(found.filter(({ task }) => mayRead(grant, task)).map(({ task }) => task.id));
+    // A reason quotes the task's commands and errors.
+    const shown = page.map((each) =>
+      readable.has(each.task) ? each : { ...each, interventions: each.interventions.map((one) => ({ ...one, reason: '' })) },
+    );
+    return { total: tasks.length, tasks: shown };
   }
 }

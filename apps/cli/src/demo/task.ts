@@ -1,4 +1,5 @@
 import { drawPin, emptyPin, type Plan, trialValue } from '@economizer/adapter/policy/pin';
+import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TaskHeader, TracePart } from '@economizer/contracts/trace';
 import { agents, type Pitfall, type Project } from './projects';
@@ -21,7 +22,7 @@ type Start = Pick<TaskHeader, 'conversation'> & { startedAt: number };
 export function playTask(project: Project, policy: Policy | undefined, random: () => number, start: Start): TracePart {
   const { agent, mode } = project;
   const { model, catalog } = agents[agent];
-  const otherwise = agent === 'codex' ? undefined : mode === 'interactive' ? '1h' : '5m';
+  const otherwise: CacheLifetime | undefined = agent === 'codex' ? undefined : mode === 'interactive' ? '1h' : '5m';
   const latitude = { agent, levers: otherwise ? ['cache', 'effort'] : ['effort'], keeps: () => false };
   const { plan, assignment } = policy ? drawPin(policy, latitude, random) : emptyPin();
 

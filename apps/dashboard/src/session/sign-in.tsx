@@ -2,11 +2,12 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { hasRole } from '@economizer/contracts/access';
 import { ApiClient } from '@economizer/contracts/api/client';
+import { describeDashboard } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import logo from '../frame/logo.svg';
 import { Banner } from '../parts/card';
-import { queries } from '../server/queries';
-import { keepPastedToken } from './token';
+import { queries, useRoute } from '../server/queries';
+import { keepPastedToken, rememberPage } from './token';
 
 async function signIn(token: string): Promise<void> {
   if (!/^[!-~]+$/.test(token)) throw new Error('A token has no spaces or accents. Paste it by itself.');
@@ -19,6 +20,7 @@ async function signIn(token: string): Promise<void> {
 export function SignIn({ notice }: { notice?: string }): ReactNode {
   const [token, setToken] = useState('');
   const attempt = useMutation({ mutationFn: signIn });
+  const signInUrl = useRoute(describeDashboard, {}).data?.signInUrl;
   const problem = attempt.error?.message ?? notice;
   return (
     <main className="sign-in card stack">
@@ -29,6 +31,11 @@ export function SignIn({ notice }: { notice?: string }): ReactNode {
         <Banner tone="bad" alert>
           {problem}
         </Banner>
+      )}
+      {signInUrl && (
+        <a className="button primary" href={signInUrl} onClick={rememberPage}>
+          Sign in with your company account
+        </a>
       )}
       <form
         className="stack"
@@ -41,8 +48,8 @@ export function SignIn({ notice }: { notice?: string }): ReactNode {
           Token
           <input type="password" required autoComplete="off" value={token} onChange={(event) => setToken(event.target.value)} />
         </label>
-        <button className="primary" disabled={attempt.isPending}>
-          Sign in
+        <button className={signInUrl ? undefined : 'primary'} disabled={attempt.isPending}>
+          Sign in with a token
         </button>
       </form>
       <p className="quiet">
