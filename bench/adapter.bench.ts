@@ -2,8 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { hookDefinitions } from '@economizer/adapter/agents/gemini/hooks';
+import { agentCalled } from '@economizer/adapter/agents/registry';
 import { changeSetting } from '@economizer/contracts/api/admin';
 import { claude } from '../test/agents/claude-code/driver';
+import { gemini } from '../test/agents/gemini/driver';
+import { opencode } from '../test/agents/opencode/driver';
+import { pi } from '../test/agents/pi/driver';
+import type { Driver } from '../test/agents/suite/driver';
 import { newWorld, type World } from '../test/agents/suite/world';
 import { cliPath, projectRoot } from '../test/harness/cli';
 import { startService } from '../test/harness/service';
@@ -13,6 +19,8 @@ const rounds = 30;
 const callsPerRun = 60;
 
 type Command = [program: string, ...args: string[]];
+
+const titleOf = ({ driver }: World): string => agentCalled(driver.agent)?.title ?? driver.agent;
 
 /** Milliseconds until the command first prints, or exits. */
 async function timeOf(world: World, [program, ...args]: Command, env = {}, input = ''): Promise<number> {
@@ -107,13 +115,24 @@ async function commandHook(world: World): Promise<Figure> {
   };
 }
 
-/** Beside `run` itself, this has the time that Claude Code takes to load the plugin. */
+/** The very line that Gemini CLI gives its shell. */
+async function geminiHook(world: World): Promise<Figure> {
+  const lines = new Map(hookDefinitions('install').map(([event, { hooks }]) => [event, hooks[0].command]));
+  const hook = (event: string, payload: object) => () =>
+    timeOf(world, ['bash', '-c', lines.get(event) ?? ''], {}, JSON.stringify({ session_id: 'bench', cwd: world.folder, ...payload }));
+  await hook('SessionStart', { source: 'startup' })();
+  const call = { tool_name: 'run_shell_command', tool_input: { command: 'npm test' }, tool_response: { llmContent: 'ok\n'.repeat(1_000) } };
+  const [node = NaN, value = NaN] = await medians(rounds, () => timeOf(world, [process.execPath, '-e', '0']), hook('AfterTool', call));
+  return { what: "Gemini CLI's hook with its shell, per tool call", value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } };
+}
+
+/** Beside `run` itself, this has the time that the agent takes to load our plugin or run our hooks. */
 async function firstRequest(world: World): Promise<Figure[]> {
   const wait = (start: World['run'], fault?: 'hang') => async () => {
     world.play();
     world.line.fault = fault;
     const startedAt = performance.now();
-    await start(claude.headless('Count.'), {
+    await start(world.driver.headless('Count.'), {
       env: { ECONOMIZER_DEADLINE_MS: '', ...(fault && { ECONOMIZER_FLUSH_MS: '0' }) },
     });
     world.line.mend();
@@ -126,15 +145,15 @@ async function firstRequest(world: World): Promise<Figure[]> {
     wait(world.run, 'hang'),
   );
   return [
-    { what: "Claude Code's first request, later by", value: healthy - alone, unit: 'ms' },
+    { what: `${titleOf(world)}'s first request, later by`, value: healthy - alone, unit: 'ms' },
     { what: 'the same with the service hanging', value: hanging - alone, unit: 'ms', mustReach: { atMost: 300 } },
   ];
 }
 
 async function pluginCall(world: World): Promise<Figure> {
   const gap = (start: World['run']) => async () => {
-    world.play(Array.from({ length: callsPerRun }, (_, at) => ({ calls: [claude.shell(`echo ${at}`)] })));
-    await start(claude.headless('Count.'));
+    world.play(Array.from({ length: callsPerRun }, (_, at) => ({ calls: [world.driver.shell(`echo ${at}`)] })));
+    await start(world.driver.headless('Count.'));
     const times = world.requests().map(({ at }) => at);
     return percentile(
       times.slice(1).map((at, before) => at - (times[before] ?? NaN)),
@@ -143,12 +162,19 @@ async function pluginCall(world: World): Promise<Figure> {
   };
   const [alone = NaN, through = NaN] = await medians(5, gap(world.alone), gap(world.run));
   return {
-    what: "Claude Code's plugin, added per tool call",
+    what: `${titleOf(world)}'s plugin, added per tool call`,
     value: through - alone,
     unit: 'ms',
     mustReach: { atMost: 5 },
   };
 }
+
+const measuresByAgent: [Driver, ...((world: World) => Promise<Figure | Figure[]>)[]][] = [
+  [claude, startUp, firstRequest, commandHook, pluginCall],
+  [gemini, firstRequest, geminiHook],
+  [opencode, firstRequest, pluginCall],
+  [pi, firstRequest, pluginCall],
+];
 
 export default {
   async run() {
@@ -159,16 +185,19 @@ export default {
     await service.api.call(changeSetting, { body: { name: 'ledger.controlShare', value: 0 } });
     // With no masks learned, the agent sends the same requests with and without us.
     await service.api.call(changeSetting, { body: { name: 'levers.tools', value: 'observe' } });
-    const world = await newWorld(claude, service);
+    const figures: Figure[] = [];
     try {
-      return [
-        ...(await startUp(world)),
-        ...(await firstRequest(world)),
-        await commandHook(world),
-        await pluginCall(world),
-      ];
+      for (const [driver, ...measures] of measuresByAgent) {
+        const world = await newWorld(driver, service);
+        try {
+          for (const measure of measures) figures.push(...[await measure(world)].flat());
+        } finally {
+          await world.stop();
+        }
+      }
+      return figures;
     } finally {
-      await Promise.all([world.stop(), service.stop()]);
+      await service.stop();
     }
   },
 } satisfies Benchmark;

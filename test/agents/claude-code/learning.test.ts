@@ -5,8 +5,8 @@ import { getSavings } from '@economizer/contracts/api/savings';
 import { type ScriptedModel, startModel } from '../../harness/model/server';
 import { describeBothWays } from '../../harness/service';
 import { until } from '../../harness/until';
-import { failing, redirectText, timesIn, tokensOf } from '../suite/behaviours';
-import { useStage } from '../suite/stage';
+import { failing, redirectText, timesIn } from '../suite/behaviours';
+import { tokensOf, useStage } from '../suite/stage';
 import type { World } from '../suite/world';
 import { claude } from './driver';
 

@@ -21,5 +21,6 @@ export const gemini: Driver = {
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),
   write: (path, content) => ({ name: 'write_file', input: { file_path: path, content } }),
   isMain: ({ tools }) => tools.length > 0,
+  offersCatalog: true,
   shrinksBy: 0.22,
 };

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { writeWhole } from '@economizer/adapter/files';
+import { totalUsage } from '../../harness/model/server';
 import { until } from '../../harness/until';
-import { expectCatalogToAgree, expectImportToAgree } from '../suite/agreement';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled } from '../suite/installs';
+import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { gemini, settings } from './driver';
@@ -13,11 +14,10 @@ describe('Gemini CLI', () => {
   const stage = behavesAsAnAgent(gemini);
   behavesWhenInstalled(gemini, stage, { masks: false });
 
-  it('has the tools that its catalog names', () => expectCatalogToAgree('gemini', stage.plainRequest().body.tools[0].functionDeclarations));
-
   it("on GitHub Actions keeps the user's hooks and deny rules, counts subagents, and stops a loop of refused calls", async () => {
     const world = await stage.world();
     await stage.teach(world);
+    await world.economizer('install', 'gemini', '--here');
     const marker = join(world.top, 'hook-ran');
     const hooks = { BeforeAgent: [{ hooks: [{ type: 'command', command: `touch ${marker}` }] }] };
     writeWhole(join(world.home, '.gemini/settings.json'), JSON.stringify({ ...settings, hooks }));
@@ -41,17 +41,28 @@ describe('Gemini CLI', () => {
     expect(last.tools.filter((tool) => ['invoke_agent', 'glob'].includes(tool))).toEqual(['invoke_agent']);
     expect(readdirSync(join(world.home, '.gemini/extensions'))).toEqual([]);
     expect(eventsOf(world.line.tasks()[0], 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
-    await expectImportToAgree(world, stage.service);
+    // The signal may have cut a request off before it was written down.
+    await agreesWithImport(stage, world, usageOf(world.line.tasks()[0]));
   });
 
-  it('with the launcher, in a terminal, is masked, tells the person of a loop, and gets its skill again after a compaction', async () => {
+  it('where no hook can load, is masked and traced, says so, and claims no skill', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const { stderr } = await world.run(['--extensions', 'none', ...gemini.headless('Mend it.')]);
+
+    const [{ tools, text }] = world.requests();
+    expect([tools.length, text.includes('Facts observed'), stderr.includes('economizer install gemini')]).toEqual([4, false, true]);
+    const [task] = world.line.tasks();
+    expect([usageOf(task), task.task.assignment!.applied.skills]).toEqual([world.billed(), []]);
+  });
+
+  it('when installed, in a terminal, tells the person of a loop, and gets its skill again after a compaction', async () => {
     const world = await stage.world();
     const { skills } = await stage.teach(world, 'interactive');
-    await world.economizer('install', 'gemini', '--launcher');
+    await world.economizer('install', 'gemini');
     const loop = Array.from({ length: 10 }, (_, at) => ({ calls: [gemini.shell(`${failing} # ${at}`)] }));
     world.play([...loop, { text: 'I give up.', usage: { input: 600_000 } }, { calls: [gemini.shell('true')] }, { text: 'The lexer is fine.' }]);
-    const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
-    const terminal = inTerminal(world, ['gemini', '--yolo', '-i', 'Mend the parser.'], { PATH });
+    const terminal = inTerminal(world, ['gemini', '--yolo', '-i', 'Mend the parser.']);
     try {
       await terminal.shows('seems stuck');
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
@@ -62,11 +73,11 @@ describe('Gemini CLI', () => {
     }
 
     const [before, last] = [world.requests()[10], world.requests().at(-1)!];
-    expect([timesIn(before.text, skills[0].text), timesIn(before.text, redirectText), before.tools.includes('glob')]).toEqual([1, 1, false]);
+    expect([timesIn(before.text, skills[0].text), timesIn(before.text, redirectText)]).toEqual([1, 1]);
     expect([timesIn(last.text, 'Mend the parser.'), timesIn(last.text, skills[0].text)]).toEqual([0, 1]);
     const tasks = world.line.tasks();
     expect(tasks).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
-    expect(usageOf({ ...tasks[0], events: tasks.flatMap(({ events }) => events) })).toEqual(world.billed());
-    await expectImportToAgree(world, stage.service);
+    expect(totalUsage(tasks.map(usageOf))).toEqual(world.billed());
+    await agreesWithImport(stage, world);
   });
 });

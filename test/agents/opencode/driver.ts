@@ -25,5 +25,6 @@ export const opencode: Driver = {
   shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
   write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
   isMain: ({ system }) => !system.includes('title generator'),
+  offersCatalog: true,
   shrinksBy: 0.25,
 };

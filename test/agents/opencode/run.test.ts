@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { readText, writeWhole } from '@economizer/adapter/files';
 import { until } from '../../harness/until';
-import { expectCatalogToAgree, expectImportToAgree } from '../suite/agreement';
 import { behavesAsAnAgent, redirectText, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled } from '../suite/installs';
+import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { opencode } from './driver';
@@ -13,8 +13,6 @@ import { opencode } from './driver';
 describe('OpenCode', () => {
   const stage = behavesAsAnAgent(opencode);
   behavesWhenInstalled(opencode, stage, { masks: true });
-
-  it('has the tools that its catalog names', () => expectCatalogToAgree('opencode', stage.plainRequest().body.tools));
 
   it("keeps the user's plugins and deny rules and a tool that the task names; counts subagents and a compaction, once", async () => {
     const world = await stage.world();
@@ -45,7 +43,7 @@ describe('OpenCode', () => {
     expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
     expect(eventsOf(task, 'compaction')).toHaveLength(1);
     expect(eventsOf(task, 'call')).toContainEqual(expect.objectContaining({ command: 'touch denied', status: 'refused' }));
-    await expectImportToAgree(world, stage.service);
+    await agreesWithImport(stage, world);
   });
 
   it('when installed, in a terminal, is redirected from a failing read, and then tells the person', async () => {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { writeWhole } from '@economizer/adapter/files';
 import { startTrial } from '@economizer/contracts/api/trials';
 import { until } from '../../harness/until';
-import { expectCatalogToAgree, expectImportToAgree } from '../suite/agreement';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { drawnId } from '../suite/drawn';
 import { behavesWhenInstalled } from '../suite/installs';
+import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import type { World } from '../suite/world';
@@ -24,8 +24,6 @@ describe('pi', () => {
   const stage = behavesAsAnAgent(pi);
   behavesWhenInstalled(pi, stage, { masks: false });
 
-  it('has the tools that its catalog names', () => expectCatalogToAgree('pi', stage.plainRequest().body.tools));
-
   it("loses an extension's unused tool but not one that the task names; installed too, is traced once", async () => {
     const world = await stage.world();
     expect((await stage.teach(world, 'headless', 0, addTools(world))).maskedTools).toEqual(['deploy', 'page_oncall']);
@@ -38,7 +36,7 @@ describe('pi', () => {
     const [task] = world.line.tasks();
     expect(task.task.assignment!.applied.maskedTools).toEqual(['page_oncall']);
     expect(eventsOf(task, 'catalog')[0].tools.map(({ name }) => name)).toEqual(tools);
-    await expectImportToAgree(world, stage.service);
+    await agreesWithImport(stage, world);
   });
 
   it('with no session file is traced, and a loop on an unknown tool is redirected and stopped', async () => {
@@ -63,7 +61,8 @@ describe('pi', () => {
     await world.run(['--session', join(world.top, `${id}.jsonl`), ...pi.headless('Mend it.')]);
 
     const [{ body, text }] = world.requests();
-    expect(body.thinking.budget_tokens).toBeLessThan(stage.plainRequest().body.thinking.budget_tokens);
+    // pi's budget for `low`. Its default, `medium`, has 8,192.
+    expect(body.thinking.budget_tokens).toBe(2_048);
     expect(text).toContain('Say little.');
     expect(existsSync(join(world.home, '.pi/agent/settings.json'))).toBe(false);
   });

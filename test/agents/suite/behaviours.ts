@@ -1,19 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { countTokens } from 'gpt-tokenizer';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
 import type { Driver } from './driver';
-import { eventsOf, usageOf, useStage } from './stage';
+import { expectTrueCatalog } from './records';
+import { eventsOf, tokensOf, usageOf, useStage } from './stage';
 import { filesBelow, type World } from './world';
 
 export const redirectText = 'take a different approach';
 /** Gemini CLI would refuse to repeat a path outside the workspace once a command's output has shown it. */
 export const failing = 'ls no/such/folder';
 export const timesIn = (text: string, piece: string) => text.split(piece).length - 1;
-export const tokensOf = ({ body }: ModelRequest) => countTokens(JSON.stringify(body));
 
 /** What every agent must do through `run`. It returns its stage, for the agent's own further tests. */
 export function behavesAsAnAgent(driver: Driver) {
@@ -50,6 +49,7 @@ export function behavesAsAnAgent(driver: Driver) {
     if (driver.shrinksBy > 0)
       expect(1 - tokensOf(first) / tokensOf(plain.request)).toBeGreaterThanOrEqual(driver.shrinksBy);
     else expect(first.tools).toEqual(plain.request.tools);
+    if (driver.offersCatalog) expectTrueCatalog(driver.agent, plain.request, first, policy.maskedTools);
 
     expect(timesIn(last.text, redirectText)).toBe(1);
     expect(requests.length).toBeLessThan(25);
@@ -192,5 +192,5 @@ export function behavesAsAnAgent(driver: Driver) {
     expect(stderr).toMatch(/economizer: \d+ trace batch(es)? lost/);
   });
 
-  return Object.assign(stage, { plainRequest: () => plain.request });
+  return stage;
 }

@@ -21,6 +21,8 @@ export interface Driver {
   isMain?(request: ModelRequest): boolean;
   /** What a provider's cache would key on, ahead of the messages. By default the tools and the system prompt. */
   prefixOf?(request: ModelRequest): unknown;
+  /** Whether the agent, as configured here, offers the tools of its built-in catalog, which is then checked. */
+  offersCatalog?: boolean;
   /** By how much the first request must shrink where only core tools are in use. 0: there is nothing to mask. */
   shrinksBy: number;
 }

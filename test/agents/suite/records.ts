@@ -5,25 +5,25 @@ import { defaultCatalog, knownTool, toolKey } from '@economizer/tools/agents/kno
 import { tokensRemoved } from '@economizer/tools/pricing';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
-import { tokensOf } from './behaviours';
-import { eventsOf, usageOf, type useStage } from './stage';
+import { eventsOf, tokensOf, usageOf, type useStage } from './stage';
 import type { World } from './world';
 
-/** After one live run: the agent's own transcript imports as the same task, and the service counts it once. */
-export async function agreesWithImport(stage: ReturnType<typeof useStage>, world: World) {
-  const [live] = world.line.tasks();
+/** After a live conversation: the agent's own transcript imports as the same tasks, and the service counts them once. */
+export async function agreesWithImport(stage: ReturnType<typeof useStage>, world: World, usage = world.billed()) {
+  const tasks = world.line.tasks();
+  const live = { ...tasks[0], events: tasks.flatMap(({ events }) => events) };
   const counted = () => stage.service.api.call(getSavings, { query: { repo: world.repo } });
   const before = await until('the live task is counted', async () => {
     const savings = await counted();
-    return savings.tokens.cacheRead >= world.billed().cacheRead && savings;
+    return savings.tokens.cacheRead >= usage.cacheRead && savings;
   });
 
   const printed = (await world.economizer('import', '--dry-run')).stdout.trim().split('\n');
   const parts: TracePart[] = printed.flatMap((line) => JSON.parse(line).parts);
-  expect([...new Set(parts.map(({ task }) => taskIdOf(task)))]).toEqual([taskIdOf(live.task)]);
+  expect([...new Set(parts.map(({ task }) => taskIdOf(task)))]).toEqual(tasks.map(({ task }) => taskIdOf(task)));
   const imported = { ...live, events: parts.flatMap(({ events }) => events) };
   const callsOf = (task: TracePart) => eventsOf(task, 'call').map((call) => JSON.stringify(call));
-  expect(usageOf(imported)).toEqual(world.billed());
+  expect(usageOf(imported)).toEqual(usage);
   expect(callsOf(imported).sort()).toEqual(callsOf(live).sort());
 
   const earlier = world.line.exchanges.length;

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { countTokens } from 'gpt-tokenizer';
 import { changeSetting } from '@economizer/contracts/api/admin';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import type { Mode } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
+import type { ModelRequest } from '../../harness/model/protocol';
 import { noUsage, totalUsage } from '../../harness/model/server';
 import { type Service, type ServiceKind, startService } from '../../harness/service';
 import { until } from '../../harness/until';
@@ -41,6 +43,8 @@ function lesson(agent: string, mode: Mode, at: number, pauseMs: number): TracePa
     success: true,
   };
 }
+
+export const tokensOf = ({ body }: ModelRequest) => countTokens(JSON.stringify(body));
 
 export const usageOf = ({ events }: TracePart) =>
   totalUsage(events.map((event) => (event.type === 'request' ? event.usage : undefined)));

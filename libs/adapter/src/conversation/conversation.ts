@@ -92,6 +92,13 @@ export class Conversation {
     this.save();
   }
 
+  /** For a plugin that masks by itself, and returns what to mask. A tool that `keeps` once names stays for good. */
+  mask(keeps: (tool: string) => boolean): string[] {
+    this.plan.maskedTools = this.plan.maskedTools.filter((tool) => !keeps(tool));
+    this.applied({ maskedTools: [...this.plan.maskedTools] });
+    return this.plan.maskedTools;
+  }
+
   /** Takes the trace from the agent's own transcript from now on. Later calls do nothing. */
   follow(following: Following): void {
     if (this.follower) return;

@@ -23,8 +23,13 @@ const matchers = {
   SessionEnd: undefined,
 };
 
+interface Definition {
+  matcher?: string;
+  hooks: [{ name: string; type: 'command'; command: string }];
+}
+
 /** Each event's entry for `hooks`, in the settings or in an extension. */
-export function hookDefinitions(origin: 'install' | 'run'): [event: string, definition: object][] {
+export function hookDefinitions(origin: 'install' | 'run'): [event: string, definition: Definition][] {
   const guard = `[ ${origin === 'run' ? '-n' : '-z'} "$${broughtHooks}" ] || exit 0;`;
   // Gemini CLI fills in the variables that its settings name, hidden or not.
   const passed = `${hostVariable}="$${passedHost}" ECONOMIZER_DISABLE="$ECONOMIZER_DISABLE" ECONOMIZER_AGENT_PID=$PPID`;

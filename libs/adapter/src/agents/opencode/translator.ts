@@ -1,6 +1,5 @@
 import { contentOf, fields, list, name, text } from '@economizer/traces/fields';
 import { openCode, openCodeCall } from '@economizer/traces/readers/opencode';
-import type { Conversation } from '../../conversation/conversation';
 import type { Host } from '../../host/host';
 import { namedIn } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
@@ -14,7 +13,6 @@ const builtInAgents = /^(build|plan)$/;
 export class OpenCodeTranslator implements Translator {
   /** The conversation of each subagent's session. */
   private readonly parents = new Map<string, string>();
-  private readonly masks = new WeakMap<Conversation, string[]>();
 
   constructor(private readonly host: Host) {}
 
@@ -62,13 +60,9 @@ export class OpenCodeTranslator implements Translator {
     const conversation = await host.open({ id, cwd, env, mode, isNew, task: text(payload.prompt), levers: ['concise'], keeps });
     if (!conversation) return {};
     conversation.follow({ format: openCode });
-    if (!this.masks.has(conversation)) conversation.hear(payload.session);
+    if (payload.session) conversation.hear(payload.session);
     conversation.beginTask();
     conversation.hear(payload.message);
-    // A tool that a later prompt names comes back for good: each change costs a write of the cache.
-    const masks = conversation.plan.maskedTools.filter((tool) => !keeps(tool) && this.masks.get(conversation)?.includes(tool) !== false);
-    this.masks.set(conversation, masks);
-    conversation.applied({ maskedTools: masks });
-    return { masks, ...conversation.take() };
+    return { masks: conversation.mask(keeps), ...conversation.take() };
   }
 }

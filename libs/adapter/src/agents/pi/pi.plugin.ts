@@ -43,6 +43,7 @@ export default function economizer(pi: Pi): void {
   // pi makes the extension anew for each session. Its context must not be used once that has ended.
   let id: string | undefined;
   let hasFile = true;
+  let masked: string[] = [];
   let isSameTurn = false;
   const executed = new Set<string | undefined>();
 
@@ -60,12 +61,15 @@ export default function economizer(pi: Pi): void {
 
   pi.on('before_agent_start', async ({ prompt }, context) => {
     const { sessionManager: session, cwd, hasUI } = context;
-    const [file, active] = [session.getSessionFile(), pi.getActiveTools()];
+    const [file, active] = [session.getSessionFile(), [...pi.getActiveTools(), ...masked]];
     const tools = pi.getAllTools().flatMap(({ name, description, parameters }) => (active.includes(name) ? { name, description, parameters } : []));
     const isNew = session.getEntries().every(({ type }) => type !== 'message');
     [id, hasFile] = [session.getSessionId(), file !== undefined];
     const answer = await ask('prompt', { id, cwd, hasUI, file, isNew, prompt, args: process.argv.slice(2), tools }, true);
-    if (answer.masks?.length) pi.setActiveTools(active.filter((name) => !answer.masks?.includes(name)));
+    if (answer.masks && String(answer.masks) !== String(masked)) {
+      masked = answer.masks;
+      pi.setActiveTools(active.filter((name) => !masked.includes(name)));
+    }
     const note = react(answer, context);
     return note && { message: messageOf(note) };
   });

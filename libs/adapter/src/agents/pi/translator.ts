@@ -1,7 +1,6 @@
-import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
+import { contentOf, fields, list, name, text } from '@economizer/traces/fields';
 import { pi, piCall } from '@economizer/traces/readers/pi';
 import { tokensOfDefinition } from '@economizer/traces/readers/usage';
-import type { Conversation } from '../../conversation/conversation';
 import type { Host } from '../../host/host';
 import type { PluginAnswer } from '../../host/plugin-line';
 import { namedIn } from '../../policy/pin';
@@ -9,8 +8,6 @@ import type { Hook, Translator } from '../agent';
 
 /** The trace comes from the session file, or under `--no-session` from the extension, which also feeds the guard. */
 export class PiTranslator implements Translator {
-  private readonly known = new WeakSet<Conversation>();
-
   constructor(private readonly host: Host) {}
 
   async hook(hook: Hook): Promise<PluginAnswer | undefined> {
@@ -44,19 +41,11 @@ export class PiTranslator implements Translator {
       keeps,
     });
     if (!conversation) return {};
-    const masks = this.known.has(conversation) ? [] : this.meet(conversation, payload, keeps);
+    const tools = list(payload.tools).map((tool) => ({ name: name(tool.name) ?? 'unknown', tokens: tokensOfDefinition(tool) }));
+    const masks = conversation.mask((masked) => keeps(masked) || !tools.some((tool) => tool.name === masked));
+    const file = text(payload.file);
+    conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !masks.includes(tool.name)) });
     conversation.beginTask();
     return { masks, ...conversation.take() };
-  }
-
-  /** Returns the tools to mask. */
-  private meet(conversation: Conversation, payload: Fields, keeps: (tool: string) => boolean): string[] {
-    const tools = list(payload.tools).map((tool) => ({ name: name(tool.name) ?? 'unknown', tokens: tokensOfDefinition(tool) }));
-    const maskedTools = conversation.plan.maskedTools.filter((masked) => !keeps(masked) && tools.some((tool) => tool.name === masked));
-    const file = text(payload.file);
-    this.known.add(conversation);
-    conversation.applied({ maskedTools });
-    conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !maskedTools.includes(tool.name)) });
-    return maskedTools;
   }
 }
