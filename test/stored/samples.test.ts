@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { ApiClient } from '@economizer/contracts/api/client';
+import { getTask } from '@economizer/contracts/api/tasks';
+import { streamEventSchema } from '@economizer/contracts/events';
+import { taskIdOf } from '@economizer/contracts/hash';
+import { organisationEventSchema, organisationStream } from '@economizer/contracts/organisation';
+import { taskPart, teach } from '../harness/batches';
+import { economizerJson } from '../harness/cli';
+import { describeWith } from '../harness/needs';
+import { scratchFolder } from '../harness/scratch';
+import { clusterPrograms, startServers } from '../harness/servers';
+import { type ServiceOptions, startService } from '../harness/service';
+import { factsOf, openTask, repos, sampleSecret, timeless } from './facts';
+import { Sample, samplesFolder } from './sample';
+
+describe.each(readdirSync(samplesFolder))('the data that release %s stored', (release) => {
+  const sample = new Sample(release);
+  const { heads, facts } = JSON.parse(readFileSync(sample.factsFile, 'utf8'));
+
+  async function expectWhole({ env, beforeStart }: ServiceOptions) {
+    const service = await startService('embedded', { env: { ...timeless, ...env }, beforeStart });
+    try {
+      expect(await factsOf(service.api, heads)).toMatchObject(facts);
+
+      // With the stored token: the open task ends with its waiting verdict, and a counted and an erased one stay as they are.
+      const ci = new ApiClient(service.url, sampleSecret);
+      const rest = taskPart({ task: openTask, from: 3, events: [] });
+      const again = (conversation: string) => taskPart({ task: { conversation }, events: [] });
+      expect(await teach(ci, repos.shop, [rest, again('python-1')])).toMatchObject({ closed: 1 });
+      expect(await teach(ci, repos.gone, [again('pip-0')])).toMatchObject({ closed: 0 });
+      const { task } = await service.api.call(getTask, { params: { id: taskIdOf(rest.task) } });
+      expect(task).toMatchObject({ turnCount: 2, outcome: { success: true, source: 'reported' } });
+    } finally {
+      await service.stop();
+    }
+  }
+
+  it("fits today's schemas", () => {
+    const events = sample.exportedLines().filter(({ kind }) => kind === 'event');
+    const schemaOf = (stream: string) => (stream === organisationStream ? organisationEventSchema : streamEventSchema);
+    expect(events.length).toBeGreaterThan(facts.totals.tasks);
+    expect(events.flatMap(({ stream, recorded }) => schemaOf(stream).safeParse(recorded.event).error ?? [])).toEqual([]);
+  });
+
+  it('is whole in an embedded data folder', () =>
+    expectWhole({ beforeStart: async (_env, data) => sample.restoreFolder(data) }));
+
+  it('is whole in an export', () =>
+    expectWhole({ beforeStart: (_env, data) => economizerJson(['data', 'import', sample.exportFile, '--data', data]) }));
+
+  describeWith(clusterPrograms, 'in MongoDB', () => {
+    it('is whole', async () => {
+      const servers = await startServers(scratchFolder());
+      try {
+        await sample.restoreMongodb(servers.target.mongodbUrl);
+        await expectWhole({ env: servers.env });
+      } finally {
+        await servers.stop();
+      }
+    });
+  });
+});
