@@ -22,7 +22,10 @@ export abstract class EventStore {
   abstract heads(): Promise<Map<string, number>>;
   /** The event with the highest number under each key that has one. */
   abstract latest(keys: readonly string[]): Promise<Map<string, Located>>;
-  /** Replaces events of repositories by `{type: 'erased'}`, keeping number, time and key. Gives the streams changed. */
+  /**
+   * Replaces events of repositories by `{type: 'erased'}`, keeping number, time and key. With an actor's event go the later
+   * ones under its key, which quote it. Gives the streams changed.
+   */
   abstract blank(erasure: Erasure): Promise<string[]>;
   /** Likewise for the events of the organisation's stream that have this key. They keep their actor. */
   abstract blankKey(key: string): Promise<void>;

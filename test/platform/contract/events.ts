@@ -80,6 +80,14 @@ export function eventStoreContract(platform: PlatformUnderTest) {
     expect(await events().blank({ repo: 'gone' })).toEqual([]);
   });
 
+  it("blanks with an actor's task the correction by which another actor took it over", async () => {
+    const own = [event(1, { key: 'task:taken', actor: 'first' }), event(2, { actor: 'first' })];
+    const others = [event(3, { key: 'task:taken', actor: 'second' }), event(4, { actor: 'second' }), event(5)];
+    await events().append('contested', [...own, ...others]);
+    await events().blank({ actor: 'first' });
+    expect((await events().read('contested', 0, 9)).filter(({ event }) => event.type !== 'erased')).toEqual(others.slice(1));
+  });
+
   it("blanks an actor's events in every repository, but not the audit log", async () => {
     const left = range(1_200).map((seq) => event(seq, { actor: seq === 2 ? 'stays' : 'left' }));
     for (const stream of ['one', 'two', organisationStream]) await events().append(stream, left);

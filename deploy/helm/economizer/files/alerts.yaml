@@ -1,4 +1,4 @@
-# Prometheus rules, for services scraped as the job "economizer". docs/deployment.md says what to do about each alert.
+# Prometheus rules, for services scraped as the job "economizer". docs/operations.md says what to do about each alert.
 groups:
   - name: economizer
     rules:

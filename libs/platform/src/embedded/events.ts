@@ -64,11 +64,13 @@ export class LmdbEventStore extends EventStore {
 
   async blank(erasure: Erasure): Promise<string[]> {
     const changed = new Set<string>();
+    const keys = new Set<string | undefined>();
     await sweep(this.events, 'repo' in erasure ? rangeOf(erasure.repo) : {}, (row) => {
       const stream = groupOf(row);
       if (stream === organisationStream) return;
       const { seq, at, key, actor, event } = this.recorded(row);
-      if ('actor' in erasure ? actor !== erasure.actor : event.type === 'erased') return;
+      if (event.type === 'erased' || ('actor' in erasure && actor !== erasure.actor && !keys.has(key))) return;
+      if ('actor' in erasure && key !== undefined) keys.add(key);
       this.events.putSync(row, JSON.stringify({ seq, at, key, event: erasedEvent }));
       changed.add(stream);
     });

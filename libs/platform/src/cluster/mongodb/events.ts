@@ -7,6 +7,7 @@ import { grouped } from './grouped';
 import { duplicateKey, refusedIn } from './writes';
 
 const erased = JSON.stringify(erasedEvent);
+const keysAtOnce = 10_000;
 
 function recorded<Event>({ seq, at, key, actor, event }: EventRow): Recorded<Event> {
   return {
@@ -62,8 +63,15 @@ export class MongoEventStore extends EventStore {
     const { events } = await this.database.collections();
     const whose = 'actor' in erasure ? { actor: erasure.actor } : { stream: erasure.repo, event: { $ne: erased } };
     const streams = (await events.distinct('stream', whose)).filter((stream) => stream !== organisationStream);
+    const blanking = { $set: { event: erased }, $unset: { actor: true } } as const;
     for (const stream of streams) {
-      await events.updateMany({ ...whose, stream }, { $set: { event: erased }, $unset: { actor: true } });
+      // Those of other actors first: only this one's events lead to them.
+      const keys = 'actor' in erasure ? await events.distinct('key', { ...whose, stream }) : [];
+      for (let from = 0; from < keys.length; from += keysAtOnce) {
+        const key = { $in: keys.slice(from, from + keysAtOnce) };
+        await events.updateMany({ stream, key, actor: { $ne: whose.actor } }, blanking);
+      }
+      await events.updateMany({ ...whose, stream }, blanking);
     }
     return streams;
   }
