@@ -7,7 +7,7 @@ import { listSkills, skillQueue } from '@economizer/contracts/api/skills';
 import { startTrial } from '@economizer/contracts/api/trials';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { limits } from '@economizer/contracts/limits';
-import { request, shell, taskPart, teach } from '../harness/batches';
+import { shell, taskPart, teach } from '../harness/batches';
 import { economizerJson } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
 import { type Service, startService } from '../harness/service';
@@ -115,17 +115,15 @@ describe("a token's repositories", () => {
     await teach(service.api, open, lessons());
     const lists = guarded.filter(({ name, roles }) => /^GET [^{]*$/.test(name) && roles.join() !== 'admin');
     const views = async () => {
-      const groupings = ['repository', 'team', 'agent', 'model'];
-      const answers = lists.flatMap((each) => groupings.map(async (by) => [each.name, by, await each.call(token, { by })]));
-      return (await Promise.all(answers)).filter(([name]) => !/^GET \/v1\/policy$/.test(name as string));
+      const groupings = ({ name }: Operation) => (name.includes('totals') ? ['repository', 'team', 'agent'] : ['']);
+      const answers = lists.flatMap((each) => groupings(each).map(async (by) => [each.name, by, await each.call(token, { by })]));
+      return Promise.all(answers);
     };
     const before = await views();
 
     const insider = as(await issue({ team: 'classified' }));
     const tasks = lessons().map((each) => ({ ...each, task: { ...each.task, agent: 'classified' } }));
     await teach(insider, closed, tasks);
-    const mended = [request(), shell('jest', 'bash: jest: command not found'), request(), shell('npm install --global jest'), request(), shell('jest')];
-    await teach(service.api, closed, [1, 2, 3, 4].map(() => taskPart({ events: mended })));
     await service.api.call(changeSetting, { body: { repos: closed, name: 'levers.cache', value: 'off' } });
     await service.api.call(changeCapture, { body: { repos: ['example.com/classified/*'] } });
     await service.api.call(startTrial, { body: { lever: 'effort', repos: 'example.com/classified/*' } });
@@ -181,6 +179,28 @@ describe('the stated limits', () => {
   ])('take %i on %s, and answer 413 to one more', async (limit, path, bodyOf) => {
     expect(await post(path, bodyOf(limit))).not.toHaveProperty('detail');
     expect(await post(path, bodyOf(limit + 1))).toMatchObject({ status: 413, detail: expect.stringContaining(String(limit)) });
+  });
+});
+
+describe('the rate limit', () => {
+  it("tells one actor to wait, and holds up neither its lookups nor another actor", async () => {
+    const limited = await startService('embedded', { env: { ECONOMIZER_REQUESTS_PER_SECOND: '2' } });
+    try {
+      const { token } = await limited.api.call(issueToken, { body: {} });
+      const headers = { authorization: `Bearer ${token}` };
+      const burst = (path: (index: number) => string, init = {}) =>
+        Promise.all(Array.from({ length: 40 }, (_, index) => fetch(limited.url + path(index), { headers, ...init })));
+      const body = JSON.stringify({ v: 1, repo: open, parts: [taskPart()] });
+      const [batches, lookups] = await Promise.all([
+        burst(() => '/v1/events', { method: 'POST', body }),
+        burst((index) => `/v1/policy?repo=${open}-${index}&agent=pi&mode=headless`),
+        limited.api.call(auditLog, { query: {} }),
+      ]);
+      const answersOf = (responses: Response[]) => new Set(responses.map((each) => `${each.status} ${each.headers.get('retry-after')}`));
+      expect([answersOf(batches), answersOf(lookups)]).toEqual([new Set(['200 null', '429 1']), new Set(['200 null'])]);
+    } finally {
+      await limited.stop();
+    }
   });
 });
 

@@ -6,10 +6,10 @@ import { repositoryKey } from './repository';
 export const nameSchema = z
   .string()
   .min(1)
-  .max(limits.nameChars)
+  .max(limits.nameChars, { abort: true })
   .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not contain control characters');
 
-const repositoryKeySchema = nameSchema.overwrite(repositoryKey).min(1);
+const repositoryKeySchema = nameSchema.overwrite(repositoryKey).min(1).max(limits.nameChars);
 
 export const repoSchema = repositoryKeySchema.describe('A repository, such as github.com/owner/name, or its remote.');
 

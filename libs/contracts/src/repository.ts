@@ -7,11 +7,13 @@ export function repositoryKey(remote: string): string {
   const url = /^[a-z][a-z0-9+.-]*:\/\/(?:.*@)?([^/:?#]*)(?::\d*)?([^?#]*)/s.exec(text);
   const scp = /^(?:[^/]*@)?([^/:]+):(.*)$/s.exec(text);
   const [, host = text, path = ''] = url ?? scp ?? [];
-  return `${host}/${path}`
+  const key = `${host}/${path}`
     .split('/')
     .filter(Boolean)
     .join('/')
     .replace(/(\.git)+$/, '');
+  // A key must be its own key, or a repository that a report lists could not be asked for, or erased.
+  return key === remote ? key : repositoryKey(key);
 }
 
 /** In a pattern, `*` stands for any run of characters, slashes included. Nothing else is special. */
@@ -31,4 +33,16 @@ export function matchesPattern(pattern: string, repo: string): boolean {
 
 export function matchesAny(patterns: readonly string[], repo: string): boolean {
   return patterns.some((pattern) => matchesPattern(pattern, repo));
+}
+
+/** Those of the patterns that match some repository which one of `within` matches too. */
+export function overlapping(patterns: readonly string[], within: readonly string[]): string[] {
+  const overlap = (a: string, b: string): boolean => {
+    if (!a.includes('*') || !b.includes('*')) return matchesPattern(a, b) || matchesPattern(b, a);
+    // Whatever lies between one's stars fits into a star of the other, so only the ends can disagree.
+    const [startA, startB] = [a.slice(0, a.indexOf('*')), b.slice(0, b.indexOf('*'))];
+    const [endA, endB] = [a.slice(a.lastIndexOf('*') + 1), b.slice(b.lastIndexOf('*') + 1)];
+    return (startA.startsWith(startB) || startB.startsWith(startA)) && (endA.endsWith(endB) || endB.endsWith(endA));
+  };
+  return patterns.filter((pattern) => within.some((other) => overlap(pattern, other)));
 }

@@ -3,7 +3,7 @@ import { changeCapture, changeSetting, type Configuration, getConfig } from '@ec
 import type { Answer } from '@economizer/contracts/api/route';
 import { describeFaults } from '@economizer/contracts/faults';
 import type { Override } from '@economizer/contracts/organisation';
-import { matchesAny } from '@economizer/contracts/repository';
+import { overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { overridesFor, presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
 import { Problem } from '../http/problem';
@@ -28,9 +28,9 @@ export class ConfigController {
       overrides: overrides.filter((each) =>
         repo
           ? overridesFor([each], repo, mode ?? each.mode).length > 0
-          : each.repos === '*' || matchesAny(grant.repos, each.repos),
+          : overlapping([each.repos], grant.repos).length > 0,
       ),
-      capture,
+      capture: overlapping(capture, grant.repos),
     };
   }
 

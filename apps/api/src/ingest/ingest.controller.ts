@@ -3,6 +3,7 @@ import type { Grant } from '@economizer/contracts/access';
 import { learningProgress, reportOutcome, sendEvents, whoAmI } from '@economizer/contracts/api/ingest';
 import type { Answer } from '@economizer/contracts/api/route';
 import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
+import { overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Bus, TraceQueue } from '@economizer/platform/ports';
 import { version } from '../../../../package.json';
@@ -54,7 +55,7 @@ export class IngestController {
 
   @Serves(whoAmI)
   me(@Called() { grant }: Call<typeof whoAmI>): Answer<typeof whoAmI> {
-    return { grant, capture: this.organisation.state.capture, version };
+    return { grant, capture: overlapping(this.organisation.state.capture, grant.repos), version };
   }
 
   @Serves(learningProgress)
