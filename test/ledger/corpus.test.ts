@@ -26,13 +26,13 @@ describeWithCorpus('the ledger on recorded runs', () => {
     },
   );
 
-  it('finds that claude-code would have cost about 6.7% less with the 5-minute cache', () => {
+  it('finds that claude-code would have cost 6.7% less with the 5-minute cache', () => {
     const tasks = corpusTasks('claude-code');
     const saved = tasks.reduce((sum, { turns }) => sum + savedUsd(turns, withLifetime(turns, '5m')), 0);
-    expect(saved / costOfAll(tasks.flatMap(({ turns }) => turns))!).toBeCloseTo(0.067, 2);
+    expect(saved / costOfAll(tasks.flatMap(({ turns }) => turns))!).toBeCloseTo(0.067, 3);
   });
 
-  it('learns that lifetime from earlier tasks only, in time to save at least 4.5%', () => {
+  it('learns that lifetime from tasks that had ended by the recorded clock, in time to save at least 4.5%', () => {
     const repositories = corpusRepositories('claude-code').map(({ tasks }) => ({
       tasks,
       books: new Repository(),
@@ -43,11 +43,15 @@ describeWithCorpus('the ledger on recorded runs', () => {
       .sort((a, b) => timeOf(a.task)! - timeOf(b.task)!);
     const prior = () => ledger.priors!(repositories.map(({ books }) => books.section))[0]?.[1];
     let saved = 0;
+    const unlearned = inOrder.toSorted((a, b) => a.task.endedAt! - b.task.endedAt!);
     for (const { task, repository } of inOrder) {
+      while (unlearned[0].task.endedAt! <= timeOf(task)!) {
+        const ended = unlearned.shift()!;
+        ended.repository.books.close([ended.task]);
+      }
       const lifetime = repository.books.serve(task.mode, prior()).cacheLifetime;
       if (lifetime) saved += savedUsd(task.turns, withLifetime(task.turns, lifetime, repository.warmth));
       repository.warmth = { shared: warmthAfter(repository.warmth, task).shared };
-      repository.books.close([task]);
     }
     for (const { books } of repositories) expect(books.serve('headless', prior()).cacheLifetime).toBe('5m');
     expect(saved / books('claude-code').costUsd!).toBeGreaterThanOrEqual(0.045);

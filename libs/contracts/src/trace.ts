@@ -24,7 +24,7 @@ const common = {
 
 export const requestEventSchema = z
   .object({ type: z.literal('request'), ...common, model: nameSchema, usage: usageSchema })
-  .describe('One model request: a turn. The calls that it made follow it.');
+  .describe('One model request: a turn, timed by when it was sent if that is known. The calls that it made follow it.');
 export type RequestEvent = z.infer<typeof requestEventSchema>;
 
 export const callKindSchema = z.enum(['shell', 'read', 'search', 'edit', 'other']);

@@ -59,6 +59,18 @@ describe('replay', () => {
     expect(saved.late * 1e6).toBeCloseTo(coldSaving);
   });
 
+  it('learns from a task only once it has ended', () => {
+    const lasting = (ms: number): TracePart[] =>
+      recorded(8).map((part, at) => ({
+        ...part,
+        task: { ...part.task, startedAt: 1000 * (at + 1) },
+        end: { reason: 'completed', at: 1000 * (at + 1) + ms },
+      }));
+    const maskedTasks = (ms: number) => replay({ shop: lasting(ms) }).tokensPruned / 2343;
+    expect([900, 1100, 60_000].map(maskedTasks)).toEqual([3, 2, 0]);
+    expect(replay({ shop: lasting(60_000) }).repos[0].policies[0].maskedTools).toHaveLength(2);
+  });
+
   it('keeps the policy that a conversation started with', () => {
     const prompt = (number: number) => recorded(1, ['Bash'], { conversation: 'long', prompt: number });
     expect(replay({ shop: [...prompt(0), ...recorded(4), ...prompt(1)] }).savedUsd.tools).toBe(0);

@@ -12,14 +12,26 @@ const curvePoints = 100;
 /** Pooling reads every repository, so with many of them it is done after every few tasks, and stays linear. */
 const repositoriesPooledPerTask = 4;
 
-/** All tasks by time, with each repository's in their own order. Undated ones take turns. */
-function interleaved(
-  repos: readonly { replay: RepositoryReplay; tasks: TracePart[] }[],
-): { replay: RepositoryReplay; part: TracePart }[] {
+interface Scheduled {
+  replay: RepositoryReplay;
+  part: TracePart;
+  index: number;
+  at: number;
+  /** Tasks that start before this time cannot learn from it. */
+  endsAt: number;
+}
+
+/**
+ * All tasks by time, with each repository's in their own order. Undated ones take turns. Where that order is not the
+ * recorded one, as with a benchmark's numbered tasks, they count as run one after another.
+ */
+function interleaved(repos: readonly { replay: RepositoryReplay; tasks: TracePart[] }[]): Scheduled[] {
   return repos
     .flatMap(({ replay, tasks }) => {
       let at = 0;
-      return tasks.map((part, index) => ({ replay, part, index, at: (at = Math.max(at, part.task.startedAt ?? 0)) }));
+      const timed = tasks.map((part, index) => ({ part, index, at: (at = Math.max(at, part.task.startedAt ?? 0)) }));
+      const isByTime = timed.every((each) => each.at === each.part.task.startedAt);
+      return timed.map((each) => ({ ...each, replay, endsAt: isByTime ? (each.part.end?.at ?? 0) : 0 }));
     })
     .sort((a, b) => a.at - b.at || a.index - b.index);
 }
@@ -30,7 +42,7 @@ function pool(replays: readonly RepositoryReplay[]): Priors {
   return new Map(learners.map((learner) => [learner.name, priorsOf(learner)]));
 }
 
-/** Runs every task through the learners, each under the policy that the tasks before it gave. */
+/** Runs every task through the learners, each under the policy that the tasks which had ended gave. */
 export function replayAll(
   repos: History['repos'],
   { settings, catalogs }: { settings: Settings; catalogs: Catalogs },
@@ -46,9 +58,14 @@ export function replayAll(
   const curve: CurvePoint[] = [];
 
   let priors: Priors = new Map();
-  tasks.forEach(({ replay, part }, index) => {
-    replay.play(part, priors);
+  /** The first to end is last. */
+  const running: { endsAt: number; learn: () => void }[] = [];
+  tasks.forEach(({ replay, part, endsAt }, index) => {
+    const learn = replay.play(part, priors);
+    running.splice(running.findLastIndex((each) => each.endsAt > endsAt) + 1, 0, { endsAt, learn });
     const done = index + 1;
+    const nextAt = tasks[done]?.at ?? Infinity;
+    while ((running.at(-1)?.endsAt ?? NaN) <= nextAt) running.pop()?.learn();
     const isEvery = (period: number): boolean => done % Math.ceil(period) === 0 || done === tasks.length;
     if (isEvery(all.length / repositoriesPooledPerTask)) priors = pool(all);
     if (isEvery(tasks.length / curvePoints)) {

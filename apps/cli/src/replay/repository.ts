@@ -71,8 +71,8 @@ export class RepositoryReplay {
     return this.sections.get(learner.name);
   }
 
-  /** Appraises a task under what is known so far, and only then learns from it. */
-  play(part: TracePart, priors: Priors): void {
+  /** Appraises a task under what is known so far. The learners see it once the result is called. */
+  play(part: TracePart, priors: Priors): () => void {
     const task = digestOf(part, actor);
     const group = this.groupOf(task, priors);
     const key = `${task.agent} ${task.conversation}`;
@@ -96,8 +96,10 @@ export class RepositoryReplay {
     ({ conversation: conversation.cached, shared: group.shared } = warmthAfter(warmth, task));
     const first = task.turns.find(isMainRequest);
     conversation.opening ??= first && promptSize(first);
-    this.memory.add({ type: 'task-closed', digest: asObserved({ ...task, catalog }, conversation) }, task.startedAt);
-    this.sections.clear();
+    return () => {
+      this.memory.add({ type: 'task-closed', digest: asObserved({ ...task, catalog }, conversation) }, task.startedAt);
+      this.sections.clear();
+    };
   }
 
   result(priors: Priors): RepoResult {

@@ -46,7 +46,7 @@ it('gives subagents to the task that started them, also through another subagent
     tasksOf(readHistory([join(folder, path)])).map(({ events }: any) =>
       events.map(({ subagent = '-' }) => subagent).join(' '),
     );
-  expect(threads('s.jsonl')).toEqual(['- - - - -', '- - - x - -']);
+  expect(threads('s.jsonl')).toEqual(['- - - - -', '- x - - - -']);
   expect(threads('codex')).toEqual(['- child grandchild -']);
   expect(named(readHistory([join(folder, 'codex/b.jsonl')]).skipped)).toEqual([expect.stringContaining("subagent's")]);
 });

@@ -13,6 +13,8 @@ class ClaudeCodeReader implements Reader {
   /** By message id: a message is written as one row for each of its blocks, each with the usage so far. */
   private readonly requests = new Map<string, RequestEvent>();
   private readonly latest = new Map<string | undefined, RequestEvent>();
+  /** The time of each thread's newest row. */
+  private readonly heardAt = new Map<string | undefined, number>();
   private readonly pending = new Map<unknown, { use: Fields; cwd?: string }>();
   private readonly answered = new Set<unknown>();
   private isStream = false;
@@ -62,6 +64,7 @@ class ClaudeCodeReader implements Reader {
     const at = time(row.timestamp);
     if (row.type === 'assistant') this.reply(row, message, subagent, at);
     else this.userRow(row, message, subagent, at);
+    if (at !== undefined) this.heardAt.set(subagent, Math.max(at, this.heardAt.get(subagent) ?? at));
   }
 
   private userRow(row: Fields, message: Fields, subagent: string | undefined, at: number | undefined): void {
@@ -92,6 +95,8 @@ class ClaudeCodeReader implements Reader {
       const before = this.latest.get(subagent);
       if (before && !this.isStream) recording.unsettled.delete(before);
       request = recording.request(message.model, usage, at, subagent);
+      // The cache counts from when a request is sent. A reply's first row may come many minutes of thinking later.
+      if (at !== undefined) request.at = Math.min(at, this.heardAt.get(subagent) ?? at);
       recording.unsettled.add(request);
       if (at !== undefined && message.id) recording.task.origin ??= `${id} ${at}`;
       this.requests.set(id, request);

@@ -54,6 +54,13 @@ describe('Claude Code', () => {
     ]);
   });
 
+  it('times a request by when it was sent, however long the reply took', () => {
+    const { prompt, call, answer } = claudeRows('s');
+    const [{ events, task, end }] = read([prompt(0), ...call(40, 'Bash', { command: 'ls' }, 'a'), answer(50)]);
+    const seconds = [...events, end].map(({ at }) => (at - task.startedAt) / 1000);
+    expect(seconds).toEqual([0, 40.5, 40.5, 50]);
+  });
+
   it('makes a task of each prompt that reached the model', () => {
     const parts = read([
       ...claudeTask('s'),
