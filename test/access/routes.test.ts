@@ -169,16 +169,23 @@ describe('the stated limits', () => {
     const response = await fetch(service.url + path, { method: 'POST', body, headers: { authorization: `Bearer ${service.token}` } });
     return { status: response.status, ...((await response.json()) as object) };
   };
+  const nested = (json: string, levels: number) => `${json.slice(0, -1)},"x":${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}}`;
   const batch = (parts: unknown[]) => JSON.stringify({ v: 1, repo: 'example.com/limits', parts });
 
   it.each([
     [limits.batchBytes, '/v1/events', (size: number) => batch([taskPart()]).padEnd(size)],
     [limits.partsPerBatch, '/v1/events', (size: number) => batch(Array(size).fill(taskPart()))],
     [limits.requestBytes, '/v1/capture', (size: number) => '{"repos":[]}'.padEnd(size)],
-    [limits.nesting, `/v1/tasks/${'1'.repeat(24)}/outcome`, (size: number) => `{"success":true,"x":${'['.repeat(size - 1)}${']'.repeat(size - 1)}}`],
+    [limits.nesting, `/v1/tasks/${'1'.repeat(24)}/outcome`, (size: number) => nested('{"success":true}', size)],
+    [limits.nesting, '/v1/events', (size: number) => nested(batch([taskPart()]), size)],
   ])('take %i on %s, and answer 413 to one more', async (limit, path, bodyOf) => {
     expect(await post(path, bodyOf(limit))).not.toHaveProperty('detail');
     expect(await post(path, bodyOf(limit + 1))).toMatchObject({ status: 413, detail: expect.stringContaining(String(limit)) });
+  });
+
+  it('refuse a huge name before any work is done on it', async () => {
+    const body = JSON.stringify({ v: 1, repo: '.git'.repeat(200_000) + 'x', parts: [taskPart()] });
+    expect(await post('/v1/events', body)).toMatchObject({ status: 400, detail: 'repo: Too big: expected string to have <=200 characters.' });
   });
 });
 

@@ -14,3 +14,14 @@ export const limits = {
   excerptChars: 1_000,
   toolsPerCatalog: 2_000,
 } as const;
+
+export const tooDeep = `JSON may nest at most ${limits.nesting} levels deep.`;
+
+export function nestsTooDeep(value: unknown, levels: number = limits.nesting): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (levels === 0) return true;
+  if (Array.isArray(value)) return value.some((inner) => nestsTooDeep(inner, levels - 1));
+  // Every batch is walked, so no list of an object's values is made.
+  for (const key in value) if (nestsTooDeep((value as Record<string, unknown>)[key], levels - 1)) return true;
+  return false;
+}

@@ -1,3 +1,5 @@
+import { limits } from './limits';
+
 /**
  * The key of a repository, from a git remote in any spelling or from a key: `github.com/owner/name`, in lower case,
  * without scheme, credentials, port or `.git`.
@@ -13,7 +15,7 @@ export function repositoryKey(remote: string): string {
     .join('/')
     .replace(/(\.git)+$/, '');
   // A key must be its own key, or a repository that a report lists could not be asked for, or erased.
-  return key === remote ? key : repositoryKey(key);
+  return key === remote || key.length > limits.nameChars ? key : repositoryKey(key);
 }
 
 /** In a pattern, `*` stands for any run of characters, slashes included. Nothing else is special. */

@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Route } from '@economizer/contracts/api/route';
 import { describeFaults } from '@economizer/contracts/faults';
-import { limits } from '@economizer/contracts/limits';
+import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
 import { Problem } from './problem';
 
 export type AnyInput = Partial<Record<'params' | 'query' | 'body', Record<string, unknown>>>;
@@ -42,11 +42,6 @@ function jsonOf(body: Buffer | undefined): unknown {
   } catch {
     throw new Problem(400, 'The body is not JSON in UTF-8.');
   }
-  if (nestsDeeper(json, limits.nesting)) throw new Problem(413, `JSON may nest at most ${limits.nesting} levels deep.`);
+  if (nestsTooDeep(json)) throw new Problem(413, tooDeep);
   return json;
-}
-
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
 }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeFaults } from '@economizer/contracts/faults';
-import { limits } from '@economizer/contracts/limits';
+import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
 import { matchesAny } from '@economizer/contracts/repository';
 import { type Receipt, traceBatchSchema, tracePartSchema, type TracePart } from '@economizer/contracts/trace';
 
@@ -50,7 +50,9 @@ export function openEnvelope(body: Uint8Array, grant: Grant): Envelope {
   return { repo, json: json as Envelope['json'] };
 }
 
-export function partsOf({ json: { parts } }: Envelope): TracePart[] {
+export function partsOf({ json }: Envelope): TracePart[] {
+  if (nestsTooDeep(json)) throw new Refusal('too-large', tooDeep);
+  const { parts } = json;
   if (!Array.isArray(parts) || parts.length === 0) throw new Refusal('invalid', 'parts: expected a list of parts.');
   if (parts.length > limits.partsPerBatch) {
     throw new Refusal('too-large', `parts: a batch may have at most ${limits.partsPerBatch}. Split it.`);

@@ -28,8 +28,8 @@ export function socketFolder(env: NodeJS.ProcessEnv): string {
 
 /** The background host does not share its caller's working folder. */
 export function portableEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const home = env.ECONOMIZER_HOME;
-  return !home?.trim() || home.startsWith('/') ? env : { ...env, ECONOMIZER_HOME: `${process.cwd()}/${home}` };
+  const relative = ['ECONOMIZER_HOME', 'ECONOMIZER_TOKEN_FILE'].filter((name) => /^\s*[^\s/]/.test(env[name] ?? ''));
+  return { ...env, ...Object.fromEntries(relative.map((name) => [name, `${process.cwd()}/${env[name] ?? ''}`])) };
 }
 
 /** One background host serves all installed hooks that share a home and a copy of Economizer. */
