@@ -183,6 +183,12 @@ describe('the stated limits', () => {
     expect(await post(path, bodyOf(limit + 1))).toMatchObject({ status: 413, detail: expect.stringContaining(String(limit)) });
   });
 
+  it('stop at the first bad event of a batch', async () => {
+    const events = Array(150).fill({ type: 'catalog', tools: Array(2_000).fill({}) });
+    const detail = expect.stringMatching(/^parts\.0\.events\.0\.tools\.0\.name.* and 1997 more\.$/);
+    expect(await post('/v1/events', batch([taskPart({ events })]))).toMatchObject({ status: 400, detail });
+  });
+
   it('refuse a huge name before any work is done on it', async () => {
     const body = JSON.stringify({ v: 1, repo: '.git'.repeat(200_000) + 'x', parts: [taskPart()] });
     expect(await post('/v1/events', body)).toMatchObject({ status: 400, detail: 'repo: Too big: expected string to have <=200 characters.' });

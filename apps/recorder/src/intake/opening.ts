@@ -3,7 +3,7 @@ import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeFaults } from '@economizer/contracts/faults';
 import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
 import { matchesAny } from '@economizer/contracts/repository';
-import { type Receipt, traceBatchSchema, tracePartSchema, type TracePart } from '@economizer/contracts/trace';
+import { type Receipt, traceBatchSchema, traceEventSchema, tracePartSchema, type TracePart } from '@economizer/contracts/trace';
 
 type Refused = Extract<Receipt, { status: 'refused' }>;
 
@@ -23,8 +23,6 @@ export class Refusal extends Error {
 
 const utf8 = new TextDecoder();
 const envelopeSchema = traceBatchSchema.omit({ parts: true });
-/** Zod lists every fault, which for a long list of bad events takes seconds: check lists in slices and stop at the first. */
-const slice = 200;
 
 export interface Envelope {
   repo: string;
@@ -61,20 +59,15 @@ export function partsOf({ json }: Envelope): TracePart[] {
     const given = part?.events;
     if (!Array.isArray(given)) return checked(tracePartSchema, part, ['parts', index]);
     const parsed = checked(tracePartSchema, { ...part, events: [] }, ['parts', index]);
-    for (let from = 0; from < given.length; from += slice) {
-      const events = given.slice(from, from + slice);
-      parsed.events.push(...checked(tracePartSchema.shape.events, events, ['parts', index, 'events'], from));
-    }
+    // Zod lists every fault, which for a long list of bad events takes seconds: stop at the first.
+    parsed.events = given.map((event, at) => checked(traceEventSchema, event, ['parts', index, 'events', at]));
     return parsed;
   });
 }
 
-function checked<Value>(schema: z.ZodType<Value>, value: unknown, path: PropertyKey[], offset = 0): Value {
+function checked<Value>(schema: z.ZodType<Value>, value: unknown, path: PropertyKey[]): Value {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.map((issue) => ({
-    ...issue,
-    path: [...path, ...issue.path.map((key, depth) => (depth === 0 && typeof key === 'number' ? key + offset : key))],
-  }));
+  const issues = parsed.error.issues.map((issue) => ({ ...issue, path: [...path, ...issue.path] }));
   throw new Refusal('invalid', describeFaults({ issues }, 'batch'));
 }
