@@ -21,7 +21,9 @@ describeBothWays('untrusted input', (kind) => {
   let reports: Operation[];
   beforeAll(async () => {
     service = await startService(kind, { env: { ECONOMIZER_REQUESTS_PER_SECOND: '1000000' } });
-    reports = (await routeTable(service.url)).filter(({ name, roles }) => name.startsWith('GET') && roles.includes('viewer'));
+    reports = (await routeTable(service.url)).filter(
+      ({ name, roles }) => name.startsWith('GET') && roles.includes('viewer'),
+    );
   }, 180_000);
   afterAll(() => service?.stop());
   afterEach(() => expect(service.logs().filter((line) => /"level":"error"|A rule failed/.test(line))).toEqual([]));
@@ -35,8 +37,12 @@ describeBothWays('untrusted input', (kind) => {
     await Promise.all(repos.map(({ repo, head }) => learned(service.api, repo, head)));
   }
   async function expectReports(values: Record<string, unknown>) {
-    const answers = await Promise.all(reports.map(async (each) => ({ route: each.name, ...(await each.call(service.token, values)) })));
-    expect(answers.filter(({ route, status }) => status !== 200 && !(status === 404 && route.includes('skills/{id}')))).toEqual([]);
+    const answers = await Promise.all(
+      reports.map(async (each) => ({ route: each.name, ...(await each.call(service.token, values)) })),
+    );
+    expect(
+      answers.filter(({ route, status }) => status !== 200 && !(status === 404 && route.includes('skills/{id}'))),
+    ).toEqual([]);
   }
 
   it('keeps a name as text in every place, through to reports, a rebuild and an erasure', async () => {
@@ -44,9 +50,16 @@ describeBothWays('untrusted input', (kind) => {
       hostileNames.map(async (name) => {
         const [repo, agent] = [repositoryKey(name), name.toLowerCase()];
         const call = { type: 'call', tool: name, kind: 'other', status: 'ok', paths: [name] };
-        const events = [{ type: 'catalog', tools: [{ name, tokens: 500 }] }, { ...request(), model: name }, call, shell(name, name)];
+        const events = [
+          { type: 'catalog', tools: [{ name, tokens: 500 }] },
+          { ...request(), model: name },
+          call,
+          shell(name, name),
+        ];
         const task = { agent: name, conversation: name, workload: name, environment: name };
-        const parts = [0, 1].map((prompt) => taskPart({ task: { ...task, prompt }, capture: name, events, success: true }));
+        const parts = [0, 1].map((prompt) =>
+          taskPart({ task: { ...task, prompt }, capture: name, events, success: true }),
+        );
         const actor = /^\w+$/.test(name) ? name : undefined;
         const { token } = await service.api.call(issueToken, { body: { actor, team: name, trusted: true } });
         expect(await teach(new ApiClient(service.url, token), name, parts)).toMatchObject({ closed: 2 });
@@ -61,7 +74,9 @@ describeBothWays('untrusted input', (kind) => {
           ...(await service.api.call(getTask, { params: { id } })),
           listed: (await service.api.call(listTasks, { query: { repo: name } })).tasks.length,
           scopes: (await service.api.call(listTools, { query: { repo: name } })).scopes,
-          policy: await service.api.call(getPolicy, { query: { repo: name, agent: name, mode: 'headless', workload: name, environment: name } }),
+          policy: await service.api.call(getPolicy, {
+            query: { repo: name, agent: name, mode: 'headless', workload: name, environment: name },
+          }),
         })),
       ),
     });
@@ -73,7 +88,13 @@ describeBothWays('untrusted input', (kind) => {
         repo,
         task: { agent, workload: name, environment: name, turns: [{ model: name }] },
         listed: 2,
-        scopes: expect.arrayContaining([expect.objectContaining({ agent, workload: name, tools: expect.arrayContaining([expect.objectContaining({ name, used: 1 })]) })]),
+        scopes: expect.arrayContaining([
+          expect.objectContaining({
+            agent,
+            workload: name,
+            tools: expect.arrayContaining([expect.objectContaining({ name, used: 1 })]),
+          }),
+        ]),
       })),
     );
     for (const { name, id } of cases.filter((each) => /^(__proto__|constructor|\{.*|\.?\*|\.\.)$/.test(each.name)))
@@ -89,34 +110,39 @@ describeBothWays('untrusted input', (kind) => {
     expect(await totalsBy('repository')).toEqual(left);
   });
 
-  it('answers every fuzzed batch with a receipt or a 4xx, and learns from those that it takes', async () => {
-    const before = await totalsBy('repository');
-    const bodies = fc.sample(fuzzedBodies, fuzzing);
-    const heads = new Map<string, number>();
-    const counts = { stored: 0, refused: 0, closed: 0 };
-    const sender = async () => {
-      for (let body; (body = bodies.pop()); ) {
-        const headers = { authorization: `Bearer ${service.token}` };
-        const response = await fetch(`${service.url}/v1/events`, { method: 'POST', headers, body });
-        const answer: any = await response.json();
-        if (![200, 400, 413].includes(response.status)) throw new Error(`${response.status} ${answer.detail}\n${body}`);
-        counts[response.ok ? 'stored' : 'refused']++;
-        if (!response.ok) continue;
-        const repo = repositoryKey(JSON.parse(body.toString()).repo);
-        heads.set(repo, Math.max(heads.get(repo) ?? 0, answer.head));
-        counts.closed += answer.closed;
-      }
-    };
-    await Promise.all(Array.from({ length: 12 }, sender));
-    expect(Math.min(counts.stored, counts.refused)).toBeGreaterThan(fuzzing.numRuns / 5);
+  it(
+    'answers every fuzzed batch with a receipt or a 4xx, and learns from those that it takes',
+    async () => {
+      const before = await totalsBy('repository');
+      const bodies = fc.sample(fuzzedBodies, fuzzing);
+      const heads = new Map<string, number>();
+      const counts = { stored: 0, refused: 0, closed: 0 };
+      const sender = async () => {
+        for (let body; (body = bodies.pop());) {
+          const headers = { authorization: `Bearer ${service.token}` };
+          const response = await fetch(`${service.url}/v1/events`, { method: 'POST', headers, body });
+          const answer: any = await response.json();
+          if (![200, 400, 413].includes(response.status))
+            throw new Error(`${response.status} ${answer.detail}\n${body}`);
+          counts[response.ok ? 'stored' : 'refused']++;
+          if (!response.ok) continue;
+          const repo = repositoryKey(JSON.parse(body.toString()).repo);
+          heads.set(repo, Math.max(heads.get(repo) ?? 0, answer.head));
+          counts.closed += answer.closed;
+        }
+      };
+      await Promise.all(Array.from({ length: 12 }, sender));
+      expect(Math.min(counts.stored, counts.refused)).toBeGreaterThan(fuzzing.numRuns / 5);
 
-    for (const [repo, head] of heads) await learned(service.api, repo, head);
-    const sum = (totals: Map<unknown, number>) => [...totals.values()].reduce((a, b) => a + b, 0);
-    expect(sum(await totalsBy('repository'))).toBe(sum(before) + counts.closed);
-    for (const number of [0, 1, 2]) {
-      const repo = `example.com/fuzz/${number}`;
-      const { tasks } = await service.api.call(listTasks, { query: { repo } });
-      await expectReports({ repo, id: tasks[0].id, by: 'day' });
-    }
-  }, 120_000 + fuzzing.numRuns * 20);
+      for (const [repo, head] of heads) await learned(service.api, repo, head);
+      const sum = (totals: Map<unknown, number>) => [...totals.values()].reduce((a, b) => a + b, 0);
+      expect(sum(await totalsBy('repository'))).toBe(sum(before) + counts.closed);
+      for (const number of [0, 1, 2]) {
+        const repo = `example.com/fuzz/${number}`;
+        const { tasks } = await service.api.call(listTasks, { query: { repo } });
+        await expectReports({ repo, id: tasks[0].id, by: 'day' });
+      }
+    },
+    120_000 + fuzzing.numRuns * 20,
+  );
 });

@@ -9,7 +9,9 @@ export async function newSigner() {
   const { privateKey, publicKey } = await generateKeyPair('RS256');
   const sign = (claims: object) => {
     const iat = Math.floor(Date.now() / 1000);
-    return new SignJWT({ iat, exp: iat + 300, jti: randomUUID(), ...claims }).setProtectedHeader({ alg: 'RS256', kid }).sign(privateKey);
+    return new SignJWT({ iat, exp: iat + 300, jti: randomUUID(), ...claims })
+      .setProtectedHeader({ alg: 'RS256', kid })
+      .sign(privateKey);
   };
   return { sign, jwks: { keys: [{ ...(await exportJWK(publicKey)), kid }] } };
 }

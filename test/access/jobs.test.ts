@@ -30,7 +30,14 @@ describe('OIDC tokens of jobs', () => {
     [issuer, cluster] = await Promise.all([startIssuer(push), newSigner()]);
     const rules = [
       { kind: 'github', issuer: issuer.url, host: 'github.com', repos: ['github.com/acme/*'], trusted: true },
-      { kind: 'kubernetes', issuer: pod.iss, audience: 'pods', jwks: cluster.jwks, serviceAccount: 'agents/fixer', repos: [repo] },
+      {
+        kind: 'kubernetes',
+        issuer: pod.iss,
+        audience: 'pods',
+        jwks: cluster.jwks,
+        serviceAccount: 'agents/fixer',
+        repos: [repo],
+      },
     ];
     const port = await freePort();
     const env = { ECONOMIZER_PUBLIC_URL: `http://127.0.0.1:${port}/`, ECONOMIZER_OIDC_JOBS: JSON.stringify(rules) };
@@ -75,7 +82,12 @@ describe('OIDC tokens of jobs', () => {
       garbage: 'a.b.c',
     };
     for (const [name, token] of Object.entries(tokens))
-      expect([name, await as(await token).call(whoAmI, {}).catch(({ status }) => status)]).toEqual([name, 401]);
+      expect([
+        name,
+        await as(await token)
+          .call(whoAmI, {})
+          .catch(({ status }) => status),
+      ]).toEqual([name, 401]);
   });
 
   it("rests no skill on a pull request's traces, even beside an untrusted person's", async () => {
@@ -98,7 +110,9 @@ describe('OIDC tokens of jobs', () => {
     const real = taskPart({ success: true });
     const params = { id: taskIdOf(real.task) };
     const meddle = async () => {
-      const verdict = await pullRequest.call(reportOutcome, { params, body: { success: false } }).catch((error) => error);
+      const verdict = await pullRequest
+        .call(reportOutcome, { params, body: { success: false } })
+        .catch((error) => error);
       expect(verdict.status).toBe(when === 'before' ? 'waiting' : 403);
       await teach(pullRequest, repo, [{ ...real, events: Array(9).fill(request(1e6)), success: false }]);
     };
@@ -122,7 +136,12 @@ describe('OIDC tokens of jobs', () => {
   });
 
   it('has the adapter ask GitHub Actions once, and keep the batches of each kind of job apart', async () => {
-    const env = { ...issuer.env, ECONOMIZER_URL: service.url, ECONOMIZER_HOME: scratchFolder(), GITHUB_EVENT_NAME: 'push' };
+    const env = {
+      ...issuer.env,
+      ECONOMIZER_URL: service.url,
+      ECONOMIZER_HOME: scratchFolder(),
+      GITHUB_EVENT_NAME: 'push',
+    };
     const adapter = new Adapter(env);
     const [me, policy] = await Promise.all([adapter.me.fetch(), adapter.policyFor(audienceIn(repo)).fetch()]);
     expect([me?.grant.trusted, policy?.v]).toEqual([true, 1]);
@@ -135,7 +154,11 @@ describe('OIDC tokens of jobs', () => {
 
   it('has the adapter read its token file again for each request, and lose no batch to an expired token', async () => {
     const file = join(scratchFolder(), 'token');
-    const adapter = new Adapter({ ECONOMIZER_URL: service.url, ECONOMIZER_HOME: scratchFolder(), ECONOMIZER_TOKEN_FILE: file });
+    const adapter = new Adapter({
+      ECONOMIZER_URL: service.url,
+      ECONOMIZER_HOME: scratchFolder(),
+      ECONOMIZER_TOKEN_FILE: file,
+    });
     const send = async () => (await adapter.transport()).send(JSON.stringify({ v: 1, repo, parts: [taskPart()] }));
     await expect(send()).rejects.toThrow('ECONOMIZER_TOKEN_FILE cannot be read');
     writeFileSync(file, await cluster.sign({ ...pod, exp: 1 }));

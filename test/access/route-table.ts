@@ -39,7 +39,12 @@ export async function routeTable(url: string): Promise<Operation[]> {
       const body = components.schemas[requestBody?.content['application/json'].schema.$ref.split('/').at(-1)];
       const fields: { name: string; in: string; required: boolean; schema: any }[] = [
         ...parameters,
-        ...Object.entries(body?.properties ?? {}).map(([name, schema]) => ({ name, in: 'body', required: body.required?.includes(name), schema })),
+        ...Object.entries(body?.properties ?? {}).map(([name, schema]) => ({
+          name,
+          in: 'body',
+          required: body.required?.includes(name),
+          schema,
+        })),
       ];
       const method = verb.toUpperCase();
       return {

@@ -34,12 +34,15 @@ afterAll(() => service.stop());
 const issue = (body: object) => service.api.call(issueToken, { body });
 const as = ({ token }: { token: string }) => new ApiClient(service.url, token);
 const operation = (name: string) => table.find((each) => each.name === name)!;
-const lookUp = async (token: string | undefined, repo = open) => (await operation('GET /v1/policy').call(token, { repo })).status;
+const lookUp = async (token: string | undefined, repo = open) =>
+  (await operation('GET /v1/policy').call(token, { repo })).status;
 const lessons = (times = 6) => Array.from({ length: times }, () => ({ ...part(runner.stumbles), success: true }));
 
 /** The routes that give another status than one of those expected. */
 async function exceptions(operations: Operation[], token: string | undefined, values: object, ...expected: number[]) {
-  const answers = await Promise.all(operations.map(async (each) => ({ route: each.name, ...(await each.call(token, { ...values })) })));
+  const answers = await Promise.all(
+    operations.map(async (each) => ({ route: each.name, ...(await each.call(token, { ...values })) })),
+  );
   return answers.filter(({ status }) => !expected.includes(status));
 }
 
@@ -52,7 +55,12 @@ describe('the route table', () => {
   });
 
   it('is public only for signing in', () => {
-    expect(table.filter((each) => !guarded.includes(each)).map(({ name }) => name).sort()).toEqual([
+    expect(
+      table
+        .filter((each) => !guarded.includes(each))
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual([
       'GET /v1/dashboard',
       'GET /v1/sign-in',
       'GET /v1/sign-in/callback',
@@ -82,10 +90,19 @@ describe('the route table', () => {
   it.each(['adapter', 'viewer'])('lets a token with the role %s call its own routes and no other', async (role) => {
     const { token } = await issue({ roles: [role] });
     const own = guarded.filter(({ roles }) => roles.includes(role));
-    expect(await exceptions(guarded.filter((each) => !own.includes(each)), token, {}, 403)).toEqual([]);
+    expect(
+      await exceptions(
+        guarded.filter((each) => !own.includes(each)),
+        token,
+        {},
+        403,
+      ),
+    ).toEqual([]);
     // The filler for a batch has no parts.
     const failing = await exceptions(own, token, {}, 200, 404);
-    expect(failing.map(({ route, status }) => [route, status])).toEqual(role === 'adapter' ? [['POST /v1/events', 400]] : []);
+    expect(failing.map(({ route, status }) => [route, status])).toEqual(
+      role === 'adapter' ? [['POST /v1/events', 400]] : [],
+    );
   });
 
   it('lets only admins change anything but traces, verdicts and their own session', () => {
@@ -101,8 +118,17 @@ describe('the route table', () => {
 
   it('names a misspelt parameter or field instead of acting on every repository', async () => {
     const send = async (path: string, body?: string) =>
-      (await fetch(service.url + path, { method: body ? 'POST' : 'GET', body, headers: { authorization: `Bearer ${service.token}` } })).json();
-    expect(await send('/v1/savings?repo=x')).toMatchObject({ status: 400, detail: expect.stringMatching(/"repo".*takes: repos/) });
+      (
+        await fetch(service.url + path, {
+          method: body ? 'POST' : 'GET',
+          body,
+          headers: { authorization: `Bearer ${service.token}` },
+        })
+      ).json();
+    expect(await send('/v1/savings?repo=x')).toMatchObject({
+      status: 400,
+      detail: expect.stringMatching(/"repo".*takes: repos/),
+    });
     expect(await send('/v1/rebuild?repo=x', '{}')).toMatchObject({ status: 400 });
     expect(await send('/v1/rebuild', '{"repos":"x"}')).toMatchObject({ status: 400 });
     expect(await send(`/v1/policy?repo=x&agent=pi&mode=headless&newer=1`)).toMatchObject({ v: 1 });
@@ -116,7 +142,9 @@ describe("a token's repositories", () => {
     const lists = guarded.filter(({ name, roles }) => /^GET [^{]*$/.test(name) && roles.join() !== 'admin');
     const views = async () => {
       const groupings = ({ name }: Operation) => (name.includes('totals') ? ['repository', 'team', 'agent'] : ['']);
-      const answers = lists.flatMap((each) => groupings(each).map(async (by) => [each.name, by, await each.call(token, { by })]));
+      const answers = lists.flatMap((each) =>
+        groupings(each).map(async (by) => [each.name, by, await each.call(token, { by })]),
+      );
       return Promise.all(answers);
     };
     const before = await views();
@@ -133,7 +161,9 @@ describe("a token's repositories", () => {
     // From here on the address is answered ahead of the router.
     expect([await lookUp(service.token, closed), await lookUp(token, open)]).toEqual([200, 200]);
     const id = taskIdOf(tasks[0].task);
-    const bound = guarded.filter(({ name, roles, namesRepo }) => namesRepo || roles.join() === 'admin' || name.includes('{id}'));
+    const bound = guarded.filter(
+      ({ name, roles, namesRepo }) => namesRepo || roles.join() === 'admin' || name.includes('{id}'),
+    );
     const answered = await exceptions(bound, token, { repo: closed, repos: closed, id }, 403, 404);
     // A filter that lies outside the token's patterns selects nothing.
     expect(answered.filter(({ route }) => !route.startsWith('GET /v1/savings'))).toEqual([]);
@@ -146,8 +176,16 @@ describe("a token's repositories", () => {
 describe("a task's detail", () => {
   it('is only for its actor and for admins', async () => {
     const repo = 'example.com/open/detail';
-    const [owner, colleague] = [await issue({ roles: ['adapter', 'viewer'], trusted: true }), await issue({ roles: ['viewer'] })];
-    const stop = { type: 'intervention', action: 'stop', applied: true, reason: 'Repeats `make private-target`.' } as const;
+    const [owner, colleague] = [
+      await issue({ roles: ['adapter', 'viewer'], trusted: true }),
+      await issue({ roles: ['viewer'] }),
+    ];
+    const stop = {
+      type: 'intervention',
+      action: 'stop',
+      applied: true,
+      reason: 'Repeats `make private-target`.',
+    } as const;
     const tasks = lessons().map((each) => ({ ...each, events: [...each.events, shell('make private-target'), stop] }));
     await teach(as(owner), repo, tasks);
     const id = taskIdOf(tasks[0].task);
@@ -157,7 +195,8 @@ describe("a task's detail", () => {
 
     const [skill] = (await service.api.call(listSkills, { query: { repo } })).skills;
     const reports = guarded.filter(({ name, roles }) => name.startsWith('GET') && roles.includes('viewer'));
-    const seenBy = async ({ token }: { token: string }) => JSON.stringify(await exceptions(reports, token, { repo, id: skill.id }));
+    const seenBy = async ({ token }: { token: string }) =>
+      JSON.stringify(await exceptions(reports, token, { repo, id: skill.id }));
     const own = new RegExp(`private-target|jest src|${owner.grant.actor}`, 'g');
     expect(new Set((await seenBy(owner)).match(own)).size).toBe(3);
     expect((await seenBy(colleague)).match(own)).toBeNull();
@@ -166,10 +205,15 @@ describe("a task's detail", () => {
 
 describe('the stated limits', () => {
   const post = async (path: string, body: string) => {
-    const response = await fetch(service.url + path, { method: 'POST', body, headers: { authorization: `Bearer ${service.token}` } });
+    const response = await fetch(service.url + path, {
+      method: 'POST',
+      body,
+      headers: { authorization: `Bearer ${service.token}` },
+    });
     return { status: response.status, ...((await response.json()) as object) };
   };
-  const nested = (json: string, levels: number) => `${json.slice(0, -1)},"x":${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}}`;
+  const nested = (json: string, levels: number) =>
+    `${json.slice(0, -1)},"x":${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}}`;
   const batch = (parts: unknown[]) => JSON.stringify({ v: 1, repo: 'example.com/limits', parts });
 
   it.each([
@@ -180,7 +224,10 @@ describe('the stated limits', () => {
     [limits.nesting, '/v1/events', (size: number) => nested(batch([taskPart()]), size)],
   ])('take %i on %s, and answer 413 to one more', async (limit, path, bodyOf) => {
     expect(await post(path, bodyOf(limit))).not.toHaveProperty('detail');
-    expect(await post(path, bodyOf(limit + 1))).toMatchObject({ status: 413, detail: expect.stringContaining(String(limit)) });
+    expect(await post(path, bodyOf(limit + 1))).toMatchObject({
+      status: 413,
+      detail: expect.stringContaining(String(limit)),
+    });
   });
 
   it('stop at the first bad event of a batch', async () => {
@@ -191,12 +238,15 @@ describe('the stated limits', () => {
 
   it('refuse a huge name before any work is done on it', async () => {
     const body = JSON.stringify({ v: 1, repo: '.git'.repeat(200_000) + 'x', parts: [taskPart()] });
-    expect(await post('/v1/events', body)).toMatchObject({ status: 400, detail: 'repo: Too big: expected string to have <=200 characters.' });
+    expect(await post('/v1/events', body)).toMatchObject({
+      status: 400,
+      detail: 'repo: Too big: expected string to have <=200 characters.',
+    });
   });
 });
 
 describe('the rate limit', () => {
-  it("tells one actor to wait, and holds up neither its lookups nor another actor", async () => {
+  it('tells one actor to wait, and holds up neither its lookups nor another actor', async () => {
     const limited = await startService('embedded', { env: { ECONOMIZER_REQUESTS_PER_SECOND: '2' } });
     try {
       const { token } = await limited.api.call(issueToken, { body: {} });
@@ -209,7 +259,8 @@ describe('the rate limit', () => {
         burst((index) => `/v1/policy?repo=${open}-${index}&agent=pi&mode=headless`),
         limited.api.call(auditLog, { query: {} }),
       ]);
-      const answersOf = (responses: Response[]) => new Set(responses.map((each) => `${each.status} ${each.headers.get('retry-after')}`));
+      const answersOf = (responses: Response[]) =>
+        new Set(responses.map((each) => `${each.status} ${each.headers.get('retry-after')}`));
       expect([answersOf(batches), answersOf(lookups)]).toEqual([new Set(['200 null', '429 1']), new Set(['200 null'])]);
     } finally {
       await limited.stop();
@@ -220,7 +271,8 @@ describe('the rate limit', () => {
 describe('the switches, from the command line', () => {
   const repo = 'example.com/switched/shop';
   const run = (...args: string[]) => economizerJson(args, { env: service.env });
-  const served = async (key = repo) => JSON.parse((await operation('GET /v1/policy').call(service.token, { repo: key })).text);
+  const served = async (key = repo) =>
+    JSON.parse((await operation('GET /v1/policy').call(service.token, { repo: key })).text);
 
   it('roll back, observe and kill, each by the next lookup, and are audited', async () => {
     await teach(service.api, repo, [taskPart()]);
@@ -238,11 +290,19 @@ describe('the switches, from the command line', () => {
     expect(await served()).toMatchObject({ skills: [], turnBudget: learned.turnBudget, levers: { skills: 'off' } });
     expect((await served(open)).levers.skills).toBe('on');
 
-    const untouched = { skills: [], maskedTools: [], turnBudget: null, guard: null, cacheLifetime: null, controlShare: 0 };
+    const untouched = {
+      skills: [],
+      maskedTools: [],
+      turnBudget: null,
+      guard: null,
+      cacheLifetime: null,
+      controlShare: 0,
+    };
     await run('config', 'set', 'levers.all', 'observe');
     expect(await served()).toMatchObject({ ...untouched, observed: { turnBudget: learned.turnBudget } });
     await run('config', 'set', 'levers.all', 'off');
-    for (const policy of [await served(), await served(open)]) expect([policy, policy.observed]).toEqual([expect.objectContaining(untouched), {}]);
+    for (const policy of [await served(), await served(open)])
+      expect([policy, policy.observed]).toEqual([expect.objectContaining(untouched), {}]);
 
     const { entries } = await service.api.call(auditLog, { query: { limit: 5 } });
     const actions = ['policy-frozen', 'policy-thawed', ...Array(3).fill('setting-changed')];

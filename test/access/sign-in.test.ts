@@ -68,7 +68,9 @@ describe("signing in through the company's provider", () => {
 
   it('signs a terminal in with nothing but a pasted code, and out again', async () => {
     const env = { HOME: scratchFolder() };
-    const child = spawn(process.execPath, [cliPath, 'login', `${new URL(service.url).host}/`], { env: cleanEnvironment(env) });
+    const child = spawn(process.execPath, [cliPath, 'login', `${new URL(service.url).host}/`], {
+      env: cleanEnvironment(env),
+    });
     let output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
     const link = await until('login shows its link', () => /(http\S+)\s+Paste/.exec(output)?.[1]);
@@ -89,7 +91,9 @@ describe("signing in through the company's provider", () => {
     const { shown: code } = await new Visitor().signIn(`${signInUrl}?challenge=${hash('sha256', 'mine')}`, 'developer');
     await refused(anybody.call(startSession, { body: { code } }));
     await refused(anybody.call(logIn, { body: { code, verifier: 'another' } }));
-    const tries = await Promise.allSettled([1, 2, 3].map(() => anybody.call(logIn, { body: { code, verifier: 'mine' } })));
+    const tries = await Promise.allSettled(
+      [1, 2, 3].map(() => anybody.call(logIn, { body: { code, verifier: 'mine' } })),
+    );
     expect(tries.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
   });
 

@@ -22,7 +22,9 @@ export class Visitor {
 
   async finish(callback: string) {
     const { next = callback, page } = await this.open(callback);
-    const { code, error }: Partial<Record<string, string>> = Object.fromEntries(new URLSearchParams(new URL(next).hash.slice(1)));
+    const { code, error }: Partial<Record<string, string>> = Object.fromEntries(
+      new URLSearchParams(new URL(next).hash.slice(1)),
+    );
     return { code, error, shown: /<code>(.*)<\/code>/.exec(page)?.[1] ?? '' };
   }
 

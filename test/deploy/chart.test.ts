@@ -65,7 +65,11 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
       const { ECONOMIZER_NATS_URL: natsUrl, ...secret } = servers.env;
       await kubernetes.create('/api/v1/namespaces/managed/secrets', {
         metadata: { name: 'ours' },
-        stringData: { ...secret, ECONOMIZER_ADMIN_TOKEN: 'the-admin-token-of-our-secret', ECONOMIZER_OIDC_CLIENT_SECRET: 's' },
+        stringData: {
+          ...secret,
+          ECONOMIZER_ADMIN_TOKEN: 'the-admin-token-of-our-secret',
+          ECONOMIZER_OIDC_CLIENT_SECRET: 's',
+        },
       });
       const read = async (path: string) => JSON.parse((await kubernetes.call(path)).answer);
       const pods = {
@@ -110,7 +114,9 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
       const asPod = async (name: string) => {
         const accounts = '/api/v1/namespaces/managed/serviceaccounts';
         await kubernetes.create(accounts, { metadata: { name } });
-        const { answer } = await kubernetes.create(`${accounts}/${name}/token`, { spec: { audiences: ['https://e.example'] } });
+        const { answer } = await kubernetes.create(`${accounts}/${name}/token`, {
+          spec: { audiences: ['https://e.example'] },
+        });
         return new ApiClient(api, JSON.parse(answer).status.token).call(whoAmI, {});
       };
       expect((await asPod('agent')).grant).toMatchObject({ roles: ['adapter'], repos: pods.repos, trusted: false });

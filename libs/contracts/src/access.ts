@@ -11,7 +11,10 @@ export const grantSchema = z.object({
   roles: z.array(roleSchema).min(1),
   repos: z.array(patternSchema).min(1).max(100),
   trusted: z.boolean().describe("Whether a skill may rest on this actor's traces alone."),
-  unreviewed: z.boolean().optional().describe("A pull request's job: its traces are counted, and are no evidence for a skill."),
+  unreviewed: z
+    .boolean()
+    .optional()
+    .describe("A pull request's job: its traces are counted, and are no evidence for a skill."),
   team: nameSchema.optional(),
 });
 export type Grant = z.infer<typeof grantSchema>;

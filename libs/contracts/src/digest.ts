@@ -9,7 +9,12 @@ import {
   taskHeaderSchema,
 } from './trace';
 
-export const actorSchema = z.object({ id: actorIdSchema, trusted: z.boolean(), unreviewed: z.boolean().optional(), team: z.string().optional() });
+export const actorSchema = z.object({
+  id: actorIdSchema,
+  trusted: z.boolean(),
+  unreviewed: z.boolean().optional(),
+  team: z.string().optional(),
+});
 export type Actor = z.infer<typeof actorSchema>;
 
 export const turnSchema = requestEventSchema.omit({ type: true }).extend({

@@ -14,7 +14,10 @@ const renew = 'Run `economizer login`, or ask an admin for a new one.';
 export class Credentials {
   private readonly adminHash?: string;
   /** By header, so that a lookup hashes and verifies nothing. Every CI job brings new ones. */
-  private readonly accepted = new LRUCache<string, Holder>({ maxSize: 32_000_000, sizeCalculation: (_, header) => header.length + 400 });
+  private readonly accepted = new LRUCache<string, Holder>({
+    maxSize: 32_000_000,
+    sizeCalculation: (_, header) => header.length + 400,
+  });
 
   constructor(
     @Inject(Organisation) private readonly organisation: Organisation,

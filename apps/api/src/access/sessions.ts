@@ -48,14 +48,18 @@ export class Sessions {
   async start(code: string): Promise<Pick<Issued, 'token' | 'expiresAt'>> {
     const grant = await this.redeem(code);
     if (!grant)
-      throw new Problem(401, 'This sign-in link was used already or has expired. `economizer dashboard` makes a new one.');
+      throw new Problem(
+        401,
+        'This sign-in link was used already or has expired. `economizer dashboard` makes a new one.',
+      );
     const { token, expiresAt } = await this.tokens.issue(grant, browserMs, grant.actor, 'session-');
     return { token, expiresAt };
   }
 
   async logIn(code: string, verifier: string): Promise<Issued> {
     const grant = await this.redeem(code, hashOfSecret(verifier));
-    if (!grant) throw new Problem(401, 'The code is wrong, used or from another sign-in. Run `economizer login` again.');
+    if (!grant)
+      throw new Problem(401, 'The code is wrong, used or from another sign-in. Run `economizer login` again.');
     return this.tokens.issue(grant, this.settings.values.ECONOMIZER_LOGIN_DAYS * 86_400_000, grant.actor, 'login-');
   }
 

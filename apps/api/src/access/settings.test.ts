@@ -2,7 +2,9 @@ import { Config } from '@economizer/platform/service/config';
 import { AccessSettings } from './settings';
 
 const read = (env: Record<string, string>) =>
-  new AccessSettings(new Config(Object.fromEntries(Object.entries(env).map(([name, value]) => [`ECONOMIZER_${name}`, value])))).values;
+  new AccessSettings(
+    new Config(Object.fromEntries(Object.entries(env).map(([name, value]) => [`ECONOMIZER_${name}`, value]))),
+  ).values;
 const jobs = (rule: object) => ({ OIDC_JOBS: JSON.stringify([{ kind: 'github', audience: 'a', ...rule }]) });
 const people = { PUBLIC_URL: 'https://E.example/', OIDC_ISSUER: 'https://id.example', OIDC_CLIENT_ID: 'e' };
 

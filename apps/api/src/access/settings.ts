@@ -9,7 +9,12 @@ const { roles, repos, trusted, team } = grantSchema.shape;
 /** Keys and sign-ins that travel in the clear could be swapped on the way. */
 export const secureUrl = z.url('must be a URL').refine((url) => /^https:/i.test(url) || isLocal(url), 'must use https');
 
-const words = z.string().transform((text) => text.toLowerCase().split(/[\s,]+/).filter(Boolean));
+const words = z.string().transform((text) =>
+  text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean),
+);
 const json = z.string().transform((text, context): unknown => {
   try {
     return JSON.parse(text);
@@ -74,7 +79,9 @@ export const accessEnvSchema = z.object({
   ECONOMIZER_OIDC_JOBS: json
     .pipe(z.array(jobRuleSchema))
     .default([])
-    .describe('A JSON list of rules for the CI jobs and pods whose OIDC tokens are accepted. The first that fits counts.'),
+    .describe(
+      'A JSON list of rules for the CI jobs and pods whose OIDC tokens are accepted. The first that fits counts.',
+    ),
   ECONOMIZER_OIDC_ISSUER: secureUrl.optional().describe("The company's OIDC provider, through which people sign in."),
   ECONOMIZER_OIDC_CLIENT_ID: z.string().optional().describe("Economizer's name at that provider."),
   ECONOMIZER_OIDC_CLIENT_SECRET: z.string().optional().describe('Its secret there. A public client has none.'),
@@ -89,7 +96,9 @@ export const accessEnvSchema = z.object({
   ECONOMIZER_OIDC_GROUPS: json
     .pipe(z.array(groupRuleSchema))
     .default([])
-    .describe('A JSON list of `{group, roles, repos, team, trusted}`. The first that names a group of the person counts.'),
+    .describe(
+      'A JSON list of `{group, roles, repos, team, trusted}`. The first that names a group of the person counts.',
+    ),
   ECONOMIZER_OIDC_GROUPS_CLAIM: z.string().default('groups').describe("The claim that lists a person's groups."),
   ECONOMIZER_LOGIN_DAYS: z.coerce
     .number('must be a number of days')
@@ -102,7 +111,11 @@ export type AccessEnv = z.infer<typeof accessEnvSchema>;
 
 /** What is missing, given what is there. */
 function lackOf(values: AccessEnv): string | undefined {
-  const { ECONOMIZER_PUBLIC_URL: publicUrl, ECONOMIZER_OIDC_ISSUER: issuer, ECONOMIZER_OIDC_CLIENT_ID: client } = values;
+  const {
+    ECONOMIZER_PUBLIC_URL: publicUrl,
+    ECONOMIZER_OIDC_ISSUER: issuer,
+    ECONOMIZER_OIDC_CLIENT_ID: client,
+  } = values;
   if (!publicUrl && values.ECONOMIZER_OIDC_JOBS.some(({ audience }) => !audience))
     return 'ECONOMIZER_OIDC_JOBS needs ECONOMIZER_PUBLIC_URL, or an audience in each rule.';
   if (!issuer && !client) return undefined;

@@ -11,10 +11,15 @@ const utf8 = new TextDecoder();
 
 /** The parts of a request that its route names, checked against their schemas. */
 export function inputOf(request: FastifyRequest, route: Route, lenient = false): AnyInput {
-  const given = { params: request.params, query: request.query, body: route.body && jsonOf(request.body as Buffer | undefined) };
+  const given = {
+    params: request.params,
+    query: request.query,
+    body: route.body && jsonOf(request.body as Buffer | undefined),
+  };
   // A misspelt filter would widen a report, or an admin's order, to every repository.
   if (!lenient) refuseUnknown('parameter', given.query, route.query?.shape);
-  if (route.access === 'admin' && route.body instanceof z.ZodObject) refuseUnknown('field', given.body, route.body.shape);
+  if (route.access === 'admin' && route.body instanceof z.ZodObject)
+    refuseUnknown('field', given.body, route.body.shape);
   const input: AnyInput = {};
   for (const part of ['params', 'query', 'body'] as const) {
     const parsed = route[part]?.safeParse(given[part]);
@@ -29,7 +34,10 @@ function refuseUnknown(what: string, given: unknown, shape: object = {}): void {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(shape, name));
   if (unknown === undefined) return;
   const known = Object.keys(shape).join(', ') || 'none';
-  throw new Problem(400, `There is no ${what} ${JSON.stringify(unknown.slice(0, 50))} here. This route takes: ${known}.`);
+  throw new Problem(
+    400,
+    `There is no ${what} ${JSON.stringify(unknown.slice(0, 50))} here. This route takes: ${known}.`,
+  );
 }
 
 function jsonOf(body: Buffer | undefined): unknown {

@@ -46,7 +46,10 @@ export class RouteGuard implements CanActivate {
     const { route, raw, unlimited, lenient, selfAudited } = this.reflector.get<Served>(servedKey, context.getHandler());
     const request = context.switchToHttp().getRequest<CheckedRequest>();
     // Answers hold tokens and untrusted text: no cache may keep them, and no browser may take them for a page.
-    void context.switchToHttp().getResponse<FastifyReply>().headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
+    void context
+      .switchToHttp()
+      .getResponse<FastifyReply>()
+      .headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     if (route.access === 'public') {
       this.rateLimit.take(request.ip);
       request.call = inputOf(request, route, lenient);

@@ -49,7 +49,11 @@ export class IngestController {
   async outcome(@Called() { params, body, grant }: Call<typeof reportOutcome>): Promise<Answer<typeof reportOutcome>> {
     const verdict: VerdictRequest = { task: params.id, success: body.success, grant };
     const status = await this.bus.request<VerdictReply>(verdictSubject, verdict, receiptMs).catch(unconfirmed);
-    if (status === 'forbidden') throw new Problem(403, "This token does not cover the task's repository, or is a pull request's and the task a trusted actor's.");
+    if (status === 'forbidden')
+      throw new Problem(
+        403,
+        "This token does not cover the task's repository, or is a pull request's and the task a trusted actor's.",
+      );
     return { status };
   }
 

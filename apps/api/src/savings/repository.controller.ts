@@ -40,7 +40,7 @@ export class RepositoryController {
   }
 
   @Serves(liftFallback)
-  async lift(@Called() { grant, body: { repo } }: Call<typeof liftFallback>): Promise<Answer<typeof liftFallback>> {
+  async lift(@Called() { body: { repo } }: Call<typeof liftFallback>): Promise<Answer<typeof liftFallback>> {
     if (!this.sections.of(ledger, repo)?.fallback) {
       throw new Problem(409, `${repo} has not fallen back. \`economizer savings\` names the repositories that have.`);
     }

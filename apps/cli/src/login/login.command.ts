@@ -9,7 +9,10 @@ export function registerLogin(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText(
       'after',
-      examples(['login https://economizer.example.com', 'The first time'], ['login', 'Again, when the token has expired']),
+      examples(
+        ['login https://economizer.example.com', 'The first time'],
+        ['login', 'Again, when the token has expired'],
+      ),
     )
     .action(async (url: string | undefined, options: JsonOption) => (await import('./login')).login(url, options));
   program
@@ -30,5 +33,7 @@ export function registerLogin(program: Command): void {
         ['person someone@example.com --revoke', 'When they leave, or lose a laptop'],
       ),
     )
-    .action(async (name: string, options: JsonOption & { revoke?: boolean }) => (await import('./person')).person(name, options));
+    .action(async (name: string, options: JsonOption & { revoke?: boolean }) =>
+      (await import('./person')).person(name, options),
+    );
 }

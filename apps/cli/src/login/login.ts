@@ -1,6 +1,12 @@
 import { hash, randomBytes } from 'node:crypto';
 import { createInterface } from 'node:readline';
-import { findConnection, forgetConnection, isLocal, saveConnection, savedConnection } from '@economizer/adapter/connection';
+import {
+  findConnection,
+  forgetConnection,
+  isLocal,
+  saveConnection,
+  savedConnection,
+} from '@economizer/adapter/connection';
 import { ApiClient, ApiError } from '@economizer/contracts/api/client';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { logIn } from '@economizer/contracts/api/sign-in';
@@ -12,22 +18,33 @@ const say = (text: string): boolean => process.stderr.write(text);
 /** The person carries a code from the browser to here, so nothing need reach this machine and SSH makes no difference. */
 export async function login(address: string | undefined, options: JsonOption): Promise<void> {
   const url = address ? serverAt(address) : findConnection().url;
-  if (!/^https:/i.test(url) && !isLocal(url)) throw new Error(`Your token would travel unencrypted to ${url}. Use its https address.`);
+  if (!/^https:/i.test(url) && !isLocal(url))
+    throw new Error(`Your token would travel unencrypted to ${url}. Use its https address.`);
   const api = new ApiClient(url);
   const { signInUrl } = await api.call(describeDashboard, {});
-  if (!signInUrl) throw new Error(`${url} has no OIDC provider. Name your organisation's server, or set ECONOMIZER_TOKEN to a token from its admin.`);
+  if (!signInUrl)
+    throw new Error(
+      `${url} has no OIDC provider. Name your organisation's server, or set ECONOMIZER_TOKEN to a token from its admin.`,
+    );
   // Else one server could have a person sign in at another, and collect the code.
-  if (serverAt(signInUrl) !== serverAt(url)) throw new Error(`This server's public address is ${serverAt(signInUrl)}. If you trust it, log in there.`);
+  if (serverAt(signInUrl) !== serverAt(url))
+    throw new Error(`This server's public address is ${serverAt(signInUrl)}. If you trust it, log in there.`);
 
   const verifier = randomBytes(32).toString('base64url');
   const link = printable(`${signInUrl}?challenge=${hash('sha256', verifier)}`);
-  say(`Open this link in a browser, on any machine:\n\n  ${paint('bold', link, process.stderr)}\n\nPaste the code that it shows: `);
+  say(
+    `Open this link in a browser, on any machine:\n\n  ${paint('bold', link, process.stderr)}\n\nPaste the code that it shows: `,
+  );
   const { token, grant, expiresAt } = await api.call(logIn, { body: { code: await firstLine(), verifier } });
 
   const [before] = savedConnection('login');
   saveConnection('login', { url, token });
-  if (before) await new ApiClient(before.url, before.token).call(endSession, {}, AbortSignal.timeout(5_000)).catch(() => undefined);
-  if (findConnection().token !== token) say('\nAn ECONOMIZER_URL or token variable in this shell overrides the sign-in. Unset it.\n');
+  if (before)
+    await new ApiClient(before.url, before.token)
+      .call(endSession, {}, AbortSignal.timeout(5_000))
+      .catch(() => undefined);
+  if (findConnection().token !== token)
+    say('\nAn ECONOMIZER_URL or token variable in this shell overrides the sign-in. Unset it.\n');
   report(options, { url, grant, expiresAt }, () =>
     printable(`Signed in to ${url} as ${grant.actor} (${grant.roles.join(', ')}) until ${moment(expiresAt)}.`),
   );
@@ -42,7 +59,9 @@ export async function logout(options: JsonOption): Promise<void> {
     });
     forgetConnection('login');
   }
-  report(options, { url: saved?.url ?? null }, ({ url }) => (url ? `Signed out of ${url}.` : 'You were not signed in.'));
+  report(options, { url: saved?.url ?? null }, ({ url }) =>
+    url ? `Signed out of ${url}.` : 'You were not signed in.',
+  );
 }
 
 function serverAt(address: string): string {

@@ -10,5 +10,7 @@ export async function person(name: string, options: JsonOption & { revoke?: bool
   for (const { actor, tokens } of options.revoke ? people : [])
     if (tokens.length > 0) await api.call(revokeActor, { params: { actor } });
   const rows = people.map(({ actor, signedInAt, tokens }) => [actor, moment(signedInAt), String(tokens.length)]);
-  report(options, { people }, () => table(['actor', 'last sign-in', options.revoke ? 'tokens revoked' : 'tokens'], rows));
+  report(options, { people }, () =>
+    table(['actor', 'last sign-in', options.revoke ? 'tokens revoked' : 'tokens'], rows),
+  );
 }

@@ -3,7 +3,13 @@ import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeFaults } from '@economizer/contracts/faults';
 import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
 import { matchesAny } from '@economizer/contracts/repository';
-import { type Receipt, traceBatchSchema, traceEventSchema, tracePartSchema, type TracePart } from '@economizer/contracts/trace';
+import {
+  type Receipt,
+  traceBatchSchema,
+  traceEventSchema,
+  tracePartSchema,
+  type TracePart,
+} from '@economizer/contracts/trace';
 
 type Refused = Extract<Receipt, { status: 'refused' }>;
 

@@ -51,7 +51,11 @@ export function close({ repo, known, pieces, overdue = false }: Case): Closing {
   return { settled, event: known ? correction(known, digest) : { type: 'task-closed', digest } };
 }
 
-export function mayJudge({ repos, unreviewed }: Pick<Verdict, 'repos' | 'unreviewed'>, repo: string, owner?: Actor): boolean {
+export function mayJudge(
+  { repos, unreviewed }: Pick<Verdict, 'repos' | 'unreviewed'>,
+  repo: string,
+  owner?: Actor,
+): boolean {
   return matchesAny(repos, repo) && !(unreviewed && owner?.trusted);
 }
 

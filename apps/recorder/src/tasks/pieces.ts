@@ -26,7 +26,11 @@ export type Piece = SentPart | Verdict;
 
 export function sentPart(part: TracePart, grant: Grant): SentPart {
   const { actor: id, trusted, unreviewed, team } = grant;
-  return { part, actor: { id, trusted, ...(unreviewed && { unreviewed }), ...(team && { team }) }, admin: hasRole(grant, 'admin') };
+  return {
+    part,
+    actor: { id, trusted, ...(unreviewed && { unreviewed }), ...(team && { team }) },
+    admin: hasRole(grant, 'admin'),
+  };
 }
 
 export function isWhole({ from, end }: TracePart): boolean {

@@ -12,7 +12,11 @@ const reuseMs = 2 * 60_000;
 let minted: { key: string; at: number; token: Promise<string> } | undefined;
 
 /** The token to send now. */
-export async function bearerOf({ token, source }: Connection, ask: Ask, timeoutMs: number): Promise<string | undefined> {
+export async function bearerOf(
+  { token, source }: Connection,
+  ask: Ask,
+  timeoutMs: number,
+): Promise<string | undefined> {
   if (!source) return token;
   if ('file' in source) return tokenIn(source.file);
   const key = JSON.stringify(source);

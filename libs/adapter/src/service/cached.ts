@@ -23,7 +23,10 @@ export class Cached<T> {
     private readonly path: string,
     private readonly isValid: (value: unknown) => value is T,
   ) {
-    this.file = join(cacheFolder(options), `${hashOf(connection.url, connection.token ?? connection.job ?? connection.source, path)}.json`);
+    this.file = join(
+      cacheFolder(options),
+      `${hashOf(connection.url, connection.token ?? connection.job ?? connection.source, path)}.json`,
+    );
   }
 
   /** The service's answer if it comes within the deadline, else the kept one. A late answer is kept for next time. */

@@ -13,7 +13,7 @@ export const beginSignIn = {
       .string()
       .regex(/^[0-9a-f]{64}$/, 'must be 64 hex digits; copy the whole link')
       .optional()
-      .describe("From `economizer login`: the SHA-256 of its verifier. Without it, the dashboard is signed in."),
+      .describe('From `economizer login`: the SHA-256 of its verifier. Without it, the dashboard is signed in.'),
   }),
   response: z.string(),
   contentType: 'text/html; charset=utf-8',
@@ -42,7 +42,9 @@ export const findPerson = {
   path: '/v1/people/find',
   summary: 'The actors of those who signed in under a name. The search is audited, without the name.',
   access: 'admin',
-  body: z.object({ name: z.string().trim().min(1).max(320).describe("An email address, user name or the provider's subject.") }),
+  body: z.object({
+    name: z.string().trim().min(1).max(320).describe("An email address, user name or the provider's subject."),
+  }),
   response: z.object({
     people: z.array(z.object({ actor: z.string(), signedInAt: timeSchema, tokens: z.array(tokenSchema) })),
   }),

@@ -17,7 +17,11 @@ it('trusts a job on a protected branch, in its own repository only', () => {
 
 it("makes one actor of every job that may run a pull request's code, apart from the trusted one", () => {
   const events = ['pull_request', 'pull_request_target', 'issue_comment', 'workflow_run', 'merge_group', undefined];
-  const changes = [...events.map((event_name) => ({ event_name })), { ref_protected: 'false' }, { ref_protected: undefined }];
+  const changes = [
+    ...events.map((event_name) => ({ event_name })),
+    { ref_protected: 'false' },
+    { ref_protected: undefined },
+  ];
   const grants = changes.map((change) => grantOfJob(github, { ...push, ...change }));
   expect(grants[0]).toMatchObject({ trusted: false, unreviewed: true });
   expect(grants).toEqual(changes.map(() => grants[0]));

@@ -15,7 +15,11 @@ const systems = {
     cause: 'event_name',
     ownRef: ['push', 'schedule', 'workflow_dispatch', 'repository_dispatch', 'release'],
   },
-  gitlab: { repository: 'project_path', cause: 'pipeline_source', ownRef: ['push', 'schedule', 'web', 'api', 'trigger'] },
+  gitlab: {
+    repository: 'project_path',
+    cause: 'pipeline_source',
+    ownRef: ['push', 'schedule', 'web', 'api', 'trigger'],
+  },
 };
 
 /** What a rule grants to the holder of a token whose signature, issuer and audience are good. */

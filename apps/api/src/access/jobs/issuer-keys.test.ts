@@ -11,7 +11,8 @@ it('fetches once for any number of tokens with unknown keys', async () => {
   const keys = new IssuerKeys(issuer.url, () => undefined);
   const token = await (await newSigner()).sign({});
   jest.spyOn(Date, 'now').mockReturnValue(Date.now());
-  for (let tries = 0; tries < 20; tries++) await expect(jwtVerify(token, keys.find)).rejects.toThrow('no applicable key');
+  for (let tries = 0; tries < 20; tries++)
+    await expect(jwtVerify(token, keys.find)).rejects.toThrow('no applicable key');
   expect(issuer.state.requests).toEqual(['/.well-known/openid-configuration', '/keys']);
 });
 

@@ -44,7 +44,8 @@ export class JobTokens implements OnModuleInit {
       return await this.holderOf(jwt);
     } catch (error) {
       if (error instanceof Problem) throw error;
-      if (error instanceof errors.JWTExpired) throw new Problem(401, 'The OIDC token has expired. Ask its issuer for a new one.');
+      if (error instanceof errors.JWTExpired)
+        throw new Problem(401, 'The OIDC token has expired. Ask its issuer for a new one.');
       throw new Problem(401, `The OIDC token is not valid: ${(error as Error).message.slice(0, 200)}.`);
     }
   }

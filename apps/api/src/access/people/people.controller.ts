@@ -33,7 +33,8 @@ export class PeopleController {
   @Serves(revokeActor, { selfAudited: true })
   async revoke(@Called() { params, grant }: Call<typeof revokeActor>): Promise<Answer<typeof revokeActor>> {
     const tokens = await this.sessions.shutOut(params.actor, grant.actor);
-    if (tokens.length === 0) throw new Problem(404, `The actor ${params.actor} has no valid token. See \`economizer token list\`.`);
+    if (tokens.length === 0)
+      throw new Problem(404, `The actor ${params.actor} has no valid token. See \`economizer token list\`.`);
     return { tokens };
   }
 }

@@ -77,7 +77,11 @@ export class Provider {
 
   private async configuration(): Promise<oidc.Configuration> {
     const { values } = this.settings;
-    const { ECONOMIZER_OIDC_ISSUER: issuer, ECONOMIZER_OIDC_CLIENT_ID: id, ECONOMIZER_OIDC_CLIENT_SECRET: secret } = values;
+    const {
+      ECONOMIZER_OIDC_ISSUER: issuer,
+      ECONOMIZER_OIDC_CLIENT_ID: id,
+      ECONOMIZER_OIDC_CLIENT_SECRET: secret,
+    } = values;
     if (!issuer || !id) throw new Error('this server has no OIDC provider, so ask an admin for a token');
     return (this.discovered ??= await oidc.discovery(new URL(issuer), id, secret, undefined, {
       timeout: timeoutSeconds,
