@@ -1,5 +1,6 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { economizer } from '../../harness/cli';
 import { until } from '../../harness/until';
 import { failing, redirectText, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled } from '../suite/installs';
@@ -53,7 +54,12 @@ describe('Codex through install', () => {
     const world = await stage.world();
     await stage.teach(world);
     await world.economizer('install', 'codex', '--launcher');
-    const doctor = async () => (await world.economizer('doctor')).stdout;
+    // With the other agents on PATH, it would start each of them too.
+    const bin = join(world.top, 'bin');
+    mkdirSync(bin);
+    symlinkSync(process.execPath, join(bin, 'node'));
+    symlinkSync(join(__dirname, '../node_modules/.bin/codex'), join(bin, 'codex'));
+    const doctor = async () => (await economizer(['doctor'], { env: { ...world.env, PATH: bin } })).stdout;
     expect(await doctor()).toMatch(/Codex skips 6 of the hooks[^]*approve them/);
     await approveHooks(world);
     expect(await doctor()).toContain("Codex's installation for this user is in place.");

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { taskIdOf } from '@economizer/contracts/hash';
+import type { ModelRequest } from '../../harness/model/protocol';
 import { responderOf } from '../../harness/model/server';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport, expectTrueCatalog } from '../suite/records';
@@ -41,19 +42,19 @@ describe('Codex through run', () => {
 
   it('with no hooks, tells apart runs that share a folder', async () => {
     const world = await stage.world();
-    const names = ['left', 'right'];
+    // Codex sets up a new home at its first start.
+    await world.alone(codex.headless('Start.'));
+    const commands = ['sleep 0.31', 'sleep 0.32'];
+    const isTraced = (command: string) => world.line.exchanges.some(({ body }) => body.includes(command));
     // Neither ends before both have been seen at work.
-    const isTraced = (name: string) => world.line.exchanges.some(({ body }) => body.includes(`echo ${name}`));
-    world.play(({ text }) => {
-      const name = text.includes('Go left.') ? 'left' : 'right';
-      return names.every(isTraced) ? { text: 'Done.' } : { calls: [codex.shell(`echo ${name}; sleep 0.5`)] };
-    });
-    const idFile = (name: string) => join(world.top, name);
-    await Promise.all(names.map((name) => world.run(codex.headless(`Go ${name}.`), { options: ['--task-id-file', idFile(name)] })));
+    const turn = ({ text }: ModelRequest) =>
+      commands.every(isTraced) ? { text: 'Done.' } : { calls: [codex.shell(commands.find((each) => text.includes(each))!)] };
+    world.play(Array(80).fill(turn));
+    const idFile = (command: string) => join(world.top, command);
+    await Promise.all(commands.map((each) => world.run(codex.headless(`Run ${each}`), { options: ['--task-id-file', idFile(each)] })));
 
-    const commands = world.line.tasks().map((task) => [taskIdOf(task.task), eventsOf(task, 'call')[0].command]);
-    const expected = names.map((name) => [readFileSync(idFile(name), 'utf8').trim(), `echo ${name}; sleep 0.5`]);
-    expect(commands.sort()).toEqual(expected.sort());
+    const traced = world.line.tasks().map((task) => [eventsOf(task, 'call')[0].command, `${taskIdOf(task.task)}\n`]);
+    expect(traced.sort()).toEqual(commands.map((each) => [each, readFileSync(idFile(each), 'utf8')]));
   });
 
   it("keeps the user's settings and hooks and a tool that a piped task names; counts subagents, as an import does", async () => {
@@ -66,8 +67,10 @@ describe('Codex through run', () => {
     await world.economizer('install', 'codex');
     await approveHooks(world);
     const spawn = { name: 'collaboration.spawn_agent', input: { task_name: 'look', message: 'Look around.', fork_turns: 'none' } };
-    const wait = { name: 'collaboration.wait_agent', input: { timeout_ms: 60_000 } };
-    const [main, sub] = [[{ calls: [spawn] }, { calls: [wait] }], [{ calls: [codex.shell(failing)] }, { text: 'Seen.' }]].map(responderOf);
+    const wait = { name: 'collaboration.wait_agent', input: { timeout_ms: 30_000 } };
+    // A wait that begins after the subagent's answer has come would last until its limit.
+    const main = responderOf([{ calls: [spawn] }, ({ text }) => (text.includes('Seen.') ? { text: 'Done.' } : { calls: [wait] })]);
+    const sub = responderOf([{ calls: [codex.shell(failing)] }, { text: 'Seen.' }]);
     world.play((request) => (request.text.includes('Ask a subagent.') ? main : sub)(request));
     const args = ['-c', 'developer_instructions=Mine.', '--search', ...codex.headless('-')];
     const { code, stderr } = await world.run(args, { input: 'Ask a subagent.' });

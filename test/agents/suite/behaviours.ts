@@ -74,9 +74,9 @@ export function behavesAsAnAgent(driver: Driver) {
   });
 
   it('reports exactly the billed usage and the outcome from a worktree, and lets no key or source out', async () => {
-    const key = (kind = 'ghp') => `${kind}_${randomBytes(18).toString('hex')}`;
+    const key = () => `ghp_${randomBytes(18).toString('hex')}`;
     // Copilot CLI would hide one of GitHub's own keys in a command's output before we saw it.
-    const keys = { command: key(), output: key('npm'), remote: key(), task: key() };
+    const keys = { command: key(), output: `glpat-${randomBytes(10).toString('hex')}`, remote: key(), task: key() };
     const source = {
       cat: 'plantedInCat',
       heredoc: 'plantedInHeredoc',

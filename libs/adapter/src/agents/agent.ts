@@ -26,8 +26,8 @@ export interface Invocation {
   conversation?: string;
   /** The levers that this launch can apply and the user has not set: `cache`, `effort`, `concise`, `source-views`. */
   levers: readonly string[];
-  /** Tools that flags imply without naming them. One that the arguments or the task name is kept already. */
-  keeps?: (tool: string) => boolean;
+  /** Tools that flags or the task, which may have been piped, imply. One that the arguments or the task name is kept already. */
+  keeps?: (tool: string, task: string) => boolean;
 }
 
 export interface LaunchRequest extends CommandLine {

@@ -25,7 +25,7 @@ export async function prepareLaunch(
   const service = new Service(line.env);
   const named = namedIn(...line.args, task);
   const isUnseen = mode === 'headless' && task === undefined;
-  const keeps = (tool: string): boolean => isUnseen || named(tool) || (invocation.keeps?.(tool) ?? false);
+  const keeps = (tool: string): boolean => isUnseen || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
   const latest = resumes === 'latest' ? new Pins(service.options.home, agent.name).latestIn(cwd) : undefined;
   const conversation = typeof resumes === 'object' ? resumes.id : (latest ?? invocation.conversation);
 

@@ -12,7 +12,7 @@ export function copilotCall(tool: string, input: unknown, shown: string, success
   if (success) return call;
   return {
     ...call,
-    status: /^(?:Tool '.*' does not exist|Permission denied and|Denied by|The user rejected)/.test(shown)
+    status: /^(?:Tool '.*' does not exist|Permission denied and|Permission to run this tool was denied|Denied by|The user rejected)/.test(shown)
       ? 'refused'
       : 'failed',
   };

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { namedIn } from '../../policy/pin';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags } from '../flags';
 import { Settings } from './settings';
@@ -32,18 +31,16 @@ function resumed(flags: Flags, words: string[]): Invocation['resumes'] {
   return uuid.test(id) ? { id: id.toLowerCase() } : 'unknown';
 }
 
-/** The tools that have no switch, whose switch the user has set, or that flags or the task need without their full name. */
-function kept(flags: Flags, settings: Settings, task = ''): (tool: string) => boolean {
-  const named = namedIn(task);
+/** A tool stays if it has no switch, the user has set its switch, or a flag or the task needs it. */
+function isKept(tool: string, task: string, flags: Flags, settings: Settings): boolean {
   const needs = new Map([
     ['web__run', flags.has('--search')],
     ['view_image', flags.has('--image')],
     ['agents', /\bsub-?agents?\b|\bspawn_agent\b/i.test(task)],
   ]);
-  return (tool) =>
-    (switchOf(tool)?.theirs.some((key) => settings.get(...key.split('.')) !== undefined) ?? true) ||
-    (needs.get(switchName(tool)) ?? false) ||
-    named(tool.replace(/^.*\./, ''));
+  const isTheirs = switchOf(tool)?.theirs.some((key) => settings.get(...key.split('.')) !== undefined) ?? true;
+  // A mask has only plain names, so the last piece of one is safe in a pattern.
+  return isTheirs || needs.get(switchName(tool)) === true || new RegExp(`\\b${tool.replace(/^.*\./, '')}\\b`).test(task);
 }
 
 export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocation | undefined {
@@ -64,6 +61,6 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
     cwd,
     resumes,
     levers: ['concise', ...(settings.get('model_reasoning_effort') === undefined ? ['effort'] : [])],
-    keeps: kept(flags, settings, task),
+    keeps: (tool, given) => isKept(tool, given, flags, settings),
   };
 }

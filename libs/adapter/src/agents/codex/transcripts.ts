@@ -1,7 +1,7 @@
-import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Fields, fields, name, parseJson, text, time } from '@economizer/traces/fields';
-import { attempt, namesIn, readText } from '../../files';
+import { attempt, namesIn } from '../../files';
 import type { Env } from '../../options';
 import { codexHome } from './settings';
 
@@ -21,7 +21,7 @@ export interface Thread {
 /** Holds all that precedes the first answer: the base prompt twice, the tools, and the project's instructions. */
 const headBytes = 2 ** 20;
 const dayMs = 24 * 3_600_000;
-const transcriptName = /(^|\/)rollout-[^/]*\.jsonl$/;
+export const transcriptName = /(^|\/)rollout-[^/]*\.jsonl$/;
 
 function headOf(file: string): Buffer {
   const descriptor = openSync(file, 'r');
@@ -70,16 +70,4 @@ export function subagentFinder(env: Env, conversation: string): () => string[] {
       if (thread) verdicts.set(file, thread.conversation === conversation);
       return verdicts.get(file);
     });
-}
-
-/**
- * The transcripts that a process, or its child, has open: npm's `codex` only starts the real one. Nothing else tells
- * apart runs that share a folder. Empty where there is no `/proc`.
- */
-export function transcriptsOpenIn(pid: number): string[] {
-  const children = readText(`/proc/${pid}/task/${pid}/children`)?.match(/\d+/g) ?? [];
-  const open = [String(pid), ...children].flatMap((each) =>
-    namesIn(`/proc/${each}/fd`).map((descriptor) => attempt(() => readlinkSync(`/proc/${each}/fd/${descriptor}`)) ?? ''),
-  );
-  return open.filter((file) => transcriptName.test(file));
 }

@@ -5,8 +5,9 @@ import type { Conversation, Reaction } from '../../conversation/conversation';
 import { attempt, changedAt } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
+import { watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
-import { recentTranscripts, subagentFinder, type Thread, threadIn, transcriptsOpenIn } from './transcripts';
+import { recentTranscripts, subagentFinder, type Thread, threadIn, transcriptName } from './transcripts';
 
 export interface Answer {
   systemMessage?: string;
@@ -14,8 +15,6 @@ export interface Answer {
   /** For the relay alone: Codex is about to exit. */
   isLast?: boolean;
 }
-
-const lookMs = 100;
 
 function answerOf(event: string, { note, tell, stop }: Reaction): Answer {
   return {
@@ -28,19 +27,25 @@ function answerOf(event: string, { note, tell, stop }: Reaction): Answer {
 /** Hooks carry no exit codes and miss failed patches, so trace and guard both read the transcript. Hooks carry the notes. */
 export class CodexTranslator implements Translator {
   private wasHooked = false;
-  private looking?: NodeJS.Timeout;
+  private stopLooking?: () => void;
   private readonly seen = new Set<string>();
 
   constructor(private readonly host: Host) {}
 
   /** Codex skips hooks that are not approved, without a word. */
   started(run: Launched): Promise<void> {
-    this.looking = setInterval(() => void this.look(run), lookMs).unref();
-    return this.look(run);
+    this.stopLooking = watchOpenFiles(run.pid, (file) => {
+      const thread = transcriptName.test(file) && !this.seen.has(file) && threadIn(file);
+      if (!thread) return;
+      this.seen.add(file);
+      if (run.invocation.mode === 'headless') this.stopLooking?.();
+      void this.open(thread, run.env);
+    });
+    return Promise.resolve();
   }
 
   async exited(run: Launched, say: (message: string) => void): Promise<void> {
-    clearInterval(this.looking);
+    this.stopLooking?.();
     if (this.wasHooked) return;
     const [only, ...others] = this.host.size > 0 ? [] : this.unseen(run);
     if (only && others.length === 0) await this.open(only, run.env);
@@ -67,20 +72,10 @@ export class CodexTranslator implements Translator {
   /** It opens here, and not at the session's start, which spares each run the start of one more process. */
   private async prompted(id: string, file: string | undefined, env: Env): Promise<Conversation | undefined> {
     this.wasHooked = true;
-    clearInterval(this.looking);
+    this.stopLooking?.();
     if (this.host.has(id)) return this.host.find(id);
     const thread = file === undefined ? undefined : threadIn(file);
     return thread && this.open(thread, env);
-  }
-
-  private async look(run: Launched): Promise<void> {
-    for (const file of transcriptsOpenIn(run.pid)) {
-      const thread = !this.seen.has(file) && threadIn(file);
-      if (!thread) continue;
-      this.seen.add(file);
-      if (run.invocation.mode === 'headless') clearInterval(this.looking);
-      await this.open(thread, run.env);
-    }
   }
 
   /** The threads that a run which was never seen at work may have written. */

@@ -3,23 +3,24 @@ import { join } from 'node:path';
 import { readText, writeWhole } from '../../files';
 import { trialValue } from '../../policy/pin';
 import type { Agent, Launch, LaunchRequest } from '../agent';
-import { flagsOf, readCommandLine } from './command-line';
+import { readCommandLine } from './command-line';
 import { hooksFile, hooksText, policyHooksFile } from './hooks';
+import { settingsText, turnsHooksOff } from './settings';
 
 /** Our flags go first and in their `=` form, so that they swallow none of the user's words. */
-function launch({ args, env, invocation, plan, scratch }: LaunchRequest): Launch {
-  const { conversation, resumes, levers } = invocation;
+function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest): Launch {
+  const { cwd = line.cwd, levers } = invocation;
   const { maskedTools } = plan;
   const ours: string[] = [];
   const effort = trialValue(plan, 'effort');
-  if (conversation && !resumes && !flagsOf(args).has('--session-id')) ours.push(`--session-id=${conversation}`);
   // The user's own list adds to this one.
   if (maskedTools.length > 0) ours.push(`--excluded-tools=${maskedTools.join(',')}`);
   if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort)) ours.push(`--reasoning-effort=${effort}`);
 
   // A repository's own hooks run only where the folder is trusted, so they cannot be counted on.
   const hooks = hooksText();
-  if (scratch && readText(hooksFile(env)) !== hooks && !existsSync(policyHooksFile)) {
+  const areInstalled = readText(hooksFile(env)) === hooks || existsSync(policyHooksFile);
+  if (scratch && !areInstalled && !turnsHooksOff(settingsText({ env, cwd }))) {
     writeWhole(join(scratch, 'plugin', 'plugin.json'), JSON.stringify({ name: 'economizer', hooks: 'hooks.json' }));
     writeWhole(join(scratch, 'plugin', 'hooks.json'), hooks);
     ours.push(`--plugin-dir=${join(scratch, 'plugin')}`);

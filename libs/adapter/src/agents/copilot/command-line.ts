@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CommandLine, Invocation } from '../agent';
@@ -23,8 +22,6 @@ const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const mcpFlags = ['--additional-mcp-config', '--enable-mcp-server', '--enable-all-github-mcp-tools', '--add-github-mcp-toolset', '--add-github-mcp-tool'];
 const subagentTools = ['task', 'read_agent', 'write_agent', 'list_agents'];
 
-export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
-
 function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
   if (flags.has('--continue')) return 'latest';
   const id = flags.last('--resume') ?? flags.last('--session-id');
@@ -33,7 +30,7 @@ function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
 }
 
 /** The tools that a flag or a slash command needs without naming them. */
-function implied(flags: Flags, task = ''): (tool: string) => boolean {
+function isImplied(tool: string, task: string, flags: Flags): boolean {
   const isFleet = flags.has('--fleet') || /^\s*\/fleet\b/.test(task);
   const needed = [
     ...(isFleet || /\bsub-?agents?\b/i.test(task) ? subagentTools : []),
@@ -45,13 +42,13 @@ function implied(flags: Flags, task = ''): (tool: string) => boolean {
   const keepsAll = flags.has('--agent') || flags.has('--available-tools');
   const servers = flags.values('--allow-tool').flatMap((list) => list.match(/[\w.-]+(?=\(|,|$)/g) ?? []);
   // An MCP tool is named `SERVER-TOOL`, and no other has a hyphen.
-  const isWantedMcp = (tool: string): boolean =>
+  const isWantedMcp =
     mcpFlags.some((flag) => flags.has(flag)) ? tool.includes('-') : servers.some((server) => tool.startsWith(`${server}-`));
-  return (tool) => keepsAll || needed.includes(tool) || isWantedMcp(tool);
+  return keepsAll || needed.includes(tool) || isWantedMcp;
 }
 
 export function readCommandLine(line: CommandLine): Invocation | undefined {
-  const flags = flagsOf(line.args);
+  const flags = readFlags(line.args, table);
   // A task comes only by a flag or on standard input, so any bare word is a subcommand.
   if (flags.words.length > 0 || elsewhere.some((flag) => flags.has(flag))) return undefined;
 
@@ -65,8 +62,8 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     task,
     cwd,
     resumes,
-    conversation: typeof resumes === 'object' ? resumes.id : resumes ? undefined : (flags.last('--session-id') ?? randomUUID()),
+    conversation: resumes ? undefined : flags.last('--session-id'),
     levers: [...(flags.has('--reasoning-effort') || setsEffort(settings) ? [] : ['effort']), ...(turnsHooksOff(settings) ? [] : ['concise'])],
-    keeps: implied(flags, task),
+    keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

@@ -4,8 +4,9 @@ import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { copilot, copilotCall } from '@economizer/traces/readers/copilot';
 import type { Conversation, Reaction } from '../../conversation/conversation';
 import type { Host, Launched, Opening } from '../../host/host';
+import { watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
-import { holderOf, transcriptOf } from './folders';
+import { holderOf, lockedBy, transcriptOf } from './folders';
 import { Turns } from './turns';
 
 interface Session {
@@ -26,13 +27,21 @@ function answerOf({ note, tell }: Reaction): object {
 export class CopilotTranslator implements Translator {
   private readonly sessions = new WeakMap<Conversation, Session>();
   private readonly heard: string[] = [];
+  private stopLooking?: () => void;
 
   constructor(private readonly host: Host) {}
 
-  /** The hooks may never speak: a setting can turn them off. */
-  async started({ invocation, env, ...run }: Launched): Promise<void> {
-    const { conversation: id, cwd = run.cwd, mode, resumes } = invocation;
-    if (id !== undefined) await this.open({ id, cwd, env, mode, isNew: !resumes });
+  /** The hooks may never speak: settings can turn them off. `--session-id` is no help, since other flags refuse it. */
+  started({ invocation, env, pid, ...run }: Launched): Promise<void> {
+    const { cwd = run.cwd, mode, resumes } = invocation;
+    // The terminal interface takes a lock for a conversation that may never begin.
+    if (mode === 'headless') {
+      this.stopLooking = watchOpenFiles(pid, (file) => {
+        const id = lockedBy(file);
+        if (id !== undefined) void this.open({ id, cwd, env, mode, isNew: !resumes });
+      });
+    }
+    return Promise.resolve();
   }
 
   /** npm's `copilot` dies of a signal and leaves the real one running. */
@@ -45,7 +54,7 @@ export class CopilotTranslator implements Translator {
     const subagent = name(payload.agentId);
     const id = name(subagent === undefined ? payload.sessionId : payload.parentAgentId) ?? '';
     const opens = subagent === undefined && (event === 'sessionStart' || event === 'userPromptSubmitted');
-    const conversation = await (opens && !this.host.has(id) ? this.open(this.openingOf(id, hook)) : this.host.find(id));
+    const conversation = await (opens ? this.open(this.openingOf(id, hook)) : this.host.find(id));
     const session = conversation && this.sessions.get(conversation);
     if (!session) return undefined;
     session.wasHooked = true;
@@ -68,6 +77,7 @@ export class CopilotTranslator implements Translator {
   }
 
   private async open(opening: Opening): Promise<Conversation | undefined> {
+    this.stopLooking?.();
     const conversation = await this.host.open({ ...opening, levers: ['concise'] });
     if (!conversation || this.sessions.has(conversation)) return conversation;
     const session: Session = { turns: new Turns(), wasHooked: false };
