@@ -12,7 +12,7 @@ import type { World } from './world';
 export async function agreesWithImport(stage: ReturnType<typeof useStage>, world: World, usage = world.billed()) {
   const tasks = world.line.tasks();
   const live = { ...tasks[0], events: tasks.flatMap(({ events }) => events) };
-  const counted = () => stage.service.api.call(getSavings, { query: { repo: world.repo } });
+  const counted = () => stage.service.api.call(getSavings, { query: { repos: world.repo } });
   const before = await until('the live task is counted', async () => {
     const savings = await counted();
     return savings.tokens.cacheRead >= usage.cacheRead && savings;
