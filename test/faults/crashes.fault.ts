@@ -30,7 +30,8 @@ const crash = async (daemon: Daemon) => {
 };
 
 function faultsOf({ cluster, servers, processes }: Service, dice: Dice): Fault[] {
-  if (!cluster || !servers) return Array.from({ length: 20 }, () => ['kill -9 of the server', () => crash(processes[0]!)]);
+  if (!cluster || !servers)
+    return Array.from({ length: 20 }, () => ['kill -9 of the server', () => crash(processes[0]!)]);
   const kills = serviceNames.flatMap((name): Fault[] => {
     const replicas = cluster.of(name).map((replica) => replica.process);
     const one = dice.pick(replicas);
@@ -63,7 +64,9 @@ describeWithCorpus(`with seed ${seed}`, () => {
     /** One actor's tasks, which teach a skill with `secret` in it, are erased while verdicts keep correcting them. */
     async function eraseUnderFire(repos: string[]) {
       const events = [request(), shell(`${secret} x`, `bash: ${secret}: command not found`), shell(`${secret}3 x`)];
-      const doomed = repos.flatMap((repo) => Array.from({ length: 6 }, () => taskOf(repo, 'leaver', taskPart({ events }))));
+      const doomed = repos.flatMap((repo) =>
+        Array.from({ length: 6 }, () => taskOf(repo, 'leaver', taskPart({ events }))),
+      );
       await fleet.send(sentWhole(doomed));
       const delayMs = dice.below(300);
       return async () => {
@@ -148,7 +151,9 @@ describeWithCorpus(`with seed ${seed}`, () => {
           expect({ policies: served, totals }).toEqual(expected);
         }
       });
-      const taught = audiences.filter((_, index) => policies[index]!.skills.some(({ text }) => text === modelFact.text));
+      const taught = audiences.filter((_, index) =>
+        policies[index]!.skills.some(({ text }) => text === modelFact.text),
+      );
       expect(taught.map(({ repo }) => repo)).toEqual(puzzling);
     });
 
@@ -170,7 +175,8 @@ describeWithCorpus(`with seed ${seed}`, () => {
       const holding: string[] = [];
       for (const shelf of [versionShelf, ...learners.flatMap(({ name }) => [stateShelf(name), pageShelf(name)])]) {
         for (const { key } of await platform.documents.list(shelf)) {
-          if (JSON.stringify(await platform.documents.get(shelf, key)).includes(secret)) holding.push(`${shelf} ${key}`);
+          if (JSON.stringify(await platform.documents.get(shelf, key)).includes(secret))
+            holding.push(`${shelf} ${key}`);
         }
       }
       await platform.close();

@@ -39,7 +39,10 @@ export class Fleet {
   async send(messages: readonly Message[]): Promise<void> {
     const urls = apiUrls(this.service);
     const natsUrl = this.service.servers?.target.natsUrl;
-    const ways = urls.flatMap((url) => [{ ECONOMIZER_URL: url }, { ECONOMIZER_URL: url, ECONOMIZER_NATS_URL: natsUrl }]);
+    const ways = urls.flatMap((url) => [
+      { ECONOMIZER_URL: url },
+      { ECONOMIZER_URL: url, ECONOMIZER_NATS_URL: natsUrl },
+    ]);
     const spools = new Map<string, { env: Record<string, string | undefined>; batches: TraceBatch[] }>();
     const verdicts: Promise<void>[] = [];
     for (const message of messages) {

@@ -59,7 +59,9 @@ describeWithCorpus(`with seed ${seed}`, () => {
         times.push(Math.round(performance.now() - start));
       }
       times.sort((a, b) => a - b);
-      process.stderr.write(`${kind}, beside ${beside}: median ${times[quietTasks >> 1]} ms, slowest ${times.at(-1)} ms\n`);
+      process.stderr.write(
+        `${kind}, beside ${beside}: median ${times[quietTasks >> 1]} ms, slowest ${times.at(-1)} ms\n`,
+      );
     }
 
     /** Over every way in, without backing off, for as long as the quiet repositories work. Counts the receipts. */

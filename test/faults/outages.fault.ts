@@ -63,40 +63,43 @@ describeWithCorpus(`with seed ${seed}`, () => {
     it.each([
       ['dead', 'SIGKILL'],
       ['frozen', 'SIGSTOP'],
-    ] as const)('answers every lookup while MongoDB, NATS and Redis are %s, and loses no batch', async (how, signal) => {
-      const { token } = await service.api.call(issueToken, { body: { actor: how } });
-      const audiences = audiencesOf(sent);
-      const policies = await settled(audiences);
-      expect(policies.some(({ skills }) => skills.length > 0)).toBe(true);
+    ] as const)(
+      'answers every lookup while MongoDB, NATS and Redis are %s, and loses no batch',
+      async (how, signal) => {
+        const { token } = await service.api.call(issueToken, { body: { actor: how } });
+        const audiences = audiencesOf(sent);
+        const policies = await settled(audiences);
+        expect(policies.some(({ skills }) => skills.length > 0)).toBe(true);
 
-      const servers = [service.servers!.mongodb, service.servers!.nats, service.servers!.redis];
-      for (const { pid } of servers) process.kill(pid!, signal);
-      const sending = send(30);
-      let [lookups, slowestMs] = [0, 0];
-      try {
-        for (const end = Date.now() + outageMs; Date.now() < end; await sleep(10)) {
-          // With a token that no replica has seen in use, and every second time at an address that has no cached answer.
-          const api = new ApiClient(dice.pick(apiUrls(service)), token);
-          const index = dice.below(audiences.length);
-          const repo = audiences[index]!.repo;
-          const query = { ...audiences[index]!, repo: lookups++ % 2 ? repo : spelledAnew(repo, dice) };
-          const start = performance.now();
-          expect(await api.call(getPolicy, { query })).toEqual(policies[index]);
-          slowestMs = Math.max(slowestMs, performance.now() - start);
+        const servers = [service.servers!.mongodb, service.servers!.nats, service.servers!.redis];
+        for (const { pid } of servers) process.kill(pid!, signal);
+        const sending = send(30);
+        let [lookups, slowestMs] = [0, 0];
+        try {
+          for (const end = Date.now() + outageMs; Date.now() < end; await sleep(10)) {
+            // With a token that no replica has seen in use, and every second time at an address that has no cached answer.
+            const api = new ApiClient(dice.pick(apiUrls(service)), token);
+            const index = dice.below(audiences.length);
+            const repo = audiences[index]!.repo;
+            const query = { ...audiences[index]!, repo: lookups++ % 2 ? repo : spelledAnew(repo, dice) };
+            const start = performance.now();
+            expect(await api.call(getPolicy, { query })).toEqual(policies[index]);
+            slowestMs = Math.max(slowestMs, performance.now() - start);
+          }
+          for (const url of apiUrls(service)) {
+            const { status, unreachable } = (await (await fetch(`${url}/readyz`)).json()) as any;
+            expect([status, unreachable]).toEqual(['ok', expect.arrayContaining(['MongoDB', 'NATS'])]);
+          }
+          expect(fleet.unconfirmed).toBeGreaterThanOrEqual(30);
+        } finally {
+          if (signal === 'SIGSTOP') for (const { pid } of servers) process.kill(pid!, 'SIGCONT');
+          await Promise.all(servers.map((server) => server.start()));
         }
-        for (const url of apiUrls(service)) {
-          const { status, unreachable } = (await (await fetch(`${url}/readyz`)).json()) as any;
-          expect([status, unreachable]).toEqual(['ok', expect.arrayContaining(['MongoDB', 'NATS'])]);
-        }
-        expect(fleet.unconfirmed).toBeGreaterThanOrEqual(30);
-      } finally {
-        if (signal === 'SIGSTOP') for (const { pid } of servers) process.kill(pid!, 'SIGCONT');
-        await Promise.all(servers.map((server) => server.start()));
-      }
-      await sending;
-      await settled(audiences);
-      process.stderr.write(`${how}: ${lookups} lookups answered, the slowest in ${Math.round(slowestMs)} ms\n`);
-    });
+        await sending;
+        await settled(audiences);
+        process.stderr.write(`${how}: ${lookups} lookups answered, the slowest in ${Math.round(slowestMs)} ms\n`);
+      },
+    );
 
     it('reports on each replica exactly what a learner has not read', async () => {
       const total = async () => [...(await streamsOf(service)).values()].flat().length;

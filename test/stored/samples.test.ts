@@ -39,14 +39,18 @@ describe.each(readdirSync(samplesFolder))('the data that release %s stored', (re
     const events = sample.exportedLines().filter(({ kind }) => kind === 'event');
     const schemaOf = (stream: string) => (stream === organisationStream ? organisationEventSchema : streamEventSchema);
     expect(events.length).toBeGreaterThan(facts.totals.tasks);
-    expect(events.flatMap(({ stream, recorded }) => schemaOf(stream).safeParse(recorded.event).error ?? [])).toEqual([]);
+    expect(events.flatMap(({ stream, recorded }) => schemaOf(stream).safeParse(recorded.event).error ?? [])).toEqual(
+      [],
+    );
   });
 
   it('is whole in an embedded data folder', () =>
     expectWhole({ beforeStart: async (_env, data) => sample.restoreFolder(data) }));
 
   it('is whole in an export', () =>
-    expectWhole({ beforeStart: (_env, data) => economizerJson(['data', 'import', sample.exportFile, '--data', data]) }));
+    expectWhole({
+      beforeStart: (_env, data) => economizerJson(['data', 'import', sample.exportFile, '--data', data]),
+    }));
 
   describeWith(clusterPrograms, 'in MongoDB', () => {
     it('is whole', async () => {

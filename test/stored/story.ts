@@ -80,16 +80,27 @@ export async function tellStory(service: Service) {
   const parts = stumbling(6, 'python');
   await teach(ci, repos.shop, parts);
   await ci.call(reportOutcome, { params: { id: taskIdOf(parts[0].task) }, body: { success: false } });
-  await ci.call(sendEvents, { body: { v: 1, repo: repos.shop, parts: [taskPart({ task: openTask, end: undefined })] } });
-  await ci.call(reportOutcome, { params: { id: taskIdOf(taskPart({ task: openTask }).task) }, body: { success: true } });
+  await ci.call(sendEvents, {
+    body: { v: 1, repo: repos.shop, parts: [taskPart({ task: openTask, end: undefined })] },
+  });
+  await ci.call(reportOutcome, {
+    params: { id: taskIdOf(taskPart({ task: openTask }).task) },
+    body: { success: true },
+  });
   const policyOf = (repo: string) => admin.call(getPolicy, { query: audienceOf(repo) });
   const [skill] = (await policyOf(repos.shop)).skills;
   await admin.call(decideSkill, { params: { id: skill!.id }, body: { repo: repos.shop, decision: 'pin' } });
   for (const tool of ['WebFetch', 'NotebookEdit']) await admin.call(restoreTool, { body: { repo: repos.shop, tool } });
   await admin.call(releaseTool, { body: { repo: repos.shop, tool: 'NotebookEdit' } });
 
-  await teach(ci, repos.web, puzzlingTasks(repos.web).map(({ whole }) => whole));
-  await until("the model's fact", async () => (await policyOf(repos.web)).skills.some(({ text }) => text === modelFact.text));
+  await teach(
+    ci,
+    repos.web,
+    puzzlingTasks(repos.web).map(({ whole }) => whole),
+  );
+  await until("the model's fact", async () =>
+    (await policyOf(repos.web)).skills.some(({ text }) => text === modelFact.text),
+  );
   await teach(ci, repos.gone, stumbling(3, 'pip'));
   for (const repo of [repos.web, repos.gone]) {
     await admin.call(rollBackPolicy, { body: { ...audienceOf(repo), version: (await policyOf(repo)).version } });

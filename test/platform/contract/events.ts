@@ -85,7 +85,9 @@ export function eventStoreContract(platform: PlatformUnderTest) {
     const others = [event(3, { key: 'task:taken', actor: 'second' }), event(4, { actor: 'second' }), event(5)];
     await events().append('contested', [...own, ...others]);
     await events().blank({ actor: 'first' });
-    expect((await events().read('contested', 0, 9)).filter(({ event }) => event.type !== 'erased')).toEqual(others.slice(1));
+    expect((await events().read('contested', 0, 9)).filter(({ event }) => event.type !== 'erased')).toEqual(
+      others.slice(1),
+    );
   });
 
   it("blanks an actor's events in every repository, but not the audit log", async () => {

@@ -24,7 +24,9 @@ export async function blank(
   for (let again = true; again; resumed = false) {
     const heads = await events.heads();
     const blanked = await events.blank(erasure);
-    const suspects = [...heads.keys()].filter((each) => resumed && each !== organisationStream && each === (repo ?? each));
+    const suspects = [...heads.keys()].filter(
+      (each) => resumed && each !== organisationStream && each === (repo ?? each),
+    );
     again = false;
     for (const stream of new Set([...blanked, ...suspects])) {
       // A recorder that read a task before it was blanked may bring it back as a correction, but only before this event.
@@ -40,7 +42,13 @@ export async function blank(
   return rebuilds;
 }
 
-async function hasCorrection(events: EventStore, stream: string, after: number, until: number, actor?: string): Promise<boolean> {
+async function hasCorrection(
+  events: EventStore,
+  stream: string,
+  after: number,
+  until: number,
+  actor?: string,
+): Promise<boolean> {
   for (; after < until; after += eventsAtOnce) {
     const read = await events.read(stream, after, Math.min(eventsAtOnce, until - after));
     if (read.some((each) => each.event.type === 'task-corrected' && each.actor === (actor ?? each.actor))) return true;

@@ -8,7 +8,11 @@ import { Erasures, unfinishedShelf } from './erasures';
 
 const repo = 'example.com/acme/shop';
 const frame = useFrames();
-const task = (type: string): any => ({ event: { type, digest: 'secret' }, key: eventKeys.task('one'), actor: 'leaver' });
+const task = (type: string): any => ({
+  event: { type, digest: 'secret' },
+  key: eventKeys.task('one'),
+  actor: 'leaver',
+});
 
 function replica(learners = { learned: () => Promise.resolve(Infinity) }) {
   const { platform, streams, config, chores, stop } = frame();
@@ -17,7 +21,8 @@ function replica(learners = { learned: () => Promise.resolve(Infinity) }) {
   const erasures = new Erasures(platform, streams, organisation, versions, learners as any, config, chores);
   erasures.onModuleInit();
   const types = async () => (await platform.events.read(repo, 0, 99)).map(({ event }) => event.type);
-  const ended = () => until('it ends', async () => (await platform.documents.list(unfinishedShelf)).length === 0, 20_000);
+  const ended = () =>
+    until('it ends', async () => (await platform.documents.list(unfinishedShelf)).length === 0, 20_000);
   return { events: platform.events, documents: platform.documents, streams, erasures, types, ended, stop };
 }
 

@@ -27,7 +27,8 @@ export class ParkedController {
   async retry(@Called() { params: { id } }: Call<typeof retryParked>): Promise<Receipt> {
     const { value, detail } = await this.find(id);
     const grant = detail && ('grant' in detail.sender ? detail.sender.grant : this.organisation.grantOf(value.actor));
-    if (!grant) throw new Problem(409, `The actor ${value.actor} has no valid adapter token. Create one, or drop the batch.`);
+    if (!grant)
+      throw new Problem(409, `The actor ${value.actor} has no valid adapter token. Create one, or drop the batch.`);
     const receipt = await this.queue.submit(Buffer.from(detail.body), grant, receiptMs).catch(unconfirmed);
     if (receipt.status === 'stored') await this.documents.remove(parkedShelf, id);
     return receipt;

@@ -22,11 +22,19 @@ export class RecordsController {
   }
 
   @Serves(auditLog)
-  async audit(@Called() { query: { before = Infinity, limit } }: Call<typeof auditLog>): Promise<Answer<typeof auditLog>> {
+  async audit(
+    @Called() { query: { before = Infinity, limit } }: Call<typeof auditLog>,
+  ): Promise<Answer<typeof auditLog>> {
     const { events } = this.platform;
     const last = Math.min(before - 1, await events.head(organisationStream));
-    const read = await events.read<OrganisationEvent>(organisationStream, Math.max(0, last - limit), Math.min(limit, last));
-    return { entries: read.reverse().map(({ seq, at, actor = null, event }) => ({ seq, at, actor, ...entryOf(event) })) };
+    const read = await events.read<OrganisationEvent>(
+      organisationStream,
+      Math.max(0, last - limit),
+      Math.min(limit, last),
+    );
+    return {
+      entries: read.reverse().map(({ seq, at, actor = null, event }) => ({ seq, at, actor, ...entryOf(event) })),
+    };
   }
 }
 

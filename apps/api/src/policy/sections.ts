@@ -49,7 +49,10 @@ export class Sections implements OnModuleInit {
     this.bus.onReconnect(() => (this.listed = false));
     await this.chores.sweep('Reading policy sections', () => (this.listed ? this.catchUp() : this.load()));
     const deadline = Date.now() + relearningMs;
-    this.chores.readyAfter('Learning again by new rules', () => this.loaded && (Date.now() > deadline || !this.hasOld()));
+    this.chores.readyAfter(
+      'Learning again by new rules',
+      () => this.loaded && (Date.now() > deadline || !this.hasOld()),
+    );
   }
 
   /** While a learner's new version reads a stream again, its old version's section may have another shape: it is absent. */
@@ -94,7 +97,8 @@ export class Sections implements OnModuleInit {
   }
 
   private hasOld(): boolean {
-    const isOld = (held: Held): boolean => learners.some(({ name, version }) => (held[name]?.version ?? version) < version);
+    const isOld = (held: Held): boolean =>
+      learners.some(({ name, version }) => (held[name]?.version ?? version) < version);
     return [...this.held.values()].some(isOld);
   }
 

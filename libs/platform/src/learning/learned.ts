@@ -40,7 +40,9 @@ export class Learned {
   /** By repository. */
   async sections<Shapes extends LearnerShapes>(learner: Learner<Shapes>): Promise<Map<string, Shapes['section']>> {
     const stored = await this.documents.list<Standing>(stateShelf(learner.name));
-    return new Map(stored.flatMap(({ key, value: { published } }) => (isBy(learner, published) ? [[key, published.section]] : [])));
+    return new Map(
+      stored.flatMap(({ key, value: { published } }) => (isBy(learner, published) ? [[key, published.section]] : [])),
+    );
   }
 
   async page<Shapes extends LearnerShapes>(

@@ -31,7 +31,8 @@ const follower: Learner<any> = {
 async function replicaOf(learner: Learner) {
   const { platform, config, chores, metrics, log, stop } = frame();
   await new LearnerRunner(learner, platform, config, chores, metrics, log).onModuleInit();
-  const lag = async () => (await metrics.registry.getSingleMetric('economizer_learner_lag_events')!.get()).values[0]!.value;
+  const lag = async () =>
+    (await metrics.registry.getSingleMetric('economizer_learner_lag_events')!.get()).values[0]!.value;
   return { stop, lag };
 }
 
@@ -45,7 +46,8 @@ const untilSum = (learner: Learner, sum: number) =>
 
 it('removes the pages of the pass before a rebuild, though it dies as soon as the new one is published', async () => {
   const { platform, streams } = frame();
-  const passes = async () => (await platform.documents.list(pageShelf('skill-proposer'))).map(({ key }) => key.split('\n')[1]);
+  const passes = async () =>
+    (await platform.documents.list(pageShelf('skill-proposer'))).map(({ key }) => key.split('\n')[1]);
   const first = await replicaOf(leader(1));
   await add(2);
   await untilSum(leader(1), 2);
