@@ -21,19 +21,17 @@ describe('Codex through install', () => {
     const loop = Array(12).fill({ calls: [codex.shell(failing)] });
     world.play([...loop, { text: 'I give up.' }, { text: 'The lexer is fine.' }]);
 
-    const terminal = inTerminal(world, ['codex', ...permissions]);
+    const terminal = inTerminal(world, ['codex', '--no-alt-screen', ...permissions, 'Mend the parser.']);
+    // Codex redraws only the letters that change, so typed text cannot be waited for. A marked paste needs no wait.
+    const submit = (text: string) => terminal.press(`\x1b[200~${text}\x1b[201~\r`);
     try {
-      await terminal.shows('Hooks need review');
-      await terminal.shows('2. Trust all');
-      terminal.press('2');
-      terminal.press('\r');
-      await terminal.shows('for shortcuts');
-      await terminal.submit('Mend the parser.');
+      await terminal.shows('Trust all and continue');
+      terminal.press('\x1b[B\r');
       await terminal.shows('the agent seems stuck');
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
-      await terminal.submit('Now the lexer.');
-      await terminal.shows('The lexer is fine.');
-      await terminal.submit('/exit');
+      submit('Now the lexer.');
+      await until('the second task arrives', () => world.line.tasks()[1]?.end);
+      submit('/exit');
       expect(await terminal.exited()).toBe(0);
     } finally {
       await terminal.stop();
@@ -41,7 +39,7 @@ describe('Codex through install', () => {
 
     const last = world.requests().at(-1)!;
     expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
-    const [first, second] = (await until('both tasks arrive', () => world.line.tasks()[1]?.end && world.line.tasks()))!;
+    const [first, second] = world.line.tasks();
     expect([first, second]).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
     expect(eventsOf(first, 'intervention')).toMatchObject([
       { action: 'redirect', applied: true },
