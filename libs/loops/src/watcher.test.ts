@@ -71,6 +71,12 @@ describe('without a model', () => {
     const delegated = reads(100).map((call) => ({ ...call, subagent: 's' }));
     expect(run([...delegated, ...editAndFail(40)])).toEqual(['redirect 110', 'stop 126']);
   });
+
+  it('stops a subagent that loops on after the redirect, counting its turns from there', () => {
+    const delegated = [...reads(100), ...editAndFail(40)].map((call) => ({ ...call, subagent: 's' }));
+    // 2.5 budgets are 25 turns: 2 of the main thread, and 24 more to the next failure.
+    expect(run([...reads(2), ...delegated])).toEqual(['redirect 112', 'stop 136']);
+  });
 });
 
 describe("the paper's backstop, at 2.5 budgets", () => {

@@ -9,7 +9,7 @@ export interface Watch {
   tally: Tally;
   recent: Action[];
   /** A step's number counts the requests of subagents, and a budget does not. */
-  turns: { all: number; ofSubagents: number };
+  turns: { all: number; ofSubagents: number; ofSubagentsAtRedirect?: number };
   /** Times count calls. */
   redirectedAt?: number;
   ended?: true;
@@ -54,8 +54,11 @@ export function watch(state: Watch, step: Step, guard: GuardPolicy): Signal | un
   const looping = repeats >= guard.loopRepeats;
   const redirected = state.redirectedAt !== undefined;
 
-  if (repeats > 0 && atBackstop(state, turns, looping && redirected, guard)) {
-    return end(state, guard, `The task is at turn ${turns}, far past its budget of ${Math.round(guard.budget ?? 0)}.`);
+  // A subagent that loops on after the redirect holds the main thread still, so its own turns run the clock.
+  const { all, ofSubagents, ofSubagentsAtRedirect = ofSubagents } = state.turns;
+  const spent = looping && step.subagent !== undefined ? all - ofSubagentsAtRedirect : turns;
+  if (repeats > 0 && atBackstop(state, spent, looping && redirected, guard)) {
+    return end(state, guard, `The task is at turn ${spent}, far past its budget of ${Math.round(guard.budget ?? 0)}.`);
   }
 
   const finding = takeFinding(state, repeats > 0, guard);
@@ -137,6 +140,7 @@ function redirect(state: Watch, guard: GuardPolicy, why = ''): Intervention {
   const reason = `${evidenceOf(state.recent)} ${why}`.trim();
   const message = redirectOf(state.recent, guard.ending === 'stop');
   state.redirectedAt = state.tally.calls;
+  state.turns.ofSubagentsAtRedirect = state.turns.ofSubagents;
   // A recurrence must be shown by what the agent does after it was told.
   for (const action of state.recent) delete action.open;
   delete state.quiet;
