@@ -61,7 +61,7 @@ describe('economizer replay', () => {
   it('says what to do where there is no history', async () => {
     const { code, stdout, stderr } = await economizer(['replay']);
     expect([code, stdout]).toEqual([1, '']);
-    expect(stderr).toMatch(/No history was found.*economizer replay PATH/s);
+    expect(stderr).toMatch(/No history was found.*economizer replay PATH.*economizer demo/s);
   });
 
   it('writes a page that loads nothing, and holds trace text as text', async () => {

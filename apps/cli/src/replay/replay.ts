@@ -25,8 +25,9 @@ export interface ReplayOptions extends JsonOption {
 const problemsShown = 10;
 
 const noHistory =
-  'No history was found where Claude Code, Codex, Copilot CLI, Gemini CLI and pi keep their transcripts.\n' +
-  'Run one of them first, or name transcripts: `economizer replay PATH`. For OpenCode, save `opencode export`.';
+  'No history was found where Claude Code, Codex, Copilot CLI, Gemini CLI, OpenCode and pi keep theirs.\n' +
+  'Run one of them first, or name transcripts: `economizer replay PATH`.\n' +
+  'To look around with made-up data, run `economizer demo`.';
 
 export function replay(paths: string[], options: ReplayOptions): void {
   const settings = settingsOf(options);
