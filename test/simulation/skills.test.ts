@@ -73,8 +73,7 @@ describe('skills among 200 actors and 10,000 tasks, with 2% broken machines', ()
     const { outcome, falseFactServed } = simulate('default', seed);
     expect(falseFactServed).toBe(0);
     for (const { useful, served, lostAt } of Object.values(outcome)) {
-      // Until an environment has evidence of its own, one broken machine withdraws a fact there for a few tasks.
-      expect(lostAt.filter((number) => number > 500)).toEqual([]);
+      expect(lostAt).toEqual([]);
       expect(served / useful).toBeGreaterThan(0.99);
     }
     for (const { stale } of [outcome['old runner'], outcome.variable]) {

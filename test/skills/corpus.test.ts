@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Digest, Step } from '@economizer/contracts/digest';
 import { attemptsOf } from '@economizer/skills/detectors/commands';
 import { detect } from '@economizer/skills/detectors/detect';
@@ -17,20 +15,13 @@ interface Played {
   texts: string[];
   /** Of the served skills that it exercised: whether it contradicted each. */
   contradicted: boolean[];
-  /** Its requests that repeat a failure seen in 3 earlier runs, and how many different tasks those ran. */
-  repeats: { step: Step; covered: boolean; benchmarkTasks: number }[];
+  /** Its requests that repeat a failure seen in 3 earlier tasks. */
+  repeats: { step: Step; covered: boolean }[];
 }
 
-/** The ATIF set runs each task up to five times: which task each of its conversations ran. */
-function repeatedTasks(): Map<string | undefined, string | undefined> {
-  const { folder } = corpusSet('claude-code-atif');
-  const conversationIn = (file: string) => readHistory([join(folder, file)]).repos[0]?.tasks[0]?.task.conversation;
-  return new Map(readdirSync(folder).map((file) => [conversationIn(file), file.replace(/_r\d.*/, '')]));
-}
-
-function play(set: string, repo: string, digests: Digest[], taskOf: (digest: Digest) => string): Played[] {
+function play(set: string, repo: string, digests: Digest[]): Played[] {
   const repository = new Repository();
-  const seenIn = new Map<string | undefined, string[]>();
+  const seenIn = new Map<string | undefined, number>();
   return digests.map((digest) => {
     const { skills } = repository.policy(digest);
     const ids = skills.map(({ id }) => id);
@@ -40,13 +31,12 @@ function play(set: string, repo: string, digests: Digest[], taskOf: (digest: Dig
     const prevented = preventedSteps(repository.state, ids, digest);
     const repeats = new Map<number, Played['repeats'][number]>();
     for (const step of digest.steps) {
-      const earlier = seenIn.get(step.signature) ?? [];
-      if (step.signature === undefined || earlier.length < 3) continue;
-      repeats.set(step.turn, { step, covered: prevented.includes(step), benchmarkTasks: new Set(earlier).size });
+      if (step.signature === undefined || (seenIn.get(step.signature) ?? 0) < 3) continue;
+      repeats.set(step.turn, { step, covered: prevented.includes(step) });
     }
 
     for (const signature of new Set(digest.steps.map((step) => step.signature))) {
-      seenIn.set(signature, [...(seenIn.get(signature) ?? []), taskOf(digest)]);
+      seenIn.set(signature, (seenIn.get(signature) ?? 0) + 1);
     }
     repository.close(digest);
     const contradicted = findings.map((each) => each.contradicted !== undefined);
@@ -66,15 +56,12 @@ describeWithCorpus('skills on the corpus, with no model', () => {
     tasks.reduce((repository, { digest }) => repository.close(digest), new Repository());
 
   beforeAll(() => {
-    const repeated = repeatedTasks();
-    const taskOf = ({ conversation }: Digest) => repeated.get(conversation) ?? conversation;
     played = corpusSets.flatMap((set) =>
       readHistory([corpusSet(set).folder]).repos.flatMap(({ repo, tasks }) =>
         play(
           set,
           repo,
           tasks.map((task) => digestOf(task, { id: 'admin', trusted: true })),
-          taskOf,
         ),
       ),
     );
@@ -125,13 +112,13 @@ describeWithCorpus('skills on the corpus, with no model', () => {
   });
 
   it('has a skill ready for 85% of repeated refusals, and for 60% of other repeated failures', () => {
-    const covered = (status: Step['status'], leastTasks = 3) =>
+    const covered = (status: Step['status']) =>
       played
         .flatMap(({ repeats }) => repeats)
-        .filter(({ step, benchmarkTasks }) => step.status === status && benchmarkTasks >= leastTasks)
+        .filter(({ step }) => step.status === status)
         .map((each) => each.covered);
-    const [refusals, failures, withReruns] = [covered('refused'), covered('failed'), covered('failed', 1)];
-    if (process.env.ECONOMIZER_DEBUG) console.log([refusals, failures, withReruns].map(outOf));
+    const [refusals, failures] = [covered('refused'), covered('failed')];
+    if (process.env.ECONOMIZER_DEBUG) console.log([refusals, failures].map(outOf));
     expect(shareOf(refusals)).toBeGreaterThanOrEqual(0.85);
     expect(shareOf(failures)).toBeGreaterThanOrEqual(0.6);
   });

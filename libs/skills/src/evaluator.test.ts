@@ -22,6 +22,22 @@ describe('evidence by environment', () => {
     expect(served).toEqual([[text], [text], [], [], []]);
   });
 
+  it('does not let one broken machine withdraw a fact where others have confirmed it', () => {
+    const repository = learned({ environment: 'linux' }).run(stumbles, { actor: 'ann', environment: 'macos' });
+    repository.run(disproves, { actor: 'bo', environment: 'macos' }, 2);
+    expect(repository.served({ environment: 'macos' })).toEqual([text]);
+    expect(repository.run(disproves, { actor: 'cy', environment: 'macos' }).served({ environment: 'macos' })).toEqual(
+      [],
+    );
+  });
+
+  it('takes two untrusted tasks to withdraw from a new environment what two others confirm', () => {
+    const repository = learned({ environment: 'linux' }).run(stumbles, { environment: 'macos' });
+    const contradict = () =>
+      repository.run(disproves, { actor: 'bo', environment: 'bsd' }).served({ environment: 'bsd' });
+    expect([contradict(), contradict()]).toEqual([[text], []]);
+  });
+
   it('reports a fact that holds in one environment by the evidence there', () => {
     const repository = learned({ environment: 'linux' }).run(disproves, { environment: 'macos' }, 20);
     expect(repository.skill(text)).toMatchObject({

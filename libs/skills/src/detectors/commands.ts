@@ -27,14 +27,18 @@ export interface Attempt extends Command {
   edits: number;
 }
 
-const absent =
-  /not found|no such|no module named|not recognized|missing script|no rule to make|can't open|cannot find|(unknown|not a \w+) (command|task)/i;
+export const absent =
+  /not found|no such|no module named|not recognized|missing script|no rule to make|can't open|cannot find|could not find|does not (exist|contain)|no matching|ENOENT|(unknown|not a \w+) (command|task)/i;
 const shell = /^(?:\S*\/)?(?:(?:ba|z|da)?sh|\(eval\)):/;
+
+export function wordsOfError({ error = '' }: Pick<Command, 'error'>): string[] {
+  return error.split(/[\s'"`‘’,=]+/).map((each) => each.replace(/[:.]+$/, ''));
+}
 
 /** Which part of a command an error says does not exist. */
 function missingPart({ program, tool, words, verb }: Spelling, error: string): string | undefined {
   if (!absent.test(error)) return undefined;
-  const named = error.split(/[\s'"`‘’,]+/).map((each) => each.replace(/[:.]+$/, ''));
+  const named = wordsOfError({ error });
   const names = (part: string): boolean =>
     named.some((each) => each === part || (part.includes('/') && each.endsWith(`/${part.replace(/^\.\//, '')}`)));
   // `sed: x: No such file` names sed as the speaker, while `sed: not found` names it as what is missing.
@@ -54,14 +58,21 @@ function attemptOf(invocation: Invocation, { status, error, signature }: Step, s
     if (!names.includes(name)) names.push(name);
   }
   // The operands of reads, searches and edits differ in every task and teach nothing.
-  const args = role === 'check' || role === 'other' ? rest : rest.filter((arg) => arg.startsWith('-'));
+  const teaches = role === 'check' || role === 'other' || program === 'cp';
+  const args = teaches ? rest : rest.filter((arg) => arg.startsWith('-'));
   const line = [...env, ...words, ...args].join(' ').slice(0, lineChars);
   const missing = status === 'failed' && error !== undefined ? missingPart(spelling, error) : undefined;
   return { names, line, folder, status, missing, error, signature, spelling, role, env, step, edits };
 }
 
-function changesTree({ program, args }: Invocation): boolean {
-  return program === 'git' && args.some((arg) => /^(stash|checkout|restore|reset|switch|revert)$/.test(arg));
+const movesTree = /^(stash|checkout|restore|reset|switch|revert)$/;
+const rewrites = /^(--fix|--write|--update-?[sS]napshots?|--snapshot-update|fmt|format|black|isort|\w+:fix)$/;
+
+/** Git, formatters, fixers and snapshot updates edit files without naming them. */
+function changesTree({ program, args, role }: Invocation): boolean {
+  if (program === 'git') return args.some((arg) => movesTree.test(arg));
+  if ((role !== 'check' && role !== 'other') || args.includes('--check')) return false;
+  return rewrites.test(program) || args.some((arg, at) => rewrites.test(arg) || (arg === '-u' && at > 0));
 }
 
 /** Several rules read one task in turn. */

@@ -25,8 +25,12 @@ const dispatchers = new Set(
     'git docker composer bundle poetry uv pip pip3 apt apt-get brew conda gem zig'
   ).split(' '),
 );
-const takesFolderOption = /^(git|make|go|ninja|pnpm)$/;
-const word = /^[a-z][\w:-]*$/i;
+const takesFolderOption = /^(git|make|go|ninja|npm|pnpm|yarn)$/;
+const folderOption = /^(-C|--(prefix|cwd|dir|directory))$/;
+/** Options of an interpreter or a runner that leave the next word to name the tool, as `-c` and `--test` do not. */
+const launchOption = /^(-[uBxy]|-[WX].*|--(yes|no|no-install|no-warnings|experimental-.*|max-old-space-size=.*))$/;
+const takesValue = /^(-[cfFpPwWX]|-pl|--(filter|workspace|file))$/;
+const word = /^:?[a-z][\w:-]*$/i;
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
@@ -34,6 +38,23 @@ export function baseName(path: string): string {
 
 function plainPath(path: string): string {
   return path.startsWith('./') && path.includes('/', 2) ? path.slice(2) : path;
+}
+
+/** Takes the leading options, with their values, out of `args`. */
+function takeOptions(args: string[], option: RegExp): string[] {
+  let at = 0;
+  while (option.test(args[at] ?? '')) at += takesValue.test(args[at] ?? '') || /^\d+$/.test(args[at + 1] ?? '') ? 2 : 1;
+  return args.splice(0, at);
+}
+
+/** Takes an option such as `-C web` out of `args`, and gives the folder that the command then works in. */
+function takeFolder(name: string, args: string[], folder: string): string {
+  const at = takesFolderOption.test(name) ? args.findIndex((arg) => arg === '--' || folderOption.test(arg)) : -1;
+  // After git's subcommand, `-C` means other things.
+  if (at < 0 || args[at] === '--' || (name === 'git' && at > 0)) return folder;
+  const inner = (args.splice(at, 2)[1] ?? '').replace(/^\.\/|\/$/g, '');
+  if (inner === '.' || inner === '') return folder;
+  return folder === '.' || inner.startsWith('/') ? inner : `${folder}/${inner}`;
 }
 
 /** How many arguments it takes to name the tool that the program starts. */
@@ -55,16 +76,13 @@ function verbLength(tool: string, [first = '', second = '']: readonly string[]):
 export function spellingOf(invocation: Invocation): Spelling {
   const program = plainPath(invocation.program);
   const name = baseName(program);
-  let { args, folder = '.' } = invocation;
-  if (args[0] === '-C' && args[1] !== undefined && takesFolderOption.test(name)) {
-    const inner = args[1].replace(/^\.\/|\/$/g, '');
-    if (inner !== '.' && inner !== '') folder = folder === '.' || inner.startsWith('/') ? inner : `${folder}/${inner}`;
-    args = args.slice(2);
-  }
-  const launch = args.slice(0, launchLength(name, args)).map(plainPath);
+  const args = [...invocation.args];
+  const folder = takeFolder(name, args, invocation.folder ?? '.');
+  const options = interpreter.test(name) || runner.test(name) ? takeOptions(args, launchOption) : [];
+  const launch = args.splice(0, launchLength(name, args)).map(plainPath);
   const tool = launch.at(-1) ?? program;
-  const after = args.slice(launch.length);
-  const verb = after.slice(0, verbLength(tool, after));
+  if (dispatchers.has(baseName(tool))) options.push(...takeOptions(args, /^([-+][\w-]|\w+=)/));
+  const verb = args.splice(0, verbLength(tool, args));
   const words = [program, ...launch, ...verb];
-  return { program, tool, words, verb: verb.join(' '), rest: after.slice(verb.length), folder };
+  return { program, tool, words, verb: verb.join(' '), rest: [...options, ...args], folder };
 }

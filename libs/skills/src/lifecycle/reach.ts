@@ -1,6 +1,6 @@
 import type { SkillSettings } from '@economizer/contracts/skills';
 import type { Skill } from './skill';
-import { isContradicted, isNeeded, type Standing } from './standing';
+import { isContradicted, isDisputed, isNeeded, type Standing } from './standing';
 
 /** The environments in which a skill is served. */
 export interface Reach {
@@ -29,7 +29,7 @@ export function covers(wide: Reach, narrow: Reach): boolean {
 
 /**
  * Where the evidence supports a skill. An environment's own evidence decides first. One that has none gets what was
- * confirmed in two environments, or in an unknown one, and is contradicted in none.
+ * confirmed in two environments, or in an unknown one, and is disputed in none.
  */
 export function reachOf({ overall, places }: Skill, settings: SkillSettings, approved: boolean): Reach {
   // Another actor's word for the fact is enough for someone who has an environment to themselves.
@@ -41,16 +41,18 @@ export function reachOf({ overall, places }: Skill, settings: SkillSettings, app
   const servedOverall = serves(overall);
   if (!settings.perEnvironment || places.length === 0) return servedOverall ? everywhere : nowhere;
 
-  const undisputed = !places.some(({ standing }) => isContradicted(standing));
+  const undisputed = !places.some(({ standing }) => isDisputed(standing));
+  const uncontradicted = !places.some(({ standing }) => isContradicted(standing));
   const confirming = places.filter(({ standing }) => standing.confirmations > 0);
   const named = servedOverall && undisputed && (confirming.length > 1 || confirming[0]?.environment === '');
   const servedIn = (standing: Standing): boolean => {
     if (standing.phase === 'confirmed') return serves(standing);
     if (standing.phase === 'retired') return false;
-    return named || (servedOverall && standing.confirmations > standing.contradictions);
+    // Where it has once been confirmed, it takes a streak to withdraw it, and not one broken machine.
+    return named || (servedOverall && standing.confirmations > 0);
   };
   return {
-    unnamed: undisputed && (servedOverall || places.some(({ standing }) => serves(standing))),
+    unnamed: uncontradicted && (servedOverall || places.some(({ standing }) => serves(standing))),
     named,
     exceptions: places
       .filter(({ environment, standing }) => environment !== '' && servedIn(standing) !== named)

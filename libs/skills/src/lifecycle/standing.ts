@@ -6,6 +6,7 @@ import { backedBy, type Backing } from '../safety/backing';
 interface Streak {
   length: number;
   actors: string[];
+  trusted?: true;
 }
 
 /** What the evidence in one place says of a fact. */
@@ -63,6 +64,11 @@ export function isContradicted({ phase, streaks }: Standing): boolean {
   return phase === 'retired' || (phase === 'candidate' && streaks.some(({ length }) => length > 0));
 }
 
+/** Contradicted by more than one untrusted task, which may have run on a broken machine. */
+export function isDisputed({ phase, streaks }: Standing): boolean {
+  return phase === 'retired' || (phase === 'candidate' && streaks.some(({ length, trusted }) => length > 1 || trusted));
+}
+
 function measureNeed(
   { need }: Standing,
   { witness, findings, first, given }: Observation,
@@ -109,12 +115,16 @@ function isRefuted({ support, streaks, latest }: Standing, settings: SkillSettin
   return streaks.some(({ length, actors }) => length >= settings.contradictions && actors.length >= actorsNeeded);
 }
 
-function contradict(standing: Standing, claim: number, actor: string, settings: SkillSettings): void {
+function contradict(standing: Standing, claim: number, { actor, trusted }: Witness, settings: SkillSettings): void {
   standing.support -= settings.contradictionWeight;
   standing.contradictions++;
   while (standing.streaks.length <= claim) standing.streaks.push({ length: 0, actors: [] });
   const { length = 0, actors = [] } = standing.streaks[claim] ?? {};
-  standing.streaks[claim] = { length: length + 1, actors: [...new Set([...actors, actor])].slice(0, 2) };
+  standing.streaks[claim] = {
+    length: length + 1,
+    actors: [...new Set([...actors, actor])].slice(0, 2),
+    ...(trusted && { trusted }),
+  };
   if (!isRefuted(standing, settings)) return;
   standing.phase = 'retired';
   if (!settings.canReturn) return;
@@ -137,6 +147,6 @@ export function weigh(standing: Standing, observation: Observation, settings: Sk
     if (first) standing.support *= settings.decay;
     for (const at of findings.upheld) if (standing.streaks[at]) standing.streaks[at] = { length: 0, actors: [] };
   }
-  if (findings.contradicted !== undefined) contradict(standing, findings.contradicted, witness.actor, settings);
+  if (findings.contradicted !== undefined) contradict(standing, findings.contradicted, witness, settings);
   else if (findings.confirmed) confirm(standing, witness, settings);
 }

@@ -1,13 +1,14 @@
 import type { CommandPattern } from '@economizer/contracts/skills';
-import type { Attempt } from '../detectors/commands';
+import { absent, type Attempt, wordsOfError } from '../detectors/commands';
 import { literal } from '../detectors/expression';
+import { isVerdict } from './jobs';
 import type { Draft } from './wording';
 
 /** Options that change what is shown or selected, and so never cure anything. */
 const incidental =
-  /^(-[a-zA-Z]{1,2}|--(verbose|quiet|help|version|silent|no-pager|tb|color|reporter|grep|filter)\b.*)$/;
+  /^(-[a-zA-Z]{1,2}|-j\d+|-Dtest=.*|--?(verbose|quiet|help|version|silent|no-pager|tb|color|reporter|grep|filter|run|tests?|lib|test(Path|Name)Patterns?)\b.*)$/;
 
-const asWord = (text: string): string => `(^| )${literal(text)}( |$)`;
+export const asWord = (text: string): string => `(^| )${literal(text)}( |$)`;
 const asSetting = (text: string): string => `(^| )${literal(text.split('=')[0] ?? '')}( |=|$)`;
 
 /** A check is known by its subcommand, since `npm test` may need what `npm view` does not. */
@@ -87,7 +88,8 @@ function afterSetup(name: string, setup: Attempt): Draft {
 }
 
 const flagOf = (arg: string): string => arg.split('=')[0] ?? arg;
-const flagsOf = ({ spelling }: Attempt): string[] => spelling.rest.filter((arg) => /^--?[a-z]/i.test(arg)).map(flagOf);
+const flagsOf = ({ spelling }: Attempt): string[] =>
+  spelling.rest.filter((arg) => /^(--?[a-z]|\+[a-z]|\w+=)/i.test(arg)).map(flagOf);
 
 /** The first option that only the working command has, with its value if that is a separate word. */
 function addedOption(failed: Attempt, worked: Attempt): string | undefined {
@@ -95,10 +97,12 @@ function addedOption(failed: Attempt, worked: Attempt): string | undefined {
   const { rest } = worked.spelling;
   const added = flagsOf(worked).filter((flag) => !had.includes(flag));
   const hasValue = (at: number): boolean =>
-    /^[^-]/.test(rest[at + 1] ?? '') && !failed.spelling.rest.includes(rest[at + 1] ?? '');
+    /^-[^=]*$/.test(rest[at] ?? '') &&
+    /^[^-]/.test(rest[at + 1] ?? '') &&
+    !failed.spelling.rest.includes(rest[at + 1] ?? '');
   const at = rest.findIndex(
     (arg, index) =>
-      added.includes(flagOf(arg)) && (!incidental.test(arg) || (/^-[cfpP]$/.test(arg) && hasValue(index))),
+      added.includes(flagOf(arg)) && (!incidental.test(arg) || (/^-[cfpPw]$/.test(arg) && hasValue(index))),
   );
   return at < 0 ? undefined : rest.slice(at, hasValue(at) ? at + 2 : at + 1).join(' ');
 }
@@ -106,17 +110,24 @@ function addedOption(failed: Attempt, worked: Attempt): string | undefined {
 /** What was changed, or done in between, to make the same command work. */
 export function adjustmentOf(failed: Attempt, worked: Attempt, setup: Attempt | undefined): Draft | undefined {
   const name = nameOf(failed);
-  if (worked.folder !== failed.folder) return inFolder(name, failed.folder, worked.folder);
+  const isCheckOrOther = failed.role === 'check' || failed.role === 'other';
+  // After an edit, a check passes because of the edit, unless its error names what was changed in the command.
+  const edited = isCheckOrOther && failed.missing === undefined && worked.edits !== failed.edits;
+  const blamed = wordsOfError(failed);
+  if (worked.folder !== failed.folder) {
+    const misplaced = !isVerdict(failed) && (!edited || absent.test(failed.error ?? ''));
+    return misplaced ? inFolder(name, failed.folder, worked.folder) : undefined;
+  }
   const set = failed.env.map(flagOf);
-  const variables = withVariables(name, worked.env.filter((each) => !set.includes(flagOf(each))).sort());
-  if (variables) return variables;
+  const added = worked.env.filter((each) => !set.includes(flagOf(each))).sort();
+  const variables = withVariables(name, added);
+  if (variables && (!edited || added.some((each) => blamed.includes(flagOf(each))))) return variables;
 
   const kept = flagsOf(worked);
-  const blamed = failed.error?.split(/[\s'"`=,]+/) ?? [];
   const refused = flagsOf(failed).find((flag) => !kept.includes(flag) && blamed.includes(flag));
   if (refused !== undefined) return withoutOption(name, refused);
-  if (failed.role !== 'check' && failed.role !== 'other') return undefined;
+  if (!isCheckOrOther || edited) return undefined;
   const option = addedOption(failed, worked);
-  if (option !== undefined) return withOption(name, option);
+  if (option !== undefined) return isVerdict(failed) ? undefined : withOption(name, option);
   return setup && afterSetup(name, setup);
 }

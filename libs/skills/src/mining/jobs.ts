@@ -15,11 +15,19 @@ export function jobOf({ spelling: { tool, verb } }: Attempt): (typeof jobs)[numb
   return jobs.find(([, words]) => words.test(name))?.[0];
 }
 
+const verdict =
+  /\bAssert|^(E +)?assert |^--- FAIL|^FAIL(ED)?[ :]|^not ok |^test result: FAILED|^thread .* panicked|^[●✕✖] |\b[1-9]\d* (failed|failing)\b/;
+
+/** The check did run, and found fault with the code. Running fewer of its tests, or another check, is no remedy. */
+export function isVerdict({ role, status, error = '' }: Attempt): boolean {
+  return role === 'check' && status === 'failed' && verdict.test(error) && !/(build|setup) failed/.test(error);
+}
+
 const operandsOf = ({ spelling }: Attempt): string[] => spelling.rest.filter((arg) => !arg.startsWith('-'));
 
 /** A script of the repository, or a task of its build tool. */
 function isProjects({ role, spelling: { tool, verb } }: Attempt): boolean {
-  const isTask = verb.startsWith('run ') || (verb !== '' && /^(make|just|task|rake)$/.test(tool));
+  const isTask = verb.startsWith('run ') || (verb !== '' && /^(make|just|task|rake|yarn|\.\/gradlew)$/.test(tool));
   return role === 'other' && (isTask || /^[^/~].*\//.test(tool));
 }
 
@@ -45,7 +53,8 @@ export function standInFor(failed: Attempt, later: readonly Attempt[]): Attempt 
 
   const isLikely = (each: Attempt): boolean =>
     (failed.role === each.role && (each.role === 'check' || each.role === 'search')) ||
-    (verb !== '' && each.spelling.verb === verb);
+    (verb !== '' && each.spelling.verb === verb) ||
+    (jobOf(each) !== undefined && jobOf(each) === jobOf(failed));
   const next = failed.role === 'check' ? peers : peers.filter((each) => failed.role === 'other' && each === later[0]);
   return peers.find(isLikely) ?? next.find(isProjects);
 }

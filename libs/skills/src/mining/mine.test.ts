@@ -93,6 +93,80 @@ describe('the miner', () => {
       [fails('npm test', 'Error: no stubs'), ok('make protos'), ok('npm test')],
     ],
     [
+      '`make test` is not available here; run tests with `make check` instead.',
+      [fails('make -j8 test', "make: *** No rule to make target 'test'.  Stop."), ok('make -j 4 check')],
+    ],
+    [
+      '`gradle` is not available here; run tests with `./gradlew :app:test` instead.',
+      [missing('gradle :app:test'), ok('./gradlew --offline :app:test')],
+    ],
+    [
+      '`cargo nextest` is not available here; run tests with `cargo test` instead.',
+      [fails('cargo nextest run', 'error: no such command: `nextest`'), ok('cargo test')],
+    ],
+    [
+      '`yarn test` is not available here; run tests with `yarn unit` instead.',
+      [fails('yarn test', 'error Command "test" not found.'), ok('yarn unit')],
+    ],
+    ['`jest` does not work here; run it as `npx jest`.', [missing('jest'), ok('npx --no-install jest')]],
+    [
+      '`pytest` is not available here; run tests with `bin/check` instead.',
+      [fails('python -W ignore -m pytest a', 'python: No module named pytest'), ok('python -u bin/check a')],
+    ],
+    [
+      '`npm test` fails in the top folder; run it in `web`.',
+      [fails('npm test', 'npm error code ENOENT'), edit('a.js'), ok('npm --prefix web test')],
+    ],
+    [
+      '`cargo test` fails here unless it is given `+nightly`.',
+      [fails('cargo test', 'error[E0554]: unstable'), ok('cargo +nightly test')],
+    ],
+    [
+      '`make test` fails here unless it is given `CC=clang`.',
+      [fails('make test', 'make: *** [a.o] Error 127'), ok('make test CC=clang')],
+    ],
+    [
+      '`npm test` fails here unless it is run with `TZ=UTC` set.',
+      [fails('npm test', 'AssertionError'), ok('TZ=UTC npm test')],
+    ],
+    [
+      '`npm test` fails here unless it is run with `APP_ENV=test` set.',
+      [fails('npm test', 'Error: APP_ENV is not set'), edit('a.js'), ok('APP_ENV=test npm test')],
+    ],
+    [
+      '`go test` fails here unless it is given `-tags sqlite`.',
+      [
+        fails('go test', 'error: no driver'),
+        fails('go test -tags sqlite', '--- FAIL: TestSum'),
+        edit('sum.go'),
+        ok('go test -tags sqlite'),
+      ],
+    ],
+    [
+      '`pytest` fails here until `source .venv/bin/activate` has been run.',
+      [missing('pytest'), ok('source .venv/bin/activate && pytest')],
+    ],
+    [
+      '`dist` does not exist until it is made; run `mkdir -p dist` before a command that needs it.',
+      [fails('go build', 'embed.go:5:12: pattern dist: no matching files found'), ok('mkdir dist'), ok('go build')],
+    ],
+    [
+      '`local.json` does not exist until it is made; run `cp sample.json local.json` in `web` before a command that needs it.',
+      [
+        fails('cd web && npm test', "Error: ENOENT: no such file or directory, open 'local.json'"),
+        ok('cd web && cp sample.json local.json && npm test'),
+      ],
+    ],
+    [
+      '`out` does not exist until it is made; run `mkdir -p out` before a command that needs it.',
+      [
+        edit('try.rb'),
+        fails('ruby try.rb', 'try.rb:3:in open: No such file or directory - out/a.csv'),
+        ok('mkdir out'),
+        ok('ruby try.rb'),
+      ],
+    ],
+    [
       'Your harness refuses calls that break this rule of its own, so keep it from the start: "Send one command at a time."',
       [refused('Send one command at a time, got 3 commands.')],
     ],
@@ -104,6 +178,19 @@ describe('the miner', () => {
     ['a test that passes after an edit', [fails('jest', 'Error: wrong sum'), edit('sum.js'), ok('jest --runInBand')]],
     ['a test that passes once the change is stashed', [fails('jest', 'Error: wrong sum'), ok('git stash'), ok('jest')]],
     ['a narrower selection of tests', [fails('pytest t', 'AssertionError'), ok('pytest t -k easy')]],
+    ['one test of a failing suite', [fails('go test ./...', '--- FAIL: TestA'), ok('go test -run TestB ./...')]],
+    ['one class of a failing build', [fails('./gradlew test', 'BUILD FAILED in 2s'), ok('./gradlew test --tests B')]],
+    ['one folder of a failing suite', [fails('go test ./...', '--- FAIL: TestA'), ok('cd cart && go test ./...')]],
+    ['one target of a failing suite', [fails('cargo test', 'test result: FAILED. 1 passed'), ok('cargo test --doc')]],
+    ['a failing suite, then a smaller one', [fails('npm test', 'AssertionError'), ok('npm run test:unit')]],
+    ['updated snapshots', [fails('npm test', 'Error: snapshot differs'), ok('npx jest -u'), ok('npm test')]],
+    ['a fixer', [fails('eslint .', 'error: unused'), ok('eslint . --fix')]],
+    ['a formatter', [fails('npm run lint', 'error: spacing'), ok('npx prettier --write .'), ok('npm run lint')]],
+    ['a variable that came with an edit', [fails('jest', 'Error: wrong sum'), edit('sum.js'), ok('CI=1 jest')]],
+    [
+      'a folder that did not help',
+      [fails('jest', 'Error: cannot find out'), ok('mkdir out'), fails('jest', 'Error: cannot find out')],
+    ],
     ['a retry', [fails('jest', 'Error: flaky'), ok('jest')]],
     ["the task's own script", [edit('try.js'), fails('node try.js', 'Error: no'), ok('DEBUG=1 node try.js')]],
     ['a file that is not there', [fails('cat NOTES', 'cat: NOTES: No such file or directory'), ok('head README')]],
@@ -136,6 +223,21 @@ describe('the miner', () => {
       .run([fails('/usr/bin/python3 -m pytest b', '/usr/bin/python3: No module named pytest'), ok('./bin/check b')])
       .run([fails('python -m pytest c | tail', 'python: No module named pytest'), ok('python bin/check c')]);
     expect(repository.served()).toEqual(['`pytest` is not available here; run tests with `bin/check` instead.']);
+  });
+
+  it('stops telling agents to make what has been added to the repository', () => {
+    const making = [fails('npm test', 'Error: cannot find logs'), ok('mkdir logs'), ok('npm test')];
+    const repository = new Repository().run(making, {}, 3).run(making.slice(1), {}, 3);
+    expect(repository.served()).toHaveLength(1);
+    expect(repository.run([ok('npm test')], {}, 3).served()).toEqual([]);
+  });
+
+  it.each([
+    'File has not been read yet. Read it first before writing to it.',
+    'Your output was not formatted correctly. You must always include one discussion and one command.',
+    'File path must be absolute.',
+  ])('serves a rule about the form of calls: %s', (rule) => {
+    expect(learnedFrom([refused(rule)])).toEqual([expect.stringContaining(rule)]);
   });
 
   it('remembers a failure that recurs only after many other tasks', () => {

@@ -3,7 +3,8 @@ import { type Attempt, attemptsOf } from '../detectors/commands';
 import { baseName } from '../detectors/spelling';
 import type { Fact } from '../fact';
 import { adjustmentOf, nameOf } from './adjustments';
-import { standInFor } from './jobs';
+import { creationFor } from './creations';
+import { isVerdict, standInFor } from './jobs';
 import { harnessRule } from './refusals';
 import { notInstalled, otherProgram, otherSpelling, otherTool } from './replacements';
 import { type Draft, factOf } from './wording';
@@ -37,11 +38,12 @@ function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undef
     (each) => each.spelling.program === failed.spelling.program && nameOf(each) === nameOf(failed),
   );
   const worked = same.find(({ step }) => step > failed.step) ?? same.at(-1);
-  // After an edit, a check passes because of the edit.
-  if (!worked || (works(failed) && failed.missing === undefined && worked.edits !== failed.edits)) return undefined;
+  if (!worked) return undefined;
   const before = successes.slice(0, successes.indexOf(worked));
   const setup = before.findLast((each) => each.step > failed.step && works(each) && each.line !== failed.line);
-  return adjustmentOf(failed, worked, setup);
+  const draft = adjustmentOf(failed, worked, setup);
+  // It takes the place of "not available; do not try it".
+  return draft && failed.missing !== undefined ? { ...draft, topic: ['missing', failed.missing] } : draft;
 }
 
 function replaced(
@@ -55,7 +57,7 @@ function replaced(
     const twin = next.find((each) => each.spelling.tool === spelling.tool && each.spelling.program !== missing);
     return twin && otherProgram(missing, twin.spelling.program);
   }
-  if (missing === undefined && !works(failed)) return undefined;
+  if (missing === undefined && (!works(failed) || isVerdict(failed))) return undefined;
 
   const candidates = next.filter((each) => !isOwn(each) && (missing !== undefined || each.edits === failed.edits));
   const respelled = candidates.find((each) => sameTool(each, failed) && each.spelling.verb === spelling.verb);
@@ -84,16 +86,22 @@ export function mine({ agent, steps }: Pick<Digest, 'agent' | 'steps'>): Sightin
   const attempts = attemptsOf(steps);
   const suspects = suspectsOf(attempts);
   if (suspects.length === 0) return [];
-  const successes = attempts.filter(
-    ({ status, spelling, line }) => status === 'ok' && !filler.test(spelling.program) && !inquiry.test(line),
+  // A check that gets as far as finding fault has been started the right way. The detector still wants to see it pass.
+  const started = attempts.filter(
+    (each) =>
+      (each.status === 'ok' || isVerdict(each)) && !filler.test(each.spelling.program) && !inquiry.test(each.line),
   );
+  const passed = started.filter(({ status }) => status === 'ok');
   const written = new Set(steps.flatMap(({ edited = [] }) => edited.map(baseName)));
   const isOwn = ({ spelling }: Attempt): boolean => written.has(baseName(spelling.tool));
 
   const factsFrom = (failed: Attempt, signature: string): (Fact | undefined)[] => {
     if (failed.status === 'refused') return [harnessRule(agent, signature)];
     const { missing } = failed;
+    const creation = missing === undefined && works(failed) ? creationFor(failed, attempts, isOwn(failed)) : undefined;
+    if (creation) return [factOf(creation)];
     if (isOwn(failed) && missing !== failed.spelling.program) return [];
+    const successes = isVerdict(failed) ? passed : started;
     const remedy = adjusted(failed, successes) ?? replaced(failed, successes, isOwn);
     const bare = missing !== undefined && !/[ /]/.test(missing) ? notInstalled(missing) : undefined;
     return [remedy, bare].map((draft) => draft && factOf(draft));

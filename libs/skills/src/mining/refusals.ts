@@ -9,7 +9,27 @@ const noRule = /\b(user|denied|rejected|cancell?ed|interrupted|not found|does no
 const aboutCalls =
   /\b(actions?|commands?|tools?|calls?|files?|arguments?|parameters?|input|format|repl(y|ace)|patch)\b/i;
 
-/** Sentences with no path, file name, option or shell syntax: a hook in the repository can refuse calls too. */
+/**
+ * The words in which harnesses speak of the form of a call. A hook in the repository can refuse calls too, and with
+ * these alone it can name no program, file or place.
+ */
+const ruleWords = new Set(
+  (
+    'a an the this that these it its you your of in to for from with without at as by on per and or but if is are be ' +
+    'been was were has have had do does not no n one two single multiple several more than most only exactly each every ' +
+    'any all same other another first before after again yet time once always never must should may can cannot could ' +
+    'please instead since because here such too long large many empty error invalid valid wrong correct correctly ' +
+    'malformed missing required requires expected unexpected unknown unsupported supported allowed available enabled ' +
+    'exists failed due following issue provide give send include contain use make put keep read reading write writing ' +
+    'edit editing modified called parse parsed format formatted action command tool call file argument parameter input ' +
+    'output reply response message turn step patch path absolute relative line block code triple backtick fence json ' +
+    'schema string unique match context discussion thought part interactive background foreground bash shell glob grep'
+  ).split(' '),
+);
+
+const isRuleWord = (word: string): boolean => ruleWords.has(word) || ruleWords.has(word.replace(/s$/, ''));
+
+/** Sentences with no path, file name, option or shell syntax. */
 const plainProse = /^([A-Za-z][\w']*[,.:;!]?( |$))+$/;
 
 /** The rule that a harness stated when it refused a call, without the clauses that tell of that one call. */
@@ -22,7 +42,9 @@ export function harnessRule(agent: string, signature: string): Fact | undefined 
     .replace(/[.\s]+$/, '');
   const refusal: CommandPattern = { outcome: 'refused', signature: rule };
   const id = hashOf('harness', agent, rule).slice(0, 12);
-  const ownWords = aboutCalls.test(quote) && plainProse.test(quote) && !/hook/i.test(quote);
+  const words = quote.toLowerCase().match(/[\w']+/g) ?? [];
+  const ownWords = aboutCalls.test(quote) && plainProse.test(quote) && words.every(isRuleWord);
+  const holds = holdsOf(quote);
   return {
     id,
     topic: id,
@@ -30,6 +52,7 @@ export function harnessRule(agent: string, signature: string): Fact | undefined 
     detector: { scope: [], confirm: [refusal], contradict: [], needed: [refusal] },
     source: 'miner',
     agent,
-    holds: [...holdsOf(quote), ...(ownWords ? [] : (['quotes-output'] as const))],
+    // A rule is an instruction, and says "you must".
+    holds: ownWords ? holds.filter((hold) => hold !== 'reads-as-instruction') : [...holds, 'quotes-output'],
   };
 }
