@@ -51,7 +51,7 @@ describeBothWays('savings and trials', (kind) => {
       });
       expect(all.rows).toMatchObject([{ key: blog }, { key: shop }]);
       expect(text.stdout).toMatch(
-        /\$7\.00 \(\$3\.00 metered, \$4\.00 under subscriptions.*Unpriced.*in-house-7b.*Too little data/s,
+        /\$7\.00 \(\$3\.00 metered, \$4\.00 under subscriptions.*Unpriced.*economizer price in-house-7b --input USD.*Too little data/s,
       );
       expect(csv.stdout).toContain(`\r\n"'=cmd()",1,1,`);
     });
@@ -100,9 +100,11 @@ describeBothWays('savings and trials', (kind) => {
       await service.api.call(reportOutcome, { params: { id: taskIdOf(first.task) }, body: { success: false } });
       await until('the failure is booked', async () => (await summary()).spending.failedTasksUsd === 3);
 
-      const prices = [{ model: 'in-house-7b', from: '2026-01-01', perMillion: { input: 2_000, output: 0 } }];
-      await service.api.call(changeSetting, { body: { name: 'ledger.prices', value: prices } });
-      expect(await summary()).toMatchObject({ tasks: 2, costUsd: 4, unpriced: [] });
+      const discount = { model: 'claude-*', from: '2026-01-01', discount: 0.5 };
+      await service.api.call(changeSetting, { body: { name: 'ledger.prices', value: [discount] } });
+      await json('price', 'in-house-7b', '--input', '2000', '--output', '0', '--cache-read', '0', '--cache-write1h', '1');
+      expect(await summary()).toMatchObject({ tasks: 2, costUsd: 1.5 + 1, unpriced: [] });
+      await service.api.call(changeSetting, { body: { name: 'ledger.prices', value: null } });
     });
   });
 

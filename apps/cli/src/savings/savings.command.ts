@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { examples } from '../terminal/text';
+import { registerPrice } from './price.command';
 import type { SavingsOptions } from './savings';
 import { registerTrial } from './trial.command';
 
@@ -33,5 +34,6 @@ export function registerSavings(program: Command): void {
       ),
     )
     .action(async (options: SavingsOptions) => (await import('./savings')).savings(options));
+  registerPrice(program);
   registerTrial(program);
 }

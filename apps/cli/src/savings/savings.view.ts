@@ -1,3 +1,4 @@
+import { shellWord } from '@economizer/adapter/host/hook-command';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
 import { describeInterval } from '@economizer/ledger/statistics/wording';
@@ -33,10 +34,14 @@ function warnings({ unpriced, fallbacks }: Savings): string[] {
     ({ repo, reason }) =>
       `${paint('yellow', 'Fallback')} ${printable(repo)} runs the agent's defaults. ${reason} Undo with --lift-fallback.`,
   );
-  if (models)
+  const [mostUsed] = unpriced;
+  if (mostUsed) {
+    const rates = '--input USD --output USD --cache-read USD --cache-write USD --cache-write1h USD';
     lines.push(
-      `${paint('yellow', 'Unpriced')} In no dollar figure: ${models}. Give prices in the setting ledger.prices.`,
+      `${paint('yellow', 'Unpriced')} In no dollar figure: ${models}. Give dollars per million tokens, for past tasks too:`,
+      `  economizer price ${shellWord(printable(mostUsed.model))} ${rates}`,
     );
+  }
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
 

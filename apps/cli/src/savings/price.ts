@@ -1,0 +1,21 @@
+import { changeSetting, getConfig } from '@economizer/contracts/api/admin';
+import type { OwnPrice, OwnRates } from '@economizer/contracts/ledger';
+import { connect } from '../server/connect';
+import { type JsonOption, report } from '../terminal/report';
+import { printable } from '../terminal/text';
+
+export interface PriceOptions extends JsonOption, OwnRates {
+  from: string;
+}
+
+const name = 'ledger.prices';
+
+export async function price(model: string, { json, from, ...perMillion }: PriceOptions): Promise<void> {
+  const api = connect();
+  const { overrides } = await api.call(getConfig, { query: {} });
+  const prices = (overrides.find((each) => each.name === name && each.repos === '*')?.value ?? []) as OwnPrice[];
+  const kept = prices.filter((each) => each.model !== model || each.from !== from);
+  const added = { model, from, perMillion };
+  await api.call(changeSetting, { body: { name, value: [...kept, added] } });
+  report({ json }, added, () => printable(`${model} is priced from ${from}. \`economizer config ${name}\` lists all.`));
+}
