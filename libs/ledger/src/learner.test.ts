@@ -158,6 +158,21 @@ describe('the computed saving', () => {
     },
   );
 
+  it.each([2, 20])('is net of the cold starts that a mask causes, with %i minutes between tasks', (gap) => {
+    const stream = (masks: string[][]) => {
+      const [whole, masked] = [new Provider('5m', 11_000), new Provider('5m', 4_000)];
+      return masks.map((maskedTools, index) => {
+        const at = june + index * gap * minute;
+        const provider = maskedTools.length > 0 ? masked : whole;
+        const events = [500, 2_500].map((history) => provider.bill(`${index}`, at, history));
+        return task(index === 0 ? [catalog, ...events] : events, inArm(true, { applied: { maskedTools } }));
+      });
+    };
+    const masks = [0, 0, 1, 1, 1, 0, 0, 0, 1].map((isMasked) => (isMasked ? ['Deploy'] : []));
+    const [without, treated] = [stream(masks.map(() => [])), stream(masks)];
+    expect(new Repository().close(treated).summary.computed.netUsd).toEqual(near(billOf(without) - billOf(treated)));
+  });
+
   it('credits no lifetime that the bill shows was not applied', () => {
     const applied = { cacheLifetime: { set: '5m', otherwise: '1h' } };
     const tasks = conversationsWith(minute, new Provider('1h', 4_000), 1, inArm(true, { applied }));

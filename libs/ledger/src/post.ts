@@ -40,8 +40,9 @@ export function postTask(posting: Posting, task: Digest): void {
   weighLifetimes(posting, task, booking, 1, lesson.late ? 1 : lesson.settings.ledger.cacheDecay);
   recount(posting, conversation, carried, task);
 
-  const { shared } = warmthAfter({ shared: state.shared[group] }, task);
-  if (!lesson.late && group in state.section.cache) state.shared[group] = shared;
+  const masked = maskedTokensOf(task, state.tools[group] ?? []);
+  const { shared } = warmthAfter({ shared: state.shared[group] }, task, masked);
+  if (!lesson.late && hasRoom(state.shared, group)) state.shared[group] = shared;
   if (follows)
     Object.assign(conversation, { prompt: task.prompt, before: carried, after: left(task, carried, booking) });
 }

@@ -3,7 +3,7 @@ import type { CatalogTool } from '@economizer/contracts/trace';
 import type { Curve } from './books/curve';
 import type { Page } from './books/page';
 import type { CacheEvidence, CachePrior } from './cache/choice';
-import type { Cached } from './cache/lifetime';
+import type { Warmth } from './cache/lifetime';
 import type { Conversations } from './conversations';
 import type { Experiment } from './statistics/experiment';
 import type { TrialRecord } from './trials/record';
@@ -27,7 +27,7 @@ export interface LedgerState {
   curve: Curve;
   conversations: Conversations;
   /** By `priorGroup`: the prefix that conversations share. */
-  shared: Record<string, Cached | undefined>;
+  shared: Record<string, Warmth['shared']>;
   /** By `priorGroup`: the tools whose size a trace told, for when they are masked. */
   tools: Record<string, CatalogTool[]>;
 }

@@ -16,8 +16,8 @@ export interface Cached {
 export interface Warmth {
   /** By the conversation's last request. */
   conversation?: Cached & { model: string };
-  /** The prefix that conversations share, by the last request of any. */
-  shared?: Cached;
+  /** The prefix that conversations share, by the last request of any, and what that one's mask had taken from it. */
+  shared?: Cached & { masked?: number };
 }
 
 /** The lifetime that a task's main thread was billed for, where its model has two and its requests have times. */
@@ -61,7 +61,7 @@ export function cachedTokens({ usage, requests = 1 }: Turn): number {
 type Entries = Record<'own' | 'shared', Cached | undefined>;
 
 /** Tasks overlap and arrive out of order, so an entry may be a little newer than the request. */
-function alive(entry: Cached | undefined, at: number, lifetime: CacheLifetime): Cached | undefined {
+export function alive(entry: Cached | undefined, at: number, lifetime: CacheLifetime): Cached | undefined {
   return entry && Math.abs(at - entry.at) <= lifetimeMs[lifetime] ? entry : undefined;
 }
 

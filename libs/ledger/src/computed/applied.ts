@@ -1,6 +1,8 @@
 import type { Digest, Turn } from '@economizer/contracts/digest';
-import { type Cached, lifetimeOf, type Warmth, withLifetime } from '../cache/lifetime';
-import { withInjectedTokens, withToolTokens } from './rewrites';
+import { alive, type Cached, lifetimeOf, type Warmth, withLifetime } from '../cache/lifetime';
+import { grown } from '../cache/warmth';
+import { addUsage, freshUsage, promptSize } from '../usage';
+import { isMainRequest, withInjectedTokens, withToolTokens } from './rewrites';
 
 /** A task's turns as they would have been billed, with one more of our levers undone at each step. */
 export interface Undone {
@@ -21,18 +23,27 @@ export interface Circumstances {
 export function undoLevers(task: Digest, { warmth, opening, maskedTokens }: Circumstances): Undone {
   const { injectedTokens = 0, cacheLifetime } = task.assignment?.applied ?? {};
   const withoutText = withInjectedTokens(task.turns, -injectedTokens, opening);
-  const withoutMask = withToolTokens(withoutText, maskedTokens);
+  const maskedBefore = warmth.shared?.masked ?? 0;
+  const shared = grown(warmth.shared, maskedBefore);
+  const unmasked = withToolTokens(withoutText, maskedTokens);
+  const withoutMask = maskedBefore === maskedTokens ? unmasked : withPrefixRead(unmasked, shared);
   // The bill shows whether the agent obeyed the setting.
   if (!cacheLifetime || lifetimeOf(task.turns) !== cacheLifetime.set) {
     return { withoutText, withoutMask, withoutAny: withoutMask };
   }
   const withoutAny = withLifetime(withoutMask, cacheLifetime.otherwise, {
     conversation: grown(warmth.conversation, maskedTokens - injectedTokens),
-    shared: grown(warmth.shared, maskedTokens),
+    shared,
   });
   return { withoutText, withoutMask, withoutAny };
 }
 
-function grown<Entry extends Cached>(entry: Entry | undefined, tokens: number): Entry | undefined {
-  return entry?.tokens ? { ...entry, tokens: entry.tokens + tokens } : entry;
+/** A conversation whose mask differs from the last one's starts cold, where without any mask it would have read. */
+function withPrefixRead(turns: readonly Turn[], prefix: Cached | undefined): readonly Turn[] {
+  const index = turns.findIndex(isMainRequest);
+  const first = turns[index];
+  if (first?.at === undefined || first.usage.cacheRead > 0) return turns;
+  const cacheRead = Math.min(promptSize(first), alive(prefix, first.at, lifetimeOf(turns) ?? '5m')?.tokens ?? 0);
+  const usage = addUsage({ ...first.usage, cacheRead }, freshUsage(first.usage, cacheRead), -1);
+  return turns.with(index, { ...first, usage });
 }
