@@ -4,8 +4,11 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { hookDefinitions } from '@economizer/adapter/agents/gemini/hooks';
 import { agentCalled } from '@economizer/adapter/agents/registry';
+import { hookCommand } from '@economizer/adapter/host/hook-command';
 import { changeSetting } from '@economizer/contracts/api/admin';
 import { claude } from '../test/agents/claude-code/driver';
+import { codex } from '../test/agents/codex/driver';
+import { copilot } from '../test/agents/copilot/driver';
 import { gemini } from '../test/agents/gemini/driver';
 import { opencode } from '../test/agents/opencode/driver';
 import { pi } from '../test/agents/pi/driver';
@@ -115,15 +118,44 @@ async function commandHook(world: World): Promise<Figure> {
   };
 }
 
-/** The very line that Gemini CLI gives its shell. */
-async function geminiHook(world: World): Promise<Figure> {
+/** Times the very lines that an agent gives its shell. The first opens a conversation. */
+async function shellHook(world: World, ...hooks: [line: string, payload: object][]): Promise<Figure> {
+  const [open, call] = hooks.map(
+    ([line, payload]) =>
+      () =>
+        timeOf(world, ['bash', '-c', line], {}, JSON.stringify({ cwd: world.folder, timestamp: Date.now(), ...payload })),
+  ) as [() => Promise<number>, () => Promise<number>];
+  await open();
+  const [node = NaN, value = NaN] = await medians(rounds, () => timeOf(world, [process.execPath, '-e', '0']), call);
+  const what = `${titleOf(world)}'s hook with its shell, per tool call`;
+  return { what, value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } };
+}
+
+function geminiHook(world: World): Promise<Figure> {
   const lines = new Map(hookDefinitions('install').map(([event, { hooks }]) => [event, hooks[0].command]));
-  const hook = (event: string, payload: object) => () =>
-    timeOf(world, ['bash', '-c', lines.get(event) ?? ''], {}, JSON.stringify({ session_id: 'bench', cwd: world.folder, ...payload }));
-  await hook('SessionStart', { source: 'startup' })();
   const call = { tool_name: 'run_shell_command', tool_input: { command: 'npm test' }, tool_response: { llmContent: 'ok\n'.repeat(1_000) } };
-  const [node = NaN, value = NaN] = await medians(rounds, () => timeOf(world, [process.execPath, '-e', '0']), hook('AfterTool', call));
-  return { what: "Gemini CLI's hook with its shell, per tool call", value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } };
+  return shellHook(
+    world,
+    [lines.get('SessionStart') ?? '', { session_id: 'bench', source: 'startup' }],
+    [lines.get('AfterTool') ?? '', { session_id: 'bench', ...call }],
+  );
+}
+
+function copilotHook(world: World): Promise<Figure> {
+  const toolResult = { resultType: 'success', textResultForLlm: 'ok\n'.repeat(1_000) };
+  return shellHook(
+    world,
+    [hookCommand('copilot', 'sessionStart'), { sessionId: 'bench', source: 'new' }],
+    [hookCommand('copilot', 'postToolUse'), { sessionId: 'bench', toolName: 'bash', toolArgs: { command: 'npm test' }, toolResult }],
+  );
+}
+
+/** With its hooks installed and approved, against a Codex that loads none of them. */
+async function codexHooks(world: World): Promise<Figure[]> {
+  await codex.setUp?.(world);
+  const off = ['-c', 'features.hooks=false', '-c', 'mcp_servers.economizer.enabled=false'];
+  const compared: World = { ...world, alone: (args, launching) => world.alone([...off, ...args], launching) };
+  return [...(await firstRequest(compared)), await pluginCall(compared)];
 }
 
 /** Beside `run` itself, this has the time that the agent takes to load our plugin or run our hooks. */
@@ -162,7 +194,7 @@ async function pluginCall(world: World): Promise<Figure> {
   };
   const [alone = NaN, through = NaN] = await medians(5, gap(world.alone), gap(world.run));
   return {
-    what: `${titleOf(world)}'s plugin, added per tool call`,
+    what: `${titleOf(world)}'s plugin or MCP hook, added per tool call`,
     value: through - alone,
     unit: 'ms',
     mustReach: { atMost: 5 },
@@ -171,6 +203,8 @@ async function pluginCall(world: World): Promise<Figure> {
 
 const measuresByAgent: [Driver, ...((world: World) => Promise<Figure | Figure[]>)[]][] = [
   [claude, startUp, firstRequest, commandHook, pluginCall],
+  [codex, codexHooks],
+  [copilot, firstRequest, copilotHook],
   [gemini, firstRequest, geminiHook],
   [opencode, firstRequest, pluginCall],
   [pi, firstRequest, pluginCall],

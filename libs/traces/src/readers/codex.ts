@@ -204,11 +204,21 @@ class CodexReader implements Reader {
     for (const tool of tools) {
       const own = name(codexToolName(namespace, tool.name));
       if (tool.type === 'namespace' && namespace === undefined) this.offer(list(tool.tools), tool.name ?? '');
+      else if (own === 'exec') this.offerScripted(tool);
       else if (own !== undefined) this.recording.offer([{ name: own, tokens: tokensOfDefinition(tool) }]);
-      // In code mode, the description of `exec` has a heading for each tool that a script can call.
-      const nested = own === 'exec' ? text(tool.description)?.match(/(?<=^### `)\w{1,200}(?=`)/gm) : undefined;
-      if (nested) this.recording.offer(nested.map((each) => ({ name: each })));
     }
+  }
+
+  /** In code mode, the description of `exec` has a section for each tool that a script can call. Each counts once. */
+  private offerScripted(exec: Fields): void {
+    const [description, ...sections] = `\n${text(exec.description) ?? ''}`.split(/^### `(?=\w{1,200}`)/m);
+    this.recording.offer([
+      { name: 'exec', tokens: tokensOfDefinition({ ...exec, description }) },
+      ...sections.map((section) => ({
+        name: section.slice(0, section.indexOf('`')),
+        tokens: tokensOfDefinition({ section }),
+      })),
+    ]);
   }
 }
 

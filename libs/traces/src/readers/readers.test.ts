@@ -194,7 +194,7 @@ describe('Codex', () => {
       session('s'),
       item('additional_tools', {
         tools: [
-          { type: 'namespace', name: 'functions', tools: [{ name: 'exec', description: '### `view_image`' }] },
+          { type: 'namespace', name: 'functions', tools: [{ name: 'exec', description: `### \`view_image\`${'x'.repeat(440)}` }] },
           { type: 'namespace', name: 'clock', tools: [{ name: 'sleep' }] },
         ],
       }),
@@ -203,7 +203,7 @@ describe('Codex', () => {
     ]);
     expect(outline(parts)).toEqual(['exec_command failed make', 'view_image ok', 'apply_patch failed']);
     expect(parts[0]?.events.slice(0, 2)).toMatchObject([
-      { tools: [{ name: 'exec' }, { name: 'view_image' }, { name: 'clock.sleep' }] },
+      { tools: [{ name: 'exec', tokens: 8 }, { name: 'view_image', tokens: 106 }, { name: 'clock.sleep' }] },
       { folder: 'my app' },
     ]);
   });
