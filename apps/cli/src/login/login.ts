@@ -1,8 +1,10 @@
 import { hash, randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import {
   findConnection,
   forgetConnection,
+  homeFolder,
   isLocal,
   saveConnection,
   savedConnection,
@@ -55,7 +57,9 @@ export async function logout(options: JsonOption): Promise<void> {
   if (saved) {
     await new ApiClient(saved.url, saved.token).call(endSession, {}).catch((error: unknown) => {
       // The file stays while the token may still be good, so that a second try can revoke it.
-      if (!(error instanceof ApiError && error.status === 401)) throw error;
+      if (error instanceof ApiError && error.status === 401) return;
+      const file = join(homeFolder(), 'login.json');
+      throw new Error(`${saved.url} did not revoke the token. Try again, or delete ${file} to leave it valid.`);
     });
     forgetConnection('login');
   }
