@@ -1,7 +1,7 @@
 import { at, type Token } from '../syntax/tree';
 import type { View } from '../view/render';
 import type { Match } from './match';
-import { between, common, type Pair, type Sequence, similar, slide } from './sequences';
+import { between, common, type Line, type Pair, type Sequence, similar, slide } from './sequences';
 import type { Side } from './side';
 
 /** Which old tokens and lines live on as which new ones. -1 is none. */
@@ -52,6 +52,13 @@ export class Alignment {
     });
   }
 
+  /** The new line that declares what a deleted line declared, or -1. */
+  redeclared(line: number): number {
+    const { head } = lineOf(this.old, line);
+    const isNew = (source: number): boolean => source < 0 || lineOf(this.old, source).head !== head;
+    return head ? this.sourceLine.findIndex((source, other) => lineOf(this.edited, other).head === head && isNew(source)) : -1;
+  }
+
   /** The lines outside the edits, which need no search. */
   private untouchedLines(view: View, matches: Match[], [before, after]: [Sequence, Sequence]): Pair[] {
     const { old, edited } = this;
@@ -90,8 +97,8 @@ export class Alignment {
   /** Lines that are alike share tokens. The rest pair up in order, so that comments keep their place. */
   private pairChanged(olds: number[], news: number[]): void {
     const pairs = similar(
-      olds.map((line) => this.old.wordsOn(line)),
-      news.map((line) => this.edited.wordsOn(line)),
+      olds.map((line) => lineOf(this.old, line)),
+      news.map((line) => lineOf(this.edited, line)),
     );
     for (const [from, to] of pairs) this.pairTokens(at(olds, from), at(news, to));
     for (const [gone, come] of between(pairs, [olds.length, news.length]))
@@ -125,6 +132,13 @@ export class Alignment {
     this.targetLine[line] = other;
     this.sourceLine[other] = line;
   }
+}
+
+function lineOf(side: Side, line: number): Line {
+  const words = side.wordsOn(line);
+  const name = words.findIndex((_, step) => side.token(side.first(line) + step).kind !== 'keyword');
+  const declares = name > 0 && side.token(side.first(line) + name).kind === 'word';
+  return { words, head: declares ? words.slice(0, name + 1).join(' ') : '' };
 }
 
 function partOf({ kind, parent }: Token): string {

@@ -3,7 +3,7 @@ import { isFault, parse } from '../syntax/parse';
 import { overlookedFaults } from '../syntax/strict';
 import { lineStart, normalised } from '../syntax/text';
 import { type Span, type Syntax, type SyntaxFault, textOf } from '../syntax/tree';
-import { asidesOf } from '../view/asides';
+import { type Aside, asidesOf } from '../view/asides';
 import { type Aliases, namesOf, type View } from '../view/render';
 import { type Spelling, unmerged } from './locate';
 import type { Match } from './match';
@@ -36,7 +36,22 @@ export function apply(spelling: Spelling, matches: Match[], original: Syntax, na
       'unsafe',
       `SEARCH has the original spelling, but REPLACE has the short name ${used}. Use the full name.`,
     );
+  refuseDisplacedDocstring(original, matches, syntax);
   return { text, syntax, notes: [] };
+}
+
+/** An author who was not shown a docstring may put code above it, which would make it a mere string. */
+function refuseDisplacedDocstring(original: Syntax, matches: Match[], result: Syntax): void {
+  const docstrings = (syntax: Syntax): Aside[] => asidesOf(syntax).filter(({ kind }) => kind === 'docstring');
+  const kept = new Set(docstrings(result).map((aside) => textOf(result, aside)));
+  const lost = docstrings(original).find((aside) => !overlaps(matches, aside) && !kept.has(textOf(original, aside)));
+  if (lost) {
+    const advice = 'Quote the lines exactly as the view shows them, or include it in SEARCH:';
+    throw new Refusal(
+      'unsafe',
+      `The edit would part a docstring from its header. ${advice}${quoted(textOf(original, lost))}`,
+    );
+  }
 }
 
 function throughView({ view, matches }: { view: View; matches: Match[] }, { aliases, stale }: ShortNames): Applied {

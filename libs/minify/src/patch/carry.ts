@@ -59,16 +59,21 @@ export class Carrier {
     const joinsImports = imports && /^(?:import|from)$/.test(at(this.alignment.edited.words, rest));
     if (gap.detached.length > 0 && !seam.blanks && !joinsImports && (home || docstringAt < gap.detached.length - 1))
       seam.blanks = gap.blanks;
-    const orphaned = gap.attached.length > 0 && this.declarationWent(from);
-    for (const passage of gap.attached) {
-      if (orphaned && passage.asides.every((aside) => this.isOuterDocumentation(aside)))
-        this.released.push(...passage.asides);
-      else if (old.leadsLine(from) && this.alignment.targetLine[old.line(from)] === -1)
-        this.at(this.lineAbove(this.placeOf(from))).upper +=
-          (passage === gap.attached[0] ? gap.blanks : '') + passage.text;
-      else this.above(this.placeOf(from), passage.text, gap.indent);
-    }
+    if (gap.attached.length > 0) this.carryAttached(from, gap);
     for (const aside of gap.inlineAsides) this.at(this.placeOf(from)).inline += `${textOf(old.syntax, aside)} `;
+  }
+
+  private carryAttached(from: number, { attached, blanks, indent }: Gap): void {
+    const { old, edited, targetLine } = this.alignment;
+    const deleted = old.leadsLine(from) && targetLine[old.line(from)] === -1;
+    const heir = deleted ? this.alignment.redeclared(old.line(from)) : -1;
+    const place = heir < 0 ? this.placeOf(from) : edited.first(heir);
+    const orphaned = deleted && heir < 0 && this.declarationWent(from);
+    for (const [index, { text, asides }] of attached.entries()) {
+      if (orphaned && asides.every((aside) => this.isOuterDocumentation(aside))) this.released.push(...asides);
+      else if (deleted && heir < 0) this.at(this.lineAbove(place)).upper += (index === 0 ? blanks : '') + text;
+      else this.above(place, text, indent);
+    }
   }
 
   /** For a docstring that was shown as `""`, and any that the edit leaves as the only statement. */
@@ -142,20 +147,21 @@ export class Carrier {
   }
 
   private declarationWent(from: number): boolean {
-    const { old, targetLine } = this.alignment;
+    const { old, edited, source, targetLine } = this.alignment;
     let token = old.token(from);
-    if (from === 0 || token.kind === 'comment' || !old.leadsLine(from)) return false;
+    if (from === 0 || token.kind === 'comment') return false;
     while (/attribute|decorator/.test(token.opens.type.name)) token = nextCode(old.syntax, token.opens.last);
     if (!/(?<!import|use)_declaration|definition|_item|signature|variant|export_/.test(token.opens.type.name))
       return false;
-    for (let index = from; old.token(index).index <= token.opens.last.index; index++)
-      if (
-        old.token(index).kind !== 'mark' &&
-        at(targetLine, old.line(index)) >= 0 &&
-        old.token(index).index >= token.index
-      )
-        return false;
-    return true;
+    let name: string | undefined;
+    for (let index = from; old.token(index).index <= token.opens.last.index; index++) {
+      const { kind, start } = old.token(index);
+      if (start < token.start || kind === 'mark') continue;
+      if (at(targetLine, old.line(index)) >= 0) return false;
+      if (kind === 'word') name ??= old.words[index];
+    }
+    // It may have been written anew somewhere else.
+    return !edited.words.some((word, index) => word === name && old.words[at(source, index)] !== name);
   }
 
   /** Rust's `//!` describes the module around it. */

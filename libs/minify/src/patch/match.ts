@@ -13,6 +13,8 @@ export interface Match extends Span {
   /** The search text differs from the span in white space. */
   loose?: boolean;
   reindented?: boolean;
+  /** The replacement is spaced as its author wants it in the file. */
+  spaced?: boolean;
 }
 
 /** A few matches prove an ambiguity; more only cost time. */

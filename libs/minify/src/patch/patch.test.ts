@@ -169,6 +169,12 @@ describe('an edit of a view', () => {
     expect(await patched(text, edit, {}, 'A.java')).toBe(text.replace('    /** Lists', `${added}    /** Lists`));
   });
 
+  it('keeps a documentation comment on a declaration that is written anew beside a deleted one', async () => {
+    const text = 'const base = (() => {\n  return 1;\n})();\n\n/** Made. */\nexport const made = base;\n';
+    const edit: Edits = [['const base=(()=>{\n  return 1;\n})();\nexport const made=base;', 'export const made=(()=>{\n  return 2;\n})();']];
+    expect(await patched(text, edit, {}, 'a.js')).toContain('/** Made. */\nexport const made = (() => {\n');
+  });
+
   it('spreads a new Go literal as gofmt would, with tabs for spaces', async () => {
     const edit: Edits = [['\treturn nil', '    b:=[]int{1,2,}\n    return b']];
     expect(await patched('package a\n\nfunc f() []int {\n\treturn nil\n}\n', edit, {}, 'a.go')).toBe(
@@ -223,6 +229,16 @@ describe('an edit in the original spelling', () => {
   it('is made as written, and may change a comment or docstring', async () => {
     const [from, to] = ['    """Adds them up."""\n    # Start from nothing.\n', '    """Sums."""\n\n'];
     expect(await patched(source, [[from, to]], { level: 'max' })).toBe(source.replace(from, to));
+  });
+
+  it('keeps its own spacing where SEARCH reads the same in the view', async () => {
+    const replace = '    if result: result = sum(x**2 for x in (1, 2,))\n    return result';
+    expect(await patched(source, [['    return result', replace]])).toBe(source.replace('    return result', replace));
+  });
+
+  it('may not put code above a docstring that it does not quote', async () => {
+    const header = 'def total(items, rate=1):';
+    await expect(patched(source, [[header, `${header}\n    check()`]])).rejects.toThrow(/part a docstring/);
   });
 
   it('is all that another language or a broken file takes', async () => {

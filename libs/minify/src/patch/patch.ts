@@ -95,12 +95,18 @@ function matchesIn(spelling: Spelling, places: Place[]): Match[] | undefined {
   return apart && matches.length === places.length ? matches : undefined;
 }
 
+/** Whether the code, its strings and comments aside, has spaces that no view has. */
+function isSpaced({ replacement }: Match): boolean {
+  return /\S [-+*/=<>:]=? |, \S/.test(replacement.replace(/"[^"\n]*"|'[^'\n]*'|`[^`]*`|(?:#|\/\/).*/g, '""'));
+}
+
 /** Where SEARCH reads the same in several spellings, REPLACE is taken in the first that makes sense of it. */
 export function applyPlaces(state: Applied, spellings: Spelling[], places: Place[], names: ShortNames): Applied {
   const refusals: Refusal[] = [];
+  const spaced = matchesIn(at(spellings, spellings.length - 1), places)?.every(isSpaced);
   let unchanged: Applied | undefined;
   for (const spelling of spellings) {
-    const matches = matchesIn(spelling, places);
+    const matches = matchesIn(spelling, places)?.map((match) => ({ ...match, spaced }));
     if (!matches) continue;
     if (!state.syntax) return { text: spliced(state.text, matches).text, notes: [] };
     try {

@@ -4,6 +4,7 @@ import type { View } from '../view/render';
 import type { Alignment } from './align';
 import { type Gap, isEscaped, shifted } from './gaps';
 import { lineIndents } from './indents';
+import type { Match } from './match';
 import { Style } from './style';
 
 /** The white space that goes before a token of the result. */
@@ -36,8 +37,8 @@ export class Seams {
     private readonly alignment: Alignment,
     private readonly view: View,
     private readonly gaps: Gap[],
-    /** The edits did not quote the view's white space, so they cannot mean to change it. */
-    private readonly loose: boolean,
+    /** A `loose` edit did not quote the view's white space, so it cannot mean to change it. */
+    private readonly manner: Pick<Match, 'loose' | 'spaced'>,
   ) {
     this.style = new Style(view.syntax);
     this.indents = lineIndents(alignment, view, this.style);
@@ -66,7 +67,7 @@ export class Seams {
     const token = edited.token(index);
     const list = token.joint;
     if (!token.breakable || token.kind === 'comment' || !/^[,([{]$/.test(at(edited.words, index - 1))) return undefined;
-    if (list.first.index === index - 1 && this.view.selection.has('join-lines')) {
+    if (list.first.index === index - 1 && !this.manner.spaced && this.view.selection.has('join-lines')) {
       const comma = list.last.index - 1;
       const isNew = edited.words[comma] === ',' && at(source, comma) < 0 && typeof this.lists.get(list) !== 'number';
       const isSingleton = list.type.name.startsWith('tuple') && token.opens.last.index === comma - 1;
@@ -86,16 +87,16 @@ export class Seams {
     const from = at(sourceLine, line);
     const gap = from < 0 ? undefined : at(this.gaps, old.first(from));
     const follows = from >= 0 && (sourceLine[line - 1] ?? -1) === from - 1 && (line === 0) === (from === 0);
-    const wasInline = gap ? !gap.broken : edited.words[index] === '...';
+    const wasInline = gap ? !gap.broken : this.manner.spaced === true || edited.words[index] === '...';
     if (token.inlineBody && wasInline && !hosts) return follows ? spaced('', gap) : spaced(' ');
     if (follows && gap && !gap.broken && !isPython(old.syntax)) return spaced('', gap);
     const space = at(this.indents, line);
     const written = this.writtenBefore(index);
     const asked = blanksIn(index === 0 ? `\n${written}` : written);
-    const told = !this.loose && !this.view.selection.has('blank-lines');
+    const told = !this.manner.loose && !this.view.selection.has('blank-lines');
     if (follows && gap?.broken) {
       const unchanged = asked === blanksIn(`${from === 0 ? '\n' : ''}${this.shownBefore(old.first(from))}`);
-      const blanks = unchanged ? gap.blanks : told ? asked : this.loose ? gap.blanks : longer(gap.blanks, asked);
+      const blanks = unchanged ? gap.blanks : told ? asked : this.manner.loose ? gap.blanks : longer(gap.blanks, asked);
       return { kind: 'break', blanks, space, kept: gap };
     }
     return { kind: 'break', blanks: told ? asked : longer(asked, this.blanksByStyle(index, gap)), space };
@@ -128,7 +129,7 @@ export class Seams {
     const written = this.writtenBefore(index);
     const kept = from > 0 && source[index - 1] === from - 1 ? at(this.gaps, from) : undefined;
     const asked = written.includes('\n');
-    const inherits = this.loose || this.view.selection.has('join-lines');
+    const inherits = this.manner.loose === true || this.view.selection.has('join-lines');
     if (kept?.broken && (asked || inherits)) {
       const escaped = isEscaped(kept);
       if (escaped || token.breakable || (asked && !isPython(old.syntax)))
@@ -144,12 +145,12 @@ export class Seams {
       return { kind: isPython(old.syntax) && !token.breakable ? 'escaped' : 'break', blanks: blanksIn(written), space };
     }
     if (kept && !kept.broken) {
-      const respaced = !this.loose && kept.inline === this.shownBefore(from) && written !== kept.inline;
+      const respaced = !this.manner.loose && kept.inline === this.shownBefore(from) && written !== kept.inline;
       return respaced && (written || !this.view.selection.has('operator-spaces')) ? spaced(written) : spaced('', kept);
     }
     const model = inherits && token.breakable && token.kind !== 'comment' ? this.breakLike(index) : undefined;
     if (model !== undefined) return { kind: 'break', blanks: '', space: this.indentLike(model, index) };
-    if (!this.view.selection.has('operator-spaces') || written.length > 1) return spaced(written);
+    if (this.manner.spaced || !this.view.selection.has('operator-spaces') || written.length > 1) return spaced(written);
     const space = this.style.space(before, token);
     return spaced(token.kind === 'comment' ? space || written : written || space);
   }

@@ -69,18 +69,25 @@ export function* between(pairs: Pair[], lengths: Pair): Generator<[number[], num
   }
 }
 
+export interface Line {
+  words: string[];
+  /** Its leading keywords and the name after them, which tell what it declares. Empty if it starts otherwise. */
+  head: string;
+}
+
 const leastSimilarity = 0.4;
 const mostComparisons = 40_000;
 
 /** Pairs lines in order, so that their similarities add up to the most. */
-export function similar(before: string[][], after: string[][]): Pair[] {
+export function similar(before: Line[], after: Line[]): Pair[] {
   if (before.length * after.length > mostComparisons) return [];
   const width = after.length + 1;
   const best = new Float64Array((before.length + 1) * width);
   const score = (row: number, column: number): number => at(best, row * width + column);
   for (let row = before.length - 1; row >= 0; row--)
     for (let column = after.length - 1; column >= 0; column--) {
-      const alike = similarity(at(before, row), at(after, column));
+      const [line, other] = [at(before, row), at(after, column)];
+      const alike = similarity(line.words, other.words) + (line.head && line.head === other.head ? leastSimilarity : 0);
       const paired = alike >= leastSimilarity ? alike ** 2 + score(row + 1, column + 1) : 0;
       best[row * width + column] = Math.max(paired, score(row + 1, column), score(row, column + 1));
     }

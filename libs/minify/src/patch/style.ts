@@ -113,7 +113,9 @@ function isSpacedByConvention(before: Token, token: Token): boolean {
   if (/^[,;]$/.test(left)) return true;
   if (/token_|slice|keyword_argument|^default_parameter/.test(joint)) return false;
   if (
-    /binary|boolean|comparison|assignment|conditional|ternary|union_|intersection_|or_pattern|send_|bounds/.test(joint)
+    /binary|boolean|comparison|assignment|conditional|ternary|union_|intersection_|or_pattern|send_|bounds|enhanced_for/.test(
+      joint,
+    )
   )
     return true;
   if (/^(?:=|:=|=>|->)$/.test(left || right) || left === ':' || (left === ')' && !right)) return true;
@@ -121,6 +123,9 @@ function isSpacedByConvention(before: Token, token: Token): boolean {
     return left + right !== '{}' && !/dictionary|set|literal_value|use_list|initializer$/.test(joint);
   if (/^\w/.test(left)) return !/^(?:function|func|fn|pub|map|super|this)$/.test(left) && right !== '.';
   if (token.type.name === '{') return !/literal_value|use_list/.test(token.opens.type.name) && !left.endsWith(':');
-  // What is left: a keyword after a bracket, and in Go a result after the parameters.
-  return !left && (token.kind === 'keyword' || (before.parent.type.name === 'parameter_list' && !right));
+  // What is left: a word after a bracket, as in `List<T> name`, and in Go a result after the parameters.
+  return (
+    !left &&
+    (token.kind === 'keyword' || (!right && (token.kind === 'word' || before.parent.type.name === 'parameter_list')))
+  );
 }

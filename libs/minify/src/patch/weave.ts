@@ -27,12 +27,10 @@ export function weave(view: View, matches: Match[], parsed: Syntax, names: Alias
   const gaps = gapsOf(view);
   const homes = docstringHomes(alignment, view);
   const hosts = new Set([...homes.values()].flatMap(({ index, replaces }) => (replaces ? [] : index)));
-  const layout = new Seams(
-    alignment,
-    view,
-    gaps,
-    matches.some(({ loose }) => loose),
-  );
+  const layout = new Seams(alignment, view, gaps, {
+    loose: matches.some(({ loose }) => loose),
+    spaced: matches.every(({ spaced }) => spaced),
+  });
   const seams = edited.tokens.map((_, index) => layout.before(index, hosts.has(index)));
   const kept = new Set<Gap>();
   for (const [index, seam] of seams.entries()) {

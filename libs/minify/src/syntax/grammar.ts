@@ -40,7 +40,7 @@ async function load(language: Language): Promise<Grammar> {
     return { name, kind, joinable: language.joinable?.test(name) ?? false };
   });
   const operators = types.filter(({ kind }) => kind === 'mark').map(({ name }) => name);
-  const fusing = new Set([...operators, '//', '/*', '*/', '<!', '->', '..'].flatMap(pairsIn));
+  const fusing = new Set([...operators, '//', '/*', '*/', '<!', '->', '<-', '..'].flatMap(pairsIn));
   return { language, parser: new Parser().setLanguage(loaded), types, fusing };
 }
 
