@@ -56,7 +56,9 @@ export class Alignment {
   redeclared(line: number): number {
     const { head } = lineOf(this.old, line);
     const isNew = (source: number): boolean => source < 0 || lineOf(this.old, source).head !== head;
-    return head ? this.sourceLine.findIndex((source, other) => lineOf(this.edited, other).head === head && isNew(source)) : -1;
+    return head
+      ? this.sourceLine.findIndex((source, other) => lineOf(this.edited, other).head === head && isNew(source))
+      : -1;
   }
 
   /** The lines outside the edits, which need no search. */

@@ -76,7 +76,7 @@ function ownersOf(side: Side): Map<Node | undefined, Owner> {
   return owners;
 }
 
-/** An owner lives on under its name, the nearest namesake first. Failing that, it was renamed if its header lives on. */
+/** An owner lives on under its name, the nearest namesake first, in any scope. Failing that, it was renamed if its header lives on. */
 function heirsOf(olds: Owner[], news: Owner[], { targetLine }: Alignment): Map<Owner, Owner> {
   const byName = (owners: Owner[]): Map<string, Owner[]> => {
     const groups = new Map<string, Owner[]>();
@@ -93,6 +93,7 @@ function heirsOf(olds: Owner[], news: Owner[], { targetLine }: Alignment): Map<O
       oldNames.get(owner.name)?.length === 1 && namesakes(owner).length === 1 ? namesakes(owner)[0] : undefined,
     (owner: Owner) => namesakes(owner).find(({ line }) => line === targetLine[owner.line]),
     (owner: Owner) => namesakes(owner).find((heir) => free.has(heir)),
+    (owner: Owner) => [...free].find(({ name }) => name.split('.').at(-1) === owner.name.split('.').at(-1)),
     (owner: Owner) => byLine.get(targetLine[owner.line] ?? -1),
   ];
   for (const rule of rules)

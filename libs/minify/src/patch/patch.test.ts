@@ -127,6 +127,12 @@ describe('an edit of a view', () => {
     });
   });
 
+  it('takes a docstring along with a function that leaves its scope and changes its parameters', async () => {
+    const text = 'def f():\n    def g(a):\n        """G."""\n        return a\n    return g\n';
+    const edit: Edits = [['def f():\n    def g(a):return a\n', 'def g(b,c):return c\ndef f():\n']];
+    expect(await patched(text, edit)).toContain('def g(b, c):\n    """G."""\n    return c\n');
+  });
+
   it('keeps a docstring that was shown as empty when the body gets code', async () => {
     expect(await patched('def f():\n    """To do."""\n', [['def f():""', 'def f():return 1']])).toBe(
       'def f():\n    """To do."""\n    return 1\n',
@@ -171,7 +177,12 @@ describe('an edit of a view', () => {
 
   it('keeps a documentation comment on a declaration that is written anew beside a deleted one', async () => {
     const text = 'const base = (() => {\n  return 1;\n})();\n\n/** Made. */\nexport const made = base;\n';
-    const edit: Edits = [['const base=(()=>{\n  return 1;\n})();\nexport const made=base;', 'export const made=(()=>{\n  return 2;\n})();']];
+    const edit: Edits = [
+      [
+        'const base=(()=>{\n  return 1;\n})();\nexport const made=base;',
+        'export const made=(()=>{\n  return 2;\n})();',
+      ],
+    ];
     expect(await patched(text, edit, {}, 'a.js')).toContain('/** Made. */\nexport const made = (() => {\n');
   });
 
