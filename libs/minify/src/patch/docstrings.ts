@@ -11,6 +11,7 @@ interface Owner {
   line: number;
   /** The index of the first token after its header. */
   body: number;
+  node?: Node;
 }
 
 /** Where a hidden docstring goes: before a token of the edited view, or in place of one that is `""`. */
@@ -68,7 +69,7 @@ function ownersOf(side: Side): Map<Node | undefined, Owner> {
       let outer = token.parent.parent;
       while (outer && !owners.has(outer)) outer = outer.parent;
       const name = [owners.get(outer)?.name, side.words[index]].filter(Boolean).join('.');
-      owners.set(token.parent, { name, line: side.line(index), body: index });
+      owners.set(token.parent, { name, line: side.line(index), body: index, node: token.parent });
     }
     const owner = token.type.name === ':' && isHeader(token) ? owners.get(token.parent) : undefined;
     if (owner) owner.body = index + 1;
@@ -76,8 +77,8 @@ function ownersOf(side: Side): Map<Node | undefined, Owner> {
   return owners;
 }
 
-/** An owner lives on under its name, the nearest namesake first, in any scope. Failing that, it was renamed if its header lives on. */
-function heirsOf(olds: Owner[], news: Owner[], { targetLine }: Alignment): Map<Owner, Owner> {
+/** An owner lives on under its name, the nearest namesake first, in any scope. Failing that, it was renamed if its body or header lives on. */
+function heirsOf(olds: Owner[], news: Owner[], { old, edited, targetLine }: Alignment): Map<Owner, Owner> {
   const byName = (owners: Owner[]): Map<string, Owner[]> => {
     const groups = new Map<string, Owner[]>();
     for (const owner of owners) groups.set(owner.name, [...(groups.get(owner.name) ?? []), owner]);
@@ -88,12 +89,23 @@ function heirsOf(olds: Owner[], news: Owner[], { targetLine }: Alignment): Map<O
   const free = new Set(news);
   const heirs = new Map<Owner, Owner>();
   const namesakes = ({ name }: Owner): Owner[] => newNames.get(name) ?? [];
+  const byBody = ({ line, node }: Owner): Owner | undefined => {
+    for (let next = line + 1; node && old.token(old.first(next)).start < node.last.end; next++) {
+      const moved = at(targetLine, next);
+      if (moved < 0 || old.wordsOn(next).join() !== edited.wordsOn(moved).join()) continue;
+      const { start } = edited.token(edited.first(moved));
+      const holder = news.findLast((heir) => heir.node && heir.line < moved && start < heir.node.last.end);
+      if (holder && free.has(holder)) return holder;
+    }
+    return undefined;
+  };
   const rules = [
     (owner: Owner) =>
       oldNames.get(owner.name)?.length === 1 && namesakes(owner).length === 1 ? namesakes(owner)[0] : undefined,
     (owner: Owner) => namesakes(owner).find(({ line }) => line === targetLine[owner.line]),
     (owner: Owner) => namesakes(owner).find((heir) => free.has(heir)),
     (owner: Owner) => [...free].find(({ name }) => name.split('.').at(-1) === owner.name.split('.').at(-1)),
+    byBody,
     (owner: Owner) => byLine.get(targetLine[owner.line] ?? -1),
   ];
   for (const rule of rules)

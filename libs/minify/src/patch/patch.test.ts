@@ -133,6 +133,12 @@ describe('an edit of a view', () => {
     expect(await patched(text, edit)).toContain('def g(b, c):\n    """G."""\n    return c\n');
   });
 
+  it('takes a docstring along with a function that is both renamed and moved', async () => {
+    const text = 'def f(a):\n    """F."""\n    return a + 1\nb = 1\nc = 2\n';
+    const edit: Edits = [['def f(a):return a+1\nb=1\nc=2', 'b=1\nc=2\ndef g(a,d):return a+1']];
+    expect(await patched(text, edit)).toContain('def g(a, d):\n    """F."""\n');
+  });
+
   it('keeps a docstring that was shown as empty when the body gets code', async () => {
     expect(await patched('def f():\n    """To do."""\n', [['def f():""', 'def f():return 1']])).toBe(
       'def f():\n    """To do."""\n    return 1\n',
