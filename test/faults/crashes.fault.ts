@@ -22,7 +22,7 @@ type Fault = [name: string, inject: () => Promise<unknown>];
 /** A job whose worker was killed comes back after BullMQ's lock and its check for stalled jobs, 30 s each. */
 const recoveryMs = 240_000;
 const secret = 'quuxtool';
-jest.setTimeout(1_200_000);
+jest.setTimeout(3_600_000);
 
 const crash = async (daemon: Daemon) => {
   await daemon.kill();

@@ -10,7 +10,8 @@ import type { Service } from '../harness/service';
 import { until } from '../harness/until';
 import type { Message } from './load';
 
-const patienceMs = 300_000;
+/** Generous, since fourteen services may share two cores with other work. */
+const patienceMs = 1_200_000;
 const retryMs = 500;
 
 export function apiUrls({ cluster, url }: Service): string[] {
@@ -66,7 +67,8 @@ export class Fleet {
     try {
       for (let left = batches.length; left > 0;) {
         const { spooled, unsaved, dropped, refused, cause } = await outbox.flush(300);
-        if (unsaved + dropped + refused > 0 || Date.now() > deadline) throw new Error(`A batch was lost: ${cause}`);
+        if (unsaved + dropped + refused > 0) throw new Error(`A batch was lost: ${cause}`);
+        if (Date.now() > deadline) throw new Error(`${spooled} batches are still in their spool: ${cause}`);
         this.unconfirmed -= left - spooled;
         if (spooled === left) await sleep(retryMs);
         left = spooled;

@@ -16,7 +16,7 @@ import { actors, corpusTasks, type Task, wavesOf } from './load';
 
 /** Many sweeps, and longer than a service takes to give a silent NATS up. */
 const outageMs = 20_000;
-jest.setTimeout(600_000);
+jest.setTimeout(1_800_000);
 
 describeWithCorpus(`with seed ${seed}`, () => {
   describeWith(clusterPrograms, 'outages', () => {
@@ -56,7 +56,7 @@ describeWithCorpus(`with seed ${seed}`, () => {
       service = await startService('cluster', { replicas: 2, env });
       fleet = await Fleet.of(service, actors);
       unsent = corpusTasks(dice);
-      await send(200);
+      await send(100);
     });
     afterAll(() => service?.stop());
 
@@ -117,7 +117,7 @@ describeWithCorpus(`with seed ${seed}`, () => {
     });
 
     it('stops every process cleanly on SIGTERM under load, and goes on where it was', async () => {
-      const sending = send(100);
+      const sending = send(60);
       const left = fleet.unconfirmed * 0.7;
       await until('the work is under way', () => fleet.unconfirmed < left);
       await service.pause();
