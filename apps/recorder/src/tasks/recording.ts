@@ -1,9 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { Grant } from '@economizer/contracts/access';
 import type { Digest } from '@economizer/contracts/digest';
 import { eventKeys } from '@economizer/contracts/events';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { Receipt, TracePart } from '@economizer/contracts/trace';
+import { grouped } from '@economizer/platform/grouped';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { Adoption } from '../adoption/adoption';
 import { type Case, close, type Closing, type TaskEvent } from './close';
@@ -22,6 +24,11 @@ interface Decision extends Closing {
   records: RawRecord[];
 }
 
+interface Review {
+  task: string;
+  overdue: boolean;
+}
+
 function digestIn(located: Located | undefined): Digest | undefined {
   return located && 'digest' in located.event ? located.event.digest : undefined;
 }
@@ -29,6 +36,12 @@ function digestIn(located: Located | undefined): Digest | undefined {
 /** Stores the pieces of tasks, and appends each task to its repository's stream once. */
 @Injectable()
 export class Recording {
+  /** A repository's waiting reviews share one write, or verdicts and their retries would starve its batches. */
+  private readonly reviews = new LRUCache<string, (reviews: Review[]) => Promise<Map<string, unknown>>>({
+    max: 1_000,
+    memoMethod: (repo) => grouped((reviews: Review[]) => this.reviewAll(repo, reviews)),
+  });
+
   constructor(
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(TraceStore) private readonly traces: TraceStore,
@@ -87,26 +100,34 @@ export class Recording {
 
   /** Brings a task up to date with its stored pieces. One that is `overdue` closes with what there is. */
   async review(task: string, overdue: boolean): Promise<void> {
-    const key = eventKeys.task(task);
-    const [latest, all] = await Promise.all([this.events.latest([key]), this.traces.of(task)]);
-    const repo = latest.get(key)?.stream ?? all.find((record) => record.repo)?.repo;
-    try {
-      if (repo === undefined) return;
-      await this.append(repo, [task], async (known) => {
-        if (!known.has(task)) return [];
-        const records = await this.piecesIn(repo, task);
-        return [decide({ repo, known: known.get(task), pieces: records.map(pieceOf), overdue }, records)];
-      });
-    } catch (error) {
-      if (!(error instanceof Unrecordable)) overdue = false;
-      throw error;
-    } finally {
-      if (overdue)
-        await this.traces.settle(
-          task,
-          all.map(({ id }) => id),
-        );
-    }
+    const [closed] = (await this.events.latest([eventKeys.task(task)])).values();
+    const all = closed && !overdue ? [] : await this.traces.of(task);
+    const repo = closed?.stream ?? all.find((record) => record.repo)?.repo;
+    const failures = repo === undefined ? undefined : await this.reviews.memo(repo)([{ task, overdue }]);
+    if (overdue)
+      await this.traces.settle(
+        task,
+        all.map(({ id }) => id),
+      );
+    if (failures?.has(task)) throw failures.get(task);
+  }
+
+  /** Gives the tasks that are unrecordable, which do not keep the others from being stored. */
+  private async reviewAll(repo: string, reviews: Review[]): Promise<Map<string, unknown>> {
+    const overdue = new Set(reviews.flatMap((each) => (each.overdue ? each.task : [])));
+    const failures = new Map<string, unknown>();
+    const look = async ([task, known]: [string, Digest | undefined]): Promise<Decision[]> => {
+      const records = await this.piecesIn(repo, task);
+      try {
+        return [decide({ repo, known, pieces: records.map(pieceOf), overdue: overdue.has(task) }, records)];
+      } catch (error) {
+        failures.set(task, error);
+        return [];
+      }
+    };
+    const tasks = reviews.map(({ task }) => task);
+    await this.append(repo, tasks, async (known) => (await Promise.all(Array.from(known, look))).flat());
+    return failures;
   }
 
   /** `look` gets the tasks that this stream may take, each with its digest if it has closed. */

@@ -1,8 +1,8 @@
 import type { AnyBulkWriteOperation } from 'mongodb';
+import { grouped } from '../../grouped';
 import { Documents, type StoredDocument } from '../../ports';
 import { checkDocumentKey, checkSize } from '../../stored';
 import type { Database, DocumentRow } from './database';
-import { grouped } from './grouped';
 import { duplicateKey, immutableField, refusedIn } from './writes';
 
 const rowId = (shelf: string, key: string): string => `${encodeURIComponent(shelf)}/${key}`;

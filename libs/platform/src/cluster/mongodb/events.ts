@@ -1,9 +1,9 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
+import { grouped } from '../../grouped';
 import { type Erasure, EventStore, type Located } from '../../ports';
 import { checkSize, claimOf, erasedEvent } from '../../stored';
 import type { Database, EventRow } from './database';
-import { grouped } from './grouped';
 import { duplicateKey, refusedIn } from './writes';
 
 const erased = JSON.stringify(erasedEvent);

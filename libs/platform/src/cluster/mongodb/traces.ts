@@ -1,6 +1,6 @@
+import { grouped } from '../../grouped';
 import { type Erasure, type RawRecord, TraceStore } from '../../ports';
 import type { Database } from './database';
-import { grouped } from './grouped';
 import { duplicateKey, refusedIn } from './writes';
 
 type Final = Pick<RawRecord, 'task' | 'id'>;
