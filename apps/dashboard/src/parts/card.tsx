@@ -56,16 +56,18 @@ interface StatProps {
   /** Absent where it is not known. */
   value: string | undefined | null;
   absent?: string;
+  /** An estimate whose interval holds zero is no result, and must not look like one. */
+  tentative?: boolean;
   children?: ReactNode;
 }
 
-export function Stat({ label, basis, value, absent = 'Unknown', children }: StatProps): ReactNode {
+export function Stat({ label, basis, value, absent = 'Unknown', tentative, children }: StatProps): ReactNode {
   return (
     <div className="stat" role="group" aria-label={label}>
       <p className="label">
         {label} {basis && <BasisLabel basis={basis} />}
       </p>
-      <p className={value ? 'value' : 'value absent'}>{value ?? absent}</p>
+      <p className={`value ${value ? '' : 'absent'} ${tentative ? 'tentative' : ''}`}>{value ?? absent}</p>
       {children && <div className="quiet">{children}</div>}
     </div>
   );

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { useAddress } from './address';
 
@@ -33,18 +33,22 @@ export function Choice({ label, name, options, otherwise = options[0]?.[0] }: Ch
 
 /** It applies on Enter. */
 export function Search({ label, name }: { label: string; name: string }): ReactNode {
-  const [value, set] = useFilter(name);
+  const [value = '', set] = useFilter(name);
+  // What was typed gives way when the address changes, as on Back.
+  const [typed, setTyped] = useState({ over: value, text: value });
+  const apply = (text: string): void => {
+    setTyped({ over: text, text });
+    set(text);
+  };
   return (
     <input
-      key={value}
       type="search"
       aria-label={label}
       placeholder={label}
       maxLength={190}
-      defaultValue={value}
-      autoFocus={value !== undefined}
-      onKeyDown={({ key, currentTarget }) => key === 'Enter' && set(currentTarget.value.trim())}
-      onChange={({ target }) => target.value === '' && value !== undefined && set('')}
+      value={typed.over === value ? typed.text : value}
+      onKeyDown={({ key, currentTarget }) => key === 'Enter' && apply(currentTarget.value.trim())}
+      onChange={({ target }) => (target.value === '' && value ? apply('') : setTyped({ over: value, text: target.value }))}
     />
   );
 }

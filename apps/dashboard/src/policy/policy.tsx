@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { listBudgets, type LoopScope } from '@economizer/contracts/api/loops';
 import { getPolicy } from '@economizer/contracts/api/policy';
+import { listSkills } from '@economizer/contracts/api/skills';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { useAddress } from '../parts/address';
 import { Badge, Banner, Card, Facts, Sentence } from '../parts/card';
-import { Search } from '../parts/filters';
+import { Choice } from '../parts/filters';
 import { decimal, scopeName, wholePercent } from '../parts/format';
 import { useRepo } from '../repository/repository';
 import { ScopeChoice, useScope } from '../repository/scope';
@@ -55,6 +56,14 @@ function Contents({ policy }: { policy: Policy }): ReactNode {
   );
 }
 
+/** Offers the environments that have a skill of their own. */
+function EnvironmentChoice({ repo }: { repo: string }): ReactNode {
+  const skills = useRoute(listSkills, { query: { repo, status: 'active' } }).data?.skills ?? [];
+  const named = [...new Set(skills.flatMap(({ onlyIn = [] }) => onlyIn))].map((each) => [each, each] as const);
+  const chosen = useAddress().get('environment');
+  return (named.length > 0 || chosen) && <Choice label="Environment" name="environment" options={[['', 'No environment named'], ...named]} />;
+}
+
 function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): ReactNode {
   const { agent = 'claude-code', mode = 'headless', workload } = useScope(scopes) ?? {};
   const audience: Audience = { repo, agent, mode, workload, environment: useAddress().get('environment') };
@@ -62,12 +71,12 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
   const controls = (
     <>
       <ScopeChoice scopes={scopes} />
-      <Search label="Environment" name="environment" />
+      <EnvironmentChoice repo={repo} />
     </>
   );
   return (
     <>
-      <Card title={`Policy for ${scopeName(audience)}`} note="Beside the summary is the server's answer, exactly as an adapter gets it." controls={controls}>
+      <Card title={`Policy for ${scopeName(audience)}`} note="In summary, and as JSON exactly as an adapter gets it." controls={controls}>
         <Loaded query={served}>
           {(policy) => (
             <>

@@ -27,13 +27,15 @@ export function useRepoIfAny(): string | undefined {
 }
 
 export function Repository(): ReactNode {
-  const repo = repositoryKey(useAddress().get('repo') ?? '');
+  const address = useAddress();
+  const repo = repositoryKey(address.get('repo') ?? '');
+  const scope = address.get('scope');
   if (!repo) return <Navigate to="/repositories" replace />;
   return (
     <Page title={repo} key={repo}>
       <nav className="tabs" aria-label="Repository">
         {Object.entries(tabs).map(([page, name]) => (
-          <NavLink key={page} to={repositoryLink(repo, page)} end={page === ''}>
+          <NavLink key={page} to={repositoryLink(repo, page) + (scope ? `&scope=${encodeURIComponent(scope)}` : '')} end={page === ''}>
             {name}
           </NavLink>
         ))}

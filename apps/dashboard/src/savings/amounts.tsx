@@ -14,7 +14,7 @@ function Amounts({ of, whole, shares }: { of: Amount[]; whole: number | null; sh
         <li key={name} className={usd < 0 ? 'negative' : undefined}>
           <span>{name}</span>
           <span className="number">
-            {dollars(usd)} {shares && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
+            {usd === 0 ? <span className="quiet">none found</span> : dollars(usd)} {shares && usd !== 0 && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
           </span>
           <Meter share={whole > 0 ? Math.abs(usd) / whole : 0} />
         </li>
@@ -32,7 +32,7 @@ export function Spending({ summary: { spending, costUsd } }: { summary: Summary 
     ['Model output', spending.modelOutputUsd],
     ['Cache misses', spending.cacheMissesUsd],
   ];
-  const note = costUsd !== null && `${dollars(spending.failedTasksUsd)} of it went on tasks reported as failed.`;
+  const note = spending.failedTasksUsd > 0 && `${dollars(spending.failedTasksUsd)} of it went on tasks reported as failed.`;
   return (
     <Card title="Where the money goes" basis="computed" note={note}>
       <Amounts of={parts.sort((a, b) => b[1] - a[1])} whole={costUsd} shares />
@@ -58,7 +58,7 @@ export function Levers({ summary: { computed, potential, costUsd } }: { summary:
       <Card title="What the levers saved" basis="computed" note="Skills and the loop guard show only in the measured saving.">
         <Amounts of={saved} whole={largest} />
       </Card>
-      <Card title="What could still be saved" basis="upper bound" note="With hindsight. No policy reaches all of it.">
+      <Card title="What could still be saved" basis="upper bound" note="With hindsight. Tools count only where a trace says which were offered.">
         <Amounts of={left} whole={largest} />
       </Card>
     </div>

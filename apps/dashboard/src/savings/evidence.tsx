@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Evidence, Interval } from '@economizer/contracts/ledger';
 import { Stat } from '../parts/card';
-import { count, percent, points, range } from '../parts/format';
+import { count, percent, plural, points, range } from '../parts/format';
 
 /** An interval against zero. It is coloured only where it excludes zero. */
 function IntervalBar({ of: { estimate, low, high } }: { of: Interval }): ReactNode {
@@ -18,6 +18,32 @@ function IntervalBar({ of: { estimate, low, high } }: { of: Interval }): ReactNo
   );
 }
 
+interface MeasuredProps {
+  label: string;
+  interval: Interval | null;
+  format: (share: number) => string;
+  unit?: string;
+  children?: ReactNode;
+}
+
+export function MeasuredStat({ label, interval, format, unit = '', children }: MeasuredProps): ReactNode {
+  const tentative = interval !== null && interval.low <= 0 && interval.high >= 0;
+  return (
+    <Stat label={label} basis="measured" value={interval && format(interval.estimate) + unit} absent="Not yet known" tentative={tentative}>
+      {interval && (
+        <>
+          <IntervalBar of={interval} />
+          <p>
+            {range(interval, format)}
+            {tentative && ', inconclusive'}
+          </p>
+        </>
+      )}
+      {children}
+    </Stat>
+  );
+}
+
 interface Props {
   evidence: Evidence;
   /** What the arm without the policy or the lever is called. */
@@ -26,28 +52,18 @@ interface Props {
 
 export function SavingStat({ evidence: { saving, conversations }, other, children }: Props & { children?: ReactNode }): ReactNode {
   return (
-    <Stat label="Saving" basis="measured" value={saving && percent(saving.estimate)} absent="Not yet known">
-      {saving && <IntervalBar of={saving} />}
-      {saving ? range(saving, percent) : `${count(conversations.treated)} conversations, ${count(conversations.control)} ${other}`}
-      {children}
-    </Stat>
+    <MeasuredStat label="Saving" interval={saving} format={percent}>
+      {saving ? children : `${plural(conversations.treated, 'conversation')}, ${count(conversations.control)} ${other}`}
+    </MeasuredStat>
   );
 }
 
 export function SuccessStat({ evidence: { successChange, successRate, withOutcome }, other }: Props): ReactNode {
-  const value = successChange && `${points(successChange.estimate)} points`;
   return (
-    <Stat label="Task success" basis="measured" value={value} absent="Not yet known">
-      {successChange ? (
-        <>
-          <IntervalBar of={successChange} />
-          {range(successChange, points)} points
-          <br />
-          {percent(successRate.treated)} against {percent(successRate.control)} {other}
-        </>
-      ) : (
-        `${count(withOutcome.treated)} reported outcomes, ${count(withOutcome.control)} ${other}`
-      )}
-    </Stat>
+    <MeasuredStat label="Task success" interval={successChange} format={points} unit=" points">
+      {successChange
+        ? `${percent(successRate.treated)} against ${percent(successRate.control)} ${other}`
+        : `${plural(withOutcome.treated, 'reported outcome')}, ${count(withOutcome.control)} ${other}`}
+    </MeasuredStat>
   );
 }

@@ -18,14 +18,14 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
       <div className="stats">
         <Stat label="Spend" value={known(costUsd ?? 0)}>
           {plural(summary.tasks, 'task')}, {compact(Object.values(tokens).reduce((sum, each) => sum + each))} tokens
-          {subscriptionUsd > 0 && <p>{dollars(subscriptionUsd)} under subscriptions, at list price</p>}
+          {subscriptionUsd > 0 && <p>{dollars(subscriptionUsd)} of it on subscriptions, at list price</p>}
         </Stat>
         <SavingStat evidence={measured} other="in control">
-          {measured.savedUsd && <p>{range(measured.savedUsd, dollars)} against control</p>}
+          {measured.savedUsd && <p>{range(measured.savedUsd, dollars)}</p>}
         </SavingStat>
         <SuccessStat evidence={measured} other="in control" />
         <Stat label="Net saving" basis="computed" value={known(computed.netUsd)}>
-          From masks and cache lifetime, less our own text and model calls
+          {Object.values(computed).some(Boolean) ? 'From masks and cache lifetime, less our own text and model calls' : 'No lever has been applied to a priced task yet'}
         </Stat>
         <Stat label="Still to save" basis="upper bound" value={known(potential.totalUsd)}>
           Unused tools, cache lifetime and failed turns

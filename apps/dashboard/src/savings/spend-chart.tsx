@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { type Filter, type Group, largestPage, listTotals } from '@economizer/contracts/api/savings';
 import { Chart } from '../charts/chart';
 import { Card, Empty } from '../parts/card';
-import { axisDollars, dayName, dollars, plural } from '../parts/format';
+import { axisDollars, dollars, periodName, plural } from '../parts/format';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { dayMs, dayOf } from './filter';
@@ -46,7 +46,7 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
               shape="bars"
               points={periods}
               x={([period]) => period}
-              xTick={(period) => (period.length > 'yyyy-mm'.length ? dayName(period) : period)}
+              xTick={periodName}
               xTitle={String}
               series={[
                 { name: 'Spend', colour: 'muted', value: sumOf(({ costUsd }) => costUsd) },

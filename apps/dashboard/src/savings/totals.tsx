@@ -1,4 +1,5 @@
 import { type ReactNode, use } from 'react';
+import { describeDashboard } from '@economizer/contracts/api/dashboard';
 import { exportTotals, type Filter, type Grouping, listTotals } from '@economizer/contracts/api/savings';
 import { Notify } from '../frame/notices';
 import { useAddress } from '../parts/address';
@@ -9,7 +10,6 @@ import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
-import { describeDashboard } from '@economizer/contracts/api/dashboard';
 import { figureColumns } from './columns';
 
 const heads = { agent: 'Agent', team: 'Team', model: 'Model', month: 'Month' };

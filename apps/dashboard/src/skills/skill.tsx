@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { explainSkill, type SkillDetail } from '@economizer/contracts/api/skills';
 import { Badge, Card, Empty, Facts, Sentence } from '../parts/card';
-import { count, decimal, moment, plural, wholePercent } from '../parts/format';
+import { count, moment, plural, wholePercent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
@@ -37,7 +37,7 @@ function Evidence({ skill }: { skill: SkillDetail }): ReactNode {
             { head: 'Standing', cell: ({ phase, served }) => (served ? `${phase}, served` : phase) },
             { head: 'Confirmed', kind: 'number', cell: ({ confirmations }) => count(confirmations) },
             { head: 'Contradicted', kind: 'number', cell: ({ contradictions }) => count(contradictions) },
-            { head: 'Support', kind: 'number', cell: ({ support }) => decimal(support) },
+            { head: 'Support', kind: 'number', cell: ({ support }) => support.toFixed(2) },
             { head: 'Needed', kind: 'number', cell: ({ needRate }) => wholePercent(needRate) },
           ]}
         />

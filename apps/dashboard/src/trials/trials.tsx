@@ -6,10 +6,10 @@ import type { Trial } from '@economizer/contracts/ledger';
 import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
 import { Badge, Card, Empty, Stat, type Tone } from '../parts/card';
-import { count, moment, percent, range } from '../parts/format';
+import { count, moment, percent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { useRepoIfAny } from '../repository/repository';
-import { SavingStat, SuccessStat } from '../savings/evidence';
+import { MeasuredStat, SavingStat, SuccessStat } from '../savings/evidence';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 
@@ -38,9 +38,7 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
     <Card title={title} note={`“${trial.value}”, in ${where(repos)}, since ${moment(trial.startedAt)}.`} controls={stop}>
       <div className="stats">
         <SavingStat evidence={evidence} other="without it" />
-        <Stat label="Per solved task" basis="measured" value={savingPerSolved && percent(savingPerSolved.estimate)} absent="Not yet known">
-          {savingPerSolved && range(savingPerSolved, percent)}
-        </Stat>
+        <MeasuredStat label="Per solved task" interval={savingPerSolved} format={percent} />
         <SuccessStat evidence={evidence} other="without it" />
         <Stat label="Conversations" value={count(conversations.treated + conversations.control)}>
           {count(conversations.treated)} with the lever, {count(conversations.control)} without

@@ -1,0 +1,154 @@
+import type { Page } from 'playwright-core';
+import { createSignInCode, signInPath } from '@economizer/contracts/api/dashboard';
+import { getPolicy } from '@economizer/contracts/api/policy';
+import { request, shell, taskPart, teach } from '../harness/batches';
+import { type Browser, startBrowser, visit } from '../harness/browser';
+import { describeWith } from '../harness/needs';
+import { type Service, startService } from '../harness/service';
+import { accessibilityFaults, textOf } from './checks';
+import { type Pages, pagesOf } from './pages';
+
+const repo = 'example.com/acme/shop';
+
+/** Each must install something before its linter runs, and leaves one tool uncalled. */
+const lessons = (error = 'sh: 1: eslint: not found', tool = 'Workflow', more: object[] = [], task = {}) =>
+  Array.from({ length: 8 }, (_, index) => {
+    const edit = { type: 'call', tool: 'Edit', kind: 'edit', status: 'ok', paths: [`src/${index}.js`] };
+    const calls = [shell('npm run lint', error), shell('npm ci'), shell('npm run lint'), edit];
+    const catalog = { type: 'catalog', tools: [{ name: 'Bash' }, { name: tool, tokens: 900 }] };
+    return taskPart({ task, events: [catalog, ...calls.flatMap((call) => [request(), call]), ...more], success: true });
+  });
+
+describeWith(['chromium'], 'an admin in the dashboard', () => {
+  let browser: Browser, service: Service, page: Page, pages: Pages;
+  const served = (of = repo) => service.api.call(getPolicy, { query: { repo: of, agent: 'claude-code', mode: 'headless' } });
+  const press = (name: string | RegExp) => page.getByRole('main').getByRole('button', { name }).first().click();
+  const confirm = (name: string) => page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
+  const told = (text: string) => page.getByRole('status').getByText(text).waitFor();
+
+  beforeAll(async () => {
+    [browser, service] = await Promise.all([startBrowser(), startService('embedded')]);
+    await teach(service.api, repo, lessons());
+    pages = await pagesOf(service.api, repo);
+    page = await browser.newPage();
+    await visit(page, service.url + signInPath((await service.api.call(createSignInCode, {})).code));
+  });
+  afterEach(() => expect(browser.faults.splice(0)).toEqual([]));
+  afterAll(() => Promise.all([browser?.stop(), service?.stop()]));
+
+  it('approves a skill into the served policy, pins it, and forgets it by keyboard', async () => {
+    expect((await served()).skills).toEqual([]);
+    await visit(page, pages.approvals);
+    await press(/^Approve.*npm ci/);
+    await page.getByText('Nothing waits').waitFor();
+    const { skills } = await served();
+    expect(skills).toEqual([{ id: expect.any(String), text: expect.stringContaining('`npm ci`') }]);
+
+    await visit(page, pages.skill);
+    await press(/^Pin/);
+    await confirm('Pin');
+    await page.getByText('pinned', { exact: true }).waitFor();
+
+    await page.getByRole('button', { name: /^Forget/ }).press('Enter');
+    await page.getByRole('dialog').waitFor();
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.keyboard.press('Escape');
+    await page.locator('dialog').waitFor({ state: 'detached' });
+    expect((await served()).skills).toEqual(skills);
+
+    await page.keyboard.press('Enter');
+    await page.getByRole('dialog').waitFor();
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await told('The skill is forgotten');
+    expect(await served()).toMatchObject({ skills: [], forgottenSkills: [skills[0]!.id] });
+  });
+
+  it('restores a tool, then rolls the policy back and unfreezes it', async () => {
+    const before = await served();
+    expect(before.maskedTools).toEqual(['Workflow']);
+    await visit(page, pages.tools);
+    await press('Restore: Workflow');
+    await told('Workflow is offered again');
+    expect((await served()).maskedTools).toEqual([]);
+
+    await visit(page, pages.policy);
+    expect(await textOf(page)).toContain('−1 masked tool');
+    await press(`Roll back: ${before.version}`);
+    await confirm('Roll back');
+    await told('rolled back');
+    expect((await served()).maskedTools).toEqual(['Workflow']);
+    await press('Unfreeze');
+    await told('served again');
+    expect((await served()).maskedTools).toEqual([]);
+  });
+
+  it('starts and stops a trial in one repository', async () => {
+    await visit(page, pages['repository trials']);
+    await press('Start trial: effort');
+    await page.getByLabel('Value').selectOption('low');
+    await confirm('Start trial');
+    await told('has started');
+    expect((await served()).trials).toMatchObject([{ lever: 'effort', value: 'low' }]);
+    expect((await served('example.com/acme/other')).trials).toEqual([]);
+    await press('Stop: effort');
+    await confirm('Stop');
+    await told('has ended');
+    expect((await served()).trials).toEqual([]);
+  });
+
+  it('throws the kill switch, and is told what is wrong with a setting', async () => {
+    await visit(page, `${pages['repository settings']}&section=ledger`);
+    await press('Turn everything off');
+    await confirm('Turn everything off');
+    await page.getByText('The kill switch is on').waitFor();
+    expect(new Set(Object.values((await served()).levers))).toEqual(new Set(['off']));
+    expect((await served('example.com/acme/other')).levers.skills).toBe('on');
+    await press('Resume');
+    await told('lifted');
+
+    await press('Change: ledger.controlShare');
+    await page.getByLabel('Value').fill('7');
+    await confirm('Change');
+    await page.getByRole('dialog').getByRole('alert').getByText('0.5').waitFor();
+    await page.getByLabel('Value').fill('0.25');
+    await confirm('Change');
+    await told('is changed');
+    expect(await served()).toMatchObject({ controlShare: 0.25, levers: { skills: 'on' } });
+  });
+
+  it('sees markup from a trace as text, and an unknown price as unknown', async () => {
+    const markup = '<img src=x onerror=alert(1)><b id=injected>';
+    const odd = `example.com/../${markup}&a=%zz#`;
+    const more = [
+      shell(`./run '${markup}'`, `Error: ${markup}`),
+      { type: 'intervention', action: 'redirect', applied: true, reason: `\`${markup}\` ${markup}` },
+    ];
+    const parts = lessons(`${markup}: eslint: not found`, markup, more, { agent: markup, environment: '__proto__', startedAt: 0 });
+    for (const event of parts.flatMap(({ events }) => events)) if (event.type === 'request') event.model = markup;
+    await teach(service.api, odd, parts);
+
+    const all = await pagesOf(service.api, odd);
+    for (const name of ['overview', 'policy', 'skill', 'tools', 'loops', 'task', 'repository savings'] as const) {
+      await visit(page, all[name]);
+      expect(await textOf(page, 'main .stack >> nth=0')).toContain(markup);
+      expect(await page.locator('main img, #injected').count()).toBe(0);
+    }
+    expect(await textOf(page, '[aria-label=Spend]')).toMatch(/^Spend Unknown/);
+    expect(await textOf(page)).not.toContain('$0');
+
+    await visit(page, all.repositories);
+    await page.getByRole('link', { name: markup }).click();
+    await page.getByRole('heading', { name: odd, exact: true }).waitFor();
+  });
+
+  it('is told of an unknown task or page, and of a server that is away', async () => {
+    await visit(page, `/tasks/${'0'.repeat(24)}`);
+    expect(await textOf(page, '[role=alert]')).toContain('No finished task');
+    await visit(page, '/nowhere');
+    expect(await textOf(page)).toContain('No such page');
+    await service.pause();
+    await page.getByRole('link', { name: 'Trials' }).click();
+    await page.getByRole('alert').getByText('No Economizer server answers').waitFor();
+  });
+});
