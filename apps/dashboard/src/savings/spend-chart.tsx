@@ -38,13 +38,14 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
     <Card title="Spend over time" note={note ?? 'Days are in UTC.'}>
       <Loaded query={totals}>
         {({ rows }) => {
-          const periods = periodsOf(rows.filter(({ key }) => key !== null));
-          if (periods.length === 0) return <Empty title="Nothing to draw">None of these tasks has a time.</Empty>;
+          const days = rows.filter(({ key }) => key !== null);
+          if (days.every(({ costUsd }) => costUsd === null))
+            return <Empty title="Nothing to draw">None of these tasks has both a time and a price.</Empty>;
           return (
             <Chart
               label="Spend over time"
               shape="bars"
-              points={periods}
+              points={periodsOf(days)}
               x={([period]) => period}
               xTick={periodName}
               xTitle={String}
