@@ -21,7 +21,8 @@ const lessons = (error = 'sh: 1: eslint: not found', tool = 'Workflow', more: ob
 
 describeWith(['chromium'], 'an admin in the dashboard', () => {
   let browser: Browser, service: Service, page: Page, pages: Pages;
-  const served = (of = repo) => service.api.call(getPolicy, { query: { repo: of, agent: 'claude-code', mode: 'headless' } });
+  const served = (of = repo) =>
+    service.api.call(getPolicy, { query: { repo: of, agent: 'claude-code', mode: 'headless' } });
   const press = (name: string | RegExp) => page.getByRole('main').getByRole('button', { name }).first().click();
   const confirm = (name: string) => page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
   const told = (text: string) => page.getByRole('status').getByText(text).waitFor();
@@ -124,7 +125,11 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
       shell(`./run '${markup}'`, `Error: ${markup}`),
       { type: 'intervention', action: 'redirect', applied: true, reason: `\`${markup}\` ${markup}` },
     ];
-    const parts = lessons(`${markup}: eslint: not found`, markup, more, { agent: markup, environment: '__proto__', startedAt: 0 });
+    const parts = lessons(`${markup}: eslint: not found`, markup, more, {
+      agent: markup,
+      environment: '__proto__',
+      startedAt: 0,
+    });
     for (const event of parts.flatMap(({ events }) => events)) if (event.type === 'request') event.model = markup;
     await teach(service.api, odd, parts);
 

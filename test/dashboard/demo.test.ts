@@ -39,7 +39,12 @@ describeWith(['chromium'], 'economizer demo', () => {
     name: 'economizer demo',
     command: [process.execPath, cliPath, 'demo', '--days', '21'],
     // Were it to heed the last two, it would ask for the rest of a cluster and take the user's admin token.
-    env: { HOME: home, ECONOMIZER_HOME: home, ECONOMIZER_MONGODB_URL: 'mongodb://127.0.0.1:1', ECONOMIZER_ADMIN_TOKEN: 'real' },
+    env: {
+      HOME: home,
+      ECONOMIZER_HOME: home,
+      ECONOMIZER_MONGODB_URL: 'mongodb://127.0.0.1:1',
+      ECONOMIZER_ADMIN_TOKEN: 'real',
+    },
     started: /^Ctrl-C/,
   });
   const printed = (pattern: RegExp) => pattern.exec(demo.output.join('\n'))![1]!;
@@ -57,17 +62,20 @@ describeWith(['chromium'], 'economizer demo', () => {
   afterEach(() => expect(browser.faults.splice(0)).toEqual([]));
   afterAll(() => Promise.all([browser?.stop(), demo.stop()]));
 
-  it.each(Object.keys(shown) as (keyof Pages)[])('fills the %s page: labelled, accessible, and fit for a phone', async (name) => {
-    await page.setViewportSize(windows.wide);
-    await visit(page, pages[name]);
-    const text = await textOf(page, 'body');
-    for (const pattern of [/^Synthetic data\./, ...shown[name]]) expect(text).toMatch(pattern);
-    expect(text).not.toMatch(/NaN|undefined|\[object/);
-    expect(await accessibilityFaults(page)).toEqual([]);
+  it.each(Object.keys(shown) as (keyof Pages)[])(
+    'fills the %s page: labelled, accessible, and fit for a phone',
+    async (name) => {
+      await page.setViewportSize(windows.wide);
+      await visit(page, pages[name]);
+      const text = await textOf(page, 'body');
+      for (const pattern of [/^Synthetic data\./, ...shown[name]]) expect(text).toMatch(pattern);
+      expect(text).not.toMatch(/NaN|undefined|\[object/);
+      expect(await accessibilityFaults(page)).toEqual([]);
 
-    await page.setViewportSize(windows.narrow);
-    await page.waitForFunction(() => document.documentElement.scrollWidth <= innerWidth);
-  });
+      await page.setViewportSize(windows.narrow);
+      await page.waitForFunction(() => document.documentElement.scrollWidth <= innerWidth);
+    },
+  );
 
   it("shows the api's figures, and the policy exactly as an agent gets it", async () => {
     const { costUsd, measured } = await api.call(getSavings, { query: {} });

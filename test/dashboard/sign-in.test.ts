@@ -62,7 +62,9 @@ describeWith(['chromium'], 'signing in to the dashboard', () => {
 
     const { token } = await service.api.call(issueToken, { body: { roles: ['viewer'] } });
     expect(await new ApiClient(service.url, token).call(endSession, {})).toEqual({ revoked: false });
-    expect((await economizer(['dashboard'], { env: { ...service.env, ECONOMIZER_TOKEN: token } })).stdout).toBe(`${service.url}\n`);
+    expect((await economizer(['dashboard'], { env: { ...service.env, ECONOMIZER_TOKEN: token } })).stdout).toBe(
+      `${service.url}\n`,
+    );
   });
 
   it('takes a pasted token on the page that was asked for, until it is revoked', async () => {
@@ -70,7 +72,11 @@ describeWith(['chromium'], 'signing in to the dashboard', () => {
     const viewer = await service.api.call(issueToken, { body: { roles: ['viewer'] } });
     const page = await browser.newPage();
     await visit(page, `${service.url}/settings`);
-    for (const [token, complaint] of [['wrong', 'unknown'], ['two words', 'no spaces'], [adapter.token, 'role viewer']]) {
+    for (const [token, complaint] of [
+      ['wrong', 'unknown'],
+      ['two words', 'no spaces'],
+      [adapter.token, 'role viewer'],
+    ]) {
       await paste(page, token!);
       await page.getByRole('alert').getByText(complaint!).waitFor();
     }

@@ -23,11 +23,12 @@ describe('the routes for tasks', () => {
     const parts = Array.from({ length: 6 }, () => taskPart({ success: true }));
     const ids = parts.map(({ task }) => taskIdOf(task));
     await teach(service.api, repo, parts.slice(0, 4));
-    for (const id of ids.slice(0, 3)) await service.api.call(reportOutcome, { params: { id }, body: { success: false } });
+    for (const id of ids.slice(0, 3))
+      await service.api.call(reportOutcome, { params: { id }, body: { success: false } });
     await teach(service.api, repo, parts.slice(4));
 
     const pages = [];
-    for (let before: number | null | undefined; before !== null; ) {
+    for (let before: number | null | undefined; before !== null;) {
       const { tasks, next }: any = await service.api.call(listTasks, { query: { repo, limit, before } });
       pages.push(tasks.map(({ id, outcome }: any) => [id, outcome.success]));
       before = next;
@@ -37,7 +38,10 @@ describe('the routes for tasks', () => {
   });
 
   it('has no tasks for an unknown repository', async () => {
-    expect(await service.api.call(listTasks, { query: { repo: 'example.com/none' } })).toEqual({ tasks: [], next: null });
+    expect(await service.api.call(listTasks, { query: { repo: 'example.com/none' } })).toEqual({
+      tasks: [],
+      next: null,
+    });
   });
 
   it("shows a task's detail to its actor and to admins alone", async () => {
@@ -49,7 +53,10 @@ describe('the routes for tasks', () => {
     const [params, query] = [{ id: taskIdOf(part.task) }, { repo }];
 
     for (const api of [owner, service.api]) {
-      expect(await api.call(getTask, { params })).toMatchObject({ repo, task: { steps: [{ error: 'Error: confidential' }] } });
+      expect(await api.call(getTask, { params })).toMatchObject({
+        repo,
+        task: { steps: [{ error: 'Error: confidential' }] },
+      });
       expect(JSON.stringify(await api.call(listInterventions, { query }))).toContain(guarded.reason);
     }
     for (const route of [getTask, getTaskCost]) {
@@ -57,7 +64,10 @@ describe('the routes for tasks', () => {
       await expect(outsider.call(route, { params })).rejects.toMatchObject({ status: 404 });
     }
     const lists = [await colleague.call(listTasks, { query }), await colleague.call(listInterventions, { query })];
-    expect(lists).toMatchObject([{ tasks: [{ readable: false, failedCalls: 1, costUsd: expect.closeTo(0.3, 2) }] }, { total: 1 }]);
+    expect(lists).toMatchObject([
+      { tasks: [{ readable: false, failedCalls: 1, costUsd: expect.closeTo(0.3, 2) }] },
+      { total: 1 },
+    ]);
     expect(JSON.stringify(lists)).not.toContain('confidential');
   });
 });

@@ -43,7 +43,17 @@ const shared = [Sections, Priors, Policies, Versions];
 class ApiModule {}
 
 export const api = {
-  modules: [ApiModule, AccessModule, DataModule, SkillsModule, ToolsModule, JudgesModule, SavingsModule, TasksModule, DashboardModule],
+  modules: [
+    ApiModule,
+    AccessModule,
+    DataModule,
+    SkillsModule,
+    ToolsModule,
+    JudgesModule,
+    SavingsModule,
+    TasksModule,
+    DashboardModule,
+  ],
   prepare(app) {
     // Bodies stay bytes until their sender is known, and a batch until it reaches the recorder.
     const fastify = app.getHttpAdapter().getInstance();

@@ -36,7 +36,9 @@ export class LoopsController {
   }
 
   @Serves(listInterventions)
-  async interventions(@Called() { query, grant }: Call<typeof listInterventions>): Promise<Answer<typeof listInterventions>> {
+  async interventions(
+    @Called() { query, grant }: Call<typeof listInterventions>,
+  ): Promise<Answer<typeof listInterventions>> {
     const pages = await this.learned.pages(loopJudge, query.repo, interventionPages);
     const tasks = [...pages.values()].flat().sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
     const page = tasks.slice(query.offset, query.offset + query.limit);
@@ -44,7 +46,9 @@ export class LoopsController {
     const readable = new Set(found.filter(({ task }) => mayRead(grant, task)).map(({ task }) => task.id));
     // A reason quotes the task's commands and errors.
     const shown = page.map((each) =>
-      readable.has(each.task) ? each : { ...each, interventions: each.interventions.map((one) => ({ ...one, reason: '' })) },
+      readable.has(each.task)
+        ? each
+        : { ...each, interventions: each.interventions.map((one) => ({ ...one, reason: '' })) },
     );
     return { total: tasks.length, tasks: shown };
   }

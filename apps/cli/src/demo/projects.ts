@@ -69,7 +69,13 @@ export const projects: Project[] = [
     pitfalls: [
       pitfall('pytest', missing('pytest'), ['bin/test'], '`bin/test`'),
       pitfall('python manage.py check', missing('python'), ['python3 manage.py check'], '`python3`', 0.6),
-      pitfall('make docs', "ModuleNotFoundError: No module named 'sphinx'", ['pip install sphinx', 'make docs'], 'pip', 0.3),
+      pitfall(
+        'make docs',
+        "ModuleNotFoundError: No module named 'sphinx'",
+        ['pip install sphinx', 'make docs'],
+        'pip',
+        0.3,
+      ),
       noRipgrep,
     ],
   },

@@ -15,7 +15,9 @@ const milestones = { live: 0.2, trial: 0.6 };
  * learned from the days before. Gives the number of tasks.
  */
 export async function streamHistory(admin: ApiClient, span: Span, onDay: () => void): Promise<number> {
-  const cast = await Promise.all(projects.map(async (project) => ({ project, actors: await actorsOf(admin, project) })));
+  const cast = await Promise.all(
+    projects.map(async (project) => ({ project, actors: await actorsOf(admin, project) })),
+  );
   let total = 0;
   for (let day = 0; day < span.days; day++) {
     if (day === Math.floor(span.days * milestones.trial)) await admin.call(startTrial, { body: { lever: 'effort' } });
@@ -25,7 +27,11 @@ export async function streamHistory(admin: ApiClient, span: Span, onDay: () => v
         const { repo, agent, mode } = project;
         const api = actors[day % actors.length] ?? admin;
         const policy = live ? await api.call(getPolicy, { query: { repo, agent, mode } }) : undefined;
-        const { added, head, refused } = await deliver(api, batchesOf(repo, dayOf(project, day, span, policy)), () => 0);
+        const { added, head, refused } = await deliver(
+          api,
+          batchesOf(repo, dayOf(project, day, span, policy)),
+          () => 0,
+        );
         if (refused) throw new Error(refused);
         total += added;
         await untilLearned(api, repo, head);

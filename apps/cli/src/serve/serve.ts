@@ -22,14 +22,20 @@ export function dataFolderOf({ data }: ServeOptions): string {
   return resolve(data ?? join(homeFolder(), 'data'));
 }
 
-export async function launch(dataFolder: string, { port, host }: ServeOptions, variables = process.env): Promise<bundle.Server> {
+export async function launch(
+  dataFolder: string,
+  { port, host }: ServeOptions,
+  variables = process.env,
+): Promise<bundle.Server> {
   const env = { ...variables, ...(port && { ECONOMIZER_PORT: port }), ...(host && { ECONOMIZER_HOST: host }) };
-  return serverBundle().startServer(dataFolder, env).catch((error: unknown) => {
-    const { code, port: taken } = error as { code?: string; port?: number };
-    throw code === 'EADDRINUSE'
-      ? new Error(`Port ${taken ?? ''} is taken. Stop what listens there, or choose another with --port.`)
-      : error;
-  });
+  return serverBundle()
+    .startServer(dataFolder, env)
+    .catch((error: unknown) => {
+      const { code, port: taken } = error as { code?: string; port?: number };
+      throw code === 'EADDRINUSE'
+        ? new Error(`Port ${taken ?? ''} is taken. Stop what listens there, or choose another with --port.`)
+        : error;
+    });
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
@@ -52,7 +58,10 @@ export async function serve(options: ServeOptions): Promise<void> {
     embedded ? `Its data is in ${dataFolder}` : 'Its data is in the cluster that ECONOMIZER_MONGODB_URL names.',
     '',
     `Dashboard: ${link}`,
-    paint('dim', `The link signs you in once, within ${signInCodeMinutes} minutes. \`${command} dashboard\` makes another.`),
+    paint(
+      'dim',
+      `The link signs you in once, within ${signInCodeMinutes} minutes. \`${command} dashboard\` makes another.`,
+    ),
     '',
     'Next, in another terminal (no token needed on this machine):',
     ...next.map(([words, purpose]) => `  ${command} ${words.padEnd(40)} ${paint('dim', `# ${purpose}`)}`),

@@ -40,7 +40,11 @@ export async function startServer(dataFolder: string, env: NodeJS.ProcessEnv): P
 }
 
 /** Writes an export straight into the store that a server with these settings would open. */
-export async function importArchive(dataFolder: string, env: NodeJS.ProcessEnv, lines: AsyncIterable<string>): Promise<Imported> {
+export async function importArchive(
+  dataFolder: string,
+  env: NodeJS.ProcessEnv,
+  lines: AsyncIterable<string>,
+): Promise<Imported> {
   const platform = await openPlatform(new Config(env).target(dataFolder));
   return importInto(platform, lines).finally(() => platform.close());
 }

@@ -10,7 +10,15 @@ export default function Plot<Point>(props: ChartProps<Point>): ReactNode {
   const data = points.map((point) => ({ x: x(point), values: series.map(({ value }) => value(point)) }));
   const scale = shape === 'area' ? ({ type: 'number', domain: [0, 'dataMax'], allowDecimals: false } as const) : {};
   return (
-    <ComposedChart responsive width="100%" height="100%" data={data} aria-label={label} stackOffset="sign" margin={{ top: 18, right: 12 }}>
+    <ComposedChart
+      responsive
+      width="100%"
+      height="100%"
+      data={data}
+      aria-label={label}
+      stackOffset="sign"
+      margin={{ top: 18, right: 12 }}
+    >
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis dataKey="x" {...axis} {...scale} minTickGap={28} tickFormatter={(value) => xTick(String(value))} />
       <YAxis {...axis} width={52} allowDecimals={!wholeNumbers} tickFormatter={yTick} />

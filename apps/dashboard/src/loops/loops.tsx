@@ -20,7 +20,11 @@ function Distribution({ scope: { turns, turnBudget, guard } }: { scope: LoopScop
   );
   const longest = Math.max(turns.at(-1)?.turns ?? 0, ...limits.map(({ at }) => at)) * 1.08;
   const width = Math.max(1, Math.ceil(longest / mostBars));
-  const bars = Array.from({ length: Math.floor(longest / width) + 1 }, (_, index) => ({ from: index * width, successes: 0, failures: 0 }));
+  const bars = Array.from({ length: Math.floor(longest / width) + 1 }, (_, index) => ({
+    from: index * width,
+    successes: 0,
+    failures: 0,
+  }));
   for (const each of turns) {
     const bar = bars[Math.floor(each.turns / width)];
     if (!bar) continue;
@@ -108,7 +112,11 @@ function Interventions({ repo }: { repo: string }): ReactNode {
                 { head: 'Turns', kind: 'number', cell: ({ turns }) => count(turns) },
                 { head: 'Outcome', cell: ({ outcome }) => <OutcomeBadge of={outcome} /> },
               ]}
-              empty={<Empty title="None so far">The guard watches live tasks, and steps in when a failure keeps repeating.</Empty>}
+              empty={
+                <Empty title="None so far">
+                  The guard watches live tasks, and steps in when a failure keeps repeating.
+                </Empty>
+              }
             />
             <Pager {...paging} total={total} />
           </>

@@ -48,7 +48,9 @@ export function Search({ label, name }: { label: string; name: string }): ReactN
       maxLength={190}
       value={typed.over === value ? typed.text : value}
       onKeyDown={({ key, currentTarget }) => key === 'Enter' && apply(currentTarget.value.trim())}
-      onChange={({ target }) => (target.value === '' && value ? apply('') : setTyped({ over: value, text: target.value }))}
+      onChange={({ target }) =>
+        target.value === '' && value ? apply('') : setTyped({ over: value, text: target.value })
+      }
     />
   );
 }

@@ -34,7 +34,8 @@ export const dollars: Format = (value) => {
 /** A difference of two shares, in percentage points. */
 export const points: Format = (share) => signed(typeof share === 'number' ? share * 100 : share);
 
-export const range = ({ low, high }: Interval, format: (value: number) => string): string => `${format(low)} to ${format(high)}`;
+export const range = ({ low, high }: Interval, format: (value: number) => string): string =>
+  `${format(low)} to ${format(high)}`;
 
 export const plural = (amount: number, one: string, many = `${one}s`): string =>
   `${count(amount)} ${amount === 1 ? one : many}`;
@@ -45,7 +46,8 @@ const months = new Intl.DateTimeFormat('en-GB', { month: 'short', year: 'numeric
 
 export const moment = (at: number | undefined): string => (at === undefined ? unknown : moments.format(at));
 /** Of a day, `2026-01-31`, or a month, `2026-01`. */
-export const periodName = (period: string): string => (period.length > 'yyyy-mm'.length ? days : months).format(new Date(period));
+export const periodName = (period: string): string =>
+  (period.length > 'yyyy-mm'.length ? days : months).format(new Date(period));
 
 export function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);

@@ -35,8 +35,9 @@ export function Table<Row>({ label, rows, columns, keyOf, empty }: Props<Row>): 
         <tbody>
           {rows.map((row, place) => (
             <tr key={keyOf?.(row) ?? place}>
-              {shown.map(({ cell, kind }, index) => (
+              {shown.map(({ head, cell, kind }, index) => (
                 <td key={index} className={kind}>
+                  {kind !== 'text' && kind !== 'actions' && <span className="head">{head}</span>}
                   {cell(row)}
                 </td>
               ))}

@@ -23,15 +23,27 @@ const levers = new Map([
   ['loop-judge', 'loops'],
 ]);
 
-function Versions({ readers, current, versions, frozen }: Props & { versions: ServedVersion[]; frozen: string | null }): ReactNode {
+function Versions({
+  readers,
+  current,
+  versions,
+  frozen,
+}: Props & { versions: ServedVersion[]; frozen: string | null }): ReactNode {
   const paging = usePaging(8);
   const rows = versions.map(({ at, policy, environment, workload }, index) => {
-    const earlier = versions.slice(index + 1).find((each) => each.environment === environment && each.workload === workload);
+    const earlier = versions
+      .slice(index + 1)
+      .find((each) => each.environment === environment && each.workload === workload);
     const change = earlier ? changesOf(earlier.policy, policy) : 'the earliest that is kept';
     return { at, version: policy.version, change: [change, environment, workload].filter(Boolean).join(' · ') };
   });
   const unfreeze = frozen && (
-    <Action label="Unfreeze" tone="primary" run={() => call(unfreezePolicy, { body: readers })} done="What has been learned is served again." />
+    <Action
+      label="Unfreeze"
+      tone="primary"
+      run={() => call(unfreezePolicy, { body: readers })}
+      done="What has been learned is served again."
+    />
   );
   return (
     <Card title="Versions served" note="The newest come first." controls={unfreeze}>
@@ -84,7 +96,11 @@ export function History({ readers, current }: Props): ReactNode {
                 { head: 'Lever', cell: ({ learner }) => <Badge>{levers.get(learner) ?? learner}</Badge> },
                 { head: 'Reason', kind: 'text', cell: ({ reason }) => <Sentence text={reason} /> },
               ]}
-              empty={<Empty title="Nothing has changed yet">Each lever gives its reason here when it changes the policy.</Empty>}
+              empty={
+                <Empty title="Nothing has changed yet">
+                  Each lever gives its reason here when it changes the policy.
+                </Empty>
+              }
             />
             <OlderPager next={next} />
           </Card>

@@ -61,7 +61,11 @@ function EnvironmentChoice({ repo }: { repo: string }): ReactNode {
   const skills = useRoute(listSkills, { query: { repo, status: 'active' } }).data?.skills ?? [];
   const named = [...new Set(skills.flatMap(({ onlyIn = [] }) => onlyIn))].map((each) => [each, each] as const);
   const chosen = useAddress().get('environment');
-  return (named.length > 0 || chosen) && <Choice label="Environment" name="environment" options={[['', 'No environment named'], ...named]} />;
+  return (
+    (named.length > 0 || chosen) && (
+      <Choice label="Environment" name="environment" options={[['', 'No environment named'], ...named]} />
+    )
+  );
 }
 
 function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): ReactNode {
@@ -76,7 +80,11 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
   );
   return (
     <>
-      <Card title={`Policy for ${scopeName(audience)}`} note="In summary, and as JSON exactly as an adapter gets it." controls={controls}>
+      <Card
+        title={`Policy for ${scopeName(audience)}`}
+        note="In summary, and as JSON exactly as an adapter gets it."
+        controls={controls}
+      >
         <Loaded query={served}>
           {(policy) => (
             <>
@@ -98,5 +106,9 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
 
 export function RepositoryPolicy(): ReactNode {
   const repo = useRepo();
-  return <Loaded query={useRoute(listBudgets, { query: { repo } })}>{({ scopes }) => <ForScope repo={repo} scopes={scopes} />}</Loaded>;
+  return (
+    <Loaded query={useRoute(listBudgets, { query: { repo } })}>
+      {({ scopes }) => <ForScope repo={repo} scopes={scopes} />}
+    </Loaded>
+  );
 }

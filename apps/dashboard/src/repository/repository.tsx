@@ -35,7 +35,11 @@ export function Repository(): ReactNode {
     <Page title={repo} key={repo}>
       <nav className="tabs" aria-label="Repository">
         {Object.entries(tabs).map(([page, name]) => (
-          <NavLink key={page} to={repositoryLink(repo, page) + (scope ? `&scope=${encodeURIComponent(scope)}` : '')} end={page === ''}>
+          <NavLink
+            key={page}
+            to={repositoryLink(repo, page) + (scope ? `&scope=${encodeURIComponent(scope)}` : '')}
+            end={page === ''}
+          >
             {name}
           </NavLink>
         ))}

@@ -14,7 +14,8 @@ function Amounts({ of, whole, shares }: { of: Amount[]; whole: number | null; sh
         <li key={name} className={usd < 0 ? 'negative' : undefined}>
           <span>{name}</span>
           <span className="number">
-            {usd === 0 ? <span className="quiet">none found</span> : dollars(usd)} {shares && usd !== 0 && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
+            {usd === 0 ? <span className="quiet">none found</span> : dollars(usd)}{' '}
+            {shares && usd !== 0 && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
           </span>
           <Meter share={whole > 0 ? Math.abs(usd) / whole : 0} />
         </li>
@@ -32,7 +33,8 @@ export function Spending({ summary: { spending, costUsd } }: { summary: Summary 
     ['Model output', spending.modelOutputUsd],
     ['Cache misses', spending.cacheMissesUsd],
   ];
-  const note = spending.failedTasksUsd > 0 && `${dollars(spending.failedTasksUsd)} of it went on tasks reported as failed.`;
+  const note =
+    spending.failedTasksUsd > 0 && `${dollars(spending.failedTasksUsd)} of it went on tasks reported as failed.`;
   return (
     <Card title="Where the money goes" basis="computed" note={note}>
       <Amounts of={parts.sort((a, b) => b[1] - a[1])} whole={costUsd} shares />
@@ -55,10 +57,18 @@ export function Levers({ summary: { computed, potential, costUsd } }: { summary:
   const largest = costUsd === null ? null : Math.max(...[...saved, ...left].map(([, usd]) => Math.abs(usd)));
   return (
     <div className="columns">
-      <Card title="What the levers saved" basis="computed" note="Skills and the loop guard show only in the measured saving.">
+      <Card
+        title="What the levers saved"
+        basis="computed"
+        note="Skills and the loop guard show only in the measured saving."
+      >
         <Amounts of={saved} whole={largest} />
       </Card>
-      <Card title="What could still be saved" basis="upper bound" note="With hindsight. Tools count only where a trace says which were offered.">
+      <Card
+        title="What could still be saved"
+        basis="upper bound"
+        note="With hindsight. Tools count only where a trace says which were offered."
+      >
         <Amounts of={left} whole={largest} />
       </Card>
     </div>

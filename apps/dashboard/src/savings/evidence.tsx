@@ -29,7 +29,13 @@ interface MeasuredProps {
 export function MeasuredStat({ label, interval, format, unit = '', children }: MeasuredProps): ReactNode {
   const tentative = interval !== null && interval.low <= 0 && interval.high >= 0;
   return (
-    <Stat label={label} basis="measured" value={interval && format(interval.estimate) + unit} absent="Not yet known" tentative={tentative}>
+    <Stat
+      label={label}
+      basis="measured"
+      value={interval && format(interval.estimate) + unit}
+      absent="Not yet known"
+      tentative={tentative}
+    >
       {interval && (
         <>
           <IntervalBar of={interval} />
@@ -50,7 +56,11 @@ interface Props {
   other: string;
 }
 
-export function SavingStat({ evidence: { saving, conversations }, other, children }: Props & { children?: ReactNode }): ReactNode {
+export function SavingStat({
+  evidence: { saving, conversations },
+  other,
+  children,
+}: Props & { children?: ReactNode }): ReactNode {
   return (
     <MeasuredStat label="Saving" interval={saving} format={percent}>
       {saving ? children : `${plural(conversations.treated, 'conversation')}, ${count(conversations.control)} ${other}`}

@@ -27,7 +27,10 @@ function GroupChoice({ by, label, all }: { by: 'team' | 'agent'; label: string; 
   return (keys.length > 1 || chosen) && <Choice label={label} name={by} options={options} />;
 }
 
-const periods = [['', 'All time'] as const, ...[7, 30, 90, 365].map((days) => [`${days}`, `Last ${days} days`] as const)];
+const periods = [
+  ['', 'All time'] as const,
+  ...[7, 30, 90, 365].map((days) => [`${days}`, `Last ${days} days`] as const),
+];
 
 export function Filters(): ReactNode {
   return (

@@ -25,7 +25,9 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
         </SavingStat>
         <SuccessStat evidence={measured} other="in control" />
         <Stat label="Net saving" basis="computed" value={known(computed.netUsd)}>
-          {Object.values(computed).some(Boolean) ? 'From masks and cache lifetime, less our own text and model calls' : 'No lever has been applied to a priced task yet'}
+          {Object.values(computed).some(Boolean)
+            ? 'From masks and cache lifetime, less our own text and model calls'
+            : 'No lever has been applied to a priced task yet'}
         </Stat>
         <Stat label="Still to save" basis="upper bound" value={known(potential.totalUsd)}>
           Unused tools, cache lifetime and failed turns
@@ -33,13 +35,14 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
       </div>
       <p className="quiet footnote">
         {measured.summary} Measured figures cover all time, teams and agents
-        {measured.saving && `: ${count(measured.conversations.treated)} conversations against ${count(measured.conversations.control)}, at ${wholePercent(measured.confidence)} confidence`}
+        {measured.saving &&
+          `: ${count(measured.conversations.treated)} conversations against ${count(measured.conversations.control)}, at ${wholePercent(measured.confidence)} confidence`}
         .
       </p>
       {unpricedRequests > 0 && (
         <Banner tone="warn">
           No dollar figure includes {plural(unpricedRequests, 'request')} to models with no known price:{' '}
-          {unpriced.map(({ model }) => model).join(', ')}. Give their prices in the setting <code>ledger.prices</code>.
+          {unpriced.map(({ model }) => model).join(', ')}. Add one with <code>economizer price MODEL --input USD --output USD</code>.
         </Banner>
       )}
     </>

@@ -41,7 +41,9 @@ export function Ranking({ filter, paging, paged }: { filter: Filter; paging: Pag
                 ),
               },
               ...figureColumns,
-              labelled('Saving', 'measured', ({ measured }: { measured: Measured }) => <MeasuredSaving of={measured} />),
+              labelled('Saving', 'measured', ({ measured }: { measured: Measured }) => (
+                <MeasuredSaving of={measured} />
+              )),
             ]}
             empty={
               <Empty title="No repository matches">

@@ -76,7 +76,11 @@ export function RepositorySavings(): ReactNode {
             {summary.fallbacks.map(({ reason }) => (
               <Banner key={reason} tone="bad">
                 This repository fell back to the agent&apos;s defaults. {reason}{' '}
-                <Action label="Serve the policy again" run={() => call(liftFallback, { body: { repo } })} done="The policy is served again." />
+                <Action
+                  label="Serve the policy again"
+                  run={() => call(liftFallback, { body: { repo } })}
+                  done="The policy is served again."
+                />
               </Banner>
             ))}
             <Headline summary={summary} />

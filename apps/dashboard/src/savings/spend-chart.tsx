@@ -33,7 +33,8 @@ const sumOf =
 export function SpendChart({ filter }: { filter: Filter }): ReactNode {
   const totals = useRoute(listTotals, { query: { ...filter, by: 'day', limit: largestPage } });
   const undated = totals.data?.rows.find(({ key }) => key === null);
-  const note = undated && `Not drawn: ${plural(undated.tasks, 'task')} with no recorded time, ${dollars(undated.costUsd)}.`;
+  const note =
+    undated && `Not drawn: ${plural(undated.tasks, 'task')} with no recorded time, ${dollars(undated.costUsd)}.`;
   return (
     <Card title="Spend over time" note={note ?? 'Days are in UTC.'}>
       <Loaded query={totals}>
@@ -51,7 +52,11 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
               xTitle={String}
               series={[
                 { name: 'Spend', colour: 'muted', value: sumOf(({ costUsd }) => costUsd) },
-                { name: 'Net saving (computed)', colour: 'main', value: sumOf((day) => ifPriced(day, day.computed.netUsd)) },
+                {
+                  name: 'Net saving (computed)',
+                  colour: 'main',
+                  value: sumOf((day) => ifPriced(day, day.computed.netUsd)),
+                },
               ]}
               format={dollars}
               yTick={axisDollars}

@@ -44,7 +44,11 @@ export function Totals({ filter }: { filter: Filter }): ReactNode {
       <Loaded query={useRoute(listTotals, { query: { ...filter, ...paging, by } })}>
         {({ rows, total }) => (
           <>
-            <Table label="Totals" rows={rows} columns={[{ head: heads[by], kind: 'text', cell: ({ key }) => key ?? unknown }, ...figureColumns]} />
+            <Table
+              label="Totals"
+              rows={rows}
+              columns={[{ head: heads[by], kind: 'text', cell: ({ key }) => key ?? unknown }, ...figureColumns]}
+            />
             <Pager {...paging} total={total} />
           </>
         )}

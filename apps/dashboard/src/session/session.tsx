@@ -26,7 +26,8 @@ function SyntheticLabel(): ReactNode {
   return (
     useRoute(describeDashboard, {}).data?.synthetic && (
       <aside className="synthetic" aria-label="Demo">
-        <strong>Synthetic data.</strong> A generated history: no agent or model ran, and no figure here is a real saving.
+        <strong>Synthetic data.</strong> A generated history: no agent or model ran, and no figure here is a real
+        saving.
       </aside>
     )
   );

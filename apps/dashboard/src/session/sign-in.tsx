@@ -46,15 +46,21 @@ export function SignIn({ notice }: { notice?: string }): ReactNode {
       >
         <label className="field">
           Token
-          <input type="password" required autoComplete="off" value={token} onChange={(event) => setToken(event.target.value)} />
+          <input
+            type="password"
+            required
+            autoComplete="off"
+            value={token}
+            onChange={(event) => setToken(event.target.value)}
+          />
         </label>
         <button className={signInUrl ? undefined : 'primary'} disabled={attempt.isPending}>
           Sign in with a token
         </button>
       </form>
       <p className="quiet">
-        On the machine that runs the server, <code>economizer dashboard</code> signs you in. Elsewhere, ask an admin for a
-        token with the role viewer.
+        On the machine that runs the server, <code>economizer dashboard</code> signs you in. Elsewhere, ask an admin for
+        a token with the role viewer.
       </p>
     </main>
   );

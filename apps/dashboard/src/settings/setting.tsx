@@ -22,7 +22,8 @@ function valueOf(text: string): Override['value'] {
 function Field({ setting: { name, value } }: { setting: Setting }): ReactNode {
   const words = name.startsWith('levers.') ? leverModeSchema.options : name === 'preset' && presetSchema.options;
   const choices = typeof value === 'boolean' ? ['true', 'false'] : words;
-  if (typeof value === 'object') return <textarea name="value" rows={6} required defaultValue={JSON.stringify(value, null, 2)} />;
+  if (typeof value === 'object')
+    return <textarea name="value" rows={6} required defaultValue={JSON.stringify(value, null, 2)} />;
   if (!choices) return <input name="value" required defaultValue={textOf(value)} />;
   return (
     <select name="value" defaultValue={textOf(value)}>

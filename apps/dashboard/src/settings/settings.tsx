@@ -26,12 +26,20 @@ const sectionOf = (name: string): string => (name.includes('.') ? name.slice(0, 
 function KillSwitch({ config, repos }: { config: Configuration; repos: string }): ReactNode {
   const off = switchOf(config) === 'off';
   const where = repos === '*' ? 'every repository' : repos;
-  const own = config.overrides.some((each) => each.name === killSwitch && each.repos === repos && !each.mode && each.value === 'off');
+  const own = config.overrides.some(
+    (each) => each.name === killSwitch && each.repos === repos && !each.mode && each.value === 'off',
+  );
   const set = (value: string | null) => () => call(changeSetting, { body: { repos, name: killSwitch, value } });
   const control = off ? (
     own && <Action label="Resume" tone="primary" run={set(null)} done="The kill switch is lifted." />
   ) : (
-    <Action label="Turn everything off" tone="danger" question={`Turn every lever off in ${where}?`} run={set('off')} done="Every lever is off.">
+    <Action
+      label="Turn everything off"
+      tone="danger"
+      question={`Turn every lever off in ${where}?`}
+      run={set('off')}
+      done="Every lever is off."
+    >
       <p>Agents go back to their own defaults, running conversations within a minute. Nothing learned is lost.</p>
     </Action>
   );

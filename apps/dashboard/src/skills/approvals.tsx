@@ -19,7 +19,9 @@ export function Approvals(): ReactNode {
           {({ skills, total }) => (
             <>
               {total === 0 && (
-                <Empty title="Nothing waits">Skills with enough evidence and no risk are served without approval.</Empty>
+                <Empty title="Nothing waits">
+                  Skills with enough evidence and no risk are served without approval.
+                </Empty>
               )}
               <ul className="entries">
                 {skills.map(({ repo, ...skill }) => (
@@ -30,7 +32,8 @@ export function Approvals(): ReactNode {
                       </p>
                       <Holds holds={skill.holds} />
                       <p className="quiet">
-                        <Link to={repositoryLink(repo, `skills/${skill.id}`)}>Evidence in {repo}</Link> · since {moment(skill.since)}
+                        <Link to={repositoryLink(repo, `skills/${skill.id}`)}>Evidence in {repo}</Link> · since{' '}
+                        {moment(skill.since)}
                       </p>
                     </div>
                     <Decisions repo={repo} skill={{ ...skill, status: 'waiting' }} />

@@ -30,7 +30,13 @@ export function Holds({ holds }: { holds: Hold[] }): ReactNode {
 
 type Decidable = Pick<SkillRow, 'id' | 'text' | 'status'> & { pinned?: boolean };
 
-export function Decisions({ repo, skill: { id, text, status, pinned } }: { repo: string; skill: Decidable }): ReactNode {
+export function Decisions({
+  repo,
+  skill: { id, text, status, pinned },
+}: {
+  repo: string;
+  skill: Decidable;
+}): ReactNode {
   if (status === 'forgotten') return null;
   const decide = (decision: SkillDecision) => () => call(decideSkill, { params: { id }, body: { repo, decision } });
   const quote = (
@@ -40,15 +46,26 @@ export function Decisions({ repo, skill: { id, text, status, pinned } }: { repo:
   );
   return (
     <div className="row end">
-      {status === 'waiting' && <Action label="Approve" subject={text} tone="primary" run={decide('approve')} done="The skill is approved." />}
-      {pinned === true && <Action label="Unpin" subject={text} run={decide('unpin')} done="The evidence decides about the skill again." />}
+      {status === 'waiting' && (
+        <Action label="Approve" subject={text} tone="primary" run={decide('approve')} done="The skill is approved." />
+      )}
+      {pinned === true && (
+        <Action label="Unpin" subject={text} run={decide('unpin')} done="The evidence decides about the skill again." />
+      )}
       {pinned === false && (
         <Action label="Pin" subject={text} run={decide('pin')} done="The skill is pinned." question="Pin this skill?">
           {quote}
           <p>It will be served in every environment, whatever the evidence, until you unpin it.</p>
         </Action>
       )}
-      <Action label="Forget" subject={text} tone="danger" run={decide('forget')} done="The skill is forgotten." question="Forget this skill?">
+      <Action
+        label="Forget"
+        subject={text}
+        tone="danger"
+        run={decide('forget')}
+        done="The skill is forgotten."
+        question="Forget this skill?"
+      >
         {quote}
         <p>It is withdrawn, also from running conversations, and never learned again. This cannot be undone.</p>
       </Action>

@@ -19,7 +19,10 @@ function Evidence({ skill }: { skill: SkillDetail }): ReactNode {
           label="Latest evidence"
           rows={skill.evidence}
           columns={[
-            { head: 'Verdict', cell: ({ verdict }) => <Badge tone={verdict === 'confirmed' ? 'good' : 'bad'}>{verdict}</Badge> },
+            {
+              head: 'Verdict',
+              cell: ({ verdict }) => <Badge tone={verdict === 'confirmed' ? 'good' : 'bad'}>{verdict}</Badge>,
+            },
             { head: 'What was seen', kind: 'text', cell: ({ detail }) => detail && <samp>{detail}</samp> },
             { head: 'Actor', cell: ({ actor }) => actor },
             { head: 'When', cell: ({ at }) => moment(at) },
@@ -78,7 +81,10 @@ export function Skill(): ReactNode {
             </details>
           </Card>
           <Evidence skill={skill} />
-          <Card title="Who received it" note={`${plural(skill.received.tasks, 'task')} of ${plural(skill.received.actors, 'actor')}.`}>
+          <Card
+            title="Who received it"
+            note={`${plural(skill.received.tasks, 'task')} of ${plural(skill.received.actors, 'actor')}.`}
+          >
             <Table
               label="Who received it"
               rows={skill.received.recipients}

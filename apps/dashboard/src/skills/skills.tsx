@@ -31,7 +31,8 @@ export function Skills(): ReactNode {
             <LeverNotice mode={lever} />
             {total === 0 && (
               <Empty title={status ? `No skill is ${status}` : 'No skills yet'}>
-                A fact appears once two conversations show the same failure. <code>economizer import</code> adds past ones.
+                A fact appears once two conversations show the same failure. <code>economizer import</code> adds past
+                ones.
               </Empty>
             )}
             <ul className="entries">

@@ -66,7 +66,9 @@ function Applied({ repo, task: { assignment, source, interventions }, cost }: Pr
             </span>
           ),
           'Text added': injectedTokens && plural(injectedTokens, 'token'),
-          'Cache lifetime': cacheLifetime && `${cacheLifetime.set}, ${cacheLifetime.set === cacheLifetime.otherwise ? 'as by default' : `instead of ${cacheLifetime.otherwise}`}`,
+          'Cache lifetime':
+            cacheLifetime &&
+            `${cacheLifetime.set}, ${cacheLifetime.set === cacheLifetime.otherwise ? 'as by default' : `instead of ${cacheLifetime.otherwise}`}`,
           Trials: assignment?.trials.map(({ lever, arm }) => `${lever} ${arm}`).join(', '),
           'Loop guard': interventions.length > 0 && (
             <span className="row">

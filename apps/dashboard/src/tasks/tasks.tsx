@@ -21,7 +21,10 @@ export function Tasks(): ReactNode {
               label="Tasks"
               rows={tasks}
               columns={[
-                { head: 'Task', cell: ({ id, readable }) => (readable ? <TaskLink id={id} /> : <samp>{shortId(id)}</samp>) },
+                {
+                  head: 'Task',
+                  cell: ({ id, readable }) => (readable ? <TaskLink id={id} /> : <samp>{shortId(id)}</samp>),
+                },
                 { head: 'Started', cell: ({ startedAt }) => moment(startedAt) },
                 { head: 'Agent', cell: scopeName },
                 { head: 'Arm', cell: ({ arm, source }) => armName(arm, source) },

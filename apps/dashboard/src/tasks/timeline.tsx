@@ -19,7 +19,13 @@ interface Entry {
 function entriesOf({ turns, steps, interventions }: Digest, costs: (number | null)[]): Entry[] {
   const byRequest: Entry[] = [];
   const entries = turns.map((turn, index) => {
-    const entry: Entry = { number: byRequest.length + 1, turn, usd: costs[index] ?? null, steps: [], interventions: [] };
+    const entry: Entry = {
+      number: byRequest.length + 1,
+      turn,
+      usd: costs[index] ?? null,
+      steps: [],
+      interventions: [],
+    };
     for (let left = turn.requests ?? 1; left > 0; left--) byRequest.push(entry);
     return entry;
   });
@@ -67,7 +73,9 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
   const entries = entriesOf(task, costs);
   const paging = usePaging(100);
   const start = task.startedAt ?? task.turns[0]?.at;
-  const marks = entries.flatMap(({ number, interventions }) => interventions.map(({ action, applied }) => ({ x: number, label: applied ? action : `would ${action}` })));
+  const marks = entries.flatMap(({ number, interventions }) =>
+    interventions.map(({ action, applied }) => ({ x: number, label: applied ? action : `would ${action}` })),
+  );
   return (
     <>
       {entries.some(({ usd }) => usd !== null) && (
@@ -80,7 +88,11 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
             xTitle={(number) => `Turn ${number}`}
             series={[
               { name: 'Turn', colour: 'muted', value: (entry) => (hasFailure(entry) ? null : entry.usd) },
-              { name: 'Turn with a failed call', colour: 'bad', value: (entry) => (hasFailure(entry) ? entry.usd : null) },
+              {
+                name: 'Turn with a failed call',
+                colour: 'bad',
+                value: (entry) => (hasFailure(entry) ? entry.usd : null),
+              },
             ]}
             marks={marks}
             format={fineDollars}
@@ -95,9 +107,17 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
           columns={[
             { head: 'Turn', kind: 'number', cell: ({ number }) => count(number) },
             { head: 'What happened', kind: 'text', cell: (entry) => <Happenings entry={entry} /> },
-            start !== undefined && { head: 'After', kind: 'number', cell: ({ turn }) => turn.at !== undefined && duration(Math.max(0, turn.at - start)) },
+            start !== undefined && {
+              head: 'After',
+              kind: 'number',
+              cell: ({ turn }) => turn.at !== undefined && duration(Math.max(0, turn.at - start)),
+            },
             { head: 'Prompt', kind: 'number', cell: ({ turn }) => count(promptOf(turn)) },
-            { head: 'Cached', kind: 'number', cell: ({ turn }) => promptOf(turn) > 0 && wholePercent(turn.usage.cacheRead / promptOf(turn)) },
+            {
+              head: 'Cached',
+              kind: 'number',
+              cell: ({ turn }) => promptOf(turn) > 0 && wholePercent(turn.usage.cacheRead / promptOf(turn)),
+            },
             { head: 'Output', kind: 'number', cell: ({ turn }) => count(turn.usage.output) },
             { head: 'Cost', kind: 'number', cell: ({ usd }) => fineDollars(usd) },
           ]}

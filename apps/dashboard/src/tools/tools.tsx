@@ -15,8 +15,24 @@ import { useSession } from '../session/session';
 function Choose({ agent, row: { name, masked, restored } }: { agent: string; row: ToolRow }): ReactNode {
   const body = { repo: useRepo(), agent, tool: name };
   if (restored)
-    return <Action label="Release" subject={name} run={() => call(releaseTool, { body })} done={`The evidence decides about ${name} again.`} />;
-  return masked && <Action label="Restore" subject={name} run={() => call(restoreTool, { body })} done={`${name} is offered again.`} />;
+    return (
+      <Action
+        label="Release"
+        subject={name}
+        run={() => call(releaseTool, { body })}
+        done={`The evidence decides about ${name} again.`}
+      />
+    );
+  return (
+    masked && (
+      <Action
+        label="Restore"
+        subject={name}
+        run={() => call(restoreTool, { body })}
+        done={`${name} is offered again.`}
+      />
+    )
+  );
 }
 
 function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
@@ -35,9 +51,16 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
   const { agent, tools, tokensRemoved, conversations } = scope;
   const masked = tools.filter((tool) => tool.masked).length;
   const removed = tokensRemoved === null ? 'an unknown number of tokens' : plural(tokensRemoved, 'token');
-  const effect = masked > 0 ? `${count(masked)} of ${plural(tools.length, 'tool')} masked, which takes ${removed} from each request` : 'No tool is masked';
+  const effect =
+    masked > 0
+      ? `${count(masked)} of ${plural(tools.length, 'tool')} masked, which takes ${removed} from each request`
+      : 'No tool is masked';
   return (
-    <Card title={`Tools of ${scopeName(scope)}`} note={`${effect}. From ${plural(conversations, 'conversation')}.`} controls={<ScopeChoice scopes={scopes} />}>
+    <Card
+      title={`Tools of ${scopeName(scope)}`}
+      note={`${effect}. From ${plural(conversations, 'conversation')}.`}
+      controls={<ScopeChoice scopes={scopes} />}
+    >
       <LeverNotice mode={scope.lever} />
       <Table
         label="Tools"
@@ -47,10 +70,23 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
           { head: 'Tool', cell: ({ name }) => <samp>{name}</samp> },
           {
             head: 'Mask',
-            cell: (row) => (row.masked ? <Badge tone="good">masked</Badge> : <Badge tone={row.restored ? 'info' : 'plain'}>{row.restored ? 'restored' : 'kept'}</Badge>),
+            cell: (row) =>
+              row.masked ? (
+                <Badge tone="good">masked</Badge>
+              ) : (
+                <Badge tone={row.restored ? 'info' : 'plain'}>{row.restored ? 'restored' : 'kept'}</Badge>
+              ),
           },
-          { head: 'Tokens', kind: 'number', cell: ({ tokens, deferred }) => (deferred ? <span className="quiet">deferred</span> : count(tokens)) },
-          { head: 'Used of offered', kind: 'number', cell: ({ used, offered }) => `${count(used)} of ${count(offered)}` },
+          {
+            head: 'Tokens',
+            kind: 'number',
+            cell: ({ tokens, deferred }) => (deferred ? <span className="quiet">deferred</span> : count(tokens)),
+          },
+          {
+            head: 'Used of offered',
+            kind: 'number',
+            cell: ({ used, offered }) => `${count(used)} of ${count(offered)}`,
+          },
           {
             head: 'Recent use',
             kind: 'number',
@@ -60,7 +96,15 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
               </>
             ),
           },
-          { head: 'Why', kind: 'text', cell: ({ reason }) => <span className="quiet"><Sentence text={reason} /></span> },
+          {
+            head: 'Why',
+            kind: 'text',
+            cell: ({ reason }) => (
+              <span className="quiet">
+                <Sentence text={reason} />
+              </span>
+            ),
+          },
           admin && { head: 'Actions', kind: 'actions', cell: (row) => <Choose agent={agent} row={row} /> },
         ]}
       />
@@ -70,5 +114,9 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
 }
 
 export function Tools(): ReactNode {
-  return <Loaded query={useRoute(listTools, { query: { repo: useRepo() } })}>{({ scopes }) => <Scope scopes={scopes} />}</Loaded>;
+  return (
+    <Loaded query={useRoute(listTools, { query: { repo: useRepo() } })}>
+      {({ scopes }) => <Scope scopes={scopes} />}
+    </Loaded>
+  );
 }

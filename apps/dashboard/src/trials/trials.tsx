@@ -15,7 +15,12 @@ import { call, useRoute } from '../server/queries';
 
 type Lever = Answer<typeof listTrials>['levers'][number];
 
-const tones: Record<Trial['status'], Tone> = { running: 'info', promoted: 'good', 'rolled-back': 'bad', stopped: 'plain' };
+const tones: Record<Trial['status'], Tone> = {
+  running: 'info',
+  promoted: 'good',
+  'rolled-back': 'bad',
+  stopped: 'plain',
+};
 
 const isLive = ({ status }: Trial): boolean => status === 'running' || status === 'promoted';
 const where = (repos: string): string => (repos === '*' ? 'all repositories' : repos);
@@ -25,7 +30,14 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
   const { savingPerSolved, conversations } = evidence;
   const label = status === 'promoted' ? 'Withdraw' : 'Stop';
   const stop = isLive(trial) && (
-    <Action label={label} subject={lever} tone="danger" question={`${label} ${lever}?`} run={() => call(stopTrial, { params: { id } })} done={`The trial of ${lever} has ended.`}>
+    <Action
+      label={label}
+      subject={lever}
+      tone="danger"
+      question={`${label} ${lever}?`}
+      run={() => call(stopTrial, { params: { id } })}
+      done={`The trial of ${lever} has ended.`}
+    >
       <p>New conversations in {where(repos)} will run without it. A later trial starts with no evidence.</p>
     </Action>
   );
@@ -35,7 +47,11 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
     </>
   );
   return (
-    <Card title={title} note={`“${trial.value}”, in ${where(repos)}, since ${moment(trial.startedAt)}.`} controls={stop}>
+    <Card
+      title={title}
+      note={`“${trial.value}”, in ${where(repos)}, since ${moment(trial.startedAt)}.`}
+      controls={stop}
+    >
       <div className="stats">
         <SavingStat evidence={evidence} other="without it" />
         <MeasuredStat label="Per solved task" interval={savingPerSolved} format={percent} />
@@ -48,14 +64,21 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
       {trial.served === null && isLive(trial) && <p>This repository is not served the lever.</p>}
       {trial.rulings.map(({ repo, variant, outcome, reason }) => (
         <p key={`${repo} ${variant} ${outcome}`}>
-          <Badge tone={outcome === 'harmed' ? 'bad' : 'good'}>{outcome}</Badge> <Link to={repositoryLink(repo, 'trials')}>{repo}</Link>: {reason}
+          <Badge tone={outcome === 'harmed' ? 'bad' : 'good'}>{outcome}</Badge>{' '}
+          <Link to={repositoryLink(repo, 'trials')}>{repo}</Link>: {reason}
         </p>
       ))}
     </Card>
   );
 }
 
-function Start({ lever: { name, summary, defaultValue, choices }, repo = '*' }: { lever: Lever; repo?: string }): ReactNode {
+function Start({
+  lever: { name, summary, defaultValue, choices },
+  repo = '*',
+}: {
+  lever: Lever;
+  repo?: string;
+}): ReactNode {
   return (
     <Action
       label="Start trial"
@@ -93,12 +116,17 @@ export function Trials(): ReactNode {
     <Loaded query={useRoute(listTrials, { query: { repo, ...paging } })}>
       {({ trials, total, levers }) => (
         <>
-          {total === 0 && <Empty title="No trial yet">An admin can start one below. These levers are off until then.</Empty>}
+          {total === 0 && (
+            <Empty title="No trial yet">An admin can start one below. These levers are off until then.</Empty>
+          )}
           {trials.map((trial) => (
             <TrialCard key={trial.id} trial={trial} />
           ))}
           <Pager {...paging} total={total} />
-          <Card title="Levers to try" note="One is promoted when it is cheaper at no worse success, and rolled back on harm.">
+          <Card
+            title="Levers to try"
+            note="One is promoted when it is cheaper at no worse success, and rolled back on harm."
+          >
             <ul className="entries">
               {levers.map((lever) => (
                 <li key={lever.name}>
@@ -106,7 +134,11 @@ export function Trials(): ReactNode {
                     <strong>{lever.name}</strong>
                     <p className="quiet">{lever.summary}</p>
                   </div>
-                  {trials.some((trial) => trial.lever === lever.name && isLive(trial)) ? <Badge tone="info">in use</Badge> : <Start lever={lever} repo={repo} />}
+                  {trials.some((trial) => trial.lever === lever.name && isLive(trial)) ? (
+                    <Badge tone="info">in use</Badge>
+                  ) : (
+                    <Start lever={lever} repo={repo} />
+                  )}
                 </li>
               ))}
             </ul>

@@ -12,7 +12,10 @@ export const describeDashboard = {
   path: '/v1/dashboard',
   summary: 'What the dashboard shows before anybody has signed in.',
   access: 'public',
-  response: z.object({ synthetic: z.boolean().describe('This is `economizer demo`: all its data is generated.'), signInUrl: z.string().nullable().describe('Where a browser signs in through the OIDC provider, if there is one.') }),
+  response: z.object({
+    synthetic: z.boolean().describe('This is `economizer demo`: all its data is generated.'),
+    signInUrl: z.string().nullable().describe('Where a browser signs in through the OIDC provider, if there is one.'),
+  }),
 } satisfies Route;
 
 export const createSignInCode = {

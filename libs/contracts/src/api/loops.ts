@@ -54,7 +54,9 @@ export type GuardedTask = z.infer<typeof guardedTaskSchema>;
 export const listInterventions = {
   method: 'GET',
   path: '/v1/loops/interventions',
-  summary: 'The tasks in which the loop guard acted, or would have acted, newest first. ' + "Reasons are empty except for admins and the task's own actor.",
+  summary:
+    'The tasks in which the loop guard acted, or would have acted, newest first. ' +
+    "Reasons are empty except for admins and the task's own actor.",
   access: 'viewer',
   query: z.object({
     repo: repoSchema,
