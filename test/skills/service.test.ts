@@ -63,6 +63,32 @@ describe('skills in a running service', () => {
     await model.stop();
   });
 
+  it('mines npm, Go, Cargo, Gradle and make from events, and nothing from a test that fails', async () => {
+    const repo = 'example.com/acme/polyglot';
+    const calls = [
+      fails('npm test', 'npm error code ENOENT'),
+      ok('npm --prefix web test'),
+      fails('go vet ./...', 'embed.go:5:12: pattern dist: no matching files found'),
+      ok('mkdir -p dist && go vet ./...'),
+      fails('cargo build', 'error: `DATABASE_URL` must be set'),
+      ok('SQLX_OFFLINE=true cargo build'),
+      fails('gradle :app:test', 'bash: gradle: command not found'),
+      ok('./gradlew :app:test'),
+      fails('make -j8 test', "make: *** No rule to make target 'test'.  Stop."),
+      ok('make -j8 check'),
+      fails('go test ./...', '--- FAIL: TestSum (0.00s)'),
+      ok('go test -short ./...'),
+    ];
+    await send(service.api, repo, calls, 3);
+    expect((await served(repo)).sort()).toEqual([
+      '`cargo build` fails here unless it is run with `SQLX_OFFLINE=true` set.',
+      '`dist` does not exist until it is made; run `mkdir -p dist` before a command that needs it.',
+      '`gradle` is not available here; run tests with `./gradlew :app:test` instead.',
+      '`make test` is not available here; run tests with `make check` instead.',
+      '`npm test` fails in the top folder; run it in `web`.',
+    ]);
+  });
+
   it("serves what one trusted actor's first three runs show", async () => {
     const repo = 'example.com/acme/new';
     await send(service.api, repo, stumbles, 3);

@@ -59,13 +59,19 @@ export const loopJudge: Learner<LoopShapes> = {
     if (digest.interventions.length > 0) lesson.write(pageOf(digest), { task: digest.id, guarded: guardedOf(digest) });
   },
 
-  section: ({ scopes }) => ({ scopes: structuredClone(scopes).map(({ failedTurns, explained, ...runs }) => runs) }),
+  section: ({ scopes }) => ({ scopes: scopes.map(runsOf) }),
 
   fold: (page = [], { task, guarded }) => [...page.filter((each) => each.task !== task), ...(guarded ? [guarded] : [])],
 };
 
 function scopeOf({ agent, mode, workload }: Scope): Scope {
   return { agent, mode, ...(workload !== undefined && { workload }) };
+}
+
+/** A copy. A histogram's bins are replaced and never changed, so they can be shared. */
+function runsOf(scope: ScopeState): ScopeRuns {
+  const copies = Object.entries(scope.successes).map(([measure, histogram]) => [measure, [...histogram]]);
+  return { ...scopeOf(scope), successes: Object.fromEntries(copies) as Successes };
 }
 
 function useScope(scopes: ScopeState[], task: Scope): ScopeState {

@@ -21,8 +21,8 @@ function hasOutcome({ outcome, name }: CommandPattern, command: Command): boolea
 
 function matches(pattern: CommandPattern, command: Command): boolean {
   return (
-    (pattern.name === undefined || command.names.includes(pattern.name)) &&
     hasOutcome(pattern, command) &&
+    (pattern.name === undefined || command.names.includes(pattern.name)) &&
     (pattern.folder === undefined || pattern.folder === command.folder) &&
     (pattern.signature === undefined || (command.signature?.startsWith(pattern.signature) ?? false)) &&
     (pattern.error === undefined || (command.error !== undefined && finds(pattern.error, command.error))) &&
