@@ -8,7 +8,7 @@ export const gemini: Protocol = {
   aside: (path, body) => (path.endsWith(':countTokens') ? { totalTokens: roughTokens(body) } : undefined),
 
   read: (body, path) => ({
-    model: /models\/([^:]+):/.exec(path)![1],
+    model: /models\/([^:]+):/.exec(path)?.[1] ?? '',
     stream: path.endsWith(':streamGenerateContent'),
     tools: (body.tools ?? []).flatMap((tool: any) => tool.functionDeclarations ?? []).map((tool: any) => tool.name),
     system: textOf(body.systemInstruction?.parts),

@@ -34,9 +34,10 @@ describe("Gemini CLI's launch", () => {
   });
 
   it('masks nothing where that would drop or add rules, or cannot reach the agent', () => {
-    const project = scratchFolder();
+    const [project, sandboxed] = [scratchFolder(), scratchFolder()];
+    writeWhole(join(sandboxed, '.gemini/settings.json'), '{ "tools": { "sandbox": "docker" } }');
     writeWhole(join(project, '.gemini/settings.json'), '// Ours\n{ "policyPaths": ["rules"] }');
-    for (const launched of [launch([], undefined, project), launch([], join(scratchFolder(), 'a,b')), launch(['-s'])]) {
+    for (const launched of [launch([], undefined, project), launch([], join(scratchFolder(), 'a,b')), launch(['-s']), launch([], sandboxed)]) {
       expect(launched).toMatchObject({ policies: [], notice: expect.any(String) });
       expect(launched.applied).toEqual({});
     }

@@ -32,14 +32,19 @@ function hooks({ env }: LaunchRequest, flags: Flags, scratch: string): Addition 
   return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: '1' } };
 }
 
+function isSandboxed({ env, cwd }: LaunchRequest, flags: Flags): boolean {
+  if (env.GEMINI_SANDBOX) return !/^(0|false)$/i.test(env.GEMINI_SANDBOX);
+  const turnsOn = /^(?!\s*\/\/).*"sandbox"\s*:\s*(true|"|\{[^}]*"enabled"\s*:\s*true)/m;
+  return flags.has('--sandbox') || settingsTexts(env, cwd).some((text) => turnsOn.test(text));
+}
+
 /** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
 function launch(request: LaunchRequest): Launch {
-  const { args, env, invocation, scratch } = request;
+  const { args, invocation, scratch } = request;
   const flags = flagsOf(args);
-  const isSandboxed = flags.has('--sandbox') || /^(?!0$|false$)./i.test(env.GEMINI_SANDBOX ?? '');
   const additions: Addition[] = [{ env: { [passedHost]: `gemini ${socketIn(scratch)}` } }];
   if (!invocation.resumes && !flags.has('--session-id')) additions.push({ args: [`--session-id=${invocation.conversation ?? ''}`] });
-  if (isSandboxed) additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
+  if (isSandboxed(request, flags)) additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
   else if (scratch) additions.push(masks(request, flags, scratch), hooks(request, flags, scratch));
   return {
     args: [...additions.flatMap((each) => each.args ?? []), ...args],
