@@ -39,6 +39,8 @@ export const codex: Driver = {
   resume: (task) => [...exec, 'resume', '--last', task],
   shell: (cmd) => script('exec_command', { cmd }),
   write: (path, content) => patch(`*** Add File: ${path}\n${content.trimEnd().replace(/^/gm, '+')}`),
+  // The terminal interface also asks for a title, as JSON.
+  isMain: ({ body }) => body.text?.format === undefined,
   prefixOf: ({ body, tools, system }) => [body.input[0].tools, tools, system],
   shrinksBy: 0.28,
 };

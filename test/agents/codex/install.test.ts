@@ -26,7 +26,10 @@ describe('Codex through install', () => {
     const submit = (text: string) => terminal.press(`\x1b[200~${text}\x1b[201~\r`);
     try {
       await terminal.shows('Trust all and continue');
-      terminal.press('\x1b[B\r');
+      // The dialog drops the keys of its first moments.
+      const choosing = setInterval(() => terminal.press('2'), 200);
+      await terminal.shows('› 2.').finally(() => clearInterval(choosing));
+      terminal.press('\r');
       await terminal.shows('the agent seems stuck');
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
       submit('Now the lexer.');

@@ -26,8 +26,8 @@ it.each([
   expect(codex.read(lineOf(args))).toMatchObject(expected);
 });
 
-it.each([['login'], ['exec', 'review'], ['exec', '-h'], ['--remote', 'unix://']])('leaves %s %s alone', (...args) => {
-  expect(codex.read(lineOf(args.filter((arg) => typeof arg === 'string')))).toBeUndefined();
+it.each(['login', 'exec review', 'exec -h', '--remote unix://'])('leaves "%s" alone', (line) => {
+  expect(codex.read(lineOf(line.split(' ')))).toBeUndefined();
 });
 
 it.each([
