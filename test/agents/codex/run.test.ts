@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { responderOf } from '../../harness/model/server';
-import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
+import { behavesAsAnAgent, failing, redirectText, timesIn, tokensOf } from '../suite/behaviours';
 import { agreesWithImport, expectTrueCatalog } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { appliesTrials } from '../suite/trials';
@@ -34,6 +34,7 @@ describe('Codex through run', () => {
     expect(readFileSync(join(world.home, '.codex/config.toml'), 'utf8')).not.toContain('trusted_hash');
     expect(first.tools.filter((tool) => /web|agent|clock|image|input/.test(tool))).toEqual([]);
     expectTrueCatalog('codex', plain, first, maskedTools);
+    console.info(`The first request has ${tokensOf(first)} tokens instead of ${tokensOf(plain)}.`);
     const [task] = world.line.tasks();
     expect(task).toMatchObject({ end: { reason: 'stopped' }, task: { assignment: { applied: { skills: [skills[0].id], maskedTools } } } });
     const applied = eventsOf(task, 'intervention').map(({ action, applied }) => [action, applied]);

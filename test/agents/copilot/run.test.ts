@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { ModelRequest } from '../../harness/model/protocol';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport, expectTrueCatalog } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
@@ -48,5 +49,24 @@ describe('Copilot CLI through run', () => {
     expect([code, timesIn(world.requests().at(-1)!.text, redirectText)]).toEqual([75, 0]);
     expectTrueCatalog('copilot', plain, world.requests()[0], maskedTools);
     expect(world.line.tasks()).toMatchObject([{ end: { reason: 'stopped' }, task: { assignment: { applied: { skills: [], maskedTools } } } }]);
+  });
+
+  it('tells its skills again after a compaction, and counts what that cost', async () => {
+    const world = await stage.world();
+    const { skills } = await stage.teach(world);
+    const summary = 'The work so far, in short.';
+    const isTold = (text: string) => text.includes(skills[0].text, text.indexOf(summary));
+    const turn = ({ text, messages }: ModelRequest) => {
+      if (/summar/i.test(messages.at(-1)!.text) && !text.includes(summary)) return { text: summary };
+      if (!text.includes(summary)) return { calls: [copilot.shell('seq 1000 3000')] };
+      return isTold(text) ? { text: 'Done.' } : { calls: [copilot.shell('true')] };
+    };
+    world.play(Array(20).fill(turn));
+    await world.run(copilot.headless('Mend it.'), { env: { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '20000' } });
+
+    const { text } = world.requests().at(-1)!;
+    expect([text.includes(summary), isTold(text)]).toEqual([true, true]);
+    const [task] = world.line.tasks();
+    expect([eventsOf(task, 'compaction').length, usageOf(task)]).toEqual([1, world.model.billed()]);
   });
 });

@@ -189,6 +189,9 @@ export class Conversation {
   }
 
   private transcribe({ task, events, end }: TracePart): void {
+    // A compaction that opens a resumed conversation falls in the task before.
+    const wasCompacted = events.some((event) => event.type === 'compaction' && (event.at ?? Infinity) >= this.terms.since);
+    if (wasCompacted && this.follower?.following.tellsCompaction) this.compacted();
     if (task.prompt < this.firstTask || (task.startedAt ?? Infinity) < this.terms.since) return;
     const isWatched = this.follower?.following.isWatched?.() ?? false;
     if (this.trace.current?.header.prompt !== task.prompt) {
@@ -199,7 +202,6 @@ export class Conversation {
       this.trace.add(event);
       if (isWatched || this.follower?.following.isUnhooked?.(event)) this.show(event);
       this.follower?.following.onEvent?.(event);
-      if (event.type === 'compaction' && this.follower?.following.tellsCompaction) this.compacted();
     }
     if (end) this.trace.current?.end(end);
   }

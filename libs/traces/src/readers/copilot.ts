@@ -40,17 +40,10 @@ class CopilotReader implements Reader {
       case 'user.message':
         if (subagent === undefined && data.delivery !== 'steering') recording.begin(at);
         break;
-      case 'session.usage_record': {
-        const { model, inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = fields(data.usage);
+      case 'session.usage_record':
         this.hasUsageRecords = true;
-        recording.request(
-          model,
-          inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens),
-          at,
-          subagent,
-        );
+        this.request(fields(data.usage), at, subagent);
         break;
-      }
       case 'assistant.message':
         // Older versions record only the output of each request.
         if (!this.hasUsageRecords && count(data.outputTokens) > 0) {
@@ -65,7 +58,11 @@ class CopilotReader implements Reader {
         this.complete(data, at, subagent);
         break;
       case 'session.compaction_complete':
-        recording.compaction(at, subagent);
+        // The request for the summary gets no usage record.
+        if (count(fields(data.compactionTokensUsed).inputTokens) > 0) {
+          this.request(fields(data.compactionTokensUsed), at, subagent);
+        }
+        if (data.success !== false) recording.compaction(at, subagent);
         break;
       case 'session.error':
       case 'abort':
@@ -74,6 +71,11 @@ class CopilotReader implements Reader {
       case 'session.shutdown':
         recording.close();
     }
+  }
+
+  private request(usage: Fields, at: number | undefined, subagent: string | undefined): void {
+    const { model = this.model, inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = usage;
+    this.recording.request(model, inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens), at, subagent);
   }
 
   private start(data: Fields): void {

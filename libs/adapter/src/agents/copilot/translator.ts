@@ -12,12 +12,15 @@ import { Turns } from './turns';
 interface Session {
   turns: Turns;
   wasHooked: boolean;
+  closing?: NodeJS.Timeout;
 }
 
 /** A second set of our hooks repeats a call within the few that run at once. */
 const rememberedCalls = 64;
 /** A file's time can lag the clock by a tick, or by a coarse file system's step. */
 const clockSlackMs = 2_000;
+/** Copilot writes the end of its transcript after its last hook. */
+const lastWriteMs = 1_000;
 
 function answerOf({ note, tell }: Reaction): object {
   return tell === undefined ? { additionalContext: note } : { type: 'progress', message: tell, additionalContext: note };
@@ -58,11 +61,15 @@ export class CopilotTranslator implements Translator {
     const session = conversation && this.sessions.get(conversation);
     if (!session) return undefined;
     session.wasHooked = true;
+    if (opens) clearTimeout(session.closing);
 
     if (event.startsWith('postToolUse')) return this.called(conversation, session, payload, subagent);
     if (subagent !== undefined) return undefined;
     if (event === 'agentStop') conversation.endTask();
-    if (event === 'sessionEnd') await this.host.close(id);
+    if (event === 'sessionEnd') {
+      clearTimeout(session.closing);
+      session.closing = setTimeout(() => void this.host.close(id), lastWriteMs).unref();
+    }
     if (event !== 'userPromptSubmitted') return undefined;
     conversation.beginTask();
     session.turns = new Turns();
