@@ -23,7 +23,7 @@ export function useRepo(): string {
 
 /** For a page that the organisation has too. */
 export function useRepoIfAny(): string | undefined {
-  return useOutletContext<string | undefined>() ?? undefined;
+  return useOutletContext<string | null>() ?? undefined;
 }
 
 export function Repository(): ReactNode {

@@ -42,7 +42,8 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
       {unpricedRequests > 0 && (
         <Banner tone="warn">
           No dollar figure includes {plural(unpricedRequests, 'request')} to models with no known price:{' '}
-          {unpriced.map(({ model }) => model).join(', ')}. Add one with <code>economizer price MODEL --input USD --output USD</code>.
+          {unpriced.map(({ model }) => model).join(', ')}. Add one with{' '}
+          <code>economizer price MODEL --input USD --output USD</code>.
         </Banner>
       )}
     </>

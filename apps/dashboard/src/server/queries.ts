@@ -17,7 +17,7 @@ export const queries: QueryClient = new QueryClient({
       refetchInterval: 30_000,
       // The server is often on this machine, where being offline does not matter.
       networkMode: 'always',
-      retry: (failures, error) => failures < 2 && ((error as ApiError).status ?? 500) >= 500,
+      retry: (failures, error) => failures < 2 && error instanceof ApiError && (error.status ?? 500) >= 500,
     },
     mutations: { networkMode: 'always' },
   },
