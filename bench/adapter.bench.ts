@@ -123,7 +123,12 @@ async function shellHook(world: World, ...hooks: [line: string, payload: object]
   const [open, call] = hooks.map(
     ([line, payload]) =>
       () =>
-        timeOf(world, ['bash', '-c', line], {}, JSON.stringify({ cwd: world.folder, timestamp: Date.now(), ...payload })),
+        timeOf(
+          world,
+          ['bash', '-c', line],
+          {},
+          JSON.stringify({ cwd: world.folder, timestamp: Date.now(), ...payload }),
+        ),
   ) as [() => Promise<number>, () => Promise<number>];
   await open();
   const [node = NaN, value = NaN] = await medians(rounds, () => timeOf(world, [process.execPath, '-e', '0']), call);
@@ -133,7 +138,11 @@ async function shellHook(world: World, ...hooks: [line: string, payload: object]
 
 function geminiHook(world: World): Promise<Figure> {
   const lines = new Map(hookDefinitions('install').map(([event, { hooks }]) => [event, hooks[0].command]));
-  const call = { tool_name: 'run_shell_command', tool_input: { command: 'npm test' }, tool_response: { llmContent: 'ok\n'.repeat(1_000) } };
+  const call = {
+    tool_name: 'run_shell_command',
+    tool_input: { command: 'npm test' },
+    tool_response: { llmContent: 'ok\n'.repeat(1_000) },
+  };
   return shellHook(
     world,
     [lines.get('SessionStart') ?? '', { session_id: 'bench', source: 'startup' }],
@@ -146,7 +155,10 @@ function copilotHook(world: World): Promise<Figure> {
   return shellHook(
     world,
     [hookCommand('copilot', 'sessionStart'), { sessionId: 'bench', source: 'new' }],
-    [hookCommand('copilot', 'postToolUse'), { sessionId: 'bench', toolName: 'bash', toolArgs: { command: 'npm test' }, toolResult }],
+    [
+      hookCommand('copilot', 'postToolUse'),
+      { sessionId: 'bench', toolName: 'bash', toolArgs: { command: 'npm test' }, toolResult },
+    ],
   );
 }
 

@@ -21,7 +21,8 @@ describe('Gemini CLI', () => {
     const marker = join(world.top, 'hook-ran');
     const hooks = { BeforeAgent: [{ hooks: [{ type: 'command', command: `touch ${marker}` }] }] };
     writeWhole(join(world.home, '.gemini/settings.json'), JSON.stringify({ ...settings, hooks }));
-    const rule = '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "deny"\npriority = 100\n';
+    const rule =
+      '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "deny"\npriority = 100\n';
     writeWhole(join(world.home, '.gemini/policies/mine.toml'), rule);
     const denied = (at: number) => ({ calls: [gemini.shell(`touch denied # ${at}`)] });
     world.play([
@@ -51,7 +52,11 @@ describe('Gemini CLI', () => {
     const { stderr } = await world.run(['--extensions', 'none', ...gemini.headless('Mend it.')]);
 
     const [{ tools, text }] = world.requests();
-    expect([tools.length, text.includes('Facts observed'), stderr.includes('economizer install gemini')]).toEqual([4, false, true]);
+    expect([tools.length, text.includes('Facts observed'), stderr.includes('economizer install gemini')]).toEqual([
+      4,
+      false,
+      true,
+    ]);
     const [task] = world.line.tasks();
     expect([usageOf(task), task.task.assignment!.applied.skills]).toEqual([world.billed(), []]);
   });
@@ -61,7 +66,12 @@ describe('Gemini CLI', () => {
     const { skills } = await stage.teach(world, 'interactive');
     await world.economizer('install', 'gemini');
     const loop = Array.from({ length: 10 }, (_, at) => ({ calls: [gemini.shell(`${failing} # ${at}`)] }));
-    world.play([...loop, { text: 'I give up.', usage: { input: 600_000 } }, { calls: [gemini.shell('true')] }, { text: 'The lexer is fine.' }]);
+    world.play([
+      ...loop,
+      { text: 'I give up.', usage: { input: 600_000 } },
+      { calls: [gemini.shell('true')] },
+      { text: 'The lexer is fine.' },
+    ]);
     const terminal = inTerminal(world, ['gemini', '--yolo', '-i', 'Mend the parser.']);
     try {
       await terminal.shows('seems stuck');
@@ -76,7 +86,9 @@ describe('Gemini CLI', () => {
     expect([timesIn(before.text, skills[0].text), timesIn(before.text, redirectText)]).toEqual([1, 1]);
     expect([timesIn(last.text, 'Mend the parser.'), timesIn(last.text, skills[0].text)]).toEqual([0, 1]);
     const tasks = world.line.tasks();
-    expect(tasks).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
+    expect(tasks).toMatchObject(
+      [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
+    );
     expect(totalUsage(tasks.map(usageOf))).toEqual(world.billed());
     await agreesWithImport(stage, world);
   });

@@ -19,7 +19,10 @@ describe('OpenCode', () => {
     await stage.teach(world);
     await world.economizer('install', 'opencode');
     const [marker, plugin] = ['plugin-ran', 'theirs.js'].map((name) => join(world.top, name));
-    writeWhole(plugin, `export const theirs = async () => ({ 'chat.message': () => Bun.write(${JSON.stringify(marker)}, '') });`);
+    writeWhole(
+      plugin,
+      `export const theirs = async () => ({ 'chat.message': () => Bun.write(${JSON.stringify(marker)}, '') });`,
+    );
     const config = { plugin: [pathToFileURL(plugin).href], permission: { bash: { '*': 'allow', 'touch *': 'deny' } } };
     const delegate = { name: 'task', input: { description: 'Look', prompt: 'Look around.', subagent_type: 'general' } };
     world.play([
@@ -30,19 +33,28 @@ describe('OpenCode', () => {
       { text: 'A summary.' },
       { calls: [opencode.shell('true')] },
     ]);
-    const { code } = await world.run(['run'], { input: 'Use the task tool.', env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } });
+    const { code } = await world.run(['run'], {
+      input: 'Use the task tool.',
+      env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+    });
 
     const [first, last] = [world.requests()[0], world.requests().at(-1)!];
     expect([code, existsSync(marker), existsSync(join(world.folder, 'denied'))]).toEqual([0, true, false]);
     expect(readText(join(world.folder, 'retries'))).toBe('');
     expect(first.tools.filter((tool) => ['task', 'todowrite'].includes(tool))).toEqual(['task']);
     expect(last.text).toContain('A summary.');
-    expect([last.tools, timesIn(first.text, 'Facts observed'), timesIn(last.text, 'Facts observed')]).toEqual([first.tools, 1, 1]);
+    expect([last.tools, timesIn(first.text, 'Facts observed'), timesIn(last.text, 'Facts observed')]).toEqual([
+      first.tools,
+      1,
+      1,
+    ]);
     const [task] = world.line.tasks();
     expect(usageOf(task)).toEqual(world.billed());
     expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
     expect(eventsOf(task, 'compaction')).toHaveLength(1);
-    expect(eventsOf(task, 'call')).toContainEqual(expect.objectContaining({ command: 'touch denied', status: 'refused' }));
+    expect(eventsOf(task, 'call')).toContainEqual(
+      expect.objectContaining({ command: 'touch denied', status: 'refused' }),
+    );
     await agreesWithImport(stage, world);
   });
 

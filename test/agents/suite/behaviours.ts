@@ -114,7 +114,9 @@ export function behavesAsAnAgent(driver: Driver) {
     // The spool's files are the very bytes that go on the wire.
     const ours = stderr.split('\n').filter((line) => line.startsWith('economizer:'));
     // The record of an `install` names the files that it wrote.
-    const own = Object.entries(filesBelow(world.env.ECONOMIZER_HOME)).filter(([name]) => !name.startsWith('installed/'));
+    const own = Object.entries(filesBelow(world.env.ECONOMIZER_HOME)).filter(
+      ([name]) => !name.startsWith('installed/'),
+    );
     const everywhere = JSON.stringify([world.line.exchanges, own, ours]) + stage.stored();
     for (const kept of [world.line.exchanges, stage.stored()]) expect(JSON.stringify(kept)).toContain('sh check.sh');
     expect(

@@ -51,10 +51,18 @@ export class Follower {
       if (hasEnded) transcript.flush();
       return transcript.take();
     };
-    return {
-      parts: take(this.main),
-      ofSubagents: [...this.subagents.values()].flatMap(take).flatMap(({ events }) => events),
-    };
+    const parts = take(this.main);
+    const ofSubagents = [...this.subagents.values()].flatMap(take).flatMap(({ events }) => events);
+    return { parts: [...parts, ...this.begunBy(ofSubagents)], ofSubagents };
+  }
+
+  /** A subagent's events can come before the request that started it, and so be the first of their task. */
+  private begunBy(ofSubagents: TraceEvent[]): TracePart[] {
+    const { recording } = this.main;
+    const task = recording?.tasks.at(-1);
+    if (!recording || task?.events.length !== 0) return [];
+    const isBegun = ofSubagents.some((event) => 'at' in event && (event.at ?? 0) >= (task.startedAt ?? Infinity));
+    return isBegun ? [{ task: recording.headerOf(task), capture: 'live', from: 0, events: [] }] : [];
   }
 
   private findFiles(): void {

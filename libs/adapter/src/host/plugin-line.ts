@@ -31,14 +31,20 @@ function throughHook([program = '', ...args]: string[], payload: string): Promis
  * A plugin's line to its host. Undefined where the plugin should do nothing: Economizer is off, or the agent has loaded
  * another copy first, as it does when an installed one meets that of `run`. `copy` tells them apart.
  */
-export function pluginLine<Answer extends PluginAnswer>(agent: string, hookArguments: string[], copy: string): Ask<Answer> | undefined {
+export function pluginLine<Answer extends PluginAnswer>(
+  agent: string,
+  hookArguments: string[],
+  copy: string,
+): Ask<Answer> | undefined {
   const shared = globalThis as { economizerPlugin?: string };
   if (isDisabled(process.env) || (shared.economizerPlugin ??= copy) !== copy) return undefined;
   const own = runSocket(process.env, agent);
   let socket = own;
 
   async function exchange(event: string, payload: string, opens: boolean): Promise<Partial<Answer>> {
-    let text = socket ? await relay(socket, { agent, event, payload, env: opens ? process.env : undefined }).catch(() => '') : '';
+    let text = socket
+      ? await relay(socket, { agent, event, payload, env: opens ? process.env : undefined }).catch(() => '')
+      : '';
     if (!text && !own && opens) text = await throughHook([...hookArguments, event], payload);
     const answer = JSON.parse(text || '{}') as Partial<Answer>;
     socket = own ?? answer.socket ?? socket;

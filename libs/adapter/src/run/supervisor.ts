@@ -83,7 +83,11 @@ export class Supervisor {
     const task = first?.taskId;
     this.exposeTask(task);
     const success = wasInterrupted ? undefined : await this.verify(task);
-    const cutShort: TaskEnd['reason'] | undefined = wasInterrupted ? 'interrupted' : exit.code === 0 ? undefined : 'error';
+    const cutShort: TaskEnd['reason'] | undefined = wasInterrupted
+      ? 'interrupted'
+      : exit.code === 0
+        ? undefined
+        : 'error';
     // How a person leaves says nothing of their last task, which may have ended long before.
     const reason = first?.mode === 'headless' ? cutShort : undefined;
     attempt(() => first?.close({ reason, success, at: exitedAt }));

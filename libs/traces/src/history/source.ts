@@ -49,7 +49,9 @@ export function readSources(file: string): Source[] | string {
   try {
     const { size, birthtimeMs } = statSync(file);
     if (openCodeDatabase.test(basename(file))) {
-      return sessionsIn(file).flatMap(({ recording, damaged }) => (recording ? sourceOf(file, recording, damaged, birthtimeMs) : []));
+      return sessionsIn(file).flatMap(({ recording, damaged }) =>
+        recording ? sourceOf(file, recording, damaged, birthtimeMs) : [],
+      );
     }
     const transcript = new Transcript(formats, folderBeside(file));
     new TranscriptFile(file, transcript).readAll();

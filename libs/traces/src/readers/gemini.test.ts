@@ -14,17 +14,30 @@ function tasksOf(...records: object[]) {
 
 describe('Gemini CLI', () => {
   it('begins a task at a prompt that opens with a tag, and none at its own nudge', () => {
-    const tasks = tasksOf(user('Mend it.'), reply(), user('System: Potential loop detected.'), reply(), user('<task>More</task>'), reply());
+    const tasks = tasksOf(
+      user('Mend it.'),
+      reply(),
+      user('System: Potential loop detected.'),
+      reply(),
+      user('<task>More</task>'),
+      reply(),
+    );
     expect(tasks).toEqual([['request', 'request'], ['request']]);
   });
 
   it('begins no task at the prompts that a compaction writes again', () => {
-    const rewritten = [user('A summary.'), copy('Got it. Thanks for the additional context!'), user('Mend it.'), { $patch: { removeIds: [1] } }];
+    const rewritten = [
+      user('A summary.'),
+      copy('Got it. Thanks for the additional context!'),
+      user('Mend it.'),
+      { $patch: { removeIds: [1] } },
+    ];
     expect(tasksOf(user('Mend it.'), reply(), ...rewritten, reply())).toEqual([['request', 'compaction', 'request']]);
   });
 
   it("finds the exit code ahead of a hook's note", () => {
-    const shown = '<untrusted_context>\nOutput: bad\nExit Code: 3\n</untrusted_context>\n\n<hook_context>A note.</hook_context>';
+    const shown =
+      '<untrusted_context>\nOutput: bad\nExit Code: 3\n</untrusted_context>\n\n<hook_context>A note.</hook_context>';
     expect(geminiCall('run_shell_command', {}, shown, false)).toMatchObject({ output: 'bad', exitCode: 3 });
   });
 });

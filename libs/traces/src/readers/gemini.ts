@@ -15,7 +15,9 @@ const afterSummary = 'Got it. Thanks for the additional context!';
 /** A Gemini CLI call, from its result as the model saw it. A shell's exit code is only in that text. */
 export function geminiCall(tool: string, input: unknown, shown: string, isError: boolean): RawCall {
   // What hooks add follows the result, and has no `<` of its own.
-  const output = shown.replace(/\n*<hook_context>[^<]*<\/hook_context>$/, '').replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
+  const output = shown
+    .replace(/\n*<hook_context>[^<]*<\/hook_context>$/, '')
+    .replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '');
   const call: RawCall = { tool, input, output, outputChars: shown.length };
   if (isError) return { ...call, status: refusal.test(output) ? 'refused' : 'failed' };
   if (tool !== 'run_shell_command') return call;

@@ -20,13 +20,18 @@ export function sessionsIn(file: string): Transcript[] {
       const statement = database.prepare(sql);
       return (...values) => statement.all(values) as Row[];
     };
-    const sessions = query('select id, parent_id, directory, version, permission from session order by time_created, id');
+    const sessions = query(
+      'select id, parent_id, directory, version, permission from session order by time_created, id',
+    );
     const messagesOf = query('select id, data from message where session_id = ? order by time_created, id');
     const partsOf = query('select data from part where message_id = ? order by id');
 
     return sessions().map(({ id, parent_id: parentID, directory, version, permission }) => {
       const transcript = new Transcript([openCode]);
-      transcript.read({ info: { id, parentID, directory, version, permission: parseJson(permission ?? '') }, messages: [] });
+      transcript.read({
+        info: { id, parentID, directory, version, permission: parseJson(permission ?? '') },
+        messages: [],
+      });
       for (const message of messagesOf(id)) {
         const parts = partsOf(message.id).map(({ data }) => data);
         transcript.readLine(`{"info":${message.data ?? ''},"parts":[${parts.join(',')}]}`);

@@ -8,7 +8,8 @@ import { disjointUsage } from './usage';
 export function openCodeCall(part: Fields): RawCall | undefined {
   const state = fields(part.state);
   if (state.status !== 'completed' && state.status !== 'error') return undefined;
-  const output = text(state.error ?? state.output) ?? '';
+  // The adapter appends its notes to a result.
+  const output = text(state.error ?? state.output)?.slice(0, integer(fields(state.metadata).economizerNoteAt)) ?? '';
   const call: RawCall = { tool: text(part.tool) ?? '', input: state.input, output, at: time(fields(state.time).end) };
   // A call to an unknown or masked tool becomes a call to `invalid`.
   if (part.tool === 'invalid') return { ...call, tool: text(fields(state.input).tool) ?? 'invalid', status: 'refused' };

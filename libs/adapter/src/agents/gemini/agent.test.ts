@@ -30,14 +30,22 @@ describe("Gemini CLI's launch", () => {
   it("brings back the user's policy folder only where their own flag has not replaced it", () => {
     const home = scratchFolder();
     expect(launch([], home).policies).toContain(`--policy=${home}/.gemini/policies`);
-    expect(launch(['--policy=mine.toml'], home).policies).toEqual([expect.stringContaining('masks.toml'), '--policy=mine.toml']);
+    expect(launch(['--policy=mine.toml'], home).policies).toEqual([
+      expect.stringContaining('masks.toml'),
+      '--policy=mine.toml',
+    ]);
   });
 
   it('masks nothing where that would drop or add rules, or cannot reach the agent', () => {
     const [project, sandboxed] = [scratchFolder(), scratchFolder()];
     writeWhole(join(sandboxed, '.gemini/settings.json'), '{ "tools": { "sandbox": "docker" } }');
     writeWhole(join(project, '.gemini/settings.json'), '// Ours\n{ "policyPaths": ["rules"] }');
-    for (const launched of [launch([], undefined, project), launch([], join(scratchFolder(), 'a,b')), launch(['-s']), launch([], sandboxed)]) {
+    for (const launched of [
+      launch([], undefined, project),
+      launch([], join(scratchFolder(), 'a,b')),
+      launch(['-s']),
+      launch([], sandboxed),
+    ]) {
       expect(launched).toMatchObject({ policies: [], notice: expect.any(String) });
       expect(launched.applied).toEqual({});
     }
@@ -56,7 +64,9 @@ describe("Gemini CLI's launch", () => {
     apply(drafted);
     launch([], home);
     expect(readdirSync(join(home, '.gemini'))).toEqual(['settings.json']);
-    expect(await installer.check!(target)).toMatchObject([{ level: 'problem', fix: expect.stringContaining('/hooks enable') }]);
+    expect(await installer.check!(target)).toMatchObject([
+      { level: 'problem', fix: expect.stringContaining('/hooks enable') },
+    ]);
     undo(drafted.done);
     expect(readText(file)).toBe(theirs);
   });

@@ -17,8 +17,12 @@ function masks({ plan: { maskedTools }, env, cwd }: LaunchRequest, flags: Flags,
   const paths = flags.has('--policy') ? [file] : [file, join(configFolder(env), 'policies')];
   // Which of those paths count depends on the folder's trust. Naming one that does not could grant a permission.
   const hasOwnPaths = !flags.has('--policy') && settingsTexts(env, cwd).some((text) => text.includes('"policyPaths"'));
-  if (hasOwnPaths) return { notice: 'No tool is masked, since that would replace the setting policyPaths. Pass those paths with --policy.' };
-  if (paths.some((path) => path.includes(','))) return { notice: `No tool is masked: --policy cannot take a path with a comma (${paths.join(' ')}).` };
+  if (hasOwnPaths)
+    return {
+      notice: 'No tool is masked, since that would replace the setting policyPaths. Pass those paths with --policy.',
+    };
+  if (paths.some((path) => path.includes(',')))
+    return { notice: `No tool is masked: --policy cannot take a path with a comma (${paths.join(' ')}).` };
   writeWhole(file, `[[rule]]\ntoolName = ${JSON.stringify(maskedTools)}\ndecision = "deny"\npriority = 999\n`);
   return { args: paths.map((path) => `--policy=${path}`), applied: { maskedTools } };
 }
@@ -28,7 +32,8 @@ function hooks({ env }: LaunchRequest, flags: Flags, scratch: string): Addition 
   if (settingsTexts(env).some((text) => text.includes(`"${hookName}"`) && text.includes(passedHost))) return {};
   const chosen = flags.values('--extensions');
   const extension = chosen.includes('none') ? undefined : attempt(() => lendExtension(env, scratch));
-  if (!extension) return { notice: 'Skills and redirects need hooks, and this run can load none. Run `economizer install gemini`.' };
+  if (!extension)
+    return { notice: 'Skills and redirects need hooks, and this run can load none. Run `economizer install gemini`.' };
   return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: '1' } };
 }
 
@@ -43,8 +48,10 @@ function launch(request: LaunchRequest): Launch {
   const { args, invocation, scratch } = request;
   const flags = flagsOf(args);
   const additions: Addition[] = [{ env: { [passedHost]: `gemini ${socketIn(scratch)}` } }];
-  if (!invocation.resumes && !flags.has('--session-id')) additions.push({ args: [`--session-id=${invocation.conversation ?? ''}`] });
-  if (isSandboxed(request, flags)) additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
+  if (!invocation.resumes && !flags.has('--session-id'))
+    additions.push({ args: [`--session-id=${invocation.conversation ?? ''}`] });
+  if (isSandboxed(request, flags))
+    additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
   else if (scratch) additions.push(masks(request, flags, scratch), hooks(request, flags, scratch));
   return {
     args: [...additions.flatMap((each) => each.args ?? []), ...args],

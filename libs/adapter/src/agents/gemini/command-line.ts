@@ -14,7 +14,16 @@ const table = {
 
 const subcommands = /^(mcp|extensions?|skills?|hooks?|gemma|models)$/;
 /** With these there is no conversation, or an editor holds many. */
-const elsewhere = ['--help', '--version', '--list-extensions', '--list-models', '--list-sessions', '--delete-session', '--acp', '--experimental-acp'];
+const elsewhere = [
+  '--help',
+  '--version',
+  '--list-extensions',
+  '--list-models',
+  '--list-sessions',
+  '--delete-session',
+  '--acp',
+  '--experimental-acp',
+];
 
 export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
 
@@ -40,10 +49,15 @@ export function readCommandLine({ args, env }: CommandLine): Invocation | undefi
     flags.last('--approval-mode') === 'plan' && 'exit_plan_mode',
   ]);
   return {
-    mode: modeOf(flags, env, [0, 1].every((fd) => fstatSync(fd).isCharacterDevice())),
+    mode: modeOf(
+      flags,
+      env,
+      [0, 1].every((fd) => fstatSync(fd).isCharacterDevice()),
+    ),
     task,
     resumes,
-    conversation: typeof resumes === 'object' ? resumes.id : resumes ? undefined : (flags.last('--session-id') ?? randomUUID()),
+    conversation:
+      typeof resumes === 'object' ? resumes.id : resumes ? undefined : (flags.last('--session-id') ?? randomUUID()),
     levers: ['concise'],
     keeps: (tool) => needs.has(tool),
   };

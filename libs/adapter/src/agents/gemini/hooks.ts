@@ -35,7 +35,10 @@ export function hookDefinitions(origin: 'install' | 'run'): [event: string, defi
   const passed = `${hostVariable}="$${passedHost}" ECONOMIZER_DISABLE="$ECONOMIZER_DISABLE" ECONOMIZER_AGENT_PID=$PPID`;
   return Object.entries(matchers).map(([event, matcher]) => [
     event,
-    { ...(matcher && { matcher }), hooks: [{ name: hookName, type: 'command', command: `${guard} ${passed} ${hookCommand('gemini', event)}` }] },
+    {
+      ...(matcher && { matcher }),
+      hooks: [{ name: hookName, type: 'command', command: `${guard} ${passed} ${hookCommand('gemini', event)}` }],
+    },
   ]);
 }
 
@@ -53,7 +56,8 @@ export function lendExtension(env: Env, scratch: string): string {
   const remove = (each: string): void => attempt(() => rmSync(join(extensions, each), { recursive: true }));
   mkdirSync(extensions, { recursive: true });
   for (const each of readdirSync(extensions)) {
-    if (each.startsWith(extensionPrefix) && Date.now() - changedAt(join(extensions, each)) > extensionLifeMs) remove(each);
+    if (each.startsWith(extensionPrefix) && Date.now() - changedAt(join(extensions, each)) > extensionLifeMs)
+      remove(each);
   }
   process.on('exit', () => remove(name));
   const hooks = Object.fromEntries(hookDefinitions('run').map(([event, definition]) => [event, [definition]]));

@@ -20,10 +20,18 @@ export const installer: Installer = {
     const configs = settingsTexts(env, root).map((text) => fields(fields(parse(text)).hooksConfig));
     const findings: Finding[] = [];
     if (configs.some(({ enabled }) => enabled === false)) {
-      findings.push({ level: 'problem', detail: "Gemini CLI's setting hooksConfig.enabled turns all hooks off.", fix: 'Remove the setting.' });
+      findings.push({
+        level: 'problem',
+        detail: "Gemini CLI's setting hooksConfig.enabled turns all hooks off.",
+        fix: 'Remove the setting.',
+      });
     }
     if (configs.some(({ disabled }) => Array.isArray(disabled) && disabled.includes(hookName))) {
-      findings.push({ level: 'problem', detail: 'The hooks are disabled.', fix: `In Gemini CLI, enter \`/hooks enable ${hookName}\`.` });
+      findings.push({
+        level: 'problem',
+        detail: 'The hooks are disabled.',
+        fix: `In Gemini CLI, enter \`/hooks enable ${hookName}\`.`,
+      });
     }
     return findings;
   },

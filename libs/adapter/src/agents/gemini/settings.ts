@@ -14,5 +14,7 @@ export function settingsTexts(env: Env, project?: string): string[] {
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(systemFolder, 'settings.json');
   const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH ?? join(dirname(system), 'system-defaults.json');
   const folders = [configFolder(env), ...(project === undefined ? [] : [join(project, '.gemini')])];
-  return [system, defaults, ...folders.map((folder) => join(folder, 'settings.json'))].flatMap((file) => readText(file) ?? []);
+  return [system, defaults, ...folders.map((folder) => join(folder, 'settings.json'))].flatMap(
+    (file) => readText(file) ?? [],
+  );
 }

@@ -27,7 +27,10 @@ async function modeOfProcess(env: Env): Promise<Mode> {
 /** Added context is dropped where the tool itself reports an error. The note then joins the error. */
 function answerOf(event: string, { note, stop, tell }: Reaction, error?: string): object {
   if (stop) return { continue: false, stopReason: stop };
-  const carried = error === undefined ? { hookSpecificOutput: { hookEventName: event, additionalContext: note } } : { decision: 'deny', reason: `${error}\n\n${note ?? ''}` };
+  const carried =
+    error === undefined
+      ? { hookSpecificOutput: { hookEventName: event, additionalContext: note } }
+      : { decision: 'deny', reason: `${error}\n\n${note ?? ''}` };
   return { systemMessage: tell, ...(note && carried) };
 }
 
@@ -84,7 +87,10 @@ export class GeminiTranslator implements Translator {
     const call = geminiCall(text(tool) ?? '', input, error ?? contentOf(response.llmContent), error !== undefined);
 
     conversation.catchUp();
-    const calls = call.status === 'refused' ? [] : [{ ...call, cwd: text(payload.cwd), subagent: isSubagent ? 'subagent' : undefined }];
+    const calls =
+      call.status === 'refused'
+        ? []
+        : [{ ...call, cwd: text(payload.cwd), subagent: isSubagent ? 'subagent' : undefined }];
     // The transcript has shown the guard the main thread's turn.
     conversation.watch(calls, !isSubagent);
     return answerOf('AfterTool', conversation.take({ isSubagent }), error);

@@ -11,7 +11,11 @@ function launch(env: Record<string, string>, args = ['run', 'x']) {
 
 describe("OpenCode's launch", () => {
   it('reads the mode, the folder and what is resumed', () => {
-    expect(read('run', '-m', 'a/b', '--dir', 'shop', 'Mend', 'it')).toMatchObject({ mode: 'headless', task: 'Mend it', cwd: '/work/shop' });
+    expect(read('run', '-m', 'a/b', '--dir', 'shop', 'Mend', 'it')).toMatchObject({
+      mode: 'headless',
+      task: 'Mend it',
+      cwd: '/work/shop',
+    });
     expect(read('run', '-s', 'ses_1', 'x')!.resumes).toEqual({ id: 'ses_1' });
     expect(read('../shop')).toMatchObject({ mode: 'interactive', cwd: '/shop' });
     expect([read('serve'), read('run', '--attach', 'http://localhost:4096', 'x')]).toEqual([undefined, undefined]);
@@ -24,7 +28,10 @@ describe("OpenCode's launch", () => {
   });
 
   it("turns npm's retries off only where the user has not set them", () => {
-    expect([{}, { NPM_CONFIG_FETCH_RETRIES: '5' }].map((env) => launch(env).env!.npm_config_fetch_retries)).toEqual(['0', undefined]);
+    expect([{}, { NPM_CONFIG_FETCH_RETRIES: '5' }].map((env) => launch(env).env!.npm_config_fetch_retries)).toEqual([
+      '0',
+      undefined,
+    ]);
   });
 
   it('has doctor name what would keep the plugin from loading, or slow each start', async () => {

@@ -11,15 +11,26 @@ import { withoutRetries } from './npm-retries';
 function launch({ args, env, scratch }: LaunchRequest): Launch {
   const untouched = { args: [...args], applied: {} };
   if (!scratch) return untouched;
-  if (pluginsAreOff({ args, env })) return { ...untouched, notice: 'With --pure OpenCode loads no plugin, so this run gets no policy and is not traced.' };
+  if (pluginsAreOff({ args, env }))
+    return {
+      ...untouched,
+      notice: 'With --pure OpenCode loads no plugin, so this run gets no policy and is not traced.',
+    };
   const given = env.OPENCODE_CONFIG_CONTENT?.trim() ? parseJson(env.OPENCODE_CONFIG_CONTENT.trim()) : {};
   if (!isFields(given)) {
-    return { ...untouched, notice: 'The plugin cannot be added to OPENCODE_CONFIG_CONTENT. Make that plain JSON, or run `economizer install opencode`.' };
+    return {
+      ...untouched,
+      notice:
+        'The plugin cannot be added to OPENCODE_CONFIG_CONTENT. Make that plain JSON, or run `economizer install opencode`.',
+    };
   }
   const file = join(scratch, 'economizer.js');
   writeWhole(file, pluginSource('opencode'));
   const plugin = [given.plugin ?? [], pathToFileURL(file).href].flat();
-  return { ...untouched, env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...given, plugin }), ...withoutRetries(env) } };
+  return {
+    ...untouched,
+    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...given, plugin }), ...withoutRetries(env) },
+  };
 }
 
 export const opencode: Agent = {

@@ -16,7 +16,7 @@ export interface Part {
   text?: string;
   synthetic?: boolean;
   tokens?: object;
-  state?: { status?: string; output?: string; error?: string };
+  state?: { status?: string; output?: string; error?: string; metadata?: object };
 }
 
 export interface Message {

@@ -19,7 +19,8 @@ export const pluginsAreOff = ({ args, env }: Omit<CommandLine, 'cwd'>): boolean 
 export function readCommandLine({ args, cwd }: Omit<CommandLine, 'env'>): Invocation | undefined {
   const flags = readFlags(args, table);
   const [first, ...words] = flags.words;
-  if (['--help', '--version', '--attach'].some((flag) => flags.has(flag)) || subcommands.test(first ?? '')) return undefined;
+  if (['--help', '--version', '--attach'].some((flag) => flags.has(flag)) || subcommands.test(first ?? ''))
+    return undefined;
   const isRun = first === 'run';
   const id = flags.last('--session');
   return {

@@ -10,9 +10,12 @@ function configFolder({ env, home, root }: InstallTarget): string {
 }
 
 export const installer: Installer = {
-  changes: (target) => [{ file: join(configFolder(target), 'plugins', 'economizer.js'), content: pluginSource('opencode') }],
+  changes: (target) => [
+    { file: join(configFolder(target), 'plugins', 'economizer.js'), content: pluginSource('opencode') },
+  ],
 
-  advice: 'It takes effect the next time that OpenCode starts. That start needs an npm registry, unless OpenCode has run here before.',
+  advice:
+    'It takes effect the next time that OpenCode starts. That start needs an npm registry, unless OpenCode has run here before.',
 
   check(target) {
     const findings: Finding[] = [];

@@ -6,7 +6,9 @@ import type { Env } from '../../options';
 const marker = 'ECONOMIZER_NO_RETRIES';
 
 export function withoutRetries(env: Env): Env {
-  return (env.npm_config_fetch_retries ?? env.NPM_CONFIG_FETCH_RETRIES) ? {} : { npm_config_fetch_retries: '0', [marker]: '1' };
+  return (env.npm_config_fetch_retries ?? env.NPM_CONFIG_FETCH_RETRIES)
+    ? {}
+    : { npm_config_fetch_retries: '0', [marker]: '1' };
 }
 
 export function restoreRetries(env: NodeJS.ProcessEnv): void {

@@ -28,6 +28,7 @@ export function economizer({ client, directory }: { client: Client; directory: s
   async function append(part: Part, note: string): Promise<void> {
     const { state = {}, sessionID, messageID, id } = part;
     const field = state.status === 'error' ? 'error' : 'output';
+    state.metadata = { economizerNoteAt: state[field]?.length, ...state.metadata };
     state[field] = `${state[field] ?? ''}\n\n${note}`;
     await client._client.patch({ url: `/session/${sessionID}/message/${messageID}/part/${id}`, body: part });
   }
@@ -35,16 +36,28 @@ export function economizer({ client, directory }: { client: Client; directory: s
   async function prompted({ message: info, parts }: { message: Message['info']; parts: Part[] }): Promise<void> {
     const path = { id: info.sessionID };
     const prompt = parts.map(({ text }) => text ?? '').join('\n');
-    const opening = { id: path.id, cwd: directory, prompt, agent: info.agent, args: process.argv.slice(2), message: outline({ info, parts }) };
+    const opening = {
+      id: path.id,
+      cwd: directory,
+      prompt,
+      agent: info.agent,
+      args: process.argv.slice(2),
+      message: outline({ info, parts }),
+    };
     let answer = await ask('prompt', opening, true);
     if (answer.wantsHistory) {
       const [session, messages] = await Promise.all([client.session.get({ path }), client.session.messages({ path })]);
-      answer = await ask('prompt', { ...opening, session: { info: session.data, messages: messages.data?.map(outline) } }, true);
+      answer = await ask(
+        'prompt',
+        { ...opening, session: { info: session.data, messages: messages.data?.map(outline) } },
+        true,
+      );
     }
     masks.set(path.id, answer.masks ?? []);
     // Parts are kept in the order of their ids.
     const id = `${parts.at(-1)?.id ?? 'prt_'}0`;
-    if (answer.note) parts.push({ id, sessionID: path.id, messageID: info.id, type: 'text', synthetic: true, text: answer.note });
+    if (answer.note)
+      parts.push({ id, sessionID: path.id, messageID: info.id, type: 'text', synthetic: true, text: answer.note });
   }
 
   /** The last moment before a request, and the only one at which failed reads and edits can be answered. */
@@ -81,8 +94,10 @@ export function economizer({ client, directory }: { client: Client; directory: s
   const quietly = (work: Promise<unknown>): Promise<unknown> => work.catch(() => undefined);
   return {
     'chat.message': (_: unknown, output: Parameters<typeof prompted>[0]) => quietly(prompted(output)),
-    'experimental.chat.messages.transform': (_: unknown, { messages }: { messages: Message[] }) => quietly(requesting(messages)),
-    'experimental.session.compacting': ({ sessionID }: { sessionID: string }) => Promise.resolve(compacting.add(sessionID)),
+    'experimental.chat.messages.transform': (_: unknown, { messages }: { messages: Message[] }) =>
+      quietly(requesting(messages)),
+    'experimental.session.compacting': ({ sessionID }: { sessionID: string }) =>
+      Promise.resolve(compacting.add(sessionID)),
     event: ({ event }: { event: OpenCodeEvent }) => Promise.resolve(happened(event)),
     dispose: () => Promise.all([...masks.keys()].map((id) => ask('closed', { id }))),
   };

@@ -25,12 +25,20 @@ export class OpenCodeTranslator implements Translator {
     if (event === 'closed') this.parents.delete(session);
     if (!conversation) return undefined;
     if (event === 'calls') {
-      conversation.watch(list(payload.calls).flatMap((part) => openCodeCall(part) ?? []).map((call) => ({ ...call, subagent })));
+      conversation.watch(
+        list(payload.calls)
+          .flatMap((part) => openCodeCall(part) ?? [])
+          .map((call) => ({ ...call, subagent })),
+      );
       const reaction = conversation.take({ isSubagent: subagent !== undefined });
       return { ...reaction, abort: reaction.stop && conversation.id };
     }
     if (event === 'record') conversation.hear(payload.record, subagent);
-    if (event === 'compacted') conversation.hear({ info: { role: 'user', time: { created: Date.now() } }, parts: [{ type: 'compaction' }] }, subagent);
+    if (event === 'compacted')
+      conversation.hear(
+        { info: { role: 'user', time: { created: Date.now() } }, parts: [{ type: 'compaction' }] },
+        subagent,
+      );
     if (subagent !== undefined) return {};
     if (event === 'compacted') conversation.compacted();
     if (event === 'answered') conversation.endTask();
@@ -57,7 +65,16 @@ export class OpenCodeTranslator implements Translator {
     const keeps = (tool: string): boolean => named(tool) || !builtInAgents.test(text(payload.agent) ?? '');
     const mode = readCommandLine({ args, cwd })?.mode ?? 'interactive';
     const isNew = list(messages).length === 0;
-    const conversation = await host.open({ id, cwd, env, mode, isNew, task: text(payload.prompt), levers: ['concise'], keeps });
+    const conversation = await host.open({
+      id,
+      cwd,
+      env,
+      mode,
+      isNew,
+      task: text(payload.prompt),
+      levers: ['concise'],
+      keeps,
+    });
     if (!conversation) return {};
     conversation.follow({ format: openCode });
     if (payload.session) conversation.hear(payload.session);

@@ -9,7 +9,8 @@ import { readCommandLine } from './command-line';
 function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
   const ours: string[] = [];
   const effort = trialValue(plan, 'effort');
-  if (effort && invocation.levers.includes('effort') && /^(low|medium|high)$/.test(effort)) ours.push('--thinking', effort);
+  if (effort && invocation.levers.includes('effort') && /^(low|medium|high)$/.test(effort))
+    ours.push('--thinking', effort);
   if (scratch) {
     const extension = join(scratch, 'economizer.mjs');
     writeWhole(extension, pluginSource('pi'));

@@ -18,13 +18,17 @@ const elsewhere = ['--help', '--version', '--export', '--list-models'];
 
 export function configFolder(env: Env): string {
   const home = env.HOME ?? homedir();
-  return env.PI_CODING_AGENT_DIR?.trim() ? env.PI_CODING_AGENT_DIR.replace(/^~(?=\/|$)/, () => home) : join(home, '.pi', 'agent');
+  return env.PI_CODING_AGENT_DIR?.trim()
+    ? env.PI_CODING_AGENT_DIR.replace(/^~(?=\/|$)/, () => home)
+    : join(home, '.pi', 'agent');
 }
 
 function resumed(flags: Flags): Invocation['resumes'] {
   if (flags.has('--continue')) return 'latest';
   // A session is named by its file, its id, or only the start of that.
-  const id = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:\.jsonl)?$/.exec(flags.last('--session') ?? flags.last('--fork') ?? '')?.[1];
+  const id = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:\.jsonl)?$/.exec(
+    flags.last('--session') ?? flags.last('--fork') ?? '',
+  )?.[1];
   if (id !== undefined) return { id };
   return ['--session', '--fork', '--resume'].some((flag) => flags.has(flag)) ? 'unknown' : undefined;
 }
@@ -34,7 +38,9 @@ function hasSetEffort(flags: Flags, { env, cwd }: CommandLine): boolean {
   return (
     flags.has('--thinking') ||
     /:(off|minimal|low|medium|x?high)(,|$)/.test(models) ||
-    [configFolder(env), join(cwd, '.pi')].some((folder) => fields(readJson(join(folder, 'settings.json'))).defaultThinkingLevel)
+    [configFolder(env), join(cwd, '.pi')].some(
+      (folder) => fields(readJson(join(folder, 'settings.json'))).defaultThinkingLevel,
+    )
   );
 }
 
@@ -45,7 +51,11 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     table,
   );
   if (elsewhere.some((flag) => flags.has(flag)) || subcommands.test(line.args[0] ?? '')) return undefined;
-  const isHeadless = flags.has('--print') || /^(json|rpc)$/.test(flags.last('--mode') ?? '') || !fstatSync(0).isCharacterDevice() || !fstatSync(1).isCharacterDevice();
+  const isHeadless =
+    flags.has('--print') ||
+    /^(json|rpc)$/.test(flags.last('--mode') ?? '') ||
+    !fstatSync(0).isCharacterDevice() ||
+    !fstatSync(1).isCharacterDevice();
   return {
     mode: isHeadless ? 'headless' : 'interactive',
     // The extension sees the whole prompt, so standard input need not be read for it.

@@ -5,7 +5,10 @@ import { configFolder } from './command-line';
 
 export const installer: Installer = {
   changes: ({ env, root }) => [
-    { file: join(root === undefined ? configFolder(env) : join(root, '.pi'), 'extensions', 'economizer.js'), content: pluginSource('pi') },
+    {
+      file: join(root === undefined ? configFolder(env) : join(root, '.pi'), 'extensions', 'economizer.js'),
+      content: pluginSource('pi'),
+    },
   ],
   advice: 'It takes effect in the next pi session, or after /reload.',
 };

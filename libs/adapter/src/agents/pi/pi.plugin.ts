@@ -62,10 +62,16 @@ export default function economizer(pi: Pi): void {
   pi.on('before_agent_start', async ({ prompt }, context) => {
     const { sessionManager: session, cwd, hasUI } = context;
     const [file, active] = [session.getSessionFile(), [...pi.getActiveTools(), ...masked]];
-    const tools = pi.getAllTools().flatMap(({ name, description, parameters }) => (active.includes(name) ? { name, description, parameters } : []));
+    const tools = pi
+      .getAllTools()
+      .flatMap(({ name, description, parameters }) => (active.includes(name) ? { name, description, parameters } : []));
     const isNew = session.getEntries().every(({ type }) => type !== 'message');
     [id, hasFile] = [session.getSessionId(), file !== undefined];
-    const answer = await ask('prompt', { id, cwd, hasUI, file, isNew, prompt, args: process.argv.slice(2), tools }, true);
+    const answer = await ask(
+      'prompt',
+      { id, cwd, hasUI, file, isNew, prompt, args: process.argv.slice(2), tools },
+      true,
+    );
     if (answer.masks && String(answer.masks) !== String(masked)) {
       masked = answer.masks;
       pi.setActiveTools(active.filter((name) => !masked.includes(name)));
@@ -82,7 +88,8 @@ export default function economizer(pi: Pi): void {
   pi.on('message_end', async ({ message }, context) => {
     if (!hasFile) await ask('record', { id, record: { type: 'message', message } });
     // A call of an unknown tool, or with bad arguments, has no `tool_result` to carry a note.
-    const note = message.role === 'toolResult' && !executed.delete(message.toolCallId) && (await called(message, context));
+    const note =
+      message.role === 'toolResult' && !executed.delete(message.toolCallId) && (await called(message, context));
     if (note) pi.sendMessage(messageOf(note), { deliverAs: 'steer' });
   });
   pi.on('session_compact', async () => void (await ask('compacted', { id })));

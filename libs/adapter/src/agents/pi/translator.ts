@@ -18,7 +18,10 @@ export class PiTranslator implements Translator {
     if (!conversation) return undefined;
     if (event === 'call') {
       const { toolName, input, content, isError } = fields(payload.call);
-      conversation.watch([piCall(text(toolName) ?? '', input, contentOf(content), isError === true)], payload.isSameTurn === true);
+      conversation.watch(
+        [piCall(text(toolName) ?? '', input, contentOf(content), isError === true)],
+        payload.isSameTurn === true,
+      );
       return conversation.take();
     }
     if (event === 'record') conversation.hear(payload.record);
@@ -41,7 +44,10 @@ export class PiTranslator implements Translator {
       keeps,
     });
     if (!conversation) return {};
-    const tools = list(payload.tools).map((tool) => ({ name: name(tool.name) ?? 'unknown', tokens: tokensOfDefinition(tool) }));
+    const tools = list(payload.tools).map((tool) => ({
+      name: name(tool.name) ?? 'unknown',
+      tokens: tokensOfDefinition(tool),
+    }));
     const masks = conversation.mask((masked) => keeps(masked) || !tools.some((tool) => tool.name === masked));
     const file = text(payload.file);
     conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !masks.includes(tool.name)) });
