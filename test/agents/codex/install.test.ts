@@ -16,7 +16,10 @@ describe('Codex through install', () => {
   it('in a terminal, asks the person to approve the hooks; then gets its skill, is redirected, and tells the person', async () => {
     const world = await stage.world();
     const policy = await stage.teach(world, 'interactive');
-    appendFileSync(join(world.home, '.codex/config.toml'), `\n[projects.${JSON.stringify(world.folder)}]\ntrust_level = "trusted"\n`);
+    appendFileSync(
+      join(world.home, '.codex/config.toml'),
+      `\n[projects.${JSON.stringify(world.folder)}]\ntrust_level = "trusted"\n`,
+    );
     await world.economizer('install', 'codex', '--here');
     const loop = Array(12).fill({ calls: [codex.shell(failing)] });
     world.play([...loop, { text: 'I give up.' }, { text: 'The lexer is fine.' }]);
@@ -43,7 +46,9 @@ describe('Codex through install', () => {
     const last = world.requests().at(-1)!;
     expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
     const [first, second] = world.line.tasks();
-    expect([first, second]).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
+    expect([first, second]).toMatchObject(
+      [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
+    );
     expect(eventsOf(first, 'intervention')).toMatchObject([
       { action: 'redirect', applied: true },
       { action: 'notify', applied: true },
@@ -67,9 +72,14 @@ describe('Codex through install', () => {
 
     const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
     for (const ECONOMIZER_DISABLE of ['', '1']) {
-      expect(await world.alone(codex.headless('Mend it.'), { env: { PATH, ECONOMIZER_DISABLE } })).toMatchObject({ code: 0, stdout: 'Done.\n' });
+      expect(await world.alone(codex.headless('Mend it.'), { env: { PATH, ECONOMIZER_DISABLE } })).toMatchObject({
+        code: 0,
+        stdout: 'Done.\n',
+      });
     }
-    const seen = world.requests().map(({ tools, text }) => [tools.includes('web__run'), timesIn(text, 'Facts observed')]);
+    const seen = world
+      .requests()
+      .map(({ tools, text }) => [tools.includes('web__run'), timesIn(text, 'Facts observed')]);
     expect([...seen, world.line.tasks().length]).toEqual([[false, 1], [true, 0], 1]);
   });
 
@@ -80,11 +90,18 @@ describe('Codex through install', () => {
     await codex.setUp!(world);
     await world.economizer('install', 'codex');
     await world.economizer('uninstall', 'codex');
-    expect(readFileSync(file, 'utf8').replace(/^\[hooks\.state.*|^trusted_hash.*/gm, '').trim()).toBe(before.trim());
+    expect(
+      readFileSync(file, 'utf8')
+        .replace(/^\[hooks\.state.*|^trusted_hash.*/gm, '')
+        .trim(),
+    ).toBe(before.trim());
     expect(Object.keys(filesBelow(world.home))).not.toContain('.codex/hooks.json');
 
     writeFileSync(file, 'mcp_servers = { mine = { command = "mine" } }\n');
-    expect(await world.economizer('install', 'codex')).toMatchObject({ code: 1, stderr: expect.stringContaining('inline') });
+    expect(await world.economizer('install', 'codex')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('inline'),
+    });
     expect(readFileSync(file, 'utf8')).not.toContain('economizer');
   });
 });

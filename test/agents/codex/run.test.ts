@@ -36,7 +36,10 @@ describe('Codex through run', () => {
     expectTrueCatalog('codex', plain, first, maskedTools);
     console.info(`The first request has ${tokensOf(first)} tokens instead of ${tokensOf(plain)}.`);
     const [task] = world.line.tasks();
-    expect(task).toMatchObject({ end: { reason: 'stopped' }, task: { assignment: { applied: { skills: [skills[0].id], maskedTools } } } });
+    expect(task).toMatchObject({
+      end: { reason: 'stopped' },
+      task: { assignment: { applied: { skills: [skills[0].id], maskedTools } } },
+    });
     const applied = eventsOf(task, 'intervention').map(({ action, applied }) => [action, applied]);
     expect(Object.fromEntries(applied)).toEqual({ redirect: false, stop: true });
   });
@@ -49,10 +52,14 @@ describe('Codex through run', () => {
     const isTraced = (command: string) => world.line.exchanges.some(({ body }) => body.includes(command));
     // Neither ends before both have been seen at work.
     const turn = ({ text }: ModelRequest) =>
-      commands.every(isTraced) ? { text: 'Done.' } : { calls: [codex.shell(commands.find((each) => text.includes(each))!)] };
+      commands.every(isTraced)
+        ? { text: 'Done.' }
+        : { calls: [codex.shell(commands.find((each) => text.includes(each))!)] };
     world.play(Array(80).fill(turn));
     const idFile = (command: string) => join(world.top, command);
-    await Promise.all(commands.map((each) => world.run(codex.headless(`Run ${each}`), { options: ['--task-id-file', idFile(each)] })));
+    await Promise.all(
+      commands.map((each) => world.run(codex.headless(`Run ${each}`), { options: ['--task-id-file', idFile(each)] })),
+    );
 
     const traced = world.line.tasks().map((task) => [eventsOf(task, 'call')[0].command, `${taskIdOf(task.task)}\n`]);
     expect(traced.sort()).toEqual(commands.map((each) => [each, readFileSync(idFile(each), 'utf8')]));
@@ -67,10 +74,16 @@ describe('Codex through run', () => {
     appendFileSync(join(world.home, '.codex/config.toml'), 'view_image = true\n');
     await world.economizer('install', 'codex');
     await approveHooks(world);
-    const spawn = { name: 'collaboration.spawn_agent', input: { task_name: 'look', message: 'Look around.', fork_turns: 'none' } };
+    const spawn = {
+      name: 'collaboration.spawn_agent',
+      input: { task_name: 'look', message: 'Look around.', fork_turns: 'none' },
+    };
     const wait = { name: 'collaboration.wait_agent', input: { timeout_ms: 30_000 } };
     // A wait that begins after the subagent's answer has come would last until its limit.
-    const main = responderOf([{ calls: [spawn] }, ({ text }) => (text.includes('Seen.') ? { text: 'Done.' } : { calls: [wait] })]);
+    const main = responderOf([
+      { calls: [spawn] },
+      ({ text }) => (text.includes('Seen.') ? { text: 'Done.' } : { calls: [wait] }),
+    ]);
     const sub = responderOf([{ calls: [codex.shell(failing)] }, { text: 'Seen.' }]);
     world.play((request) => (request.text.includes('Ask a subagent.') ? main : sub)(request));
     const args = ['-c', 'developer_instructions=Mine.', '--search', ...codex.headless('-')];
@@ -89,7 +102,11 @@ describe('Codex through run', () => {
 
   it.each([
     ['patches, which no hook follows', [], patch('*** Update File: a.py\n@@\n-absent\n+present')],
-    ['commands, on a model that calls its tools directly', ['-m', 'gpt-5.5'], { name: 'exec_command', input: { cmd: failing } }],
+    [
+      'commands, on a model that calls its tools directly',
+      ['-m', 'gpt-5.5'],
+      { name: 'exec_command', input: { cmd: failing } },
+    ],
   ])('redirects a loop of failing %s', async (_, flags, call) => {
     const world = await stage.world();
     await codex.setUp!(world);

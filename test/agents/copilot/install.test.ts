@@ -14,7 +14,11 @@ describe('Copilot CLI through install', () => {
     const world = await stage.world();
     const policy = await stage.teach(world, 'interactive');
     await world.economizer('install', 'copilot', '--here');
-    world.play([...Array(11).fill({ calls: [copilot.shell(failing)] }), { text: 'I give up.' }, { text: 'The lexer is fine.' }]);
+    world.play([
+      ...Array(11).fill({ calls: [copilot.shell(failing)] }),
+      { text: 'I give up.' },
+      { text: 'The lexer is fine.' },
+    ]);
 
     const terminal = inTerminal(world, ['copilot', '--allow-all-tools', '--allow-all-paths']);
     try {
@@ -35,7 +39,9 @@ describe('Copilot CLI through install', () => {
     const last = world.requests().at(-1)!;
     expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
     const [first, second] = world.line.tasks();
-    expect([first, second]).toMatchObject([0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })));
+    expect([first, second]).toMatchObject(
+      [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
+    );
     expect(eventsOf(first, 'intervention')).toMatchObject([
       { action: 'redirect', applied: true },
       { action: 'notify', applied: true },
@@ -50,7 +56,9 @@ describe('Copilot CLI through install', () => {
     await world.economizer('install', 'copilot', '--here');
     const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
     world.play(Array(5).fill({ calls: [copilot.shell(failing)] }));
-    expect(await world.alone([...copilot.headless('Mend it.'), '--trust-folder'], { env: { PATH } })).toMatchObject({ code: 0 });
+    expect(await world.alone([...copilot.headless('Mend it.'), '--trust-folder'], { env: { PATH } })).toMatchObject({
+      code: 0,
+    });
 
     const [{ tools, text }] = world.requests();
     expect([tools.includes('sql'), timesIn(text, 'Facts observed'), world.line.tasks().length]).toEqual([false, 1, 1]);

@@ -15,15 +15,30 @@ function writeSettings({ home }: World, settings: object) {
 
 describe('Copilot CLI through run', () => {
   const stage = behavesAsAnAgent(copilot);
-  appliesTrials(copilot, stage, { value: 'low', of: ({ body }) => body.reasoning_effort, medium: ['--reasoning-effort', 'medium'] });
+  appliesTrials(copilot, stage, {
+    value: 'low',
+    of: ({ body }) => body.reasoning_effort,
+    medium: ['--reasoning-effort', 'medium'],
+  });
 
   it("keeps the user's hooks, deny rules and exclusions, and a tool that a piped task names; counts subagents, as an import does", async () => {
     const world = await stage.world();
     await stage.teach(world);
     const marker = join(world.top, 'hook-ran');
     writeSettings(world, { hooks: { postToolUse: [{ type: 'command', bash: `touch ${marker}` }] } });
-    const input = { agent_type: 'general-purpose', name: 'look', description: 'Look', prompt: 'Look around.', mode: 'sync' };
-    world.play([{ calls: [{ name: 'task', input }] }, { calls: [copilot.shell(failing)] }, { text: 'Seen.' }, { calls: [copilot.shell('touch denied')] }]);
+    const input = {
+      agent_type: 'general-purpose',
+      name: 'look',
+      description: 'Look',
+      prompt: 'Look around.',
+      mode: 'sync',
+    };
+    world.play([
+      { calls: [{ name: 'task', input }] },
+      { calls: [copilot.shell(failing)] },
+      { text: 'Seen.' },
+      { calls: [copilot.shell('touch denied')] },
+    ]);
     const args = ['--allow-all-tools', '--deny-tool', 'shell(touch)', '--excluded-tools', 'edit', '-s'];
     const { code } = await world.run(args, { input: 'Ask a subagent, or use glob.' });
 
@@ -48,7 +63,9 @@ describe('Copilot CLI through run', () => {
 
     expect([code, timesIn(world.requests().at(-1)!.text, redirectText)]).toEqual([75, 0]);
     expectTrueCatalog('copilot', plain, world.requests()[0], maskedTools);
-    expect(world.line.tasks()).toMatchObject([{ end: { reason: 'stopped' }, task: { assignment: { applied: { skills: [], maskedTools } } } }]);
+    expect(world.line.tasks()).toMatchObject([
+      { end: { reason: 'stopped' }, task: { assignment: { applied: { skills: [], maskedTools } } } },
+    ]);
   });
 
   it('tells its skills again after a compaction, and counts what that cost', async () => {

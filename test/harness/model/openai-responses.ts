@@ -59,9 +59,10 @@ export const openaiResponses: Protocol = {
   answer(request, { text, calls = [] }, billed) {
     const content = [{ type: 'output_text', text, annotations: [] }];
     const message = { type: 'message', id: newId('msg'), role: 'assistant', status: 'completed', content };
-    const output = request.body.input.at(-1)?.type === 'compaction_trigger'
-      ? [{ type: 'compaction', id: newId('cmp'), encrypted_content: text }]
-      : [...(text === undefined ? [] : [message]), ...calls.map(callItem)];
+    const output =
+      request.body.input.at(-1)?.type === 'compaction_trigger'
+        ? [{ type: 'compaction', id: newId('cmp'), encrypted_content: text }]
+        : [...(text === undefined ? [] : [message]), ...calls.map(callItem)];
     const written = billed.cacheWrite + billed.cacheWrite1h;
     const prompt = billed.input + billed.cacheRead + written;
     const usage = {

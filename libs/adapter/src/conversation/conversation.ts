@@ -190,7 +190,9 @@ export class Conversation {
 
   private transcribe({ task, events, end }: TracePart): void {
     // A compaction that opens a resumed conversation falls in the task before.
-    const wasCompacted = events.some((event) => event.type === 'compaction' && (event.at ?? Infinity) >= this.terms.since);
+    const wasCompacted = events.some(
+      (event) => event.type === 'compaction' && (event.at ?? Infinity) >= this.terms.since,
+    );
     if (wasCompacted && this.follower?.following.tellsCompaction) this.compacted();
     if (task.prompt < this.firstTask || (task.startedAt ?? Infinity) < this.terms.since) return;
     const isWatched = this.follower?.following.isWatched?.() ?? false;

@@ -41,7 +41,9 @@ export class Child {
   /** Ends it, ever less politely, if it is still running after each wait. `inner` is signalled in its place. */
   end(first: NodeJS.Signals, afterMs: number, graceMs: number, inner?: number): void {
     const kill = (signal: NodeJS.Signals): unknown =>
-      inner === undefined ? this.process.kill(signal) : this.process.kill(0) && attempt(() => process.kill(inner, signal));
+      inner === undefined
+        ? this.process.kill(signal)
+        : this.process.kill(0) && attempt(() => process.kill(inner, signal));
     [first, 'SIGTERM' as const, 'SIGKILL' as const].forEach((signal, step) => {
       setTimeout(() => kill(signal), afterMs + step * graceMs).unref();
     });

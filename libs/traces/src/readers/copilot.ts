@@ -12,9 +12,12 @@ export function copilotCall(tool: string, input: unknown, shown: string, success
   if (success) return call;
   return {
     ...call,
-    status: /^(?:Tool '.*' does not exist|Permission denied and|Permission to run this tool was denied|Denied by|The user rejected)/.test(shown)
-      ? 'refused'
-      : 'failed',
+    status:
+      /^(?:Tool '.*' does not exist|Permission denied and|Permission to run this tool was denied|Denied by|The user rejected)/.test(
+        shown,
+      )
+        ? 'refused'
+        : 'failed',
   };
 }
 
@@ -75,7 +78,12 @@ class CopilotReader implements Reader {
 
   private request(usage: Fields, at: number | undefined, subagent: string | undefined): void {
     const { model = this.model, inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = usage;
-    this.recording.request(model, inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens), at, subagent);
+    this.recording.request(
+      model,
+      inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens),
+      at,
+      subagent,
+    );
   }
 
   private start(data: Fields): void {

@@ -194,7 +194,11 @@ describe('Codex', () => {
       session('s'),
       item('additional_tools', {
         tools: [
-          { type: 'namespace', name: 'functions', tools: [{ name: 'exec', description: `### \`view_image\`${'x'.repeat(440)}` }] },
+          {
+            type: 'namespace',
+            name: 'functions',
+            tools: [{ name: 'exec', description: `### \`view_image\`${'x'.repeat(440)}` }],
+          },
           { type: 'namespace', name: 'clock', tools: [{ name: 'sleep' }] },
         ],
       }),

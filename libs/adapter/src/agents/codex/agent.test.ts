@@ -46,5 +46,8 @@ it("gives skills by a setting that Codex can read, and never in place of the use
   const plan = { ...emptyPin().plan, skills: [{ id: 'a', text: 'Run "a\\b" \x7f\ud800 仓库' }] };
   const launched = (line: ReturnType<typeof lineOf>) => codex.launch({ ...line, invocation: codex.read(line)!, plan });
   expect(tomlOf(launched(lineOf(['exec', 'x'])).args[1]).developer_instructions).toMatch(/Run "a\\b" .. 仓库$/);
-  expect(launched(lineOf(['exec', 'x'], 'developer_instructions = "Mine."'))).toMatchObject({ args: ['exec', 'x'], applied: { isBriefed: false } });
+  expect(launched(lineOf(['exec', 'x'], 'developer_instructions = "Mine."'))).toMatchObject({
+    args: ['exec', 'x'],
+    applied: { isBriefed: false },
+  });
 });

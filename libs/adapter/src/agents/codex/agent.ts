@@ -17,7 +17,8 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   const { maskedTools } = plan;
   const pairs = [...new Set(maskedTools.flatMap((tool) => switchOf(tool)?.off ?? []))];
   const effort = trialValue(plan, 'effort');
-  if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort)) pairs.push(`model_reasoning_effort="${effort}"`);
+  if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort))
+    pairs.push(`model_reasoning_effort="${effort}"`);
 
   // This setting would replace the user's own, and on a resume the conversation has its skills already.
   const canBrief = !resumes && settings.get('developer_instructions') === undefined;
@@ -29,7 +30,9 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   return {
     args: [...alone, ...pairs.flatMap((pair) => ['-c', pair]), ...args],
     applied: { maskedTools, isBriefed: Boolean(briefing) },
-    notice: flags.has('--ephemeral') ? 'With --ephemeral Codex keeps no transcript, so this run is not traced or guarded.' : undefined,
+    notice: flags.has('--ephemeral')
+      ? 'With --ephemeral Codex keeps no transcript, so this run is not traced or guarded.'
+      : undefined,
   };
 }
 

@@ -6,7 +6,11 @@ import type { CommandLine } from '../agent';
 const patienceMs = 30_000;
 
 /** Puts one question to Codex's own app server, as its terminal interface does. Undefined where no answer comes. */
-export async function askCodex({ env, cwd }: Omit<CommandLine, 'args'>, method: string, params: object): Promise<Fields | undefined> {
+export async function askCodex(
+  { env, cwd }: Omit<CommandLine, 'args'>,
+  method: string,
+  params: object,
+): Promise<Fields | undefined> {
   const server = spawn('codex', ['app-server'], { env, cwd, stdio: ['pipe', 'pipe', 'ignore'], timeout: patienceMs });
   const closed = new Promise((resolve) => server.on('error', resolve).on('close', resolve));
   const send = (message: object): unknown => server.stdin.write(`${JSON.stringify(message)}\n`);

@@ -22,7 +22,9 @@ async function ask(event: string, thread: unknown): Promise<Answer> {
   try {
     if (isDisabled(env)) return {};
     const payload = JSON.stringify({ session_id: thread });
-    return fields(parseJson(await relay(runSocket(env, 'codex') ?? daemonSocket(env), { agent: 'codex', event, payload })));
+    return fields(
+      parseJson(await relay(runSocket(env, 'codex') ?? daemonSocket(env), { agent: 'codex', event, payload })),
+    );
   } catch {
     return {};
   }
@@ -34,7 +36,9 @@ async function serve(line: string): Promise<void> {
   const reply = (outcome: object): unknown => writeSync(1, `${JSON.stringify({ jsonrpc: '2.0', id, ...outcome })}\n`);
   const { protocolVersion, arguments: given, _meta } = fields(params);
   if (method === 'initialize') {
-    reply({ result: { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'economizer', version: '1' } } });
+    reply({
+      result: { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'economizer', version: '1' } },
+    });
   } else if (method === 'tools/call') {
     const { isLast, ...answer } = await ask(text(fields(given).event) ?? '', fields(_meta).threadId);
     reply({ result: { content: [{ type: 'text', text: JSON.stringify(answer) }] } });

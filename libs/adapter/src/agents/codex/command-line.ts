@@ -40,7 +40,9 @@ function isKept(tool: string, task: string, flags: Flags, settings: Settings): b
   ]);
   const isTheirs = switchOf(tool)?.theirs.some((key) => settings.get(...key.split('.')) !== undefined) ?? true;
   // A mask has only plain names, so the last piece of one is safe in a pattern.
-  return isTheirs || needs.get(switchName(tool)) === true || new RegExp(`\\b${tool.replace(/^.*\./, '')}\\b`).test(task);
+  return (
+    isTheirs || needs.get(switchName(tool)) === true || new RegExp(`\\b${tool.replace(/^.*\./, '')}\\b`).test(task)
+  );
 }
 
 export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocation | undefined {

@@ -6,7 +6,8 @@ import type { Flags } from '../flags';
 import { codexHome, managedFolder, projectFolders, type Settings } from './settings';
 
 /** Tells a command hook of ours, whichever copy of Economizer wrote it. */
-export const isOurCommand = (command: unknown): boolean => typeof command === 'string' && /hook\.js'? codex \w+ /.test(command);
+export const isOurCommand = (command: unknown): boolean =>
+  typeof command === 'string' && /hook\.js'? codex \w+ /.test(command);
 
 const isOurs = (group: unknown): boolean => list(fields(group).hooks).some(({ command }) => isOurCommand(command));
 
@@ -14,7 +15,11 @@ const isOurs = (group: unknown): boolean => list(fields(group).hooks).some(({ co
  * Whether the hook that carries skills is installed and approved, as far as the settings tell before launch. Codex
  * alone decides whether it runs.
  */
-export function promptHookIsTrusted({ env, cwd }: Omit<CommandLine, 'args'>, flags: Flags, settings: Settings): boolean {
+export function promptHookIsTrusted(
+  { env, cwd }: Omit<CommandLine, 'args'>,
+  flags: Flags,
+  settings: Settings,
+): boolean {
   if (settings.get('features', 'hooks') === false) return false;
   if (list(settings.get('hooks', 'UserPromptSubmit')).some(isOurs)) return true;
   if (settings.get('allow_managed_hooks_only') === true) return false;

@@ -14,7 +14,11 @@ const server = 'economizer';
 /** In seconds, for a host that has hung. Codex's own limit is ten minutes. */
 const timeout = 10;
 
-const command = (event: string, seconds = timeout): object => ({ type: 'command', command: hookCommand('codex', event), timeout: seconds });
+const command = (event: string, seconds = timeout): object => ({
+  type: 'command',
+  command: hookCommand('codex', event),
+  timeout: seconds,
+});
 const relayed = (event: string): object => ({ type: 'mcp_tool', server, tool: 'hook', input: { event }, timeout });
 
 const hookGroups = (): Record<string, object> => ({
@@ -42,25 +46,41 @@ function relayTable(file: string): string {
   const isReadable = (settings: string): boolean => server in fields(tomlOf(settings).mcp_servers);
   const earlier = new RegExp(`^\\[mcp_servers\\.${server}\\]\n.*\n.*codex-relay\\.js.*\n.*$`, 'm');
   if (isReadable(`${before.replace(earlier, '')}\n${table}`)) return table;
-  throw new Error(`${file} is not valid TOML, has its own MCP server "${server}", or lists mcp_servers inline. Mend it, then try again.`);
+  throw new Error(
+    `${file} is not valid TOML, has its own MCP server "${server}", or lists mcp_servers inline. Mend it, then try again.`,
+  );
 }
 
 async function check(target: InstallTarget): Promise<Finding[]> {
   const problem = (detail: string, fix: string): Finding[] => [{ level: 'problem', detail, fix }];
   const cwd = target.root ?? target.home;
   const answer = await askCodex({ env: withoutLaunchers(target.env), cwd }, 'hooks/list', { cwds: [cwd] });
-  if (!answer) return problem('Codex could not be asked whether its hooks are approved.', 'Put `codex` on PATH, and see that it starts.');
+  if (!answer)
+    return problem(
+      'Codex could not be asked whether its hooks are approved.',
+      'Put `codex` on PATH, and see that it starts.',
+    );
   const [{ hooks, warnings } = {}] = list(answer.data);
   const file = join(folderOf(target), 'hooks.json');
-  const ours = list(hooks).filter((hook) => (hook.source === 'user') === (target.root === undefined) && (hook.server === server || isOurCommand(hook.command)));
+  const ours = list(hooks).filter(
+    (hook) =>
+      (hook.source === 'user') === (target.root === undefined) &&
+      (hook.server === server || isOurCommand(hook.command)),
+  );
   if (ours.length === 0) {
     const cause = Array.isArray(warnings) ? text(warnings[0]) : undefined;
-    const fix = 'Trust the project in `codex`, and see that no setting turns hooks off (features.hooks, allow_managed_hooks_only).';
+    const fix =
+      'Trust the project in `codex`, and see that no setting turns hooks off (features.hooks, allow_managed_hooks_only).';
     return problem(`Codex does not load the hooks in ${file}.${cause ? ` It says: ${cause}` : ''}`, fix);
   }
-  const idle = ours.filter(({ enabled, trustStatus }) => !enabled || (trustStatus !== 'trusted' && trustStatus !== 'managed'));
+  const idle = ours.filter(
+    ({ enabled, trustStatus }) => !enabled || (trustStatus !== 'trusted' && trustStatus !== 'managed'),
+  );
   if (idle.length === 0) return [];
-  return problem(`Codex skips ${idle.length} of the hooks in ${file}: they are untrusted or disabled.`, 'Start `codex` and approve them, or use /hooks there.');
+  return problem(
+    `Codex skips ${idle.length} of the hooks in ${file}: they are untrusted or disabled.`,
+    'Start `codex` and approve them, or use /hooks there.',
+  );
 }
 
 export const installer: Installer = {

@@ -51,13 +51,18 @@ export class CodexTranslator implements Translator {
     if (only && others.length === 0) await this.open(only, run.env);
     if (others.length > 0) say('Several Codex runs began in this folder at once, so this one is not traced.');
     if (!run.scratch || (this.host.size === 0 && !only)) return;
-    say("Codex ran none of Economizer's hooks. Redirects need them: run `economizer install codex`, then approve them in `codex`.");
+    say(
+      "Codex ran none of Economizer's hooks. Redirects need them: run `economizer install codex`, then approve them in `codex`.",
+    );
   }
 
   async hook({ event, payload, env }: Hook): Promise<Answer | undefined> {
     const id = name(payload.session_id) ?? '';
     if (event === 'SessionEnd') return void (await this.host.close(id));
-    const conversation = event === 'UserPromptSubmit' ? await this.prompted(id, text(payload.transcript_path), env) : await this.host.find(id);
+    const conversation =
+      event === 'UserPromptSubmit'
+        ? await this.prompted(id, text(payload.transcript_path), env)
+        : await this.host.find(id);
     if (event === 'Stop') {
       conversation?.endTask();
       return { isLast: (conversation?.mode ?? this.host.launched?.invocation.mode) === 'headless' };
@@ -88,11 +93,19 @@ export class CodexTranslator implements Translator {
       .filter((thread) => thread.createdAt >= startedAt || isResumed(thread));
   }
 
-  private async open({ file, id, conversation: top, cwd = '/', isHeadless, isNew }: Thread, env: Env): Promise<Conversation | undefined> {
+  private async open(
+    { file, id, conversation: top, cwd = '/', isHeadless, isNew }: Thread,
+    env: Env,
+  ): Promise<Conversation | undefined> {
     if (id !== top) return undefined;
     const mode = this.host.launched?.invocation.mode ?? (isHeadless ? 'headless' : 'interactive');
     const conversation = await this.host.open({ id, cwd, env, mode, isNew, levers: ['concise'] });
-    conversation?.follow({ format: codex, file: () => file, subagentFiles: subagentFinder(env, id), isWatched: () => true });
+    conversation?.follow({
+      format: codex,
+      file: () => file,
+      subagentFiles: subagentFinder(env, id),
+      isWatched: () => true,
+    });
     // Masks need flags, so a conversation that began under `run` loses them when it is resumed without.
     if (conversation && !this.host.wasLaunchedWith(conversation)) conversation.applied({});
     return conversation;

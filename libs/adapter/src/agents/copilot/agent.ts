@@ -15,7 +15,8 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   const effort = trialValue(plan, 'effort');
   // The user's own list adds to this one.
   if (maskedTools.length > 0) ours.push(`--excluded-tools=${maskedTools.join(',')}`);
-  if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort)) ours.push(`--reasoning-effort=${effort}`);
+  if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort))
+    ours.push(`--reasoning-effort=${effort}`);
 
   // A repository's own hooks run only where the folder is trusted, so they cannot be counted on.
   const hooks = hooksText();

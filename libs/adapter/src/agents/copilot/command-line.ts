@@ -19,13 +19,20 @@ const table = {
 /** With these the conversation, if there is one, is not in this process or not of its own starting. */
 const elsewhere = ['--help', '--version', '--connect', '--acp', '--environment-host'];
 const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const mcpFlags = ['--additional-mcp-config', '--enable-mcp-server', '--enable-all-github-mcp-tools', '--add-github-mcp-toolset', '--add-github-mcp-tool'];
+const mcpFlags = [
+  '--additional-mcp-config',
+  '--enable-mcp-server',
+  '--enable-all-github-mcp-tools',
+  '--add-github-mcp-toolset',
+  '--add-github-mcp-tool',
+];
 const subagentTools = ['task', 'read_agent', 'write_agent', 'list_agents'];
 
 function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
   if (flags.has('--continue')) return 'latest';
   const id = flags.last('--resume') ?? flags.last('--session-id');
-  if (id !== undefined && uuid.test(id)) return existsSync(transcriptOf(line.env, id)) || flags.has('--resume') ? { id } : undefined;
+  if (id !== undefined && uuid.test(id))
+    return existsSync(transcriptOf(line.env, id)) || flags.has('--resume') ? { id } : undefined;
   return flags.has('--resume') || id !== undefined ? 'unknown' : undefined;
 }
 
@@ -42,8 +49,9 @@ function isImplied(tool: string, task: string, flags: Flags): boolean {
   const keepsAll = flags.has('--agent') || flags.has('--available-tools');
   const servers = flags.values('--allow-tool').flatMap((list) => list.match(/[\w.-]+(?=\(|,|$)/g) ?? []);
   // An MCP tool is named `SERVER-TOOL`, and no other has a hyphen.
-  const isWantedMcp =
-    mcpFlags.some((flag) => flags.has(flag)) ? tool.includes('-') : servers.some((server) => tool.startsWith(`${server}-`));
+  const isWantedMcp = mcpFlags.some((flag) => flags.has(flag))
+    ? tool.includes('-')
+    : servers.some((server) => tool.startsWith(`${server}-`));
   return keepsAll || needed.includes(tool) || isWantedMcp;
 }
 
@@ -63,7 +71,10 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     cwd,
     resumes,
     conversation: resumes ? undefined : flags.last('--session-id'),
-    levers: [...(flags.has('--reasoning-effort') || setsEffort(settings) ? [] : ['effort']), ...(turnsHooksOff(settings) ? [] : ['concise'])],
+    levers: [
+      ...(flags.has('--reasoning-effort') || setsEffort(settings) ? [] : ['effort']),
+      ...(turnsHooksOff(settings) ? [] : ['concise']),
+    ],
     keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

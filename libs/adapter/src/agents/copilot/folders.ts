@@ -9,10 +9,12 @@ export function copilotHome(env: Env): string {
 
 const sessionFolder = (env: Env, conversation: string): string => join(copilotHome(env), 'session-state', conversation);
 
-export const transcriptOf = (env: Env, conversation: string): string => join(sessionFolder(env, conversation), 'events.jsonl');
+export const transcriptOf = (env: Env, conversation: string): string =>
+  join(sessionFolder(env, conversation), 'events.jsonl');
 
 /** The conversation whose lock this file is, if it is one. */
-export const lockedBy = (file: string): string | undefined => /\/session-state\/([^/]+)\/inuse\.\d+\.\w+$/.exec(file)?.[1];
+export const lockedBy = (file: string): string | undefined =>
+  /\/session-state\/([^/]+)\/inuse\.\d+\.\w+$/.exec(file)?.[1];
 
 /** The process that has taken a conversation's lock since the given time. One that crashed leaves its lock behind. */
 export function holderOf(env: Env, conversation: string, since = 0): number | undefined {

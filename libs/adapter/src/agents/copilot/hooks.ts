@@ -15,6 +15,8 @@ export function hooksFile(env: Env, root?: string): string {
 
 /** A payload does not name its event, so each command does. */
 export function hooksText(): string {
-  const hooks = events.map((event) => [event, [{ type: 'command', bash: hookCommand('copilot', event), timeoutSec: 10 }]] as const);
+  const hooks = events.map(
+    (event) => [event, [{ type: 'command', bash: hookCommand('copilot', event), timeoutSec: 10 }]] as const,
+  );
   return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks) }, null, 2)}\n`;
 }

@@ -23,7 +23,9 @@ const clockSlackMs = 2_000;
 const lastWriteMs = 1_000;
 
 function answerOf({ note, tell }: Reaction): object {
-  return tell === undefined ? { additionalContext: note } : { type: 'progress', message: tell, additionalContext: note };
+  return tell === undefined
+    ? { additionalContext: note }
+    : { type: 'progress', message: tell, additionalContext: note };
 }
 
 /** The trace comes from the transcript. Copilot writes that late, so hooks feed the guard, and carry notes back. */
@@ -80,7 +82,13 @@ export class CopilotTranslator implements Translator {
     // Copilot names its own process in this variable only while it shows its terminal interface.
     const isInteractive = Number(env.COPILOT_LOADER_PID) === holderOf(env, id);
     const mode = this.host.launched?.invocation.mode ?? (isInteractive ? 'interactive' : 'headless');
-    return { id, cwd: text(payload.cwd) ?? '/', env, mode, isNew: payload.source === 'new' || payload.source === 'startup' };
+    return {
+      id,
+      cwd: text(payload.cwd) ?? '/',
+      env,
+      mode,
+      isNew: payload.source === 'new' || payload.source === 'startup',
+    };
   }
 
   private async open(opening: Opening): Promise<Conversation | undefined> {
