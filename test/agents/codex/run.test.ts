@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { responderOf } from '../../harness/model/server';
-import { behavesAsAnAgent, failing, redirectText, timesIn, tokensOf } from '../suite/behaviours';
+import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport, expectTrueCatalog } from '../suite/records';
-import { eventsOf, usageOf } from '../suite/stage';
+import { eventsOf, tokensOf, usageOf } from '../suite/stage';
 import { appliesTrials } from '../suite/trials';
 import { approveHooks, codex, patch } from './driver';
 
