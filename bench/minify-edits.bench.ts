@@ -4,7 +4,7 @@ import { patch } from '@economizer/minify/patch/patch';
 import { Refusal } from '@economizer/minify/patch/refusal';
 import { syntaxOf } from '@economizer/minify/view/minify';
 import { levels } from '@economizer/minify/view/transforms';
-import { dropped, type Reading, reading, restated } from '../test/minify/oracle';
+import { dropped, parsed, type Reading, reading, restatedFrom } from '../test/minify/oracle';
 import type { Benchmark, Figure } from './benchmark';
 import { otherReleases, pythonReleases, type Releases, sourcesIn } from './minify/inputs';
 import { samePythonTrees } from './minify/peer';
@@ -37,54 +37,77 @@ export async function realEdits({ older, newer, extension }: Releases, count: nu
   return edits;
 }
 
-/** The levels mostly give the same result, and many edits share a file. */
-const readings = new Map<string, Reading>();
+type Verdict = 'inexpressible' | 'refused' | 'wrong' | 'dropped' | 'right' | 'identical';
 
-export type Verdict = 'inexpressible' | 'refused' | 'wrong' | 'dropped' | 'right' | 'identical';
+interface Outcome {
+  level: Level;
+  verdict: Verdict;
+  intended: string;
+  /** The patched file, or the refusal. */
+  text: string;
+}
 
-export async function judged({ file, intended }: RealEdit, level: Level): Promise<{ verdict: Verdict; text: string }> {
-  const blocks = await restated(file, intended, level);
-  if (blocks.length === 0) return { verdict: 'inexpressible', text: '' };
-  try {
-    const { text } = await patch(file, blocks, { level });
-    if (text === intended) return { verdict: 'identical', text };
-    const options = { imports: !levels[level].includes('remove-imports') };
-    const read = async (each: string): Promise<Reading> => {
-      const key = `${String(options.imports)} ${each}`;
-      return (
-        readings.get(key) ?? (readings.set(key, await reading({ ...file, text: each }, options)).get(key) as Reading)
-      );
-    };
-    const [before, wanted, result] = [await read(file.text), await read(intended), await read(text)];
-    if (result.code !== wanted.code) return { verdict: 'wrong', text };
-    return { verdict: dropped(before, wanted, result).length > 0 ? 'dropped' : 'right', text };
-  } catch (error) {
-    if (error instanceof Refusal) return { verdict: 'refused', text: error.message };
-    throw error;
+const hidesImports = (level: Level): boolean => levels[level].includes('remove-imports');
+
+/** The levels mostly give the same result, so each text is read once. */
+async function outcomesOf({ file, intended }: RealEdit, tried: Level[]): Promise<Outcome[]> {
+  const sides = [await parsed(file), await parsed({ ...file, text: intended })] as const;
+  const readings = new Map<string, Reading>();
+  const read = async (text: string, imports: boolean): Promise<Reading> => {
+    const key = `${String(imports)} ${text}`;
+    const known = readings.get(key) ?? (await reading({ ...file, text }, { imports }));
+    readings.set(key, known);
+    return known;
+  };
+  const judged = async (level: Level): Promise<Pick<Outcome, 'verdict' | 'text'>> => {
+    const blocks = await restatedFrom(...sides, level);
+    if (blocks.length === 0) return { verdict: 'inexpressible', text: '' };
+    try {
+      const { text } = await patch(file, blocks, { level });
+      if (text === intended) return { verdict: 'identical', text };
+      const imports = !hidesImports(level);
+      const [wanted, result] = [await read(intended, imports), await read(text, imports)];
+      if (result.code !== wanted.code) return { verdict: 'wrong', text };
+      const lacks = dropped(wanted, wanted, result).length > 0;
+      const lost = lacks && dropped(await read(file.text, imports), wanted, result).length > 0;
+      return { verdict: lost ? 'dropped' : 'right', text };
+    } catch (error) {
+      if (error instanceof Refusal) return { verdict: 'refused', text: error.message };
+      throw error;
+    }
+  };
+  const outcomes: Outcome[] = [];
+  for (const level of tried) outcomes.push({ level, intended, ...(await judged(level)) });
+  for (const { level, verdict, text } of outcomes)
+    if (/refused|wrong|dropped/.test(verdict))
+      console.error(`${verdict} at ${level}: ${verdict === 'refused' ? text : file.path}`);
+  return outcomes;
+}
+
+/** Python has the last word on what tree-sitter called right. */
+function overrule(outcomes: Outcome[]): void {
+  for (const aside of ['docstrings', 'docstrings and imports'] as const) {
+    const right = outcomes.filter(
+      ({ verdict, level }) => verdict === 'right' && hidesImports(level) === (aside !== 'docstrings'),
+    );
+    const same = samePythonTrees(
+      right.map(({ intended, text }) => [intended, text]),
+      aside,
+    );
+    for (const [index, outcome] of right.entries()) if (!same[index]?.[0]) outcome.verdict = 'wrong';
   }
 }
 
-export async function figuresFor(name: string, edits: RealEdit[], level: Level): Promise<Figure[]> {
-  const verdicts: Verdict[] = [];
-  const python: [intended: string, result: string][] = [];
-  for (const edit of edits) {
-    const { verdict, text } = await judged(edit, level);
-    verdicts.push(verdict);
-    if (/refused|wrong|dropped/.test(verdict))
-      console.error(`${verdict} at ${level}: ${edit.file.path}`, verdict === 'refused' ? text : '');
-    if (verdict === 'right' && name === 'Python') python.push([edit.intended, text]);
-  }
-  // Python has the last word on what tree-sitter called right.
-  const aside = levels[level].includes('remove-imports') ? 'docstrings and imports' : 'docstrings';
-  const overruled = samePythonTrees(python, aside).filter(([same]) => !same).length;
+function figuresFor(name: string, outcomes: Outcome[], level: Level): Figure[] {
+  const verdicts = outcomes.flatMap((outcome) => (outcome.level === level ? outcome.verdict : []));
   const count = (...kinds: Verdict[]): number => verdicts.filter((verdict) => kinds.includes(verdict)).length;
-  const expressible = edits.length - count('inexpressible');
+  const expressible = verdicts.length - count('inexpressible');
   const what = `${name}, ${level}:`;
   return [
-    { what: `${what} expressible`, value: expressible, unit: `of ${edits.length} edits` },
+    { what: `${what} expressible`, value: expressible, unit: `of ${verdicts.length} edits` },
     {
       what: `${what} right`,
-      value: (100 * (count('right', 'identical') - overruled)) / expressible,
+      value: (100 * count('right', 'identical')) / expressible,
       unit: '%',
       mustReach: { atLeast: 99 },
     },
@@ -92,23 +115,26 @@ export async function figuresFor(name: string, edits: RealEdit[], level: Level):
     { what: `${what} refused`, value: count('refused'), unit: 'edits' },
     {
       what: `${what} wrong or dropped a comment`,
-      value: count('wrong', 'dropped') + overruled,
+      value: count('wrong', 'dropped'),
       unit: 'edits',
       mustReach: { atMost: 0 },
     },
   ];
 }
 
+export async function measured(name: string, edits: RealEdit[], tried: Level[]): Promise<Figure[]> {
+  const outcomes: Outcome[] = [];
+  for (const edit of edits) outcomes.push(...(await outcomesOf(edit, tried)));
+  if (name === 'Python') overrule(outcomes);
+  return tried.flatMap((level) => figuresFor(name, outcomes, level));
+}
+
 async function run(): Promise<Figure[]> {
   const python: RealEdit[] = [];
   for (const releases of pythonReleases) python.push(...(await realEdits(releases, 700)));
-  const figures: Figure[] = [];
-  for (const level of Object.keys(levels) as Level[]) figures.push(...(await figuresFor('Python', python, level)));
-  for (const releases of otherReleases) {
-    const edits = await realEdits(releases, 200);
-    for (const level of ['lossless', 'comments', 'docs'] as const)
-      figures.push(...(await figuresFor(releases.name, edits, level)));
-  }
+  const figures = await measured('Python', python, Object.keys(levels) as Level[]);
+  for (const releases of otherReleases)
+    figures.push(...(await measured(releases.name, await realEdits(releases, 200), ['lossless', 'comments', 'docs'])));
   return figures;
 }
 

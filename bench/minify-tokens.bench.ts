@@ -6,7 +6,7 @@ import { tokenCounter } from '@economizer/minify/view/tokenizer';
 import { levels, transformNames } from '@economizer/minify/view/transforms';
 import type { Benchmark, Figure } from './benchmark';
 import { debianPython, otherReleases, pythonPackages, sourcesIn } from './minify/inputs';
-import { type PeerOptions, pythonMinifier } from './minify/peer';
+import { minifiedByPeer, type PeerOptions } from './minify/peer';
 
 const unit = '% of tokens';
 
@@ -35,7 +35,7 @@ async function cutsOf(files: SourceFile[], ours: Stack[], theirs: PeerOptions[] 
     }
   }
   const texts = files.map(({ text }) => text);
-  for (const options of theirs) for (const text of pythonMinifier(texts, options).texts) add(options, text);
+  for (const options of theirs) for (const text of minifiedByPeer(texts, options)) add(options, text);
   const before = texts.reduce((sum, text) => sum + count(text), 0);
   return new Map([...sizes].map(([name, size]) => [name, 100 * (1 - size / before)]));
 }
@@ -50,6 +50,7 @@ async function run(): Promise<Figure[]> {
   for (const name of pythonPackages) {
     const cuts = await cutsOf(sourcesIn(debianPython(name), '.py'), stacks, ['layout', 'globals', 'unhoisted']);
     packages.push(cuts);
+    console.error(`${name}: ${[...cuts].map(([stack, cut]) => `${stack} ${cut.toFixed(2)}`).join('; ')}`);
     itemise(name, cuts);
   }
   for (const { name, extension, older } of otherReleases)

@@ -1,18 +1,21 @@
 import type { SourceFile } from '@economizer/minify/api';
-import { minify } from '@economizer/minify/view/minify';
+import { syntaxOf } from '@economizer/minify/view/minify';
+import { render } from '@economizer/minify/view/render';
+import { selected } from '@economizer/minify/view/transforms';
 import { reading } from '../test/minify/oracle';
 import type { Benchmark, Figure } from './benchmark';
 import { debianPython, otherReleases, pythonPackages, sourcesIn } from './minify/inputs';
 import { samePythonTrees } from './minify/peer';
 
+const checked = ['lossless', 'comments', 'docs'] as const;
+
 /** Each file's text, and then its text at `lossless`, `comments` and `docs`. Files left unchanged are left out. */
 async function versions(files: SourceFile[]): Promise<string[][]> {
   const groups: string[][] = [];
   for (const file of files) {
-    const results = await Promise.all(
-      (['lossless', 'comments', 'docs'] as const).map((level) => minify(file, { level })),
-    );
-    if (!results.some(({ note }) => note)) groups.push([file.text, ...results.map(({ text }) => text)]);
+    const syntax = await syntaxOf(file);
+    if (typeof syntax === 'string') console.error(`${file.path} is left unchanged: ${syntax}`);
+    else groups.push([file.text, ...checked.map((level) => render(syntax, selected({ level })).text)]);
   }
   return groups;
 }

@@ -7,7 +7,7 @@ import { Skipped } from '../benchmark';
 const cache = join(__dirname, '../../.cache/minify');
 
 /** Fills a folder of the cache once, through the machine's own package managers. */
-function fetched(
+export function fetched(
   name: string,
   fill: (run: (command: string, ...args: string[]) => void, folder: string) => void,
 ): string {

@@ -1,6 +1,7 @@
 """Python's side of the minification benchmarks. Reads a JSON list on standard input and writes JSON."""
 
 import ast
+import functools
 import json
 import sys
 import time
@@ -47,7 +48,8 @@ def tree(text, aside):
 
 def same_trees(groups, aside):
     """For each group, whether each later text has the first one's tree."""
-    trees = ([tree(text, aside) for text in group] for group in groups)
+    tree_of = functools.lru_cache(maxsize=16)(tree)
+    trees = ([tree_of(text, aside) for text in group] for group in groups)
     return [[first is not None and other == first for other in others] for first, *others in trees]
 
 

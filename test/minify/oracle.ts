@@ -1,8 +1,11 @@
 import { structuredPatch } from 'diff';
 import type { Level, SourceFile } from '@economizer/minify/api';
 import { languageOf } from '@economizer/minify/languages/registry';
+import type { Edit } from '@economizer/minify/patch/match';
 import { grammarOf } from '@economizer/minify/syntax/grammar';
-import { minify, syntaxOf } from '@economizer/minify/view/minify';
+import { at, type Syntax } from '@economizer/minify/syntax/tree';
+import { syntaxOf } from '@economizer/minify/view/minify';
+import { withShortNames } from '@economizer/minify/view/names';
 import { render } from '@economizer/minify/view/render';
 import { selected } from '@economizer/minify/view/transforms';
 
@@ -57,15 +60,21 @@ export function dropped(before: Reading, intended: Reading, result: Reading): st
  * Restates the change from a file to `intended` as a model would that saw only the view: a block for each run of
  * changed view lines, with enough lines around it to be unique there. Gives no block if the view cannot express it.
  */
-export async function restated(
-  file: SourceFile,
-  intended: string,
-  level: Level,
-): Promise<{ search: string; replace: string }[]> {
-  const { text: shown, aliases } = await minify(file, { level });
-  const syntax = await syntaxOf({ path: file.path, text: intended });
-  if (typeof syntax === 'string') throw new Error(`The intended ${file.path} is unusable: ${syntax}`);
-  const wanted = render(syntax, selected({ level }), aliases).text;
+export async function restated(file: SourceFile, intended: string, level: Level): Promise<Edit[]> {
+  return restatedFrom(await parsed(file), await parsed({ ...file, text: intended }), level);
+}
+
+export async function parsed(file: SourceFile): Promise<Syntax> {
+  const syntax = await syntaxOf(file);
+  if (typeof syntax === 'string') throw new Error(`${file.path} is unusable: ${syntax}`);
+  return syntax;
+}
+
+export async function restatedFrom(before: Syntax, intended: Syntax, level: Level): Promise<Edit[]> {
+  const selection = selected({ level });
+  const { views, aliases } = await withShortNames([render(before, selection)], selection);
+  const shown = at(views, 0).text;
+  const wanted = render(intended, selection, aliases).text;
   for (let context = 2; ; context *= 2) {
     const blocks = structuredPatch('', '', shown, wanted, '', '', { context }).hunks.map(({ lines }) => {
       const side = (other: string): string =>

@@ -14,10 +14,14 @@ export interface Language {
   reserved: RegExp;
   /** Matches the text of a comment that changes behaviour or checking. */
   directive: RegExp;
+  /** Matches the start of a file that declares its encoding, and captures that. */
+  encoding?: RegExp;
   /** Comments that are code as a whole run of lines: by the text of the first, or by the code that follows the last. */
   directiveRun?: { opening: RegExp; before: RegExp };
   /** Matches the text of a documentation comment. Without it, documentation is a run of comments right above a definition. */
   documentation?: RegExp;
+  /** Matches the text of a comment that the compiler rejects unless a declaration follows it. */
+  needsSubject?: RegExp;
   /** Nodes that are set apart by blank lines. */
   definitions: RegExp;
   /** The conventions for a file that shows none of its own. */

@@ -10,6 +10,7 @@ export const rust: Language = {
   // Clippy demands the `SAFETY` comments; `//@` and `//~` drive compiler tests.
   directive: /^\/[/*]\s*SAFETY:|^\/\/[@~]|@generated\b/i,
   documentation: /^\/\/(?:\/(?!\/)|!)|^\/\*(?:\*(?![*/])|!)/,
+  needsSubject: /^\/\/\/(?!\/)|^\/\*\*(?![*/])/,
   definitions: /^(?:function|struct|enum|impl|trait)_item$|^macro_definition$/,
   usual: { indent: '    ', beforeComment: ' ', blankLinesAtTop: 1 },
 };

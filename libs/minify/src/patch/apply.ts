@@ -72,12 +72,13 @@ function throughView({ view, matches }: { view: View; matches: Match[] }, { alia
   );
   const woven = weave(view, matches, edited, restoring);
   const syntax = parse(woven.text, view.syntax.grammar);
-  if (isFault(syntax) || !agrees(syntax, woven, view))
+  if (isFault(syntax) || !agrees(syntax, woven, view) || newFault(syntax, view.syntax))
     throw new Refusal(
       'unsafe',
       'The edit cannot be carried back to the original safely. Make it smaller, or quote the original text in SEARCH.',
     );
-  const notes = woven.released.length > 0 ? ['The documentation of a deleted declaration was deleted with it.'] : [];
+  const released = woven.released.map((aside) => textOf(view.syntax, aside)).join('\n');
+  const notes = released ? [`The documentation of a deleted declaration went with it:${quoted(released).trimEnd()}`] : [];
   return { text: woven.text, syntax, notes };
 }
 
@@ -97,10 +98,14 @@ export function spliced(text: string, matches: Match[]): { text: string; spans: 
 function parsedStrictly(text: string, original: Syntax): Syntax {
   const parsed = parse(text, original.grammar);
   if (isFault(parsed)) throw unparsable(text, parsed, original.grammar);
-  const faults = overlookedFaults(parsed);
-  const [first] = faults;
-  if (first && faults.length > overlookedFaults(original).length) throw unparsable(text, first, original.grammar);
+  const fault = newFault(parsed, original);
+  if (fault) throw unparsable(text, fault, original.grammar);
   return parsed;
+}
+
+function newFault(result: Syntax, original: Syntax): SyntaxFault | undefined {
+  const faults = overlookedFaults(result);
+  return faults.length > 0 && faults.length > overlookedFaults(original).length ? faults[0] : undefined;
 }
 
 function unparsable(text: string, { offset, problem }: SyntaxFault, { language }: Grammar): Refusal {

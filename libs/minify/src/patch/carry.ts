@@ -46,14 +46,19 @@ export class Carrier {
     const follower = from === 0 ? 0 : old.leadsLine(from) ? this.after(old.line(from) - 1) : this.placeOf(from);
     const docstringAt = gap.detached.findLastIndex(({ asides }) => asides.some(({ kind }) => kind === 'docstring'));
     const home = gap.detached[docstringAt]?.asides.map((aside) => this.homes.get(aside))[0];
-    const imports = gap.detached.some(({ asides }) => asides.some(({ kind }) => kind === 'import'));
+    const importAt = gap.detached.findIndex(({ asides }) => asides.some(({ kind }) => kind === 'import'));
+    const imports = importAt >= 0;
+    // What a blank line parts from the file's first import, such as a licence, stays at the top.
+    const heading = from === 0 ? gap.detached.findLastIndex(({ blanks }, index) => blanks && index <= importAt) : -1;
     const rest = imports
       ? this.topLevel(follower, this.alignment.edited.first(at(position, old.line(from))))
       : this.lineAbove(follower);
     for (const [index, passage] of gap.detached.entries()) {
       if (index === docstringAt) this.carryDocstring(passage, rest);
-      else
-        this.at(index < docstringAt && home ? this.lineAbove(home.index) : rest).upper += passage.blanks + passage.text;
+      else {
+        const place = index < docstringAt && home ? this.lineAbove(home.index) : index < heading && !home ? 0 : rest;
+        this.at(place).upper += passage.blanks + passage.text;
+      }
     }
     const seam = at(this.seams, rest);
     const joinsImports = imports && /^(?:import|from)$/.test(at(this.alignment.edited.words, rest));
@@ -67,7 +72,8 @@ export class Carrier {
     const { old, edited, targetLine } = this.alignment;
     const deleted = old.leadsLine(from) && targetLine[old.line(from)] === -1;
     const heir = deleted ? this.alignment.redeclared(old.line(from)) : -1;
-    const place = heir < 0 ? this.placeOf(from) : edited.first(heir);
+    // Code that is added to a file of nothing but comments goes below them.
+    const place = old.tokens.length === 1 ? 0 : heir < 0 ? this.placeOf(from) : edited.first(heir);
     const orphaned = deleted && heir < 0 && this.declarationWent(from);
     for (const [index, { text, asides }] of attached.entries()) {
       if (orphaned && asides.every((aside) => this.isOuterDocumentation(aside))) this.released.push(...asides);
@@ -138,9 +144,11 @@ export class Carrier {
     return index;
   }
 
-  /** An import must stay outside every block, and ahead of the code that followed it. */
+  /** An import must stay outside every block, behind any from `__future__`, and ahead of the code that followed it. */
   private topLevel(earliest: number, latest: number): number {
     const { edited } = this.alignment;
+    const future = edited.tokens.findLastIndex(({ type }) => type.name === '__future__');
+    if (future >= 0) earliest = Math.max(earliest, edited.first(edited.line(future) + 1));
     for (let index = earliest; index <= latest; index++) if (startsTopLevel(edited, index)) return index;
     while (!startsTopLevel(edited, earliest)) earliest--;
     return earliest;

@@ -1,4 +1,5 @@
 import type { Patched, PatchOptions, SourceFile } from '../api';
+import { languageOf } from '../languages/registry';
 import { normalised, savedLike } from '../syntax/text';
 import { at, type Syntax } from '../syntax/tree';
 import { syntaxOf } from '../view/minify';
@@ -51,7 +52,16 @@ export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: 
     for (const note of state.notes) notes.add(note);
     pending = pending.slice(places.length);
   }
+  blaming(file, edits, () => refuseOtherEncoding(file, state.text));
   return { path: file.path, before: file.text, text: savedLike(file.text, state.text), notes: [...notes] };
+}
+
+/** A file of plain ASCII may declare any encoding, under which new characters, saved as UTF-8, would be misread. */
+function refuseOtherEncoding({ path, text }: SourceFile, result: string): void {
+  const declared = languageOf(path)?.encoding?.exec(result)?.[1];
+  const beyondAscii = /[\u0080-\uFFFF]/;
+  if (declared && !/^utf[-_]?8/i.test(declared) && beyondAscii.test(result) && !beyondAscii.test(text))
+    throw new Refusal('unsafe', `The file declares the encoding ${declared}. Write characters outside ASCII as escapes.`);
 }
 
 async function shortNames(

@@ -6,6 +6,7 @@ import { Refusal } from '../patch/refusal';
 import { lineStart } from '../syntax/text';
 import { at } from '../syntax/tree';
 import { syntaxOf } from '../view/minify';
+import { offsetInSource } from '../view/position-map';
 import { selected } from '../view/transforms';
 import type { ViewLevel } from './excerpt';
 
@@ -36,9 +37,8 @@ export async function mapEdit(file: SourceFile, edit: Replacement, level: ViewLe
   const spellings = spellingsOf(syntax, selected({ level }), new Map());
   const shown = at(spellings, 0);
   if (!shown.text.includes(edit.search)) return undefined;
-  const inFile = matchesOf(syntax.text, edit, Infinity).length;
   const places = edit.everywhere ? allPlaces(shown, edit) : [onePlace(spellings, edit)];
-  if (edit.everywhere && inFile >= places.length) return undefined;
+  if (edit.everywhere && isSpelledAlike(shown, syntax.text, edit)) return undefined;
   try {
     const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, {
       aliases: new Map(),
@@ -51,6 +51,14 @@ export async function mapEdit(file: SourceFile, edit: Replacement, level: ViewLe
       return undefined;
     throw error;
   }
+}
+
+/** Whether the file has the search text at each place where the view has it. Counting would include hidden text. */
+function isSpelledAlike({ text, view }: Spelling, original: string, edit: Edit): boolean {
+  const lead = Math.max(0, edit.search.search(/\S/));
+  return matchesOf(text, edit, Infinity).every(
+    ({ start }) => view && original.startsWith(edit.search, offsetInSource(view, start + lead) - lead),
+  );
 }
 
 function onePlace(spellings: Spelling[], edit: Edit): Place {

@@ -4,7 +4,7 @@ import { at, isPython, nextCode, type Syntax, type SyntaxFault, textOf, type Tok
 export function overlookedFaults(syntax: Syntax): SyntaxFault[] {
   const python = isPython(syntax);
   return syntax.tokens.flatMap((token) => {
-    const problem = misplacedKeyword(syntax, token) ?? (python ? pythonProblem(syntax, token) : undefined);
+    const problem = misplacedKeyword(syntax, token) ?? (python ? pythonProblem : strayDocumentation)(syntax, token);
     return problem ? { offset: token.start, problem } : [];
   });
 }
@@ -15,11 +15,19 @@ function misplacedKeyword(syntax: Syntax, token: Token): string | undefined {
   return syntax.grammar.language.reserved.test(word) ? `"${word}" is out of place` : undefined;
 }
 
+function strayDocumentation(syntax: Syntax, token: Token): string | undefined {
+  if (token.kind !== 'comment' || !syntax.grammar.language.needsSubject?.test(textOf(syntax, token))) return undefined;
+  const next = nextCode(syntax, token);
+  return next.kind === 'end' || next.type.name === '}' ? 'a documentation comment documents nothing' : undefined;
+}
+
 function pythonProblem(syntax: Syntax, token: Token): string | undefined {
   const { tokens } = syntax;
   const parent = token.parent.type.name;
   if (token.kind === 'keyword' && parent === 'print_statement' && at(tokens, token.index + 1).type.name !== '>>')
     return 'print needs parentheses';
+  if (token.type.name === '__future__' && !followsOnlyFuture(syntax, token.parent.first))
+    return 'imports from __future__ must come first';
   if (token.opens.type.name === 'block' && token.joint.type.name === 'try_statement') {
     const next = nextCode(syntax, token.opens.last);
     if (next.joint !== token.joint || next.type.name === 'else') return '"try" needs "except" or "finally"';
@@ -37,4 +45,10 @@ function pythonProblem(syntax: Syntax, token: Token): string | undefined {
     if (required && !keywordOnly) return 'a parameter without a default follows one with a default';
   }
   return undefined;
+}
+
+function followsOnlyFuture({ tokens }: Syntax, first: Token): boolean {
+  const isPreamble = ({ kind, opens }: Token): boolean =>
+    kind === 'comment' || kind === 'literal' || opens.type.name === 'future_import_statement';
+  return tokens.slice(0, first.index).every((token) => !token.startsLine || isPreamble(token));
 }
