@@ -11,7 +11,11 @@ const detector = { scope: [], confirm: noScript, contradict: [{ name: 'npm test'
 const cases = [
   [proposerPrompt, { facts: [{ text: 'Run `make check`, not `npm test`.', tasks: [1, 3], detector }] }, { facts: [] }],
   [relevancePrompt, { irrelevant: ['CronCreate'] }, { irrelevant: ['CronCreate', 'WebFetch'] }],
-  [loopPrompt, { reason: 'One error.', stuck: true, confidence: 0.9 }, { reason: 'Fine.', stuck: false, confidence: 1 }],
+  [
+    loopPrompt,
+    { reason: 'One error.', stuck: true, confidence: 0.9 },
+    { reason: 'Fine.', stuck: false, confidence: 1 },
+  ],
 ] as const;
 
 let model: ScriptedModel;

@@ -17,7 +17,8 @@ const ownPath = /^(?!.*\.\.)[\w.][\w./-]{1,39}$/;
 function making({ spelling: { program, rest } }: Attempt, named: readonly string[]): string[] | undefined {
   const isNamed = (path = ''): boolean => ownPath.test(path) && named.some((word) => `/${word}/`.includes(`/${path}/`));
   const operands = rest.filter((arg) => !arg.startsWith('-'));
-  if (program === 'cp') return rest.length === 2 && ownPath.test(rest[0] ?? '') && isNamed(rest[1]) ? operands : undefined;
+  if (program === 'cp')
+    return rest.length === 2 && ownPath.test(rest[0] ?? '') && isNamed(rest[1]) ? operands : undefined;
   const made = operands.find(isNamed);
   return made === undefined ? undefined : [made];
 }

@@ -191,7 +191,10 @@ describe('the miner', () => {
       'a folder that did not help',
       [fails('jest', 'Error: cannot find out'), ok('mkdir out'), fails('jest', 'Error: cannot find out')],
     ],
-    ['a copy from outside the repository', [fails('jest', 'Error: cannot find hosts'), ok('cp /etc/hosts hosts'), ok('jest')]],
+    [
+      'a copy from outside the repository',
+      [fails('jest', 'Error: cannot find hosts'), ok('cp /etc/hosts hosts'), ok('jest')],
+    ],
     ['a retry', [fails('jest', 'Error: flaky'), ok('jest')]],
     ["the task's own script", [edit('try.js'), fails('node try.js', 'Error: no'), ok('DEBUG=1 node try.js')]],
     ['a file that is not there', [fails('cat NOTES', 'cat: NOTES: No such file or directory'), ok('head README')]],

@@ -181,3 +181,9 @@ it.each(['(', '$(', 'a ', 'cd a;', '"', 'a=', '{ ', '`', 'a|', '://', 'if '])(
     expect(sent(shell(flood, `Error: ${flood}`)).length).toBeLessThan(4_000);
   },
 );
+
+it('keeps a relative folder relative where the transcript does not say where the agent ran', () => {
+  const captured = (command: string) => captureCall({ tool: 'Bash', input: { command }, output: '' }, new Workspace());
+  expect(captured('cd web && npm test').command).toBe('cd web && npm test');
+  expect(captured('cd /web && npm test').command).toBe('cd /web && npm test');
+});

@@ -26,8 +26,11 @@ export class Workspace {
   readonly root: string;
   private readonly mentions?: RegExp;
 
-  /** `root` is the top folder of the repository on the machine where the agent ran. */
-  constructor(root = '/') {
+  /**
+   * `root` is the top folder of the repository on the machine where the agent ran. Where that is not known, a made-up
+   * one keeps `cd web` apart from `cd /web`.
+   */
+  constructor(root = '/unrecorded-root') {
     this.root = resolveIn('/', portable(root));
     if (this.root !== '/')
       this.mentions = new RegExp(`${before}${escaped(root.replace(/(?<=.)\/$/, ''))}(?:([/\\\\])|${after})`, 'g');
