@@ -9,7 +9,7 @@ import { type Service, type ServiceKind, startService } from '../test/harness/se
 import { type Benchmark, type Figure, percentile, seconds, Skipped } from './benchmark';
 import { type Feeder, feederOf, ingest } from './service/feeding';
 import { peakMegabytes } from './service/usage';
-import { type Parcel, parcelsOf } from './service/workload';
+import { type Parcel, parcelsOf, source } from './service/workload';
 
 const rounds = 3;
 /** As `import` and a backed-up spool send them, and as `run` does. */
@@ -89,7 +89,7 @@ export default {
     if (missing) throw new Skipped(`its servers are ${missing}`);
     const baseline = { what: 'insertMany', value: await insertRate({ w: 'majority' }) };
     // A single mongod acknowledges `majority` before its journal is written. The service waits for the journal.
-    const journaled = { what: 'insertMany that waits for the journal', value: await insertRate({ w: 1, journal: true }), unit: 'events/s', baseline };
+    const journaled = { what: `insertMany that waits for the journal, of the events of ${source}`, value: await insertRate({ w: 1, journal: true }), unit: 'events/s', baseline };
     return [journaled, ...(await figuresOf('cluster', baseline)), ...(await figuresOf('embedded', baseline))];
   },
 } satisfies Benchmark;
