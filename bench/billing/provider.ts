@@ -7,6 +7,26 @@ import { textOf } from '../../test/harness/model/protocol';
 
 export type PromptUsage = Omit<Usage, 'output'>;
 
+/** The fields that matter here, of any tool, block or message of either protocol. */
+interface Item {
+  type?: string;
+  role?: string;
+  name?: string;
+  text?: string;
+  content?: string | Item[];
+  input?: unknown;
+  arguments?: unknown;
+  output?: unknown;
+  tools?: unknown;
+  defer_loading?: boolean;
+  cache_control?: { ttl?: string };
+}
+
+interface Body extends Partial<Record<'tools' | 'system' | 'messages' | 'input', Item[]>> {
+  model: string;
+  instructions?: string;
+}
+
 /** A tool definition, or a block of the system prompt or of a message. */
 interface Block {
   text: string;
@@ -29,32 +49,32 @@ const lookBack = 20;
 const openAi = { step: 128, lifetimeMs: 10 * minuteMs };
 
 /** Ids and metadata are not shown to the model. */
-function shown(item: any): string {
+function shown(item: Item): string {
   if (item.name && item.type?.match(/tool_use|_call$/)) return item.name + JSON.stringify(item.input ?? item.arguments);
   return textOf(item.output ?? item.tools ?? item);
 }
 
-function anthropicBlocks({ tools = [], system = [], messages }: any): Block[] {
-  const blocksOf = (role: string, content: any): Block[] =>
-    (typeof content === 'string' ? [{ text: content }] : content).map(({ cache_control: mark, ...block }: any) => ({
+function anthropicBlocks({ tools = [], system = [], messages = [] }: Body): Block[] {
+  const blocksOf = (role: string, content: string | Item[]): Block[] =>
+    (typeof content === 'string' ? [{ text: content } as Item] : content).map(({ cache_control: mark, ...block }) => ({
       text: `${role}: ${shown(block)}`,
       lifetimeMs: mark && (mark.ttl === '1h' ? hourMs : 5 * minuteMs),
     }));
-  const loaded = tools.filter((tool: any) => !tool.defer_loading);
+  const loaded = tools.filter((tool) => !tool.defer_loading);
   // Claude Code's line for the provider's accounts varies by task, and recorded runs read the cache past it.
   const isAccounting = ({ text }: Block): boolean => text.startsWith('system: x-anthropic-billing-header');
   return [
     ...blocksOf('tool', loaded),
     ...blocksOf('system', system).filter((block) => !isAccounting(block)),
-    ...messages.flatMap(({ role, content }: any) => blocksOf(role, content)),
+    ...messages.flatMap(({ role = '', content = [] }) => blocksOf(role, content)),
   ];
 }
 
-function responsesBlocks({ tools = [], instructions = '', input }: any): Block[] {
+function responsesBlocks({ tools = [], instructions = '', input = [] }: Body): Block[] {
   const texts = [
     ...tools.map(shown),
     instructions,
-    ...input.map((item: any) => `${item.role ?? item.type}: ${shown(item)}`),
+    ...input.map((item) => `${item.role ?? item.type ?? ''}: ${shown(item)}`),
   ];
   return texts.map((text) => ({ text }));
 }
@@ -64,7 +84,7 @@ export class Provider {
   private readonly entries = new Map<string, { usedAt: number; lifetimeMs: number }>();
   private readonly sizes = new Map<string, number>();
 
-  bill({ protocol, body }: { protocol: string; body: any }, now: number): PromptUsage {
+  bill({ protocol, body }: { protocol: string; body: Body }, now: number): PromptUsage {
     return protocol === 'anthropic'
       ? this.atBreakpoints(this.prefixesOf(body.model, anthropicBlocks(body)), now)
       : this.automatically(this.prefixesOf(body.model, responsesBlocks(body)), now);

@@ -42,7 +42,10 @@ function drawFor(conversation: number): string {
 function relabel({ line }: World, clock: Clock, variant: Variant): void {
   const moded = (text: string): string =>
     variant === 'paused' ? text.replace(/(mode=|"mode":")headless/g, '$1interactive') : text;
-  line.alter = ({ path, body }) => ({ path: moded(path), body: path === '/v1/events' ? moded(clock.restamp(body)) : body });
+  line.alter = ({ path, body }) => ({
+    path: moded(path),
+    body: path === '/v1/events' ? moded(clock.restamp(body)) : body,
+  });
 }
 
 async function serve(preset: Preset, rates: Usage): Promise<Service> {
@@ -55,7 +58,8 @@ async function serve(preset: Preset, rates: Usage): Promise<Service> {
 
 /** Each task is to get the policy that all tasks before it taught, however slow the machine. */
 async function learned({ api }: Service, { line, repo }: World): Promise<void> {
-  const { head } = JSON.parse(line.exchanges.findLast(({ path }) => path === '/v1/events')?.answer ?? '{}');
+  const receipt = line.exchanges.findLast(({ path }) => path === '/v1/events')?.answer ?? '{}';
+  const { head } = JSON.parse(receipt) as { head: number };
   const query = { repo, until: head };
   await until('the task is learned from', async () => (await api.call(learningProgress, { query })).learned >= head);
 }

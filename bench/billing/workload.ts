@@ -12,6 +12,11 @@ export interface ConversationShape {
   prompts: [turn: number, pauseSeconds: number][];
 }
 
+export interface TaskShape {
+  pauseSeconds: number;
+  turns: TurnShape[];
+}
+
 export type Workload = Record<'claude-code' | 'codex', ConversationShape[]>;
 export type Variant = 'headless' | 'paused';
 
@@ -23,7 +28,7 @@ export const readWorkload = (): Workload => JSON.parse(readFileSync(workloadFile
 const queueSeconds = 10;
 
 /** A conversation's tasks. Each ends with an answer as long as the recorded one. */
-export function tasksOf({ turns, prompts }: ConversationShape, variant: Variant) {
+export function tasksOf({ turns, prompts }: ConversationShape, variant: Variant): TaskShape[] {
   if (variant === 'headless') return [{ pauseSeconds: queueSeconds, turns }];
   return prompts.map(([from, pauseSeconds], at) => ({
     pauseSeconds,

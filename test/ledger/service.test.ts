@@ -102,7 +102,18 @@ describeBothWays('savings and trials', (kind) => {
 
       const discount = { model: 'claude-*', from: '2026-01-01', discount: 0.5 };
       await service.api.call(changeSetting, { body: { name: 'ledger.prices', value: [discount] } });
-      await json('price', 'in-house-7b', '--input', '2000', '--output', '0', '--cache-read', '0', '--cache-write1h', '1');
+      await json(
+        'price',
+        'in-house-7b',
+        '--input',
+        '2000',
+        '--output',
+        '0',
+        '--cache-read',
+        '0',
+        '--cache-write1h',
+        '1',
+      );
       expect(await summary()).toMatchObject({ tasks: 2, costUsd: 1.5 + 1, unpriced: [] });
       await service.api.call(changeSetting, { body: { name: 'ledger.prices', value: null } });
     });

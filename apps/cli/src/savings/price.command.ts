@@ -3,7 +3,8 @@ import { examples } from '../terminal/text';
 import type { PriceOptions } from './price';
 
 function usd(text: string): number {
-  if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError('Give dollars per million tokens, such as 6.25.');
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text))
+    throw new InvalidArgumentError('Give dollars per million tokens, such as 6.25.');
   return Number(text);
 }
 
