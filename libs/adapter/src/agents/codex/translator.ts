@@ -58,7 +58,7 @@ export class CodexTranslator implements Translator {
 
   async hook({ event, payload, env }: Hook): Promise<Answer | undefined> {
     const id = name(payload.session_id) ?? '';
-    if (event === 'SessionEnd') return void (await this.host.close(id));
+    if (event === 'SessionEnd') return this.host.close(id).then(() => undefined);
     const conversation =
       event === 'UserPromptSubmit'
         ? await this.prompted(id, text(payload.transcript_path), env)
