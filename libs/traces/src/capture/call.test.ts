@@ -66,6 +66,46 @@ describe('secrets', () => {
     ).not.toContain('hunter2');
   });
 
+  it.each([
+    'mysql -u ann -p hunter2',
+    'sshpass -p hunter2 ssh db',
+    'curl -sSu ann:hunter2 example.test',
+    'curl -b sid=hunter2 example.test/a?code=hunter2 https://example.test/hunter2',
+    'htpasswd -b users test hunter2',
+    'sudo -u root htpasswd -b users ann hunter2',
+    '7z x -phunter2 a.7z',
+    'sqlplus ann/hunter2@db',
+    'vault login hunter2',
+    'kubectl create secret generic a --from-literal=db=hunter2',
+    'docker exec db redis-cli AUTH hunter2',
+    './unlock.sh hunter2',
+    'python seed.py ann hunter2',
+    'python -m seed --owner=hunter2',
+    'uv run seed.py hunter2',
+    'npx seed hunter2',
+    'npm run seed -- hunter2',
+    'cargo run -- hunter2',
+    'SSHPASS=hunter2 DB_PASS_PROD=hunter2 OPENAI_KEY_2=hunter2 SALT=hunter2 make test',
+    'mvn -DdbPass=hunter2 -DsigningKey=hunter2 verify',
+    'go test -db root:hunter2@tcp/shop',
+    'make notify URL=https://hooks.example.test/T0/hunter2',
+  ])('a password with no mark of its own stays on the machine: %s', (command) => {
+    expect(sent(shell(command))).not.toContain('hunter2');
+  });
+
+  it.each([
+    ['mysql -phunter2', 'mysql -p[redacted]'],
+    ['./unlock.sh --vault=hunter2 -v keys.txt', './unlock.sh --vault=… -v keys.txt'],
+    ['DB_PASS=hunter2 make', 'DB_PASS=[redacted] make'],
+  ])('an error does not repeat what was withheld from %s', (line, command) => {
+    expect(shell(line, "error: 'hunter2' is wrong.")).toMatchObject({ command, excerpt: "error: '…' is wrong." });
+  });
+
+  it('cannot be told from many other guesses by its fingerprint', () => {
+    const guesses = Array.from({ length: 5_000 }, (_, pin) => shell(`./unlock.sh ${1_000 + pin}`).fingerprint);
+    expect(new Set(guesses).size).toBeLessThanOrEqual(1_024);
+  });
+
   it('is not turned off by a comment for secretlint', () => {
     expect(shell('make', `error: // secretlint-disable lin_api_${'a'.repeat(40)}`).excerpt).not.toContain('aaaa');
   });
@@ -75,6 +115,9 @@ describe('secrets', () => {
     'TOKENIZERS_PARALLELISM=false pytest',
     'GITHUB_TOKEN=$GH_TOKEN make release',
     'pytest tests/test_utf8_2D_arrays.py::TestCallbackOptions2::test_x86_64_build',
+    'docker compose run --rm web pytest -k slow tests/unit',
+    'uv run --frozen python -m pytest -k slow',
+    'npm run codegen && pip install -e .[dev] numpy==2.0 && python manage.py migrate && bin/rails db:migrate',
     'mkdir -p build && git push -u origin main',
     'PYTHONPATH=$(pwd) npm test -- --runInBand',
   ])('leaves alone %s', (command) => expect(shell(command).command?.replaceAll("'", '')).toBe(command));
@@ -97,6 +140,15 @@ describe('source code', () => {
     ['a substitution', `run $(python -c '${code}') \`echo planted\``, ''],
     ['sed', 'sed -i s/planted/x/ a.py; sed -e 1d -e s/planted/x/ a.py; sed --expression=s/planted// a', ''],
     ['awk and perl', `awk /planted/ a.py; perl -pi -e s/planted/x/ a.py`, ''],
+    ['a command inside another', 'sudo sed -i s/planted/x/ a; find . -exec grep planted {} +; uv run python -c planted', ''],
+    ['xargs and containers', 'ls | xargs -n 1 sed -i s/planted/x/; docker exec web grep planted a; ssh a "cat planted a.py"', ''],
+    ['git', 'git grep planted; git log -S planted; git log -Gplanted; git commit -am planted', ''],
+    ['a pattern after options', 'awk -F , /planted/ a; rg --color never planted; grep -eplanted a; sed -i .bak s/planted// a', ''],
+    ['inline code', 'node -p planted; python3 -Bc planted; python -cplanted; sd planted x a.py; Set-Content a planted', ''],
+    ['a read in a container', 'docker exec web cat a | head', 'error: planted words'],
+    ['a stash', 'git -c a=b stash show -p | head', 'error: planted words'],
+    ["a script's print", 'python show.py', 'some planted words'],
+    ['a call', 'python show.py', 'error: total(planted, 3)'],
     ['a comment', `make # ${code}`, ''],
     ['a message', 'git commit -m "Use planted rates in src/a.py"', ''],
     [
@@ -116,6 +168,7 @@ describe('source code', () => {
       "error[E0308]: mismatched types\n3 |     let planted = 1;\nthread 'a' panicked at 'assertion failed: planted > 0'",
     ],
     ['node', 'node a.js', `/x/a.js:3\nthrow new Error(planted)\n^\nconst planted = 1;\nplanted the\tline;`],
+    ['a line above a caret', 'node a.js', '/x/a.js:1\nerror: planted,\n^^^^^\n\nSyntaxError: Unexpected token'],
     ['a literal', 'pytest', "AssertionError: Lists differ: ['planted', 'b'] != []"],
     ['a quoted expression', 'make', `SyntaxError: cannot parse "${code}"`],
   ])('stays on the machine: %s', (_, command, output) => expect(sent(shell(command, output))).not.toContain('planted'));

@@ -2,7 +2,8 @@ import { crc32 } from 'node:zlib';
 import { limits } from '@economizer/contracts/limits';
 import type { CallEvent } from '@economizer/contracts/trace';
 import { count, type Fields, fields, integer, name } from '../fields';
-import { parseLine, resolveIn } from '../shell/line';
+import { parseLine, resolveIn, type ShellLine } from '../shell/line';
+import { elided, withheldWords } from './arguments';
 import { printLine } from './command';
 import { messageExcerpt, shellExcerpt } from './excerpt';
 import { redacted, withoutSecrets } from './secrets';
@@ -44,19 +45,32 @@ function pathsOf(files: readonly string[], folder: string, workspace: Workspace)
   return [...paths];
 }
 
+/** A hash of a short password could be reversed by trying, so a short line's withheld words give only ten bits. */
+function identityOf(command: string, printed: string): string {
+  if (printed.includes(redacted)) return printed;
+  const isShort = command.length < 300 && !command.includes('\n');
+  return isShort && printed.includes(elided) ? `${printed} ${crc32(command) >>> 22}` : command;
+}
+
+function withoutWithheld(excerpt: string, { commands }: ShellLine, printed: string): string {
+  const withheld = new Set(
+    commands.flatMap(({ program, env, args }) => withheldWords(program, [...env, ...args], printed)),
+  );
+  return excerpt.replace(/[^\s'"`:=,]*[^\s'"`:=,.]/g, (word) => (withheld.has(word) ? elided : word));
+}
+
 function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: string, workspace: Workspace): void {
   const line = parseLine(command.slice(0, parsedChars), cwd);
   const [folder] = cwd === workspace.root ? ['.'] : pathsOf([cwd], cwd, workspace);
   if (folder !== undefined && folder !== '.') event.folder = folder;
   event.command = printLine(line, folder === undefined ? workspace.root : cwd, workspace);
-  // A hash of a short password could be reversed by trying.
-  event.fingerprint = fingerprintOf(`${folder ?? cwd} ${event.command.includes(redacted) ? event.command : command}`);
+  event.fingerprint = fingerprintOf(`${folder ?? cwd} ${identityOf(command, event.command)}`);
 
   const excerpt =
     event.status === 'refused'
       ? messageExcerpt(raw.output, workspace)
       : shellExcerpt(line, raw.output, event.status === 'failed', workspace);
-  if (excerpt !== undefined) event.excerpt = excerpt;
+  if (excerpt !== undefined) event.excerpt = withoutWithheld(excerpt, line, event.command);
   if (/^apply_?patch$/.test(line.commands[0]?.program ?? '')) {
     event.kind = 'edit';
     event.paths = pathsOf(patchedFiles(command), line.commands[0]?.folder ?? cwd, workspace);

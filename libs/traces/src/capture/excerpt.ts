@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { exceptionLine, failureCount, failureLines, isComplaintOf, linesOf } from '../digest/failure';
 import type { ShellLine, SimpleCommand } from '../shell/line';
-import { isFiller, rolesOf } from '../shell/role';
-import { elided } from './command';
+import { familyOf, innerCommandAt, isFiller, roleOf, rolesOf } from '../shell/role';
+import { elided } from './arguments';
 import { withoutSecrets } from './secrets';
 import type { Workspace } from './workspace';
 
@@ -13,6 +13,8 @@ const windowChars = { failure: 12_000, complaint: 300 };
 
 /** A sentence, as against a line of code or data. */
 const prose = /^[\p{L}\p{N}[*][^=;{}<>\\|]* [^=;{}<>\\|]*[^=;{}<>\\|:(,]$/u;
+const complains =
+  /\b(?:not?|cannot|fail\w*|errors?|invalid|unknown|unable|missing|must|requir\w+|needs?|expected|denied|refused|unsupported|please|run|usage|timed? ?out|killed|aborted|fault|terminated)\b|n't\b/i;
 const codeLike = /\w\(|^(?:import|from|return|def|class|package|use|let|const|var|\d+)\b/;
 
 const mayComplain = /^[\w./()-]{1,200}:(?:\d+:)? \S/m;
@@ -25,6 +27,11 @@ function ends(output: string, chars: number): string {
   return tail < 0 ? head : head + output.slice(tail);
 }
 
+/** Node and javac print the line of source at fault unindented, with a caret below it. */
+function withoutPointedAt(lines: readonly string[]): string[] {
+  return lines.filter((_, at) => !/^\s*\^+$/.test(lines[at + 1] ?? ''));
+}
+
 /** Error messages quote the code that they are about. Single names stay; expressions go. */
 function withoutCode(line: string): string {
   return line
@@ -32,7 +39,7 @@ function withoutCode(line: string): string {
     .replace(/(?<![\w'"`])(?:'[^']*'|"[^"]*"|‘[^’]*’|`[^`]*(?:`|$))/g, (quoted) =>
       /^.[^\s(){};=]{0,100}.$|^...$/u.test(quoted) ? quoted : `'${elided}'`,
     )
-    .replace(/(?<!['‘])(?:[{;]|[[(]['"]| [:+-]?==?=? |=>|\\n).*/, ` ${elided}`);
+    .replace(/(?<!['‘])(?:[{;]|[[(]['"]| [:+-]?==?=? |=>|\\n|(?<=\w)\((?![\d,s]*\))).*/, ` ${elided}`);
 }
 
 function excerptOf(lines: readonly string[], workspace: Workspace): string | undefined {
@@ -54,6 +61,12 @@ function printsContents({ program, args, joint }: SimpleCommand): boolean {
   return (
     program === 'xargs' || (joint !== '|' && !/^(?:ls|tree|wc|stat|file|which|whereis|type|test|\[)$/.test(program))
   );
+}
+
+/** As `docker exec web cat a.py` does. */
+function printsThroughAnother({ program, args }: SimpleCommand): boolean {
+  const at = innerCommandAt(familyOf(program), args);
+  return at >= 0 && /^(?:read|search)$/.test(roleOf({ program: args[at] ?? '', args: args.slice(at + 1) }));
 }
 
 /** Lines that cannot be a file's contents, for a shell line that both prints files and runs something. */
@@ -82,19 +95,20 @@ export function shellExcerpt(
   for (const [at, command] of line.commands.entries()) {
     const role = roles[at] ?? 'other';
     if (role === 'read' || role === 'search') printsFiles ||= printsContents(command);
+    else if (command.program === 'read' || printsThroughAnother(command)) printsFiles = true;
     else runs ||= role !== 'edit' && !isFiller(command, role);
   }
 
   const text = ends(output, runs || failed ? windowChars.failure : windowChars.complaint);
   if (!runs && !failed && !mayComplain.test(text)) return undefined;
-  const lines = linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+  const lines = withoutPointedAt(linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text));
   let telling = lines.filter((each) => isComplaintOf(programs, each));
   if (runs)
     telling = printsFiles ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
   if (telling.length === 0 && failed && !printsFiles) {
     telling = lines
       .slice(-4)
-      .filter((each) => prose.test(each) && !codeLike.test(each))
+      .filter((each) => prose.test(each) && complains.test(each) && !codeLike.test(each))
       .slice(-1);
   }
   return telling.length > 0 ? excerptOf(telling, workspace) : undefined;

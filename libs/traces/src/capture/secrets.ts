@@ -3,7 +3,7 @@ import { secretRanges } from './secretlint';
 export const redacted = '[redacted]';
 
 const secretWord = 'token|secret|passw(?:or)?d|passphrase|credential|api[_-]?key|private[_-]?key|access[_-]?key';
-const secretEnding = '(?<![a-z])(?:key|pass|pwd|pw|pat|auth|cookie|session|sig|signature|dsn)';
+const secretEnding = '(?<![a-z])(?:key|pass|pwd|pw|pat|auth|cookie|session|sig|signature|dsn|salt|pin|creds)';
 const secretName = `(?:(?:${secretWord})[\\w-]{0,40}|${secretEnding})`;
 /** A reference to a variable is no secret, nor is a switch. */
 const value = `(?!(?:\\$\\{?[A-Za-z_]\\w*\\}?|true|false|0|1)(?:[\\s'"]|$))(?:"[^"]*"|'[^']*'|[^\\s'"]+)`;
@@ -15,13 +15,16 @@ const byContext = [
   new RegExp(`(-${secretName}:)(?!:)${value}`, 'gi'),
   /(\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
   new RegExp(`(${secretName}["']?(?: ?= ?|: |:(?=["'])))${value}`, 'gi'),
+  new RegExp(`((?:PASS|PWD|KEY|SALT|CRED|(?<=[a-z])(?:Pass|Pwd|Key))\\w{0,40}=)${value}`, 'g'),
+  /(\bpass(?:word|phrase) is )\S+/gi,
+  /((?<![^\s='"])[\w.-]{1,60}:)[^\s/@]{1,200}(?=@[\w.-]+[(:/])/g,
   new RegExp(`((?<![\\w-])--?[\\w-]{0,30}${secretName} )(?!-)${value}`, 'gi'),
   new RegExp(`(\\b(?:set|config) [\\w./:-]{0,60}${secretName} )${value}`, 'gi'),
-  /((?<![\w-])(?:-u|--user|--proxy-user)[ =]?)(?:'[^']*:[^']*'|[^\s:]+:\S+)/g,
+  /((?<![\w-])(?:(?:-u|--user|--proxy-user)[ =]?|-[A-Za-z]{0,4}[uU] ))(?:'[^']*:[^']*'|[^\s:]+:\S+)/g,
   new RegExp(`(\\b(?:mysql\\w*|mariadb|mongo\\w*|sshpass|login|sqlcmd)\\b[^|;&\\n]{0,200}? -p ?)${value}`, 'gi'),
   new RegExp(`(\\b(?:redis|valkey)-cli\\b[^|;&\\n]{0,200}? -a )${value}`, 'g'),
 ];
-const mayHaveContext = new RegExp(`[@=:]|(?:${secretWord}|${secretEnding})[\\w-]{0,40} |bearer |basic | -[upa-]`, 'i');
+const mayHaveContext = new RegExp(`[@=:]|(?:${secretWord}|${secretEnding})[\\w-]{0,40} |bearer |basic | -`, 'i');
 
 /** Also the keys that are cut short, or newer than secretlint's rules. */
 const byPrefix =

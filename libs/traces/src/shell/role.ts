@@ -6,9 +6,10 @@ export type Role = Invocation['role'];
 const setOf = (names: string): Set<string> => new Set(names.split(' '));
 
 const readers = setOf(
-  'cat head tail nl less more bat sed awk gawk cut sort uniq tr jq yq xxd od hexdump strings tac diff cmp column base64',
+  'cat head tail nl less more bat sed gsed awk gawk cut sort uniq tr jq yq xxd od hexdump strings tac diff cmp column ' +
+    'base64 zcat Get-Content',
 );
-const searchers = setOf('grep egrep fgrep rg ag ack find fd ls tree wc stat file which whereis type locate test [');
+const searchers = setOf('grep egrep fgrep zgrep rg ag ack find fd ls tree wc stat file which whereis type locate test [');
 const editors = setOf('patch apply_patch applypatch cp mv ed');
 const printers = setOf('echo printf');
 const checkers = setOf(
@@ -38,7 +39,7 @@ export function familyOf(program: string): string {
 }
 
 function editsInPlace(name: string, args: readonly string[]): boolean {
-  return (name === 'sed' || name === 'perl') && args.some((arg) => /^(-[0a-hj-zE]{0,4}i|--in-place)/.test(arg));
+  return /^(?:g?sed|perl)$/.test(name) && args.some((arg) => /^(-[0a-hj-zE]{0,4}i|--in-place)/.test(arg));
 }
 
 function launchedRole(args: readonly string[]): Role {
@@ -49,7 +50,34 @@ function launchedRole(args: readonly string[]): Role {
   return operands.some((name) => checkers.has(name) || checkWord.test(name)) ? 'check' : 'other';
 }
 
-export function roleOf({ program, args, writes }: SimpleCommand): Role {
+/** Programs that run a command given in their arguments: as the first operand, after `run` or `exec`, or further on. */
+const wrappers = setOf('sudo doas xargs npx pnpx bunx uvx watch command xvfb-run');
+const runners = setOf('npm pnpm yarn bun deno uv poetry pipenv pdm hatch conda bundle composer coverage');
+const hosts = setOf('docker docker-compose podman kubectl nix devbox mise direnv');
+
+const isTool = (word: string): boolean =>
+  !/^(?:test|type|file)$/.test(word) &&
+  [readers, searchers, printers, checkers, launchers].some((known) => known.has(familyOf(word)));
+
+/** Where in its arguments the command begins that a program runs for its caller, or -1. */
+export function innerCommandAt(name: string, args: readonly string[]): number {
+  if (name === 'find') return args.findIndex((_, at) => /^-(?:exec|execdir|ok)$/.test(args[at - 1] ?? ''));
+  const isRunner = runners.has(name) && /^(?:run|exec|dlx)$/.test(args[0] ?? '');
+  if (!isRunner && !wrappers.has(name) && !hosts.has(name)) return -1;
+  const from = isRunner ? 1 : 0;
+  // A word after a flag may be the flag's value.
+  const isProgram = (arg: string, at: number): boolean =>
+    !hosts.has(name) && isOperand(arg) && isOperand(args[at - 1] ?? '');
+  const found = args.findIndex((arg, at) => at >= from && (isTool(arg) || isProgram(arg, at)));
+  return found >= 0 || hosts.has(name) ? found : args.findIndex((arg, at) => at >= from && isOperand(arg));
+}
+
+function gitRole(args: readonly string[]): Role {
+  const [verb = '', next] = args.filter((arg, at) => isOperand(arg) && !/^-[Cc]$/.test(args[at - 1] ?? ''));
+  return verb === 'stash' && next === 'show' ? 'read' : (gitRoles.get(verb) ?? 'other');
+}
+
+export function roleOf({ program, args, writes }: { program: string; args: readonly string[]; writes?: string }): Role {
   const name = familyOf(program);
   const toFile = writes !== undefined && !writes.startsWith('/dev/');
   if (editors.has(name) || editsInPlace(name, args)) return 'edit';
@@ -57,8 +85,7 @@ export function roleOf({ program, args, writes }: SimpleCommand): Role {
   if (printers.has(name)) return toFile ? 'edit' : 'other';
   // `test` is the shell's own; `bin/test` is a project's script.
   if (searchers.has(name) && (name !== 'test' || program === name)) return 'search';
-  if (name === 'git')
-    return gitRoles.get(args.find((arg, at) => isOperand(arg) && args[at - 1] !== '-C') ?? '') ?? 'other';
+  if (name === 'git') return gitRole(args);
   if (checkers.has(name) || checkWord.test(name)) return 'check';
   return launchers.has(name) || program.includes('/') ? launchedRole(args) : 'other';
 }
