@@ -6,10 +6,14 @@ import { createInterface } from 'node:readline';
 
 const handedOut = new Set<number>();
 
+/** A port is free between our probe and its server's start, so each Jest worker draws from a range of its own. */
+const ports = { first: 10_000, ranges: 11, perRange: 2_000 };
+const ownFirstPort = ports.first + (Number(process.env.JEST_WORKER_ID ?? 0) % ports.ranges) * ports.perRange;
+
 /** Below the range that systems give to outgoing connections, so that it is still free when its server restarts. */
 export async function freePort(): Promise<number> {
   for (;;) {
-    const port = randomInt(10_000, 32_000);
+    const port = ownFirstPort + randomInt(ports.perRange);
     if (handedOut.has(port)) continue;
     handedOut.add(port);
     const probe = createServer().listen(port, '127.0.0.1');

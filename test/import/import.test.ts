@@ -52,6 +52,15 @@ it('stores each task once, and corrects it when its transcript grows or gets a l
   });
 });
 
+it('says that a task stays under the repository that first had it', async () => {
+  const folder = folderWith({ 'a.jsonl': claudeTask('moved') });
+  const run = (repo: string) => economizer(['import', folder, '--repo', repo], { env: service.env });
+  expect(await run('example.test/first')).toMatchObject({ code: 0, stderr: '' });
+  expect((await run('example.test/second')).stderr).toBe(
+    'ignored: example.test/second: 1 task, erased or counted under another repository.\n',
+  );
+});
+
 it('takes a run that was captured live for the same task', async () => {
   const folder = folderWith({ 'a.jsonl': claudeTask('both') });
   const {

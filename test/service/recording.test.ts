@@ -53,7 +53,7 @@ describeBothWays('recording', (kind) => {
     const part = taskPart();
     expect(await send('git@github.com:Acme/First.git', [part])).toMatchObject({ closed: 1 });
     expect(await send('https://github.com/acme/first', [part])).toMatchObject({ closed: 0, corrected: 0 });
-    expect(await send('github.com/acme/second', [part])).toMatchObject({ closed: 0, corrected: 0 });
+    expect(await send('github.com/acme/second', [part])).toMatchObject({ closed: 0, corrected: 0, ignored: 1 });
   });
 
   it('counts a task once, and whole, when its parts come under two names at once', async () => {

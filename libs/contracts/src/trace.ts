@@ -156,6 +156,7 @@ export const receiptSchema = z.discriminatedUnion('status', [
     status: z.literal('stored'),
     closed: z.int().describe('Tasks that this batch closed.'),
     corrected: z.int().describe('Closed tasks that it changed.'),
+    ignored: z.int().optional().describe("Tasks that are erased, or counted under another repository's name."),
     head: z.int().describe("The number of the repository's newest event."),
   }),
   z.object({

@@ -13,7 +13,7 @@ const utf8 = new TextDecoder();
 export function inputOf(request: FastifyRequest, route: Route, lenient = false): AnyInput {
   const given = {
     params: request.params,
-    query: request.query,
+    query: lenient ? withoutBlanks(request.query as object) : request.query,
     body: route.body && jsonOf(request.body as Buffer | undefined),
   };
   // A misspelt filter would widen a report, or an admin's order, to every repository.
@@ -27,6 +27,11 @@ export function inputOf(request: FastifyRequest, route: Route, lenient = false):
     input[part] = parsed?.data as Record<string, unknown> | undefined;
   }
   return input;
+}
+
+/** A harness that fills in an address from unset variables sends `&workload=`. */
+function withoutBlanks(query: object): object {
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));
 }
 
 function refuseUnknown(what: string, given: unknown, shape: object = {}): void {

@@ -74,8 +74,8 @@ export async function importRuns(paths: string[], options: ImportOptions): Promi
     ...totalsOf(repos.flatMap(({ tasks }) => tasks)),
     ...history,
     repos: repos.map(({ repo, tasks }, at) => {
-      const { added, corrected, refused } = deliveries[at] ?? {};
-      return { repo, ...totalsOf(tasks), added, corrected, refused };
+      const { added, corrected, ignored, refused } = deliveries[at] ?? {};
+      return { repo, ...totalsOf(tasks), added, corrected, ignored, refused };
     }),
     withheld: found.filter(({ repo }) => !matchesAny(patterns, repo)).map(({ repo }) => repo),
   };

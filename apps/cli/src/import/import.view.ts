@@ -6,8 +6,8 @@ import { fileProblemLines, problemLine } from './read';
 
 export interface ImportResult extends Totals {
   files: number;
-  /** `added` and `corrected` are absent in a dry run. */
-  repos: (Totals & { repo: string; added?: number; corrected?: number; refused?: string })[];
+  /** `added`, `corrected` and `ignored` are absent in a dry run. */
+  repos: (Totals & { repo: string; added?: number; corrected?: number; ignored?: number; refused?: string })[];
   /** Repositories that the organisation does not capture. */
   withheld: string[];
   skipped: FileProblem[];
@@ -22,6 +22,11 @@ export function renderProblems(result: ImportResult): string {
     ...fileProblemLines(result),
     ...result.withheld.map((repo) =>
       problemLine('withheld:', `${repo} matches none of the organisation's capture patterns.`),
+    ),
+    ...result.repos.flatMap(({ repo, ignored }) =>
+      ignored
+        ? problemLine('ignored:', `${repo}: ${plural(ignored, 'task')}, erased or counted under another repository.`)
+        : [],
     ),
     ...result.repos.flatMap(({ repo, refused }) =>
       refused === undefined ? [] : problemLine('refused:', `${repo}: ${refused}`),

@@ -9,6 +9,8 @@ export interface Delivery {
   added: number;
   /** Tasks that it had, and that changed. */
   corrected: number;
+  /** Tasks that it has erased, or has under another repository's name. */
+  ignored: number;
   /** The number of the repository's newest event. */
   head: number;
   /** Why it would not take a batch. */
@@ -41,12 +43,13 @@ async function withRetries<T>(request: (signal: AbortSignal) => Promise<T>): Pro
 
 /** Sends one after another, so that the tasks are learned from in their order. */
 export async function deliver(api: ApiClient, batches: readonly TraceBatch[], onSent: () => void): Promise<Delivery> {
-  const delivery: Delivery = { added: 0, corrected: 0, head: 0 };
+  const delivery: Delivery = { added: 0, corrected: 0, ignored: 0, head: 0 };
   for (const body of batches) {
     try {
       const receipt = await withRetries((signal) => api.call(sendEvents, { body }, signal));
       delivery.added += receipt.closed;
       delivery.corrected += receipt.corrected;
+      delivery.ignored += receipt.ignored ?? 0;
       delivery.head = Math.max(delivery.head, receipt.head);
     } catch (error) {
       if (!(error instanceof ApiError) || error.status === 401) throw error;

@@ -22,6 +22,17 @@ export function dataFolderOf({ data }: ServeOptions): string {
   return resolve(data ?? join(homeFolder(), 'data'));
 }
 
+type SystemError = NodeJS.ErrnoException & { port?: number; address?: string; hostname?: string };
+
+function adviceOn({ code, syscall, port = 0, address, hostname, path }: SystemError, folder: string): string | undefined {
+  if (code === 'EADDRINUSE') return `Port ${port} is taken. Stop what listens there, or choose another with --port.`;
+  if (syscall === 'listen' || syscall === 'getaddrinfo')
+    return `Cannot listen on ${address ?? hostname ?? 'this address'} (${code ?? ''}). Choose another --host or --port.`;
+  if (path?.startsWith(folder))
+    return `${folder} is no folder that this user can write to (${code ?? ''}). Choose another with --data.`;
+  return undefined;
+}
+
 export async function launch(
   dataFolder: string,
   { port, host }: ServeOptions,
@@ -31,10 +42,8 @@ export async function launch(
   return serverBundle()
     .startServer(dataFolder, env)
     .catch((error: unknown) => {
-      const { code, port: taken } = error as { code?: string; port?: number };
-      throw code === 'EADDRINUSE'
-        ? new Error(`Port ${taken ?? ''} is taken. Stop what listens there, or choose another with --port.`)
-        : error;
+      const advice = adviceOn(error as SystemError, dataFolder);
+      throw advice === undefined ? error : new Error(advice, { cause: error });
     });
 }
 

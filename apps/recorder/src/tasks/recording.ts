@@ -62,8 +62,10 @@ export class Recording {
     }
 
     let stored = false;
+    let ignored: string[] = [];
     const { head, appended } = await this.append(repo, [...sent.keys()], async (known) => {
       const tasks = [...sent].filter(([task]) => known.has(task));
+      ignored = [...sent.keys()].filter((task) => !known.has(task));
       const at = Date.now();
       // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
       if (!stored)
@@ -94,6 +96,7 @@ export class Recording {
       status: 'stored',
       closed: count(batch, 'task-closed'),
       corrected: count(batch, 'task-corrected'),
+      ...(ignored.length > 0 && { ignored: ignored.filter((task) => batchOf.get(task) === batch).length }),
       head,
     }));
   }

@@ -42,7 +42,10 @@ export async function startService(service: ServiceDefinition, { config, target,
   service.prepare?.(app);
   await app.init();
   await app.startAllMicroservices();
+  // Nest would log a taken port as well as throw it, and the caller reports it.
+  app.useLogger(false);
   await app.listen(config.values.ECONOMIZER_PORT, config.values.ECONOMIZER_HOST);
+  app.useLogger(log.forNest());
 
   const stop = async (): Promise<void> => {
     setTimeout(() => process.exit(1), shutdownMs).unref();

@@ -49,7 +49,7 @@ function unknownWord(word: string): string {
 
 /** Whether the word after this flag is the flag's own, and so not yet the script. In doubt it is, and one more word stays. */
 function takesValue(name: string, flag: string): boolean {
-  if (flag.startsWith('--')) return /^--[a-z-]+$/.test(flag) && !/^--(?:in-place|regexp|expression)$/.test(flag);
+  if (flag.startsWith('--')) return /^--(?!(?:in-place|regexp|expression|files)$)[a-z-]+$/.test(flag);
   return (name.endsWith('awk') ? /^-[Fv]$/ : name === 'rg' ? /^-[gtTrE]$/ : /^-[dD]$/).test(flag);
 }
 

@@ -173,6 +173,16 @@ describe('source code', () => {
     ['a quoted expression', 'make', `SyntaxError: cannot parse "${code}"`],
   ])('stays on the machine: %s', (_, command, output) => expect(sent(shell(command, output))).not.toContain('planted'));
 
+  it.each(['echo planted words > a.py', 'sed -i s/planted/x/ a.py', 'grep -r "a" planted\\( .'])(
+    'stays on the machine when a refusal quotes %s',
+    (command) => {
+      const output = `Permission to use Bash with command ${command} has been denied.`;
+      expect(capture({ input: { command }, output, status: 'refused' }).excerpt).toBe(
+        `Permission to use Bash with command ${command.split(' ')[0]} …`,
+      );
+    },
+  );
+
   it("stays on the machine when it is a tool's input or output", () => {
     const patch = `*** Begin Patch\n*** Update File: src/a.py\n+${code}\n*** End Patch`;
     const events = [

@@ -52,11 +52,20 @@ function identityOf(command: string, printed: string): string {
   return isShort && printed.includes(elided) ? `${printed} ${crc32(command) >>> 22}` : command;
 }
 
+/** Errors and refusals quote the command that they are about, or some of its words. */
 function withoutWithheld(excerpt: string, { commands }: ShellLine, printed: string): string {
-  const withheld = new Set(
-    commands.flatMap(({ program, env, args }) => withheldWords(program, [...env, ...args], printed)),
-  );
-  return excerpt.replace(/[^\s'"`:=,]*[^\s'"`:=,.]/g, (word) => (withheld.has(word) ? elided : word));
+  let rest = excerpt;
+  const withheld = new Set<string>();
+  for (const { program, env, args } of commands) {
+    for (const word of withheldWords(program, [...env, ...args], printed)) withheld.add(word);
+    if (args.every((arg) => printed.includes(arg))) continue;
+    const starts = [args[0], "'", '"'].map((next = '') => `${program} ${next}`);
+    rest = rest.replace(/.+/g, (line) => {
+      const at = Math.min(...starts.map((start) => line.indexOf(start)).filter((index) => index >= 0));
+      return at < line.length ? `${line.slice(0, at)}${program} ${elided}` : line;
+    });
+  }
+  return rest.replace(/[^\s'"`:=,]*[^\s'"`:=,.]/g, (word) => (withheld.has(word) ? elided : word));
 }
 
 function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: string, workspace: Workspace): void {

@@ -14,7 +14,7 @@ const windowChars = { failure: 12_000, complaint: 300 };
 /** A sentence, as against a line of code or data. */
 const prose = /^[\p{L}\p{N}[*][^=;{}<>\\|]* [^=;{}<>\\|]*[^=;{}<>\\|:(,]$/u;
 const complains =
-  /\b(?:not?|cannot|fail\w*|errors?|invalid|unknown|unable|missing|must|requir\w+|needs?|expected|denied|refused|unsupported|please|run|usage|timed? ?out|killed|aborted|fault|terminated)\b|n't\b/i;
+  /\b(?:not?|cannot|fail\w*|errors?|invalid|unknown|unable|missing|must|requir\w+|needs?|expected|denied|refused|unsupported|please|run|usage|timed out|killed|aborted|fault|terminated)\b|n't\b/i;
 const codeLike = /\w\(|^(?:import|from|return|def|class|package|use|let|const|var|\d+)\b/;
 
 const mayComplain = /^[\w./()-]{1,200}:(?:\d+:)? \S/m;
@@ -108,8 +108,9 @@ export function shellExcerpt(
   if (telling.length === 0 && failed && !printsFiles) {
     telling = lines
       .slice(-4)
-      .filter((each) => prose.test(each) && complains.test(each) && !codeLike.test(each))
-      .slice(-1);
+      .filter((each) => prose.test(each) && !codeLike.test(each))
+      .slice(-1)
+      .filter((each) => complains.test(each));
   }
   return telling.length > 0 ? excerptOf(telling, workspace) : undefined;
 }

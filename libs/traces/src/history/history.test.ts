@@ -132,6 +132,13 @@ describe('labels', () => {
     expect(tasks.map(({ success }: any) => success)).toEqual([true, false, undefined]);
   });
 
+  it('tell apart the tasks of a repository with a dot in its name', () => {
+    const files = { 'acme__chart.js-1.jsonl': claudeTask('a'), 'acme__chart.js-2.traj.jsonl': claudeTask('b', 10) };
+    const folder = folderWith({ 'labels.json': { 'acme__chart.js-1': true, 'acme__chart.js-2': false } });
+    const tasks = tasksOf(read(files, { labels: join(folder, 'labels.json') }));
+    expect(tasks.map(({ success }: any) => success)).toEqual([true, false]);
+  });
+
   it('say what is wrong with them', () => {
     expect(() => labelled('a,true')).toThrow('is no JSON like');
     expect(() => labelled('["a"]')).toThrow('must be a JSON object such as');

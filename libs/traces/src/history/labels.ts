@@ -9,9 +9,10 @@ const example = '{"owner__name-123": true, "owner__name-456": false}';
 /** Whether each run solved its task, by `labelOf` its file. */
 export type Labels = ReadonlyMap<string, boolean>;
 
-/** A file's name up to its first dot, in lower case. */
+/** A file's name up to its first dot, in lower case. The dot in a task's name such as `owner__name.js-12` does not count. */
 export function labelOf(file: string): string {
-  return basename(file.trim()).replace(/\..*/s, '').toLowerCase().normalize();
+  const [label = ''] = /^[^.]+__[^.]+(?<!-\d+(?:_\w+)?)\.\w+-\d+[^.]*|^[^.]*/.exec(basename(file.trim())) ?? [];
+  return label.toLowerCase().normalize();
 }
 
 function outcomeOf(value: unknown): boolean | null | undefined {
