@@ -33,7 +33,8 @@ export async function buildDashboard(): Promise<void> {
       emptyOutDir: true,
       // The content security policy allows no data: URL.
       assetsInlineLimit: 0,
-      chunkSizeWarningLimit: 600,
+      // One script, in kB. The first page needs the charts, and fetching them later only delays it.
+      chunkSizeWarningLimit: 1_000,
       reportCompressedSize: false,
       license: { fileName: 'licenses.md' },
       // "use client" means nothing in a page with no server rendering.
