@@ -98,7 +98,7 @@ export function economizer({ client, directory }: { client: Client; directory: s
       quietly(requesting(messages)),
     'experimental.session.compacting': ({ sessionID }: { sessionID: string }) =>
       Promise.resolve(compacting.add(sessionID)),
-    event: ({ event }: { event: OpenCodeEvent }) => Promise.resolve(happened(event)),
+    event: ({ event }: { event: OpenCodeEvent }) => quietly(Promise.resolve(event).then(happened)),
     dispose: () => Promise.all([...masks.keys()].map((id) => ask('closed', { id }))),
   };
 }

@@ -92,7 +92,7 @@ export default function economizer(pi: Pi): void {
       message.role === 'toolResult' && !executed.delete(message.toolCallId) && (await called(message, context));
     if (note) pi.sendMessage(messageOf(note), { deliverAs: 'steer' });
   });
-  pi.on('session_compact', async () => void (await ask('compacted', { id })));
-  pi.on('agent_end', async () => void (await ask('answered', { id })));
-  pi.on('session_shutdown', async () => void (await ask('closed', { id })));
+  pi.on('session_compact', () => ask('compacted', { id }));
+  pi.on('agent_end', () => ask('answered', { id }));
+  pi.on('session_shutdown', () => ask('closed', { id }));
 }
