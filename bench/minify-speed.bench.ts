@@ -41,18 +41,20 @@ async function againstPeer(files: SourceFile[], level: Level, options: 'layout' 
 async function growth(
   what: string,
   textOf: (bytes: number) => string,
-  work: (file: SourceFile) => Promise<unknown>,
+  work: (file: SourceFile) => Promise<{ note?: string; notes?: string[] }>,
 ): Promise<Figure> {
   const pace = async (bytes: number, times: number): Promise<number> => {
     const file = { path: 'large.py', text: textOf(bytes) };
-    const { note } = await minify(file);
-    if (note) throw new Error(note);
     const taken = await cpuSeconds(async () => {
-      for (let time = 0; time < times; time++) await work(file);
+      for (let time = 0; time < times; time++) {
+        // A file that is passed over would be timed as a fast one.
+        const { notes, note = notes?.[0] } = await work(file);
+        if (note) throw new Error(note);
+      }
     });
     return taken / (megabytes([file]) * times);
   };
-  const baseline = { what: 'at 0.5 MB', value: await pace(0.5e6, 10) };
+  const baseline = { what: 'at 0.5 MB', value: await pace(0.5e6, 3) };
   return {
     what: `${what}, at 5 MB`,
     value: await pace(5e6, 1),
@@ -63,7 +65,7 @@ async function growth(
 }
 
 async function wholeFolder(): Promise<Figure> {
-  const folder = debianPython('sympy');
+  const folder = debianPython('sklearn');
   const command = [process.execPath, cliPath, 'minify', folder, '--out'];
   const timed = (cores: number): Promise<number> => {
     const args = ['-c', `0-${cores - 1}`, ...command, join(scratchFolder(), 'out')];
@@ -71,7 +73,7 @@ async function wholeFolder(): Promise<Figure> {
   };
   const baseline = { what: 'on one core', value: await timed(1) };
   return {
-    what: `the command, on sympy with its tests, ${availableParallelism()} cores`,
+    what: `the command, on sklearn with its tests, ${availableParallelism()} cores`,
     value: await timed(availableParallelism()),
     unit: 's',
     baseline,
@@ -81,7 +83,7 @@ async function wholeFolder(): Promise<Figure> {
 async function run(): Promise<Figure[]> {
   const files = pythonPackages
     .flatMap((name) => sourcesIn(debianPython(name), '.py'))
-    .filter((_, index) => index % 3 === 0);
+    .filter((_, index) => index % 12 === 0);
   const usable: string[] = [];
   const figures = [
     await againstPeer(files, 'docs', 'layout'),

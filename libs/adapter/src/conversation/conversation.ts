@@ -7,7 +7,7 @@ import { Workspace } from '@economizer/traces/capture/workspace';
 import type { Applied } from '../agents/agent';
 import { attempt, removeOlderThan } from '../files';
 import { briefingOf, override } from '../policy/notes';
-import type { Plan } from '../policy/pin';
+import { type Pin, type Plan, trialValue } from '../policy/pin';
 import { Pins } from '../policy/pins';
 import { cacheFolder, cacheLifeMs } from '../service/cached';
 import type { Outbox } from '../spool/outbox';
@@ -83,6 +83,20 @@ export class Conversation {
   /** Of the newest task. */
   get taskId(): string | undefined {
     return this.trace.taskId;
+  }
+
+  get viewed(): Pin['viewed'] {
+    return this.setup.pin.viewed;
+  }
+
+  /** Whether reads are to be shown as source views, or some were, whose edits must still be mapped. */
+  get showsViews(): boolean {
+    return (this.viewed ?? trialValue(this.plan, 'source-views')) !== undefined;
+  }
+
+  showedView(level: string, path: string): void {
+    this.setup.pin.viewed = { level, paths: [...new Set(this.viewed?.paths).add(path)] };
+    this.save();
   }
 
   /** Says which of the plan's masks and cache lifetime were really put in force. */

@@ -140,7 +140,7 @@ export class Host {
     if (isFirst) return setup;
     if (setup.audience.mode === 'headless' || new Pins(setup.service.options.home, this.agent.name).of(id))
       return undefined;
-    return { ...setup, pin: { ...structuredClone(setup.pin), told: false, owed: [], tasks: 0 } };
+    return { ...setup, pin: { ...structuredClone(setup.pin), told: false, owed: [], tasks: 0, viewed: undefined } };
   }
 
   private prepare({ id, env, levers = [], keeps = () => false, ...known }: Opening): Promise<Setup | undefined> {

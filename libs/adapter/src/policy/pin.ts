@@ -26,6 +26,8 @@ export interface Pin {
   owed: string[];
   /** How many tasks have begun. */
   tasks: number;
+  /** The files that the model has seen as source views. */
+  viewed?: { level: string; paths: string[] };
 }
 
 export interface Latitude {

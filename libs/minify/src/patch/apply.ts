@@ -78,7 +78,9 @@ function throughView({ view, matches }: { view: View; matches: Match[] }, { alia
       'The edit cannot be carried back to the original safely. Make it smaller, or quote the original text in SEARCH.',
     );
   const released = woven.released.map((aside) => textOf(view.syntax, aside)).join('\n');
-  const notes = released ? [`The documentation of a deleted declaration went with it:${quoted(released).trimEnd()}`] : [];
+  const notes = released
+    ? [`The documentation of a deleted declaration went with it:${quoted(released).trimEnd()}`]
+    : [];
   return { text: woven.text, syntax, notes };
 }
 

@@ -7,6 +7,12 @@ export interface Edit {
   replace: string;
 }
 
+/** The file's own line endings and byte order mark are put back when it is saved. */
+export function withUnixLines({ search, replace }: Edit): Edit {
+  const unix = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  return { search: unix(search), replace: unix(replace) };
+}
+
 /** A span of a text, and what to put there. */
 export interface Match extends Span {
   replacement: string;

@@ -123,7 +123,7 @@ describe('an edit of a view', () => {
       await patch({ path: 'a.py', text: `${first}\n\n${second}` }, [{ search: 'def g(b):return b\n', replace: '' }]),
     ).toMatchObject({
       text: first,
-      notes: [expect.stringContaining('deleted declaration')],
+      notes: ['The documentation of a deleted declaration went with it:\n"""G."""'],
     });
   });
 

@@ -8,7 +8,7 @@ import { render } from '../view/render';
 import { selected, type Selection } from '../view/transforms';
 import { type Applied, apply, type ShortNames, spliced } from './apply';
 import { blockMatchers, locate, type Place, type Spelling, spellingsOf } from './locate';
-import type { Edit, Match } from './match';
+import { type Edit, type Match, withUnixLines } from './match';
 import { Refusal } from './refusal';
 
 /** An edit, and what to call it in a refusal. */
@@ -38,12 +38,7 @@ export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: 
   };
   const names = await shortNames(state.syntax, selection, options);
   const notes = new Set(typeof parsed === 'string' ? [`Patched as plain text, since ${parsed}.`] : []);
-  const unix = (text: string): string => text.replaceAll('\r\n', '\n');
-  let pending = edits.map((edit) => ({
-    ...edit,
-    search: unix(edit.search).replace(/^\uFEFF/, ''),
-    replace: unix(edit.replace),
-  }));
+  let pending = edits.map((edit) => ({ ...edit, ...withUnixLines(edit) }));
   while (pending.length > 0) {
     const spellings = state.syntax ? spellingsOf(state.syntax, selection, names.aliases) : [{ text: state.text }];
     const places = blaming(file, pending.slice(0, 1), () => compatiblePlaces(spellings, pending));
@@ -61,7 +56,10 @@ function refuseOtherEncoding({ path, text }: SourceFile, result: string): void {
   const declared = languageOf(path)?.encoding?.exec(result)?.[1];
   const beyondAscii = /[\u0080-\uFFFF]/;
   if (declared && !/^utf[-_]?8/i.test(declared) && beyondAscii.test(result) && !beyondAscii.test(text))
-    throw new Refusal('unsafe', `The file declares the encoding ${declared}. Write characters outside ASCII as escapes.`);
+    throw new Refusal(
+      'unsafe',
+      `The file declares the encoding ${declared}. Write characters outside ASCII as escapes.`,
+    );
 }
 
 async function shortNames(
@@ -96,7 +94,7 @@ function compatiblePlaces(spellings: Spelling[], edits: Edit[]): Place[] {
   return places;
 }
 
-function matchesIn(spelling: Spelling, places: Place[]): Match[] | undefined {
+export function matchesIn(spelling: Spelling, places: Place[]): Match[] | undefined {
   const matches = places.flatMap((place) => place.get(spelling) ?? []).sort((a, b) => a.start - b.start);
   const apart = matches.every((match, index) => {
     const before = matches[index - 1];

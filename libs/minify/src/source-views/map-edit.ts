@@ -1,7 +1,7 @@
 import type { SourceFile } from '../api';
 import { locate, type Matcher, type Place, type Spelling, spellingsOf } from '../patch/locate';
-import { type Edit, type Match, occurrences } from '../patch/match';
-import { applyPlaces } from '../patch/patch';
+import { type Edit, type Match, occurrences, withUnixLines } from '../patch/match';
+import { applyPlaces, matchesIn } from '../patch/patch';
 import { Refusal } from '../patch/refusal';
 import { lineStart } from '../syntax/text';
 import { at } from '../syntax/tree';
@@ -28,17 +28,26 @@ function matchesOf(text: string, { search, replace }: Edit, limit?: number): Mat
 const anywhere: Matcher = ({ text, looseOnly }, edit) => (looseOnly ? [] : matchesOf(text, edit));
 
 /**
- * Restates a replacement in a view as one in the file, with `\n` for line endings, for the agent's own tool to make.
- * Gives undefined for one that the tool can judge as it is. Throws a `Refusal` for one that cannot be mapped safely.
+ * Restates replacements in a view as one in the file, with `\n` for line endings, for the agent's own tool to make.
+ * Gives undefined for those that the tool can judge as they are. Throws a `Refusal` if they cannot be mapped safely.
  */
-export async function mapEdit(file: SourceFile, edit: Replacement, level: ViewLevel): Promise<Edit | undefined> {
+export async function mapEdits(file: SourceFile, given: Replacement[], level: ViewLevel): Promise<Edit | undefined> {
+  const edits = given.map((edit) => ({ ...edit, ...withUnixLines(edit) }));
   const syntax = await syntaxOf(file);
-  if (typeof syntax === 'string' || edit.search === '') return undefined;
+  if (typeof syntax === 'string' || edits.some(({ search }) => search === '')) return undefined;
   const spellings = spellingsOf(syntax, selected({ level }), new Map());
   const shown = at(spellings, 0);
-  if (!shown.text.includes(edit.search)) return undefined;
-  const places = edit.everywhere ? allPlaces(shown, edit) : [onePlace(spellings, edit)];
-  if (edit.everywhere && isSpelledAlike(shown, syntax.text, edit)) return undefined;
+  // Text that is in neither is refused below: a tool that matches loosely would replace the comments around it too.
+  const isPlain = (edit: Replacement): boolean =>
+    shown.text.includes(edit.search)
+      ? edit.everywhere === true && isSpelledAlike(shown, syntax.text, edit)
+      : syntax.text.includes(edit.search);
+  if (edits.every(isPlain)) return undefined;
+  const places = edits.flatMap((edit) =>
+    edit.everywhere && shown.text.includes(edit.search) ? allPlaces(shown, edit) : onePlace(spellings, edit),
+  );
+  if (!spellings.some((spelling) => matchesIn(spelling, places)))
+    throw new Refusal('unsafe', 'The edits overlap, or only some of them quote the view. Make them one at a time.');
   try {
     const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, {
       aliases: new Map(),

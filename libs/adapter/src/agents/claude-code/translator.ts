@@ -7,7 +7,6 @@ import type { Conversation } from '../../conversation/conversation';
 import { namesIn } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
-import { trialValue } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
 import type { Answer } from './messages';
 import { meteredLifetime, openLevers } from './settings';
@@ -44,7 +43,8 @@ export class ClaudeTranslator implements Translator {
     if (event === 'SessionStart' || event === 'UserPromptSubmit') return this.opened(id, hook);
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
-    if (event.startsWith('View')) return (await import('./source-views')).answerForViews(conversation, event, payload);
+    if (event.startsWith('View'))
+      return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'PostToolBatch') return this.stepped(conversation, payload);
     if (event === 'TurnComplete') conversation.endTask();
     if (event === 'SessionEnd') await this.host.close(id);
@@ -77,7 +77,7 @@ export class ClaudeTranslator implements Translator {
     if (payload.source === 'compact') conversation.compacted();
     // Skills follow the prompt, where they leave the prefix that conversations share as it is.
     const reaction = event === 'UserPromptSubmit' || payload.source === 'compact' ? conversation.take() : {};
-    const showsViews = trialValue(conversation.plan, 'source-views') !== undefined;
+    const { showsViews } = conversation;
     return {
       socket,
       showsViews,

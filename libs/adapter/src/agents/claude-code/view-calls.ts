@@ -7,6 +7,9 @@ export interface ToolCall {
   file_path?: string;
   offset?: number;
   limit?: number;
+  old_string?: string;
+  new_string?: string;
+  replace_all?: boolean;
 }
 
 export interface ToolResult {
@@ -20,17 +23,19 @@ export async function throughViews(
   ask: (event: string, message: object) => Promise<Answer>,
 ): Promise<object> {
   if (call.tool === 'Edit' || call.tool === 'Write') {
-    const { edit, refusal } = await ask(`View${call.tool}`, call);
-    return refusal ? { deny: refusal } : next({ ...call, ...edit });
+    const edits = [{ search: call.old_string, replace: call.new_string, everywhere: call.replace_all }];
+    const { edit, refusal } = await ask(`View${call.tool}`, { path: call.file_path, edits });
+    if (refusal) return { deny: refusal };
+    return next(edit ? { ...call, old_string: edit.search, new_string: edit.replace, replace_all: false } : call);
   }
   const done = await next(call);
   const { type, file } = done.result ?? {};
   if (!file || type !== 'text') return done;
   const request = JSON.stringify([call.agentId, call.offset ?? 1, call.limit]);
   const { view } = await ask('ViewRead', {
-    file_path: call.file_path,
+    path: call.file_path,
     request,
-    first_line: file.startLine,
+    firstLine: file.startLine,
     content: file.content,
   });
   if (view === undefined) return done;

@@ -32,6 +32,11 @@ export interface Message {
   parts: Part[];
 }
 
+export interface Call {
+  tool: string;
+  sessionID: string;
+}
+
 export interface OpenCodeEvent {
   type: string;
   properties: { sessionID?: string; info?: Message['info']; part?: Part };

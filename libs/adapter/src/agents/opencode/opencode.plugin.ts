@@ -1,7 +1,9 @@
 // An OpenCode plugin. It runs inside the agent, and only passes messages to the host.
 import { pluginLine } from '../../host/plugin-line';
-import type { Answer, Client, Message, OpenCodeEvent, Part } from './api';
+import { ViewLine } from '../../source-views/view-line';
+import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
 import { restoreRetries } from './npm-retries';
+import { type Arguments, map, viewed } from './view-calls';
 
 /** Written above this module when the plugin is made. */
 declare const hookArguments: string[];
@@ -22,6 +24,7 @@ export function economizer({ client, directory }: { client: Client; directory: s
   const masks = new Map<string, string[]>();
   /** The parts of each reply that is under way. */
   const replies = new Map<string, Map<string, Part>>();
+  const views = new Map<string, ViewLine>();
   const compacting = new Set<string>();
 
   /** Stored with the result, the note is in every later request too, also after a resume. */
@@ -54,6 +57,8 @@ export function economizer({ client, directory }: { client: Client; directory: s
       );
     }
     masks.set(path.id, answer.masks ?? []);
+    if (!answer.showsViews) views.delete(path.id);
+    else if (!views.has(path.id)) views.set(path.id, new ViewLine(ask, path.id));
     // Parts are kept in the order of their ids.
     const id = `${parts.at(-1)?.id ?? 'prt_'}0`;
     if (answer.note)
@@ -96,6 +101,14 @@ export function economizer({ client, directory }: { client: Client; directory: s
     'chat.message': (_: unknown, output: Parameters<typeof prompted>[0]) => quietly(prompted(output)),
     'experimental.chat.messages.transform': (_: unknown, { messages }: { messages: Message[] }) =>
       quietly(requesting(messages)),
+    'tool.execute.before': async ({ tool, sessionID }: Call, { args }: { args: Arguments }) => {
+      const viewLine = views.get(sessionID);
+      if (viewLine) await map(viewLine, tool, args, directory);
+    },
+    'tool.execute.after': async ({ tool, sessionID, args }: Call & { args: Arguments }, done: { output: string }) => {
+      const viewLine = tool === 'read' && views.get(sessionID);
+      if (viewLine) done.output = await viewed(viewLine, args, done.output, directory);
+    },
     'experimental.session.compacting': ({ sessionID }: { sessionID: string }) =>
       Promise.resolve(compacting.add(sessionID)),
     event: ({ event }: { event: OpenCodeEvent }) => quietly(Promise.resolve(event).then(happened)),

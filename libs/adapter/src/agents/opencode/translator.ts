@@ -1,4 +1,4 @@
-import { contentOf, fields, list, name, text } from '@economizer/traces/fields';
+import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
 import { openCode, openCodeCall } from '@economizer/traces/readers/opencode';
 import type { Host } from '../../host/host';
 import { namedIn } from '../../policy/pin';
@@ -8,6 +8,11 @@ import { readCommandLine } from './command-line';
 
 /** A custom agent has its own list of tools. */
 const builtInAgents = /^(build|plan)$/;
+
+/** OpenCode gives these models `apply_patch` in place of `edit`, and a patch is not mapped back from a view. */
+function editsByPatch({ model }: Fields): boolean {
+  return /gpt-(?!4|oss)/.test(text(fields(model).modelID) ?? '');
+}
 
 /** OpenCode keeps no transcript file, so the plugin passes on each finished message for the reader of its exports. */
 export class OpenCodeTranslator implements Translator {
@@ -24,6 +29,8 @@ export class OpenCodeTranslator implements Translator {
     const conversation = await this.host.find(this.parents.get(session) ?? session);
     if (event === 'closed') this.parents.delete(session);
     if (!conversation) return undefined;
+    if (event.startsWith('View'))
+      return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'calls') {
       conversation.watch(
         list(payload.calls)
@@ -72,7 +79,7 @@ export class OpenCodeTranslator implements Translator {
       mode,
       isNew,
       task: text(payload.prompt),
-      levers: ['concise'],
+      levers: ['concise', 'source-views'],
       keeps,
     });
     if (!conversation) return {};
@@ -80,6 +87,7 @@ export class OpenCodeTranslator implements Translator {
     if (payload.session) conversation.hear(payload.session);
     conversation.beginTask();
     conversation.hear(payload.message);
-    return { masks: conversation.mask(keeps), ...conversation.take() };
+    const showsViews = conversation.showsViews && !editsByPatch(fields(fields(payload.message).info));
+    return { masks: conversation.mask(keeps), showsViews, ...conversation.take() };
   }
 }

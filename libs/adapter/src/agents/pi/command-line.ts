@@ -61,6 +61,6 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     // The extension sees the whole prompt, so standard input need not be read for it.
     task: flags.words.join(' '),
     resumes: resumed(flags),
-    levers: hasSetEffort(flags, line) ? ['concise'] : ['concise', 'effort'],
+    levers: ['concise', 'source-views', ...(hasSetEffort(flags, line) ? [] : ['effort'])],
   };
 }

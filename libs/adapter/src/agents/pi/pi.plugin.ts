@@ -1,5 +1,7 @@
 // A pi extension. It runs inside the agent, and only passes messages to the host.
 import { pluginLine, type PluginAnswer } from '../../host/plugin-line';
+import { ViewLine } from '../../source-views/view-line';
+import { type Content, mapped, type ToolCall, viewed } from './view-calls';
 
 /** Written above this module when the extension is made. */
 declare const hookArguments: string[];
@@ -12,7 +14,8 @@ interface Message {
 interface Events {
   before_agent_start: { prompt: string };
   turn_start: object;
-  tool_result: { toolCallId: string; toolName: string; input: unknown; content: object[]; isError: boolean };
+  tool_call: ToolCall;
+  tool_result: ToolCall & { toolCallId: string; content: Content[]; isError: boolean };
   message_end: { message: Message };
   session_compact: object;
   agent_end: object;
@@ -45,6 +48,7 @@ export default function economizer(pi: Pi): void {
   let hasFile = true;
   let masked: string[] = [];
   let isSameTurn = false;
+  let views: ViewLine | undefined;
   const executed = new Set<string | undefined>();
 
   function react({ note, stop, tell }: PluginAnswer, context: Context): string | undefined {
@@ -72,6 +76,7 @@ export default function economizer(pi: Pi): void {
       { id, cwd, hasUI, file, isNew, prompt, args: process.argv.slice(2), tools },
       true,
     );
+    if (answer.showsViews) views ??= new ViewLine(ask, id);
     if (answer.masks && String(answer.masks) !== String(masked)) {
       masked = answer.masks;
       pi.setActiveTools(active.filter((name) => !masked.includes(name)));
@@ -80,10 +85,16 @@ export default function economizer(pi: Pi): void {
     return note && { message: messageOf(note) };
   });
   pi.on('turn_start', () => void (isSameTurn = false));
+  pi.on('tool_call', async (call, { cwd }) => {
+    const reason = views && (await mapped(views, call, cwd));
+    return reason ? { block: true, reason } : undefined;
+  });
   pi.on('tool_result', async ({ toolCallId, toolName, input, content, isError }, context) => {
     executed.add(toolCallId);
     const note = await called({ toolName, input, content, isError }, context);
-    return note && { content: [...content, { type: 'text', text: `\n\n${note}` }] };
+    const shown = views && !isError ? await viewed(views, { toolName, input }, content, context.cwd) : content;
+    if (note) return { content: [...shown, { type: 'text', text: `\n\n${note}` }] };
+    return shown === content ? undefined : { content: shown };
   });
   pi.on('message_end', async ({ message }, context) => {
     if (!hasFile) await ask('record', { id, record: { type: 'message', message } });

@@ -16,6 +16,8 @@ export class PiTranslator implements Translator {
     if (event === 'prompt') return { socket: this.host.socket, ...(await this.prompted(id, hook)) };
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
+    if (event.startsWith('View'))
+      return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'call') {
       const { toolName, input, content, isError } = fields(payload.call);
       conversation.watch(
@@ -40,7 +42,7 @@ export class PiTranslator implements Translator {
       mode: payload.hasUI === true ? 'interactive' : 'headless',
       isNew: payload.isNew === true,
       task: text(payload.prompt),
-      levers: ['concise'],
+      levers: ['concise', 'source-views'],
       keeps,
     });
     if (!conversation) return {};
@@ -52,6 +54,6 @@ export class PiTranslator implements Translator {
     const file = text(payload.file);
     conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !masks.includes(tool.name)) });
     conversation.beginTask();
-    return { masks, ...conversation.take() };
+    return { masks, showsViews: conversation.showsViews, ...conversation.take() };
   }
 }
