@@ -23,6 +23,8 @@ export class Clock {
   /** A batch of traces, with each of its times in simulated time. */
   restamp(batch: string): string {
     const isTime = (key: string): boolean => key === 'at' || key === 'startedAt';
-    return JSON.stringify(JSON.parse(batch, (key, value: unknown) => (isTime(key) ? this.shownAt(Number(value)) : value)));
+    return JSON.stringify(
+      JSON.parse(batch, (key, value: unknown) => (isTime(key) ? this.shownAt(Number(value)) : value)),
+    );
   }
 }
