@@ -24,7 +24,7 @@ export function claudeRows(sessionId: string, shared: object = {}) {
     sessionId,
     uuid: `${type}-${second}`,
     timestamp: at(second),
-    cwd: '/work/shop',
+    cwd: '/srv/shop',
     version: '2.1.0',
     entrypoint: 'sdk-cli',
     message,
@@ -70,7 +70,7 @@ export function claudeTask(sessionId: string, start = 0, shared: object = {}) {
 export const codexLine = {
   of: (type: string, payload: object, second = 0) => ({ timestamp: at(second), type, payload }),
   session: (id: string, rest = {}) =>
-    codexLine.of('session_meta', { id, cwd: '/work/shop', source: 'exec', cli_version: '0.140.0', ...rest }),
+    codexLine.of('session_meta', { id, cwd: '/srv/shop', source: 'exec', cli_version: '0.140.0', ...rest }),
   event: (type: string, rest = {}, second = 0) => codexLine.of('event_msg', { type, ...rest }, second),
   item: (type: string, rest = {}, second = 0) => codexLine.of('response_item', { type, ...rest }, second),
   /** The `count`th request of its thread, each of 100 prompt tokens, 60 of them cached, and 10 output tokens. */
@@ -135,7 +135,7 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
       codexLine.event('task_complete'),
     ],
     'copilot.jsonl': [
-      { type: 'session.start', data: { sessionId: 'copilot', context: { cwd: '/work/shop' } } },
+      { type: 'session.start', data: { sessionId: 'copilot', context: { cwd: '/srv/shop' } } },
       { type: 'user.message', data: {}, timestamp: at(0) },
       copilotUsage,
       { type: 'tool.execution_start', data: { toolCallId: 'c', toolName: 'bash', arguments: { command } } },
@@ -163,7 +163,7 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
       { id: 'b', ...gemini },
     ],
     'opencode.json': {
-      info: { id: 'opencode', projectID: 'global', directory: '/work/shop' },
+      info: { id: 'opencode', projectID: 'global', directory: '/srv/shop' },
       messages: [
         { info: { role: 'user' }, parts: [{ type: 'text' }] },
         {
@@ -180,7 +180,7 @@ export function sameRunInEveryFormat(): Record<string, unknown> {
       ],
     },
     'pi.jsonl': [
-      { type: 'session', id: 'pi', cwd: '/work/shop' },
+      { type: 'session', id: 'pi', cwd: '/srv/shop' },
       pi({ role: 'user' }),
       pi({ ...piReply, content: [{ type: 'toolCall', id: 'c', arguments: { command } }] }),
       pi({

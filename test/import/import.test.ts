@@ -114,7 +114,7 @@ describe('with no path', () => {
     '.codex/archived_sessions/b.jsonl': session('hobby', 'git@example.test:ann/hobby.git'),
     '.copilot/session-state/a/events.jsonl': run['copilot.jsonl'],
     '.gemini/tmp/shop/chats/a.jsonl': run['gemini.jsonl'],
-    '.gemini/tmp/shop/.project_root': '/work/shop',
+    '.gemini/tmp/shop/.project_root': '/srv/shop',
     '.pi/agent/sessions/shop/a.jsonl': run['pi.jsonl'],
   });
 

@@ -186,7 +186,7 @@ describe('Codex', () => {
     const command = {
       type: 'CommandExecution',
       command: ['/bin/bash', '-lc', 'make'],
-      cwd: 'file:///work/shop/my%20app',
+      cwd: 'file:///srv/shop/my%20app',
       status: 'failed',
       exit_code: 2,
     };

@@ -14,7 +14,7 @@ describe("OpenCode's launch", () => {
     expect(read('run', '-m', 'a/b', '--dir', 'shop', 'Mend', 'it')).toMatchObject({
       mode: 'headless',
       task: 'Mend it',
-      cwd: '/work/shop',
+      cwd: '/srv/shop',
     });
     expect(read('run', '-s', 'ses_1', 'x')!.resumes).toEqual({ id: 'ses_1' });
     expect(read('../shop')).toMatchObject({ mode: 'interactive', cwd: '/shop' });
