@@ -25,7 +25,11 @@ describe('a server that cannot start says why', () => {
   });
 
   it("on another server's folder", () =>
-    expectFailure(['serve', '--port', '0', '--data', join(service.dataFolder, 'data')], {}, 'Another Economizer server'));
+    expectFailure(
+      ['serve', '--port', '0', '--data', join(service.dataFolder, 'data')],
+      {},
+      'Another Economizer server',
+    ));
 
   it('on a file in place of a folder', () => {
     const file = join(folderWith({ 'notes.txt': 'text' }), 'notes.txt');

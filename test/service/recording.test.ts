@@ -60,7 +60,11 @@ describeBothWays('recording', (kind) => {
     const names = ['github.com/acme/old-name', 'github.com/acme/new-name'];
     const { task, events, end } = taskPart();
     const send = (part: object) =>
-      Promise.all(names.map((repo) => service.api.call(sendEvents, { body: { v: 1, repo, parts: [taskPart({ task, ...part })] } })));
+      Promise.all(
+        names.map((repo) =>
+          service.api.call(sendEvents, { body: { v: 1, repo, parts: [taskPart({ task, ...part })] } }),
+        ),
+      );
     await send({ events, end: undefined });
     const receipts = await send({ from: events.length, events: [], end });
     expect(receipts.map(({ closed }) => closed).sort()).toEqual([0, 1]);

@@ -24,7 +24,10 @@ export function dataFolderOf({ data }: ServeOptions): string {
 
 type SystemError = NodeJS.ErrnoException & { port?: number; address?: string; hostname?: string };
 
-function adviceOn({ code, syscall, port = 0, address, hostname, path }: SystemError, folder: string): string | undefined {
+function adviceOn(
+  { code, syscall, port = 0, address, hostname, path }: SystemError,
+  folder: string,
+): string | undefined {
   if (code === 'EADDRINUSE') return `Port ${port} is taken. Stop what listens there, or choose another with --port.`;
   if (syscall === 'listen' || syscall === 'getaddrinfo')
     return `Cannot listen on ${address ?? hostname ?? 'this address'} (${code ?? ''}). Choose another --host or --port.`;

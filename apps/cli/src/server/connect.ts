@@ -13,6 +13,7 @@ export function connect(): ApiClient {
   // Either fault would otherwise read as a server that is down.
   if (!/^https?:\/\//i.test(connection.url))
     throw new Error(`ECONOMIZER_URL must begin with http:// or https://, and is ${connection.url}.`);
-  if (/[^ -~]/.test(connection.token ?? '')) throw new Error('The token has a character that no token has. Copy it again.');
+  if (/[^ -~]/.test(connection.token ?? ''))
+    throw new Error('The token has a character that no token has. Copy it again.');
   return new ApiClient(connection.url, () => within(2 * tokenMs, currentToken(connection, tokenMs)));
 }

@@ -29,7 +29,8 @@ const stockVerb =
 /** A word is kept only if it is known to be harmless. */
 export function plain(word: string, mayBePath: boolean): string {
   // A webhook's key is its path.
-  if (plainWord.test(word)) return word.replace(/(:\/\/.*?)[?#].*/, '$1').replace(/(:\/\/.*hooks?\b[^/]*\/).+/, `$1${elided}`);
+  if (plainWord.test(word))
+    return word.replace(/(:\/\/.*?)[?#].*/, '$1').replace(/(:\/\/.*hooks?\b[^/]*\/).+/, `$1${elided}`);
   if (mayBePath && pathWithSpaces.test(word)) return word;
   return (/^-{0,2}[\w-]{1,40}=/.exec(word)?.[0] ?? '') + elided;
 }
@@ -63,7 +64,8 @@ function scriptArguments(name: string, args: readonly string[]): string[] {
     }
     if (arg.startsWith('-')) return /^(?:-(?!e.)\w{0,8}|-i\.\w+|--[a-z-]*)$/.test(arg) ? arg : `-${elided}`;
     if (scriptSeen && !/^(?:-[a-z]*e|--(?:regexp|expression))$/.test(flag)) return kept;
-    const isBeforeScript = takesValue(name, flag) || args[at - 2]?.startsWith('--arg') || /^-i \.\w+$/.test(`${flag} ${arg}`);
+    const isBeforeScript =
+      takesValue(name, flag) || args[at - 2]?.startsWith('--arg') || /^-i \.\w+$/.test(`${flag} ${arg}`);
     scriptSeen ||= !isBeforeScript;
     return elided;
   });

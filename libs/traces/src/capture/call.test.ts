@@ -101,6 +101,13 @@ describe('secrets', () => {
     expect(shell(line, "error: 'hunter2' is wrong.")).toMatchObject({ command, excerpt: "error: '…' is wrong." });
   });
 
+  it("a tool's error does not repeat its arguments", () => {
+    const call = { tool: 'mcp__db__connect', input: { user: 'ann', login: 'hunter2' }, status: 'failed' } as const;
+    expect(capture({ ...call, output: 'Login failed for ann with hunter2' }).excerpt).toBe(
+      'Login failed for ann with …',
+    );
+  });
+
   it('cannot be told from many other guesses by its fingerprint', () => {
     const guesses = Array.from({ length: 5_000 }, (_, pin) => shell(`./unlock.sh ${1_000 + pin}`).fingerprint);
     expect(new Set(guesses).size).toBeLessThanOrEqual(1_024);
@@ -140,11 +147,27 @@ describe('source code', () => {
     ['a substitution', `run $(python -c '${code}') \`echo planted\``, ''],
     ['sed', 'sed -i s/planted/x/ a.py; sed -e 1d -e s/planted/x/ a.py; sed --expression=s/planted// a', ''],
     ['awk and perl', `awk /planted/ a.py; perl -pi -e s/planted/x/ a.py`, ''],
-    ['a command inside another', 'sudo sed -i s/planted/x/ a; find . -exec grep planted {} +; uv run python -c planted', ''],
-    ['xargs and containers', 'ls | xargs -n 1 sed -i s/planted/x/; docker exec web grep planted a; ssh a "cat planted a.py"', ''],
+    [
+      'a command inside another',
+      'sudo sed -i s/planted/x/ a; find . -exec grep planted {} +; uv run python -c planted',
+      '',
+    ],
+    [
+      'xargs and containers',
+      'ls | xargs -n 1 sed -i s/planted/x/; docker exec web grep planted a; ssh a "cat planted a.py"',
+      '',
+    ],
     ['git', 'git grep planted; git log -S planted; git log -Gplanted; git commit -am planted', ''],
-    ['a pattern after options', 'awk -F , /planted/ a; rg --color never planted; grep -eplanted a; sed -i .bak s/planted// a', ''],
-    ['inline code', 'node -p planted; python3 -Bc planted; python -cplanted; sd planted x a.py; Set-Content a planted', ''],
+    [
+      'a pattern after options',
+      'awk -F , /planted/ a; rg --color never planted; grep -eplanted a; sed -i .bak s/planted// a',
+      '',
+    ],
+    [
+      'inline code',
+      'node -p planted; python3 -Bc planted; python -cplanted; sd planted x a.py; Set-Content a planted',
+      '',
+    ],
     ['a read in a container', 'docker exec web cat a | head', 'error: planted words'],
     ['a stash', 'git -c a=b stash show -p | head', 'error: planted words'],
     ["a script's print", 'python show.py', 'some planted words'],

@@ -33,6 +33,9 @@ export interface RawCall {
 /** Only the start of a longer command is parsed; the rest is a heredoc's body. */
 const parsedChars = 200_000;
 
+/** A shorter argument may be in a message by chance. */
+const shortestEcho = 6;
+
 /** Enough to tell a task's calls apart, and too short to give their arguments away. */
 const fingerprintOf = (text: string): string => crc32(text).toString(36);
 
@@ -86,6 +89,19 @@ function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: str
   }
 }
 
+/** A tool's error may repeat its arguments, of which only the paths are sent. */
+function withoutInput(output: string, input: Fields): string {
+  const files = filesOf(input);
+  return Object.values(input).reduce<string>(
+    (message, value) => {
+      if (typeof value !== 'string' || value === output || files.includes(value)) return message;
+      const [firstLine = ''] = value.trimStart().split('\n', 1);
+      return firstLine.length < shortestEcho ? message : message.replaceAll(firstLine, elided);
+    },
+    output.slice(0, parsedChars),
+  );
+}
+
 function describeTool(event: CallEvent, raw: RawCall, input: Fields, cwd: string, workspace: Workspace): void {
   const paths = event.kind === 'read' || event.kind === 'edit' ? pathsOf(filesOf(input), cwd, workspace) : [];
   if (paths.length > 0) event.paths = paths;
@@ -97,7 +113,7 @@ function describeTool(event: CallEvent, raw: RawCall, input: Fields, cwd: string
           .map((key) => [key, input[key]]),
       ),
   );
-  const excerpt = event.status === 'ok' ? undefined : messageExcerpt(raw.output, workspace);
+  const excerpt = event.status === 'ok' ? undefined : messageExcerpt(withoutInput(raw.output, input), workspace);
   if (excerpt !== undefined) event.excerpt = excerpt;
 }
 

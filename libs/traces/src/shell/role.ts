@@ -9,7 +9,9 @@ const readers = setOf(
   'cat head tail nl less more bat sed gsed awk gawk cut sort uniq tr jq yq xxd od hexdump strings tac diff cmp column ' +
     'base64 zcat Get-Content',
 );
-const searchers = setOf('grep egrep fgrep zgrep rg ag ack find fd ls tree wc stat file which whereis type locate test [');
+const searchers = setOf(
+  'grep egrep fgrep zgrep rg ag ack find fd ls tree wc stat file which whereis type locate test [',
+);
 const editors = setOf('patch apply_patch applypatch cp mv ed');
 const printers = setOf('echo printf');
 const checkers = setOf(
