@@ -32,7 +32,7 @@ export class Carrier {
   static fits(gap: Gap, index: number, { edited }: Alignment, homes: Map<Aside, Home>): boolean {
     return gap.detached.every(({ asides }) =>
       asides.every((aside) => {
-        if (aside.kind === 'import') return startsTopLevel(edited, index);
+        if (aside.kind === 'import') return index >= edited.afterFuture && startsTopLevel(edited, index);
         const home = homes.get(aside);
         return aside.kind !== 'docstring' || (home?.index === index && !home.replaces);
       }),
@@ -147,8 +147,7 @@ export class Carrier {
   /** An import must stay outside every block, behind any from `__future__`, and ahead of the code that followed it. */
   private topLevel(earliest: number, latest: number): number {
     const { edited } = this.alignment;
-    const future = edited.tokens.findLastIndex(({ type }) => type.name === '__future__');
-    if (future >= 0) earliest = Math.max(earliest, edited.first(edited.line(future) + 1));
+    earliest = Math.max(earliest, edited.afterFuture);
     for (let index = earliest; index <= latest; index++) if (startsTopLevel(edited, index)) return index;
     while (!startsTopLevel(edited, earliest)) earliest--;
     return earliest;

@@ -7,6 +7,8 @@ export class Side {
   /** The index of each line's first token, and then the number of tokens. The `end` token is a line. */
   readonly lines: number[] = [];
   readonly lineOf: Int32Array;
+  /** The first token after Python's imports from `__future__`, which no other import may precede. */
+  readonly afterFuture: number;
 
   private constructor(
     readonly syntax: Syntax,
@@ -22,6 +24,8 @@ export class Side {
       this.lineOf[index] = this.lines.length - 1;
     }
     this.lines.push(tokens.length);
+    const future = tokens.findLastIndex(({ type }) => type.name === '__future__');
+    this.afterFuture = future < 0 ? 0 : this.first(this.line(future) + 1);
   }
 
   static shown({ syntax, shown, emptied }: View): Side {

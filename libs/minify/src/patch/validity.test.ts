@@ -12,6 +12,11 @@ describe('an import from __future__', () => {
     expect(await patched('a.py', top + rest, 'x=1', `${future}x=1`, 'paper')).toBe(top + future + rest);
   });
 
+  it('goes ahead of the hidden imports when it takes the place of a later line', async () => {
+    const text = await patched('a.py', 'import os\nx = 1\ny = 2\n', 'x=1\n', future, 'paper');
+    expect(text).toBe(`${future}import os\ny = 2\n`);
+  });
+
   it('is refused after other code', async () => {
     await expect(patched('a.py', 'x = 1\n', 'x=1', `x=1\n${future}`)).rejects.toMatchObject({ reason: 'syntax' });
   });
