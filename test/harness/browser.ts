@@ -32,7 +32,11 @@ export type Browser = Awaited<ReturnType<typeof startBrowser>>;
 
 /** Until the page has a title, has every answer that it waits for, and has drawn its charts. */
 export async function settled(page: Page) {
-  await page.waitForSelector('body:has(h1):not(:has([aria-busy=true], .plot:not(:has(svg))))', { state: 'attached' });
+  // It looks at every frame. `waitForSelector` backs off to half a second, which would count as load time.
+  await page.waitForFunction(() => {
+    const { document } = globalThis as any;
+    return !!document.querySelector('h1') && !document.querySelector('[aria-busy=true], .plot:not(:has(svg))');
+  });
 }
 
 export async function visit(page: Page, address: string) {
