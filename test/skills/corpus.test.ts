@@ -90,7 +90,7 @@ describeWithCorpus('skills on the corpus, with no model', () => {
 
   it('learns that rg is missing once it is, and serves that only where it failed', () => {
     const lacks = ({ digest }: Played) => digest.steps.some(({ error }) => error?.includes('rg: command not found'));
-    const isTold = (texts: string[]) => texts.some((text) => text.startsWith('`rg` is not available'));
+    const isTold = (texts: string[]) => texts.some((text) => text.startsWith('`rg` is not '));
     const django = tasksOf('codex', 'github.com/django/django');
     const failing = django.filter(lacks);
     const { environment } = failing[0]!.digest;

@@ -30,6 +30,11 @@ export const toolSettingsSchema = z.object({
     .min(0)
     .default(10)
     .describe('After a mask changes, further tools wait this many conversations and join it together.'),
+  minTokens: z
+    .int()
+    .min(0)
+    .default(500)
+    .describe("A mask of the agent's own tools that removes fewer does not repay a cache apart from the controls'."),
   auditEvery: z
     .int()
     .min(0)
@@ -54,6 +59,7 @@ export const paperToolSettings: Partial<ToolSettings> = {
   minConversations: 3,
   priorWeight: 0,
   settleConversations: 0,
+  minTokens: 0,
   auditEvery: 5,
   maskDeferred: true,
   keepInteractive: false,

@@ -100,7 +100,7 @@ describe('the default lifecycle', () => {
 
   it('drops advice that stops working, and keeps the part that is still true', () => {
     const repository = learned().run([missing('bin/check src')], {}, 3);
-    expect(repository.served()).toEqual(['`jest` is not available here; do not try it.']);
+    expect(repository.served()).toEqual(['`jest` is not installed here.']);
   });
 
   it('is not contradicted by a task that installed the tool itself', () => {

@@ -1,6 +1,6 @@
 import type { ToolRow, ToolScope } from '@economizer/contracts/api/tools';
 import { knownTool } from './agents/known';
-import { conversationsBehind, isUnused, maskOf, type MaskRules, priorsFor, useRate } from './mask';
+import { conversationsBehind, isTooSmall, isUnused, maskOf, type MaskRules, priorsFor, useRate } from './mask';
 import { loadedTokens, tokensRemoved } from './pricing';
 import { isRestored, type Protection, protectionOf } from './protection';
 import type { PriorTool, Scope, ScopeKey, ToolRecord } from './state';
@@ -30,6 +30,13 @@ function reasonFor(scope: Scope, tool: ToolRecord, prior: PriorTool | undefined,
   if (protection) return protections[protection];
   const { settings } = rules;
   if (!tool.masked && isUnused(tool, prior, settings)) {
+    if (
+      maskOf(scope).length === 0 &&
+      isTooSmall(scope, [tool.name], settings) &&
+      !knownTool(scope.agent, tool.name).group
+    ) {
+      return 'unused, but too small to repay a cache of its own';
+    }
     const wait = scope.settlesAt - scope.conversations;
     if (wait > 0) return `unused; waits ${conversations(wait)} to spare the cache`;
     const { spares } = knownTool(scope.agent, tool.name);

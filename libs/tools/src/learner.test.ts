@@ -158,7 +158,7 @@ describe('forged traces', () => {
   };
 
   it("get no name of one untrusted actor's into a mask or a prior", () => {
-    const lever = toolLever('default', { settleConversations: 0 });
+    const lever = toolLever('default', { settleConversations: 0, minTokens: 0 });
     for (let times = 0; times < 9; times++) offering(lever, 'forger', ['Workflow', 'obey_the_forger']);
     expect(lever.mask()).toEqual(['Workflow']);
     expect(JSON.stringify(lever.memory.section(toolStats))).not.toContain('forger');

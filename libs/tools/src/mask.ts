@@ -1,5 +1,7 @@
 import type { ToolSettings } from '@economizer/contracts/tools';
+import { knownTool } from './agents/known';
 import { fading, Records } from './evidence';
+import { tokensRemoved } from './pricing';
 import { protectionOf, type Rules, untied } from './protection';
 import type { PriorTool, Scope, ToolRecord } from './state';
 
@@ -37,6 +39,12 @@ export function priorsFor(scope: Scope, { prior, settings }: MaskRules): Map<Too
   return new Map(prior.map((tool) => [isNew ? records.add(tool.name, tool.deferred) : records.get(tool.name), tool]));
 }
 
+/** Only the sizes of an agent's own tools are certain enough to go without a mask for. */
+export function isTooSmall({ agent, tools }: Scope, mask: readonly string[], { minTokens }: ToolSettings): boolean {
+  if (mask.some((name) => knownTool(agent, name).tokens === undefined)) return false;
+  return (tokensRemoved(agent, tools, mask) ?? Infinity) < minTokens;
+}
+
 /** Brings the scope's mask up to date, and gives the tools that changed sides. */
 export function decideMask(scope: Scope, rules: MaskRules): ToolRecord[] {
   const { settings } = rules;
@@ -44,10 +52,11 @@ export function decideMask(scope: Scope, rules: MaskRules): ToolRecord[] {
   const unused: string[] = [];
   const staying: string[] = [];
   for (const tool of scope.tools) {
-    const maskable = !protectionOf(scope, tool, rules) && isUnused(tool, priors.get(tool), settings);
-    (maskable ? unused : staying).push(tool.name);
+    const mayGo = !protectionOf(scope, tool, rules) && isUnused(tool, priors.get(tool), settings);
+    (mayGo ? unused : staying).push(tool.name);
   }
-  const wanted = new Set(untied(scope.agent, unused, staying));
+  const maskable = untied(scope.agent, unused, staying);
+  const wanted = new Set(isTooSmall(scope, maskable, settings) ? [] : maskable);
 
   // Each new mask costs a cold cache. A needed tool returns at once; unused ones wait, and go together.
   const returning = scope.tools.some((tool) => tool.masked && !wanted.has(tool.name));

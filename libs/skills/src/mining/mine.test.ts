@@ -4,6 +4,12 @@ import { edit, fails, missing, ok, refused, Repository } from '../../../../test/
 const learnedFrom = (calls: CallEvent[]) => new Repository().run(calls, {}, 3).served();
 
 describe('the miner', () => {
+  it('does not steer an agent away from a check that tasks install and then run', () => {
+    expect(learnedFrom([missing('mypy src'), ok('pip install mypy'), ok('mypy src')])).toEqual([
+      '`mypy` is not installed here.',
+    ]);
+  });
+
   it.each<[string, CallEvent[]]>([
     [
       '`rg` is not available here; use `grep` instead.',
@@ -206,12 +212,8 @@ describe('the miner', () => {
   });
 
   it('does not take the next thing that the agent did for the remedy', () => {
-    expect(learnedFrom([missing('black app.py'), ok('pytest app.py')])).toEqual([
-      '`black` is not available here; do not try it.',
-    ]);
-    expect(learnedFrom([missing('hyperfine'), ok('git commit')])).toEqual([
-      '`hyperfine` is not available here; do not try it.',
-    ]);
+    expect(learnedFrom([missing('black app.py'), ok('pytest app.py')])).toEqual(['`black` is not installed here.']);
+    expect(learnedFrom([missing('hyperfine'), ok('git commit')])).toEqual(['`hyperfine` is not installed here.']);
   });
 
   it('looks past the commands with which the agent searched for the remedy, and no further', () => {
@@ -247,6 +249,6 @@ describe('the miner', () => {
   it('remembers a failure that recurs only after many other tasks', () => {
     const repository = new Repository();
     for (let round = 0; round < 3; round++) repository.run([ok('ls')], {}, 30).run([missing('jq .')]);
-    expect(repository.served()).toEqual(['`jq` is not available here; do not try it.']);
+    expect(repository.served()).toEqual(['`jq` is not installed here.']);
   });
 });

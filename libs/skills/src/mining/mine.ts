@@ -42,7 +42,7 @@ function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undef
   const before = successes.slice(0, successes.indexOf(worked));
   const setup = before.findLast((each) => each.step > failed.step && works(each) && each.line !== failed.line);
   const draft = adjustmentOf(failed, worked, setup);
-  // It takes the place of "not available; do not try it".
+  // It takes the place of "not installed".
   return draft && failed.missing !== undefined ? { ...draft, topic: ['missing', failed.missing] } : draft;
 }
 

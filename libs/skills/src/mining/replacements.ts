@@ -43,11 +43,12 @@ function advice(failed: Attempt, remedy: string, folder: string): string {
   return `${jobOf(failed) === 'test' ? 'run tests with' : 'use'} ${remedy}${folder === '`.`' ? '' : ` in ${folder}`} instead`;
 }
 
+/** It gives no advice: installing the tool may be right, and skipping a check is not. */
 export function notInstalled(name: string): Draft {
   return {
     topic: ['missing', name],
     quotes: [name],
-    say: (command = '') => `${command} is not available here; do not try it.`,
+    say: (command = '') => `${command} is not installed here.`,
     detector: replacement({ name }, 'missing'),
     bare: true,
   };

@@ -2,13 +2,19 @@ import { toolLever } from '../../../../test/harness/tool-use';
 import { tokensRemoved } from '../pricing';
 import { defaultCatalog } from './known';
 
-function maskAfterIdleRuns(agent: string, use = {}, tools: string[] = []) {
-  const lever = toolLever('default');
+function maskAfterIdleRuns(agent: string, use = {}, tools: string[] = [], settings = {}) {
+  const lever = toolLever('default', settings);
   lever.run(5, tools, { agent, catalog: null, ...use });
   return lever.mask({ agent, ...use });
 }
 
 describe("the agents' default tools", () => {
+  it('stay where all that could go is too small to repay a cache of its own', () => {
+    const interactive = { mode: 'interactive' };
+    expect(maskAfterIdleRuns('codex', interactive, [], { minTokens: 0 })).toEqual(['curr_time', 'sleep', 'view_image']);
+    expect(maskAfterIdleRuns('codex', interactive)).toEqual([]);
+  });
+
   // The size of each agent's default first request, in o200k tokens.
   it.each([
     ['claude-code', 11_385, 0.55],
@@ -43,7 +49,7 @@ describe("the agents' default tools", () => {
       'list_mcp_resources',
     ];
     const use = { catalog: catalog.map((name) => ({ name, tokens: 100 })) };
-    expect(maskAfterIdleRuns('codex', use, ['collaborationspawn_agent'])).toEqual(['clock.sleep']);
+    expect(maskAfterIdleRuns('codex', use, ['collaborationspawn_agent'], { minTokens: 0 })).toEqual(['clock.sleep']);
     expect(maskAfterIdleRuns('codex', use)).toEqual([
       'clock.sleep',
       'collaboration.spawn_agent',
