@@ -57,6 +57,17 @@ describeWithCorpus('the ledger on recorded runs', () => {
     expect(saved / books('claude-code').costUsd!).toBeGreaterThanOrEqual(0.045);
   });
 
+  it("claims no saving from the control group's colder cache, where a ledger without the correction does", () => {
+    const codex = { samples: samplesOf(corpusTasks('codex')), tasksPerConversation: 1 };
+    const wrongShare = (uncorrected: boolean) =>
+      shareOf(
+        overSeeds(20, (seed) => everWrong({ ...codex, uncorrected }, seed, 10_000)),
+        Boolean,
+      );
+    expect(wrongShare(false)).toBeLessThanOrEqual(0.05);
+    expect(wrongShare(true)).toBeGreaterThan(0.2);
+  });
+
   // A short run of `npm run bench -- statistics`.
   describe.each([1, 3])('in seeded simulations with %i tasks to a conversation', (tasksPerConversation) => {
     const world = (effect: Partial<World>): World => ({

@@ -1,3 +1,4 @@
+import { type Group, groupings } from '@economizer/contracts/api/savings';
 import { Repository } from '../../../test/ledger/repository';
 import {
   conversationsWith,
@@ -56,6 +57,33 @@ describe('the books', () => {
       { model: 'in-house-7b', from: '2026-01-01', perMillion: { input: 2, output: 8 } },
     ];
     expect(repository.summary).toMatchObject({ costUsd: 2, unpricedRequests: 0 });
+  });
+
+  it('prices use under a subscription by the price given for a model that the list lacks, and no other', () => {
+    const prices = [{ model: '*', from: '1970-01-01', perMillion: { input: 2, output: 8 } }];
+    const seat = (name: string) =>
+      task([request({ input: 100_000 }, { model: name })], { billing: 'subscription', ...inArm(true) });
+    const { summary, measured } = new Repository({ prices }).close([seat('in-house-7b'), seat(model)]);
+    expect(summary).toMatchObject({ subscriptionUsd: near(0.2 + 0.5), meteredUsd: 0, unpricedRequests: 0 });
+    expect(measured.conversations.treated).toBe(2);
+  });
+
+  it.each(groupings)('gives totals by %s that add up to the whole', (by) => {
+    const long = request({ input: 300_000, output: 1_000 }, { model: 'gpt-5.5' });
+    const both = request({ cacheWrite: 80_000, cacheWrite1h: 50_000 });
+    const usage = { ...noUsage(), input: 100_000 };
+    const shop = new Repository()
+      .close([task([both, long]), task([costing(2)], { billing: 'subscription', startedAt: undefined })])
+      .add({ type: 'model-answered', request: 'r', purpose: 'judge-loop', task: 'ab', model, usage });
+    const other = task([long], { agent: 'codex', startedAt: june + 30 * 1_440 * minute }, { ...fleet, team: 'web' });
+    const groups = groupsOf([...shop.lines, ...new Repository({}, undefined, 'blog').close([other]).lines], by);
+    const sum = (figure: (group: Group) => number) => groups.reduce((total, group) => total + figure(group), 0);
+
+    expect(groups.length).toBeGreaterThan(1);
+    expect(sum(({ tasks }) => tasks)).toBe(3);
+    expect(sum(({ meteredUsd }) => meteredUsd)).toEqual(near(0.5 + 0.5 + 2 * (3 + 0.045)));
+    expect(sum(({ costUsd }) => costUsd!)).toEqual(near(9.09));
+    expect(sum(({ computed }) => computed.netUsd)).toEqual(near(-0.5));
   });
 
   it('totals by team and day, whatever the names, with tasks of unknown time last', () => {

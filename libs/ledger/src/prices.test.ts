@@ -64,6 +64,22 @@ describe("the organisation's prices", () => {
     expect(costOf(unknown, { own: own({ ...base, discount: 0.5 }) })).toBeNull();
   });
 
+  it('does not let a newer discount hide the price of a model that the list lacks', () => {
+    const prices = own(
+      { model: 'claude-next', from: '1970-01-01', perMillion: { input: 4, output: 20 } },
+      { model: 'claude-*', from: '2026-01-01', discount: 0.15 },
+    );
+    expect(costOf(using({ input: 1e6 }, 'claude-next'), { at: june, own: prices })).toBe(4);
+  });
+
+  it("prices a long prompt by its own tier, and takes a discount off the list's", () => {
+    const base = { model: 'gpt-5.5', from: '2026-01-01' };
+    const tiered = own({ ...base, perMillion: { input: 4, output: 20 }, longContext: { input: 7, output: 30 } });
+    const cost = (input: number, prices = tiered) => costOf(using({ input }, 'gpt-5.5'), { at: june, own: prices });
+    expect([cost(272_000), cost(300_000)]).toEqual([1.088, 2.1]);
+    expect(cost(300_000, own({ ...base, discount: 0.2 }))).toBeCloseTo(2.4, 9);
+  });
+
   it('keeps use under a subscription at list price', () => {
     const settings = { prices: own({ model: '*', from: '2026-01-01', discount: 0.5 }) };
     const cost = (billing: string) => costOf(request, pricingOf(task([], { billing, startedAt: june }), settings));

@@ -9,6 +9,8 @@ export interface Pricing {
   /** Without a time, the newest prices apply. */
   at?: number;
   own?: readonly OwnPrice[];
+  /** Use under a subscription is shown at list price: an own price only stands in for a missing one. */
+  subscription?: boolean;
 }
 
 export type Request = Pick<Turn, 'model' | 'usage' | 'requests'>;
@@ -17,16 +19,18 @@ export function timeOf(task: Digest): number | undefined {
   return task.startedAt ?? task.turns[0]?.at ?? task.endedAt;
 }
 
-/** A task is priced as of its start. Use under a subscription is shown at list price. */
+/** A task is priced as of its start. */
 export function pricingOf(task: Digest, settings: Pick<LedgerSettings, 'prices'>): Pricing {
-  return { at: timeOf(task), own: task.billing === 'subscription' ? [] : settings.prices };
+  return { at: timeOf(task), own: settings.prices, subscription: task.billing === 'subscription' };
 }
 
 /** The rates for a prompt of this size, or null for a model with no known price. */
-export function ratesOf(model: string, size: number, { at, own = [] }: Pricing = {}): Rates | null {
+export function ratesOf(model: string, size: number, { at, own = [], subscription }: Pricing = {}): Rates | null {
   const list = priceListOf(model);
   const listed = list && listRates(list, size, at);
-  const price = own.length > 0 ? ownPriceOf(model, own, at) : undefined;
+  if (own.length === 0 || (subscription && listed)) return listed;
+  // A discount needs a list price, and must not hide the price that was given for a model without one.
+  const price = ownPriceOf(model, listed ? own : own.filter(({ perMillion }) => perMillion), at);
   if (!price) return listed;
   if (!price.perMillion) return listed && addUsage(noUsage(), listed, 1 - (price.discount ?? 0));
   const isLong = list !== null && listed !== listRates(list, 0, at);

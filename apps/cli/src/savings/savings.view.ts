@@ -1,6 +1,7 @@
 import { shellWord } from '@economizer/adapter/host/hook-command';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
+import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { describeInterval } from '@economizer/ledger/statistics/wording';
 import { table } from '../terminal/report';
 import { count, dollars, paint, percent, printable } from '../terminal/text';
@@ -8,7 +9,7 @@ import { count, dollars, paint, percent, printable } from '../terminal/text';
 type Savings = Answer<typeof getSavings> & { by?: Grouping; rows?: Group[] };
 
 export function renderSavings(savings: Savings): string {
-  if (savings.tasks === 0 && savings.computed.ownCallsUsd === 0) {
+  if (savings.tasks === 0 && ownCallsUsdOf(savings) === 0) {
     return "No tasks match. Send the agents' history with `economizer import`, or run one with `economizer run`.";
   }
   const { costUsd, by, rows } = savings;
@@ -48,29 +49,33 @@ function warnings({ unpriced, fallbacks }: Savings): string[] {
 function measured({ measured }: Savings): string {
   const { summary, status, savedUsd, successChange, withOutcome, confidence } = measured;
   const amount =
-    savedUsd && status === 'saves'
-      ? ` That is ${dollars(savedUsd.estimate)} (${dollars(savedUsd.low)} to ${dollars(savedUsd.high)}).`
-      : '';
+    savedUsd && status !== 'inconclusive'
+      ? [`Saved: ${dollars(savedUsd.estimate)} (${dollars(savedUsd.low)} to ${dollars(savedUsd.high)}).`]
+      : [];
   const success = successChange
     ? `Success changed by ${describeInterval(successChange, ' points')}.`
     : `Success: too few reported outcomes (${count(withOutcome.treated)} under the policy, ${count(withOutcome.control)} in the control group).`;
-  const title = `Measured against the control group, over all time, at ${percent(confidence)} confidence`;
-  return [paint('bold', title), summary + amount, success].join('\n');
+  const title = `Measured against the control group, over all days, teams, agents and models, at ${percent(confidence)} confidence`;
+  return [paint('bold', title), summary, ...amount, success].join('\n');
 }
 
-function computed({ computed }: Savings): string[] {
-  if (Object.values(computed).every((usd) => usd === 0)) return [];
+function computed(savings: Savings): string[] {
+  const { computed } = savings;
+  const ownUsd = ownCallsUsdOf(savings);
+  if (ownUsd === 0 && Object.values(computed).every((usd) => usd === 0)) return [];
+  const priced = (usd: number): string => dollars(savings.costUsd === null ? null : usd);
   const rows = [
-    ['masked tools', dollars(computed.toolsUsd)],
-    ['cache lifetime', dollars(computed.cacheUsd)],
-    ['text that we added', dollars(0 - computed.injectedUsd)],
-    ['our own model calls', dollars(0 - computed.ownCallsUsd)],
-    ['net', dollars(computed.netUsd)],
+    ['masked tools', priced(computed.toolsUsd)],
+    ['cache lifetime', priced(computed.cacheUsd)],
+    ['text that we added', priced(0 - computed.injectedUsd)],
+    ['our own model calls', dollars(ownUsd && -ownUsd)],
+    ['net', dollars(netUsdOf(savings))],
   ];
   return [table(['Computed from recorded runs', 'saved'], rows)];
 }
 
-function spending({ spending }: Savings, costUsd: number): string {
+function spending(savings: Savings, costUsd: number): string {
+  const { spending } = savings;
   return shares('Where the money goes', costUsd, {
     prefix: spending.prefixUsd,
     'file reads': spending.readsUsd,
@@ -79,7 +84,7 @@ function spending({ spending }: Savings, costUsd: number): string {
     'model output': spending.modelOutputUsd,
     'cache misses': spending.cacheMissesUsd,
     'of all that, tasks reported failed': spending.failedTasksUsd,
-    'on top, our own calls': spending.ownCallsUsd,
+    'on top, our own calls': ownCallsUsdOf(savings),
   });
 }
 
@@ -91,21 +96,21 @@ function potential({ potential }: Savings, costUsd: number): string {
   });
 }
 
-function shares(title: string, whole: number, parts: Record<string, number>): string {
+function shares(title: string, whole: number, parts: Record<string, number | null>): string {
   return table(
     [title, 'cost', 'share'],
-    Object.entries(parts).map(([name, usd]) => [name, dollars(usd), percent(usd / whole)]),
+    Object.entries(parts).map(([name, usd]) => [name, dollars(usd), percent(usd && usd / whole)]),
   );
 }
 
 function totalsBy(by: Grouping, rows: readonly Group[]): string {
   return table(
     [by, 'tasks', 'cost', 'of it metered', 'computed saving', 'still to save'],
-    rows.map(({ key, tasks, costUsd, meteredUsd, computed, potential }) => [
-      key ?? '(none)',
-      count(tasks),
-      ...[costUsd, meteredUsd, computed.netUsd, potential.totalUsd].map((usd) =>
-        dollars(costUsd === null ? null : usd),
+    rows.map((row) => [
+      row.key ?? '(none)',
+      count(row.tasks),
+      ...[row.costUsd, row.meteredUsd, netUsdOf(row), row.potential.totalUsd].map((usd) =>
+        dollars(row.costUsd === null ? null : usd),
       ),
     ]),
   );

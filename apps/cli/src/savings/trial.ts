@@ -48,7 +48,7 @@ function renderTrial({
   rulings,
   served,
 }: TrialReport): string {
-  const { conversations, withOutcome, savingPerSolved, successChange } = evidence;
+  const { conversations, withOutcome, saving, savingPerSolved, successChange } = evidence;
   const shown = (interval: Interval | null, unit: '%' | ' points'): string =>
     interval ? describeInterval(interval, unit) : 'too little data';
   const facts = {
@@ -56,13 +56,14 @@ function renderTrial({
     repositories: repos,
     'served here': served === undefined ? undefined : (served?.value ?? 'nothing'),
     conversations: `${count(conversations.treated)} with it, ${count(conversations.control)} without; ${count(withOutcome.treated + withOutcome.control)} have an outcome`,
+    'saving per conversation': shown(saving, '%'),
     'saving per solved task': shown(savingPerSolved, '%'),
     'change in success': shown(successChange, ' points'),
     decision: decision?.reason,
     'so far': status === 'running' ? assessment : undefined,
   };
   const lines = [
-    ...Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : `${name.padEnd(24)}${fact}`)),
+    ...Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : `${name.padEnd(25)}${fact}`)),
     ...rulings.map(
       ({ repo, variant, outcome, reason }) =>
         `${variant} ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in ${repo}: ${reason}`,

@@ -34,10 +34,12 @@ export const figuresSchema = z.object({
   tasks: z.int(),
   requests: z.int(),
   tokens: tokensSchema,
+  cacheWrite1hTokens: z.int().describe('The part of `tokens.cacheWrite` that was billed at the rate for an hour.'),
   costUsd: usd.nullable().describe("Of the agents' priced requests, metered or not. Null where none has a price."),
   meteredUsd: usd.describe('Cash.'),
   subscriptionUsd: usd.describe('Use under a seat or subscription, at list price.'),
   unpricedRequests: z.int().describe('In no dollar figure.'),
+  unpricedOwnTokens: z.int().describe('Of our own model calls. Above 0, `ownCallsUsd` and `netUsd` lack their cost.'),
   computed: computedSchema,
   potential: potentialSchema,
 });

@@ -22,6 +22,14 @@ describe('the measured saving', () => {
     expect(new Repository({ controlShare: 0 }).measured.tasksNeeded).toBeNull();
   });
 
+  it('says how many conversations it leaves out for want of a price, each once', () => {
+    const unknown = (conversation: string, prompt: number) =>
+      task([request({ input: 1 }, { model: 'in-house-7b' })], { ...inArm(true), conversation, prompt });
+    const { measured } = new Repository().close([unknown('a', 0), unknown('a', 1), unknown('b', 0)]);
+    expect(measured.summary).toContain('Left out: 2 conversations whose model had no price');
+    expect(new Repository().close(stream(10, 1)).measured.summary).not.toContain('Left out');
+  });
+
   it('is shown with its interval, in dollars too', () => {
     const { status, saving, savedUsd } = new Repository().close(stream(1_000, 0.7)).measured;
     expect(status).toBe('saves');

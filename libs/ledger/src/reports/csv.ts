@@ -1,4 +1,5 @@
 import type { Group, Grouping } from '@economizer/contracts/api/savings';
+import { netUsdOf, ownCallsUsdOf } from './known';
 
 /** To a hundredth of a cent, and never in exponent form. An unknown amount is an empty cell, not a zero. */
 const usd = (value: number | null): string => (value === null ? '' : value.toFixed(4));
@@ -8,14 +9,15 @@ const columns: [title: string, cell: (group: Group) => string | number][] = [
   ['requests', ({ requests }) => requests],
   ['input_tokens', ({ tokens }) => tokens.input],
   ['cache_read_tokens', ({ tokens }) => tokens.cacheRead],
-  ['cache_write_tokens', ({ tokens }) => tokens.cacheWrite],
+  ['cache_write_5m_tokens', ({ tokens, cacheWrite1hTokens }) => tokens.cacheWrite - cacheWrite1hTokens],
+  ['cache_write_1h_tokens', ({ cacheWrite1hTokens }) => cacheWrite1hTokens],
   ['output_tokens', ({ tokens }) => tokens.output],
   ['cost_usd', ({ costUsd }) => usd(costUsd)],
   ['metered_usd', ({ costUsd, meteredUsd }) => usd(costUsd && meteredUsd)],
   ['subscription_list_usd', ({ costUsd, subscriptionUsd }) => usd(costUsd && subscriptionUsd)],
   ['unpriced_requests', ({ unpricedRequests }) => unpricedRequests],
-  ['own_calls_usd', ({ computed }) => usd(computed.ownCallsUsd)],
-  ['computed_net_saving_usd', ({ costUsd, computed }) => usd(costUsd === null ? null : computed.netUsd)],
+  ['own_calls_usd', (group) => usd(ownCallsUsdOf(group))],
+  ['computed_net_saving_usd', (group) => usd(netUsdOf(group))],
   ['upper_bound_still_savable_usd', ({ costUsd, potential }) => usd(costUsd && potential.totalUsd)],
 ];
 

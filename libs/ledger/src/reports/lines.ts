@@ -11,9 +11,11 @@ const measures = [
   'requests',
   'unpricedRequests',
   'unpricedTokens',
+  'unpricedOwnTokens',
   'input',
   'cacheRead',
   'cacheWrite',
+  'cacheWrite1h',
   'output',
 ] as const;
 export type Measure = (typeof measures)[number];
@@ -43,7 +45,7 @@ export function linesOf(repository: string, page: Page, prices: readonly OwnPric
   for (const [key, row] of Object.entries(page.rows ?? {})) {
     if (row.every((amount) => amount === 0)) continue;
     const [at, team, agent, subscription, model, size] = JSON.parse(key) as RowKey;
-    const rates = ratesOf(model, size, { at: at ?? undefined, own: subscription ? [] : prices });
+    const rates = ratesOf(model, size, { at: at ?? undefined, own: prices, subscription });
     const [tasks = 0, requests = 0] = row;
     const used = usageIn(row, 'total');
     const amounts = noAmounts();
@@ -52,6 +54,7 @@ export function linesOf(repository: string, page: Page, prices: readonly OwnPric
     amounts[indexOf.input] = used.input;
     amounts[indexOf.cacheRead] = used.cacheRead;
     amounts[indexOf.cacheWrite] = used.cacheWrite + used.cacheWrite1h;
+    amounts[indexOf.cacheWrite1h] = used.cacheWrite1h;
     amounts[indexOf.output] = used.output;
     if (rates) {
       for (const account of accounts) {
@@ -62,8 +65,10 @@ export function linesOf(repository: string, page: Page, prices: readonly OwnPric
       amounts[indexOf.subscription] = subscription ? dollarsAt(rates, used) : 0;
     } else {
       const own = usageIn(row, 'ownCalls');
+      const ownTokens = promptTokens(own) + own.output;
+      amounts[indexOf.unpricedOwnTokens] = ownTokens;
       amounts[indexOf.unpricedRequests] = requests;
-      amounts[indexOf.unpricedTokens] = promptTokens(used) + used.output + promptTokens(own) + own.output;
+      amounts[indexOf.unpricedTokens] = promptTokens(used) + used.output + ownTokens;
     }
     const day = at === null ? null : new Date(at).toISOString().slice(0, 10);
     lines.push({ repository, day, month: day?.slice(0, 7) ?? null, team, agent, model: model || null, amounts });

@@ -8,14 +8,15 @@ import { describeInterval, negated } from '../statistics/wording';
 export function measure(experiment: Experiment, settings: LedgerSettings): Measured {
   const evidence = compare(experiment, settings);
   const { saving, conversations } = evidence;
+  const omitted = unpricedNote(experiment);
   const spent = experiment.treated.usd + experiment.ownUsd;
   const common = { ...evidence, confidence: settings.confidence, savedUsd: saving && inDollars(saving, spent) };
   if (saving && saving.low > 0) {
-    const summary = `The policy saves ${describeInterval(saving, '%')} of the control group's cost.`;
+    const summary = `The policy saves ${describeInterval(saving, '%')} of the control group's cost.${omitted}`;
     return { ...common, status: 'saves', tasksNeeded: null, summary };
   }
   if (saving && saving.high < 0) {
-    const summary = `The policy costs ${describeInterval(negated(saving), '%')} more than the control group.`;
+    const summary = `The policy costs ${describeInterval(negated(saving), '%')} more than the control group.${omitted}`;
     return { ...common, status: 'costs-more', tasksNeeded: null, summary };
   }
   const needed = tasksNeeded(experiment, saving, settings);
@@ -26,7 +27,13 @@ export function measure(experiment: Experiment, settings: LedgerSettings): Measu
     ? `A saving of ${(needed.saving * 100).toFixed(0)}% would show after about ${needed.tasks.toLocaleString('en')} more live tasks.`
     : 'There is no control group: set ledger.controlShare above 0.';
   const status = saving ? 'inconclusive' : 'too-little-data';
-  return { ...common, status, tasksNeeded: needed?.tasks ?? null, summary: `${found} ${outlook}` };
+  return { ...common, status, tasksNeeded: needed?.tasks ?? null, summary: `${found} ${outlook}${omitted}` };
+}
+
+function unpricedNote({ unpriced }: Experiment): string {
+  if (unpriced <= 0) return '';
+  const which = unpriced === 1 ? '1 conversation' : `${unpriced.toLocaleString('en')} conversations`;
+  return ` Left out: ${which} whose model had no price at the time. New ones count once it has a price.`;
 }
 
 function inDollars({ estimate, low, high }: Interval, spent: number): Interval {

@@ -71,10 +71,12 @@ function figuresOf(amounts: Amounts): Figures {
     tasks: of('tasks'),
     requests: of('requests'),
     tokens: { input: of('input'), cacheRead: of('cacheRead'), cacheWrite: of('cacheWrite'), output: of('output') },
+    cacheWrite1hTokens: of('cacheWrite1h'),
     costUsd: nonePriced ? null : of('total'),
     meteredUsd: of('total') - of('subscription'),
     subscriptionUsd: of('subscription'),
     unpricedRequests: of('unpricedRequests'),
+    unpricedOwnTokens: of('unpricedOwnTokens'),
     computed: {
       toolsUsd: of('savedByTools'),
       cacheUsd: of('savedByCache'),

@@ -28,6 +28,8 @@ export interface Experiment {
   control: Arm;
   /** Our own model calls. The treated arm bears them all, whichever task they were made for. */
   ownUsd: number;
+  /** Conversations that count for no cost, since one of their models had no price. */
+  unpriced: number;
 }
 
 export interface Draw {
@@ -38,7 +40,7 @@ export interface Draw {
 
 export function emptyExperiment(): Experiment {
   const arm = (): Arm => ({ tasks: 0, usd: 0, cost: emptyRatio(), costPerSolved: emptyRatio(), success: emptyRatio() });
-  return { treated: arm(), control: arm(), ownUsd: 0 };
+  return { treated: arm(), control: arm(), ownUsd: 0, unpriced: 0 };
 }
 
 /**
@@ -50,7 +52,10 @@ export function countIn(experiment: Experiment, draw: Draw, totals: Totals, sign
   if (weight <= 0 || totals.tasks <= 0) return;
   const arm = draw.treated ? experiment.treated : experiment.control;
   if (totals.reported > 0) addRatio(arm.success, observation(weight, totals.reported, totals.solved), sign);
-  if (totals.unpricedTasks > 0) return;
+  if (totals.unpricedTasks > 0) {
+    experiment.unpriced += sign;
+    return;
+  }
   arm.tasks += sign * totals.tasks;
   arm.usd += sign * totals.usd;
   addRatio(arm.cost, observation(weight, 1, totals.usd, totals.coldUsd), sign);
@@ -61,10 +66,11 @@ export function countIn(experiment: Experiment, draw: Draw, totals: Totals, sign
 
 export function pool(experiments: Iterable<Experiment>): Experiment {
   const total = emptyExperiment();
-  for (const { treated, control, ownUsd } of experiments) {
+  for (const { treated, control, ownUsd, unpriced } of experiments) {
     addArm(total.treated, treated);
     addArm(total.control, control);
     total.ownUsd += ownUsd;
+    total.unpriced += unpriced;
   }
   return total;
 }
