@@ -96,6 +96,14 @@ export interface Installer {
   check?(target: InstallTarget): Finding[] | Promise<Finding[]>;
 }
 
+/** A call of the agent that starts no conversation. It passes if it exits 0 and prints all that it `lists`. */
+export interface Probe {
+  args: string[];
+  lists?: string[];
+  /** Set to an empty folder, so that the user's own settings cannot fail it. */
+  homeVariable?: string;
+}
+
 /** One agent. This much loads before the agent starts, so it imports nothing heavy; the rest loads on demand. */
 export interface Agent {
   /** As policies and traces name it. */
@@ -104,6 +112,8 @@ export interface Agent {
   program: string;
   /** The version that the tests drive. */
   testedVersion: string;
+  /** Whether another version takes the flags that `launch` adds; `masks` where those can be left out alone. */
+  probes?: { start: Probe; masks?: Probe };
   /** Undefined for a command line that starts no conversation, such as `--help`: it runs untouched. */
   read(line: CommandLine): Invocation | undefined;
   /** If this throws, the agent starts as the user asked. */

@@ -18,6 +18,8 @@ export interface Occasion extends Latitude {
   task?: string;
   /** Whether the person chose to trace this run, as against hooks that are installed for all of their work. */
   chosen: boolean;
+  /** Work that `keeps` depends on. It is waited for beside the policy. */
+  settling?: Promise<unknown>;
 }
 
 /** What is settled before a conversation's first request. */
@@ -36,7 +38,7 @@ export async function prepare(service: Service, occasion: Occasion): Promise<Set
   const { key: repo, root } = repositoryOf(cwd);
   if (!chosen && !(await service.captures(repo))) return undefined;
   const audience = { repo, agent, mode, environment: liveEnvironment(service.env), workload: service.options.workload };
-  const { value: policy, isFresh } = await service.policyFor(audience).get();
+  const [{ value: policy, isFresh }] = await Promise.all([service.policyFor(audience).get(), occasion.settling]);
 
   const pinned = conversation === undefined ? undefined : new Pins(service.options.home, agent).of(conversation);
   // A conversation that began without a policy goes on without one: a mask would now rewrite its whole cache.

@@ -6,6 +6,7 @@ import { socketFolder } from '../host/address';
 import { emptyPin, namedIn } from '../policy/pin';
 import { Pins } from '../policy/pins';
 import { Service } from '../service/service';
+import { type Fit, fitOf } from './probe';
 
 export interface Prepared {
   invocation: Invocation;
@@ -19,13 +20,15 @@ export async function prepareLaunch(
   agent: Agent,
   line: CommandLine,
   invocation: Invocation,
-  { task, chosen }: { task?: string; chosen: boolean },
+  { program, task, chosen }: { program: string; task?: string; chosen: boolean },
 ): Promise<Prepared | undefined> {
   const { mode, resumes, levers, cwd = line.cwd } = invocation;
   const service = new Service(line.env);
   const named = namedIn(...line.args, task);
   const isUnseen = mode === 'headless' && task === undefined;
-  const keeps = (tool: string): boolean => isUnseen || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
+  let fit: Fit | undefined;
+  const settling = fitOf(agent, program, line, service.options).then((found) => (fit = found));
+  const keeps = (tool: string): boolean => isUnseen || fit === 'no-masks' || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
   const latest = resumes === 'latest' ? new Pins(service.options.home, agent.name).latestIn(cwd) : undefined;
   const conversation = typeof resumes === 'object' ? resumes.id : (latest ?? invocation.conversation);
 
@@ -39,13 +42,19 @@ export async function prepareLaunch(
     levers,
     keeps,
     chosen,
+    settling,
   });
   if (!setup) return undefined;
   const scratch = attempt(() => mkdtempSync(`${socketFolder(line.env)}/run-`));
   if (scratch) process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  const launch = attempt(() => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch }));
+  const launch = fit === 'none' ? undefined : attempt(() => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch }));
+  const misfit = fit === 'all' ? undefined : misfitOf(agent, fit);
+  if (launch) return { invocation, setup, launch: { ...launch, notice: launch.notice ?? misfit }, scratch };
   // With nothing applied, the conversation belongs to neither arm.
-  if (!launch)
-    return { invocation, setup: { ...setup, pin: emptyPin() }, launch: { args: [...line.args], applied: {} } };
-  return { invocation, setup, launch, scratch };
+  return { invocation, setup: { ...setup, pin: emptyPin() }, launch: { args: [...line.args], applied: {}, notice: misfit } };
+}
+
+function misfitOf({ title, testedVersion }: Agent, fit?: Fit): string {
+  const loss = fit === 'no-masks' ? 'no tool is masked' : 'this run gets no policy';
+  return `This version of ${title} may refuse Economizer's flags, so ${loss}. Use ${testedVersion}, or update Economizer.`;
 }

@@ -50,7 +50,7 @@ export async function run(request: RunRequest): Promise<Exit> {
   const invocation = attempt(() => agent.read(line));
   const wantsStdin = invocation?.mode === 'headless' && invocation.task === undefined;
   const peeked: Peeked = (wantsStdin && (await peekStdin().catch(report))) || {};
-  const given = { task: invocation?.task ?? peeked.text, chosen: !process.env[launcherVariable] };
+  const given = { program, task: invocation?.task ?? peeked.text, chosen: !process.env[launcherVariable] };
   const prepared = invocation && (await prepareLaunch(agent, line, invocation, given).catch(report));
   if (!prepared) return start(program, args, env, peeked).exit;
 

@@ -43,6 +43,7 @@ export const claudeCode: Agent = {
   title: 'Claude Code',
   program: 'claude',
   testedVersion: '2.1.358',
+  probes: { start: { args: ['--help'], lists: ['--session-id', '--disallowedTools', '--effort', '--plugin-dir'] } },
   read: readCommandLine,
   launch,
   translator: async (host) => new (await import('./translator')).ClaudeTranslator(host),

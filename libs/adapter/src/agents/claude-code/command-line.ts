@@ -31,7 +31,7 @@ function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
 }
 
 /** The tools that a flag or a slash command needs without naming them. */
-function implied(flags: Flags, task = ''): (tool: string) => boolean {
+function isImplied(tool: string, task: string, flags: Flags): boolean {
   const servers = flags.values('--allowedTools').flatMap((list) => list.match(/mcp__[\w.-]+/g) ?? []);
   const needs = {
     Agent:
@@ -44,10 +44,11 @@ function implied(flags: Flags, task = ''): (tool: string) => boolean {
   };
   // Tasks that come as a stream are not known at launch, and a custom agent has its own list of tools.
   const keepsAll = flags.last('--input-format') === 'stream-json' || flags.has('--agent');
-  return (tool) =>
+  return (
     keepsAll ||
     (Object.hasOwn(needs, tool) && needs[tool as keyof typeof needs]) ||
-    (tool.startsWith('mcp__') && (flags.has('--mcp-config') || servers.some((server) => tool.startsWith(server))));
+    (tool.startsWith('mcp__') && (flags.has('--mcp-config') || servers.some((server) => tool.startsWith(server))))
+  );
 }
 
 export function readCommandLine(line: CommandLine): Invocation | undefined {
@@ -65,6 +66,6 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     resumes,
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
     levers: [...openLevers(line, flags), ...(hooksAreOff(flags) ? [] : ['concise', 'source-views'])],
-    keeps: implied(flags, task),
+    keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

@@ -1,13 +1,18 @@
 import { briefingOf } from '../../policy/notes';
 import { trialValue } from '../../policy/pin';
-import type { Agent, Launch, LaunchRequest } from '../agent';
+import type { Agent, Launch, LaunchRequest, Probe } from '../agent';
 import { flagsOf, readCommandLine } from './command-line';
 import { promptHookIsTrusted } from './hooks';
 import { Settings } from './settings';
-import { switchOf } from './switches';
+import { allSwitchedOff, switchOf } from './switches';
 
 /** JSON's strings are TOML's too, but for these characters. */
 const tomlString = (text: string): string => JSON.stringify(text.replace(/[\p{Cs}\x7f]/gu, '\uFFFD'));
+
+const asFlags = (pairs: string[]): string[] => pairs.flatMap((pair) => ['-c', pair]);
+
+/** Listing the features is the quickest command that checks its settings. */
+const probeOf = (flags: string[]): Probe => ({ args: [...flags, 'features', 'list'], homeVariable: 'CODEX_HOME' });
 
 /** Our settings go before the subcommand, where they hold for all of them and the user's own come later and win. */
 function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest): Launch {
@@ -28,7 +33,7 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   // Hooks get the environment of the process that holds the conversation, and a shared server outlives this run.
   const alone = mode === 'interactive' && !flags.has('--no-daemon') ? ['--no-daemon'] : [];
   return {
-    args: [...alone, ...pairs.flatMap((pair) => ['-c', pair]), ...args],
+    args: [...alone, ...asFlags(pairs), ...args],
     applied: { maskedTools, isBriefed: Boolean(briefing) },
     notice: flags.has('--ephemeral')
       ? 'With --ephemeral Codex keeps no transcript, so this run is not traced or guarded.'
@@ -41,6 +46,10 @@ export const codex: Agent = {
   title: 'Codex',
   program: 'codex',
   testedVersion: '0.177.4',
+  probes: {
+    start: probeOf(['--no-daemon', ...asFlags(['developer_instructions=""', 'model_reasoning_effort="low"'])]),
+    masks: probeOf(asFlags(allSwitchedOff)),
+  },
   read: readCommandLine,
   launch,
   stopSignal: 'SIGINT',

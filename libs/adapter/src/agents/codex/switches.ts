@@ -20,6 +20,8 @@ const switches = new Map<string, Switch>([
   ['curr_time', { off: 'features.code_mode.excluded_tool_namespaces=["clock"]', theirs: ['features.code_mode'] }],
 ]);
 
+export const allSwitchedOff = [...switches.values()].map(({ off }) => off);
+
 export const switchName = (tool: string): string => knownTool('codex', tool).group ?? toolKey('codex', tool);
 
 export const switchOf = (tool: string): Switch | undefined => switches.get(switchName(tool));

@@ -34,6 +34,7 @@ export const copilot: Agent = {
   title: 'Copilot CLI',
   program: 'copilot',
   testedVersion: '1.0.102',
+  probes: { start: { args: ['--help'], lists: ['--excluded-tools', '--reasoning-effort', '--plugin-dir'] } },
   read: readCommandLine,
   launch,
   stopSignal: 'SIGINT',

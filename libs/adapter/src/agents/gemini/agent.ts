@@ -66,6 +66,7 @@ export const gemini: Agent = {
   title: 'Gemini CLI',
   program: 'gemini',
   testedVersion: '0.72.0',
+  probes: { start: { args: ['--help'], lists: ['--session-id', '--policy', '--extensions'] } },
   read: readCommandLine,
   launch,
   translator: async (host) => new (await import('./translator')).GeminiTranslator(host),

@@ -24,6 +24,7 @@ export const pi: Agent = {
   title: 'pi',
   program: 'pi',
   testedVersion: '0.74.2',
+  probes: { start: { args: ['--help'], lists: ['--thinking', '--extension'] } },
   read: readCommandLine,
   launch,
   translator: async (host) => new (await import('./translator')).PiTranslator(host),
