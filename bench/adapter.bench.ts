@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { claudeCode } from '@economizer/adapter/agents/claude-code/agent';
 import { hookDefinitions } from '@economizer/adapter/agents/gemini/hooks';
 import { agentCalled } from '@economizer/adapter/agents/registry';
 import { hookCommand } from '@economizer/adapter/host/hook-command';
@@ -18,8 +19,10 @@ import { cliPath, projectRoot } from '../test/harness/cli';
 import { startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile, Skipped } from './benchmark';
 
-const rounds = 30;
-const callsPerRun = 60;
+const rounds = 21;
+const callsPerRun = 40;
+/** How long each agent is started again and again, once it has had three starts. */
+const startsMs = 4_000;
 
 type Command = [program: string, ...args: string[]];
 
@@ -52,9 +55,9 @@ async function medians(times: number, ...timings: (() => Promise<number>)[]): Pr
 
 async function startUp(world: World): Promise<Figure[]> {
   // `echo` under the agent's name prints as soon as it has been started.
-  const agent = join(world.top, 'bin', 'claude');
-  mkdirSync(join(world.top, 'bin'));
-  symlinkSync('/bin/echo', agent);
+  const agent = join(world.top, claudeCode.testedVersion, 'claude');
+  mkdirSync(dirname(agent));
+  copyFileSync('/bin/echo', agent);
   const run = (env: object) => () =>
     timeOf(world, [process.execPath, cliPath, 'run', '--', agent, '-p', 'Mend it.'], {
       ECONOMIZER_DEADLINE_MS: '',
@@ -91,31 +94,6 @@ async function startUp(world: World): Promise<Figure[]> {
     { ...added('the same with the service hanging', cached), mustReach: { atMost: 300 } },
     { ...added('the same with no cached policy', uncached), mustReach: { atMost: 2_000 } },
   ];
-}
-
-async function commandHook(world: World): Promise<Figure> {
-  const hook = (event: string, payload: object) => () =>
-    timeOf(
-      world,
-      [process.execPath, join(projectRoot, 'dist/hook.js'), 'claude-code', event],
-      {},
-      JSON.stringify(payload),
-    );
-  const session = { session_id: 'bench', cwd: world.folder };
-  await hook('SessionStart', { ...session, source: 'startup' })();
-  const call = { tool_name: 'Bash', tool_input: { command: 'npm test' }, tool_response: 'ok\n'.repeat(1_000) };
-  const [node = NaN, value = NaN] = await medians(
-    rounds,
-    () => timeOf(world, [process.execPath, '-e', '0']),
-    hook('PostToolBatch', { ...session, tool_calls: [call] }),
-  );
-  return {
-    what: 'a command hook, per tool call',
-    value,
-    unit: 'ms',
-    baseline: { what: 'node -e 0', value: node },
-    mustReach: { atMost: 1.3 },
-  };
 }
 
 /** Times the very lines that an agent gives its shell. The first opens a conversation. */
@@ -162,64 +140,70 @@ function copilotHook(world: World): Promise<Figure> {
   );
 }
 
-/** With its hooks installed and approved, against a Codex that loads none of them. */
-async function codexHooks(world: World): Promise<Figure[]> {
-  await codex.setUp?.(world);
-  const off = ['-c', 'features.hooks=false', '-c', 'mcp_servers.economizer.enabled=false'];
-  const compared: World = { ...world, alone: (args, launching) => world.alone([...off, ...args], launching) };
-  return [...(await firstRequest(compared)), await pluginCall(compared)];
+interface Timing {
+  /** Until the model's first request. */
+  startMs: number;
+  /** Between one request and the next, with one tool call in each. */
+  gapsMs: number[];
 }
 
-/** Beside `run` itself, this has the time that the agent takes to load our plugin or run our hooks. */
-async function firstRequest(world: World): Promise<Figure[]> {
-  const wait = (start: World['run'], fault?: 'hang') => async () => {
-    world.play();
-    world.line.fault = fault;
-    const startedAt = performance.now();
-    await start(world.driver.headless('Count.'), {
-      env: { ECONOMIZER_DEADLINE_MS: '', ...(fault && { ECONOMIZER_FLUSH_MS: '0' }) },
-    });
-    world.line.mend();
-    return (world.requests()[0]?.at ?? NaN) - startedAt;
+/** The service is mended for the last request, so that no background process is left to slow the next run. */
+async function timingOf(world: World, start: World['run'], calls: number, fault?: 'hang'): Promise<Timing> {
+  const steps = Array.from({ length: calls }, (_, at) => ({ calls: [world.driver.shell(`echo ${at}`)] }));
+  const last = (): { text: string } => {
+    if (fault) world.line.mend();
+    return { text: 'Done.' };
   };
-  const [alone = NaN, healthy = NaN, hanging = NaN] = await medians(
-    7,
-    wait(world.alone),
-    wait(world.run),
-    wait(world.run, 'hang'),
-  );
+  world.play([...steps, last]);
+  world.line.fault = fault;
+  const startedAt = performance.now();
+  const { code, stderr } = await start(world.driver.headless('Count.'), { env: fault && { ECONOMIZER_DEADLINE_MS: '' } });
+  const [first = NaN, ...later] = world.requests().map(({ at }) => at);
+  if (code !== 0 || later.length !== calls) throw new Error(`${titleOf(world)} did not play its script: ${stderr}`);
+  return { startMs: first - startedAt, gapsMs: later.map((at, before) => at - (later[before - 1] ?? first)) };
+}
+
+/** The real agent through `run` against itself alone. This includes its loading our plugin or running our hooks. */
+async function realAgent(world: World, { hasCommandHooks = false } = {}): Promise<Figure[]> {
+  const calls = hasCommandHooks ? callsPerRun / 4 : callsPerRun;
+  // The first run also sets up the agent's home and caches the policy, so its start is not counted.
+  const healthy = await timingOf(world, world.run, calls);
+  const alone = [await timingOf(world, world.alone, calls)];
+  const hanging = [await timingOf(world, world.run, calls, 'hang')];
+  for (const until = Date.now() + startsMs; alone.length < 3 || Date.now() < until; ) {
+    alone.push(await timingOf(world, world.alone, 0));
+    hanging.push(await timingOf(world, world.run, 0, 'hang'));
+  }
+
+  const added = (what: string, atMost: number, ours: Timing[], of: (timing: Timing) => number | number[]): Figure => ({
+    what: `${titleOf(world)}: ${what}`,
+    value: percentile(ours.flatMap(of), 0.5) - percentile(alone.flatMap(of), 0.5),
+    unit: 'ms',
+    mustReach: { atMost },
+  });
   return [
-    { what: `${titleOf(world)}'s first request, later by`, value: healthy - alone, unit: 'ms' },
-    { what: 'the same with the service hanging', value: hanging - alone, unit: 'ms', mustReach: { atMost: 300 } },
+    added(`added to the first request, service hanging (${alone.length} starts)`, 300, hanging, (each) => each.startMs),
+    added('added per tool call, service hanging', 100, hanging, (each) => each.gapsMs),
+    ...(hasCommandHooks ? [] : [added('added per tool call', 5, [healthy], (each) => each.gapsMs)]),
   ];
 }
 
-async function pluginCall(world: World): Promise<Figure> {
-  const gap = (start: World['run']) => async () => {
-    world.play(Array.from({ length: callsPerRun }, (_, at) => ({ calls: [world.driver.shell(`echo ${at}`)] })));
-    await start(world.driver.headless('Count.'));
-    const times = world.requests().map(({ at }) => at);
-    return percentile(
-      times.slice(1).map((at, before) => at - (times[before] ?? NaN)),
-      0.5,
-    );
-  };
-  const [alone = NaN, through = NaN] = await medians(5, gap(world.alone), gap(world.run));
-  return {
-    what: `${titleOf(world)}'s plugin or MCP hook, added per tool call`,
-    value: through - alone,
-    unit: 'ms',
-    mustReach: { atMost: 5 },
-  };
+const withCommandHooks = (world: World): Promise<Figure[]> => realAgent(world, { hasCommandHooks: true });
+
+/** With its hooks installed and approved, against a Codex that loads none of them. */
+async function approvedCodex(world: World): Promise<Figure[]> {
+  await codex.setUp?.(world);
+  const off = ['-c', 'features.hooks=false', '-c', 'mcp_servers.economizer.enabled=false'];
+  return realAgent({ ...world, alone: (args, launching) => world.alone([...off, ...args], launching) });
 }
 
 const measuresByAgent: [Driver, ...((world: World) => Promise<Figure | Figure[]>)[]][] = [
-  [claude, startUp, firstRequest, commandHook, pluginCall],
-  [codex, codexHooks],
-  [copilot, firstRequest, copilotHook],
-  [gemini, firstRequest, geminiHook],
-  [opencode, firstRequest, pluginCall],
-  [pi, firstRequest, pluginCall],
+  [claude, realAgent, startUp],
+  [codex, approvedCodex],
+  [copilot, withCommandHooks, copilotHook],
+  [gemini, withCommandHooks, geminiHook],
+  [opencode, realAgent],
+  [pi, realAgent],
 ];
 
 export default {

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { claudeCode } from '@economizer/adapter/agents/claude-code/agent';
 import { cliPath, economizer } from '../harness/cli';
 import { until } from '../harness/until';
 import { claude } from './claude-code/driver';
@@ -11,8 +12,8 @@ describe('the commands around an agent', () => {
   const stage = useStage(claude);
 
   /** A script under the agent's name shows exactly what `run` passes on. */
-  function scripted(world: World, script: string) {
-    const folder = join(world.top, 'bin');
+  function scripted(world: World, script: string, version = claudeCode.testedVersion) {
+    const folder = join(world.top, version, 'bin');
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, 'claude'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
     return { PATH: `${folder}:/usr/bin:/bin` };
@@ -39,6 +40,19 @@ describe('the commands around an agent', () => {
     running.child.kill(signal);
     expect(await running).toMatchObject({ signal });
     expect(() => process.kill(pid, 0)).toThrow('ESRCH');
+  });
+
+  it('run asks an untested version once whether it knows our flags, and adds none that it would refuse', async () => {
+    const world = await stage.world();
+    const asked = join(world.top, 'asked');
+    const knowing = (flags: string) => `[ "$1" = --help ] && echo >> ${asked} && exec echo ${flags}; echo "$@"`;
+    const old = { env: scripted(world, knowing('--disallowedTools --effortless --session-id --plugin-dir'), '1.0.0') };
+    const untouched = { code: 0, stdout: '-p x\n', stderr: expect.stringContaining('this run gets no policy') };
+    expect([await world.run(['-p', 'x'], old), await world.run(['-p', 'x'], old)]).toMatchObject([untouched, untouched]);
+    expect(readFileSync(asked, 'utf8')).toBe('\n');
+
+    const next = { env: scripted(world, knowing('--disallowedTools --effort --session-id --plugin-dir'), '9.0.0') };
+    expect(await world.run(['-p', 'x'], next)).toMatchObject({ stdout: expect.stringContaining('--plugin-dir='), stderr: '' });
   });
 
   it('run starts the agent untouched where its own files are damaged', async () => {

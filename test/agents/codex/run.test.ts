@@ -44,6 +44,20 @@ describe('Codex through run', () => {
     expect(Object.fromEntries(applied)).toEqual({ redirect: false, stop: true });
   });
 
+  it('in a version that lacks one of the switches, starts with its skills and no mask', async () => {
+    const world = await stage.world();
+    const { skills } = await stage.teach(world);
+    // The real program, which here finds a setting that it does not know in the place of one of ours.
+    const real = join(__dirname, '../node_modules/.bin/codex');
+    const other = `#!/bin/bash\nexec '${real}' "\${@/#features.sleep_tool/features.no_such_tool}"\n`;
+    writeFileSync(join(world.top, 'codex'), other, { mode: 0o755 });
+    const { code, stderr } = await world.run(codex.headless('Mend it.'), { env: { PATH: `${world.top}:${world.env.PATH}` } });
+
+    expect([code, stderr]).toEqual([0, expect.stringContaining('so no tool is masked')]);
+    const [{ tools, text }] = world.requests();
+    expect([tools.includes('clock.sleep'), timesIn(text, skills[0].text)]).toEqual([true, 1]);
+  });
+
   it('with no hooks, tells apart runs that share a folder', async () => {
     const world = await stage.world();
     // Codex sets up a new home at its first start.

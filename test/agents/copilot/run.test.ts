@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { cliPath } from '../../harness/cli';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport, expectTrueCatalog } from '../suite/records';
@@ -50,6 +51,23 @@ describe('Copilot CLI through run', () => {
     expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
     expect(eventsOf(task, 'call').map(({ status }) => status)).toEqual(['failed', 'ok', 'refused']);
     await agreesWithImport(stage, world);
+  });
+
+  it('prints no word of its mask to a script, as text or as JSON, also with the service hanging', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const args = ['-p', 'Mend it.', '--allow-all-tools'];
+    world.play([{ text: 'Déjà fait.' }]);
+    const json = await world.run([...args, '--output-format', 'json']);
+    expect(world.requests()[0].tools).not.toContain('sql');
+    expect([json.stdout.includes('Déjà fait.'), /Disabled tools|Unknown tool/.test(json.stdout)]).toEqual([true, false]);
+
+    world.line.fault = 'hang';
+    world.play([() => (world.line.mend(), { text: 'Déjà fait.' })]);
+    const joined = ['-c', '"$@" 2>&1', 'sh', process.execPath, cliPath, 'run', '--', 'copilot', ...args];
+    const { code, stdout } = await world.start('sh', joined, { env: { ECONOMIZER_DEADLINE_MS: '' } });
+    expect(world.requests()[0].tools).not.toContain('sql');
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^Déjà fait\.\n+Changes/)]);
   });
 
   it('with hooks turned off, is still masked, traced and stopped, and claims no skill', async () => {

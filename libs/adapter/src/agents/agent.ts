@@ -50,6 +50,8 @@ export interface Launch {
   applied: Applied;
   /** Printed on standard error, for what this run cannot do. */
   notice?: string;
+  /** What the agent prints on standard output about our flags. A script that reads the output does not get it. */
+  remarks?: RegExp;
 }
 
 /** One call of a hook or plugin. */

@@ -7,6 +7,7 @@ import { launcherVariable, withoutLaunchers } from '../install/launcher';
 import { Child, type Exit } from './child';
 import { prepareLaunch } from './launch';
 import { type Peeked, peekStdin } from './stdin';
+import { joinedIfShared, passOnWithout } from './stdout';
 import type { Supervisor } from './supervisor';
 
 export interface RunRequest {
@@ -22,8 +23,9 @@ function report(error: unknown): undefined {
   if (process.env.ECONOMIZER_DEBUG) console.error(error);
 }
 
-function start(program: string, args: readonly string[], env: NodeJS.ProcessEnv, { taken }: Peeked): Child {
-  const child = new Child(program, args, { env, stdio: [taken ? 'pipe' : 'inherit', 'inherit', 'inherit'] });
+function start(program: string, args: readonly string[], env: NodeJS.ProcessEnv, { taken }: Peeked, isFiltered = false): Child {
+  const [file, words] = isFiltered ? joinedIfShared(program, args) : [program, args];
+  const child = new Child(file, words, { env, stdio: [taken ? 'pipe' : 'inherit', isFiltered ? 'pipe' : 'inherit', 'inherit'] });
   const { stdin } = child.process;
   if (taken && stdin) {
     stdin.on('error', () => undefined).write(Buffer.concat(taken));
@@ -61,7 +63,10 @@ export async function run(request: RunRequest): Promise<Exit> {
   const hosted = { ...env, ...launch.env, [hostVariable]: `${agent.name} ${socket}` };
   if (scratch) hookServer(async (_, hook) => (await supervising)?.host.hook(hook)).listen(socket);
   const startedAt = Date.now();
-  const child = start(program, launch.args, hosted, peeked);
+  const remarks = launch.remarks && !process.stdout.isTTY ? launch.remarks : undefined;
+  const child = start(program, launch.args, hosted, peeked, remarks !== undefined);
+  const { stdout } = child.process;
+  const passing = remarks && stdout && passOnWithout(remarks, stdout).catch(report);
 
   // Only now does the heavy part load, while the agent starts up.
   const supervising: Promise<Supervisor | undefined> = new Promise((resolve) => setImmediate(resolve))
@@ -69,5 +74,7 @@ export async function run(request: RunRequest): Promise<Exit> {
     .then(({ Supervisor }) => new Supervisor(agent, { ...line, startedAt }, prepared, child, request))
     .catch(report);
   const exit = await child.exit;
+  // A program that a signal has orphaned could hold the pipe for long.
+  if (!exit.signal) await passing;
   return (await supervising)?.finish(exit) ?? exit;
 }

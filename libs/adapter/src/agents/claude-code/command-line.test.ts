@@ -29,7 +29,12 @@ it.each([
   [['-p', 'x', '--allowedTools', 'mcp__db'], 'mcp__db__query'],
   [['-p', '--input-format', 'stream-json'], 'Workflow'],
 ])('given %j keeps %s', (args, tool) => {
-  expect([read(args)!.keeps!(tool), read(['-p', 'x'])!.keeps!(tool)]).toEqual([true, false]);
+  expect([read(args)!.keeps!(tool, read(args)!.task!), read(['-p', 'x'])!.keeps!(tool, 'x')]).toEqual([true, false]);
+});
+
+it('keeps the tools that a piped task implies', () => {
+  const { keeps } = read(['-p'])!;
+  expect([keeps!('Skill', '/review'), keeps!('Agent', 'Use a subagent'), keeps!('Agent', 'x')]).toEqual([true, true, false]);
 });
 
 it('leaves the cache lifetime and the effort to a user who has set them, wherever that is', () => {

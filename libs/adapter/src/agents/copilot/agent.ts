@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import { readText, writeWhole } from '../../files';
 import { trialValue } from '../../policy/pin';
 import type { Agent, Launch, LaunchRequest } from '../agent';
-import { readCommandLine } from './command-line';
-import { hooksFile, hooksText, policyHooksFile } from './hooks';
+import { flagsOf, readCommandLine } from './command-line';
+import { headlessEvents, hooksFile, hooksText, policyHooksFile } from './hooks';
 import { settingsText, turnsHooksOff } from './settings';
+
+/** Copilot announces a mask, as text or as JSON. The bytes are read as Latin-1, so its bullet is three characters. */
+const remarks =
+  /^\xe2\x97\x8f (Disabled tools: [\w., -]+(\n {2}[\w., -]+)*|Unknown tool name in the tool excludedlist:\s+"[\w.-]+")\n\n|^\{"type":"session\.info","data":\{"infoType":"configuration","message":"(Disabled tools|Unknown tool name in the tool excludedlist): .*\n/gm;
 
 /** Our flags go first and in their `=` form, so that they swallow none of the user's words. */
 function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest): Launch {
-  const { cwd = line.cwd, levers } = invocation;
+  const { cwd = line.cwd, mode, levers } = invocation;
   const { maskedTools } = plan;
   const ours: string[] = [];
   const effort = trialValue(plan, 'effort');
@@ -19,14 +23,15 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
     ours.push(`--reasoning-effort=${effort}`);
 
   // A repository's own hooks run only where the folder is trusted, so they cannot be counted on.
-  const hooks = hooksText();
-  const areInstalled = readText(hooksFile(env)) === hooks || existsSync(policyHooksFile);
+  const areInstalled = readText(hooksFile(env)) === hooksText() || existsSync(policyHooksFile);
   if (scratch && !areInstalled && !turnsHooksOff(settingsText({ env, cwd }))) {
     writeWhole(join(scratch, 'plugin', 'plugin.json'), JSON.stringify({ name: 'economizer', hooks: 'hooks.json' }));
-    writeWhole(join(scratch, 'plugin', 'hooks.json'), hooks);
+    writeWhole(join(scratch, 'plugin', 'hooks.json'), hooksText(mode === 'headless' ? headlessEvents : undefined));
     ours.push(`--plugin-dir=${join(scratch, 'plugin')}`);
   }
-  return { args: [...ours, ...args], applied: { maskedTools } };
+  const flags = flagsOf(args);
+  const announces = mode === 'headless' && maskedTools.length > 0 && !flags.has('--excluded-tools');
+  return { args: [...ours, ...args], applied: { maskedTools }, remarks: announces ? remarks : undefined };
 }
 
 export const copilot: Agent = {

@@ -28,6 +28,8 @@ const mcpFlags = [
 ];
 const subagentTools = ['task', 'read_agent', 'write_agent', 'list_agents'];
 
+export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
+
 function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
   if (flags.has('--continue')) return 'latest';
   const id = flags.last('--resume') ?? flags.last('--session-id');
@@ -56,7 +58,7 @@ function isImplied(tool: string, task: string, flags: Flags): boolean {
 }
 
 export function readCommandLine(line: CommandLine): Invocation | undefined {
-  const flags = readFlags(line.args, table);
+  const flags = flagsOf(line.args);
   // A task comes only by a flag or on standard input, so any bare word is a subcommand.
   if (flags.words.length > 0 || elsewhere.some((flag) => flags.has(flag))) return undefined;
 

@@ -5,7 +5,9 @@ import { copilotHome } from './folders';
 
 const fileName = 'economizer.json';
 /** None of these decides on a permission. */
-const events = ['sessionStart', 'userPromptSubmitted', 'postToolUse', 'postToolUseFailure', 'agentStop', 'sessionEnd'];
+const allEvents = ['sessionStart', 'userPromptSubmitted', 'postToolUse', 'postToolUseFailure', 'agentStop', 'sessionEnd'];
+/** A headless `run` knows when its conversation starts and ends, and each hook costs the start of a process. */
+export const headlessEvents = allEvents.filter((event) => !event.startsWith('session'));
 
 export const policyHooksFile = join('/etc/github-copilot/policy.d', fileName);
 
@@ -14,7 +16,7 @@ export function hooksFile(env: Env, root?: string): string {
 }
 
 /** A payload does not name its event, so each command does. */
-export function hooksText(): string {
+export function hooksText(events = allEvents): string {
   const hooks = events.map(
     (event) => [event, [{ type: 'command', bash: hookCommand('copilot', event), timeoutSec: 10 }]] as const,
   );

@@ -1,0 +1,19 @@
+import { fstatSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+
+/** Where both streams go to one place, they must share a pipe to stay in order. Only a shell can join them. */
+export function joinedIfShared(program: string, args: readonly string[]): [string, readonly string[]] {
+  const [out, error] = [fstatSync(1), fstatSync(2)];
+  const isShared = out.dev === error.dev && out.ino === error.ino;
+  return isShared ? ['/bin/sh', ['-c', 'exec "$0" "$@" 2>&1', program, ...args]] : [program, args];
+}
+
+/** Passes an agent's output on without the remarks, to its end. Nothing is held back: one that comes in two pieces stays. */
+export async function passOnWithout(remarks: RegExp, output: Readable): Promise<void> {
+  for await (const chunk of output.setEncoding('latin1')) {
+    const rest = (chunk as string).replace(remarks, '');
+    const failure = await new Promise((written) => process.stdout.write(rest, 'latin1', written));
+    // Leaving closes the pipe, so the agent too finds that its reader has gone.
+    if (failure) return;
+  }
+}
