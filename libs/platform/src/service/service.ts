@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import { setFlagsFromString } from 'node:v8';
-import { Module, type NestApplicationOptions, type Type } from '@nestjs/common';
+import { Module, type Type } from '@nestjs/common';
+import { NestApplicationContextOptions } from '@nestjs/common/interfaces/nest-application-context-options.interface';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { limits } from '@economizer/contracts/limits';
@@ -33,7 +34,11 @@ export async function startService(service: ServiceDefinition, { config, target,
   // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=30');
   const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
-  const options: NestApplicationOptions = { logger: log.forNest(), bodyParser: false, abortOnError: false };
+  const options = Object.assign(new NestApplicationContextOptions(), {
+    logger: log.forNest(),
+    bodyParser: false,
+    abortOnError: false,
+  });
   const app = await NestFactory.create<NestFastifyApplication>(
     { module: RootModule, imports: [PlatformModule.on(platform, config, log), ...service.modules] },
     new FastifyAdapter({ bodyLimit: limits.batchBytes, requestTimeout: 60_000 }),
