@@ -157,7 +157,9 @@ async function timingOf(world: World, start: World['run'], calls: number, fault?
   world.play([...steps, last]);
   world.line.fault = fault;
   const startedAt = performance.now();
-  const { code, stderr } = await start(world.driver.headless('Count.'), { env: fault && { ECONOMIZER_DEADLINE_MS: '' } });
+  const { code, stderr } = await start(world.driver.headless('Count.'), {
+    env: fault && { ECONOMIZER_DEADLINE_MS: '' },
+  });
   const [first = NaN, ...later] = world.requests().map(({ at }) => at);
   if (code !== 0 || later.length !== calls) throw new Error(`${titleOf(world)} did not play its script: ${stderr}`);
   return { startMs: first - startedAt, gapsMs: later.map((at, before) => at - (later[before - 1] ?? first)) };
@@ -170,7 +172,7 @@ async function realAgent(world: World, { hasCommandHooks = false } = {}): Promis
   const healthy = await timingOf(world, world.run, calls);
   const alone = [await timingOf(world, world.alone, calls)];
   const hanging = [await timingOf(world, world.run, calls, 'hang')];
-  for (const until = Date.now() + startsMs; alone.length < 3 || Date.now() < until; ) {
+  for (const until = Date.now() + startsMs; alone.length < 3 || Date.now() < until;) {
     alone.push(await timingOf(world, world.alone, 0));
     hanging.push(await timingOf(world, world.run, 0, 'hang'));
   }

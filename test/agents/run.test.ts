@@ -1,7 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCode } from '@economizer/adapter/agents/claude-code/agent';
 import { cliPath, economizer } from '../harness/cli';
+import { scratchFolder } from '../harness/scratch';
 import { until } from '../harness/until';
 import { claude } from './claude-code/driver';
 import { redirectText, timesIn } from './suite/behaviours';
@@ -32,15 +34,22 @@ describe('the commands around an agent', () => {
     expect(stderr).toMatch(/^said\nchecked\neconomizer: The --verify command failed/);
   });
 
-  it.each(['SIGTERM', 'SIGINT'] as const)('run passes %s on, and dies of it as the agent did', async (signal) => {
-    const world = await stage.world();
-    const marker = join(world.top, 'pid');
-    const running = world.run(['-p', 'x'], { env: scripted(world, `echo $$ > ${marker}; exec sleep 60`) });
-    const pid = Number(await until('the agent runs', () => readFileSync(marker, 'utf8')));
-    running.child.kill(signal);
-    expect(await running).toMatchObject({ signal });
-    expect(() => process.kill(pid, 0)).toThrow('ESRCH');
-  });
+  it.each(['SIGTERM', 'SIGINT'] as const)(
+    'run passes %s on, dies of it as the agent did, and leaves no files',
+    async (signal) => {
+      const world = await stage.world();
+      const marker = join(world.top, 'pid');
+      const TMPDIR = scratchFolder();
+      const running = world.run(['-p', 'x'], {
+        env: { ...scripted(world, `echo $$ > ${marker}; exec sleep 60`), TMPDIR },
+      });
+      const pid = Number(await until('the agent runs', () => readFileSync(marker, 'utf8')));
+      running.child.kill(signal);
+      expect(await running).toMatchObject({ signal });
+      expect(() => process.kill(pid, 0)).toThrow('ESRCH');
+      expect(readdirSync(join(TMPDIR, `economizer-${process.getuid!()}`))).toEqual([]);
+    },
+  );
 
   it('run asks an untested version once whether it knows our flags, and adds none that it would refuse', async () => {
     const world = await stage.world();
@@ -48,11 +57,17 @@ describe('the commands around an agent', () => {
     const knowing = (flags: string) => `[ "$1" = --help ] && echo >> ${asked} && exec echo ${flags}; echo "$@"`;
     const old = { env: scripted(world, knowing('--disallowedTools --effortless --session-id --plugin-dir'), '1.0.0') };
     const untouched = { code: 0, stdout: '-p x\n', stderr: expect.stringContaining('this run gets no policy') };
-    expect([await world.run(['-p', 'x'], old), await world.run(['-p', 'x'], old)]).toMatchObject([untouched, untouched]);
+    expect([await world.run(['-p', 'x'], old), await world.run(['-p', 'x'], old)]).toMatchObject([
+      untouched,
+      untouched,
+    ]);
     expect(readFileSync(asked, 'utf8')).toBe('\n');
 
     const next = { env: scripted(world, knowing('--disallowedTools --effort --session-id --plugin-dir'), '9.0.0') };
-    expect(await world.run(['-p', 'x'], next)).toMatchObject({ stdout: expect.stringContaining('--plugin-dir='), stderr: '' });
+    expect(await world.run(['-p', 'x'], next)).toMatchObject({
+      stdout: expect.stringContaining('--plugin-dir='),
+      stderr: '',
+    });
   });
 
   it('run starts the agent untouched where its own files are damaged', async () => {
@@ -62,6 +77,24 @@ describe('the commands around an agent', () => {
       code: 0,
       stdout: '-p x\n',
     });
+  });
+
+  // A user namespace can mount a small disk of its own without any privilege.
+  const itOnOwnDisk = spawnSync('unshare', ['-Urm', 'true']).status === 0 ? it : it.skip;
+  itOnOwnDisk.each([
+    ['home', '"$ECONOMIZER_HOME"', 1],
+    ['home and its temporary folder', '"$ECONOMIZER_HOME" "$TMPDIR/economizer-0"', 0],
+  ])('run leaves the agent unharmed where the disk of its %s is full', async (_, folders, traced) => {
+    const world = await stage.world();
+    const fill = 'mkdir -p "$at"; mount -t tmpfs -o size=4k,mode=700 full "$at"; head -c 4096 /dev/zero > "$at/all"';
+    const script = `set -e; for at in ${folders}; do ${fill}; done; exec "$@"`;
+    const command = [process.execPath, cliPath, 'run', '--', 'claude', ...claude.headless('Mend it.')];
+    world.play([{ calls: [claude.shell('echo $((6 * 7))x')] }]);
+    const env = { TMPDIR: scratchFolder() };
+    const { code, stdout } = await world.start('unshare', ['-Urm', 'sh', '-c', script, 'sh', ...command], { env });
+
+    expect([code, stdout, world.requests().at(-1)!.text.includes('42x')]).toEqual([0, 'Done.\n', true]);
+    expect(world.line.tasks().map(usageOf)).toEqual(Array(traced).fill(world.billed()));
   });
 
   it.each([

@@ -10,8 +10,9 @@ if (!request) createRequire(__filename)('#dist/cli.js');
 else {
   run({ ...request, say }).then(
     ({ code, signal }) => {
-      // Dying of the agent's signal tells the caller what the agent's own death would have.
-      if (signal) process.kill(process.pid, signal);
+      // Dying of the agent's signal tells the caller what the agent's own death would have. It comes last, since
+      // earlier listeners remove the run's files.
+      if (signal) process.on('exit', () => process.kill(process.pid, signal));
       process.exit(code);
     },
     (error: unknown) => {

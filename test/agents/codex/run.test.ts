@@ -51,7 +51,9 @@ describe('Codex through run', () => {
     const real = join(__dirname, '../node_modules/.bin/codex');
     const other = `#!/bin/bash\nexec '${real}' "\${@/#features.sleep_tool/features.no_such_tool}"\n`;
     writeFileSync(join(world.top, 'codex'), other, { mode: 0o755 });
-    const { code, stderr } = await world.run(codex.headless('Mend it.'), { env: { PATH: `${world.top}:${world.env.PATH}` } });
+    const { code, stderr } = await world.run(codex.headless('Mend it.'), {
+      env: { PATH: `${world.top}:${world.env.PATH}` },
+    });
 
     expect([code, stderr]).toEqual([0, expect.stringContaining('so no tool is masked')]);
     const [{ tools, text }] = world.requests();

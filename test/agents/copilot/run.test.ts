@@ -60,7 +60,10 @@ describe('Copilot CLI through run', () => {
     world.play([{ text: 'Déjà fait.' }]);
     const json = await world.run([...args, '--output-format', 'json']);
     expect(world.requests()[0].tools).not.toContain('sql');
-    expect([json.stdout.includes('Déjà fait.'), /Disabled tools|Unknown tool/.test(json.stdout)]).toEqual([true, false]);
+    expect([json.stdout.includes('Déjà fait.'), /Disabled tools|Unknown tool/.test(json.stdout)]).toEqual([
+      true,
+      false,
+    ]);
 
     world.line.fault = 'hang';
     world.play([() => (world.line.mend(), { text: 'Déjà fait.' })]);

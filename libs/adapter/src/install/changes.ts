@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
@@ -10,7 +11,7 @@ export type Change =
   | { file: string; content: string; executable?: boolean }
   /** Items added to lists in the user's JSON settings, which may have comments. */
   | { file: string; items: Item[] }
-  /** Lines added to the end of the user's text file. */
+  /** A table added to the end of the user's TOML file. Its first line is its header. */
   | { file: string; append: string };
 
 /** A change that was made, with what it takes to undo it. */
@@ -26,6 +27,13 @@ export interface Done {
 
 function missingFrom(path: string): string[] {
   return existsSync(path) ? [] : [path, ...missingFrom(dirname(path))];
+}
+
+/** Throws where writing the text back would not give the same bytes. */
+function textOf(file: string): string | undefined {
+  const bytes = existsSync(file) ? readFileSync(file) : undefined;
+  if (bytes && !isUtf8(bytes)) throw new Error(`${file} is not UTF-8. Save it as that, then try again.`);
+  return bytes?.toString();
 }
 
 /** Keeps the file's mode, and a link to it, as dotfile managers make. */
@@ -47,7 +55,7 @@ function differenceOf(before: string, after: string): NonNullable<Done['inserted
 /** Works out a change without making it. Throws, naming the fix, where the file is not ours to change. */
 export function draft(change: Change): { done: Done; text: string } {
   const { file } = change;
-  const before = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+  const before = textOf(file);
   const done: Done = { change, created: missingFrom(file) };
   if ('content' in change) {
     if (before === undefined || before === change.content) return { done, text: change.content };
@@ -82,13 +90,24 @@ function withoutOurs({ change, inserted = [], depths = [] }: Done, now: string):
     );
   }
   if ('items' in change) return removeItems(change.file, now, change.items, depths);
-  return now.replace(change.append, '').replace(change.append.replaceAll('\n', '\r\n'), '');
+  return withoutTable(now, change.append.slice(1, change.append.indexOf(']')));
+}
+
+/** Keys and subtables that were added to it go too: left behind, they would join another table or break the file. */
+function withoutTable(toml: string, table: string): string {
+  let isOurs = false;
+  const lines = toml.split(/(?<=\n)/).filter((line) => {
+    const header = /^\uFEFF?\s*\[\[?(.+?)\]\]?\s*(#.*)?\s*$/.exec(line)?.[1]?.replace(/[\s"']/g, '');
+    if (header !== undefined) isOurs = `${header}.`.startsWith(`${table}.`);
+    return !isOurs || /^\s*(#|$)/.test(line);
+  });
+  return lines.join('');
 }
 
 /** Returns false where a file of ours stays, because the user has changed it. */
 export function undo(done: Done): boolean {
   const { file } = done.change;
-  const now = readText(file);
+  const now = textOf(file);
   const rest = now === undefined ? '' : withoutOurs(done, now);
   const isOurs = 'content' in done.change;
   if ((isOurs || done.created.includes(file)) && /^\s*(\{\s*\}\s*)?$/.test(rest)) rmSync(file, { force: true });

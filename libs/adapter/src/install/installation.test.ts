@@ -65,6 +65,26 @@ it('takes its lines out of a text file that has grown since', () => {
   expect(at.read()).toBe('a = 1\r\n[mine]\r\n');
 });
 
+it("takes out its table with what was added to it, and leaves the neighbours' keys and comments", () => {
+  const at = place('[servers.mine]\nenabled = true\n');
+  at.install({ file: at.file, append: '[servers.ours]\nargs = [ "a" ]\n' });
+  const theirs = '\n# Why\n[servers.ours-too]\nb = 2\n';
+  writeFileSync(
+    at.file,
+    `${at.read().replace('[ "a" ]', '["a"]')}enabled = false\n[servers.ours.env]\nA = "1"\n${theirs}`,
+  );
+  at.uninstall();
+  expect(at.read()).toBe(`[servers.mine]\nenabled = true\n${theirs}`);
+});
+
+it('refuses settings that are not UTF-8, whose letters it would destroy', () => {
+  const at = place();
+  const bytes = Buffer.from('// café\n{}', 'latin1');
+  writeFileSync(at.file, bytes);
+  expect(() => at.install({ file: at.file, items })).toThrow('is not UTF-8');
+  expect(readFileSync(at.file)).toEqual(bytes);
+});
+
 it('removes the files and folders that it made, but not a file that the user has changed', () => {
   const at = place();
   const [plugin, changed] = [join(at.home, 'a/b/plugin.js'), join(at.home, 'changed.js')];

@@ -10,11 +10,20 @@ export const launcherVariable = 'ECONOMIZER_LAUNCHER';
 
 export const launcherFolder = (env: Env): string => join(homeFolder(env), 'bin');
 
-/** A script with the agent's own name that starts it through `run`. Its folder goes first on the person's PATH. */
-export function launcherFor(agent: Agent, env: Env): Change {
-  const run = [process.execPath, require.resolve('#dist/economizer.js'), 'run', '--', agent.program].map(shellWord);
-  const content = `#!/bin/sh\n# Written by \`economizer install ${agent.name} --launcher\`.\n${launcherVariable}=1 exec ${run.join(' ')} "$@"\n`;
-  return { file: join(launcherFolder(env), agent.program), content, executable: true };
+/**
+ * A script with the agent's own name that starts it through `run`. Its folder goes first on the person's PATH. It takes
+ * itself off the PATH however that spells it, and starts the agent alone once Node or Economizer is gone.
+ */
+export function launcherFor({ name, program }: Agent, env: Env): Change {
+  const [node, cli] = [shellWord(process.execPath), shellWord(require.resolve('#dist/economizer.js'))];
+  const content = `#!/bin/sh
+# Written by \`economizer install ${name} --launcher\`.
+PATH=$(set -f; IFS=:; for folder in $PATH; do [ "$folder/${program}" -ef "$0" ] || printf %s: "$folder"; done)
+PATH=\${PATH%:}
+[ -x ${node} ] && [ -f ${cli} ] || exec ${program} "$@"
+${launcherVariable}=1 exec ${node} ${cli} run -- ${program} "$@"
+`;
+  return { file: join(launcherFolder(env), program), content, executable: true };
 }
 
 /** The environment in which the agent's name means the agent itself. */

@@ -28,7 +28,8 @@ export async function prepareLaunch(
   const isUnseen = mode === 'headless' && task === undefined;
   let fit: Fit | undefined;
   const settling = fitOf(agent, program, line, service.options).then((found) => (fit = found));
-  const keeps = (tool: string): boolean => isUnseen || fit === 'no-masks' || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
+  const keeps = (tool: string): boolean =>
+    isUnseen || fit === 'no-masks' || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
   const latest = resumes === 'latest' ? new Pins(service.options.home, agent.name).latestIn(cwd) : undefined;
   const conversation = typeof resumes === 'object' ? resumes.id : (latest ?? invocation.conversation);
 
@@ -47,11 +48,16 @@ export async function prepareLaunch(
   if (!setup) return undefined;
   const scratch = attempt(() => mkdtempSync(`${socketFolder(line.env)}/run-`));
   if (scratch) process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  const launch = fit === 'none' ? undefined : attempt(() => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch }));
+  const launch =
+    fit === 'none' ? undefined : attempt(() => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch }));
   const misfit = fit === 'all' ? undefined : misfitOf(agent, fit);
   if (launch) return { invocation, setup, launch: { ...launch, notice: launch.notice ?? misfit }, scratch };
   // With nothing applied, the conversation belongs to neither arm.
-  return { invocation, setup: { ...setup, pin: emptyPin() }, launch: { args: [...line.args], applied: {}, notice: misfit } };
+  return {
+    invocation,
+    setup: { ...setup, pin: emptyPin() },
+    launch: { args: [...line.args], applied: {}, notice: misfit },
+  };
 }
 
 function misfitOf({ title, testedVersion }: Agent, fit?: Fit): string {

@@ -23,9 +23,18 @@ function report(error: unknown): undefined {
   if (process.env.ECONOMIZER_DEBUG) console.error(error);
 }
 
-function start(program: string, args: readonly string[], env: NodeJS.ProcessEnv, { taken }: Peeked, isFiltered = false): Child {
+function start(
+  program: string,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv,
+  { taken }: Peeked,
+  isFiltered = false,
+): Child {
   const [file, words] = isFiltered ? joinedIfShared(program, args) : [program, args];
-  const child = new Child(file, words, { env, stdio: [taken ? 'pipe' : 'inherit', isFiltered ? 'pipe' : 'inherit', 'inherit'] });
+  const child = new Child(file, words, {
+    env,
+    stdio: [taken ? 'pipe' : 'inherit', isFiltered ? 'pipe' : 'inherit', 'inherit'],
+  });
   const { stdin } = child.process;
   if (taken && stdin) {
     stdin.on('error', () => undefined).write(Buffer.concat(taken));

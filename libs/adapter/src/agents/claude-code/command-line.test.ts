@@ -34,7 +34,11 @@ it.each([
 
 it('keeps the tools that a piped task implies', () => {
   const { keeps } = read(['-p'])!;
-  expect([keeps!('Skill', '/review'), keeps!('Agent', 'Use a subagent'), keeps!('Agent', 'x')]).toEqual([true, true, false]);
+  expect([keeps!('Skill', '/review'), keeps!('Agent', 'Use a subagent'), keeps!('Agent', 'x')]).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });
 
 it('leaves the cache lifetime and the effort to a user who has set them, wherever that is', () => {

@@ -5,7 +5,14 @@ import { copilotHome } from './folders';
 
 const fileName = 'economizer.json';
 /** None of these decides on a permission. */
-const allEvents = ['sessionStart', 'userPromptSubmitted', 'postToolUse', 'postToolUseFailure', 'agentStop', 'sessionEnd'];
+const allEvents = [
+  'sessionStart',
+  'userPromptSubmitted',
+  'postToolUse',
+  'postToolUseFailure',
+  'agentStop',
+  'sessionEnd',
+];
 /** A headless `run` knows when its conversation starts and ends, and each hook costs the start of a process. */
 export const headlessEvents = allEvents.filter((event) => !event.startsWith('session'));
 

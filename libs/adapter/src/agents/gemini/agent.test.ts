@@ -71,3 +71,8 @@ describe("Gemini CLI's launch", () => {
     expect(readText(file)).toBe(theirs);
   });
 });
+
+it('keeps the tools that a piped task implies', () => {
+  const { keeps } = gemini.read({ args: [], env: {}, cwd: '/' })!;
+  expect(['Ask a subagent.', 'Mend it.'].map((task) => keeps!('invoke_agent', task))).toEqual([true, false]);
+});

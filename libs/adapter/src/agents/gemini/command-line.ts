@@ -38,16 +38,20 @@ function resumed(flags: Flags): Invocation['resumes'] {
   return id === 'latest' ? id : /^\d+$/.test(id) ? 'unknown' : { id };
 }
 
+/** The tools that a flag or the task needs without naming them. */
+function impliedBy(task: string, flags: Flags): (string | false)[] {
+  return [
+    /(^|\s)@[\w-]+(\s|$)|\bsub-?agents?\b/.test(task) && 'invoke_agent',
+    task.trimStart().startsWith('/') && 'activate_skill',
+    flags.last('--approval-mode') === 'plan' && 'exit_plan_mode',
+  ];
+}
+
 export function readCommandLine({ args, env }: CommandLine): Invocation | undefined {
   const flags = flagsOf(args);
   if (elsewhere.some((flag) => flags.has(flag)) || subcommands.test(flags.words[0] ?? '')) return undefined;
   const resumes = resumed(flags);
   const task = flags.last('--prompt') ?? flags.last('--prompt-interactive') ?? (flags.words.join(' ') || undefined);
-  const needs = new Set([
-    /(^|\s)@[\w-]+(\s|$)|\bsub-?agents?\b/.test(task ?? '') && 'invoke_agent',
-    task?.trimStart().startsWith('/') && 'activate_skill',
-    flags.last('--approval-mode') === 'plan' && 'exit_plan_mode',
-  ]);
   return {
     mode: modeOf(
       flags,
@@ -59,6 +63,6 @@ export function readCommandLine({ args, env }: CommandLine): Invocation | undefi
     conversation:
       typeof resumes === 'object' ? resumes.id : resumes ? undefined : (flags.last('--session-id') ?? randomUUID()),
     levers: ['concise'],
-    keeps: (tool) => needs.has(tool),
+    keeps: (tool, given) => impliedBy(given, flags).includes(tool),
   };
 }

@@ -1,0 +1,22 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from '../../../../test/harness/scratch';
+import { pi } from '../agents/pi/agent';
+import { launcherFor } from './launcher';
+
+it.each([
+  ['PATH names its folder by a link, and ECONOMIZER_HOME has changed', 'economizer.js'],
+  ['Economizer is gone', 'gone.js'],
+])('starts the agent once where %s', (_, cli) => {
+  const top = scratchFolder();
+  const [own, link, real] = ['bin', 'link', 'my bin'].map((name) => join(top, name));
+  const { file, content } = launcherFor(pi, { ECONOMIZER_HOME: top }) as { file: string; content: string };
+  for (const folder of [own, real]) mkdirSync(folder);
+  symlinkSync(own, link);
+  writeFileSync(file, content.replaceAll('economizer.js', cli), { mode: 0o755 });
+  writeFileSync(join(real, 'pi'), '#!/bin/sh\necho "$PATH" "$#"', { mode: 0o755 });
+
+  const env = { PATH: `${link}:${real}`, HOME: top };
+  expect(execFileSync(join(link, 'pi'), ['--help', 'a b'], { env, encoding: 'utf8' })).toBe(`${real} 2\n`);
+});
