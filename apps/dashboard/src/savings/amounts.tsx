@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
+import { ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { Card, Empty, Meter } from '../parts/card';
 import { dollars, wholePercent } from '../parts/format';
 import type { Summary } from './headline';
 
-type Amount = [name: string, usd: number];
+type Amount = [name: string, usd: number | null];
 
 /** Each bar is its amount's share of `whole`. */
 function Amounts({ of, whole, shares }: { of: Amount[]; whole: number | null; shares?: boolean }): ReactNode {
@@ -11,13 +12,13 @@ function Amounts({ of, whole, shares }: { of: Amount[]; whole: number | null; sh
   return (
     <ul className="amounts">
       {of.map(([name, usd]) => (
-        <li key={name} className={usd < 0 ? 'negative' : undefined}>
+        <li key={name} className={(usd ?? 0) < 0 ? 'negative' : undefined}>
           <span>{name}</span>
           <span className="number">
             {usd === 0 ? <span className="quiet">none found</span> : dollars(usd)}{' '}
-            {shares && usd !== 0 && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
+            {shares && !!usd && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
           </span>
-          <Meter share={whole > 0 ? Math.abs(usd) / whole : 0} />
+          <Meter share={whole > 0 ? Math.abs(usd ?? 0) / whole : 0} />
         </li>
       ))}
     </ul>
@@ -25,7 +26,7 @@ function Amounts({ of, whole, shares }: { of: Amount[]; whole: number | null; sh
 }
 
 export function Spending({ summary: { spending, costUsd } }: { summary: Summary }): ReactNode {
-  const parts: Amount[] = [
+  const parts: [name: string, usd: number][] = [
     ['System prompt and tool definitions', spending.prefixUsd],
     ['File reads', spending.readsUsd],
     ['Other tool output', spending.toolOutputUsd],
@@ -42,19 +43,21 @@ export function Spending({ summary: { spending, costUsd } }: { summary: Summary 
   );
 }
 
-export function Levers({ summary: { computed, potential, costUsd } }: { summary: Summary }): ReactNode {
+export function Levers({ summary }: { summary: Summary }): ReactNode {
+  const { computed, potential, costUsd } = summary;
+  const ownUsd = ownCallsUsdOf(summary);
   const saved: Amount[] = [
     ['Masked tools', computed.toolsUsd],
     ['Cache lifetime', computed.cacheUsd],
     ['Text that we added', -computed.injectedUsd],
-    ['Our own model calls', -computed.ownCallsUsd],
+    ['Our own model calls', ownUsd && -ownUsd],
   ];
   const left: Amount[] = [
     ['Tools offered and never called', potential.unusedToolsUsd],
     ['The other cache lifetime', potential.cacheLifetimeUsd],
     ['Turns whose every call failed', potential.failedTurnsUsd],
   ];
-  const largest = costUsd === null ? null : Math.max(...[...saved, ...left].map(([, usd]) => Math.abs(usd)));
+  const largest = costUsd === null ? null : Math.max(...[...saved, ...left].map(([, usd]) => Math.abs(usd ?? 0)));
   return (
     <div className="columns">
       <Card

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { Figures, getSavings } from '@economizer/contracts/api/savings';
+import { netUsdOf } from '@economizer/ledger/reports/known';
 import { Banner, Stat } from '../parts/card';
 import { compact, count, dollars, plural, range, wholePercent } from '../parts/format';
 import { SavingStat, SuccessStat } from './evidence';
@@ -12,7 +13,7 @@ export const ifPriced = ({ costUsd }: Figures, usd: number): number | null => (c
 
 export function Headline({ summary }: { summary: Summary }): ReactNode {
   const { measured, computed, potential, costUsd, subscriptionUsd, tokens, unpricedRequests, unpriced } = summary;
-  const known = (usd: number): string | null => (costUsd === null ? null : dollars(usd));
+  const known = (usd: number | null): string | null => (costUsd === null || usd === null ? null : dollars(usd));
   return (
     <>
       <div className="stats">
@@ -24,7 +25,7 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
           {measured.savedUsd && <p>{range(measured.savedUsd, dollars)}</p>}
         </SavingStat>
         <SuccessStat evidence={measured} other="in control" />
-        <Stat label="Net saving" basis="computed" value={known(computed.netUsd)}>
+        <Stat label="Net saving" basis="computed" value={known(netUsdOf(summary))}>
           {Object.values(computed).some(Boolean)
             ? 'From masks and cache lifetime, less our own text and model calls'
             : 'No lever has been applied to a priced task yet'}
@@ -39,11 +40,11 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
           `: ${count(measured.conversations.treated)} conversations against ${count(measured.conversations.control)}, at ${wholePercent(measured.confidence)} confidence`}
         .
       </p>
-      {unpricedRequests > 0 && (
+      {unpriced.length > 0 && (
         <Banner tone="warn">
-          No dollar figure includes {plural(unpricedRequests, 'request')} to models with no known price:{' '}
-          {unpriced.map(({ model }) => model).join(', ')}. Add one with{' '}
-          <code>economizer price MODEL --input USD --output USD</code>.
+          No dollar figure includes {unpricedRequests > 0 ? plural(unpricedRequests, 'request') : 'our own calls'} to
+          models with no known price: {unpriced.map(({ model }) => model).join(', ')}. Add one with{' '}
+          <code>economizer price MODEL --input USD --output USD --cache-read USD</code>.
         </Banner>
       )}
     </>
