@@ -37,7 +37,8 @@ spec:
           command: [sh, -ec]
           args:
             - |
-              git clone --depth 1 "$REPOSITORY" work && cd work
+              git clone --depth 1 "$REPOSITORY" work
+              cd work
               economizer run --verify 'npm test' -- claude -p "$TASK" --allowedTools 'Bash,Read,Edit'
               git diff
           env:

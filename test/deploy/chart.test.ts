@@ -48,6 +48,21 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
     expect(await objects('networking.k8s.io/v1', 'ingresses')).toEqual({});
   });
 
+  it('replaces the pods when any secret among its values changes', async () => {
+    const checksumWith = async (values: object) => {
+      const { stdout } = await kubernetes.helm('template', chart, trial, valuesFile(values));
+      return /checksum\/secrets: "(\w+)"/.exec(stdout)![1];
+    };
+    const changes = [
+      {},
+      { adminToken: 'another-admin-token-of-some-length' },
+      { servers: { redisUrl: 'redis://:another@redis.example' } },
+      { model: { key: 'another' } },
+      { oidc: { clientSecret: 'another' } },
+    ];
+    expect(new Set(await Promise.all(changes.map(checksumWith))).size).toBe(changes.length);
+  });
+
   it('would show a warning about a pod outside the restricted profile', async () => {
     const lax = scratchFolder();
     cpSync(join(projectRoot, chart), lax, { recursive: true });

@@ -22,7 +22,7 @@ spec:
         app.kubernetes.io/component: {{ $service }}
       annotations:
         # Pods read their Secret once, so a change must replace them.
-        checksum/secrets: {{ list $.Values.servers $.Values.adminToken $.Values.model.key | toJson | sha256sum | quote }}
+        checksum/secrets: {{ list $.Values.servers $.Values.adminToken $.Values.model.key $.Values.oidc.clientSecret | toJson | sha256sum | quote }}
         {{- with $values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
