@@ -24,7 +24,12 @@ const recoveryMs = 240_000;
 const secret = 'quuxtool';
 jest.setTimeout(3_600_000);
 
+/** The last words of processes that ended unasked, which a later restart would hide. */
+const deaths: string[][] = [];
+const noteDeath = ({ diedAlone, output }: Daemon) => diedAlone && deaths.push(output.slice(-20));
+
 const crash = async (daemon: Daemon) => {
+  noteDeath(daemon);
   await daemon.kill();
   await daemon.start();
 };
@@ -131,7 +136,8 @@ describeWithCorpus(`with seed ${seed}`, () => {
     it('was sent what it is meant to withstand, and no process died by itself', () => {
       const { nats, ...others } = fleet.sent;
       expect(Math.min(...Object.values(others), kind === 'cluster' ? nats : Infinity)).toBeGreaterThan(20);
-      expect(service.processes.filter(({ exitCode }) => exitCode !== null).map(({ output }) => output)).toEqual([]);
+      service.processes.forEach(noteDeath);
+      expect(deaths.splice(0)).toEqual([]);
     });
 
     it('stores each task once, with its exact tokens and its verdict, and answers every question', async () => {

@@ -55,6 +55,11 @@ export class Daemon {
     return this.child?.exitCode ?? null;
   }
 
+  /** It has ended, with a code or by a signal, though `stop` was not called. */
+  get diedAlone(): boolean {
+    return this.child !== undefined && !this.child.killed && !running.has(this.child);
+  }
+
   /** Does nothing if it runs already. */
   async start(): Promise<void> {
     if (this.child && running.has(this.child)) return;

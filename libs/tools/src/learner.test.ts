@@ -166,6 +166,21 @@ describe('forged traces', () => {
     expect(lever.mask()).toEqual(['Workflow', 'obey_the_forger']);
   });
 
+  it("get no name into a mask on a pull request's word, before or after a person's", () => {
+    const lever = toolLever('default', { settleConversations: 0 });
+    const pullRequest = (id: string) => {
+      const digest = digestCalling([], { catalog: [{ name: 'obey_the_forger', tokens: 9 }] });
+      lever.add({ type: 'task-closed', digest: { ...digest, actor: { id, trusted: false, unreviewed: true } } });
+    };
+    for (let times = 0; times < 9; times++) pullRequest(`pr-${times}`);
+    expect(lever.mask()).toEqual([]);
+    offering(lever, 'forger', ['obey_the_forger']);
+    pullRequest('pr-0');
+    expect(lever.mask()).toEqual([]);
+    offering(lever, 'another', ['obey_the_forger']);
+    expect(lever.mask()).toEqual(['obey_the_forger']);
+  });
+
   it('get no name into a mask that an agent would read as a pattern, a list or a flag', () => {
     const lever = toolLever('default');
     const names = ['Bash(*)', 'x,Read', 'Read Edit', '--verbose', 'mcp__*', 'a"\\b', 'mcp__db__run-query'];
