@@ -11,6 +11,7 @@ tests:
       - { series: 'economizer_batches_total{status="stored"}', values: 0+1000x60 }
       - { series: 'economizer_batches_total{status="refused"}', values: 0+10x60 }
       - { series: economizer_parked_batches, values: 0x60 }
+      - { series: economizer_unreachable_servers, values: 0x20 1 1 0x40 }
       - { series: 'economizer_policy_lookup_seconds_bucket{le="0.01"}', values: 0+999x60 }
       - { series: 'economizer_policy_lookup_seconds_bucket{le="+Inf"}', values: 0+1000x60 }
       - { series: economizer_model_spend_usd_total, values: 0+0.01x60 }
@@ -29,6 +30,7 @@ tests:
       - { series: 'economizer_batches_total{status="stored"}', values: 0+900x60 }
       - { series: 'economizer_batches_total{status="refused"}', values: 0+100x60 }
       - { series: economizer_parked_batches, values: 2x60 }
+      - { series: economizer_unreachable_servers, values: 1x60 }
       - { series: 'economizer_policy_lookup_seconds_bucket{le="0.01"}', values: 0+900x60 }
       - { series: 'economizer_policy_lookup_seconds_bucket{le="0.25"}', values: 0+1000x60 }
       - { series: 'economizer_policy_lookup_seconds_bucket{le="+Inf"}', values: 0+1000x60 }
@@ -42,6 +44,7 @@ tests:
           - { value: 1, labels: '{alertname="EconomizerQueueBacklog",namespace="b"}' }
           - { value: 1, labels: '{alertname="EconomizerLearnerBehind",learner="ledger"}' }
           - { value: 1, labels: '{alertname="EconomizerBatchesNotStored"}' }
+          - { value: 1, labels: '{alertname="EconomizerServerUnreachable"}' }
           - { value: 1, labels: '{alertname="EconomizerParkedBatches"}' }
           - { value: 1, labels: '{alertname="EconomizerSlowLookups"}' }
           - { value: 1, labels: '{alertname="EconomizerModelSpendRising"}' }

@@ -107,10 +107,17 @@ describeWithCorpus(`with seed ${seed}`, () => {
       expect(new Set(batches.map(({ actor }) => actor))).toEqual(new Set(kind === 'cluster' ? ['noisy'] : []));
     });
 
-    it('that floods is told to wait, and no other is', async () => {
+    it.each([
+      ['tasks', 0],
+      ['batches of nearly the largest size', limits.batchBytes - 100],
+    ])('that floods with %s is told to wait, and no other is', async (what, size) => {
       const { whole } = unsent.pop()!;
       const body = batchOf([{ ...whole, task: { ...whole.task, conversation: 'NUMBER' } }]);
-      const receipts = await amid('a flood', (count) => body.replace('NUMBER', String(count)));
+      const padding = ' '.repeat(Math.max(0, size - Buffer.byteLength(body)));
+      const receipts = await amid(
+        `a flood of ${what}`,
+        (count) => body.replace('NUMBER', `${size}-${count}`) + padding,
+      );
       expect(Math.min(receipts.busy, receipts.stored)).toBeGreaterThan(0);
       const streams = await streamsOf(service);
       streams.delete(noisyRepo);

@@ -17,6 +17,8 @@ export interface Replica {
 export interface ClusterOptions {
   /** The three server URLs, the admin token, and any other setting. */
   env: Record<string, string>;
+  /** All by default. */
+  services?: string[];
   /** Of every service. */
   replicas?: number;
   /** Of the first api; a free one by default. */
@@ -39,13 +41,14 @@ const built: NonNullable<ClusterOptions['launch']> = (service) => ({
 /** Every service as a process of its own, on servers that run already. Resolves when all are ready. */
 export async function startCluster({
   env,
+  services = serviceNames,
   replicas: count = 1,
   port: apiPort,
   launch = built,
   onLine,
 }: ClusterOptions) {
   const replicas: Replica[] = [];
-  for (const service of serviceNames) {
+  for (const service of services) {
     for (let index = 0; index < count; index++) {
       const port = (service === 'api' && index === 0 && apiPort) || (await freePort());
       const launched = launch(service);

@@ -6,20 +6,20 @@ import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economi
 import { overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Bus, TraceQueue } from '@economizer/platform/ports';
+import { Metrics } from '@economizer/platform/service/metrics';
 import { version } from '../../../../package.json';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Priors } from '../policy/priors';
 import { Sections } from '../policy/sections';
 import { receiptMs, unconfirmed } from './unconfirmed';
+import { WaitingRoom } from './waiting-room';
 
-/** Bodies that wait for their receipts. Past this, overload stays in the adapters' spools. */
-const mostWaitingBytes = 48_000_000;
 const refusals = { invalid: 400, forbidden: 403, 'too-large': 413 };
 
 @Controller()
 export class IngestController {
-  private waitingBytes = 0;
+  private readonly room: WaitingRoom;
 
   constructor(
     @Inject(TraceQueue) private readonly queue: TraceQueue,
@@ -27,20 +27,20 @@ export class IngestController {
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Priors) private readonly priors: Priors,
     @Inject(Organisation) private readonly organisation: Organisation,
-  ) {}
+    @Inject(Metrics) metrics: Metrics,
+  ) {
+    this.room = new WaitingRoom(metrics);
+  }
 
   @Serves(sendEvents, { raw: true })
   async events(
     @Called() { body = Buffer.of(), grant }: { body?: Buffer; grant: Grant },
   ): Promise<Answer<typeof sendEvents>> {
-    const busy = (): Problem => new Problem(429, 'Too many batches are waiting. Send this one again in a second.');
-    if (this.waitingBytes > mostWaitingBytes) throw busy();
-    this.waitingBytes += body.length;
-    const receipt = await this.queue
-      .submit(body, grant, receiptMs)
-      .catch(unconfirmed)
-      .finally(() => (this.waitingBytes -= body.length));
-    if (receipt.status === 'busy') throw busy();
+    const receipt = await this.room.hold(grant.actor, body, () =>
+      this.queue.submit(body, grant, receiptMs).catch(unconfirmed),
+    );
+    if (receipt.status === 'busy')
+      throw new Problem(429, 'Too many batches are waiting. Send this one again in a second.');
     if (receipt.status === 'refused') throw new Problem(refusals[receipt.cause], receipt.detail);
     return receipt;
   }

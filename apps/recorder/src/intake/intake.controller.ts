@@ -27,7 +27,7 @@ export class IntakeController implements OnModuleInit {
     @Inject(Chores) private readonly chores: Chores,
     @Inject(Metrics) private readonly metrics: Metrics,
   ) {
-    this.batches = metrics.counter('economizer_batches_total', 'Trace batches, by their receipt.', ['status']);
+    this.batches = metrics.batches();
   }
 
   async onModuleInit(): Promise<void> {
@@ -37,7 +37,10 @@ export class IntakeController implements OnModuleInit {
 
   @MessagePattern('traces')
   async receive(delivery: Delivery): Promise<Receipt> {
-    const receipt = await this.record(delivery);
+    const receipt = await this.record(delivery).catch((error: unknown) => {
+      this.batches.inc({ status: 'failed' });
+      throw error;
+    });
     this.batches.inc({ status: receipt.status });
     return receipt;
   }

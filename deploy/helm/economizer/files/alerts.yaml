@@ -16,6 +16,13 @@ groups:
         annotations:
           summary: No recorder reports, so no trace is stored.
 
+      - alert: EconomizerServerUnreachable
+        expr: max by (namespace) (economizer_unreachable_servers) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: A service cannot reach NATS, MongoDB or Redis. Its /readyz says which.
+
       - alert: EconomizerQueueBacklog
         expr: max by (namespace) (economizer_queue_backlog) > 1000
         for: 10m

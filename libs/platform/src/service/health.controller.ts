@@ -39,9 +39,11 @@ export class HealthController {
   /** For a scraper that reaches the process itself: an ingress forwards the api's whole port. */
   @Get('metrics')
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
-  figures(@Headers() headers: IncomingHttpHeaders): Promise<string> {
+  async figures(@Headers() headers: IncomingHttpHeaders): Promise<string> {
     if (headers.forwarded ?? headers['x-forwarded-for'])
       throw new NotFoundException('Metrics are not served through a proxy.');
+    const { length } = await this.platform.unreachable();
+    this.metrics.gauge('economizer_unreachable_servers', 'How many of NATS, MongoDB and Redis are away.').set(length);
     return this.metrics.registry.metrics();
   }
 }

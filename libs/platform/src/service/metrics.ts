@@ -12,6 +12,11 @@ export class Metrics {
     return this.once(name, () => new Counter({ name, help, labelNames, registers: [this.registry] }));
   }
 
+  /** Counted by the recorder, and by the api for those that it turns away itself. */
+  batches(): Counter {
+    return this.counter('economizer_batches_total', 'Trace batches, by what became of them.', ['status']);
+  }
+
   gauge(name: string, help: string, labelNames: string[] = []): Gauge {
     return this.once(name, () => new Gauge({ name, help, labelNames, registers: [this.registry] }));
   }
