@@ -247,7 +247,8 @@ describe('the stated limits', () => {
 
 describe('the rate limit', () => {
   it('tells one actor to wait, and holds up neither its lookups nor another actor', async () => {
-    const limited = await startService('embedded', { env: { ECONOMIZER_REQUESTS_PER_SECOND: '2' } });
+    // The admin makes three: one as `serve` prints its link, and two here.
+    const limited = await startService('embedded', { env: { ECONOMIZER_REQUESTS_PER_SECOND: '3' } });
     try {
       const { token } = await limited.api.call(issueToken, { body: {} });
       const headers = { authorization: `Bearer ${token}` };
