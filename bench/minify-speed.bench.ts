@@ -1,13 +1,17 @@
 import { execFileSync } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Level, SourceFile } from '@economizer/minify/api';
-import { minify, patch } from '@economizer/minify/minify.entry';
+import type * as library from '@economizer/minify/minify.entry';
 import { cliPath } from '../test/harness/cli';
 import { scratchFolder } from '../test/harness/scratch';
 import { type Benchmark, type Figure, seconds } from './benchmark';
 import { debianPython, pythonPackages, sourcesIn } from './minify/inputs';
 import { pythonMinifier } from './minify/peer';
+
+/** As it is shipped: the loader that runs this file makes each call between modules slower. */
+const { minify, patch } = createRequire(__filename)('#dist/minify.js') as typeof library;
 
 const megabytes = (files: SourceFile[]): number =>
   files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;

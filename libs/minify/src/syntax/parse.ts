@@ -43,7 +43,8 @@ export function isFault(parsed: Syntax | SyntaxFault): parsed is SyntaxFault {
  * Making each run one line keeps every offset, and changes nothing but the inside of comments and strings.
  */
 function withCommentsRunOn(text: string): string {
-  return text.replace(/(?<![^\n])[ \t]*#[^\n]*(?:\n\s*#[^\n]*){1,1000}/g, (run) => run.replaceAll('\n', ' '));
+  const beforeAnother = /(?<![^\n])[ \t]*#[^\n]*\n(?:\s*\n)?(?=[ \t]*#)/g;
+  return text.replace(beforeAnother, (line) => line.replaceAll('\n', ' '));
 }
 
 function firstFault(root: TreeSitterNode): SyntaxFault {
