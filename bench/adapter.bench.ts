@@ -22,7 +22,7 @@ import { type Benchmark, type Figure, percentile, Skipped } from './benchmark';
 const rounds = 21;
 const callsPerRun = 40;
 /** How long each agent is started again and again, once it has had three starts. */
-const startsMs = 4_000;
+const startsMs = 3_000;
 
 type Command = [program: string, ...args: string[]];
 
@@ -168,8 +168,9 @@ async function timingOf(world: World, start: World['run'], calls: number, fault?
 /** The real agent through `run` against itself alone. This includes its loading our plugin or running our hooks. */
 async function realAgent(world: World, { hasCommandHooks = false } = {}): Promise<Figure[]> {
   const calls = hasCommandHooks ? callsPerRun / 4 : callsPerRun;
-  // The first run also sets up the agent's home and caches the policy, so its start is not counted.
-  const healthy = await timingOf(world, world.run, calls);
+  // The first run sets up the agent's home and caches the policy, and is not counted.
+  await timingOf(world, world.run, 0);
+  const healthy = hasCommandHooks ? [] : [await timingOf(world, world.run, calls)];
   const alone = [await timingOf(world, world.alone, calls)];
   const hanging = [await timingOf(world, world.run, calls, 'hang')];
   for (const until = Date.now() + startsMs; alone.length < 3 || Date.now() < until;) {
@@ -186,7 +187,7 @@ async function realAgent(world: World, { hasCommandHooks = false } = {}): Promis
   return [
     added(`added to the first request, service hanging (${alone.length} starts)`, 300, hanging, (each) => each.startMs),
     added('added per tool call, service hanging', 100, hanging, (each) => each.gapsMs),
-    ...(hasCommandHooks ? [] : [added('added per tool call', 5, [healthy], (each) => each.gapsMs)]),
+    ...(hasCommandHooks ? [] : [added('added per tool call', 5, healthy, (each) => each.gapsMs)]),
   ];
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { startTrial } from '@economizer/contracts/api/trials';
 import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
+import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { drawn } from './drawn';
 import { claude } from './driver';
@@ -138,6 +139,17 @@ describe('Claude Code through run', () => {
 
     const [{ text }] = world.requests();
     expect([timesIn(text, 'Mend the parser.'), timesIn(text, skills[0].text)]).toEqual([0, 1]);
+  });
+
+  it('counts what a compaction in the course of a task cost, as an import does', async () => {
+    const world = await stage.world();
+    const step = (input: number) => ({ calls: [claude.shell('true')], usage: { input } });
+    world.play([step(10), step(10), step(990_000)]);
+    await world.run(claude.headless('Mend the parser.'));
+
+    const [task] = world.line.tasks();
+    expect([eventsOf(task, 'compaction').length, usageOf(task)]).toEqual([1, world.model.billed()]);
+    await agreesWithImport(stage, world);
   });
 
   it('under --bare, where no plugin loads, is followed in its transcript, stopped by a signal, and claims no skill', async () => {

@@ -1,6 +1,7 @@
 import type { RequestEvent } from '@economizer/contracts/trace';
 import { contentOf, count, type Fields, fields, list, name, text, time } from '../fields';
 import { claudeCall, claudeToolName } from './claude-call';
+import { delegating, Totals } from './claude-totals';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';
 import { anthropicUsage, shareOf, tokensOfDefinition } from './usage';
@@ -17,6 +18,7 @@ class ClaudeCodeReader implements Reader {
   private readonly heardAt = new Map<string | undefined, number>();
   private readonly pending = new Map<unknown, { use: Fields; cwd?: string }>();
   private readonly answered = new Set<unknown>();
+  private readonly totals = new Totals();
   private isStream = false;
 
   constructor(private readonly recording: Recording) {}
@@ -29,13 +31,24 @@ class ClaudeCodeReader implements Reader {
     else if (type === 'api-request-route' && row.credential === 'key') this.recording.billing = 'metered';
     else if (type === 'attachment' && fields(row.attachment).type === 'deferred_tools_delta') {
       this.offerNames(fields(row.attachment).addedNames, { deferred: true });
-    } else if (row.subtype === 'compact_boundary') this.recording.compaction(time(row.timestamp), this.threadOf(row));
-    else if (row.subtype === 'init') {
+    } else if (type === 'cost-state') this.addUnlisted(fields(row.modelUsage));
+    else if (row.subtype === 'compact_boundary') {
+      this.recording.compaction(time(row.timestamp), this.threadOf(row));
+      this.totals.compactedAt = time(row.timestamp);
+    } else if (row.subtype === 'init') {
       this.isStream = true;
       this.identify(row);
       this.recording.begin();
       this.offerNames(row.tools, {});
     }
+  }
+
+  /** As a thread of its own, since it is no turn. A terminal's totals come too late to tell which task they belong to. */
+  private addUnlisted(modelUsage: Fields): void {
+    const { recording } = this;
+    const unlisted = this.totals.unlisted(modelUsage);
+    if (recording.mode !== 'headless') return;
+    for (const { model, usage, at } of unlisted) recording.request(model, usage, undefined, 'compaction').at = at;
   }
 
   private identify(row: Fields): void {
@@ -57,6 +70,7 @@ class ClaudeCodeReader implements Reader {
 
   private message(row: Fields): void {
     // A fork begins with a copy of the conversation that it came from.
+    this.totals.areShared ||= Boolean(row.forkedFrom);
     if (row.forkedFrom) return;
     this.identify(row);
     const message = fields(row.message);
@@ -73,6 +87,8 @@ class ClaudeCodeReader implements Reader {
     if (results.length > 0 || this.isStream || row.isMeta || row.isCompactSummary) return;
     if (subagent !== undefined && !this.recording.thread) return;
     const prompt = contentOf(message.content);
+    // A slash command can run as a subagent.
+    this.totals.areShared ||= prompt.includes('<command-name>');
     if (prompt.startsWith('[Request interrupted')) this.recording.endsAs('interrupted');
     else if (!notPrompts.test(prompt) && this.isNew(row.uuid)) this.recording.begin(at);
   }
@@ -100,11 +116,13 @@ class ClaudeCodeReader implements Reader {
       recording.unsettled.add(request);
       if (at !== undefined && message.id) recording.task.origin ??= `${id} ${at}`;
       this.requests.set(id, request);
+      this.totals.requests.push(request);
       this.latest.set(subagent, request);
     } else if (usage.output >= request.usage.output) request.usage = usage;
     if (message.stop_reason && !this.isStream) recording.unsettled.delete(request);
 
     const uses = list(message.content).filter(({ type }) => type === 'tool_use');
+    this.totals.areShared ||= uses.some((use) => delegating.test(text(use.name) ?? ''));
     for (const use of uses) this.pending.set(use.id, { use, cwd: text(row.cwd) });
     if (subagent === undefined) {
       recording.endsAs(uses.length > 0 || message.stop_reason === 'tool_use' ? 'interrupted' : 'completed');

@@ -27,11 +27,11 @@ function masks({ plan: { maskedTools }, env, cwd }: LaunchRequest, flags: Flags,
   return { args: paths.map((path) => `--policy=${path}`), applied: { maskedTools } };
 }
 
-function hooks({ env }: LaunchRequest, flags: Flags, scratch: string): Addition {
+function hooks({ env, invocation }: LaunchRequest, flags: Flags, scratch: string): Addition {
   // A project's hooks are not counted on: they run only where the folder is trusted.
   if (settingsTexts(env).some((text) => text.includes(`"${hookName}"`) && text.includes(passedHost))) return {};
   const chosen = flags.values('--extensions');
-  const extension = chosen.includes('none') ? undefined : attempt(() => lendExtension(env, scratch));
+  const extension = chosen.includes('none') ? undefined : attempt(() => lendExtension(env, scratch, invocation.mode));
   if (!extension)
     return { notice: 'Skills and redirects need hooks, and this run can load none. Run `economizer install gemini`.' };
   return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: '1' } };

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Mode } from '@economizer/contracts/names';
 import { attempt, changedAt, writeWhole } from '../../files';
 import { hostVariable } from '../../host/address';
 import { hookCommand } from '../../host/hook-command';
@@ -50,7 +51,7 @@ const extensionLifeMs = 24 * 3_600_000;
  * No flag or variable adds hooks, so for the time of the run they are an extension in the user's folder. Other
  * sessions may load it too, and in them it does nothing. Returns its name.
  */
-export function lendExtension(env: Env, scratch: string): string {
+export function lendExtension(env: Env, scratch: string, mode: Mode): string {
   const extensions = join(configFolder(env), 'extensions');
   const name = extensionPrefix + basename(scratch).replace(/^run-/, '');
   const remove = (each: string): void => attempt(() => rmSync(join(extensions, each), { recursive: true }));
@@ -60,7 +61,9 @@ export function lendExtension(env: Env, scratch: string): string {
       remove(each);
   }
   process.on('exit', () => remove(name));
-  const hooks = Object.fromEntries(hookDefinitions('run').map(([event, definition]) => [event, [definition]]));
+  // A headless `run` knows when its conversation starts and ends, and each hook costs the start of a process.
+  const needed = hookDefinitions('run').filter(([event]) => mode !== 'headless' || !event.startsWith('Session'));
+  const hooks = Object.fromEntries(needed.map(([event, definition]) => [event, [definition]]));
   writeWhole(join(extensions, name, 'gemini-extension.json'), JSON.stringify({ name, version: '1.0.0' }));
   writeWhole(join(extensions, name, 'hooks', 'hooks.json'), JSON.stringify({ hooks }));
   return name;
