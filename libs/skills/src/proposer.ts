@@ -1,7 +1,7 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Learner, Lesson } from '@economizer/contracts/learner';
-import type { ModelAnswered } from '@economizer/contracts/models';
+import type { ModelAnswered, ModelRequest } from '@economizer/contracts/models';
 import type { SkillSettings } from '@economizer/contracts/skills';
 import { attemptsOf, keyCommands } from './detectors/commands';
 import { detect } from './detectors/detect';
@@ -120,7 +120,15 @@ export const skillProposer: Learner<Shapes> = {
   requests({ question }) {
     if (!question) return [];
     const { id, task, shown, known, maxFacts } = question;
-    const input: ProposerInput = { tasks: viewOf(shown).tasks, known, maxFacts };
-    return [{ id, purpose: 'propose-skills', task, input }];
+    const request: ModelRequest = {
+      id,
+      purpose: 'propose-skills',
+      task,
+      // Most callers only ask whether there is a question.
+      get input(): ProposerInput {
+        return { tasks: viewOf(shown).tasks, known, maxFacts };
+      },
+    };
+    return [request];
   },
 };
