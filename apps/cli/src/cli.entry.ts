@@ -17,8 +17,21 @@ import { registerOperations } from './admin/operations.command';
 import { registerData } from './data/data.command';
 import { registerLogin } from './login/login.command';
 import { exitWith } from './terminal/failure';
+import { examples } from './terminal/text';
 
-const program = new Command('economizer').description(description).version(version).showHelpAfterError('(see --help)');
+const program = new Command('economizer')
+  .description(description)
+  .version(version)
+  .showHelpAfterError('(see --help)')
+  .addHelpText(
+    'after',
+    examples(
+      ['demo', 'See the dashboard, on a synthetic history'],
+      ['replay', 'What it would have saved on your own past sessions'],
+      ['serve', 'Start the service, which the next command needs'],
+      ['install claude-code', 'Apply and learn policies in every session of an agent'],
+    ),
+  );
 
 // A command file imports its work only when it runs, so that every command starts quickly.
 for (const register of [

@@ -9,7 +9,7 @@ export function registerAgents(program: Command): void {
   // `run.entry.ts` does the work, and comes here only for help or with a mistake.
   program
     .command('run')
-    .description('run an agent under its policy and trace it; exits 75 if the loop guard stops it')
+    .description('Run an agent under its policy and trace it; exits 75 if the loop guard stops it.')
     .usage('[options] -- <agent> [arguments...]')
     .argument('<agent...>', "the agent's own command line")
     .option('--verify <command>', "a shell command to run afterwards; its exit code is reported as the task's outcome")
@@ -27,7 +27,7 @@ export function registerAgents(program: Command): void {
 
   program
     .command('install')
-    .description("add Economizer to an agent's own plugins or hooks, for daily work")
+    .description("Add Economizer to an agent's own plugins or hooks, for daily work.")
     .argument('<agent>', agentArgument)
     .option('--here', 'for this repository only')
     .option('--launcher', 'also write a launcher, for what only launch flags can do')
@@ -44,7 +44,7 @@ export function registerAgents(program: Command): void {
 
   program
     .command('uninstall')
-    .description('undo exactly what install wrote, and keep what you have changed since')
+    .description('Undo exactly what install wrote, and keep what you have changed since.')
     .argument('<agent>', agentArgument)
     .option('--here', "this repository's installation")
     .option('--json', 'print JSON')
@@ -55,7 +55,7 @@ export function registerAgents(program: Command): void {
 
   program
     .command('doctor')
-    .description('find what is wrong with the server, token, spool, agents or model, and name the fix')
+    .description('Find what is wrong with the server, token, spool, agents or model, and name the fix.')
     .option('--json', 'print JSON')
     .addHelpText(
       'after',

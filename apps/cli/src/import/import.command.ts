@@ -5,7 +5,7 @@ import type { ImportOptions } from './import';
 export function registerImport(program: Command): void {
   program
     .command('import')
-    .summary('learn from recorded runs')
+    .summary('Learn from recorded runs.')
     .description(
       'Send recorded runs to the server, without source code or secrets. Importing a run again changes nothing.',
     )

@@ -49,7 +49,7 @@ const transformList = Object.entries(transforms).map(([name, purpose]) => `  ${n
 
 export function registerMinify(program: Command): void {
   withLevel(program.command('minify'), 'how much to leave out')
-    .description('print a source file in fewer tokens, or report on a folder')
+    .description('Print a source file in fewer tokens, or report on a folder.')
     .argument('<path>', 'a file, or a folder')
     .option('--out <folder>', "write a folder's minified files into this new or empty folder")
     .option('--report', 'print the tokens that each transform saves')
@@ -66,7 +66,7 @@ export function registerMinify(program: Command): void {
     .action(async (path: string, options: MinifyOptions) => (await import('./minify')).minifyPath(path, options));
 
   withLevel(program.command('patch'), 'the level of the view that the blocks quote')
-    .description('apply SEARCH/REPLACE blocks from standard input to the original files: all, or none')
+    .description('Apply SEARCH/REPLACE blocks from standard input to the original files: all, or none.')
     .option('--root <folder>', 'the repository, which the paths start from and may not leave', '.')
     .option('--dry-run', 'print the diff and change nothing')
     .option('--json', 'print the result as JSON')
@@ -77,7 +77,7 @@ export function registerMinify(program: Command): void {
     .action(async (options: PatchCommandOptions) => (await import('./patch')).patchFromInput(options));
 
   withLevel(program.command('solve'), 'how much to leave out of the prompt')
-    .description('have a model mend this checkout in one prompt, from minified source')
+    .description('Have a model mend this checkout in one prompt, from minified source.')
     .requiredOption('--issue <file>', 'what is wrong, as text')
     .option('--budget <tokens>', 'how much source to pack, counted before minifying', positive, 100_000)
     .option('--attempts <count>', 'how often the model may try if its patch is refused', positive, 3)
