@@ -1,9 +1,9 @@
 import { readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { until } from '../../harness/until';
-import { failing, redirectText, timesIn } from '../suite/behaviours';
-import { behavesWhenInstalled } from '../suite/installs';
-import { eventsOf, usageOf, useStage } from '../suite/stage';
+import { failing, timesIn } from '../suite/behaviours';
+import { behavesWhenInstalled, expectTwoPrompts } from '../suite/installs';
+import { useStage } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { filesBelow } from '../suite/world';
 import { claude } from './driver';
@@ -44,20 +44,11 @@ describe('Claude Code through install', () => {
 
     const requests = world.requests().filter(({ text }) => !text.includes('SUGGESTION MODE'));
     const last = requests.at(-1)!;
-    expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
     expect(['Workflow', 'AskUserQuestion', 'Agent'].filter((tool) => last.tools.includes(tool))).toEqual([
       'AskUserQuestion',
       'Agent',
     ]);
-    const [first, second] = (await until('both tasks arrive', () => world.line.tasks()[1]?.end && world.line.tasks()))!;
-    expect([first, second]).toMatchObject(
-      [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
-    );
-    expect(eventsOf(first, 'intervention')).toMatchObject([
-      { action: 'redirect', applied: true },
-      { action: 'notify', applied: true },
-    ]);
-    expect(usageOf(second)).toEqual(last.billed);
+    await expectTwoPrompts(world, policy, last);
   });
 
   it('with the launcher is traced once, and loses the tools that the plugin cannot defer', async () => {

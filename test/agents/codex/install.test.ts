@@ -2,9 +2,9 @@ import { appendFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } f
 import { delimiter, join } from 'node:path';
 import { economizer } from '../../harness/cli';
 import { until } from '../../harness/until';
-import { failing, redirectText, timesIn } from '../suite/behaviours';
-import { behavesWhenInstalled } from '../suite/installs';
-import { eventsOf, usageOf, useStage } from '../suite/stage';
+import { failing, timesIn } from '../suite/behaviours';
+import { behavesWhenInstalled, expectTwoPrompts } from '../suite/installs';
+import { useStage } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { filesBelow } from '../suite/world';
 import { approveHooks, codex, permissions } from './driver';
@@ -43,17 +43,7 @@ describe('Codex through install', () => {
       await terminal.stop();
     }
 
-    const last = world.requests().at(-1)!;
-    expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
-    const [first, second] = world.line.tasks();
-    expect([first, second]).toMatchObject(
-      [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
-    );
-    expect(eventsOf(first, 'intervention')).toMatchObject([
-      { action: 'redirect', applied: true },
-      { action: 'notify', applied: true },
-    ]);
-    expect(usageOf(second)).toEqual(last.billed);
+    await expectTwoPrompts(world, policy, world.requests().at(-1)!);
   });
 
   it('has doctor find unapproved hooks; masks with the launcher; does nothing under ECONOMIZER_DISABLE', async () => {

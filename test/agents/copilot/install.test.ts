@@ -1,8 +1,8 @@
 import { delimiter, join } from 'node:path';
 import { until } from '../../harness/until';
 import { failing, redirectText, timesIn } from '../suite/behaviours';
-import { behavesWhenInstalled } from '../suite/installs';
-import { eventsOf, usageOf, useStage } from '../suite/stage';
+import { behavesWhenInstalled, expectTwoPrompts } from '../suite/installs';
+import { useStage } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { copilot } from './driver';
 
@@ -36,17 +36,7 @@ describe('Copilot CLI through install', () => {
       await terminal.stop();
     }
 
-    const last = world.requests().at(-1)!;
-    expect([timesIn(last.text, policy.skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
-    const [first, second] = world.line.tasks();
-    expect([first, second]).toMatchObject(
-      [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
-    );
-    expect(eventsOf(first, 'intervention')).toMatchObject([
-      { action: 'redirect', applied: true },
-      { action: 'notify', applied: true },
-    ]);
-    expect(usageOf(second)).toEqual(last.billed);
+    await expectTwoPrompts(world, policy, world.requests().at(-1)!);
   });
 
   it('masks with the launcher, and counts each call once though the repository has the hooks too', async () => {

@@ -1,7 +1,10 @@
+import type { Policy } from '@economizer/contracts/policy';
+import type { ModelRequest } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
 import { failing, redirectText, timesIn } from './behaviours';
 import type { Driver } from './driver';
 import { eventsOf, usageOf, type useStage } from './stage';
+import type { World } from './world';
 
 export interface InstallCells {
   /** Whether the installed hooks mask tools without a launcher. */
@@ -41,4 +44,19 @@ export function behavesWhenInstalled(driver: Driver, stage: ReturnType<typeof us
     expect(await world.alone(driver.headless('Mend the parser.'))).toMatchObject({ code: 0 });
     expect(world.requests()[0].text).not.toContain(policy.skills[0].text);
   });
+}
+
+/** After two prompts in a terminal, of which the first looped. `last` is the second one's only request. */
+export async function expectTwoPrompts({ line }: World, { skills }: Policy, last: ModelRequest) {
+  expect([timesIn(last.text, skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
+  await until('both tasks arrive', () => line.tasks()[1]?.end);
+  const [first, second] = line.tasks();
+  expect([first, second]).toMatchObject(
+    [0, 1].map((prompt) => ({ task: { mode: 'interactive', prompt }, end: { reason: 'completed' } })),
+  );
+  expect(eventsOf(first, 'intervention')).toMatchObject([
+    { action: 'redirect', applied: true },
+    { action: 'notify', applied: true },
+  ]);
+  expect(usageOf(second)).toEqual(last.billed);
 }
