@@ -47,7 +47,7 @@ async function main(): Promise<void> {
     console.error(
       `Economizer runs at ${cluster.url} as ${cluster.replicas.length} processes, with its data in ${folder}.`,
     );
-    console.error('Next, in another terminal: npx economizer import --wait. Ctrl-C stops everything.');
+    console.error('Next, in another terminal: npm link, then economizer import --wait. Ctrl-C stops everything.');
 
     const all = [servers.nats, servers.mongodb, servers.redis, ...cluster.replicas.map((replica) => replica.process)];
     const ended = await Promise.race([

@@ -57,14 +57,14 @@ export async function serve(options: ServeOptions): Promise<void> {
   // A cluster's database may still be away, and the server waits for it.
   const link = await signInLink(new ApiClient(url, adminToken)).catch(() => url);
 
-  // Under `npm start` the command is not on the PATH.
-  const command = process.env.npm_lifecycle_event === 'start' ? 'npx economizer' : 'economizer';
-  const next = [
-    ['import', "learn from your agents' past sessions"],
-    ['run -- claude -p "fix the failing test"', 'run an agent under its policy'],
-    ['install claude-code', 'use it in daily work'],
-    ['savings', 'see what was spent and saved'],
-  ] as const;
+  const next: [command: string, purpose: string][] = [
+    ['economizer import', "learn from your agents' past sessions"],
+    ['economizer run -- claude -p "fix the failing test"', 'run an agent under its policy'],
+    ['economizer install claude-code', 'use it in daily work'],
+    ['economizer savings', 'see what was spent and saved'],
+  ];
+  // Not `npx`: outside the clone it would fetch whichever package has this name in the registry.
+  if (process.env.npm_lifecycle_event === 'start') next.unshift(['npm link', 'here, once: puts it on the PATH']);
   const lines = [
     `${paint('bold', 'Economizer')} is serving at ${url}`,
     embedded ? `Its data is in ${dataFolder}` : 'Its data is in the cluster that ECONOMIZER_MONGODB_URL names.',
@@ -72,11 +72,11 @@ export async function serve(options: ServeOptions): Promise<void> {
     `Dashboard: ${link}`,
     paint(
       'dim',
-      `The link signs you in once, within ${signInCodeMinutes} minutes. \`${command} dashboard\` makes another.`,
+      `The link signs you in once, within ${signInCodeMinutes} minutes. \`economizer dashboard\` makes another.`,
     ),
     '',
     'Next, in another terminal (no token needed on this machine):',
-    ...next.map(([words, purpose]) => `  ${command} ${words.padEnd(40)} ${paint('dim', `# ${purpose}`)}`),
+    ...next.map(([command, purpose]) => `  ${command.padEnd(51)} ${paint('dim', `# ${purpose}`)}`),
   ];
   process.stdout.write(`${lines.join('\n')}\n`);
 }
