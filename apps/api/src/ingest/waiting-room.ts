@@ -1,13 +1,12 @@
 import type { Receipt } from '@economizer/contracts/trace';
 import type { Metrics } from '@economizer/platform/service/metrics';
 import { busy } from '@economizer/platform/transport/in-flight';
+import { shareOf } from '@economizer/platform/transport/share';
 
 /** Past this, overload stays in the adapters' spools. */
 const mostBytes = 48_000_000;
 /** For one actor in one repository, so that its flood or poison leaves room for the others, here and in the queue. */
 const mostPerShare = { batches: 32, bytes: 3_000_000 };
-/** Adapters write the repository ahead of the parts. A sender that does not has one share for all its repositories. */
-const headBytes = 300;
 
 /** The batches that wait for their receipts. The api does not parse them. */
 export class WaitingRoom {
@@ -17,9 +16,7 @@ export class WaitingRoom {
   constructor(private readonly metrics: Metrics) {}
 
   async hold(actor: string, body: Buffer, submit: () => Promise<Receipt>): Promise<Receipt> {
-    const [, repo = ''] = /"repo"\s*:\s*"([^"]*)"/.exec(body.toString('latin1', 0, headBytes)) ?? [];
-    // With the actor in it, nobody can use up another's share by naming their repository.
-    const key = `${actor} ${repo}`;
+    const key = shareOf(actor, body);
     const share = this.shares.get(key) ?? { batches: 0, bytes: 0 };
     if (this.bytes >= mostBytes || share.batches >= mostPerShare.batches || share.bytes >= mostPerShare.bytes) {
       this.metrics.batches().inc({ status: 'busy' });

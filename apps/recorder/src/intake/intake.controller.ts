@@ -7,17 +7,19 @@ import { Organisation } from '@economizer/platform/organisation/organisation';
 import { type Delivery, TraceQueue } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
 import { Metrics } from '@economizer/platform/service/metrics';
+import { busy } from '@economizer/platform/transport/in-flight';
+import { shareOf } from '@economizer/platform/transport/share';
 import { Unrecordable } from '../tasks/recording';
 import { Lanes } from './lanes';
 import { openEnvelope, partsOf, Refusal } from './opening';
 import { Parking } from './parking';
-
-const busy: Receipt = { status: 'busy', retryAfterMs: 1_000 };
+import { Waste } from './waste';
 
 /** Answers each trace batch with its receipt. A failure of the store gives none, so the batch comes again. */
 @Controller()
 export class IntakeController implements OnModuleInit {
   private readonly batches: Counter;
+  private readonly waste = new Waste();
 
   constructor(
     @Inject(Lanes) private readonly lanes: Lanes,
@@ -51,10 +53,15 @@ export class IntakeController implements OnModuleInit {
     let repo: string | undefined;
     try {
       const grant = 'grant' in sender ? sender.grant : await this.grantOf(sender.actor);
-      const envelope = openEnvelope(body, grant);
-      repo = envelope.repo;
-      if (this.lanes.isFull(repo)) return busy;
-      return await this.lanes.record(repo, { parts: partsOf(envelope), grant }, body.length);
+      const share = shareOf(grant.actor, body);
+      // The api's waiting room has bounded what came over HTTP.
+      if ('actor' in sender && this.waste.isExcessive(share)) return busy;
+      const opened = this.waste.watch(share, () => {
+        const envelope = openEnvelope(body, grant);
+        repo = envelope.repo;
+        return this.lanes.isFull(repo) ? undefined : { repo, parts: partsOf(envelope) };
+      });
+      return opened ? await this.lanes.record(opened.repo, { parts: opened.parts, grant }, body.length) : busy;
     } catch (error) {
       const refusal = error instanceof Unrecordable ? new Refusal('invalid', error.message) : error;
       if (!(refusal instanceof Refusal)) throw error;
