@@ -3,7 +3,7 @@ import { type ReactNode, use, useId, useState } from 'react';
 import { Notify } from '../frame/notices';
 import { queries } from '../server/queries';
 import { useSession } from '../session/session';
-import { Banner } from './card';
+import { Banner, Sentence } from './card';
 
 interface Props {
   label: string;
@@ -59,7 +59,7 @@ export function Action({ label, subject, tone, run, done, question, children }: 
             {children}
             {error && (
               <Banner tone="bad" alert>
-                {error.message}
+                <Sentence text={error.message} />
               </Banner>
             )}
             <div className="row end">

@@ -88,7 +88,11 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
         <Loaded query={served}>
           {(policy) => (
             <>
-              {policy.notice && <Banner tone="warn">{policy.notice}</Banner>}
+              {policy.notice && (
+                <Banner tone="warn">
+                  <Sentence text={policy.notice} />
+                </Banner>
+              )}
               <div className="columns">
                 <Contents policy={policy} />
                 <pre role="group" aria-label="The policy as JSON" tabIndex={0}>

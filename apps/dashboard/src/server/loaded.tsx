@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Banner } from '../parts/card';
+import { Banner, Sentence } from '../parts/card';
 
 interface Props<Data> {
   query: UseQueryResult<Data>;
@@ -18,7 +18,7 @@ export function Loaded<Data>({ query: { data, error, isPlaceholderData }, childr
     <div className="stack" aria-busy={isPlaceholderData}>
       {error && (
         <Banner tone="bad" alert>
-          {error.message} {data !== undefined && 'What follows may be out of date.'}
+          <Sentence text={error.message} /> {data !== undefined && 'What follows may be out of date.'}
         </Banner>
       )}
       {data !== undefined && children(data)}

@@ -5,7 +5,7 @@ import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer
 import type { Trial } from '@economizer/contracts/ledger';
 import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
-import { Badge, Card, Empty, Stat, type Tone } from '../parts/card';
+import { Badge, Card, Empty, Sentence, Stat, type Tone } from '../parts/card';
 import { count, moment, percent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { useRepoIfAny } from '../repository/repository';
@@ -54,13 +54,15 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
     >
       <div className="stats">
         <SavingStat evidence={evidence} other="without it" />
-        <MeasuredStat label="Per solved task" interval={savingPerSolved} format={percent} />
+        <MeasuredStat label="Saving per solved task" interval={savingPerSolved} format={percent} />
         <SuccessStat evidence={evidence} other="without it" />
         <Stat label="Conversations" value={count(conversations.treated + conversations.control)}>
           {count(conversations.treated)} with the lever, {count(conversations.control)} without
         </Stat>
       </div>
-      <p>{decision?.reason ?? trial.assessment}</p>
+      <p>
+        <Sentence text={decision?.reason ?? trial.assessment} />
+      </p>
       {trial.served === null && isLive(trial) && <p>This repository is not served the lever.</p>}
       {trial.rulings.map(({ repo, variant, outcome, reason }) => (
         <p key={`${repo} ${variant} ${outcome}`}>
