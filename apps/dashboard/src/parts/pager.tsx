@@ -51,3 +51,16 @@ export function OlderPager({ next }: { next: number | null }): ReactNode {
     </div>
   );
 }
+
+type EntriesProps = Parameters<typeof Pager>[0] & { empty: ReactNode; children: ReactNode };
+
+/** One page of list items, or `empty` where there are none at all. */
+export function Entries({ empty, children, ...paging }: EntriesProps): ReactNode {
+  return (
+    <>
+      {paging.total === 0 && empty}
+      <ul className="entries">{children}</ul>
+      <Pager {...paging} />
+    </>
+  );
+}

@@ -5,7 +5,7 @@ import { Page } from '../frame/page';
 import { repositoryLink } from '../parts/address';
 import { Card, Empty, Sentence } from '../parts/card';
 import { moment } from '../parts/format';
-import { Pager, usePaging } from '../parts/pager';
+import { Entries, usePaging } from '../parts/pager';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { Decisions, Holds } from './decisions';
@@ -17,31 +17,31 @@ export function Approvals(): ReactNode {
       <Card title="Skills that wait" note="The longest wait comes first.">
         <Loaded query={useRoute(skillQueue, { query: paging })}>
           {({ skills, total }) => (
-            <>
-              {total === 0 && (
+            <Entries
+              {...paging}
+              total={total}
+              empty={
                 <Empty title="Nothing waits">
                   Skills with enough evidence and no risk are served without approval.
                 </Empty>
-              )}
-              <ul className="entries">
-                {skills.map(({ repo, ...skill }) => (
-                  <li key={`${repo} ${skill.id}`}>
-                    <div>
-                      <p className="skill">
-                        <Sentence text={skill.text} />
-                      </p>
-                      <Holds holds={skill.holds} />
-                      <p className="quiet">
-                        <Link to={repositoryLink(repo, `skills/${skill.id}`)}>Evidence in {repo}</Link> · since{' '}
-                        {moment(skill.since)}
-                      </p>
-                    </div>
-                    <Decisions repo={repo} skill={{ ...skill, status: 'waiting' }} />
-                  </li>
-                ))}
-              </ul>
-              <Pager {...paging} total={total} />
-            </>
+              }
+            >
+              {skills.map(({ repo, ...skill }) => (
+                <li key={`${repo} ${skill.id}`}>
+                  <div>
+                    <p className="skill">
+                      <Sentence text={skill.text} />
+                    </p>
+                    <Holds holds={skill.holds} />
+                    <p className="quiet">
+                      <Link to={repositoryLink(repo, `skills/${skill.id}`)}>Evidence in {repo}</Link> · since{' '}
+                      {moment(skill.since)}
+                    </p>
+                  </div>
+                  <Decisions repo={repo} skill={{ ...skill, status: 'waiting' }} />
+                </li>
+              ))}
+            </Entries>
           )}
         </Loaded>
       </Card>

@@ -7,7 +7,7 @@ import { Card, Empty, Sentence } from '../parts/card';
 import { Choice } from '../parts/filters';
 import { plural, wholePercent } from '../parts/format';
 import { LeverNotice } from '../parts/lever-notice';
-import { Pager, usePaging } from '../parts/pager';
+import { Entries, usePaging } from '../parts/pager';
 import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
@@ -29,13 +29,16 @@ export function Skills(): ReactNode {
         {({ skills, total, lever }) => (
           <>
             <LeverNotice mode={lever} />
-            {total === 0 && (
-              <Empty title={status ? `No skill is ${status}` : 'No skills yet'}>
-                A fact appears once two conversations show the same failure. <code>economizer import</code> adds past
-                ones.
-              </Empty>
-            )}
-            <ul className="entries">
+            <Entries
+              {...paging}
+              total={total}
+              empty={
+                <Empty title={status ? `No skill is ${status}` : 'No skills yet'}>
+                  A fact appears once two conversations show the same failure. <code>economizer import</code> adds past
+                  ones.
+                </Empty>
+              }
+            >
               {skills.map((skill) => (
                 <li key={skill.id}>
                   <div>
@@ -56,8 +59,7 @@ export function Skills(): ReactNode {
                   <Decisions repo={repo} skill={skill} />
                 </li>
               ))}
-            </ul>
-            <Pager {...paging} total={total} />
+            </Entries>
           </>
         )}
       </Loaded>
