@@ -5,7 +5,7 @@ import { presetSettings } from '@economizer/policy/settings';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { startService } from '../test/harness/service';
 import { type Benchmark, type Figure, seconds } from './benchmark';
-import { feederOf, ingest } from './service/feeding';
+import { feederOf, ingest, unlimited } from './service/feeding';
 import { peakMegabytes } from './service/usage';
 import { freshTasks, type Parcel, parcelsFor } from './service/workload';
 
@@ -37,7 +37,7 @@ const dimensions: Record<string, (scale: number) => Parcel[]> = {
 };
 
 async function throughTheService(): Promise<Figure[]> {
-  const service = await startService('embedded');
+  const service = await startService('embedded', { env: unlimited });
   const feeder = await feederOf(service);
   const timed = (parcels: Parcel[]): Promise<number> => seconds(() => ingest(service, feeder, parcels, 8));
   try {
@@ -67,8 +67,18 @@ async function withHistory(): Promise<Figure[]> {
   await learn(16_000);
   const what = 'after 2,000';
   return [
-    { what: "all learners' state after 20,000 tasks", value: kilobytes(), unit: 'kB', baseline: { what, value: early.size } },
-    { what: 'learning one more task then', value: await learn(2_000), unit: 'µs', baseline: { what, value: early.cost } },
+    {
+      what: "all learners' state after 20,000 tasks",
+      value: kilobytes(),
+      unit: 'kB',
+      baseline: { what, value: early.size },
+    },
+    {
+      what: 'learning one more task then',
+      value: await learn(2_000),
+      unit: 'µs',
+      baseline: { what, value: early.cost },
+    },
   ];
 }
 

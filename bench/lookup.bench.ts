@@ -3,7 +3,7 @@ import { request, shell, taskPart } from '../test/harness/batches';
 import { Daemon, freePort } from '../test/harness/daemon';
 import { type Service, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile } from './benchmark';
-import { feederOf, ingest } from './service/feeding';
+import { feederOf, ingest, unlimited } from './service/feeding';
 import { type Load, load } from './service/load';
 import { peakMegabytes } from './service/usage';
 
@@ -38,14 +38,21 @@ async function populate(service: Service): Promise<string[]> {
 
 export default {
   async run(): Promise<Figure[]> {
-    const service = await startService('embedded');
+    const service = await startService('embedded', { env: unlimited });
     let bare: Daemon | undefined;
     try {
       const paths = await populate(service);
       const { token } = await service.api.call(issueToken, { body: { repos: ['github.com/acme/*'] } });
-      const body = await (await fetch(`${service.url}${paths[0] ?? ''}`, { headers: { authorization: `Bearer ${token}` } })).text();
+      const body = await (
+        await fetch(`${service.url}${paths[0] ?? ''}`, { headers: { authorization: `Bearer ${token}` } })
+      ).text();
       const env = { BODY: body, PORT: String(await freePort()) };
-      bare = new Daemon({ name: 'node:http', command: [process.execPath, '-e', bareServer], env, started: /listening/ });
+      bare = new Daemon({
+        name: 'node:http',
+        command: [process.execPath, '-e', bareServer],
+        env,
+        started: /listening/,
+      });
       await bare.start();
 
       const [ours, theirs]: [Load[], Load[]] = [[], []];
@@ -55,15 +62,29 @@ export default {
         ours.push(await load(service.url, paths, token, roundMs));
       }
       const beside = (key: keyof Load): Pick<Figure, 'value' | 'baseline'> => {
-        const [value = NaN, bareValue = NaN] = [ours, theirs].map((loads) => percentile(loads.map((each) => each[key]), 0.5));
+        const [value = NaN, bareValue = NaN] = [ours, theirs].map((loads) =>
+          percentile(
+            loads.map((each) => each[key]),
+            0.5,
+          ),
+        );
         return { value, baseline: { what: 'node:http', value: bareValue } };
       };
       const what = `lookups of ${body.length} bytes over ${repositories.toLocaleString('en')} repositories`;
       return [
         { what, unit: '/s', ...beside('perSecond'), mustReach: { atLeast: 0.5 } },
         { what: 'their p99', unit: 'ms', ...beside('p99Ms'), mustReach: { atMost: 3 } },
-        { what: 'the same while each is composed for the first time', unit: '/s', ...beside('perSecond'), value: first.perSecond },
-        { what: 'peak memory of the embedded server', unit: 'MB', value: Math.max(...service.processes.map(peakMegabytes)) },
+        {
+          what: 'the same while each is composed for the first time',
+          unit: '/s',
+          ...beside('perSecond'),
+          value: first.perSecond,
+        },
+        {
+          what: 'peak memory of the embedded server',
+          unit: 'MB',
+          value: Math.max(...service.processes.map(peakMegabytes)),
+        },
       ];
     } finally {
       await bare?.stop();

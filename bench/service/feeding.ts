@@ -10,6 +10,9 @@ import type { Service } from '../../test/harness/service';
 import { seconds } from '../benchmark';
 import type { Parcel } from './workload';
 
+/** One actor stands for a whole organisation here. */
+export const unlimited = { ECONOMIZER_REQUESTS_PER_SECOND: '1000000' };
+
 export interface Feeder {
   /** Resolves with the head of the repository's stream once the batch is stored. */
   send(parcel: Parcel): Promise<number>;
@@ -19,7 +22,12 @@ export interface Feeder {
 /** Sends as a fleet's adapters would: over NATS to a cluster, over HTTP to the embedded server. */
 export async function feederOf({ api, servers, url }: Service): Promise<Feeder> {
   const { token, grant } = await api.call(issueToken, { body: { trusted: true } });
-  const nats = servers && natsTransport({ urls: servers.target.natsUrl, actor: () => Promise.resolve(grant.actor) }, httpTransport({ url, token }));
+  const nats =
+    servers &&
+    natsTransport(
+      { urls: servers.target.natsUrl, actor: () => Promise.resolve(grant.actor) },
+      httpTransport({ url, token }),
+    );
   const agent = new Agent({ keepAlive: true });
   const post = (body: string): Promise<Receipt | { status: number }> =>
     new Promise((resolve, reject) => {
@@ -44,7 +52,11 @@ export async function feederOf({ api, servers, url }: Service): Promise<Feeder> 
   };
 }
 
-export async function inParallel<Item>(items: readonly Item[], atOnce: number, work: (item: Item) => Promise<unknown>): Promise<void> {
+export async function inParallel<Item>(
+  items: readonly Item[],
+  atOnce: number,
+  work: (item: Item) => Promise<unknown>,
+): Promise<void> {
   const rest = items.values();
   const worker = async (): Promise<void> => {
     for (const item of rest) await work(item);
@@ -53,7 +65,12 @@ export async function inParallel<Item>(items: readonly Item[], atOnce: number, w
 }
 
 /** Events a second, from the first send until every learner has read the last and the api serves the result. */
-export async function ingest(service: Service, feeder: Feeder, parcels: readonly Parcel[], atOnce: number): Promise<number> {
+export async function ingest(
+  service: Service,
+  feeder: Feeder,
+  parcels: readonly Parcel[],
+  atOnce: number,
+): Promise<number> {
   const heads = new Map<string, number>();
   const took = await seconds(async () => {
     await inParallel(parcels, atOnce, async (parcel) => {

@@ -2,7 +2,7 @@ import { scratchFolder } from '../../../../../test/harness/scratch';
 import { opencode } from './agent';
 import { installer } from './installer';
 
-const read = (...args: string[]) => opencode.read({ args, env: {}, cwd: '/work' });
+const read = (...args: string[]) => opencode.read({ args, env: {}, cwd: '/srv' });
 
 function launch(env: Record<string, string>, args = ['run', 'x']) {
   const plan = { skills: [], maskedTools: [], trials: [] };
