@@ -84,7 +84,8 @@ export type Stop = () => Promise<void>;
 
 /** JSON messages that may be lost. A subject may end in `*`, for one token. Handlers must not change a message. */
 export abstract class Bus {
-  abstract publish(subject: string, message: unknown): void;
+  /** `shorter` goes in its place where the message is too large to carry. */
+  abstract publish(subject: string, message: unknown, shorter?: unknown): void;
   /** Of the subscribers that name the same group, one gets each message. What the handler returns answers a request. */
   abstract subscribe(
     subject: string,

@@ -16,6 +16,15 @@ export function busContract(platform: PlatformUnderTest) {
     expect(heard.group.sort()).toEqual(range(5));
   });
 
+  it('delivers a message of any size, whole or in its shorter form', async () => {
+    const heard: any[] = [];
+    await bus().subscribe('large', (message) => heard.push(message));
+    bus().publish('large', { id: 1, text: 'x'.repeat(2_000_000) }, { id: 1 });
+    bus().publish('large', { id: 2, text: 'x' }, { id: 2 });
+    await until('both are heard', () => heard.length >= 2);
+    expect(heard).toMatchObject([{ id: 1 }, { id: 2, text: 'x' }]);
+  });
+
   it('answers a request with what the handler returns, until the subscription is stopped', async () => {
     const stop = await bus().subscribe('echo', async (message) => message);
     expect(JSON.stringify(await bus().request('echo', awkwardValue, 30_000))).toBe(JSON.stringify(awkwardValue));

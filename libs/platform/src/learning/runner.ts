@@ -29,7 +29,7 @@ export class LearnerRunner implements OnModuleInit {
   private readonly readings = new LRUCache<string, Reading>({ max: 200 });
   /** Events that came with their announcement. */
   private readonly carried = new LRUCache<string, Recorded[]>({
-    maxSize: 400,
+    maxSize: 1_000,
     sizeCalculation: ({ length }) => length,
   });
   private readonly upstream = new LRUCache<string, Announced>({ max: 2_000 });

@@ -20,9 +20,6 @@ export const appendedSubjects = {
 /** Gets the head that its events would follow. */
 type Decide<Event> = (head: number) => Promise<readonly NewEvent<Event>[]>;
 
-/** Within a NATS message of the default size. */
-const carriedBytes = 900_000;
-
 /** The one way to write to a stream. */
 @Injectable()
 export class Streams {
@@ -86,8 +83,7 @@ export class Streams {
       const events = decided.map((event, index) => ({ ...event, seq: head + index + 1, at }));
       if (await this.store.append(stream, events)) {
         this.heads.set(stream, head + events.length);
-        const carried = Buffer.byteLength(JSON.stringify(events)) < carriedBytes ? events : [];
-        return this.announce({ stream, head: head + events.length, events: carried });
+        return this.announce({ stream, head: head + events.length, events });
       }
       head = await this.store.head(stream);
     }
@@ -96,8 +92,8 @@ export class Streams {
   private announce<Event>(appended: Appended<Event>): number {
     const { stream, head } = appended;
     this.announced.set(stream, head);
-    if (head > 0)
-      this.bus.publish(appendedSubjects[stream === organisationStream ? 'organisation' : 'repository'], appended);
+    const subject = appendedSubjects[stream === organisationStream ? 'organisation' : 'repository'];
+    if (head > 0) this.bus.publish(subject, appended, { ...appended, events: [] });
     return head;
   }
 }

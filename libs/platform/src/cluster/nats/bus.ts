@@ -22,9 +22,11 @@ export class NatsBus extends Bus {
     super();
   }
 
-  publish(subject: string, message: unknown): void {
+  publish(subject: string, message: unknown, shorter = message): void {
     try {
-      this.link.current?.publish(subject, encode(message));
+      const nats = this.link.current;
+      const whole = encode(message);
+      nats?.publish(subject, whole.length <= (nats.info?.max_payload ?? 0) ? whole : encode(shorter));
     } catch (error) {
       this.report(error, `Publishing on ${subject} failed`);
     }
