@@ -30,9 +30,15 @@ async function insertRate(writeConcern: WriteConcernSettings): Promise<number> {
   const client = new MongoClient(servers.target.mongodbUrl, { writeConcern });
   try {
     return await median(async () => {
-      const events = parcelsOf(1, 20).flatMap(({ body }) => (JSON.parse(body) as TraceBatch).parts.flatMap((part) => part.events));
+      const events = parcelsOf(1, 20).flatMap(({ body }) =>
+        (JSON.parse(body) as TraceBatch).parts.flatMap((part) => part.events),
+      );
       const took = await seconds(async () => {
-        for (let from = 0; from < events.length; from += 100) await client.db().collection('events').insertMany(events.slice(from, from + 100));
+        for (let from = 0; from < events.length; from += 100)
+          await client
+            .db()
+            .collection('events')
+            .insertMany(events.slice(from, from + 100));
       });
       return events.length / took;
     });
@@ -43,7 +49,12 @@ async function insertRate(writeConcern: WriteConcernSettings): Promise<number> {
 }
 
 /** The 99th percentile, in ms, from sending a task until its policy is served. Tasks start on time, however slow the last. */
-async function freshness(service: Service, feeder: Feeder, parcels: Parcel[], eventsPerSecond: number): Promise<number> {
+async function freshness(
+  service: Service,
+  feeder: Feeder,
+  parcels: Parcel[],
+  eventsPerSecond: number,
+): Promise<number> {
   let due = performance.now();
   const samples: Promise<number>[] = [];
   for (const parcel of parcels) {
@@ -59,7 +70,8 @@ async function freshness(service: Service, feeder: Feeder, parcels: Parcel[], ev
 async function figuresOf(kind: ServiceKind, baseline: Figure['baseline']): Promise<Figure[]> {
   const service = await startService(kind);
   const feeder = await feederOf(service);
-  const [name, atLeast, megabytes] = kind === 'cluster' ? ['cluster, over NATS', 0.5, 250] : ['embedded, over HTTP', 0.7, 400];
+  const [name, atLeast, megabytes] =
+    kind === 'cluster' ? ['cluster, over NATS', 0.5, 250] : ['embedded, over HTTP', 0.7, 400];
   try {
     const figures: Figure[] = [];
     let top = 0;
@@ -73,10 +85,18 @@ async function figuresOf(kind: ServiceKind, baseline: Figure['baseline']): Promi
     ];
     for (const { what, parcels, rate, atMost } of paces) {
       const value = await freshness(service, feeder, parcels, rate);
-      figures.push({ what: `${kind}, from a task's end to its policy, ${what}, p99`, value, unit: 'ms', mustReach: { atMost } });
+      figures.push({
+        what: `${kind}, from a task's end to its policy, ${what}, p99`,
+        value,
+        unit: 'ms',
+        mustReach: { atMost },
+      });
     }
     const value = Math.max(...service.processes.map(peakMegabytes));
-    return [...figures, { what: `${kind}, peak memory of the largest process`, value, unit: 'MB', mustReach: { atMost: megabytes } }];
+    return [
+      ...figures,
+      { what: `${kind}, peak memory of the largest process`, value, unit: 'MB', mustReach: { atMost: megabytes } },
+    ];
   } finally {
     await feeder.close();
     await service.stop();
@@ -89,7 +109,12 @@ export default {
     if (missing) throw new Skipped(`its servers are ${missing}`);
     const baseline = { what: 'insertMany', value: await insertRate({ w: 'majority' }) };
     // A single mongod acknowledges `majority` before its journal is written. The service waits for the journal.
-    const journaled = { what: `insertMany that waits for the journal, of the events of ${source}`, value: await insertRate({ w: 1, journal: true }), unit: 'events/s', baseline };
+    const journaled = {
+      what: `insertMany that waits for the journal, of the events of ${source}`,
+      value: await insertRate({ w: 1, journal: true }),
+      unit: 'events/s',
+      baseline,
+    };
     return [journaled, ...(await figuresOf('cluster', baseline)), ...(await figuresOf('embedded', baseline))];
   },
 } satisfies Benchmark;

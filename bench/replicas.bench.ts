@@ -32,15 +32,23 @@ export default {
       const shares = Array.from(timesOf(service)).flatMap(([name, times]): Figure[] => {
         const used = times.map((time, index) => time - (before.get(name)?.[index] ?? 0));
         const total = used.reduce((sum, time) => sum + time, 0);
-        const busier = used.length > 1 ? `, ${Math.round((100 * Math.max(...used)) / total)}% of it on the busier replica` : '';
-        return [{ what: `${name}: processor time for a task${busier}`, value: (1000 * total) / parcels.length, unit: 'ms' }];
+        const busier =
+          used.length > 1 ? `, ${Math.round((100 * Math.max(...used)) / total)}% of it on the busier replica` : '';
+        return [
+          { what: `${name}: processor time for a task${busier}`, value: (1000 * total) / parcels.length, unit: 'ms' },
+        ];
       });
       await ingest(service, feeder, parcelsOf(10, 5), overload);
       const value = Math.max(...service.processes.map(peakMegabytes));
       return [
         { what: 'two replicas of every service, one task a batch', value: rate, unit: 'events/s' },
         ...shares,
-        { what: `peak memory of the largest, with ${overload} batches in flight`, value, unit: 'MB', mustReach: { atMost: 250 } },
+        {
+          what: `peak memory of the largest, with ${overload} batches in flight`,
+          value,
+          unit: 'MB',
+          mustReach: { atMost: 250 },
+        },
       ];
     } finally {
       await feeder.close();

@@ -30,7 +30,9 @@ function variables(schema: z.ZodObject): string {
 
 function settings(): string {
   const rows = Array.from(settingSchemas, ([name, { description = '' }]) => {
-    const [usual = '', paper = ''] = (['default', 'paper'] as const).map((each) => code(settingOf(presetSettings(each), name)));
+    const [usual = '', paper = ''] = (['default', 'paper'] as const).map((each) =>
+      code(settingOf(presetSettings(each), name)),
+    );
     return [code(name), usual, paper === usual ? '' : paper, description];
   });
   return table(['setting', 'default', 'paper, where it differs', 'meaning'], rows);
@@ -39,7 +41,9 @@ function settings(): string {
 function routes(): string {
   const folder = join(root, 'libs/contracts/src/api');
   const files = readdirSync(folder).filter((file) => !file.includes('.test.'));
-  const exported = files.flatMap((file) => Object.values(createRequire(__filename)(join(folder, file)) as object) as unknown[]);
+  const exported = files.flatMap(
+    (file) => Object.values(createRequire(__filename)(join(folder, file)) as object) as unknown[],
+  );
   const all = exported.filter((each): each is Route => typeof each === 'object' && each !== null && 'summary' in each);
   const rows = all
     .sort((a, b) => (`${a.path} ${a.method}` < `${b.path} ${b.method}` ? -1 : 1))

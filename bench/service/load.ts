@@ -11,7 +11,9 @@ const connections = 32;
 /** Sends GET requests on raw sockets, each after the last answer: an HTTP client would be slower than the servers. */
 export async function load(url: string, paths: readonly string[], token: string, durationMs: number): Promise<Load> {
   const { hostname, port } = new URL(url);
-  const requests = paths.map((path) => Buffer.from(`GET ${path} HTTP/1.1\r\nHost: ${hostname}\r\nAuthorization: Bearer ${token}\r\n\r\n`));
+  const requests = paths.map((path) =>
+    Buffer.from(`GET ${path} HTTP/1.1\r\nHost: ${hostname}\r\nAuthorization: Bearer ${token}\r\n\r\n`),
+  );
   const samples: number[] = [];
   const start = performance.now();
   let sent = 0;
@@ -39,7 +41,10 @@ export async function load(url: string, paths: readonly string[], token: string,
       return true;
     };
     const socket = connect({ host: hostname, port: Number(port), noDelay: true, onread: { buffer, callback } });
-    socket.on('connect', () => ask(performance.now())).on('error', reject).on('close', resolve);
+    socket
+      .on('connect', () => ask(performance.now()))
+      .on('error', reject)
+      .on('close', resolve);
   };
   await Promise.all(Array.from({ length: connections }, () => new Promise<void>(converse)));
   return { perSecond: (1000 * samples.length) / (performance.now() - start), p99Ms: percentile(samples, 0.99) };

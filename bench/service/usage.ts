@@ -8,6 +8,9 @@ export function peakMegabytes({ pid }: Daemon): number {
 
 /** The processor time that it has used. */
 export function cpuSeconds({ pid }: Daemon): number {
-  const fields = readFileSync(`/proc/${pid ?? 0}/stat`, 'utf8').split(') ')[1]?.split(' ') ?? [];
+  const fields =
+    readFileSync(`/proc/${pid ?? 0}/stat`, 'utf8')
+      .split(') ')[1]
+      ?.split(' ') ?? [];
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }

@@ -23,7 +23,10 @@ export function freshTasks(): { repo: string; tasks: TracePart[] }[] {
   const copy = ++copies;
   return recorded.map(({ repo, tasks }) => ({
     repo,
-    tasks: tasks.map((part) => ({ ...part, task: { ...part.task, conversation: `${copy}-${part.task.conversation}` } })),
+    tasks: tasks.map((part) => ({
+      ...part,
+      task: { ...part.task, conversation: `${copy}-${part.task.conversation}` },
+    })),
   }));
 }
 

@@ -8,14 +8,18 @@ import { claudeTask, jsonLines } from '../harness/transcripts';
 
 jest.setTimeout(900_000);
 
-const npm = (cwd: string, ...args: string[]) => execFileSync('npm', [...args, '--no-audit', '--no-fund'], { cwd, stdio: 'pipe' });
+const npm = (cwd: string, ...args: string[]) =>
+  execFileSync('npm', [...args, '--no-audit', '--no-fund'], { cwd, stdio: 'pipe' });
 
 /** What is committed, in a fresh clone. */
 function packed(): string {
   const clone = scratchFolder();
   execFileSync('git', ['clone', '--quiet', projectRoot, clone]);
   npm(clone, 'pack');
-  return join(clone, readdirSync(clone).find((file) => file.endsWith('.tgz'))!);
+  return join(
+    clone,
+    readdirSync(clone).find((file) => file.endsWith('.tgz'))!,
+  );
 }
 
 describe.each([
@@ -35,7 +39,12 @@ describe.each([
 
   it('serves, imports and shows the dashboard', async () => {
     const port = String(await freePort());
-    const server = new Daemon({ name: 'serve', command: [command, 'serve', '--port', port], env, started: /is serving at/ });
+    const server = new Daemon({
+      name: 'serve',
+      command: [command, 'serve', '--port', port],
+      env,
+      started: /is serving at/,
+    });
     await server.start();
     try {
       write('run.jsonl', jsonLines(claudeTask('one')));

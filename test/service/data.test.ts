@@ -15,7 +15,10 @@ import { describeBothWays, type Service, startService } from '../harness/service
 const repo = 'github.com/acme/shop';
 const audience = { repo, agent: 'claude-code', mode: 'headless' as const };
 const failing = (tool: string) =>
-  taskPart({ success: true, events: [request(), shell(`${tool} x`, `bash: ${tool}: command not found`), request(), shell(`${tool}3 x`)] });
+  taskPart({
+    success: true,
+    events: [request(), shell(`${tool} x`, `bash: ${tool}: command not found`), request(), shell(`${tool}3 x`)],
+  });
 const run = (service: Service, ...args: string[]) => economizerJson(args, { env: service.env });
 
 async function fleet(service: Service, actor: string) {
@@ -31,9 +34,20 @@ beforeAll(async () => {
   const service = await startService('embedded');
   try {
     const { token, api } = await fleet(service, 'ci');
-    const { head } = await teach(api, repo, Array.from({ length: 6 }, () => failing('python')));
-    await api.call(sendEvents, { body: { v: 1, repo, parts: [taskPart({ task: unfinished, events: [request(7)], end: undefined })] } });
-    exported = { token, head, policy: await api.call(getPolicy, { query: audience }), savings: await run(service, 'savings') };
+    const { head } = await teach(
+      api,
+      repo,
+      Array.from({ length: 6 }, () => failing('python')),
+    );
+    await api.call(sendEvents, {
+      body: { v: 1, repo, parts: [taskPart({ task: unfinished, events: [request(7)], end: undefined })] },
+    });
+    exported = {
+      token,
+      head,
+      policy: await api.call(getPolicy, { query: audience }),
+      savings: await run(service, 'savings'),
+    };
     await run(service, 'data', 'export', backup);
   } finally {
     await service.stop();
@@ -70,7 +84,10 @@ describeBothWays('data', (kind) => {
     expect(await run(service, 'data', 'erase', '--actor', 'leaver', '--yes')).toEqual({ repos: [repo] });
     expect(await teach(api, repo, parts)).toMatchObject({ closed: 0 });
     expect(await run(service, 'savings')).toMatchObject({ tasks: before.tasks, tokens: before.tokens });
-    const shown = [await api.call(getPolicy, { query: audience }), await run(service, 'policy', 'history', '--repo', repo)];
+    const shown = [
+      await api.call(getPolicy, { query: audience }),
+      await run(service, 'policy', 'history', '--repo', repo),
+    ];
     expect(JSON.stringify(shown)).toContain('python3');
     expect(JSON.stringify(shown) + (await service.api.call(exportData, {}))).not.toContain('quuxtool');
   });
@@ -79,14 +96,24 @@ describeBothWays('data', (kind) => {
     await run(service, 'data', 'erase', '--repo', repo, '--yes');
     expect(await run(service, 'savings')).toMatchObject({ tasks: 0 });
     expect(await service.api.call(exportData, {})).not.toContain('python');
-    await teach(service.api, repo, Array.from({ length: 6 }, () => failing('pip')));
-    expect((await service.api.call(getPolicy, { query: audience })).skills).toEqual([{ id: expect.any(String), text: expect.stringContaining('pip3') }]);
+    await teach(
+      service.api,
+      repo,
+      Array.from({ length: 6 }, () => failing('pip')),
+    );
+    expect((await service.api.call(getPolicy, { query: audience })).skills).toEqual([
+      { id: expect.any(String), text: expect.stringContaining('pip3') },
+    ]);
   });
 
   it('has audited all of that, without any secret', async () => {
     const { entries } = await run(service, 'audit');
-    expect(entries).toContainEqual(expect.objectContaining({ actor: 'admin', action: 'POST /v1/erasures', detail: { actor: 'leaver' } }));
-    expect(entries.map(({ action }) => action)).toEqual(expect.arrayContaining(['token-issued', 'GET /v1/export', 'policy-thawed']));
+    expect(entries).toContainEqual(
+      expect.objectContaining({ actor: 'admin', action: 'POST /v1/erasures', detail: { actor: 'leaver' } }),
+    );
+    expect(entries.map(({ action }) => action)).toEqual(
+      expect.arrayContaining(['token-issued', 'GET /v1/export', 'policy-thawed']),
+    );
     expect(JSON.stringify(entries)).not.toMatch(/eco_|[0-9a-f]{64}/);
   });
 
@@ -100,7 +127,10 @@ describeBothWays('data', (kind) => {
 
       const { batches } = await run(service, 'parked');
       expect(batches).toMatchObject([{ actor: 'ci', repo, reason: expect.stringContaining('parts.0.task.mode') }]);
-      expect(await economizer(['parked', 'retry'], { env: service.env })).toMatchObject({ code: 1, stdout: expect.stringContaining('task.mode') });
+      expect(await economizer(['parked', 'retry'], { env: service.env })).toMatchObject({
+        code: 1,
+        stdout: expect.stringContaining('task.mode'),
+      });
       await run(service, 'parked', 'drop', batches[0].id);
       expect(await run(service, 'parked')).toEqual({ batches: [] });
     });
@@ -118,12 +148,16 @@ describe('importing a backup', () => {
   it('names what is wrong with a cut copy, and is completed by a whole one', async () => {
     const data = scratchFolder();
     expect((await importing((text) => text.split('\n').slice(0, 6).join('\n'), data)).stderr).toContain('incomplete');
-    expect((await importing((text) => gzipSync(text).subarray(0, -40), data)).stderr).toContain('no whole, gzipped export');
+    expect((await importing((text) => gzipSync(text).subarray(0, -40), data)).stderr).toContain(
+      'no whole, gzipped export',
+    );
     expect(await importing((text) => `\uFEFF${text.replaceAll('\n', '\r\n\r\n')}`, data)).toMatchObject({ code: 0 });
   });
 
   it('refuses newer data, and a store that holds other data', async () => {
-    expect((await importing((text) => text.replace(/"storageFormat":\d+/, '"storageFormat":999'))).stderr).toContain('Upgrade Economizer');
+    expect((await importing((text) => text.replace(/"storageFormat":\d+/, '"storageFormat":999'))).stderr).toContain(
+      'Upgrade Economizer',
+    );
     const data = scratchFolder();
     await importing((text) => text, data);
     expect((await importing((text) => text.replace(/"at":\d+/, '"at":1'), data)).stderr).toContain('other data');

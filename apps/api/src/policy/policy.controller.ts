@@ -69,7 +69,11 @@ export class PolicyController {
         `No ${version ? `version ${version}` : 'earlier version'} was served to this agent and mode. ${see}`,
       );
     if (matches.length > 1) throw new Problem(400, `Several versions start with ${version ?? ''}. ${see}`);
-    await this.organisation.append({ type: 'policy-frozen', ...audience, policy }, grant.actor, eventKeys.frozen(audience.repo));
+    await this.organisation.append(
+      { type: 'policy-frozen', ...audience, policy },
+      grant.actor,
+      eventKeys.frozen(audience.repo),
+    );
     return this.policies.of(audience);
   }
 

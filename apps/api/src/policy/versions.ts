@@ -53,7 +53,11 @@ export class Versions {
     for (let done = false; !done;) {
       const { revision = 0, value = [] } = (await this.documents.get<ServedVersion[]>(versionShelf, key)) ?? {};
       if (value.some(({ policy }) => policy.version === served.policy.version)) return;
-      done = await this.documents.put(versionShelf, { key, revision: revision + 1, value: thinned([...value, served]) });
+      done = await this.documents.put(versionShelf, {
+        key,
+        revision: revision + 1,
+        value: thinned([...value, served]),
+      });
     }
   }
 }

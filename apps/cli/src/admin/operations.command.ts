@@ -20,7 +20,10 @@ export function registerOperations(program: Command): void {
     .description('Delete them.')
     .option('--json', 'print JSON')
     .action(async (ids: string[], options: JsonOption) => (await import('./operations')).dropBatches(ids, options));
-  parked.addHelpText('afterAll', examples(['parked', 'See what is parked, and why'], ['parked retry', 'After an upgrade']));
+  parked.addHelpText(
+    'afterAll',
+    examples(['parked', 'See what is parked, and why'], ['parked retry', 'After an upgrade']),
+  );
 
   program
     .command('audit')

@@ -12,7 +12,14 @@ const none = 'No batch is parked.';
 
 export async function listBatches(options: JsonOption): Promise<void> {
   report(options, await connect().call(listParked, {}), ({ batches }) => {
-    const rows = batches.map(({ id, at, actor, repo = '', bytes, reason }) => [id, moment(at), actor, repo, count(bytes), reason]);
+    const rows = batches.map(({ id, at, actor, repo = '', bytes, reason }) => [
+      id,
+      moment(at),
+      actor,
+      repo,
+      count(bytes),
+      reason,
+    ]);
     return rows.length > 0 ? table(['id', 'parked', 'actor', 'repository', 'bytes', 'reason'], rows) : none;
   });
 }
@@ -29,7 +36,14 @@ export async function retryBatches(given: string[], options: JsonOption): Promis
     results.push({ id, stored: result === 'stored', result });
   }
   if (results.some(({ stored }) => !stored)) process.exitCode = 1;
-  report(options, { results }, () => (ids.length > 0 ? table(['id', 'result'], results.map(({ id, result }) => [id, result])) : none));
+  report(options, { results }, () =>
+    ids.length > 0
+      ? table(
+          ['id', 'result'],
+          results.map(({ id, result }) => [id, result]),
+        )
+      : none,
+  );
 }
 
 export async function dropBatches(ids: string[], options: JsonOption): Promise<void> {
@@ -40,7 +54,15 @@ export async function dropBatches(ids: string[], options: JsonOption): Promise<v
 
 export async function audit({ json, ...query }: AuditOptions): Promise<void> {
   report({ json }, await connect().call(auditLog, { query }), ({ entries }) => {
-    const rows = entries.map(({ seq, at, actor, action, detail }) => [String(seq), moment(at), actor ?? '(service)', action, JSON.stringify(detail)]);
-    return rows.length > 0 ? table(['number', 'when', 'who', 'what', 'detail'], rows) : 'No admin has done anything yet.';
+    const rows = entries.map(({ seq, at, actor, action, detail }) => [
+      String(seq),
+      moment(at),
+      actor ?? '(service)',
+      action,
+      JSON.stringify(detail),
+    ]);
+    return rows.length > 0
+      ? table(['number', 'when', 'who', 'what', 'detail'], rows)
+      : 'No admin has done anything yet.';
   });
 }

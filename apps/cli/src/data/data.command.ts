@@ -15,7 +15,9 @@ export function registerData(program: Command): void {
     .description('Restore a backup into an empty store that no service is using: the cluster if its URLs are set.')
     .option('--data <folder>', 'the data folder of an embedded server (default: ~/.economizer/data)')
     .option('--json', 'print JSON')
-    .action(async (file: string, options: JsonOption & { data?: string }) => (await import('./data')).importFrom(file, options));
+    .action(async (file: string, options: JsonOption & { data?: string }) =>
+      (await import('./data')).importFrom(file, options),
+    );
   data
     .command('erase')
     .description("Erase a repository's or an actor's data for good.")

@@ -30,7 +30,11 @@ export async function exportTo(file: string, options: JsonOption): Promise<void>
 
 export async function importFrom(file: string, options: JsonOption & { data?: string }): Promise<void> {
   const imported = await serverBundle().importArchive(dataFolderOf(options), process.env, linesOf(file));
-  report(options, imported, ({ events }) => `Imported ${count(events)} events. Start the service: it learns the policies from them.`);
+  report(
+    options,
+    imported,
+    ({ events }) => `Imported ${count(events)} events. Start the service: it learns the policies from them.`,
+  );
 }
 
 async function* linesOf(file: string): AsyncGenerator<string> {
@@ -49,6 +53,8 @@ export async function eraseData({ repo, actor, json }: EraseOptions): Promise<vo
   const { repos } = await api.call(erase, { body: { repo, actor } });
   for (const each of repos) await untilLearned(api, each.repo, each.head);
   report({ json }, { repos: repos.map((each) => each.repo) }, () =>
-    repos.length > 0 ? `Erased. Repositories learned again: ${count(repos.length)}.` : `No task of ${repo ?? actor ?? ''} is recorded.`,
+    repos.length > 0
+      ? `Erased. Repositories learned again: ${count(repos.length)}.`
+      : `No task of ${repo ?? actor ?? ''} is recorded.`,
   );
 }

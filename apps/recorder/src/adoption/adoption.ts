@@ -21,7 +21,9 @@ const { name: learner } = toolStats;
 @Injectable()
 export class Adoption implements OnModuleInit {
   /** What a stream had adopted when we last wrote to it. It holds while nobody else has written since. */
-  private readonly adopted = new LRUCache<string, { head: number; settings: Settings; groups: Set<string> }>({ max: 5_000 });
+  private readonly adopted = new LRUCache<string, { head: number; settings: Settings; groups: Set<string> }>({
+    max: 5_000,
+  });
 
   constructor(
     @Inject(EventStore) private readonly events: EventStore,

@@ -50,9 +50,10 @@ async function checkServer({ connection }: Service, repo: string): Promise<Findi
     ];
   }
   if (answer.status === 401 || answer.status === 403) {
-    const detail = (token ?? source)
-      ? `${url} refuses the token: ${problemOf(answer) ?? answer.status}`
-      : `There is no token for ${url}.`;
+    const detail =
+      (token ?? source)
+        ? `${url} refuses the token: ${problemOf(answer) ?? answer.status}`
+        : `There is no token for ${url}.`;
     return [problem(detail, 'Run `economizer login`, or set ECONOMIZER_TOKEN to one from `economizer token`.')];
   }
   if (!isMe(answer.json))

@@ -24,7 +24,11 @@ export async function* exportOf(platform: Platform): AsyncGenerator<string> {
   yield `${JSON.stringify({ kind: 'end', lines } satisfies Line)}\n`;
 }
 
-async function* contentOf({ events, traces, documents }: Platform, heads: Header['heads'], open: string[]): AsyncGenerator<Line[]> {
+async function* contentOf(
+  { events, traces, documents }: Platform,
+  heads: Header['heads'],
+  open: string[],
+): AsyncGenerator<Line[]> {
   for (const [stream, head] of heads) {
     for (let after = 0; after < head; after += eventsAtOnce) {
       const read = await events.read(stream, after, Math.min(eventsAtOnce, head - after));

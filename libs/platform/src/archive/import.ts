@@ -37,7 +37,8 @@ export async function importInto(platform: Platform, text: AsyncIterable<string>
     lines += 1;
     if (line.kind === 'event') (run ??= { stream: line.stream, events: [] }).events.push(line.recorded);
     else if (line.kind === 'piece') await platform.traces.put([line.record]);
-    else await platform.documents.put(line.shelf, { key: line.key, revision: 1, value: line.value, detail: line.detail });
+    else
+      await platform.documents.put(line.shelf, { key: line.key, revision: 1, value: line.value, detail: line.detail });
   }
   throw new Error('The export is incomplete. Import a whole copy of it into the same store to finish.');
 }
@@ -59,7 +60,9 @@ async function store(events: EventStore, stream: string, run: Recorded<unknown>[
   const present = head > after ? await events.read(stream, after, run.length) : [];
   if (present.some(({ at, key }, index) => at !== run[index]?.at || key !== run[index].key)) throw new Error(otherData);
   if (!(await events.append(stream, run.slice(present.length)))) {
-    throw new Error('A service wrote to the store during the import. Stop the services, and import into an empty store.');
+    throw new Error(
+      'A service wrote to the store during the import. Stop the services, and import into an empty store.',
+    );
   }
 }
 
