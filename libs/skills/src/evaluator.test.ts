@@ -197,7 +197,7 @@ describe("people's decisions", () => {
 
 describe('bounds', () => {
   it('keeps the skills worth most under the token cap', () => {
-    const repository = new Repository('default', { tokenCap: 35 });
+    const repository = new Repository('default', { tokenCap: 25 });
     for (const [name, times] of [
       ['rare', 3],
       ['common', 9],

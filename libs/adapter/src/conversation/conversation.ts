@@ -243,7 +243,7 @@ export class Conversation {
   private recordIntervention({ action, reason }: Intervention, applied: boolean, afterCalls: number): void {
     // The transcript may not have shown this task's beginning yet.
     if (!this.follower?.following.isWatched?.()) this.catchUp();
-    this.trace.current?.intervene(
+    this.trace.intervene(
       { type: 'intervention', at: Date.now(), action, applied, reason: reason.slice(0, 1_000) },
       afterCalls,
     );

@@ -1,5 +1,5 @@
 import { taskIdOf } from '@economizer/contracts/hash';
-import type { CatalogTool, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
+import type { CatalogTool, InterventionEvent, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
 import { toolKey } from '@economizer/tools/agents/known';
 import { batchesOf } from '@economizer/traces/batches';
 import type { Outbox } from '../spool/outbox';
@@ -12,6 +12,8 @@ export type TaskFacts = Pick<TaskHeader, 'agentVersion' | 'billing' | 'startedAt
 /** The tasks of one conversation, on their way to the outbox. */
 export class Trace {
   current?: Recording;
+  /** Hooks can run so far ahead of a transcript that the guard acts before its task has shown. */
+  private readonly early: Parameters<Recording['intervene']>[] = [];
 
   constructor(
     private readonly conversation: string,
@@ -32,6 +34,12 @@ export class Trace {
     const { agent, mode, environment, workload } = audience;
     const known = { agentVersion, billing, startedAt, environment, workload, assignment: pin.assignment };
     this.current = new Recording({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
+    for (const each of this.early.splice(0)) this.current.intervene(...each);
+  }
+
+  intervene(event: InterventionEvent, afterCalls: number): void {
+    if (this.current) this.current.intervene(event, afterCalls);
+    else this.early.push([event, afterCalls]);
   }
 
   add(event: TraceEvent): void {
