@@ -10,6 +10,9 @@ import { eventsOf, usageOf } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { gemini, settings } from './driver';
 
+/** Gemini CLI takes Enter within 30 ms of a character for a pasted line break, but never after a cursor key. */
+const endThenEnter = '\x1b[F\r';
+
 describe('Gemini CLI', () => {
   const stage = behavesAsAnAgent(gemini);
   behavesWhenInstalled(gemini, stage, { masks: false });
@@ -76,7 +79,7 @@ describe('Gemini CLI', () => {
     try {
       await terminal.shows('seems stuck');
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
-      await terminal.submit('Now the lexer.');
+      await terminal.submit('Now the lexer.', endThenEnter);
       await until('the second task arrives', () => world.line.tasks()[1]?.end);
     } finally {
       await terminal.stop();

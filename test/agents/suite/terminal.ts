@@ -27,11 +27,11 @@ export function inTerminal(world: World, command: string[], env: Record<string, 
         },
       ),
     /** Enter goes by itself, once the text is shown: together they would count as a paste. */
-    async submit(text: string) {
+    async submit(text: string, enter = '\r') {
       const from = output.length;
       terminal.press(text);
       await terminal.shows(text, from);
-      terminal.press('\r');
+      terminal.press(enter);
     },
     exited: () => closed.then(() => child.exitCode),
     stop: () => (child.kill(), closed),
