@@ -3,6 +3,7 @@ import type { TraceEvent } from '@economizer/contracts/trace';
 import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { copilot, copilotCall } from '@economizer/traces/readers/copilot';
 import type { Conversation, Reaction } from '../../conversation/conversation';
+import { readText } from '../../files';
 import type { Host, Launched, Opening } from '../../host/host';
 import { watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
@@ -87,7 +88,11 @@ export class CopilotTranslator implements Translator {
       cwd: text(payload.cwd) ?? '/',
       env,
       mode,
-      isNew: payload.source === 'new' || payload.source === 'startup',
+      // The first prompt's hook runs beside the session's, which alone has a source, and may overtake it.
+      isNew:
+        payload.source === undefined
+          ? !this.host.has(id) && !readText(transcriptOf(env, id))?.includes('"assistant.message"')
+          : payload.source === 'new' || payload.source === 'startup',
     };
   }
 
