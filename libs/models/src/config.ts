@@ -1,6 +1,5 @@
 import { z } from 'zod';
-
-type Env = Readonly<Record<string, string | undefined>>;
+import { readVariables, type Variables } from '@economizer/contracts/variables';
 
 export const modelEnvSchema = z.object({
   ECONOMIZER_MODEL: z
@@ -40,20 +39,16 @@ export interface ModelConfig {
   perMinute: number;
 }
 
-export function modelConfigured(env: Env): boolean {
+export function modelConfigured(env: Variables): boolean {
   return Boolean(env.ECONOMIZER_MODEL?.trim());
 }
 
 /** Undefined where no model is named. Throws, naming the variable to mend, where one is named but cannot be called. */
-export function modelConfigOf(env: Env): ModelConfig | undefined {
-  const given = Object.keys(modelEnvSchema.shape).map((name) => [name, env[name]?.trim() || undefined]);
-  const parsed = modelEnvSchema.safeParse(Object.fromEntries(given));
-  if (!parsed.success) {
-    throw new Error(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '));
-  }
-  const { ECONOMIZER_MODEL: model, ECONOMIZER_MODEL_URL: url, ECONOMIZER_MODEL_KEY: key } = parsed.data;
+export function modelConfigOf(env: Variables): ModelConfig | undefined {
+  const values = readVariables(modelEnvSchema, env);
+  const { ECONOMIZER_MODEL: model, ECONOMIZER_MODEL_URL: url, ECONOMIZER_MODEL_KEY: key } = values;
   if (!model) return undefined;
-  const api = parsed.data.ECONOMIZER_MODEL_API ?? (url ? 'openai' : 'anthropic');
+  const api = values.ECONOMIZER_MODEL_API ?? (url ? 'openai' : 'anthropic');
   if (!url && api === 'openai') throw new Error("Set ECONOMIZER_MODEL_URL to the base URL of the model's API.");
   if (!url && !key) {
     throw new Error("Set ECONOMIZER_MODEL_KEY for Anthropic's API, or ECONOMIZER_MODEL_URL for another endpoint.");
@@ -63,8 +58,8 @@ export function modelConfigOf(env: Env): ModelConfig | undefined {
     api,
     url: url ?? 'https://api.anthropic.com/v1',
     key,
-    dailyUsd: parsed.data.ECONOMIZER_MODEL_DAILY_USD,
-    perMinute: parsed.data.ECONOMIZER_MODEL_PER_MINUTE,
+    dailyUsd: values.ECONOMIZER_MODEL_DAILY_USD,
+    perMinute: values.ECONOMIZER_MODEL_PER_MINUTE,
   };
 }
 

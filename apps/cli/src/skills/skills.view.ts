@@ -2,9 +2,8 @@ import type { Answer } from '@economizer/contracts/api/route';
 import type { listSkills, SkillDetail, skillQueue, SkillRow } from '@economizer/contracts/api/skills';
 import { type Hold, holdReasons } from '@economizer/contracts/skills';
 import { table } from '../terminal/report';
-import { count, paint, percent, printable } from '../terminal/text';
+import { count, paint, percent, printable, utcMinute } from '../terminal/text';
 
-const when = (at: number): string => new Date(at).toISOString().slice(0, 16).replace('T', ' ');
 const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
 const need = (rate: number | null): string => (rate === null ? '-' : percent(rate));
 const statusOf = ({ status, pinned }: SkillRow): string => (pinned ? 'pinned' : status);
@@ -41,9 +40,11 @@ export function listView({ repo, lever, total, skills }: Answer<typeof listSkill
 export function queueView({ total, skills }: Answer<typeof skillQueue>): string {
   if (skills.length === 0) return 'No skill waits for approval.';
   const entries = skills.map(({ repo, id, text, holds, since }) =>
-    [`${paint('bold', id)}  ${printable(repo)}  since ${when(since)}`, `  ${printable(text)}`, ...reasons(holds)].join(
-      '\n',
-    ),
+    [
+      `${paint('bold', id)}  ${printable(repo)}  since ${utcMinute(since)}`,
+      `  ${printable(text)}`,
+      ...reasons(holds),
+    ].join('\n'),
   );
   const next = 'Next: `economizer skills explain|approve|forget ID --repo REPO`.';
   return [...entries, ...shown(skills.length, total), next].join('\n\n');
@@ -79,7 +80,7 @@ export function detailView(skill: SkillDetail): string {
     {
       header: ['when (UTC)', 'verdict', 'agent', 'actor', 'task', 'command'],
       rows: evidence.map(({ at, verdict, agent, actor = '-', task = '-', detail = '-' }) => [
-        when(at),
+        utcMinute(at),
         verdict,
         agent,
         actor,
@@ -92,7 +93,7 @@ export function detailView(skill: SkillDetail): string {
       rows: received.recipients.map(({ actor, tasks, lastAt, lastTask }) => [
         actor,
         count(tasks),
-        when(lastAt),
+        utcMinute(lastAt),
         lastTask,
       ]),
     },

@@ -28,6 +28,10 @@ export function examples(...pairs: [command: string, purpose: string][]): string
   return `\nExamples:\n${pairs.map(([command, purpose]) => `  # ${purpose}\n  economizer ${command}`).join('\n\n')}`;
 }
 
+export function utcMinute(at: number): string {
+  return new Date(at).toISOString().slice(0, 16).replace('T', ' ');
+}
+
 export function moment(at: number): string {
-  return `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+  return `${utcMinute(at)} UTC`;
 }

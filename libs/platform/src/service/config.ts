@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeFaults } from '@economizer/contracts/faults';
+import { readVariables } from '@economizer/contracts/variables';
 import { modelConfigOf } from '@economizer/models/config';
 import type { PlatformTarget } from '../ports';
 
@@ -65,12 +65,8 @@ export class Config {
     this.retentionMs = this.values.ECONOMIZER_RETENTION_DAYS * 86_400_000;
   }
 
-  /** The variables that a schema names. A blank one counts as unset. */
   read<Schema extends z.ZodObject>(schema: Schema): z.output<Schema> {
-    const given = Object.keys(schema.shape).map((name) => [name, this.env[name]?.trim().match(/.+/s)?.[0]]);
-    const parsed = schema.safeParse(Object.fromEntries(given));
-    if (!parsed.success) throw new Error(describeFaults(parsed.error, 'environment'));
-    return parsed.data;
+    return readVariables(schema, this.env);
   }
 
   /** The cluster's servers, or the data folder where none is named. */
