@@ -15,7 +15,7 @@ const rulingsKept = 100;
 
 export const ledger: Learner<LedgerShapes> = {
   name: 'ledger',
-  version: 1,
+  version: 2,
 
   initial: () => ({
     section: { stamps: {}, cache: {}, control: emptyExperiment(), trials: [], rulings: [] },

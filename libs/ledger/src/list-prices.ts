@@ -1,10 +1,9 @@
+import { dayMs } from '@economizer/contracts/day';
 import type { Usage } from '@economizer/contracts/trace';
 import { calcPrice, type ConditionalPrice, type ModelInfo, type ModelPrice } from '@pydantic/genai-prices';
 
 /** Dollars per million tokens of each class. */
 export type Rates = Usage;
-
-export const dayMs = 86_400_000;
 
 interface Period {
   holds(at: number): boolean;

@@ -12,7 +12,8 @@ import { isMainRequest, savedUsd } from './computed/rewrites';
 import { maskedTokensOf, withSizesOf } from './computed/tool-tokens';
 import { countConversation } from './control/count';
 import { addTotals, noTotals, totalsOf } from './control/totals';
-import { type Carried, type Conversation, enrol, findConversation, touchConversation } from './conversations';
+import { type Carried, type Conversation, enrol } from './conversations/conversation';
+import { recall, remember } from './conversations/recent';
 import { costOf, pricedCost, pricingOf, timeOf } from './prices';
 import type { LedgerShapes, LedgerState } from './state';
 import type { Totals } from './statistics/experiment';
@@ -31,7 +32,7 @@ const groupsKept = 32;
 export function postTask(posting: Posting, task: Digest): void {
   const { state, lesson } = posting;
   const group = priorGroup(task);
-  const conversation = touchConversation(state.conversations, task);
+  const conversation = recall(state.conversations, task);
   const follows = task.prompt > conversation.prompt;
   const carried = follows ? conversation.after : {};
   if (task.catalog && hasRoom(state.tools, group)) state.tools[group] = withSizesOf(task, state.tools[group] ?? []);
@@ -40,23 +41,28 @@ export function postTask(posting: Posting, task: Digest): void {
   weighLifetimes(posting, task, booking, 1, lesson.late ? 1 : lesson.settings.ledger.cacheDecay);
   recount(posting, conversation, carried, task);
 
-  const masked = maskedTokensOf(task, state.tools[group] ?? []);
-  const { shared } = warmthAfter({ shared: state.shared[group] }, task, masked);
+  const { shared } = warmthAfter({ shared: state.shared[group] }, task, booking.maskedTokens);
   if (!lesson.late && hasRoom(state.shared, group)) state.shared[group] = shared;
-  if (follows)
-    Object.assign(conversation, { prompt: task.prompt, before: carried, after: left(task, carried, booking) });
+  if (follows) {
+    conversation.prompt = task.prompt;
+    conversation.before = carried;
+    conversation.after = left(task, carried, booking);
+  }
+  remember(state.conversations, task.mode, conversation);
 }
 
 /** Both versions are booked in the same circumstances, so that whatever they have in common cancels exactly. */
 export function postCorrection(posting: Posting, before: Digest, task: Digest): void {
-  const conversation = findConversation(posting.state.conversations, task);
-  const isNewest = conversation?.prompt === task.prompt;
+  const conversation = recall(posting.state.conversations, task);
+  const isRemembered = conversation.prompt >= 0;
+  const isNewest = conversation.prompt === task.prompt;
   const carried = isNewest ? conversation.before : {};
   weighLifetimes(posting, before, post(posting, before, carried, -1), -1);
   const booking = post(posting, task, carried, 1);
   weighLifetimes(posting, task, booking, 1);
-  recount(posting, conversation, carried, task, before);
+  recount(posting, isRemembered ? conversation : undefined, carried, task, before);
   if (isNewest) conversation.after = left(task, carried, booking);
+  if (isRemembered) remember(posting.state.conversations, task.mode, conversation);
 }
 
 export function postOwnCall(posting: Posting, { task, purpose, model, usage }: ModelAnswered): void {
@@ -65,7 +71,7 @@ export function postOwnCall(posting: Posting, { task, purpose, model, usage }: M
   const voucher = new Voucher(at, { team: null, agent: null, subscription: false });
   voucher.book({ model, usage }, 'ownCalls');
   write(posting, voucher, 1);
-  lesson.write(callsPage(task), { calls: [{ task, purpose, model, usage, at }] });
+  lesson.write(callsPage(task), { calls: [{ purpose, model, usage, at }] });
   const usd = costOf({ model, usage }, { at, own: lesson.settings.ledger.prices }) ?? 0;
   state.section.control.ownUsd += usd;
   extendCurve(state.curve, { tasks: 0, costUsd: 0, savedUsd: -usd });

@@ -4,7 +4,7 @@ import type { Curve } from './books/curve';
 import type { Page } from './books/page';
 import type { CacheEvidence, CachePrior } from './cache/choice';
 import type { Warmth } from './cache/lifetime';
-import type { Conversations } from './conversations';
+import type { Conversations } from './conversations/recent';
 import type { Experiment } from './statistics/experiment';
 import type { TrialRecord } from './trials/record';
 

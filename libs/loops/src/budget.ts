@@ -1,20 +1,8 @@
 import type { LoopSettings, Strain } from '@economizer/contracts/loops';
-import type { Mode } from '@economizer/contracts/names';
 import { type Histogram, percentileOf, sizeOf } from './histogram';
-
-/** The tasks that share a budget. */
-export interface Scope {
-  agent: string;
-  mode: Mode;
-  workload?: string;
-}
 
 /** What a scope's successful runs were like. `repeatShare` is in percent. */
 export type Successes = Record<'turns' | keyof Strain, Histogram>;
-
-export function sameScope(a: Scope, b: Scope): boolean {
-  return a.agent === b.agent && a.mode === b.mode && a.workload === b.workload;
-}
 
 /** B = β · Q_p(turn counts of the successful runs). */
 export function budgetOf({ turns }: Successes, settings: LoopSettings): number | null {

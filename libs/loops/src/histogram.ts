@@ -1,9 +1,9 @@
-/** How often each value was seen, in rising order of value. */
+/** How often each whole number was seen, in rising order of value. */
 export type Histogram = [value: number, count: number][];
 
 /** Exact below 1,000; three significant digits above, so that a histogram stays small whatever it is fed. */
 function binOf(value: number): number {
-  return Number(value.toPrecision(3));
+  return value < 1_000 ? value : Number(value.toPrecision(3));
 }
 
 /** Adds a value in place, or with -1 takes it back. */

@@ -1,12 +1,15 @@
 import type { GuardedTask } from '@economizer/contracts/api/loops';
+import { dayOf } from '@economizer/contracts/day';
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore } from '@economizer/contracts/events';
 import type { Learner, Lesson } from '@economizer/contracts/learner';
-import { budgetOf, sameScope, type Scope, type Successes } from './budget';
+import { putLast } from '@economizer/contracts/recency';
+import { findScope, type ScopeKey, scopeKeyOf, scopesKept } from '@economizer/contracts/scope';
+import { budgetOf, type Successes } from './budget';
 import { type Histogram, sizeOf, tick } from './histogram';
 import { count, emptyTally, strainOf } from './strain';
 
-export interface ScopeRuns extends Scope {
+interface ScopeRuns extends ScopeKey {
   successes: Successes;
 }
 
@@ -33,9 +36,6 @@ export interface LoopShapes {
 /** A page for each day on which the guard acted. */
 export const interventionPages = 'interventions/';
 
-/** Workloads are free text, and some CI systems put a build number in a job's name. */
-const maxScopes = 100;
-
 /** The budget moves a little with most runs; the policy's history notes it when it has moved by this share. */
 const notableChange = 0.1;
 
@@ -48,7 +48,7 @@ export const loopJudge: Learner<LoopShapes> = {
     if (event.type !== 'task-closed' && event.type !== 'task-corrected') return;
     if (event.type === 'task-corrected') {
       const before = digestBefore(event);
-      const scope = scopes.find((each) => sameScope(each, before));
+      const scope = findScope(scopes, before);
       if (scope) addRun(scope, before, -1);
       if (before.interventions.length > 0) lesson.write(pageOf(before), { task: before.id });
     }
@@ -64,30 +64,31 @@ export const loopJudge: Learner<LoopShapes> = {
   fold: (page = [], { task, guarded }) => [...page.filter((each) => each.task !== task), ...(guarded ? [guarded] : [])],
 };
 
-function scopeOf({ agent, mode, workload }: Scope): Scope {
-  return { agent, mode, ...(workload !== undefined && { workload }) };
-}
-
 /** A copy. A histogram's bins are replaced and never changed, so they can be shared. */
 function runsOf(scope: ScopeState): ScopeRuns {
-  const copies = Object.entries(scope.successes).map(([measure, histogram]) => [measure, [...histogram]]);
-  return { ...scopeOf(scope), successes: Object.fromEntries(copies) as Successes };
+  const { turns, calls, edits, errors, repeatShare } = scope.successes;
+  const successes = {
+    turns: [...turns],
+    calls: [...calls],
+    edits: [...edits],
+    errors: [...errors],
+    repeatShare: [...repeatShare],
+  };
+  return { ...scopeKeyOf(scope), successes };
 }
 
-function useScope(scopes: ScopeState[], task: Scope): ScopeState {
-  const at = scopes.findIndex((each) => sameScope(each, task));
-  const scope = (at < 0 ? undefined : scopes.splice(at, 1)[0]) ?? {
-    ...scopeOf(task),
+function useScope(scopes: ScopeState[], task: ScopeKey): ScopeState {
+  const known = findScope(scopes, task);
+  const scope = known ?? {
+    ...scopeKeyOf(task),
     successes: { turns: [], calls: [], edits: [], errors: [], repeatShare: [] },
     failedTurns: [],
     explained: null,
   };
-  if (scopes.length >= maxScopes) {
-    // One-off workloads push out each other, and not a scope that has earned a budget.
-    const unproven = scopes.findIndex(({ explained }) => explained === null);
-    scopes.splice(Math.max(0, unproven), 1);
-  }
-  scopes.push(scope);
+  // One-off workloads push out each other, and not a scope that has earned a budget.
+  const leaving =
+    known ?? (scopes.length < scopesKept ? undefined : scopes.find(({ explained }) => explained === null));
+  putLast(scopes, scope, leaving ? scopes.lastIndexOf(leaving) : -1, scopesKept);
   return scope;
 }
 
@@ -121,11 +122,11 @@ function explainBudget(scope: ScopeState, lesson: Lesson<LoopShapes>): void {
 }
 
 function pageOf({ startedAt = 0 }: Digest): string {
-  return interventionPages + new Date(startedAt).toISOString().slice(0, 10);
+  return interventionPages + dayOf(startedAt);
 }
 
 function guardedOf(digest: Digest): GuardedTask {
   const { id, startedAt, turnCount, outcome, interventions } = digest;
   const started = startedAt === undefined ? {} : { startedAt };
-  return { task: id, ...scopeOf(digest), ...started, turns: turnCount, outcome, interventions };
+  return { task: id, ...scopeKeyOf(digest), ...started, turns: turnCount, outcome, interventions };
 }

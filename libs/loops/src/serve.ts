@@ -1,13 +1,14 @@
 import type { Serving } from '@economizer/contracts/learner';
 import type { Decisions } from '@economizer/contracts/policy';
-import { budgetOf, sameScope, stuckStrainOf } from './budget';
+import { findScope } from '@economizer/contracts/scope';
+import { budgetOf, stuckStrainOf } from './budget';
 import type { LoopSection } from './learner';
 
 export function serveLoops(
   section: LoopSection | undefined,
   { audience, settings: { loops }, modelAvailable }: Serving,
 ): Pick<Decisions, 'turnBudget' | 'guard'> {
-  const successes = section?.scopes.find((scope) => sameScope(scope, audience))?.successes;
+  const successes = findScope(section?.scopes ?? [], audience)?.successes;
   const budget = successes ? budgetOf(successes, loops) : null;
   if (budget === null && loops.waitForBudget) return { turnBudget: null, guard: null };
   return {

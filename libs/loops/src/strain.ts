@@ -1,5 +1,6 @@
 import type { Step } from '@economizer/contracts/digest';
 import type { Strain } from '@economizer/contracts/loops';
+import { putLast } from '@economizer/contracts/recency';
 
 /** A run's counters. The same code counts a running task and a finished one, so that they can be compared. */
 export interface Tally {
@@ -40,8 +41,8 @@ export function count(tally: Tally, step: Step): boolean {
 
 function bump(counts: [string, number][], key: string): number {
   const at = counts.findIndex(([each]) => each === key);
-  const times = 1 + (at < 0 ? 0 : (counts.splice(at, 1)[0]?.[1] ?? 0));
-  if (counts.push([key, times]) > remembered) counts.shift();
+  const times = 1 + (counts[at]?.[1] ?? 0);
+  putLast(counts, [key, times], at, remembered);
   return times;
 }
 

@@ -1,3 +1,4 @@
+import { dayOf } from '@economizer/contracts/day';
 import type { OwnPrice } from '@economizer/contracts/ledger';
 import type { Usage } from '@economizer/contracts/trace';
 import { costOf } from '@economizer/ledger/prices';
@@ -39,7 +40,7 @@ export class Spending {
 
   /** Gives the way to settle, or undefined where the day's cap leaves no room. */
   async reserve(usd: number, at: number): Promise<((spentUsd: number) => Promise<unknown>) | undefined> {
-    const day = new Date(at).toISOString().slice(0, 10);
+    const day = dayOf(at);
     if (!(await this.add(day, usd, this.dailyUsd))) return undefined;
     return (spentUsd) => this.add(day, spentUsd - usd, Infinity);
   }

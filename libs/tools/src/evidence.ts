@@ -12,25 +12,30 @@ export function fading(offers: number, { halfLife }: ToolSettings): number {
   return 0.5 ** (offers / halfLife);
 }
 
-/** Adds what a task shows, as far as earlier tasks of its conversation have not. */
-export function countTask(scope: Scope, counted: Counted, task: Digest, settings: ToolSettings): void {
+/** Adds what a task shows, as far as earlier tasks of its conversation have not. Only the first counts the catalog. */
+export function countTask(
+  scope: Scope,
+  [used, audit]: Counted,
+  isFirst: boolean,
+  task: Digest,
+  settings: ToolSettings,
+): void {
   const records = new Records(scope);
-  const offered = counted.offers ? undefined : countOffers(records, task, settings);
-  counted.offers = true;
+  const offered = isFirst ? countOffers(records, task, settings) : undefined;
 
   for (const { tool: name } of task.calls) {
     const key = records.keyOf(name);
     // An unknown name that never worked is the model's invention.
     const real = records.has(name) || task.steps.some((step) => step.tool === name && step.status === 'ok');
     const tool = real ? records.report(name, task.actor) : undefined;
-    if (!tool || counted.used.includes(key)) continue;
-    counted.used.push(key);
+    if (!tool || used.includes(key)) continue;
+    used.push(key);
     // A call proves an offer, whatever the catalog said.
     if (tool.offered === tool.used || offered?.has(tool) === false) offer(tool, settings);
     tool.used += 1;
     tool.uses = Math.min(tool.weight, tool.uses + 1);
     tool.idle = tool.absent = 0;
-    if (counted.audit) tool.proven = true;
+    if (audit) tool.proven = true;
   }
 
   if (!hasProfile(scope.agent)) {

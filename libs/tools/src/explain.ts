@@ -1,9 +1,10 @@
 import type { ToolRow, ToolScope } from '@economizer/contracts/api/tools';
+import type { ScopeKey } from '@economizer/contracts/scope';
 import { knownTool } from './agents/known';
 import { conversationsBehind, isTooSmall, isUnused, maskOf, type MaskRules, priorsFor, useRate } from './mask';
 import { loadedTokens, tokensRemoved } from './pricing';
 import { isRestored, type Protection, protectionOf } from './protection';
-import type { PriorTool, Scope, ScopeKey, ToolRecord } from './state';
+import type { PriorTool, Scope, ToolRecord } from './state';
 
 const protections: Record<Protection, string> = {
   core: 'core: runs the shell, or reads or edits files',

@@ -1,7 +1,9 @@
+import { conversationKeyOf, readNote, writeNote } from '@economizer/contracts/conversation-notes';
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore, type TaskCorrected } from '@economizer/contracts/events';
-import { hashOf } from '@economizer/contracts/hash';
 import { type Learner, type Lesson, priorGroup } from '@economizer/contracts/learner';
+import { putLast } from '@economizer/contracts/recency';
+import { findScope, type ScopeKey, scopesKept } from '@economizer/contracts/scope';
 import type { ToolSettings } from '@economizer/contracts/tools';
 import { toolKey } from './agents/known';
 import { countTask } from './evidence';
@@ -9,21 +11,11 @@ import { explainChange } from './explain';
 import { decideMask, isAudit, maskOf, type MaskRules, uncalledTools } from './mask';
 import { poolPriors, ratesOf } from './prior';
 import { covers } from './protection';
-import {
-  capacity,
-  type Counted,
-  findScope,
-  newScope,
-  type PriorTool,
-  type Scope,
-  type ScopeKey,
-  type ToolShapes,
-  type ToolState,
-} from './state';
+import { capacity, type Counted, newScope, type PriorTool, type Scope, type ToolShapes, type ToolState } from './state';
 
 export const toolStats: Learner<ToolShapes> = {
   name: 'tool-stats',
-  version: 1,
+  version: 2,
   initial: () => ({ scopes: [], recent: [], restored: [], priors: [] }),
 
   evolve(state, { event }, lesson) {
@@ -83,41 +75,33 @@ function isEvidence(task: Digest): boolean {
 function learnFrom(state: ToolState, task: Digest, lesson: Lesson<ToolShapes>, correction?: TaskCorrected): void {
   if (lesson.late || !isEvidence(task)) return;
   const settings = lesson.settings.tools;
-  const scope = touch(state.scopes, findScope(state.scopes, task) ?? newScope(task), capacity.scopes);
+  const scope = findScope(state.scopes, task) ?? newScope(task);
+  putLast(state.scopes, scope, state.scopes.lastIndexOf(scope), scopesKept);
   if (scope.conversations === 0) decide(state, scope, lesson);
 
-  const id = hashOf(task.agent, task.conversation).slice(0, 12);
-  const counted =
-    state.recent.findLast((other) => other.id === id) ??
-    (correction && countedBefore(id, digestBefore(correction))) ??
-    open(scope, id, task, settings);
-  countTask(scope, touch(state.recent, counted, capacity.conversations), task, settings);
+  const key = conversationKeyOf(task);
+  const earlier =
+    (readNote(state.recent, key) as Counted | undefined) ?? (correction && countedIn(digestBefore(correction)));
+  const counted = earlier ?? open(scope, task, settings);
+  countTask(scope, counted, !earlier, task, settings);
+  writeNote(state.recent, key, counted, capacity.conversations);
   decide(state, scope, lesson);
 }
 
-function countedBefore(id: string, before: Digest): Counted | undefined {
-  if (!isEvidence(before)) return undefined;
-  return { id, offers: true, used: before.calls.map(({ tool }) => toolKey(before.agent, tool)) };
+function countedIn(before: Digest): Counted | undefined {
+  return isEvidence(before) ? [before.calls.map(({ tool }) => toolKey(before.agent, tool))] : undefined;
 }
 
-function open(scope: Scope, id: string, task: Digest, settings: ToolSettings): Counted {
+function open(scope: Scope, task: Digest, settings: ToolSettings): Counted {
   scope.conversations += 1;
   // Tasks that overlap end in another order than they began, so one that ran without the mask is a re-audit too.
   const unmasked = task.assignment?.applied.maskedTools.length === 0 && scope.tools.some(({ masked }) => masked);
   const audit = isAudit(scope.conversations, settings) || (unmasked && settings.auditEvery > 0);
-  return { id, audit: audit || undefined, used: [] };
+  return audit ? [[], true] : [[]];
 }
 
 function decide(state: ToolState, scope: Scope, lesson: Lesson<ToolShapes>): void {
   const rules = rulesFor(state, scope, lesson.settings.tools);
   const changed = decideMask(scope, rules);
   if (changed.length > 0) lesson.explain(explainChange(scope, changed, rules));
-}
-
-/** Moves or adds an item to the end of a list, whose first item goes when it is full. */
-function touch<Item>(list: Item[], item: Item, most: number): Item {
-  const at = list.lastIndexOf(item);
-  if (at >= 0) list.splice(at, 1);
-  if (list.push(item) > most) list.shift();
-  return item;
 }

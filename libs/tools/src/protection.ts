@@ -1,7 +1,8 @@
+import type { ScopeKey } from '@economizer/contracts/scope';
 import type { ToolChoice, ToolSettings } from '@economizer/contracts/tools';
 import { knownTool, toolKey } from './agents/known';
 import type { Role } from './agents/profile';
-import type { ScopeKey, ToolRecord } from './state';
+import type { ToolRecord } from './state';
 
 export type Protection = Role | 'restored' | 'kept' | 'deferred' | 'proven' | 'unsafe-name' | 'one-actor';
 

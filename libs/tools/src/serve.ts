@@ -1,10 +1,11 @@
 import type { Serving } from '@economizer/contracts/learner';
 import type { Decisions } from '@economizer/contracts/policy';
+import { findScope } from '@economizer/contracts/scope';
 import { defaultCatalog } from './agents/known';
 import { Records } from './evidence';
 import { decideMask, isAudit, maskOf, uncalledTools } from './mask';
 import { protectionOf, untied } from './protection';
-import { findScope, newScope, type PriorTool, type ScopeSection, type ToolSection } from './state';
+import { newScope, type PriorTool, type ScopeSection, type ToolSection } from './state';
 
 export function serveTools(
   section: ToolSection | undefined,

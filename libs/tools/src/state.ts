@@ -1,12 +1,6 @@
-import type { Mode } from '@economizer/contracts/names';
+import type { ConversationNotes } from '@economizer/contracts/conversation-notes';
+import { type ScopeKey, scopeKeyOf } from '@economizer/contracts/scope';
 import type { ToolChoice } from '@economizer/contracts/tools';
-
-/** Tasks that share a mask. */
-export interface ScopeKey {
-  agent: string;
-  mode: Mode;
-  workload?: string;
-}
 
 export interface ToolRecord {
   name: string;
@@ -39,13 +33,7 @@ export interface Scope extends ScopeKey {
 }
 
 /** What a conversation has added already, so that its later tasks do not add it again. */
-export interface Counted {
-  id: string;
-  audit?: true;
-  /** Its catalog has been counted. */
-  offers?: true;
-  used: string[];
-}
+export type Counted = [used: string[], audit?: true];
 
 /** A tool's use across the organisation. `offered` is the number of conversations behind the rate. */
 export interface PriorTool {
@@ -56,9 +44,10 @@ export interface PriorTool {
 }
 
 export interface ToolState {
-  /** The least recently active comes first, here and in `recent`. */
+  /** The least recently active comes first. */
   scopes: Scope[];
-  recent: Counted[];
+  /** Each is a `Counted`. */
+  recent: ConversationNotes;
   restored: ToolChoice[];
   priors: [group: string, prior: PriorTool[]][];
 }
@@ -85,16 +74,10 @@ export interface ToolShapes {
 }
 
 /** They bound a repository's state. Whatever falls outside them is left unmasked. */
-export const capacity = { scopes: 100, toolsPerScope: 500, conversations: 300 } as const;
+export const capacity = { toolsPerScope: 500, conversations: 300 } as const;
 
-export function findScope<Found extends ScopeKey>(scopes: readonly Found[], key: ScopeKey): Found | undefined {
-  return scopes.findLast(
-    ({ agent, mode, workload }) => agent === key.agent && mode === key.mode && workload === key.workload,
-  );
-}
-
-export function newScope({ agent, mode, workload }: ScopeKey): Scope {
-  return { agent, mode, workload, conversations: 0, settlesAt: 0, tools: [] };
+export function newScope(key: ScopeKey): Scope {
+  return { ...scopeKeyOf(key), conversations: 0, settlesAt: 0, tools: [] };
 }
 
 export function newRecord(name: string, deferred = false): ToolRecord {

@@ -1,13 +1,11 @@
 import type { ReactNode } from 'react';
 import { type Filter, listTotals } from '@economizer/contracts/api/savings';
+import { dayMs, dayOf } from '@economizer/contracts/day';
 import { useAddress, useNumber } from '../parts/address';
 import { Choice } from '../parts/filters';
 import { useRoute } from '../server/queries';
 
-export const dayMs = 86_400_000;
 const longestPeriod = 3_650;
-
-export const dayOf = (at: number): string => new Date(at).toISOString().slice(0, 10);
 
 function firstOfLast(days: number): string {
   return dayOf(Date.now() - (Math.min(days, longestPeriod) - 1) * dayMs);

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { type Filter, type Group, largestPage, listTotals } from '@economizer/contracts/api/savings';
+import { dayMs, dayOf } from '@economizer/contracts/day';
 import { Chart } from '../charts/chart';
 import { Card, Empty } from '../parts/card';
 import { axisDollars, dollars, periodName, plural } from '../parts/format';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
-import { dayMs, dayOf } from './filter';
 import { ifPriced } from './headline';
 
 /** Beyond this many days, a bar stands for a month. */

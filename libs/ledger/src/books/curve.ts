@@ -4,11 +4,14 @@ import type { CurvePoint } from '@economizer/contracts/ledger';
 export interface Curve {
   /** Tasks between two points. */
   step: number;
-  points: CurvePoint[];
+  /** To a millionth of a dollar, since the state is stored whole after every task. */
+  points: [costUsd: number, savedUsd: number][];
   now: CurvePoint;
 }
 
 const pointsKept = 100;
+
+const rounded = (usd: number): number => Math.round(usd * 1e6) / 1e6;
 
 export function emptyCurve(): Curve {
   return { step: 1, points: [], now: { tasks: 0, costUsd: 0, savedUsd: 0 } };
@@ -17,12 +20,19 @@ export function emptyCurve(): Curve {
 /** A correction, or a call of our own, changes the dollars and adds no task. */
 export function extendCurve(curve: Curve, change: CurvePoint): void {
   const { now, step } = curve;
-  if (change.tasks > 0 && now.tasks > 0 && now.tasks % step === 0) curve.points.push({ ...now });
+  if (change.tasks > 0 && now.tasks > 0 && now.tasks % step === 0) {
+    curve.points.push([rounded(now.costUsd), rounded(now.savedUsd)]);
+  }
   if (curve.points.length >= pointsKept) {
     curve.step *= 2;
-    curve.points = curve.points.filter(({ tasks }) => tasks % curve.step === 0);
+    curve.points = curve.points.filter((_, index) => index % 2 === 1);
   }
   now.tasks += change.tasks;
   now.costUsd += change.costUsd;
   now.savedUsd += change.savedUsd;
+}
+
+export function pointsOf({ step, points, now }: Curve): CurvePoint[] {
+  if (now.tasks === 0) return [];
+  return [...points.map(([costUsd, savedUsd], index) => ({ tasks: (index + 1) * step, costUsd, savedUsd })), now];
 }

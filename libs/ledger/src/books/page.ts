@@ -1,3 +1,4 @@
+import { dayOf } from '@economizer/contracts/day';
 import type { ModelAnswered } from '@economizer/contracts/models';
 import type { Usage } from '@economizer/contracts/trace';
 import { tokenClasses } from '../usage';
@@ -49,9 +50,9 @@ export type Row = number[];
 /** By the JSON of a `RowKey`. */
 export type Rows = Record<string, Row>;
 
-export type OwnCall = Pick<ModelAnswered, 'task' | 'purpose' | 'model' | 'usage'> & { at: number };
+export type OwnCall = Pick<ModelAnswered, 'purpose' | 'model' | 'usage'> & { at: number };
 
-/** A page is a month's rows, or some of our own model calls; an entry is more of the same. */
+/** A page is a month's rows, or our own model calls for one task; an entry is more of the same. */
 export interface Page {
   rows?: Rows;
   /** The sum of the numbers of the events booked. The section has it too, so a reader knows when its copy is old. */
@@ -62,12 +63,11 @@ export interface Page {
 export const monthPrefix = 'month-';
 
 export function monthPage(at: number | undefined): string {
-  return monthPrefix + (at === undefined ? 'unknown' : new Date(at).toISOString().slice(0, 7));
+  return monthPrefix + (at === undefined ? 'unknown' : dayOf(at).slice(0, 7));
 }
 
-/** Spread over pages by task id, so that a task's calls are found without a search. */
 export function callsPage(task: string): string {
-  return `calls-${task.slice(0, 2)}`;
+  return `calls-${task}`;
 }
 
 export function foldPage(page: Page = {}, entry: Page): Page {

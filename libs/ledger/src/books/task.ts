@@ -9,7 +9,7 @@ import { promptSize } from '../usage';
 import { breakDown, type Context } from './breakdown';
 import { Voucher } from './voucher';
 
-export interface TaskSetting extends Circumstances {
+interface TaskSetting extends Circumstances {
   /** What the conversation's last prompt held. */
   context?: Context;
 }
@@ -17,6 +17,7 @@ export interface TaskSetting extends Circumstances {
 export interface Booking {
   voucher: Voucher;
   context: Context | undefined;
+  maskedTokens: number;
   undone: Undone;
   /** The turns under each lifetime, where the task tells anything about that. */
   byLifetime?: Record<CacheLifetime, readonly Turn[]>;
@@ -43,22 +44,23 @@ export function bookTask(task: Digest, setting: TaskSetting): Booking {
   voucher.bookDifference('savedByCache', undone.withoutAny, undone.withoutMask);
   voucher.bookDifference('unusedTools', turns, withToolTokens(turns, -unusedTokensOf(task)));
 
+  const booking: Booking = { voucher, context, maskedTokens: setting.maskedTokens, undone };
   const lifetime = lifetimeOf(turns);
-  if (!lifetime) return { voucher, context, undone };
+  if (!lifetime) return booking;
   const other = withLifetime(turns, lifetime === '5m' ? '1h' : '5m', setting.warmth);
   voucher.bookDifference('otherLifetime', turns, other);
-  const byLifetime = lifetime === '5m' ? { '5m': turns, '1h': other } : { '5m': other, '1h': turns };
-  return { voucher, context, undone, byLifetime };
+  booking.byLifetime = lifetime === '5m' ? { '5m': turns, '1h': other } : { '5m': other, '1h': turns };
+  return booking;
 }
 
 /** Turns whose every call was refused, or failed without being a check: a failing test is work, not waste. */
 function failedTurns({ turns, steps }: Digest): Turn[] {
   // Steps count requests, so they cannot be matched with merged turns.
   if (turns.some(({ requests = 1 }) => requests > 1)) return [];
-  const wasted = new Map<number, boolean>();
+  const wasted = new Array<boolean | undefined>(turns.length);
   for (const { turn, status, invocations } of steps) {
     const failed = status === 'refused' || (status === 'failed' && !invocations?.some(({ role }) => role === 'check'));
-    wasted.set(turn, failed && (wasted.get(turn) ?? true));
+    wasted[turn] = failed && (wasted[turn] ?? true);
   }
-  return turns.filter((_, index) => wasted.get(index));
+  return turns.filter((_, index) => wasted[index]);
 }

@@ -1,4 +1,5 @@
-import { dayMs, priceListOf } from '../list-prices';
+import { dayMs } from '@economizer/contracts/day';
+import { priceListOf } from '../list-prices';
 import type { Request } from '../prices';
 import { promptSize } from '../usage';
 import { type Account, columnOf, type Payer, type Row, type RowKey, rowLength, type Rows } from './page';

@@ -1,18 +1,15 @@
-import type { Enrolment } from '../conversations';
+import type { Enrolment } from '../conversations/conversation';
 import type { LedgerSection } from '../state';
 import { countIn, type Experiment, pool } from '../statistics/experiment';
 import { experimentIn } from '../trials/record';
 
 /** Adds a conversation to the control comparison and to each of its trials, or takes it out of them. */
 export function countConversation(section: LedgerSection, enrolment: Enrolment, sign: 1 | -1, now: number): void {
-  const { arm, probability, trials, since, witness, totals } = enrolment;
+  const { treated, trials, since, witness, totals } = enrolment;
   const control = section.lifted && since < section.lifted.at ? section.lifted.control : section.control;
-  countIn(control, { treated: arm === 'treatment', probability }, totals, sign);
-  if (arm === 'control') return;
-  for (const trial of trials) {
-    const draw = { treated: trial.arm === 'on', probability: trial.probability };
-    countIn(experimentIn(section.trials, trial.id, witness, now), draw, totals, sign);
-  }
+  countIn(control, enrolment, totals, sign);
+  if (!treated) return;
+  for (const trial of trials) countIn(experimentIn(section.trials, trial.id, witness, now), trial, totals, sign);
 }
 
 /** All that these repositories have measured, before and after any fallback. */

@@ -1,3 +1,4 @@
+import { dayOf } from '@economizer/contracts/day';
 import type { OwnPrice } from '@economizer/contracts/ledger';
 import { accounts, columnOf, type Page, type RowKey, usageIn } from '../books/page';
 import { dollarsAt, ratesOf } from '../prices';
@@ -70,7 +71,7 @@ export function linesOf(repository: string, page: Page, prices: readonly OwnPric
       amounts[indexOf.unpricedRequests] = requests;
       amounts[indexOf.unpricedTokens] = promptTokens(used) + used.output + ownTokens;
     }
-    const day = at === null ? null : new Date(at).toISOString().slice(0, 10);
+    const day = at === null ? null : dayOf(at);
     lines.push({ repository, day, month: day?.slice(0, 7) ?? null, team, agent, model: model || null, amounts });
   }
   return lines;

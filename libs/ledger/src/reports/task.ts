@@ -14,13 +14,11 @@ export function taskCost(
   return {
     costUsd: costOfAll(task.turns, pricing),
     turnsUsd: task.turns.map((turn) => costOf(turn, pricing)),
-    ownCalls: calls
-      .filter((call) => call.task === task.id)
-      .map(({ purpose, model, usage, at }) => ({
-        purpose,
-        model,
-        at,
-        usd: costOf({ model, usage }, { at, own: settings.prices }),
-      })),
+    ownCalls: calls.map(({ purpose, model, usage, at }) => ({
+      purpose,
+      model,
+      at,
+      usd: costOf({ model, usage }, { at, own: settings.prices }),
+    })),
   };
 }

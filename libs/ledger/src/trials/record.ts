@@ -1,6 +1,6 @@
+import { dayMs } from '@economizer/contracts/day';
 import type { Actor } from '@economizer/contracts/digest';
 import { hashOf } from '@economizer/contracts/hash';
-import { dayMs } from '../list-prices';
 import { emptyExperiment, type Experiment, pool } from '../statistics/experiment';
 
 /** Whose word a conversation rests on: all trusted actors, or one of a few groups of the others. */

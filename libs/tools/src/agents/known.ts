@@ -46,11 +46,16 @@ export function isBuiltIn(agent: string, name: string): boolean {
   return profileOf(agent).tools.has(toolKey(agent, name));
 }
 
+const defaultCatalogs = new Map(
+  [...profiles].map(([agent, { tools }]) => [
+    agent,
+    [...tools].flatMap(([name, { tokens, deferred }]) => (tokens === undefined ? [] : { name, tokens, deferred })),
+  ]),
+);
+
 /** What the agent offers by default. It stands in where an agent never tells what it offered. */
-export function defaultCatalog(agent: string): CatalogTool[] {
-  return [...profileOf(agent).tools]
-    .filter(([, { tokens }]) => tokens !== undefined)
-    .map(([name, { tokens, deferred }]) => ({ name, tokens, deferred }));
+export function defaultCatalog(agent: string): Readonly<CatalogTool>[] {
+  return defaultCatalogs.get(agent)?.slice() ?? [];
 }
 
 /** A catalog of names alone says nothing of size or deferral, so those are taken from the defaults. */
