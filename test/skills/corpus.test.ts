@@ -1,7 +1,6 @@
 import type { Digest, Step } from '@economizer/contracts/digest';
 import { attemptsOf } from '@economizer/skills/detectors/commands';
-import { detect } from '@economizer/skills/detectors/detect';
-import { preventedSteps } from '@economizer/skills/report';
+import { detect, wasteIn } from '@economizer/skills/detectors/detect';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { readHistory } from '@economizer/traces/history/history';
 import { corpusSet, corpusSets, describeWithCorpus } from '../harness/corpus';
@@ -25,10 +24,10 @@ function play(set: string, repo: string, digests: Digest[]): Played[] {
   return digests.map((digest) => {
     const { skills } = repository.policy(digest);
     const ids = skills.map(({ id }) => id);
-    const findings = repository.state.skills
-      .filter(({ fact }) => ids.includes(fact.id))
-      .flatMap(({ fact }) => detect(fact.detector, attemptsOf(digest.steps)) ?? []);
-    const prevented = preventedSteps(repository.state, ids, digest);
+    const given = repository.state.skills.filter(({ fact }) => ids.includes(fact.id)).map(({ fact }) => fact.detector);
+    const attempts = attemptsOf(digest.steps);
+    const findings = given.flatMap((detector) => detect(detector, attempts) ?? []);
+    const prevented = given.flatMap((detector) => wasteIn(detector, attempts)).map(({ step }) => digest.steps[step]);
     const repeats = new Map<number, Played['repeats'][number]>();
     for (const step of digest.steps) {
       if (step.signature === undefined || (seenIn.get(step.signature) ?? 0) < 3) continue;

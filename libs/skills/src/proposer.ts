@@ -3,7 +3,7 @@ import { hashOf } from '@economizer/contracts/hash';
 import type { Learner, Lesson } from '@economizer/contracts/learner';
 import type { ModelAnswered, ModelRequest } from '@economizer/contracts/models';
 import type { SkillSettings } from '@economizer/contracts/skills';
-import { attemptsOf, keyCommands } from './detectors/commands';
+import { attemptsOf } from './detectors/commands';
 import { detect } from './detectors/detect';
 import { type Fact, type Proposal, type Witness, witnessOf } from './fact';
 import { follow, type Lead } from './mining/leads';
@@ -11,9 +11,8 @@ import { mine } from './mining/mine';
 import { admit } from './model/admit';
 import { proposerAnswerSchema, type ProposerInput } from './model/prompt';
 import { viewOf } from './model/view';
-import { evidenceIn, type RecentTask, remember } from './recent';
+import { evidenceIn, hasFailure, type RecentTask, recentTask, remember } from './recent';
 
-const commandsPerTask = 24;
 const maxKnown = 20;
 
 /** An unanswered question gives way to a new one after this many rounds; sooner would starve a slow model. */
@@ -30,7 +29,7 @@ interface Question {
   maxFacts: number;
 }
 
-export interface ProposerState {
+interface ProposerState {
   tasks: number;
   recent: RecentTask[];
   leads: Lead[];
@@ -73,8 +72,7 @@ function ask(state: ProposerState, task: string, settings: SkillSettings): void 
   const { proposeEvery, proposeOnlyAfterFailures, factsPerProposal: maxFacts } = settings;
   if (proposeEvery === 0 || tasks % proposeEvery !== 0) return;
   if (question && tasks - question.after < patience * proposeEvery) return;
-  const failed = recent.slice(-proposeEvery).some(({ commands }) => commands.some(({ status }) => status === 'failed'));
-  if (proposeOnlyAfterFailures && !failed) return;
+  if (proposeOnlyAfterFailures && !recent.slice(-proposeEvery).some(hasFailure)) return;
   state.question = { id: hashOf('propose-skills', task), task, after: tasks, shown: [...recent], known, maxFacts };
 }
 
@@ -94,7 +92,7 @@ function proposeAnswered(state: ProposerState, { request, answer }: ModelAnswere
 /** Finds facts worth testing, by mining failures and by asking a model, and hands them to the detector-evaluator. */
 export const skillProposer: Learner<Shapes> = {
   name: 'skill-proposer',
-  version: 1,
+  version: 2,
   initial: () => ({ tasks: 0, recent: [], leads: [], known: [] }),
   section: () => null,
 
@@ -109,8 +107,7 @@ export const skillProposer: Learner<Shapes> = {
 
     const isNew = event.type === 'task-closed';
     if (isNew || state.recent.some((each) => each.witness.task === digest.id)) {
-      const commands = keyCommands(attemptsOf(digest.steps), commandsPerTask);
-      state.recent = remember(state.recent, { witness, commands }, settings.recentTasks);
+      state.recent = remember(state.recent, recentTask(witness, attemptsOf(digest.steps)), settings.recentTasks);
     }
     if (!isNew || lesson.late) return;
     state.tasks++;

@@ -1,9 +1,6 @@
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import type { SkillDetail, SkillRow } from '@economizer/contracts/api/skills';
-import type { Digest, Step } from '@economizer/contracts/digest';
 import { type SkillSettings, skillStatusSchema } from '@economizer/contracts/skills';
-import { attemptsOf } from './detectors/commands';
-import { wasteIn } from './detectors/detect';
 import type { EvaluatorState } from './evaluator';
 import { tokensOf } from './fact';
 import { nowhere, reaches } from './lifecycle/reach';
@@ -83,12 +80,4 @@ export function detailOf(reviewed: Reviewed, inquiry: Inquiry): SkillDetail {
         .map(({ skill, ...recipient }) => recipient),
     },
   };
-}
-
-/** The steps of a task that ran into what these skills warn of: the most that they could have saved it. */
-export function preventedSteps({ skills }: EvaluatorState, ids: readonly string[], { steps }: Digest): Step[] {
-  const attempts = attemptsOf(steps);
-  const given = skills.filter(({ fact }) => ids.includes(fact.id));
-  const wasted = new Set(given.flatMap(({ fact }) => wasteIn(fact.detector, attempts)).map(({ step }) => step));
-  return steps.filter((_, at) => wasted.has(at));
 }

@@ -1,7 +1,9 @@
 import type { Invocation, Step } from '@economizer/contracts/digest';
-import { baseName, type Spelling, spellingOf } from './spelling';
+import { baseName } from '@economizer/traces/digest/names';
+import { type Spelling, spellingOf } from './spelling';
 
-const lineChars = 160;
+export const lineChars = 160;
+const none = [] as const;
 
 /** One command or failed tool call, as a detector sees it. */
 export interface Command {
@@ -21,7 +23,7 @@ export interface Command {
 export interface Attempt extends Command {
   spelling: Spelling;
   role: Invocation['role'];
-  env: string[];
+  env: readonly string[];
   step: number;
   /** How many calls had edited files when it ran. */
   edits: number;
@@ -45,24 +47,45 @@ function missingPart({ program, tool, words, verb }: Spelling, error: string): s
   const speaks = error.startsWith(`${program}: `) && !/^\S+ (command )?not found$/.test(error);
   const fromShell = shell.test(error) || /not found$|not recognized as/.test(error);
   if (fromShell && !speaks && names(program) && (verb === '' || !names(verb))) return program;
-  if (verb !== '' && names(words.at(-1) ?? '')) return words.join(' ');
+  if (verb !== '' && names(verb.replace(/^run /, ''))) return words;
   return tool !== program && names(tool) ? tool : undefined;
+}
+
+function namesOf({ program, tool, words, verb }: Spelling): string[] {
+  const names = [tool];
+  const name = baseName(tool);
+  if (words === name) return names;
+  for (const each of [program, name, words, verb === '' ? tool : `${tool} ${verb}`]) {
+    if (!names.includes(each)) names.push(each);
+  }
+  return names;
+}
+
+/** Joined piece by piece, which copies nothing until a detector reads the line. */
+function lineOf({ program, words, rest }: Spelling, { role, env }: Invocation): string {
+  // The operands of reads, searches and edits differ in every task and teach nothing.
+  const teaches = role === 'check' || role === 'other' || program === 'cp';
+  let line = env?.length ? `${env.join(' ')} ${words}` : words;
+  for (const arg of rest) if (teaches || arg[0] === '-') line += ` ${arg}`;
+  return line.length > lineChars ? line.slice(0, lineChars) : line;
 }
 
 function attemptOf(invocation: Invocation, { status, error, signature }: Step, step: number, edits: number): Attempt {
   const spelling = spellingOf(invocation);
-  const { program, tool, words, verb, rest, folder } = spelling;
-  const { role, env = [] } = invocation;
-  const names = [tool];
-  for (const name of [program, baseName(tool), words.join(' '), verb === '' ? tool : `${tool} ${verb}`]) {
-    if (!names.includes(name)) names.push(name);
-  }
-  // The operands of reads, searches and edits differ in every task and teach nothing.
-  const teaches = role === 'check' || role === 'other' || program === 'cp';
-  const args = teaches ? rest : rest.filter((arg) => arg.startsWith('-'));
-  const line = [...env, ...words, ...args].join(' ').slice(0, lineChars);
-  const missing = status === 'failed' && error !== undefined ? missingPart(spelling, error) : undefined;
-  return { names, line, folder, status, missing, error, signature, spelling, role, env, step, edits };
+  return {
+    names: namesOf(spelling),
+    line: lineOf(spelling, invocation),
+    folder: spelling.folder,
+    status,
+    missing: status === 'failed' && error !== undefined ? missingPart(spelling, error) : undefined,
+    error,
+    signature,
+    spelling,
+    role: invocation.role,
+    env: invocation.env ?? none,
+    step,
+    edits,
+  };
 }
 
 const movesTree = /^(stash|checkout|restore|reset|switch|revert)$/;
@@ -83,39 +106,14 @@ export function attemptsOf(steps: readonly Step[]): Attempt[] {
   if (latest?.steps === steps) return latest.attempts;
   const attempts: Attempt[] = [];
   let edits = 0;
-  for (const [at, step] of steps.entries()) {
-    if (step.edited ?? step.invocations?.some(changesTree)) edits++;
-    if (step.unproven) continue;
-    let invocations = step.status === 'refused' ? [] : (step.invocations ?? []);
-    if (invocations.length === 0 && step.status !== 'ok')
-      invocations = [{ program: step.tool, args: [], role: 'edit' }];
-    for (const invocation of invocations) attempts.push(attemptOf(invocation, step, at, edits));
-  }
+  steps.forEach((step, at) => {
+    const { status, invocations = none } = step;
+    if (step.edited ?? invocations.some(changesTree)) edits++;
+    if (step.unproven) return;
+    if (status === 'refused' || (status === 'failed' && invocations.length === 0)) {
+      attempts.push(attemptOf({ program: step.tool, args: [], role: 'edit' }, step, at, edits));
+    } else for (const invocation of invocations) attempts.push(attemptOf(invocation, step, at, edits));
+  });
   latest = { steps, attempts };
   return attempts;
-}
-
-/** At most `limit` distinct commands, in order. Failures, checks and other real work stay before reads and edits. */
-export function keyCommands(attempts: readonly Attempt[], limit: number): Command[] {
-  const distinct = new Map<string, Attempt>();
-  for (const each of attempts) {
-    const routine = each.status === 'ok' && each.role !== 'check' && each.role !== 'other';
-    const what = routine ? each.spelling.words.join(' ') : each.line;
-    const key = `${what}\n${each.folder}\n${each.signature ?? each.status}`;
-    if (!distinct.has(key)) distinct.set(key, each);
-  }
-  const rank = ({ status, role }: Attempt): number => (status !== 'ok' ? 0 : role === 'check' ? 1 : 2);
-  const all = [...distinct.values()];
-  const kept = new Set(all.toSorted((a, b) => rank(a) - rank(b)).slice(0, limit));
-  return all
-    .filter((each) => kept.has(each))
-    .map(({ names, line, folder, status, missing, error, signature }) => ({
-      names: names.map((name) => name.slice(0, lineChars)),
-      line,
-      folder: folder.slice(0, lineChars),
-      status,
-      ...(missing !== undefined && { missing: missing.slice(0, lineChars) }),
-      ...(error !== undefined && { error: error.slice(0, lineChars) }),
-      ...(status === 'refused' && signature !== undefined && { signature }),
-    }));
 }

@@ -71,9 +71,10 @@ export function detect(detector: Detector, commands: readonly Command[]): Findin
   if (!telling && !confirmed && detector.scope.length > 0 && !detector.scope.some(find)) return undefined;
 
   const needed = waste !== undefined;
-  const upheld = detector.contradict.flatMap((pattern, at) =>
-    !against[at] && isUpheld(pattern, commands, confirmed || needed) ? [at] : [],
-  );
+  const upheld: number[] = [];
+  detector.contradict.forEach((pattern, at) => {
+    if (!against[at] && isUpheld(pattern, commands, confirmed || needed)) upheld.push(at);
+  });
   const findings: Findings = { confirmed, needed, upheld };
   if (contradiction) findings.contradicted = against.indexOf(contradiction);
   if (telling) findings.detail = describe(telling);

@@ -1,5 +1,5 @@
+import { baseName } from '@economizer/traces/digest/names';
 import type { Attempt } from '../detectors/commands';
-import { baseName } from '../detectors/spelling';
 
 const jobs = [
   ['format', /fmt|format|prettier|black|isort/i],

@@ -1,6 +1,6 @@
 import type { Digest } from '@economizer/contracts/digest';
+import { baseName } from '@economizer/traces/digest/names';
 import { type Attempt, attemptsOf } from '../detectors/commands';
-import { baseName } from '../detectors/spelling';
 import type { Fact } from '../fact';
 import { adjustmentOf, nameOf } from './adjustments';
 import { creationFor } from './creations';
@@ -75,7 +75,7 @@ function suspectsOf(attempts: readonly Attempt[]): Attempt[] {
   for (const each of attempts) {
     if (each.status === 'ok' || each.signature === undefined) continue;
     if (each.missing === undefined && (explained.has(each.step) || filler.test(each.spelling.program))) continue;
-    const key = `${each.spelling.words.join(' ')}\n${each.folder}\n${each.signature}`;
+    const key = `${each.spelling.words}\n${each.folder}\n${each.signature}`;
     if (!suspects.has(key) && suspects.size < maxFailures) suspects.set(key, each);
   }
   return [...suspects.values()];
@@ -92,7 +92,8 @@ export function mine({ agent, steps }: Pick<Digest, 'agent' | 'steps'>): Sightin
       (each.status === 'ok' || isVerdict(each)) && !filler.test(each.spelling.program) && !inquiry.test(each.line),
   );
   const passed = started.filter(({ status }) => status === 'ok');
-  const written = new Set(steps.flatMap(({ edited = [] }) => edited.map(baseName)));
+  const written = new Set<string>();
+  for (const { edited } of steps) if (edited) for (const file of edited) written.add(baseName(file));
   const isOwn = ({ spelling }: Attempt): boolean => written.has(baseName(spelling.tool));
 
   const factsFrom = (failed: Attempt, signature: string): (Fact | undefined)[] => {

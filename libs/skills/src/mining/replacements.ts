@@ -1,14 +1,12 @@
 import type { CommandPattern } from '@economizer/contracts/skills';
+import { baseName } from '@economizer/traces/digest/names';
 import type { Attempt } from '../detectors/commands';
 import { literal } from '../detectors/expression';
-import { baseName } from '../detectors/spelling';
 import { jobOf } from './jobs';
 import type { Draft } from './wording';
 
 /** A tool that the task installed itself says nothing about the environment. */
 const installing = '(^| )(install|add|ci|activate|sync)( |$)|/activate';
-
-const written = ({ spelling }: Attempt): string => spelling.words.join(' ');
 
 /** Matches the command only when it is started with these very words. */
 function spelledAs(words: string): CommandPattern {
@@ -34,7 +32,7 @@ function remedyOf(worked: Attempt): { pattern: CommandPattern; words: string } {
   const { program, tool, verb } = worked.spelling;
   const direct = `${tool} ${verb}`.trim();
   const isScript = tool.includes('/') && (program === tool || !program.includes('/'));
-  const words = isScript && !baseName(tool).includes('.') ? direct : written(worked);
+  const words = isScript && !baseName(tool).includes('.') ? direct : worked.spelling.words;
   const name = isScript && usualStart.test(words) ? direct : words;
   return { pattern: worked.role === 'check' || isScript ? { name, folder: worked.folder } : { name }, words };
 }
@@ -67,8 +65,7 @@ export function otherProgram(missing: string, program: string): Draft {
 /** The same tool, started another way. */
 export function otherSpelling(failed: Attempt, worked: Attempt): Draft {
   const { missing, spelling } = failed;
-  const start = ({ spelling: { words, verb } }: Attempt): string =>
-    words.join(' ').slice(0, verb ? -verb.length - 1 : undefined);
+  const start = ({ spelling: { words, verb } }: Attempt): string => words.slice(0, verb ? -verb.length - 1 : undefined);
   return {
     topic: missing === spelling.program ? ['missing', missing] : ['fails', start(failed)],
     quotes: [start(failed), start(worked)],

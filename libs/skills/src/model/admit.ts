@@ -2,7 +2,7 @@ import { hashOf } from '@economizer/contracts/hash';
 import type { Detector, Hold, SkillSettings } from '@economizer/contracts/skills';
 import { isRunnable } from '../detectors/expression';
 import type { Fact } from '../fact';
-import { evidenceIn, type RecentTask } from '../recent';
+import { commandsOf, evidenceIn, type RecentTask } from '../recent';
 import { holdsOf } from '../safety/screen';
 import { codeSpansOf, wordsOf } from './likeness';
 import type { ProposerAnswer } from './prompt';
@@ -27,7 +27,7 @@ export function isSound({ scope, confirm, contradict, needed }: Detector): boole
 
 /** What the text holds that the tasks' own commands do not account for. */
 function provenanceHolds(text: string, tasks: readonly RecentTask[]): Hold[] {
-  const commands = tasks.flatMap((task) => task.commands);
+  const commands = tasks.flatMap(commandsOf);
   const ran = new Set(commands.flatMap(({ line, folder }) => wordsOf(`cd ${folder} ${line}`)));
   const printed = commands.map(({ error = '' }) => ` ${wordsOf(error).join(' ')} `);
   const words = wordsOf(text);

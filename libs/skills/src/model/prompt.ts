@@ -1,7 +1,7 @@
 import type { ModelPrompt } from '@economizer/contracts/models';
 import { commandPatternSchema } from '@economizer/contracts/skills';
 import { z } from 'zod';
-import { detect } from '../detectors/detect';
+import { evidenceIn } from '../recent';
 import { isSound } from './admit';
 import { knownCaseTasks } from './known-case';
 import { type TaskView, viewOf } from './view';
@@ -69,7 +69,7 @@ export const proposerPrompt: ModelPrompt<ProposerInput, ProposerAnswer> = {
         ({ text, detector }) =>
           text.includes('make check') &&
           isSound(detector) &&
-          knownCaseTasks.filter(({ commands }) => detect(detector, commands)?.confirmed).length >= 2,
+          evidenceIn(knownCaseTasks, { detector }).filter(({ findings }) => findings.confirmed).length >= 2,
       ),
   },
 };

@@ -1,5 +1,5 @@
 import type { Command } from '../detectors/commands';
-import type { RecentTask } from '../recent';
+import { commandsOf, type RecentTask } from '../recent';
 import { backedBy, type Backing } from '../safety/backing';
 import { isPlainWord } from '../safety/screen';
 
@@ -50,9 +50,10 @@ function masked(words: readonly string[], shows: (word: string) => boolean): str
  * output nor one actor's forged trace can speak to the model.
  */
 export function viewOf(recent: readonly RecentTask[]): View {
+  const unpacked = recent.map((task) => ({ witness: task.witness, commands: commandsOf(task) }));
   const backing = new Map<string, Backing>();
   let everyone: Backing = null;
-  for (const { witness, commands } of recent) {
+  for (const { witness, commands } of unpacked) {
     everyone = backedBy(everyone, witness);
     for (const word of [...witness.edits, ...commands.flatMap(wordsOf)].filter(isPlainWord)) {
       for (const each of [word, word.split('=')[0] ?? ''])
@@ -69,7 +70,7 @@ export function viewOf(recent: readonly RecentTask[]): View {
     const error = command.error?.split(/[\s'"`()]+|:(?= |$)/).filter(Boolean);
     return error ? `${line} | ${masked(error, (word) => isErrorWord(word) || inCommands(word))}` : line;
   };
-  const tasks = recent.map(({ witness, commands }) => ({
+  const tasks = unpacked.map(({ witness, commands }) => ({
     edited: witness.edits.slice(0, filesPerTask).map((file) => masked([file], inCommands)),
     commands: commands.map(show),
   }));

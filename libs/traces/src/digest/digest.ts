@@ -20,11 +20,11 @@ export interface TaskTrace {
 }
 
 /** What is kept of a task. A step's `turn` counts every request before it, those of subagents too. */
-export function digestOf({ task, events, end, success }: TaskTrace, actor: Actor): Digest {
+export function digestOf({ task, events, end, success: reported }: TaskTrace, actor: Actor): Digest {
   const turns: Turn[] = [];
   const steps: Step[] = [];
   const interventions: Digest['interventions'] = [];
-  const counts = new Map<string, number>();
+  const calls = new Map<string, Digest['calls'][number]>();
   const catalog = new Map<string, CatalogTool>();
   /** By thread: where its latest request is in `turns`, and whether it has compacted since. */
   const latest = new Map<string | undefined, number>();
@@ -34,7 +34,10 @@ export function digestOf({ task, events, end, success }: TaskTrace, actor: Actor
 
   for (const event of events) {
     if (event.type === 'catalog') {
-      for (const tool of event.tools) catalog.set(tool.name, { ...catalog.get(tool.name), ...tool });
+      for (const tool of event.tools) {
+        const known = catalog.get(tool.name);
+        catalog.set(tool.name, known ? { ...known, ...tool } : tool);
+      }
       continue;
     }
     if (event.at !== undefined) lastAt = Math.max(lastAt ?? 0, event.at);
@@ -49,9 +52,12 @@ export function digestOf({ task, events, end, success }: TaskTrace, actor: Actor
     } else if (event.type === 'call') {
       const step = stepOf(event, number);
       steps.push(step);
-      counts.set(event.tool, (counts.get(event.tool) ?? 0) + 1);
+      const called = calls.get(event.tool);
+      if (called) called.count++;
+      else calls.set(event.tool, { tool: event.tool, count: 1 });
       const turn = turns[number];
-      if (turn) turn[step.kind === 'read' ? 'readChars' : 'otherChars'] += event.outputChars;
+      if (turn && step.kind === 'read') turn.readChars += event.outputChars;
+      else if (turn) turn.otherChars += event.outputChars;
     } else if (event.type === 'compaction') {
       compacted.add(event.subagent);
     } else if (interventions.length < maxInterventions) {
@@ -63,23 +69,22 @@ export function digestOf({ task, events, end, success }: TaskTrace, actor: Actor
   const ending = end?.reason ?? 'abandoned';
   const endedAt = end?.at ?? lastAt;
   const isLong = steps.length > 2 * stepsKeptAtEachEnd;
-  return {
-    ...task,
+  const success = reported ?? (ending === 'completed' && endsWithoutFailingCheck(steps));
+  // Fields that follow a spread are added one at a time, which would take a tenth of this function's time.
+  const digest: Digest = Object.assign({}, task, {
     id: taskIdOf(task),
     actor,
-    ...(endedAt !== undefined && { endedAt }),
     ending,
-    outcome:
-      success === undefined
-        ? { success: ending === 'completed' && endsWithoutFailingCheck(steps), source: 'inferred' }
-        : { success, source: 'reported' },
+    outcome: { success, source: reported === undefined ? 'inferred' : 'reported' },
     events: turns.length + steps.length,
     turnCount,
     turns: boundTurns(turns),
     steps: isLong ? [...steps.slice(0, stepsKeptAtEachEnd), ...steps.slice(-stepsKeptAtEachEnd)] : steps,
-    calls: Array.from(counts, ([tool, count]) => ({ tool, count })).slice(0, limits.toolsPerCatalog),
+    calls: [...calls.values()].slice(0, limits.toolsPerCatalog),
     editedFiles: editedFilesOf(steps),
-    ...(catalog.size > 0 && { catalog: [...catalog.values()].slice(0, limits.toolsPerCatalog) }),
     interventions,
-  };
+  } satisfies Partial<Digest>);
+  if (endedAt !== undefined) digest.endedAt = endedAt;
+  if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
+  return digest;
 }

@@ -40,12 +40,12 @@ export function linesOf(text: string): string[] {
 
 /** The lines that tell of a failure, the most telling first, and otherwise in their order. */
 export function failureLines(lines: readonly string[]): string[] {
-  const ranked: string[][] = tellers.map(() => []);
+  const ranked: { line: string; rank: number }[] = [];
   for (const line of lines) {
-    if (mayTell.test(line) && !harmless.test(line))
-      ranked[tellers.findIndex((teller) => teller.test(line))]?.push(line);
+    const rank = mayTell.test(line) && !harmless.test(line) ? tellers.findIndex((teller) => teller.test(line)) : -1;
+    if (rank >= 0) ranked.push({ line, rank });
   }
-  return ranked.flat();
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ line }) => line);
 }
 
 /** Whether a line is one of the programs speaking for itself, as in `cat: x: No such file or directory`. */
@@ -55,14 +55,17 @@ export function isComplaintOf(programs: readonly string[], line: string): boolea
   return (shellComplaint.test(line) || programs.some(speaks)) && !harmless.test(line);
 }
 
+/** A word of two characters or more with a slash in it. */
+const pathInText = /(?<![^\s'"`:(),=[\]])(?=[^\s'"`:(),=[\]/\\]*[/\\])[^\s'"`:(),=[\]]{2,}/g;
+
 /** What stays the same when a failure recurs: its line without paths, hex, digits and the shell's own prefix. */
 export function signatureOf(error: string): string {
   return error
     .replace(/^(?:\S*\/)?(?:(?:ba|z|da)?sh|\(eval\)): ?(?:(?:line )?\d+: )?|^E {2,}/, '')
     .replace(/^command not found: (\S+)$|^(\S+): not found$/, '$1$2: command not found')
-    .replace(/[^\s'"`:(),=[\]]+/g, (word) => (/.[/\\]|[/\\]./.test(word) ? '<path>' : word))
+    .replace(pathInText, '<path>')
     .replace(/\b0x[\da-f]+|\b(?=[a-f-]*\d)[\da-f][\da-f-]{5,}\b|\d+(?:\.\d+)*/gi, '#')
-    .replace(/[=_-]{3,}|\s+/g, ' ')
+    .replace(/[=_-]{3,}|\s{2,}|[^\S ]/g, ' ')
     .trim()
     .slice(0, 160);
 }

@@ -1,12 +1,11 @@
 import type { Invocation, Step } from '@economizer/contracts/digest';
 import type { CallEvent, CallKind } from '@economizer/contracts/trace';
-import { parseLine } from '../shell/line';
-import { filesEditedBy, isFiller, rolesOf } from '../shell/role';
+import { parseLine, type SimpleCommand } from '../shell/line';
+import { filesEditedBy, isFiller, type Role, rolesOf } from '../shell/role';
 import { failureLines, isComplaintOf, linesOf, signatureOf } from './failure';
 
 const maxInvocations = 16;
 const maxArgs = 40;
-const rememberedLines = 4096;
 
 interface Classified {
   kind: CallKind;
@@ -19,43 +18,35 @@ interface Classified {
 
 const insideRepository = (path: string): boolean => !/^([/~$…]|\.\.(\/|$))/.test(path);
 
-function classify(command: string, folder: string): Classified {
+function invocationOf({ program, args, env, folder }: SimpleCommand, role: Role): Invocation {
+  const invocation: Invocation = { program, args: args.length > maxArgs ? args.slice(0, maxArgs) : args, role };
+  if (env.length > 0) invocation.env = env;
+  if (folder !== '.') invocation.folder = folder;
+  return invocation;
+}
+
+function classify(command: string, folder = '.'): Classified {
   const { commands, hidesExit } = parseLine(command, folder);
   const roles = rolesOf(commands);
   const invocations: Invocation[] = [];
-  const edited = new Set<string>();
-  const working: Invocation['role'][] = [];
+  const edited: string[] = [];
+  const working: Role[] = [];
   commands.forEach((each, at) => {
     const role = roles[at] ?? 'other';
-    const invocation: Invocation = { program: each.program, args: each.args.slice(0, maxArgs), role };
-    if (each.env.length > 0) invocation.env = each.env;
-    if (each.folder !== '.') invocation.folder = each.folder;
-    if (at < maxInvocations) invocations.push(invocation);
+    if (at < maxInvocations) invocations.push(invocationOf(each, role));
     if (!isFiller(each, role)) working.push(role);
-    for (const file of filesEditedBy(each, role)) if (insideRepository(file)) edited.add(file);
+    if (role !== 'edit') return;
+    for (const file of filesEditedBy(each)) if (insideRepository(file) && !edited.includes(file)) edited.push(file);
   });
 
-  const [first] = working;
+  const first = working[0];
   const looksOnly = working.every((role) => role === 'read' || role === 'search');
   let kind: CallKind = working.includes('edit') ? 'edit' : 'shell';
   if (looksOnly && (first === 'read' || first === 'search')) kind = first;
   const last = commands.at(-1);
-  const compares = last !== undefined && (/^(diff|cmp)$/.test(last.program) || last.args[0] === 'diff');
+  const compares = last?.program === 'diff' || last?.program === 'cmp' || last?.args[0] === 'diff';
   const asks = compares || roles.at(-1) === 'search' || (looksOnly && working.includes('search'));
-  return { kind, invocations, edited: [...edited], hidesExit, asks };
-}
-
-/** Agents run the same few lines over and over. Steps share these results, so nothing may change them. */
-const remembered = new Map<string, Classified>();
-
-function classified(command: string, folder = '.'): Classified {
-  const key = folder === '.' ? command : `${folder}\0${command}`;
-  let result = remembered.get(key);
-  if (!result) {
-    if (remembered.size >= rememberedLines) remembered.clear();
-    remembered.set(key, (result = classify(command, folder)));
-  }
-  return result;
+  return { kind, invocations, edited, hidesExit, asks };
 }
 
 /** The line of a shell call's output that shows a failure, whatever its exit code. */
@@ -77,10 +68,10 @@ export function stepOf(call: CallEvent, turn: number): Step {
   let edited = call.kind === 'edit' && call.status === 'ok' ? (call.paths ?? []) : [];
   let error = lines[0];
   if (call.command !== undefined) {
-    const line = classified(call.command, call.folder);
+    const line = classify(call.command, call.folder);
     step.invocations = line.invocations;
     if (call.status !== 'refused') {
-      const shown = shownFailure(line, lines);
+      const shown = lines.length > 0 ? shownFailure(line, lines) : undefined;
       if (call.status === 'ok' && shown !== undefined && line.hidesExit) step.status = 'failed';
       else if (call.exitCode === 1 && shown === undefined && line.asks) step.status = 'ok';
       if (step.status === 'ok' && line.hidesExit && call.outputChars === 0) step.unproven = true;

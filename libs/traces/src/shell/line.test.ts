@@ -22,7 +22,7 @@ it('knows which lines can hide an exit code', () => {
 
 it('splits a plain line into the same commands as the parser', () => {
   const piece = fc.constantFrom(
-    ...`a cd x/y -n A=1 env export time if 'b c' "d|e" '' 2>&1 2>/dev/null 2 && || | ; & |& bash -c *.py …`.split(
+    ...`a cd x/y -n A=1 env export time if 'b c' "d|e" "f\\|g" "\\\\" '' > >> 2>&1 2>/dev/null 2 && || | ; & |& bash -c *.py …`.split(
       / (?!c')/,
     ),
   );
@@ -35,7 +35,7 @@ it('splits a plain line into the same commands as the parser', () => {
       // A line break is never plain, so the second goes through the parser.
       expect(parseLine(text)).toEqual(parseLine(`${text}\n`));
     }),
-    { seed: 1, numRuns: 5_000 },
+    { seed: 1, numRuns: 10_000 },
   );
   expect(plain).toBeGreaterThan(500);
 });

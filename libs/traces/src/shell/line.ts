@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { limits } from '@economizer/contracts/limits';
 import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { baseName, setOf } from '../digest/names';
 import { type Joint, plainCommands } from './plain';
 
 /** One simple command, with what the rest of its line did to it. */
@@ -33,14 +34,10 @@ interface Shell {
 const maxNestedShells = 3;
 const maxSubstitutions = 32;
 const maxExported = 20;
-const wrappers = new Set(['env', 'timeout', 'time', 'nohup', 'nice', 'exec', 'stdbuf']);
-const shells = new Set(['bash', 'sh', 'zsh', 'dash']);
+const wrappers = setOf('env timeout time nohup nice exec stdbuf');
+const shells = setOf('bash sh zsh dash');
 
 const isSetting = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
 
 /** A path as seen from where `folder` is seen from. */
 export function resolveIn(folder: string, path: string): string {
@@ -95,9 +92,9 @@ class LineWalker {
     const plain = plainCommands(text);
     this.depth++;
     if (plain) {
-      plain.forEach(({ joint, words }, at) => {
-        if (at > 0 && joint !== ';') this.joint = joint;
-        this.run(words, shell);
+      plain.forEach(({ joint, words, writes }) => {
+        if (joint !== ';') this.joint = joint;
+        this.run(words, shell.exported, writes, shell);
       });
     } else {
       const bounded = withFewSubstitutions(text);
@@ -109,8 +106,10 @@ class LineWalker {
   }
 
   private walk(node: SyntaxNode, shell: Shell): void {
-    if (node.type === 'Command') this.run(wordsOf(node), shell, node);
-    else if (node.type === 'Pipeline' || node.type === 'AndOr') {
+    if (node.type === 'Command') {
+      const settings = node.prefix.filter((each) => each.type === 'Assignment').map(settingOf);
+      this.run(wordsOf(node), [...shell.exported, ...settings], outputFileOf(node), shell);
+    } else if (node.type === 'Pipeline' || node.type === 'AndOr') {
       node.commands.forEach((each, at) => {
         if (at > 0) this.joint = node.type === 'AndOr' ? (node.operators[at - 1] ?? '&&') : '|';
         this.walk(each, shell);
@@ -121,9 +120,8 @@ class LineWalker {
     }
   }
 
-  private run(words: string[], shell: Shell, node?: Command): void {
-    let env = shell.exported;
-    if (node?.prefix.length) env = env.concat(node.prefix.filter((each) => each.type === 'Assignment').map(settingOf));
+  private run(words: string[], settings: string[], writes: string | undefined, shell: Shell): void {
+    let env = settings;
     if (wrappers.has(words[0] ?? '')) env = env.concat(words.splice(0, wrapperLength(words)).filter(isSetting));
 
     const script = nestedScript(words);
@@ -131,23 +129,14 @@ class LineWalker {
     if (script !== undefined && this.depth <= maxNestedShells) {
       this.script(script, { folder: shell.folder, exported: env });
     } else if (program === 'cd' || program === 'pushd') {
-      shell.folder = resolveIn(shell.folder, words.find((arg) => !arg.startsWith('-')) ?? '~').slice(
-        0,
-        limits.pathChars,
-      );
+      const target = words.find((arg) => !arg.startsWith('-')) ?? '~';
+      shell.folder = resolveIn(shell.folder, target).slice(0, limits.pathChars);
     } else if (program === 'export') {
       shell.exported = [...shell.exported, ...words.filter(isSetting)].slice(-maxExported);
     } else if (program !== undefined) {
       const { joint, line } = this;
       line.hidesExit ||= line.commands.length > 0 && joint !== '&&';
-      line.commands.push({
-        program,
-        args: words,
-        env,
-        folder: shell.folder,
-        writes: node && outputFileOf(node),
-        joint,
-      });
+      line.commands.push({ program, args: words, env, folder: shell.folder, writes, joint });
       this.joint = ';';
     }
   }

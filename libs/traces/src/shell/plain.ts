@@ -3,11 +3,13 @@ export type Joint = ';' | '&&' | '||' | '|';
 export interface PlainCommand {
   joint: Joint;
   words: string[];
+  /** Where its standard output goes, if to a file. */
+  writes: string | undefined;
 }
 
-/** A joint, a redirection of errors, or a word: bare, or wholly in quotes with nothing to expand. */
+/** A joint, a redirection, or a word: bare, or wholly in quotes with nothing to expand. */
 const token =
-  / *(?:(&&|\|\||\|(?!&)|;)|2>(?:&1|\/dev\/null)(?![^ ;|])|(?:([\w@%+=:,./*…-]+)|'([^']*)'|"([^"$`\\]*)")(?![^ ;|&]))/y;
+  /&&|\|\||\|(?!&)|;|>>?(?= )|2>(?:&1|\/dev\/null)(?![^ ;|])|(?:[\w@%+=:,./*…-]+|'[^']*'|"[^"$`\\]*(?:\\[^"$`\\\n][^"$`\\]*)*")(?![^ ;|&])/y;
 const keyword = /^(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|select|in|function|time|coproc)$|=/;
 
 /**
@@ -15,15 +17,28 @@ const keyword = /^(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|sele
  * commands. Undefined for any other line.
  */
 export function plainCommands(line: string): PlainCommand[] | undefined {
-  let command: PlainCommand = { joint: ';', words: [] };
+  let command: PlainCommand = { joint: ';', words: [], writes: undefined };
   const commands = [command];
-  for (token.lastIndex = 0; token.lastIndex < line.length;) {
-    const match = token.exec(line);
-    if (!match) return undefined;
-    const word = match[2] ?? match[3] ?? match[4];
-    if (command.words.length === 0 && (word === undefined || keyword.test(word))) return undefined;
-    if (word !== undefined) command.words.push(word);
-    else if (match[1] !== undefined) commands.push((command = { joint: match[1] as Joint, words: [] }));
+  let awaitsFile = false;
+  for (let at = 0; at < line.length; at = token.lastIndex) {
+    while (line[at] === ' ') at++;
+    token.lastIndex = at;
+    if (!token.test(line)) return undefined;
+    const first = line[at];
+    const isJoint = first === '&' || first === '|' || first === ';';
+    if (isJoint || first === '>' || (first === '2' && line[at + 1] === '>')) {
+      if (awaitsFile || command.words.length === 0) return undefined;
+      awaitsFile = first === '>';
+      if (isJoint)
+        commands.push((command = { joint: line.slice(at, token.lastIndex) as Joint, words: [], writes: undefined }));
+      continue;
+    }
+    const quotes = first === "'" || first === '"' ? 1 : 0;
+    const word = line.slice(at + quotes, token.lastIndex - quotes);
+    if (command.words.length === 0 && keyword.test(word)) return undefined;
+    if (awaitsFile) command.writes ??= word;
+    else command.words.push(word);
+    awaitsFile = false;
   }
-  return command.words.length > 0 ? commands : undefined;
+  return command.words.length > 0 && !awaitsFile ? commands : undefined;
 }

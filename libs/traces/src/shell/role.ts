@@ -1,9 +1,8 @@
 import type { Invocation } from '@economizer/contracts/digest';
-import { baseName, resolveIn, type SimpleCommand } from './line';
+import { baseName, setOf } from '../digest/names';
+import { resolveIn, type SimpleCommand } from './line';
 
 export type Role = Invocation['role'];
-
-const setOf = (names: string): Set<string> => new Set(names.split(' '));
 
 const readers = setOf(
   'cat head tail nl less more bat sed gsed awk gawk cut sort uniq tr jq yq xxd od hexdump strings tac diff cmp column ' +
@@ -13,6 +12,7 @@ const searchers = setOf(
   'grep egrep fgrep zgrep rg ag ack find fd ls tree wc stat file which whereis type locate test [',
 );
 const editors = setOf('patch apply_patch applypatch cp mv ed');
+const streamEditors = setOf('sed gsed perl');
 const printers = setOf('echo printf');
 const checkers = setOf(
   'pytest py.test unittest tox nox nosetests mypy pyright ruff flake8 pylint jest vitest mocha ava playwright cypress ' +
@@ -32,16 +32,16 @@ const gitRoles = new Map<string, Role>([
   ['apply', 'edit'],
 ]);
 
-const isOperand = (arg: string): boolean => !arg.startsWith('-');
+const isOperand = (arg: string): boolean => arg[0] !== '-';
 
 /** `python3.12` and `/usr/bin/python` are both `python`. */
 export function familyOf(program: string): string {
   const name = baseName(program);
-  return name.startsWith('py') ? name.replace(/^(python|pypy)[\d.]+$/, '$1') : name;
+  return /^(?:python|pypy)(?=[\d.]+$)/.exec(name)?.[0] ?? name;
 }
 
 function editsInPlace(name: string, args: readonly string[]): boolean {
-  return /^(?:g?sed|perl)$/.test(name) && args.some((arg) => /^(-[0a-hj-zE]{0,4}i|--in-place)/.test(arg));
+  return streamEditors.has(name) && args.some((arg) => /^(?:-[0a-hj-zE]{0,4}i|--in-place)/.test(arg));
 }
 
 function launchedRole(args: readonly string[]): Role {
@@ -92,10 +92,9 @@ export function roleOf({ program, args, writes }: { program: string; args: reado
   return launchers.has(name) || program.includes('/') ? launchedRole(args) : 'other';
 }
 
-/** The files that a command changes, as far as its arguments tell. */
-export function filesEditedBy(command: SimpleCommand, role: Role): string[] {
+/** The files that an edit changes, as far as its arguments tell. */
+export function filesEditedBy(command: SimpleCommand): string[] {
   const name = familyOf(command.program);
-  if (role !== 'edit') return [];
   const operands = command.args.filter((arg) => arg !== '' && isOperand(arg));
   let files = command.writes === undefined ? [] : [command.writes];
   if (name === 'cp' || name === 'mv') files = operands.slice(-1);

@@ -1,0 +1,6 @@
+export const setOf = (names: string): ReadonlySet<string> => new Set(names.split(' '));
+
+export function baseName(path: string): string {
+  // Most programs are named without a path, and `includes` finds that out several times faster than `lastIndexOf`.
+  return path.includes('/') ? path.slice(path.lastIndexOf('/') + 1) : path;
+}
