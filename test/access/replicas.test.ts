@@ -1,4 +1,4 @@
-import { issueToken, revokeToken } from '@economizer/contracts/api/admin';
+import { issueToken, listTokens, revokeToken } from '@economizer/contracts/api/admin';
 import { ApiClient } from '@economizer/contracts/api/client';
 import { createSignInCode, startSession } from '@economizer/contracts/api/dashboard';
 import { type Cluster, startCluster } from '../harness/cluster';
@@ -34,6 +34,21 @@ describeWith(clusterPrograms, 'two api replicas', () => {
     const body = await new ApiClient(urls[0], admin).call(createSignInCode, {});
     const trades = await Promise.allSettled(urls.map((url) => new ApiClient(url).call(startSession, { body })));
     expect(trades.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+  });
+
+  it('let no token through that one issues while the other revokes its line', async () => {
+    const [one, other] = urls;
+    const api = new ApiClient(one, admin);
+    const body = { roles: ['admin' as const] };
+    const leaked = await api.call(issueToken, { body });
+    let issued = 0;
+    const keepIssuing = async ({ token }: { token: string }): Promise<unknown> =>
+      keepIssuing(await new ApiClient(other, token).call(issueToken, { body }).finally(() => issued++));
+    const lines = Promise.allSettled(Array.from({ length: 4 }, () => keepIssuing(leaked)));
+    await until('some are issued', () => issued > 8);
+    await api.call(revokeToken, { params: { id: leaked.id }, query: { cascade: 'true' } });
+    expect(await lines).toMatchObject(Array(4).fill({ reason: { status: 401 } }));
+    expect((await api.call(listTokens, { query: { issuedBy: leaked.id } })).tokens).toEqual([]);
   });
 
   it.each(['up', 'down'])('both refuse a token that one of them revoked while NATS is %s', async (nats) => {

@@ -14,6 +14,7 @@ const fillers: Record<string, unknown> = {
   id: '0'.repeat(24),
   task: '0'.repeat(24),
   actor: 'nobody',
+  issuedBy: 'nobody',
   repo: 'example.com/open/unknown',
   agent: 'claude-code',
   mode: 'headless',

@@ -7,11 +7,18 @@ import { policySchema } from './policy';
 /** The name of the one stream that is no repository's. Repository keys are in lower case. */
 export const organisationStream = 'ORGANISATION';
 
+const issuerSchema = z.object({
+  id: z.string().optional().describe('Of the token. Release 0.1.0 recorded only the actor.'),
+  actor: z.string(),
+});
+export type Issuer = z.infer<typeof issuerSchema>;
+
 export const tokenSchema = z.object({
   id: z.string(),
   grant: grantSchema,
   issuedAt: timeSchema,
   expiresAt: timeSchema,
+  issuers: z.array(issuerSchema).optional().describe('The token that issued it, the one that issued that, and so on.'),
 });
 export type Token = z.infer<typeof tokenSchema>;
 

@@ -33,7 +33,8 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     for (const [hash, { expiresAt }] of state.tokens) if (expiresAt <= recorded.at) state.tokens.delete(hash);
   switch (event.type) {
     case 'token-issued':
-      state.tokens.set(event.hash, event.token);
+      // Release 0.1.0 stored no issuers.
+      state.tokens.set(event.hash, { issuers: recorded.actor ? [{ actor: recorded.actor }] : [], ...event.token });
       return;
     case 'token-revoked':
       for (const [hash, { id }] of state.tokens) if (id === event.id) state.tokens.delete(hash);

@@ -1,8 +1,8 @@
-import { hash, randomBytes } from 'node:crypto';
+import { hash, randomBytes, scryptSync } from 'node:crypto';
 import type { Token } from '@economizer/contracts/organisation';
 
 /** Whoever shows a good credential. */
-export type Holder = Pick<Token, 'grant' | 'expiresAt'>;
+export type Holder = Omit<Token, 'issuedAt'>;
 
 export function newSecret(): string {
   return `eco_${randomBytes(32).toString('base64url')}`;
@@ -11,4 +11,9 @@ export function newSecret(): string {
 /** Secrets are random and long, so a fast hash is enough, and comparing hashes leaks nothing by its timing. */
 export function hashOfSecret(secret: string): string {
   return hash('sha256', secret);
+}
+
+/** The same on every replica, and another once the secret is replaced. A person may have chosen it, so the hash is slow. */
+export function idOfAdminSecret(secret: string): string {
+  return `admin-${scryptSync(secret, 'economizer admin token', 4).toString('hex')}`;
 }

@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Grant } from '@economizer/contracts/access';
 import { signInCodeMinutes } from '@economizer/contracts/api/dashboard';
-import type { Token } from '@economizer/contracts/organisation';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import type { Issuer, Token } from '@economizer/contracts/organisation';
 import { Documents } from '@economizer/platform/ports';
 import { Problem } from '../http/problem';
-import { hashOfSecret } from './secrets';
+import { browserPrefix, terminalPrefix } from './lineage';
+import { hashOfSecret, type Holder } from './secrets';
 import { AccessSettings } from './settings';
 import { type Issued, Tokens } from './tokens';
 
@@ -19,9 +19,11 @@ interface Code {
   expiresAt: number;
   /** For a terminal: the hash of a verifier that only it knows. */
   challenge?: string;
+  /** Where a token asked for the code, and not the OIDC provider. */
+  issuers?: Issuer[];
 }
 
-const isSession = ({ id }: Token): boolean => /^(session|login)-/.test(id);
+const isSession = ({ id }: Holder): boolean => id.startsWith(browserPrefix) || id.startsWith(terminalPrefix);
 
 /**
  * Signs browsers and terminals in through codes. A code may end up in a log or a history, so it works once and briefly.
@@ -31,43 +33,47 @@ const isSession = ({ id }: Token): boolean => /^(session|login)-/.test(id);
 export class Sessions {
   constructor(
     @Inject(Documents) private readonly documents: Documents,
-    @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Tokens) private readonly tokens: Tokens,
     @Inject(AccessSettings) private readonly settings: AccessSettings,
   ) {}
 
-  async codeFor(grant: Grant, challenge?: string): Promise<string> {
+  async codeFor(terms: Omit<Code, 'expiresAt'>): Promise<string> {
     const now = Date.now();
     await this.voidCodes(({ expiresAt }) => expiresAt <= now);
     const code = randomBytes(24).toString('base64url');
-    const value: Code = { grant, expiresAt: now + signInCodeMinutes * 60_000, challenge };
+    const value: Code = { ...terms, expiresAt: now + signInCodeMinutes * 60_000 };
     await this.documents.put(shelf, { key: hashOfSecret(code), revision: 1, value });
     return code;
   }
 
   async start(code: string): Promise<Pick<Issued, 'token' | 'expiresAt'>> {
-    const grant = await this.redeem(code);
+    const { grant, issuers = [] } = (await this.redeem(code)) ?? {};
     if (!grant)
       throw new Problem(
         401,
         'This sign-in link was used already or has expired. `economizer dashboard` makes a new one.',
       );
-    const { token, expiresAt } = await this.tokens.issue(grant, browserMs, grant.actor, 'session-');
+    const { token, expiresAt } = await this.tokens.issue({
+      grant,
+      issuers,
+      lifeMs: browserMs,
+      idPrefix: browserPrefix,
+    });
     return { token, expiresAt };
   }
 
   async logIn(code: string, verifier: string): Promise<Issued> {
-    const grant = await this.redeem(code, hashOfSecret(verifier));
+    const { grant } = (await this.redeem(code, hashOfSecret(verifier))) ?? {};
     if (!grant)
       throw new Problem(401, 'The code is wrong, used or from another sign-in. Run `economizer login` again.');
-    return this.tokens.issue(grant, this.settings.values.ECONOMIZER_LOGIN_DAYS * 86_400_000, grant.actor, 'login-');
+    const lifeMs = this.settings.values.ECONOMIZER_LOGIN_DAYS * 86_400_000;
+    return this.tokens.issue({ grant, issuers: [], lifeMs, idPrefix: terminalPrefix });
   }
 
   /** Any other token may be in use elsewhere, and stays good. */
-  async end(secret: string): Promise<boolean> {
-    const token = this.organisation.state.tokens.get(hashOfSecret(secret));
-    if (!token || !isSession(token)) return false;
-    await this.tokens.revoke(({ id }) => id === token.id, token.grant.actor);
+  async end(holder: Holder): Promise<boolean> {
+    if (!isSession(holder)) return false;
+    await this.tokens.revoke(({ id }) => id === holder.id, holder.grant.actor);
     return true;
   }
 
@@ -85,11 +91,11 @@ export class Sessions {
     return this.tokens.revoke(({ grant }) => grant.actor === actor, by);
   }
 
-  private async redeem(code: string, challenge?: string): Promise<Grant | undefined> {
+  private async redeem(code: string, challenge?: string): Promise<Code | undefined> {
     const stored = await this.documents.get<Code>(shelf, hashOfSecret(code));
     if (!stored || stored.value.expiresAt <= Date.now() || stored.value.challenge !== challenge) return undefined;
     // Only one caller, on whichever replica, can store the second revision.
-    return (await this.documents.put(shelf, { ...stored, revision: 2 })) ? stored.value.grant : undefined;
+    return (await this.documents.put(shelf, { ...stored, revision: 2 })) ? stored.value : undefined;
   }
 
   private async voidCodes(which: (code: Code) => boolean): Promise<void> {

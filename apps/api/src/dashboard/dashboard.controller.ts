@@ -1,7 +1,8 @@
-import { Controller, Headers, Inject } from '@nestjs/common';
+import { Controller, Inject } from '@nestjs/common';
 import { createSignInCode, describeDashboard, endSession, startSession } from '@economizer/contracts/api/dashboard';
 import type { Answer } from '@economizer/contracts/api/route';
 import { Config } from '@economizer/platform/service/config';
+import { lineageOf } from '../access/lineage';
 import { Provider } from '../access/people/provider';
 import { Sessions } from '../access/sessions';
 import { type Call, Called, Serves } from '../http/serves';
@@ -20,8 +21,8 @@ export class DashboardController {
   }
 
   @Serves(createSignInCode, { selfAudited: true })
-  async code(@Called() { grant }: Call<typeof createSignInCode>): Promise<Answer<typeof createSignInCode>> {
-    return { code: await this.sessions.codeFor(grant) };
+  async code(@Called() { holder }: Call<typeof createSignInCode>): Promise<Answer<typeof createSignInCode>> {
+    return { code: await this.sessions.codeFor({ grant: holder.grant, issuers: lineageOf(holder) }) };
   }
 
   @Serves(startSession)
@@ -30,7 +31,7 @@ export class DashboardController {
   }
 
   @Serves(endSession)
-  async end(@Headers('authorization') header: string): Promise<Answer<typeof endSession>> {
-    return { revoked: await this.sessions.end(header.replace(/^\S+ +/, '')) };
+  async end(@Called() { holder }: Call<typeof endSession>): Promise<Answer<typeof endSession>> {
+    return { revoked: await this.sessions.end(holder) };
   }
 }

@@ -8,6 +8,7 @@ import { matchesAny } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Credentials } from '../access/credentials';
 import { RateLimit } from '../access/rate-limit';
+import type { Holder } from '../access/secrets';
 import { type AnyInput, inputOf } from './input';
 import { Problem } from './problem';
 
@@ -28,8 +29,13 @@ export interface Served extends ServeOptions {
   route: Route;
 }
 
+export interface Caller {
+  grant: Grant;
+  holder: Holder;
+}
+
 export interface CheckedRequest extends FastifyRequest {
-  call: AnyInput & { grant?: Grant };
+  call: AnyInput & Partial<Caller>;
 }
 
 /** Decides from a route's definition who may call it and with what, and audits what admins ask for. */
@@ -56,7 +62,8 @@ export class RouteGuard implements CanActivate {
       return true;
     }
 
-    const grant = await this.credentials.check(request.headers.authorization);
+    const holder = await this.credentials.check(request.headers.authorization);
+    const { grant } = holder;
     const roles = [route.access].flat();
     if (!roles.some((role) => hasRole(grant, role)))
       throw new Problem(403, `This needs a token with the role ${roles.join(' or ')}.`);
@@ -77,7 +84,7 @@ export class RouteGuard implements CanActivate {
       };
       await this.organisation.append(acted as OrganisationEvent, grant.actor);
     }
-    request.call = { ...input, grant };
+    request.call = { ...input, grant, holder };
     return true;
   }
 }

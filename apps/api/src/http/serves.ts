@@ -8,12 +8,11 @@ import {
   SetMetadata,
   UseGuards,
 } from '@nestjs/common';
-import type { Grant } from '@economizer/contracts/access';
 import type { ParsedInput, Route } from '@economizer/contracts/api/route';
-import { type CheckedRequest, RouteGuard, type Served, servedKey, type ServeOptions } from './route.guard';
+import { type Caller, type CheckedRequest, RouteGuard, type Served, servedKey, type ServeOptions } from './route.guard';
 
 /** A checked request. */
-export type Call<R extends Route> = ParsedInput<R> & { grant: R['access'] extends 'public' ? undefined : Grant };
+export type Call<R extends Route> = ParsedInput<R> & (R['access'] extends 'public' ? unknown : Caller);
 
 /** Makes a controller's method answer a route, behind its access check and validation. */
 export function Serves(route: Route, options: ServeOptions = {}): MethodDecorator {

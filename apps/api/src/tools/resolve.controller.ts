@@ -13,7 +13,7 @@ export class ResolveController implements OnModuleInit {
   ) {}
 
   onModuleInit(): Promise<void> {
-    return this.nats.serve('relevance', resolvePolicy, (body, grant) => this.resolve({ body, grant }));
+    return this.nats.serve('relevance', resolvePolicy, (body, { actor }) => this.judge.resolve(body, actor));
   }
 
   @Serves(resolvePolicy)

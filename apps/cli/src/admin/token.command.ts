@@ -1,15 +1,18 @@
-import type { Command } from 'commander';
-import type { JsonOption } from '../terminal/report';
+import { type Command, Option } from 'commander';
 import { examples } from '../terminal/text';
-import type { TokenOptions } from './token';
+import type { ListOptions, RevokeOptions, TokenOptions } from './token';
+
+const sinceHelp = 'of those, only the ones issued from then on, as 2026-01-31 or 2026-01-31T14:00:00Z';
 
 export function registerToken(program: Command): void {
   const token = program.command('token').description('Create, list and revoke access tokens.');
   token
     .command('list', { isDefault: true })
     .description('List the valid tokens (the default).')
+    .option('--issued-by <id>', 'only those that came from this token or actor, at any remove')
+    .option('--since <time>', sinceHelp)
     .option('--json', 'print JSON')
-    .action(async (options: JsonOption) => (await import('./token')).list(options));
+    .action(async (options: ListOptions) => (await import('./token')).list(options));
   token
     .command('create')
     .description('Create a token, and print its secret to standard output, this once.')
@@ -22,16 +25,24 @@ export function registerToken(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (options: TokenOptions) => (await import('./token')).create(options));
   token
-    .command('revoke <id>')
-    .description('Revoke a token at once.')
+    .command('revoke [id]')
+    .description('Revoke a token and its browser sessions at once. The tokens that it issued stay valid.')
+    .addOption(new Option('--cascade', 'revoke those too, and what they issued').conflicts('issuedBy'))
+    .option('--issued-by <id>', 'instead of one token, all that `token list --issued-by` shows')
+    .option('--since <time>', sinceHelp)
     .option('--json', 'print JSON')
-    .action(async (id: string, options: JsonOption) => (await import('./token')).revoke(id, options));
+    .action(async (id: string | undefined, options: RevokeOptions) => (await import('./token')).revoke(id, options));
   token.addHelpText(
     'afterAll',
     examples(
       ["token create --actor ci --trusted --repo 'github.com/acme/*'", 'For a CI fleet'],
       ['token create --role adapter viewer --team payments', 'For a developer'],
       ['token revoke 5c1e0b7a9d42', 'By its id from `token list`'],
+      ['token revoke 5c1e0b7a9d42 --cascade', 'A leaked token with the role admin, and all that came from it'],
+      [
+        'token revoke --issued-by admin-3f9c2a7b --since 2026-01-31',
+        'What a replaced admin token issued after it leaked',
+      ],
     ),
   );
 }

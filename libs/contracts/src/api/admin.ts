@@ -20,21 +20,50 @@ export const issueToken = {
   response: tokenSchema.extend({ token: z.string() }),
 } satisfies Route;
 
+const lineageSchema = z.object({
+  issuedBy: z
+    .string()
+    .min(1)
+    .max(100)
+    .describe("A token's id or an actor: what it issued, what that issued, and so on."),
+  since: z
+    .union([z.iso.date(), z.iso.datetime({ offset: true })], 'must be a day or a time, such as 2026-01-31T14:00:00Z')
+    .optional()
+    .describe('Of those, only the ones issued from this time on. A day begins in UTC.'),
+});
+
 export const listTokens = {
   method: 'GET',
   path: '/v1/tokens',
-  summary: 'The tokens that have been neither revoked nor outlived.',
+  summary: 'The tokens that have been neither revoked nor outlived, each with its issuers.',
   access: 'admin',
-  response: z.object({ tokens: z.array(tokenSchema) }),
+  query: lineageSchema.partial().refine(({ issuedBy, since }) => issuedBy ?? !since, '`since` needs `issuedBy`'),
+  response: z.object({
+    tokens: z.array(tokenSchema),
+    adminToken: z.string().nullable().describe('The id of the one in ECONOMIZER_ADMIN_TOKEN.'),
+  }),
 } satisfies Route;
 
 export const revokeToken = {
   method: 'DELETE',
   path: '/v1/tokens/:id',
-  summary: 'Revoke a token.',
+  summary: 'Revoke a token and its browser sessions. With `cascade=true`, also the tokens that came from it.',
   access: 'admin',
   params: z.object({ id: z.string().max(100) }),
-  response: tokenSchema,
+  query: z.object({ cascade: z.stringbool().optional() }),
+  response: tokenSchema.extend({
+    revokedWithIt: z.array(tokenSchema),
+    stillValid: z.array(tokenSchema).describe('The tokens that came from it.'),
+  }),
+} satisfies Route;
+
+export const revokeIssued = {
+  method: 'DELETE',
+  path: '/v1/tokens',
+  summary: 'Revoke the tokens that came from a token or an actor, also from one that is no longer valid.',
+  access: 'admin',
+  query: lineageSchema,
+  response: z.object({ tokens: z.array(tokenSchema) }),
 } satisfies Route;
 
 const configurationSchema = z.object({

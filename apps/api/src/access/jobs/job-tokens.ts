@@ -68,7 +68,8 @@ export class JobTokens implements OnModuleInit {
         maxTokenAge: oldestSeconds,
         clockTolerance: skewSeconds,
       });
-      return { grant, expiresAt: (Math.min(payload.exp, payload.iat + oldestSeconds) + skewSeconds) * 1000 };
+      const expiresAt = (Math.min(payload.exp, payload.iat + oldestSeconds) + skewSeconds) * 1000;
+      return { id: grant.actor, grant, expiresAt };
     }
     throw new Problem(401, "No rule in ECONOMIZER_OIDC_JOBS covers this token's repository or service account.");
   }

@@ -48,7 +48,7 @@ export class SignInController {
     try {
       if (!secret) throw new Problem(400, 'This sign-in began too long ago, or in another browser. Start it again.');
       const grant = await this.admit(await this.provider.identify(secret, request.url));
-      const code = await this.sessions.codeFor(grant, challenge);
+      const code = await this.sessions.codeFor({ grant, challenge });
       if (challenge) await reply.header('content-security-policy', codePagePolicy).send(codePage(code));
       else await reply.redirect(signInPath(code), 303);
     } catch (error) {
