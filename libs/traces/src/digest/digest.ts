@@ -2,7 +2,7 @@ import type { Actor, Digest, Step, Turn } from '@economizer/contracts/digest';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { limits } from '@economizer/contracts/limits';
 import type { CatalogTool, TaskEnd, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
-import { editedFilesOf, endsWithoutFailingCheck } from './edits';
+import { Edits } from './edits';
 import { stepOf } from './step';
 import { boundTurns } from './turns';
 
@@ -19,6 +19,10 @@ export interface TaskTrace {
   success?: boolean;
 }
 
+function dropMiddle(steps: Step[]): void {
+  steps.splice(stepsKeptAtEachEnd, steps.length - 2 * stepsKeptAtEachEnd);
+}
+
 /** What is kept of a task. A step's `turn` counts every request before it, those of subagents too. */
 export function digestOf({ task, events, end, success: reported }: TaskTrace, actor: Actor): Digest {
   const turns: Turn[] = [];
@@ -29,6 +33,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   /** By thread: where its latest request is in `turns`, and whether it has compacted since. */
   const latest = new Map<string | undefined, number>();
   const compacted = new Set<string | undefined>();
+  const edits = new Edits();
+  let callCount = 0;
   let turnCount = 0;
   let lastAt: number | undefined;
 
@@ -51,7 +57,10 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
       latest.set(event.subagent, turns.push(turn) - 1);
     } else if (event.type === 'call') {
       const step = stepOf(event, number);
-      steps.push(step);
+      callCount++;
+      edits.follow(step);
+      // Steps that are let go early cost the garbage collector nothing.
+      if (steps.push(step) > 3 * stepsKeptAtEachEnd) dropMiddle(steps);
       const called = calls.get(event.tool);
       if (called) called.count++;
       else calls.set(event.tool, { tool: event.tool, count: 1 });
@@ -68,20 +77,20 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
 
   const ending = end?.reason ?? 'abandoned';
   const endedAt = end?.at ?? lastAt;
-  const isLong = steps.length > 2 * stepsKeptAtEachEnd;
-  const success = reported ?? (ending === 'completed' && endsWithoutFailingCheck(steps));
+  dropMiddle(steps);
+  const success = reported ?? (ending === 'completed' && !edits.failCheck);
   // Fields that follow a spread are added one at a time, which would take a tenth of this function's time.
   const digest: Digest = Object.assign({}, task, {
     id: taskIdOf(task),
     actor,
     ending,
     outcome: { success, source: reported === undefined ? 'inferred' : 'reported' },
-    events: turns.length + steps.length,
+    events: turns.length + callCount,
     turnCount,
     turns: boundTurns(turns),
-    steps: isLong ? [...steps.slice(0, stepsKeptAtEachEnd), ...steps.slice(-stepsKeptAtEachEnd)] : steps,
+    steps,
     calls: [...calls.values()].slice(0, limits.toolsPerCatalog),
-    editedFiles: editedFilesOf(steps),
+    editedFiles: edits.files,
     interventions,
   } satisfies Partial<Digest>);
   if (endedAt !== undefined) digest.endedAt = endedAt;

@@ -1,32 +1,37 @@
-import type { Step } from '@economizer/contracts/digest';
+import type { Invocation, Step } from '@economizer/contracts/digest';
 import { resolveIn } from '../shell/line';
 
 const maxEditedFiles = 200;
 
-/**
- * The files that a task changed. Throwaway scripts are left out: agents give them the same names in every task,
- * which would make unrelated tasks look as if they overlapped. Those are the files later removed, or run from the root.
- */
-export function editedFilesOf(steps: readonly Step[]): string[] {
-  const files = new Set<string>();
-  for (const { edited = [], invocations = [] } of steps) {
-    for (const file of edited) files.add(file);
-    if (files.size === 0) continue;
-    for (const { program, args, role, folder = '.' } of invocations) {
-      if (program === 'rm') for (const arg of args) files.delete(resolveIn(folder, arg));
-      else if (folder === '.' && (role === 'check' || role === 'other') && !(args[0] ?? '/').includes('/')) {
-        files.delete(args[0] ?? '');
-      }
+/** Follows a task's steps, for what it changed and whether that passed its checks. */
+export class Edits {
+  /** Stands in for a grader: the last check since the last edit failed. */
+  failCheck = false;
+  private readonly changed = new Set<string>();
+
+  get files(): string[] {
+    return [...this.changed].slice(0, maxEditedFiles);
+  }
+
+  follow({ kind, status, edited, invocations }: Step): void {
+    if (edited) for (const file of edited) this.changed.add(file);
+    let checks = false;
+    for (const invocation of invocations ?? []) {
+      checks ||= invocation.role === 'check';
+      if (this.changed.size > 0) this.dropThrowaways(invocation);
+    }
+    if (status !== 'refused' && (checks || kind === 'edit')) this.failCheck = checks && status === 'failed';
+  }
+
+  /**
+   * Agents give throwaway scripts the same names in every task, which would make unrelated tasks look as if they
+   * overlapped. Those are the files later removed, or run from the root.
+   */
+  private dropThrowaways({ program, args, role, folder = '.' }: Invocation): void {
+    const script = args[0] ?? '/';
+    if (program === 'rm') for (const arg of args) this.changed.delete(resolveIn(folder, arg));
+    else if (folder === '.' && (role === 'check' || role === 'other') && !script.includes('/')) {
+      this.changed.delete(script);
     }
   }
-  return [...files].slice(0, maxEditedFiles);
-}
-
-/** Stands in for a grader: the last check since the last edit, if there is one, did not fail. */
-export function endsWithoutFailingCheck(steps: readonly Step[]): boolean {
-  const last = steps.findLast(
-    ({ kind, status, invocations }) =>
-      status !== 'refused' && (kind === 'edit' || invocations?.some(({ role }) => role === 'check')),
-  );
-  return last?.status !== 'failed' || !last.invocations?.some(({ role }) => role === 'check');
 }
