@@ -1,5 +1,6 @@
 import { digestCalling, smallCatalog, toolLever } from '../../../test/harness/tool-use';
 import { toolStats } from './learner';
+import { protectionOf } from './protection';
 import { reportScopes } from './report';
 
 type Lever = ReturnType<typeof toolLever>;
@@ -197,6 +198,26 @@ describe("people's decisions", () => {
     expect(rowOf(lever, 'Workflow')).toMatchObject({ restored: true, reason: 'restored by a person' });
     lever.add({ type: 'tool-released', tool: 'Workflow' });
     expect(lever.mask()).toEqual(both);
+  });
+
+  it.each([undefined, 'claude-code'])('release a tool under its other spelling, for the agent %s', (agent) => {
+    const lever = masking();
+    lever.add({ type: 'tool-restored', tool: 'Agent', agent });
+    expect(lever.mask()).toEqual(['Workflow']);
+    lever.add({ type: 'tool-released', tool: 'Task', agent });
+    expect(lever.mask()).toEqual(both);
+  });
+
+  it('find a tool that has two spellings in any letter case', () => {
+    const lever = toolLever('default');
+    lever.settings.tools.keep = ['task'];
+    expect(
+      protectionOf(
+        { agent: 'claude-code', mode: 'headless' },
+        { name: 'Task' },
+        { settings: lever.settings.tools, restored: [] },
+      ),
+    ).toBe('kept');
   });
 
   it('hold for the agent that they name', () => {

@@ -1,6 +1,6 @@
 import type { ScopeKey } from '@economizer/contracts/scope';
 import type { ToolChoice, ToolSettings } from '@economizer/contracts/tools';
-import { knownTool, toolKey } from './agents/known';
+import { knownAgents, knownTool, toolKey } from './agents/known';
 import type { Role } from './agents/profile';
 import type { ToolRecord } from './state';
 
@@ -19,14 +19,15 @@ export const plainName = /^\w[\w.:-]*$/;
 
 /** People type names, so letter case does not count. */
 export function sameTool(agent: string, typed: string, name: string): boolean {
-  return toolKey(agent, typed).toLowerCase() === toolKey(agent, name).toLowerCase();
+  const alike = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+  return alike(typed, name) || alike(toolKey(agent, typed), toolKey(agent, name));
 }
 
 /** A decision for every agent replaces those for one. */
 export function covers(decision: ToolChoice, earlier: ToolChoice): boolean {
-  return (
-    decision.tool.toLowerCase() === earlier.tool.toLowerCase() && (decision.agent ?? earlier.agent) === earlier.agent
-  );
+  if ((decision.agent ?? earlier.agent) !== earlier.agent) return false;
+  const agents = earlier.agent === undefined ? knownAgents : [earlier.agent];
+  return agents.some((agent) => sameTool(agent, decision.tool, earlier.tool));
 }
 
 export function isRestored(agent: string, name: string, restored: readonly ToolChoice[]): boolean {
