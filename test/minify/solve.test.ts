@@ -106,3 +106,12 @@ it('gives up after its attempts, with nothing changed and no unseen file quoted'
   expect(world.model.requests[1].text).not.toContain('hunter2');
   expect(world.line.tasks()[0].end).toMatchObject({ reason: 'error' });
 });
+
+it('asks no model about an issue that was saved as UTF-16', async () => {
+  const world = await checkout();
+  writeFileSync(join(world.top, 'issue.md'), '\uFEFFThe median is wrong.', 'utf16le');
+  const { code, stderr } = await solve(world);
+
+  expect([code, world.model.requests.length]).toEqual([1, 0]);
+  expect(stderr).toContain('issue.md is not UTF-8 text');
+});

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
 import { type Conversation, openSession } from '@economizer/adapter/client.entry';
 import type { Usage } from '@economizer/contracts/trace';
 import { costOfAll, type Request } from '@economizer/ledger/prices';
-import { addUsage, noUsage } from '@economizer/ledger/usage';
+import { addUsage, noUsage, promptTokens } from '@economizer/ledger/usage';
 import { parseBlocks } from '@economizer/minify/patch/blocks';
 import { patchFiles } from '@economizer/minify/patch/files';
 import { Refusal } from '@economizer/minify/patch/refusal';
@@ -35,8 +36,7 @@ export async function solve(options: SolveOptions): Promise<void> {
   selected(options);
   const config = modelConfigOf(process.env);
   if (!config) throw new Error('Set ECONOMIZER_MODEL to the model that is to solve the issue.');
-  const issue = existsSync(options.issue) ? normalised(readFileSync(options.issue, 'utf8')).trim() : '';
-  if (!issue) throw new Error(`${options.issue} is missing or empty. Describe the issue in it.`);
+  const issue = readIssue(options.issue);
   const root = checkoutRoot(process.cwd());
   const session = await openSession({ agent: 'economizer-solve', task: issue, cwd: root });
   const solver = new Solver(root, issue, options, new ModelClient(config), session?.conversation);
@@ -47,6 +47,15 @@ export async function solve(options: SolveOptions): Promise<void> {
     throw error;
   }
   await session?.close();
+}
+
+function readIssue(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const bytes = stats && !stats.isDirectory() ? readFileSync(path) : Buffer.alloc(0);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  const issue = normalised(bytes.toString()).trim();
+  if (!issue) throw new Error(`${path} is missing or empty. Describe the issue in a file of that name.`);
+  return issue;
 }
 
 class Solver {
@@ -140,9 +149,8 @@ function costLine(costUsd: number | null): string {
 }
 
 function summaryOf({ source: { files, before, after }, attempts, tokens, costUsd }: Solved): string {
-  const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
   return [
     `Source: ${count(files)} files, ${count(before)} tokens before minifying and ${count(after)} after (${percent(before && 1 - after / before)} fewer).`,
-    `Billed: ${count(input)} input and ${count(tokens.output)} output tokens, in ${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}. ${costLine(costUsd)}`,
+    `Billed: ${count(promptTokens(tokens))} input and ${count(tokens.output)} output tokens, in ${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}. ${costLine(costUsd)}`,
   ].join('\n');
 }
