@@ -12,13 +12,13 @@ import { samePythonTrees } from './minify/peer';
 /** Each edit is parsed dozens of times, so the largest files are left out. */
 const largestFile = 30_000;
 
-export interface RealEdit {
+interface RealEdit {
   file: SourceFile;
   intended: string;
 }
 
 /** Hunks between two releases, each applied alone, taken at even steps. Both sides parse. */
-export async function realEdits({ older, newer, extension }: Releases, count: number): Promise<RealEdit[]> {
+async function realEdits({ older, newer, extension }: Releases, count: number): Promise<RealEdit[]> {
   const later = new Map(sourcesIn(newer(), extension).map(({ path, text }) => [path, text]));
   const hunks = sourcesIn(older(), extension).flatMap((file) => {
     const text = later.get(file.path);
@@ -122,7 +122,7 @@ function figuresFor(name: string, outcomes: Outcome[], level: Level): Figure[] {
   ];
 }
 
-export async function measured(name: string, edits: RealEdit[], tried: Level[]): Promise<Figure[]> {
+async function measured(name: string, edits: RealEdit[], tried: Level[]): Promise<Figure[]> {
   const outcomes: Outcome[] = [];
   for (const edit of edits) outcomes.push(...(await outcomesOf(edit, tried)));
   if (name === 'Python') overrule(outcomes);

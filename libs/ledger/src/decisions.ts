@@ -9,7 +9,7 @@ import { testimonyOn } from './trials/record';
 import { variantOf } from './trials/variant';
 
 /** Its key is the same for every replica that reads the same evidence, so that it is stored once. */
-export interface Decision {
+interface Decision {
   key: string;
   event: LedgerEvent;
 }

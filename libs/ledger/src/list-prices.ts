@@ -12,7 +12,7 @@ interface Period {
 }
 
 /** A model's list prices, in a form that costs nothing to consult for each request. */
-export interface PriceList {
+interface PriceList {
   /** Newest first. */
   periods: Period[];
   /** The prompt sizes above which any period has another price, largest first. */

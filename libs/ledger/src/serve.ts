@@ -6,7 +6,7 @@ import type { LedgerSection } from './state';
 import { liveTrialsIn, type TrialBook } from './trials/book';
 import { variantOf } from './trials/variant';
 
-export interface LedgerDecisions extends Pick<Decisions, 'cacheLifetime' | 'trials'> {
+interface LedgerDecisions extends Pick<Decisions, 'cacheLifetime' | 'trials'> {
   controlShare: number;
   /** Why the repository is to run the agent's defaults. */
   fallback?: string;

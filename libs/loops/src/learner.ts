@@ -24,7 +24,7 @@ export interface LoopSection {
   scopes: ScopeRuns[];
 }
 
-export interface LoopShapes {
+interface LoopShapes {
   /** The scope used last comes last. */
   state: { scopes: ScopeState[] };
   section: LoopSection;

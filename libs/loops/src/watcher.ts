@@ -28,7 +28,7 @@ export interface Intervention {
 }
 
 /** On `ask`, send the question to the judge in the background, and give what comes back to `hear`. */
-export type Signal = Intervention | { action: 'ask'; question: LoopQuestion };
+type Signal = Intervention | { action: 'ask'; question: LoopQuestion };
 
 export function startWatch(): Watch {
   return { tally: emptyTally(), recent: [], turns: { all: 0, ofSubagents: 0 } };

@@ -6,7 +6,7 @@ import { Worker } from 'node:worker_threads';
 import type { Options, TokenReport } from '@economizer/minify/api';
 import { languageOf } from '@economizer/minify/languages/registry';
 
-export interface FolderJob {
+interface FolderJob {
   folder: string;
   out?: string;
   /** Whether to count tokens, which takes several times as long as minifying. */

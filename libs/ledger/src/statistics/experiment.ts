@@ -14,7 +14,7 @@ export interface Totals {
   reportedColdUsd: number;
 }
 
-export interface Arm {
+interface Arm {
   /** Of the priced conversations, unweighted. */
   tasks: number;
   usd: number;

@@ -12,6 +12,8 @@ export class Alignment {
   readonly sourceLine: Int32Array;
   /** For each old line, the new line that takes over its position in the file, even if it was deleted or moved. */
   readonly position: Int32Array;
+  private declared?: Map<string, number>;
+  private written?: Set<string>;
 
   constructor(
     readonly old: Side,
@@ -54,11 +56,26 @@ export class Alignment {
 
   /** The new line that declares what a deleted line declared, or -1. */
   redeclared(line: number): number {
-    const { head } = lineOf(this.old, line);
-    const isNew = (source: number): boolean => source < 0 || lineOf(this.old, source).head !== head;
-    return head
-      ? this.sourceLine.findIndex((source, other) => lineOf(this.edited, other).head === head && isNew(source))
-      : -1;
+    this.declared ??= this.newDeclarations();
+    return this.declared.get(lineOf(this.old, line).head) ?? -1;
+  }
+
+  /** Whether the edit wrote this word anywhere that it did not stand. */
+  wrote(word: string): boolean {
+    this.written ??= new Set(
+      this.edited.words.filter((each, index) => this.old.words[at(this.source, index)] !== each),
+    );
+    return this.written.has(word);
+  }
+
+  /** By its head, the first line that declares what it did not before. */
+  private newDeclarations(): Map<string, number> {
+    const lines = new Map<string, number>();
+    for (const [line, source] of this.sourceLine.entries()) {
+      const { head } = lineOf(this.edited, line);
+      if (head && !lines.has(head) && (source < 0 || lineOf(this.old, source).head !== head)) lines.set(head, line);
+    }
+    return lines;
   }
 
   /** The lines outside the edits, which need no search. */

@@ -2,7 +2,7 @@ import type { Grammar } from '../syntax/grammar';
 import { isFault, parse } from '../syntax/parse';
 import { overlookedFaults } from '../syntax/strict';
 import { lineStart, normalised } from '../syntax/text';
-import { type Span, type Syntax, type SyntaxFault, textOf } from '../syntax/tree';
+import { isPython, type Span, type Syntax, type SyntaxFault, textOf } from '../syntax/tree';
 import { type Aside, asidesOf } from '../view/asides';
 import { type Aliases, namesOf, type View } from '../view/render';
 import { type Spelling, unmerged } from './locate';
@@ -18,6 +18,8 @@ export interface ShortNames {
   stale: ReadonlySet<string>;
 }
 
+export const noShortNames: ShortNames = { aliases: new Map(), stale: new Set() };
+
 export interface Applied {
   text: string;
   syntax?: Syntax;
@@ -29,8 +31,7 @@ export function apply(spelling: Spelling, matches: Match[], original: Syntax, na
   if (spelling.view) return throughView(unmerged(spelling.view, matches), names);
   const { text, spans } = spliced(spelling.text, matches);
   const syntax = parsedStrictly(text, original);
-  const short = new Set(original.grammar.language.name === 'python' ? names.aliases.values() : []);
-  const used = namesWithin(syntax, spans).find((name) => short.has(name));
+  const used = firstNameAmong(new Set(isPython(original) ? names.aliases.values() : []), syntax, spans);
   if (used)
     throw new Refusal(
       'unsafe',
@@ -57,10 +58,8 @@ function refuseDisplacedDocstring(original: Syntax, matches: Match[], result: Sy
 function throughView({ view, matches }: { view: View; matches: Match[] }, { aliases, stale }: ShortNames): Applied {
   const { text, spans } = spliced(view.text, matches);
   const edited = parsedStrictly(text, view.syntax);
-  const restoring = new Map(
-    view.syntax.grammar.language.name === 'python' ? [...aliases].map(([name, alias]) => [alias, name]) : [],
-  );
-  const unknown = namesWithin(edited, spans).find((name) => stale.has(name) && !restoring.has(name));
+  const restoring = new Map(isPython(view.syntax) ? [...aliases].map(([name, alias]) => [alias, name]) : []);
+  const unknown = firstNameAmong(new Set([...stale].filter((name) => !restoring.has(name))), edited, spans);
   if (unknown)
     throw new Refusal(
       'unsafe',
@@ -126,10 +125,12 @@ function overlaps(spans: Span[], { start, end }: Span): boolean {
   return spans.some((span) => span.start < end && start < span.end);
 }
 
-function namesWithin(syntax: Syntax, spans: Span[]): string[] {
-  return syntax.tokens.flatMap((token) =>
-    overlaps(spans, token) ? namesOf(token).map((name) => textOf(syntax, name)) : [],
-  );
+function firstNameAmong(names: ReadonlySet<string>, syntax: Syntax, spans: Span[]): string | undefined {
+  for (const token of names.size > 0 ? syntax.tokens : []) {
+    const name = namesOf(token).find((span) => names.has(textOf(syntax, span)));
+    if (name && overlaps(spans, token)) return textOf(syntax, name);
+  }
+  return undefined;
 }
 
 /** Lines that were moved sideways to fit the file may not be lines of a string, whose value that would change. */

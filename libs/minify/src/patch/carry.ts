@@ -5,6 +5,7 @@ import type { Alignment } from './align';
 import type { Home } from './docstrings';
 import { type Gap, type Passage, shifted } from './gaps';
 import type { Seam } from './seams';
+import type { Side } from './side';
 
 /** The hidden text that is put into a seam of the result, beside what it kept. */
 export interface Cargo {
@@ -154,7 +155,7 @@ export class Carrier {
   }
 
   private declarationWent(from: number): boolean {
-    const { old, edited, source, targetLine } = this.alignment;
+    const { old, targetLine } = this.alignment;
     let token = old.token(from);
     if (from === 0 || token.kind === 'comment') return false;
     while (/attribute|decorator/.test(token.opens.type.name)) token = nextCode(old.syntax, token.opens.last);
@@ -168,7 +169,7 @@ export class Carrier {
       if (kind === 'word') name ??= old.words[index];
     }
     // It may have been written anew somewhere else.
-    return !edited.words.some((word, index) => word === name && old.words[at(source, index)] !== name);
+    return name === undefined || !this.alignment.wrote(name);
   }
 
   /** Rust's `//!` describes the module around it. */
@@ -183,7 +184,7 @@ export class Carrier {
   }
 }
 
-function startsTopLevel(edited: Alignment['edited'], index: number): boolean {
+function startsTopLevel(edited: Side, index: number): boolean {
   const token = edited.token(index);
   const code = token.kind === 'comment' ? nextCode(edited.syntax, token) : token;
   return edited.leadsLine(index) && !code.joint.parent;

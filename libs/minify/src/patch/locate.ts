@@ -1,4 +1,4 @@
-import { lineNumber, linesOf, squeezed } from '../syntax/text';
+import { lineNumber, linesOf, lineStart, squeezed } from '../syntax/text';
 import { at, floorIndex, type Syntax } from '../syntax/tree';
 import { offsetInSource } from '../view/position-map';
 import { type Aliases, render, type View } from '../view/render';
@@ -116,7 +116,7 @@ export function unmerged(view: View, matches: Match[]): { view: View; matches: M
     return token ? at(apart.starts, indexOf.get(token) ?? -1) + offset - at(view.starts, index) : offset;
   };
   const restated = matches.map((match) => {
-    const start = view.text.slice(0, match.start).lastIndexOf('\n') + 1;
+    const start = lineStart(view.text, match.start);
     const end = view.text.indexOf('\n', match.end - 1) + 1;
     const replacement = view.text.slice(start, match.start) + match.replacement + view.text.slice(match.end, end);
     return { ...match, start: moved(start), end: moved(end), replacement };

@@ -8,9 +8,9 @@ export interface Edit {
 }
 
 /** The file's own line endings and byte order mark are put back when it is saved. */
-export function withUnixLines({ search, replace }: Edit): Edit {
+export function withUnixLines<Given extends Edit>(edit: Given): Given {
   const unix = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-  return { search: unix(search), replace: unix(replace) };
+  return { ...edit, search: unix(edit.search), replace: unix(edit.replace) };
 }
 
 /** A span of a text, and what to put there. */

@@ -1,12 +1,12 @@
 import type { Patched, PatchOptions, SourceFile } from '../api';
 import { languageOf } from '../languages/registry';
 import { normalised, savedLike } from '../syntax/text';
-import { at, type Syntax } from '../syntax/tree';
+import { at, isPython, type Syntax } from '../syntax/tree';
 import { syntaxOf } from '../view/minify';
-import { possibleAliases, renamings, withShortNames } from '../view/names';
+import { possibleAliases, renames, withShortNames } from '../view/names';
 import { render } from '../view/render';
 import { selected, type Selection } from '../view/transforms';
-import { type Applied, apply, type ShortNames, spliced } from './apply';
+import { type Applied, apply, noShortNames, type ShortNames, spliced } from './apply';
 import { blockMatchers, locate, type Place, type Spelling, spellingsOf } from './locate';
 import { type Edit, type Match, withUnixLines } from './match';
 import { Refusal } from './refusal';
@@ -38,7 +38,7 @@ export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: 
   };
   const names = await shortNames(state.syntax, selection, options);
   const notes = new Set(typeof parsed === 'string' ? [`Patched as plain text, since ${parsed}.`] : []);
-  let pending = edits.map((edit) => ({ ...edit, ...withUnixLines(edit) }));
+  let pending = edits.map(withUnixLines);
   while (pending.length > 0) {
     const spellings = state.syntax ? spellingsOf(state.syntax, selection, names.aliases) : [{ text: state.text }];
     const places = blaming(file, pending.slice(0, 1), () => compatiblePlaces(spellings, pending));
@@ -67,10 +67,10 @@ async function shortNames(
   selection: Selection,
   { aliases }: PatchOptions,
 ): Promise<ShortNames> {
-  const view = syntax && render(syntax, selection);
-  if (aliases || !view || !renamings.some((name) => view.selection.has(name)))
-    return { aliases: aliases ?? new Map(), stale: new Set() };
-  return { aliases: (await withShortNames([view], selection)).aliases, stale: await possibleAliases(view.syntax) };
+  if (aliases) return { ...noShortNames, aliases };
+  if (!syntax || !isPython(syntax) || !renames(selection)) return noShortNames;
+  const names = await withShortNames([render(syntax, selection)], selection);
+  return { aliases: names.aliases, stale: await possibleAliases(syntax) };
 }
 
 function blaming<T>({ path }: SourceFile, edits: NamedEdit[], work: () => T): T {

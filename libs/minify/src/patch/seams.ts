@@ -19,6 +19,7 @@ export interface Seam {
 }
 
 const opening = /^[([{]$/;
+const beforeElement = /^[,([{]$/;
 const closing = /^[)\]}]$/;
 const longer = (a: string, b: string): string => (b.split('\n').length > a.split('\n').length ? b : a);
 const spaced = (space: string, kept?: Gap): Seam => ({ kind: 'space', blanks: '', space, kept });
@@ -44,7 +45,12 @@ export class Seams {
     this.indents = lineIndents(alignment, view, this.style);
     const { edited, old, source } = alignment;
     for (const [index, from] of source.entries()) {
-      if (from <= 0 || !this.startsElement(index) || old.leadsLine(from) || !/^[,([{]$/.test(at(old.words, from - 1)))
+      if (
+        from <= 0 ||
+        !this.startsElement(index) ||
+        old.leadsLine(from) ||
+        !beforeElement.test(at(old.words, from - 1))
+      )
         continue;
       const list = edited.token(index).joint;
       if (at(gaps, from).broken && !this.lists.has(list)) this.lists.set(list, from);
@@ -66,7 +72,8 @@ export class Seams {
     const { edited, source } = this.alignment;
     const token = edited.token(index);
     const list = token.joint;
-    if (!token.breakable || token.kind === 'comment' || !/^[,([{]$/.test(at(edited.words, index - 1))) return undefined;
+    if (!token.breakable || token.kind === 'comment' || !beforeElement.test(at(edited.words, index - 1)))
+      return undefined;
     if (list.first.index === index - 1 && !this.manner.spaced && this.view.selection.has('join-lines')) {
       const comma = list.last.index - 1;
       const isNew = edited.words[comma] === ',' && at(source, comma) < 0 && typeof this.lists.get(list) !== 'number';
@@ -181,7 +188,7 @@ export class Seams {
 
   private startsElement(index: number): boolean {
     const { words } = this.alignment.edited;
-    return /^[,([{]$/.test(words[index - 1] ?? '') && !closing.test(at(words, index));
+    return beforeElement.test(words[index - 1] ?? '') && !closing.test(at(words, index));
   }
 
   /** The indentation of an old continuation line, moved as far as its statement has moved. */

@@ -6,12 +6,18 @@ export type Pair = [before: number, after: number];
 /** Myers' diff takes time by the square of this. Past it, a stretch counts as rewritten. */
 const mostDifferences = 2000;
 
-/** The indices of a longest common subsequence. */
-export function common(before: string[], after: string[]): Pair[] {
+/** How many elements two sequences share at their start, and of the rest at their end. */
+export function sharedEnds(before: ArrayLike<string>, after: ArrayLike<string>): [head: number, tail: number] {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && before[head] === after[head]) head++;
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  while (head + tail < shortest && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  return [head, tail];
+}
+
+/** The indices of a longest common subsequence. */
+export function common(before: string[], after: string[]): Pair[] {
+  const [head, tail] = sharedEnds(before, after);
   const middle = (list: string[]): string[] => list.slice(head, list.length - tail);
   const pairs = Array.from({ length: head }, (_, index): Pair => [index, index]);
   let [from, to] = [head, head];

@@ -20,7 +20,7 @@ export function isViewLevel(level: string | undefined): level is ViewLevel {
 }
 
 /** Original line numbers, from 1. Both ends are included. */
-export interface LineRange {
+interface LineRange {
   first: number;
   last: number;
 }

@@ -1,8 +1,10 @@
 import type { SourceFile } from '../api';
+import { noShortNames } from '../patch/apply';
 import { locate, type Matcher, type Place, type Spelling, spellingsOf } from '../patch/locate';
 import { type Edit, type Match, occurrences, withUnixLines } from '../patch/match';
 import { applyPlaces, matchesIn } from '../patch/patch';
 import { Refusal } from '../patch/refusal';
+import { sharedEnds } from '../patch/sequences';
 import { lineStart } from '../syntax/text';
 import { at } from '../syntax/tree';
 import { syntaxOf } from '../view/minify';
@@ -32,10 +34,10 @@ const anywhere: Matcher = ({ text, looseOnly }, edit) => (looseOnly ? [] : match
  * Gives undefined for those that the tool can judge as they are. Throws a `Refusal` if they cannot be mapped safely.
  */
 export async function mapEdits(file: SourceFile, given: Replacement[], level: ViewLevel): Promise<Edit | undefined> {
-  const edits = given.map((edit) => ({ ...edit, ...withUnixLines(edit) }));
+  const edits = given.map(withUnixLines);
   const syntax = await syntaxOf(file);
   if (typeof syntax === 'string' || edits.some(({ search }) => search === '')) return undefined;
-  const spellings = spellingsOf(syntax, selected({ level }), new Map());
+  const spellings = spellingsOf(syntax, selected({ level }), noShortNames.aliases);
   const shown = at(spellings, 0);
   // Text that is in neither is refused below: a tool that matches loosely would replace the comments around it too.
   const isPlain = (edit: Replacement): boolean =>
@@ -49,10 +51,7 @@ export async function mapEdits(file: SourceFile, given: Replacement[], level: Vi
   if (!spellings.some((spelling) => matchesIn(spelling, places)))
     throw new Refusal('unsafe', 'The edits overlap, or only some of them quote the view. Make them one at a time.');
   try {
-    const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, {
-      aliases: new Map(),
-      stale: new Set(),
-    });
+    const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, noShortNames);
     return text === syntax.text ? undefined : smallestEdit(syntax.text, text);
   } catch (error) {
     // An agent may break a file with one edit and mend it with the next, as it could without us.
@@ -82,10 +81,7 @@ function allPlaces(shown: Spelling, edit: Edit): Place[] {
 
 /** The lines that differ, with enough lines around them to be found in one place and to leave some text on each side. */
 function smallestEdit(before: string, after: string): Edit {
-  const shortest = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && before[head] === after[head]) head++;
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [head, tail] = sharedEnds(before, after);
   for (let margin = 1; ; margin *= 2) {
     const start = lineStart(before, Math.max(0, head - margin));
     // The file's last line may have no ending, so the last `\n` is never part of the edit.

@@ -57,7 +57,7 @@ function commentRun(syntax: Syntax, index: number): Aside[] {
 }
 
 /** The statement that starts at `token`, if it is a string and nothing else. */
-export function stringStatement(token: Token): Node | undefined {
+function stringStatement(token: Token): Node | undefined {
   if (token.kind !== 'literal') return undefined;
   const string = token.parent.type.name === 'concatenated_string' ? token.parent : token;
   const statement = string.parent?.type.name === 'expression_statement' ? string.parent : string;

@@ -4,7 +4,7 @@ import { programPath } from '../../../../test/harness/programs';
 import { reading } from '../../../../test/minify/oracle';
 import { sample, samples } from '../../../../test/minify/samples';
 import type { Level, Options, Transform } from '../api';
-import { largestFile, minify, minifyAll } from './minify';
+import { minify, minifyAll } from './minify';
 import { tokenReport } from './report';
 import { tokenCounter } from './tokenizer';
 import { levels } from './transforms';
@@ -173,7 +173,7 @@ it.each([
   ['a.py', 'a = 1\rb = 2\r', /carriage return/],
   ['a.go', 'package a\nvar b = f(\n\t1\n)\n', /line 4/],
   ['a.rs', '{ ( [ "'.repeat(20_000), /does not parse/],
-  ['a.js', ' '.repeat(largestFile + 1), /larger than 8 MB/],
+  ['a.js', ' '.repeat(8 * 2 ** 20 + 1), /larger than 8 MB/],
 ])('returns %s unchanged, with a note (%#)', async (path, text, note) => {
   expect(await minify({ path, text })).toMatchObject({ text, note: expect.stringMatching(note) });
 });

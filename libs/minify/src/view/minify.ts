@@ -10,7 +10,7 @@ import { render, type View } from './render';
 import { selected, type Selection } from './transforms';
 
 /** In characters. A tree takes over a hundred times its file's size in memory. */
-export const largestFile = 8 * 2 ** 20;
+const largestFile = 8 * 2 ** 20;
 
 /** A file's syntax, or the reason why it is left as it is. */
 export async function syntaxOf({ path, text }: SourceFile): Promise<Syntax | string> {

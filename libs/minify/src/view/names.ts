@@ -9,18 +9,22 @@ export const renamings = ['rename-variables', 'rename-functions', 'rename-classe
 const shortestName = 5;
 const heading = '# Short names:';
 
-export const noNames: Names = { aliases: new Map(), table: '' };
+const noNames: Names = { aliases: new Map(), table: '' };
+
+export function renames(selection: Selection): boolean {
+  return renamings.some((name) => selection.has(name));
+}
 
 /** Renames across the views of one prompt, where the tokenizer shows a net gain. Gives the views as they then are. */
 export async function withShortNames(views: View[], selection: Selection): Promise<Names & { views: View[] }> {
-  const renamable = views.filter((view) => renamings.some((name) => view.selection.has(name)));
+  const renamable = views.filter((view) => renames(view.selection));
   if (renamable.length === 0) return { ...noNames, views };
   const count = await tokenCounter();
   const tabled = !selection.has('omit-table');
   const aliases = chooseAliases(renamable, count, tabled);
+  if (aliases.size === 0) return { ...noNames, views };
   const entries = [...aliases].map(([name, alias]) => ` ${alias}=${name}`);
   const table = tabled ? `${heading}${entries.join('')}\n` : '';
-  if (aliases.size === 0) return { ...noNames, views };
   const renamed = views.map((view) => render(view.syntax, selection, aliases));
   const size = (all: View[]): number => all.reduce((sum, view) => sum + count(view.text), 0);
   return size(renamed) + count(table) < size(views) ? { aliases, table, views: renamed } : { ...noNames, views };

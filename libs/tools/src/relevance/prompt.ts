@@ -4,7 +4,7 @@ import { knownTool } from '../agents/known';
 import { untied } from '../protection';
 import { maskedLink, maskRepositoryLinks } from './links';
 
-export interface RelevanceQuestion {
+interface RelevanceQuestion {
   repo: string;
   agent: string;
   task: string;
@@ -17,7 +17,7 @@ const answerSchema = z.object({
     .array(z.string())
     .describe('Names from the list, spelled as there. Empty if the task may need them all.'),
 });
-export type RelevanceAnswer = z.infer<typeof answerSchema>;
+type RelevanceAnswer = z.infer<typeof answerSchema>;
 
 const instructions = `A coding agent is about to work on a task in a checked-out repository, with no person present. It \
 pays for the definition of every tool on every request, so tools that the task has no use for are to be taken away first.
