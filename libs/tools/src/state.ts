@@ -73,7 +73,7 @@ export interface ToolShapes {
   prior: PriorTool[];
 }
 
-/** They bound a repository's state. Whatever falls outside them is left unmasked. */
+/** They bound a repository's state. A tool that finds no room is left unmasked. */
 export const capacity = { toolsPerScope: 500, conversations: 300 } as const;
 
 export function newScope(key: ScopeKey): Scope {
