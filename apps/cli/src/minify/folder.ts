@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
@@ -32,8 +32,8 @@ export const notUtf8 = 'Unchanged: it is not UTF-8 text.';
 const filesPerThread = 20;
 
 export async function minifyFolder(job: FolderJob): Promise<FileResult[]> {
-  if (job.out && existsSync(job.out) && readdirSync(job.out).length > 0)
-    throw new Error(`${job.out} is not empty. Name a new folder, so that no file is overwritten.`);
+  if (job.out && existsSync(job.out) && (!statSync(job.out).isDirectory() || readdirSync(job.out).length > 0))
+    throw new Error(`${job.out} is a file, or not empty. Name a new folder, so that no file is overwritten.`);
   const paths = sourcesBelow(job.folder, '');
   if (paths.length === 0)
     throw new Error(`${job.folder} holds no Python, TypeScript, JavaScript, Go, Java or Rust file.`);

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Patched } from '@economizer/minify/api';
@@ -12,7 +12,8 @@ import type { PatchCommandOptions } from './minify.command';
 
 export async function patchFromInput(options: PatchCommandOptions): Promise<void> {
   selected(options);
-  if (!existsSync(options.root)) throw new Error(`There is no folder ${options.root}.`);
+  if (!statSync(options.root, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`There is no folder ${options.root}.`);
   if (process.stdin.isTTY) throw new Error(`Pipe in blocks of this form:\n${blockFormat}`);
   const input = await buffer(process.stdin);
   if (!isUtf8(input)) throw new Error('The blocks are not UTF-8 text. Save them as UTF-8.');

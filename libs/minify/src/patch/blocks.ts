@@ -32,7 +32,13 @@ export function parseBlocks(answer: string): Block[] {
     else if (closing.test(line)) {
       const path = heading === undefined ? blocks.at(-1)?.path : pathIn(heading);
       if (!path) throw malformed(`Block ${blocks.length + 1} has no file path on the line above it.`);
-      blocks.push({ path, ...halves(body, blocks.length + 1) });
+      const edit = halves(body, blocks.length + 1);
+      // Any other block fails for want of such a file, but this one would create it.
+      if (edit.search === '' && heading !== undefined && mayBeProse(heading, path))
+        throw malformed(
+          `Block ${blocks.length + 1} creates a file, and the line above it reads like prose. Put only the path there, in backticks.`,
+        );
+      blocks.push({ path, ...edit });
       heading = body = undefined;
     } else body.push(line);
   }
@@ -48,6 +54,10 @@ function pathIn(heading: string): string {
     .replace(/^(?:file|path):\s+/i, '')
     .replace(/:$/, '');
   return bare.replace(/^(?:\*\*)?`?(.*?):?`?(?:\*\*)?$/, '$1');
+}
+
+function mayBeProse(heading: string, path: string): boolean {
+  return /\s/.test(path) ? !heading.includes(`\`${path}\``) : /^\w+:$/.test(heading.trim());
 }
 
 function halves(body: string[], number: number): Omit<Block, 'path'> {

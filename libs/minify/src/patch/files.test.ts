@@ -66,6 +66,7 @@ it.each([
   [[block('.')], /not a file/],
   [[block('a.py/b.py', '')], /not a usable path/],
   [[block('absent.py')], /does not exist/],
+  [[block('new\\b.py', '')], /no backslash/],
   [[block('latin.py')], /not UTF-8/],
   [[block('new/b.py', ''), block('locked.py')], /read-only/],
   [[block('b', ''), block('b/c.py', '')], /both a file and a folder/],
@@ -99,6 +100,12 @@ describe('reading blocks', () => {
     expect(parseBlocks(answer)).toEqual([block('a.py')]);
   });
 
+  const creation = body.replace('a=1\n', '');
+
+  it('creates a file with a space in its name where that is quoted', () => {
+    expect(parseBlocks(`\`my notes.md\`:\n${creation}`)).toEqual([block('my notes.md', '')]);
+  });
+
   it('gives a block the path of the one before', () => {
     expect(parseBlocks(`__init__.py\n${body}\n${body}`).map(({ path }) => path)).toEqual([
       '__init__.py',
@@ -109,6 +116,9 @@ describe('reading blocks', () => {
   it.each([
     ['No change is needed.', /no SEARCH\/REPLACE block/],
     [body, /no file path/],
+    [`new.py\nHere is its content:\n${creation}`, /reads like prose/],
+    [`Create \`new.py\`\n${creation}`, /reads like prose/],
+    [`Then:\n${creation}`, /reads like prose/],
     [`a.py\n${body}<<<<<<< SEARCH\nb\n`, /Block 2 has no ">>>>>>> REPLACE"/],
     [`a.py\n${body}a.py\n${body.replace('<<<<<<<', '<<')}`, /line 12/],
     [`a.py\n${body.replace('=======\n', '')}`, /no "======="/],

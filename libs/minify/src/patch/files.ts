@@ -32,6 +32,8 @@ export async function patchFiles(
   const results: Patched[] = [];
   for (const [path, edits] of byFile) {
     const before = read(top, path);
+    if (before === undefined && path.includes('\\'))
+      throw new Refusal('path', `${path} does not exist. Write its path with "/", and with no backslash.`);
     if (before === undefined && edits[0]?.search !== '')
       throw new Refusal(
         'path',
