@@ -86,7 +86,7 @@ describeWith(['nats'], 'a NATS server with the shipped configuration', () => {
     subjects.relayed,
     subjects.judge('loop', 'other'),
     subjects.receipt('other', 'nonce'),
-    subjects.internal('appended'),
+    subjects.internal('repository'),
     `$JS.API.STREAM.MSG.GET.${streamName}`,
     `$JS.API.CONSUMER.MSG.NEXT.${streamName}.recorder`,
   ])('does not let an adapter publish on %s', async (subject) => {

@@ -1,11 +1,12 @@
-import { type Recorded, storageFormat } from '@economizer/contracts/events';
+import { storageFormat } from '@economizer/contracts/events';
+import type { Storable } from './ports';
 
 // What both stores must do alike.
 
 export const erasedEvent = { type: 'erased' } as const;
 
 /** The key of an event that only one stream may take: a task that is sent under two names at once closes under one. */
-export function claimOf({ key, event }: Recorded<unknown>): string | undefined {
+export function claimOf({ key, event }: Storable): string | undefined {
   return (event as { type?: unknown } | null)?.type === 'task-closed' ? key : undefined;
 }
 
@@ -29,7 +30,14 @@ export function checkStorageFormat(found: number, store: string): void {
 /** MongoDB takes 16 MiB a row, and one that is too large would fail every write grouped with it. */
 const rowBytes = 16_000_000;
 
-export function checkSize(...texts: (string | undefined)[]): void {
-  const bytes = texts.reduce((sum, text = '') => sum + Buffer.byteLength(text), 0);
+export function checkSize(text: string, more = ''): void {
+  // A UTF-16 unit takes at most three bytes, so most rows need no counting.
+  if (3 * (text.length + more.length) <= rowBytes) return;
+  const bytes = Buffer.byteLength(text) + Buffer.byteLength(more);
   if (bytes > rowBytes) throw new RangeError(`An event or document may have at most ${rowBytes} bytes, not ${bytes}.`);
+}
+
+export function eventJson({ event, json = JSON.stringify(event) }: Storable): string {
+  checkSize(json);
+  return json;
 }

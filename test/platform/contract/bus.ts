@@ -16,13 +16,20 @@ export function busContract(platform: PlatformUnderTest) {
     expect(heard.group.sort()).toEqual(range(5));
   });
 
-  it('delivers a message of any size, whole or in its shorter form', async () => {
+  it('delivers a message with its attachments, or with the first of them where they are too large', async () => {
     const heard: any[] = [];
-    await bus().subscribe('large', (message) => heard.push(message));
-    bus().publish('large', { id: 1, text: 'x'.repeat(2_000_000) }, { id: 1 });
-    bus().publish('large', { id: 2, text: 'x' }, { id: 2 });
+    await bus().subscribe('large', (message, _subject, attachments) =>
+      heard.push({ message, values: attachments.map((each) => each.open()) }),
+    );
+    const attach = (...values) => values.map((value) => ({ value, json: JSON.stringify(value) }));
+    bus().publish('large', 1, attach('first', 'x'.repeat(2_000_000), 'last'));
+    bus().publish('large', 'a\x1eb', attach(awkwardValue, 'é\x1e\n', null));
     await until('both are heard', () => heard.length >= 2);
-    expect(heard).toMatchObject([{ id: 1 }, { id: 2, text: 'x' }]);
+    expect(heard[0].values[0]).toBe('first');
+    expect(heard[0].values[1]).not.toBe('last');
+    expect(JSON.stringify(heard[1])).toBe(
+      JSON.stringify({ message: 'a\x1eb', values: [awkwardValue, 'é\x1e\n', null] }),
+    );
   });
 
   it('answers a request with what the handler returns, until the subscription is stopped', async () => {

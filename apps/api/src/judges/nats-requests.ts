@@ -36,7 +36,11 @@ export class NatsRequests {
         throw new Problem(403, `This token does not cover ${body.data.repo}.`);
       return answer(body.data, grant);
     };
-    await this.bus.subscribe(subjects.judge(judge, '*'), (...request) => handle(...request).catch(refusal), 'api');
+    await this.bus.subscribe(
+      subjects.judge(judge, '*'),
+      (message, subject) => handle(message, subject).catch(refusal),
+      'api',
+    );
   }
 }
 

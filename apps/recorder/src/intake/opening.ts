@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeFaults } from '@economizer/contracts/faults';
 import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
@@ -29,6 +29,7 @@ export class Refusal extends Error {
 
 const utf8 = new TextDecoder();
 const envelopeSchema = traceBatchSchema.omit({ parts: true });
+const [partSchema, eventSchema] = [z.compile(tracePartSchema), z.compile(traceEventSchema)];
 
 export interface Envelope {
   repo: string;
@@ -63,10 +64,10 @@ export function partsOf({ json }: Envelope): TracePart[] {
   }
   return parts.map((part: { events?: unknown } | null, index) => {
     const given = part?.events;
-    if (!Array.isArray(given)) return checked(tracePartSchema, part, ['parts', index]);
-    const parsed = checked(tracePartSchema, { ...part, events: [] }, ['parts', index]);
+    if (!Array.isArray(given)) return checked(partSchema, part, ['parts', index]);
+    const parsed = checked(partSchema, { ...part, events: [] }, ['parts', index]);
     // Zod lists every fault, which for a long list of bad events takes seconds: stop at the first.
-    parsed.events = given.map((event, at) => checked(traceEventSchema, event, ['parts', index, 'events', at]));
+    parsed.events = given.map((event, at) => checked(eventSchema, event, ['parts', index, 'events', at]));
     return parsed;
   });
 }

@@ -1,10 +1,10 @@
-import { Bus, type Stop } from '../ports';
+import { type Attached, Bus, type MessageHandler, type Stop } from '../ports';
 import { within } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 
 interface Subscriber {
   subject: string;
-  handler: (message: unknown, subject: string) => unknown;
+  handler: MessageHandler;
   group: string | symbol;
 }
 
@@ -15,13 +15,13 @@ export class MemoryBus extends Bus {
     super();
   }
 
-  publish(subject: string, message: unknown): void {
-    for (const answer of this.deliver(subject, message)) {
+  publish(subject: string, message: unknown, attached?: readonly Attached[]): void {
+    for (const answer of this.deliver(subject, message, attached)) {
       answer.catch((error: unknown) => this.report(error, `Handling a message on ${subject} failed`));
     }
   }
 
-  subscribe(subject: string, handler: Subscriber['handler'], group?: string): Promise<Stop> {
+  subscribe(subject: string, handler: MessageHandler, group?: string): Promise<Stop> {
     const subscriber = { subject, handler, group: group ?? Symbol() };
     this.subscribers.add(subscriber);
     return Promise.resolve(() => {
@@ -40,12 +40,15 @@ export class MemoryBus extends Bus {
     // Within one process no message is lost.
   }
 
-  private deliver(subject: string, message: unknown): Promise<unknown>[] {
+  private deliver(subject: string, message: unknown, attached: readonly Attached[] = []): Promise<unknown>[] {
+    const attachments = attached.map(({ value, json }) => ({ bytes: json.length, open: () => value }));
     const wildcard = `${subject.slice(0, subject.lastIndexOf('.') + 1)}*`;
     const chosen = new Map<Subscriber['group'], Subscriber>();
     for (const subscriber of this.subscribers) {
       if (subscriber.subject === subject || subscriber.subject === wildcard) chosen.set(subscriber.group, subscriber);
     }
-    return Array.from(chosen.values(), ({ handler }) => Promise.resolve().then(() => handler(message, subject)));
+    return Array.from(chosen.values(), ({ handler }) =>
+      Promise.resolve().then(() => handler(message, subject, attachments)),
+    );
   }
 }

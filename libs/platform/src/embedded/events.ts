@@ -2,14 +2,19 @@ import { hash } from 'node:crypto';
 import type { RootDatabase } from 'lmdb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
-import { type Erasure, EventStore, type Located } from '../ports';
-import { checkSize, claimOf, erasedEvent } from '../stored';
+import { type Erasure, EventStore, type Located, type Storable } from '../ports';
+import { claimOf, erasedEvent, eventJson } from '../stored';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Position = Pick<Located, 'stream' | 'seq'>;
 
 /** An event's key can be longer than LMDB allows. */
 const hashed = (key: string): Buffer => hash('sha256', key, 'buffer').subarray(0, 16);
+
+function textOf(storable: Storable): string {
+  const { seq, at, key, actor } = storable;
+  return `${JSON.stringify({ seq, at, key, actor }).slice(0, -1)},"event":${eventJson(storable)}}`;
+}
 
 export class LmdbEventStore extends EventStore {
   private readonly events: Table;
@@ -23,9 +28,8 @@ export class LmdbEventStore extends EventStore {
     this.positions = openTable(root, 'positions');
   }
 
-  async append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean> {
-    const rows = events.map((recorded) => ({ ...recorded, text: JSON.stringify(recorded) }));
-    for (const { text } of rows) checkSize(text);
+  async append(stream: string, events: readonly Storable[]): Promise<boolean> {
+    const rows = events.map((each) => ({ seq: each.seq, key: each.key, text: textOf(each) }));
     const [first] = rows;
     if (!first) return true;
     return this.events.transaction(() => {

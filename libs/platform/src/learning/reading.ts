@@ -1,9 +1,9 @@
-import type { Recorded } from '@economizer/contracts/events';
 import type { Learner } from '@economizer/contracts/learner';
 import { settingsSchema } from '@economizer/contracts/settings';
 import { advance, begin, type Progress } from '@economizer/policy/advance';
 import type { Documents } from '../ports';
 import type { Log } from '../service/log';
+import type { Stretch } from './carried';
 import { type Handed, PageWriter } from './pages';
 import {
   type Announced,
@@ -81,9 +81,9 @@ export class Reading {
     if (this.standing.pass.upstream !== upstream) this.restart({ upstream, rebuild: pass.rebuild });
   }
 
-  async learn(events: readonly Recorded[], upstream?: Standing): Promise<void> {
+  async learn(events: Stretch, upstream?: Standing): Promise<void> {
     const { learner, log } = this.desk;
-    const handed = upstream && upstream.handedAt > this.position ? await this.handed(events, upstream) : [];
+    const handed = upstream && upstream.handedAt > this.position ? await this.handed(events.length, upstream) : [];
     for (const recorded of events) {
       if (recorded.event.type === 'rebuild-requested' && recorded.seq > this.standing.pass.rebuild) {
         this.restart({ rebuild: recorded.seq });
@@ -153,10 +153,11 @@ export class Reading {
     await documents.remove(pageShelf(learner.name), pageKey(this.repo, nameOfPass(mine)));
   }
 
-  private async handed(events: readonly Recorded[], upstream: Standing): Promise<Handed[]> {
+  /** What was handed on at the next `count` events, and perhaps at later ones. */
+  private async handed(count: number, upstream: Standing): Promise<Handed[]> {
     const { learner, documents } = this.desk;
     const shelf = pageShelf(learner.follows ?? learner.name);
-    const names = new Set(events.map(({ seq }) => listPages.handedAt(seq)));
+    const names = new Set(Array.from({ length: count }, (_, index) => listPages.handedAt(this.position + index + 1)));
     const keys = Array.from(names, (name) => pageKey(this.repo, nameOfPass(upstream.pass), name));
     const pages = await Promise.all(keys.map((key) => documents.get<Page<Handed[]>>(shelf, key)));
     return pages.flatMap((page) => page?.value.content ?? []).filter(([seq]) => seq > this.position);

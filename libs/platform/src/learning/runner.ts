@@ -1,18 +1,19 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { eventKeys, type Recorded } from '@economizer/contracts/events';
+import { eventKeys } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Learner } from '@economizer/contracts/learner';
 import type { ModelJob } from '@economizer/contracts/models';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { modelRetry } from '@economizer/models/config';
-import { Platform } from '../ports';
+import { type Attachment, Platform } from '../ports';
 import { Chores } from '../service/chores';
 import { Config } from '../service/config';
 import { Log } from '../service/log';
 import { Metrics } from '../service/metrics';
 import { type Appended, appendedSubjects } from '../streams/streams';
 import { Backlog } from './backlog';
+import { Carried } from './carried';
 import { Reading } from './reading';
 import { Rota } from './rota';
 import { type Announced, learnedSubject, nameOfPass, type Standing, stateShelf } from './shelves';
@@ -27,11 +28,7 @@ const reposAtOnce = 16;
 export class LearnerRunner implements OnModuleInit {
   private readonly rota: Rota;
   private readonly readings = new LRUCache<string, Reading>({ max: 200 });
-  /** Events that came with their announcement. */
-  private readonly carried = new LRUCache<string, Recorded[]>({
-    maxSize: 1_000,
-    sizeCalculation: ({ length }) => length,
-  });
+  private readonly carried = new Carried();
   private readonly upstream = new LRUCache<string, Announced>({ max: 2_000 });
   private readonly backlog: Backlog;
   /** Those with open questions or outdated pages, which get a turn at every sweep. */
@@ -53,15 +50,19 @@ export class LearnerRunner implements OnModuleInit {
   async onModuleInit(): Promise<void> {
     const { name, follows } = this.learner;
     const { bus } = this.platform;
-    await bus.subscribe(appendedSubjects.repository, (message) => this.onAppended(message as Appended), name);
+    await bus.subscribe(
+      appendedSubjects.repository,
+      (message, _subject, attachments) => this.onAppended(message as Appended, attachments),
+      name,
+    );
     if (follows) await bus.subscribe(learnedSubject(follows), (message) => this.onUpstream(message as Announced), name);
     bus.onReconnect(() => (this.listed = false));
     await this.chores.sweep(`Looking for unread events for ${name}`, () => this.sweep());
   }
 
-  private onAppended({ stream, head, events }: Appended): void {
-    if (events.length > 0) this.carried.set(stream, [...(this.carried.get(stream) ?? []), ...events]);
-    if (!this.learner.follows) this.want(stream, head);
+  private onAppended(appended: Appended, attachments: readonly Attachment[]): void {
+    this.carried.add(appended, attachments);
+    if (!this.learner.follows) this.want(appended.stream, appended.head);
   }
 
   private onUpstream(announced: Announced): void {
@@ -106,8 +107,7 @@ export class LearnerRunner implements OnModuleInit {
     let reading = this.readings.get(repo);
     this.readings.delete(repo);
     // A gap before the carried events means that another replica has been at work.
-    const first = this.carried.get(repo)?.[0]?.seq ?? 0;
-    if (!reading || first > reading.position + 1) {
+    if (!reading || this.carried.firstOf(repo) > reading.position + 1) {
       reading = await Reading.open({ learner: this.learner, documents, log: this.log }, repo);
       this.note(repo, reading.standing);
     }
@@ -120,8 +120,10 @@ export class LearnerRunner implements OnModuleInit {
     const reach = (): number => Math.max(this.backlog.headOf(repo), reading.rereadsUntil);
     const wanted = Math.min(upstream?.position ?? reach(), reading.position + eventsPerTurn) - reading.position;
     if (wanted > 0) {
-      const events = this.takeCarried(reading, wanted) ?? (await store.read(repo, reading.position, wanted));
-      if (events.length === 0) throw new Error(`The stream of ${repo} ends before event ${reading.position + 1}.`);
+      const { position, rereadsUntil } = reading;
+      const carried = position < rereadsUntil ? undefined : this.carried.take(repo, position, wanted);
+      const events = carried ?? (await store.read(repo, position, wanted));
+      if (events.length === 0) throw new Error(`The stream of ${repo} ends before event ${position + 1}.`);
       await reading.learn(events, upstream);
     }
     const saved = await reading.save();
@@ -138,17 +140,6 @@ export class LearnerRunner implements OnModuleInit {
   private async lastRebuild(repo: string): Promise<number> {
     const key = eventKeys.rebuild(repo);
     return (await this.platform.events.latest([key])).get(key)?.seq ?? 0;
-  }
-
-  private takeCarried(reading: Reading, most: number): Recorded[] | undefined {
-    const { repo, position } = reading;
-    if (position < reading.rereadsUntil) return undefined;
-    const unread = (this.carried.get(repo) ?? []).filter(({ seq }) => seq > position);
-    const gap = unread.findIndex(({ seq }, index) => seq !== position + index + 1);
-    const taken = unread.splice(0, Math.min(most, gap < 0 ? most : gap));
-    if (unread.length > 0) this.carried.set(repo, unread);
-    else this.carried.delete(repo);
-    return taken.length > 0 ? taken : undefined;
   }
 
   private async upstreamOf({ repo, standing }: Reading): Promise<Standing | undefined> {

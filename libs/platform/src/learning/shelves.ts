@@ -63,15 +63,14 @@ export const learnedSubject = (name: LearnerName): string => subjects.internal(`
 /** No repository's name holds a control character. */
 export const pageKey = (repo: string, pass: string, page = ''): string => `${repo}\n${pass}\n${page}`;
 
-const eventsPerPage = 1_000;
-const numbered = (kind: string, seq: number): string =>
+const numbered = (kind: string, seq: number, eventsPerPage: number): string =>
   `${kind}${String(Math.floor(seq / eventsPerPage)).padStart(9, '0')}`;
 
-/** The pages that every learner has, whose content is a list. */
+/** The pages that every learner has, whose content is a list. Each addition writes its page anew, and what is handed on is large. */
 export const listPages = {
   reasons: '@reasons/',
-  reasonsAt: (seq: number): string => numbered(listPages.reasons, seq),
-  handedAt: (seq: number): string => numbered('@handed/', seq),
+  reasonsAt: (seq: number): string => numbered(listPages.reasons, seq, 1_000),
+  handedAt: (seq: number): string => numbered('@handed/', seq, 32),
 };
 
 export function foldOf(learner: Learner, page: string): (content: unknown, entry: unknown) => unknown {

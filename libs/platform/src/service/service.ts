@@ -32,7 +32,7 @@ class RootModule {}
 /** Starts the modules in this process, to run until SIGTERM or SIGINT. Gives the address they listen on. */
 export async function startService(service: ServiceDefinition, { config, target, log }: Surroundings): Promise<string> {
   // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=100');
   const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
   const options = Object.assign(new NestApplicationContextOptions(), {
     logger: log.forNest(),

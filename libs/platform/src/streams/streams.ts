@@ -5,15 +5,15 @@ import { organisationStream } from '@economizer/contracts/organisation';
 import { subjects } from '@economizer/contracts/subjects';
 import { Bus, EventStore } from '../ports';
 
-/** Says that a stream has grown. It brings the new events where they are few, which saves its readers a query. */
-export interface Appended<Event = StreamEvent> {
+/** Says that a stream has grown. The new events are attached as far as they fit, which saves its readers a query. */
+export interface Appended {
   stream: string;
   head: number;
-  events: Recorded<Event>[];
+  envelopes: Omit<Recorded, 'event'>[];
 }
 
 export const appendedSubjects = {
-  repository: subjects.internal('appended'),
+  repository: subjects.internal('repository'),
   organisation: subjects.internal('organisation'),
 };
 
@@ -77,23 +77,28 @@ export class Streams {
         const found = await this.store.head(stream);
         if (found !== head) this.heads.delete(stream);
         if (found === this.announced.get(stream)) return found;
-        return this.announce({ stream, head: found, events: [] });
+        return this.announce(stream, found, []);
       }
       const at = Date.now();
-      const events = decided.map((event, index) => ({ ...event, seq: head + index + 1, at }));
+      const events = decided.map(({ event, key, actor }, index) => {
+        return { seq: head + index + 1, at, key, actor, event, json: JSON.stringify(event) };
+      });
       if (await this.store.append(stream, events)) {
         this.heads.set(stream, head + events.length);
-        return this.announce({ stream, head: head + events.length, events });
+        return this.announce(stream, head + events.length, events);
       }
       head = await this.store.head(stream);
     }
   }
 
-  private announce<Event>(appended: Appended<Event>): number {
-    const { stream, head } = appended;
+  private announce(stream: string, head: number, events: readonly (Recorded<unknown> & { json: string })[]): number {
     this.announced.set(stream, head);
-    const subject = appendedSubjects[stream === organisationStream ? 'organisation' : 'repository'];
-    if (head > 0) this.bus.publish(subject, appended, { ...appended, events: [] });
+    if (stream === organisationStream) this.bus.publish(appendedSubjects.organisation, null);
+    else if (head > 0) {
+      const envelopes = events.map(({ seq, at, key, actor }) => ({ seq, at, key, actor }));
+      const attached = events.map(({ event, json }) => ({ value: event, json }));
+      this.bus.publish(appendedSubjects.repository, { stream, head, envelopes } satisfies Appended, attached);
+    }
     return head;
   }
 }

@@ -1,8 +1,8 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { grouped } from '../../grouped';
-import { type Erasure, EventStore, type Located } from '../../ports';
-import { checkSize, claimOf, erasedEvent } from '../../stored';
+import { type Erasure, EventStore, type Located, type Storable } from '../../ports';
+import { claimOf, erasedEvent, eventJson } from '../../stored';
 import type { Database, EventRow } from './database';
 import { duplicateKey, refusedIn } from './writes';
 
@@ -24,13 +24,12 @@ export class MongoEventStore extends EventStore {
     super();
   }
 
-  async append(stream: string, batch: readonly Recorded<unknown>[]): Promise<boolean> {
+  async append(stream: string, batch: readonly Storable[]): Promise<boolean> {
     if (batch.length === 0) return true;
     const rows = batch.map((each) => {
-      const { seq, at, key, actor, event } = each;
-      return { _id: claimOf(each), stream, seq, at, key, actor, event: JSON.stringify(event) };
+      const { seq, at, key, actor } = each;
+      return { _id: claimOf(each), stream, seq, at, key, actor, event: eventJson(each) };
     });
-    for (const { event } of rows) checkSize(event);
     return !(await this.insert([rows])).has(rows);
   }
 

@@ -1,12 +1,9 @@
 import { ErrorCode, headers, type Msg, NatsError, ServiceErrorHeader } from 'nats';
 import { subjects } from '@economizer/contracts/subjects';
-import { Bus, type Stop } from '../../ports';
+import { type Attached, Bus, type MessageHandler, type Stop } from '../../ports';
 import type { ReportFailure } from '../../transport/failure';
+import { decode, encode } from './frame';
 import type { NatsLink } from './link';
-
-type Handler = (message: unknown, subject: string) => unknown;
-
-const encode = (message: unknown): Buffer => Buffer.from(JSON.stringify(message ?? null));
 
 /** NATS does not check a sender's right to its reply subject, so an answer goes only to an inbox of the sender's own. */
 function mayAnswer({ subject, reply = '' }: Msg): boolean {
@@ -22,17 +19,16 @@ export class NatsBus extends Bus {
     super();
   }
 
-  publish(subject: string, message: unknown, shorter = message): void {
+  publish(subject: string, message: unknown, attached?: readonly Attached[]): void {
     try {
       const nats = this.link.current;
-      const whole = encode(message);
-      nats?.publish(subject, whole.length <= (nats.info?.max_payload ?? 0) ? whole : encode(shorter));
+      nats?.publish(subject, encode(message, attached, nats.info?.max_payload));
     } catch (error) {
       this.report(error, `Publishing on ${subject} failed`);
     }
   }
 
-  subscribe(subject: string, handler: Handler, group?: string): Promise<Stop> {
+  subscribe(subject: string, handler: MessageHandler, group?: string): Promise<Stop> {
     const receive = (message: Msg): void => {
       this.handle(message, handler).catch((error: unknown) => {
         this.report(error, `Handling a message on ${message.subject} failed`);
@@ -56,9 +52,10 @@ export class NatsBus extends Bus {
     this.link.onConnect(listener);
   }
 
-  private async handle(message: Msg, handler: Handler): Promise<void> {
+  private async handle(message: Msg, handler: MessageHandler): Promise<void> {
     try {
-      const answer = await handler(message.json(), message.subject);
+      const { content, attachments } = decode(message.data);
+      const answer = await handler(content, message.subject, attachments);
       if (mayAnswer(message)) message.respond(encode(answer));
     } catch (error) {
       const failure = headers();
