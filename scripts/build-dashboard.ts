@@ -5,9 +5,13 @@ import { join, resolve } from 'node:path';
 const root = 'apps/dashboard';
 const outDir = resolve('dist/dashboard');
 const stampFile = join(outDir, '.built-from');
+/** Those that it imports from. */
+const libraries = Object.fromEntries(
+  ['contracts', 'ledger'].map((name) => [`@economizer/${name}`, resolve(`libs/${name}/src`)]),
+);
 
 function hashOfSources(): string {
-  const sources = [root, 'libs/contracts/src'].flatMap((folder) =>
+  const sources = [root, ...Object.values(libraries)].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   );
   const hash = createHash('sha256');
@@ -27,7 +31,7 @@ export async function buildDashboard(): Promise<void> {
     root,
     configFile: false,
     logLevel: 'warn',
-    resolve: { alias: { '@economizer/contracts': resolve('libs/contracts/src') } },
+    resolve: { alias: libraries },
     build: {
       outDir,
       emptyOutDir: true,
