@@ -2,21 +2,15 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { defaultPort, homeFolder, saveConnection } from '@economizer/adapter/connection';
 import { Config } from '@economizer/platform/service/config';
 import { newSecret } from '../apps/api/src/access/secrets';
+import { wholeNumber } from '../apps/cli/src/terminal/options';
 import { type Cluster, startCluster } from '../test/harness/cluster';
 import { whyMissing } from '../test/harness/programs';
 import { clusterPrograms, startServers } from '../test/harness/servers';
 import { provide } from './packages/provide';
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
 
 const options = new Command('npm run start:cluster --')
   .option('--port <number>', "the api's port; 0 takes any", wholeNumber(0, 65_535), defaultPort)

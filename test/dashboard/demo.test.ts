@@ -110,7 +110,7 @@ describeWith(['chromium'], 'economizer demo', () => {
     await visit(page, '/?by=team');
     const [file] = await Promise.all([page.waitForEvent('download'), page.getByText('Download CSV').click()]);
     expect(file.suggestedFilename()).toBe('economizer-synthetic-by-team.csv');
-    expect(readFileSync(await file.path(), 'utf8')).toMatch(/^"payments",/m);
+    expect(readFileSync(await file.path(), 'utf8')).toMatch(/^\uFEFF.*^"payments",/ms);
   });
 
   it("leaves the user's folder as it was, and removes its own", async () => {

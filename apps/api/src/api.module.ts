@@ -3,6 +3,7 @@ import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
 import type { ServiceDefinition } from '@economizer/platform/service/service';
 import { AccessModule } from './access/access.module';
 import { ConfigController } from './admin/config.controller';
+import { Decisions } from './admin/decisions';
 import { RebuildController } from './admin/rebuild.controller';
 import { TokensController } from './admin/tokens.controller';
 import { DataModule } from './data/data.module';
@@ -23,7 +24,7 @@ import { SkillsModule } from './skills/skills.module';
 import { TasksModule } from './tasks/tasks.module';
 import { ToolsModule } from './tools/tools.module';
 
-const shared = [Sections, Priors, Policies, Versions];
+const shared = [Sections, Priors, Policies, Versions, Decisions];
 
 /** What every feature of the api may inject. */
 @Global()

@@ -12,7 +12,7 @@ const ownRatesSchema = z.strictObject({
 });
 export type OwnRates = z.infer<typeof ownRatesSchema>;
 
-export const ownPriceSchema = z
+const ownPriceSchema = z
   .strictObject({
     model: nameSchema.describe('As the agent reports it; `*` stands for any characters.'),
     from: z.iso.date().describe('The first day, in UTC, on which it applies. Earlier days keep their price.'),

@@ -4,7 +4,7 @@ const count = z.int().min(1).max(10_000);
 const share = z.number().min(0).max(1);
 
 /** The most calls that a watcher remembers, and the longest text that it keeps of each. */
-export const maxWindow = 100;
+const maxWindow = 100;
 export const actionChars = 200;
 
 /** The settings that reach the adapter as they are. */
@@ -54,7 +54,7 @@ export const paperLoopSettings: Partial<LoopSettings> = {
 };
 
 /** How much trouble a run has had since it began. */
-export const strainSchema = z.object({
+const strainSchema = z.object({
   calls: z.number().min(0),
   edits: z.number().min(0).describe('Of the file that was edited most.'),
   errors: z.number().min(0),

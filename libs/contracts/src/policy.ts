@@ -15,7 +15,7 @@ export const audienceSchema = z.object({
 export type Audience = z.infer<typeof audienceSchema>;
 
 /** What the levers have decided. */
-export const decisionsSchema = z.object({
+const decisionsSchema = z.object({
   skills: z.array(z.object({ id: z.string(), text: z.string() })),
   maskedTools: z.array(z.string()),
   relevanceJudge: z.boolean().describe('Whether to send the task text to POST /v1/policy/resolve before launch.'),
@@ -26,7 +26,7 @@ export const decisionsSchema = z.object({
 });
 export type Decisions = z.infer<typeof decisionsSchema>;
 
-export const leverSchema = z.enum(['skills', 'tools', 'loops', 'cache', 'trials']);
+const leverSchema = z.enum(['skills', 'tools', 'loops', 'cache', 'trials']);
 export type Lever = z.infer<typeof leverSchema>;
 
 export const policySchema = z.object({

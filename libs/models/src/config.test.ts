@@ -1,8 +1,7 @@
-import { modelConfigOf, modelConfigured } from './config';
+import { modelConfigOf } from './config';
 
 it('has no model unless one is named', () => {
   for (const env of [{}, { ECONOMIZER_MODEL: ' ' }, { ECONOMIZER_MODEL_KEY: 'k', ANTHROPIC_API_KEY: 'k' }]) {
-    expect(modelConfigured(env)).toBe(false);
     expect(modelConfigOf(env)).toBeUndefined();
   }
 });

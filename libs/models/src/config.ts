@@ -39,10 +39,6 @@ export interface ModelConfig {
   perMinute: number;
 }
 
-export function modelConfigured(env: Variables): boolean {
-  return Boolean(env.ECONOMIZER_MODEL?.trim());
-}
-
 /** Undefined where no model is named. Throws, naming the variable to mend, where one is named but cannot be called. */
 export function modelConfigOf(env: Variables): ModelConfig | undefined {
   const values = readVariables(modelEnvSchema, env);

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Grant } from '@economizer/contracts/access';
 import { signInCodeMinutes } from '@economizer/contracts/api/dashboard';
+import { dayMs } from '@economizer/contracts/day';
 import type { Issuer, Token } from '@economizer/contracts/organisation';
 import { Documents } from '@economizer/platform/ports';
 import { Problem } from '../http/problem';
@@ -66,7 +67,7 @@ export class Sessions {
     const { grant } = (await this.redeem(code, hashOfSecret(verifier))) ?? {};
     if (!grant)
       throw new Problem(401, 'The code is wrong, used or from another sign-in. Run `economizer login` again.');
-    const lifeMs = this.settings.values.ECONOMIZER_LOGIN_DAYS * 86_400_000;
+    const lifeMs = this.settings.values.ECONOMIZER_LOGIN_DAYS * dayMs;
     return this.tokens.issue({ grant, issuers: [], lifeMs, idPrefix: terminalPrefix });
   }
 

@@ -3,6 +3,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { adminGrant } from '@economizer/contracts/access';
 import { issueToken, listTokens, revokeIssued, revokeToken } from '@economizer/contracts/api/admin';
 import type { Answer } from '@economizer/contracts/api/route';
+import { dayMs } from '@economizer/contracts/day';
 import { cameFrom, lineageOf } from '../access/lineage';
 import { Tokens } from '../access/tokens';
 import { Problem } from '../http/problem';
@@ -17,7 +18,7 @@ export class TokensController {
     const { days, actor = `a-${randomBytes(6).toString('hex')}`, ...rest } = body;
     if (actor === adminGrant.actor)
       throw new Problem(400, `The actor "${actor}" is the admin token's own. Choose another.`);
-    return this.tokens.issue({ grant: { actor, ...rest }, lifeMs: days * 86_400_000, issuers: lineageOf(holder) });
+    return this.tokens.issue({ grant: { actor, ...rest }, lifeMs: days * dayMs, issuers: lineageOf(holder) });
   }
 
   @Serves(listTokens)

@@ -6,8 +6,8 @@ import { repositorySavings } from '@economizer/ledger/reports/repository';
 import { taskCost } from '@economizer/ledger/reports/task';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
-import { Streams } from '@economizer/platform/streams/streams';
 import { Controller, Inject } from '@nestjs/common';
+import { Decisions } from '../admin/decisions';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Sections } from '../policy/sections';
@@ -20,7 +20,7 @@ export class RepositoryController {
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Learned) private readonly learned: Learned,
     @Inject(Organisation) private readonly organisation: Organisation,
-    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Tasks) private readonly tasks: Tasks,
   ) {}
 
@@ -44,8 +44,6 @@ export class RepositoryController {
     if (!this.sections.of(ledger, repo)?.fallback) {
       throw new Problem(409, `${repo} has not fallen back. \`economizer savings\` names the repositories that have.`);
     }
-    const head = await this.streams.append(repo, [{ event: { type: 'fallback-lifted' } }]);
-    await this.sections.learned(repo, head);
-    return { repo, head };
+    return { repo, head: await this.decisions.record(repo, { type: 'fallback-lifted' }) };
   }
 }

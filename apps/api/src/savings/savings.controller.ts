@@ -56,10 +56,11 @@ export class SavingsController {
   async ranking(@Called() { grant, query }: Call<typeof rankRepositories>): Promise<Answer<typeof rankRepositories>> {
     const groups = groupsOf(await this.books.linesFor(grant, query), 'repository');
     groups.sort((a, b) => b.potential.totalUsd - a.potential.totalUsd);
-    const all = this.books.sectionsFor(grant, query.repos);
+    const all = new Map(this.books.sectionsFor(grant, query.repos));
     const rows = groups.slice(query.offset, query.offset + query.limit).map(({ key, ...figures }) => {
       const repo = key ?? '';
-      const own = all.filter(([name]) => name === repo);
+      const section = all.get(repo);
+      const own: RepositorySections = section ? [[repo, section]] : [];
       return { repo, ...figures, measured: this.measured(own, repo), fallback: this.fallbacks(own)[0]?.reason ?? null };
     });
     return { total: groups.length, rows };

@@ -3,12 +3,12 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { decideSkill, explainSkill, listSkills, skillQueue, type SkillRow } from '@economizer/contracts/api/skills';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
-import { Streams } from '@economizer/platform/streams/streams';
 import { lesserMode } from '@economizer/policy/settings';
 import { detectorEvaluator, type EvaluatorState } from '@economizer/skills/evaluator';
 import { review, type Reviewed } from '@economizer/skills/lifecycle/review';
 import { recipientPages } from '@economizer/skills/recipients';
 import * as report from '@economizer/skills/report';
+import { Decisions } from '../admin/decisions';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Sections } from '../policy/sections';
@@ -18,7 +18,7 @@ export class SkillsController {
   constructor(
     @Inject(Learned) private readonly learned: Learned,
     @Inject(Sections) private readonly sections: Sections,
-    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
@@ -61,11 +61,7 @@ export class SkillsController {
       throw new Problem(409, `Skill ${id} was forgotten, which is for good.`);
     if (decision === 'unpin' && ruling !== 'pinned') throw new Problem(409, `Skill ${id} is not pinned.`);
 
-    // The audit log says who decided. The event names no actor, so that erasing one brings no forgotten skill back.
-    const seq = await this.streams.append(repo, [{ event: { type: 'skill-decided', skill: id, decision } }]);
-    if ((await this.sections.learned(repo, seq)) < seq) {
-      throw new Problem(503, 'The decision is recorded, and takes effect once the learners have caught up.');
-    }
+    await this.decisions.record(repo, { type: 'skill-decided', skill: id, decision });
     return report.rowOf(this.find(await this.stateOf(repo), repo, id));
   }
 

@@ -2,27 +2,24 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
 import { listTools, releaseTool, restoreTool } from '@economizer/contracts/api/tools';
 import { modeSchema } from '@economizer/contracts/names';
-import type { ToolChoice } from '@economizer/contracts/tools';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
-import { Streams } from '@economizer/platform/streams/streams';
 import { knownAgents } from '@economizer/tools/agents/known';
 import { toolStats } from '@economizer/tools/learner';
 import { reportScopes } from '@economizer/tools/report';
 import { covers, sameTool } from '@economizer/tools/protection';
 import type { ToolState } from '@economizer/tools/state';
+import { Decisions } from '../admin/decisions';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Policies } from '../policy/policies';
-import { Sections } from '../policy/sections';
 
 @Controller()
 export class ToolsController {
   constructor(
     @Inject(Learned) private readonly learned: Learned,
-    @Inject(Sections) private readonly sections: Sections,
     @Inject(Policies) private readonly policies: Policies,
-    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
@@ -57,7 +54,7 @@ export class ToolsController {
     if (name === undefined) {
       throw new Problem(404, `${repo} has no tool ${tool}. \`economizer tools --repo ${repo}\` lists them.`);
     }
-    return this.decide(repo, 'tool-restored', { tool: name, agent });
+    return { tool: name, head: await this.decisions.record(repo, { type: 'tool-restored', tool: name, agent }) };
   }
 
   @Serves(releaseTool)
@@ -75,20 +72,8 @@ export class ToolsController {
           : `${choice.tool} is not restored in ${repo}.`,
       );
     }
-    return this.decide(repo, 'tool-released', { ...choice, tool: earlier.tool });
-  }
-
-  /** The audit log says who decided. The event names no actor, so that erasing one masks no restored tool. */
-  private async decide(
-    repo: string,
-    type: 'tool-restored' | 'tool-released',
-    choice: ToolChoice,
-  ): Promise<Answer<typeof restoreTool>> {
-    const head = await this.streams.append(repo, [{ event: { type, ...choice } }]);
-    if ((await this.sections.learned(repo, head)) < head) {
-      throw new Problem(503, 'The decision is recorded, and takes effect once the learners have caught up.');
-    }
-    return { tool: choice.tool, head };
+    const { tool } = earlier;
+    return { tool, head: await this.decisions.record(repo, { type: 'tool-released', ...choice, tool }) };
   }
 
   private async stateOf(repo: string): Promise<ToolState> {

@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
+import { modeOption } from '../terminal/options';
 import type { JsonOption } from '../terminal/report';
 import { examples } from '../terminal/text';
 import type { ConfigOptions } from './config';
@@ -10,7 +11,7 @@ export function registerConfig(program: Command): void {
       .command(usage, { isDefault })
       .description(description)
       .option('--repo <pattern>', 'a repository; to set, also a pattern with * (default: all)')
-      .addOption(new Option('--mode <mode>', 'for levers.* only').choices(['headless', 'interactive']))
+      .addOption(modeOption('for levers.* only'))
       .option('--json', 'print JSON');
 
   subcommand('show [name]', 'Show the settings in force, or those that start with a name (the default).', true).action(

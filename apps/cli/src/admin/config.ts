@@ -1,6 +1,6 @@
 import { changeCapture, changeSetting, getConfig } from '@economizer/contracts/api/admin';
 import type { Mode } from '@economizer/contracts/names';
-import type { Override } from '@economizer/contracts/organisation';
+import { settingFromText, textOfSetting } from '@economizer/contracts/setting-text';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 import { printable } from '../terminal/text';
@@ -9,8 +9,6 @@ export interface ConfigOptions extends JsonOption {
   repo?: string;
   mode?: Mode;
 }
-
-const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
 export async function show(prefix = '', options: ConfigOptions): Promise<void> {
   const all = await connect().call(getConfig, { query: { repo: options.repo, mode: options.mode } });
@@ -22,25 +20,31 @@ export async function show(prefix = '', options: ConfigOptions): Promise<void> {
     const tables = [
       table(
         ['setting', 'value', 'meaning'],
-        settings.map((each) => [each.name, shown(each.value), each.description]),
+        settings.map((each) => [each.name, textOfSetting(each.value), each.description]),
       ),
     ];
-    const changed = overrides.map(({ name, value, repos, mode }) => [name, shown(value), repos, mode ?? 'both']);
+    const changed = overrides.map(({ name, value, repos, mode }) => [
+      name,
+      textOfSetting(value),
+      repos,
+      mode ?? 'both',
+    ]);
     if (changed.length > 0) tables.push(table(['changed', 'to', 'in', 'mode'], changed));
     return tables.join('\n\n');
   });
 }
 
 export async function set(name: string, text: string, options: ConfigOptions): Promise<void> {
-  const body = { name, value: valueOf(text), repos: options.repo, mode: options.mode };
+  const body = { name, value: settingFromText(text), repos: options.repo, mode: options.mode };
   report(options, await connect().call(changeSetting, { body }), (override) => {
     const where = `${override.repos === '*' ? 'every repository' : override.repos}${override.mode ? `, ${override.mode}` : ''}`;
-    const what = override.value === null ? 'is no longer set' : `is now ${shown(override.value)}`;
+    const what = override.value === null ? 'is no longer set' : `is now ${textOfSetting(override.value)}`;
     return printable(`${override.name} ${what} for ${where}.`);
   });
 }
 
 export async function capture(patterns: string[], options: JsonOption & { none?: boolean }): Promise<void> {
+  if (options.none && patterns.length > 0) throw new Error('Give either patterns or --none.');
   const api = connect();
   const { repos } =
     patterns.length > 0 || options.none
@@ -49,12 +53,4 @@ export async function capture(patterns: string[], options: JsonOption & { none?:
   report(options, { repos }, () =>
     printable(`Other machines send the traces of ${repos.join(', ') || 'no repository'}.`),
   );
-}
-
-function valueOf(text: string): Override['value'] {
-  try {
-    return JSON.parse(text) as Override['value'];
-  } catch {
-    return text;
-  }
 }

@@ -1,12 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { wholeNumber } from '../terminal/options';
 import { examples } from '../terminal/text';
 import type { DemoOptions } from './demo';
-
-const wholeNumber = (least: number, most: number) => (text: string) => {
-  if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most)
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  return Number(text);
-};
 
 export function registerDemo(program: Command): void {
   program

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ApiClient } from '@economizer/contracts/api/client';
 import { openInBrowser, signInLink } from '../dashboard/dashboard';
 import { launch } from '../serve/serve';
+import { clientOf } from '../server/client';
 import { Progress } from '../terminal/progress';
 import { count, paint } from '../terminal/text';
 import { streamHistory } from './stream';
@@ -21,7 +21,7 @@ export async function demo({ port, days, seed, open }: DemoOptions): Promise<voi
   process.on('SIGHUP', () => process.exit(0));
   // None of the user's variables: they may name a real cluster, a real admin token or a paid model.
   const { url, adminToken } = await launch(dataFolder, { port }, { ECONOMIZER_SYNTHETIC: 'true' });
-  const api = new ApiClient(url, adminToken);
+  const api = clientOf(url, adminToken);
 
   const progress = new Progress('Learning from synthetic tasks, day by day', days);
   const tasks = await streamHistory(api, { days, seed, until: Date.now() }, () => progress.advance());

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { dayMs } from '@economizer/contracts/day';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TracePart } from '@economizer/contracts/trace';
 import { type Project, projects } from './projects';
@@ -13,7 +14,6 @@ export interface Span {
   until: number;
 }
 
-const dayMs = 86_400_000;
 const weekendShare = 0.35;
 
 function randomOf(...names: (string | number)[]): () => number {
@@ -24,7 +24,7 @@ function randomOf(...names: (string | number)[]): () => number {
 }
 
 /** One day of a project's synthetic tasks. Without a policy they are imported history. */
-export function dayOf(project: Project, day: number, { seed, days, until }: Span, policy?: Policy): TracePart[] {
+export function tasksOn(project: Project, day: number, { seed, days, until }: Span, policy?: Policy): TracePart[] {
   const random = randomOf(seed, project.repo, day);
   const midnight = (Math.floor(until / dayMs) - days + day) * dayMs;
   const weekend = new Date(midnight).getUTCDay() % 6 === 0;
@@ -50,7 +50,7 @@ export function* syntheticHistory(options: HistoryOptions): Generator<{ repo: st
   for (let made = 0; made < repositories; made += projects.length) {
     for (const [index, model] of projects.slice(0, repositories - made).entries()) {
       const project = { ...model, repo: `${model.repo}-${made + index}`, tasksPerDay };
-      const tasks = Array.from({ length: days }, (_, day) => dayOf(project, day, options, policy)).flat();
+      const tasks = Array.from({ length: days }, (_, day) => tasksOn(project, day, options, policy)).flat();
       yield { repo: project.repo, tasks };
     }
   }

@@ -52,8 +52,11 @@ export const agents = {
 };
 
 const pitfall = (habit: string, error: string, remedy: string[], hint: string, share = 1): Pitfall => ({
-  ...{ habit, error, remedy },
-  ...{ hint, share },
+  habit,
+  error,
+  remedy,
+  hint,
+  share,
 });
 const missing = (program: string): string => `bash: line 1: ${program}: command not found`;
 

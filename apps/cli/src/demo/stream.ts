@@ -1,10 +1,11 @@
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/contracts/api/client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { startTrial } from '@economizer/contracts/api/trials';
 import { batchesOf } from '@economizer/traces/batches';
 import { deliver, untilLearned } from '../import/send';
-import { dayOf, type Span } from './history';
+import { clientOf } from '../server/client';
+import { tasksOn, type Span } from './history';
 import { type Project, projects } from './projects';
 
 /** As shares of the history. Before going live it is imported, as an organisation's own would be. */
@@ -22,21 +23,20 @@ export async function streamHistory(admin: ApiClient, span: Span, onDay: () => v
   for (let day = 0; day < span.days; day++) {
     if (day === Math.floor(span.days * milestones.trial)) await admin.call(startTrial, { body: { lever: 'effort' } });
     const live = day >= span.days * milestones.live;
-    await Promise.all(
-      cast.map(async ({ project, actors }) => {
-        const { repo, agent, mode } = project;
-        const api = actors[day % actors.length] ?? admin;
-        const policy = live ? await api.call(getPolicy, { query: { repo, agent, mode } }) : undefined;
-        const { added, head, refused } = await deliver(
-          api,
-          batchesOf(repo, dayOf(project, day, span, policy)),
-          () => 0,
-        );
-        if (refused) throw new Error(refused);
-        total += added;
-        await untilLearned(api, repo, head);
-      }),
-    );
+    // One at a time: learners that are busy with several repositories pause to let events gather.
+    for (const { project, actors } of cast) {
+      const { repo, agent, mode } = project;
+      const api = actors[day % actors.length] ?? admin;
+      const policy = live ? await api.call(getPolicy, { query: { repo, agent, mode } }) : undefined;
+      const { added, head, refused } = await deliver(
+        api,
+        batchesOf(repo, tasksOn(project, day, span, policy)),
+        () => 0,
+      );
+      if (refused) throw new Error(refused);
+      total += added;
+      await untilLearned(api, repo, head);
+    }
     onDay();
   }
   return total;
@@ -46,7 +46,7 @@ function actorsOf(admin: ApiClient, { repo, team, actors }: Project): Promise<Ap
   return Promise.all(
     Array.from({ length: actors }, async (_, index) => {
       const body = { actor: `synthetic-${team}-${index + 1}`, team, repos: [repo] };
-      return new ApiClient(admin.url, (await admin.call(issueToken, { body })).token);
+      return clientOf(admin.url, (await admin.call(issueToken, { body })).token);
     }),
   );
 }

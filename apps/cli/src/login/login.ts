@@ -9,9 +9,10 @@ import {
   saveConnection,
   savedConnection,
 } from '@economizer/adapter/connection';
-import { ApiClient, ApiError } from '@economizer/contracts/api/client';
+import { ApiError } from '@economizer/contracts/api/client';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { logIn } from '@economizer/contracts/api/sign-in';
+import { clientOf } from '../server/client';
 import { type JsonOption, report } from '../terminal/report';
 import { moment, paint, printable } from '../terminal/text';
 
@@ -22,7 +23,7 @@ export async function login(address: string | undefined, options: JsonOption): P
   const url = address ? serverAt(address) : findConnection().url;
   if (!/^https:/i.test(url) && !isLocal(url))
     throw new Error(`Your token would travel unencrypted to ${url}. Use its https address.`);
-  const api = new ApiClient(url);
+  const api = clientOf(url);
   const { signInUrl } = await api.call(describeDashboard, {});
   if (!signInUrl)
     throw new Error(
@@ -42,7 +43,7 @@ export async function login(address: string | undefined, options: JsonOption): P
   const [before] = savedConnection('login');
   saveConnection('login', { url, token });
   if (before)
-    await new ApiClient(before.url, before.token)
+    await clientOf(before.url, before.token)
       .call(endSession, {}, AbortSignal.timeout(5_000))
       .catch(() => undefined);
   if (findConnection().token !== token)
@@ -55,12 +56,14 @@ export async function login(address: string | undefined, options: JsonOption): P
 export async function logout(options: JsonOption): Promise<void> {
   const [saved] = savedConnection('login');
   if (saved) {
-    await new ApiClient(saved.url, saved.token).call(endSession, {}).catch((error: unknown) => {
-      // The file stays while the token may still be good, so that a second try can revoke it.
-      if (error instanceof ApiError && error.status === 401) return;
-      const file = join(homeFolder(), 'login.json');
-      throw new Error(`${saved.url} did not revoke the token. Try again, or delete ${file} to leave it valid.`);
-    });
+    await clientOf(saved.url, saved.token)
+      .call(endSession, {})
+      .catch((error: unknown) => {
+        // The file stays while the token may still be good, so that a second try can revoke it.
+        if (error instanceof ApiError && error.status === 401) return;
+        const file = join(homeFolder(), 'login.json');
+        throw new Error(`${saved.url} did not revoke the token. Try again, or delete ${file} to leave it valid.`);
+      });
     forgetConnection('login');
   }
   report(options, { url: saved?.url ?? null }, ({ url }) =>

@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
+import { modeOption } from '../terminal/options';
 import type { JsonOption } from '../terminal/report';
 import { examples } from '../terminal/text';
 import type { PolicyOptions } from './policy';
@@ -11,7 +12,7 @@ export function registerPolicy(program: Command): void {
       .description(description)
       .option('--repo <key>', "the repository (default: this folder's)")
       .option('--agent <name>', 'the agent', 'claude-code')
-      .addOption(new Option('--mode <mode>', 'how it runs').choices(['headless', 'interactive']).default('headless'))
+      .addOption(modeOption('how it runs').default('headless'))
       .option('--json', 'print JSON');
 
   subcommand('show', 'Show the policy (the default).', true)

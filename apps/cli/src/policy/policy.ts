@@ -1,8 +1,8 @@
 import { getPolicy, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import type { Mode } from '@economizer/contracts/names';
 import type { Audience, Decisions, Lever, Policy } from '@economizer/contracts/policy';
-import { repositoryOf } from '@economizer/traces/identity/repository';
 import { connect } from '../server/connect';
+import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report, table } from '../terminal/report';
 import { moment, paint, percent, printable } from '../terminal/text';
 
@@ -14,8 +14,8 @@ export interface PolicyOptions extends JsonOption {
   workload?: string;
 }
 
-function audienceOf({ json, repo, ...rest }: PolicyOptions): Audience {
-  return { repo: repo ?? repositoryOf(process.cwd()).key, ...rest };
+function audienceOf({ json, ...rest }: PolicyOptions): Audience {
+  return { ...rest, repo: repoOf(rest) };
 }
 
 export async function show(options: PolicyOptions): Promise<void> {

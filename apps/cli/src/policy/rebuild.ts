@@ -3,7 +3,7 @@ import { untilLearned } from '../import/send';
 import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
-import { count } from '../terminal/text';
+import { plural } from '../terminal/text';
 
 export async function rebuildPolicies(options: JsonOption & { repo?: string }): Promise<void> {
   const api = connect();
@@ -15,7 +15,9 @@ export async function rebuildPolicies(options: JsonOption & { repo?: string }): 
   }
   progress.clear();
   const result = { repos: repos.length, events: repos.reduce((sum, { head }) => sum + head, 0) };
-  report(options, result, ({ events }) => {
-    return `Rebuilt ${count(repos.length)} ${repos.length === 1 ? 'repository' : 'repositories'} from ${count(events)} events.`;
-  });
+  report(
+    options,
+    result,
+    ({ events }) => `Rebuilt ${plural(repos.length, 'repository', 'repositories')} from ${plural(events, 'event')}.`,
+  );
 }

@@ -36,8 +36,7 @@ export async function savings(options: SavingsOptions): Promise<void> {
       ({ repo }) => `${printable(repo)} gets its policy again, and is judged on new conversations.`,
     );
   } else if (options.csv) {
-    // Decoding the response drops its byte-order mark.
-    process.stdout.write(`\uFEFF${await api.call(exportTotals, { query: { ...filter, by: by ?? 'repository' } })}`);
+    process.stdout.write(await api.call(exportTotals, { query: { ...filter, by: by ?? 'repository' } }));
   } else {
     const [summary, rows] = await Promise.all([
       api.call(getSavings, { query: filter }),

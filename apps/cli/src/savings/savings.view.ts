@@ -4,7 +4,7 @@ import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savi
 import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { describeInterval } from '@economizer/ledger/statistics/wording';
 import { table } from '../terminal/report';
-import { count, dollars, paint, percent, printable } from '../terminal/text';
+import { count, dollars, paint, percent, plural, printable } from '../terminal/text';
 
 type Savings = Answer<typeof getSavings> & { by?: Grouping; rows?: Group[] };
 
@@ -21,7 +21,7 @@ export function renderSavings(savings: Savings): string {
 }
 
 function headline({ tasks, repositories, tokens, costUsd, meteredUsd, subscriptionUsd }: Savings): string {
-  const where = `${count(tasks)} ${tasks === 1 ? 'task' : 'tasks'} in ${count(repositories)} ${repositories === 1 ? 'repository' : 'repositories'}`;
+  const where = `${plural(tasks, 'task')} in ${plural(repositories, 'repository', 'repositories')}`;
   const split = ` (${dollars(meteredUsd)} metered, ${dollars(subscriptionUsd)} under subscriptions at list price)`;
   return [
     `${paint('bold', 'Cost')}    ${dollars(costUsd)}${subscriptionUsd > 0 ? split : ''} for ${where}`,

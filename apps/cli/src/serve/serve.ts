@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { homeFolder, saveConnection } from '@economizer/adapter/connection';
-import { ApiClient } from '@economizer/contracts/api/client';
 import { signInCodeMinutes } from '@economizer/contracts/api/dashboard';
 import { signInLink } from '../dashboard/dashboard';
+import { clientOf } from '../server/client';
 import { paint } from '../terminal/text';
 import type * as bundle from './server.entry';
 
@@ -55,7 +55,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const { url, adminToken, embedded } = await launch(dataFolder, options);
   saveConnection('server', { url, token: adminToken });
   // A cluster's database may still be away, and the server waits for it.
-  const link = await signInLink(new ApiClient(url, adminToken)).catch(() => url);
+  const link = await signInLink(clientOf(url, adminToken)).catch(() => url);
 
   const next: [command: string, purpose: string][] = [
     ['economizer import', "learn from your agents' past sessions"],

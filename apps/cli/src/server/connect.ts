@@ -1,7 +1,8 @@
 import { findConnection } from '@economizer/adapter/connection';
 import { within } from '@economizer/adapter/deadline';
 import { currentToken } from '@economizer/adapter/service/http';
-import { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/contracts/api/client';
+import { clientOf } from './client';
 
 /** For GitHub Actions to give a token. Its request alone would not keep the process alive. */
 const tokenMs = 15_000;
@@ -15,5 +16,5 @@ export function connect(): ApiClient {
     throw new Error(`ECONOMIZER_URL must begin with http:// or https://, and is ${connection.url}.`);
   if (/[^ -~]/.test(connection.token ?? ''))
     throw new Error('The token has a character that no token has. Copy it again.');
-  return new ApiClient(connection.url, () => within(2 * tokenMs, currentToken(connection, tokenMs)));
+  return clientOf(connection.url, () => within(2 * tokenMs, currentToken(connection, tokenMs)));
 }

@@ -1,7 +1,7 @@
 import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';
-import { type SkillDecision, type SkillStatus } from '@economizer/contracts/skills';
-import { repositoryOf } from '@economizer/traces/identity/repository';
+import type { SkillDecision, SkillStatus } from '@economizer/contracts/skills';
 import { connect } from '../server/connect';
+import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report } from '../terminal/report';
 import { detailView, listView, queueView, summaryView } from './skills.view';
 
@@ -15,8 +15,6 @@ export interface ListOptions extends RepoOptions {
   /** The server checks it. */
   status?: SkillStatus;
 }
-
-const repoOf = ({ repo }: RepoOptions): string => repo ?? repositoryOf(process.cwd()).key;
 
 export async function list(options: ListOptions): Promise<void> {
   const query = { repo: repoOf(options), status: options.status, limit };

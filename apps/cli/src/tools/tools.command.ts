@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
+import { modeOption } from '../terminal/options';
 import { examples } from '../terminal/text';
 import type { ToolsOptions } from './tools';
 
@@ -15,7 +16,7 @@ export function registerTools(program: Command): void {
       .option('--json', 'print JSON');
 
   subcommand('list', 'List the tools with their size, use and mask (the default).', true)
-    .addOption(new Option('--mode <mode>', 'only this mode').choices(['headless', 'interactive']))
+    .addOption(modeOption('only this mode'))
     .action(async (options: ToolsOptions) => (await import('./tools')).list(options));
   subcommand('restore <tool>', 'Unmask a tool, and keep it whatever its use.').action(
     async (tool: string, options: ToolsOptions) => (await import('./tools')).restore(tool, options),

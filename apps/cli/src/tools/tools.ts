@@ -1,8 +1,8 @@
 import { listTools, releaseTool, restoreTool, type ToolScope } from '@economizer/contracts/api/tools';
 import type { Mode } from '@economizer/contracts/names';
 import { scopeName } from '@economizer/tools/explain';
-import { repositoryOf } from '@economizer/traces/identity/repository';
 import { connect } from '../server/connect';
+import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report, table } from '../terminal/report';
 import { count, paint, percent, printable } from '../terminal/text';
 
@@ -11,8 +11,6 @@ export interface ToolsOptions extends JsonOption {
   agent?: string;
   mode?: Mode;
 }
-
-const repoOf = (options: ToolsOptions): string => options.repo ?? repositoryOf(process.cwd()).key;
 
 export async function list(options: ToolsOptions): Promise<void> {
   const query = { repo: repoOf(options), agent: options.agent, mode: options.mode };

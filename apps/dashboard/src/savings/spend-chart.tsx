@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { type Filter, type Group, largestPage, listTotals } from '@economizer/contracts/api/savings';
 import { dayMs, dayOf } from '@economizer/contracts/day';
+import { netUsdOf } from '@economizer/ledger/reports/known';
 import { Chart } from '../charts/chart';
 import { Card, Empty } from '../parts/card';
 import { axisDollars, dollars, periodName, plural } from '../parts/format';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
-import { ifPriced } from './headline';
 
 /** Beyond this many days, a bar stands for a month. */
 const mostDays = 120;
@@ -52,11 +52,7 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
               xTitle={String}
               series={[
                 { name: 'Spend', colour: 'muted', value: sumOf(({ costUsd }) => costUsd) },
-                {
-                  name: 'Net saving (computed)',
-                  colour: 'main',
-                  value: sumOf((day) => ifPriced(day, day.computed.netUsd)),
-                },
+                { name: 'Net saving (computed)', colour: 'main', value: sumOf(netUsdOf) },
               ]}
               format={dollars}
               yTick={axisDollars}

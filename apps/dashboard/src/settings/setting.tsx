@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { changeSetting, type Configuration } from '@economizer/contracts/api/admin';
-import type { Override } from '@economizer/contracts/organisation';
+import { settingFromText, textOfSetting } from '@economizer/contracts/setting-text';
 import { leverModeSchema, presetSchema } from '@economizer/contracts/settings';
 import { Action } from '../parts/action';
 import { Badge, Sentence } from '../parts/card';
@@ -8,25 +8,14 @@ import { call } from '../server/queries';
 
 type Setting = Configuration['settings'][number];
 
-export const textOf = (value: Override['value']): string => (typeof value === 'string' ? value : JSON.stringify(value));
-
-/** The server checks the value, and names what is wrong with it. */
-function valueOf(text: string): Override['value'] {
-  try {
-    return JSON.parse(text) as Override['value'];
-  } catch {
-    return text.trim();
-  }
-}
-
 function Field({ setting: { name, value } }: { setting: Setting }): ReactNode {
   const words = name.startsWith('levers.') ? leverModeSchema.options : name === 'preset' && presetSchema.options;
   const choices = typeof value === 'boolean' ? ['true', 'false'] : words;
   if (typeof value === 'object')
     return <textarea name="value" rows={6} required defaultValue={JSON.stringify(value, null, 2)} />;
-  if (!choices) return <input name="value" required defaultValue={textOf(value)} />;
+  if (!choices) return <input name="value" required defaultValue={textOfSetting(value)} />;
   return (
-    <select name="value" defaultValue={textOf(value)}>
+    <select name="value" defaultValue={textOfSetting(value)}>
       {choices.map((choice) => (
         <option key={choice}>{choice}</option>
       ))}
@@ -36,7 +25,7 @@ function Field({ setting: { name, value } }: { setting: Setting }): ReactNode {
 
 export function SettingEntry({ setting, repos }: { setting: Setting; repos: string }): ReactNode {
   const { name, description } = setting;
-  const [value, usual] = [textOf(setting.value), textOf(setting.default)];
+  const [value, usual] = [textOfSetting(setting.value), textOfSetting(setting.default)];
   return (
     <li>
       <div>
@@ -51,7 +40,7 @@ export function SettingEntry({ setting, repos }: { setting: Setting; repos: stri
         label="Change"
         subject={name}
         question={`Change ${name} for ${repos === '*' ? 'all repositories' : repos}`}
-        run={(fields) => call(changeSetting, { body: { repos, name, value: valueOf(fields.value ?? '') } })}
+        run={(fields) => call(changeSetting, { body: { repos, name, value: settingFromText(fields.value ?? '') } })}
         done={`${name} is changed.`}
       >
         <p className="quiet">

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
 import type { Override } from '@economizer/contracts/organisation';
+import { textOfSetting } from '@economizer/contracts/setting-text';
 import { Action } from '../parts/action';
 import { useAddress } from '../parts/address';
 import { Badge, Card, Empty } from '../parts/card';
@@ -10,7 +11,7 @@ import { Table } from '../parts/table';
 import { useRepoIfAny } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
-import { SettingEntry, textOf } from './setting';
+import { SettingEntry } from './setting';
 import { killSwitch, switchOf } from './switch-notice';
 
 const sections = [
@@ -59,7 +60,7 @@ function Overrides({ overrides }: { overrides: Override[] }): ReactNode {
         keyOf={({ name, repos, mode }) => [name, repos, mode].join(' ')}
         columns={[
           { head: 'Setting', cell: ({ name }) => <samp>{name}</samp> },
-          { head: 'Value', kind: 'text', cell: ({ value }) => <code>{textOf(value)}</code> },
+          { head: 'Value', kind: 'text', cell: ({ value }) => <code>{textOfSetting(value)}</code> },
           { head: 'Repositories', cell: ({ repos }) => (repos === '*' ? 'all' : repos) },
           { head: 'Mode', cell: ({ mode }) => mode ?? 'both' },
           {
@@ -69,7 +70,7 @@ function Overrides({ overrides }: { overrides: Override[] }): ReactNode {
               <Action
                 label="Remove"
                 subject={each.name}
-                question={`Remove ${each.name} = ${textOf(each.value)}?`}
+                question={`Remove ${each.name} = ${textOfSetting(each.value)}?`}
                 run={() => call(changeSetting, { body: { ...each, value: null } })}
                 done={`The change to ${each.name} is removed.`}
               >

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Digest, Invocation, Step, Turn } from '@economizer/contracts/digest';
+import { promptTokens } from '@economizer/ledger/usage';
 import { Chart } from '../charts/chart';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
 import { axisDollars, count, duration, fineDollars, plural, wholePercent } from '../parts/format';
@@ -34,7 +35,6 @@ function entriesOf({ turns, steps, interventions }: Digest, costs: (number | nul
   return entries;
 }
 
-const promptOf = ({ usage }: Turn): number => usage.input + usage.cacheRead + usage.cacheWrite + usage.cacheWrite1h;
 const hasFailure = ({ steps }: Entry): boolean => steps.some(({ status }) => status !== 'ok');
 
 function lineOf({ folder, env = [], program, args }: Invocation): string {
@@ -112,11 +112,12 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
               kind: 'number',
               cell: ({ turn }) => turn.at !== undefined && duration(Math.max(0, turn.at - start)),
             },
-            { head: 'Prompt', kind: 'number', cell: ({ turn }) => count(promptOf(turn)) },
+            { head: 'Prompt', kind: 'number', cell: ({ turn }) => count(promptTokens(turn.usage)) },
             {
               head: 'Cached',
               kind: 'number',
-              cell: ({ turn }) => promptOf(turn) > 0 && wholePercent(turn.usage.cacheRead / promptOf(turn)),
+              cell: ({ turn }) =>
+                promptTokens(turn.usage) > 0 && wholePercent(turn.usage.cacheRead / promptTokens(turn.usage)),
             },
             { head: 'Output', kind: 'number', cell: ({ turn }) => count(turn.usage.output) },
             { head: 'Cost', kind: 'number', cell: ({ usd }) => fineDollars(usd) },

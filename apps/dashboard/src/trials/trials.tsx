@@ -3,6 +3,7 @@ import { Link } from 'react-router';
 import type { Answer } from '@economizer/contracts/api/route';
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Trial } from '@economizer/contracts/ledger';
+import { isLive } from '@economizer/ledger/trials/book';
 import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
 import { Badge, Card, Empty, Sentence, Stat, type Tone } from '../parts/card';
@@ -22,7 +23,6 @@ const tones: Record<Trial['status'], Tone> = {
   stopped: 'plain',
 };
 
-const isLive = ({ status }: Trial): boolean => status === 'running' || status === 'promoted';
 const where = (repos: string): string => (repos === '*' ? 'all repositories' : repos);
 
 function TrialCard({ trial }: { trial: TrialReport }): ReactNode {

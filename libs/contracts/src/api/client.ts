@@ -16,28 +16,57 @@ interface AnyInput {
   body?: unknown;
 }
 
+interface Reply {
+  status: number;
+  body: ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | null;
+  arrayBuffer(): Promise<ArrayBuffer>;
+}
+
+/** As much of `fetch` as the client needs. */
+export type Send = (
+  url: string,
+  init: { method: string; headers: Record<string, string>; body?: string; signal?: AbortSignal },
+) => Promise<Reply>;
+
+/** A spreadsheet needs the byte-order mark of a CSV file, which `Response.text` would drop. */
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
+
+const textOf = async (reply: Reply): Promise<string> => utf8.decode(await reply.arrayBuffer());
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Calls any route with its own types, from Node or a browser. */
 export class ApiClient {
   constructor(
     readonly url: string,
     /** A function is asked anew for each request. */
     private readonly token?: string | (() => Promise<string | undefined>),
+    private readonly send: Send = (address, init) => fetch(address, init),
   ) {}
 
   async call<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Answer<R>> {
-    const response = await this.open(route, input, signal);
-    return (await (route.contentType ? response.text() : response.json())) as Answer<R>;
+    const reply = await this.open(route, input, signal);
+    const text = await textOf(reply);
+    const answer = route.contentType ? text : jsonIn(text);
+    if (answer === undefined) throw this.foreign(reply);
+    return answer as Answer<R>;
   }
 
   /** For an answer that is read as a stream. */
-  async open<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Response> {
+  async open<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Reply> {
     const { params = {}, query = {}, body } = input as AnyInput;
     const path = route.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, String(value));
 
     const token = typeof this.token === 'function' ? await this.token() : this.token;
-    const response = await fetch(`${this.url}${path}${search.size > 0 ? '?' : ''}${search.toString()}`, {
+    const reply = await this.send(`${this.url}${path}${search.size > 0 ? '?' : ''}${search.toString()}`, {
       method: route.method,
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),
@@ -45,14 +74,25 @@ export class ApiClient {
       },
       body: JSON.stringify(body),
       signal,
-    }).catch(() => {
-      const fix = 'Start one with `economizer serve`, or set ECONOMIZER_URL.';
-      throw new ApiError(undefined, `No Economizer server answers at ${this.url || 'this address'}. ${fix}`);
+    }).catch((error: unknown) => {
+      throw this.unreached(error as Error & { code?: unknown });
     });
-    if (!response.ok) {
-      const problem = (await response.json().catch(() => ({}))) as Partial<ProblemDetails>;
-      throw new ApiError(response.status, problem.detail ?? `${this.url} answered ${response.status}.`);
-    }
-    return response;
+    if (reply.status === 200) return reply;
+    const problem = jsonIn(await textOf(reply).catch(() => '')) as Partial<ProblemDetails> | null | undefined;
+    throw problem?.detail ? new ApiError(reply.status, problem.detail) : this.foreign(reply);
+  }
+
+  private unreached({ code, message }: Error & { code?: unknown }): ApiError {
+    // A certificate or a name that fails is not mended by starting a server.
+    const fix =
+      typeof code === 'string' && code !== 'ECONNREFUSED'
+        ? `The connection failed: ${message.trim()}.`
+        : 'Start one with `economizer serve`, or set ECONOMIZER_URL.';
+    return new ApiError(undefined, `No Economizer server answers at ${this.url || 'this address'}. ${fix}`);
+  }
+
+  /** From a proxy, or from another program on that port. */
+  private foreign({ status }: Reply): ApiError {
+    return new ApiError(status, `${this.url || 'The server'} answered ${status}, and not as Economizer's api does.`);
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { actorIdSchema, repoSchema, timeSchema } from '../names';
 import { receiptSchema } from '../trace';
+import { pageLimit, queryNumber } from './paging';
 import type { Route } from './route';
 
 export const erase = {
@@ -68,8 +69,8 @@ export const auditLog = {
   summary: 'What admins asked for and what the service decided for the organisation, newest first.',
   access: 'admin',
   query: z.object({
-    before: z.coerce.number<number>().int().min(1).optional().describe('Only entries with a lower number.'),
-    limit: z.coerce.number<number>().int().min(1).max(1_000).default(100),
+    before: queryNumber(1).optional().describe('Only entries with a lower number.'),
+    limit: pageLimit(100, 1_000),
   }),
   response: z.object({
     entries: z.array(

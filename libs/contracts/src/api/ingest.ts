@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { grantSchema } from '../access';
 import { repoSchema, taskIdSchema } from '../names';
 import { receiptSchema, traceBatchSchema } from '../trace';
+import { queryNumber } from './paging';
 import type { Route } from './route';
 
 export const sendEvents = {
@@ -42,7 +43,7 @@ export const learningProgress = {
   access: ['adapter', 'viewer'],
   query: z.object({
     repo: repoSchema,
-    until: z.coerce.number<number>().int().min(0).optional().describe('Wait up to 10 s for this event to be learned.'),
+    until: queryNumber(0).optional().describe('Wait up to 10 s for this event to be learned.'),
   }),
   response: z.object({ learned: z.int() }),
 } satisfies Route;

@@ -3,6 +3,7 @@ import { digestSchema, outcomeSchema } from '../digest';
 import { guardPolicySchema, loopQuestionSchema, loopVerdictSchema } from '../loops';
 import { modeSchema, repoSchema, taskIdSchema, timeSchema } from '../names';
 import { leverModeSchema } from '../settings';
+import { paging } from './paging';
 import type { Route } from './route';
 
 /** Over NATS, the same body goes to `subjects.judge('loop', actor)`, and the same answer comes back. */
@@ -19,7 +20,7 @@ export const judgeLoop = {
 
 const scope = { agent: z.string(), mode: modeSchema, workload: z.string().optional() };
 
-export const loopScopeSchema = z.object({
+const loopScopeSchema = z.object({
   ...scope,
   lever: leverModeSchema.describe('The guard acts only when this is `on`.'),
   successes: z.int(),
@@ -41,7 +42,7 @@ export const listBudgets = {
   response: z.object({ repo: z.string(), scopes: z.array(loopScopeSchema) }),
 } satisfies Route;
 
-export const guardedTaskSchema = z.object({
+const guardedTaskSchema = z.object({
   task: taskIdSchema,
   ...scope,
   startedAt: timeSchema.optional(),
@@ -60,8 +61,7 @@ export const listInterventions = {
   access: 'viewer',
   query: z.object({
     repo: repoSchema,
-    offset: z.coerce.number<number>().int().min(0).default(0),
-    limit: z.coerce.number<number>().int().min(1).max(200).default(50),
+    ...paging(50, 200),
   }),
   response: z.object({ total: z.int(), tasks: z.array(guardedTaskSchema) }),
 } satisfies Route;

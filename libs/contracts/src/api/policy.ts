@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { nameSchema, repoSchema, timeSchema } from '../names';
 import { audienceSchema, policySchema } from '../policy';
+import { queryNumber } from './paging';
 import type { Route } from './route';
 
 export const getPolicy = {
@@ -14,7 +15,7 @@ export const getPolicy = {
 
 const readersSchema = audienceSchema.pick({ repo: true, agent: true, mode: true });
 
-export const servedVersionSchema = audienceSchema.pick({ environment: true, workload: true }).extend({
+const servedVersionSchema = audienceSchema.pick({ environment: true, workload: true }).extend({
   at: timeSchema.describe('When it was first served.'),
   policy: policySchema,
 });
@@ -26,7 +27,7 @@ export const policyHistory = {
   summary: "The versions that an agent was served, and the learners' reasons for changes in the repository.",
   access: 'viewer',
   query: readersSchema.extend({
-    before: z.coerce.number<number>().int().min(1).optional().describe('Only reasons given before this event.'),
+    before: queryNumber(1).optional().describe('Only reasons given before this event.'),
   }),
   response: z.object({
     versions: z.array(servedVersionSchema).describe('Newest first; at most 50 are kept.'),

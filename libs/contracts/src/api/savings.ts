@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { curvePointSchema, evidenceSchema, findingSchema, intervalSchema } from '../ledger';
 import { modelPurposeSchema } from '../models';
 import { agentSchema, modeSchema, nameSchema, patternSchema, repoSchema, taskIdSchema, timeSchema } from '../names';
+import { paging } from './paging';
 import type { Route } from './route';
 
 const usd = z.number();
@@ -30,7 +31,7 @@ const potentialSchema = z
   })
   .describe('Upper bound: what could still have been saved.');
 
-export const figuresSchema = z.object({
+const figuresSchema = z.object({
   tasks: z.int(),
   requests: z.int(),
   tokens: tokensSchema,
@@ -45,7 +46,7 @@ export const figuresSchema = z.object({
 });
 export type Figures = z.infer<typeof figuresSchema>;
 
-export const spendingSchema = z
+const spendingSchema = z
   .object({
     prefixUsd: usd.describe('System prompt, tool definitions and first message, in every request.'),
     readsUsd: usd,
@@ -59,7 +60,7 @@ export const spendingSchema = z
   .describe('Where the money goes.');
 export type Spending = z.infer<typeof spendingSchema>;
 
-export const measuredSchema = evidenceSchema
+const measuredSchema = evidenceSchema
   .extend({
     status: z.enum(['too-little-data', 'inconclusive', 'saves', 'costs-more']),
     confidence: z.number(),
@@ -70,7 +71,7 @@ export const measuredSchema = evidenceSchema
   .describe('Measured: against the control group, over all time and all tasks of the repositories.');
 export type Measured = z.infer<typeof measuredSchema>;
 
-export const filterSchema = z.object({
+const filterSchema = z.object({
   repos: patternSchema.default('*'),
   team: nameSchema.optional(),
   agent: agentSchema.optional(),
@@ -85,10 +86,7 @@ export type Grouping = (typeof groupings)[number];
 const by = z.enum(groupings).describe('Days and months come in order, the others by cost.');
 
 export const largestPage = 5_000;
-const paging = {
-  offset: z.coerce.number<number>().int().min(0).default(0),
-  limit: z.coerce.number<number>().int().min(1).max(largestPage).default(50),
-};
+const page = paging(50, largestPage);
 const total = z.int().describe('Rows on all pages.');
 
 const fallbackSchema = findingSchema.extend({ at: timeSchema });
@@ -110,7 +108,7 @@ export const getSavings = {
   }),
 } satisfies Route;
 
-export const groupSchema = figuresSchema.extend({ key: z.string().nullable().describe('Null where unknown.') });
+const groupSchema = figuresSchema.extend({ key: z.string().nullable().describe('Null where unknown.') });
 export type Group = z.infer<typeof groupSchema>;
 
 export const listTotals = {
@@ -118,7 +116,7 @@ export const listTotals = {
   path: '/v1/savings/totals',
   summary: 'Totals by team, repository, agent, model, day or month. A task counts under the model it began with.',
   access: 'viewer',
-  query: filterSchema.extend({ by, ...paging }),
+  query: filterSchema.extend({ by, ...page }),
   response: z.object({ by, total, rows: z.array(groupSchema) }),
 } satisfies Route;
 
@@ -137,7 +135,7 @@ export const rankRepositories = {
   path: '/v1/savings/repositories',
   summary: 'Repositories, ranked by what could still have been saved.',
   access: 'viewer',
-  query: filterSchema.extend(paging),
+  query: filterSchema.extend(page),
   response: z.object({
     total,
     rows: z.array(

@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { repoSchema, timeSchema } from '../names';
 import { leverModeSchema } from '../settings';
 import { detectorSchema, holdSchema, skillDecisionSchema, skillStatusSchema } from '../skills';
+import { paging } from './paging';
 import type { Route } from './route';
 
-const paging = {
-  offset: z.coerce.number<number>().int().min(0).default(0),
-  limit: z.coerce.number<number>().int().min(1).max(500).default(100),
-};
+const page = paging(100, 500);
 
 const skillParams = z.object({
   id: z.string().toLowerCase().min(4).max(24).describe('A skill id, or its unique start.'),
@@ -20,7 +18,7 @@ const tallySchema = z.object({
   needRate: z.number().nullable().describe('The share of the tasks exercising it that needed it.'),
 });
 
-export const skillRowSchema = z.object({
+const skillRowSchema = z.object({
   id: z.string(),
   text: z.string(),
   status: skillStatusSchema,
@@ -44,7 +42,7 @@ export const listSkills = {
   path: '/v1/skills',
   summary: "A repository's skills, served ones first.",
   access: 'viewer',
-  query: z.object({ repo: repoSchema, status: skillStatusSchema.optional(), ...paging }),
+  query: z.object({ repo: repoSchema, status: skillStatusSchema.optional(), ...page }),
   response: z.object({
     repo: z.string(),
     lever: leverModeSchema.describe('Skills reach agents only when this is `on`.'),
@@ -58,7 +56,7 @@ export const skillQueue = {
   path: '/v1/skills/queue',
   summary: 'The skills that wait for approval in all repositories, those that have waited longest first.',
   access: 'viewer',
-  query: z.object(paging),
+  query: z.object(page),
   response: z.object({
     total: z.int(),
     skills: z.array(
@@ -69,7 +67,7 @@ export const skillQueue = {
 
 const forAdmins = "For admins, and for the task's own actor.";
 
-export const skillDetailSchema = skillRowSchema.extend({
+const skillDetailSchema = skillRowSchema.extend({
   detector: detectorSchema,
   servedWithoutEnvironment: z.boolean().describe('To a request that names no environment.'),
   servedElsewhere: z.boolean().describe('In environments that have no evidence of their own.'),
@@ -110,7 +108,7 @@ export const explainSkill = {
   summary: 'One skill: its evidence, where it is served, and who received it.',
   access: 'viewer',
   params: skillParams,
-  query: z.object({ repo: repoSchema, ...paging }),
+  query: z.object({ repo: repoSchema, ...page }),
   response: skillDetailSchema,
 } satisfies Route;
 

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { digestSchema } from '../digest';
 import { repoSchema, taskIdSchema } from '../names';
 import { assignmentSchema } from '../trace';
+import { pageLimit, queryNumber } from './paging';
 import type { Route } from './route';
 
 /** It holds no text from the trace, so every viewer of the repository may see it. */
-export const taskRowSchema = digestSchema
+const taskRowSchema = digestSchema
   .pick({ id: true, agent: true, mode: true, source: true, startedAt: true, turnCount: true, outcome: true })
   .extend({
     arm: assignmentSchema.shape.arm.nullable().describe('Null for a task that joined no arm.'),
@@ -23,8 +24,8 @@ export const listTasks = {
   access: 'viewer',
   query: z.object({
     repo: repoSchema,
-    before: z.coerce.number<number>().int().min(1).optional().describe('Only tasks recorded before this event.'),
-    limit: z.coerce.number<number>().int().min(1).max(100).default(25),
+    before: queryNumber(1).optional().describe('Only tasks recorded before this event.'),
+    limit: pageLimit(25, 100),
   }),
   response: z.object({
     tasks: z.array(taskRowSchema),

@@ -8,7 +8,7 @@ import type { Route } from './route';
 /** Even in four-byte characters it fits a request. An adapter cuts a longer task to this. */
 export const taskTextChars = 32_000;
 
-export const toolRowSchema = z.object({
+const toolRowSchema = z.object({
   name: z.string(),
   tokens: z.int().nullable().describe('What it adds to each request, with the listings that go with it.'),
   deferred: z.boolean(),
@@ -21,7 +21,7 @@ export const toolRowSchema = z.object({
 });
 export type ToolRow = z.infer<typeof toolRowSchema>;
 
-export const toolScopeSchema = z.object({
+const toolScopeSchema = z.object({
   agent: z.string(),
   mode: modeSchema,
   workload: z.string().optional(),

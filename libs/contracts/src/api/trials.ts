@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { evidenceSchema, rulingSchema, trialPolicySchema, trialSchema } from '../ledger';
 import { nameSchema, patternSchema, repoSchema, timeSchema } from '../names';
+import { paging } from './paging';
 import type { Route } from './route';
 
-export const trialReportSchema = trialSchema.extend({
+const trialReportSchema = trialSchema.extend({
   evidence: evidenceSchema.describe('As of now, in the repositories asked about. Treated means with the lever.'),
   assessment: z.string().describe('What that evidence shows, or lacks.'),
   rulings: z
@@ -13,7 +14,7 @@ export const trialReportSchema = trialSchema.extend({
 });
 export type TrialReport = z.infer<typeof trialReportSchema>;
 
-export const trialLeverSchema = z.object({
+const trialLeverSchema = z.object({
   name: z.string(),
   summary: z.string(),
   defaultValue: z.string(),
@@ -27,8 +28,7 @@ export const listTrials = {
   access: 'viewer',
   query: z.object({
     repo: repoSchema.optional().describe("Without it, all of the caller's repositories are pooled."),
-    offset: z.coerce.number<number>().int().min(0).default(0),
-    limit: z.coerce.number<number>().int().min(1).max(100).default(20),
+    ...paging(20, 100),
   }),
   response: z.object({ total: z.int(), trials: z.array(trialReportSchema), levers: z.array(trialLeverSchema) }),
 } satisfies Route;
