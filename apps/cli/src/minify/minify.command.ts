@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Options } from '@economizer/minify/api';
 import { defaultLevel, levels, transforms } from '@economizer/minify/view/transforms';
+import { wholeNumber } from '../terminal/options';
 import type { JsonOption } from '../terminal/report';
 import { examples } from '../terminal/text';
 
@@ -40,11 +41,6 @@ function withLevel(command: Command, what: string): Command {
     );
 }
 
-function positive(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(value);
-}
-
 const transformList = Object.entries(transforms).map(([name, purpose]) => `  ${name.padEnd(18)}${purpose}`);
 
 export function registerMinify(program: Command): void {
@@ -79,8 +75,13 @@ export function registerMinify(program: Command): void {
   withLevel(program.command('solve'), 'how much to leave out of the prompt')
     .description('Have a model mend this checkout in one prompt, from minified source.')
     .requiredOption('--issue <file>', 'what is wrong, as text')
-    .option('--budget <tokens>', 'how much source to pack, counted before minifying', positive, 100_000)
-    .option('--attempts <count>', 'how often the model may try if its patch is refused', positive, 3)
+    .option(
+      '--budget <tokens>',
+      'how much source to pack, counted before minifying',
+      wholeNumber(1, 10_000_000),
+      100_000,
+    )
+    .option('--attempts <count>', 'how often the model may try if its patch is refused', wholeNumber(1, 100), 3)
     .option('--dry-run', 'print the diff and change nothing')
     .option('--json', 'print the result as JSON')
     .addHelpText(

@@ -5,7 +5,7 @@ import { minify } from '@economizer/minify/view/minify';
 import { sumOfReports, tokenReport } from '@economizer/minify/view/report';
 import { selected } from '@economizer/minify/view/transforms';
 import { report, table } from '../terminal/report';
-import { count, percent, printable } from '../terminal/text';
+import { count, percent, plural, printable } from '../terminal/text';
 import { minifyFolder, notUtf8 } from './folder';
 import type { MinifyOptions } from './minify.command';
 
@@ -54,7 +54,7 @@ async function forFolder(folder: string, options: MinifyOptions): Promise<void> 
   const files = await minifyFolder({ folder, out, counts, options: { level, transforms } });
   for (const { path, note } of files) if (note?.startsWith('Unchanged')) tell(path, note);
   const tokens = sumOfReports(files.flatMap((file) => file.tokens ?? []));
-  const summary = `${count(files.length)} source ${files.length === 1 ? 'file' : 'files'}${out ? ` written to ${printable(out)}` : ''}.`;
+  const summary = `${plural(files.length, 'source file')}${out ? ` written to ${printable(out)}` : ''}.`;
   report(options, { tokens, files }, () => (counts ? `${tokenTable(tokens)}\n${summary}` : summary));
 }
 

@@ -14,7 +14,7 @@ import { selected } from '@economizer/minify/view/transforms';
 import { type Message, ModelClient } from '@economizer/models/client';
 import { modelConfigOf } from '@economizer/models/config';
 import { report } from '../../terminal/report';
-import { count, percent } from '../../terminal/text';
+import { count, percent, plural } from '../../terminal/text';
 import type { SolveOptions } from '../minify.command';
 import { type Changes, changesOf, shownChanges } from '../patch';
 import { checkoutRoot, pack, rankedByWords, sourcePaths } from './files';
@@ -150,7 +150,7 @@ function costLine(costUsd: number | null): string {
 
 function summaryOf({ source: { files, before, after }, attempts, tokens, costUsd }: Solved): string {
   return [
-    `Source: ${count(files)} files, ${count(before)} tokens before minifying and ${count(after)} after (${percent(before && 1 - after / before)} fewer).`,
-    `Billed: ${count(promptTokens(tokens))} input and ${count(tokens.output)} output tokens, in ${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}. ${costLine(costUsd)}`,
+    `Source: ${plural(files, 'file')}, ${count(before)} tokens before minifying and ${count(after)} after (${percent(before && 1 - after / before)} fewer).`,
+    `Billed: ${count(promptTokens(tokens))} input and ${count(tokens.output)} output tokens, in ${plural(attempts, 'attempt')}. ${costLine(costUsd)}`,
   ].join('\n');
 }
