@@ -1,18 +1,55 @@
-import type { FileProblem } from '@economizer/traces/history/files';
+import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type { FileProblem, FoundFile } from '@economizer/traces/history/files';
 import { type History, type HistoryOptions, readHistory } from '@economizer/traces/history/history';
+import type { Contents } from '@economizer/traces/history/source';
 import { Progress } from '../terminal/progress';
 import { paint, printable } from '../terminal/text';
+import { type Assignment, type Reading, readShare, type Share } from './share';
 
-/** Reads transcripts, with a progress bar. */
-export function read(paths: string[], { labels, repo }: Omit<HistoryOptions, 'progress'>): History {
-  let bar: Progress | undefined;
-  const progress = (files: number): (() => void) => {
-    bar = new Progress('Reading', files);
-    return () => bar?.advance();
+/** A thread starts cold, and takes about this much reading to make up for it. */
+const bytesPerThread = 30e6;
+/** Each has a heap of its own. */
+const maxThreads = 4;
+
+function startHelper(share: Share): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  const workerData: Assignment = { ...share, port: port2 };
+  new Worker(require.resolve('#dist/reading-thread.js'), { workerData, transferList: [port2] }).unref();
+  return port1;
+}
+
+/** Never waits: a file that a helper has not finished by the end is left out, and `readHistory` reads it. */
+function readFiles(files: readonly FoundFile[]): Contents[] {
+  const bar = new Progress('Reading', files.length);
+  // The small files come last, so that all threads end together.
+  const queue = files.map((file, at) => ({ ...file, at })).sort((a, b) => b.bytes - a.bytes);
+  const share: Share = { queue, taken: new Int32Array(new SharedArrayBuffer(4)) };
+  const spareBytes = queue.slice(1).reduce((sum, { bytes }) => sum + bytes, 0);
+  const threads = Math.min(availableParallelism(), maxThreads, Math.ceil(spareBytes / bytesPerThread));
+  const helpers = Array.from({ length: threads - 1 }, () => startHelper(share));
+
+  const all: Contents[] = [];
+  const keep = ({ at, contents }: Reading): void => {
+    all[at] = contents;
+    bar.advance();
   };
-  const history = readHistory(paths, { labels, repo, progress });
-  bar?.clear();
-  return history;
+  for (const reading of readShare(share)) {
+    keep(reading);
+    for (const port of helpers) {
+      for (let posted; (posted = receiveMessageOnPort(port)); ) keep(JSON.parse(posted.message as string) as Reading);
+    }
+  }
+  bar.clear();
+  return all;
+}
+
+/** Reads transcripts on the machine's cores, with a progress bar. */
+export function read(paths: string[], { labels, repo }: Omit<HistoryOptions, 'readFiles'>): History {
+  // Node 20 has no quick optimising compiler, and the slow one would keep a core busy with code that runs for a second.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
+  return readHistory(paths, { labels, repo, readFiles });
 }
 
 /** A line for standard error. */

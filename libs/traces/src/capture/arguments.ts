@@ -26,18 +26,24 @@ const smallValue = /^(?:\d{0,3}|true|false|\$\{?[A-Za-z_]\w*\}?)$/;
 const stockVerb =
   /^(?:[a-z]+[:_-])?(?:add|apply|build|check|clean|compile|compose|config|create|dev|down|exec|fix|fmt|format|gen|generate|help|init|install|lint|list|login|(?:make)?migrat(?:e|ions)|prepare|push|reset|run|seed|serve|setup|show|start|status|stop|sync|test|up|update|upgrade|version)$/;
 
+/** A key may be in the query, and a webhook's key is its path. */
+function withoutUrlKey(url: string): string {
+  return url.replace(/(:\/\/.*?)[?#].*/, '$1').replace(/(:\/\/.*hooks?\b[^/]*\/).+/, `$1${elided}`);
+}
+
 /** A word is kept only if it is known to be harmless. */
 export function plain(word: string, mayBePath: boolean): string {
-  // A webhook's key is its path.
-  if (plainWord.test(word))
-    return word.replace(/(:\/\/.*?)[?#].*/, '$1').replace(/(:\/\/.*hooks?\b[^/]*\/).+/, `$1${elided}`);
+  if (plainWord.test(word)) return word.includes('://') ? withoutUrlKey(word) : word;
   if (mayBePath && pathWithSpaces.test(word)) return word;
   return (/^-{0,2}[\w-]{1,40}=/.exec(word)?.[0] ?? '') + elided;
 }
 
-function names(args: readonly string[]): string[] {
-  return args.map((arg, at) => plain(arg, !args[at - 1]?.startsWith('-') || arg.startsWith('/')));
+/** What follows a flag may be prose, which must not pass for a path with spaces. */
+function nameAt(arg: string, at: number, args: readonly string[]): string {
+  return plain(arg, at === 0 || args[at - 1]?.[0] !== '-' || arg[0] === '/');
 }
+
+const names = (args: readonly string[]): string[] => args.map(nameAt);
 
 /** Any word given to a program that we know nothing of may be a password. */
 function unknownWord(word: string): string {
@@ -56,14 +62,14 @@ function takesValue(name: string, flag: string): boolean {
 
 function scriptArguments(name: string, args: readonly string[]): string[] {
   let scriptSeen = false;
-  return names(args).map((kept, at) => {
-    const [arg = '', flag = ''] = [args[at], args[at - 1]];
+  return args.map((arg, at) => {
+    const flag = args[at - 1] ?? '';
     if (arg === '' || lineRange.test(arg)) {
       scriptSeen ||= /\D/.test(arg);
       return arg;
     }
     if (arg.startsWith('-')) return /^(?:-(?!e.)\w{0,8}|-i\.\w+|--[a-z-]*)$/.test(arg) ? arg : `-${elided}`;
-    if (scriptSeen && !/^(?:-[a-z]*e|--(?:regexp|expression))$/.test(flag)) return kept;
+    if (scriptSeen && !/^(?:-[a-z]*e|--(?:regexp|expression))$/.test(flag)) return nameAt(arg, at, args);
     const isBeforeScript =
       takesValue(name, flag) || args[at - 2]?.startsWith('--arg') || /^-i \.\w+$/.test(`${flag} ${arg}`);
     scriptSeen ||= !isBeforeScript;

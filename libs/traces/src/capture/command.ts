@@ -24,9 +24,10 @@ function printCommand(command: SimpleCommand, workspace: Workspace): string {
   });
   const name = plain(workspace.localise(program, folder), true);
   const args = command.args.slice(0, maxArgs).map((arg) => workspace.localise(arg, folder));
-  const words = [program.includes('/') && !name.includes('/') ? `./${name}` : name, ...keptArguments(program, args)];
-  const target = writes === undefined ? '' : ` > ${quote(plain(workspace.localise(writes, folder), true))}`;
-  return [...settings, ...words.map(quote)].join(' ') + target;
+  let printed = settings.length > 0 ? `${settings.join(' ')} ` : '';
+  printed += quote(program.includes('/') && !name.includes('/') ? `./${name}` : name);
+  for (const arg of keptArguments(program, args)) printed += ` ${quote(arg)}`;
+  return writes === undefined ? printed : `${printed} > ${quote(plain(workspace.localise(writes, folder), true))}`;
 }
 
 function printMove(from: string, to: string, workspace: Workspace): string {

@@ -24,7 +24,12 @@ const byContext = [
   new RegExp(`(\\b(?:mysql\\w*|mariadb|mongo\\w*|sshpass|login|sqlcmd)\\b[^|;&\\n]{0,200}? -p ?)${value}`, 'gi'),
   new RegExp(`(\\b(?:redis|valkey)-cli\\b[^|;&\\n]{0,200}? -a )${value}`, 'g'),
 ];
-const mayHaveContext = new RegExp(`[@=:]|(?:${secretWord}|${secretEnding})[\\w-]{0,40} |bearer |basic | -`, 'i');
+/** Each of those patterns needs one of these, and few commands have any. */
+const mayHaveContext = new RegExp(
+  `@|${secretWord}|${secretEnding}(?![a-z])|(?:pass|pwd|key|salt|cred)\\w{0,40}=|authorization|cookie|bearer |basic |` +
+    '(?<![\\w-])-(?:[a-z]{0,4}u|-(?:proxy-)?user)| -[ap]',
+  'i',
+);
 
 /** Also the keys that are cut short, or newer than secretlint's rules. */
 const byPrefix =

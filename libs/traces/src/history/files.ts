@@ -9,8 +9,13 @@ export interface FileProblem {
   reason: string;
 }
 
-export interface FoundFiles {
-  files: string[];
+export interface FoundFile {
+  path: string;
+  bytes: number;
+}
+
+interface Found {
+  files: FoundFile[];
   skipped: FileProblem[];
 }
 
@@ -34,9 +39,9 @@ function subfolders(parent: string, child: string): string[] {
 }
 
 /** Where the agents keep their transcripts for this user, whether or not those places exist. */
-function ownHistory(env: NodeJS.ProcessEnv): string[] {
+function ownHistory(): string[] {
   const home = (variable: string, ...otherwise: string[]): string =>
-    env[variable]?.trim() ? env[variable] : join(homedir(), ...otherwise);
+    process.env[variable]?.trim() ? process.env[variable] : join(homedir(), ...otherwise);
   return [
     join(home('CLAUDE_CONFIG_DIR', '.claude'), 'projects'),
     join(home('XDG_CONFIG_HOME', '.config'), 'claude', 'projects'),
@@ -50,8 +55,8 @@ function ownHistory(env: NodeJS.ProcessEnv): string[] {
 }
 
 /** The files at and below `paths`, each once; with no paths, those in the agents' own history folders. */
-export function findFiles(paths: readonly string[], env: NodeJS.ProcessEnv = process.env): FoundFiles {
-  const found: FoundFiles = { files: [], skipped: [] };
+export function findFiles(paths: readonly string[]): Found {
+  const found: Found = { files: [], skipped: [] };
   const seen = new Set<string>();
 
   function visit(path: string, isNamed: boolean): void {
@@ -61,7 +66,7 @@ export function findFiles(paths: readonly string[], env: NodeJS.ProcessEnv = pro
       if (stats.isDirectory()) {
         for (const entry of readdirSync(path).sort()) if (!companions.test(entry)) visit(join(path, entry), false);
       } else if (stats.isFile() && (isNamed || transcriptName.test(path) || openCodeDatabase.test(basename(path)))) {
-        found.files.push(path);
+        found.files.push({ path, bytes: stats.size });
         // Claude Code keeps a conversation's subagents in a folder of the same name.
         const subagents = join(path.replace(/\.jsonl$/, ''), 'subagents');
         if (isNamed && existsSync(subagents)) visit(subagents, false);
@@ -71,6 +76,6 @@ export function findFiles(paths: readonly string[], env: NodeJS.ProcessEnv = pro
     }
   }
 
-  for (const path of paths.length > 0 ? paths : ownHistory(env).filter(existsSync)) visit(path, true);
+  for (const path of paths.length > 0 ? paths : ownHistory().filter(existsSync)) visit(path, true);
   return found;
 }

@@ -2,10 +2,9 @@ import { limits } from '@economizer/contracts/limits';
 import { repositoryKey } from '@economizer/contracts/repository';
 import type { TraceEvent, TracePart } from '@economizer/contracts/trace';
 import { name } from '../fields';
-import type { RecordedTask } from '../readers/recording';
-import { type FileProblem, findFiles } from './files';
+import { type FileProblem, findFiles, type FoundFile } from './files';
 import { labelOf, type Labels, readLabels } from './labels';
-import { readSources, type Source } from './source';
+import { type Contents, readSources, type Source, type SourceTask } from './source';
 import { hostAt, inTimeOrder } from './threads';
 
 export interface HistoryOptions {
@@ -13,8 +12,8 @@ export interface HistoryOptions {
   labels?: string;
   /** The repository of every task, whatever the files say. */
   repo?: string;
-  /** Called once with the number of files, and gives the function to call after each. */
-  progress?: (files: number) => () => void;
+  /** Gives `readSources` of each file, for a caller that shows progress or has threads to spare. */
+  readFiles?: (files: readonly FoundFile[]) => Contents[];
 }
 
 export interface History {
@@ -28,15 +27,14 @@ export interface History {
 
 interface Entry {
   source: Source;
-  task: RecordedTask;
+  task: SourceTask;
   /** The events of its subagents that have files of their own. */
   threads: TraceEvent[][];
   success?: boolean;
 }
 
 const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-const keyOf = ({ recording }: Source, id: string): string => `${recording.agent} ${id}`;
-const tasksOf = ({ recording }: Source): RecordedTask[] => recording.tasks.filter(({ events }) => events.length > 0);
+const keyOf = ({ agent }: Source, id = ''): string => `${agent} ${id}`;
 
 /** Each task once, though a file may be given twice or in two formats, and a fork copies its parent's tasks. */
 function distinctTasks(sources: readonly Source[], labels: Labels): Entry[] {
@@ -44,7 +42,7 @@ function distinctTasks(sources: readonly Source[], labels: Labels): Entry[] {
   const byOrigin = new Map<string, string>();
   // The older file is the original.
   for (const source of sources.toSorted((a, b) => a.createdAt - b.createdAt)) {
-    const tasks = tasksOf(source);
+    const { tasks } = source;
     for (const task of tasks) {
       const own = keyOf(source, `${task.prompt} ${task.conversation}`);
       const id = (task.origin && byOrigin.get(task.origin)) ?? own;
@@ -65,31 +63,31 @@ function attachThreads(entries: readonly Entry[], threads: readonly Source[]): S
     const key = keyOf(entry.source, entry.task.conversation);
     (conversations.get(key) ?? conversations.set(key, []).get(key))?.push(entry);
   }
-  const byName = new Map(threads.map((each) => [keyOf(each, each.recording.thread?.name ?? ''), each]));
+  const byName = new Map(threads.map((each) => [keyOf(each, each.thread?.name), each]));
   const attached = new Set<string>();
   // The stream of a run has its subagents in it already.
   const inline = new Set(entries.filter(({ task }) => task.events.some((each) => 'subagent' in each && each.subagent)));
 
   return threads.filter((source) => {
-    let parent = keyOf(source, source.recording.thread?.parent ?? '');
+    let parent = keyOf(source, source.thread?.parent);
     // A subagent may have been started by another.
     for (let depth = 0; depth < limits.nesting && byName.has(parent); depth++) {
-      parent = keyOf(source, byName.get(parent)?.recording.thread?.parent ?? '');
+      parent = keyOf(source, byName.get(parent)?.thread?.parent);
     }
-    for (const { events, startedAt } of tasksOf(source)) {
+    for (const { events, startedAt } of source.tasks) {
       const host = hostAt(conversations.get(parent) ?? [], startedAt);
       if (!host) return true;
-      const thread = `${parent} ${source.recording.thread?.name ?? ''} ${startedAt ?? 0}`;
+      const thread = `${parent} ${source.thread?.name ?? ''} ${startedAt ?? 0}`;
       if (attached.size < attached.add(thread).size && !inline.has(host)) host.threads.push(events);
     }
     return false;
   });
 }
 
-function partOf({ source, task, threads, success }: Entry): TracePart {
+function partOf({ task, threads, success }: Entry): TracePart {
   const events = threads.length > 0 ? inTimeOrder([task.events, ...threads]) : task.events;
   return {
-    task: source.recording.headerOf(task),
+    task: task.header,
     // A transcript that has grown since an earlier import is another, fuller recording of its task.
     capture: `import-${events.length}`,
     from: 0,
@@ -122,19 +120,18 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
   const { files, skipped } = findFiles(paths);
   const warnings: FileProblem[] = [];
   const sources: Source[] = [];
-  const advance = options.progress?.(files.length);
-  for (const file of files) {
-    const found = readSources(file);
-    advance?.();
+  const contents = options.readFiles?.(files) ?? [];
+  for (const [at, { path: file }] of files.entries()) {
+    const found = contents[at] ?? readSources(file);
     if (typeof found === 'string') {
       skipped.push({ file, reason: found });
       continue;
     }
-    const used = found.filter((source) => tasksOf(source).length > 0);
+    const used = found.filter((source) => source.tasks.length > 0);
     if (used.length === 0) skipped.push({ file, reason: 'records no request and no call' });
     for (const source of used) {
       source.repo = given ?? source.repo;
-      if (source.repo !== undefined || source.recording.thread) sources.push(source);
+      if (source.repo !== undefined || source.thread) sources.push(source);
       else skipped.push({ file, reason: 'does not say which repository it is from; name one with --repo' });
     }
     const damaged = found.reduce((sum, source) => sum + source.damaged, 0);
@@ -142,12 +139,12 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
   }
 
   const entries = distinctTasks(
-    sources.filter(({ recording }) => !recording.thread),
+    sources.filter(({ thread }) => !thread),
     labels,
   );
   const orphans = attachThreads(
     entries,
-    sources.filter(({ recording }) => recording.thread),
+    sources.filter(({ thread }) => thread),
   );
   for (const { file } of orphans)
     skipped.push({ file, reason: "is a subagent's; give its conversation's transcript too" });

@@ -1,18 +1,24 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { TaskHeader } from '@economizer/contracts/trace';
 import { keyOfRemote } from '../identity/repository';
 import { maxRecordBytes, TranscriptFile } from '../readers/file';
 import { formats } from '../readers/formats';
 import { instanceOf } from '../readers/instance';
 import { openCodeDatabase, sessionsIn } from '../readers/opencode-database';
-import type { Recording } from '../readers/recording';
+import type { RecordedTask, Recording } from '../readers/recording';
 import { Transcript } from '../readers/transcript';
 import { whyUnreadable } from './files';
 
-/** A transcript that has been read. */
-export interface Source {
+export interface SourceTask extends RecordedTask {
+  header: TaskHeader;
+}
+
+/** A transcript that has been read. It is plain data, which one thread can hand to another. */
+export interface Source extends Pick<Recording, 'agent' | 'thread'> {
   file: string;
-  recording: Recording;
+  /** Those with at least one event. */
+  tasks: SourceTask[];
   damaged: number;
   createdAt: number;
   /** Undefined where nothing in the file or its name tells. */
@@ -20,6 +26,9 @@ export interface Source {
   /** Of a benchmark's task. */
   number?: number;
 }
+
+/** A file's transcripts, or why it has none. Only a database has more than one. */
+export type Contents = Source[] | string;
 
 /** Gemini CLI names the project beside its `chats` folder, and not in the transcripts. */
 function folderBeside(file: string): string | undefined {
@@ -37,15 +46,18 @@ function whyUnknown(size: number, damaged: number): string {
 }
 
 function sourceOf(file: string, recording: Recording, damaged: number, createdAt: number): Source {
+  const { agent, thread } = recording;
   // Gemini CLI keeps a conversation's subagents in a folder named for it.
-  if (recording.thread?.parent === '') recording.thread.parent = basename(dirname(file));
+  if (thread?.parent === '') thread.parent = basename(dirname(file));
   const instance = instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
   const repo = instance?.repo ?? keyOfRemote(recording.remote ?? '') ?? recording.repository?.key;
-  return { file, recording, damaged, createdAt, repo, number: instance?.number };
+  const tasks = recording.tasks
+    .filter(({ events }) => events.length > 0)
+    .map((task) => Object.assign(task, { header: recording.headerOf(task) }));
+  return { file, agent, thread, tasks, damaged, createdAt, repo, number: instance?.number };
 }
 
-/** Reads the transcripts in a file, or says why there is none. Only a database has more than one. */
-export function readSources(file: string): Source[] | string {
+export function readSources(file: string): Contents {
   try {
     const { size, birthtimeMs } = statSync(file);
     if (openCodeDatabase.test(basename(file))) {
