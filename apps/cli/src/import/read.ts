@@ -38,7 +38,7 @@ function readFiles(files: readonly FoundFile[]): Contents[] {
   for (const reading of readShare(share)) {
     keep(reading);
     for (const port of helpers) {
-      for (let posted; (posted = receiveMessageOnPort(port)); ) keep(JSON.parse(posted.message as string) as Reading);
+      for (let posted; (posted = receiveMessageOnPort(port));) keep(JSON.parse(posted.message as string) as Reading);
     }
   }
   bar.clear();

@@ -21,5 +21,5 @@ export interface Assignment extends Share {
 
 /** Reads the files that no other thread takes first. */
 export function* readShare({ queue, taken }: Share): Generator<Reading> {
-  for (let file; (file = queue[Atomics.add(taken, 0, 1)]); ) yield { at: file.at, contents: readSources(file.path) };
+  for (let file; (file = queue[Atomics.add(taken, 0, 1)]);) yield { at: file.at, contents: readSources(file.path) };
 }

@@ -1,7 +1,5 @@
 import { familyOf, innerCommandAt, roleOf } from '../shell/role';
-
-/** Stands for text that stayed on the machine. */
-export const elided = '…';
+import { elided, withoutPassword } from './values';
 
 /** A flag, name, path or number. Code and prose have other characters. */
 const plainWord = /^(?:[\p{L}\p{M}\p{N}_@%+=:,./~*?$^#[\]{}-]|\$\(pwd\)){0,200}$/u;
@@ -45,6 +43,9 @@ function nameAt(arg: string, at: number, args: readonly string[]): string {
 
 const names = (args: readonly string[]): string[] => args.map(nameAt);
 
+/** A test, a build or a task hands its arguments to the project's own code, where one may be a password. */
+const values = (args: readonly string[]): string[] => names(args).map(withoutPassword);
+
 /** Any word given to a program that we know nothing of may be a password. */
 function unknownWord(word: string): string {
   if (flagName.test(word) || smallValue.test(word) || stockVerb.test(word)) return word;
@@ -83,7 +84,7 @@ function interpreterArguments(args: readonly string[], isCheck: boolean): string
   const script = args.findIndex((arg, at) => !arg.startsWith('-') && !/^-[WX]$/.test(args[at - 1] ?? ''));
   if (args[script - 1] === '-m') return [...names(args.slice(0, script)), ...keptCommand(args.slice(script))];
   return names(args).map((kept, at) => {
-    if (script >= 0 && at > script) return isCheck ? kept : unknownWord(args[at] ?? '');
+    if (script >= 0 && at > script) return isCheck ? withoutPassword(kept) : unknownWord(args[at] ?? '');
     if (/^(?:-[ce].{3}|--(?:eval|print)=)/.test(kept)) return `-${elided}`;
     return at === script && inline.test(args[at - 1] ?? '') ? elided : kept;
   });
@@ -110,13 +111,14 @@ export function keptArguments(program: string, args: readonly string[]): string[
   if (takesScript.test(name)) return scriptArguments(name, args);
   if (name === 'git') return gitArguments(args);
   const inner = innerCommandAt(name, args);
-  if (inner >= 0) return [...names(args.slice(0, inner)), ...keptCommand(args.slice(inner))];
+  if (inner >= 0) return [...values(args.slice(0, inner)), ...keptCommand(args.slice(inner))];
   const role = roleOf({ program, args });
   if (interpreter.test(name)) return interpreterArguments(args, role === 'check');
-  if (role !== 'other') return names(args);
+  if (role !== 'other') return role === 'check' ? values(args) : names(args);
   if (!takesNames.test(name)) return args.map(unknownWord);
   const passedOn = args.indexOf('--') + 1 || args.length;
-  return [...names(args.slice(0, passedOn)), ...args.slice(passedOn).map(unknownWord)];
+  const runsTask = args[0] === 'run' || name === 'just' || name === 'task';
+  return [...(runsTask ? values : names)(args.slice(0, passedOn)), ...args.slice(passedOn).map(unknownWord)];
 }
 
 /** The words of a command that its printed line leaves out, and that may be passwords. An error may repeat them. */

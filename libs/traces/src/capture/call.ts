@@ -3,11 +3,12 @@ import { limits } from '@economizer/contracts/limits';
 import type { CallEvent } from '@economizer/contracts/trace';
 import { count, type Fields, fields, integer, name } from '../fields';
 import { parseLine, resolveIn, type ShellLine } from '../shell/line';
-import { elided, withheldWords } from './arguments';
+import { withheldWords } from './arguments';
 import { printLine } from './command';
 import { messageExcerpt, shellExcerpt } from './excerpt';
 import { redacted, withoutSecrets } from './secrets';
 import { commandOf, filesOf, folderOf, kindOf, patchedFiles } from './tools';
+import { elided, withoutValues } from './values';
 import { portable, type Workspace } from './workspace';
 
 /** A finished tool call as the agent reports it, with everything in it that must not leave the machine. */
@@ -82,7 +83,8 @@ function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: str
     event.status === 'refused'
       ? messageExcerpt(raw.output, workspace)
       : shellExcerpt(line, raw.output, event.status === 'failed', workspace);
-  if (excerpt !== undefined) event.excerpt = withoutWithheld(excerpt, line, event.command);
+  if (excerpt !== undefined)
+    event.excerpt = withoutValues(withoutWithheld(excerpt, line, event.command), event.command);
   if (/^apply_?patch$/.test(line.commands[0]?.program ?? '')) {
     event.kind = 'edit';
     event.paths = pathsOf(patchedFiles(command), line.commands[0]?.folder ?? cwd, workspace);
@@ -114,7 +116,7 @@ function describeTool(event: CallEvent, raw: RawCall, input: Fields, cwd: string
       ),
   );
   const excerpt = event.status === 'ok' ? undefined : messageExcerpt(withoutInput(raw.output, input), workspace);
-  if (excerpt !== undefined) event.excerpt = excerpt;
+  if (excerpt !== undefined) event.excerpt = withoutValues(excerpt, paths.join(' '));
 }
 
 /** The one way from a tool call to a trace. The event holds no secret, no file's contents and no home folder's name. */

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { limits } from '@economizer/contracts/limits';
 import type { ShellLine, SimpleCommand } from '../shell/line';
-import { elided, keptArguments, plain } from './arguments';
+import { keptArguments, plain } from './arguments';
 import { withoutSecrets } from './secrets';
+import { elided, withoutPassword } from './values';
 import type { Workspace } from './workspace';
 
 const maxCommands = 24;
@@ -18,7 +19,7 @@ function printCommand(command: SimpleCommand, workspace: Workspace): string {
   const { program, env, folder, writes } = command;
   const settings = env.map((each) => {
     const local = workspace.localise(each, folder);
-    const setting = listOfFlags.test(local) ? local : plain(local, false);
+    const setting = withoutPassword(listOfFlags.test(local) ? local : plain(local, false));
     const value = setting.indexOf('=') + 1;
     return setting.slice(0, value) + quote(setting.slice(value));
   });

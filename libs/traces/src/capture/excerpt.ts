@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { exceptionLine, failureCount, failureLines, isComplaintOf, linesOf } from '../digest/failure';
 import type { ShellLine, SimpleCommand } from '../shell/line';
 import { familyOf, innerCommandAt, isFiller, roleOf, rolesOf } from '../shell/role';
-import { elided } from './arguments';
 import { withoutSecrets } from './secrets';
+import { elided } from './values';
 import type { Workspace } from './workspace';
 
 const maxLines = 3;
@@ -101,7 +101,8 @@ export function shellExcerpt(
 
   const text = ends(output, runs || failed ? windowChars.failure : windowChars.complaint);
   if (!runs && !failed && !mayComplain.test(text)) return undefined;
-  const lines = withoutPointedAt(linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text));
+  let lines = linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+  if (text.includes('^')) lines = withoutPointedAt(lines);
   let telling = lines.filter((each) => isComplaintOf(programs, each));
   if (runs)
     telling = printsFiles ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];

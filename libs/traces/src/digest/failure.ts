@@ -50,6 +50,7 @@ export function failureLines(lines: readonly string[]): string[] {
 
 /** Whether a line is one of the programs speaking for itself, as in `cat: x: No such file or directory`. */
 export function isComplaintOf(programs: readonly string[], line: string): boolean {
+  if (!line.includes(':')) return false;
   const speaks = (program: string): boolean =>
     line.startsWith(`${program}: `) || (program === 'git' && line.startsWith('fatal: '));
   return (shellComplaint.test(line) || programs.some(speaks)) && !harmless.test(line);
