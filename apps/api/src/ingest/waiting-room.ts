@@ -1,38 +1,25 @@
 import type { Receipt } from '@economizer/contracts/trace';
 import type { Metrics } from '@economizer/platform/service/metrics';
 import { busy } from '@economizer/platform/transport/in-flight';
+import { Load, Shares } from '@economizer/platform/transport/load';
 import { shareOf } from '@economizer/platform/transport/share';
 
 /** Past this, overload stays in the adapters' spools. */
 const mostBytes = 48_000_000;
-/** For one actor in one repository, so that its flood or poison leaves room for the others, here and in the queue. */
-const mostPerShare = { batches: 32, bytes: 3_000_000 };
 
-/** The batches that wait for their receipts. The api does not parse them. */
+/** The batches that wait for their receipts. What a recorder would parse and then turn away is turned away unparsed. */
 export class WaitingRoom {
-  private bytes = 0;
-  private readonly shares = new Map<string, { batches: number; bytes: number }>();
+  private readonly all = new Load();
+  private readonly shares = new Shares();
 
   constructor(private readonly metrics: Metrics) {}
 
   async hold(actor: string, body: Buffer, submit: () => Promise<Receipt>): Promise<Receipt> {
-    const key = shareOf(actor, body);
-    const share = this.shares.get(key) ?? { batches: 0, bytes: 0 };
-    if (this.bytes >= mostBytes || share.batches >= mostPerShare.batches || share.bytes >= mostPerShare.bytes) {
+    const share = shareOf(actor, body);
+    if (this.all.bytes >= mostBytes || this.shares.isFull(share)) {
       this.metrics.batches().inc({ status: 'busy' });
       return busy;
     }
-    this.shares.set(key, share);
-    share.batches += 1;
-    share.bytes += body.length;
-    this.bytes += body.length;
-    try {
-      return await submit();
-    } finally {
-      share.batches -= 1;
-      share.bytes -= body.length;
-      this.bytes -= body.length;
-      if (share.batches === 0) this.shares.delete(key);
-    }
+    return this.all.carry(body.length, () => this.shares.carry(share, body.length, submit));
   }
 }

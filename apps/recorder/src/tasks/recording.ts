@@ -9,7 +9,7 @@ import { grouped } from '@economizer/platform/grouped';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { Adoption } from '../adoption/adoption';
 import { type Case, close, type Closing, type TaskEvent } from './close';
-import { idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
+import { pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
 
 export interface Batch {
   parts: TracePart[];
@@ -22,6 +22,12 @@ export class Unrecordable extends Error {}
 interface Decision extends Closing {
   /** Its stored pieces, where they were read. */
   records: RawRecord[];
+}
+
+/** A part that has just come, and how it is stored. */
+interface Arrival {
+  piece: SentPart;
+  record: RawRecord;
 }
 
 interface Review {
@@ -50,12 +56,14 @@ export class Recording {
 
   /** A receipt for each batch. */
   async record(repo: string, batches: readonly Batch[]): Promise<Receipt[]> {
-    const sent = new Map<string, SentPart[]>();
+    const sent = new Map<string, Arrival[]>();
+    const at = Date.now();
     const batchOf = new Map<string, Batch>();
     for (const batch of batches) {
       for (const part of batch.parts) {
         const task = taskIdOf(part.task);
-        const each = sentPart(part, batch.grant);
+        const piece = sentPart(part, batch.grant);
+        const each = { piece, record: recordOfPart(task, repo, piece, at) };
         if (!sent.get(task)?.push(each)) sent.set(task, [each]);
         if (part.end || !batchOf.has(task)) batchOf.set(task, batch);
       }
@@ -64,28 +72,19 @@ export class Recording {
     let stored = false;
     let ignored: string[] = [];
     const { head, appended } = await this.append(repo, [...sent.keys()], async (known) => {
-      const tasks = [...sent].filter(([task]) => known.has(task));
+      const taken = [...sent].filter(([task]) => known.has(task));
       ignored = [...sent.keys()].filter((task) => !known.has(task));
-      const at = Date.now();
       // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
-      if (!stored)
-        await this.traces.put(
-          tasks.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at))),
-        );
+      if (!stored) await this.traces.put(taken.flatMap(([, arrivals]) => arrivals.map(({ record }) => record)));
       stored = true;
       const finals = new Map<string, string[]>();
-      for (const { task, id } of await this.traces.finals(tasks.map(([each]) => each))) {
+      for (const { task, id } of await this.traces.finals(taken.map(([each]) => each))) {
         finals.set(task, [...(finals.get(task) ?? []), id]);
       }
-      const closable = tasks.filter(([task]) => finals.has(task));
       return Promise.all(
-        closable.map(async ([task, parts]) => {
-          const whole = parts.filter(({ part }) => isWhole(part));
-          const atHand =
-            whole.length === parts.length &&
-            finals.get(task)?.every((id) => whole.some((each) => idOfPart(repo, each) === id));
-          const records = atHand ? [] : await this.piecesIn(repo, task);
-          return decide({ repo, known: known.get(task), pieces: atHand ? whole : records.map(pieceOf) }, records);
+        taken.flatMap(([task, arrivals]) => {
+          const ids = finals.get(task);
+          return ids ? this.complete({ repo, known: known.get(task) }, task, arrivals, ids) : [];
         }),
       );
     });
@@ -113,6 +112,20 @@ export class Recording {
         all.map(({ id }) => id),
       );
     if (failures?.has(task)) throw failures.get(task);
+  }
+
+  /** Decides on a task that has final records. Only pieces that did not just arrive are read and parsed. */
+  private async complete(
+    about: Pick<Case, 'repo' | 'known'>,
+    task: string,
+    arrivals: Arrival[],
+    finalIds: string[],
+  ): Promise<Decision> {
+    const atHand = new Set(arrivals.map(({ record }) => record.id));
+    const isAll = arrivals.every(({ record }) => !record.open) && finalIds.every((id) => atHand.has(id));
+    const records = isAll ? [] : await this.piecesIn(about.repo, task);
+    const earlier = records.filter(({ id }) => !atHand.has(id)).map(pieceOf);
+    return decide({ ...about, pieces: [...earlier, ...arrivals.map(({ piece }) => piece)] }, records);
   }
 
   /** Gives the tasks that are unrecordable, which do not keep the others from being stored. */
