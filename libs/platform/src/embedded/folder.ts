@@ -7,6 +7,8 @@ import { checkStorageFormat } from '../stored';
 
 /** Without `overlappingSync`, a write is on disk when its promise resolves. */
 const fileOptions = { permissionsMode: 0o600, overlappingSync: false, noSubdir: true };
+/** Address space only. Each time that the file outgrows it, LMDB maps it anew and keeps the old pages resident too. */
+const mapSize = 2 ** 34;
 
 /**
  * Holds a read transaction on an empty database. LMDB knows each reader by a file lock that the system drops when the
@@ -39,7 +41,7 @@ export async function openFolder(folder: string): Promise<{ root: RootDatabase; 
     await release();
   };
   try {
-    root = open(join(folder, 'economizer.mdb'), fileOptions);
+    root = open(join(folder, 'economizer.mdb'), { ...fileOptions, mapSize });
     const meta = root.openDB<number, string>({ name: 'meta', encoding: 'json' });
     checkStorageFormat(meta.get('storageFormat') ?? storageFormat, `The data folder ${folder}`);
     await meta.put('storageFormat', storageFormat);

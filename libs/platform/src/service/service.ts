@@ -1,5 +1,4 @@
 import 'reflect-metadata';
-import { setFlagsFromString } from 'node:v8';
 import { Module, type Type } from '@nestjs/common';
 import { NestApplicationContextOptions } from '@nestjs/common/interfaces/nest-application-context-options.interface';
 import { NestFactory } from '@nestjs/core';
@@ -8,6 +7,7 @@ import { limits } from '@economizer/contracts/limits';
 import { openPlatform } from '../open';
 import type { PlatformTarget } from '../ports';
 import { Config } from './config';
+import { tuneCollector } from './heap';
 import { Log } from './log';
 import { PlatformModule } from './platform.module';
 
@@ -31,8 +31,7 @@ class RootModule {}
 
 /** Starts the modules in this process, to run until SIGTERM or SIGINT. Gives the address they listen on. */
 export async function startService(service: ServiceDefinition, { config, target, log }: Surroundings): Promise<string> {
-  // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=100');
+  tuneCollector();
   const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
   const options = Object.assign(new NestApplicationContextOptions(), {
     logger: log.forNest(),
