@@ -33,18 +33,26 @@ export function sentPart(part: TracePart, grant: Grant): SentPart {
   };
 }
 
+export function isWhole({ from, end }: TracePart): boolean {
+  return from === 0 && end !== undefined;
+}
+
+/** The same for a part that is sent again, and different for any other. */
+export function idOfPart(repo: string, { part, actor }: SentPart): string {
+  return `${actor.id}/${part.from}+${part.events.length}${part.end ? '.' : ''}/${hashOf(repo, part.capture)}`;
+}
+
 export function recordOfPart(task: string, repo: string, sent: SentPart, at: number): RawRecord {
   const { part, actor } = sent;
   const final = part.end !== undefined || part.success !== undefined;
   return {
     task,
-    // The same for a part that is sent again, and different for any other.
-    id: `${actor.id}/${part.from}+${part.events.length}${part.end ? '.' : ''}/${hashOf(repo, part.capture)}`,
+    id: idOfPart(repo, sent),
     repo,
     actor: actor.id,
     at,
     final,
-    open: part.from > 0 || !part.end,
+    open: !isWhole(part),
     body: JSON.stringify(sent),
   };
 }

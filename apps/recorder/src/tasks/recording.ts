@@ -9,7 +9,7 @@ import { grouped } from '@economizer/platform/grouped';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { Adoption } from '../adoption/adoption';
 import { type Case, close, type Closing, type TaskEvent } from './close';
-import { pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
+import { idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
 
 export interface Batch {
   parts: TracePart[];
@@ -22,12 +22,6 @@ export class Unrecordable extends Error {}
 interface Decision extends Closing {
   /** Its stored pieces, where they were read. */
   records: RawRecord[];
-}
-
-/** A part that has just come, and how it is stored. */
-interface Arrival {
-  piece: SentPart;
-  record: RawRecord;
 }
 
 interface Review {
@@ -56,14 +50,12 @@ export class Recording {
 
   /** A receipt for each batch. */
   async record(repo: string, batches: readonly Batch[]): Promise<Receipt[]> {
-    const sent = new Map<string, Arrival[]>();
-    const at = Date.now();
+    const sent = new Map<string, SentPart[]>();
     const batchOf = new Map<string, Batch>();
     for (const batch of batches) {
       for (const part of batch.parts) {
         const task = taskIdOf(part.task);
-        const piece = sentPart(part, batch.grant);
-        const each = { piece, record: recordOfPart(task, repo, piece, at) };
+        const each = sentPart(part, batch.grant);
         if (!sent.get(task)?.push(each)) sent.set(task, [each]);
         if (part.end || !batchOf.has(task)) batchOf.set(task, batch);
       }
@@ -74,17 +66,21 @@ export class Recording {
     const { head, appended } = await this.append(repo, [...sent.keys()], async (known) => {
       const taken = [...sent].filter(([task]) => known.has(task));
       ignored = [...sent.keys()].filter((task) => !known.has(task));
+      const at = Date.now();
       // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
-      if (!stored) await this.traces.put(taken.flatMap(([, arrivals]) => arrivals.map(({ record }) => record)));
+      if (!stored)
+        await this.traces.put(
+          taken.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at))),
+        );
       stored = true;
       const finals = new Map<string, string[]>();
       for (const { task, id } of await this.traces.finals(taken.map(([each]) => each))) {
         finals.set(task, [...(finals.get(task) ?? []), id]);
       }
       return Promise.all(
-        taken.flatMap(([task, arrivals]) => {
+        taken.flatMap(([task, parts]) => {
           const ids = finals.get(task);
-          return ids ? this.complete({ repo, known: known.get(task) }, task, arrivals, ids) : [];
+          return ids ? this.complete({ repo, known: known.get(task) }, task, parts, ids) : [];
         }),
       );
     });
@@ -118,14 +114,14 @@ export class Recording {
   private async complete(
     about: Pick<Case, 'repo' | 'known'>,
     task: string,
-    arrivals: Arrival[],
+    arrived: SentPart[],
     finalIds: string[],
   ): Promise<Decision> {
-    const atHand = new Set(arrivals.map(({ record }) => record.id));
-    const isAll = arrivals.every(({ record }) => !record.open) && finalIds.every((id) => atHand.has(id));
+    const atHand = new Set(arrived.map((each) => idOfPart(about.repo, each)));
+    const isAll = arrived.every(({ part }) => isWhole(part)) && finalIds.every((id) => atHand.has(id));
     const records = isAll ? [] : await this.piecesIn(about.repo, task);
     const earlier = records.filter(({ id }) => !atHand.has(id)).map(pieceOf);
-    return decide({ ...about, pieces: [...earlier, ...arrivals.map(({ piece }) => piece)] }, records);
+    return decide({ ...about, pieces: [...earlier, ...arrived] }, records);
   }
 
   /** Gives the tasks that are unrecordable, which do not keep the others from being stored. */
