@@ -17,6 +17,7 @@ import { registerOperations } from './admin/operations.command';
 import { registerData } from './data/data.command';
 import { registerLogin } from './login/login.command';
 import { exitWith } from './terminal/failure';
+import { refuseUnknownCommand } from './terminal/options';
 import { examples } from './terminal/text';
 
 const program = new Command('economizer')
@@ -53,6 +54,7 @@ for (const register of [
   registerMinify,
 ])
   register(program);
+for (const group of program.commands) group.hook('preSubcommand', refuseUnknownCommand);
 
 // A reader that closes the pipe early, as `head` does, has all it wants.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -1,6 +1,8 @@
 import type { ModelPrompt, ModelPurpose } from '@economizer/contracts/models';
 import type { ModelClient } from './client';
 
+const deadlineMs = 60_000;
+
 export interface PromptCheck {
   purpose: ModelPurpose;
   ok: boolean;
@@ -8,11 +10,7 @@ export interface PromptCheck {
 }
 
 /** Runs each prompt on its known case. It is a smoke test of the user's model: one case says little of its accuracy. */
-export function checkPrompts(
-  client: ModelClient,
-  prompts: readonly ModelPrompt[],
-  deadlineMs = 60_000,
-): Promise<PromptCheck[]> {
+export function checkPrompts(client: ModelClient, prompts: readonly ModelPrompt[]): Promise<PromptCheck[]> {
   return Promise.all(
     prompts.map(async (prompt) => {
       const { purpose, knownCase } = prompt;

@@ -51,10 +51,11 @@ export async function importArchive(
 
 function ownAdminToken(dataFolder: string): string {
   const file = join(dataFolder, 'admin-token');
-  if (!existsSync(file)) {
-    mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.new`, `${newSecret()}\n`, { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
-  }
-  return readFileSync(file, 'utf8').trim();
+  const kept = existsSync(file) && readFileSync(file, 'utf8').trim();
+  if (kept) return kept;
+  const secret = newSecret();
+  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+  writeFileSync(`${file}.new`, `${secret}\n`, { mode: 0o600, flush: true });
+  renameSync(`${file}.new`, file);
+  return secret;
 }

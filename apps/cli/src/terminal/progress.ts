@@ -13,8 +13,8 @@ export class Progress {
     private readonly total: number,
   ) {}
 
-  advance(by = 1): void {
-    this.done += by;
+  advance(): void {
+    this.done += 1;
     if (!process.stderr.isTTY || performance.now() - this.drawnAt < redrawMs) return;
     this.drawnAt = performance.now();
     const bar = '█'.repeat(Math.round(barWidth * Math.min(1, this.done / this.total))).padEnd(barWidth, '░');
