@@ -69,7 +69,7 @@ export async function openSession(options: SessionOptions): Promise<Session | un
   const conversation = new Conversation(id, setup, outbox, { since: Date.now(), mayStop: true });
   const { maskedTools } = conversation.plan;
   const offered = tools.filter((tool) => !maskedTools.includes(tool));
-  conversation.applied({ maskedTools });
+  conversation.pin.applied({ maskedTools });
   conversation.beginTask();
   if (offered.length > 0) conversation.record({ type: 'catalog', tools: offered.map((name) => ({ name })) });
   return {

@@ -1,5 +1,5 @@
 import { findConnection } from '@economizer/adapter/connection';
-import { within } from '@economizer/adapter/deadline';
+import { within } from '@economizer/contracts/deadline';
 import { currentToken } from '@economizer/adapter/service/http';
 import type { ApiClient } from '@economizer/contracts/api/client';
 import { clientOf } from './client';

@@ -1,15 +1,11 @@
 import type { Mode } from '@economizer/contracts/names';
-import type { CallEvent, TraceEvent, TracePart } from '@economizer/contracts/trace';
+import type { CallEvent, CatalogTool, RequestEvent, TraceEvent, TracePart } from '@economizer/contracts/trace';
 import type { Intervention } from '@economizer/loops/watcher';
-import { tokensOf } from '@economizer/skills/fact';
 import { captureCall, type RawCall } from '@economizer/traces/capture/call';
 import { Workspace } from '@economizer/traces/capture/workspace';
-import type { Applied } from '../agents/agent';
-import { attempt, removeOlderThan } from '../files';
-import { briefingOf, override } from '../policy/notes';
-import { type Pin, type Plan, trialValue } from '../policy/pin';
-import { Pins } from '../policy/pins';
-import { cacheFolder, cacheLifeMs } from '../service/cached';
+import { attempt } from '../files';
+import { LivePin } from '../policy/live-pin';
+import type { Plan } from '../policy/pin';
 import type { Outbox } from '../spool/outbox';
 import { Follower, type Following } from './follower';
 import { Guard } from './guard';
@@ -39,18 +35,16 @@ const tickMs = 250;
 const ticksPerSend = 8;
 /** An agent says that a task has ended a little before its transcript does. */
 const settleMs = 500;
-/** Of conversations, those whose end clears old pins and policies away. */
-const tidyShare = 0.02;
 
 /** A live conversation: what the agent is owed, its loop guard and its trace. No method waits for the network. */
 export class Conversation {
   readonly plan: Plan;
   readonly mode: Mode;
+  readonly pin: LivePin;
   private readonly trace: Trace;
-  private readonly pins: Pins;
   private readonly workspace: Workspace;
   private readonly firstTask: number;
-  private readonly timers: NodeJS.Timeout[];
+  private readonly timer: NodeJS.Timeout;
   private guard: Guard;
   private follower?: Follower;
   private endedAt?: number;
@@ -63,54 +57,21 @@ export class Conversation {
     outbox: Outbox,
     private readonly terms: Terms,
   ) {
-    const { service, audience, pin, root } = setup;
+    const { audience, pin, root } = setup;
     this.plan = pin.plan;
     this.mode = audience.mode;
-    this.trace = new Trace(id, setup, outbox, () => this.save());
-    this.pins = new Pins(service.options.home, audience.agent);
+    this.pin = new LivePin(id, setup);
+    this.trace = new Trace(id, setup, outbox, () => this.pin.save());
     this.workspace = new Workspace(root);
-    // A fork has its origin's pin, but numbers its own tasks.
-    this.firstTask = pin.tasks = this.pins.of(id)?.tasks ?? 0;
+    this.firstTask = pin.tasks;
     this.guard = this.newGuard();
     let ticks = 0;
-    this.timers = [
-      setInterval(() => attempt(() => this.tick(++ticks % ticksPerSend === 0)), tickMs).unref(),
-      setInterval(() => void this.refresh(), service.options.refreshMs).unref(),
-    ];
-    this.save();
+    this.timer = setInterval(() => attempt(() => this.tick(++ticks % ticksPerSend === 0)), tickMs).unref();
   }
 
   /** Of the newest task. */
   get taskId(): string | undefined {
     return this.trace.taskId;
-  }
-
-  get viewed(): Pin['viewed'] {
-    return this.setup.pin.viewed;
-  }
-
-  /** Whether reads are to be shown as source views, or some were, whose edits must still be mapped. */
-  get showsViews(): boolean {
-    return (this.viewed ?? trialValue(this.plan, 'source-views')) !== undefined;
-  }
-
-  showedView(level: string, path: string): void {
-    this.setup.pin.viewed = { level, paths: [...new Set(this.viewed?.paths).add(path)] };
-    this.save();
-  }
-
-  /** Says which of the plan's masks and cache lifetime were really put in force. */
-  applied({ maskedTools = [], cacheLifetime, isBriefed }: Applied): void {
-    if (isBriefed) this.takeNotes();
-    Object.assign(this.setup.pin.assignment?.applied ?? {}, { maskedTools, cacheLifetime });
-    this.save();
-  }
-
-  /** For a plugin that masks by itself, and returns what to mask. A tool that `keeps` once names stays for good. */
-  mask(keeps: (tool: string) => boolean): string[] {
-    this.plan.maskedTools = this.plan.maskedTools.filter((tool) => !keeps(tool));
-    this.applied({ maskedTools: [...this.plan.maskedTools] });
-    return this.plan.maskedTools;
   }
 
   /** Takes the trace from the agent's own transcript from now on. Later calls do nothing. */
@@ -126,12 +87,23 @@ export class Conversation {
     this.follower?.hear(record, subagent);
   }
 
+  /** What a followed transcript leaves out: the tools on offer. */
+  offered(tools: CatalogTool[]): void {
+    this.trace.place({ type: 'catalog', tools }, 0);
+  }
+
+  /** Likewise a request beside the task, such as for a title. It is no turn, so it counts as a thread of its own. */
+  spentOn(purpose: string, { model, usage, at }: Pick<RequestEvent, 'model' | 'usage' | 'at'>): void {
+    this.trace.place({ type: 'request', subagent: purpose, model, usage, at }, Infinity);
+  }
+
   /** A prompt has been submitted. */
   beginTask(facts: TaskFacts = {}): void {
     this.catchUp();
     this.resetGuard();
     this.endedAt = undefined;
-    if (!this.follower) this.trace.begin(this.setup.pin.tasks, facts);
+    if (this.follower) this.trace.expect();
+    else this.trace.begin(this.setup.pin.tasks, facts);
   }
 
   /** The only way from a tool call to an event: it removes secrets and file contents. */
@@ -154,8 +126,7 @@ export class Conversation {
 
   /** A summary has replaced the history, and with it the skills: they are due again. */
   compacted(): void {
-    Object.assign(this.setup.pin, { told: false, owed: [] });
-    this.save();
+    this.pin.untell();
   }
 
   /** Call it only where the answer will reach the agent: what it gives is recorded as applied. */
@@ -167,7 +138,7 @@ export class Conversation {
       this.waiting = taken.filter(({ action }) => action === 'stop').map((each) => ({ ...each, isRecorded: true }));
     const messageOf = (action: Intervention['action']): string | undefined =>
       taken.find((each) => each.action === action)?.message;
-    const note = [...(isSubagent ? [] : this.takeNotes()), messageOf('redirect')].filter(Boolean).join('\n\n');
+    const note = [...(isSubagent ? [] : this.pin.takeNotes()), messageOf('redirect')].filter(Boolean).join('\n\n');
     return { note: note || undefined, stop: messageOf('stop'), tell: messageOf('notify') };
   }
 
@@ -191,15 +162,12 @@ export class Conversation {
 
   /** Hands all that is left to the outbox. */
   close(ending: Ending = {}): void {
-    this.timers.forEach(clearInterval);
+    clearInterval(this.timer);
     this.catchUp(true);
     this.resetGuard();
     this.trace.current?.end(ending);
     this.trace.send(false);
-    this.save();
-    if (Math.random() >= tidyShare) return;
-    this.pins.removeOld();
-    removeOlderThan(cacheFolder(this.setup.service.options), cacheLifeMs);
+    this.pin.close();
   }
 
   private transcribe({ task, events, end }: TracePart): void {
@@ -215,6 +183,7 @@ export class Conversation {
       this.trace.begin(task.prompt, task);
     }
     for (const event of events) {
+      if (this.follower?.following.isToldByHook?.(event)) continue;
       this.trace.add(event);
       if (isWatched || this.follower?.following.isUnhooked?.(event)) this.show(event);
       this.follower?.following.onEvent?.(event);
@@ -243,26 +212,10 @@ export class Conversation {
   private recordIntervention({ action, reason }: Intervention, applied: boolean, afterCalls: number): void {
     // The transcript may not have shown this task's beginning yet.
     if (!this.follower?.following.isWatched?.()) this.catchUp();
-    this.trace.intervene(
+    this.trace.place(
       { type: 'intervention', at: Date.now(), action, applied, reason: reason.slice(0, 1_000) },
       afterCalls,
     );
-  }
-
-  private takeNotes(): (string | undefined)[] {
-    const { pin } = this.setup;
-    if (pin.told && pin.owed.length === 0) return [];
-    const briefing = pin.told ? undefined : briefingOf(this.plan);
-    const notes = [briefing, ...pin.owed.splice(0)];
-    if (briefing && pin.assignment) {
-      Object.assign(pin.assignment.applied, {
-        skills: this.plan.skills.map(({ id }) => id),
-        injectedTokens: tokensOf(briefing),
-      });
-    }
-    pin.told = true;
-    this.save();
-    return notes;
   }
 
   private newGuard(): Guard {
@@ -289,15 +242,5 @@ export class Conversation {
 
   private send(): void {
     this.trace.send(this.terms.owner !== undefined);
-  }
-
-  private async refresh(): Promise<void> {
-    const { service, audience, pin } = this.setup;
-    const policy = await service.policyFor(audience).fetch();
-    if (policy && override(pin, policy)) this.save();
-  }
-
-  private save(): void {
-    this.pins.save(this.id, this.setup.pin);
   }
 }

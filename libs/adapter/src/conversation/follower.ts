@@ -14,6 +14,8 @@ export interface Following {
   isWatched?(): boolean;
   /** Where hooks feed the guard: the events that none of them tells of, and that it reads in the transcript. */
   isUnhooked?(event: TraceEvent): boolean;
+  /** The events that a hook has told of already, and that would be counted twice. */
+  isToldByHook?(event: TraceEvent): boolean;
   /** The tools on offer, where the records do not tell them. */
   catalog?: CatalogTool[];
   /** No hook tells of a compaction, so the one in the transcript makes the skills due again. */

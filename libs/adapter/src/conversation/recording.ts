@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { InterventionEvent, TaskEnd, TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
+import type { TaskEnd, TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
 
 export interface Ending {
   /** By default what is known already, or else `completed`. */
@@ -16,8 +16,8 @@ export class Recording {
   private events: TraceEvent[] = [];
   private from = 0;
   private calls = 0;
-  /** Hooks run ahead of a transcript, so an intervention waits here for the call that it followed. */
-  private early: { afterCalls: number; event: InterventionEvent }[] = [];
+  /** Hooks run ahead of a transcript, so what they tell waits here for the call that it followed. */
+  private early: { afterCalls: number; event: TraceEvent }[] = [];
   private wasStopped = false;
   private ending?: Ending;
   private isEndSent = false;
@@ -29,8 +29,8 @@ export class Recording {
     if (event.type === 'call') this.release(++this.calls);
   }
 
-  intervene(event: InterventionEvent, afterCalls: number): void {
-    this.wasStopped ||= event.action === 'stop' && event.applied;
+  place(event: TraceEvent, afterCalls: number): void {
+    this.wasStopped ||= event.type === 'intervention' && event.action === 'stop' && event.applied;
     this.early.push({ afterCalls, event });
     this.release(this.ending ? Infinity : this.calls);
   }

@@ -1,13 +1,56 @@
 import { request, shell } from '../../../../test/harness/batches';
 import { Trace } from './trace';
 
-it('keeps a redirect that hooks gave before the transcript showed its task, and places it after its call', () => {
-  const sent: any[] = [];
+const redirect = { type: 'intervention', action: 'redirect', applied: true, reason: 'A loop.' } as const;
+const stop = { ...redirect, action: 'stop' } as const;
+
+function newTrace() {
+  const parts: any[] = [];
   const setup: any = { audience: { repo: 'r', agent: 'copilot', mode: 'headless' }, pin: { tasks: 0 } };
-  const trace = new Trace('c', setup, { add: (batch) => sent.push(batch) } as any, () => undefined);
-  trace.intervene({ type: 'intervention', action: 'redirect', applied: true, reason: 'A loop.' }, 1);
+  const trace = new Trace('c', setup, { add: (batch) => parts.push(...batch.parts) } as any, () => undefined);
+  const show = (at: number) => [request(), shell('ls'), request()].forEach((event) => trace.add({ ...event, at }));
+  const tasks = () => {
+    trace.current!.end();
+    trace.send(false);
+    return parts.map(({ events, end }) => `${events.map((each) => each.subagent ?? each.type).join(' ')}: ${end.reason}`);
+  };
+  return { trace, show, tasks };
+}
+
+it('keeps a redirect that hooks gave before the transcript showed its task, and places it after its call', () => {
+  const { trace, show, tasks } = newTrace();
+  trace.place(redirect, 1);
   trace.begin(0, {});
-  for (const event of [request(), shell('ls'), request()]) trace.add(event);
-  trace.send(false);
-  expect(sent[0].parts[0].events.map(({ type }) => type)).toEqual(['request', 'call', 'intervention', 'request']);
+  show(1);
+  expect(tasks()).toEqual(['request call intervention request: completed']);
+});
+
+it('books a stop to its own task while the transcript is still showing the one before', () => {
+  const { trace, show, tasks } = newTrace();
+  trace.begin(0, {});
+  trace.expect();
+  trace.place(stop, 1);
+  show(1);
+  trace.begin(1, {});
+  show(Date.now() + 1);
+  expect(tasks()).toEqual(['request call request: completed', 'request call intervention request: stopped']);
+});
+
+it('books a redirect to the running task where the prompt before it began none', () => {
+  const { trace, show, tasks } = newTrace();
+  trace.begin(0, {});
+  trace.expect();
+  trace.place(redirect, 1);
+  show(Date.now() + 1);
+  trace.begin(1, {});
+  show(Date.now() + 2);
+  expect(tasks()).toEqual(['request call intervention request: completed', 'request call request: completed']);
+});
+
+it('puts a request beside the task at its end, where it comes between no turn and its calls', () => {
+  const { trace, show, tasks } = newTrace();
+  trace.begin(0, {});
+  trace.place({ ...request(), subagent: 'title' }, Infinity);
+  show(1);
+  expect(tasks()).toEqual(['request call request title: completed']);
 });

@@ -1,5 +1,5 @@
 import { taskIdOf } from '@economizer/contracts/hash';
-import type { CatalogTool, InterventionEvent, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
+import type { TaskHeader, TraceEvent } from '@economizer/contracts/trace';
 import { toolKey } from '@economizer/tools/agents/known';
 import { batchesOf } from '@economizer/traces/batches';
 import type { Outbox } from '../spool/outbox';
@@ -12,8 +12,10 @@ export type TaskFacts = Pick<TaskHeader, 'agentVersion' | 'billing' | 'startedAt
 /** The tasks of one conversation, on their way to the outbox. */
 export class Trace {
   current?: Recording;
-  /** Hooks can run so far ahead of a transcript that the guard acts before its task has shown. */
-  private readonly early: Parameters<Recording['intervene']>[] = [];
+  /** Set from a prompt until the transcript shows which task it belongs to. */
+  private promptedAt?: number;
+  /** What hooks have told meanwhile. They can run far ahead of a transcript. */
+  private readonly early: [event: TraceEvent, afterCalls: number][] = [];
 
   constructor(
     private readonly conversation: string,
@@ -34,17 +36,25 @@ export class Trace {
     const { agent, mode, environment, workload } = audience;
     const known = { agentVersion, billing, startedAt, environment, workload, assignment: pin.assignment };
     this.current = new Recording({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
-    for (const each of this.early.splice(0)) this.current.intervene(...each);
+    this.settle();
   }
 
-  intervene(event: InterventionEvent, afterCalls: number): void {
-    if (this.current) this.current.intervene(event, afterCalls);
+  /** A prompt has been submitted, and the transcript is yet to show its task. */
+  expect(): void {
+    this.promptedAt = Date.now();
+  }
+
+  /** Adds what a hook has told to the newest prompt's task, after so many of its calls. */
+  place(event: TraceEvent, afterCalls: number): void {
+    if (this.current && this.promptedAt === undefined) this.current.place(this.unmasked(event), afterCalls);
     else this.early.push([event, afterCalls]);
   }
 
   add(event: TraceEvent): void {
     if (!this.current) return;
-    this.current.add(event.type === 'catalog' ? { ...event, tools: this.unmasked(event.tools) } : event);
+    // The main thread has gone on past the prompt, which therefore only steered the running task.
+    if (event.type !== 'catalog' && !event.subagent && (event.at ?? 0) > (this.promptedAt ?? Infinity)) this.settle();
+    this.current.add(this.unmasked(event));
     // A prompt that led to nothing takes no number, as in an import.
     const { prompt } = this.current.header;
     if (event.type === 'catalog' || this.setup.pin.tasks > prompt) return;
@@ -57,14 +67,20 @@ export class Trace {
     if (part) for (const batch of batchesOf(this.setup.audience.repo, [part])) this.outbox.add(batch);
   }
 
+  private settle(): void {
+    this.promptedAt = undefined;
+    for (const each of this.early.splice(0)) this.place(...each);
+  }
+
   /** The catalog shows which masks took: one whose definition was sent all the same is not claimed. */
-  private unmasked(tools: CatalogTool[]): CatalogTool[] {
+  private unmasked(event: TraceEvent): TraceEvent {
     const applied = this.setup.pin.assignment?.applied;
-    if (!applied) return tools;
+    if (!applied || event.type !== 'catalog') return event;
+    const { tools } = event;
     const keyOf = (name: string): string => toolKey(this.setup.audience.agent, name);
     const sent = new Set(tools.filter(({ deferred }) => !deferred).map(({ name }) => keyOf(name)));
     applied.maskedTools = applied.maskedTools.filter((masked) => !sent.has(keyOf(masked)));
     const masked = new Set(applied.maskedTools.map(keyOf));
-    return tools.filter(({ name }) => !masked.has(keyOf(name)));
+    return { ...event, tools: tools.filter(({ name }) => !masked.has(keyOf(name))) };
   }
 }

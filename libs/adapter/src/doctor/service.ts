@@ -5,7 +5,7 @@ import { matchesAny } from '@economizer/contracts/repository';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import type { Finding } from '../agents/agent';
 import { isLocal } from '../connection';
-import { within } from '../deadline';
+import { within } from '@economizer/contracts/deadline';
 import { isDisabled } from '../disabled';
 import { namesIn, writeWhole } from '../files';
 import { socketFolder } from '../host/address';

@@ -127,7 +127,7 @@ export class Host {
     });
     if (inherited) {
       this.flagged.add(conversation);
-      conversation.applied(run.applied);
+      conversation.pin.applied(run.applied);
     }
     if (isFirst) this.first = conversation;
     new Pins(setup.service.options.home, this.agent.name).setLatest(opening.cwd, opening.id);

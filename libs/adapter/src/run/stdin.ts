@@ -1,5 +1,5 @@
 import { fstatSync, readSync } from 'node:fs';
-import { within } from '../deadline';
+import { within } from '@economizer/contracts/deadline';
 
 /** An agent cannot begin before it has its task, so this wait costs it only the overlap with its own start-up. */
 const waitMs = 3_000;

@@ -17,10 +17,10 @@ const viewsOf = new WeakMap<Conversation, SourceViews>();
 export async function answerForViews(conversation: Conversation, event: string, payload: Fields): Promise<ViewAnswer> {
   const drawn = trialValue(conversation.plan, 'source-views');
   // Once the trial is switched off no new view is made, but edits of earlier ones are still mapped.
-  const level = drawn ?? conversation.viewed?.level;
+  const level = drawn ?? conversation.pin.viewed?.level;
   const named = text(payload.path) ?? '';
   if (!isViewLevel(level) || !existsSync(named)) return { isJudged: true };
-  const views = viewsOf.get(conversation) ?? new SourceViews(level, conversation.viewed?.paths);
+  const views = viewsOf.get(conversation) ?? new SourceViews(level, conversation.pin.viewed?.paths);
   viewsOf.set(conversation, views);
   const path = realpathSync(named);
   if (event === 'ViewWrite') return { isJudged: true, refusal: views.objectionToRewrite(path) };
@@ -29,7 +29,7 @@ export async function answerForViews(conversation: Conversation, event: string, 
   const [request, content] = [text(payload.request) ?? '', text(payload.content) ?? ''];
   const reading = { request, firstLine: Number(payload.firstLine), content };
   const view = await views.view(path, drawn === undefined ? undefined : sourceOf(path), reading);
-  if (view !== undefined) conversation.showedView(level, path);
+  if (view !== undefined) conversation.pin.showedView(level, path);
   return { view };
 }
 

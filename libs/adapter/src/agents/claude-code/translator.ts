@@ -77,7 +77,7 @@ export class ClaudeTranslator implements Translator {
     if (payload.source === 'compact') conversation.compacted();
     // Skills follow the prompt, where they leave the prefix that conversations share as it is.
     const reaction = event === 'UserPromptSubmit' || payload.source === 'compact' ? conversation.take() : {};
-    const { showsViews } = conversation;
+    const { showsViews } = conversation.pin;
     return {
       socket,
       showsViews,
@@ -89,7 +89,7 @@ export class ClaudeTranslator implements Translator {
   /** What launch flags do under `run`. */
   private inPlugin(conversation: Conversation, isFirstWord: boolean): Answer {
     const { maskedTools, cacheLifetime: set } = conversation.plan;
-    if (isFirstWord) conversation.applied({ maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } });
+    if (isFirstWord) conversation.pin.applied({ maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } });
     return { plan: { deferred: maskedTools, cacheLifetime: set } };
   }
 

@@ -107,7 +107,7 @@ export class CodexTranslator implements Translator {
       isWatched: () => true,
     });
     // Masks need flags, so a conversation that began under `run` loses them when it is resumed without.
-    if (conversation && !this.host.wasLaunchedWith(conversation)) conversation.applied({});
+    if (conversation && !this.host.wasLaunchedWith(conversation)) conversation.pin.applied({});
     return conversation;
   }
 }

@@ -103,7 +103,7 @@ export class CopilotTranslator implements Translator {
     const session: Session = { turns: new Turns(), wasHooked: false };
     this.sessions.set(conversation, session);
     // Masks need flags, so a conversation that began under `run` loses them when it is resumed without.
-    if (!this.host.wasLaunchedWith(conversation)) conversation.applied({});
+    if (!this.host.wasLaunchedWith(conversation)) conversation.pin.applied({});
     conversation.follow({
       format: copilot,
       file: () => transcriptOf(opening.env, opening.id),

@@ -87,7 +87,7 @@ export class OpenCodeTranslator implements Translator {
     if (payload.session) conversation.hear(payload.session);
     conversation.beginTask();
     conversation.hear(payload.message);
-    const showsViews = conversation.showsViews && !editsByPatch(fields(fields(payload.message).info));
-    return { masks: conversation.mask(keeps), showsViews, ...conversation.take() };
+    const showsViews = conversation.pin.showsViews && !editsByPatch(fields(fields(payload.message).info));
+    return { masks: conversation.pin.mask(keeps), showsViews, ...conversation.take() };
   }
 }

@@ -50,10 +50,10 @@ export class PiTranslator implements Translator {
       name: name(tool.name) ?? 'unknown',
       tokens: tokensOfDefinition(tool),
     }));
-    const masks = conversation.mask((masked) => keeps(masked) || !tools.some((tool) => tool.name === masked));
+    const masks = conversation.pin.mask((masked) => keeps(masked) || !tools.some((tool) => tool.name === masked));
     const file = text(payload.file);
     conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !masks.includes(tool.name)) });
     conversation.beginTask();
-    return { masks, showsViews: conversation.showsViews, ...conversation.take() };
+    return { masks, showsViews: conversation.pin.showsViews, ...conversation.take() };
   }
 }

@@ -1,0 +1,101 @@
+import { tokensOf } from '@economizer/skills/fact';
+import type { Applied } from '../agents/agent';
+import type { Setup } from '../conversation/prepare';
+import { removeOlderThan } from '../files';
+import { cacheFolder, cacheLifeMs } from '../service/cached';
+import { briefingOf, override } from './notes';
+import { type Pin, trialValue } from './pin';
+import { Pins } from './pins';
+
+/** Of conversations, those whose end clears old pins and policies away. */
+const tidyShare = 0.02;
+
+/** The pin of a running conversation: what has reached the agent, and what it is owed. Each change is saved. */
+export class LivePin {
+  private readonly pin: Pin;
+  private readonly pins: Pins;
+  private readonly timer: NodeJS.Timeout;
+
+  constructor(
+    private readonly id: string,
+    private readonly setup: Setup,
+  ) {
+    const { service, audience, pin } = setup;
+    this.pin = pin;
+    this.pins = new Pins(service.options.home, audience.agent);
+    // A fork has its origin's pin, but numbers its own tasks.
+    pin.tasks = this.pins.of(id)?.tasks ?? 0;
+    this.timer = setInterval(() => void this.refresh(), service.options.refreshMs).unref();
+    this.save();
+  }
+
+  get viewed(): Pin['viewed'] {
+    return this.pin.viewed;
+  }
+
+  /** Whether reads are to be shown as source views, or some were, whose edits must still be mapped. */
+  get showsViews(): boolean {
+    return (this.viewed ?? trialValue(this.pin.plan, 'source-views')) !== undefined;
+  }
+
+  showedView(level: string, path: string): void {
+    this.pin.viewed = { level, paths: [...new Set(this.viewed?.paths).add(path)] };
+    this.save();
+  }
+
+  /** Says which of the plan's masks and cache lifetime were really put in force. */
+  applied({ maskedTools = [], cacheLifetime, isBriefed }: Applied): void {
+    if (isBriefed) this.takeNotes();
+    Object.assign(this.pin.assignment?.applied ?? {}, { maskedTools, cacheLifetime });
+    this.save();
+  }
+
+  /** For a plugin that masks by itself, and returns what to mask. A tool that `keeps` once names stays for good. */
+  mask(keeps: (tool: string) => boolean): string[] {
+    const { plan } = this.pin;
+    plan.maskedTools = plan.maskedTools.filter((tool) => !keeps(tool));
+    this.applied({ maskedTools: [...plan.maskedTools] });
+    return plan.maskedTools;
+  }
+
+  /** The model no longer has its skills, nor the text that a note would withdraw. */
+  untell(): void {
+    Object.assign(this.pin, { told: false, owed: [] });
+    this.save();
+  }
+
+  /** What it gives is recorded as applied. */
+  takeNotes(): (string | undefined)[] {
+    const { pin } = this;
+    if (pin.told && pin.owed.length === 0) return [];
+    const briefing = pin.told ? undefined : briefingOf(pin.plan);
+    const notes = [briefing, ...pin.owed.splice(0)];
+    if (briefing && pin.assignment) {
+      Object.assign(pin.assignment.applied, {
+        skills: pin.plan.skills.map(({ id }) => id),
+        injectedTokens: tokensOf(briefing),
+      });
+    }
+    pin.told = true;
+    this.save();
+    return notes;
+  }
+
+  save(): void {
+    this.pins.save(this.id, this.pin);
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    this.save();
+    if (Math.random() >= tidyShare) return;
+    this.pins.removeOld();
+    removeOlderThan(cacheFolder(this.setup.service.options), cacheLifeMs);
+  }
+
+  private async refresh(): Promise<void> {
+    const { service, audience } = this.setup;
+    const policy = await service.policyFor(audience).fetch();
+    if (policy && override(this.pin, policy)) this.save();
+  }
+}
