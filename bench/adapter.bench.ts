@@ -21,8 +21,8 @@ import { type Benchmark, type Figure, percentile, Skipped } from './benchmark';
 
 const rounds = 21;
 const callsPerRun = 40;
-/** How long each agent is started again and again, once it has had three starts. */
-const startsMs = 3_000;
+const startPairs = 11;
+const callPairs = 4;
 
 type Command = [program: string, ...args: string[]];
 
@@ -75,7 +75,7 @@ async function startUp(world: World): Promise<Figure[]> {
   world.line.fault = 'hang';
   const late = { ECONOMIZER_FLUSH_MS: '0' };
   const [cached = NaN, uncached = NaN] = await medians(
-    3,
+    5,
     run(late),
     run({ ...late, ECONOMIZER_WORKLOAD: 'never-fetched' }),
   );
@@ -147,6 +147,8 @@ interface Timing {
   gapsMs: number[];
 }
 
+type Pair = Record<'alone' | 'ours', Timing>;
+
 /** The service is mended for the last request, so that no background process is left to slow the next run. */
 async function timingOf(world: World, start: World['run'], calls: number, fault?: 'hang'): Promise<Timing> {
   const steps = Array.from({ length: calls }, (_, at) => ({ calls: [world.driver.shell(`echo ${at}`)] }));
@@ -165,29 +167,48 @@ async function timingOf(world: World, start: World['run'], calls: number, fault?
   return { startMs: first - startedAt, gapsMs: later.map((at, before) => at - (later[before - 1] ?? first)) };
 }
 
-/** The real agent through `run` against itself alone. This includes its loading our plugin or running our hooks. */
-async function realAgent(world: World, { hasCommandHooks = false } = {}): Promise<Figure[]> {
-  const calls = hasCommandHooks ? callsPerRun / 4 : callsPerRun;
-  // The first run sets up the agent's home and caches the policy, and is not counted.
-  await timingOf(world, world.run, 0);
-  const healthy = hasCommandHooks ? [] : [await timingOf(world, world.run, calls)];
-  const alone = [await timingOf(world, world.alone, calls)];
-  const hanging = [await timingOf(world, world.run, calls, 'hang')];
-  for (const until = Date.now() + startsMs; alone.length < 3 || Date.now() < until;) {
-    alone.push(await timingOf(world, world.alone, 0));
-    hanging.push(await timingOf(world, world.run, 0, 'hang'));
+/** Runs with and without us, in pairs. The order alternates, so that neither side always finds the caches warm. */
+async function inPairs(count: number, alone: () => Promise<Timing>, ours: () => Promise<Timing>): Promise<Pair[]> {
+  const pairs: Pair[] = [];
+  for (let at = 0; at < count; at++) {
+    pairs.push(at % 2 ? { ours: await ours(), alone: await alone() } : { alone: await alone(), ours: await ours() });
   }
+  return pairs;
+}
 
-  const added = (what: string, atMost: number, ours: Timing[], of: (timing: Timing) => number | number[]): Figure => ({
-    what: `${titleOf(world)}: ${what}`,
-    value: percentile(ours.flatMap(of), 0.5) - percentile(alone.flatMap(of), 0.5),
+function addedAtStart(what: string, atMost: number, pairs: Pair[]): Figure {
+  const differences = pairs.map(({ alone, ours }) => ours.startMs - alone.startMs);
+  return {
+    what: `${what} (${pairs.length} pairs)`,
+    value: percentile(differences, 0.5),
     unit: 'ms',
     mustReach: { atMost },
-  });
+  };
+}
+
+function addedPerCall(what: string, atMost: number, pairs: Pair[]): Figure {
+  const [alone, ours] = [pairs.flatMap((pair) => pair.alone.gapsMs), pairs.flatMap((pair) => pair.ours.gapsMs)];
+  const value = percentile(ours, 0.5) - percentile(alone, 0.5);
+  return { what: `${what} (${ours.length} calls in ${pairs.length} pairs)`, value, unit: 'ms', mustReach: { atMost } };
+}
+
+/** The real agent through `run` against itself alone. This includes its loading our plugin or running our hooks. */
+async function realAgent(world: World, { hasCommandHooks = false } = {}): Promise<Figure[]> {
+  const title = titleOf(world);
+  const pairsOf = (count: number, calls: number, fault?: 'hang'): Promise<Pair[]> =>
+    inPairs(
+      count,
+      () => timingOf(world, world.alone, calls),
+      () => timingOf(world, world.run, calls, fault),
+    );
+  // The first run sets up the agent's home and caches the policy, and is not counted.
+  await timingOf(world, world.run, 0);
+  const hanging = await pairsOf(startPairs, 2, 'hang');
+  const healthy = hasCommandHooks ? undefined : await pairsOf(callPairs, callsPerRun);
   return [
-    added(`added to the first request, service hanging (${alone.length} starts)`, 300, hanging, (each) => each.startMs),
-    added('added per tool call, service hanging', 100, hanging, (each) => each.gapsMs),
-    ...(hasCommandHooks ? [] : [added('added per tool call', 5, healthy, (each) => each.gapsMs)]),
+    addedAtStart(`${title}: added to the first request, service hanging`, 300, hanging),
+    addedPerCall(`${title}: added per tool call, service hanging`, 100, hanging),
+    ...(healthy ? [addedPerCall(`${title}: added per tool call`, 5, healthy)] : []),
   ];
 }
 
@@ -214,13 +235,16 @@ export default {
     if (!existsSync(join(projectRoot, 'test/agents/node_modules/.bin/claude'))) {
       throw new Skipped('the pinned agents are not installed; run `npm run provision`');
     }
+    const only = process.env.ECONOMIZER_BENCH_AGENT;
+    const chosen = measuresByAgent.filter(([{ agent }]) => !only || agent === agentCalled(only)?.name);
+    if (chosen.length === 0) throw new Error(`ECONOMIZER_BENCH_AGENT names no agent: "${only ?? ''}".`);
     const service = await startService('embedded');
     await service.api.call(changeSetting, { body: { name: 'ledger.controlShare', value: 0 } });
     // With no masks learned, the agent sends the same requests with and without us.
     await service.api.call(changeSetting, { body: { name: 'levers.tools', value: 'observe' } });
     const figures: Figure[] = [];
     try {
-      for (const [driver, ...measures] of measuresByAgent) {
+      for (const [driver, ...measures] of chosen) {
         const world = await newWorld(driver, service);
         try {
           for (const measure of measures) figures.push(...[await measure(world)].flat());
