@@ -34,6 +34,17 @@ describe('the commands around an agent', () => {
     expect(stderr).toMatch(/^said\nchecked\neconomizer: The --verify command failed/);
   });
 
+  it('run masks nothing where a pipe beside the task has not ended, and passes on what comes through it later', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const env = scripted(world, 'echo "$@"; cat');
+    const command = [process.execPath, cliPath, 'run', '--', 'claude', '-p', 'x'];
+    const late = '(while [ ! -s out ]; do sleep 0.05; done; echo Use Workflow.) | "$@" > out; cat out';
+    const { stdout } = await world.start('sh', ['-c', late, 'sh', ...command], { env });
+    expect(stdout).toMatch(/^--session-id=\S+ --plugin-dir=\S+ -p x\nUse Workflow.\n$/);
+    expect((await world.run(['-p', 'x'], { env })).stdout).toContain('--disallowedTools');
+  });
+
   it.each(['SIGTERM', 'SIGINT'] as const)(
     'run passes %s on, dies of it as the agent did, and leaves no files',
     async (signal) => {

@@ -46,3 +46,8 @@ export function removeOlderThan(folder: string, ageMs: number): void {
     if (Date.now() - changedAt(join(folder, name)) > ageMs) attempt(() => rmSync(join(folder, name)));
   }
 }
+
+/** The folder itself, and each above it. */
+export function foldersUpFrom(folder: string): string[] {
+  return [folder, ...(dirname(folder) === folder ? [] : foldersUpFrom(dirname(folder)))];
+}

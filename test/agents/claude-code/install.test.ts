@@ -1,9 +1,10 @@
 import { readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import type { TracePart } from '@economizer/contracts/trace';
 import { until } from '../../harness/until';
 import { failing, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled, expectTwoPrompts } from '../suite/installs';
-import { useStage } from '../suite/stage';
+import { eventsOf, useStage } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { filesBelow } from '../suite/world';
 import { claude } from './driver';
@@ -24,8 +25,15 @@ describe('Claude Code through install', () => {
     writeFileSync(join(world.home, '.claude.json'), JSON.stringify(welcomed));
     let heard: () => void;
     const hasHeard = new Promise<void>((resolve) => (heard = resolve));
+    // A request for a suggestion may take one.
+    const summaries = Array(2).fill({ text: '<summary>Both are mended.</summary>' });
     const loop = Array(11).fill({ calls: [claude.shell(failing)] });
-    world.play([...loop, () => hasHeard.then(() => ({ text: 'I give up.' })), { text: 'The lexer is fine.' }]);
+    world.play([
+      ...loop,
+      () => hasHeard.then(() => ({ text: 'I give up.' })),
+      { text: 'The lexer is fine.' },
+      ...summaries,
+    ]);
 
     const terminal = inTerminal(world, ['claude', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash']);
     try {
@@ -36,6 +44,9 @@ describe('Claude Code through install', () => {
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
       await terminal.submit('Now the lexer.');
       await terminal.shows('The lexer is fine.');
+      await until('the second task arrives', () => world.line.tasks()[1]?.end);
+      await terminal.submit('/compact');
+      await terminal.shows('Compacted');
       await terminal.submit('/exit');
       expect(await terminal.exited()).toBe(0);
     } finally {
@@ -43,12 +54,17 @@ describe('Claude Code through install', () => {
     }
 
     const requests = world.requests().filter(({ text }) => !text.includes('SUGGESTION MODE'));
-    const last = requests.at(-1)!;
+    const [last, summary] = requests.slice(-2);
     expect(['Workflow', 'AskUserQuestion', 'Agent'].filter((tool) => last.tools.includes(tool))).toEqual([
       'AskUserQuestion',
       'Agent',
     ]);
-    await expectTwoPrompts(world, policy, last);
+    const compactionOf = (task: TracePart) => eventsOf(task, 'request').find(({ subagent }) => subagent);
+    expect(await until('the compaction arrives', () => compactionOf(world.line.tasks()[1]))).toMatchObject({
+      subagent: 'compaction',
+      model: summary.model,
+    });
+    await expectTwoPrompts(world, policy, last, summary);
   });
 
   it('with the launcher is traced once, and loses the tools that the plugin cannot defer', async () => {

@@ -5,11 +5,15 @@ import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
+import { keepsPipedTools } from '../suite/tools';
 import { drawn } from './drawn';
 import { claude } from './driver';
 
+const delegate = { name: 'Agent', input: { description: 'Look', prompt: 'Look around.', run_in_background: false } };
+
 describe('Claude Code through run', () => {
   const stage = behavesAsAnAgent(claude);
+  keepsPipedTools(claude, stage, 'ReportFindings');
 
   it("keeps the user's settings, hooks and deny rules, and a tool that a piped task names; counts subagents", async () => {
     const world = await stage.world();
@@ -21,10 +25,6 @@ describe('Claude Code through run', () => {
       join(world.home, '.claude/settings.json'),
       JSON.stringify({ hooks, permissions: { deny: ['Bash(touch *)'] } }),
     );
-    const delegate = {
-      name: 'Agent',
-      input: { description: 'Look', prompt: 'Look around.', run_in_background: false },
-    };
     world.play([
       { calls: [delegate] },
       { calls: [claude.shell(failing)] },
@@ -48,10 +48,6 @@ describe('Claude Code through run', () => {
   it('stops the whole run when a subagent loops', async () => {
     const world = await stage.world();
     await stage.teach(world);
-    const delegate = {
-      name: 'Agent',
-      input: { description: 'Look', prompt: 'Look around.', run_in_background: false },
-    };
     // Only the main thread's turns count towards the backstop.
     const work = Array(10).fill({ calls: [claude.shell('true')] });
     world.play([...work, { calls: [delegate] }, ...Array(20).fill({ calls: [claude.shell(failing)] })]);
@@ -150,6 +146,17 @@ describe('Claude Code through run', () => {
     const [task] = world.line.tasks();
     expect([eventsOf(task, 'compaction').length, usageOf(task)]).toEqual([1, world.model.billed()]);
     await agreesWithImport(stage, world);
+  });
+
+  it('counts a compaction beside a subagent, which the totals cannot tell apart', async () => {
+    const world = await stage.world();
+    const step = (input: number) => ({ calls: [claude.shell('true')], usage: { input } });
+    const summary = { text: '<summary>Looked around.</summary>' };
+    world.play([{ calls: [delegate] }, { text: 'Seen.' }, step(10), step(990_000), summary]);
+    await world.run(claude.headless('Ask an Agent.'));
+
+    const [task] = world.line.tasks();
+    expect([eventsOf(task, 'compaction').length, usageOf(task)]).toEqual([1, world.model.billed()]);
   });
 
   it('under --bare, where no plugin loads, is followed in its transcript, stopped by a signal, and claims no skill', async () => {

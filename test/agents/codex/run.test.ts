@@ -6,6 +6,7 @@ import { responderOf } from '../../harness/model/server';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport, expectTrueCatalog } from '../suite/records';
 import { eventsOf, tokensOf, usageOf } from '../suite/stage';
+import { keepsPipedTools } from '../suite/tools';
 import { appliesTrials } from '../suite/trials';
 import { approveHooks, codex, patch } from './driver';
 
@@ -13,6 +14,7 @@ const needsInstall = 'Redirects need them: run `economizer install codex`';
 
 describe('Codex through run', () => {
   const stage = behavesAsAnAgent(codex);
+  keepsPipedTools(codex, stage, 'view_image');
   appliesTrials(codex, stage, {
     value: 'high',
     of: ({ body }) => body.reasoning.effort,

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { gemini as geminiAgent } from '@economizer/adapter/agents/gemini/agent';
 import { writeWhole } from '@economizer/adapter/files';
+import { cliPath } from '../../harness/cli';
 import { totalUsage } from '../../harness/model/server';
 import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
@@ -8,6 +10,7 @@ import { behavesWhenInstalled } from '../suite/installs';
 import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
+import { keepsPipedTools, masksMcpTools, mcpServer } from '../suite/tools';
 import { gemini, settings } from './driver';
 
 /** Gemini CLI takes Enter within 30 ms of a character for a pasted line break, but never after a cursor key. */
@@ -16,6 +19,38 @@ const endThenEnter = '\x1b[F\r';
 describe('Gemini CLI', () => {
   const stage = behavesAsAnAgent(gemini);
   behavesWhenInstalled(gemini, stage, { masks: false });
+  keepsPipedTools(gemini, stage, 'glob');
+  masksMcpTools(gemini, stage, ['mcp_ops_deploy', 'mcp_ops_page'], ({ home }) => {
+    const mcpServers = { ops: { command: 'node', args: [mcpServer] } };
+    writeWhole(join(home, '.gemini/settings.json'), JSON.stringify({ ...settings, mcpServers }));
+    return {};
+  });
+
+  it('counts its requests for routing and a compaction, and prints nothing of how', async () => {
+    const world = await stage.world();
+    await world.run(gemini.headless('Mend the parser.'));
+    const model = { name: 'auto', compressionThreshold: 0.00001 };
+    writeWhole(join(world.home, '.gemini/settings.json'), JSON.stringify({ ...settings, model }));
+    const routed = '{"complexity_reasoning":"Hard.","complexity_score":90}';
+    world.model.play((request) => ({ text: gemini.isMain!(request) ? 'Done.' : routed }));
+    const { code, stderr } = await world.run(gemini.resume('Now the lexer.'));
+
+    const [, task] = world.line.tasks();
+    expect([code, usageOf(task)]).toEqual([0, world.model.billed()]);
+    expect(new Set(eventsOf(task, 'request').map(({ subagent }) => subagent))).toEqual(
+      new Set([undefined, 'utility_router', 'utility_compressor']),
+    );
+    expect(stderr).toContain('YOLO mode');
+    expect(stderr).not.toMatch(/metric|telemetry/i);
+  });
+
+  it('is traced afterwards where its hooks are off for a reason that was not foreseen', async () => {
+    const world = await stage.world();
+    const agent = join(world.top, geminiAgent.testedVersion, 'gemini');
+    writeWhole(agent, `#!/bin/sh\nrm -r ~/.gemini/extensions; exec gemini "$@"\n`, 0o755);
+    await world.start(process.execPath, [cliPath, 'run', '--', agent, ...gemini.headless('Mend it.')]);
+    expect(world.line.tasks().map(usageOf)).toEqual([world.model.billed()]);
+  });
 
   it("on GitHub Actions keeps the user's hooks and deny rules, counts subagents, and stops a loop of refused calls", async () => {
     const world = await stage.world();

@@ -5,14 +5,35 @@ import { readText, writeWhole } from '@economizer/adapter/files';
 import { until } from '../../harness/until';
 import { behavesAsAnAgent, redirectText, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled } from '../suite/installs';
+import { startLine } from '../suite/line';
 import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
+import { masksMcpTools, mcpServer } from '../suite/tools';
 import { opencode } from './driver';
 
 describe('OpenCode', () => {
   const stage = behavesAsAnAgent(opencode);
   behavesWhenInstalled(opencode, stage, { masks: true });
+  const withMcp = (...args: string[]) => ({
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp: { ops: { type: 'local', command: ['node', mcpServer, ...args] } } }),
+  });
+  masksMcpTools(opencode, stage, ['ops_deploy', 'ops_page'], () => ({ env: withMcp() }));
+
+  it("does not wait for npm at its first start, and keeps our settings for npm from the user's programs", async () => {
+    const world = await stage.world();
+    const registry = await startLine('');
+    registry.fault = 'hang';
+    const file = join(world.top, 'environment');
+    world.play([{ calls: [opencode.shell(`env >> ${file}`)] }]);
+    const { code } = await world
+      .run(opencode.headless('Mend it.'), { env: { ...withMcp(file), npm_config_registry: registry.url } })
+      .finally(() => registry.stop());
+
+    expect([code, registry.exchanges]).toEqual([0, []]);
+    expect(timesIn(readText(file)!, 'npm_config_registry')).toBe(2);
+    expect(readText(file)).not.toMatch(/npm_config_(offline|cache|fetch_retries)/);
+  });
 
   it("keeps the user's plugins and deny rules and a tool that the task names; counts subagents and a compaction, once", async () => {
     const world = await stage.world();
@@ -49,8 +70,12 @@ describe('OpenCode', () => {
       1,
     ]);
     const [task] = world.line.tasks();
-    expect(usageOf(task)).toEqual(world.billed());
-    expect(eventsOf(task, 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
+    expect(usageOf(task)).toEqual(world.model.billed());
+    expect(
+      eventsOf(task, 'request')
+        .flatMap(({ subagent }) => subagent?.replace(/^ses_.*/, 'subagent') ?? [])
+        .sort(),
+    ).toEqual(['subagent', 'subagent', 'title']);
     expect(eventsOf(task, 'compaction')).toHaveLength(1);
     expect(eventsOf(task, 'call')).toContainEqual(
       expect.objectContaining({ command: 'touch denied', status: 'refused' }),
@@ -76,6 +101,6 @@ describe('OpenCode', () => {
     expect([maskedTools.includes('glob'), tools.includes('glob'), tools.includes('task')]).toEqual([true, false, true]);
     const [task] = world.line.tasks();
     expect(task).toMatchObject({ task: { mode: 'interactive' }, end: { reason: 'completed' } });
-    expect(usageOf(task)).toEqual(world.billed());
+    expect(usageOf(task)).toEqual(world.model.billed());
   });
 });

@@ -101,7 +101,7 @@ export function behavesAsAnAgent(driver: Driver) {
     expect({ code, stdout }).toEqual({ code: 0, stdout: plain.stdout });
     const [task] = world.line.tasks();
     expect(task).toMatchObject({ repo: world.repo, end: { reason: 'completed' }, success: true });
-    expect(usageOf(task)).toEqual(world.billed());
+    expect(usageOf(task)).toEqual(world.model.billed());
     expect(eventsOf(task, 'call')).toMatchObject([
       { status: 'ok' },
       { status: 'failed', exitCode: 3 },
@@ -156,7 +156,7 @@ export function behavesAsAnAgent(driver: Driver) {
       prompt: 1,
       assignment: first.task.assignment,
     });
-    expect(usageOf(second)).toEqual(world.billed());
+    expect(usageOf(second)).toEqual(world.model.billed());
   });
 
   it('runs as usual with the service hanging, in a clone with no remote; its trace arrives later', async () => {
@@ -176,7 +176,7 @@ export function behavesAsAnAgent(driver: Driver) {
     );
     expect(task.repo).toMatch(/^local\/my-répo-仓库-/);
     expect(task.task.assignment).toBeUndefined();
-    expect(usageOf(task)).toEqual(world.billed());
+    expect(usageOf(task)).toEqual(world.model.billed());
   });
 
   it('runs as usual with the service answering garbage and nowhere to write, in a folder with no git', async () => {

@@ -17,7 +17,7 @@ export interface Driver {
   shell(command: string): ToolCall;
   /** Makes a new file with the agent's own edit tool. `path` is absolute. */
   write(path: string, content: string): ToolCall;
-  /** False for a request beside the task, such as one for a title. It gets a plain answer, and no usage is expected. */
+  /** False for a request beside the task, such as one for a title. It gets a plain answer. */
   isMain?(request: ModelRequest): boolean;
   /** What a provider's cache would key on, ahead of the messages. By default the tools and the system prompt. */
   prefixOf?(request: ModelRequest): unknown;

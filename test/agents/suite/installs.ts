@@ -1,5 +1,6 @@
 import type { Policy } from '@economizer/contracts/policy';
 import type { ModelRequest } from '../../harness/model/protocol';
+import { totalUsage } from '../../harness/model/server';
 import { until } from '../../harness/until';
 import { failing, redirectText, timesIn } from './behaviours';
 import type { Driver } from './driver';
@@ -29,7 +30,7 @@ export function behavesWhenInstalled(driver: Driver, stage: ReturnType<typeof us
     const task = await until('the trace arrives', () =>
       world.line.tasks().find((each) => each.end && eventsOf(each, 'request').length >= 13),
     );
-    expect(usageOf(task)).toEqual(world.billed());
+    expect(usageOf(task)).toEqual(world.model.billed());
     const { maskedTools } = task.task.assignment!.applied;
     expect(maskedTools.length > 0).toBe(masks);
     expect(requests[0].tools.filter((tool) => maskedTools.includes(tool))).toEqual([]);
@@ -46,8 +47,8 @@ export function behavesWhenInstalled(driver: Driver, stage: ReturnType<typeof us
   });
 }
 
-/** After two prompts in a terminal, of which the first looped. `last` is the second one's only request. */
-export async function expectTwoPrompts({ line }: World, { skills }: Policy, last: ModelRequest) {
+/** After two prompts in a terminal, of which the first looped. `last` is the second one's only turn. */
+export async function expectTwoPrompts({ line }: World, { skills }: Policy, last: ModelRequest, aside?: ModelRequest) {
   expect([timesIn(last.text, skills[0].text), timesIn(last.text, redirectText)]).toEqual([1, 1]);
   await until('both tasks arrive', () => line.tasks()[1]?.end);
   const [first, second] = line.tasks();
@@ -58,5 +59,5 @@ export async function expectTwoPrompts({ line }: World, { skills }: Policy, last
     { action: 'redirect', applied: true },
     { action: 'notify', applied: true },
   ]);
-  expect(usageOf(second)).toEqual(last.billed);
+  expect(usageOf(second)).toEqual(totalUsage([last.billed, aside?.billed]));
 }

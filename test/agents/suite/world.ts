@@ -11,7 +11,7 @@ import type { Driver } from './driver';
 import { startLine } from './line';
 
 /** The pinned agents and Node, and nothing of the person's who runs the tests. */
-export const agentPath = [join(__dirname, '../node_modules/.bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(
+const agentPath = [join(__dirname, '../node_modules/.bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(
   delimiter,
 );
 
@@ -85,6 +85,7 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
       const respond = responderOf(script);
       model.play((request) => (isMain(request) ? respond(request) : { text: 'A title' }));
     },
+    /** For the task's own requests, which are all that a transcript has. `model.billed` is for all. */
     billed: () => totalUsage(requests().map((request) => request.billed)),
     /** The agent by itself, with whatever has been installed. */
     alone: (args: string[], launching?: Launching) => start(driver.program, args, launching),

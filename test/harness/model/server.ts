@@ -16,7 +16,7 @@ export type Billing = (request: ModelRequest, reply: Reply) => Usage;
 export const noUsage: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
 
 /** Made-up figures that differ by request and by class, so that a dropped or doubled one shows in a total. */
-export const roughBilling: Billing = (request, reply) => {
+const roughBilling: Billing = (request, reply) => {
   const tokens = roughTokens(request.body);
   const cacheRead = Math.floor(tokens / 2);
   const cacheWrite = /anthropic|responses/.test(request.protocol) ? Math.floor(tokens / 3) : 0;

@@ -5,6 +5,7 @@ import type { Host, Launched } from '../host/host';
 import type { Change } from '../install/changes';
 import type { Env } from '../options';
 import type { Plan } from '../policy/pin';
+import type { Remarks } from '../run/remarks';
 
 /** The agent's process as the user asked for it. */
 export interface CommandLine {
@@ -18,6 +19,8 @@ export interface Invocation {
   mode: Mode;
   /** The task, where the arguments hold it. A headless task that they do not hold is looked for on standard input. */
   task?: string;
+  /** Headless, the agent adds what is piped to a task that the arguments hold. */
+  addsStdin?: boolean;
   /** Where the agent works, if a flag moves it. */
   cwd?: string;
   /** `latest`: the one last opened in this folder. `unknown`: the person will pick it, so nothing is planned yet. */
@@ -50,8 +53,8 @@ export interface Launch {
   applied: Applied;
   /** Printed on standard error, for what this run cannot do. */
   notice?: string;
-  /** What the agent prints on standard output about our flags. A script that reads the output does not get it. */
-  remarks?: RegExp;
+  /** A script that reads the agent's output does not get these. */
+  remarks?: Remarks;
 }
 
 /** One call of a hook or plugin. */
@@ -119,7 +122,7 @@ export interface Agent {
   /** Undefined for a command line that starts no conversation, such as `--help`: it runs untouched. */
   read(line: CommandLine): Invocation | undefined;
   /** If this throws, the agent starts as the user asked. */
-  launch(request: LaunchRequest): Launch;
+  launch(request: LaunchRequest): Launch | Promise<Launch>;
   /** For an agent that no hook can stop: `run` sends this at once. Others get SIGINT only if they run on. */
   stopSignal?: NodeJS.Signals;
   translator(host: Host): Promise<Translator>;

@@ -53,3 +53,5 @@ export function readFlags(args: readonly string[], table: FlagTable): Flags {
     last: (flag) => found.get(flag)?.at(-1),
   };
 }
+
+export const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;

@@ -23,6 +23,8 @@ export interface Reaction {
   tell?: string;
 }
 
+export type SideRequest = Pick<RequestEvent, 'model' | 'usage' | 'at'>;
+
 export interface Terms {
   /** A transcript's tasks from before this time are history. */
   since: number;
@@ -93,7 +95,7 @@ export class Conversation {
   }
 
   /** Likewise a request beside the task, such as for a title. It is no turn, so it counts as a thread of its own. */
-  spentOn(purpose: string, { model, usage, at }: Pick<RequestEvent, 'model' | 'usage' | 'at'>): void {
+  spentOn(purpose: string, { model, usage, at }: SideRequest): void {
     this.trace.place({ type: 'request', subagent: purpose, model, usage, at }, Infinity);
   }
 

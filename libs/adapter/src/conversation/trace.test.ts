@@ -12,7 +12,9 @@ function newTrace() {
   const tasks = () => {
     trace.current!.end();
     trace.send(false);
-    return parts.map(({ events, end }) => `${events.map((each) => each.subagent ?? each.type).join(' ')}: ${end.reason}`);
+    return parts.map(
+      ({ events, end }) => `${events.map((each) => each.subagent ?? each.type).join(' ')}: ${end.reason}`,
+    );
   };
   return { trace, show, tasks };
 }

@@ -6,7 +6,7 @@ export function shellWord(word: string): string {
 }
 
 /** The program and arguments of a command hook. The event's name goes last. */
-export function hookArguments(agent: string): string[] {
+function hookArguments(agent: string): string[] {
   return [process.execPath, require.resolve('#dist/hook.js'), agent];
 }
 

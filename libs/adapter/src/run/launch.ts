@@ -48,8 +48,8 @@ export async function prepareLaunch(
   if (!setup) return undefined;
   const scratch = attempt(() => mkdtempSync(`${socketFolder(line.env)}/run-`));
   if (scratch) process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  const launch =
-    fit === 'none' ? undefined : attempt(() => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch }));
+  const launching = async (): Promise<Launch> => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch });
+  const launch = fit === 'none' ? undefined : await launching().catch(() => undefined);
   const misfit = fit === 'all' ? undefined : misfitOf(agent, fit);
   if (launch) return { invocation, setup, launch: { ...launch, notice: launch.notice ?? misfit }, scratch };
   // With nothing applied, the conversation belongs to neither arm.

@@ -1,18 +1,29 @@
 import { fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 
+/** What an agent prints about our flags, and where. */
+export interface Remarks {
+  on: 'stdout' | 'stderr';
+  pattern: RegExp;
+}
+
 /** Where both streams go to one place, they must share a pipe to stay in order. Only a shell can join them. */
-export function joinedIfShared(program: string, args: readonly string[]): [string, readonly string[]] {
+export function joinedIfShared(
+  program: string,
+  args: readonly string[],
+  into: Remarks['on'],
+): [string, readonly string[]] {
   const [out, error] = [fstatSync(1), fstatSync(2)];
   const isShared = out.dev === error.dev && out.ino === error.ino;
-  return isShared ? ['/bin/sh', ['-c', 'exec "$0" "$@" 2>&1', program, ...args]] : [program, args];
+  const joining = `exec "$0" "$@" ${into === 'stdout' ? '2>&1' : '1>&2'}`;
+  return isShared ? ['/bin/sh', ['-c', joining, program, ...args]] : [program, args];
 }
 
 /** Passes an agent's output on without the remarks, to its end. Nothing is held back: one that comes in two pieces stays. */
-export async function passOnWithout(remarks: RegExp, output: Readable): Promise<void> {
+export async function passOnWithout({ on, pattern }: Remarks, output: Readable): Promise<void> {
   for await (const chunk of output.setEncoding('latin1')) {
-    const rest = (chunk as string).replace(remarks, '');
-    const failure = await new Promise((written) => process.stdout.write(rest, 'latin1', written));
+    const rest = (chunk as string).replace(pattern, '');
+    const failure = await new Promise((written) => process[on].write(rest, 'latin1', written));
     // Leaving closes the pipe, so the agent too finds that its reader has gone.
     if (failure) return;
   }

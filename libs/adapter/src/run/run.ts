@@ -6,8 +6,8 @@ import { hookServer } from '../host/server';
 import { launcherVariable, withoutLaunchers } from '../install/launcher';
 import { Child, type Exit } from './child';
 import { prepareLaunch } from './launch';
-import { type Peeked, peekStdin } from './stdin';
-import { joinedIfShared, passOnWithout } from './stdout';
+import { joinedIfShared, passOnWithout, type Remarks } from './remarks';
+import { findTask, type Peeked } from './stdin';
 import type { Supervisor } from './supervisor';
 
 export interface RunRequest {
@@ -28,13 +28,11 @@ function start(
   args: readonly string[],
   env: NodeJS.ProcessEnv,
   { taken }: Peeked,
-  isFiltered = false,
+  filtered?: Remarks['on'],
 ): Child {
-  const [file, words] = isFiltered ? joinedIfShared(program, args) : [program, args];
-  const child = new Child(file, words, {
-    env,
-    stdio: [taken ? 'pipe' : 'inherit', isFiltered ? 'pipe' : 'inherit', 'inherit'],
-  });
+  const [file, words] = filtered ? joinedIfShared(program, args, filtered) : [program, args];
+  const piped = [taken !== undefined, filtered === 'stdout', filtered === 'stderr'];
+  const child = new Child(file, words, { env, stdio: piped.map((isPiped) => (isPiped ? 'pipe' : 'inherit')) });
   const { stdin } = child.process;
   if (taken && stdin) {
     stdin.on('error', () => undefined).write(Buffer.concat(taken));
@@ -59,9 +57,8 @@ export async function run(request: RunRequest): Promise<Exit> {
 
   const line = { args, env, cwd: process.cwd() };
   const invocation = attempt(() => agent.read(line));
-  const wantsStdin = invocation?.mode === 'headless' && invocation.task === undefined;
-  const peeked: Peeked = (wantsStdin && (await peekStdin().catch(report))) || {};
-  const given = { program, task: invocation?.task ?? peeked.text, chosen: !process.env[launcherVariable] };
+  const peeked = (invocation && (await findTask(invocation).catch(report))) ?? {};
+  const given = { program, task: peeked.task, chosen: !process.env[launcherVariable] };
   const prepared = invocation && (await prepareLaunch(agent, line, invocation, given).catch(report));
   if (!prepared) return start(program, args, env, peeked).exit;
 
@@ -72,10 +69,10 @@ export async function run(request: RunRequest): Promise<Exit> {
   const hosted = { ...env, ...launch.env, [hostVariable]: `${agent.name} ${socket}` };
   if (scratch) hookServer(async (_, hook) => (await supervising)?.host.hook(hook)).listen(socket);
   const startedAt = Date.now();
-  const remarks = launch.remarks && !process.stdout.isTTY ? launch.remarks : undefined;
-  const child = start(program, launch.args, hosted, peeked, remarks !== undefined);
-  const { stdout } = child.process;
-  const passing = remarks && stdout && passOnWithout(remarks, stdout).catch(report);
+  const remarks = launch.remarks && !process[launch.remarks.on].isTTY ? launch.remarks : undefined;
+  const child = start(program, launch.args, hosted, peeked, remarks?.on);
+  const output = remarks && child.process[remarks.on];
+  const passing = output && passOnWithout(remarks, output).catch(report);
 
   // Only now does the heavy part load, while the agent starts up.
   const supervising: Promise<Supervisor | undefined> = new Promise((resolve) => setImmediate(resolve))

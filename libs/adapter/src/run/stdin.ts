@@ -1,27 +1,37 @@
 import { fstatSync, readSync } from 'node:fs';
 import { within } from '@economizer/contracts/deadline';
+import type { Invocation } from '../agents/agent';
 
-/** An agent cannot begin before it has its task, so this wait costs it only the overlap with its own start-up. */
-const waitMs = 3_000;
+/**
+ * An agent cannot begin before it has its task, so the long wait costs it only the overlap with its own start-up. Beside
+ * a task in the arguments, a pipe may be one that nobody writes to.
+ */
+const waitMs = { alone: 3_000, beside: 50 };
 const maxBytes = 4 * 2 ** 20;
 
 export interface Peeked {
   /** Undefined where it did not end in time, or is too long. */
-  text?: string;
+  task?: string;
   /** Taken from a pipe: the agent must be given these, and then the rest. */
   taken?: Buffer[];
 }
 
-/** Looks at standard input for the task. */
-export async function peekStdin(): Promise<Peeked> {
+/** The whole task, with any part of it that is on standard input. */
+export async function findTask({ mode, task, addsStdin }: Invocation): Promise<Peeked> {
+  if (mode !== 'headless' || (task !== undefined && !addsStdin)) return { task };
+  const { task: piped, taken } = await peekStdin(task === undefined ? waitMs.alone : waitMs.beside);
+  return { task: piped === undefined ? undefined : [task, piped].filter(Boolean).join('\n'), taken };
+}
+
+async function peekStdin(ms: number): Promise<Peeked> {
   const stats = fstatSync(0);
   if (stats.isFile()) {
     if (stats.size > maxBytes) return {};
     const buffer = Buffer.alloc(stats.size);
     // Reading at a position leaves the file's own offset for the agent.
-    return { text: buffer.toString('utf8', 0, readSync(0, buffer, 0, stats.size, 0)) };
+    return { task: buffer.toString('utf8', 0, readSync(0, buffer, 0, stats.size, 0)) };
   }
-  if (!stats.isFIFO() && !stats.isSocket()) return { text: '' };
+  if (!stats.isFIFO() && !stats.isSocket()) return { task: '' };
 
   const taken: Buffer[] = [];
   let bytes = 0;
@@ -32,7 +42,7 @@ export async function peekStdin(): Promise<Peeked> {
       if ((bytes += chunk.length) > maxBytes) resolve(false);
     });
   });
-  const ended = await within(waitMs, reading);
+  const ended = await within(ms, reading);
   process.stdin.pause().removeAllListeners('data');
-  return { text: ended ? Buffer.concat(taken).toString() : undefined, taken };
+  return { task: ended ? Buffer.concat(taken).toString() : undefined, taken };
 }

@@ -11,7 +11,7 @@ import type { Prepared } from './launch';
 import type { RunRequest } from './run';
 
 /** EX_TEMPFAIL. */
-export const stoppedExitCode = 75;
+const stoppedExitCode = 75;
 /** How long an agent has to end by itself after each way of asking it to. */
 const graceMs = 5_000;
 /** A person is waiting for their prompt, and their disk will still be there later. */

@@ -1,4 +1,4 @@
-import type { RequestEvent } from '@economizer/contracts/trace';
+import type { RequestEvent, Usage } from '@economizer/contracts/trace';
 import type { RawCall } from '../capture/call';
 import { contentOf, count, type Fields, fields, isFields, list, name, text, time } from '../fields';
 import type { Format, Reader } from './format';
@@ -26,6 +26,10 @@ export function geminiCall(tool: string, input: unknown, shown: string, isError:
     /(?:\n(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .{0,80})){1,5}$/.exec(output);
   const exitCode = Number(/Exit Code: (\d{1,9})/.exec(footer?.[0] ?? '')?.[1] ?? 0);
   return { ...call, output: output.slice(start ? start.index + start[0].length : 0, footer?.index), exitCode };
+}
+
+export function geminiUsage({ input, tool, cached, output, thoughts }: Fields): Usage {
+  return inclusiveUsage(count(input) + count(tool), cached, 0, count(output) + count(thoughts));
 }
 
 /** Reads both the JSON file of older versions and the log of newer ones, which writes a message again as it grows. */
@@ -66,8 +70,7 @@ class GeminiReader implements Reader {
       this.prompt = undefined;
     }
     if (isFields(message.tokens)) {
-      const { input, tool, cached, output, thoughts } = message.tokens;
-      const usage = inclusiveUsage(count(input) + count(tool), cached, 0, count(output) + count(thoughts));
+      const usage = geminiUsage(message.tokens);
       const known = this.requests.get(message.id);
       if (known) known.usage = usage;
       else this.requests.set(message.id, recording.request(message.model, usage, time(message.timestamp)));

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { writeWhole } from '../../files';
-import { trialValue } from '../../policy/pin';
 import type { Agent, Launch, LaunchRequest } from '../agent';
+import { effortOf } from '../effort';
 import { flagsOf, hooksAreOff, readCommandLine } from './command-line';
 import { pluginFiles } from './plugin-files';
 import { meteredLifetime } from './settings';
@@ -10,7 +10,7 @@ import { meteredLifetime } from './settings';
 function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
   const flags = flagsOf(args);
   const ours: string[] = [];
-  const effort = trialValue(plan, 'effort');
+  const effort = effortOf({ plan, invocation });
   const { maskedTools, cacheLifetime } = plan;
   const lifetime =
     cacheLifetime && invocation.levers.includes('cache')
@@ -22,8 +22,7 @@ function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
     ours.push(`--session-id=${invocation.conversation}`);
   // The user's own list and deny rules add to this one.
   if (maskedTools.length > 0) ours.push(`--disallowedTools=${maskedTools.join(',')}`);
-  if (effort && invocation.levers.includes('effort') && /^(low|medium|high)$/.test(effort))
-    ours.push(`--effort=${effort}`);
+  if (effort) ours.push(`--effort=${effort}`);
   if (scratch && !hooksAreOff(flags)) {
     for (const [name, content] of pluginFiles()) writeWhole(join(scratch, 'plugin', name), content);
     ours.push(`--plugin-dir=${join(scratch, 'plugin')}`);

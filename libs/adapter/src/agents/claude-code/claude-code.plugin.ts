@@ -13,6 +13,7 @@ interface Engine {
   http: { fetch(url: string, init: { method: string; body: string; socketPath: string }): Promise<{ text: string }> };
   process: { run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }> };
   clock: { after(ms: number, then: () => void): { cancel(): void } };
+  session: { model(): Promise<string>; usage(): Promise<{ promptCache?: { ttl?: string } }> };
   ui: { toast(text: string): void };
 }
 
@@ -25,6 +26,7 @@ interface Event {
 
 interface Result extends ToolResult {
   additionalContext?: string[];
+  usage?: object;
 }
 
 type Handler = ($: Engine, event: Event, next: (event: Event) => Promise<Result>) => Promise<object>;
@@ -117,6 +119,12 @@ export function register(on: On): void {
   on('classic.PostToolBatch', async ($, event: Message, next) => {
     const calls = event.tool_calls?.map((call) => ({ ...call, is_error: failed.delete(call.tool_use_id) }));
     return withAnswer(await next(event), await ask($, 'PostToolBatch', { ...event, tool_calls: calls }));
+  });
+  on('session.compact', async ($, event, next) => {
+    const [model, { promptCache }] = await Promise.all([$.session.model(), $.session.usage()]);
+    const result = await next(event);
+    if (result.usage) await ask($, 'Compacted', { summary: { model, usage: result.usage, ttl: promptCache?.ttl } });
+    return result;
   });
   on('turn.complete', async ($, event, next) => {
     if (event.agentId === undefined) await ask($, 'TurnComplete', {});

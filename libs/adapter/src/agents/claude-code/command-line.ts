@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CommandLine, Invocation } from '../agent';
-import { type Flags, readFlags } from '../flags';
+import { type Flags, readFlags, uuid } from '../flags';
+import { mentionsSubagents } from '../implied';
 import { openLevers } from './settings';
 import { latestConversation } from './transcripts';
 
@@ -18,7 +19,6 @@ const subcommands =
   /^(accept-program|agents|attach|auth|auto-mode|doctor|gateway|import|install|logs|mcp|plugins?|purge|respawn|rm|setup-token|stop|kill|ultrareview|update|upgrade)$/;
 /** With these the conversation, if there is one, is not in this process. */
 const elsewhere = ['--help', '--version', '--background', '--cloud', '--desktop', '--environment', '--tmux'];
-const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
 
@@ -36,7 +36,8 @@ function isImplied(tool: string, task: string, flags: Flags): boolean {
   const needs = {
     Agent:
       flags.has('--agents') ||
-      /@agent-|\b(sub-?agents?|Task)\b/.test([task, ...flags.values('--allowedTools')].join(' ')),
+      mentionsSubagents(task) ||
+      /@agent-|\bTask\b/.test([task, ...flags.values('--allowedTools')].join(' ')),
     Skill: task.trimStart().startsWith('/'),
     StructuredOutput: flags.has('--json-schema'),
     ExitPlanMode: flags.last('--permission-mode') === 'plan',
@@ -59,10 +60,11 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
   const resumes = resumed(flags, line);
   const continued = typeof resumes === 'object' ? resumes.id : undefined;
   const isNew = resumes === undefined || (continued !== undefined && flags.has('--fork-session'));
-  const task = flags.last('--input-format') === 'stream-json' ? '' : first;
+  const isStreamed = flags.last('--input-format') === 'stream-json';
   return {
     mode: flags.has('--print') || !process.stdout.isTTY ? 'headless' : 'interactive',
-    task,
+    task: isStreamed ? '' : first,
+    addsStdin: !isStreamed,
     resumes,
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
     levers: [...openLevers(line, flags), ...(hooksAreOff(flags) ? [] : ['concise', 'source-views'])],

@@ -5,6 +5,8 @@ import type { ViewAnswer } from '../../source-views/messages';
 /** From the plugin to the host: one of Claude Code's hook payloads, and what the plugin adds to it. */
 export interface Message {
   session_id?: string;
+  /** The request that wrote a compaction's summary. Its usage does not tell the cache's lifetime. */
+  summary?: { model: string; usage: object; ttl?: string };
   tool_calls?: { tool_use_id: string; is_error?: boolean }[];
 }
 

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import type { TraceEvent } from '@economizer/contracts/trace';
 import { knownTool } from '@economizer/tools/agents/known';
-import { contentOf, type Fields, list, name, text } from '@economizer/traces/fields';
+import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
 import { claudeCall } from '@economizer/traces/readers/claude-call';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
-import type { Conversation } from '../../conversation/conversation';
+import { anthropicUsage, withLifetimes } from '@economizer/traces/readers/usage';
+import type { Conversation, SideRequest } from '../../conversation/conversation';
 import { namesIn } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
@@ -23,10 +25,26 @@ function subagentFiles(main: string): string[] {
     .map((file) => join(folder, file));
 }
 
+/** The thread of a summary's request. The reader works one out from a headless run's totals, where it can. */
+const compaction = 'compaction';
+const isSummary = (event: TraceEvent): boolean => event.type === 'request' && event.subagent === compaction;
+
+function summaryRequest({ model, usage: counts, ttl }: Fields): SideRequest {
+  const usage = anthropicUsage(fields(counts));
+  return {
+    // A long context window is marked after the model's name here, and not in its replies.
+    model: name(text(model)?.replace(/\[.*/, '')) ?? 'unknown',
+    usage: withLifetimes(usage, { ephemeral_1h_input_tokens: ttl === '1h' ? usage.cacheWrite : 0 }),
+    at: Date.now(),
+  };
+}
+
 /** The trace comes from the transcript. The plugin's messages feed the guard, and carry notes and stops back. */
 export class ClaudeTranslator implements Translator {
   /** Each conversation's transcript, once the plugin has named it. */
   private readonly transcripts = new WeakMap<Conversation, string | undefined>();
+  /** Of a headless `run`, until its totals have told of them. */
+  private readonly summaries: SideRequest[] = [];
 
   constructor(private readonly host: Host) {}
 
@@ -35,6 +53,12 @@ export class ClaudeTranslator implements Translator {
     const { conversation: id, mode, resumes } = invocation;
     const conversation = id === undefined ? undefined : await this.host.open({ id, cwd, env, mode, isNew: !resumes });
     if (conversation) this.follow(conversation, env, cwd);
+  }
+
+  exited(): Promise<void> {
+    this.host.first?.catchUp(true);
+    for (const summary of this.summaries) this.host.first?.spentOn(compaction, summary);
+    return Promise.resolve();
   }
 
   async hook(hook: Hook): Promise<Answer | undefined> {
@@ -46,6 +70,7 @@ export class ClaudeTranslator implements Translator {
     if (event.startsWith('View'))
       return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'PostToolBatch') return this.stepped(conversation, payload);
+    if (event === 'Compacted') this.summarised(conversation, summaryRequest(fields(payload.summary)));
     if (event === 'TurnComplete') conversation.endTask();
     if (event === 'SessionEnd') await this.host.close(id);
     return {};
@@ -89,8 +114,15 @@ export class ClaudeTranslator implements Translator {
   /** What launch flags do under `run`. */
   private inPlugin(conversation: Conversation, isFirstWord: boolean): Answer {
     const { maskedTools, cacheLifetime: set } = conversation.plan;
-    if (isFirstWord) conversation.pin.applied({ maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } });
+    if (isFirstWord)
+      conversation.pin.applied({ maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } });
     return { plan: { deferred: maskedTools, cacheLifetime: set } };
+  }
+
+  /** Totals come first, since they also hold a summary that had to be asked for twice. */
+  private summarised(conversation: Conversation, summary: SideRequest): void {
+    if (conversation.mode === 'interactive') conversation.spentOn(compaction, summary);
+    else if (conversation === this.host.first) this.summaries.push(summary);
   }
 
   private stepped(conversation: Conversation, payload: Fields): Answer {
@@ -116,6 +148,8 @@ export class ClaudeTranslator implements Translator {
       file: () => this.transcripts.get(conversation) ?? transcriptOf(env, cwd, conversation.id),
       subagentFiles,
       isWatched: () => !this.transcripts.has(conversation),
+      isToldByHook: (event) => isSummary(event) && conversation.mode === 'interactive',
+      onEvent: (event) => isSummary(event) && conversation === this.host.first && this.summaries.splice(0),
     });
   }
 }

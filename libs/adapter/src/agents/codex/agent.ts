@@ -1,6 +1,6 @@
 import { briefingOf } from '../../policy/notes';
-import { trialValue } from '../../policy/pin';
 import type { Agent, Launch, LaunchRequest, Probe } from '../agent';
+import { effortOf } from '../effort';
 import { flagsOf, readCommandLine } from './command-line';
 import { promptHookIsTrusted } from './hooks';
 import { Settings } from './settings';
@@ -16,14 +16,13 @@ const probeOf = (flags: string[]): Probe => ({ args: [...flags, 'features', 'lis
 
 /** Our settings go before the subcommand, where they hold for all of them and the user's own come later and win. */
 function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest): Launch {
-  const { cwd = line.cwd, mode, resumes, levers } = invocation;
+  const { cwd = line.cwd, mode, resumes } = invocation;
   const flags = flagsOf(args);
   const settings = new Settings({ env, cwd }, flags);
   const { maskedTools } = plan;
   const pairs = [...new Set(maskedTools.flatMap((tool) => switchOf(tool)?.off ?? []))];
-  const effort = trialValue(plan, 'effort');
-  if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort))
-    pairs.push(`model_reasoning_effort="${effort}"`);
+  const effort = effortOf({ plan, invocation });
+  if (effort) pairs.push(`model_reasoning_effort="${effort}"`);
 
   // This setting would replace the user's own, and on a resume the conversation has its skills already.
   const canBrief = !resumes && settings.get('developer_instructions') === undefined;

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { CommandLine, Invocation } from '../agent';
-import { type Flags, readFlags } from '../flags';
+import { type Flags, readFlags, uuid } from '../flags';
+import { mentionsSubagents } from '../implied';
 import { Settings } from './settings';
 import { switchName, switchOf } from './switches';
 
@@ -18,7 +19,6 @@ const subcommands = new Set(
 );
 /** With these the conversation, if there is one, is not in this process. */
 const elsewhere = ['--help', '--version', '--cloud', '--remote'];
-const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
 
@@ -36,7 +36,7 @@ function isKept(tool: string, task: string, flags: Flags, settings: Settings): b
   const needs = new Map([
     ['web__run', flags.has('--search')],
     ['view_image', flags.has('--image')],
-    ['agents', /\bsub-?agents?\b|\bspawn_agent\b/i.test(task)],
+    ['agents', mentionsSubagents(task) || task.includes('spawn_agent')],
   ]);
   const isTheirs = switchOf(tool)?.theirs.some((key) => settings.get(...key.split('.')) !== undefined) ?? true;
   // A mask has only plain names, so the last piece of one is safe in a pattern.
@@ -60,6 +60,7 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
   return {
     mode: isHeadless ? 'headless' : 'interactive',
     task,
+    addsStdin: !resumes,
     cwd,
     resumes,
     levers: ['concise', ...(settings.get('model_reasoning_effort') === undefined ? ['effort'] : [])],

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { type Fields, fields } from '@economizer/traces/fields';
-import { attempt, readText } from '../../files';
+import { attempt, foldersUpFrom, readText } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 import type { Flags } from '../flags';
@@ -20,7 +20,7 @@ export function tomlOf(text = ''): Fields {
 
 /** Where a project's own settings may be: in the working folder, or any above it. */
 export function projectFolders(cwd: string): string[] {
-  return [join(cwd, '.codex'), ...(dirname(cwd) === cwd ? [] : projectFolders(dirname(cwd)))];
+  return foldersUpFrom(cwd).map((folder) => join(folder, '.codex'));
 }
 
 /** The settings that the user and the administrator have made, in files or by flags. They are only ever read. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeWhole } from '../../files';
-import { trialValue } from '../../policy/pin';
 import type { Agent, Launch, LaunchRequest } from '../agent';
+import { effortOf } from '../effort';
 import { flagsOf, readCommandLine } from './command-line';
 import { headlessEvents, hooksFile, hooksText, policyHooksFile } from './hooks';
 import { settingsText, turnsHooksOff } from './settings';
@@ -13,14 +13,13 @@ const remarks =
 
 /** Our flags go first and in their `=` form, so that they swallow none of the user's words. */
 function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest): Launch {
-  const { cwd = line.cwd, mode, levers } = invocation;
+  const { cwd = line.cwd, mode } = invocation;
   const { maskedTools } = plan;
   const ours: string[] = [];
-  const effort = trialValue(plan, 'effort');
+  const effort = effortOf({ plan, invocation });
   // The user's own list adds to this one.
   if (maskedTools.length > 0) ours.push(`--excluded-tools=${maskedTools.join(',')}`);
-  if (effort && levers.includes('effort') && /^(low|medium|high)$/.test(effort))
-    ours.push(`--reasoning-effort=${effort}`);
+  if (effort) ours.push(`--reasoning-effort=${effort}`);
 
   // A repository's own hooks run only where the folder is trusted, so they cannot be counted on.
   const areInstalled = readText(hooksFile(env)) === hooksText() || existsSync(policyHooksFile);
@@ -31,7 +30,11 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   }
   const flags = flagsOf(args);
   const announces = mode === 'headless' && maskedTools.length > 0 && !flags.has('--excluded-tools');
-  return { args: [...ours, ...args], applied: { maskedTools }, remarks: announces ? remarks : undefined };
+  return {
+    args: [...ours, ...args],
+    applied: { maskedTools },
+    remarks: announces ? { on: 'stdout', pattern: remarks } : undefined,
+  };
 }
 
 export const copilot: Agent = {

@@ -1,7 +1,8 @@
 import { existsSync, fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CommandLine, Invocation } from '../agent';
-import { type Flags, readFlags } from '../flags';
+import { type Flags, readFlags, uuid } from '../flags';
+import { mentionsSubagents } from '../implied';
 import { transcriptOf } from './folders';
 import { setsEffort, settingsText, turnsHooksOff } from './settings';
 
@@ -18,7 +19,6 @@ const table = {
 
 /** With these the conversation, if there is one, is not in this process or not of its own starting. */
 const elsewhere = ['--help', '--version', '--connect', '--acp', '--environment-host'];
-const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const mcpFlags = [
   '--additional-mcp-config',
   '--enable-mcp-server',
@@ -42,7 +42,7 @@ function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
 function isImplied(tool: string, task: string, flags: Flags): boolean {
   const isFleet = flags.has('--fleet') || /^\s*\/fleet\b/.test(task);
   const needed = [
-    ...(isFleet || /\bsub-?agents?\b/i.test(task) ? subagentTools : []),
+    ...(isFleet || mentionsSubagents(task) ? subagentTools : []),
     ...(isFleet ? ['sql'] : []),
     ...(task.trimStart().startsWith('/') ? ['skill'] : []),
     ...(flags.has('--plan') || flags.last('--mode') === 'plan' ? ['exit_plan_mode'] : []),

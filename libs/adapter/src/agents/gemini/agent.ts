@@ -3,9 +3,9 @@ import { attempt, writeWhole } from '../../files';
 import { socketIn } from '../../host/address';
 import type { Agent, Launch, LaunchRequest } from '../agent';
 import type { Flags } from '../flags';
-import { flagsOf, readCommandLine } from './command-line';
-import { broughtHooks, hookName, lendExtension, passedHost } from './hooks';
-import { configFolder, settingsTexts } from './settings';
+import { flagsOf, isSandboxed, readCommandLine } from './command-line';
+import { broughtHooks, hookName, lendExtension, ownCopy, passedHost, sweepExtensions } from './hooks';
+import { configFolder, setsTelemetry, settingsTexts } from './settings';
 
 /** What one lever adds to the launch. */
 type Addition = Partial<Launch>;
@@ -34,29 +34,33 @@ function hooks({ env, invocation }: LaunchRequest, flags: Flags, scratch: string
   const extension = chosen.includes('none') ? undefined : attempt(() => lendExtension(env, scratch, invocation.mode));
   if (!extension)
     return { notice: 'Skills and redirects need hooks, and this run can load none. Run `economizer install gemini`.' };
-  return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: '1' } };
+  return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: ownCopy() } };
 }
 
-function isSandboxed({ env, cwd }: LaunchRequest, flags: Flags): boolean {
-  if (env.GEMINI_SANDBOX) return !/^(0|false)$/i.test(env.GEMINI_SANDBOX);
-  const turnsOn = /^(?!\s*\/\/).*"sandbox"\s*:\s*(true|"|\{[^}]*"enabled"\s*:\s*true)/m;
-  return flags.has('--sandbox') || settingsTexts(env, cwd).some((text) => turnsOn.test(text));
+/** Only its telemetry tells of MCP tools, and of the requests that stay out of the transcript. */
+async function telemetry({ env, cwd, invocation }: LaunchRequest): Promise<Addition> {
+  if (invocation.mode !== 'headless' || setsTelemetry(env, cwd)) return {};
+  const variables = await (await import('./telemetry')).receiveTelemetry().catch(() => undefined);
+  return { env: variables, remarks: { on: 'stderr', pattern: /^The 'metricReader' option is deprecated\..*\n/m } };
 }
 
 /** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
-function launch(request: LaunchRequest): Launch {
+async function launch(request: LaunchRequest): Promise<Launch> {
   const { args, invocation, scratch } = request;
   const flags = flagsOf(args);
+  sweepExtensions(request.env);
   const additions: Addition[] = [{ env: { [passedHost]: `gemini ${socketIn(scratch)}` } }];
-  if (!invocation.resumes && !flags.has('--session-id'))
-    additions.push({ args: [`--session-id=${invocation.conversation ?? ''}`] });
+  if (invocation.conversation && !invocation.resumes && !flags.has('--session-id'))
+    additions.push({ args: [`--session-id=${invocation.conversation}`] });
   if (isSandboxed(request, flags))
     additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
-  else if (scratch) additions.push(masks(request, flags, scratch), hooks(request, flags, scratch));
+  else if (scratch)
+    additions.push(masks(request, flags, scratch), hooks(request, flags, scratch), await telemetry(request));
   return {
     args: [...additions.flatMap((each) => each.args ?? []), ...args],
     env: Object.fromEntries(additions.flatMap((each) => Object.entries(each.env ?? {}))),
     applied: additions.find((each) => each.applied)?.applied ?? {},
+    remarks: additions.find((each) => each.remarks)?.remarks,
     notice: additions.flatMap((each) => each.notice ?? []).join(' ') || undefined,
   };
 }

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { fstatSync } from 'node:fs';
 import type { Env } from '../../options';
+import { namedIn } from '../../policy/pin';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags } from '../flags';
+import { mentionsSubagents, namesServerOf } from '../implied';
+import { settingsTexts } from './settings';
 
 const table = {
   none: '-h|--help -v|--version -l|--list-extensions -s|--sandbox',
@@ -38,16 +41,34 @@ function resumed(flags: Flags): Invocation['resumes'] {
   return id === 'latest' ? id : /^\d+$/.test(id) ? 'unknown' : { id };
 }
 
-/** The tools that a flag or the task needs without naming them. */
-function impliedBy(task: string, flags: Flags): (string | false)[] {
-  return [
-    /(^|\s)@[\w-]+(\s|$)|\bsub-?agents?\b/.test(task) && 'invoke_agent',
-    task.trimStart().startsWith('/') && 'activate_skill',
-    flags.last('--approval-mode') === 'plan' && 'exit_plan_mode',
-  ];
+export function isSandboxed({ env, cwd }: CommandLine, flags: Flags): boolean {
+  if (env.GEMINI_SANDBOX) return !/^(0|false)$/i.test(env.GEMINI_SANDBOX);
+  const turnsOn = /^(?!\s*\/\/).*"sandbox"\s*:\s*(true|"|\{[^}]*"enabled"\s*:\s*true)/m;
+  return flags.has('--sandbox') || settingsTexts(env, cwd).some((text) => turnsOn.test(text));
 }
 
-export function readCommandLine({ args, env }: CommandLine): Invocation | undefined {
+/** With `--session-id` Gemini CLI waits 300 ms for a lock of its own, so we choose the id only where no hook may tell it. */
+function newId(line: CommandLine, flags: Flags): string | undefined {
+  const mayBeUnhooked =
+    isSandboxed(line, flags) ||
+    flags.values('--extensions').includes('none') ||
+    settingsTexts(line.env, line.cwd).some((text) => /"(hooksConfig|allowedExtensions)"/.test(text));
+  return flags.last('--session-id') ?? (mayBeUnhooked ? randomUUID() : undefined);
+}
+
+/** The tools that a flag or the task needs without naming them. */
+function isImplied(tool: string, task: string, flags: Flags): boolean {
+  if (tool.startsWith('mcp_'))
+    return flags.has('--allowed-mcp-server-names') || namesServerOf(tool.slice('mcp_'.length), namedIn(task));
+  return [
+    (mentionsSubagents(task) || /(^|\s)@[\w-]+(\s|$)/.test(task)) && 'invoke_agent',
+    task.trimStart().startsWith('/') && 'activate_skill',
+    flags.last('--approval-mode') === 'plan' && 'exit_plan_mode',
+  ].includes(tool);
+}
+
+export function readCommandLine(line: CommandLine): Invocation | undefined {
+  const { args, env } = line;
   const flags = flagsOf(args);
   if (elsewhere.some((flag) => flags.has(flag)) || subcommands.test(flags.words[0] ?? '')) return undefined;
   const resumes = resumed(flags);
@@ -59,10 +80,10 @@ export function readCommandLine({ args, env }: CommandLine): Invocation | undefi
       [0, 1].every((fd) => fstatSync(fd).isCharacterDevice()),
     ),
     task,
+    addsStdin: true,
     resumes,
-    conversation:
-      typeof resumes === 'object' ? resumes.id : resumes ? undefined : (flags.last('--session-id') ?? randomUUID()),
+    conversation: typeof resumes === 'object' ? resumes.id : resumes ? undefined : newId(line, flags),
     levers: ['concise'],
-    keeps: (tool, given) => impliedBy(given, flags).includes(tool),
+    keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

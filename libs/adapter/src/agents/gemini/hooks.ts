@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { hashOf } from '@economizer/contracts/hash';
 import type { Mode } from '@economizer/contracts/names';
-import { attempt, changedAt, writeWhole } from '../../files';
+import { attempt, changedAt, namesIn, writeWhole } from '../../files';
 import { hostVariable } from '../../host/address';
 import { hookCommand } from '../../host/hook-command';
 import type { Env } from '../../options';
@@ -12,8 +13,11 @@ export const hookName = 'economizer';
 // On GitHub Actions, Gemini CLI hides nearly all variables from hooks, but for those with its own prefix.
 /** Carries the address of the host inside `run`. */
 export const passedHost = 'GEMINI_CLI_ECONOMIZER_HOST';
-/** Set where `run` has brought the hooks itself. Installed ones then stand aside. */
+/** Set to `ownCopy` where `run` has brought the hooks itself. Installed ones then stand aside. */
 export const broughtHooks = 'GEMINI_CLI_ECONOMIZER_HOOKS';
+
+/** Gemini CLI runs equal hooks once. Those that another copy of Economizer has lent it must stand aside. */
+export const ownCopy = (): string => hashOf(hookCommand('gemini', ''));
 
 const matchers = {
   SessionStart: undefined,
@@ -31,7 +35,7 @@ interface Definition {
 
 /** Each event's entry for `hooks`, in the settings or in an extension. */
 export function hookDefinitions(origin: 'install' | 'run'): [event: string, definition: Definition][] {
-  const guard = `[ ${origin === 'run' ? '-n' : '-z'} "$${broughtHooks}" ] || exit 0;`;
+  const guard = `[ ${origin === 'run' ? `${ownCopy()} =` : '-z'} "$${broughtHooks}" ] || exit 0;`;
   // Gemini CLI fills in the variables that its settings name, hidden or not.
   const passed = `${hostVariable}="$${passedHost}" ECONOMIZER_DISABLE="$ECONOMIZER_DISABLE" ECONOMIZER_AGENT_PID=$PPID`;
   return Object.entries(matchers).map(([event, matcher]) => [
@@ -43,28 +47,33 @@ export function hookDefinitions(origin: 'install' | 'run'): [event: string, defi
   ]);
 }
 
-const extensionPrefix = 'economizer-run-';
-/** An older one was left by a `run` that was killed. */
-const extensionLifeMs = 24 * 3_600_000;
+const extensionsFolder = (env: Env): string => join(configFolder(env), 'extensions');
+const remove = (folder: string): void => attempt(() => rmSync(folder, { recursive: true }));
+
+/** A `run` that seems gone may be in another container that shares the home, and one that seems alive another program. */
+const extensionLifeMs = { ownerGone: 60_000, ownerAlive: 24 * 3_600_000 };
+
+/** Removes the extensions that killed runs have left. */
+export function sweepExtensions(env: Env): void {
+  for (const name of namesIn(extensionsFolder(env)).filter((each) => each.startsWith('economizer-run-'))) {
+    const folder = join(extensionsFolder(env), name);
+    const isAlive = attempt(() => process.kill(Number(name.split('-')[3]), 0));
+    if (Date.now() - changedAt(folder) > extensionLifeMs[isAlive ? 'ownerAlive' : 'ownerGone']) remove(folder);
+  }
+}
 
 /**
  * No flag or variable adds hooks, so for the time of the run they are an extension in the user's folder. Other
  * sessions may load it too, and in them it does nothing. Returns its name.
  */
 export function lendExtension(env: Env, scratch: string, mode: Mode): string {
-  const extensions = join(configFolder(env), 'extensions');
-  const name = extensionPrefix + basename(scratch).replace(/^run-/, '');
-  const remove = (each: string): void => attempt(() => rmSync(join(extensions, each), { recursive: true }));
-  mkdirSync(extensions, { recursive: true });
-  for (const each of readdirSync(extensions)) {
-    if (each.startsWith(extensionPrefix) && Date.now() - changedAt(join(extensions, each)) > extensionLifeMs)
-      remove(each);
-  }
-  process.on('exit', () => remove(name));
+  const name = `economizer-run-${basename(scratch).slice(-6)}-${process.pid}`;
+  const folder = join(extensionsFolder(env), name);
+  process.on('exit', () => remove(folder));
   // A headless `run` knows when its conversation starts and ends, and each hook costs the start of a process.
   const needed = hookDefinitions('run').filter(([event]) => mode !== 'headless' || !event.startsWith('Session'));
   const hooks = Object.fromEntries(needed.map(([event, definition]) => [event, [definition]]));
-  writeWhole(join(extensions, name, 'gemini-extension.json'), JSON.stringify({ name, version: '1.0.0' }));
-  writeWhole(join(extensions, name, 'hooks', 'hooks.json'), JSON.stringify({ hooks }));
+  writeWhole(join(folder, 'gemini-extension.json'), JSON.stringify({ name, version: '1.0.0' }));
+  writeWhole(join(folder, 'hooks', 'hooks.json'), JSON.stringify({ hooks }));
   return name;
 }

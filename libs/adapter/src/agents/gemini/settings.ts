@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { readText } from '../../files';
+import { foldersUpFrom, readText } from '../../files';
 import type { Env } from '../../options';
 
 const systemFolder = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
@@ -16,5 +16,15 @@ export function settingsTexts(env: Env, project?: string): string[] {
   const folders = [configFolder(env), ...(project === undefined ? [] : [join(project, '.gemini')])];
   return [system, defaults, ...folders.map((folder) => join(folder, 'settings.json'))].flatMap(
     (file) => readText(file) ?? [],
+  );
+}
+
+/** Whether the user has anything to say on telemetry, also in one of the `.env` files that Gemini CLI may read. */
+export function setsTelemetry(env: Env, cwd: string): boolean {
+  const folders = [...foldersUpFrom(cwd), dirname(configFolder(env))];
+  const files = folders.flatMap((folder) => [join(folder, '.env'), join(folder, '.gemini', '.env')]);
+  return (
+    [...Object.keys(env), ...files.map(readText)].some((text) => text?.includes('GEMINI_TELEMETRY_')) ||
+    settingsTexts(env, cwd).some((text) => text.includes('"telemetry"'))
   );
 }

@@ -8,7 +8,8 @@ import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
 import { flagsOf, modeOf } from './command-line';
-import { subagentFiles, transcriptOf } from './transcripts';
+import { toldOf } from './telemetry';
+import { conversationsSince, subagentFiles, transcriptOf } from './transcripts';
 
 /** What the hooks have told of a conversation. */
 interface Heard {
@@ -41,10 +42,19 @@ export class GeminiTranslator implements Translator {
   constructor(private readonly host: Host) {}
 
   /** The hooks may never speak: a sandbox and some settings keep them from it. */
-  async started({ invocation, env, cwd }: Launched): Promise<void> {
-    const { conversation: id, mode, resumes } = invocation;
-    const conversation = id === undefined ? undefined : await this.host.open({ id, cwd, env, mode, isNew: !resumes });
-    if (conversation) this.follow(conversation, env, cwd);
+  async started(run: Launched): Promise<void> {
+    await this.openUnhooked(run, run.invocation.conversation);
+  }
+
+  async exited(run: Launched, say: (message: string) => void): Promise<void> {
+    const [only, ...others] = this.host.first ? [] : conversationsSince(run.env, run.cwd, run.startedAt);
+    if (others.length > 0) say('No hook ran, and other Gemini CLI runs share this folder, so this one is not traced.');
+    else await this.openUnhooked(run, only);
+    const { first } = this.host;
+    if (!first) return;
+    const { requests, tools } = toldOf(first.id);
+    if (tools?.length) first.offered(tools);
+    for (const request of requests) first.spentOn(request.role, request);
   }
 
   async hook(hook: Hook): Promise<object | undefined> {
@@ -76,6 +86,11 @@ export class GeminiTranslator implements Translator {
     const isNew = payload.source === 'startup' || payload.source === 'clear';
     // No hook can remove a definition.
     return host.open({ id, cwd: text(payload.cwd) ?? '/', env, mode, isNew, levers: ['concise'] });
+  }
+
+  private async openUnhooked({ invocation: { mode, resumes }, env, cwd }: Launched, id?: string): Promise<void> {
+    const conversation = id === undefined ? undefined : await this.host.open({ id, cwd, env, mode, isNew: !resumes });
+    if (conversation) this.follow(conversation, env, cwd);
   }
 
   private called(conversation: Conversation, heard: Heard, payload: Fields): object {

@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import { scratchFolder } from '../../../../../test/harness/scratch';
+import { writeWhole } from '../../files';
+import type { Launch } from '../agent';
 import { opencode } from './agent';
 import { installer } from './installer';
 
@@ -6,7 +9,14 @@ const read = (...args: string[]) => opencode.read({ args, env: {}, cwd: '/srv' }
 
 function launch(env: Record<string, string>, args = ['run', 'x']) {
   const plan = { skills: [], maskedTools: [], trials: [] };
-  return opencode.launch({ args, env, cwd: '/', invocation: read(...args)!, plan, scratch: scratchFolder() });
+  return opencode.launch({
+    args,
+    env: { HOME: scratchFolder(), ...env },
+    cwd: '/',
+    invocation: read(...args)!,
+    plan,
+    scratch: scratchFolder(),
+  }) as Launch;
 }
 
 describe("OpenCode's launch", () => {
@@ -32,6 +42,19 @@ describe("OpenCode's launch", () => {
       '0',
       undefined,
     ]);
+  });
+
+  it.each([
+    ['.config/opencode/plugins/economizer.js', '', 'true'],
+    ['.config/opencode/plugins/theirs.js', '', undefined],
+    ['.config/opencode/opencode.jsonc', '{ "plugin": ["theirs"] }', undefined],
+    ['shop/.opencode/tools/theirs.ts', '', undefined],
+    ['shop/opencode.json', '{ "plugin": ["theirs"] }', undefined],
+    ['.local/share/opencode/auth.json', '{ "a": { "type": "wellknown" } }', undefined],
+  ])("keeps npm offline only where nothing of the user's needs it: %s", (file, content, offline) => {
+    const HOME = scratchFolder();
+    writeWhole(join(HOME, file), content);
+    expect(launch({ HOME }, ['run', '--dir', join(HOME, 'shop/src'), 'x']).env!.npm_config_offline).toBe(offline);
   });
 
   it('has doctor name what would keep the plugin from loading, or slow each start', async () => {

@@ -5,10 +5,11 @@ import { writeWhole } from '../../files';
 import { pluginSource } from '../../host/hook-command';
 import type { Agent, Launch, LaunchRequest } from '../agent';
 import { pluginsAreOff, readCommandLine } from './command-line';
-import { withoutRetries } from './npm-retries';
+import { npmSettings } from './npm-wait';
+import { hasOwnExtensions, pluginName } from './own-extensions';
 
 /** The plugin does everything, masks included. OpenCode adds up the `plugin` lists of all its configuration. */
-function launch({ args, env, scratch }: LaunchRequest): Launch {
+function launch({ args, env, scratch, invocation, cwd }: LaunchRequest): Launch {
   const untouched = { args: [...args], applied: {} };
   if (!scratch) return untouched;
   if (pluginsAreOff({ args, env }))
@@ -24,12 +25,18 @@ function launch({ args, env, scratch }: LaunchRequest): Launch {
         'The plugin cannot be added to OPENCODE_CONFIG_CONTENT. Make that plain JSON, or run `economizer install opencode`.',
     };
   }
-  const file = join(scratch, 'economizer.js');
+  const file = join(scratch, pluginName);
   writeWhole(file, pluginSource('opencode'));
   const plugin = [given.plugin ?? [], pathToFileURL(file).href].flat();
+  // A person's OpenCode is to fetch the package once and for all. With no registry in reach, retries would take a minute.
+  const needsNoPackage = invocation.mode === 'headless' && !hasOwnExtensions({ env, cwd: invocation.cwd ?? cwd });
+  const offline = { offline: 'true', cache: join(scratch, 'npm') };
   return {
     ...untouched,
-    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...given, plugin }), ...withoutRetries(env) },
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...given, plugin }),
+      ...npmSettings(env, { fetch_retries: '0', ...(needsNoPackage && offline) }),
+    },
   };
 }
 

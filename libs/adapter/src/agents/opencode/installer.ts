@@ -3,16 +3,14 @@ import { join } from 'node:path';
 import { pluginSource } from '../../host/hook-command';
 import type { Finding, Installer, InstallTarget } from '../agent';
 import { pluginsAreOff } from './command-line';
+import { pluginName, userFolder } from './own-extensions';
 
 function configFolder({ env, home, root }: InstallTarget): string {
-  if (root !== undefined) return join(root, '.opencode');
-  return join(env.XDG_CONFIG_HOME?.trim() ? env.XDG_CONFIG_HOME : join(home, '.config'), 'opencode');
+  return root === undefined ? userFolder(env, home) : join(root, '.opencode');
 }
 
 export const installer: Installer = {
-  changes: (target) => [
-    { file: join(configFolder(target), 'plugins', 'economizer.js'), content: pluginSource('opencode') },
-  ],
+  changes: (target) => [{ file: join(configFolder(target), 'plugins', pluginName), content: pluginSource('opencode') }],
 
   advice:
     'It takes effect the next time that OpenCode starts. That start needs an npm registry, unless OpenCode has run here before.',

@@ -1,16 +1,19 @@
 import type { Env } from '../../options';
 
-// A new OpenCode fetches its plugin package in the background, and waits for that once any plugin is configured. With
-// no registry in reach, npm's retries make the wait over a minute. So they are off until the plugin has loaded.
+// A new OpenCode fetches its plugin package in the background, and waits for that once any plugin is configured. Ours
+// does not use the package, so npm gets settings that end the wait, until the plugin has loaded.
 
-const marker = 'ECONOMIZER_NO_RETRIES';
+/** Names the variables that are ours. */
+const marker = 'ECONOMIZER_NPM_SETTINGS';
 
-export function withoutRetries(env: Env): Env {
-  return (env.npm_config_fetch_retries ?? env.NPM_CONFIG_FETCH_RETRIES)
-    ? {}
-    : { npm_config_fetch_retries: '0', [marker]: '1' };
+/** A setting that the user has made stays theirs. */
+export function npmSettings(env: Env, settings: Record<string, string>): Env {
+  const ours = Object.entries(settings)
+    .map(([name, value]) => [`npm_config_${name}`, value] as const)
+    .filter(([name]) => (env[name] ?? env[name.toUpperCase()]) === undefined);
+  return { ...Object.fromEntries(ours), [marker]: ours.map(([name]) => name).join(' ') };
 }
 
-export function restoreRetries(env: NodeJS.ProcessEnv): void {
-  if (env[marker]) for (const name of ['npm_config_fetch_retries', marker]) Reflect.deleteProperty(env, name);
+export function restoreNpm(env: Env): void {
+  for (const name of [...(env[marker]?.split(' ') ?? []), marker]) Reflect.deleteProperty(env, name);
 }

@@ -2,7 +2,8 @@
 import { pluginLine } from '../../host/plugin-line';
 import { ViewLine } from '../../source-views/view-line';
 import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
-import { restoreRetries } from './npm-retries';
+import { listenToModelCalls } from './model-calls';
+import { restoreNpm } from './npm-wait';
 import { type Arguments, map, viewed } from './view-calls';
 
 /** Written above this module when the plugin is made. */
@@ -15,7 +16,7 @@ const outline = ({ info, parts }: Message): object => ({
 });
 
 export function economizer({ client, directory }: { client: Client; directory: string }): object {
-  restoreRetries(process.env);
+  restoreNpm(process.env);
   const line = pluginLine<Answer>('opencode', hookArguments, import.meta.url);
   if (!line) return {};
   /** OpenCode does not wait for its events, so each message waits for the one before it. */
@@ -26,6 +27,12 @@ export function economizer({ client, directory }: { client: Client; directory: s
   const replies = new Map<string, Map<string, Part>>();
   const views = new Map<string, ViewLine>();
   const compacting = new Set<string>();
+  /** The sessions whose newest prompt has not yet led to a request. */
+  const unoffered = new Set<string>();
+  const stopListening = listenToModelCalls({
+    offered: (id, definitions) => unoffered.delete(id) && void ask('offered', { id, tools: definitions() }),
+    titled: (id, spent) => masks.has(id) && void ask('titled', { id, ...spent }),
+  });
 
   /** Stored with the result, the note is in every later request too, also after a resume. */
   async function append(part: Part, note: string): Promise<void> {
@@ -57,6 +64,7 @@ export function economizer({ client, directory }: { client: Client; directory: s
       );
     }
     masks.set(path.id, answer.masks ?? []);
+    unoffered.add(path.id);
     if (!answer.showsViews) views.delete(path.id);
     else if (!views.has(path.id)) views.set(path.id, new ViewLine(ask, path.id));
     // Parts are kept in the order of their ids.
@@ -112,6 +120,9 @@ export function economizer({ client, directory }: { client: Client; directory: s
     'experimental.session.compacting': ({ sessionID }: { sessionID: string }) =>
       Promise.resolve(compacting.add(sessionID)),
     event: ({ event }: { event: OpenCodeEvent }) => quietly(Promise.resolve(event).then(happened)),
-    dispose: () => Promise.all([...masks.keys()].map((id) => ask('closed', { id }))),
+    dispose: () => {
+      stopListening();
+      return Promise.all([...masks.keys()].map((id) => ask('closed', { id })));
+    },
   };
 }

@@ -1,8 +1,12 @@
 import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
 import { openCode, openCodeCall } from '@economizer/traces/readers/opencode';
+import { inclusiveUsage } from '@economizer/traces/readers/usage';
+import { catalogOf } from '../../conversation/catalog';
+import type { SideRequest } from '../../conversation/conversation';
 import type { Host } from '../../host/host';
 import { namedIn } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
+import { mentionsSubagents, namesServerOf } from '../implied';
 import type { Answer } from './api';
 import { readCommandLine } from './command-line';
 
@@ -12,6 +16,17 @@ const builtInAgents = /^(build|plan)$/;
 /** OpenCode gives these models `apply_patch` in place of `edit`, and a patch is not mapped back from a view. */
 function editsByPatch({ model }: Fields): boolean {
   return /gpt-(?!4|oss)/.test(text(fields(model).modelID) ?? '');
+}
+
+/** From the AI SDK's counts. */
+function titleRequest({ model, usage }: Fields): SideRequest {
+  const { inputTokens, inputTokenDetails, outputTokens } = fields(usage);
+  const { cacheReadTokens, cacheWriteTokens } = fields(inputTokenDetails);
+  return {
+    model: name(model) ?? 'unknown',
+    usage: inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens),
+    at: Date.now(),
+  };
 }
 
 /** OpenCode keeps no transcript file, so the plugin passes on each finished message for the reader of its exports. */
@@ -48,6 +63,8 @@ export class OpenCodeTranslator implements Translator {
       );
     if (subagent !== undefined) return {};
     if (event === 'compacted') conversation.compacted();
+    if (event === 'offered') conversation.offered(catalogOf(list(payload.tools)));
+    if (event === 'titled') conversation.spentOn('title', titleRequest(payload));
     if (event === 'answered') conversation.endTask();
     if (event === 'closed') await this.host.close(session);
     return {};
@@ -68,8 +85,13 @@ export class OpenCodeTranslator implements Translator {
 
     const cwd = text(payload.cwd) ?? '/';
     const args = Array.isArray(payload.args) ? payload.args.map(String) : [];
-    const named = namedIn(text(payload.prompt), contentOf(args));
-    const keeps = (tool: string): boolean => named(tool) || !builtInAgents.test(text(payload.agent) ?? '');
+    const prompt = text(payload.prompt);
+    const named = namedIn(prompt, contentOf(args));
+    const keeps = (tool: string): boolean =>
+      named(tool) ||
+      namesServerOf(tool, named) ||
+      (tool === 'task' && mentionsSubagents(prompt ?? '')) ||
+      !builtInAgents.test(text(payload.agent) ?? '');
     const mode = readCommandLine({ args, cwd })?.mode ?? 'interactive';
     const isNew = list(messages).length === 0;
     const conversation = await host.open({
@@ -78,7 +100,7 @@ export class OpenCodeTranslator implements Translator {
       env,
       mode,
       isNew,
-      task: text(payload.prompt),
+      task: prompt,
       levers: ['concise', 'source-views'],
       keeps,
     });

@@ -1,16 +1,15 @@
 import { join } from 'node:path';
 import { writeWhole } from '../../files';
 import { pluginSource } from '../../host/hook-command';
-import { trialValue } from '../../policy/pin';
 import type { Agent, Launch, LaunchRequest } from '../agent';
+import { effortOf } from '../effort';
 import { readCommandLine } from './command-line';
 
 /** Masks are the extension's to apply, since only it learns which tools the user's other extensions bring. */
 function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
   const ours: string[] = [];
-  const effort = trialValue(plan, 'effort');
-  if (effort && invocation.levers.includes('effort') && /^(low|medium|high)$/.test(effort))
-    ours.push('--thinking', effort);
+  const effort = effortOf({ plan, invocation });
+  if (effort) ours.push('--thinking', effort);
   if (scratch) {
     const extension = join(scratch, 'economizer.mjs');
     writeWhole(extension, pluginSource('pi'));

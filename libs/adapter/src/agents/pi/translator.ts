@@ -1,6 +1,6 @@
 import { contentOf, fields, list, name, text } from '@economizer/traces/fields';
 import { pi, piCall } from '@economizer/traces/readers/pi';
-import { tokensOfDefinition } from '@economizer/traces/readers/usage';
+import { catalogOf } from '../../conversation/catalog';
 import type { Host } from '../../host/host';
 import type { PluginAnswer } from '../../host/plugin-line';
 import { namedIn } from '../../policy/pin';
@@ -46,10 +46,7 @@ export class PiTranslator implements Translator {
       keeps,
     });
     if (!conversation) return {};
-    const tools = list(payload.tools).map((tool) => ({
-      name: name(tool.name) ?? 'unknown',
-      tokens: tokensOfDefinition(tool),
-    }));
+    const tools = catalogOf(list(payload.tools));
     const masks = conversation.pin.mask((masked) => keeps(masked) || !tools.some((tool) => tool.name === masked));
     const file = text(payload.file);
     conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !masks.includes(tool.name)) });

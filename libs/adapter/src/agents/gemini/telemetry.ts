@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import type { CatalogTool } from '@economizer/contracts/trace';
+import { type Fields, fields, list, name, parseJson, text, time } from '@economizer/traces/fields';
+import { geminiUsage } from '@economizer/traces/readers/gemini';
+import { catalogOf } from '../../conversation/catalog';
+import type { SideRequest } from '../../conversation/conversation';
+import type { Env } from '../../options';
+
+/** What only Gemini CLI's telemetry tells of a conversation. */
+interface Told {
+  /** For routing, compaction, the loop check and the like. */
+  requests: (SideRequest & { role: string })[];
+  /** Of its first request that had any. */
+  tools?: CatalogTool[];
+}
+
+/** By conversation: a Gemini CLI that the agent starts reports here too. */
+const told = new Map<unknown, Told>();
+
+export function toldOf(conversation: unknown): Told {
+  const known = told.get(conversation) ?? { requests: [] };
+  told.set(conversation, known);
+  return known;
+}
+
+/** The attributes of each log record or span in an OTLP export. */
+function attributesIn(body: Fields): Fields[] {
+  return list(body.resourceLogs ?? body.resourceSpans)
+    .flatMap((resource) => list(resource.scopeLogs ?? resource.scopeSpans))
+    .flatMap((scope) => list(scope.logRecords ?? scope.spans))
+    .map(({ attributes }) =>
+      Object.fromEntries(list(attributes).map(({ key, value }) => [String(key), Object.values(fields(value))[0]])),
+    );
+}
+
+function read(record: Fields): void {
+  const role = name(record.role);
+  // The transcripts have the requests of the main thread and of subagents.
+  if (record['event.name'] === 'gemini_cli.api_response' && role?.startsWith('utility_')) {
+    const kinds = { input: 'input', tool: 'tool', cached: 'cached_content', output: 'output', thoughts: 'thoughts' };
+    const counts = Object.entries(kinds).map(([kind, key]) => [kind, record[`${key}_token_count`]] as const);
+    toldOf(record['session.id']).requests.push({
+      role,
+      model: name(record.model) ?? 'unknown',
+      usage: geminiUsage(Object.fromEntries(counts)),
+      at: time(record['event.timestamp']),
+    });
+  }
+  const definitions = text(record['gen_ai.tool.definitions']);
+  if (definitions === undefined) return;
+  const known = toldOf(record['gen_ai.conversation.id']);
+  if (known.tools?.length) return;
+  known.tools = catalogOf(list(parseJson(definitions)).flatMap((group) => list(group.functionDeclarations)));
+}
+
+/**
+ * Takes Gemini CLI's telemetry in memory, and gives the variables that send it here. A file would not do: Gemini CLI
+ * dies when it cannot write one. Only the random path keeps the machine's other users out.
+ */
+export async function receiveTelemetry(): Promise<Env> {
+  const secret = randomUUID();
+  const server = createServer((request, response) => {
+    if (!request.url?.startsWith(`/${secret}/`)) return void request.destroy();
+    void json(request)
+      .then((body) => attributesIn(fields(body)).forEach(read))
+      .catch(() => undefined)
+      .then(() => response.end('{}'));
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return {
+    GEMINI_TELEMETRY_ENABLED: 'true',
+    GEMINI_TELEMETRY_TARGET: 'local',
+    GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
+    GEMINI_TELEMETRY_OTLP_PROTOCOL: 'http',
+    GEMINI_TELEMETRY_OTLP_ENDPOINT: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${secret}`,
+  };
+}
