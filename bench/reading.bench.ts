@@ -1,42 +1,19 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { digestOf } from '@economizer/traces/digest/digest';
-import { readHistory } from '@economizer/traces/history/history';
+import { appendFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { cleanEnvironment, cliPath } from '../test/harness/cli';
 import { corpusSet, corpusSets, hasCorpus } from '../test/harness/corpus';
 import { scratchFolder } from '../test/harness/scratch';
 import { claudeRows, jsonLines } from '../test/harness/transcripts';
-import { type Benchmark, type Figure, percentile, seconds } from './benchmark';
+import { type Benchmark, type Figure, seconds } from './benchmark';
+import { race, readAndParse } from './race';
 
 const megabyte = 1e6;
-const rounds = 5;
 
-function readAndParse(folders: string[]): void {
-  for (const folder of folders) {
-    for (const name of readdirSync(folder)) {
-      const text = readFileSync(join(folder, name), 'utf8');
-      for (const record of name.endsWith('.jsonl') ? text.split('\n') : [text]) if (record) JSON.parse(record);
-    }
-  }
-}
-
-function readAndDigest(folders: string[]): void {
-  for (const { tasks } of readHistory(folders).repos)
-    for (const task of tasks) digestOf(task, { id: 'a', trusted: true });
-}
-
-/** In one warm process; the benchmark of `replay` has the same work in a cold one. */
-async function corpusFigure(): Promise<Figure> {
-  const folders = corpusSets.map((set) => corpusSet(set).folder);
-  const ours: number[] = [];
-  const bare: number[] = [];
-  for (let round = 0; round < rounds; round++) {
-    ours.push(await seconds(() => readAndDigest(folders)));
-    bare.push(await seconds(() => readAndParse(folders)));
-  }
-  const baseline = { what: 'reading and JSON.parse', value: percentile(bare, 0.5) };
-  return { what: 'reading, redacting and digesting the corpus', value: percentile(ours, 0.5), unit: 's', baseline };
+async function againstParsing(what: string, folders: string[]): Promise<Figure> {
+  const [value, bare] = await race([cliPath, 'import', '--dry-run', ...folders], ['-e', readAndParse, ...folders]);
+  const baseline = { what: 'reading and JSON.parse', value: bare };
+  return { what: `import --dry-run of ${what}`, value, unit: 's', baseline };
 }
 
 /** One Claude Code task in which every command differs, and every other one fails. A call takes about 4 KB. */
@@ -58,9 +35,9 @@ function writeTranscript(bytes: number): string {
 }
 
 /** A dry run does all of an import but the HTTP requests. */
-async function importOf(bytes: number): Promise<{ time: number; peakMegabytes: number }> {
+async function importOf(file: string): Promise<{ time: number; peakMegabytes: number }> {
   const peak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  const args = ['--import', peak, cliPath, 'import', '--dry-run', writeTranscript(bytes)];
+  const args = ['--import', peak, cliPath, 'import', '--dry-run', file];
   let stderr = '';
   const time = await seconds(() => {
     stderr = spawnSync(process.execPath, args, {
@@ -76,10 +53,14 @@ async function importOf(bytes: number): Promise<{ time: number; peakMegabytes: n
 
 export default {
   async run() {
-    const small = await importOf(50 * megabyte);
-    const large = await importOf(500 * megabyte);
+    const medium = writeTranscript(50 * megabyte);
+    const small = await importOf(medium);
+    const large = await importOf(writeTranscript(500 * megabyte));
+    const corpus = hasCorpus ? corpusSets.map((set) => corpusSet(set).folder) : undefined;
     return [
-      ...(hasCorpus ? [await corpusFigure()] : []),
+      await againstParsing('a transcript of 100 turns', [dirname(writeTranscript(0.1 * megabyte))]),
+      await againstParsing('a 50 MB transcript', [dirname(medium)]),
+      ...(corpus ? [await againstParsing('the whole corpus', corpus)] : []),
       {
         what: 'import --dry-run of a 500 MB transcript',
         value: large.time,

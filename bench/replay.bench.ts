@@ -4,32 +4,11 @@ import { join } from 'node:path';
 import { cleanEnvironment, cliPath, projectRoot } from '../test/harness/cli';
 import { corpusSet, corpusSets, hasCorpus, noCorpus } from '../test/harness/corpus';
 import { scratchFolder } from '../test/harness/scratch';
-import { type Benchmark, type Figure, percentile, seconds, Skipped } from './benchmark';
+import { type Benchmark, type Figure, Skipped } from './benchmark';
+import { race, readAndParse } from './race';
 
-const rounds = 5;
 const ccusageFolder = join(projectRoot, '.cache', 'ccusage');
 const ccusagePath = join(ccusageFolder, 'node_modules', '.bin', 'ccusage');
-
-const readAndParse = `
-const { readdirSync, readFileSync } = require('node:fs');
-for (const folder of process.argv.slice(1)) {
-  for (const name of readdirSync(folder)) {
-    const text = readFileSync(folder + '/' + name, 'utf8');
-    for (const record of name.endsWith('.jsonl') ? text.split('\\n') : [text]) if (record) JSON.parse(record);
-  }
-}`;
-
-/** Median seconds of two Node processes, which take turns so that both meet the same load. */
-async function race(ours: string[], theirs: string[], env = cleanEnvironment()): Promise<[number, number]> {
-  const time = (args: string[]): Promise<number> =>
-    seconds(() => execFileSync(process.execPath, args, { env, stdio: 'pipe' }));
-  const samples: [number[], number[]] = [[], []];
-  for (let round = 0; round < rounds; round++) {
-    samples[0].push(await time(ours));
-    samples[1].push(await time(theirs));
-  }
-  return [percentile(samples[0], 0.5), percentile(samples[1], 0.5)];
-}
 
 /** ccusage only adds up tokens and dollars, and reads two of the corpus's four formats. */
 async function againstCcusage(set: 'claude-code' | 'codex', command: string, place: string): Promise<Figure> {

@@ -18,7 +18,7 @@ export function registerImport(program: Command): void {
     .addHelpText(
       'after',
       examples(
-        ['import', 'Import your own Claude Code, Codex, Copilot CLI, Gemini CLI and pi history'],
+        ['import', 'Import your own Claude Code, Codex, Copilot CLI, Gemini CLI, OpenCode and pi history'],
         ['import --dry-run', 'See exactly what would leave this machine'],
         ['import runs/ --labels resolved.json --wait', 'Import graded runs, and wait for the new policies'],
       ),

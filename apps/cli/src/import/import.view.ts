@@ -1,8 +1,8 @@
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { Totals } from '@economizer/traces/history/totals';
 import { table } from '../terminal/report';
-import { count } from '../terminal/text';
-import { fileProblemLines, problemLine } from './read';
+import { count, plural } from '../terminal/text';
+import { fileProblemLines, problemLine } from './problems';
 
 export interface ImportResult extends Totals {
   files: number;
@@ -13,8 +13,6 @@ export interface ImportResult extends Totals {
   skipped: FileProblem[];
   warnings: FileProblem[];
 }
-
-const plural = (amount: number, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 
 /** Goes to standard error, also beside `--json`. */
 export function renderProblems(result: ImportResult): string {

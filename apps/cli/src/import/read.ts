@@ -1,11 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
-import type { FileProblem, FoundFile } from '@economizer/traces/history/files';
+import type { FoundFile } from '@economizer/traces/history/files';
 import { type History, type HistoryOptions, readHistory } from '@economizer/traces/history/history';
 import type { Contents } from '@economizer/traces/history/source';
 import { Progress } from '../terminal/progress';
-import { paint, printable } from '../terminal/text';
 import { type Assignment, type Reading, readShare, type Share } from './share';
 
 /** A thread starts cold, and takes about this much reading to make up for it. */
@@ -50,16 +49,4 @@ export function read(paths: string[], { labels, repo }: Omit<HistoryOptions, 're
   // Node 20 has no quick optimising compiler, and the slow one would keep a core busy with code that runs for a second.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
   return readHistory(paths, { labels, repo, readFiles });
-}
-
-/** A line for standard error. */
-export function problemLine(label: string, text: string): string {
-  return `${paint('yellow', label, process.stderr)} ${printable(text)}\n`;
-}
-
-export function fileProblemLines({ skipped, warnings }: Record<'skipped' | 'warnings', FileProblem[]>): string[] {
-  return [
-    ...skipped.map(({ file, reason }) => problemLine('skipped:', `${file} ${reason}.`)),
-    ...warnings.map(({ file, reason }) => problemLine('warning:', `${file} ${reason}.`)),
-  ];
 }

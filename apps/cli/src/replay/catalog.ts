@@ -2,14 +2,14 @@ import { limits } from '@economizer/contracts/limits';
 import { nameSchema } from '@economizer/contracts/names';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
 import { defaultCatalog, toolKey } from '@economizer/tools/agents/known';
+import { isFields } from '@economizer/traces/fields';
+import { codexToolName } from '@economizer/traces/readers/codex-call';
+import { charsPerToken } from '@economizer/traces/readers/usage';
 import { z } from 'zod';
 import { readJsonFile } from './json-file';
 
 /** By agent: the tools of tasks that record none. */
 export type Catalogs = ReadonlyMap<string, CatalogTool[]>;
-
-/** Tool definitions as JSON come to about this many characters for each o200k token. */
-const charsPerToken = 4.4;
 
 const size = z.number().min(0).max(1e7).optional();
 
@@ -33,12 +33,11 @@ const entriesSchema = z.array(entrySchema).max(limits.toolsPerCatalog);
 
 /** Sizes, or definitions as the providers' APIs take them. */
 function toolsIn(value: unknown, inNamespace = false): CatalogTool[] {
-  const list = isObject(value) ? value.tools : value;
+  const list = isFields(value) ? value.tools : value;
   return entriesSchema.parse(list).flatMap((entry) => {
     const name = entry.function?.name ?? entry.name ?? entry.type ?? '';
     if (entry.tools && !inNamespace) {
-      const prefix = name === 'functions' ? '' : name.startsWith('mcp__') ? `${name}__` : `${name}.`;
-      return toolsIn(entry.tools, true).map((tool) => ({ ...tool, name: prefix + tool.name }));
+      return toolsIn(entry.tools, true).map((tool) => ({ ...tool, name: codexToolName(name, tool.name) }));
     }
     const chars = entry.bytes ?? ((entry.description ?? entry.function) ? JSON.stringify(entry).length : undefined);
     const tokens = entry.tokens ?? (chars && chars / charsPerToken);
@@ -46,14 +45,10 @@ function toolsIn(value: unknown, inNamespace = false): CatalogTool[] {
   });
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function parse(file: string): CatalogTool[] | Map<string, CatalogTool[]> {
   const shape = '[{"name": "Workflow", "tokens": 1333}, …], or such a list under each agent\'s name';
   return readJsonFile(file, shape, (value) => {
-    if (!isObject(value) || 'tools' in value) return toolsIn(value);
+    if (!isFields(value) || 'tools' in value) return toolsIn(value);
     return new Map(Object.entries(value).map(([agent, tools]) => [agent.toLowerCase(), toolsIn(tools)]));
   });
 }

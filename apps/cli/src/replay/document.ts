@@ -1,5 +1,5 @@
 import { scopeName } from '@economizer/tools/explain';
-import { count, dollars, percent } from '../terminal/text';
+import { count, dollars, percent, plural } from '../terminal/text';
 import { basis, type Lever, type ReplayResult, type RepoResult, savingBy, type Totals } from './result';
 
 /** The report's content, as plain text, for the terminal and the page alike. */
@@ -12,8 +12,6 @@ export interface Document {
 export type Section = { title: string } & (
   { header: string[]; rows: string[][] } | { items: { text: string; detail?: string }[] }
 );
-
-const many = (amount: number, one: string, more = `${one}s`): string => `${count(amount)} ${amount === 1 ? one : more}`;
 
 const compact = (amount: number): string => amount.toLocaleString('en', { notation: 'compact' });
 
@@ -45,7 +43,7 @@ function figuresOf(result: ReplayResult): Document['figures'] {
     {
       label: 'Spent',
       value: money(costUsd),
-      detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${compact(prompts + tokens.output)} tokens in ${many(result.requests, 'request')}`,
+      detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${compact(prompts + tokens.output)} tokens in ${plural(result.requests, 'request')}`,
     },
     saving('computed', 'Would have saved', `computed from the recorded requests${assumed}`),
     saving('upper bound', 'Might have saved too', 'an upper bound: it depends on how the agent reacts'),
@@ -54,13 +52,13 @@ function figuresOf(result: ReplayResult): Document['figures'] {
 
 function leversOf(result: ReplayResult): Section {
   const harms: [Lever, string, string][] = [
-    ['tools', 'Tool pruning', `${many(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
-    ['cache', 'Cache lifetime', `${many(result.tasksWithDearerCache, 'task')} cost more`],
-    ['skills', 'Skills', `${many(result.tasksContradictingSkill, 'task')} contradicted a skill`],
+    ['tools', 'Tool pruning', `${plural(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
+    ['cache', 'Cache lifetime', `${plural(result.tasksWithDearerCache, 'task')} cost more`],
+    ['skills', 'Skills', `${plural(result.tasksContradictingSkill, 'task')} contradicted a skill`],
     [
       'loops',
       'Loop guard',
-      `${many(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`,
+      `${plural(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`,
     ],
   ];
   return {
@@ -112,8 +110,9 @@ function skillsOf(repos: readonly RepoResult[]): Section[] {
   const items = [...byText]
     .sort(([, a], [, b]) => b.turns - a.turns)
     .map(([text, { places, turns }]) => {
-      const others = places.length > 1 ? ` and ${many(places.length - 1, 'more repository', 'more repositories')}` : '';
-      return { text, detail: `In ${places[0] ?? ''}${others}; ${many(turns, 'later turn')} ran into it.` };
+      const others =
+        places.length > 1 ? ` and ${plural(places.length - 1, 'more repository', 'more repositories')}` : '';
+      return { text, detail: `In ${places[0] ?? ''}${others}; ${plural(turns, 'later turn')} ran into it.` };
     });
   return items.length > 0 ? [{ title: 'Skills it learned', items }] : [];
 }
@@ -141,7 +140,7 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
   const notes: [applies: boolean, note: string][] = [
     [
       hiddenRepos > 0,
-      `${many(hiddenRepos, 'cheaper repository is', 'cheaper repositories are')} in the totals only. --html and --json show all.`,
+      `${plural(hiddenRepos, 'cheaper repository is', 'cheaper repositories are')} in the totals only. --html and --json show all.`,
     ],
     [
       result.repos.every(({ tasks }) => tasks <= 5),
@@ -149,14 +148,14 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
     ],
     [
       result.tasksWithoutCatalog > 0,
-      `The tools of ${many(result.tasksWithoutCatalog, 'task')} are not recorded, so what pruning saves there is unknown. ` +
+      `The tools of ${plural(result.tasksWithoutCatalog, 'task')} are not recorded, so what pruning saves there is unknown. ` +
         (result.catalog === 'defaults'
           ? 'Give them with --catalog FILE.'
           : "--catalog defaults assumes the agents' default tools."),
     ],
     [
       result.tasksWithoutTimes > 0,
-      `The times of ${many(result.tasksWithoutTimes, 'task')} are not recorded, so what a cache lifetime saves there is unknown.`,
+      `The times of ${plural(result.tasksWithoutTimes, 'task')} are not recorded, so what a cache lifetime saves there is unknown.`,
     ],
     [
       result.catalog !== undefined,
@@ -164,11 +163,11 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
     ],
     [
       result.unpricedRequests > 0,
-      `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${many(result.unpricedRequests, 'request')}. --prices FILE gives one.`,
+      `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${plural(result.unpricedRequests, 'request')}. --prices FILE gives one.`,
     ],
     [
       inferred > 0,
-      `The outcome of ${many(inferred, 'task')} is inferred: resolved means that it ended with no failing check. --labels gives real ones.`,
+      `The outcome of ${plural(inferred, 'task')} is inferred: resolved means that it ended with no failing check. --labels gives real ones.`,
     ],
     [
       true,
@@ -183,9 +182,9 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
 
 export function documentOf(result: ReplayResult, mostRepos = Infinity): Document {
   const repos = result.repos.slice(0, mostRepos);
-  const tasks = `${many(result.tasks, 'task')} of ${result.agents.join(', ')}`;
+  const tasks = `${plural(result.tasks, 'task')} of ${result.agents.join(', ')}`;
   return {
-    summary: `${tasks} in ${many(result.repos.length, 'repository', 'repositories')}, replayed with the ${result.preset} preset`,
+    summary: `${tasks} in ${plural(result.repos.length, 'repository', 'repositories')}, replayed with the ${result.preset} preset`,
     figures: figuresOf(result),
     sections: [
       leversOf(result),

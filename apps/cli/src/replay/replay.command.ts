@@ -17,7 +17,7 @@ export function registerReplay(program: Command): void {
     .addHelpText(
       'after',
       examples(
-        ['replay', 'Your own history of Claude Code, Codex, Copilot CLI, Gemini CLI and pi'],
+        ['replay', 'Your own history of Claude Code, Codex, Copilot CLI, Gemini CLI, OpenCode and pi'],
         ['replay --html report.html', 'The same, as a page for your team'],
         ['replay runs/ --labels runs.labels.json --preset paper', "Graded benchmark runs, under the paper's rules"],
         ['replay runs/ --catalog tools.json', 'With the tools they had: [{"name": "Workflow", "tokens": 1333}, …]'],

@@ -1,3 +1,4 @@
+import { putLast } from '@economizer/contracts/recency';
 import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import type { Findings } from '../detectors/detect';
 import type { Evidence, Fact, Witness } from '../fact';
@@ -49,27 +50,33 @@ function bitsOf(findings: Findings | undefined): number {
   return shown.exercised | verdict | (findings.needed ? shown.needed : 0);
 }
 
+interface Occasion {
+  /** The task was given this skill. */
+  given?: boolean;
+  /** What the same task showed before it was corrected. */
+  before?: Findings;
+}
+
 /** Evidence counts once for each conversation, however many tasks or corrections repeat it. */
 function unseenPart(
   skill: Skill,
   { witness, findings }: Evidence,
-  before?: Findings,
-): Omit<Observation, 'given'> | undefined {
+  { given = false, before }: Occasion,
+): Observation | undefined {
   const at = skill.conversations.findIndex(([conversation]) => conversation === witness.conversation);
-  const [[, earlier] = ['', 0]] = at < 0 ? [] : skill.conversations.splice(at, 1);
-  const seen = earlier | bitsOf(before);
-  skill.conversations.push([witness.conversation, seen | bitsOf(findings)]);
-  if (skill.conversations.length > conversationsKept) skill.conversations.shift();
+  const seen = (skill.conversations[at]?.[1] ?? 0) | bitsOf(before);
+  putLast(skill.conversations, [witness.conversation, seen | bitsOf(findings)], at, conversationsKept);
 
   const news = bitsOf(findings) & ~seen;
   if (news === 0) return undefined;
   const unseen: Findings = {
-    ...findings,
+    upheld: findings.upheld,
+    detail: findings.detail,
     needed: (news & shown.needed) > 0,
     confirmed: (news & shown.confirmed) > 0,
     contradicted: (news & shown.contradicted) > 0 ? findings.contradicted : undefined,
   };
-  return { witness, findings: unseen, first: (news & shown.exercised) > 0 };
+  return { witness, findings: unseen, first: (news & shown.exercised) > 0, given };
 }
 
 /** A full list forgets an environment that has shown nothing, then a contradicting one, then the longest unseen. */
@@ -99,18 +106,10 @@ function isAgentsOwn(skill: Skill, { agent, environment }: Witness): boolean {
 const withAgent = (agents: string[], agent: string): string[] =>
   agents.includes(agent) ? agents : [...agents, agent].slice(-agentsKept);
 
-export interface Occasion {
-  /** The task was given this skill. */
-  given?: boolean;
-  /** What the same task showed before it was corrected. */
-  before?: Findings;
-}
-
 export function observe(skill: Skill, evidence: Evidence, settings: SkillSettings, occasion: Occasion = {}): void {
   if (evidence.witness.late && !evidence.findings.confirmed) return;
-  const unseen = unseenPart(skill, evidence, occasion.before);
-  if (!unseen) return;
-  const observation = { ...unseen, given: occasion.given ?? false };
+  const observation = unseenPart(skill, evidence, occasion);
+  if (!observation) return;
   const { task, at, actor, agent, environment } = evidence.witness;
   const { confirmed, contradicted, detail } = observation.findings;
 

@@ -1,4 +1,5 @@
 import { hashOf } from '@economizer/contracts/hash';
+import { putLast } from '@economizer/contracts/recency';
 import type { Evidence } from '../fact';
 import { backedBy, type Backing } from '../safety/backing';
 import type { Sighting } from './mine';
@@ -17,9 +18,8 @@ export interface Lead {
 export function follow(leads: Lead[], { fact, signature }: Sighting, evidence: Evidence): Lead {
   const key = hashOf(fact.id, signature).slice(0, 12);
   const at = leads.findIndex((lead) => lead.key === key);
-  const [lead = { key, backing: null, evidence: [] }] = at < 0 ? [] : leads.splice(at, 1);
-  leads.push(lead);
-  if (leads.length > maxLeads) leads.shift();
+  const lead = leads[at] ?? { key, backing: null, evidence: [] };
+  putLast(leads, lead, at, maxLeads);
 
   const { witness } = evidence;
   lead.backing = backedBy(lead.backing, witness);

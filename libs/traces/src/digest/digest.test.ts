@@ -86,3 +86,11 @@ it('stays small for a very long task, with exact totals', () => {
   ]).toEqual([turns, turns * 900_000, turns * 10]);
   expect([result.turnCount, result.steps.at(-1)?.turn, usage.cacheRead]).toEqual([turns, turns - 1, 900_000]);
 });
+
+it('keeps both ends of a long task, and what its middle edited and how that was checked', () => {
+  const reads = Array.from({ length: 1_000 }, () => [request(), shell('ls')]).flat();
+  const result = digest([...reads, shell('sed -i … a.py'), failing('make'), ...reads]);
+  const turns = Array.from({ length: 2_000 }, (_, at) => at);
+  expect(result.steps.map(({ turn }) => turn)).toEqual([...turns.slice(0, 300), ...turns.slice(-300)]);
+  expect(result).toMatchObject({ events: 4_002, editedFiles: ['a.py'], outcome: { success: false } });
+});

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
+import { encodingOf } from '../readers/file';
 import { openCodeDatabase } from '../readers/opencode-database';
 
 /** A file that was left out, or read only in part. */
@@ -32,6 +33,12 @@ const causes = new Map([
 export function whyUnreadable(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return causes.get(code) ?? `could not be read (${message})`;
+}
+
+/** The JSON in a file that a person saved, with or without a byte order mark. */
+export function savedJson(file: string): unknown {
+  const bytes = readFileSync(file);
+  return JSON.parse(new TextDecoder(encodingOf(bytes)).decode(bytes));
 }
 
 function subfolders(parent: string, child: string): string[] {

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isFields } from '../fields';
-import { encodingOf } from '../readers/file';
-import { whyUnreadable } from './files';
+import { savedJson, whyUnreadable } from './files';
 
 const example = '{"owner__name-123": true, "owner__name-456": false}';
 
@@ -25,8 +23,7 @@ function outcomeOf(value: unknown): boolean | null | undefined {
 export function readLabels(file: string): Labels {
   let json: unknown;
   try {
-    const bytes = readFileSync(file);
-    json = JSON.parse(new TextDecoder(encodingOf(bytes)).decode(bytes));
+    json = savedJson(file);
   } catch (error) {
     const why = error instanceof SyntaxError ? `is no JSON like ${example}: ${error.message}` : whyUnreadable(error);
     throw new Error(`The labels file ${file} ${why}.`, { cause: error });

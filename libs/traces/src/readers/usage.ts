@@ -53,7 +53,9 @@ export function shareOf(total: number, parts: number, index: number): number {
   return Math.floor(total / parts) + (index < total % parts ? 1 : 0);
 }
 
-/** A tool definition's size in tokens, from its JSON: 4.4 characters a token, as measured on real definitions. */
+/** In tool definitions as JSON, as measured on real ones with o200k. */
+export const charsPerToken = 4.4;
+
 export function tokensOfDefinition(definition: Fields): number {
-  return count(JSON.stringify(definition).length / 4.4);
+  return count(JSON.stringify(definition).length / charsPerToken);
 }
