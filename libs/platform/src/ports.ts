@@ -93,7 +93,8 @@ export interface Attached {
 /** It stays unparsed until it is opened, so one that waits gives the garbage collector no work. */
 export interface Attachment {
   bytes: number;
-  open(): unknown;
+  /** Within one process, it gives the sender's own value. */
+  open(parse: (json: string) => unknown): unknown;
 }
 
 export type MessageHandler = (message: unknown, subject: string, attachments: readonly Attachment[]) => unknown;

@@ -19,7 +19,7 @@ export function busContract(platform: PlatformUnderTest) {
   it('delivers a message with its attachments, or with the first of them where they are too large', async () => {
     const heard: any[] = [];
     await bus().subscribe('large', (message, _subject, attachments) =>
-      heard.push({ message, values: attachments.map((each) => each.open()) }),
+      heard.push({ message, values: attachments.map((each) => each.open(JSON.parse)) }),
     );
     const attach = (...values) => values.map((value) => ({ value, json: JSON.stringify(value) }));
     bus().publish('large', 1, attach('first', 'x'.repeat(2_000_000), 'last'));

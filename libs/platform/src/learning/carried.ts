@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Recorded, StreamEvent } from '@economizer/contracts/events';
+import { eventOfJson } from '../event-json';
 import type { Attachment } from '../ports';
 import type { Appended } from '../streams/streams';
 
@@ -46,5 +47,6 @@ export class Carried {
 }
 
 function* opened(events: readonly Unread[]): Generator<Recorded> {
-  for (const { envelope, attachment } of events) yield { ...envelope, event: attachment.open() as StreamEvent };
+  for (const { envelope, attachment } of events)
+    yield { ...envelope, event: attachment.open(eventOfJson) as StreamEvent };
 }

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { eventKeys, type NewEvent, type Recorded, type StreamEvent } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { subjects } from '@economizer/contracts/subjects';
+import { jsonOfEvent } from '../event-json';
 import { Bus, EventStore } from '../ports';
 
 /** Says that a stream has grown. The new events are attached as far as they fit, which saves its readers a query. */
@@ -81,7 +82,7 @@ export class Streams {
       }
       const at = Date.now();
       const events = decided.map(({ event, key, actor }, index) => {
-        return { seq: head + index + 1, at, key, actor, event, json: JSON.stringify(event) };
+        return { seq: head + index + 1, at, key, actor, event, json: jsonOfEvent(event) };
       });
       if (await this.store.append(stream, events)) {
         this.heads.set(stream, head + events.length);

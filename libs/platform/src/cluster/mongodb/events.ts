@@ -1,5 +1,6 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
+import { eventOfJson } from '../../event-json';
 import { grouped } from '../../grouped';
 import { type Erasure, EventStore, type Located, type Storable } from '../../ports';
 import { claimOf, erasedEvent, eventJson } from '../../stored';
@@ -15,7 +16,7 @@ function recorded<Event>({ seq, at, key, actor, event }: EventRow): Recorded<Eve
     at,
     ...(key !== undefined && { key }),
     ...(actor !== undefined && { actor }),
-    event: JSON.parse(event) as Event,
+    event: eventOfJson(event) as Event,
   };
 }
 

@@ -2,7 +2,7 @@ import type { Attached, Attachment } from '../../ports';
 
 // A message on NATS is JSON. Each attachment follows as JSON too, after a record separator, which no JSON text holds.
 
-const separator = '\x1e';
+const separator = Buffer.of(0x1e);
 
 /** Leaves out the attachments that would take it past `mostBytes`. */
 export function encode(content: unknown, attached: readonly Attached[] = [], mostBytes = Infinity): Buffer {
@@ -10,9 +10,9 @@ export function encode(content: unknown, attached: readonly Attached[] = [], mos
   const pieces = [first];
   let bytes = first.length;
   for (const { json } of attached) {
-    const piece = Buffer.from(separator + json);
-    if ((bytes += piece.length) > mostBytes) break;
-    pieces.push(piece);
+    const piece = Buffer.from(json);
+    if ((bytes += separator.length + piece.length) > mostBytes) break;
+    pieces.push(separator, piece);
   }
   return Buffer.concat(pieces);
 }
@@ -24,8 +24,8 @@ export function decode(data: Uint8Array): { content: unknown; attachments: Attac
     const start = next;
     const found = frame.indexOf(separator, start);
     const end = found < 0 ? frame.length : found;
-    pieces.push({ bytes: end - start, open: (): unknown => JSON.parse(frame.toString('utf8', start, end)) });
+    pieces.push({ bytes: end - start, open: (parse) => parse(frame.toString('utf8', start, end)) });
     next = end + 1;
   }
-  return { content: pieces.shift()?.open(), attachments: pieces };
+  return { content: pieces.shift()?.open(JSON.parse), attachments: pieces };
 }
