@@ -8,7 +8,7 @@ import { type Delivery, TraceQueue } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { busy } from '@economizer/platform/transport/in-flight';
-import { shareOf } from '@economizer/platform/transport/share';
+import { claimedRepo, shareOf } from '@economizer/platform/transport/share';
 import { Unrecordable } from '../tasks/recording';
 import { Lanes } from './lanes';
 import { openEnvelope, partsOf, Refusal } from './opening';
@@ -49,7 +49,7 @@ export class IntakeController implements OnModuleInit {
 
   private async record(delivery: Delivery): Promise<Receipt> {
     const { body, sender } = delivery;
-    if (!this.organisation.loaded) return busy;
+    if (!this.organisation.loaded || this.lanes.isFull(claimedRepo(body))) return busy;
     let repo: string | undefined;
     try {
       const grant = 'grant' in sender ? sender.grant : await this.grantOf(sender.actor);

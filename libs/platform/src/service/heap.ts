@@ -2,7 +2,7 @@ import { constants, type NodeGCPerformanceDetail, type PerformanceEntry, Perform
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 /** The garbage that may gather between two full collections. Each costs as much as some tens of tasks. */
-const slackBytes = 48_000_000;
+const slackBytes = 32_000_000;
 /** Keeps the cost of collecting in proportion, however large the heap. */
 const leastPercent = 20;
 

@@ -7,7 +7,7 @@ export const mostWaitingBytes = 32_000_000;
 export const busy: Receipt = { status: 'busy', retryAfterMs: 1_000 };
 
 /** A parsed batch takes several times its size in memory. */
-const mostHandled = { batches: 64, bytes: 8_000_000 };
+const mostHandled = { batches: 64, bytes: 4_000_000 };
 
 /** The batches that one consumer is handling, bounded in number and in size. */
 export class InFlight {
