@@ -6,7 +6,7 @@ import { digestOf } from '@economizer/traces/digest/digest';
 import { startService } from '../test/harness/service';
 import { type Benchmark, type Figure, seconds } from './benchmark';
 import { feederOf, ingest, unlimited } from './service/feeding';
-import { peakMegabytes } from './service/usage';
+import { watchMemory } from './service/usage';
 import { freshTasks, type Parcel, parcelsFor } from './service/workload';
 
 let repositories = 0;
@@ -40,6 +40,7 @@ const dimensions: Record<string, (scale: number) => Parcel[]> = {
 async function throughTheService(): Promise<Figure[]> {
   const service = await startService('embedded', { env: unlimited });
   const feeder = await feederOf(service);
+  const memory = watchMemory(service);
   const timed = (parcels: Parcel[]): Promise<number> => seconds(() => ingest(service, feeder, parcels, 8));
   try {
     const figures: Figure[] = [];
@@ -48,8 +49,7 @@ async function throughTheService(): Promise<Figure[]> {
       const baseline = { what: 'the smaller', value: await timed(inputOf(1)) };
       figures.push({ what, value: await timed(inputOf(10)), unit: 's', baseline, mustReach: { atMost: 12 } });
     }
-    const value = Math.max(...service.processes.map(peakMegabytes));
-    return [...figures, { what: 'peak memory of the embedded server', value, unit: 'MB', mustReach: { atMost: 400 } }];
+    return [...figures, ...memory()];
   } finally {
     await feeder.close();
     await service.stop();

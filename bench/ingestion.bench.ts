@@ -8,14 +8,15 @@ import { clusterPrograms, startServers } from '../test/harness/servers';
 import { type Service, type ServiceKind, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile, seconds, Skipped } from './benchmark';
 import { type Feeder, feederOf, ingest } from './service/feeding';
-import { peakMegabytes } from './service/usage';
-import { type Parcel, parcelsOf, source } from './service/workload';
+import { watchMemory } from './service/usage';
+import { type Parcel, parcelsOf, piecemeal, source } from './service/workload';
 
 const rounds = 3;
-/** As `import` and a backed-up spool send them, and as `run` does. */
+/** As `import` and a backed-up spool send them, and as `run` does for a long task and for a short one. A round takes seconds. */
 const shapes = [
-  { what: '20 tasks a batch', tasksPerBatch: 20, copies: 3, atOnce: 16 },
-  { what: 'one task a batch', tasksPerBatch: 1, copies: 1, atOnce: 64 },
+  { what: '20 tasks a batch', parcels: () => parcelsOf(8, 20), atOnce: 16 },
+  { what: 'a task in four batches', parcels: () => piecemeal(4), atOnce: 64 },
+  { what: 'one task a batch', parcels: () => parcelsOf(4, 1), atOnce: 64 },
 ];
 
 async function median(measure: () => Promise<number>): Promise<number> {
@@ -30,7 +31,7 @@ async function insertRate(writeConcern: WriteConcernSettings): Promise<number> {
   const client = new MongoClient(servers.target.mongodbUrl, { writeConcern });
   try {
     return await median(async () => {
-      const events = parcelsOf(1, 20).flatMap(({ body }) =>
+      const events = parcelsOf(4, 20).flatMap(({ body }) =>
         (JSON.parse(body) as TraceBatch).parts.flatMap((part) => part.events),
       );
       const took = await seconds(async () => {
@@ -70,13 +71,13 @@ async function freshness(
 async function figuresOf(kind: ServiceKind, baseline: Figure['baseline']): Promise<Figure[]> {
   const service = await startService(kind);
   const feeder = await feederOf(service);
-  const [name, atLeast, megabytes] =
-    kind === 'cluster' ? ['cluster, over NATS', 0.5, 250] : ['embedded, over HTTP', 0.7, 400];
+  const memory = watchMemory(service);
+  const [name, atLeast] = kind === 'cluster' ? ['cluster, over NATS', 0.5] : ['embedded, over HTTP', 0.7];
   try {
     const figures: Figure[] = [];
     let top = 0;
-    for (const { what, tasksPerBatch, copies, atOnce } of shapes) {
-      top = await median(() => ingest(service, feeder, parcelsOf(copies, tasksPerBatch), atOnce));
+    for (const { what, parcels, atOnce } of shapes) {
+      top = await median(() => ingest(service, feeder, parcels(), atOnce));
       figures.push({ what: `${name}, ${what}`, value: top, unit: 'events/s', baseline, mustReach: { atLeast } });
     }
     const paces = [
@@ -92,11 +93,7 @@ async function figuresOf(kind: ServiceKind, baseline: Figure['baseline']): Promi
         mustReach: { atMost },
       });
     }
-    const value = Math.max(...service.processes.map(peakMegabytes));
-    return [
-      ...figures,
-      { what: `${kind}, peak memory of the largest process`, value, unit: 'MB', mustReach: { atMost: megabytes } },
-    ];
+    return [...figures, ...memory()];
   } finally {
     await feeder.close();
     await service.stop();

@@ -5,7 +5,7 @@ import { type Service, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile } from './benchmark';
 import { feederOf, ingest, unlimited } from './service/feeding';
 import { type Load, load } from './service/load';
-import { peakMegabytes } from './service/usage';
+import { watchMemory } from './service/usage';
 
 const repositories = 10_000;
 const rounds = 5;
@@ -39,6 +39,7 @@ async function populate(service: Service): Promise<string[]> {
 export default {
   async run(): Promise<Figure[]> {
     const service = await startService('embedded', { env: unlimited });
+    const memory = watchMemory(service);
     let bare: Daemon | undefined;
     try {
       const paths = await populate(service);
@@ -80,11 +81,7 @@ export default {
           ...beside('perSecond'),
           value: first.perSecond,
         },
-        {
-          what: 'peak memory of the embedded server',
-          unit: 'MB',
-          value: Math.max(...service.processes.map(peakMegabytes)),
-        },
+        ...memory(),
       ];
     } finally {
       await bare?.stop();

@@ -3,7 +3,7 @@ import { clusterPrograms } from '../test/harness/servers';
 import { type Service, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, Skipped } from './benchmark';
 import { feederOf, ingest } from './service/feeding';
-import { cpuSeconds, peakMegabytes } from './service/usage';
+import { cpuSeconds, watchMemory } from './service/usage';
 import { parcelsOf } from './service/workload';
 
 /** Ten times what a recorder takes at once. */
@@ -24,8 +24,9 @@ export default {
     if (missing) throw new Skipped(`its servers are ${missing}`);
     const service = await startService('cluster', { replicas: 2 });
     const feeder = await feederOf(service);
+    const memory = watchMemory(service);
     try {
-      await ingest(service, feeder, parcelsOf(1, 1), 64); // Warms the code up.
+      await ingest(service, feeder, parcelsOf(3, 1), 64); // Warms the code up.
       const parcels = parcelsOf(3, 1);
       const before = timesOf(service);
       const rate = await ingest(service, feeder, parcels, 64);
@@ -39,16 +40,11 @@ export default {
         ];
       });
       await ingest(service, feeder, parcelsOf(10, 5), overload);
-      const value = Math.max(...service.processes.map(peakMegabytes));
+      await ingest(service, feeder, parcelsOf(10, 90), 48);
       return [
         { what: 'two replicas of every service, one task a batch', value: rate, unit: 'events/s' },
         ...shares,
-        {
-          what: `peak memory of the largest, with ${overload} batches in flight`,
-          value,
-          unit: 'MB',
-          mustReach: { atMost: 250 },
-        },
+        ...memory(`, with ${overload} small batches in flight and then 48 of the largest`),
       ];
     } finally {
       await feeder.close();

@@ -1,9 +1,26 @@
 import { readFileSync } from 'node:fs';
 import type { Daemon } from '../../test/harness/daemon';
+import type { Service } from '../../test/harness/service';
+import type { Figure } from '../benchmark';
 
-/** The most that a process has held in memory, mapped files included. Linux only. */
-export function peakMegabytes({ pid }: Daemon): number {
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid ?? 0}/status`, 'utf8'))?.[1]) / 1000;
+function megabytes({ pid }: Daemon, field: 'VmHWM' | 'RssAnon'): number {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid ?? 0}/status`, 'utf8'))?.[1]) / 1000;
+}
+
+/** Watches the largest process, until the function that it gives is called. Linux only. */
+export function watchMemory({ processes, cluster }: Service): (when?: string) => Figure[] {
+  const largest = (field: 'VmHWM' | 'RssAnon'): number => Math.max(...processes.map((each) => megabytes(each, field)));
+  let own = 0;
+  const timer = setInterval(() => (own = Math.max(own, largest('RssAnon'))), 50).unref();
+  return (when = '') => {
+    clearInterval(timer);
+    const [name, atMost] = cluster ? ['the largest service', 250] : ['the embedded server', 400];
+    const bound = { unit: 'MB', mustReach: { atMost } };
+    return [
+      { what: `peak resident memory of ${name}${when}`, value: largest('VmHWM'), ...bound },
+      { what: 'the same without mapped files, sampled', value: own, ...bound },
+    ];
+  };
 }
 
 /** The processor time that it has used. */

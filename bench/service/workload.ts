@@ -1,4 +1,4 @@
-import type { TracePart } from '@economizer/contracts/trace';
+import type { TraceBatch, TracePart } from '@economizer/contracts/trace';
 import { batchesOf } from '@economizer/traces/batches';
 import { readHistory } from '@economizer/traces/history/history';
 import { syntheticHistory } from '../../apps/cli/src/demo/history';
@@ -30,18 +30,17 @@ export function freshTasks(): { repo: string; tasks: TracePart[] }[] {
   }));
 }
 
+function parcelOf(batch: TraceBatch): Parcel {
+  const events = batch.parts.reduce((sum, part) => sum + part.events.length, 0);
+  return { repo: batch.repo, body: JSON.stringify(batch), events };
+}
+
 /** A repository's tasks in batches of so many at most. */
 export function parcelsFor(repo: string, tasks: readonly TracePart[], tasksPerBatch: number): Parcel[] {
   const groups = Array.from({ length: Math.ceil(tasks.length / tasksPerBatch) }, (_, index) =>
     tasks.slice(index * tasksPerBatch, (index + 1) * tasksPerBatch),
   );
-  return groups
-    .flatMap((group) => batchesOf(repo, group))
-    .map((batch) => ({
-      repo,
-      body: JSON.stringify(batch),
-      events: batch.parts.reduce((sum, { events }) => sum + events.length, 0),
-    }));
+  return groups.flatMap((group) => batchesOf(repo, group)).map(parcelOf);
 }
 
 /** Copies of the corpus, with the repositories taking turns. */
@@ -52,5 +51,22 @@ export function parcelsOf(times: number, tasksPerBatch: number): Parcel[] {
       .flatMap((parcels) => parcels.map((parcel, index) => ({ parcel, place: index / parcels.length })))
       .sort((a, b) => a.place - b.place)
       .map(({ parcel }) => parcel),
+  );
+}
+
+/** A copy of the corpus whose tasks all run at once, each sending its events in so many batches. */
+export function piecemeal(pieces: number): Parcel[] {
+  const wholes = parcelsOf(1, 1).map(({ body }) => JSON.parse(body) as TraceBatch);
+  const pieceOf = ({ events, end, success, ...part }: TracePart, piece: number): TracePart => {
+    const [from = 0, to] = [piece, piece + 1].map((at) => Math.floor((at * events.length) / pieces));
+    return {
+      ...part,
+      from: part.from + from,
+      events: events.slice(from, to),
+      ...(piece === pieces - 1 && { end, success }),
+    };
+  };
+  return Array.from({ length: pieces }).flatMap((_, piece) =>
+    wholes.map((batch) => parcelOf({ ...batch, parts: batch.parts.map((part) => pieceOf(part, piece)) })),
   );
 }
