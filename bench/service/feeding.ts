@@ -52,7 +52,7 @@ export async function feederOf({ api, servers, url }: Service): Promise<Feeder> 
   };
 }
 
-export async function inParallel<Item>(
+async function inParallel<Item>(
   items: readonly Item[],
   atOnce: number,
   work: (item: Item) => Promise<unknown>,

@@ -9,7 +9,7 @@ import {
   taskHeaderSchema,
 } from './trace';
 
-export const actorSchema = z.object({
+const actorSchema = z.object({
   id: actorIdSchema,
   trusted: z.boolean(),
   unreviewed: z.boolean().optional(),
@@ -17,7 +17,7 @@ export const actorSchema = z.object({
 });
 export type Actor = z.infer<typeof actorSchema>;
 
-export const turnSchema = requestEventSchema.omit({ type: true }).extend({
+const turnSchema = requestEventSchema.omit({ type: true }).extend({
   requests: z.int().optional().describe('Where the turns of a very long task are merged: how many this stands for.'),
   compacted: z.boolean().optional().describe('The first request after a compaction.'),
   readChars: z.int().describe('Output of the file reads that this turn made.'),
@@ -26,7 +26,7 @@ export const turnSchema = requestEventSchema.omit({ type: true }).extend({
 export type Turn = z.infer<typeof turnSchema>;
 
 /** One simple command of a shell line. */
-export const invocationSchema = z.object({
+const invocationSchema = z.object({
   program: z.string().describe('As written: `pytest`, `./gradlew`, `bin/test`.'),
   args: z.array(z.string()),
   env: z.array(z.string()).optional().describe('`NAME=value`, set before it or exported earlier in the line.'),
@@ -36,7 +36,7 @@ export const invocationSchema = z.object({
 export type Invocation = z.infer<typeof invocationSchema>;
 
 /** A call, classified. Its kind says what it did: a `cat` is a read, a `sed -i` an edit. */
-export const stepSchema = callEventSchema.pick({ tool: true, kind: true, exitCode: true, subagent: true }).extend({
+const stepSchema = callEventSchema.pick({ tool: true, kind: true, exitCode: true, subagent: true }).extend({
   turn: z.int().describe('Counts from 0.'),
   status: callEventSchema.shape.status.describe('Failed also where a pipe hid the exit code; not for an empty search.'),
   unproven: z.literal(true).optional().describe('Ok only in name: the line hid its exit code and printed nothing.'),

@@ -27,7 +27,7 @@ export const requestEventSchema = z
   .describe('One model request: a turn, timed by when it was sent if that is known. The calls that it made follow it.');
 export type RequestEvent = z.infer<typeof requestEventSchema>;
 
-export const callKindSchema = z.enum(['shell', 'read', 'search', 'edit', 'other']);
+const callKindSchema = z.enum(['shell', 'read', 'search', 'edit', 'other']);
 export type CallKind = z.infer<typeof callKindSchema>;
 
 export const callEventSchema = z
@@ -55,7 +55,7 @@ export const catalogToolSchema = z.object({
 });
 export type CatalogTool = z.infer<typeof catalogToolSchema>;
 
-export const catalogEventSchema = z
+const catalogEventSchema = z
   .object({ type: z.literal('catalog'), tools: z.array(catalogToolSchema).max(limits.toolsPerCatalog) })
   .describe('The tools that the model was offered; masked ones are not among them.');
 
@@ -70,7 +70,7 @@ export const interventionEventSchema = z
   .describe('What the loop guard decided.');
 export type InterventionEvent = z.infer<typeof interventionEventSchema>;
 
-export const compactionEventSchema = z
+const compactionEventSchema = z
   .object({ type: z.literal('compaction'), ...common })
   .describe('The agent replaced its history with a summary.');
 

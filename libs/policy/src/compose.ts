@@ -37,7 +37,7 @@ const idle = {
   trials: { trials: [] },
 } satisfies Record<Lever, Partial<Decisions>>;
 
-export function leverMode({ levers }: Settings, lever: Lever): LeverMode {
+function leverMode({ levers }: Settings, lever: Lever): LeverMode {
   return lesserMode(levers.all, levers[lever]);
 }
 

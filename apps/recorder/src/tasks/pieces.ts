@@ -42,6 +42,11 @@ export function idOfPart(repo: string, { part, actor }: SentPart): string {
   return `${actor.id}/${part.from}+${part.events.length}${part.end ? '.' : ''}/${hashOf(repo, part.capture)}`;
 }
 
+/** The same for the ids of all parts of one capture. */
+export function captureIn(id: string): string {
+  return id.slice(id.lastIndexOf('/'));
+}
+
 export function recordOfPart(task: string, repo: string, sent: SentPart, at: number): RawRecord {
   const { part, actor } = sent;
   const final = part.end !== undefined || part.success !== undefined;

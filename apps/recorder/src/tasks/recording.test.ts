@@ -1,7 +1,7 @@
 import { adminGrant } from '@economizer/contracts/access';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { Organisation } from '@economizer/platform/organisation/organisation';
-import { taskPart } from '../../../../test/harness/batches';
+import { request, taskPart } from '../../../../test/harness/batches';
 import { useFrames } from '../../../../test/harness/frame';
 import { Adoption } from '../adoption/adoption';
 import { recordOfVerdict } from './pieces';
@@ -10,11 +10,28 @@ import { Recording } from './recording';
 const repo = 'example.com/acme/shop';
 const frame = useFrames();
 
-it('applies a burst of verdicts and their retries in one write, each once', async () => {
+function recorder() {
   const { platform, streams, chores } = frame();
   const { events, traces, bus } = platform;
   const adoption = new Adoption(events, streams, new Organisation(events, streams, bus, chores), bus, chores);
-  const recording = new Recording(events, traces, adoption);
+  return { events, traces, streams, recording: new Recording(events, traces, adoption) };
+}
+
+it("reads a closed task's pieces once when it is sent again fuller, however many batches that takes", async () => {
+  const { events, traces, recording } = recorder();
+  const { end, ...first } = taskPart({ events: [request()] });
+  const send = (part) => recording.record(repo, [{ parts: [{ ...first, ...part }], grant: adminGrant }]);
+  await send({ end });
+
+  const reads = jest.spyOn(traces, 'of');
+  for (let from = 0; from < 10; from++) await send({ capture: 'fuller', from, ...(from === 9 && { end }) });
+  const [last] = await events.read(repo, (await events.head(repo)) - 1, 1);
+  expect(last.event).toMatchObject({ type: 'task-corrected', digest: { turnCount: 10 } });
+  expect(reads).toHaveBeenCalledTimes(1);
+});
+
+it('applies a burst of verdicts and their retries in one write, each once', async () => {
+  const { events, traces, streams, recording } = recorder();
   const parts = Array.from({ length: 30 }, () => taskPart());
   const tasks = parts.map(({ task }) => taskIdOf(task));
   await recording.record(repo, [{ parts, grant: adminGrant }]);

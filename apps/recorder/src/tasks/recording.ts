@@ -9,7 +9,7 @@ import { grouped } from '@economizer/platform/grouped';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { Adoption } from '../adoption/adoption';
 import { type Case, close, type Closing, type TaskEvent } from './close';
-import { idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
+import { captureIn, idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
 
 export interface Batch {
   parts: TracePart[];
@@ -77,12 +77,10 @@ export class Recording {
       for (const { task, id } of await this.traces.finals(taken.map(([each]) => each))) {
         finals.set(task, [...(finals.get(task) ?? []), id]);
       }
-      return Promise.all(
-        taken.flatMap(([task, parts]) => {
-          const ids = finals.get(task);
-          return ids ? this.complete({ repo, known: known.get(task) }, task, parts, ids) : [];
-        }),
+      const decisions = taken.map(([task, parts]) =>
+        this.complete({ repo, known: known.get(task) }, task, parts, finals.get(task) ?? []),
       );
+      return (await Promise.all(decisions)).flat();
     });
 
     const count = (batch: Batch, type: TaskEvent['type']): number =>
@@ -110,18 +108,20 @@ export class Recording {
     if (failures?.has(task)) throw failures.get(task);
   }
 
-  /** Decides on a task that has final records. Only pieces that did not just arrive are read and parsed. */
+  /** Decides on a task where the parts that arrived may complete a capture. Only other pieces are read and parsed. */
   private async complete(
     about: Pick<Case, 'repo' | 'known'>,
     task: string,
     arrived: SentPart[],
     finalIds: string[],
-  ): Promise<Decision> {
+  ): Promise<Decision[]> {
     const atHand = new Set(arrived.map((each) => idOfPart(about.repo, each)));
+    const ended = new Set(finalIds.map(captureIn));
+    if (![...atHand].some((id) => ended.has(captureIn(id)))) return [];
     const isAll = arrived.every(({ part }) => isWhole(part)) && finalIds.every((id) => atHand.has(id));
     const records = isAll ? [] : await this.piecesIn(about.repo, task);
     const earlier = records.filter(({ id }) => !atHand.has(id)).map(pieceOf);
-    return decide({ ...about, pieces: [...earlier, ...arrived] }, records);
+    return [decide({ ...about, pieces: [...earlier, ...arrived] }, records)];
   }
 
   /** Gives the tasks that are unrecordable, which do not keep the others from being stored. */

@@ -1,7 +1,6 @@
 import type { Chores } from '../service/chores';
 
-/** Storing a state costs as much as learning from many events, so under load a repository lets some gather. */
-const restMs = 150;
+const atOnce = 16;
 const busyFrom = 2;
 
 /** Gives repositories turns, a few at once and in order, so that one with much to do holds no other back. */
@@ -11,7 +10,8 @@ export class Rota {
   private readonly resting = new Set<string>();
 
   constructor(
-    private readonly atOnce: number,
+    /** How long a repository waits for its next turn while there is much to do. */
+    private readonly restMs: number,
     private readonly chores: Pick<Chores, 'run'>,
     private readonly what: string,
     /** Resolves to true where the repository needs another turn. */
@@ -25,7 +25,7 @@ export class Rota {
 
   private fill(): void {
     for (const repo of this.waiting) {
-      if (this.working.size >= this.atOnce) return;
+      if (this.working.size >= atOnce) return;
       if (this.working.has(repo) || this.resting.has(repo)) continue;
       this.waiting.delete(repo);
       this.working.add(repo);
@@ -49,6 +49,6 @@ export class Rota {
     setTimeout(() => {
       this.resting.delete(repo);
       this.fill();
-    }, restMs).unref();
+    }, this.restMs).unref();
   }
 }

@@ -21,7 +21,8 @@ import { type Announced, learnedSubject, nameOfPass, type Standing, stateShelf }
 export const theLearner = Symbol('learner');
 
 const eventsPerTurn = 200;
-const reposAtOnce = 16;
+/** Storing a state costs as much as learning from many events, so some may gather. A follower's have gathered already. */
+const restMs = 150;
 
 /** Keeps one learner current with every repository's stream. Any number of replicas may run. */
 @Injectable()
@@ -44,7 +45,9 @@ export class LearnerRunner implements OnModuleInit {
     @Inject(Log) private readonly log: Log,
   ) {
     this.backlog = new Backlog(learner.name, metrics);
-    this.rota = new Rota(reposAtOnce, chores, `Learning by ${learner.name}`, (repo) => this.turn(repo));
+    this.rota = new Rota(learner.follows ? 0 : restMs, chores, `Learning by ${learner.name}`, (repo) =>
+      this.turn(repo),
+    );
   }
 
   async onModuleInit(): Promise<void> {
