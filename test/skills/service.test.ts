@@ -4,6 +4,7 @@ import { getPolicy, rebuild } from '@economizer/contracts/api/policy';
 import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';
 import { issueToken } from '@economizer/contracts/api/admin';
 import type { CallEvent } from '@economizer/contracts/trace';
+import { modelFact } from '../faults/load';
 import { economizer, economizerJson } from '../harness/cli';
 import { type ScriptedModel, startModel } from '../harness/model/server';
 import { startService } from '../harness/service';
@@ -17,18 +18,6 @@ describe('skills in a running service', () => {
   let service: Awaited<ReturnType<typeof startService>>;
   let ann: ApiClient;
   let bo: ApiClient;
-
-  const waste = { name: 'make e2e', outcome: 'failed' };
-  const proposed = {
-    text: 'The `make e2e` suite needs `make services` running.',
-    tasks: [1, 2],
-    detector: {
-      scope: [],
-      confirm: [waste],
-      contradict: [{ name: 'make e2e', outcome: 'ok', notAfter: 'services' }],
-      needed: [waste],
-    },
-  };
 
   async function clientOf(actor: string, roles: ('adapter' | 'viewer')[], repos = ['*']) {
     return new ApiClient(service.url, (await service.api.call(issueToken, { body: { actor, roles, repos } })).token);
@@ -51,7 +40,7 @@ describe('skills in a running service', () => {
   const skills = (...args: string[]) => economizer(['skills', ...args], { env: service.env });
 
   beforeAll(async () => {
-    model = await startModel(() => ({ text: JSON.stringify({ facts: [proposed] }) }));
+    model = await startModel(() => ({ text: JSON.stringify({ facts: [modelFact] }) }));
     service = await startService('embedded', {
       env: { ECONOMIZER_MODEL: 'scripted', ECONOMIZER_MODEL_URL: `${model.url}/v1` },
     });
@@ -178,9 +167,9 @@ describe('skills in a running service', () => {
     const repo = 'example.com/acme/web';
     const questions = () => model.requests.filter(({ body }) => JSON.stringify(body).includes('make services')).length;
     await send(service.api, repo, [fails('make e2e', 'error: connection refused'), ok('make services')], 5);
-    await until("the model's fact", async () => (await served(repo)).includes(proposed.text));
+    await until("the model's fact", async () => (await served(repo)).includes(modelFact.text));
 
     await learned(repo, (await service.api.call(rebuild, { body: { repo } })).repos[0]!.head);
-    expect([await served(repo), questions()]).toEqual([[proposed.text], 1]);
+    expect([await served(repo), questions()]).toEqual([[modelFact.text], 1]);
   });
 });

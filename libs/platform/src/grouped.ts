@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+
 interface Call<Item, Result> {
   items: readonly Item[];
   resolve: (result: Result) => void;
@@ -37,4 +39,15 @@ export function grouped<Item, Result>(
       travelling = true;
       process.nextTick(() => void travel());
     });
+}
+
+/** Likewise, with trips of its own for each key. */
+export function groupedByKey<Item, Result>(
+  trip: (key: string, items: Item[]) => Promise<Result>,
+): (key: string, item: Item) => Promise<Result> {
+  const groups = new LRUCache<string, (items: Item[]) => Promise<Result>>({
+    max: 1_000,
+    memoMethod: (key) => grouped((items: Item[]) => trip(key, items)),
+  });
+  return (key, item) => groups.memo(key)([item]);
 }

@@ -1,11 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { LRUCache } from 'lru-cache';
 import type { Grant } from '@economizer/contracts/access';
 import type { Digest } from '@economizer/contracts/digest';
 import { eventKeys } from '@economizer/contracts/events';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { Receipt, TracePart } from '@economizer/contracts/trace';
-import { grouped } from '@economizer/platform/grouped';
+import { groupedByKey } from '@economizer/platform/grouped';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { Adoption } from '../adoption/adoption';
 import { type Case, close, type Closing, type TaskEvent } from './close';
@@ -37,10 +36,7 @@ function digestIn(located: Located | undefined): Digest | undefined {
 @Injectable()
 export class Recording {
   /** A repository's waiting reviews share one write, or verdicts and their retries would starve its batches. */
-  private readonly reviews = new LRUCache<string, (reviews: Review[]) => Promise<Map<string, unknown>>>({
-    max: 1_000,
-    memoMethod: (repo) => grouped((reviews: Review[]) => this.reviewAll(repo, reviews)),
-  });
+  private readonly reviewTogether = groupedByKey((repo, reviews: Review[]) => this.reviewAll(repo, reviews));
 
   constructor(
     @Inject(EventStore) private readonly events: EventStore,
@@ -48,8 +44,8 @@ export class Recording {
     @Inject(Adoption) private readonly adoption: Adoption,
   ) {}
 
-  /** A receipt for each batch. */
-  async record(repo: string, batches: readonly Batch[]): Promise<Receipt[]> {
+  /** Stores them in one write, and gives a function that makes each one's receipt. */
+  async record(repo: string, batches: readonly Batch[]): Promise<(batch: Batch) => Receipt> {
     const sent = new Map<string, SentPart[]>();
     const batchOf = new Map<string, Batch>();
     for (const batch of batches) {
@@ -85,13 +81,13 @@ export class Recording {
 
     const count = (batch: Batch, type: TaskEvent['type']): number =>
       appended.filter((event) => event.type === type && batchOf.get(event.digest.id) === batch).length;
-    return batches.map((batch) => ({
+    return (batch) => ({
       status: 'stored',
       closed: count(batch, 'task-closed'),
       corrected: count(batch, 'task-corrected'),
       ...(ignored.length > 0 && { ignored: ignored.filter((task) => batchOf.get(task) === batch).length }),
       head,
-    }));
+    });
   }
 
   /** Brings a task up to date with its stored pieces. One that is `overdue` closes with what there is. */
@@ -99,7 +95,7 @@ export class Recording {
     const [closed] = (await this.events.latest([eventKeys.task(task)])).values();
     const all = closed && !overdue ? [] : await this.traces.of(task);
     const repo = closed?.stream ?? all.find((record) => record.repo)?.repo;
-    const failures = repo === undefined ? undefined : await this.reviews.memo(repo)([{ task, overdue }]);
+    const failures = repo === undefined ? undefined : await this.reviewTogether(repo, { task, overdue });
     if (overdue)
       await this.traces.settle(
         task,

@@ -3,7 +3,7 @@ import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Grant } from '@economizer/contracts/access';
 import type { Mode } from '@economizer/contracts/names';
-import { type OrganisationEvent, organisationStream } from '@economizer/contracts/organisation';
+import { type OrganisationEvent, organisationStream, type Token } from '@economizer/contracts/organisation';
 import type { Settings } from '@economizer/contracts/settings';
 import { evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
 import { applyOverrides, overridesFor } from '@economizer/policy/settings';
@@ -25,6 +25,11 @@ export class Organisation implements OnModuleInit {
   private readonly listeners: ((event: OrganisationEvent) => void)[] = [];
   /** By the overrides that apply, so that repositories with the same settings share one object. */
   private readonly settings = new LRUCache<string, Settings>({ max: 1_000 });
+  /** Every batch asks for its actor's, among tens of thousands. */
+  private readonly tokens = new LRUCache<string, Token[]>({
+    max: 20_000,
+    memoMethod: (actor) => [...this.state.tokens.values()].filter(({ grant }) => grant.actor === actor),
+  });
 
   constructor(
     @Inject(EventStore) private readonly store: EventStore,
@@ -49,12 +54,10 @@ export class Organisation implements OnModuleInit {
 
   /** The grant of an actor's newest valid adapter token: what the actor may do over NATS. */
   grantOf(actor: string): Grant | undefined {
-    let found: Grant | undefined;
     const now = Date.now();
-    for (const { grant, expiresAt } of this.state.tokens.values()) {
-      if (grant.actor === actor && expiresAt > now && grant.roles.some((role) => role !== 'viewer')) found = grant;
-    }
-    return found;
+    const isValid = ({ grant, expiresAt }: Token): boolean =>
+      expiresAt > now && grant.roles.some((role) => role !== 'viewer');
+    return this.tokens.memo(actor).findLast(isValid)?.grant;
   }
 
   /** `state` includes the event when this resolves. */
@@ -84,6 +87,8 @@ export class Organisation implements OnModuleInit {
         // Another refresh may have overtaken this one.
         if (recorded.seq <= this.state.position) continue;
         evolveOrganisation(this.state, recorded);
+        if (recorded.event.type === 'token-issued') this.tokens.delete(recorded.event.token.grant.actor);
+        if (recorded.event.type === 'token-revoked') this.tokens.clear();
         if (this.loaded) for (const listener of this.listeners) listener(recorded.event);
       }
       more = events.length === pageSize;

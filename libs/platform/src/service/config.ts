@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { dayMs } from '@economizer/contracts/day';
 import { readVariables } from '@economizer/contracts/variables';
 import { modelConfigOf } from '@economizer/models/config';
 import type { PlatformTarget } from '../ports';
@@ -62,7 +63,7 @@ export class Config {
     this.values = this.read(serviceEnvSchema);
     this.modelAvailable = modelConfigOf(env) !== undefined;
     this.sweepMs = this.values.ECONOMIZER_SWEEP_SECONDS * 1000;
-    this.retentionMs = this.values.ECONOMIZER_RETENTION_DAYS * 86_400_000;
+    this.retentionMs = this.values.ECONOMIZER_RETENTION_DAYS * dayMs;
   }
 
   read<Schema extends z.ZodObject>(schema: Schema): z.output<Schema> {
