@@ -1,5 +1,5 @@
 # An agent beside the command line, for job.yaml and github-workflow.yaml. Add your repository's toolchain.
-FROM economizer:0.1.0
+FROM economizer:0.2.0
 USER 0
 RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates git && rm -rf /var/lib/apt/lists/*
 RUN npm install --global @anthropic-ai/claude-code@2.1.358
