@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { claudeCode } from '@economizer/adapter/agents/claude-code/agent';
 import { hookDefinitions } from '@economizer/adapter/agents/gemini/hooks';
 import { agentCalled } from '@economizer/adapter/agents/registry';
-import { hookCommand } from '@economizer/adapter/host/hook-command';
+import { hookCommand, shellWord } from '@economizer/adapter/host/hook-command';
 import { changeSetting } from '@economizer/contracts/api/admin';
 import { claude } from '../test/agents/claude-code/driver';
 import { codex } from '../test/agents/codex/driver';
@@ -14,12 +14,14 @@ import { gemini } from '../test/agents/gemini/driver';
 import { opencode } from '../test/agents/opencode/driver';
 import { pi } from '../test/agents/pi/driver';
 import type { Driver } from '../test/agents/suite/driver';
+import { startLine } from '../test/agents/suite/line';
 import { newWorld, type World } from '../test/agents/suite/world';
 import { cliPath, projectRoot } from '../test/harness/cli';
 import { startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile, Skipped } from './benchmark';
 
 const rounds = 21;
+const hookRounds = 101;
 const callsPerRun = 40;
 const startPairs = 11;
 const callPairs = 4;
@@ -28,8 +30,12 @@ type Command = [program: string, ...args: string[]];
 
 const titleOf = ({ driver }: World): string => agentCalled(driver.agent)?.title ?? driver.agent;
 
-/** Milliseconds until the command first prints, or exits. */
-async function timeOf(world: World, [program, ...args]: Command, env = {}, input = ''): Promise<number> {
+/** Milliseconds until the command has exited, or has first printed. */
+async function timeOf(
+  world: World,
+  [program, ...args]: Command,
+  { env = {}, input = '', untilOutput = false } = {},
+): Promise<number> {
   const start = performance.now();
   const child = spawn(program, args, {
     cwd: world.folder,
@@ -38,7 +44,7 @@ async function timeOf(world: World, [program, ...args]: Command, env = {}, input
   });
   child.stdin.on('error', () => undefined).end(input);
   const closed = once(child, 'close');
-  await Promise.race([once(child.stdout, 'data'), closed]);
+  await (untilOutput ? Promise.race([once(child.stdout, 'data'), closed]) : closed);
   const ms = performance.now() - start;
   await closed;
   return ms;
@@ -60,14 +66,14 @@ async function startUp(world: World): Promise<Figure[]> {
   copyFileSync('/bin/echo', agent);
   const run = (env: object) => () =>
     timeOf(world, [process.execPath, cliPath, 'run', '--', agent, '-p', 'Mend it.'], {
-      ECONOMIZER_DEADLINE_MS: '',
-      ...env,
+      env: { ECONOMIZER_DEADLINE_MS: '', ...env },
+      untilOutput: true,
     });
   const direct = run({ ECONOMIZER_URL: world.service.url });
   const [node = NaN, bare = NaN, healthy = NaN] = await medians(
     rounds,
     () => timeOf(world, [process.execPath, '-e', '0']),
-    () => timeOf(world, [agent, 'x']),
+    () => timeOf(world, [agent, 'x'], { untilOutput: true }),
     direct,
   );
 
@@ -97,24 +103,29 @@ async function startUp(world: World): Promise<Figure[]> {
 }
 
 /** Times the very lines that an agent gives its shell. The first opens a conversation. */
-async function shellHook(world: World, ...hooks: [line: string, payload: object][]): Promise<Figure> {
+async function shellHook(world: World, ...hooks: [line: string, payload: object][]): Promise<Figure[]> {
   const [open, call] = hooks.map(
     ([line, payload]) =>
       () =>
-        timeOf(
-          world,
-          ['bash', '-c', line],
-          {},
-          JSON.stringify({ cwd: world.folder, timestamp: Date.now(), ...payload }),
-        ),
+        timeOf(world, ['bash', '-c', line], {
+          input: JSON.stringify({ cwd: world.folder, timestamp: Date.now(), ...payload }),
+        }),
   ) as [() => Promise<number>, () => Promise<number>];
   await open();
-  const [node = NaN, value = NaN] = await medians(rounds, () => timeOf(world, [process.execPath, '-e', '0']), call);
-  const what = `${titleOf(world)}'s hook with its shell, per tool call`;
-  return { what, value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } };
+  const [node = NaN, inShell = NaN, value = NaN] = await medians(
+    hookRounds,
+    () => timeOf(world, [process.execPath, '-e', '0']),
+    () => timeOf(world, ['bash', '-c', `${shellWord(process.execPath)} -e 0`]),
+    call,
+  );
+  const what = `${titleOf(world)}'s hook with its shell, per tool call (${hookRounds} calls)`;
+  return [
+    { what, value, unit: 'ms', baseline: { what: 'node -e 0', value: node }, mustReach: { atMost: 1.3 } },
+    { what: 'the same', value, unit: 'ms', baseline: { what: 'a hook that is only node -e 0', value: inShell } },
+  ];
 }
 
-function geminiHook(world: World): Promise<Figure> {
+function geminiHook(world: World): Promise<Figure[]> {
   const lines = new Map(hookDefinitions('install').map(([event, { hooks }]) => [event, hooks[0].command]));
   const call = {
     tool_name: 'run_shell_command',
@@ -128,7 +139,7 @@ function geminiHook(world: World): Promise<Figure> {
   );
 }
 
-function copilotHook(world: World): Promise<Figure> {
+function copilotHook(world: World): Promise<Figure[]> {
   const toolResult = { resultType: 'success', textResultForLlm: 'ok\n'.repeat(1_000) };
   return shellHook(
     world,
@@ -187,9 +198,10 @@ function addedAtStart(what: string, atMost: number, pairs: Pair[]): Figure {
 }
 
 function addedPerCall(what: string, atMost: number, pairs: Pair[]): Figure {
-  const [alone, ours] = [pairs.flatMap((pair) => pair.alone.gapsMs), pairs.flatMap((pair) => pair.ours.gapsMs)];
-  const value = percentile(ours, 0.5) - percentile(alone, 0.5);
-  return { what: `${what} (${ours.length} calls in ${pairs.length} pairs)`, value, unit: 'ms', mustReach: { atMost } };
+  // A call takes longer as the history grows, so each is set against the one at its own place.
+  const differences = pairs.flatMap(({ alone, ours }) => ours.gapsMs.map((ms, at) => ms - (alone.gapsMs[at] ?? NaN)));
+  const size = `${differences.length} calls in ${pairs.length} pairs`;
+  return { what: `${what} (${size})`, value: percentile(differences, 0.5), unit: 'ms', mustReach: { atMost } };
 }
 
 /** The real agent through `run` against itself alone. This includes its loading our plugin or running our hooks. */
@@ -212,6 +224,19 @@ async function realAgent(world: World, { hasCommandHooks = false } = {}): Promis
   ];
 }
 
+/** As on a new CI runner: an empty home, no cached policy, and an npm registry that answers nothing. */
+async function firstStart(world: World): Promise<Figure> {
+  const registry = await startLine('');
+  registry.fault = 'hang';
+  const inNewWorld = (start: 'alone' | 'run') => async (): Promise<Timing> => {
+    const fresh = await newWorld(world.driver, world.service);
+    fresh.env.npm_config_registry = registry.url;
+    return timingOf(fresh, fresh[start], 0).finally(() => fresh.stop());
+  };
+  const pairs = await inPairs(5, inNewWorld('alone'), inNewWorld('run')).finally(() => registry.stop());
+  return addedAtStart(`${titleOf(world)}: added to the first request in a new home`, 2_000, pairs);
+}
+
 const withCommandHooks = (world: World): Promise<Figure[]> => realAgent(world, { hasCommandHooks: true });
 
 /** With its hooks installed and approved, against a Codex that loads none of them. */
@@ -226,7 +251,7 @@ const measuresByAgent: [Driver, ...((world: World) => Promise<Figure | Figure[]>
   [codex, approvedCodex],
   [copilot, withCommandHooks, copilotHook],
   [gemini, withCommandHooks, geminiHook],
-  [opencode, realAgent],
+  [opencode, realAgent, firstStart],
   [pi, realAgent],
 ];
 

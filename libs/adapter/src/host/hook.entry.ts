@@ -29,9 +29,10 @@ function readInput(): string {
 }
 
 const [, , agent = '', event = ''] = process.argv;
-setTimeout(() => process.exit(0), giveUpMs);
 void deliver({ agent, event, payload: readInput(), env: process.env }).then((answer) => {
   const bytes = Buffer.from(answer);
   for (let at = 0; at < bytes.length;) at += patiently(() => writeSync(1, bytes, at));
   process.exit(0);
 });
+// Set last, while the host is at work.
+setTimeout(() => process.exit(0), giveUpMs);

@@ -118,7 +118,8 @@ export function register(on: On): void {
   });
   on('classic.PostToolBatch', async ($, event: Message, next) => {
     const calls = event.tool_calls?.map((call) => ({ ...call, is_error: failed.delete(call.tool_use_id) }));
-    return withAnswer(await next(event), await ask($, 'PostToolBatch', { ...event, tool_calls: calls }));
+    const asking = ask($, 'PostToolBatch', { ...event, tool_calls: calls });
+    return withAnswer(await next(event), await asking);
   });
   on('session.compact', async ($, event, next) => {
     const [model, { promptCache }] = await Promise.all([$.session.model(), $.session.usage()]);

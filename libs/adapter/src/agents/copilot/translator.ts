@@ -23,7 +23,8 @@ const clockSlackMs = 2_000;
 /** Copilot writes the end of its transcript after its last hook. */
 const lastWriteMs = 1_000;
 
-function answerOf({ note, tell }: Reaction): object {
+function answerOf({ note, tell }: Reaction): object | undefined {
+  if (!note && !tell) return undefined;
   return tell === undefined
     ? { additionalContext: note }
     : { type: 'progress', message: tell, additionalContext: note };

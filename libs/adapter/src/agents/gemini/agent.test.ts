@@ -8,6 +8,9 @@ import { gemini } from './agent';
 import { broughtHooks, hookDefinitions } from './hooks';
 import { installer } from './installer';
 
+// Each launch leaves a listener that removes its extension.
+process.setMaxListeners(0);
+
 async function launch(args: string[], home = scratchFolder(), cwd = scratchFolder(), env = {}) {
   const line = { args, env: { HOME: home, ...env }, cwd };
   const plan = { skills: [], maskedTools: ['glob'], trials: [] };

@@ -26,7 +26,8 @@ async function modeOfProcess(env: Env): Promise<Mode> {
 }
 
 /** Added context is dropped where the tool itself reports an error. The note then joins the error. */
-function answerOf(event: string, { note, stop, tell }: Reaction, error?: string): object {
+function answerOf(event: string, { note, stop, tell }: Reaction, error?: string): object | undefined {
+  if (!stop && !note && !tell) return undefined;
   if (stop) return { continue: false, stopReason: stop };
   const carried =
     error === undefined
@@ -93,7 +94,7 @@ export class GeminiTranslator implements Translator {
     if (conversation) this.follow(conversation, env, cwd);
   }
 
-  private called(conversation: Conversation, heard: Heard, payload: Fields): object {
+  private called(conversation: Conversation, heard: Heard, payload: Fields): object | undefined {
     const { tool_name: tool, tool_input: input } = payload;
     const response = fields(payload.tool_response);
     const error = isFields(response.error) ? (text(response.error.message) ?? '') : undefined;
