@@ -41,8 +41,8 @@ export interface Learner<Shapes extends LearnerShapes = LearnerShapes> {
   name: LearnerName;
   /** Raise it when rules or shapes change: every repository is then learned again from its stream. */
   version: number;
-  /** This learner reads each event only after that one has. */
-  follows?: LearnerName;
+  /** This learner reads each event only after that one has, in that version. */
+  follows?: Pick<Learner, 'name' | 'version'>;
   initial(): Shapes['state'];
   /** Changes `state` in place, and never the event. */
   evolve(state: Shapes['state'], recorded: Recorded, lesson: Lesson<Shapes>): void;

@@ -25,7 +25,7 @@ export class InMemory {
     const recorded: Recorded = { event, seq: ++this.seq, at };
     const handed: Partial<Record<LearnerName, unknown[]>> = {};
     for (const { learner, progress, pages } of this.seats.values()) {
-      advance(learner, progress, recorded, (learner.follows && handed[learner.follows]) ?? [], {
+      advance(learner, progress, recorded, (learner.follows && handed[learner.follows.name]) ?? [], {
         hand: (_seq, value) => (handed[learner.name] ??= []).push(value),
         write: (_seq, page, entry) => pages.set(page, learner.fold?.(pages.get(page), entry)),
         explain: (reason) => this.reasons.push({ ...reason, learner: learner.name }),

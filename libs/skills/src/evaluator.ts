@@ -9,6 +9,7 @@ import { newSkill, observe, type Skill } from './lifecycle/skill';
 import { isSameFact } from './model/likeness';
 import { addDelivery, type Delivery, type Recipient, recipientPageOf } from './recipients';
 import { sectionOf, type SkillSection } from './serve';
+import { skillProposer } from './proposer';
 
 export interface EvaluatorState {
   skills: Skill[];
@@ -112,8 +113,8 @@ function announce(state: EvaluatorState, at: number, lesson: Lesson<Shapes>): vo
 /** Tests every proposed fact on every task, and decides which are served where. */
 export const detectorEvaluator: Learner<Shapes> = {
   name: 'detector-evaluator',
-  version: 1,
-  follows: 'skill-proposer',
+  version: 2,
+  follows: skillProposer,
   initial: () => ({ skills: [], rulings: [], barred: [] }),
   section: ({ skills, rulings }, settings) => sectionOf(review(skills, rulings, settings.skills), rulings),
   fold: addDelivery,

@@ -156,7 +156,7 @@ export class Reading {
   /** What was handed on at the next `count` events, and perhaps at later ones. */
   private async handed(count: number, upstream: Standing): Promise<Handed[]> {
     const { learner, documents } = this.desk;
-    const shelf = pageShelf(learner.follows ?? learner.name);
+    const shelf = pageShelf((learner.follows ?? learner).name);
     const names = new Set(Array.from({ length: count }, (_, index) => listPages.handedAt(this.position + index + 1)));
     const keys = Array.from(names, (name) => pageKey(this.repo, nameOfPass(upstream.pass), name));
     const pages = await Promise.all(keys.map((key) => documents.get<Page<Handed[]>>(shelf, key)));

@@ -24,7 +24,7 @@ const leader = (version: number): Learner<any> => ({
 const follower: Learner<any> = {
   ...leader(1),
   name: 'detector-evaluator',
-  follows: 'skill-proposer',
+  follows: leader(1),
   evolve: (state, _recorded, { received }) => received.forEach((value) => (state.sum += value)),
 };
 
@@ -72,8 +72,19 @@ it("learns again by new rules, hides the old version's section, and has a follow
 
   await replicaOf(leader(2));
   await untilSum(leader(2), 6);
-  await replicaOf(follower);
+  await replicaOf({ ...follower, follows: leader(2) });
   await untilSum(follower, 6);
+});
+
+it('follows no other version of a learner than its own release has', async () => {
+  await replicaOf(leader(1));
+  await add(3);
+  await untilSum(leader(1), 3);
+  const newer = { ...follower, follows: leader(2), evolve: jest.fn(follower.evolve) };
+  await replicaOf(newer);
+  await replicaOf(leader(2));
+  await untilSum(follower, 6);
+  expect(newer.evolve.mock.calls.map(([, , { received }]) => received)).toEqual([[2], [2], [2]]);
 });
 
 it('after a rollback reports what a newer release left unread, and takes it back at a rebuild', async () => {

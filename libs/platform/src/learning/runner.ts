@@ -58,7 +58,8 @@ export class LearnerRunner implements OnModuleInit {
       (message, _subject, attachments) => this.onAppended(message as Appended, attachments),
       name,
     );
-    if (follows) await bus.subscribe(learnedSubject(follows), (message) => this.onUpstream(message as Announced), name);
+    if (follows)
+      await bus.subscribe(learnedSubject(follows.name), (message) => this.onUpstream(message as Announced), name);
     bus.onReconnect(() => (this.listed = false));
     await this.chores.sweep(`Looking for unread events for ${name}`, () => this.sweep());
   }
@@ -95,7 +96,7 @@ export class LearnerRunner implements OnModuleInit {
   private async list(): Promise<void> {
     const { name, follows } = this.learner;
     const { documents } = this.platform;
-    const followed = follows ? await documents.list<Standing>(stateShelf(follows)) : [];
+    const followed = follows ? await documents.list<Standing>(stateShelf(follows.name)) : [];
     const passes = new Map(followed.map(({ key, value }) => [key, nameOfPass(value.pass)]));
     for (const { key, value } of await documents.list<Standing>(stateShelf(name))) {
       this.note(key, value);
@@ -150,8 +151,12 @@ export class LearnerRunner implements OnModuleInit {
     if (!follows) return undefined;
     const heard = this.upstream.get(repo)?.standing;
     // Only the store may start a new pass: a message can be an old one.
-    if (heard && nameOfPass(heard.pass) === standing.pass.upstream) return heard;
-    return (await this.platform.documents.get<Standing>(stateShelf(follows), repo))?.value;
+    const upstream =
+      heard && nameOfPass(heard.pass) === standing.pass.upstream
+        ? heard
+        : (await this.platform.documents.get<Standing>(stateShelf(follows.name), repo))?.value;
+    // During an upgrade: what another version handed on may have another shape, or lie on other pages.
+    return upstream?.pass.version === follows.version ? upstream : undefined;
   }
 
   private note(repo: string, standing: Standing): void {
