@@ -1,5 +1,5 @@
 // An OpenCode plugin. It runs inside the agent, and only passes messages to the host.
-import { pluginLine } from '../../host/plugin-line';
+import { type Ask, pluginLine } from '../../host/plugin-line';
 import { ViewLine } from '../../source-views/view-line';
 import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
 import { listenToModelCalls } from './model-calls';
@@ -18,10 +18,13 @@ const outline = ({ info, parts }: Message): object => ({
 export function economizer({ client, directory }: { client: Client; directory: string }): object {
   restoreNpm(process.env);
   const line = pluginLine<Answer>('opencode', hookArguments, import.meta.url);
-  if (!line) return {};
+  return line ? hooksOf(line, client, directory) : {};
+}
+
+function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
   /** OpenCode does not wait for its events, so each message waits for the one before it. */
   let last: Promise<Answer> = Promise.resolve({});
-  const ask: typeof line = (...message) => (last = last.then(() => line(...message)));
+  const ask: Ask<Answer> = (...message) => (last = last.then(() => send(...message)));
   const masks = new Map<string, string[]>();
   /** The parts of each reply that is under way. */
   const replies = new Map<string, Map<string, Part>>();
@@ -84,7 +87,8 @@ export function economizer({ client, directory }: { client: Client; directory: s
     const calls = newest?.parts.filter(({ type }) => type === 'tool') ?? [];
     const carrier = calls.at(-1);
     if (!carrier) return;
-    const { note, abort, tell } = await ask('calls', { id, calls });
+    // The agent waits for this answer, so it does not queue behind the step's record.
+    const { note, abort, tell } = await send('calls', { id, calls });
     if (tell) void client.tui.showToast({ body: { message: tell, variant: 'warning' } }).catch(() => undefined);
     if (abort) await client.session.abort({ path: { id: abort } });
     else if (note) await append(carrier, note);
