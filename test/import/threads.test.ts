@@ -22,11 +22,24 @@ it('a helper thread reads the files that are left as the main thread would', asy
   expect(receiveMessageOnPort(port1)).toBeUndefined();
 });
 
-it('a history large enough for several threads gives the same batches as one thread does', async () => {
+describe('a history large enough for several threads', () => {
   const padding = { type: 'file-history-snapshot', snapshot: 'x'.repeat(1e6) };
-  const files = Array.from({ length: 40 }, (_, at) => [`${at}.jsonl`, [...claudeTask(`s${at}`, 10 * at), padding]]);
-  const folder = folderWith(Object.fromEntries(files));
-  const { batches, tasks } = await economizerJson(['import', '--dry-run', folder]);
-  expect(tasks).toBe(40);
-  expect(batches).toEqual(readHistory([folder]).repos.flatMap(({ repo, tasks }) => batchesOf(repo, tasks)));
+  let folder: string;
+  beforeAll(() => {
+    const files = Array.from({ length: 40 }, (_, at) => [`${at}.jsonl`, [...claudeTask(`s${at}`, 10 * at), padding]]);
+    folder = folderWith(Object.fromEntries(files));
+  });
+
+  it('gives the same batches as one thread does', async () => {
+    const { batches, tasks } = await economizerJson(['import', '--dry-run', folder]);
+    expect(tasks).toBe(40);
+    expect(batches).toEqual(readHistory([folder]).repos.flatMap(({ repo, tasks }) => batchesOf(repo, tasks)));
+  });
+
+  it('is read whole where the helpers fail', async () => {
+    // A thread may not change the folder. The main one stays until it has heard of that.
+    const preload = "process.chdir('.'); process.on('worker', (worker) => process.nextTick(() => worker.ref()));";
+    const env = { NODE_OPTIONS: `--require "${join(folderWith({ 'preload.cjs': preload }), 'preload.cjs')}"` };
+    expect(await economizerJson(['import', '--dry-run', folder], { env })).toMatchObject({ tasks: 40 });
+  });
 });

@@ -15,7 +15,9 @@ const maxThreads = 4;
 function startHelper(share: Share): MessagePort {
   const { port1, port2 } = new MessageChannel();
   const workerData: Assignment = { ...share, port: port2 };
-  new Worker(require.resolve('#dist/reading-thread.js'), { workerData, transferList: [port2] }).unref();
+  const helper = new Worker(require.resolve('#dist/reading-thread.js'), { workerData, transferList: [port2] });
+  // What a failed helper leaves unread is read here, so its failure must not end the process.
+  helper.on('error', () => undefined).unref();
   return port1;
 }
 
