@@ -30,7 +30,6 @@ const dimensions: Record<string, (scale: number) => Parcel[]> = {
     return Array.from({ length: 300 * scale }).flatMap(() => parcelsFor(newRepository(), tasks.splice(0, 3), 3));
   },
   'turns in each of 20 tasks (about 1,000 to 10,000)': (scale) => {
-    // Each has events of its own: the recorder remembers command lines, which would favour the smaller input.
     const events = tasksOf(1_000 * scale).flatMap((task) => task.events);
     const tasks = tasksOf(20).map((task) => ({ ...task, events: events.splice(0, 2_200 * scale) }));
     return parcelsFor(newRepository(), tasks, 1);

@@ -1,4 +1,5 @@
 import type { ToolRow, ToolScope } from '@economizer/contracts/api/tools';
+import { plural } from '@economizer/contracts/plural';
 import type { ScopeKey } from '@economizer/contracts/scope';
 import { knownTool } from './agents/known';
 import { conversationsBehind, isTooSmall, isUnused, maskOf, type MaskRules, priorsFor, useRate } from './mask';
@@ -20,7 +21,7 @@ const protections: Record<Protection, string> = {
 };
 
 const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
-const conversations = (count: number): string => `${count} conversation${count === 1 ? '' : 's'}`;
+const conversations = (count: number): string => plural(count, 'conversation');
 
 export function scopeName({ agent, mode, workload }: ScopeKey): string {
   return `${agent}, ${mode}${workload === undefined ? '' : `, workload ${workload}`}`;

@@ -1,7 +1,8 @@
+import { plural } from '@economizer/contracts/plural';
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { Totals } from '@economizer/traces/history/totals';
 import { table } from '../terminal/report';
-import { count, plural } from '../terminal/text';
+import { count } from '../terminal/text';
 import { fileProblemLines, problemLine } from './problems';
 
 export interface ImportResult extends Totals {

@@ -1,9 +1,9 @@
 import { rebuild } from '@economizer/contracts/api/policy';
+import { plural } from '@economizer/contracts/plural';
 import { untilLearned } from '../import/send';
 import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
-import { plural } from '../terminal/text';
 
 export async function rebuildPolicies(options: JsonOption & { repo?: string }): Promise<void> {
   const api = connect();

@@ -1,5 +1,6 @@
+import { plural } from '@economizer/contracts/plural';
 import { scopeName } from '@economizer/tools/explain';
-import { count, dollars, percent, plural } from '../terminal/text';
+import { count, dollars, percent } from '../terminal/text';
 import { basis, type Lever, type ReplayResult, type RepoResult, savingBy, type Totals } from './result';
 
 /** The report's content, as plain text, for the terminal and the page alike. */

@@ -1,10 +1,11 @@
 import { shellWord } from '@economizer/adapter/host/hook-command';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
+import { plural } from '@economizer/contracts/plural';
 import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { describeInterval } from '@economizer/ledger/statistics/wording';
 import { table } from '../terminal/report';
-import { count, dollars, paint, percent, plural, printable } from '../terminal/text';
+import { count, dollars, paint, percent, printable } from '../terminal/text';
 
 type Savings = Answer<typeof getSavings> & { by?: Grouping; rows?: Group[] };
 

@@ -15,10 +15,6 @@ export function count(value: number): string {
   return Math.round(value).toLocaleString('en');
 }
 
-export function plural(amount: number, one: string, many = `${one}s`): string {
-  return `${count(amount)} ${amount === 1 ? one : many}`;
-}
-
 export function dollars(value: number | null): string {
   return value === null ? 'unknown' : value.toLocaleString('en', { style: 'currency', currency: 'USD' });
 }

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { listBudgets, listInterventions, type LoopScope } from '@economizer/contracts/api/loops';
+import { plural } from '@economizer/contracts/plural';
 import { Chart } from '../charts/chart';
 import { Card, Empty, Facts, Sentence } from '../parts/card';
-import { count, decimal, moment, plural, scopeName } from '../parts/format';
+import { count, decimal, moment, scopeName } from '../parts/format';
 import { LeverNotice } from '../parts/lever-notice';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';

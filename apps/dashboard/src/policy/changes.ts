@@ -1,5 +1,6 @@
+import { plural } from '@economizer/contracts/plural';
 import type { Policy } from '@economizer/contracts/policy';
-import { decimal, plural } from '../parts/format';
+import { decimal } from '../parts/format';
 
 function difference(before: string[], after: string[], what: string): string[] {
   const only = (these: string[], others: string[]): number => these.filter((each) => !others.includes(each)).length;

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { Figures, getSavings } from '@economizer/contracts/api/savings';
+import { plural } from '@economizer/contracts/plural';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { Banner, Stat } from '../parts/card';
-import { compact, count, dollars, plural, range, wholePercent } from '../parts/format';
+import { compact, count, dollars, range, wholePercent } from '../parts/format';
 import { SavingStat, SuccessStat } from './evidence';
 
 export type Summary = Answer<typeof getSavings>;

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { getSavings } from '@economizer/contracts/api/savings';
+import { plural } from '@economizer/contracts/plural';
 import { Page } from '../frame/page';
 import { repositoryLink, useAddress } from '../parts/address';
 import { Banner, Card, Empty } from '../parts/card';
-import { plural } from '../parts/format';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { SwitchNotice } from '../settings/switch-notice';

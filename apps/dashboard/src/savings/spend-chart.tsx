@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { type Filter, type Group, largestPage, listTotals } from '@economizer/contracts/api/savings';
 import { dayMs, dayOf } from '@economizer/contracts/day';
+import { plural } from '@economizer/contracts/plural';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { Chart } from '../charts/chart';
 import { Card, Empty } from '../parts/card';
-import { axisDollars, dollars, periodName, plural } from '../parts/format';
+import { axisDollars, dollars, periodName } from '../parts/format';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 

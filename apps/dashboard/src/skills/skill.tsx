@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { explainSkill, type SkillDetail } from '@economizer/contracts/api/skills';
+import { plural } from '@economizer/contracts/plural';
 import { Badge, Card, Empty, Facts, Sentence } from '../parts/card';
-import { count, moment, plural, wholePercent } from '../parts/format';
+import { count, moment, wholePercent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';

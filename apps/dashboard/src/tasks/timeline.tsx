@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Digest, Invocation, Step, Turn } from '@economizer/contracts/digest';
+import { plural } from '@economizer/contracts/plural';
 import { promptTokens } from '@economizer/ledger/usage';
 import { Chart } from '../charts/chart';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
-import { axisDollars, count, duration, fineDollars, plural, wholePercent } from '../parts/format';
+import { axisDollars, count, duration, fineDollars, wholePercent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { InterventionBadge } from './marks';

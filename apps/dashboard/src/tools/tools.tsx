@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { listTools, releaseTool, restoreTool, type ToolRow, type ToolScope } from '@economizer/contracts/api/tools';
+import { plural } from '@economizer/contracts/plural';
 import { Action } from '../parts/action';
 import { Badge, Card, Empty, Meter, Sentence } from '../parts/card';
-import { count, plural, scopeName, wholePercent } from '../parts/format';
+import { count, scopeName, wholePercent } from '../parts/format';
 import { LeverNotice } from '../parts/lever-notice';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';

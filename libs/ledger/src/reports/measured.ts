@@ -1,5 +1,6 @@
 import type { Measured } from '@economizer/contracts/api/savings';
 import type { Interval, LedgerSettings } from '@economizer/contracts/ledger';
+import { plural } from '@economizer/contracts/plural';
 import { compare, tasksNeeded } from '../statistics/compare';
 import type { Experiment } from '../statistics/experiment';
 import { describeInterval, negated } from '../statistics/wording';
@@ -32,7 +33,7 @@ export function measure(experiment: Experiment, settings: LedgerSettings): Measu
 
 function unpricedNote({ unpriced }: Experiment): string {
   if (unpriced <= 0) return '';
-  const which = unpriced === 1 ? '1 conversation' : `${unpriced.toLocaleString('en')} conversations`;
+  const which = plural(unpriced, 'conversation');
   return ` Left out: ${which} whose model had no price at the time. New ones count once it has a price.`;
 }
 

@@ -4,7 +4,7 @@ export interface Bound {
 }
 
 /** For one repository, so that its flood leaves room for the others: a third of what a recorder handles at once. */
-export const mostPerRepository: Bound = { batches: 24, bytes: 1_500_000 };
+const mostPerRepository: Bound = { batches: 24, bytes: 1_500_000 };
 
 /** The batches that are under way in one place. */
 export class Load {

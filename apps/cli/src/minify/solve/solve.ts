@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { type Conversation, openSession } from '@economizer/adapter/client.entry';
+import { plural } from '@economizer/contracts/plural';
 import type { Usage } from '@economizer/contracts/trace';
 import { costOfAll, type Request } from '@economizer/ledger/prices';
 import { addUsage, noUsage, promptTokens } from '@economizer/ledger/usage';
@@ -14,7 +15,7 @@ import { selected } from '@economizer/minify/view/transforms';
 import { type Message, ModelClient } from '@economizer/models/client';
 import { modelConfigOf } from '@economizer/models/config';
 import { report } from '../../terminal/report';
-import { count, percent, plural } from '../../terminal/text';
+import { count, percent } from '../../terminal/text';
 import type { SolveOptions } from '../minify.command';
 import { type Changes, changesOf, shownChanges } from '../patch';
 import { checkoutRoot, pack, rankedByWords, sourcePaths } from './files';
