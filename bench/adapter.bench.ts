@@ -21,7 +21,7 @@ import { startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile, Skipped } from './benchmark';
 
 const rounds = 21;
-const hookRounds = 101;
+const hookRounds = 301;
 const callsPerRun = 40;
 const startPairs = 11;
 const callPairs = 4;

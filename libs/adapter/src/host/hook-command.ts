@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setAside } from './address';
 
 /** A word for a POSIX shell. */
 export function shellWord(word: string): string {
@@ -10,13 +11,18 @@ function hookArguments(agent: string): string[] {
   return [process.execPath, require.resolve('#dist/hook.js'), agent];
 }
 
+/** One helper thread in place of four, and no search for links in a path that has none. */
+const quickStart = '--v8-pool-size=1 --preserve-symlinks-main';
+
 /**
- * A command hook as a line for a shell. It exits 0 even once Node or Economizer is gone. The hook makes no TLS
- * connection, and Node would take three times as long to start if it read extra certificates.
+ * A command hook as a line for a shell. It exits 0 even once Node or Economizer is gone. Every tool call waits for it, so
+ * Node replaces the shell, and starts without the user's extra certificates and options, which only a host needs.
  */
-export function hookCommand(agent: string, event: string): string {
-  const command = [...hookArguments(agent), event].map(shellWord).join(' ');
-  return `ECONOMIZER_CA_CERTS="$NODE_EXTRA_CA_CERTS" NODE_EXTRA_CA_CERTS= ${command} 2>/dev/null || true`;
+export function hookCommand(agent: string, event: string, assignments: string[] = []): string {
+  const [node = '', script = ''] = hookArguments(agent).map(shellWord);
+  const aside = Object.entries(setAside).map(([name, keeper]) => `${keeper}="$${name}" ${name}=`);
+  const command = [...assignments, ...aside, 'exec', node, quickStart, script, agent, event].join(' ');
+  return `test -x ${node} && test -f ${script} && ${command} 2>/dev/null; true`;
 }
 
 /** The built form of `AGENT.plugin.ts`, a module that the agent itself loads. It may declare `hookArguments`. */

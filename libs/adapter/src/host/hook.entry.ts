@@ -28,6 +28,7 @@ function readInput(): string {
   }
 }
 
+process.on('uncaughtException', () => process.exit(0));
 const [, , agent = '', event = ''] = process.argv;
 void deliver({ agent, event, payload: readInput(), env: process.env }).then((answer) => {
   const bytes = Buffer.from(answer);

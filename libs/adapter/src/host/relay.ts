@@ -17,14 +17,19 @@ export function relay(socket: string, { agent, event, payload, env }: Message): 
   const body = Buffer.from(`${JSON.stringify(env ?? null)}\n${payload}`);
   const head = `POST /${agent}/${encodeURIComponent(event)} HTTP/1.0\r\ncontent-length: ${body.length}\r\n\r\n`;
   return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    connect(socket)
+    let answer = Buffer.of();
+    const bodyAt = (): number => answer.indexOf('\r\n\r\n') + 4;
+    const finish = (): void => resolve(answer.toString('utf8', bodyAt()));
+    // A stream, or waiting for the host to hang up, would each cost a command hook a third of a millisecond.
+    const callback = (size: number, chunk: Uint8Array): boolean => {
+      answer = Buffer.concat([answer, chunk.subarray(0, size)]);
+      const [, length = ''] = answer.toString('latin1', 0, bodyAt()).split('content-length:');
+      if (answer.length === bodyAt() + parseInt(length)) finish();
+      return true;
+    };
+    connect({ path: socket, onread: { buffer: Buffer.allocUnsafe(65_536), callback } })
       .on('error', reject)
-      .on('data', (chunk) => chunks.push(chunk))
-      .on('end', () => {
-        const answer = Buffer.concat(chunks);
-        resolve(answer.toString('utf8', answer.indexOf('\r\n\r\n') + 4));
-      })
+      .on('end', finish)
       .write(Buffer.concat([Buffer.from(head), body]));
   });
 }

@@ -32,7 +32,7 @@ export function hookServer(answer: Answerer): Server {
 
   return createServer((request, response) => {
     serve(request).then(
-      (text) => response.end(text),
+      (text) => response.setHeader('content-length', Buffer.byteLength(text)).end(text),
       (error: unknown) => {
         if (process.env.ECONOMIZER_DEBUG) console.error(error);
         response.end();

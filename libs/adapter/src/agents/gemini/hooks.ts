@@ -37,12 +37,16 @@ interface Definition {
 export function hookDefinitions(origin: 'install' | 'run'): [event: string, definition: Definition][] {
   const guard = `[ ${origin === 'run' ? `${ownCopy()} =` : '-z'} "$${broughtHooks}" ] || exit 0;`;
   // Gemini CLI fills in the variables that its settings name, hidden or not.
-  const passed = `${hostVariable}="$${passedHost}" ECONOMIZER_DISABLE="$ECONOMIZER_DISABLE" ECONOMIZER_AGENT_PID=$PPID`;
+  const passed = [
+    `${hostVariable}="$${passedHost}"`,
+    'ECONOMIZER_DISABLE="$ECONOMIZER_DISABLE"',
+    'ECONOMIZER_AGENT_PID=$PPID',
+  ];
   return Object.entries(matchers).map(([event, matcher]) => [
     event,
     {
       ...(matcher && { matcher }),
-      hooks: [{ name: hookName, type: 'command', command: `${guard} ${passed} ${hookCommand('gemini', event)}` }],
+      hooks: [{ name: hookName, type: 'command', command: `${guard} ${hookCommand('gemini', event, passed)}` }],
     },
   ]);
 }
