@@ -82,7 +82,7 @@ async function figuresOf(kind: ServiceKind, baseline: Figure['baseline']): Promi
     }
     const paces = [
       { what: 'nearly idle', parcels: parcelsOf(1, 1).slice(0, 200), rate: top / 20, atMost: 250 },
-      { what: 'at half the top load', parcels: parcelsOf(1, 1), rate: top / 2, atMost: 2_000 },
+      { what: 'at half the top load', parcels: parcelsOf(4, 1), rate: top / 2, atMost: 2_000 },
     ];
     for (const { what, parcels, rate, atMost } of paces) {
       const value = await freshness(service, feeder, parcels, rate);

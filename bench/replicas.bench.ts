@@ -1,13 +1,34 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openPlatform } from '@economizer/platform/open';
+import type { PlatformTarget } from '@economizer/platform/ports';
 import { whyMissing } from '../test/harness/programs';
 import { clusterPrograms } from '../test/harness/servers';
 import { type Service, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, Skipped } from './benchmark';
 import { feederOf, ingest } from './service/feeding';
 import { cpuSeconds, watchMemory } from './service/usage';
-import { parcelsOf } from './service/workload';
+import { freshTasks, type Parcel, parcelsFor, parcelsOf } from './service/workload';
 
 /** Ten times what a recorder takes at once. */
 const overload = 640;
+
+const repositories = 500;
+
+/** As in a large organisation: no two tasks in a row share a repository, so each has every learner load and store a state. */
+function scattered(copies: number): Parcel[] {
+  const tasks = Array.from({ length: copies }).flatMap(() => freshTasks().flatMap((each) => each.tasks));
+  return tasks.flatMap((task, index) => parcelsFor(`github.com/acme/service-${index % repositories}`, [task], 1));
+}
+
+/** The most batches that waited in the queue during `work`. */
+async function peakBacklog(target: PlatformTarget, work: () => Promise<unknown>): Promise<number> {
+  const platform = await openPlatform(target);
+  let peak = 0;
+  const ended = work().then(() => true);
+  while (!(await Promise.race([ended, sleep(200, false)]))) peak = Math.max(peak, await platform.queue.backlog());
+  await platform.close();
+  return peak;
+}
 
 /** For each service, the processor time of its replicas. */
 function timesOf({ processes, servers }: Service): Map<string, number[]> {
@@ -23,11 +44,12 @@ export default {
     const missing = whyMissing(clusterPrograms);
     if (missing) throw new Skipped(`its servers are ${missing}`);
     const service = await startService('cluster', { replicas: 2 });
+    const { servers } = service;
     const feeder = await feederOf(service);
     const memory = watchMemory(service);
     try {
-      await ingest(service, feeder, parcelsOf(3, 1), 64); // Warms the code up.
-      const parcels = parcelsOf(3, 1);
+      await ingest(service, feeder, scattered(3), 64); // Warms the code up.
+      const parcels = scattered(3);
       const before = timesOf(service);
       const rate = await ingest(service, feeder, parcels, 64);
       const shares = Array.from(timesOf(service)).flatMap(([name, times]): Figure[] => {
@@ -39,11 +61,17 @@ export default {
           { what: `${name}: processor time for a task${busier}`, value: (1000 * total) / parcels.length, unit: 'ms' },
         ];
       });
-      await ingest(service, feeder, parcelsOf(10, 5), overload);
+      const flood = parcelsOf(10, 5);
+      const backlog = servers && (await peakBacklog(servers.target, () => ingest(service, feeder, flood, overload)));
       await ingest(service, feeder, parcelsOf(10, 90), 48);
       return [
-        { what: 'two replicas of every service, one task a batch', value: rate, unit: 'events/s' },
+        {
+          what: `two replicas of every service, one task a batch, ${repositories} repositories`,
+          value: rate,
+          unit: 'events/s',
+        },
         ...shares,
+        { what: `peak of the queue, with ${overload} batches in flight`, value: backlog ?? NaN, unit: 'batches' },
         ...memory(`, with ${overload} small batches in flight and then 48 of the largest`),
       ];
     } finally {
