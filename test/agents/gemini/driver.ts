@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '@economizer/adapter/files';
 import type { Driver } from '../suite/driver';
@@ -16,6 +17,9 @@ export const gemini: Driver = {
     writeWhole(join(home, '.gemini/settings.json'), JSON.stringify(settings, null, 2));
     return { GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_CLI_TRUST_WORKSPACE: 'true' };
   },
+  // A scripted model can answer so soon that Gemini CLI exits while its start-up is still taking this lock. Its next
+  // start would then wait for up to 51 s.
+  tidy: (home) => rmSync(join(home, '.gemini/projects.json.lock'), { recursive: true, force: true }),
   headless: (task) => ['-p', task, '--yolo'],
   resume: (task) => ['-p', task, '--yolo', '--resume', 'latest'],
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),

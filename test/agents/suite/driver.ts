@@ -10,6 +10,8 @@ export interface Driver {
   configure(place: { home: string; modelUrl: string }): Record<string, string>;
   /** What a user does once before `run` can do everything, such as installing and approving hooks. */
   setUp?(world: World): Promise<void>;
+  /** Clears away what one run can leave under `home` that would hold up the next. */
+  tidy?(home: string): void;
   /** Arguments for a headless task that may run commands and edit files, and prints only its answer. */
   headless(task: string): string[];
   /** Likewise, for one more task in the folder's latest conversation. */

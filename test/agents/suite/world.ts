@@ -63,6 +63,7 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
   };
 
   function start(program: string, args: string[], { cwd = folder, input, ...launching }: Launching = {}) {
+    driver.tidy?.(home);
     const child = spawn(program, args, {
       cwd,
       env: { ...env, ...launching.env },
