@@ -34,15 +34,19 @@ describe('the commands around an agent', () => {
     expect(stderr).toMatch(/^said\nchecked\neconomizer: The --verify command failed/);
   });
 
-  it('run masks nothing where a pipe beside the task has not ended, and passes on what comes through it later', async () => {
+  it('run masks nothing where a pipe beside the task has not ended, says so, and passes on what comes later', async () => {
     const world = await stage.world();
     await stage.teach(world);
     const env = scripted(world, 'echo "$@"; cat');
     const command = [process.execPath, cliPath, 'run', '--', 'claude', '-p', 'x'];
     const late = '(while [ ! -s out ]; do sleep 0.05; done; echo Use Workflow.) | "$@" > out; cat out';
-    const { stdout } = await world.start('sh', ['-c', late, 'sh', ...command], { env });
+    const { stdout, stderr } = await world.start('sh', ['-c', late, 'sh', ...command], { env });
     expect(stdout).toMatch(/^--session-id=\S+ --plugin-dir=\S+ -p x\nUse Workflow.\n$/);
-    expect((await world.run(['-p', 'x'], { env })).stdout).toContain('--disallowedTools');
+    expect(stderr).toMatch(/^economizer: No tool is masked: standard input/);
+    expect(await world.run(['-p', 'x'], { env })).toMatchObject({
+      stdout: expect.stringContaining('--disallowedTools'),
+      stderr: '',
+    });
   });
 
   it.each(['SIGTERM', 'SIGINT'] as const)(

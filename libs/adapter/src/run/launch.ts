@@ -15,6 +15,9 @@ export interface Prepared {
   scratch?: string;
 }
 
+const unseenNotice =
+  'No tool is masked: standard input is too long or has not ended, and may name any. Redirect it from a small file or /dev/null.';
+
 /** `task` is undefined where a headless task could not be seen: it might name any tool, so none is masked. */
 export async function prepareLaunch(
   agent: Agent,
@@ -28,8 +31,11 @@ export async function prepareLaunch(
   const isUnseen = mode === 'headless' && task === undefined;
   let fit: Fit | undefined;
   const settling = fitOf(agent, program, line, service.options).then((found) => (fit = found));
-  const keeps = (tool: string): boolean =>
-    isUnseen || fit === 'no-masks' || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
+  let unmasked: string | undefined;
+  const keeps = (tool: string): boolean => {
+    if (isUnseen) unmasked = unseenNotice;
+    return isUnseen || fit === 'no-masks' || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
+  };
   const latest = resumes === 'latest' ? new Pins(service.options.home, agent.name).latestIn(cwd) : undefined;
   const conversation = typeof resumes === 'object' ? resumes.id : (latest ?? invocation.conversation);
 
@@ -51,7 +57,7 @@ export async function prepareLaunch(
   const launching = async (): Promise<Launch> => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch });
   const launch = fit === 'none' ? undefined : await launching().catch(() => undefined);
   const misfit = fit === 'all' ? undefined : misfitOf(agent, fit);
-  if (launch) return { invocation, setup, launch: { ...launch, notice: launch.notice ?? misfit }, scratch };
+  if (launch) return { invocation, setup, launch: { ...launch, notice: launch.notice ?? misfit ?? unmasked }, scratch };
   // With nothing applied, the conversation belongs to neither arm.
   return {
     invocation,
