@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { gemini as geminiAgent } from '@economizer/adapter/agents/gemini/agent';
 import { writeWhole } from '@economizer/adapter/files';
 import { cliPath } from '../../harness/cli';
@@ -28,12 +28,14 @@ describe('Gemini CLI', () => {
 
   it('counts its requests for routing and a compaction, and prints nothing of how', async () => {
     const world = await stage.world();
-    await world.run(gemini.headless('Mend the parser.'));
+    expect((await world.run(gemini.headless('Mend the parser.'), { env: { DEBUG: '1' } })).stdout).toBe('Done.\n');
     const model = { name: 'auto', compressionThreshold: 0.00001 };
     writeWhole(join(world.home, '.gemini/settings.json'), JSON.stringify({ ...settings, model }));
     const routed = '{"complexity_reasoning":"Hard.","complexity_score":90}';
     world.model.play((request) => ({ text: gemini.isMain!(request) ? 'Done.' : routed }));
-    const { code, stderr } = await world.run(gemini.resume('Now the lexer.'));
+    const { code, stderr } = await world.run(gemini.resume('Now the lexer.'), {
+      env: { OTEL_EXPORTER_OTLP_COMPRESSION: 'gzip' },
+    });
 
     const [, task] = world.line.tasks();
     expect([code, usageOf(task)]).toEqual([0, world.model.billed()]);
@@ -41,7 +43,7 @@ describe('Gemini CLI', () => {
       new Set([undefined, 'utility_router', 'utility_compressor']),
     );
     expect(stderr).toContain('YOLO mode');
-    expect(stderr).not.toMatch(/metric|telemetry/i);
+    expect(stderr).not.toMatch(/metricReader|telemetry|Cannot measure/i);
   });
 
   it('is traced afterwards where its hooks are off for a reason that was not foreseen', async () => {
@@ -72,16 +74,29 @@ describe('Gemini CLI', () => {
       ...Array.from({ length: 15 }, (_, at) => denied(at + 5)),
       { hang: true },
     ]);
-    const { code } = await world.run(gemini.headless('Ask a subagent.'), { env: { GITHUB_SHA: 'abc' } });
+    const { code, stderr } = await world.run(gemini.headless('Ask a subagent.'), { env: { GITHUB_SHA: 'abc' } });
 
     const last = world.requests().at(-1)!;
     expect([code, existsSync(marker), existsSync(join(world.folder, 'denied'))]).toEqual([75, true, false]);
+    expect(stderr).not.toContain('shutdown');
     expect([timesIn(last.text, 'Facts observed'), timesIn(last.text, redirectText)]).toEqual([1, 1]);
     expect(last.tools.filter((tool) => ['invoke_agent', 'glob'].includes(tool))).toEqual(['invoke_agent']);
     expect(readdirSync(join(world.home, '.gemini/extensions'))).toEqual([]);
     expect(eventsOf(world.line.tasks()[0], 'request').filter(({ subagent }) => subagent)).toHaveLength(2);
     // The signal may have cut a request off before it was written down.
     await agreesWithImport(stage, world, usageOf(world.line.tasks()[0]));
+  });
+
+  it('masks with the launcher, and is traced once', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    await world.economizer('install', 'gemini', '--launcher');
+    const PATH = join(world.env.ECONOMIZER_HOME, 'bin') + delimiter + world.env.PATH;
+    await world.alone(gemini.headless('Mend it.'), { env: { PATH } });
+
+    const [{ tools, text }] = world.requests();
+    expect([tools.includes('glob'), timesIn(text, 'Facts observed')]).toEqual([false, 1]);
+    expect(world.line.tasks().map(usageOf)).toEqual([world.model.billed()]);
   });
 
   it('where no hook can load, is masked and traced, says so, and claims no skill', async () => {

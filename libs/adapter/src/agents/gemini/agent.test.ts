@@ -77,6 +77,19 @@ describe("Gemini CLI's launch", () => {
     expect(launches.map(({ env }) => env!.GEMINI_TELEMETRY_ENABLED)).toEqual(['true', ...Array(4).fill(undefined)]);
   });
 
+  it('leaves telemetry off where it would write its log to standard output', async () => {
+    const launches = await Promise.all([
+      launch(['-d', '-p', 'x']),
+      ...[
+        { DEBUG: '1' },
+        { DEBUG_MODE: 'true' },
+        { OTEL_LOG_LEVEL: 'debug' },
+        { DEBUG: 'app:*', RUNNER_DEBUG: '1' },
+      ].map((env) => launch(['-p', 'x'], undefined, undefined, env)),
+    ]);
+    expect(launches.map(({ env }) => env!.GEMINI_TELEMETRY_ENABLED)).toEqual([...Array(4).fill(undefined), 'true']);
+  });
+
   it("sweeps up a killed run's extension, but not one that may be in use, nor the user's own", async () => {
     const home = scratchFolder();
     const extensions = join(home, '.gemini/extensions');

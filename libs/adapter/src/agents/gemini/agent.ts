@@ -37,11 +37,15 @@ function hooks({ env, invocation }: LaunchRequest, flags: Flags, scratch: string
   return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: ownCopy() } };
 }
 
+/** What Gemini CLI prints only with telemetry on: as it starts, and when a signal ends it. */
+const telemetryRemarks =
+  /^(The 'metricReader' option is deprecated|\[STARTUP\] Cannot measure phase|A shutdown LoggerProvider|shutdown may only be called once).*\n/gm;
+
 /** Only its telemetry tells of MCP tools, and of the requests that stay out of the transcript. */
-async function telemetry({ env, cwd, invocation }: LaunchRequest): Promise<Addition> {
-  if (invocation.mode !== 'headless' || setsTelemetry(env, cwd)) return {};
+async function telemetry({ env, cwd, invocation }: LaunchRequest, flags: Flags): Promise<Addition> {
+  if (invocation.mode !== 'headless' || flags.has('--debug') || setsTelemetry(env, cwd)) return {};
   const variables = await (await import('./telemetry')).receiveTelemetry().catch(() => undefined);
-  return { env: variables, remarks: { on: 'stderr', pattern: /^The 'metricReader' option is deprecated\..*\n/m } };
+  return { env: variables, remarks: { on: 'stderr', pattern: telemetryRemarks } };
 }
 
 /** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
@@ -55,7 +59,7 @@ async function launch(request: LaunchRequest): Promise<Launch> {
   if (isSandboxed(request, flags))
     additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
   else if (scratch)
-    additions.push(masks(request, flags, scratch), hooks(request, flags, scratch), await telemetry(request));
+    additions.push(masks(request, flags, scratch), hooks(request, flags, scratch), await telemetry(request, flags));
   return {
     args: [...additions.flatMap((each) => each.args ?? []), ...args],
     env: Object.fromEntries(additions.flatMap((each) => Object.entries(each.env ?? {}))),

@@ -8,7 +8,7 @@ import { mentionsSubagents, namesServerOf } from '../implied';
 import { settingsTexts } from './settings';
 
 const table = {
-  none: '-h|--help -v|--version -l|--list-extensions -s|--sandbox',
+  none: '-h|--help -v|--version -l|--list-extensions -s|--sandbox -d|--debug',
   one: `-m|--model -p|--prompt -i|--prompt-interactive --approval-mode --policy --admin-policy --allowed-mcp-server-names
     --allowed-tools -e|--extensions --session-file --session-id --delete-session --include-directories -o|--output-format
     --fake-responses --fake-responses-non-strict --record-responses`,

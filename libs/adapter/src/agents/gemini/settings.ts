@@ -19,12 +19,16 @@ export function settingsTexts(env: Env, project?: string): string[] {
   );
 }
 
-/** Whether the user has anything to say on telemetry, also in one of the `.env` files that Gemini CLI may read. */
+/** With the last two, telemetry would write its own log into the answer on standard output. */
+const telemetryVariables = /GEMINI_TELEMETRY_|OTEL_LOG_LEVEL|\bDEBUG(_MODE)?\s*=\s*["']?(true|1)\b/;
+
+/** Whether a setting of the user's bears on telemetry, also in one of the `.env` files that Gemini CLI may read. */
 export function setsTelemetry(env: Env, cwd: string): boolean {
   const folders = [...foldersUpFrom(cwd), dirname(configFolder(env))];
   const files = folders.flatMap((folder) => [join(folder, '.env'), join(folder, '.gemini', '.env')]);
+  const variables = Object.entries(env).map((pair) => pair.join('='));
   return (
-    [...Object.keys(env), ...files.map(readText)].some((text) => text?.includes('GEMINI_TELEMETRY_')) ||
+    [...variables, ...files.map(readText)].some((text) => telemetryVariables.test(text ?? '')) ||
     settingsTexts(env, cwd).some((text) => text.includes('"telemetry"'))
   );
 }

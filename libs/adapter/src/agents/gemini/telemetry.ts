@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import { type Fields, fields, list, name, parseJson, text, time } from '@economizer/traces/fields';
 import { geminiUsage } from '@economizer/traces/readers/gemini';
@@ -65,8 +66,10 @@ export async function receiveTelemetry(): Promise<Env> {
   const secret = randomUUID();
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(`/${secret}/`)) return void request.destroy();
-    void json(request)
-      .then((body) => attributesIn(fields(body)).forEach(read))
+    void buffer(request)
+      // The user's OTEL_ variables may ask for compression.
+      .then((body) => (request.headers['content-encoding'] === 'gzip' ? gunzipSync(body) : body))
+      .then((body) => attributesIn(fields(parseJson(body.toString()))).forEach(read))
       .catch(() => undefined)
       .then(() => response.end('{}'));
   });
