@@ -4,6 +4,7 @@ import type { TracePart } from '@economizer/contracts/trace';
 import { until } from '../../harness/until';
 import { failing, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled, expectTwoPrompts } from '../suite/installs';
+import { showsSourceViewsWhenInstalled } from '../suite/source-views';
 import { eventsOf, useStage } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { filesBelow } from '../suite/world';
@@ -12,6 +13,15 @@ import { claude } from './driver';
 describe('Claude Code through install', () => {
   const stage = useStage(claude);
   behavesWhenInstalled(claude, stage, { masks: true });
+  showsSourceViewsWhenInstalled(claude, stage, (path) => ({ name: 'Read', input: { file_path: path } }));
+
+  it('sets the cache lifetime that long pauses have taught', async () => {
+    const world = await stage.world();
+    await stage.teach(world, 'headless', 10 * 60_000);
+    await world.economizer('install', 'claude-code');
+    await world.alone(claude.headless('Wait for the build.'));
+    expect(world.requests()[0].body.system.at(-1).cache_control.ttl).toBe('1h');
+  });
 
   it('in a terminal, gets its skill and mask, is redirected, and then tells the person instead of stopping', async () => {
     const world = await stage.world();

@@ -5,6 +5,7 @@ import { until } from '../../harness/until';
 import { failing, redirectText, timesIn } from './behaviours';
 import type { Driver } from './driver';
 import { eventsOf, usageOf, type useStage } from './stage';
+import { turnOn } from './trials';
 import type { World } from './world';
 
 export interface InstallCells {
@@ -14,17 +15,19 @@ export interface InstallCells {
 
 /** The `install` column of the capability table, for an agent that is started by itself and headless. */
 export function behavesWhenInstalled(driver: Driver, stage: ReturnType<typeof useStage>, { masks }: InstallCells) {
-  it('when installed, gets its skill and a redirect, reports its usage, and is not stopped without run', async () => {
+  it('when installed, gets its skill, a trial and a redirect, reports its usage, and is not stopped without run', async () => {
     const world = await stage.world();
     expect(await world.economizer('install', driver.agent)).toMatchObject({ code: 0 });
     await driver.setUp?.(world);
     const policy = await stage.teach(world);
+    await turnOn(stage, world, 'concise', 'Say little.');
     world.play(Array.from({ length: 12 }, (_, at) => ({ calls: [driver.shell(`${failing} # ${at}`)] })));
     const { code } = await world.alone(driver.headless('Mend the parser.'));
 
     const requests = world.requests();
     expect({ code, requests: requests.length }).toEqual({ code: 0, requests: 13 });
     expect(timesIn(requests[0].text, policy.skills[0].text)).toBe(1);
+    expect(timesIn(requests[0].text, 'Say little.')).toBe(1);
     expect(timesIn(requests[12].text, redirectText)).toBe(1);
 
     const task = await until('the trace arrives', () =>

@@ -15,6 +15,8 @@ export async function startLine(target: string) {
     fault: undefined as Fault | undefined,
     /** Changes a request on its way. */
     alter: (sent: { path: string; body: string }) => sent,
+    /** Likewise an answer. */
+    alterAnswer: (answer: string) => answer,
   };
 
   const server = createServer(async (request, response) => {
@@ -35,7 +37,7 @@ export async function startLine(target: string) {
         headers,
         body: exchange.body || undefined,
       });
-      Object.assign(exchange, { status: answer.status, answer: await answer.text() });
+      Object.assign(exchange, { status: answer.status, answer: line.alterAnswer(await answer.text()) });
       response
         .writeHead(answer.status, answer.headers.has('etag') ? { etag: answer.headers.get('etag')! } : {})
         .end(exchange.answer);

@@ -6,14 +6,36 @@ import { until } from '../../harness/until';
 import { sample } from '../../minify/samples';
 import type { Driver } from './driver';
 import type { useStage } from './stage';
+import { turnOn } from './trials';
 
 export interface FileTools {
   read(path: string, limit?: number): ToolCall;
   edit(path: string, search: string, replace: string): ToolCall;
 }
 
+export function showsSourceViewsWhenInstalled(
+  driver: Driver,
+  stage: ReturnType<typeof useStage>,
+  read: FileTools['read'],
+) {
+  it('when installed, shows a source view', async () => {
+    const world = await stage.world();
+    await world.economizer('install', driver.agent);
+    await turnOn(stage, world, 'source-views');
+    const path = join(world.folder, 'stock.py');
+    writeFileSync(path, sample('.py').text);
+    world.play([{ calls: [read(path)] }]);
+    await world.alone(driver.headless('Read it.'));
+
+    const { text } = world.requests()[1];
+    expect([text.includes('[Minified view'), text.includes('A miscount')]).toEqual([true, false]);
+  });
+}
+
 /** For an agent whose conversations cannot be drawn ahead of their launch. */
 export function showsSourceViews(driver: Driver, stage: ReturnType<typeof useStage>, { read, edit }: FileTools) {
+  showsSourceViewsWhenInstalled(driver, stage, read);
+
   it('shows a source view, maps edits back, also after a resume, and lets no call lose what the view hid', async () => {
     const world = await stage.world();
     await stage.service.api.call(startTrial, { body: { lever: 'source-views', repos: world.repo } });

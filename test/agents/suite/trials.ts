@@ -3,6 +3,7 @@ import type { ModelRequest } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
 import type { Driver } from './driver';
 import type { useStage } from './stage';
+import type { World } from './world';
 
 export interface Effort {
   /** One that is not the agent's default. */
@@ -10,6 +11,13 @@ export interface Effort {
   of(request: ModelRequest): unknown;
   /** The flags by which a user chooses `medium`. */
   medium: string[];
+}
+
+/** Starts a trial whose `on` arm every conversation of this world draws. */
+export async function turnOn(stage: ReturnType<typeof useStage>, world: World, lever: string, value?: string) {
+  await stage.service.api.call(startTrial, { body: { lever, value, repos: world.repo } });
+  await until('the trial is served', async () => (await stage.policy(world)).trials.length > 0);
+  world.line.alterAnswer = (answer) => answer.replace(/"share":[\d.]+/, '"share":1');
 }
 
 /** For an agent whose conversations cannot be drawn ahead of their launch. */
