@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { gemini as geminiAgent } from '@economizer/adapter/agents/gemini/agent';
 import { writeWhole } from '@economizer/adapter/files';
@@ -118,6 +118,13 @@ describe('Gemini CLI', () => {
     const world = await stage.world();
     const { skills } = await stage.teach(world, 'interactive');
     await world.economizer('install', 'gemini');
+    // With -i the hooks of the start and of the prompt race. Here the prompt's wins.
+    const [file, prompted] = [join(world.home, '.gemini/settings.json'), join(world.top, 'prompted')];
+    const installed = JSON.parse(readFileSync(file, 'utf8'));
+    const [[start], [prompt]] = [installed.hooks.SessionStart[0].hooks, installed.hooks.BeforeAgent[0].hooks];
+    start.command = `while [ -d ${world.top} ] && [ ! -e ${prompted} ]; do sleep 0.05; done; ${start.command}`;
+    prompt.command += `; touch ${prompted}`;
+    writeWhole(file, JSON.stringify(installed));
     const loop = Array.from({ length: 10 }, (_, at) => ({ calls: [gemini.shell(`${failing} # ${at}`)] }));
     world.play([
       ...loop,

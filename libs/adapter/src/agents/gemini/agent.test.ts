@@ -7,6 +7,7 @@ import { apply, draft, undo } from '../../install/changes';
 import { gemini } from './agent';
 import { broughtHooks, hookDefinitions } from './hooks';
 import { installer } from './installer';
+import { isUnanswered } from './transcripts';
 
 // Each launch leaves a listener that removes its extension.
 process.setMaxListeners(0);
@@ -133,6 +134,14 @@ describe("Gemini CLI's launch", () => {
     undo(drafted.done);
     expect(readText(file)).toBe(theirs);
   });
+});
+
+it('takes a conversation for new only if its transcript is there and has no reply', () => {
+  const folder = scratchFolder();
+  const prompt = JSON.stringify({ type: 'user', content: 'Find "type":"gemini".' });
+  writeWhole(join(folder, 'new'), prompt);
+  writeWhole(join(folder, 'resumed'), `${prompt}\n{"type":"gemini"}`);
+  expect(['new', 'resumed', 'gone'].map((name) => isUnanswered(join(folder, name)))).toEqual([true, false, false]);
 });
 
 it('keeps the tools that a piped task implies', () => {

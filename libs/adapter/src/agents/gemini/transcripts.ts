@@ -20,6 +20,12 @@ export function transcriptOf(env: Env, cwd: string, conversation: string): strin
   return transcriptsIn(env, cwd).find((file) => file.endsWith(`-${conversation.slice(0, 8)}.jsonl`));
 }
 
+/** Whether the model has yet to reply. A transcript that cannot be read may hold anything. */
+export function isUnanswered(file = ''): boolean {
+  const transcript = readText(file);
+  return transcript !== undefined && !/"type":\s*"gemini"/.test(transcript);
+}
+
 /** The conversations that have begun in a folder since the given time. */
 export function conversationsSince(env: Env, cwd: string, since: number): string[] {
   return transcriptsIn(env, cwd)

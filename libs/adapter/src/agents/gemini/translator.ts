@@ -9,7 +9,7 @@ import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
 import { flagsOf, modeOf } from './command-line';
 import { toldOf } from './telemetry';
-import { conversationsSince, subagentFiles, transcriptOf } from './transcripts';
+import { conversationsSince, isUnanswered, subagentFiles, transcriptOf } from './transcripts';
 
 /** What the hooks have told of a conversation. */
 interface Heard {
@@ -84,9 +84,14 @@ export class GeminiTranslator implements Translator {
     const { host } = this;
     if (host.has(id)) return host.find(id);
     const mode = host.launched?.invocation.mode ?? (await modeOfProcess(env));
-    const isNew = payload.source === 'startup' || payload.source === 'clear';
+    const cwd = text(payload.cwd) ?? '/';
+    // The hook of a prompt that came with `-i` can overtake that of the start.
+    const isNew =
+      payload.source === undefined
+        ? isUnanswered(transcriptOf(env, cwd, id) ?? text(payload.transcript_path))
+        : payload.source === 'startup' || payload.source === 'clear';
     // No hook can remove a definition.
-    return host.open({ id, cwd: text(payload.cwd) ?? '/', env, mode, isNew, levers: ['concise'] });
+    return host.open({ id, cwd, env, mode, isNew, levers: ['concise'] });
   }
 
   private async openUnhooked({ invocation: { mode, resumes }, env, cwd }: Launched, id?: string): Promise<void> {
