@@ -35,6 +35,17 @@ describe('OpenCode', () => {
     expect(readText(file)).not.toMatch(/npm_config_(offline|cache|fetch_retries)/);
   });
 
+  it("leaves npm online for the packages that the repository's own package.json asks for", async () => {
+    const world = await stage.world();
+    const registry = await startLine('');
+    registry.fault = 'garbage';
+    writeWhole(join(world.folder, '.opencode/package.json'), '{"dependencies":{"theirs":"1.0.0"}}');
+    await world
+      .run(opencode.headless('Mend it.'), { env: { npm_config_registry: registry.url } })
+      .finally(() => registry.stop());
+    expect(registry.exchanges.map(({ path }) => path)).toContain('/theirs');
+  });
+
   it("keeps the user's plugins and deny rules and a tool that the task names; counts subagents and a compaction, once", async () => {
     const world = await stage.world();
     await stage.teach(world);

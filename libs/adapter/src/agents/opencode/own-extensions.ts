@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { foldersUpFrom, namesIn, readText } from '../../files';
+import { fields } from '@economizer/traces/fields';
+import { foldersUpFrom, namesIn, readJson, readText } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 
@@ -24,6 +25,9 @@ export function hasOwnExtensions({ env, cwd }: Omit<CommandLine, 'args'>): boole
   const modules = folders.flatMap((folder) =>
     ['plugin', 'plugins', 'tool', 'tools'].flatMap((name) => namesIn(join(folder, name))),
   );
+  const packages = folders.flatMap((folder) =>
+    Object.keys(fields(fields(readJson(join(folder, 'package.json'))).dependencies)),
+  );
   const files = [...folders, ...projects, managedFolder].flatMap((folder) =>
     ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)),
   );
@@ -32,6 +36,7 @@ export function hasOwnExtensions({ env, cwd }: Omit<CommandLine, 'args'>): boole
   const logins = readText(join(env.XDG_DATA_HOME ?? join(home, '.local', 'share'), 'opencode', 'auth.json'));
   return (
     modules.some((name) => name !== pluginName) ||
+    packages.some((name) => name !== '@opencode-ai/plugin') ||
     [...settings, env.OPENCODE_CONFIG_CONTENT].some((text) => text?.includes('"plugin"')) ||
     [logins, env.OPENCODE_AUTH_CONTENT].some((text) => text?.includes('"wellknown"'))
   );
