@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCode } from '@economizer/adapter/agents/claude-code/agent';
@@ -6,6 +5,7 @@ import { cliPath, economizer } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
 import { until } from '../harness/until';
 import { claude } from './claude-code/driver';
+import { itOnOwnDisk, runOnFullDisk } from './suite/full-disk';
 import { redirectText, timesIn } from './suite/behaviours';
 import { usageOf, useStage } from './suite/stage';
 import type { World } from './suite/world';
@@ -94,19 +94,13 @@ describe('the commands around an agent', () => {
     });
   });
 
-  // A user namespace can mount a small disk of its own without any privilege.
-  const itOnOwnDisk = spawnSync('unshare', ['-Urm', 'true']).status === 0 ? it : it.skip;
   itOnOwnDisk.each([
     ['home', '"$ECONOMIZER_HOME"', 1],
     ['home and its temporary folder', '"$ECONOMIZER_HOME" "$TMPDIR/economizer-0"', 0],
   ])('run leaves the agent unharmed where the disk of its %s is full', async (_, folders, traced) => {
     const world = await stage.world();
-    const fill = 'mkdir -p "$at"; mount -t tmpfs -o size=4k,mode=700 full "$at"; head -c 4096 /dev/zero > "$at/all"';
-    const script = `set -e; for at in ${folders}; do ${fill}; done; exec "$@"`;
-    const command = [process.execPath, cliPath, 'run', '--', 'claude', ...claude.headless('Mend it.')];
     world.play([{ calls: [claude.shell('echo $((6 * 7))x')] }]);
-    const env = { TMPDIR: scratchFolder() };
-    const { code, stdout } = await world.start('unshare', ['-Urm', 'sh', '-c', script, 'sh', ...command], { env });
+    const { code, stdout } = await runOnFullDisk(world, folders, claude.headless('Mend it.'));
 
     expect([code, stdout, world.requests().at(-1)!.text.includes('42x')]).toEqual([0, 'Done.\n', true]);
     expect(world.line.tasks().map(usageOf)).toEqual(Array(traced).fill(world.billed()));

@@ -5,6 +5,7 @@ import { taskIdOf } from '@economizer/contracts/hash';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
 import type { Driver } from './driver';
+import { itOnOwnDisk, runOnFullDisk } from './full-disk';
 import { expectTrueCatalog } from './records';
 import { eventsOf, tokensOf, usageOf, useStage } from './stage';
 import { filesBelow, type World } from './world';
@@ -188,6 +189,20 @@ export function behavesAsAnAgent(driver: Driver) {
     world.play([shell('true')]);
     const env = { ECONOMIZER_HOME: join(world.top, 'full', 'disk', 'adapter'), ECONOMIZER_FLUSH_MS: '100' };
     const { code, stdout, stderr } = await world.run(driver.headless('Mend the parser.'), { env });
+
+    expect({ code, stdout }).toEqual({ code: plain.code, stdout: plain.stdout });
+    expect(world.requests().map(({ tools }) => tools)).toEqual([plain.request.tools, plain.request.tools]);
+    expect(stderr).toMatch(/economizer: \d+ trace batch(es)? lost/);
+  });
+
+  itOnOwnDisk('runs as usual with the service down and the disk full', async () => {
+    const world = await ready();
+    world.line.fault = 'down';
+    world.play([shell('true')]);
+    const args = driver.headless('Mend the parser.');
+    const { code, stdout, stderr } = await runOnFullDisk(world, '"$ECONOMIZER_HOME"', args, {
+      ECONOMIZER_FLUSH_MS: '100',
+    });
 
     expect({ code, stdout }).toEqual({ code: plain.code, stdout: plain.stdout });
     expect(world.requests().map(({ tools }) => tools)).toEqual([plain.request.tools, plain.request.tools]);
