@@ -4,6 +4,9 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 /** The garbage that may always gather between two full collections, each of which costs as much as 50 tasks. */
 const leastSlack = { bytes: 32_000_000, share: 0.2 };
 
+/** The bound is applied at the next collection, when more may be live. */
+const mostSlackShare = 1.3;
+
 /** Full collections come when the heap has `roomBytes`, or a little more than is live. */
 export function tuneCollector(roomBytes: number): void {
   // Its helper threads take more processor time than they save.
@@ -14,7 +17,7 @@ export function tuneCollector(roomBytes: number): void {
   // With memory to spare, V8 lets the heap grow to four times what is live, and it takes another bound only as a share.
   const boundGrowth = (): void => {
     const live = getHeapStatistics().used_heap_size;
-    const slack = Math.max(roomBytes - live, leastSlack.bytes, leastSlack.share * live);
+    const slack = Math.max(Math.min(roomBytes - live, mostSlackShare * live), leastSlack.bytes, leastSlack.share * live);
     setFlagsFromString(`--heap-growing-percent=${Math.round((100 * slack) / live)}`);
   };
   boundGrowth();
