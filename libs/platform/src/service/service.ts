@@ -15,7 +15,7 @@ import { PlatformModule } from './platform.module';
 const shutdownMs = 20_000;
 
 /** In bytes. With these, the embedded server's own memory stays under 400 MB, and a cluster's service under 250 MB. */
-const heapRoom = { embedded: 140_000_000, cluster: 80_000_000 };
+const heapRoom = { embedded: 140_000_000, cluster: 60_000_000 };
 
 export interface ServiceDefinition {
   modules: Type[];

@@ -11,7 +11,7 @@ import { type NatsLink, retryMs } from './link';
 import { consumerName, ensureStream, grantHeader, mostDeliveries, relayedReceipt, streamName } from './stream';
 
 /** Batches fetched ahead of the handler; the rest wait on the server's disk. */
-const fetchedAhead = 12;
+const fetchedAhead = 8;
 
 /** Throws where the subject or the grant names no sender. */
 function senderOf({ subject, headers }: JsMsg): Delivery['sender'] {
