@@ -1,8 +1,12 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type Benchmark, type Figure, Skipped } from './benchmark';
+
+type Result = Figure[] | { skipped: string };
 
 const suffix = '.bench.ts';
 const load = (name: string): Benchmark =>
@@ -23,6 +27,27 @@ function line({ what, value, unit, baseline, ratio, mustReach, reached }: Return
   return `  ${what}: ${round(value)} ${unit}${beside}${bound ? ` [${reached ? 'ok' : 'MISSED'}: ${bound}]` : ''}`;
 }
 
+/** In a process of its own: the heap that one benchmark leaves would slow the next. */
+async function apart(name: string): Promise<Result> {
+  let result: Result | undefined;
+  const child = fork(__filename, [name], { serialization: 'advanced' }).on(
+    'message',
+    (sent) => (result = sent as Result),
+  );
+  await once(child, 'close');
+  if (!result) throw new Error(`The benchmark "${name}" failed.`);
+  return result;
+}
+
+async function measure(name: string): Promise<Result> {
+  try {
+    return await load(name).run();
+  } catch (error) {
+    if (error instanceof Skipped) return { skipped: error.message };
+    throw error;
+  }
+}
+
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
   const known = readdirSync(__dirname).flatMap((file) => (file.endsWith(suffix) ? file.slice(0, -suffix.length) : []));
@@ -31,21 +56,21 @@ async function main(): Promise<void> {
 
   const say = values.json ? console.error : console.log;
   const hardware = `${cpus().length} × ${cpus()[0]?.model ?? 'unknown CPU'}, Node ${process.version}`;
-  const benchmarks: Record<string, Figure[] | { skipped: string }> = {};
+  const benchmarks: Record<string, Result> = {};
   say(hardware);
   for (const name of positionals.length > 0 ? positionals : known.filter((each) => !load(each).onRequest)) {
     say(name);
-    try {
-      const figures = (await load(name).run()).map(judged);
-      benchmarks[name] = figures;
+    const result = await apart(name);
+    if ('skipped' in result) {
+      benchmarks[name] = result;
+      say(`  skipped: ${result.skipped}`);
+    } else {
+      const figures = (benchmarks[name] = result.map(judged));
       for (const figure of figures) say(line(figure));
-    } catch (error) {
-      if (!(error instanceof Skipped)) throw error;
-      benchmarks[name] = { skipped: error.message };
-      say(`  skipped: ${error.message}`);
     }
   }
   if (values.json) console.log(JSON.stringify({ hardware, benchmarks }, null, 2));
 }
 
-void main();
+if (process.send) void measure(process.argv[2] ?? '').then((result) => process.send?.(result, () => process.exit(0)));
+else void main();
