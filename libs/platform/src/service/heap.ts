@@ -17,7 +17,11 @@ export function tuneCollector(roomBytes: number): void {
   // With memory to spare, V8 lets the heap grow to four times what is live, and it takes another bound only as a share.
   const boundGrowth = (): void => {
     const live = getHeapStatistics().used_heap_size;
-    const slack = Math.max(Math.min(roomBytes - live, mostSlackShare * live), leastSlack.bytes, leastSlack.share * live);
+    const slack = Math.max(
+      Math.min(roomBytes - live, mostSlackShare * live),
+      leastSlack.bytes,
+      leastSlack.share * live,
+    );
     setFlagsFromString(`--heap-growing-percent=${Math.round((100 * slack) / live)}`);
   };
   boundGrowth();
