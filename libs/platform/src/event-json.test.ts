@@ -8,6 +8,8 @@ const digest = digestOf(taskPart({ events }), { id: 'fleet', trusted: true });
 it.each([
   { type: 'task-closed', digest },
   { type: 'task-corrected', digest, before: { steps: [], turns: digest.turns }, added: ['endedAt'] },
+  { type: 'task-closed', digest: { id: digest.id } },
+  { type: 'task-closed', digest: { turns: [], steps: [] } },
   { type: 'model-answered', answer: { digest: 'a\nb' } },
 ])('gives a $type event back whole, and so does any JSON parser', (event) => {
   const json = jsonOfEvent(event);

@@ -4,8 +4,8 @@ import type { Digest } from '@economizer/contracts/digest';
 // line of its own, to be parsed at its first use. To any other parser the text is ordinary JSON.
 
 export function jsonOfEvent(event: unknown): string {
-  const { digest, ...others } = event as { digest?: Digest };
-  if (!digest) return JSON.stringify(event);
+  const { digest, ...others } = event as { digest?: Partial<Digest> };
+  if (!digest?.id || !digest.turns || !digest.steps) return JSON.stringify(event);
   const { turns, steps, ...rest } = digest;
   const opening = JSON.stringify({ ...others, digest: rest }).slice(0, -2);
   return [opening, ',"turns":', JSON.stringify(turns), ',"steps":', JSON.stringify(steps), '}}'].join('\n');
