@@ -22,8 +22,8 @@ describe('the waiting room', () => {
   }
 
   it.each([
-    [0, 32],
-    [1_000_000, 3],
+    [0, 24],
+    [1_000_000, 2],
   ])('takes of a flood of %i bytes each only %i, and those of other repositories and actors', async (bytes, taken) => {
     expect(offer(100, 'ci', 'example.com/noisy', bytes)).toBe(taken);
     expect(await held.at(-1)).toEqual({ status: 'busy', retryAfterMs: 1_000 });
