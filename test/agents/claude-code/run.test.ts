@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startTrial } from '@economizer/contracts/api/trials';
 import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport } from '../suite/records';
@@ -77,7 +76,7 @@ describe('Claude Code through run', () => {
       ['effort', 'low'],
       ['concise', 'Say little.'],
     ]) {
-      await stage.service.api.call(startTrial, { body: { lever, value, repos: world.repo } });
+      await stage.startTrial(world, lever, value);
     }
     for (const levers of [2, 0]) {
       await until('the trials are served', async () => (await stage.policy(world)).trials.length === 2);

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '@economizer/adapter/files';
-import { startTrial } from '@economizer/contracts/api/trials';
 import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { drawnId } from '../suite/drawn';
@@ -55,7 +54,7 @@ describe('pi', () => {
   it("applies the effort and concise trials where they are drawn, and leaves pi's settings alone", async () => {
     const world = await stage.world();
     for (const [lever, value] of Object.entries({ effort: 'low', concise: 'Say little.' })) {
-      await stage.service.api.call(startTrial, { body: { lever, value, repos: world.repo } });
+      await stage.startTrial(world, lever, value);
     }
     await until('the trials are served', async () => (await stage.policy(world)).trials.length === 2);
     const id = await drawnId(world, ({ trials }) => trials.length === 2, ['effort', 'concise']);

@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startTrial } from '@economizer/contracts/api/trials';
 import type { ToolCall } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
 import { sample } from '../../minify/samples';
@@ -38,7 +37,7 @@ export function showsSourceViews(driver: Driver, stage: ReturnType<typeof useSta
 
   it('shows a source view, maps edits back, also after a resume, and lets no call lose what the view hid', async () => {
     const world = await stage.world();
-    await stage.service.api.call(startTrial, { body: { lever: 'source-views', repos: world.repo } });
+    await stage.startTrial(world, 'source-views');
     await until('the trial is served', async () => (await stage.policy(world)).trials.length === 1);
     const path = join(world.folder, 'stock.py');
     const source = `\uFEFF${sample('.py').text.replaceAll('\n', '\r\n')}`;

@@ -3,6 +3,7 @@ import { countTokens } from 'gpt-tokenizer';
 import { changeSetting } from '@economizer/contracts/api/admin';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy } from '@economizer/contracts/api/policy';
+import { startTrial, stopTrial } from '@economizer/contracts/api/trials';
 import type { Mode } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
@@ -59,6 +60,7 @@ export function useStage(
   env: () => Record<string, string> = () => ({}),
 ) {
   const worlds: World[] = [];
+  const trials: string[] = [];
   const stage = {
     service: undefined as unknown as Service,
 
@@ -85,6 +87,12 @@ export function useStage(
       return stage.policy(world, mode);
     },
 
+    /** It ends with the test, since a lever has one trial at a time. */
+    async startTrial({ repo }: World, lever: string, value?: string) {
+      await stage.service.api.call(startTrial, { body: { lever, value, repos: repo } });
+      trials.push(lever);
+    },
+
     set: (name: string, value: string | number | boolean, repos = '*') =>
       stage.service.api.call(changeSetting, { body: { name, value, repos } }),
 
@@ -95,6 +103,9 @@ export function useStage(
   beforeAll(async () => {
     stage.service = await startService(kind, { env: env() });
     await stage.set('ledger.controlShare', 0);
+  });
+  afterEach(async () => {
+    for (const id of trials.splice(0)) await stage.service.api.call(stopTrial, { params: { id } });
   });
   afterAll(async () => {
     await Promise.all(worlds.map((world) => world.stop()));

@@ -1,4 +1,3 @@
-import { startTrial } from '@economizer/contracts/api/trials';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
 import type { Driver } from './driver';
@@ -15,7 +14,7 @@ export interface Effort {
 
 /** Starts a trial whose `on` arm every conversation of this world draws. */
 export async function turnOn(stage: ReturnType<typeof useStage>, world: World, lever: string, value?: string) {
-  await stage.service.api.call(startTrial, { body: { lever, value, repos: world.repo } });
+  await stage.startTrial(world, lever, value);
   await until('the trial is served', async () => (await stage.policy(world)).trials.length > 0);
   world.line.alterAnswer = (answer) => answer.replace(/"share":[\d.]+/, '"share":1');
 }
@@ -26,7 +25,7 @@ export function appliesTrials(driver: Driver, stage: ReturnType<typeof useStage>
     const world = await stage.world();
     const values = { effort: effort.value, concise: 'Say "little".' };
     for (const [lever, value] of Object.entries(values)) {
-      await stage.service.api.call(startTrial, { body: { lever, value, repos: world.repo } });
+      await stage.startTrial(world, lever, value);
     }
     await until('the trials are served', async () => (await stage.policy(world)).trials.length === 2);
 
