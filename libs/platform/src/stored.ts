@@ -37,7 +37,7 @@ export function checkSize(text: string, more = ''): void {
   if (bytes > rowBytes) throw new RangeError(`An event or document may have at most ${rowBytes} bytes, not ${bytes}.`);
 }
 
-export function eventJson({ event, json = JSON.stringify(event) }: Storable): string {
+export function checkedJson({ event, json = JSON.stringify(event) }: Storable): string {
   checkSize(json);
   return json;
 }

@@ -3,7 +3,7 @@ import type { RootDatabase } from 'lmdb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { type Erasure, EventStore, type Located, type Storable } from '../ports';
-import { claimOf, erasedEvent, eventJson } from '../stored';
+import { claimOf, erasedEvent, checkedJson } from '../stored';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Position = Pick<Located, 'stream' | 'seq'>;
@@ -13,7 +13,7 @@ const hashed = (key: string): Buffer => hash('sha256', key, 'buffer').subarray(0
 
 function textOf(storable: Storable): string {
   const { seq, at, key, actor } = storable;
-  return `${JSON.stringify({ seq, at, key, actor }).slice(0, -1)},"event":${eventJson(storable)}}`;
+  return `${JSON.stringify({ seq, at, key, actor }).slice(0, -1)},"event":${checkedJson(storable)}}`;
 }
 
 export class LmdbEventStore extends EventStore {

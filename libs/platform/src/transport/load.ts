@@ -1,4 +1,4 @@
-export interface Bound {
+interface Bound {
   batches: number;
   bytes: number;
 }

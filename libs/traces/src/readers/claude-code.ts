@@ -1,7 +1,7 @@
 import type { RequestEvent } from '@economizer/contracts/trace';
 import { contentOf, count, type Fields, fields, list, name, text, time } from '../fields';
 import { claudeCall, claudeToolName } from './claude-call';
-import { delegating, Totals } from './claude-totals';
+import { compactionThread, delegating, Totals } from './claude-totals';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';
 import { anthropicUsage, shareOf, tokensOfDefinition } from './usage';
@@ -48,7 +48,7 @@ class ClaudeCodeReader implements Reader {
     const { recording } = this;
     const unlisted = this.totals.unlisted(modelUsage);
     if (recording.mode !== 'headless') return;
-    for (const { model, usage, at } of unlisted) recording.request(model, usage, undefined, 'compaction').at = at;
+    for (const { model, usage, at } of unlisted) recording.request(model, usage, undefined, compactionThread).at = at;
   }
 
   private identify(row: Fields): void {

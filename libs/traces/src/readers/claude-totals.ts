@@ -5,6 +5,12 @@ import { disjointUsage, withLifetimes } from './usage';
 /** What can start a subagent, whose requests are in the totals and in a file of their own. */
 export const delegating = /^(?:Agent|Task|Skill|Workflow|SendMessage)$/;
 
+/** The thread of a summary's request, which is no turn. */
+export const compactionThread = 'compaction';
+
+/** Claude Code marks a long context window after a model's name, but not in the model's replies. */
+export const asInReplies = (model: string): string => model.replace(/\[.*/, '');
+
 function usageIn(totals: Fields): Usage {
   const { inputTokens, cacheReadInputTokens, cacheCreationInputTokens, outputTokens } = totals;
   return withLifetimes(disjointUsage(inputTokens, cacheReadInputTokens, cacheCreationInputTokens, outputTokens), {
@@ -30,9 +36,8 @@ export class Totals {
     const requests = this.requests.splice(0);
     Object.assign(this, { last: modelUsage, compactedAt: undefined, areShared: false });
     if (at === undefined || areShared) return [];
-    // A long context window is marked after the model's name here, and not in its replies.
     return Object.entries(modelUsage).flatMap(([key, totals]) => {
-      const model = key.replace(/\[.*/, '');
+      const model = asInReplies(key);
       const read = requests.filter((request) => request.model === model);
       if (read.length === 0) return [];
       const usage = usageIn(fields(totals));

@@ -4,6 +4,7 @@ import { knownTool } from '@economizer/tools/agents/known';
 import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
 import { claudeCall } from '@economizer/traces/readers/claude-call';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
+import { asInReplies, compactionThread } from '@economizer/traces/readers/claude-totals';
 import { anthropicUsage, withLifetimes } from '@economizer/traces/readers/usage';
 import type { Conversation, SideRequest } from '../../conversation/conversation';
 import { namesIn } from '../../files';
@@ -25,15 +26,13 @@ function subagentFiles(main: string): string[] {
     .map((file) => join(folder, file));
 }
 
-/** The thread of a summary's request. The reader works one out from a headless run's totals, where it can. */
-const compaction = 'compaction';
-const isSummary = (event: TraceEvent): boolean => event.type === 'request' && event.subagent === compaction;
+/** The reader works a summary's request out from a headless run's totals, where it can. */
+const isSummary = (event: TraceEvent): boolean => event.type === 'request' && event.subagent === compactionThread;
 
 function summaryRequest({ model, usage: counts, ttl }: Fields): SideRequest {
   const usage = anthropicUsage(fields(counts));
   return {
-    // A long context window is marked after the model's name here, and not in its replies.
-    model: name(text(model)?.replace(/\[.*/, '')) ?? 'unknown',
+    model: name(asInReplies(text(model) ?? '')) ?? 'unknown',
     usage: withLifetimes(usage, { ephemeral_1h_input_tokens: ttl === '1h' ? usage.cacheWrite : 0 }),
     at: Date.now(),
   };
@@ -57,7 +56,7 @@ export class ClaudeTranslator implements Translator {
 
   exited(): Promise<void> {
     this.host.first?.catchUp(true);
-    for (const summary of this.summaries) this.host.first?.spentOn(compaction, summary);
+    for (const summary of this.summaries) this.host.first?.spentOn(compactionThread, summary);
     return Promise.resolve();
   }
 
@@ -121,7 +120,7 @@ export class ClaudeTranslator implements Translator {
 
   /** Totals come first, since they also hold a summary that had to be asked for twice. */
   private summarised(conversation: Conversation, summary: SideRequest): void {
-    if (conversation.mode === 'interactive') conversation.spentOn(compaction, summary);
+    if (conversation.mode === 'interactive') conversation.spentOn(compactionThread, summary);
     else if (conversation === this.host.first) this.summaries.push(summary);
   }
 

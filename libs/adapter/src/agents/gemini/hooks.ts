@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { dayMs } from '@economizer/contracts/day';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Mode } from '@economizer/contracts/names';
 import { attempt, changedAt, namesIn, writeWhole } from '../../files';
@@ -55,7 +56,7 @@ const extensionsFolder = (env: Env): string => join(configFolder(env), 'extensio
 const remove = (folder: string): void => attempt(() => rmSync(folder, { recursive: true }));
 
 /** A `run` that seems gone may be in another container that shares the home, and one that seems alive another program. */
-const extensionLifeMs = { ownerGone: 60_000, ownerAlive: 24 * 3_600_000 };
+const extensionLifeMs = { ownerGone: 60_000, ownerAlive: dayMs };
 
 /** Removes the extensions that killed runs have left. */
 export function sweepExtensions(env: Env): void {

@@ -3,7 +3,7 @@ import { organisationStream } from '@economizer/contracts/organisation';
 import { eventOfJson } from '../../event-json';
 import { grouped } from '../../grouped';
 import { type Erasure, EventStore, type Located, type Storable } from '../../ports';
-import { claimOf, erasedEvent, eventJson } from '../../stored';
+import { claimOf, erasedEvent, checkedJson } from '../../stored';
 import type { Database, EventRow } from './database';
 import { duplicateKey, refusedIn } from './writes';
 
@@ -29,7 +29,7 @@ export class MongoEventStore extends EventStore {
     if (batch.length === 0) return true;
     const rows = batch.map((each) => {
       const { seq, at, key, actor } = each;
-      return { _id: claimOf(each), stream, seq, at, key, actor, event: eventJson(each) };
+      return { _id: claimOf(each), stream, seq, at, key, actor, event: checkedJson(each) };
     });
     return !(await this.insert([rows])).has(rows);
   }
