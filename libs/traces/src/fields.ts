@@ -53,12 +53,3 @@ export function contentOf(value: unknown): string {
   if (!Array.isArray(value)) return text(fields(value).text) ?? '';
   return value.map((block) => text(block) ?? text(fields(block).text) ?? '').join('\n');
 }
-
-/** Undefined for text that is no JSON. */
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,5 +1,6 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
-import { fields, isFields, parseJson } from '@economizer/traces/fields';
+import { parseJson } from '@economizer/contracts/json';
+import { fields, isFields } from '@economizer/traces/fields';
 import type { Hook } from '../agents/agent';
 import type { Env } from '../options';
 

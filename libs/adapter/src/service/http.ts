@@ -1,4 +1,5 @@
-import { isFields, parseJson } from '@economizer/traces/fields';
+import { parseJson } from '@economizer/contracts/json';
+import { isFields } from '@economizer/traces/fields';
 import type { Connection } from '../connection';
 import { bearerOf } from './bearer';
 

@@ -1,3 +1,4 @@
+import { parseJson } from '../json';
 import type { Answer, Input, ProblemDetails, Route } from './route';
 
 export class ApiError extends Error {
@@ -33,14 +34,6 @@ const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 const textOf = async (reply: Reply): Promise<string> => utf8.decode(await reply.arrayBuffer());
 
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Calls any route with its own types, from Node or a browser. */
 export class ApiClient {
   constructor(
@@ -53,7 +46,7 @@ export class ApiClient {
   async call<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Answer<R>> {
     const reply = await this.open(route, input, signal);
     const text = await textOf(reply);
-    const answer = route.contentType ? text : jsonIn(text);
+    const answer = route.contentType ? text : parseJson(text);
     if (answer === undefined) throw this.foreign(reply);
     return answer as Answer<R>;
   }
@@ -78,7 +71,7 @@ export class ApiClient {
       throw this.unreached(error as Error & { code?: unknown });
     });
     if (reply.status === 200) return reply;
-    const problem = jsonIn(await textOf(reply).catch(() => '')) as Partial<ProblemDetails> | null | undefined;
+    const problem = parseJson(await textOf(reply).catch(() => '')) as Partial<ProblemDetails> | null | undefined;
     throw problem?.detail ? new ApiError(reply.status, problem.detail) : this.foreign(reply);
   }
 

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
+import { parseJson } from '@economizer/contracts/json';
 import type { RawCall } from '../capture/call';
-import { contentOf, type Fields, fields, integer, parseJson, text } from '../fields';
+import { contentOf, type Fields, fields, integer, text } from '../fields';
 
 /** The heading that Codex puts before a command's output. */
 const heading =

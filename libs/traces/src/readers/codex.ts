@@ -1,5 +1,6 @@
+import { parseJson } from '@economizer/contracts/json';
 import type { RawCall } from '../capture/call';
-import { contentOf, count, type Fields, fields, isFields, list, name, parseJson, text, time } from '../fields';
+import { contentOf, count, type Fields, fields, isFields, list, name, text, time } from '../fields';
 import { codexCall, codexToolName, itemCall, scriptCalls } from './codex-call';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';

@@ -1,5 +1,6 @@
+import { parseJson } from '@economizer/contracts/json';
 import type { RawCall } from '../capture/call';
-import { count, type Fields, fields, integer, list, name, parseJson, text, time } from '../fields';
+import { count, type Fields, fields, integer, list, name, text, time } from '../fields';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';
 import { inclusiveUsage } from './usage';

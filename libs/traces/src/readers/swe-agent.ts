@@ -1,8 +1,9 @@
 import { hashOf } from '@economizer/contracts/hash';
 import type { CallKind } from '@economizer/contracts/trace';
+import { parseJson } from '@economizer/contracts/json';
 import type { RawCall } from '../capture/call';
 import { exceptionLine, linesOf, shellComplaint } from '../digest/failure';
-import { count, type Fields, fields, list, name, parseJson, text } from '../fields';
+import { count, type Fields, fields, list, name, text } from '../fields';
 import type { Format } from './format';
 import type { Recording } from './recording';
 import { disjointUsage, shareOf } from './usage';

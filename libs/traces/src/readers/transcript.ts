@@ -1,5 +1,6 @@
 import type { TracePart } from '@economizer/contracts/trace';
-import { type Fields, isFields, parseJson } from '../fields';
+import { parseJson } from '@economizer/contracts/json';
+import { type Fields, isFields } from '../fields';
 import type { Format, Reader } from './format';
 import { Recording } from './recording';
 

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { CacheLifetime } from '@economizer/contracts/names';
-import { type Fields, fields, parseJson } from '@economizer/traces/fields';
+import { parseJson } from '@economizer/contracts/json';
+import { type Fields, fields } from '@economizer/traces/fields';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import { namesIn, readJson } from '../../files';
 import type { CommandLine } from '../agent';

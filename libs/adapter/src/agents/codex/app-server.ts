@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { type Fields, fields, parseJson } from '@economizer/traces/fields';
+import { parseJson } from '@economizer/contracts/json';
+import { type Fields, fields } from '@economizer/traces/fields';
 import type { CommandLine } from '../agent';
 
 const patienceMs = 30_000;

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Fields, fields, name, parseJson, text, time } from '@economizer/traces/fields';
+import { parseJson } from '@economizer/contracts/json';
+import { type Fields, fields, name, text, time } from '@economizer/traces/fields';
 import { attempt, namesIn } from '../../files';
 import type { Env } from '../../options';
 import { codexHome } from './settings';

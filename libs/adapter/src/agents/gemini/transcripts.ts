@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import { fields, name, parseJson, time } from '@economizer/traces/fields';
+import { parseJson } from '@economizer/contracts/json';
+import { fields, name, time } from '@economizer/traces/fields';
 import { changedAt, namesIn, readText } from '../../files';
 import type { Env } from '../../options';
 import { configFolder } from './settings';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isFields, parseJson } from '@economizer/traces/fields';
+import { parseJson } from '@economizer/contracts/json';
+import { isFields } from '@economizer/traces/fields';
 import { writeWhole } from '../../files';
 import { pluginSource } from '../../host/hook-command';
 import type { Agent, Launch, LaunchRequest } from '../agent';
