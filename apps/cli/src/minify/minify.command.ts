@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Options } from '@economizer/minify/api';
 import { defaultLevel, levels, transforms } from '@economizer/minify/view/transforms';
+import type { SolveOptions } from '@economizer/solve/solve';
 import { wholeNumber } from '../terminal/options';
 import type { JsonOption } from '../terminal/report';
 import { examples } from '../terminal/text';
@@ -15,11 +16,8 @@ export interface PatchCommandOptions extends Options, JsonOption {
   dryRun?: boolean;
 }
 
-export interface SolveOptions extends Options, JsonOption {
+export interface SolveCommandOptions extends SolveOptions, JsonOption {
   issue: string;
-  budget: number;
-  attempts: number;
-  dryRun?: boolean;
 }
 
 function withLevel(command: Command, what: string): Command {
@@ -92,5 +90,5 @@ export function registerMinify(program: Command): void {
       'after',
       examples(['solve --issue bug.md', 'Mend the bug, and print the diff, the tokens and the cost']),
     )
-    .action(async (options: SolveOptions) => (await import('./solve/solve')).solve(options));
+    .action(async (options: SolveCommandOptions) => (await import('./solve')).solveIssue(options));
 }

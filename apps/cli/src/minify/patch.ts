@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { Patched } from '@economizer/minify/api';
 import { blockFormat, parseBlocks } from '@economizer/minify/patch/blocks';
+import { type Changes, changesOf } from '@economizer/minify/patch/changes';
 import { patchFiles } from '@economizer/minify/patch/files';
 import { selected } from '@economizer/minify/view/transforms';
 import { report } from '../terminal/report';
@@ -19,36 +18,6 @@ export async function patchFromInput(options: PatchCommandOptions): Promise<void
   if (!isUtf8(input)) throw new Error('The blocks are not UTF-8 text. Save them as UTF-8.');
   const changes = changesOf(await patchFiles(options.root, parseBlocks(input.toString()), options));
   report(options, changes, shownChanges);
-}
-
-export interface Changes {
-  files: string[];
-  /** Unified, as `git apply` takes it. */
-  diff: string;
-  notes: string[];
-}
-
-export function changesOf(results: Patched[]): Changes {
-  const changed = results.filter(({ before, text }) => before !== text);
-  const diffs = changed.map(({ path, before, text }) =>
-    createTwoFilesPatch(
-      before === undefined ? '/dev/null' : `a/${path}`,
-      `b/${path}`,
-      before ?? '',
-      text,
-      undefined,
-      undefined,
-      {
-        context: 3,
-        headerOptions: FILE_HEADERS_ONLY,
-      },
-    ),
-  );
-  return {
-    files: changed.map(({ path }) => path),
-    diff: diffs.join(''),
-    notes: results.flatMap(({ path, notes }) => notes.map((note) => `${path}: ${note}`)),
-  };
 }
 
 /** A pipe gets the diff's own bytes, so that it can be applied. */

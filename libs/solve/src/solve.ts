@@ -1,30 +1,30 @@
-import { isUtf8 } from 'node:buffer';
-import { readFileSync, statSync } from 'node:fs';
 import { type Conversation, openSession } from '@economizer/adapter/client.entry';
-import { plural } from '@economizer/contracts/plural';
 import type { Usage } from '@economizer/contracts/trace';
 import { costOfAll, type Request } from '@economizer/ledger/prices';
-import { addUsage, noUsage, promptTokens } from '@economizer/ledger/usage';
+import { addUsage, noUsage } from '@economizer/ledger/usage';
+import type { Options } from '@economizer/minify/api';
 import { parseBlocks } from '@economizer/minify/patch/blocks';
+import { type Changes, changesOf } from '@economizer/minify/patch/changes';
 import { patchFiles } from '@economizer/minify/patch/files';
 import { Refusal } from '@economizer/minify/patch/refusal';
-import { normalised } from '@economizer/minify/syntax/text';
 import { minifyAll } from '@economizer/minify/view/minify';
 import { tokenCounter } from '@economizer/minify/view/tokenizer';
-import { selected } from '@economizer/minify/view/transforms';
 import { type Message, ModelClient } from '@economizer/models/client';
-import { modelConfigOf } from '@economizer/models/config';
-import { report } from '../../terminal/report';
-import { count, percent } from '../../terminal/text';
-import type { SolveOptions } from '../minify.command';
-import { type Changes, changesOf, shownChanges } from '../patch';
+import type { ModelConfig } from '@economizer/models/config';
 import { checkoutRoot, pack, rankedByWords, sourcePaths } from './files';
 import { rankingInstructions, rankingPrompt, repairInstructions, repairPrompt, reranked, retryPrompt } from './prompts';
 
 const answerDeadlineMs = 10 * 60_000;
 const maxOutputTokens = 16_000;
 
-interface Solved extends Changes {
+export interface SolveOptions extends Options {
+  /** How many tokens of source to pack, counted before minifying. */
+  budget: number;
+  attempts: number;
+  dryRun?: boolean;
+}
+
+export interface Solved extends Changes {
   attempts: number;
   /** The packed source, in cl100k tokens. */
   source: { files: number; before: number; after: number };
@@ -33,30 +33,18 @@ interface Solved extends Changes {
   costUsd: number | null;
 }
 
-export async function solve(options: SolveOptions): Promise<void> {
-  selected(options);
-  const config = modelConfigOf(process.env);
-  if (!config) throw new Error('Set ECONOMIZER_MODEL to the model that is to solve the issue.');
-  const issue = readIssue(options.issue);
-  const root = checkoutRoot(process.cwd());
+/** Has a model resolve an issue in the Git checkout that holds `cwd`, and publishes the trace. */
+export async function solve(issue: string, cwd: string, config: ModelConfig, options: SolveOptions): Promise<Solved> {
+  const root = checkoutRoot(cwd);
   const session = await openSession({ agent: 'economizer-solve', task: issue, cwd: root });
-  const solver = new Solver(root, issue, options, new ModelClient(config), session?.conversation);
   try {
-    report(options, await solver.run(), (solved) => `${shownChanges(solved)}\n\n${summaryOf(solved)}`);
+    const solved = await new Solver(root, issue, options, new ModelClient(config), session?.conversation).run();
+    await session?.close();
+    return solved;
   } catch (error) {
     await session?.close({ reason: 'error' });
     throw error;
   }
-  await session?.close();
-}
-
-function readIssue(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  const bytes = stats && !stats.isDirectory() ? readFileSync(path) : Buffer.alloc(0);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  const issue = normalised(bytes.toString()).trim();
-  if (!issue) throw new Error(`${path} is missing or empty. Describe the issue in a file of that name.`);
-  return issue;
 }
 
 class Solver {
@@ -145,13 +133,6 @@ class Solver {
   }
 }
 
-function costLine(costUsd: number | null): string {
+export function costLine(costUsd: number | null): string {
   return costUsd === null ? 'Cost: unknown, since the model has no list price.' : `Cost: $${costUsd.toFixed(4)}.`;
-}
-
-function summaryOf({ source: { files, before, after }, attempts, tokens, costUsd }: Solved): string {
-  return [
-    `Source: ${plural(files, 'file')}, ${count(before)} tokens before minifying and ${count(after)} after (${percent(before && 1 - after / before)} fewer).`,
-    `Billed: ${count(promptTokens(tokens))} input and ${count(tokens.output)} output tokens, in ${plural(attempts, 'attempt')}. ${costLine(costUsd)}`,
-  ].join('\n');
 }

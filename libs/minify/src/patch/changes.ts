@@ -1,0 +1,32 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Patched } from '../api';
+
+export interface Changes {
+  files: string[];
+  /** Unified, as `git apply` takes it. */
+  diff: string;
+  notes: string[];
+}
+
+export function changesOf(results: Patched[]): Changes {
+  const changed = results.filter(({ before, text }) => before !== text);
+  const diffs = changed.map(({ path, before, text }) =>
+    createTwoFilesPatch(
+      before === undefined ? '/dev/null' : `a/${path}`,
+      `b/${path}`,
+      before ?? '',
+      text,
+      undefined,
+      undefined,
+      {
+        context: 3,
+        headerOptions: FILE_HEADERS_ONLY,
+      },
+    ),
+  );
+  return {
+    files: changed.map(({ path }) => path),
+    diff: diffs.join(''),
+    notes: results.flatMap(({ path, notes }) => notes.map((note) => `${path}: ${note}`)),
+  };
+}
