@@ -1,7 +1,7 @@
 // Writes workload.json from the corpus:  npx tsx bench/billing/draw.ts
 import { writeFileSync } from 'node:fs';
 import type { Digest, Step } from '@economizer/contracts/digest';
-import { promptSize } from '@economizer/ledger/usage';
+import { promptSize } from '@economizer/pricing/usage';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { corpusTasks } from '../../test/ledger/corpus';

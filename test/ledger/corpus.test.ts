@@ -2,7 +2,7 @@ import { type Warmth, withLifetime } from '@economizer/ledger/cache/lifetime';
 import { warmthAfter } from '@economizer/ledger/cache/warmth';
 import { savedUsd } from '@economizer/ledger/computed/rewrites';
 import { ledger } from '@economizer/ledger/learner';
-import { costOfAll, timeOf } from '@economizer/ledger/prices';
+import { costOfAll, timeOf } from '@economizer/pricing/prices';
 import { summarise } from '@economizer/ledger/reports/totals';
 import { corpusSets, describeWithCorpus } from '../harness/corpus';
 import { corpusRepositories, corpusTasks } from './corpus';

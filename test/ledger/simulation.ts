@@ -5,7 +5,7 @@ import { addTotals, noTotals, totalsOf } from '@economizer/ledger/control/totals
 import { compare } from '@economizer/ledger/statistics/compare';
 import { countIn, emptyExperiment, type Experiment, type Totals } from '@economizer/ledger/statistics/experiment';
 import { judgeTrial } from '@economizer/ledger/trials/judge';
-import { freshClass, noUsage, promptTokens } from '@economizer/ledger/usage';
+import { freshClass, noUsage, promptTokens } from '@economizer/pricing/usage';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 

@@ -4,7 +4,7 @@ import type { Mode } from '@economizer/contracts/names';
 import type { Audience } from '@economizer/contracts/policy';
 import { type Settings, settingsSchema } from '@economizer/contracts/settings';
 import type { CallEvent, TaskHeader } from '@economizer/contracts/trace';
-import { noUsage } from '@economizer/ledger/usage';
+import { noUsage } from '@economizer/pricing/usage';
 import { loopJudge } from '@economizer/loops/learner';
 import { serveLoops } from '@economizer/loops/serve';
 import { InMemory } from '@economizer/policy/memory';

@@ -14,9 +14,9 @@ import {
   task,
 } from '../../../test/ledger/tasks';
 import { ledger } from './learner';
-import { costOfAll } from './prices';
+import { costOfAll } from '@economizer/pricing/prices';
 import { groupsOf, matchesFilter, unpricedModels } from './reports/totals';
-import { noUsage } from './usage';
+import { noUsage } from '@economizer/pricing/usage';
 
 const call = (kind: string, outputChars: number, more = {}) => ({
   type: 'call',

@@ -14,10 +14,10 @@ import { countConversation } from './control/count';
 import { addTotals, noTotals, totalsOf } from './control/totals';
 import { type Carried, type Conversation, enrol } from './conversations/conversation';
 import { recall, remember } from './conversations/recent';
-import { costOf, pricedCost, pricingOf, timeOf } from './prices';
+import { costOf, pricedCost, pricingOf, timeOf } from '@economizer/pricing/prices';
 import type { LedgerShapes, LedgerState } from './state';
 import type { Totals } from './statistics/experiment';
-import { promptSize } from './usage';
+import { promptSize } from '@economizer/pricing/usage';
 
 /** One event being posted to one repository's books. */
 export interface Posting {

@@ -1,6 +1,6 @@
 import type { ModelPrompt } from '@economizer/contracts/models';
 import type { Usage } from '@economizer/contracts/trace';
-import { addUsage, noUsage } from '@economizer/ledger/usage';
+import { addUsage, noUsage } from '@economizer/pricing/usage';
 import type { LanguageModel, LanguageModelUsage } from 'ai';
 import { z } from 'zod';
 import type { ModelConfig } from './config';

@@ -4,7 +4,7 @@ import { hashOf } from '@economizer/contracts/hash';
 import type { ModelAnswered, ModelJob, ModelPrompt, ModelPurpose, ModelRequest } from '@economizer/contracts/models';
 import { subjects } from '@economizer/contracts/subjects';
 import type { Usage } from '@economizer/contracts/trace';
-import { noUsage } from '@economizer/ledger/usage';
+import { noUsage } from '@economizer/pricing/usage';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Bus, Documents, EventStore } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';

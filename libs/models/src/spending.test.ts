@@ -1,4 +1,4 @@
-import { noUsage } from '@economizer/ledger/usage';
+import { noUsage } from '@economizer/pricing/usage';
 import { openPlatform } from '@economizer/platform/open';
 import type { Platform } from '@economizer/platform/ports';
 import { scratchFolder } from '../../../test/harness/scratch';

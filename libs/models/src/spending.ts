@@ -1,8 +1,8 @@
 import { dayOf } from '@economizer/contracts/day';
 import type { OwnPrice } from '@economizer/contracts/ledger';
 import type { Usage } from '@economizer/contracts/trace';
-import { costOf } from '@economizer/ledger/prices';
-import { noUsage, promptTokens } from '@economizer/ledger/usage';
+import { costOf } from '@economizer/pricing/prices';
+import { noUsage, promptTokens } from '@economizer/pricing/usage';
 import type { Documents } from '@economizer/platform/ports';
 import type { Chat } from './client';
 

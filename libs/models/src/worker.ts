@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import type { ModelJob, ModelPrompt } from '@economizer/contracts/models';
-import { promptTokens } from '@economizer/ledger/usage';
+import { promptTokens } from '@economizer/pricing/usage';
 import { type Job, Jobs, type Stop } from '@economizer/platform/ports';
 import { Log } from '@economizer/platform/service/log';
 import { ModelGateway } from './gateway';

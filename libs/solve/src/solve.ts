@@ -1,7 +1,7 @@
 import { type Conversation, openSession } from '@economizer/adapter/client.entry';
 import type { Usage } from '@economizer/contracts/trace';
-import { costOfAll, type Request } from '@economizer/ledger/prices';
-import { addUsage, noUsage } from '@economizer/ledger/usage';
+import { costOfAll, type Request } from '@economizer/pricing/prices';
+import { addUsage, noUsage } from '@economizer/pricing/usage';
 import type { Options } from '@economizer/minify/api';
 import { parseBlocks } from '@economizer/minify/patch/blocks';
 import { type Changes, changesOf } from '@economizer/minify/patch/changes';

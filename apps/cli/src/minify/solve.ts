@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { plural } from '@economizer/contracts/plural';
-import { promptTokens } from '@economizer/ledger/usage';
+import { promptTokens } from '@economizer/pricing/usage';
 import { normalised } from '@economizer/minify/syntax/text';
 import { selected } from '@economizer/minify/view/transforms';
 import { modelConfigOf } from '@economizer/models/config';

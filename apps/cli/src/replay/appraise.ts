@@ -10,8 +10,8 @@ import {
   withInjectedTokens,
   withToolTokens,
 } from '@economizer/ledger/computed/rewrites';
-import type { Pricing } from '@economizer/ledger/prices';
-import { freshClass, promptTokens } from '@economizer/ledger/usage';
+import type { Pricing } from '@economizer/pricing/prices';
+import { freshClass, promptTokens } from '@economizer/pricing/usage';
 import { interventionsOf } from '@economizer/loops/replay';
 import { attemptsOf } from '@economizer/skills/detectors/commands';
 import { detect, wasteIn } from '@economizer/skills/detectors/detect';

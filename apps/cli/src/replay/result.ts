@@ -2,7 +2,7 @@ import type { Digest } from '@economizer/contracts/digest';
 import type { CacheLifetime, Mode } from '@economizer/contracts/names';
 import type { Preset } from '@economizer/contracts/settings';
 import type { SkillStatus } from '@economizer/contracts/skills';
-import { costOf, type Pricing } from '@economizer/ledger/prices';
+import { costOf, type Pricing } from '@economizer/pricing/prices';
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { Appraisal } from './appraise';
 

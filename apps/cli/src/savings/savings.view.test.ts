@@ -1,5 +1,5 @@
 import { unpricedModels } from '@economizer/ledger/reports/totals';
-import { noUsage } from '@economizer/ledger/usage';
+import { noUsage } from '@economizer/pricing/usage';
 import { Repository } from '../../../../test/ledger/repository';
 import { costing, inArm, task } from '../../../../test/ledger/tasks';
 import { renderSavings } from './savings.view';

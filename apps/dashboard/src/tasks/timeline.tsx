@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Digest, Invocation, Step, Turn } from '@economizer/contracts/digest';
 import { plural } from '@economizer/contracts/plural';
-import { promptTokens } from '@economizer/ledger/usage';
+import { promptTokens } from '@economizer/pricing/usage';
 import { Chart } from '../charts/chart';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
 import { axisDollars, count, duration, fineDollars, wholePercent } from '../parts/format';

@@ -1,7 +1,7 @@
 import type { Turn } from '@economizer/contracts/digest';
 import type { Usage } from '@economizer/contracts/trace';
 import { cacheBlockTokens } from '../computed/rewrites';
-import { addUsage, freshUsage, missPremium, noUsage, promptSize, promptTokens } from '../usage';
+import { addUsage, freshUsage, missPremium, noUsage, promptSize, promptTokens } from '@economizer/pricing/usage';
 
 /** What a thread's last prompt was made of, in tokens, and what its last turn added. */
 export interface Context {

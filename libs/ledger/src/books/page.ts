@@ -1,7 +1,7 @@
 import { dayOf } from '@economizer/contracts/day';
 import type { ModelAnswered } from '@economizer/contracts/models';
 import type { Usage } from '@economizer/contracts/trace';
-import { tokenClasses } from '../usage';
+import { tokenClasses } from '@economizer/pricing/usage';
 
 // The books hold tokens, never dollars. Reports price them, so a correction cancels exactly what was booked, and a price
 // that becomes known later applies to the days it covers.

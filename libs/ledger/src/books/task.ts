@@ -4,8 +4,8 @@ import { lifetimeOf, withLifetime } from '../cache/lifetime';
 import { type Circumstances, type Undone, undoLevers } from '../computed/applied';
 import { withToolTokens } from '../computed/rewrites';
 import { unusedTokensOf } from '../computed/tool-tokens';
-import { timeOf } from '../prices';
-import { promptSize } from '../usage';
+import { timeOf } from '@economizer/pricing/prices';
+import { promptSize } from '@economizer/pricing/usage';
 import { breakDown, type Context } from './breakdown';
 import { Voucher } from './voucher';
 

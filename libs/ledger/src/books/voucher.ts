@@ -1,7 +1,7 @@
 import { dayMs } from '@economizer/contracts/day';
-import { priceListOf } from '../list-prices';
-import type { Request } from '../prices';
-import { promptSize } from '../usage';
+import { priceListOf } from '@economizer/pricing/list-prices';
+import type { Request } from '@economizer/pricing/prices';
+import { promptSize } from '@economizer/pricing/usage';
 import { type Account, columnOf, type Payer, type Row, type RowKey, rowLength, type Rows } from './page';
 
 /** Prices that depend on the time of day change on the half hour. */

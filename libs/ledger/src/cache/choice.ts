@@ -1,7 +1,7 @@
 import type { LedgerSettings } from '@economizer/contracts/ledger';
 import type { CacheLifetime, Mode } from '@economizer/contracts/names';
-import { dollarsAt, type Pricing, ratesOf, type Request } from '../prices';
-import { promptSize } from '../usage';
+import { dollarsAt, type Pricing, ratesOf, type Request } from '@economizer/pricing/prices';
+import { promptSize } from '@economizer/pricing/usage';
 
 /** What recent tasks would have cost under each lifetime. */
 export interface CacheEvidence {

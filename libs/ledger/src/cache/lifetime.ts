@@ -1,8 +1,8 @@
 import type { Turn } from '@economizer/contracts/digest';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import { isMainRequest } from '../computed/rewrites';
-import { ratesOf } from '../prices';
-import { promptSize } from '../usage';
+import { ratesOf } from '@economizer/pricing/prices';
+import { promptSize } from '@economizer/pricing/usage';
 
 const lifetimeMs: Record<CacheLifetime, number> = { '5m': 300_000, '1h': 3_600_000 };
 

@@ -1,7 +1,7 @@
 import type { Digest, Turn } from '@economizer/contracts/digest';
 import { alive, type Cached, lifetimeOf, type Warmth, withLifetime } from '../cache/lifetime';
 import { grown } from '../cache/warmth';
-import { addUsage, freshUsage, promptSize } from '../usage';
+import { addUsage, freshUsage, promptSize } from '@economizer/pricing/usage';
 import { isMainRequest, withInjectedTokens, withToolTokens } from './rewrites';
 
 /** A task's turns as they would have been billed, with one more of our levers undone at each step. */

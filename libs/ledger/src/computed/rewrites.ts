@@ -1,6 +1,6 @@
 import type { Turn } from '@economizer/contracts/digest';
-import { pricedCost, type Pricing, type Request } from '../prices';
-import { addUsage, freshClass, freshUsage, promptSize } from '../usage';
+import { pricedCost, type Pricing, type Request } from '@economizer/pricing/prices';
+import { addUsage, freshClass, freshUsage, promptSize } from '@economizer/pricing/usage';
 
 // A computed saving is the price of a run's requests less that of the same requests, rewritten as they would have been.
 

@@ -1,7 +1,7 @@
 import { Repository } from '../../../../test/ledger/repository';
 import { costing, inArm, june, model, request, task } from '../../../../test/ledger/tasks';
 import { measure } from '../reports/measured';
-import { noUsage } from '../usage';
+import { noUsage } from '@economizer/pricing/usage';
 import { pooledControl } from './count';
 
 /** Every tenth is a control. Costs vary between half and one and a half times the mean, alike in both arms. */

@@ -1,8 +1,8 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { isMainRequest } from '../computed/rewrites';
-import { costOfAll, dollarsAt, type Pricing, ratesOf } from '../prices';
+import { costOfAll, dollarsAt, type Pricing, ratesOf } from '@economizer/pricing/prices';
 import type { Totals } from '../statistics/experiment';
-import { missPremium, promptSize } from '../usage';
+import { missPremium, promptSize } from '@economizer/pricing/usage';
 
 export function noTotals(): Totals {
   return { tasks: 0, unpricedTasks: 0, usd: 0, coldUsd: 0, reported: 0, solved: 0, reportedUsd: 0, reportedColdUsd: 0 };

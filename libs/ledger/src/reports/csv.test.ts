@@ -1,7 +1,7 @@
 import { bookTask } from '../books/task';
 import { Repository } from '../../../../test/ledger/repository';
 import { costing, fleet, request, task } from '../../../../test/ledger/tasks';
-import { noUsage } from '../usage';
+import { noUsage } from '@economizer/pricing/usage';
 import { totalsCsv } from './csv';
 import { linesOf } from './lines';
 import { groupsOf } from './totals';

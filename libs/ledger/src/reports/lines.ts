@@ -1,8 +1,8 @@
 import { dayOf } from '@economizer/contracts/day';
 import type { OwnPrice } from '@economizer/contracts/ledger';
 import { accounts, columnOf, type Page, type RowKey, usageIn } from '../books/page';
-import { dollarsAt, ratesOf } from '../prices';
-import { promptTokens } from '../usage';
+import { dollarsAt, ratesOf } from '@economizer/pricing/prices';
+import { promptTokens } from '@economizer/pricing/usage';
 
 const measures = [
   ...accounts,

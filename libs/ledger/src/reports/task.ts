@@ -3,7 +3,7 @@ import type { getTaskCost } from '@economizer/contracts/api/savings';
 import type { Digest } from '@economizer/contracts/digest';
 import type { LedgerSettings } from '@economizer/contracts/ledger';
 import type { OwnCall } from '../books/page';
-import { costOf, costOfAll, pricingOf } from '../prices';
+import { costOf, costOfAll, pricingOf } from '@economizer/pricing/prices';
 
 export function taskCost(
   task: Digest,
