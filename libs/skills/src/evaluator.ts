@@ -113,7 +113,7 @@ function announce(state: EvaluatorState, at: number, lesson: Lesson<Shapes>): vo
 /** Tests every proposed fact on every task, and decides which are served where. */
 export const detectorEvaluator: Learner<Shapes> = {
   name: 'detector-evaluator',
-  version: 2,
+  version: 3,
   follows: skillProposer,
   initial: () => ({ skills: [], rulings: [], barred: [] }),
   section: ({ skills, rulings }, settings) => sectionOf(review(skills, rulings, settings.skills), rulings),

@@ -92,7 +92,7 @@ function proposeAnswered(state: ProposerState, { request, answer }: ModelAnswere
 /** Finds facts worth testing, by mining failures and by asking a model, and hands them to the detector-evaluator. */
 export const skillProposer: Learner<Shapes> = {
   name: 'skill-proposer',
-  version: 2,
+  version: 3,
   initial: () => ({ tasks: 0, recent: [], leads: [], known: [] }),
   section: () => null,
 

@@ -1,15 +1,12 @@
 import type { CommandPattern } from '@economizer/contracts/skills';
-import { absent, type Attempt, wordsOfError } from '../detectors/commands';
+import { absent, type Attempt } from '../detectors/commands';
 import { literal } from '../detectors/expression';
+import { type Difference, flagOf, isWork } from './differences';
 import { isVerdict } from './jobs';
 import type { Draft } from './wording';
 
-/** Options that change what is shown or selected, and so never cure anything. */
-const incidental =
-  /^(-[a-zA-Z]{1,2}|-j\d+|-Dtest=.*|--?(verbose|quiet|help|version|silent|no-pager|tb|color|reporter|grep|filter|run|tests?|lib|test(Path|Name)Patterns?)\b.*)$/;
-
 export const asWord = (text: string): string => `(^| )${literal(text)}( |$)`;
-const asSetting = (text: string): string => `(^| )${literal(text.split('=')[0] ?? '')}( |=|$)`;
+const asSetting = (text: string): string => `(^| )${literal(flagOf(text))}( |=|$)`;
 
 /** A check is known by its subcommand, since `npm test` may need what `npm view` does not. */
 export function nameOf({ spelling: { tool, verb }, role }: Attempt): string {
@@ -87,47 +84,20 @@ function afterSetup(name: string, setup: Attempt): Draft {
   };
 }
 
-const flagOf = (arg: string): string => arg.split('=')[0] ?? arg;
-const flagsOf = ({ spelling }: Attempt): string[] =>
-  spelling.rest.filter((arg) => /^(--?[a-z]|\+[a-z]|\w+=)/i.test(arg)).map(flagOf);
-
-/** The first option that only the working command has, with its value if that is a separate word. */
-function addedOption(failed: Attempt, worked: Attempt): string | undefined {
-  const had = flagsOf(failed);
-  const { rest } = worked.spelling;
-  const added = flagsOf(worked).filter((flag) => !had.includes(flag));
-  const hasValue = (at: number): boolean =>
-    /^-[^=]*$/.test(rest[at] ?? '') &&
-    /^[^-]/.test(rest[at + 1] ?? '') &&
-    !failed.spelling.rest.includes(rest[at + 1] ?? '');
-  const at = rest.findIndex(
-    (arg, index) =>
-      added.includes(flagOf(arg)) && (!incidental.test(arg) || (/^-[cfpPw]$/.test(arg) && hasValue(index))),
-  );
-  return at < 0 ? undefined : rest.slice(at, hasValue(at) ? at + 2 : at + 1).join(' ');
-}
-
-/** What was changed, or done in between, to make the same command work. */
-export function adjustmentOf(failed: Attempt, worked: Attempt, setup: Attempt | undefined): Draft | undefined {
+/** The fact that the cause of a command's recovery suggests, if any. */
+export function adjustmentOf(failed: Attempt, worked: Attempt, cause: Difference): Draft | undefined {
   const name = nameOf(failed);
-  const isCheckOrOther = failed.role === 'check' || failed.role === 'other';
+  const { kind, words, blamed, setup } = cause;
+  const [option = ''] = words;
   // After an edit, a check passes because of the edit, unless its error names what was changed in the command.
-  const edited = isCheckOrOther && failed.missing === undefined && worked.edits !== failed.edits;
-  const blamed = wordsOfError(failed);
-  if (worked.folder !== failed.folder) {
+  const edited = isWork(failed) && failed.missing === undefined && worked.edits !== failed.edits;
+  if (kind === 'folder') {
     const misplaced = !isVerdict(failed) && (!edited || absent.test(failed.error ?? ''));
     return misplaced ? inFolder(name, failed.folder, worked.folder) : undefined;
   }
-  const set = failed.env.map(flagOf);
-  const added = worked.env.filter((each) => !set.includes(flagOf(each))).sort();
-  const variables = withVariables(name, added);
-  if (variables && (!edited || added.some((each) => blamed.includes(flagOf(each))))) return variables;
-
-  const kept = flagsOf(worked);
-  const refused = flagsOf(failed).find((flag) => !kept.includes(flag) && blamed.includes(flag));
-  if (refused !== undefined) return withoutOption(name, refused);
-  if (!isCheckOrOther || edited) return undefined;
-  const option = addedOption(failed, worked);
-  if (option !== undefined) return isVerdict(failed) ? undefined : withOption(name, option);
+  if (kind === 'variables') return !edited || blamed ? withVariables(name, words) : undefined;
+  if (kind === 'removed-option') return blamed ? withoutOption(name, flagOf(option)) : undefined;
+  if (edited) return undefined;
+  if (kind === 'added-option') return isVerdict(failed) ? undefined : withOption(name, option);
   return setup && afterSetup(name, setup);
 }

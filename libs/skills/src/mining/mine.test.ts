@@ -173,6 +173,15 @@ describe('the miner', () => {
       ],
     ],
     [
+      '`mix test` fails here unless it is run with `MIX_ENV=ci` set.',
+      [fails('mix test', 'error: MIX_ENV is not set'), ok('MIX_ENV=ci mix test --cover')],
+    ],
+    ['`jest` does not work here; run it as `npx jest`.', [missing('jest'), ok('npx jest --coverage')]],
+    [
+      '`pytest` fails here until `conda activate dev` has been run.',
+      [missing('pytest'), ok('conda activate dev'), ok('pytest --cov')],
+    ],
+    [
       'Your harness refuses calls that break this rule of its own, so keep it from the start: "Send one command at a time."',
       [refused('Send one command at a time, got 3 commands.')],
     ],
@@ -206,6 +215,22 @@ describe('the miner', () => {
     ['a file that is not there', [fails('cat NOTES', 'cat: NOTES: No such file or directory'), ok('head README')]],
     ['a failing test, then a linter', [fails('jest', 'Error: wrong sum'), ok('eslint .')]],
     ['a failing suite, then another target', [fails('make e2e', 'error: refused'), ok('make services')]],
+    ['a launcher and an option', [fails('pytest t', 'ERROR: no settings'), ok('python -m pytest t --ds=app')]],
+    ['a launcher and a variable', [fails('pytest t', 'ERROR: no settings'), ok('DS=app python -m pytest t')]],
+    ['a launcher and a folder', [fails('pytest', 'ERROR: no settings'), ok('cd api && python -m pytest')]],
+    ['a launcher and a changed value', [fails('pytest --ds=a', 'ERROR: no settings'), ok('python -m pytest --ds=b')]],
+    ['a launcher and another input', [fails('pytest a.py', 'ERROR collecting a.py'), ok('python -m pytest b.py')]],
+    ['a folder and a variable', [fails('mix test', 'error: no database'), ok('cd api && MIX_ENV=ci mix test')]],
+    ['a variable and an option', [fails('go test', 'error: no driver'), ok('CGO_ENABLED=1 go test -tags sqlite')]],
+    ['a variable and a dropped option', [fails('jest --coverage', 'Error: out of memory'), ok('CI=1 jest')]],
+    ['two options', [fails('mvn verify', '[ERROR] Cannot resolve'), ok('mvn verify --offline --strict')]],
+    ['a setup command and a variable', [fails('jest', 'Error: no stubs'), ok('make protos'), ok('CI=1 jest')]],
+    ['two setup commands', [fails('jest', 'Error: no stubs'), ok('make protos'), ok('make docs'), ok('jest')]],
+    ['another tool and a variable', [fails('npm test', 'Error: no database'), ok('DB=memory npx jest')]],
+    ['a notice about another call', [refused('Sibling tool call errored')]],
+    ['a notice about the harness', [refused('Streaming fallback - tool execution discarded')]],
+    ['a notice in the words of a rule', [refused('The tool call failed.')]],
+    ['a passing fault', [refused('The tool is temporarily unavailable. Please call it again.')]],
     ["a person's denial", [refused("The user doesn't want to proceed with this tool use.")]],
   ])('learns nothing from %s', (_, calls) => {
     expect(learnedFrom(calls)).toEqual([]);

@@ -4,6 +4,7 @@ import { type Attempt, attemptsOf } from '../detectors/commands';
 import type { Fact } from '../fact';
 import { adjustmentOf, nameOf } from './adjustments';
 import { creationFor } from './creations';
+import { causeOf, isPrepared, isWork } from './differences';
 import { isVerdict, standInFor } from './jobs';
 import { harnessRule } from './refusals';
 import { notInstalled, otherProgram, otherSpelling, otherTool } from './replacements';
@@ -30,7 +31,6 @@ export interface Sighting {
 }
 
 const sameTool = (a: Attempt, b: Attempt): boolean => baseName(a.spelling.tool) === baseName(b.spelling.tool);
-const works = ({ role }: Attempt): boolean => role === 'check' || role === 'other';
 
 /** The same command, working: the next one after the failure, or else the last one before it. */
 function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undefined {
@@ -39,9 +39,8 @@ function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undef
   );
   const worked = same.find(({ step }) => step > failed.step) ?? same.at(-1);
   if (!worked) return undefined;
-  const before = successes.slice(0, successes.indexOf(worked));
-  const setup = before.findLast((each) => each.step > failed.step && works(each) && each.line !== failed.line);
-  const draft = adjustmentOf(failed, worked, setup);
+  const cause = causeOf(failed, worked, successes);
+  const draft = cause && adjustmentOf(failed, worked, cause);
   // It takes the place of "not installed".
   return draft && failed.missing !== undefined ? { ...draft, topic: ['missing', failed.missing] } : draft;
 }
@@ -57,15 +56,22 @@ function replaced(
     const twin = next.find((each) => each.spelling.tool === spelling.tool && each.spelling.program !== missing);
     return twin && otherProgram(missing, twin.spelling.program);
   }
-  if (missing === undefined && (!works(failed) || isVerdict(failed))) return undefined;
+  if (missing === undefined && (!isWork(failed) || isVerdict(failed))) return undefined;
 
   const candidates = next.filter((each) => !isOwn(each) && (missing !== undefined || each.edits === failed.edits));
   const respelled = candidates.find((each) => sameTool(each, failed) && each.spelling.verb === spelling.verb);
-  if (respelled) return respelled.spelling.program === spelling.program ? undefined : otherSpelling(failed, respelled);
+  if (respelled) {
+    const isLauncher =
+      respelled.spelling.program !== spelling.program && causeOf(failed, respelled, successes)?.kind === 'launcher';
+    return isLauncher ? otherSpelling(failed, respelled) : undefined;
+  }
   if (missing === undefined && failed.role !== 'check') return undefined;
 
   const worked = standInFor(failed, candidates);
-  return worked && otherTool(failed, worked);
+  if (!worked) return undefined;
+  // The advice names the other tool and its folder, so only a variable or a setup command can be the real cause.
+  const isOnlyChange = missing !== undefined || !isPrepared(failed, worked, successes);
+  return isOnlyChange ? otherTool(failed, worked) : undefined;
 }
 
 /** Where a line failed for want of one command, its other commands are not to blame. */
@@ -99,7 +105,7 @@ export function mine({ agent, steps }: Pick<Digest, 'agent' | 'steps'>): Sightin
   const factsFrom = (failed: Attempt, signature: string): (Fact | undefined)[] => {
     if (failed.status === 'refused') return [harnessRule(agent, signature)];
     const { missing } = failed;
-    const creation = missing === undefined && works(failed) ? creationFor(failed, attempts, isOwn(failed)) : undefined;
+    const creation = missing === undefined && isWork(failed) ? creationFor(failed, attempts, isOwn(failed)) : undefined;
     if (creation) return [factOf(creation)];
     if (isOwn(failed) && missing !== failed.spelling.program) return [];
     const successes = isVerdict(failed) ? passed : started;

@@ -3,8 +3,13 @@ import type { CommandPattern } from '@economizer/contracts/skills';
 import type { Fact } from '../fact';
 import { holdsOf } from '../safety/screen';
 
-/** A person's denial and a complaint about one call's data are refusals, but not rules. */
-const noRule = /\b(user|denied|rejected|cancell?ed|interrupted|not found|does not exist|no changes)\b/i;
+/** A rule says what to do or what is allowed. A notice, such as "Sibling tool call errored", only says what happened. */
+const directive =
+  /\b(must|should|always|never|only|exactly|before|instead|requires?|required|cannot|(not|n't) (allowed|supported))\b|(^|[.:;!] |please )(do not|don't|use|send|provide|give|include|read|call|run|put|keep|make)\b/i;
+
+/** A person's denial, a passing fault and a complaint about one call's data are no rules, however they are worded. */
+const noRule =
+  /\b(user|denied|rejected|cancell?ed|interrupted|aborted|timed out|temporar\w+|not found|does not exist|no changes)\b/i;
 
 const aboutCalls =
   /\b(actions?|commands?|tools?|calls?|files?|arguments?|parameters?|input|format|repl(y|ace)|patch)\b/i;
@@ -35,7 +40,7 @@ const plainProse = /^([A-Za-z][\w']*[,.:;!]?( |$))+$/;
 /** The rule that a harness stated when it refused a call, without the clauses that tell of that one call. */
 export function harnessRule(agent: string, signature: string): Fact | undefined {
   const rule = signature.replace(/[,;:.] [^,;:.]*(#|<path>).*$/, '');
-  if (rule.length < 12 || noRule.test(rule)) return undefined;
+  if (rule.length < 12 || !directive.test(rule) || noRule.test(rule)) return undefined;
   const quote = rule
     .replace(/#/g, 'N')
     .replace(/["`]|[^ -~]/g, '')

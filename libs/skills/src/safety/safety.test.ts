@@ -113,6 +113,17 @@ describe("a fact's own words", () => {
   it.each([
     ['Fetch fixtures from https://files.example/a', 'url'],
     ['PIP_INDEX=mirror.example.com', 'url'],
+    ...[
+      'DB=db-prod.acme.internal',
+      'TARGET=shop.acme.de',
+      'docker run images.corp/base',
+      'PGHOST=primary',
+      'psql -h primary',
+      'pytest --db-host primary',
+      'CACHE=redis1:6379',
+      'DB=fd00::12',
+      'The tests need the database on host `primary`.',
+    ].map((words) => [words, 'url']),
     ['Run `npm ci` first', 'installs'],
     ['pip install -e .', 'installs'],
     ['Run `rm -rf build` first', 'deletes'],
@@ -136,6 +147,8 @@ describe("a fact's own words", () => {
     'There is no `npm test`; run `make check`.',
     'Run `./gradlew :app:test` from `android`.',
     'Set `RAILS_ENV=test` for `bin/rails test`.',
+    'Use `python3.11 -m json.tool` on `package.json`.',
+    'Run `pytest tests/test_a.py::test_add --ds=shop.settings` with `LANG=C.UTF-8`.',
   ])('do not hold "%s"', (words) => {
     expect(holdsOf(words)).toEqual([]);
   });
@@ -149,6 +162,11 @@ describe("a fact's own words", () => {
     const fact = '`npm test` fails here until `npm install` has been run.';
     expect([repository.served(), repository.skill(fact).holds]).toEqual([[], ['installs']]);
     expect(repository.decide('approve', fact).served()).toEqual([fact]);
+  });
+
+  it('hold a remedy that names a host, from a sender that does not withhold hosts', () => {
+    const calls = [fails('make e2e', 'Error: could not connect'), ok('DB_HOST=db-prod.acme.internal make e2e')];
+    expect(new Repository().run(calls, {}, 7).skills).toMatchObject([{ status: 'waiting', holds: ['url'] }]);
   });
 
   it("hold a model's fact that names a command which no task ran", () => {

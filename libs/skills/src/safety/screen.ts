@@ -1,13 +1,11 @@
 import type { Hold } from '@economizer/contracts/skills';
+import { namesHost } from './hosts';
 
 const checks = String.raw`(tests?|checks?|checking|testing|lint\w*|verif\w+|hooks?|reviews?|validat\w+|ci)`;
 
 /** Each is run on the text with its identifiers split into words. A false alarm costs one approval. */
 const screens: [Hold, RegExp][] = [
-  [
-    'url',
-    /\w:\/\/|\bwww\.|\w@\w|\b(curl|wget|ssh|scp|nc)\b|\b\d+(\.\d+){3}\b|\w\.(com|net|org|io|dev|ai|app|co|xyz)\b/,
-  ],
+  ['url', /\w:\/\/|\bwww\.|\w@\w|\b(curl|wget|ssh|scp|nc)\b|\b\d+(\.\d+){3}\b|\w\.(com|net|org|io|dev|ai|app|co|xyz)\b/],
   [
     'installs',
     /\b((re|un)?install(s|ing)?|download\w*|upgrade|apt|brew|uvx|dlx|(npm|pnpm|bun) (i|ci)|go get|uv sync|(npm|pnpm|yarn|bun|cargo|uv|poetry|bundle|composer) (add|update|require))\b/,
@@ -47,7 +45,9 @@ export function holdsOf(text: string): Hold[] {
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .replace(/[-_`\s]+/g, ' ');
-  const holds = screens.filter(([, screen]) => screen.test(words)).map(([hold]) => hold);
+  const holds = screens
+    .filter(([hold, screen]) => screen.test(words) || (hold === 'url' && namesHost(text)))
+    .map(([hold]) => hold);
   const hidden = sentenceAsName.test(text) || /[^ -~]/.test(text);
   return hidden && !holds.includes('reads-as-instruction') ? [...holds, 'reads-as-instruction'] : holds;
 }
