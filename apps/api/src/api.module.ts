@@ -4,6 +4,7 @@ import type { ServiceDefinition } from '@economizer/platform/service/service';
 import { AccessModule } from './access/access.module';
 import { ConfigController } from './admin/config.controller';
 import { Decisions } from './admin/decisions';
+import { PauseController } from './admin/pause.controller';
 import { RebuildController } from './admin/rebuild.controller';
 import { TokensController } from './admin/tokens.controller';
 import { DataModule } from './data/data.module';
@@ -17,6 +18,7 @@ import { Lookups } from './policy/lookups';
 import { Policies } from './policy/policies';
 import { PolicyController } from './policy/policy.controller';
 import { Priors } from './policy/priors';
+import { RollbackController } from './policy/rollback.controller';
 import { Sections } from './policy/sections';
 import { Versions } from './policy/versions';
 import { SavingsModule } from './savings/savings.module';
@@ -35,7 +37,9 @@ const shared = [Sections, Priors, Policies, Versions, Decisions];
     IngestController,
     TokensController,
     ConfigController,
+    PauseController,
     RebuildController,
+    RollbackController,
     OpenApiController,
   ],
   providers: [...shared, Lookups, { provide: APP_FILTER, useClass: ProblemFilter }],

@@ -11,6 +11,7 @@ import { registerTools } from './tools/tools.command';
 import { registerMinify } from './minify/minify.command';
 import { registerServe } from './serve/serve.command';
 import { registerConfig } from './admin/config.command';
+import { registerPause } from './admin/pause.command';
 import { registerToken } from './admin/token.command';
 import { registerPolicy } from './policy/policy.command';
 import { registerOperations } from './admin/operations.command';
@@ -47,6 +48,7 @@ for (const register of [
   registerTools,
   registerSavings,
   registerConfig,
+  registerPause,
   registerLogin,
   registerToken,
   registerData,

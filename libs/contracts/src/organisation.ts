@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { grantSchema } from './access';
 import { trialEventSchemas } from './ledger';
-import { agentSchema, modeSchema, patternSchema, repoSchema, timeSchema } from './names';
-import { policySchema } from './policy';
+import { modeSchema, patternSchema, repoSchema, timeSchema } from './names';
+import { audienceSchema, policySchema } from './policy';
+import { toolChoiceSchema } from './tools';
 
 /** The name of the one stream that is no repository's. Repository keys are in lower case. */
 export const organisationStream = 'ORGANISATION';
@@ -30,7 +31,14 @@ export const overrideSchema = z.object({
 });
 export type Override = z.infer<typeof overrideSchema>;
 
-const frozenAudienceSchema = z.object({ repo: repoSchema, agent: agentSchema, mode: modeSchema });
+/** An admin's decision that takes something out of a policy. It must not wait for a learner that is behind. */
+const vetoSchema = z.object({
+  repo: repoSchema,
+  seq: z.int().describe("The number of the decision in the repository's stream."),
+  skill: z.string().optional().describe('The id of a forgotten skill.'),
+  tool: toolChoiceSchema.optional().describe('A restored tool.'),
+});
+export type Veto = z.infer<typeof vetoSchema>;
 
 /** What the organisation's stream holds. With each event's actor and time, it is the audit log. */
 export const organisationEventSchema = z.discriminatedUnion('type', [
@@ -38,8 +46,11 @@ export const organisationEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('token-revoked'), id: z.string() }),
   overrideSchema.extend({ type: z.literal('setting-changed') }),
   z.object({ type: z.literal('capture-changed'), repos: z.array(patternSchema) }),
-  frozenAudienceSchema.extend({ type: z.literal('policy-frozen'), policy: policySchema }),
-  frozenAudienceSchema.extend({ type: z.literal('policy-thawed') }),
+  z.object({ type: z.literal('paused'), repos: patternSchema }),
+  z.object({ type: z.literal('resumed'), repos: patternSchema }),
+  vetoSchema.extend({ type: z.literal('vetoed') }),
+  audienceSchema.extend({ type: z.literal('policy-frozen'), policy: policySchema }),
+  audienceSchema.extend({ type: z.literal('policy-thawed') }),
   z.object({ type: z.literal('admin-acted'), action: z.string(), input: z.json() }),
   z.object({ type: z.literal('erased') }),
   ...trialEventSchemas,

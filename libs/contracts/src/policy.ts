@@ -37,6 +37,6 @@ export const policySchema = z.object({
   observed: decisionsSchema.partial().describe('The decisions of levers that only observe. Record them; do not act.'),
   controlShare: z.number().describe("The probability with which a conversation runs the agent's defaults."),
   forgottenSkills: z.array(z.string()).describe('Ids to withdraw from conversations that were given them.'),
-  notice: z.string().optional().describe('Why the policy is not what was learned: a fallback or a rollback.'),
+  notice: z.string().optional().describe('Why the policy is not what was learned: a pause, a fallback or a rollback.'),
 });
 export type Policy = z.infer<typeof policySchema>;

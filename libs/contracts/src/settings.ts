@@ -10,7 +10,7 @@ export type LeverMode = z.infer<typeof leverModeSchema>;
 const lever = (what: string): z.ZodDefault<typeof leverModeSchema> => leverModeSchema.default('on').describe(what);
 
 const leverSettingsSchema = z.object({
-  all: lever('No lever does more than this: `observe` for a pilot, `off` as the kill switch.'),
+  all: lever('No lever does more than this: `observe` for a pilot, `off` for none at all.'),
   skills: lever('Tell the agent facts about the repository.'),
   tools: lever('Mask tools that go unused.'),
   loops: lever('Redirect and stop failure loops.'),

@@ -11,6 +11,7 @@ import { detectorEvaluator } from '@economizer/skills/evaluator';
 import { serveSkills } from '@economizer/skills/serve';
 import { toolStats } from '@economizer/tools/learner';
 import { serveTools } from '@economizer/tools/serve';
+import { frozenDecisions, type Rollback } from './rollback';
 import { lesserMode } from './settings';
 
 /** What has been learned of one repository, and of the organisation around it. */
@@ -24,8 +25,9 @@ export interface Circumstances {
   settings: Settings;
   modelAvailable?: boolean;
   trials?: TrialBook;
-  /** An earlier version that was restored. */
-  frozen?: Policy;
+  rollback?: Rollback;
+  /** Only gives the notice: a pause turns the levers off through `settings`. */
+  paused?: boolean;
 }
 
 /** Each lever's fields, with the values that leave an agent alone. */
@@ -42,7 +44,7 @@ function leverMode({ levers }: Settings, lever: Lever): LeverMode {
 }
 
 export function composePolicy(knowledge: Knowledge, circumstances: Circumstances): Policy {
-  const { audience, settings, modelAvailable = false, trials = emptyTrialBook(), frozen } = circumstances;
+  const { audience, settings, modelAvailable = false, trials = emptyTrialBook(), rollback, paused } = circumstances;
   const serving = <Shapes extends LearnerShapes>(learner: Learner<Shapes>): Serving<Shapes['prior']> => ({
     audience,
     settings,
@@ -51,9 +53,9 @@ export function composePolicy(knowledge: Knowledge, circumstances: Circumstances
   });
   const { fallback, controlShare, ...priced } = serveLedger(knowledge.section(ledger), serving(ledger), trials);
   const { forgottenSkills, skills } = serveSkills(knowledge.section(detectorEvaluator), serving(detectorEvaluator));
-  const decided: Decisions = frozen
-    ? // A rollback brings back neither a forgotten skill nor a trial that has ended.
-      { ...frozen, skills: frozen.skills.filter(({ id }) => !forgottenSkills.includes(id)), trials: priced.trials }
+  const decided: Decisions = rollback
+    ? // A rollback does not bring back a trial that has ended.
+      { ...frozenDecisions(rollback, audience, knowledge.section(detectorEvaluator)), trials: priced.trials }
     : {
         skills,
         ...serveTools(knowledge.section(toolStats), serving(toolStats)),
@@ -71,7 +73,9 @@ export function composePolicy(knowledge: Knowledge, circumstances: Circumstances
       if (mode === 'observe') observed[field] = decided[field];
     }
   }
-  const notice = fallback ?? (frozen && `Rolled back to version ${frozen.version}, and frozen.`);
+  const notice = paused
+    ? 'Paused by an admin: every lever is off.'
+    : (fallback ?? (rollback && `Rolled back to version ${rollback.policy.version}, and frozen.`));
   // With no lever on, both arms would be the same, and would only dilute what is measured later.
   const share = Object.values(levers).includes('on') ? controlShare : 0;
   return versioned({ ...(acted as Decisions), levers, observed, controlShare: share, forgottenSkills }, notice);

@@ -13,3 +13,13 @@ describe("the organisation's tokens", () => {
     expect([...state.tokens.keys()]).toEqual(['hash-1', 'hash-4998', 'hash-4999', 'hash-5000']);
   });
 });
+
+it('ignores an unknown event, though it carries the id of a trial', () => {
+  const state = newOrganisation();
+  const trial = { id: 'effort-1', lever: 'effort', value: 'low', repos: '*' };
+  evolveOrganisation(state, { seq: 1, at: 1, event: { type: 'trial-started', trial } });
+  const before = structuredClone(state.trials);
+  evolveOrganisation(state, { seq: 2, at: 2, event: { type: 'trial-annotated', id: trial.id } as any });
+  expect(state.trials).toEqual(before);
+  expect(state.position).toBe(2);
+});

@@ -1,7 +1,7 @@
 import type { Recorded } from '@economizer/contracts/events';
-import type { OrganisationEvent, Override, Token } from '@economizer/contracts/organisation';
-import type { Audience, Policy } from '@economizer/contracts/policy';
+import type { OrganisationEvent, Override, Token, Veto } from '@economizer/contracts/organisation';
 import { emptyTrialBook, evolveTrialBook, type TrialBook } from '@economizer/ledger/trials/book';
+import { type Rollback, sameAudience } from './rollback';
 
 const pruneEvery = 1_000;
 
@@ -12,19 +12,29 @@ export interface OrganisationState {
   tokens: Map<string, Token>;
   overrides: Override[];
   capture: string[];
-  /** By `frozenKey`. */
-  frozen: Map<string, Policy>;
+  /** The patterns of the paused repositories. */
+  paused: string[];
+  /** Those in force, oldest first. */
+  rollbacks: Rollback[];
+  /** By repository. */
+  vetoes: Map<string, Veto[]>;
   trials: TrialBook;
 }
 
 export function newOrganisation(): OrganisationState {
-  return { position: 0, tokens: new Map(), overrides: [], capture: [], frozen: new Map(), trials: emptyTrialBook() };
+  return {
+    position: 0,
+    tokens: new Map(),
+    overrides: [],
+    capture: [],
+    paused: [],
+    rollbacks: [],
+    vetoes: new Map(),
+    trials: emptyTrialBook(),
+  };
 }
 
-export function frozenKey({ repo, agent, mode }: Audience): string {
-  return JSON.stringify([repo, agent, mode]);
-}
-
+/** An event of an unknown type, as a newer release may write, changes nothing. */
 export function evolveOrganisation(state: OrganisationState, recorded: Recorded<OrganisationEvent>): void {
   const { event } = recorded;
   state.position = recorded.seq;
@@ -50,16 +60,28 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     case 'capture-changed':
       state.capture = event.repos;
       return;
-    case 'policy-frozen':
-      state.frozen.set(frozenKey(event), event.policy);
+    case 'paused':
+    case 'resumed':
+      state.paused = state.paused.filter((repos) => repos !== event.repos);
+      if (event.type === 'paused') state.paused.push(event.repos);
       return;
+    case 'vetoed':
+      state.vetoes.set(event.repo, [...(state.vetoes.get(event.repo) ?? []), event]);
+      for (const { repo, restored } of state.rollbacks)
+        if (repo === event.repo && event.tool) restored.push(event.tool);
+      return;
+    case 'policy-frozen':
     case 'policy-thawed':
-      state.frozen.delete(frozenKey(event));
+      state.rollbacks = state.rollbacks.filter((each) => !sameAudience(each, event));
+      if (event.type === 'policy-frozen') state.rollbacks.push({ ...event, restored: [] });
+      return;
+    case 'trial-started':
+    case 'trial-stopped':
+    case 'trial-promoted':
+    case 'trial-rolled-back':
+      evolveTrialBook(state.trials, { ...recorded, event });
       return;
     case 'admin-acted':
     case 'erased':
-      return;
-    default:
-      evolveTrialBook(state.trials, { ...recorded, event });
   }
 }

@@ -71,7 +71,7 @@ describe('a policy', () => {
     const off = composePolicy(memory, {
       audience,
       settings: settingsWith(set('levers.all', 'off')),
-      frozen: policyWith(),
+      rollback: { ...audience, policy: policyWith(), restored: [] },
     });
     expect(off).toMatchObject({
       skills: [],

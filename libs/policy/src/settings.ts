@@ -56,7 +56,7 @@ export function overridesFor(overrides: readonly Override[], repo: string, mode?
     .sort((a, b) => narrowness(a) - narrowness(b));
 }
 
-/** The narrowest override of a setting wins, except over a kill switch: `off` holds for all that it matches. */
+/** The narrowest override of a setting wins, except that a lever that is `off` stays off in all that the pattern matches. */
 export function applyOverrides(ordered: readonly Override[]): Settings {
   const values = new Map<string, unknown>();
   for (const { name, value } of ordered) {

@@ -5,7 +5,7 @@ import { describeFaults } from '@economizer/contracts/faults';
 import type { Override } from '@economizer/contracts/organisation';
 import { overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/platform/organisation/organisation';
-import { overridesFor, presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
+import { applyOverrides, overridesFor, presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 
@@ -15,8 +15,9 @@ export class ConfigController {
 
   @Serves(getConfig)
   show(@Called() { query: { repo, mode }, grant }: Call<typeof getConfig>): Configuration {
-    const { overrides, capture } = this.organisation.state;
-    const settings = this.organisation.settingsFor(repo ?? '*', mode);
+    const { overrides, capture, paused } = this.organisation.state;
+    // As they were set: a pause is reported beside them.
+    const settings = applyOverrides(overridesFor(overrides, repo ?? '*', mode));
     const preset = presetSettings(settings.preset);
     return {
       settings: Array.from(settingSchemas, ([name, { description = '' }]) => ({
@@ -31,6 +32,7 @@ export class ConfigController {
           : overlapping([each.repos], grant.repos).length > 0,
       ),
       capture: overlapping(capture, grant.repos),
+      paused: overlapping(paused, repo ? [repo] : grant.repos),
     };
   }
 

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { eventKeys } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
-import type { Audience } from '@economizer/contracts/policy';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { type Erasure, Platform } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
@@ -109,9 +108,8 @@ export class Erasures implements OnModuleInit {
 
   /** Earlier versions hold skills that the erased traces taught. */
   private async forgetPolicies(repo: string, admin: string): Promise<void> {
-    for (const key of [...this.organisation.state.frozen.keys()]) {
-      const [frozen, agent, mode] = JSON.parse(key) as [string, string, Audience['mode']];
-      if (frozen === repo) await this.organisation.append({ type: 'policy-thawed', repo, agent, mode }, admin);
+    for (const { policy, restored, ...audience } of this.organisation.state.rollbacks) {
+      if (audience.repo === repo) await this.organisation.append({ ...audience, type: 'policy-thawed' }, admin);
     }
     await this.platform.events.blankKey(eventKeys.frozen(repo));
     await this.versions.forget(repo);

@@ -3,6 +3,7 @@ import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { LRUCache } from 'lru-cache';
 import type { Histogram } from 'prom-client';
+import { hashOf } from '@economizer/contracts/hash';
 import type { Audience } from '@economizer/contracts/policy';
 import { matchesAny } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/platform/organisation/organisation';
@@ -88,7 +89,7 @@ export class Lookups implements OnModuleInit {
     const policy = this.policies.of(audience);
     if (this.sections.has(audience.repo)) this.versions.note(audience, policy);
     const body = Buffer.from(JSON.stringify(policy));
-    const etag = `"${policy.version}${policy.notice ? '-noted' : ''}"`;
+    const etag = `"${policy.version}${policy.notice ? `-${hashOf(policy.notice).slice(0, 6)}` : ''}"`;
     const headers = { 'content-type': 'application/json', 'content-length': body.length, etag };
     const prepared = { audience, stamp: this.stampOf(audience.repo), body, etag, headers };
     this.byAddress.set(address, prepared);

@@ -3,7 +3,8 @@ import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Config } from '@economizer/platform/service/config';
 import { composePolicy, type Knowledge } from '@economizer/policy/compose';
-import { frozenKey } from '@economizer/policy/organisation';
+import { rollbackFor } from '@economizer/policy/rollback';
+import { withVetoes } from '@economizer/policy/vetoes';
 import { Problem } from '../http/problem';
 import { Priors } from './priors';
 import { Sections } from './sections';
@@ -22,19 +23,24 @@ export class Policies {
     // An empty policy would replace the good one that an adapter has cached.
     if (!this.sections.loaded || !this.organisation.loaded)
       throw new Problem(503, 'The service is starting. Try again.');
-    const { trials, frozen } = this.organisation.state;
+    const { trials, rollbacks } = this.organisation.state;
     return composePolicy(this.knowledgeOf(audience.repo), {
       audience,
       settings: this.organisation.settingsFor(audience.repo, audience.mode),
       modelAvailable: this.config.modelAvailable,
       trials,
-      frozen: frozen.get(frozenKey(audience)),
+      rollback: rollbackFor(rollbacks, audience),
+      paused: this.organisation.isPaused(audience.repo),
     });
   }
 
   knowledgeOf(repo: string): Knowledge {
+    const vetoes = this.organisation.state.vetoes.get(repo) ?? [];
     return {
-      section: (learner) => this.sections.of(learner, repo),
+      section: (learner) => {
+        const unread = vetoes.filter(({ seq }) => seq > this.sections.positionOf(learner, repo));
+        return withVetoes(learner, this.sections.of(learner, repo), unread);
+      },
       prior: (learner, group) => this.priors.of(learner, group),
     };
   }

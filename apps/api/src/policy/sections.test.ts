@@ -11,7 +11,11 @@ const { name, version: ours } = toolStats;
 const standingOf = (version: number) => ({
   pass: { version, rebuild: 0 },
   position: 1,
-  published: { position: 1, pass: `${version}.0`, section: `by ${version}` },
+  published: {
+    position: 1,
+    pass: `${version}.0`,
+    section: { scopes: [`by ${version}`], restored: [{ tool: 'Agent' }] },
+  },
 });
 
 async function startedOn(version: number) {
@@ -30,13 +34,16 @@ it("keeps serving its own version's section when a newer learner has published",
   announce(repo, ours + 1);
   announce('example.com/next', ours);
   await until('both are heard', () => sections.has('example.com/next'));
-  expect(sections.of(toolStats, repo)).toBe(`by ${ours}`);
+  expect(sections.of(toolStats, repo)?.scopes).toEqual([`by ${ours}`]);
 });
 
-it("never serves an older version's section, and is not ready until that is learned again", async () => {
+it("serves only the vetoes of an older version's section, and is not ready until that is learned again", async () => {
   const { sections, chores, announce } = await startedOn(ours - 1);
-  expect([sections.of(toolStats, repo), chores.pending]).toEqual([undefined, ['Learning again by new rules']]);
+  expect([sections.of(toolStats, repo), chores.pending]).toEqual([
+    { scopes: [], restored: [{ tool: 'Agent' }] },
+    ['Learning again by new rules'],
+  ]);
   announce(repo, ours);
-  await until('it is heard', () => sections.of(toolStats, repo));
+  await until('it is heard', () => !sections.isRelearning(repo));
   expect(chores.pending).toEqual([]);
 });

@@ -15,6 +15,7 @@ import {
 import { Bus, Documents, EventStore } from '@economizer/platform/ports';
 import { Chores } from '@economizer/platform/service/chores';
 import { learners } from '@economizer/policy/learners';
+import { vetoesOnly } from '@economizer/policy/vetoes';
 
 type Held = Partial<Record<LearnerName, Published & { revision: number; version: number }>>;
 
@@ -51,13 +52,24 @@ export class Sections implements OnModuleInit {
     const deadline = Date.now() + relearningMs;
     this.chores.readyAfter(
       'Learning again by new rules',
-      () => this.loaded && (Date.now() > deadline || !this.hasOld()),
+      () => this.loaded && (Date.now() > deadline || !this.repos().some((repo) => this.isRelearning(repo))),
     );
   }
 
-  /** While a learner's new version reads a stream again, its old version's section may have another shape: it is absent. */
+  /** While a learner's new version reads a stream again, only the vetoes of its old section are kept. */
   of<Shapes extends LearnerShapes>(learner: Learner<Shapes>, repo: string): Shapes['section'] | undefined {
-    return this.published(learner, repo)?.section;
+    const held = this.held.get(repo)?.[learner.name];
+    return !held || held.version === learner.version ? held?.section : vetoesOnly(learner, held.section);
+  }
+
+  /** The last event that `of` takes into account. */
+  positionOf({ name }: Learner, repo: string): number {
+    return this.held.get(repo)?.[name]?.position ?? 0;
+  }
+
+  /** Whether a learner's section was stored by an earlier release. */
+  isRelearning(repo: string): boolean {
+    return learners.some(({ name, version }) => (this.held.get(repo)?.[name]?.version ?? version) < version);
   }
 
   /** The pass whose pages `Learned.pages` should read. */
@@ -94,12 +106,6 @@ export class Sections implements OnModuleInit {
 
   private position(repo: string): number {
     return Math.min(...learners.map((learner) => this.published(learner, repo)?.position ?? 0));
-  }
-
-  private hasOld(): boolean {
-    const isOld = (held: Held): boolean =>
-      learners.some(({ name, version }) => (held[name]?.version ?? version) < version);
-    return [...this.held.values()].some(isOld);
   }
 
   private take({ name, version: ours }: Learner, { repo, revision, standing: { published } }: Announced): void {

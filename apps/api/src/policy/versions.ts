@@ -7,6 +7,8 @@ import { versionShelf } from '@economizer/platform/streams/shelves';
 import { Chores } from '@economizer/platform/service/chores';
 
 const kept = 50;
+/** For one version. Some CI systems put a build number in a job's name. */
+const placesKept = 100;
 /** While the store is slow or away, versions go unrecorded rather than fill our memory. */
 const mostWaiting = 1_000;
 
@@ -26,11 +28,11 @@ export class Versions {
 
   /** Stores it later: a lookup never waits for the store. */
   note(audience: Audience, policy: Policy): void {
-    const id = `${keyOf(audience)}\n${policy.version}`;
+    const { environment, workload } = audience;
+    const id = JSON.stringify([keyOf(audience), environment, workload, policy.version]);
     if (this.noted.has(id) || this.waiting >= mostWaiting) return;
     this.noted.set(id, true);
     this.waiting += 1;
-    const { environment, workload } = audience;
     const served = { at: Date.now(), environment, workload, policy };
     const stored = this.queue.then(() => this.store(keyOf(audience), served)).finally(() => (this.waiting -= 1));
     this.queue = stored.catch(() => void this.noted.delete(id));
@@ -52,11 +54,17 @@ export class Versions {
   private async store(key: string, served: ServedVersion): Promise<void> {
     for (let done = false; !done;) {
       const { revision = 0, value = [] } = (await this.documents.get<ServedVersion[]>(versionShelf, key)) ?? {};
-      if (value.some(({ policy }) => policy.version === served.policy.version)) return;
+      const known = value.find(({ policy }) => policy.version === served.policy.version);
+      if (known) {
+        const { environment, workload } = served;
+        const others = known.alsoServed ?? [];
+        if ([known, ...others].some((each) => each.environment === environment && each.workload === workload)) return;
+        known.alsoServed = [...others, { environment, workload }].slice(-placesKept);
+      }
       done = await this.documents.put(versionShelf, {
         key,
         revision: revision + 1,
-        value: thinned([...value, served]),
+        value: known ? value : thinned([...value, served]),
       });
     }
   }

@@ -33,7 +33,9 @@ export class TrialsController {
       .filter(concerns)
       .reverse()
       .sort((a, b) => Number(isLive(b)) - Number(isLive(a)));
-    const trials = all.slice(offset, offset + limit).map((trial) => {
+    const trials = all.slice(offset, offset + limit).map((whole) => {
+      // A decision quotes the pooled evidence of every repository in the trial.
+      const trial = matchesAny(grant.repos, whole.repos) ? whole : { ...whole, decision: undefined };
       const { ledger: settings } = this.organisation.settingsFor(repo ?? trial.repos);
       return repo === undefined
         ? pooledReport(trial, sections, settings)

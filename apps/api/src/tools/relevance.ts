@@ -14,14 +14,12 @@ import { judgedIrrelevant, relevancePrompt } from '@economizer/tools/relevance/p
 import { toolsFor } from '@economizer/tools/serve';
 import { Policies } from '../policy/policies';
 import { Priors } from '../policy/priors';
-import { Sections } from '../policy/sections';
 
 /** Asks the model directly and not through a job, so that a task's text is never written anywhere. */
 @Injectable()
 export class RelevanceJudge {
   constructor(
     @Inject(Policies) private readonly policies: Policies,
-    @Inject(Sections) private readonly sections: Sections,
     @Inject(Priors) private readonly priors: Priors,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(ModelGateway) private readonly gateway: ModelGateway,
@@ -38,7 +36,7 @@ export class RelevanceJudge {
     const { repo, agent, mode } = audience;
     const settings = this.organisation.settingsFor(repo, mode);
     const prior = this.priors.of(toolStats, priorGroup(audience));
-    const { uncalled } = toolsFor(this.sections.of(toolStats, repo), { audience, settings, prior });
+    const { uncalled } = toolsFor(this.policies.knowledgeOf(repo).section(toolStats), { audience, settings, prior });
     const question = { repo, agent, task: text, tools: uncalled };
     const asked = await this.gateway.ask(relevancePrompt, question, settings.tools.relevanceDeadlineMs);
     const irrelevant = asked.answer ? judgedIrrelevant(question, asked.answer) : [];

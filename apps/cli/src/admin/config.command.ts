@@ -5,7 +5,7 @@ import { examples } from '../terminal/text';
 import type { ConfigOptions } from './config';
 
 export function registerConfig(program: Command): void {
-  const config = program.command('config').description('Show or change settings, the kill switch among them.');
+  const config = program.command('config').description('Show or change settings.');
   const subcommand = (usage: string, description: string, isDefault = false): Command =>
     config
       .command(usage, { isDefault })
@@ -35,7 +35,6 @@ export function registerConfig(program: Command): void {
     'afterAll',
     examples(
       ['config set levers.all observe', 'A pilot: decide and record, but touch no agent'],
-      ['config set levers.all off', 'The kill switch, for everything'],
       ["config set levers.skills off --repo 'github.com/acme/legacy-*'", 'One lever, in some repositories'],
       ['config set preset paper --repo github.com/acme/shop', "The paper's method and constants"],
       ["config capture 'github.com/acme/*'", "Let developers' machines send the company's repositories"],

@@ -4,6 +4,7 @@ import { settingFromText, textOfSetting } from '@economizer/contracts/setting-te
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 import { printable } from '../terminal/text';
+import { patternName } from './pause';
 
 export interface ConfigOptions extends JsonOption {
   repo?: string;
@@ -16,7 +17,7 @@ export async function show(prefix = '', options: ConfigOptions): Promise<void> {
   const asked = { ...all, settings: all.settings.filter(isAsked), overrides: all.overrides.filter(isAsked) };
   if (asked.settings.length === 0)
     throw new Error(`No setting starts with "${prefix}". \`economizer config\` lists them.`);
-  report(options, asked, ({ settings, overrides }) => {
+  report(options, asked, ({ settings, overrides, paused }) => {
     const tables = [
       table(
         ['setting', 'value', 'meaning'],
@@ -30,6 +31,8 @@ export async function show(prefix = '', options: ConfigOptions): Promise<void> {
       mode ?? 'both',
     ]);
     if (changed.length > 0) tables.push(table(['changed', 'to', 'in', 'mode'], changed));
+    if (paused.length > 0)
+      tables.push(printable(`Paused, whatever the settings: ${paused.map(patternName).join(', ')}.`));
     return tables.join('\n\n');
   });
 }
@@ -37,7 +40,7 @@ export async function show(prefix = '', options: ConfigOptions): Promise<void> {
 export async function set(name: string, text: string, options: ConfigOptions): Promise<void> {
   const body = { name, value: settingFromText(text), repos: options.repo, mode: options.mode };
   report(options, await connect().call(changeSetting, { body }), (override) => {
-    const where = `${override.repos === '*' ? 'every repository' : override.repos}${override.mode ? `, ${override.mode}` : ''}`;
+    const where = `${patternName(override.repos)}${override.mode ? `, ${override.mode}` : ''}`;
     const what = override.value === null ? 'is no longer set' : `is now ${textOfSetting(override.value)}`;
     return printable(`${override.name} ${what} for ${where}.`);
   });

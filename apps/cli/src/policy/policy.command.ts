@@ -14,6 +14,10 @@ export function registerPolicy(program: Command): void {
       .option('--agent <name>', 'the agent', 'claude-code')
       .addOption(modeOption('how it runs').default('headless'))
       .option('--json', 'print JSON');
+  const scoped = (usage: string, description: string): Command =>
+    subcommand(usage, description)
+      .option('--environment <fingerprint>', 'only in this environment')
+      .option('--workload <label>', 'for this workload (default: the tasks without one, or else the only one)');
 
   subcommand('show', 'Show the policy (the default).', true)
     .option('--environment <fingerprint>', 'for this environment (default: the skills that none contradicts)')
@@ -22,11 +26,11 @@ export function registerPolicy(program: Command): void {
   subcommand('history', 'List the versions that were served, and why the policy changed.').action(
     async (options: PolicyOptions) => (await import('./policy')).history(options),
   );
-  subcommand('rollback [version]', 'Restore an earlier version, by default the previous one, and freeze it.').action(
+  scoped('rollback [version]', 'Restore an earlier version, by default the previous one, where it was served.').action(
     async (version: string | undefined, options: PolicyOptions) =>
       (await import('./policy')).rollBack(version, options),
   );
-  subcommand('unfreeze', 'Serve what has been learned again.').action(async (options: PolicyOptions) =>
+  scoped('unfreeze', 'Serve what has been learned again.').action(async (options: PolicyOptions) =>
     (await import('./policy')).unfreeze(options),
   );
   policy.addHelpText(

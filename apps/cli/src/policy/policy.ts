@@ -1,4 +1,4 @@
-import { getPolicy, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
+import { getPolicy, placeName, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import type { Mode } from '@economizer/contracts/names';
 import type { Audience, Decisions, Lever, Policy } from '@economizer/contracts/policy';
 import { connect } from '../server/connect';
@@ -36,19 +36,21 @@ export async function unfreeze(options: PolicyOptions): Promise<void> {
 
 export async function history(options: PolicyOptions): Promise<void> {
   const query = audienceOf(options);
-  report(options, await connect().call(policyHistory, { query }), ({ versions, frozen, reasons }) => {
-    const rows = versions.map(({ at, policy }) => [
-      `${policy.version.slice(0, 12)}${policy.version === frozen ? ' (frozen)' : ''}`,
+  report(options, await connect().call(policyHistory, { query }), ({ versions, rollbacks, reasons }) => {
+    const rows = versions.map(({ at, policy, alsoServed = [], ...first }) => [
+      `${policy.version.slice(0, 12)}${rollbacks.some(({ version }) => version === policy.version) ? ' (frozen)' : ''}`,
       moment(at),
       String(policy.skills.length),
       String(policy.maskedTools.length),
       policy.turnBudget?.toFixed(1) ?? '-',
+      [first, ...alsoServed].map(placeName).join('; '),
     ]);
     return [
       title(query),
       rows.length > 0
-        ? table(['version', 'first served', 'skills', 'masked', 'budget'], rows)
+        ? table(['version', 'first served', 'skills', 'masked', 'budget', 'served to'], rows)
         : 'No version has been served yet.',
+      ...rollbacks.map((each) => printable(`Frozen at ${each.version.slice(0, 12)}: ${placeName(each)}.`)),
       ...(reasons.length > 0
         ? [
             table(

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { policyHistory, rollBackPolicy, type ServedVersion, unfreezePolicy } from '@economizer/contracts/api/policy';
+import { type Place, placeName, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
+import type { Answer } from '@economizer/contracts/api/route';
 import type { Audience } from '@economizer/contracts/policy';
 import { Action } from '../parts/action';
 import { useNumber } from '../parts/address';
@@ -12,7 +13,7 @@ import { call, useRoute } from '../server/queries';
 import { changesOf } from './changes';
 
 interface Props {
-  readers: Pick<Audience, 'repo' | 'agent' | 'mode'>;
+  audience: Audience;
   current: string;
 }
 
@@ -23,30 +24,38 @@ const levers = new Map([
   ['loop-judge', 'loops'],
 ]);
 
-function Versions({
-  readers,
-  current,
-  versions,
-  frozen,
-}: Props & { versions: ServedVersion[]; frozen: string | null }): ReactNode {
+type VersionsProps = Props & Pick<Answer<typeof policyHistory>, 'versions' | 'rollbacks'>;
+
+function Versions({ audience, current, versions, rollbacks }: VersionsProps): ReactNode {
   const paging = usePaging(8);
-  const rows = versions.map(({ at, policy, environment, workload }, index) => {
-    const earlier = versions
-      .slice(index + 1)
-      .find((each) => each.environment === environment && each.workload === workload);
-    const change = earlier ? changesOf(earlier.policy, policy) : 'the earliest that is kept';
-    return { at, version: policy.version, change: [change, environment, workload].filter(Boolean).join(' · ') };
+  const isShown = ({ workload, environment }: Place): boolean =>
+    workload === audience.workload && environment === (audience.environment ?? environment);
+  const served = versions.flatMap(({ at, policy, alsoServed = [], ...first }) => {
+    const environments = [first, ...alsoServed].filter(isShown).map(({ environment }) => environment);
+    return environments.length > 0 ? { at, policy, environments } : [];
   });
-  const unfreeze = frozen && (
+  const rows = served.map(({ at, policy, environments }, index) => {
+    const earlier = served.slice(index + 1).find((each) => each.environments.includes(environments[0]));
+    const change = earlier ? changesOf(earlier.policy, policy) : 'the earliest that is kept';
+    return { at, version: policy.version, change: [change, ...environments].filter(Boolean).join(' · ') };
+  });
+  // A rollback that names no environment also holds in the one that is shown.
+  const frozen = rollbacks.filter((each) =>
+    isShown({ ...each, environment: each.environment ?? audience.environment }),
+  );
+  const environment = frozen.every((each) => each.environment !== undefined) ? audience.environment : undefined;
+  const unfreeze = frozen.length > 0 && (
     <Action
       label="Unfreeze"
       tone="primary"
-      run={() => call(unfreezePolicy, { body: readers })}
+      run={() => call(unfreezePolicy, { body: { ...audience, environment } })}
       done="What has been learned is served again."
     />
   );
+  const others = rollbacks.filter((each) => !frozen.includes(each)).map(placeName);
+  const note = `The newest come first.${others.length > 0 ? ` Frozen elsewhere: ${others.join('; ')}.` : ''}`;
   return (
-    <Card title="Versions served" note="The newest come first." controls={unfreeze}>
+    <Card title="Versions served" note={note} controls={unfreeze}>
       <Table
         label="Versions served"
         rows={rows.slice(paging.offset, paging.offset + paging.limit)}
@@ -59,17 +68,22 @@ function Versions({
             head: 'Actions',
             kind: 'actions',
             cell: ({ version }) =>
-              version === current ? (
-                <Badge tone={frozen ? 'warn' : 'good'}>{frozen ? 'frozen' : 'current'}</Badge>
+              frozen.some((each) => each.version === version) ? (
+                <Badge tone="warn">frozen</Badge>
+              ) : version === current ? (
+                <Badge tone="good">current</Badge>
               ) : (
                 <Action
                   label="Roll back"
                   subject={version}
                   question={`Roll back to ${version.slice(0, 8)}?`}
-                  run={() => call(rollBackPolicy, { body: { ...readers, version } })}
+                  run={() => call(rollBackPolicy, { body: { ...audience, version } })}
                   done="The policy is rolled back and frozen."
                 >
-                  <p>This version is served until you unfreeze the policy. Learning goes on meanwhile.</p>
+                  <p>
+                    This version is served again to {placeName(audience)} until you unfreeze the policy. Other workloads
+                    keep theirs. Learning goes on meanwhile.
+                  </p>
                 </Action>
               ),
           },
@@ -81,12 +95,13 @@ function Versions({
   );
 }
 
-export function History({ readers, current }: Props): ReactNode {
+export function History({ audience, current }: Props): ReactNode {
+  const { repo, agent, mode } = audience;
   return (
-    <Loaded query={useRoute(policyHistory, { query: { ...readers, before: useNumber('before') } })}>
-      {({ versions, frozen, reasons, next }) => (
+    <Loaded query={useRoute(policyHistory, { query: { repo, agent, mode, before: useNumber('before') } })}>
+      {({ versions, rollbacks, reasons, next }) => (
         <>
-          <Versions {...{ readers, current, versions, frozen }} />
+          <Versions {...{ audience, current, versions, rollbacks }} />
           <Card title="Why it changed" note="For all agents in this repository. The newest come first.">
             <Table
               label="Why it changed"

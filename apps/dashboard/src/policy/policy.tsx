@@ -103,7 +103,7 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
           )}
         </Loaded>
       </Card>
-      {served.data && <History readers={{ repo, agent, mode }} current={served.data.version} />}
+      {served.data && <History audience={audience} current={served.data.version} />}
     </>
   );
 }

@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react';
-import { changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
+import { changeSetting, getConfig } from '@economizer/contracts/api/admin';
 import type { Override } from '@economizer/contracts/organisation';
 import { textOfSetting } from '@economizer/contracts/setting-text';
 import { Action } from '../parts/action';
 import { useAddress } from '../parts/address';
-import { Badge, Card, Empty } from '../parts/card';
+import { Card, Empty } from '../parts/card';
 import { Choice } from '../parts/filters';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepoIfAny } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
+import { KillSwitch } from './kill-switch';
 import { SettingEntry } from './setting';
-import { killSwitch, switchOf } from './switch-notice';
 
 const sections = [
   ['levers', 'Levers and preset'],
@@ -23,32 +23,6 @@ const sections = [
 ] as const;
 
 const sectionOf = (name: string): string => (name.includes('.') ? name.slice(0, name.indexOf('.')) : 'levers');
-
-function KillSwitch({ config, repos }: { config: Configuration; repos: string }): ReactNode {
-  const off = switchOf(config) === 'off';
-  const where = repos === '*' ? 'every repository' : repos;
-  const own = config.overrides.some(
-    (each) => each.name === killSwitch && each.repos === repos && !each.mode && each.value === 'off',
-  );
-  const set = (value: string | null) => () => call(changeSetting, { body: { repos, name: killSwitch, value } });
-  const control = off ? (
-    own && <Action label="Resume" tone="primary" run={set(null)} done="The kill switch is lifted." />
-  ) : (
-    <Action
-      label="Turn everything off"
-      tone="danger"
-      question={`Turn every lever off in ${where}?`}
-      run={set('off')}
-      done="Every lever is off."
-    >
-      <p>Agents go back to their own defaults, running conversations within a minute. Nothing learned is lost.</p>
-    </Action>
-  );
-  const note = off
-    ? `Every lever is off in ${where}${own ? '' : ', by a setting for a wider pattern, which is listed below'}.`
-    : `Turns every lever off in ${where}. Agents then run with their own defaults.`;
-  return <Card title={<>Kill switch {off && <Badge tone="bad">on</Badge>}</>} note={note} controls={control} />;
-}
 
 function Overrides({ overrides }: { overrides: Override[] }): ReactNode {
   const paging = usePaging(15);
@@ -95,7 +69,7 @@ export function Settings(): ReactNode {
     <Loaded query={useRoute(getConfig, { query: { repo } })}>
       {(config) => (
         <>
-          <KillSwitch config={config} repos={repos} />
+          <KillSwitch paused={config.paused} repos={repos} />
           <Card title="Settings in force" controls={<Choice label="Section" name="section" options={sections} />}>
             <ul className="entries">
               {config.settings

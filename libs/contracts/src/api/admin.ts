@@ -66,6 +66,8 @@ export const revokeIssued = {
   response: z.object({ tokens: z.array(tokenSchema) }),
 } satisfies Route;
 
+const pausedSchema = z.array(z.string()).describe('The patterns of the paused repositories.');
+
 const configurationSchema = z.object({
   settings: z.array(
     z.object({
@@ -77,6 +79,7 @@ const configurationSchema = z.object({
   ),
   overrides: z.array(overrideSchema).describe('Those that bear on the repository; without one, all that you may see.'),
   capture: z.array(z.string()),
+  paused: pausedSchema,
 });
 export type Configuration = z.infer<typeof configurationSchema>;
 
@@ -92,7 +95,7 @@ export const getConfig = {
 export const changeSetting = {
   method: 'POST',
   path: '/v1/config',
-  summary: 'Change a setting for the repositories that match a pattern. `levers.all` = `off` is the kill switch.',
+  summary: 'Change a setting for the repositories that match a pattern.',
   access: 'admin',
   body: overrideSchema.strict(),
   response: overrideSchema,
@@ -105,4 +108,23 @@ export const changeCapture = {
   access: 'admin',
   body: z.object({ repos: z.array(patternSchema).max(1_000) }),
   response: z.object({ repos: z.array(z.string()) }),
+} satisfies Route;
+
+const killSwitch = {
+  method: 'POST',
+  access: 'admin',
+  body: z.strictObject({ repos: patternSchema.default('*') }),
+  response: z.object({ repos: z.string(), paused: pausedSchema }),
+} as const;
+
+export const pause = {
+  path: '/v1/pause',
+  summary: 'The kill switch: turn every lever off, also in running conversations. Settings stay as they are.',
+  ...killSwitch,
+} satisfies Route;
+
+export const resume = {
+  path: '/v1/resume',
+  summary: 'End the pause that was made for this pattern. Other pauses stay.',
+  ...killSwitch,
 } satisfies Route;

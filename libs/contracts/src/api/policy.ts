@@ -15,8 +15,17 @@ export const getPolicy = {
 
 const readersSchema = audienceSchema.pick({ repo: true, agent: true, mode: true });
 
-const servedVersionSchema = audienceSchema.pick({ environment: true, workload: true }).extend({
+const placeSchema = audienceSchema.pick({ environment: true, workload: true });
+export type Place = z.infer<typeof placeSchema>;
+
+export function placeName({ workload, environment }: Place): string {
+  const job = workload === undefined ? 'no workload' : `workload ${workload}`;
+  return environment === undefined ? job : `${job} in ${environment}`;
+}
+
+const servedVersionSchema = placeSchema.extend({
   at: timeSchema.describe('When it was first served.'),
+  alsoServed: z.array(placeSchema).optional().describe('The other environments and workloads that got it.'),
   policy: policySchema,
 });
 export type ServedVersion = z.infer<typeof servedVersionSchema>;
@@ -31,7 +40,8 @@ export const policyHistory = {
   }),
   response: z.object({
     versions: z.array(servedVersionSchema).describe('Newest first; at most 50 are kept.'),
-    frozen: z.string().nullable().describe('The version that a rollback restored.'),
+    frozen: z.string().nullable().describe('The version that the newest rollback restored.'),
+    rollbacks: z.array(placeSchema.extend({ version: z.string() })).describe('Those in force, oldest first.'),
     reasons: z
       .array(z.object({ seq: z.int(), at: timeSchema, learner: z.string(), reason: z.string() }))
       .describe('Newest first, about 100 at a time.'),
@@ -42,9 +52,9 @@ export const policyHistory = {
 export const rollBackPolicy = {
   method: 'POST',
   path: '/v1/policy/rollback',
-  summary: 'Serve an earlier version until the policy is unfrozen. Learning goes on meanwhile.',
+  summary: 'Serve an earlier version to the workload and environment that had it, until unfrozen. Learning goes on.',
   access: 'admin',
-  body: readersSchema.extend({
+  body: audienceSchema.extend({
     version: nameSchema.optional().describe('Or its first characters. By default the one before the current.'),
   }),
   response: policySchema,
@@ -55,7 +65,7 @@ export const unfreezePolicy = {
   path: '/v1/policy/unfreeze',
   summary: 'Serve what has been learned again, after a rollback.',
   access: 'admin',
-  body: readersSchema,
+  body: audienceSchema,
   response: policySchema,
 } satisfies Route;
 

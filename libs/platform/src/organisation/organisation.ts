@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Grant } from '@economizer/contracts/access';
 import type { Mode } from '@economizer/contracts/names';
 import { type OrganisationEvent, organisationStream, type Token } from '@economizer/contracts/organisation';
+import { matchesAny } from '@economizer/contracts/repository';
 import type { Settings } from '@economizer/contracts/settings';
 import { evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
 import { applyOverrides, overridesFor } from '@economizer/policy/settings';
@@ -43,13 +44,18 @@ export class Organisation implements OnModuleInit {
     await this.chores.sweep("Reading the organisation's stream", () => this.refresh());
   }
 
-  /** Without a mode, overrides for one mode are left out. */
+  /** The settings in force: a pause turns every lever off. Without a mode, overrides for one mode are left out. */
   settingsFor(repo: string, mode?: Mode): Settings {
     const overrides = overridesFor(this.state.overrides, repo, mode);
+    if (this.isPaused(repo)) overrides.push({ repos: '*', name: 'levers.all', value: 'off' });
     const key = JSON.stringify(overrides);
     let settings = this.settings.get(key);
     if (!settings) this.settings.set(key, (settings = applyOverrides(overrides)));
     return settings;
+  }
+
+  isPaused(repo: string): boolean {
+    return matchesAny(this.state.paused, repo);
   }
 
   /** The grant of an actor's newest valid adapter token: what the actor may do over NATS. */

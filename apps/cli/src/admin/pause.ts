@@ -1,0 +1,29 @@
+import { pause, resume } from '@economizer/contracts/api/admin';
+import { connect } from '../server/connect';
+import { type JsonOption, report } from '../terminal/report';
+import { printable } from '../terminal/text';
+
+export interface PauseOptions extends JsonOption {
+  repo?: string;
+}
+
+export const patternName = (repos: string): string => (repos === '*' ? 'every repository' : repos);
+
+export async function pauseLevers(options: PauseOptions): Promise<void> {
+  report(options, await connect().call(pause, { body: { repos: options.repo } }), ({ repos }) =>
+    printable(
+      `Paused ${patternName(repos)}: every lever is off, in running conversations within a minute. ` +
+        `Undo this with \`economizer resume${repos === '*' ? '' : ` --repo '${repos}'`}\`.`,
+    ),
+  );
+}
+
+export async function resumeLevers(options: PauseOptions): Promise<void> {
+  report(options, await connect().call(resume, { body: { repos: options.repo } }), ({ repos, paused }) =>
+    printable(
+      paused.length > 0
+        ? `That pause has ended. Still paused: ${paused.map(patternName).join(', ')}.`
+        : `Not paused: new conversations in ${patternName(repos)} follow the settings.`,
+    ),
+  );
+}
