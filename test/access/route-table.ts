@@ -18,6 +18,7 @@ const fillers: Record<string, unknown> = {
   repo: 'example.com/open/unknown',
   agent: 'claude-code',
   mode: 'headless',
+  environment: 'linux',
   by: 'repository',
   name: 'no-such-name',
   value: null,

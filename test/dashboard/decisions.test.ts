@@ -65,6 +65,45 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     expect(await served()).toMatchObject({ skills: [], forgottenSkills: [skills[0]!.id] });
   });
 
+  it('approves only the skill that a double click began on, and takes the approval back', async () => {
+    const repos = ['example.com/acme/first', 'example.com/acme/second'];
+    for (const each of repos) await teach(service.api, each, lessons());
+    const counts = () => Promise.all(repos.map(async (each) => (await served(each)).skills.length));
+    await visit(page, pages.approvals);
+    const approve = page.getByRole('button', { name: /^Approve/ });
+    const button = (await approve.first().boundingBox())!;
+    await page.mouse.click(button.x + 5, button.y + 5);
+    await approve.nth(1).waitFor({ state: 'detached' });
+    expect(await approve.boundingBox()).toEqual(button);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    expect(await approve.getAttribute('aria-disabled')).toBe('false');
+
+    await visit(page, (await pagesOf(service.api, repos[0]!)).skills);
+    expect(await counts()).toEqual([1, 0]);
+    await press(/^Revoke approval/);
+    await told('taken back');
+    expect(await counts()).toEqual([0, 0]);
+  });
+
+  it('approves a shared skill for a repository that has never seen the failure', async () => {
+    const events = [request(), shell('go vet', 'go: bad locale'), shell('LANG=C go vet')];
+    const task = { environment: 'linux-ci' };
+    for (const name of ['red', 'green', 'blue'])
+      await teach(service.api, `example.com/acme/${name}`, [taskPart({ task, events })]);
+    const query = { repo: 'example.com/acme/new', agent: 'codex', mode: 'headless' as const, ...task };
+    await visit(page, pages.approvals);
+    expect(await textOf(page)).toContain(
+      'Confirmed in example.com/acme/blue, example.com/acme/green, example.com/acme/red',
+    );
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await press(/^Approve.*LANG=C/);
+    await page.getByRole('button', { name: /^Revoke approval.*LANG=C/ }).waitFor();
+    expect((await service.api.call(getPolicy, { query })).skills).toMatchObject([
+      { text: expect.stringContaining('LANG=C') },
+    ]);
+  });
+
   it('restores a tool, then rolls the policy back and unfreezes it', async () => {
     const before = await served();
     expect(before.maskedTools).toEqual(['Workflow']);

@@ -91,7 +91,17 @@ export function rebuiltFrom(streams: Streams, audiences: Audience[]) {
     memories.set(repo, memory);
   }
   const all = [...memories.values()];
-  const priors = new Map(learners.map((each) => [each, new Map(each.priors?.(all.map((one) => one.section(each))))]));
+  const priors = new Map(
+    learners.map((each) => [
+      each,
+      new Map(
+        each.priors?.(
+          all.map((one) => one.section(each)),
+          [...memories.keys()],
+        ),
+      ),
+    ]),
+  );
   const policies = audiences.map((audience) =>
     composePolicy(
       {

@@ -102,6 +102,11 @@ describe('skills in a running service', () => {
     expect(await served(repo)).toEqual([text]);
     expect((await skills('--repo', repo)).stdout).toMatch(new RegExp(`${id} +active +4 +0 +100.0% +- +\`jest\``));
 
+    expect((await skills('revoke', id, '--repo', repo)).stdout).toContain(`${id}  waiting`);
+    expect(await served(repo)).toEqual([]);
+    expect((await skills('revoke', id, '--repo', repo)).stderr).toContain('no approval');
+    await skills('approve', id, '--repo', repo);
+
     const before = await policyOf(repo);
     await learned(repo, (await service.api.call(rebuild, { body: { repo } })).repos[0]!.head);
     expect(await policyOf(repo)).toEqual(before);

@@ -51,8 +51,8 @@ export interface Learner<Shapes extends LearnerShapes = LearnerShapes> {
   requests?(state: Shapes['state']): ModelRequest[];
   /** Needed to `write`. It may change `page` in place. */
   fold?(page: Shapes['page'] | undefined, entry: Shapes['entry']): Shapes['page'];
-  /** Pools all repositories' sections into a prior for each `priorGroup`. */
-  priors?(sections: readonly Shapes['section'][]): [group: string, prior: Shapes['prior']][];
+  /** Pools all repositories' sections into a prior for each group, such as a `priorGroup`. `repos` has their names. */
+  priors?(sections: readonly Shapes['section'][], repos: readonly string[]): [group: string, prior: Shapes['prior']][];
 }
 
 /** What a lever is given, beside its section, to decide its part of a policy. */

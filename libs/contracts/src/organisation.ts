@@ -3,6 +3,7 @@ import { grantSchema } from './access';
 import { trialEventSchemas } from './ledger';
 import { modeSchema, patternSchema, repoSchema, timeSchema } from './names';
 import { audienceSchema, policySchema } from './policy';
+import { sharedSkillEventSchema } from './skills';
 import { toolChoiceSchema } from './tools';
 
 /** The name of the one stream that is no repository's. Repository keys are in lower case. */
@@ -53,6 +54,7 @@ export const organisationEventSchema = z.discriminatedUnion('type', [
   audienceSchema.extend({ type: z.literal('policy-thawed') }),
   z.object({ type: z.literal('admin-acted'), action: z.string(), input: z.json() }),
   z.object({ type: z.literal('erased') }),
+  sharedSkillEventSchema,
   ...trialEventSchemas,
 ]);
 export type OrganisationEvent = z.infer<typeof organisationEventSchema>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nameSchema } from './names';
 
 const share = z.number().min(0).max(1);
 const whole = (least: number, most: number): z.ZodInt => z.int().min(least).max(most);
@@ -35,6 +36,11 @@ export const skillSettingsSchema = z.object({
     .boolean()
     .default(true)
     .describe('Keep evidence apart by environment, and by agent if they differ.'),
+  requireApproval: z.boolean().default(false).describe('Hold every skill until an admin approves it.'),
+  share: z
+    .boolean()
+    .default(true)
+    .describe('Share facts about an environment with the other repositories that run in it, and take theirs.'),
   tokenCap: whole(0, 10_000).default(400).describe('The most tokens of skills in a policy; those worth most stay.'),
   maxFacts: whole(1, 200).default(48).describe('How many facts are tracked in a repository.'),
   maxEnvironments: whole(1, 200).default(24).describe('In how many environments one fact is tracked.'),
@@ -51,6 +57,7 @@ export const paperSkillSettings: Partial<SkillSettings> = {
   retireOn: 'support',
   canReturn: false,
   perEnvironment: false,
+  share: false,
 };
 
 const expression = z.string().min(1).max(200);
@@ -94,6 +101,9 @@ export const holdSchema = z.enum([
   'reads-as-instruction',
   'quotes-output',
   'unseen-command',
+  'shared',
+  'similar-forgotten',
+  'approval-required',
 ]);
 export type Hold = z.infer<typeof holdSchema>;
 
@@ -108,6 +118,9 @@ export const holdReasons: Record<Hold, string> = {
   'reads-as-instruction': 'It reads as an instruction to the model, not as a fact about the repository.',
   'quotes-output': 'It repeats text that a command or a hook may have printed.',
   'unseen-command': 'It names a command that the tasks behind it did not run.',
+  shared: 'It would be served to other repositories, and is not about a missing program.',
+  'similar-forgotten': 'A skill about the same failure was forgotten.',
+  'approval-required': 'The setting skills.requireApproval holds every skill.',
 };
 
 export const skillStatusSchema = z
@@ -119,11 +132,24 @@ export const skillStatusSchema = z
 export type SkillStatus = z.infer<typeof skillStatusSchema>;
 
 export const skillDecisionSchema = z
-  .enum(['approve', 'pin', 'unpin', 'forget'])
-  .describe('Approve: serve it when the evidence says so. Pin: serve it whatever the evidence. Forget: never again.');
+  .enum(['approve', 'revoke', 'pin', 'unpin', 'forget'])
+  .describe(
+    'Approve: serve it when the evidence says so. Revoke: take an approval back, and a pin with it. ' +
+      'Pin: serve it whatever the evidence. Forget: never again.',
+  );
 export type SkillDecision = z.infer<typeof skillDecisionSchema>;
 
 /** People's decisions, in a repository's stream. */
 export const skillEventSchemas = [
   z.object({ type: z.literal('skill-decided'), skill: z.string(), decision: skillDecisionSchema }),
 ] as const;
+
+/** A decision about a shared skill, in the organisation's stream. It holds for every repository in the environment. */
+export const sharedSkillEventSchema = z.object({
+  type: z.literal('shared-skill-decided'),
+  environment: nameSchema,
+  skill: z.string(),
+  topic: z.string(),
+  decision: skillDecisionSchema.extract(['approve', 'revoke', 'forget']),
+});
+export type SharedSkillEvent = z.infer<typeof sharedSkillEventSchema>;

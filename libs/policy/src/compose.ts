@@ -9,6 +9,8 @@ import { loopJudge } from '@economizer/loops/learner';
 import { serveLoops } from '@economizer/loops/serve';
 import { detectorEvaluator } from '@economizer/skills/evaluator';
 import { serveSkills } from '@economizer/skills/serve';
+import { environmentGroup } from '@economizer/skills/sharing/pool';
+import type { SharedDecisions } from '@economizer/skills/sharing/review';
 import { toolStats } from '@economizer/tools/learner';
 import { serveTools } from '@economizer/tools/serve';
 import { frozenDecisions, type Rollback } from './rollback';
@@ -25,6 +27,7 @@ export interface Circumstances {
   settings: Settings;
   modelAvailable?: boolean;
   trials?: TrialBook;
+  sharedSkills?: SharedDecisions;
   rollback?: Rollback;
   /** Only gives the notice: a pause turns the levers off through `settings`. */
   paused?: boolean;
@@ -52,10 +55,15 @@ export function composePolicy(knowledge: Knowledge, circumstances: Circumstances
     prior: knowledge.prior?.(learner, priorGroup(audience)),
   });
   const { fallback, controlShare, ...priced } = serveLedger(knowledge.section(ledger), serving(ledger), trials);
-  const { forgottenSkills, skills } = serveSkills(knowledge.section(detectorEvaluator), serving(detectorEvaluator));
+  const prior = knowledge.prior?.(detectorEvaluator, environmentGroup(audience.environment));
+  const { forgottenSkills, skills, withheld } = serveSkills(
+    knowledge.section(detectorEvaluator),
+    { audience, settings, prior },
+    circumstances.sharedSkills,
+  );
   const decided: Decisions = rollback
     ? // A rollback does not bring back a trial that has ended.
-      { ...frozenDecisions(rollback, audience, knowledge.section(detectorEvaluator)), trials: priced.trials }
+      { ...frozenDecisions(rollback, audience, knowledge.section(detectorEvaluator), withheld), trials: priced.trials }
     : {
         skills,
         ...serveTools(knowledge.section(toolStats), serving(toolStats)),

@@ -1,6 +1,7 @@
 import type { Recorded } from '@economizer/contracts/events';
 import type { OrganisationEvent, Override, Token, Veto } from '@economizer/contracts/organisation';
 import { emptyTrialBook, evolveTrialBook, type TrialBook } from '@economizer/ledger/trials/book';
+import { evolveSharedDecisions, type SharedDecisions } from '@economizer/skills/sharing/review';
 import { type Rollback, sameAudience } from './rollback';
 
 const pruneEvery = 1_000;
@@ -19,6 +20,7 @@ export interface OrganisationState {
   /** By repository. */
   vetoes: Map<string, Veto[]>;
   trials: TrialBook;
+  sharedSkills: SharedDecisions;
 }
 
 export function newOrganisation(): OrganisationState {
@@ -31,6 +33,7 @@ export function newOrganisation(): OrganisationState {
     rollbacks: [],
     vetoes: new Map(),
     trials: emptyTrialBook(),
+    sharedSkills: [],
   };
 }
 
@@ -80,6 +83,9 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     case 'trial-promoted':
     case 'trial-rolled-back':
       evolveTrialBook(state.trials, { ...recorded, event });
+      return;
+    case 'shared-skill-decided':
+      state.sharedSkills = evolveSharedDecisions(state.sharedSkills, event);
       return;
     case 'admin-acted':
     case 'erased':

@@ -32,8 +32,10 @@ export function frozenDecisions(
   { policy, agent, restored }: Rollback,
   { environment }: Audience,
   skills: SkillSection | undefined,
+  withheldShared: readonly string[],
 ): Decisions {
   const isWithheld = (id: string): boolean => {
+    if (withheldShared.includes(id)) return true;
     if (!skills) return false;
     const reach = skills.served.find((each) => each.id === id)?.reach;
     if (reach) return environment !== undefined && !reaches(reach, environment);

@@ -1,14 +1,17 @@
 import type { Digest } from '@economizer/contracts/digest';
 import type { Learner, Lesson } from '@economizer/contracts/learner';
-import type { SkillDecision, SkillSettings, SkillStatus } from '@economizer/contracts/skills';
+import { putLast } from '@economizer/contracts/recency';
+import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
 import { detect } from './detectors/detect';
 import { type Fact, type Proposal, type Witness, witnessOf } from './fact';
+import { decide } from './lifecycle/decide';
 import { review, type Ruling } from './lifecycle/review';
 import { newSkill, observe, type Skill } from './lifecycle/skill';
 import { isSameFact } from './model/likeness';
 import { addDelivery, type Delivery, type Recipient, recipientPageOf } from './recipients';
 import { sectionOf, type SkillSection } from './serve';
+import { poolSharedSkills, type SharedSkill } from './sharing/pool';
 import { skillProposer } from './proposer';
 
 export interface EvaluatorState {
@@ -16,6 +19,8 @@ export interface EvaluatorState {
   rulings: Ruling[];
   /** The ids of facts that are retired for good, and too many to keep whole. */
   barred: string[];
+  /** Where its tasks ran, from the least to the most recent. */
+  environments: string[];
 }
 
 interface Shapes {
@@ -24,6 +29,7 @@ interface Shapes {
   handed: Proposal;
   page: Recipient[];
   entry: Delivery;
+  prior: SharedSkill[];
 }
 
 const changes: Record<SkillStatus, string> = {
@@ -40,12 +46,15 @@ function isTested({ status }: Skill, settings: SkillSettings): boolean {
   return status !== 'forgotten' && (status !== 'retired' || settings.canReturn);
 }
 
-/** Makes room for one more fact: retired ones go first, then those with one actor behind them. Served ones stay. */
+/** Makes room for one more fact: retired ones go first, then those seen once, then one actor's. Served ones stay. */
 function makeRoom(state: EvaluatorState, settings: SkillSettings): boolean {
   const ruledOn = new Set(state.rulings.map(({ skill }) => skill));
-  const tracked = state.skills.filter(({ fact }) => !ruledOn.has(fact.id));
+  const tracked = state.skills.filter(({ fact, adopted }) => !adopted && !ruledOn.has(fact.id));
   if (tracked.length < settings.maxFacts) return true;
-  const worth = ({ status, overall }: Skill): number => (status === 'retired' ? 0 : overall.backing === true ? 2 : 1);
+  const worth = ({ status, overall }: Skill): number => {
+    if (status === 'retired') return 0;
+    return overall.confirmations < 2 ? 1 : overall.backing === true ? 3 : 2;
+  };
   const [least] = tracked.filter(({ status }) => status !== 'active').sort((a, b) => worth(a) - worth(b));
   if (!least) return false;
   if (!isTested(least, settings)) state.barred.push(least.fact.id);
@@ -66,6 +75,12 @@ function adopt(state: EvaluatorState, { fact, earlier }: Proposal, at: number, s
   const skill = newSkill(fact, at);
   for (const evidence of earlier) observe(skill, evidence, settings);
   state.skills.push(skill);
+}
+
+function adoptShared(state: EvaluatorState, fact: Fact, at: number): void {
+  const known = state.skills.find((each) => each.fact.id === fact.id);
+  if (known) known.adopted = true;
+  else state.skills.push({ ...newSkill(fact, at), adopted: true });
 }
 
 function evaluate(
@@ -89,19 +104,6 @@ function evaluate(
   }
 }
 
-function decide(state: EvaluatorState, id: string, decision: SkillDecision): void {
-  const before = state.rulings.find(({ skill }) => skill === id)?.state;
-  if (before === 'forgotten' || (decision === 'unpin' && before !== 'pinned')) return;
-  if (decision === 'approve' && before !== undefined) return;
-  const skill = state.skills.find(({ fact }) => fact.id === id);
-  const ruling: Ruling = {
-    skill: id,
-    state: decision === 'pin' ? 'pinned' : decision === 'forget' ? 'forgotten' : 'approved',
-  };
-  if (decision === 'forget' && skill?.status === 'active') ruling.topic = skill.fact.topic;
-  state.rulings = [...state.rulings.filter((each) => each.skill !== id), ruling];
-}
-
 function announce(state: EvaluatorState, at: number, lesson: Lesson<Shapes>): void {
   for (const { skill, status } of review(state.skills, state.rulings, lesson.settings.skills)) {
     if (status === skill.status) continue;
@@ -115,14 +117,22 @@ export const detectorEvaluator: Learner<Shapes> = {
   name: 'detector-evaluator',
   version: 3,
   follows: skillProposer,
-  initial: () => ({ skills: [], rulings: [], barred: [] }),
-  section: ({ skills, rulings }, settings) => sectionOf(review(skills, rulings, settings.skills), rulings),
+  initial: () => ({ skills: [], rulings: [], barred: [], environments: [] }),
+  section: (state, settings) => sectionOf(state, settings.skills),
+  priors: poolSharedSkills,
   fold: addDelivery,
 
   evolve(state, { event, at }, lesson) {
     const settings = lesson.settings.skills;
     for (const proposal of lesson.received) adopt(state, proposal, at, settings);
-    if (event.type === 'skill-decided') decide(state, event.skill, event.decision);
+    if (event.type === 'task-closed' && event.digest.environment !== undefined) {
+      const { environment } = event.digest;
+      putLast(state.environments, environment, state.environments.indexOf(environment), settings.maxEnvironments);
+    }
+    if (event.type === 'skill-decided')
+      state.rulings = decide(state.skills, state.rulings, event.skill, event.decision);
+    else if (event.type === 'prior-adopted' && event.learner === detectorEvaluator.name)
+      adoptShared(state, event.prior as Fact, at);
     else if (event.type === 'task-corrected' && event.before.steps) {
       evaluate(state, event.digest, witnessOf(event.digest, at, lesson.late), settings, event.before.steps);
     } else if (event.type === 'task-closed' && state.skills.length > 0) {

@@ -17,6 +17,8 @@ export interface Fact {
   agent?: string;
   /** It names a failure, but nothing to do instead. */
   bare?: true;
+  /** It may be about the environment rather than the repository, and so can be shared. */
+  shareable?: 'missing-program' | 'other';
   /** Why its text needs a person's approval. */
   holds: Hold[];
 }

@@ -55,13 +55,17 @@ function proposeMined(state: ProposerState, digest: Digest, witness: Witness, le
     const findings = detect(fact.detector, attemptsOf(digest.steps));
     if (!findings?.confirmed) continue;
     const lead = follow(state.leads, sighting, { witness, findings });
-    if (lead.evidence && lead.evidence.length < lesson.settings.skills.minCitations) continue;
+    const { minCitations, share } = lesson.settings.skills;
+    const recurs = !lead.evidence || lead.evidence.length >= minCitations;
+    // A fact about the environment may recur in other repositories, so it is tracked from its first sighting.
+    if (!recurs && !(share && fact.shareable && witness.environment !== '')) continue;
 
     // The evaluator may have dropped a fact that it was handed before, so every sighting hands it on again.
     const before = lead.evidence ? state.recent.filter((each) => each.witness.task !== witness.task) : [];
     const inRecent = new Set([witness.task, ...before.map((each) => each.witness.task)]);
     const older = lead.evidence?.filter((each) => !inRecent.has(each.witness.task)) ?? [];
     lesson.hand({ fact, earlier: [...older, ...evidenceIn(before, fact)] });
+    if (!recurs) continue;
     delete lead.evidence;
     if (lead.backing === true) noteKnown(state, fact);
   }

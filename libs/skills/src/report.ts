@@ -4,9 +4,10 @@ import { type SkillSettings, skillStatusSchema } from '@economizer/contracts/ski
 import type { EvaluatorState } from './evaluator';
 import { tokensOf } from './fact';
 import { nowhere, reaches } from './lifecycle/reach';
-import { leadingStanding, review, type Reviewed } from './lifecycle/review';
+import { leadingStanding, type Reviewed } from './lifecycle/review';
 import { needRate, type Standing } from './lifecycle/standing';
 import type { Recipient } from './recipients';
+import { reviewWithShared, type Sharing } from './sharing/report';
 
 function tallyOf(standing: Standing): Pick<SkillRow, 'confirmations' | 'contradictions' | 'support' | 'needRate'> {
   const { confirmations, contradictions, support } = standing;
@@ -26,6 +27,7 @@ export function rowOf(reviewed: Reviewed): SkillRow {
     onlyIn: status === 'active' && !reach.named ? reach.exceptions : undefined,
     approved: ruling === 'approved' || ruling === 'pinned',
     pinned: ruling === 'pinned',
+    shared: reviewed.shared ?? false,
     holds,
     tokens: tokensOf(text),
     ...tallyOf(leadingStanding(reviewed)),
@@ -33,9 +35,9 @@ export function rowOf(reviewed: Reviewed): SkillRow {
 }
 
 /** By status, served ones first, and then by worth. */
-export function listSkills({ skills, rulings }: EvaluatorState, settings: SkillSettings): SkillRow[] {
+export function listSkills(state: EvaluatorState, settings: SkillSettings, sharing?: Sharing): SkillRow[] {
   const order = ({ status }: SkillRow): number => skillStatusSchema.options.indexOf(status);
-  return review(skills, rulings, settings)
+  return reviewWithShared(state, settings, sharing)
     .map(rowOf)
     .sort((a, b) => order(a) - order(b));
 }

@@ -1,9 +1,13 @@
 import type { Serving } from '@economizer/contracts/learner';
 import type { Policy } from '@economizer/contracts/policy';
-import type { Hold } from '@economizer/contracts/skills';
-import { tokensOf } from './fact';
+import type { Hold, SkillSettings, SkillStatus } from '@economizer/contracts/skills';
+import type { EvaluatorState } from './evaluator';
+import { type Fact, tokensOf } from './fact';
 import { type Reach, reaches } from './lifecycle/reach';
-import type { Reviewed, Ruling } from './lifecycle/review';
+import { review } from './lifecycle/review';
+import type { SharedSkill } from './sharing/pool';
+import { reviewShared, type SharedDecisions } from './sharing/review';
+import { type SharingSection, sharingSectionOf } from './sharing/section';
 
 /** Conversations do not outlive this many decisions to forget. */
 const withdrawalsKept = 50;
@@ -22,9 +26,12 @@ export interface SkillSection {
   served: ServedSkill[];
   waiting: { id: string; text: string; holds: Hold[]; since: number }[];
   forgotten: string[];
+  /** Absent where `skills.share` is off. */
+  sharing?: SharingSection;
 }
 
-export function sectionOf(reviewed: readonly Reviewed[], rulings: readonly Ruling[]): SkillSection {
+export function sectionOf({ skills, rulings, environments }: EvaluatorState, settings: SkillSettings): SkillSection {
+  const reviewed = review(skills, rulings, settings);
   const section: SkillSection = { served: [], waiting: [], forgotten: [] };
   const forgotten = rulings.filter(({ state }) => state === 'forgotten').map(({ skill }) => skill);
   for (const { skill, status, ruling, holds, reach } of reviewed) {
@@ -35,19 +42,39 @@ export function sectionOf(reviewed: readonly Reviewed[], rulings: readonly Rulin
     else if (status === 'forgotten' && ruling !== 'forgotten') forgotten.push(id);
   }
   section.forgotten = forgotten.slice(-withdrawalsKept).sort();
+  if (settings.share) section.sharing = sharingSectionOf(reviewed, environments);
   return section;
 }
 
-/** The skills for an audience: one for each topic, and under the token cap those worth most. */
+/**
+ * The skills for an audience: one for each topic, and under the token cap its own first, and those worth most.
+ * `withheld` has the ids of the shared skills that it must not get, even from a rollback.
+ */
 export function serveSkills(
   section: SkillSection | undefined,
-  { audience, settings }: Pick<Serving, 'audience' | 'settings'>,
-): Pick<Policy, 'skills' | 'forgottenSkills'> {
+  { audience, settings, prior }: Pick<Serving, 'audience' | 'settings'> & { prior?: SharedSkill[] },
+  decisions: SharedDecisions = [],
+): Pick<Policy, 'skills' | 'forgottenSkills'> & { withheld: string[] } {
+  const { served = [], forgotten = [], sharing } = section ?? {};
+  const here = served.filter(({ reach }) => reaches(reach, audience.environment));
+  const own = here.filter(
+    ({ agent = audience.agent, exemptAgents }) => agent === audience.agent && !exemptAgents.includes(agent),
+  );
+  const offered = settings.skills.share
+    ? (prior ?? []).filter(({ fact }) => !here.some(({ id }) => id === fact.id))
+    : [];
+  // Until the learner has read a decision to forget, only the skill's id is known.
+  const vetoed = offered.filter(({ fact }) => forgotten.includes(fact.id)).map(({ fact }) => fact.topic);
+  const allowed = offered.filter(({ fact }) => !vetoed.includes(fact.topic));
+  const shared = reviewShared(allowed, decisions, settings.skills, sharing);
+  const sharedFacts = (...wanted: SkillStatus[]): Fact[] =>
+    shared.filter(({ status }) => wanted.includes(status)).map(({ fact }) => fact);
+  const sound = sharedFacts('active', 'superseded');
+
   const skills: Policy['skills'] = [];
   const topics = new Set<string>();
   let room = settings.skills.tokenCap;
-  for (const { id, topic, text, reach, agent = audience.agent, exemptAgents } of section?.served ?? []) {
-    if (agent !== audience.agent || exemptAgents.includes(agent) || !reaches(reach, audience.environment)) continue;
+  for (const { id, topic, text } of [...own, ...sharedFacts('active')]) {
     if (topics.has(topic) || tokensOf(text) > room) continue;
     topics.add(topic);
     room -= tokensOf(text);
@@ -55,5 +82,9 @@ export function serveSkills(
   }
   // In a fixed order, so that a change of rank changes neither the policy's version nor the prompt.
   skills.sort((a, b) => (a.id < b.id ? -1 : 1));
-  return { skills, forgottenSkills: section?.forgotten ?? [] };
+  return {
+    skills,
+    forgottenSkills: [...forgotten, ...sharedFacts('forgotten').map(({ id }) => id)],
+    withheld: offered.filter(({ fact }) => !sound.includes(fact)).map(({ fact }) => fact.id),
+  };
 }

@@ -23,12 +23,13 @@ export class Policies {
     // An empty policy would replace the good one that an adapter has cached.
     if (!this.sections.loaded || !this.organisation.loaded)
       throw new Problem(503, 'The service is starting. Try again.');
-    const { trials, rollbacks } = this.organisation.state;
+    const { trials, rollbacks, sharedSkills } = this.organisation.state;
     return composePolicy(this.knowledgeOf(audience.repo), {
       audience,
       settings: this.organisation.settingsFor(audience.repo, audience.mode),
       modelAvailable: this.config.modelAvailable,
       trials,
+      sharedSkills,
       rollback: rollbackFor(rollbacks, audience),
       paused: this.organisation.isPaused(audience.repo),
     });

@@ -54,8 +54,9 @@ export class Priors implements OnModuleInit {
     // In a fixed order, so that sums round alike on every replica.
     const repos = this.sections.repos().sort();
     const pooled = pooling.map((learner) => {
-      const sections = repos.map((repo) => this.sections.of(learner, repo)).filter((each) => each !== undefined);
-      return [learner.name, learner.priors?.(sections) ?? []] as const;
+      const known = repos.filter((repo) => this.sections.of(learner, repo) !== undefined);
+      const sections = known.map((repo) => this.sections.of(learner, repo));
+      return [learner.name, learner.priors?.(sections, known) ?? []] as const;
     });
     const text = JSON.stringify(pooled);
     if (text !== this.text) this.generation += 1;

@@ -1,17 +1,21 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
 import { decideSkill, explainSkill, listSkills, skillQueue, type SkillRow } from '@economizer/contracts/api/skills';
+import { matchesAny } from '@economizer/contracts/repository';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { lesserMode } from '@economizer/policy/settings';
 import { detectorEvaluator, type EvaluatorState } from '@economizer/skills/evaluator';
-import { review, type Reviewed } from '@economizer/skills/lifecycle/review';
+import type { Reviewed } from '@economizer/skills/lifecycle/review';
 import { recipientPages } from '@economizer/skills/recipients';
 import * as report from '@economizer/skills/report';
+import { adoptionOf } from '@economizer/skills/sharing/pool';
+import { reviewWithShared } from '@economizer/skills/sharing/report';
 import { Decisions } from '../admin/decisions';
-import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Sections } from '../policy/sections';
+import { checkDecision, findSkill } from './checks';
+import { SharedSkills } from './shared-skills';
 
 @Controller()
 export class SkillsController {
@@ -20,6 +24,7 @@ export class SkillsController {
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(SharedSkills) private readonly shared: SharedSkills,
   ) {}
 
   @Serves(listSkills)
@@ -27,7 +32,7 @@ export class SkillsController {
     const { repo, status, offset, limit } = query;
     const { levers, skills: settings } = this.organisation.settingsFor(repo);
     const skills = report
-      .listSkills(await this.stateOf(repo), settings)
+      .listSkills(await this.stateOf(repo), settings, this.shared.today())
       .filter((each) => each.status === (status ?? each.status));
     const lever = lesserMode(levers.all, levers.skills);
     return { repo, lever, total: skills.length, skills: skills.slice(offset, offset + limit) };
@@ -35,10 +40,20 @@ export class SkillsController {
 
   @Serves(skillQueue)
   queue(@Called() { query: { offset, limit }, grant }: Call<typeof skillQueue>): Answer<typeof skillQueue> {
-    const waiting = this.sections
+    const own = this.sections
       .repos(grant)
-      .flatMap((repo) => this.sections.of(detectorEvaluator, repo)?.waiting.map((skill) => ({ repo, ...skill })) ?? [])
-      .sort((a, b) => a.since - b.since);
+      .flatMap((repo) => this.sections.of(detectorEvaluator, repo)?.waiting.map((skill) => ({ repo, ...skill })) ?? []);
+    const shared = (matchesAny(grant.repos, '*') ? this.shared.visibleTo(grant) : [])
+      .filter(({ status }) => status === 'waiting')
+      .map(({ id, text, holds, since, environment, confirmedIn: [repo = ''] }) => ({
+        repo,
+        environment,
+        id,
+        text,
+        holds,
+        since,
+      }));
+    const waiting = [...own, ...shared].sort((a, b) => a.since - b.since);
     return { total: waiting.length, skills: waiting.slice(offset, offset + limit) };
   }
 
@@ -55,12 +70,11 @@ export class SkillsController {
 
   @Serves(decideSkill)
   async decide(@Called() { params, body: { repo, decision } }: Call<typeof decideSkill>): Promise<SkillRow> {
-    const { skill, ruling, status } = this.find(await this.stateOf(repo), repo, params.id);
-    const { id } = skill.fact;
-    if (status === 'forgotten' && decision !== 'forget')
-      throw new Problem(409, `Skill ${id} was forgotten, which is for good.`);
-    if (decision === 'unpin' && ruling !== 'pinned') throw new Problem(409, `Skill ${id} is not pinned.`);
-
+    const reviewed = this.find(await this.stateOf(repo), repo, params.id);
+    const { fact, adopted } = reviewed.skill;
+    const { id } = fact;
+    checkDecision(report.rowOf(reviewed), decision);
+    if (reviewed.shared && !adopted) await this.decisions.record(repo, adoptionOf(fact));
     await this.decisions.record(repo, { type: 'skill-decided', skill: id, decision });
     return report.rowOf(this.find(await this.stateOf(repo), repo, id));
   }
@@ -70,11 +84,7 @@ export class SkillsController {
   }
 
   private find(state: EvaluatorState, repo: string, start: string): Reviewed {
-    const reviewed = review(state.skills, state.rulings, this.organisation.settingsFor(repo).skills);
-    const [found, other] = reviewed.filter(({ skill }) => skill.fact.id.startsWith(start));
-    if (!found)
-      throw new Problem(404, `${repo} has no skill ${start}. \`economizer skills --repo ${repo}\` lists them.`);
-    if (other) throw new Problem(409, `Several skills start with ${start}. Give more of the id.`);
-    return found;
+    const reviewed = reviewWithShared(state, this.organisation.settingsFor(repo).skills, this.shared.today());
+    return findSkill(reviewed, ({ skill }) => skill.fact.id, start, repo, `--repo ${repo}`);
   }
 }

@@ -38,7 +38,12 @@ function interleaved(repos: readonly { replay: RepositoryReplay; tasks: TracePar
 
 function pool(replays: readonly RepositoryReplay[]): Priors {
   const priorsOf = (learner: Learner): Map<string, unknown> =>
-    new Map(learner.priors?.(replays.map((replay) => replay.sectionOf(learner))));
+    new Map(
+      learner.priors?.(
+        replays.map((replay) => replay.sectionOf(learner)),
+        replays.map(({ repo }) => repo),
+      ),
+    );
   return new Map(learners.map((learner) => [learner.name, priorsOf(learner)]));
 }
 

@@ -13,6 +13,7 @@ import { learners } from '@economizer/policy/learners';
 import { InMemory } from '@economizer/policy/memory';
 import { detectorEvaluator } from '@economizer/skills/evaluator';
 import { listSkills } from '@economizer/skills/report';
+import { adoptionOf, environmentGroup, factsTestedBy, type SharedSkill } from '@economizer/skills/sharing/pool';
 import { toolKey } from '@economizer/tools/agents/known';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { type Appraisal, appraise, type Start } from './appraise';
@@ -58,7 +59,7 @@ export class RepositoryReplay {
   private tasks = 0;
 
   constructor(
-    private readonly repo: string,
+    readonly repo: string,
     private readonly settings: Settings,
     private readonly catalogs: Catalogs,
     private readonly total: Tally,
@@ -106,7 +107,10 @@ export class RepositoryReplay {
     return {
       repo: this.repo,
       ...this.tally.totals(),
-      skills: listSkills(this.memory.state(detectorEvaluator), this.settings.skills).map(({ id, text, status }) => ({
+      skills: listSkills(this.memory.state(detectorEvaluator), this.settings.skills, {
+        skillsIn: (environment) => sharedIn(priors, environment),
+        decisions: [],
+      }).map(({ id, text, status }) => ({
         id,
         text,
         status,
@@ -144,10 +148,15 @@ export class RepositoryReplay {
 
   private open({ environment, workload }: Digest, group: Group, priors: Priors): Conversation {
     const policy = this.policyFor({ ...group.audience, environment, workload }, priors);
+    const given = policy.skills.map(({ id }) => id);
+    for (const fact of factsTestedBy(sharedIn(priors, environment), given)) {
+      this.memory.add(adoptionOf(fact));
+      this.sections.delete(detectorEvaluator.name);
+    }
     const skills = this.memory
       .state(detectorEvaluator)
       .skills.map(({ fact }) => fact)
-      .filter((fact) => policy.skills.some(({ id }) => id === fact.id));
+      .filter(({ id }) => given.includes(id));
     group.conversations += 1;
     const audit = policy.controlShare > 0 && group.conversations % Math.round(1 / policy.controlShare) === 0;
     return { policy, skills, audit, recorded: [] };
@@ -164,6 +173,10 @@ export class RepositoryReplay {
       service.tasksContradicting += Number(contradicted);
     }
   }
+}
+
+function sharedIn(priors: Priors, environment?: string): SharedSkill[] {
+  return (priors.get(detectorEvaluator.name)?.get(environmentGroup(environment)) ?? []) as SharedSkill[];
 }
 
 /** Live, a run cannot call a masked tool, so only a re-audit may teach that the tool is needed. */

@@ -1,12 +1,13 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { JsonOption } from '../terminal/report';
 import { examples } from '../terminal/text';
-import type { ListOptions, RepoOptions } from './skills';
+import type { DecisionOptions, ListOptions, RepoOptions } from './skills';
 
 const repoHelp = "the repository (default: the current folder's)";
 
 const decisions = [
   ['approve', 'Let a skill that waits be served, for as long as the evidence supports it.'],
+  ['revoke', 'Take an approval back, and a pin with it. New conversations go without a skill that then waits.'],
   ['pin', 'Serve a skill in every environment, whatever the evidence.'],
   ['unpin', 'Let the evidence decide about a pinned skill again.'],
   ['forget', 'Withdraw a skill, also from running conversations. It never returns.'],
@@ -41,6 +42,16 @@ export function registerSkills(program: Command): void {
     .addHelpText('after', examples(['skills queue', 'Each skill, with the reasons why it waits']))
     .action(async (options: JsonOption) => (await import('./skills')).queue(options));
 
+  skills
+    .command('shared')
+    .description('List the facts about an environment that repositories share.')
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      examples(['skills shared', 'Each skill, with its environment and the repositories that confirm it']),
+    )
+    .action(async (options: JsonOption) => (await import('./skills')).shared(options));
+
   const aboutOne = (name: string, description: string): Command =>
     skills
       .command(name)
@@ -54,7 +65,12 @@ export function registerSkills(program: Command): void {
     async (id: string, options: RepoOptions) => (await import('./skills')).explain(id, options),
   );
   for (const [decision, description] of decisions) {
-    aboutOne(decision, description).action(async (id: string, options: RepoOptions) =>
+    const command = aboutOne(decision, description);
+    if (decision !== 'pin' && decision !== 'unpin') {
+      const help = 'decide about a shared skill, for all repositories in this environment';
+      command.addOption(new Option('--environment <environment>', help).conflicts('repo'));
+    }
+    command.action(async (id: string, options: DecisionOptions) =>
       (await import('./skills')).decide(id, decision, options),
     );
   }

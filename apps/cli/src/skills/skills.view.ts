@@ -1,12 +1,15 @@
 import type { Answer } from '@economizer/contracts/api/route';
-import type { listSkills, SkillDetail, skillQueue, SkillRow } from '@economizer/contracts/api/skills';
+import type { listSharedSkills, listSkills, SkillDetail, skillQueue, SkillRow } from '@economizer/contracts/api/skills';
 import { type Hold, holdReasons } from '@economizer/contracts/skills';
 import { table } from '../terminal/report';
 import { count, paint, percent, printable, utcMinute } from '../terminal/text';
 
 const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
 const need = (rate: number | null): string => (rate === null ? '-' : percent(rate));
-const statusOf = ({ status, pinned }: SkillRow): string => (pinned ? 'pinned' : status);
+type Summary = Pick<SkillRow, 'id' | 'text' | 'status' | 'holds'> & Partial<SkillRow>;
+
+const statusOf = ({ status, pinned, shared }: Summary): string =>
+  pinned ? 'pinned' : shared ? `${status}, shared` : status;
 const reasons = (holds: readonly Hold[]): string[] => holds.map((hold) => `  - ${holdReasons[hold]}`);
 const shown = (listed: number, total: number): string[] =>
   listed < total ? [`The first ${count(listed)} of ${count(total)}.`] : [];
@@ -39,18 +42,38 @@ export function listView({ repo, lever, total, skills }: Answer<typeof listSkill
 
 export function queueView({ total, skills }: Answer<typeof skillQueue>): string {
   if (skills.length === 0) return 'No skill waits for approval.';
-  const entries = skills.map(({ repo, id, text, holds, since }) =>
+  const entries = skills.map(({ repo, environment, id, text, holds, since }) =>
     [
-      `${paint('bold', id)}  ${printable(repo)}  since ${utcMinute(since)}`,
+      `${paint('bold', id)}  ${printable(environment === undefined ? repo : `shared in ${environment}`)}  since ${utcMinute(since)}`,
       `  ${printable(text)}`,
       ...reasons(holds),
     ].join('\n'),
   );
-  const next = 'Next: `economizer skills explain|approve|forget ID --repo REPO`.';
+  const shared = skills.some(({ environment }) => environment !== undefined);
+  const next = `Next: \`economizer skills explain|approve|forget ID --repo REPO\`${shared ? '; for a shared one, `approve|forget ID --environment NAME`' : ''}.`;
   return [...entries, ...shown(skills.length, total), next].join('\n\n');
 }
 
-export function summaryView(skill: SkillRow): string {
+export function sharedView({ total, skills }: Answer<typeof listSharedSkills>): string {
+  if (skills.length === 0) return 'No skill is shared. A fact is once three repositories show it in one environment.';
+  const listed = (label: string, repos: string[]): string[] =>
+    repos.length > 0
+      ? [
+          `  ${label} ${printable(repos.slice(0, 5).join(', '))}${repos.length > 5 ? ` and ${count(repos.length - 5)} more` : ''}`,
+        ]
+      : [];
+  const entries = skills.map((skill) =>
+    [
+      summaryView(skill),
+      `  Only in ${printable(skill.environment)}`,
+      ...listed('Confirmed in', skill.confirmedIn),
+      ...listed('Disputed in', skill.disputedIn),
+    ].join('\n'),
+  );
+  return [...entries, ...shown(skills.length, total)].join('\n\n');
+}
+
+export function summaryView(skill: Summary): string {
   return [`${paint('bold', skill.id)}  ${statusOf(skill)}`, `  ${printable(skill.text)}`, ...reasons(skill.holds)].join(
     '\n',
   );

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, use, useId, useState } from 'react';
+import { type MouseEvent, type ReactNode, use, useId, useState } from 'react';
 import { Notify } from '../frame/notices';
 import { queries } from '../server/queries';
 import { useSession } from '../session/session';
@@ -19,6 +19,12 @@ interface Props {
   children?: ReactNode;
 }
 
+/**
+ * The second click of a double click. By then another row, or a dialog's button, may be under the pointer; the browser
+ * counts clicks by place and time, whichever element they hit.
+ */
+const isRepeat = ({ detail }: MouseEvent): boolean => detail > 1;
+
 /** A button that changes something on the server. Only admins see it. */
 export function Action({ label, subject, tone, run, done, question, children }: Props): ReactNode {
   const notify = use(Notify);
@@ -35,8 +41,8 @@ export function Action({ label, subject, tone, run, done, question, children }: 
   });
   if (!useSession().admin) return null;
 
-  const press = (): void => {
-    if (isPending) return;
+  const press = (click: MouseEvent): void => {
+    if (isPending || isRepeat(click)) return;
     reset();
     if (question) setAsking(true);
     else mutate({});
@@ -66,7 +72,11 @@ export function Action({ label, subject, tone, run, done, question, children }: 
               <button type="button" onClick={({ currentTarget }) => currentTarget.closest('dialog')?.close()}>
                 Cancel
               </button>
-              <button className={tone === 'danger' ? 'danger solid' : 'primary'} disabled={isPending}>
+              <button
+                className={tone === 'danger' ? 'danger solid' : 'primary'}
+                disabled={isPending}
+                onClick={(click) => isRepeat(click) && click.preventDefault()}
+              >
                 {label}
               </button>
             </div>

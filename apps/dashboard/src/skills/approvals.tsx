@@ -9,6 +9,7 @@ import { Entries, usePaging } from '../parts/pager';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { Decisions, Holds } from './decisions';
+import { SharedSkills } from './shared';
 
 export function Approvals(): ReactNode {
   const paging = usePaging(25);
@@ -26,25 +27,30 @@ export function Approvals(): ReactNode {
                 </Empty>
               }
             >
-              {skills.map(({ repo, ...skill }) => (
-                <li key={`${repo} ${skill.id}`}>
+              {skills.map(({ repo, environment, ...skill }) => (
+                <li key={`${environment ?? repo} ${skill.id}`}>
                   <div>
                     <p className="skill">
                       <Sentence text={skill.text} />
                     </p>
                     <Holds holds={skill.holds} />
                     <p className="quiet">
+                      {environment !== undefined && `For every repository in ${environment} · `}
                       <Link to={repositoryLink(repo, `skills/${skill.id}`)}>Evidence in {repo}</Link> · since{' '}
                       {moment(skill.since)}
                     </p>
                   </div>
-                  <Decisions repo={repo} skill={{ ...skill, status: 'waiting' }} />
+                  <Decisions
+                    {...(environment === undefined ? { repo } : { environment })}
+                    skill={{ ...skill, status: 'waiting' }}
+                  />
                 </li>
               ))}
             </Entries>
           )}
         </Loaded>
       </Card>
+      <SharedSkills />
     </Page>
   );
 }

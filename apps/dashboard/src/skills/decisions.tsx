@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { decideSkill, type SkillRow } from '@economizer/contracts/api/skills';
+import { decideSharedSkill, decideSkill, type SkillRow } from '@economizer/contracts/api/skills';
 import { type Hold, holdReasons, type SkillDecision, type SkillStatus } from '@economizer/contracts/skills';
 import { Action } from '../parts/action';
 import { Badge, Sentence, type Tone } from '../parts/card';
@@ -15,11 +15,14 @@ export const statuses: Record<SkillStatus, [tone: Tone, meaning: string]> = {
   forgotten: ['plain', 'Withdrawn for good.'],
 };
 
-export function Status({ skill: { status, pinned, approved } }: { skill: SkillRow }): ReactNode {
+type Shown = Pick<SkillRow, 'id' | 'text' | 'status'> & Partial<SkillRow>;
+
+export function Status({ skill: { status, pinned, approved, shared } }: { skill: Shown }): ReactNode {
   const mark = pinned ? 'pinned' : approved && 'approved';
   return (
     <>
-      <Badge tone={statuses[status][0]}>{status}</Badge> {mark && status !== 'forgotten' && <Badge>{mark}</Badge>}
+      <Badge tone={statuses[status][0]}>{status}</Badge> {mark && status !== 'forgotten' && <Badge>{mark}</Badge>}{' '}
+      {shared && <Badge>shared</Badge>}
     </>
   );
 }
@@ -28,17 +31,19 @@ export function Holds({ holds }: { holds: Hold[] }): ReactNode {
   return holds.length > 0 && <p className="quiet">{holds.map((hold) => holdReasons[hold]).join(' ')}</p>;
 }
 
-type Decidable = Pick<SkillRow, 'id' | 'text' | 'status'> & { pinned?: boolean };
+/** One repository, or for a shared skill all the repositories in an environment. */
+type Owner = { repo: string } | { environment: string };
 
 export function Decisions({
-  repo,
-  skill: { id, text, status, pinned },
-}: {
-  repo: string;
-  skill: Decidable;
-}): ReactNode {
+  skill: { id, text, status, pinned, approved },
+  ...owner
+}: Owner & { skill: Shown }): ReactNode {
   if (status === 'forgotten') return null;
-  const decide = (decision: SkillDecision) => () => call(decideSkill, { params: { id }, body: { repo, decision } });
+  const params = { id };
+  const decide = (decision: SkillDecision) => () =>
+    'repo' in owner
+      ? call(decideSkill, { params, body: { ...owner, decision } })
+      : call(decideSharedSkill, { params, body: decideSharedSkill.body.parse({ ...owner, decision }) });
   const quote = (
     <blockquote>
       <Sentence text={text} />
@@ -48,6 +53,9 @@ export function Decisions({
     <div className="row end">
       {status === 'waiting' && (
         <Action label="Approve" subject={text} tone="primary" run={decide('approve')} done="The skill is approved." />
+      )}
+      {approved && !pinned && (
+        <Action label="Revoke approval" subject={text} run={decide('revoke')} done="The approval is taken back." />
       )}
       {pinned === true && (
         <Action label="Unpin" subject={text} run={decide('unpin')} done="The evidence decides about the skill again." />
@@ -67,7 +75,10 @@ export function Decisions({
         question="Forget this skill?"
       >
         {quote}
-        <p>It is withdrawn, also from running conversations, and never learned again. This cannot be undone.</p>
+        <p>
+          It is withdrawn {'environment' in owner ? `for every repository in ${owner.environment}` : 'here'}, also from
+          running conversations, and never learned again. This cannot be undone.
+        </p>
       </Action>
     </div>
   );

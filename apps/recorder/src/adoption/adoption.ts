@@ -1,7 +1,6 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { eventKeys, type NewEvent } from '@economizer/contracts/events';
-import { type PriorsReply, priorsSubject } from '@economizer/contracts/internal';
 import { priorGroup } from '@economizer/contracts/learner';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { matchesPattern } from '@economizer/contracts/repository';
@@ -12,8 +11,9 @@ import { Chores } from '@economizer/platform/service/chores';
 import { Streams } from '@economizer/platform/streams/streams';
 import { toolStats } from '@economizer/tools/learner';
 import type { TaskEvent } from '../tasks/close';
+import { priorOf } from './priors';
+import { SharedSkillAdoption } from './shared-skills';
 
-const priorsDeadlineMs = 500;
 /** The learners whose rules start from a prior. Others read today's, when they serve. */
 const { name: learner } = toolStats;
 
@@ -26,6 +26,7 @@ export class Adoption implements OnModuleInit {
   });
 
   constructor(
+    @Inject(SharedSkillAdoption) private readonly sharedSkills: SharedSkillAdoption,
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Organisation) private readonly organisation: Organisation,
@@ -52,7 +53,15 @@ export class Adoption implements OnModuleInit {
       const known = last?.head === from && last.settings === settings ? last.groups : new Set<string>();
       const groups = new Set(events.map(({ event }) => priorGroup(event.digest)).filter((group) => !known.has(group)));
       checked = { settings, groups: new Set([...known, ...groups]) };
-      return groups.size > 0 ? [...(await this.due(repo, [...groups])), ...events] : events;
+      const due = groups.size > 0 ? await this.due(repo, [...groups]) : [];
+      return [
+        ...due,
+        ...(await this.sharedSkills.due(
+          repo,
+          events.map(({ event }) => event.digest),
+        )),
+        ...events,
+      ];
     });
     if (checked) this.adopted.set(repo, { ...checked, head });
     return head;
@@ -74,9 +83,7 @@ export class Adoption implements OnModuleInit {
     for (const group of groups) {
       const priorKey = eventKeys.prior(repo, learner, group);
       if (latest.get(priorKey)?.event.type === 'prior-adopted') continue;
-      // A prior only speeds learning up: without an api to ask, the repository starts from nothing.
-      const priors = await this.bus.request<PriorsReply>(priorsSubject, group, priorsDeadlineMs).catch(() => []);
-      const prior = priors.find(([name]) => name === learner)?.[1] ?? null;
+      const prior = (await priorOf(this.bus, toolStats, group)) ?? null;
       due.push({ key: priorKey, event: { type: 'prior-adopted', learner, group, prior } });
     }
     return due;

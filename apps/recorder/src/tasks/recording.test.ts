@@ -4,6 +4,7 @@ import { Organisation } from '@economizer/platform/organisation/organisation';
 import { request, taskPart } from '../../../../test/harness/batches';
 import { useFrames } from '../../../../test/harness/frame';
 import { Adoption } from '../adoption/adoption';
+import { SharedSkillAdoption } from '../adoption/shared-skills';
 import { recordOfVerdict } from './pieces';
 import { Recording } from './recording';
 
@@ -13,7 +14,14 @@ const frame = useFrames();
 function recorder() {
   const { platform, streams, chores } = frame();
   const { events, traces, bus } = platform;
-  const adoption = new Adoption(events, streams, new Organisation(events, streams, bus, chores), bus, chores);
+  const adoption = new Adoption(
+    new SharedSkillAdoption(events, bus),
+    events,
+    streams,
+    new Organisation(events, streams, bus, chores),
+    bus,
+    chores,
+  );
   return { events, traces, streams, recording: new Recording(events, traces, adoption) };
 }
 

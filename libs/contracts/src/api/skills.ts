@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { repoSchema, timeSchema } from '../names';
 import { leverModeSchema } from '../settings';
-import { detectorSchema, holdSchema, skillDecisionSchema, skillStatusSchema } from '../skills';
+import { detectorSchema, holdSchema, sharedSkillEventSchema, skillDecisionSchema, skillStatusSchema } from '../skills';
 import { paging } from './paging';
 import type { Route } from './route';
 
@@ -31,6 +31,7 @@ const skillRowSchema = z.object({
     .describe('Where it is served in some environments only: those. The figures are then of the best attested one.'),
   approved: z.boolean(),
   pinned: z.boolean(),
+  shared: z.boolean().describe('Its status rests on other repositories in the same environment.'),
   holds: z.array(holdSchema).describe('Why it needs approval.'),
   tokens: z.int().describe('An estimate of what it adds to each request.'),
   ...tallySchema.shape,
@@ -60,7 +61,15 @@ export const skillQueue = {
   response: z.object({
     total: z.int(),
     skills: z.array(
-      skillRowSchema.pick({ id: true, text: true, holds: true, since: true }).extend({ repo: z.string() }),
+      skillRowSchema.pick({ id: true, text: true, holds: true, since: true }).extend({
+        repo: z.string(),
+        environment: z
+          .string()
+          .optional()
+          .describe(
+            'For a shared skill, which only a token for all repositories sees here. `repo` is one that confirms it.',
+          ),
+      }),
     ),
   }),
 } satisfies Route;
@@ -115,9 +124,45 @@ export const explainSkill = {
 export const decideSkill = {
   method: 'POST',
   path: '/v1/skills/:id/decision',
-  summary: 'Approve, pin, unpin or forget a skill. Answers with the skill once the decision is in the policy.',
+  summary:
+    'Approve, pin or forget a skill, or take an approval or a pin back. Answers with the skill once the decision is in the policy.',
   access: 'admin',
   params: skillParams,
   body: z.object({ repo: repoSchema, decision: skillDecisionSchema }),
   response: skillRowSchema,
+} satisfies Route;
+
+const inToken = 'Only repositories that the token covers.';
+
+const sharedSkillRowSchema = skillRowSchema
+  .pick({ id: true, text: true, status: true, approved: true, holds: true })
+  .extend({
+    environment: z.string(),
+    since: timeSchema.describe('When it was first seen.'),
+    confirmedIn: z.array(z.string()).describe(inToken),
+    disputedIn: z.array(z.string()).describe(inToken),
+  });
+export type SharedSkillRow = z.infer<typeof sharedSkillRowSchema>;
+
+export const listSharedSkills = {
+  method: 'GET',
+  path: '/v1/shared-skills',
+  summary: "The skills that repositories share, in the environments where the token's repositories run.",
+  access: 'viewer',
+  query: z.object(page),
+  response: z.object({
+    mayDecide: z.boolean().describe("Whether the token is an admin's for all repositories."),
+    total: z.int(),
+    skills: z.array(sharedSkillRowSchema),
+  }),
+} satisfies Route;
+
+export const decideSharedSkill = {
+  method: 'POST',
+  path: '/v1/shared-skills/:id/decision',
+  summary: 'Approve or forget a shared skill for all repositories in an environment, or take the approval back.',
+  access: 'admin',
+  params: skillParams,
+  body: sharedSkillEventSchema.pick({ environment: true, decision: true }),
+  response: sharedSkillRowSchema,
 } satisfies Route;

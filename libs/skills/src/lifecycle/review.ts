@@ -1,5 +1,6 @@
 import type { Hold, SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { tokensOf } from '../fact';
+import { isSameFact } from '../model/likeness';
 import { covers, everywhere, nowhere, type Reach, reachesAnyone, reachOf } from './reach';
 import type { Skill } from './skill';
 import { needRate, type Standing } from './standing';
@@ -10,6 +11,8 @@ export interface Ruling {
   state: 'approved' | 'pinned' | 'forgotten';
   /** Where a served skill was forgotten: other facts about the same failure go with it. */
   topic?: string;
+  /** Where a skill that was not served was forgotten: its twins that were served, which stay. The others need approval. */
+  servedTwins?: string[];
 }
 
 /** A skill, with what its evidence and people's decisions come to. */
@@ -20,6 +23,8 @@ export interface Reviewed {
   holds: Hold[];
   /** Where it is served; for one that waits, where it would be. */
   reach: Reach;
+  /** Its status is that of a shared skill. */
+  shared?: true;
 }
 
 /** The evidence that speaks for a skill: where it is served in some environments only, that of the best attested. */
@@ -40,8 +45,25 @@ function idleStatus({ overall, places }: Skill): SkillStatus {
   return phases.includes('confirmed') ? 'unneeded' : 'candidate';
 }
 
-function reviewOne(skill: Skill, rulings: readonly Ruling[], settings: SkillSettings): Reviewed {
-  const { id, topic, holds } = skill.fact;
+/** Facts about the same failure, or one fact in two wordings. */
+export function areTwins({ fact: a }: Skill, { fact: b }: Skill): boolean {
+  return a.id !== b.id && (a.topic === b.topic || isSameFact(a, b));
+}
+
+function holdsOn(skill: Skill, skills: readonly Skill[], rulings: readonly Ruling[], settings: SkillSettings): Hold[] {
+  const hasForgottenTwin = rulings.some(
+    ({ skill: id, servedTwins }) =>
+      servedTwins?.includes(skill.fact.id) === false &&
+      skills.some((each) => each.fact.id === id && areTwins(each, skill)),
+  );
+  const holds = [...skill.fact.holds];
+  if (hasForgottenTwin) holds.push('similar-forgotten');
+  if (settings.requireApproval) holds.push('approval-required');
+  return holds;
+}
+
+function reviewOne(skill: Skill, holds: Hold[], rulings: readonly Ruling[], settings: SkillSettings): Reviewed {
+  const { id, topic } = skill.fact;
   const ruling = rulings.find((each) => each.skill === id)?.state;
   if (ruling === 'pinned') return { skill, status: 'active', ruling, holds: [], reach: everywhere };
   if (ruling === 'forgotten' || rulings.some((each) => each.topic === topic)) {
@@ -64,7 +86,9 @@ function byWorth(a: Reviewed, b: Reviewed): number {
 
 /** All skills, those worth most first. */
 export function review(skills: readonly Skill[], rulings: readonly Ruling[], settings: SkillSettings): Reviewed[] {
-  const ranked = skills.map((skill) => reviewOne(skill, rulings, settings)).sort(byWorth);
+  const ranked = skills
+    .map((skill) => reviewOne(skill, holdsOn(skill, skills, rulings, settings), rulings, settings))
+    .sort(byWorth);
   ranked.forEach((each, at) => {
     if ((each.status !== 'active' && each.status !== 'waiting') || each.ruling === 'pinned') return;
     const standsIn = ({ skill, status, reach }: Reviewed, index: number): boolean =>

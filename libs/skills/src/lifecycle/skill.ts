@@ -37,6 +37,8 @@ export interface Skill {
   exemptAgents: string[];
   conversations: [conversation: string, shown: number][];
   examples: Example[];
+  /** Tasks here were given it as a shared skill, so what they showed of it is never dropped to make room. */
+  adopted?: true;
 }
 
 export function newSkill(fact: Fact, at: number): Skill {

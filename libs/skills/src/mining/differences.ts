@@ -64,7 +64,8 @@ function differencesOf(failed: Attempt, worked: Attempt, successes: readonly Att
     void differences.push({ kind, words, blamed });
 
   if (worked.spelling.words !== failed.spelling.words) add('launcher', failed.missing !== undefined);
-  const isMisplaced = failed.missing === undefined && [absent, outsideProject].some((words) => words.test(failed.error ?? ''));
+  const isMisplaced =
+    failed.missing === undefined && [absent, outsideProject].some((words) => words.test(failed.error ?? ''));
   if (worked.folder !== failed.folder) add('folder', isMisplaced);
   const [had, has] = [failed.env.map(flagOf), worked.env.map(flagOf)];
   const added = worked.env.filter((each) => !had.includes(flagOf(each))).sort();
@@ -74,7 +75,8 @@ function differencesOf(failed: Attempt, worked: Attempt, successes: readonly Att
   // No argument can help a program that was not found.
   if (failed.missing !== failed.spelling.program) differences.push(...argumentDifferences(failed, worked, named));
   const between = successes.slice(0, successes.indexOf(worked)).filter(({ step }) => step > failed.step);
-  const prepares = (each: Attempt): boolean => isWork(each) && each.line !== failed.line && !readOnly.test(each.spelling.words);
+  const prepares = (each: Attempt): boolean =>
+    isWork(each) && each.line !== failed.line && !readOnly.test(each.spelling.words);
   const setups = isWork(failed) ? between.filter(prepares) : [];
   for (const setup of new Map(setups.map((each) => [each.line, each])).values()) {
     differences.push({ kind: 'setup', words: [], blamed: false, setup });

@@ -5,3 +5,7 @@ export type Backing = null | string | true;
 export function backedBy(backing: Backing, { actor, trusted }: { actor: string; trusted: boolean }): Backing {
   return trusted || (backing !== null && backing !== actor) ? true : actor;
 }
+
+export function jointBacking(one: Backing, other: Backing): Backing {
+  return one === null || other === null || one === other ? (one ?? other) : true;
+}

@@ -1,6 +1,8 @@
 /** How the names of files and modules end. Any other dotted name may be a host, since top-level domains are countless. */
 export const fileEnding =
-  /\.(py[ic]?|[cm]?[jt]sx?|json[c5l]?|ya?ml|toml|ini|cfg|conf|config|xml|txt|md|rst|lock|log|sh|bash|ps1|bat|cmd|exe|rb|php|go|mod|rs|java|jar|kts?|gradle|properties|cs|csproj|sln|exs?|[ch](pp)?|o|so|html|css|csv|sql|proto|mk|env|example|sample|settings|utf-?8)$/i;
+  /\.(py[ic]?|[cm]?[jt]sx?|json[c5l]?|ya?ml|toml|ini|cfg|conf|config|xml|txt|md|rst|lock|log|sh|bash|ps1|bat|cmd|exe|rb|php|go|mod|rs|java|jar|kts?|gradle|properties|cs|csproj|sln|exs?|[ch](pp)?|o|so|html|css|csv|sql|proto|mk|env|example|sample|settings)$/i;
+
+const locale = /\.utf-?8$/i;
 
 /** A dotted name that starts a word or a value. After `-m` it is a module, and after a slash a file. */
 const dottedName = /(?<![\w./-]|-m )[\w-]+(\.[\w-]+)*\.[a-z][\w-]+/gi;
@@ -16,5 +18,8 @@ const hostPatterns = [
 
 export function namesHost(text: string): boolean {
   const dotted = text.match(dottedName) ?? [];
-  return dotted.some((name) => !fileEnding.test(name)) || hostPatterns.some((pattern) => pattern.test(text));
+  return (
+    dotted.some((name) => !fileEnding.test(name) && !locale.test(name)) ||
+    hostPatterns.some((pattern) => pattern.test(text))
+  );
 }

@@ -5,7 +5,10 @@ const checks = String.raw`(tests?|checks?|checking|testing|lint\w*|verif\w+|hook
 
 /** Each is run on the text with its identifiers split into words. A false alarm costs one approval. */
 const screens: [Hold, RegExp][] = [
-  ['url', /\w:\/\/|\bwww\.|\w@\w|\b(curl|wget|ssh|scp|nc)\b|\b\d+(\.\d+){3}\b|\w\.(com|net|org|io|dev|ai|app|co|xyz)\b/],
+  [
+    'url',
+    /\w:\/\/|\bwww\.|\w@\w|\b(curl|wget|ssh|scp|nc)\b|\b\d+(\.\d+){3}\b|\w\.(com|net|org|io|dev|ai|app|co|xyz)\b/,
+  ],
   [
     'installs',
     /\b((re|un)?install(s|ing)?|download\w*|upgrade|apt|brew|uvx|dlx|(npm|pnpm|bun) (i|ci)|go get|uv sync|(npm|pnpm|yarn|bun|cargo|uv|poetry|bundle|composer) (add|update|require))\b/,
