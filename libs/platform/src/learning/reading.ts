@@ -81,23 +81,29 @@ export class Reading {
     if (this.standing.pass.upstream !== upstream) this.restart({ upstream, rebuild: pass.rebuild });
   }
 
-  async learn(events: Stretch, upstream?: Standing): Promise<void> {
+  /**
+   * Gives the number of the event at which a rule threw, if one did. The state is then half changed and must not be
+   * saved: open it again, and name that event in `skip`.
+   */
+  async learn(events: Stretch, upstream?: Standing, skip?: number): Promise<number | undefined> {
     const { learner, log } = this.desk;
     const handed = upstream && upstream.handedAt > this.position ? await this.handed(events.length, upstream) : [];
     for (const recorded of events) {
       if (recorded.event.type === 'rebuild-requested' && recorded.seq > this.standing.pass.rebuild) {
         this.restart({ rebuild: recorded.seq });
-        return;
+        break;
       }
       const received = handed.filter(([seq]) => seq === recorded.seq).map(([, value]) => value);
+      const rules = recorded.seq === skip ? { ...learner, evolve: () => undefined } : learner;
       this.changed = true;
       try {
-        advance(learner, this.progress, recorded, received, this.pages);
+        advance(rules, this.progress, recorded, received, this.pages);
       } catch (err) {
-        // A rebuild meets the same failure at the same point, so going on keeps both equal and the repository moving.
         log.error({ err, learner: learner.name, repo: this.repo, seq: recorded.seq }, 'A rule failed on an event');
+        return recorded.seq;
       }
     }
+    return undefined;
   }
 
   /** Undefined where nothing changed, and `conflict` where another replica stored first. */

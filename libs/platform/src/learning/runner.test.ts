@@ -112,3 +112,27 @@ it('reports its whole lag from the start on every replica, and none once any of 
   await untilSum(follower, 7);
   await until('no lag is left', async () => (await lags()).every((lag) => lag === 0), 20_000);
 });
+
+it('keeps nothing of an event at which a rule threw, live and in a rebuild', async () => {
+  const faulty: Learner<any> = {
+    ...leader(1),
+    evolve(state, { event, seq }, { explain }) {
+      if (event.type !== 'fallback-lifted') return;
+      state.sum += 10 ** seq;
+      explain(`event ${seq}`);
+      if (seq === 2 || seq === 3) throw new Error('a fault in a rule');
+    },
+  };
+  const { platform, streams } = frame();
+  const reasons = async () =>
+    (await new Learned(platform.documents, platform.bus).reasons(faulty, repo)).map(({ seq }) => seq);
+  await add(4);
+  await replicaOf(faulty);
+  await untilSum(faulty, 10_010);
+  expect(await reasons()).toEqual([1, 4]);
+
+  await streams.requestRebuild(repo);
+  await add(1);
+  await untilSum(faulty, 1_010_010);
+  expect(await reasons()).toEqual([1, 4, 6]);
+});

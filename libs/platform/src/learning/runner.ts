@@ -34,6 +34,8 @@ export class LearnerRunner implements OnModuleInit {
   private readonly backlog: Backlog;
   /** Those with open questions or outdated pages, which get a turn at every sweep. */
   private readonly unfinished = new Set<string>();
+  /** By repository, the event at which a rule threw in the last turn. A rebuild skips the same one. */
+  private readonly failures = new Map<string, number>();
   private listed = false;
 
   constructor(
@@ -122,13 +124,21 @@ export class LearnerRunner implements OnModuleInit {
     this.note(repo, reading.standing);
 
     const reach = (): number => Math.max(this.backlog.headOf(repo), reading.rereadsUntil);
-    const wanted = Math.min(upstream?.position ?? reach(), reading.position + eventsPerTurn) - reading.position;
+    const skip = this.failures.get(repo);
+    this.failures.delete(repo);
+    // The turn ends with the skipped event, so that a later failure does not undo the skip.
+    const until = Math.min(upstream?.position ?? reach(), reading.position + eventsPerTurn, skip ?? Infinity);
+    const wanted = until - reading.position;
     if (wanted > 0) {
       const { position, rereadsUntil } = reading;
       const carried = position < rereadsUntil ? undefined : this.carried.take(repo, position, wanted);
       const events = carried ?? (await store.read(repo, position, wanted));
       if (events.length === 0) throw new Error(`The stream of ${repo} ends before event ${position + 1}.`);
-      await reading.learn(events, upstream);
+      const failed = await reading.learn(events, upstream, skip);
+      if (failed !== undefined) {
+        this.failures.set(repo, failed);
+        return true;
+      }
     }
     const saved = await reading.save();
     if (saved === 'conflict') return true;
