@@ -23,6 +23,7 @@ const accounts = {
   leaver: { email: 'leaver@example.com', groups: ['engineering'] },
   mover: { email: 'mover@example.com', groups: ['platform'] },
   guest: { email: 'guest@example.com' },
+  joiner: { _claim_names: { groups: 'src1' }, _claim_sources: { src1: { endpoint: 'https://example.com/groups' } } },
 };
 const groups = [
   { group: 'platform', roles: ['admin'] },
@@ -64,6 +65,10 @@ describe("signing in through the company's provider", () => {
     expect(contractor).toEqual({ actor, roles: ['adapter'], repos: groups[1].repos, trusted: false, team: 'shop' });
     expect(new Set([first, operator, contractor].map((grant) => grant.actor)).size).toBe(3);
     await expect(onDashboard('guest')).rejects.toThrow('You are in no group that may use Economizer');
+  });
+
+  it('refuses a person whose groups the provider left out for being too many', async () => {
+    await expect(onDashboard('joiner')).rejects.toThrow('group overage');
   });
 
   it('signs a terminal in with nothing but a pasted code, and out again', async () => {

@@ -42,6 +42,10 @@ describeWith(['chromium'], 'signing in to the dashboard', () => {
     const tab = await page.context().newPage();
     await visit(tab, `${service.url}/approvals`);
     await heading(tab, 'Approvals');
+    await tab.route(`**${endSession.path}`, (route) => route.fulfill({ status: 503, body: '{}' }), { times: 1 });
+    await tab.getByRole('button', { name: 'Sign out' }).click();
+    await tab.getByRole('status').getByText('You are still signed in').waitFor();
+    expect((await service.api.call(listTokens, {})).tokens).toHaveLength(1);
     await tab.getByRole('button', { name: 'Sign out' }).click();
     await heading(tab, 'Sign in');
     expect((await service.api.call(listTokens, {})).tokens).toEqual([]);

@@ -4,7 +4,7 @@ import { Daemon, freePort } from './daemon';
 import { scratchFolder } from './scratch';
 
 /** Claims, by the name typed into the provider's form. */
-export type Accounts = Record<string, { email?: string; preferred_username?: string; groups?: string[] }>;
+export type Accounts = Record<string, Record<string, unknown>>;
 
 /** An OIDC provider on loopback. `env` makes the service at `publicUrl` its client. */
 export async function startProvider(publicUrl: string, accounts: Accounts) {

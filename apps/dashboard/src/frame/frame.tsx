@@ -3,7 +3,7 @@ import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { skillQueue } from '@economizer/contracts/api/skills';
 import { count } from '../parts/format';
 import { useRoute } from '../server/queries';
-import { signOut, useSession } from '../session/session';
+import { SignOut, useSession } from '../session/session';
 import logo from './logo.svg';
 import { Notices } from './notices';
 import { ThemeChoice } from './theme';
@@ -45,7 +45,7 @@ export function Frame(): ReactNode {
         <div className="account">
           <ThemeChoice />
           <span className="actor">{actor}</span>
-          <button onClick={() => void signOut()}>Sign out</button>
+          <SignOut />
         </div>
       </header>
       <main id="content" className="content stack" tabIndex={-1} ref={main}>

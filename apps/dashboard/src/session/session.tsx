@@ -3,6 +3,7 @@ import { createContext, type ReactNode, use } from 'react';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
+import { Notify } from '../frame/notices';
 import { Waiting } from '../server/loaded';
 import { call, isSignedOut, useRoute } from '../server/queries';
 import { SignIn } from './sign-in';
@@ -15,11 +16,20 @@ export function useSession(): { actor?: string; admin: boolean } {
   return { actor: grant?.actor, admin: grant !== undefined && hasRole(grant, 'admin') };
 }
 
-export async function signOut(): Promise<void> {
-  // The browser forgets the token even where the server cannot be told.
-  await call(endSession, {}).catch(() => undefined);
-  forgetToken();
-  location.reload();
+/** A session that the server has not ended is still valid, so the browser keeps it for another try. */
+export function SignOut(): ReactNode {
+  const notify = use(Notify);
+  const signOut = async (): Promise<void> => {
+    try {
+      await call(endSession, {});
+    } catch (error) {
+      const text = `You are still signed in: the session could not be ended. ${(error as Error).message}`;
+      if (!isSignedOut(error)) return notify({ text, failed: true });
+    }
+    forgetToken();
+    location.reload();
+  };
+  return <button onClick={() => void signOut()}>Sign out</button>;
 }
 
 function SyntheticLabel(): ReactNode {

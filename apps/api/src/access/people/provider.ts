@@ -3,9 +3,13 @@ import * as oidc from 'openid-client';
 import { isLocal } from '@economizer/adapter/connection';
 import { beginSignIn, finishSignIn } from '@economizer/contracts/api/sign-in';
 import { hashOf } from '@economizer/contracts/hash';
+import { Problem } from '../../http/problem';
 import { AccessSettings } from '../settings';
 
 const timeoutSeconds = 10;
+const overage =
+  'You are in too many groups for the identity provider to list them (group overage), so your rights are unknown. ' +
+  'Ask an admin to have it send only the groups assigned to this application, or app roles.';
 
 export interface Identity {
   /** Stable for the person: addresses and user names can change hands. */
@@ -68,6 +72,9 @@ export class Provider {
         ? await oidc.fetchUserInfo(configuration, tokens.access_token, signed.sub)
         : {};
     const claims: Record<string, unknown> = { ...more, ...signed };
+    // Past 200 groups, Microsoft Entra ID sends a pointer to them in their place. That must not count as "no groups".
+    const isOverage = claims.hasgroups === true || groups in Object(claims._claim_names);
+    if (rules.length > 0 && !claims[groups] && isOverage) throw new Problem(403, overage);
     return {
       id: hashOf(signed.iss, signed.sub),
       names: textsIn(claims.sub, claims.email, claims.preferred_username),
