@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import { changeSetting } from '@economizer/contracts/api/admin';
 import { createSignInCode, signInPath } from '@economizer/contracts/api/dashboard';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { request, shell, taskPart, teach } from '../harness/batches';
@@ -138,6 +139,9 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
   });
 
   it('throws the kill switch, and is told what is wrong with a setting', async () => {
+    const setAll = (value: string | null) =>
+      service.api.call(changeSetting, { body: { name: 'levers.all', value, repos: repo } });
+    await setAll('observe');
     await visit(page, `${pages['repository settings']}&section=ledger`);
     await press('Turn everything off');
     await confirm('Turn everything off');
@@ -146,6 +150,8 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     expect((await served('example.com/acme/other')).levers.skills).toBe('on');
     await press('Resume');
     await told('lifted');
+    expect((await served()).levers.skills).toBe('observe');
+    await setAll(null);
 
     await press('Change: ledger.controlShare');
     await page.getByLabel('Value').fill('7');

@@ -166,6 +166,13 @@ describeBothWays('savings and trials', (kind) => {
       expect((await policyOf(a)).trials).toMatchObject([{ share: 0.95 }]);
       expect((await run('trial')).stdout).toMatch(/promoted.*Cost per solved task fell by 40\.0%/s);
 
+      const { token } = await service.api.call(issueToken, { body: { roles: ['viewer'], repos: [a] } });
+      for (const query of [{}, { repo: a }]) {
+        const [seen] = (await new ApiClient(service.url, token).call(listTrials, { query })).trials;
+        expect(seen).toMatchObject({ id, status: 'promoted', evidence: { conversations: { treated: 100 } } });
+        expect(seen).not.toHaveProperty('decision');
+      }
+
       expect(await json('trial', 'stop', 'effort')).toMatchObject({ id, status: 'stopped' });
       expect((await policyOf(a)).trials).toEqual([]);
     });

@@ -58,6 +58,7 @@ export function useStage(
   driver: Driver,
   kind: ServiceKind = 'embedded',
   env: () => Record<string, string> = () => ({}),
+  replicas?: number,
 ) {
   const worlds: World[] = [];
   const trials: string[] = [];
@@ -101,7 +102,7 @@ export function useStage(
   };
 
   beforeAll(async () => {
-    stage.service = await startService(kind, { env: env() });
+    stage.service = await startService(kind, { env: env(), replicas });
     await stage.set('ledger.controlShare', 0);
   });
   afterEach(async () => {

@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { placeName } from '@economizer/contracts/api/policy';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Config } from '@economizer/platform/service/config';
@@ -33,6 +34,15 @@ export class Policies {
       rollback: rollbackFor(rollbacks, audience),
       paused: this.organisation.isPaused(audience.repo),
     });
+  }
+
+  /** Names the frozen policies of a repository, which a decision that adds to a policy does not reach. */
+  frozenNotice(repo: string, agent?: string): string | undefined {
+    const frozen = this.organisation.state.rollbacks
+      .filter((each) => each.repo === repo && each.agent === (agent ?? each.agent))
+      .map((each) => `${each.agent}, ${each.mode}, ${placeName(each)}`);
+    if (frozen.length === 0) return undefined;
+    return `A frozen policy gains no skill or mask until it is unfrozen. Frozen: ${frozen.join('; ')}.`;
   }
 
   knowledgeOf(repo: string): Knowledge {

@@ -1,11 +1,15 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
-import { listTools, releaseTool, restoreTool } from '@economizer/contracts/api/tools';
+import { listTools, releaseTool, restoreTool, type ToolScope } from '@economizer/contracts/api/tools';
 import { modeSchema } from '@economizer/contracts/names';
+import { findScope, scopeKeyOf } from '@economizer/contracts/scope';
+import type { CatalogTool } from '@economizer/contracts/trace';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
+import { sameAgent } from '@economizer/policy/rollback';
 import { knownAgents } from '@economizer/tools/agents/known';
 import { toolStats } from '@economizer/tools/learner';
+import { tokensRemoved } from '@economizer/tools/pricing';
 import { reportScopes } from '@economizer/tools/report';
 import { covers, sameTool } from '@economizer/tools/protection';
 import type { ToolState } from '@economizer/tools/state';
@@ -25,12 +29,10 @@ export class ToolsController {
 
   @Serves(listTools)
   async list(@Called() { query: { repo, agent, mode } }: Call<typeof listTools>): Promise<Answer<typeof listTools>> {
-    const scopes = reportScopes(await this.stateOf(repo), this.organisation.settingsFor(repo).tools)
+    const state = await this.stateOf(repo);
+    const scopes = reportScopes(state, this.organisation.settingsFor(repo).tools)
       .filter((scope) => scope.agent === (agent ?? scope.agent) && scope.mode === (mode ?? scope.mode))
-      .map((scope) => ({
-        ...scope,
-        lever: this.policies.of({ repo, agent: scope.agent, mode: scope.mode }).levers.tools,
-      }));
+      .map((scope) => this.asServed(repo, scope, findScope(state.scopes, scope)?.tools ?? []));
     return { repo, scopes };
   }
 
@@ -73,7 +75,24 @@ export class ToolsController {
       );
     }
     const { tool } = earlier;
-    return { tool, head: await this.decisions.record(repo, { type: 'tool-released', ...choice, tool }) };
+    const head = await this.decisions.record(repo, { type: 'tool-released', ...choice, tool });
+    return { tool, head, notice: this.policies.frozenNotice(repo, choice.agent) };
+  }
+
+  /** While a scope's policy is frozen, its agents get the frozen mask and not the learned one. */
+  private asServed(repo: string, scope: Omit<ToolScope, 'lever'>, catalog: readonly CatalogTool[]): ToolScope {
+    const audience = { repo, ...scopeKeyOf(scope) };
+    const rollback = this.organisation.state.rollbacks.find(
+      (each) => sameAgent(each, audience) && each.workload === scope.workload,
+    );
+    const { levers, notice, maskedTools } = this.policies.of(rollback ?? audience);
+    if (!rollback || levers.tools !== 'on') return { ...scope, lever: levers.tools, notice };
+    const tools = scope.tools.map((row) => {
+      const masked = maskedTools.includes(row.name);
+      if (masked === row.masked) return row;
+      return { ...row, masked, restored: false, reason: `${masked ? 'masked' : 'kept'} by the frozen policy` };
+    });
+    return { ...scope, lever: 'on', notice, tools, tokensRemoved: tokensRemoved(scope.agent, catalog, maskedTools) };
   }
 
   private async stateOf(repo: string): Promise<ToolState> {

@@ -38,6 +38,7 @@ function renderScope(scope: ToolScope): string {
   ]);
   return [
     printable(`${scopeName(scope)}: ${summary}${unapplied}. Conversations so far: ${count(scope.conversations)}.`),
+    ...(scope.notice ? [paint('yellow', printable(scope.notice))] : []),
     table(['Tool', 'State', 'Tokens', 'Offered', 'Used', 'Rate', 'Why'], rows),
   ].join('\n');
 }
@@ -51,5 +52,7 @@ export async function restore(tool: string, options: ToolsOptions): Promise<void
 
 export async function release(tool: string, options: ToolsOptions): Promise<void> {
   const answer = await connect().call(releaseTool, { body: { repo: repoOf(options), agent: options.agent, tool } });
-  report(options, answer, (done) => printable(`${done.tool} is released: its use decides whether it is masked.`));
+  report(options, answer, (done) =>
+    printable(`${done.tool} is released: its use decides whether it is masked. ${done.notice ?? ''}`.trim()),
+  );
 }

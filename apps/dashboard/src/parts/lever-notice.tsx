@@ -2,12 +2,13 @@ import type { ReactNode } from 'react';
 import type { LeverMode } from '@economizer/contracts/settings';
 import { Banner } from './card';
 
-/** Says so where what a page shows does not reach agents. */
-export function LeverNotice({ mode }: { mode: LeverMode }): ReactNode {
-  if (mode === 'on') return null;
+/** Says so where what a page shows does not reach agents. `notice` is the server's word on a pause or a rollback. */
+export function LeverNotice({ mode, notice }: { mode: LeverMode; notice?: string }): ReactNode {
+  if (mode === 'on') return notice && <Banner tone="warn">{notice}</Banner>;
   return (
     <Banner tone="warn">
-      This lever {mode === 'off' ? 'is off' : 'only observes'}, so nothing here reaches agents. See Settings.
+      This lever {mode === 'off' ? 'is off' : 'only observes'}, so nothing here reaches agents.{' '}
+      {notice ?? 'See Settings.'}
     </Banner>
   );
 }

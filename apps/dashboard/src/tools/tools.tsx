@@ -62,7 +62,7 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
       note={`${effect}. From ${plural(conversations, 'conversation')}.`}
       controls={<ScopeChoice scopes={scopes} />}
     >
-      <LeverNotice mode={scope.lever} />
+      <LeverNotice mode={scope.lever} notice={scope.notice} />
       <Table
         label="Tools"
         rows={tools.slice(paging.offset, paging.offset + paging.limit)}

@@ -26,6 +26,7 @@ const toolScopeSchema = z.object({
   mode: modeSchema,
   workload: z.string().optional(),
   lever: leverModeSchema.describe('The mask reaches agents only when this is `on`.'),
+  notice: z.string().optional().describe('Why the mask is not what was learned: a pause, a fallback or a rollback.'),
   conversations: z.int(),
   tokensRemoved: z.int().nullable().describe('From each request, by the whole mask.'),
   tools: z.array(toolRowSchema),
@@ -47,6 +48,7 @@ const choice = {
   response: z.object({
     tool: z.string().describe('As the agent spells it.'),
     head: z.int().describe("The number of the decision in the repository's stream."),
+    notice: z.string().optional().describe('Which agents the decision does not reach yet.'),
   }),
 } as const;
 
