@@ -4,9 +4,9 @@ import { putLast } from '@economizer/contracts/recency';
 import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
 import { detect } from './detectors/detect';
-import { type Fact, type Proposal, type Witness, witnessOf } from './fact';
+import { type Fact, type Proposal, type TaskOrigin, originOf } from './fact';
 import { decide } from './lifecycle/decide';
-import { review, type Ruling } from './lifecycle/review';
+import { review, type AdminDecision } from './lifecycle/review';
 import { newSkill, observe, type Skill } from './lifecycle/skill';
 import { isSameFact } from './model/likeness';
 import { addDelivery, type Delivery, type Recipient, recipientPageOf } from './recipients';
@@ -16,9 +16,9 @@ import { skillProposer } from './proposer';
 
 export interface EvaluatorState {
   skills: Skill[];
-  rulings: Ruling[];
-  /** The ids of facts that are retired for good, and too many to keep whole. */
-  barred: string[];
+  decisions: AdminDecision[];
+  /** Facts that were retired for good and then dropped to make room. They are never tracked again. */
+  retiredIds: string[];
   /** Where its tasks ran, from the least to the most recent. */
   environments: string[];
 }
@@ -48,30 +48,30 @@ function isTested({ status }: Skill, settings: SkillSettings): boolean {
 
 /** Makes room for one more fact: retired ones go first, then those seen once, then one actor's. Served ones stay. */
 function makeRoom(state: EvaluatorState, settings: SkillSettings): boolean {
-  const ruledOn = new Set(state.rulings.map(({ skill }) => skill));
-  const tracked = state.skills.filter(({ fact, adopted }) => !adopted && !ruledOn.has(fact.id));
+  const decided = new Set(state.decisions.map(({ skill }) => skill));
+  const tracked = state.skills.filter(({ fact, adopted }) => !adopted && !decided.has(fact.id));
   if (tracked.length < settings.maxFacts) return true;
-  const worth = ({ status, overall }: Skill): number => {
+  const priority = ({ status, overall }: Skill): number => {
     if (status === 'retired') return 0;
-    return overall.confirmations < 2 ? 1 : overall.backing === true ? 3 : 2;
+    return overall.confirmations < 2 ? 1 : overall.corroboration === true ? 3 : 2;
   };
-  const [least] = tracked.filter(({ status }) => status !== 'active').sort((a, b) => worth(a) - worth(b));
+  const [least] = tracked.filter(({ status }) => status !== 'active').sort((a, b) => priority(a) - priority(b));
   if (!least) return false;
-  if (!isTested(least, settings)) state.barred.push(least.fact.id);
+  if (!isTested(least, settings)) state.retiredIds.push(least.fact.id);
   state.skills = state.skills.filter((skill) => skill !== least);
   return true;
 }
 
-/** A duplicate merges into the skill that is there, unless that is a doubtful one and would keep out a sound one. */
-function absorbs({ fact: known, status, overall }: Skill, fact: Fact): boolean {
+/** Whether a proposal repeats a tracked skill. A held or one-actor skill does not block one without holds. */
+function isDuplicate({ fact: known, status, overall }: Skill, fact: Fact): boolean {
   if (!isSameFact(known, fact)) return false;
-  const isSound = known.holds.length === 0 && (overall.backing === true || status === 'retired');
-  return known.id === fact.id || status === 'forgotten' || isSound || fact.holds.length > 0;
+  const isReliable = known.holds.length === 0 && (overall.corroboration === true || status === 'retired');
+  return known.id === fact.id || status === 'forgotten' || isReliable || fact.holds.length > 0;
 }
 
-function adopt(state: EvaluatorState, { fact, earlier }: Proposal, at: number, settings: SkillSettings): void {
-  const isBarred = state.barred.includes(fact.id) || state.rulings.some(({ topic }) => topic === fact.topic);
-  if (isBarred || state.skills.some((skill) => absorbs(skill, fact)) || !makeRoom(state, settings)) return;
+function track(state: EvaluatorState, { fact, earlier }: Proposal, at: number, settings: SkillSettings): void {
+  const isBlocked = state.retiredIds.includes(fact.id) || state.decisions.some(({ topic }) => topic === fact.topic);
+  if (isBlocked || state.skills.some((skill) => isDuplicate(skill, fact)) || !makeRoom(state, settings)) return;
   const skill = newSkill(fact, at);
   for (const evidence of earlier) observe(skill, evidence, settings);
   state.skills.push(skill);
@@ -86,7 +86,7 @@ function adoptShared(state: EvaluatorState, fact: Fact, at: number): void {
 function evaluate(
   state: EvaluatorState,
   digest: Digest,
-  witness: Witness,
+  origin: TaskOrigin,
   settings: SkillSettings,
   before?: Digest['steps'],
 ): void {
@@ -99,15 +99,15 @@ function evaluate(
     const { agent = digest.agent, detector, topic } = skill.fact;
     const findings = agent === digest.agent && isTested(skill, settings) && detect(detector, commands);
     if (!findings) continue;
-    const occasion = { given: givenTopics.includes(topic), before: commandsBefore && detect(detector, commandsBefore) };
-    observe(skill, { witness, findings }, settings, occasion);
+    const task = { given: givenTopics.includes(topic), before: commandsBefore && detect(detector, commandsBefore) };
+    observe(skill, { origin, findings }, settings, task);
   }
 }
 
-function announce(state: EvaluatorState, at: number, lesson: Lesson<Shapes>): void {
-  for (const { skill, status } of review(state.skills, state.rulings, lesson.settings.skills)) {
+function updateStatuses(state: EvaluatorState, at: number, context: Lesson<Shapes>): void {
+  for (const { skill, status } of review(state.skills, state.decisions, context.settings.skills)) {
     if (status === skill.status) continue;
-    if (status === 'active' || skill.status === 'active') lesson.explain(`${changes[status]}: ${skill.fact.text}`);
+    if (status === 'active' || skill.status === 'active') context.explain(`${changes[status]}: ${skill.fact.text}`);
     Object.assign(skill, { status, since: at });
   }
 }
@@ -117,32 +117,32 @@ export const detectorEvaluator: Learner<Shapes> = {
   name: 'detector-evaluator',
   version: 3,
   follows: skillProposer,
-  initial: () => ({ skills: [], rulings: [], barred: [], environments: [] }),
+  initial: () => ({ skills: [], decisions: [], retiredIds: [], environments: [] }),
   section: (state, settings) => sectionOf(state, settings.skills),
   priors: poolSharedSkills,
   fold: addDelivery,
 
-  evolve(state, { event, at }, lesson) {
-    const settings = lesson.settings.skills;
-    for (const proposal of lesson.received) adopt(state, proposal, at, settings);
+  evolve(state, { event, at }, context) {
+    const settings = context.settings.skills;
+    for (const proposal of context.received) track(state, proposal, at, settings);
     if (event.type === 'task-closed' && event.digest.environment !== undefined) {
       const { environment } = event.digest;
       putLast(state.environments, environment, state.environments.indexOf(environment), settings.maxEnvironments);
     }
     if (event.type === 'skill-decided')
-      state.rulings = decide(state.skills, state.rulings, event.skill, event.decision);
+      state.decisions = decide(state.skills, state.decisions, event.skill, event.decision);
     else if (event.type === 'prior-adopted' && event.learner === detectorEvaluator.name)
       adoptShared(state, event.prior as Fact, at);
     else if (event.type === 'task-corrected' && event.before.steps) {
-      evaluate(state, event.digest, witnessOf(event.digest, at, lesson.late), settings, event.before.steps);
+      evaluate(state, event.digest, originOf(event.digest, at, context.late), settings, event.before.steps);
     } else if (event.type === 'task-closed' && state.skills.length > 0) {
-      const witness = witnessOf(event.digest, at, lesson.late);
-      evaluate(state, event.digest, witness, settings);
+      const origin = originOf(event.digest, at, context.late);
+      evaluate(state, event.digest, origin, settings);
       const given = event.digest.assignment?.applied.skills ?? [];
       const skills = state.skills.map(({ fact }) => fact.id).filter((id) => given.includes(id));
-      const { actor, task } = witness;
-      if (skills.length > 0) lesson.write(recipientPageOf(actor), { actor, skills, task, at: witness.at });
+      const { actor, task } = origin;
+      if (skills.length > 0) context.write(recipientPageOf(actor), { actor, skills, task, at: origin.at });
     }
-    announce(state, at, lesson);
+    updateStatuses(state, at, context);
   },
 };

@@ -4,7 +4,7 @@ import type { Findings } from './detectors/detect';
 
 const editsKept = 20;
 
-/** One line that an agent could be told, with the means to test it. */
+/** One line that an agent could be told, and the detector that tests it. */
 export interface Fact {
   /** Derived from what it says, so that people's decisions about it survive a rebuild. */
   id: string;
@@ -16,7 +16,7 @@ export interface Fact {
   /** For a rule of one agent's harness. */
   agent?: string;
   /** It names a failure, but nothing to do instead. */
-  bare?: true;
+  noRemedy?: true;
   /** It may be about the environment rather than the repository, and so can be shared. */
   shareable?: 'missing-program' | 'other';
   /** Why its text needs a person's approval. */
@@ -24,7 +24,7 @@ export interface Fact {
 }
 
 /** The task that a piece of evidence comes from. */
-export interface Witness {
+export interface TaskOrigin {
   task: string;
   conversation: string;
   at: number;
@@ -39,7 +39,7 @@ export interface Witness {
 }
 
 export interface Evidence {
-  witness: Witness;
+  origin: TaskOrigin;
   findings: Findings;
 }
 
@@ -50,7 +50,7 @@ export interface Proposal {
   earlier: Evidence[];
 }
 
-export function witnessOf(digest: Digest, recordedAt: number, late: boolean): Witness {
+export function originOf(digest: Digest, recordedAt: number, late: boolean): TaskOrigin {
   return {
     task: digest.id,
     conversation: `${digest.agent}/${digest.conversation}`,
@@ -64,7 +64,7 @@ export function witnessOf(digest: Digest, recordedAt: number, late: boolean): Wi
   };
 }
 
-/** Errs on the high side for code, which takes more tokens than prose. */
+/** An estimate, on the high side because code takes more tokens than prose. */
 export function tokensOf(text: string): number {
   return Math.ceil(text.length / 3.5) + 2;
 }

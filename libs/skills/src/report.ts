@@ -4,18 +4,18 @@ import { type SkillSettings, skillStatusSchema } from '@economizer/contracts/ski
 import type { EvaluatorState } from './evaluator';
 import { tokensOf } from './fact';
 import { nowhere, reaches } from './lifecycle/reach';
-import { leadingStanding, type Reviewed } from './lifecycle/review';
-import { needRate, type Standing } from './lifecycle/standing';
+import { bestSummary, type Reviewed } from './lifecycle/review';
+import { needRate, type EvidenceSummary } from './lifecycle/summary';
 import type { Recipient } from './recipients';
 import { reviewWithShared, type Sharing } from './sharing/report';
 
-function tallyOf(standing: Standing): Pick<SkillRow, 'confirmations' | 'contradictions' | 'support' | 'needRate'> {
-  const { confirmations, contradictions, support } = standing;
-  return { confirmations, contradictions, support, needRate: needRate(standing) };
+function tallyOf(summary: EvidenceSummary): Omit<SkillDetail['environments'][0], 'environment' | 'phase' | 'served'> {
+  const { confirmations, contradictions, support } = summary;
+  return { confirmations, contradictions, support, needRate: needRate(summary) };
 }
 
 export function rowOf(reviewed: Reviewed): SkillRow {
-  const { skill, status, ruling, holds, reach } = reviewed;
+  const { skill, status, decision, holds, reach } = reviewed;
   const { id, text, source, agent } = skill.fact;
   return {
     id,
@@ -25,16 +25,16 @@ export function rowOf(reviewed: Reviewed): SkillRow {
     source,
     agent,
     onlyIn: status === 'active' && !reach.named ? reach.exceptions : undefined,
-    approved: ruling === 'approved' || ruling === 'pinned',
-    pinned: ruling === 'pinned',
+    approved: decision === 'approved' || decision === 'pinned',
+    pinned: decision === 'pinned',
     shared: reviewed.shared ?? false,
     holds,
     tokens: tokensOf(text),
-    ...tallyOf(leadingStanding(reviewed)),
+    ...tallyOf(bestSummary(reviewed)),
   };
 }
 
-/** By status, served ones first, and then by worth. */
+/** By status, served ones first, and then by score. */
 export function listSkills(state: EvaluatorState, settings: SkillSettings, sharing?: Sharing): SkillRow[] {
   const order = ({ status }: SkillRow): number => skillStatusSchema.options.indexOf(status);
   return reviewWithShared(state, settings, sharing)
@@ -42,7 +42,7 @@ export function listSkills(state: EvaluatorState, settings: SkillSettings, shari
     .sort((a, b) => order(a) - order(b));
 }
 
-export interface Inquiry {
+export interface DetailRequest {
   grant: Grant;
   recipients: readonly Recipient[];
   offset: number;
@@ -50,23 +50,23 @@ export interface Inquiry {
 }
 
 /** Only an admin sees other actors, and their tasks. */
-export function detailOf(reviewed: Reviewed, inquiry: Inquiry): SkillDetail {
-  const { grant, offset, limit } = inquiry;
-  const { fact, places, examples, exemptAgents } = reviewed.skill;
+export function detailOf(reviewed: Reviewed, request: DetailRequest): SkillDetail {
+  const { grant, offset, limit } = request;
+  const { fact, byEnvironment, examples, exemptAgents } = reviewed.skill;
   const reach = reviewed.status === 'active' ? reviewed.reach : nowhere;
   const maySee = ({ actor }: { actor: string }): boolean => hasRole(grant, 'admin') || actor === grant.actor;
-  const recipients = inquiry.recipients.filter(({ skill }) => skill === fact.id);
+  const recipients = request.recipients.filter(({ skill }) => skill === fact.id);
   return {
     ...rowOf(reviewed),
     detector: fact.detector,
     servedWithoutEnvironment: reach.unnamed,
     servedElsewhere: reach.named,
     exemptAgents,
-    environments: places.toReversed().map(({ environment, standing }) => ({
+    environments: byEnvironment.toReversed().map(({ environment, summary }) => ({
       environment: environment || null,
-      phase: standing.phase,
+      phase: summary.phase,
       served: reaches(reach, environment || undefined),
-      ...tallyOf(standing),
+      ...tallyOf(summary),
     })),
     evidence: examples.toReversed().map((example) => {
       const { at, verdict, agent, environment } = example;

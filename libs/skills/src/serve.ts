@@ -9,7 +9,7 @@ import type { SharedSkill } from './sharing/pool';
 import { reviewShared, type SharedDecisions } from './sharing/review';
 import { type SharingSection, sharingSectionOf } from './sharing/section';
 
-/** Conversations do not outlive this many decisions to forget. */
+/** How many forgotten ids a policy lists. No running conversation is older than that many decisions. */
 const withdrawalsKept = 50;
 
 export interface ServedSkill {
@@ -22,7 +22,7 @@ export interface ServedSkill {
 }
 
 export interface SkillSection {
-  /** Those worth most first. */
+  /** Best score first. */
   served: ServedSkill[];
   waiting: { id: string; text: string; holds: Hold[]; since: number }[];
   forgotten: string[];
@@ -30,16 +30,16 @@ export interface SkillSection {
   sharing?: SharingSection;
 }
 
-export function sectionOf({ skills, rulings, environments }: EvaluatorState, settings: SkillSettings): SkillSection {
-  const reviewed = review(skills, rulings, settings);
+export function sectionOf({ skills, decisions, environments }: EvaluatorState, settings: SkillSettings): SkillSection {
+  const reviewed = review(skills, decisions, settings);
   const section: SkillSection = { served: [], waiting: [], forgotten: [] };
-  const forgotten = rulings.filter(({ state }) => state === 'forgotten').map(({ skill }) => skill);
-  for (const { skill, status, ruling, holds, reach } of reviewed) {
+  const forgotten = decisions.filter(({ state }) => state === 'forgotten').map(({ skill }) => skill);
+  for (const { skill, status, decision, holds, reach } of reviewed) {
     const { id, topic, text, agent } = skill.fact;
-    const exemptAgents = ruling === 'pinned' ? [] : skill.exemptAgents;
+    const exemptAgents = decision === 'pinned' ? [] : skill.exemptAgents;
     if (status === 'active') section.served.push({ id, topic, text, reach, ...(agent && { agent }), exemptAgents });
     else if (status === 'waiting') section.waiting.push({ id, text, holds, since: skill.since });
-    else if (status === 'forgotten' && ruling !== 'forgotten') forgotten.push(id);
+    else if (status === 'forgotten' && decision !== 'forgotten') forgotten.push(id);
   }
   section.forgotten = forgotten.slice(-withdrawalsKept).sort();
   if (settings.share) section.sharing = sharingSectionOf(reviewed, environments);
@@ -47,12 +47,12 @@ export function sectionOf({ skills, rulings, environments }: EvaluatorState, set
 }
 
 /**
- * The skills for an audience: one for each topic, and under the token cap its own first, and those worth most.
+ * The skills for an audience: one for each topic, and under the token cap its own first, and then by score.
  * `withheld` has the ids of the shared skills that it must not get, even from a rollback.
  */
 export function serveSkills(
   section: SkillSection | undefined,
-  { audience, settings, prior }: Pick<Serving, 'audience' | 'settings'> & { prior?: SharedSkill[] },
+  { audience, settings, prior = [] }: Pick<Serving, 'audience' | 'settings'> & { prior?: SharedSkill[] },
   decisions: SharedDecisions = [],
 ): Pick<Policy, 'skills' | 'forgottenSkills'> & { withheld: string[] } {
   const { served = [], forgotten = [], sharing } = section ?? {};
@@ -60,16 +60,14 @@ export function serveSkills(
   const own = here.filter(
     ({ agent = audience.agent, exemptAgents }) => agent === audience.agent && !exemptAgents.includes(agent),
   );
-  const offered = settings.skills.share
-    ? (prior ?? []).filter(({ fact }) => !here.some(({ id }) => id === fact.id))
-    : [];
+  const offered = settings.skills.share ? prior.filter(({ fact }) => !here.some(({ id }) => id === fact.id)) : [];
   // Until the learner has read a decision to forget, only the skill's id is known.
   const vetoed = offered.filter(({ fact }) => forgotten.includes(fact.id)).map(({ fact }) => fact.topic);
   const allowed = offered.filter(({ fact }) => !vetoed.includes(fact.topic));
   const shared = reviewShared(allowed, decisions, settings.skills, sharing);
   const sharedFacts = (...wanted: SkillStatus[]): Fact[] =>
     shared.filter(({ status }) => wanted.includes(status)).map(({ fact }) => fact);
-  const sound = sharedFacts('active', 'superseded');
+  const servable = sharedFacts('active', 'superseded');
 
   const skills: Policy['skills'] = [];
   const topics = new Set<string>();
@@ -85,6 +83,6 @@ export function serveSkills(
   return {
     skills,
     forgottenSkills: [...forgotten, ...sharedFacts('forgotten').map(({ id }) => id)],
-    withheld: offered.filter(({ fact }) => !sound.includes(fact)).map(({ fact }) => fact.id),
+    withheld: offered.filter(({ fact }) => !servable.includes(fact)).map(({ fact }) => fact.id),
   };
 }

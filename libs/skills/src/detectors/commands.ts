@@ -1,13 +1,13 @@
 import type { Invocation, Step } from '@economizer/contracts/digest';
 import { baseName } from '@economizer/traces/digest/names';
-import { type Spelling, spellingOf } from './spelling';
+import { type ParsedCommand, parseCommand } from './parse';
 
 export const lineChars = 160;
 const none = [] as const;
 
 /** One command or failed tool call, as a detector sees it. */
 export interface Command {
-  /** Every name that it answers to. */
+  /** Every name by which a pattern can match it. */
   names: string[];
   line: string;
   folder: string;
@@ -21,7 +21,7 @@ export interface Command {
 
 /** A command with all that the miner needs to compare it with another. */
 export interface Attempt extends Command {
-  spelling: Spelling;
+  parsed: ParsedCommand;
   role: Invocation['role'];
   env: readonly string[];
   step: number;
@@ -38,20 +38,20 @@ export function wordsOfError({ error = '' }: Pick<Command, 'error'>): string[] {
 }
 
 /** Which part of a command an error says does not exist. */
-function missingPart({ program, tool, words, verb }: Spelling, error: string): string | undefined {
+function missingPart({ program, tool, words, verb }: ParsedCommand, error: string): string | undefined {
   if (!absent.test(error)) return undefined;
   const named = wordsOfError({ error });
   const names = (part: string): boolean =>
     named.some((each) => each === part || (part.includes('/') && each.endsWith(`/${part.replace(/^\.\//, '')}`)));
-  // `sed: x: No such file` names sed as the speaker, while `sed: not found` names it as what is missing.
-  const speaks = error.startsWith(`${program}: `) && !/^\S+ (command )?not found$/.test(error);
+  // In `sed: x: No such file`, sed reports the error. In `sed: not found`, sed is what is missing.
+  const isPrefix = error.startsWith(`${program}: `) && !/^\S+ (command )?not found$/.test(error);
   const fromShell = shell.test(error) || /not found$|not recognized as/.test(error);
-  if (fromShell && !speaks && names(program) && (verb === '' || !names(verb))) return program;
+  if (fromShell && !isPrefix && names(program) && (verb === '' || !names(verb))) return program;
   if (verb !== '' && names(verb.replace(/^run /, ''))) return words;
   return tool !== program && names(tool) ? tool : undefined;
 }
 
-function namesOf({ program, tool, words, verb }: Spelling): string[] {
+function namesOf({ program, tool, words, verb }: ParsedCommand): string[] {
   const names = [tool];
   const name = baseName(tool);
   if (words === name) return names;
@@ -61,26 +61,26 @@ function namesOf({ program, tool, words, verb }: Spelling): string[] {
   return names;
 }
 
-/** Joined piece by piece, which copies nothing until a detector reads the line. */
-function lineOf({ program, words, rest }: Spelling, { role, env }: Invocation): string {
+/** The line that detectors match: variables, program and arguments. */
+function lineOf({ program, words, rest }: ParsedCommand, { role, env }: Invocation): string {
   // The operands of reads, searches and edits differ in every task and teach nothing.
-  const teaches = role === 'check' || role === 'other' || program === 'cp';
+  const keepsOperands = role === 'check' || role === 'other' || program === 'cp';
   let line = env?.length ? `${env.join(' ')} ${words}` : words;
-  for (const arg of rest) if (teaches || arg[0] === '-') line += ` ${arg}`;
+  for (const arg of rest) if (keepsOperands || arg[0] === '-') line += ` ${arg}`;
   return line.length > lineChars ? line.slice(0, lineChars) : line;
 }
 
 function attemptOf(invocation: Invocation, { status, error, signature }: Step, step: number, edits: number): Attempt {
-  const spelling = spellingOf(invocation);
+  const parsed = parseCommand(invocation);
   return {
-    names: namesOf(spelling),
-    line: lineOf(spelling, invocation),
-    folder: spelling.folder,
+    names: namesOf(parsed),
+    line: lineOf(parsed, invocation),
+    folder: parsed.folder,
     status,
-    missing: status === 'failed' && error !== undefined ? missingPart(spelling, error) : undefined,
+    missing: status === 'failed' && error !== undefined ? missingPart(parsed, error) : undefined,
     error,
     signature,
-    spelling,
+    parsed,
     role: invocation.role,
     env: invocation.env ?? none,
     step,
@@ -98,7 +98,7 @@ function changesTree({ program, args, role }: Invocation): boolean {
   return rewrites.test(program) || args.some((arg, at) => rewrites.test(arg) || (arg === '-u' && at > 0));
 }
 
-/** Several rules read one task in turn. */
+/** The last result, cached because several rules read the same task in turn. */
 let latest: { steps: readonly Step[]; attempts: Attempt[] } | undefined;
 
 /** A task's commands in order. A refusal, or a failed call that is no shell command, goes by its tool's name. */

@@ -8,9 +8,9 @@ export interface Findings {
   needed: boolean;
   /** The position of the `contradict` pattern that matched. */
   contradicted?: number;
-  /** The positions of those that the task put to the test without matching them. */
+  /** The positions of the `contradict` patterns that the task tested and did not match. */
   upheld: number[];
-  /** The most telling command, for people. */
+  /** The contradicting or wasted command, to show as evidence. */
   detail?: string;
 }
 
@@ -47,7 +47,7 @@ export function wasteIn<Each extends Command>({ needed }: Detector, commands: re
   return needed.flatMap((pattern) => allMatches(pattern, commands));
 }
 
-/** "This fails" is put to the test by running it; "this works" by the failure that the fact predicts. */
+/** Whether a task tested a `contradict` pattern: by running the remedy with success, or by meeting the failure. */
 function isUpheld(pattern: CommandPattern, commands: readonly Command[], predicted: boolean): boolean {
   if (pattern.name === undefined || pattern.outcome === 'ok' || pattern.outcome === undefined) return predicted;
   const { name, folder, command } = pattern;
@@ -58,17 +58,17 @@ function describe({ line, error }: Command): string {
   return (error === undefined ? line : `${line} → ${error}`).slice(0, 200);
 }
 
-/** Nothing, where the task did not exercise the fact. */
+/** Undefined if the task did not exercise the fact. */
 export function detect(detector: Detector, commands: readonly Command[]): Findings | undefined {
   const find = (pattern: CommandPattern): Command | undefined => firstMatch(pattern, commands);
   const waste = detector.needed.map(find).find(Boolean);
   const against = detector.contradict.map(find);
-  // Where the advice failed, the agent went on to try what the fact warns against. That is one contradiction, of the
-  // advice: counted against the warning, which few sound machines test, a few broken ones would soon make a streak.
+  // If the remedy failed and the original command then worked, count it against the remedy only. Few tasks try the
+  // original command, so a few broken machines would soon give that claim a streak of contradictions.
   const contradiction = against.find((command) => command && command.status !== 'ok') ?? against.find(Boolean);
   const confirmed = !contradiction && detector.confirm.length > 0 && detector.confirm.every(find);
-  const telling = contradiction ?? waste;
-  if (!telling && !confirmed && detector.scope.length > 0 && !detector.scope.some(find)) return undefined;
+  const example = contradiction ?? waste;
+  if (!example && !confirmed && detector.scope.length > 0 && !detector.scope.some(find)) return undefined;
 
   const needed = waste !== undefined;
   const upheld: number[] = [];
@@ -77,6 +77,6 @@ export function detect(detector: Detector, commands: readonly Command[]): Findin
   });
   const findings: Findings = { confirmed, needed, upheld };
   if (contradiction) findings.contradicted = against.indexOf(contradiction);
-  if (telling) findings.detail = describe(telling);
+  if (example) findings.detail = describe(example);
   return findings;
 }

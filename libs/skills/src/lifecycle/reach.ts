@@ -1,6 +1,6 @@
 import type { SkillSettings } from '@economizer/contracts/skills';
 import type { Skill } from './skill';
-import { isContradicted, isDisputed, isNeeded, type Standing } from './standing';
+import { isContradicted, isDisputed, isNeeded, type EvidenceSummary } from './summary';
 
 /** The environments in which a skill is served. */
 export interface Reach {
@@ -31,31 +31,31 @@ export function covers(wide: Reach, narrow: Reach): boolean {
  * Where the evidence supports a skill. An environment's own evidence decides first. One that has none gets what was
  * confirmed in two environments, or in an unknown one, and is disputed in none.
  */
-export function reachOf({ overall, places }: Skill, settings: SkillSettings, approved: boolean): Reach {
-  // Another actor's word for the fact is enough for someone who has an environment to themselves.
-  const isBacked = ({ backing, latest }: Standing): boolean =>
-    approved || backing === true || (overall.backing === true && latest.alone);
-  const serves = (standing: Standing): boolean =>
-    standing.phase === 'confirmed' && isNeeded(standing, settings) && isBacked(standing);
+export function reachOf({ overall, byEnvironment }: Skill, settings: SkillSettings, approved: boolean): Reach {
+  // In an environment with a single actor, a second actor's confirmation from another environment is enough.
+  const isCorroborated = ({ corroboration, latest }: EvidenceSummary): boolean =>
+    approved || corroboration === true || (overall.corroboration === true && latest.alone);
+  const serves = (summary: EvidenceSummary): boolean =>
+    summary.phase === 'confirmed' && isNeeded(summary, settings) && isCorroborated(summary);
 
   const servedOverall = serves(overall);
-  if (!settings.perEnvironment || places.length === 0) return servedOverall ? everywhere : nowhere;
+  if (!settings.perEnvironment || byEnvironment.length === 0) return servedOverall ? everywhere : nowhere;
 
-  const undisputed = !places.some(({ standing }) => isDisputed(standing));
-  const uncontradicted = !places.some(({ standing }) => isContradicted(standing));
-  const confirming = places.filter(({ standing }) => standing.confirmations > 0);
+  const undisputed = !byEnvironment.some(({ summary }) => isDisputed(summary));
+  const uncontradicted = !byEnvironment.some(({ summary }) => isContradicted(summary));
+  const confirming = byEnvironment.filter(({ summary }) => summary.confirmations > 0);
   const named = servedOverall && undisputed && (confirming.length > 1 || confirming[0]?.environment === '');
-  const servedIn = (standing: Standing): boolean => {
-    if (standing.phase === 'confirmed') return serves(standing);
-    if (standing.phase === 'retired') return false;
-    // Where it has once been confirmed, it takes a streak to withdraw it, and not one broken machine.
-    return named || (servedOverall && standing.confirmations > 0);
+  const servedIn = (summary: EvidenceSummary): boolean => {
+    if (summary.phase === 'confirmed') return serves(summary);
+    if (summary.phase === 'retired') return false;
+    // After one confirmation here, only a streak of contradictions withdraws it, since one machine may be broken.
+    return named || (servedOverall && summary.confirmations > 0);
   };
   return {
-    unnamed: uncontradicted && (servedOverall || places.some(({ standing }) => serves(standing))),
+    unnamed: uncontradicted && (servedOverall || byEnvironment.some(({ summary }) => serves(summary))),
     named,
-    exceptions: places
-      .filter(({ environment, standing }) => environment !== '' && servedIn(standing) !== named)
+    exceptions: byEnvironment
+      .filter(({ environment, summary }) => environment !== '' && servedIn(summary) !== named)
       .map(({ environment }) => environment)
       .sort(),
   };

@@ -2,18 +2,18 @@ import type { CommandPattern } from '@economizer/contracts/skills';
 import { absent, type Attempt } from '../detectors/commands';
 import { literal } from '../detectors/expression';
 import { type Difference, flagOf, isWork } from './differences';
-import { isVerdict } from './jobs';
+import { failedOnCode } from './substitutes';
 import type { Draft } from './wording';
 
 export const asWord = (text: string): string => `(^| )${literal(text)}( |$)`;
 const asSetting = (text: string): string => `(^| )${literal(flagOf(text))}( |=|$)`;
 
 /** A check is known by its subcommand, since `npm test` may need what `npm view` does not. */
-export function nameOf({ spelling: { tool, verb }, role }: Attempt): string {
+export function nameOf({ parsed: { tool, verb }, role }: Attempt): string {
   return role === 'check' && verb !== '' ? `${tool} ${verb}` : tool;
 }
 
-/** For "it fails one way and works another". `stale` is how the other way would fail once it is gone. */
+/** A detector for a command that fails one way and works another. `stale` matches an outdated remedy's error. */
 function adjustment(name: string, wrong: CommandPattern, right: CommandPattern, stale?: string): Draft['detector'] {
   const failure: CommandPattern = { name, ...wrong, outcome: 'failed' };
   const gone: CommandPattern[] = stale ? [{ name, ...right, outcome: 'failed', error: stale }] : [];
@@ -75,7 +75,7 @@ function withoutOption(name: string, flag: string): Draft {
 function afterSetup(name: string, setup: Attempt): Draft {
   const command = setup.line.split(' ').slice(setup.env.length).join(' ');
   const detector = adjustment(name, { notAfter: asWord(command) }, {});
-  detector.confirm.push({ name: setup.spelling.tool, command: asWord(command), outcome: 'ok' });
+  detector.confirm.push({ name: setup.parsed.tool, command: asWord(command), outcome: 'ok' });
   return {
     topic: ['setup', name],
     quotes: [name, command],
@@ -92,12 +92,12 @@ export function adjustmentOf(failed: Attempt, worked: Attempt, cause: Difference
   // After an edit, a check passes because of the edit, unless its error names what was changed in the command.
   const edited = isWork(failed) && failed.missing === undefined && worked.edits !== failed.edits;
   if (kind === 'folder') {
-    const misplaced = !isVerdict(failed) && (!edited || absent.test(failed.error ?? ''));
+    const misplaced = !failedOnCode(failed) && (!edited || absent.test(failed.error ?? ''));
     return misplaced ? inFolder(name, failed.folder, worked.folder) : undefined;
   }
   if (kind === 'variables') return !edited || blamed ? withVariables(name, words) : undefined;
   if (kind === 'removed-option') return blamed ? withoutOption(name, flagOf(option)) : undefined;
   if (edited) return undefined;
-  if (kind === 'added-option') return isVerdict(failed) ? undefined : withOption(name, option);
+  if (kind === 'added-option') return failedOnCode(failed) ? undefined : withOption(name, option);
   return setup && afterSetup(name, setup);
 }

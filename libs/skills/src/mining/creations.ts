@@ -13,8 +13,8 @@ const creators = new Map([
 /** Inside the repository, and short enough for two of it to fit in one expression. */
 const ownPath = /^(?!.*\.\.)[\w.][\w./-]{1,39}$/;
 
-/** The operands with which a command made one of the named things, the thing itself last. */
-function making({ spelling: { program, rest } }: Attempt, named: readonly string[]): string[] | undefined {
+/** The operands of a command that created a path which the error names. That path is the last one. */
+function making({ parsed: { program, rest } }: Attempt, named: readonly string[]): string[] | undefined {
   const isNamed = (path = ''): boolean => ownPath.test(path) && named.some((word) => `/${word}/`.includes(`/${path}/`));
   const operands = rest.filter((arg) => !arg.startsWith('-'));
   if (program === 'cp')
@@ -32,7 +32,7 @@ export function creationFor(failed: Attempt, attempts: readonly Attempt[], isOwn
   const named = wordsOfError(failed);
   const creator = attempts.find(
     (each) =>
-      creators.has(each.spelling.program) &&
+      creators.has(each.parsed.program) &&
       each.step > failed.step &&
       each.status === 'ok' &&
       each.folder === failed.folder &&
@@ -43,7 +43,7 @@ export function creationFor(failed: Attempt, attempts: readonly Attempt[], isOwn
   const retry = attempts.find((each) => each.step >= creator.step && nameOf(each) === name);
   if (!retry || retry.signature === failed.signature) return undefined;
 
-  const { program } = creator.spelling;
+  const { program } = creator.parsed;
   const operands = making(creator, named) ?? [];
   const path = operands.at(-1) ?? '';
   const [thing, command] = [`${literal(path)}\\b`, asWord(operands.join(' '))];

@@ -25,9 +25,10 @@ const isOption = (arg: string): boolean => /^(--?[a-z]|\+[a-z]|\w+=)/i.test(arg)
 export const isWork = ({ role }: Attempt): boolean => role === 'check' || role === 'other';
 
 /** A command's options, each with its value, and its other arguments. A word that `other` has too is no value. */
-function argumentsOf({ spelling: { rest } }: Attempt, other: Attempt): { options: string[]; operands: string[] } {
-  const [options, operands]: [string[], string[]] = [[], []];
-  const shared = other.spelling.rest;
+function argumentsOf({ parsed: { rest } }: Attempt, other: Attempt): { options: string[]; operands: string[] } {
+  const options: string[] = [];
+  const operands: string[] = [];
+  const shared = other.parsed.rest;
   for (let at = 0; at < rest.length; at++) {
     const [arg = '', next = '-'] = rest.slice(at, at + 2);
     const hasValue = /^-[^=]*$/.test(arg) && !next.startsWith('-') && (!shared.includes(next) || shared.includes(arg));
@@ -63,7 +64,7 @@ function differencesOf(failed: Attempt, worked: Attempt, successes: readonly Att
   const add = (kind: Difference['kind'], blamed = false, words: string[] = []): void =>
     void differences.push({ kind, words, blamed });
 
-  if (worked.spelling.words !== failed.spelling.words) add('launcher', failed.missing !== undefined);
+  if (worked.parsed.words !== failed.parsed.words) add('launcher', failed.missing !== undefined);
   const isMisplaced =
     failed.missing === undefined && [absent, outsideProject].some((words) => words.test(failed.error ?? ''));
   if (worked.folder !== failed.folder) add('folder', isMisplaced);
@@ -73,10 +74,10 @@ function differencesOf(failed: Attempt, worked: Attempt, successes: readonly Att
   if (added.length > 0) add('variables', isNamed, added);
   if (failed.env.some((each) => !worked.env.includes(each) && has.includes(flagOf(each)))) add('other');
   // No argument can help a program that was not found.
-  if (failed.missing !== failed.spelling.program) differences.push(...argumentDifferences(failed, worked, named));
+  if (failed.missing !== failed.parsed.program) differences.push(...argumentDifferences(failed, worked, named));
   const between = successes.slice(0, successes.indexOf(worked)).filter(({ step }) => step > failed.step);
   const prepares = (each: Attempt): boolean =>
-    isWork(each) && each.line !== failed.line && !readOnly.test(each.spelling.words);
+    isWork(each) && each.line !== failed.line && !readOnly.test(each.parsed.words);
   const setups = isWork(failed) ? between.filter(prepares) : [];
   for (const setup of new Map(setups.map((each) => [each.line, each])).values()) {
     differences.push({ kind: 'setup', words: [], blamed: false, setup });

@@ -5,13 +5,13 @@ import type { Fact } from '../fact';
 import { adjustmentOf, nameOf } from './adjustments';
 import { creationFor } from './creations';
 import { causeOf, isPrepared, isWork } from './differences';
-import { isVerdict, standInFor } from './jobs';
+import { failedOnCode, substituteFor } from './substitutes';
 import { harnessRule } from './refusals';
-import { notInstalled, otherProgram, otherSpelling, otherTool } from './replacements';
+import { notInstalled, otherProgram, otherLauncher, otherTool } from './replacements';
 import { type Draft, factOf } from './wording';
 
-/** How many calls after a failure another command can still be the answer to it. */
-const reach = 8;
+/** A remedy must come within this many calls of the failure. */
+const remedyWindow = 8;
 
 /** Keeps the work on one task linear, and one task from flooding the miner. */
 const maxFailures = 24;
@@ -21,8 +21,8 @@ const maxSightings = 8;
 const filler =
   /^(echo|printf|true|false|pwd|set|:|sleep|which|whereis|type|command|ls|test|\[|head|tail|wc|sort|tee|rm|mkdir|touch|exit|xargs)$/;
 
-/** A command that only describes a tool does none of its work. */
-const inquiry = /(^| )((--)?(help|version|list)|tasks|-h|--dry-run|--collect-only)( |$)/;
+/** Help, version and listing commands, which do not show that a tool works. */
+const infoOnly = /(^| )((--)?(help|version|list)|tasks|-h|--dry-run|--collect-only)( |$)/;
 
 /** A fact that one task suggests, and the failure that it would have prevented. */
 export interface Sighting {
@@ -30,13 +30,12 @@ export interface Sighting {
   signature: string;
 }
 
-const sameTool = (a: Attempt, b: Attempt): boolean => baseName(a.spelling.tool) === baseName(b.spelling.tool);
+const isSameTool = (a: Attempt, b: Attempt): boolean => baseName(a.parsed.tool) === baseName(b.parsed.tool);
 
 /** The same command, working: the next one after the failure, or else the last one before it. */
 function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undefined {
-  const same = successes.filter(
-    (each) => each.spelling.program === failed.spelling.program && nameOf(each) === nameOf(failed),
-  );
+  const { program } = failed.parsed;
+  const same = successes.filter((each) => each.parsed.program === program && nameOf(each) === nameOf(failed));
   const worked = same.find(({ step }) => step > failed.step) ?? same.at(-1);
   if (!worked) return undefined;
   const cause = causeOf(failed, worked, successes);
@@ -50,24 +49,24 @@ function replaced(
   successes: readonly Attempt[],
   isOwn: (each: Attempt) => boolean,
 ): Draft | undefined {
-  const { missing, spelling } = failed;
-  const next = successes.filter(({ step }) => step > failed.step && step <= failed.step + reach);
-  if (missing === spelling.program && missing !== spelling.tool) {
-    const twin = next.find((each) => each.spelling.tool === spelling.tool && each.spelling.program !== missing);
-    return twin && otherProgram(missing, twin.spelling.program);
+  const { missing, parsed } = failed;
+  const next = successes.filter(({ step }) => step > failed.step && step <= failed.step + remedyWindow);
+  if (missing === parsed.program && missing !== parsed.tool) {
+    const other = next.find((each) => each.parsed.tool === parsed.tool && each.parsed.program !== missing);
+    return other && otherProgram(missing, other.parsed.program);
   }
-  if (missing === undefined && (!isWork(failed) || isVerdict(failed))) return undefined;
+  if (missing === undefined && (!isWork(failed) || failedOnCode(failed))) return undefined;
 
   const candidates = next.filter((each) => !isOwn(each) && (missing !== undefined || each.edits === failed.edits));
-  const respelled = candidates.find((each) => sameTool(each, failed) && each.spelling.verb === spelling.verb);
-  if (respelled) {
+  const relaunched = candidates.find((each) => isSameTool(each, failed) && each.parsed.verb === parsed.verb);
+  if (relaunched) {
     const isLauncher =
-      respelled.spelling.program !== spelling.program && causeOf(failed, respelled, successes)?.kind === 'launcher';
-    return isLauncher ? otherSpelling(failed, respelled) : undefined;
+      relaunched.parsed.program !== parsed.program && causeOf(failed, relaunched, successes)?.kind === 'launcher';
+    return isLauncher ? otherLauncher(failed, relaunched) : undefined;
   }
   if (missing === undefined && failed.role !== 'check') return undefined;
 
-  const worked = standInFor(failed, candidates);
+  const worked = substituteFor(failed, candidates);
   if (!worked) return undefined;
   // The advice names the other tool and its folder, so only a variable or a setup command can be the real cause.
   const isOnlyChange = missing !== undefined || !isPrepared(failed, worked, successes);
@@ -80,8 +79,8 @@ function suspectsOf(attempts: readonly Attempt[]): Attempt[] {
   const suspects = new Map<string, Attempt>();
   for (const each of attempts) {
     if (each.status === 'ok' || each.signature === undefined) continue;
-    if (each.missing === undefined && (explained.has(each.step) || filler.test(each.spelling.program))) continue;
-    const key = `${each.spelling.words}\n${each.folder}\n${each.signature}`;
+    if (each.missing === undefined && (explained.has(each.step) || filler.test(each.parsed.program))) continue;
+    const key = `${each.parsed.words}\n${each.folder}\n${each.signature}`;
     if (!suspects.has(key) && suspects.size < maxFailures) suspects.set(key, each);
   }
   return [...suspects.values()];
@@ -92,26 +91,26 @@ export function mine({ agent, steps }: Pick<Digest, 'agent' | 'steps'>): Sightin
   const attempts = attemptsOf(steps);
   const suspects = suspectsOf(attempts);
   if (suspects.length === 0) return [];
-  // A check that gets as far as finding fault has been started the right way. The detector still wants to see it pass.
+  // A check that fails on the code was started correctly. The detector confirms the fact only once the check passes.
   const started = attempts.filter(
     (each) =>
-      (each.status === 'ok' || isVerdict(each)) && !filler.test(each.spelling.program) && !inquiry.test(each.line),
+      (each.status === 'ok' || failedOnCode(each)) && !filler.test(each.parsed.program) && !infoOnly.test(each.line),
   );
   const passed = started.filter(({ status }) => status === 'ok');
   const written = new Set<string>();
   for (const { edited } of steps) if (edited) for (const file of edited) written.add(baseName(file));
-  const isOwn = ({ spelling }: Attempt): boolean => written.has(baseName(spelling.tool));
+  const isOwn = ({ parsed }: Attempt): boolean => written.has(baseName(parsed.tool));
 
   const factsFrom = (failed: Attempt, signature: string): (Fact | undefined)[] => {
     if (failed.status === 'refused') return [harnessRule(agent, signature)];
     const { missing } = failed;
     const creation = missing === undefined && isWork(failed) ? creationFor(failed, attempts, isOwn(failed)) : undefined;
     if (creation) return [factOf(creation)];
-    if (isOwn(failed) && missing !== failed.spelling.program) return [];
-    const successes = isVerdict(failed) ? passed : started;
+    if (isOwn(failed) && missing !== failed.parsed.program) return [];
+    const successes = failedOnCode(failed) ? passed : started;
     const remedy = adjusted(failed, successes) ?? replaced(failed, successes, isOwn);
-    const bare = missing !== undefined && !/[ /]/.test(missing) ? notInstalled(missing) : undefined;
-    return [remedy, bare].map((draft) => draft && factOf(draft));
+    const noRemedy = missing !== undefined && !/[ /]/.test(missing) ? notInstalled(missing) : undefined;
+    return [remedy, noRemedy].map((draft) => draft && factOf(draft));
   };
 
   const sightings = new Map<string, Sighting>();

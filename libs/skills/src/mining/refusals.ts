@@ -15,7 +15,7 @@ const aboutCalls =
   /\b(actions?|commands?|tools?|calls?|files?|arguments?|parameters?|input|format|repl(y|ace)|patch)\b/i;
 
 /**
- * The words in which harnesses speak of the form of a call. A hook in the repository can refuse calls too, and with
+ * The vocabulary of harness rules about tool calls. A hook in the repository can refuse calls too, and with
  * these alone it can name no program, file or place.
  */
 const ruleWords = new Set(
@@ -37,7 +37,7 @@ const isRuleWord = (word: string): boolean => ruleWords.has(word) || ruleWords.h
 /** Sentences with no path, file name, option or shell syntax. */
 const plainProse = /^([A-Za-z][\w']*[,.:;!]?( |$))+$/;
 
-/** The rule that a harness stated when it refused a call, without the clauses that tell of that one call. */
+/** The rule that a harness stated when it refused a call, without the details of that call. */
 export function harnessRule(agent: string, signature: string): Fact | undefined {
   const rule = signature.replace(/[,;:.] [^,;:.]*(#|<path>).*$/, '');
   if (rule.length < 12 || !directive.test(rule) || noRule.test(rule)) return undefined;

@@ -2,14 +2,14 @@ import type { CommandPattern } from '@economizer/contracts/skills';
 import { baseName } from '@economizer/traces/digest/names';
 import type { Attempt } from '../detectors/commands';
 import { literal } from '../detectors/expression';
-import { jobOf } from './jobs';
+import { purposeOf } from './substitutes';
 import type { Draft } from './wording';
 
 /** A tool that the task installed itself says nothing about the environment. */
 const installing = '(^| )(install|add|ci|activate|sync)( |$)|/activate';
 
 /** Matches the command only when it is started with these very words. */
-function spelledAs(words: string): CommandPattern {
+function launchedAs(words: string): CommandPattern {
   return { name: words, command: `^(\\w+=\\S* )*${literal(words)}( |$)` };
 }
 
@@ -29,16 +29,16 @@ const usualStart = /^(python3? \S+\.py|(ba)?sh \S+\.sh|node \S+\.[cm]?js|ruby \S
 
 /** A script is one remedy whether it is started directly or by its interpreter. */
 function remedyOf(worked: Attempt): { pattern: CommandPattern; words: string } {
-  const { program, tool, verb } = worked.spelling;
+  const { program, tool, verb } = worked.parsed;
   const direct = `${tool} ${verb}`.trim();
   const isScript = tool.includes('/') && (program === tool || !program.includes('/'));
-  const words = isScript && !baseName(tool).includes('.') ? direct : worked.spelling.words;
+  const words = isScript && !baseName(tool).includes('.') ? direct : worked.parsed.words;
   const name = isScript && usualStart.test(words) ? direct : words;
   return { pattern: worked.role === 'check' || isScript ? { name, folder: worked.folder } : { name }, words };
 }
 
 function advice(failed: Attempt, remedy: string, folder: string): string {
-  return `${jobOf(failed) === 'test' ? 'run tests with' : 'use'} ${remedy}${folder === '`.`' ? '' : ` in ${folder}`} instead`;
+  return `${purposeOf(failed) === 'test' ? 'run tests with' : 'use'} ${remedy}${folder === '`.`' ? '' : ` in ${folder}`} instead`;
 }
 
 /** It gives no advice: installing the tool may be right, and skipping a check is not. */
@@ -48,7 +48,7 @@ export function notInstalled(name: string): Draft {
     quotes: [name],
     say: (command = '') => `${command} is not installed here.`,
     detector: replacement({ name }, 'missing'),
-    bare: true,
+    noRemedy: true,
   };
 }
 
@@ -63,16 +63,16 @@ export function otherProgram(missing: string, program: string): Draft {
 }
 
 /** The same tool, started another way. */
-export function otherSpelling(failed: Attempt, worked: Attempt): Draft {
-  const { missing, spelling } = failed;
-  const start = ({ spelling: { words, verb } }: Attempt): string => words.slice(0, verb ? -verb.length - 1 : undefined);
+export function otherLauncher(failed: Attempt, worked: Attempt): Draft {
+  const { missing, parsed } = failed;
+  const start = ({ parsed: { words, verb } }: Attempt): string => words.slice(0, verb ? -verb.length - 1 : undefined);
   return {
-    topic: missing === spelling.program ? ['missing', missing] : ['fails', start(failed)],
+    topic: missing === parsed.program ? ['missing', missing] : ['fails', start(failed)],
     quotes: [start(failed), start(worked)],
     say: (wrong = '', right = '') => `${wrong} does not work here; run it as ${right}.`,
-    detector: replacement({ ...spelledAs(start(failed)), name: spelling.tool }, 'failed', {
-      ...spelledAs(start(worked)),
-      name: worked.spelling.tool,
+    detector: replacement({ ...launchedAs(start(failed)), name: parsed.tool }, 'failed', {
+      ...launchedAs(start(worked)),
+      name: worked.parsed.tool,
     }),
   };
 }
@@ -81,7 +81,7 @@ export function otherSpelling(failed: Attempt, worked: Attempt): Draft {
 export function otherTool(failed: Attempt, worked: Attempt): Draft {
   const { missing } = failed;
   const { pattern: right, words } = remedyOf(worked);
-  const name = missing ?? `${failed.spelling.tool} ${failed.spelling.verb}`.trim();
+  const name = missing ?? `${failed.parsed.tool} ${failed.parsed.verb}`.trim();
   return {
     topic: [missing === undefined ? 'fails' : 'missing', name],
     quotes: [name, words, right.folder ?? '.'],

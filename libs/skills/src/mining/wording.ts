@@ -13,7 +13,7 @@ export interface Draft {
   /** Gets the quotes as code spans. */
   say(...quotes: string[]): string;
   detector: Detector;
-  bare?: true;
+  noRemedy?: true;
 }
 
 /** A relative path, or a script or target of the project's build tool. */
@@ -33,7 +33,7 @@ function shareableAs({ topic: [kind, name = ''], quotes, detector }: Draft): Fac
 
 /** A mined fact is our own sentence around pieces of commands, so nothing that a command printed can be in it. */
 export function factOf(draft: Draft): Fact | undefined {
-  const { topic, quotes, detector, bare } = draft;
+  const { topic, quotes, detector, noRemedy } = draft;
   if (!quotes.every((quote) => quote.split(' ').every(isPlainWord))) return undefined;
   const shareable = shareableAs(draft);
   return {
@@ -42,7 +42,7 @@ export function factOf(draft: Draft): Fact | undefined {
     text: draft.say(...quotes.map((quote) => `\`${quote}\``)),
     detector,
     source: 'miner',
-    ...(bare && { bare }),
+    ...(noRemedy && { noRemedy }),
     ...(shareable && { shareable }),
     holds: holdsOf(quotes.join(' ')),
   };

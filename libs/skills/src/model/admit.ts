@@ -2,7 +2,7 @@ import { hashOf } from '@economizer/contracts/hash';
 import type { Detector, Hold, SkillSettings } from '@economizer/contracts/skills';
 import { isRunnable } from '../detectors/expression';
 import type { Fact } from '../fact';
-import { commandsOf, evidenceIn, type RecentTask } from '../recent';
+import { evidenceIn, type RecentTask } from '../recent';
 import { holdsOf } from '../safety/screen';
 import { codeSpansOf, wordsOf } from './likeness';
 import type { ProposerAnswer } from './prompt';
@@ -14,7 +14,7 @@ const maxTextChars = 240;
 const quotedWords = 4;
 
 /** It can be confirmed, contradicted and needed, each pattern picks something out, and every expression runs. */
-export function isSound({ scope, confirm, contradict, needed }: Detector): boolean {
+export function isValidDetector({ scope, confirm, contradict, needed }: Detector): boolean {
   return (
     [confirm, contradict, needed].every((patterns) => patterns.length > 0) &&
     [...scope, ...confirm, ...contradict, ...needed].every(
@@ -25,9 +25,9 @@ export function isSound({ scope, confirm, contradict, needed }: Detector): boole
   );
 }
 
-/** What the text holds that the tasks' own commands do not account for. */
+/** The reasons to hold a text that quotes an error, or names something that the cited tasks did not run. */
 function provenanceHolds(text: string, tasks: readonly RecentTask[]): Hold[] {
-  const commands = tasks.flatMap(commandsOf);
+  const commands = tasks.flatMap((task) => task.commands);
   const ran = new Set(commands.flatMap(({ line, folder }) => wordsOf(`cd ${folder} ${line}`)));
   const printed = commands.map(({ error = '' }) => ` ${wordsOf(error).join(' ')} `);
   const words = wordsOf(text);
@@ -47,10 +47,10 @@ export function admit(answer: ProposerAnswer, shown: readonly RecentTask[], sett
   const { oneActor } = viewOf(shown);
   return answer.facts.slice(0, settings.factsPerProposal).flatMap(({ text: written, tasks, detector }) => {
     const text = written.replace(/[\s\p{C}]+/gu, ' ').trim();
-    if (text === '' || text.length > maxTextChars || !isSound(detector)) return [];
+    if (text === '' || text.length > maxTextChars || !isValidDetector(detector)) return [];
     const cited = shown.filter((_, at) => tasks.includes(at + 1));
     const confirming = evidenceIn(cited, { detector }).filter(({ findings }) => findings.confirmed);
-    if (new Set(confirming.map(({ witness }) => witness.conversation)).size < settings.minCitations) return [];
+    if (new Set(confirming.map(({ origin }) => origin.conversation)).size < settings.minCitations) return [];
 
     const id = hashOf(text, detector).slice(0, 12);
     const holds = [...(oneActor ? (['one-actor'] as const) : []), ...holdsOf(text), ...provenanceHolds(text, cited)];

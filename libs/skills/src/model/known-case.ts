@@ -1,5 +1,5 @@
 import type { Command } from '../detectors/commands';
-import { keptCommand, type RecentTask } from '../recent';
+import type { RecentTask } from '../recent';
 
 const ran = (line: string): Command => ({ names: [line.split(' ')[0] ?? '', line], line, folder: '.', status: 'ok' });
 
@@ -12,8 +12,8 @@ const noScript: Command = {
 
 function task(edited: string, ...commands: Command[]): RecentTask {
   const who = { actor: 'fleet', trusted: true, agent: 'any', environment: '' };
-  const witness = { task: edited, conversation: edited, at: 0, ...who, edits: [edited], late: false };
-  return { witness, commands: commands.map(keptCommand) };
+  const origin = { task: edited, conversation: edited, at: 0, ...who, edits: [edited], late: false };
+  return { origin, commands };
 }
 
 /** Three made-up tasks with one plain fact in them, for checking a model. */

@@ -2,7 +2,7 @@ import type { ModelPrompt } from '@economizer/contracts/models';
 import { commandPatternSchema } from '@economizer/contracts/skills';
 import { z } from 'zod';
 import { evidenceIn } from '../recent';
-import { isSound } from './admit';
+import { isValidDetector } from './admit';
 import { knownCaseTasks } from './known-case';
 import { type TaskView, viewOf } from './view';
 
@@ -68,7 +68,7 @@ export const proposerPrompt: ModelPrompt<ProposerInput, ProposerAnswer> = {
       facts.some(
         ({ text, detector }) =>
           text.includes('make check') &&
-          isSound(detector) &&
+          isValidDetector(detector) &&
           evidenceIn(knownCaseTasks, { detector }).filter(({ findings }) => findings.confirmed).length >= 2,
       ),
   },

@@ -1,12 +1,12 @@
 import type { Command } from '../detectors/commands';
-import { commandsOf, type RecentTask } from '../recent';
-import { backedBy, type Backing } from '../safety/backing';
+import type { RecentTask } from '../recent';
+import { corroborate, type Corroboration } from '../safety/corroboration';
 import { isPlainWord } from '../safety/screen';
 
 const wordsPerCommand = 8;
 const filesPerTask = 5;
 
-/** The words in which programs report failures. None of them can ask for anything. */
+/** Common words of error messages. No instruction can be written with them alone. */
 const errorWords = new Set(
   (
     'a an the of in to for is was be no not or and as at by with without named such found cannot could can t unable ' +
@@ -31,7 +31,7 @@ export interface View {
   oneActor: boolean;
 }
 
-const wordsOf = ({ line, folder }: Command): string[] => [folder, ...line.split(' ').slice(0, wordsPerCommand)];
+const shownWords = ({ line, folder }: Command): string[] => [folder, ...line.split(' ').slice(0, wordsPerCommand)];
 
 export function isErrorWord(word: string): boolean {
   return word.split(/(?<=[a-z])(?=[A-Z])/).every((part) => errorWords.has(part.toLowerCase()));
@@ -47,31 +47,30 @@ function masked(words: readonly string[], shows: (word: string) => boolean): str
 /**
  * What a model may read of tasks. Of an error line it gets only stock words, and words that are in commands. Where
  * several actors meet, a word is shown only if two of them, or a trusted one, used it. So neither a repository's
- * output nor one actor's forged trace can speak to the model.
+ * output nor one actor's forged trace can instruct the model.
  */
 export function viewOf(recent: readonly RecentTask[]): View {
-  const unpacked = recent.map((task) => ({ witness: task.witness, commands: commandsOf(task) }));
-  const backing = new Map<string, Backing>();
-  let everyone: Backing = null;
-  for (const { witness, commands } of unpacked) {
-    everyone = backedBy(everyone, witness);
-    for (const word of [...witness.edits, ...commands.flatMap(wordsOf)].filter(isPlainWord)) {
+  const corroboration = new Map<string, Corroboration>();
+  let everyone: Corroboration = null;
+  for (const { origin, commands } of recent) {
+    everyone = corroborate(everyone, origin);
+    for (const word of [...origin.edits, ...commands.flatMap(shownWords)].filter(isPlainWord)) {
       for (const each of [word, word.split('=')[0] ?? ''])
-        backing.set(each, backedBy(backing.get(each) ?? null, witness));
+        corroboration.set(each, corroborate(corroboration.get(each) ?? null, origin));
     }
   }
   const oneActor = everyone !== true;
-  const inCommands = (word: string): boolean => (oneActor ? backing.has(word) : backing.get(word) === true);
+  const inCommands = (word: string): boolean => (oneActor ? corroboration.has(word) : corroboration.get(word) === true);
 
   const show = (command: Command): string => {
-    const [folder = '.', ...words] = wordsOf(command);
+    const [folder = '.', ...words] = shownWords(command);
     const outcome = command.missing === undefined ? command.status : 'missing';
     const line = `${outcome} | ${masked([folder], inCommands)} | ${masked(words, inCommands)}`;
     const error = command.error?.split(/[\s'"`()]+|:(?= |$)/).filter(Boolean);
     return error ? `${line} | ${masked(error, (word) => isErrorWord(word) || inCommands(word))}` : line;
   };
-  const tasks = unpacked.map(({ witness, commands }) => ({
-    edited: witness.edits.slice(0, filesPerTask).map((file) => masked([file], inCommands)),
+  const tasks = recent.map(({ origin, commands }) => ({
+    edited: origin.edits.slice(0, filesPerTask).map((file) => masked([file], inCommands)),
     commands: commands.map(show),
   }));
   return { tasks, oneActor };

@@ -41,7 +41,7 @@ const screens: [Hold, RegExp][] = [
 /** More words than a real command, file or variable has in its name. */
 const sentenceAsName = /([a-z]+[-_./:+]+){6}[a-z]/i;
 
-/** The reasons, in a fact's own words, for which a person should read it first. */
+/** The reasons why a fact with this text needs approval. */
 export function holdsOf(text: string): Hold[] {
   const words = text
     .normalize('NFKC')

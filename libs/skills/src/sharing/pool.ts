@@ -2,7 +2,7 @@ import type { StreamEvent } from '@economizer/contracts/events';
 import type { Hold } from '@economizer/contracts/skills';
 import type { Fact } from '../fact';
 import { codeSpansOf, wordsOf } from '../model/likeness';
-import { type Backing, jointBacking } from '../safety/backing';
+import { type Corroboration, mergeCorroboration } from '../safety/corroboration';
 import type { SkillSection } from '../serve';
 
 /** How many repositories must confirm a fact, and how many more for each one that disputes it. */
@@ -21,12 +21,12 @@ export interface SharedSkill {
 }
 
 interface Candidate extends Omit<SharedSkill, 'holds'> {
-  backing: Backing;
+  corroboration: Corroboration;
 }
 
 export const environmentGroup = (environment = ''): string => `environment:${environment}`;
 
-/** The shared facts that a task which was given these skills puts to the test: they, and their twins. */
+/** The shared facts that a task tests: those it was given, and the others about the same failures. */
 export function factsTestedBy(shared: readonly SharedSkill[], given: readonly string[]): Fact[] {
   const facts = shared.map(({ fact }) => fact);
   const topics = facts.filter(({ id }) => given.includes(id)).map(({ topic }) => topic);
@@ -48,15 +48,16 @@ function candidatesIn(sections: readonly SkillSection[], repos: readonly string[
   const candidates = new Map<string, Candidate>();
   repos.forEach((repo, at) => {
     for (const { fact, since, results } of sections[at]?.sharing?.facts ?? []) {
-      for (const { environment, result, backing } of results) {
+      for (const { environment, result, corroboration } of results) {
         const key = `${fact.id} ${environment}`;
-        const each = candidates.get(key) ?? { fact, environment, since, backing: null, confirming: [], disputing: [] };
+        const empty = { corroboration: null, confirming: [], disputing: [] };
+        const each: Candidate = candidates.get(key) ?? { fact, environment, since, ...empty };
         candidates.set(key, each);
         if (result === 'disputed') each.disputing.push(repo);
         if (result !== 'confirmed') continue;
         each.confirming.push(repo);
         each.since = Math.min(each.since, since);
-        each.backing = jointBacking(each.backing, backing);
+        each.corroboration = mergeCorroboration(each.corroboration, corroboration);
       }
     }
   });
@@ -64,9 +65,9 @@ function candidatesIn(sections: readonly SkillSection[], repos: readonly string[
 }
 
 /** Facts with a remedy come first, and then those that more repositories confirm. */
-function byWorth(a: Candidate, b: Candidate): number {
-  const bare = Number(a.fact.bare ?? 0) - Number(b.fact.bare ?? 0);
-  return bare || b.confirming.length - a.confirming.length || (a.fact.id < b.fact.id ? -1 : 1);
+function byScore(a: Candidate, b: Candidate): number {
+  const noRemedy = Number(a.fact.noRemedy ?? 0) - Number(b.fact.noRemedy ?? 0);
+  return noRemedy || b.confirming.length - a.confirming.length || (a.fact.id < b.fact.id ? -1 : 1);
 }
 
 /** The shared skills of each environment, best first. `repos` names the repository of each section. */
@@ -75,12 +76,12 @@ export function poolSharedSkills(
   repos: readonly string[],
 ): [string, SharedSkill[]][] {
   const groups = new Map<string, SharedSkill[]>();
-  const attested = candidatesIn(sections, repos).filter(
+  const confirmed = candidatesIn(sections, repos).filter(
     ({ fact, confirming, disputing }) =>
       confirming.length >= repositoriesNeeded * (1 + disputing.length) && !namesAny(fact, confirming),
   );
-  for (const { backing, ...skill } of attested.sort(byWorth)) {
-    const holds: Hold[] = backing === true ? [...skill.fact.holds] : ['one-actor', ...skill.fact.holds];
+  for (const { corroboration, ...skill } of confirmed.sort(byScore)) {
+    const holds: Hold[] = corroboration === true ? [...skill.fact.holds] : ['one-actor', ...skill.fact.holds];
     if (skill.fact.shareable !== 'missing-program') holds.push('shared');
     const group = environmentGroup(skill.environment);
     groups.set(group, [...(groups.get(group) ?? []), { ...skill, holds }].slice(0, maxPerEnvironment));

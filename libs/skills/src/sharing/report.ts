@@ -16,7 +16,7 @@ export interface Sharing {
 
 /** A repository's skills, with the shared ones of the environments that it has run in. */
 export function reviewWithShared(state: EvaluatorState, settings: SkillSettings, sharing?: Sharing): Reviewed[] {
-  const all = review(state.skills, state.rulings, settings);
+  const all = review(state.skills, state.decisions, settings);
   if (!sharing || !settings.share) return all;
   const section = sharingSectionOf(all, state.environments);
   const served = all.filter(({ status }) => status === 'active');
@@ -34,7 +34,7 @@ export function reviewWithShared(state: EvaluatorState, settings: SkillSettings,
     const others = before.exceptions.filter((each) => each !== environment);
     const reach = { ...before, exceptions: before.named ? others : [...others, environment] };
     const skill = known?.skill ?? newSkill(fact, since);
-    all[at < 0 ? all.length : at] = { skill, status, ruling: known?.ruling, holds, reach, shared: true };
+    all[at < 0 ? all.length : at] = { skill, status, decision: known?.decision, holds, reach, shared: true };
   };
   for (const environment of section.environments) {
     reviewShared(sharing.skillsIn(environment) ?? [], sharing.decisions, settings, section).forEach(add);

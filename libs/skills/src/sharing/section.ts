@@ -1,14 +1,14 @@
 import type { Fact } from '../fact';
 import type { Reviewed } from '../lifecycle/review';
-import { isContradicted, isDisputed, type Standing } from '../lifecycle/standing';
-import type { Backing } from '../safety/backing';
+import { isContradicted, isDisputed, type EvidenceSummary } from '../lifecycle/summary';
+import type { Corroboration } from '../safety/corroboration';
 
 /** What one repository's tasks showed of a fact in one environment. */
 export interface EnvironmentResult {
   environment: string;
   /** Doubted: contradicted once, perhaps on a broken machine. Disputed: by a trusted task, or repeatedly. */
   result: 'confirmed' | 'doubted' | 'disputed';
-  backing: Backing;
+  corroboration: Corroboration;
 }
 
 /** A repository's part in shared skills. It holds no counts, so that it seldom changes. */
@@ -21,26 +21,21 @@ export interface SharingSection {
   forgottenTopics: string[];
 }
 
-function resultOf(standing: Standing): EnvironmentResult['result'] | undefined {
-  if (isContradicted(standing)) return isDisputed(standing) ? 'disputed' : 'doubted';
-  return standing.confirmations > 0 ? 'confirmed' : undefined;
+function resultOf(summary: EvidenceSummary): EnvironmentResult['result'] | undefined {
+  if (isContradicted(summary)) return isDisputed(summary) ? 'disputed' : 'doubted';
+  return summary.confirmations > 0 ? 'confirmed' : undefined;
 }
 
-export function sharingSectionOf(reviewed: readonly Reviewed[], environments: readonly string[]): SharingSection {
-  const section: SharingSection = {
-    environments: environments.toSorted(),
-    facts: [],
-    approved: [],
-    forgottenTopics: [],
-  };
-  for (const { skill, status, ruling } of reviewed) {
-    const { fact, since, places } = skill;
+export function sharingSectionOf(reviewed: readonly Reviewed[], seen: readonly string[]): SharingSection {
+  const section: SharingSection = { environments: seen.toSorted(), facts: [], approved: [], forgottenTopics: [] };
+  for (const { skill, status, decision } of reviewed) {
+    const { fact, since, byEnvironment } = skill;
     if (status === 'forgotten') section.forgottenTopics.push(fact.topic);
     if (status === 'forgotten' || !fact.shareable) continue;
-    if (ruling !== undefined) section.approved.push(fact.id);
-    const results = places.flatMap(({ environment, standing }) => {
-      const result = resultOf(standing);
-      return result && environment !== '' ? [{ environment, result, backing: standing.backing }] : [];
+    if (decision !== undefined) section.approved.push(fact.id);
+    const results = byEnvironment.flatMap(({ environment, summary }) => {
+      const result = resultOf(summary);
+      return result && environment !== '' ? [{ environment, result, corroboration: summary.corroboration }] : [];
     });
     if (results.length > 0) section.facts.push({ fact, since, results });
   }

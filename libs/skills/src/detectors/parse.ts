@@ -2,7 +2,7 @@ import type { Invocation } from '@economizer/contracts/digest';
 import { baseName, setOf } from '@economizer/traces/digest/names';
 
 /** What a command runs, apart from its arguments. */
-export interface Spelling {
+export interface ParsedCommand {
   /** As written, but `./bin/check` is `bin/check`. */
   program: string;
   /** The tool, however it is started: `jest` for `npx jest`, `bin/check` for `bash bin/check`. */
@@ -45,20 +45,20 @@ function afterOptions(args: readonly string[], from: number, option: RegExp): nu
 }
 
 /** Takes an option such as `-C web` out of the arguments, and moves to the folder that it names. */
-function takeFolder(spelling: Spelling, name: string): void {
-  const { rest, folder } = spelling;
+function takeFolder(parsed: ParsedCommand, name: string): void {
+  const { rest, folder } = parsed;
   const at = rest.findIndex((arg) => arg === '--' || folderOption.test(arg));
   // After git's subcommand, `-C` means other things.
   if (at < 0 || rest[at] === '--' || (name === 'git' && at > 0)) return;
-  spelling.rest = rest.toSpliced(at, 2);
+  parsed.rest = rest.toSpliced(at, 2);
   const inner = (rest[at + 1] ?? '').replace(/^\.\/|\/$/g, '');
   if (inner !== '.' && inner !== '')
-    spelling.folder = folder === '.' || inner.startsWith('/') ? inner : `${folder}/${inner}`;
+    parsed.folder = folder === '.' || inner.startsWith('/') ? inner : `${folder}/${inner}`;
 }
 
 /** Takes the arguments that name the tool which the program starts. Returns where the options before them end. */
-function takeTool(spelling: Spelling, name: string): number {
-  const { program, rest } = spelling;
+function takeTool(parsed: ParsedCommand, name: string): number {
+  const { program, rest } = parsed;
   const isInterpreter = interpreter.test(name);
   const launches = isInterpreter || runners.has(name);
   const at = launches ? afterOptions(rest, 0, launchOption) : 0;
@@ -69,36 +69,35 @@ function takeTool(spelling: Spelling, name: string): number {
       ? runnersWith[first].has(name) && word.test(second ?? '')
       : isInterpreter && first === '-m';
   if (namesSecond && second !== undefined) {
-    spelling.tool = plainPath(second);
-    spelling.words = `${program} ${first} ${spelling.tool}`;
-    spelling.rest = rest.toSpliced(at, 2);
+    parsed.tool = plainPath(second);
+    parsed.words = `${program} ${first} ${parsed.tool}`;
+    parsed.rest = rest.toSpliced(at, 2);
   } else if (launches && !first.startsWith('-')) {
-    spelling.tool = plainPath(first);
-    spelling.words = `${program} ${spelling.tool}`;
-    spelling.rest = rest.toSpliced(at, 1);
+    parsed.tool = plainPath(first);
+    parsed.words = `${program} ${parsed.tool}`;
+    parsed.rest = rest.toSpliced(at, 1);
   }
   return at;
 }
 
-function takeVerb(spelling: Spelling, from: number): void {
-  const { tool, rest } = spelling;
+function takeVerb(parsed: ParsedCommand, from: number): void {
+  const { tool, rest } = parsed;
   const dispatches = dispatchers.has(baseName(tool));
   const at = dispatches ? afterOptions(rest, from, /^(?:[-+][\w-]|\w+=)/) : from;
   const first = rest[at] ?? '';
   if (dispatches ? !word.test(first) : !checkVerbs.has(first)) return;
   const script = first === 'run' ? (rest[at + 1] ?? '') : '';
   const namesScript = word.test(script);
-  spelling.verb = namesScript ? `run ${script}` : first;
-  spelling.words += ` ${spelling.verb}`;
-  spelling.rest = rest.toSpliced(at, namesScript ? 2 : 1);
+  parsed.verb = namesScript ? `run ${script}` : first;
+  parsed.words += ` ${parsed.verb}`;
+  parsed.rest = rest.toSpliced(at, namesScript ? 2 : 1);
 }
 
-/** Runs for every command of every task, so a command with nothing to take out costs one object. */
-export function spellingOf({ program: written, args, folder = '.' }: Invocation): Spelling {
+export function parseCommand({ program: written, args, folder = '.' }: Invocation): ParsedCommand {
   const program = plainPath(written);
   const name = baseName(program);
-  const spelling: Spelling = { program, tool: program, words: program, verb: '', rest: args, folder };
-  if (takesFolderOption.has(name)) takeFolder(spelling, name);
-  takeVerb(spelling, takeTool(spelling, name));
-  return spelling;
+  const parsed: ParsedCommand = { program, tool: program, words: program, verb: '', rest: args, folder };
+  if (takesFolderOption.has(name)) takeFolder(parsed, name);
+  takeVerb(parsed, takeTool(parsed, name));
+  return parsed;
 }
