@@ -119,6 +119,13 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     await confirm('Roll back');
     await told('rolled back');
     expect((await served()).maskedTools).toEqual(['Workflow']);
+    await visit(page, pages.tools);
+    await press('Restore: Workflow');
+    await told('Workflow is offered again');
+    expect((await served()).maskedTools).toEqual([]);
+    await visit(page, pages.skill.replace(/\/skills\/\w+/, '/skills'));
+    expect(await textOf(page)).toContain('A frozen policy gains no skill');
+    await visit(page, pages.policy);
     await press('Unfreeze');
     await told('served again');
     expect((await served()).maskedTools).toEqual([]);

@@ -103,6 +103,24 @@ describe('a rollback', () => {
     expect(await policyOf(repo, { environment: 'full' })).toMatchObject({ skills: [], maskedTools: ['Workflow'] });
   });
 
+  it('says that an approval does not reach agents until it ends', async () => {
+    const repo = 'example.com/acme/approved';
+    await teach(
+      service.api,
+      repo,
+      tasks({}, [shell('npm run lint', 'sh: 1: eslint: not found'), shell('npm ci'), shell('npm run lint')]),
+    );
+    await json('policy', 'rollback', (await policyOf(repo)).version, '--repo', repo);
+    const [{ id }] = (await json('skills', '--status', 'waiting', '--repo', repo)).skills;
+
+    for (const args of [['approve', id], []])
+      expect((await run('skills', ...args, '--repo', repo)).stdout).toContain(
+        'gains no skill or mask until it is unfrozen',
+      );
+    expect((await policyOf(repo)).skills).toEqual([]);
+    expect((await json('policy', 'unfreeze', '--repo', repo)).skills).toMatchObject([{ id }]);
+  });
+
   it('gives way to a restored tool, and says that a release does not reach agents', async () => {
     const repo = 'example.com/acme/frozen';
     const body = { repo, tool: 'Workflow' };

@@ -45,6 +45,12 @@ export class Versions {
     return (await this.documents.get<ServedVersion[]>(versionShelf, keyOf(audience)))?.value.toReversed() ?? [];
   }
 
+  async skillsServedIn(repo: string): Promise<Policy['skills']> {
+    await this.queue;
+    const histories = await this.documents.list<ServedVersion[]>(versionShelf, `${repo}\n`);
+    return histories.flatMap(({ value }) => value.flatMap(({ policy }) => policy.skills));
+  }
+
   async forget(repo: string): Promise<void> {
     await this.queue;
     this.noted.clear();

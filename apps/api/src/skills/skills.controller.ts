@@ -1,6 +1,6 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
-import { decideSkill, explainSkill, listSkills, skillQueue, type SkillRow } from '@economizer/contracts/api/skills';
+import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';
 import { matchesAny } from '@economizer/contracts/repository';
 import { Learned } from '@economizer/platform/learning/learned';
 import { Organisation } from '@economizer/platform/organisation/organisation';
@@ -13,7 +13,9 @@ import { adoptionOf } from '@economizer/skills/sharing/pool';
 import { reviewWithShared } from '@economizer/skills/sharing/report';
 import { Decisions } from '../admin/decisions';
 import { type Call, Called, Serves } from '../http/serves';
+import { Policies } from '../policy/policies';
 import { Sections } from '../policy/sections';
+import { Versions } from '../policy/versions';
 import { checkDecision, findSkill } from './checks';
 import { SharedSkills } from './shared-skills';
 
@@ -24,6 +26,8 @@ export class SkillsController {
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Policies) private readonly policies: Policies,
+    @Inject(Versions) private readonly versions: Versions,
     @Inject(SharedSkills) private readonly shared: SharedSkills,
   ) {}
 
@@ -35,7 +39,13 @@ export class SkillsController {
       .listSkills(await this.stateOf(repo), settings, this.shared.today())
       .filter((each) => each.status === (status ?? each.status));
     const lever = lesserMode(levers.all, levers.skills);
-    return { repo, lever, total: skills.length, skills: skills.slice(offset, offset + limit) };
+    return {
+      repo,
+      lever,
+      notice: this.policies.frozenNotice(repo),
+      total: skills.length,
+      skills: skills.slice(offset, offset + limit),
+    };
   }
 
   @Serves(skillQueue)
@@ -69,14 +79,28 @@ export class SkillsController {
   }
 
   @Serves(decideSkill)
-  async decide(@Called() { params, body: { repo, decision } }: Call<typeof decideSkill>): Promise<SkillRow> {
+  async decide(
+    @Called() { params, body: { repo, decision } }: Call<typeof decideSkill>,
+  ): Promise<Answer<typeof decideSkill>> {
+    if (this.sections.isRelearning(repo) && decision === 'forget') return this.forgetServed(repo, params.id);
     const reviewed = this.find(await this.stateOf(repo), repo, params.id);
     const { fact, adopted } = reviewed.skill;
     const { id } = fact;
     checkDecision(report.rowOf(reviewed), decision);
     if (reviewed.shared && !adopted) await this.decisions.record(repo, adoptionOf(fact));
     await this.decisions.record(repo, { type: 'skill-decided', skill: id, decision });
-    return report.rowOf(this.find(await this.stateOf(repo), repo, id));
+    const row = report.rowOf(this.find(await this.stateOf(repo), repo, id));
+    if (decision === 'forget') return { ...row, status: 'forgotten' };
+    return { ...row, notice: decision === 'revoke' ? undefined : this.policies.frozenNotice(repo) };
+  }
+
+  /** While the stream is read again the learner may not know the skill yet, so it is looked up in served policies. */
+  private async forgetServed(repo: string, start: string): Promise<Answer<typeof decideSkill>> {
+    const waiting = this.sections.of(detectorEvaluator, repo)?.waiting ?? [];
+    const known = new Map([...waiting, ...(await this.versions.skillsServedIn(repo))].map((each) => [each.id, each]));
+    const { id, text } = findSkill([...known.values()], (each) => each.id, start, repo, `--repo ${repo}`);
+    await this.decisions.record(repo, { type: 'skill-decided', skill: id, decision: 'forget' });
+    return { id, text, status: 'forgotten', holds: [] };
   }
 
   private async stateOf(repo: string): Promise<EvaluatorState> {

@@ -18,7 +18,7 @@ function limitOf({ agent, onlyIn = [] }: SkillRow): string {
   return agent ?? (onlyIn.length > 1 ? `${onlyIn.length} environments` : (onlyIn[0] ?? '-'));
 }
 
-export function listView({ repo, lever, total, skills }: Answer<typeof listSkills>): string {
+export function listView({ repo, lever, notice, total, skills }: Answer<typeof listSkills>): string {
   if (skills.length === 0) {
     const next = 'A failure that recurs in three tasks becomes one; `economizer import` learns from past runs.';
     return `No skills to list for ${printable(repo)}. ${next}`;
@@ -35,6 +35,7 @@ export function listView({ repo, lever, total, skills }: Answer<typeof listSkill
   return [
     table(['id', 'status', 'for', 'against', 'needed', 'only for', 'skill'], rows),
     ...shown(skills.length, total),
+    ...(notice ? [printable(notice)] : []),
     ...(lever === 'on' ? [] : [`No agent gets these: the skills lever is \`${lever}\` here.`]),
     ...(skills.some(({ status }) => status === 'waiting') ? ['`economizer skills queue` says why some wait.'] : []),
   ].join('\n');
@@ -73,10 +74,14 @@ export function sharedView({ total, skills }: Answer<typeof listSharedSkills>): 
   return [...entries, ...shown(skills.length, total)].join('\n\n');
 }
 
-export function summaryView(skill: Summary): string {
-  return [`${paint('bold', skill.id)}  ${statusOf(skill)}`, `  ${printable(skill.text)}`, ...reasons(skill.holds)].join(
-    '\n',
-  );
+export function summaryView(skill: Summary & { notice?: string }): string {
+  const notice = skill.notice ? [paint('yellow', printable(skill.notice))] : [];
+  return [
+    `${paint('bold', skill.id)}  ${statusOf(skill)}`,
+    `  ${printable(skill.text)}`,
+    ...reasons(skill.holds),
+    ...notice,
+  ].join('\n');
 }
 
 function audienceOf({ status, agent, exemptAgents, servedElsewhere, servedWithoutEnvironment }: SkillDetail): string[] {

@@ -12,7 +12,7 @@ interface Props {
   tone?: 'primary' | 'danger';
   /** It gets the fields of the dialog's form. */
   run: (fields: Record<string, string>) => Promise<unknown>;
-  /** What to say afterwards. */
+  /** What to say afterwards, ahead of any `notice` in the server's answer. */
   done: string;
   /** With a question, a dialog asks it first and shows the children. */
   question?: string;
@@ -32,10 +32,11 @@ export function Action({ label, subject, tone, run, done, question, children }: 
   const [asking, setAsking] = useState(false);
   const { mutate, reset, isPending, error } = useMutation({
     mutationFn: run,
-    async onSuccess() {
+    async onSuccess(answer) {
       await queries.invalidateQueries();
       setAsking(false);
-      notify({ text: done });
+      const { notice } = answer as { notice?: string };
+      notify({ text: notice ? `${done} ${notice}` : done });
     },
     onError: ({ message }) => asking || notify({ text: message, failed: true }),
   });

@@ -27,9 +27,9 @@ export function Skills(): ReactNode {
       controls={<Choice label="Status" name="status" options={options} />}
     >
       <Loaded query={useRoute(listSkills, { query: { repo, status, ...paging } })}>
-        {({ skills, total, lever }) => (
+        {({ skills, total, lever, notice }) => (
           <>
-            <LeverNotice mode={lever} />
+            <LeverNotice mode={lever} notice={notice} />
             <Entries
               {...paging}
               total={total}

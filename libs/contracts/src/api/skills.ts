@@ -6,6 +6,7 @@ import { paging } from './paging';
 import type { Route } from './route';
 
 const page = paging(100, 500);
+const frozenNotice = z.string().optional().describe('Names the frozen policies, which gain no skill.');
 
 const skillParams = z.object({
   id: z.string().toLowerCase().min(4).max(24).describe('A skill id, or its unique start.'),
@@ -47,6 +48,7 @@ export const listSkills = {
   response: z.object({
     repo: z.string(),
     lever: leverModeSchema.describe('Skills reach agents only when this is `on`.'),
+    notice: frozenNotice,
     total: z.int(),
     skills: z.array(skillRowSchema),
   }),
@@ -129,7 +131,11 @@ export const decideSkill = {
   access: 'admin',
   params: skillParams,
   body: z.object({ repo: repoSchema, decision: skillDecisionSchema }),
-  response: skillRowSchema,
+  response: skillRowSchema
+    .partial()
+    .required({ id: true, text: true, status: true, holds: true })
+    .extend({ notice: frozenNotice })
+    .describe('Only the required fields, for a skill that is forgotten while its repository is learned again.'),
 } satisfies Route;
 
 const inToken = 'Only repositories that the token covers.';
