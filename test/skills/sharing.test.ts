@@ -24,17 +24,19 @@ describeBothWays('shared skills', (kind) => {
   let service: Service;
   let scoped: ApiClient;
   const run = (repo: string, calls: CallEvent[], who: Who) => teach(service.api, repo, [part(calls, who)]);
-  const policyOf = (repo: string, environment?: string) =>
-    service.api.call(getPolicy, { query: { repo, agent: 'codex', mode: 'headless', environment } });
+  let replicas: ApiClient[];
+  const policyOf = (repo: string, environment?: string, api = service.api) =>
+    api.call(getPolicy, { query: { repo, agent: 'codex', mode: 'headless', environment } });
   const serves = (repo: string, environment: string, texts: string[]) =>
-    until(
-      `${repo} to get ${JSON.stringify(texts)}`,
-      async () => (await policyOf(repo, environment)).skills.map(({ text }) => text).join() === texts.join(),
-    );
+    until(`${repo} to get ${JSON.stringify(texts)} from every replica`, async () => {
+      const policies = await Promise.all(replicas.map((api) => policyOf(repo, environment, api)));
+      return policies.every(({ skills }) => skills.map(({ text }) => text).join() === texts.join());
+    });
   const skills = async (...args: string[]) => (await economizer(['skills', ...args], { env: service.env })).stdout;
 
   beforeAll(async () => {
-    service = await startService(kind);
+    service = await startService(kind, { replicas: 2 });
+    replicas = (service.cluster?.of('api') ?? [service]).map(({ url }) => new ApiClient(url, service.token));
     const body = { actor: 'ann', roles: ['admin' as const], repos: [`${open}/*`] };
     scoped = new ApiClient(service.url, (await service.api.call(issueToken, { body })).token);
   });
