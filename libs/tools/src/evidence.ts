@@ -25,9 +25,11 @@ export function countTask(
 
   for (const { tool: name } of task.calls) {
     const key = records.keyOf(name);
+    const worked = (): boolean => task.steps.some((step) => step.tool === name && step.status === 'ok');
     // An unknown name that never worked is the model's invention.
-    const real = records.has(name) || task.steps.some((step) => step.tool === name && step.status === 'ok');
-    const tool = real ? records.report(name, task.actor) : undefined;
+    const tool = records.has(name) || worked() ? records.report(name, task.actor) : undefined;
+    const wasMasked = task.assignment?.applied.maskedTools.some((each) => records.keyOf(each) === key);
+    if (tool && wasMasked && !worked()) tool.missed = true;
     if (!tool || used.includes(key)) continue;
     used.push(key);
     // A call proves an offer, whatever the catalog said.

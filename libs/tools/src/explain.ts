@@ -18,6 +18,7 @@ const protections: Record<Protection, string> = {
   'unsafe-name': 'its name is not safe to pass to the agent',
   'one-actor': 'only one actor has reported it, and that actor is not trusted',
   proven: 'called in a re-audit',
+  missed: 'a model called it while it was masked',
 };
 
 const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;

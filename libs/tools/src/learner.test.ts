@@ -1,4 +1,5 @@
-import { digestCalling, smallCatalog, toolLever } from '../../../test/harness/tool-use';
+import { digestOf } from '@economizer/traces/digest/digest';
+import { digestCalling, smallCatalog, taskCalling, toolLever } from '../../../test/harness/tool-use';
 import { toolStats } from './learner';
 import { protectionOf } from './protection';
 import { reportScopes } from './report';
@@ -50,6 +51,20 @@ describe('masks by use rate', () => {
     expect(lever.mask()).toEqual(both);
     lever.run(1, ['Agent'], control);
     expect(lever.mask()).toEqual(['Workflow']);
+  });
+
+  it('unmasks at once a tool that was called while masked, however long unused, until 200 have left it uncalled', () => {
+    const lever = toolLever('default');
+    lever.run(100, [], control);
+    const task = taskCalling(['Bash'], { masked: both });
+    task.events.push({ type: 'call', tool: 'Task', kind: 'other', status: 'refused', outputChars: 0 });
+    lever.add({ type: 'task-closed', digest: digestOf(task, { id: 'someone', trusted: false }) });
+    expect(lever.mask()).toEqual(['Workflow']);
+    expect(rowOf(lever, 'Agent')?.reason).toBe('a model called it while it was masked');
+    lever.run(199, ['Bash']);
+    expect(lever.mask()).toEqual(['Workflow']);
+    lever.run(1, ['Bash']);
+    expect(lever.mask()).toEqual(both);
   });
 
   it('takes no evidence from conversations in which a tool was masked', () => {

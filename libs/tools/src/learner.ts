@@ -15,7 +15,7 @@ import { capacity, type Counted, newScope, type PriorTool, type Scope, type Tool
 
 export const toolStats: Learner<ToolShapes> = {
   name: 'tool-stats',
-  version: 2,
+  version: 3,
   initial: () => ({ scopes: [], recent: [], restored: [], priors: [] }),
 
   evolve(state, { event }, lesson) {

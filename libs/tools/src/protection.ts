@@ -4,7 +4,7 @@ import { knownAgents, knownTool, toolKey } from './agents/known';
 import type { Role } from './agents/profile';
 import type { ToolRecord } from './state';
 
-export type Protection = Role | 'restored' | 'kept' | 'deferred' | 'proven' | 'unsafe-name' | 'one-actor';
+export type Protection = Role | 'restored' | 'kept' | 'deferred' | 'proven' | 'missed' | 'unsafe-name' | 'one-actor';
 
 /** All that decides about a tool beside its evidence. */
 export interface Rules {
@@ -16,6 +16,9 @@ type Tool = Pick<ToolRecord, 'name'> & Partial<ToolRecord>;
 
 /** A mask ends up in an agent's flags, where `Bash(*)`, `a,b` or `--flag` would mean more than one tool's name. */
 export const plainName = /^\w[\w.:-]*$/;
+
+/** A missed tool stays until it has gone uncalled for this many half-lives, since something told a model to call it. */
+const missedHalfLives = 4;
 
 /** People type names, so letter case does not count. */
 export function sameTool(agent: string, typed: string, name: string): boolean {
@@ -48,6 +51,8 @@ export function protectionOf(
   if (settings.keep.some((name) => sameTool(agent, name, tool.name))) return 'kept';
   if (role && mode === 'interactive' && settings.keepInteractive) return role;
   if (tool.proven && settings.auditEvery > 0) return 'proven';
+  if (tool.missed && settings.evidence !== 'streak' && (tool.idle ?? 0) < missedHalfLives * settings.halfLife)
+    return 'missed';
   return tool.deferred && !settings.maskDeferred ? 'deferred' : undefined;
 }
 

@@ -22,6 +22,8 @@ export interface ToolRecord {
   absent: number;
   /** It was called in a re-audit. */
   proven?: true;
+  /** A model called it in vain while it was masked. */
+  missed?: true;
   masked: boolean;
 }
 

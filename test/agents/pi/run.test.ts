@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeWhole } from '@economizer/adapter/files';
 import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { drawnId } from '../suite/drawn';
@@ -8,17 +7,8 @@ import { behavesWhenInstalled } from '../suite/installs';
 import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
-import type { World } from '../suite/world';
 import { pi } from './driver';
-
-/** Gives pi two more tools, and the service a history in which neither was used. */
-function addTools(world: World) {
-  const tool =
-    "{ name, label: name, description: 'Does a thing.', parameters: { type: 'object', properties: {} }, execute() {} }";
-  const source = `export default (pi) => ['deploy', 'page_oncall'].forEach((name) => pi.registerTool(${tool}));`;
-  writeWhole(join(world.home, '.pi/agent/extensions/tools.js'), source);
-  return ['bash', 'deploy', 'page_oncall'].map((name) => ({ name, tokens: 500 }));
-}
+import { addTools } from './tools';
 
 describe('pi', () => {
   const stage = behavesAsAnAgent(pi);

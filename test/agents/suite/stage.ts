@@ -65,8 +65,8 @@ export function useStage(
   const stage = {
     service: undefined as unknown as Service,
 
-    async world(options?: { userInfo?: string }) {
-      const world = await newWorld(driver, stage.service, options);
+    async world(options?: { userInfo?: string; driver?: Driver }) {
+      const world = await newWorld(options?.driver ?? driver, stage.service, options);
       worlds.push(world);
       world.play();
       return world;

@@ -9,6 +9,7 @@ import type { Plan } from '../policy/pin';
 import type { Outbox } from '../spool/outbox';
 import { Follower, type Following } from './follower';
 import { Guard } from './guard';
+import { MissedTools } from './missed-tools';
 import type { Setup } from './prepare';
 import type { Ending } from './recording';
 import { type TaskFacts, Trace } from './trace';
@@ -21,6 +22,8 @@ export interface Reaction {
   stop?: string;
   /** For the person. */
   tell?: string;
+  /** Masked tools that the model has called, for a plugin that can offer them again at once. */
+  restored?: string[];
 }
 
 export type SideRequest = Pick<RequestEvent, 'model' | 'usage' | 'at'>;
@@ -43,6 +46,7 @@ export class Conversation {
   readonly plan: Plan;
   readonly mode: Mode;
   readonly pin: LivePin;
+  readonly missed: MissedTools;
   private readonly trace: Trace;
   private readonly workspace: Workspace;
   private readonly firstTask: number;
@@ -63,6 +67,7 @@ export class Conversation {
     this.plan = pin.plan;
     this.mode = audience.mode;
     this.pin = new LivePin(id, setup);
+    this.missed = new MissedTools(setup, this.pin);
     this.trace = new Trace(id, setup, outbox, () => this.pin.save());
     this.workspace = new Workspace(root);
     this.firstTask = pin.tasks;
@@ -116,13 +121,14 @@ export class Conversation {
   /** Adds to the trace, and shows the guard. For an agent whose transcript is not followed. */
   record(event: TraceEvent): void {
     if (!this.trace.current) this.beginTask();
-    this.trace.add(event);
+    this.add(event);
     this.show(event);
   }
 
   /** Shows the guard the calls of one model turn, ahead of the transcript. With `isSameTurn`, more of the last turn's. */
   watch(calls: RawCall[], isSameTurn = false): void {
     if (!isSameTurn) this.guard.turn();
+    for (const call of calls) this.missed.see(call);
     for (const call of this.plan.guard ? calls : []) this.show(this.capture(call));
   }
 
@@ -140,8 +146,16 @@ export class Conversation {
       this.waiting = taken.filter(({ action }) => action === 'stop').map((each) => ({ ...each, isRecorded: true }));
     const messageOf = (action: Intervention['action']): string | undefined =>
       taken.find((each) => each.action === action)?.message;
-    const note = [...(isSubagent ? [] : this.pin.takeNotes()), messageOf('redirect')].filter(Boolean).join('\n\n');
-    return { note: note || undefined, stop: messageOf('stop'), tell: messageOf('notify') };
+    const missed = isSubagent ? {} : this.missed.take();
+    const joined = (...texts: (string | undefined)[]): string | undefined =>
+      texts.filter(Boolean).join('\n\n') || undefined;
+    return {
+      note: joined(...(isSubagent ? [] : this.pin.takeNotes()), missed.note, messageOf('redirect')),
+      stop: messageOf('stop'),
+      // The owner tells the person itself, once the agent has exited.
+      tell: joined(messageOf('notify'), this.terms.owner ? undefined : missed.tell),
+      restored: missed.restored,
+    };
   }
 
   /** The agent has finished its answer to a prompt. A followed transcript tells the reason itself. */
@@ -158,7 +172,7 @@ export class Conversation {
     const { parts = [], ofSubagents = [] } = this.follower?.read(hasEnded) ?? {};
     for (const part of parts) this.transcribe(part);
     for (const event of ofSubagents) {
-      if (event.type !== 'catalog' && (event.at ?? Infinity) >= this.terms.since) this.trace.add(event);
+      if (event.type !== 'catalog' && (event.at ?? Infinity) >= this.terms.since) this.add(event);
     }
   }
 
@@ -186,11 +200,16 @@ export class Conversation {
     }
     for (const event of events) {
       if (this.follower?.following.isToldByHook?.(event)) continue;
-      this.trace.add(event);
+      this.add(event);
       if (isWatched || this.follower?.following.isUnhooked?.(event)) this.show(event);
       this.follower?.following.onEvent?.(event);
     }
     if (end) this.trace.current?.end(end);
+  }
+
+  private add(event: TraceEvent): void {
+    this.trace.add(event);
+    if (event.type === 'call') this.missed.see(event);
   }
 
   private show(event: TraceEvent): void {

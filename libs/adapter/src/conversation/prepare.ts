@@ -14,8 +14,10 @@ export interface Occasion extends Latitude {
   conversation?: string;
   /** Whether the model has seen no text of this conversation yet. */
   isNew: boolean;
-  /** For the relevance judge alone, where that is on. */
+  /** It leaves the machine only for the relevance judge, where that is on. */
   task?: string;
+  /** The agent's own, where they are known. They can add to its instructions. */
+  args?: readonly string[];
   /** Whether the person chose to trace this run, as against hooks that are installed for all of their work. */
   chosen: boolean;
   /** Work that `keeps` depends on. It is waited for beside the policy. */
@@ -41,6 +43,10 @@ export async function prepare(service: Service, occasion: Occasion): Promise<Set
   const [{ value: policy, isFresh }] = await Promise.all([service.policyFor(audience).get(), occasion.settling]);
 
   const pinned = conversation === undefined ? undefined : new Pins(service.options.home, agent).of(conversation);
+  if (policy?.relevanceJudge || (pinned?.plan ?? policy)?.maskedTools.length) {
+    const { keepingNeeded } = await import('../instructions/needed');
+    occasion = { ...occasion, keeps: await keepingNeeded(occasion, service.env, root) };
+  }
   // A conversation that began without a policy goes on without one: a mask would now rewrite its whole cache.
   if (pinned ?? !occasion.isNew) {
     const pin = pinned ?? emptyPin();

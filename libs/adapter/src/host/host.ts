@@ -25,7 +25,7 @@ export interface Run {
 
 /** What a hook knows of its conversation. Under `run`, what was settled at launch takes precedence. */
 export interface Opening
-  extends Pick<Occasion, 'cwd' | 'mode' | 'isNew' | 'task'>, Partial<Pick<Occasion, 'levers' | 'keeps'>> {
+  extends Pick<Occasion, 'cwd' | 'mode' | 'isNew' | 'task' | 'args'>, Partial<Pick<Occasion, 'levers' | 'keeps'>> {
   id: string;
   env: Env;
 }

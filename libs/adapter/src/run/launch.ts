@@ -46,6 +46,7 @@ export async function prepareLaunch(
     conversation,
     isNew: !resumes,
     task,
+    args: line.args,
     levers,
     keeps,
     chosen,

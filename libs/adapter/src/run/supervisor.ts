@@ -77,6 +77,7 @@ export class Supervisor {
     const { first } = this.host;
     attempt(() => first?.catchUp(true));
     await quietly(this.host.closeIdle(0));
+    if (first?.missed.report) say(first.missed.report);
     if (this.stopMessage) say(this.stopMessage.replace(/^Economizer /, ''));
 
     const wasInterrupted = this.child.wasSignalled || (exit.signal !== undefined && !this.stopMessage);

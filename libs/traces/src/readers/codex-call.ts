@@ -74,6 +74,8 @@ export function scriptCalls(script: string, shown: string, reported: ReadonlySet
   if (error?.startsWith('apply_patch')) {
     return [{ tool: 'apply_patch', input: script.replaceAll('\\n', '\n'), output: error, status: 'failed' }];
   }
+  const absent = /\btools\.(\w+) is not a function/.exec(error ?? '')?.[1];
+  if (absent !== undefined) return [{ tool: absent, kind: 'other', input: script, output: '', status: 'refused' }];
   if (error !== undefined) return [{ tool: 'exec', input: script, output: error, status: 'failed' }];
   const tools = named.size === 0 ? ['exec'] : [...named].filter((tool) => !reported.has(tool));
   const output = reported.size === 0 ? shown : '';

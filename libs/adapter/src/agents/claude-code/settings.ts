@@ -8,7 +8,8 @@ import type { CommandLine } from '../agent';
 import type { Flags } from '../flags';
 import { configFolder } from './transcripts';
 
-const managedFolder = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+export const managedFolder =
+  process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 
 /** Every layer of the user's and the administrator's settings that is on this disk. They are only ever read. */
 export function settingsLayers({ env, cwd }: Omit<CommandLine, 'args'>, given: string[] = []): Fields[] {

@@ -11,7 +11,7 @@ export function configFolder(env: Env): string {
 /** Claude Code names a project's folder for its path, cut to this many characters and then hashed. */
 const slugChars = 200;
 
-function projectFolders(env: Env, cwd: string): string[] {
+export function projectFolders(env: Env, cwd: string): string[] {
   const projects = join(configFolder(env), 'projects');
   const slug = cwd.normalize().replace(/[^a-zA-Z0-9]/g, '-');
   const names =

@@ -81,17 +81,17 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     const newest = messages.at(-1);
     const id = newest?.info.sessionID ?? '';
     if (compacting.delete(id)) return;
+    const calls = newest?.parts.filter(({ type }) => type === 'tool') ?? [];
+    const carrier = calls.at(-1);
+    // The agent waits for this answer, so it does not queue behind the step's record.
+    const { note, abort, tell, restored } = carrier ? await send('calls', { id, calls }) : {};
+    if (restored) masks.set(id, masks.get(id)?.filter((tool) => !restored.includes(tool)) ?? []);
     const user = messages.findLast(({ info }) => info.role === 'user')?.info;
     if (user) user.tools = { ...Object.fromEntries((masks.get(id) ?? []).map((tool) => [tool, false])), ...user.tools };
 
-    const calls = newest?.parts.filter(({ type }) => type === 'tool') ?? [];
-    const carrier = calls.at(-1);
-    if (!carrier) return;
-    // The agent waits for this answer, so it does not queue behind the step's record.
-    const { note, abort, tell } = await send('calls', { id, calls });
     if (tell) void client.tui.showToast({ body: { message: tell, variant: 'warning' } }).catch(() => undefined);
     if (abort) await client.session.abort({ path: { id: abort } });
-    else if (note) await append(carrier, note);
+    else if (note && carrier) await append(carrier, note);
   }
 
   function happened({ type, properties: { info, part, sessionID: id } }: OpenCodeEvent): void {

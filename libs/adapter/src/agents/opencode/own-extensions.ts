@@ -13,31 +13,39 @@ export function userFolder(env: Env, home = env.HOME ?? homedir()): string {
   return join(env.XDG_CONFIG_HOME?.trim() ? env.XDG_CONFIG_HOME : join(home, '.config'), 'opencode');
 }
 
+function configFolders({ env, cwd }: Omit<CommandLine, 'args'>): string[] {
+  return [
+    userFolder(env),
+    ...[env.HOME ?? homedir(), ...foldersUpFrom(cwd)].map((folder) => join(folder, '.opencode')),
+    ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
+  ];
+}
+
+/** The text of all settings that are on this machine. They may have comments. */
+export function settingsTexts({ env, cwd }: Omit<CommandLine, 'args'>): string[] {
+  const files = [...configFolders({ env, cwd }), ...foldersUpFrom(cwd), managedFolder].flatMap((folder) =>
+    ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)),
+  );
+  const texts = [...files, join(userFolder(env), 'config.json'), env.OPENCODE_CONFIG ?? ''].map(readText);
+  return [...texts, env.OPENCODE_CONFIG_CONTENT].filter((text) => text !== undefined);
+}
+
 /** Whether the user may have plugins, tools or packages of their own, for which OpenCode needs npm as it starts. */
 export function hasOwnExtensions({ env, cwd }: Omit<CommandLine, 'args'>): boolean {
   const home = env.HOME ?? homedir();
-  const projects = foldersUpFrom(cwd);
-  const folders = [
-    userFolder(env),
-    ...[home, ...projects].map((folder) => join(folder, '.opencode')),
-    ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
-  ];
+  const folders = configFolders({ env, cwd });
   const modules = folders.flatMap((folder) =>
     ['plugin', 'plugins', 'tool', 'tools'].flatMap((name) => namesIn(join(folder, name))),
   );
   const packages = folders.flatMap((folder) =>
     Object.keys(fields(fields(readJson(join(folder, 'package.json'))).dependencies)),
   );
-  const files = [...folders, ...projects, managedFolder].flatMap((folder) =>
-    ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)),
-  );
-  const settings = [...files, join(userFolder(env), 'config.json'), env.OPENCODE_CONFIG ?? ''].map(readText);
   // A login can bring an organisation's configuration from afar.
   const logins = readText(join(env.XDG_DATA_HOME ?? join(home, '.local', 'share'), 'opencode', 'auth.json'));
   return (
     modules.some((name) => name !== pluginName) ||
     packages.some((name) => name !== '@opencode-ai/plugin') ||
-    [...settings, env.OPENCODE_CONFIG_CONTENT].some((text) => text?.includes('"plugin"')) ||
+    settingsTexts({ env, cwd }).some((text) => text.includes('"plugin"')) ||
     [logins, env.OPENCODE_AUTH_CONTENT].some((text) => text?.includes('"wellknown"'))
   );
 }

@@ -1,3 +1,4 @@
+import { neededBy } from '@economizer/tools/needs';
 import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
 import { openCode, openCodeCall } from '@economizer/traces/readers/opencode';
 import { inclusiveUsage } from '@economizer/traces/readers/usage';
@@ -6,7 +7,6 @@ import type { SideRequest } from '../../conversation/conversation';
 import type { Host } from '../../host/host';
 import { namedIn } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
-import { mentionsSubagents, namesServerOf } from '../implied';
 import type { Answer } from './api';
 import { readCommandLine } from './command-line';
 
@@ -87,11 +87,9 @@ export class OpenCodeTranslator implements Translator {
     const args = Array.isArray(payload.args) ? payload.args.map(String) : [];
     const prompt = text(payload.prompt);
     const named = namedIn(prompt, contentOf(args));
+    const needed = neededBy('opencode', prompt ?? '');
     const keeps = (tool: string): boolean =>
-      named(tool) ||
-      namesServerOf(tool, named) ||
-      (tool === 'task' && mentionsSubagents(prompt ?? '')) ||
-      !builtInAgents.test(text(payload.agent) ?? '');
+      named(tool) || needed(tool) || !builtInAgents.test(text(payload.agent) ?? '');
     const mode = readCommandLine({ args, cwd })?.mode ?? 'interactive';
     const isNew = list(messages).length === 0;
     const conversation = await host.open({

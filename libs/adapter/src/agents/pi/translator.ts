@@ -42,6 +42,7 @@ export class PiTranslator implements Translator {
       mode: payload.hasUI === true ? 'interactive' : 'headless',
       isNew: payload.isNew === true,
       task: text(payload.prompt),
+      args: Array.isArray(payload.args) ? payload.args.map(String) : [],
       levers: ['concise', 'source-views'],
       keeps,
     });
