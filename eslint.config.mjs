@@ -5,7 +5,17 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 const tests = ['**/*.test.ts', 'test/**/*.ts'];
-const pureLibraries = ['skills', 'tools', 'loops', 'pricing', 'simulation', 'experiments', 'ledger', 'policy'];
+const pureLibraries = [
+  'skills',
+  'tools',
+  'loops',
+  'pricing',
+  'simulation',
+  'levers',
+  'experiments',
+  'ledger',
+  'policy',
+];
 const impure = 'Rules are pure, so that a rebuild equals live state: pass this in as an event or an argument.';
 
 export default defineConfig(

@@ -7,7 +7,10 @@ const outDir = resolve('dist/dashboard');
 const stampFile = join(outDir, '.built-from');
 /** Those that it imports from. */
 const libraries = Object.fromEntries(
-  ['contracts', 'ledger'].map((name) => [`@economizer/${name}`, resolve(`libs/${name}/src`)]),
+  ['contracts', 'experiments', 'ledger', 'levers', 'pricing', 'simulation'].map((name) => [
+    `@economizer/${name}`,
+    resolve(`libs/${name}/src`),
+  ]),
 );
 
 function hashOfSources(): string {
@@ -41,8 +44,12 @@ export async function buildDashboard(): Promise<void> {
       chunkSizeWarningLimit: 1_000,
       reportCompressedSize: false,
       license: { fileName: 'licenses.md' },
-      // "use client" means nothing in a page with no server rendering.
-      rolldownOptions: { onLog: (level, log, report) => log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log) },
+      rolldownOptions: {
+        // A lever's live part is loaded only by an adapter.
+        external: ['./live'],
+        // "use client" means nothing in a page with no server rendering.
+        onLog: (level, log, report) => log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log),
+      },
     },
   });
   writeFileSync(stampFile, stamp);

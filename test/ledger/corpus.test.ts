@@ -1,13 +1,19 @@
-import { type Warmth, withLifetime } from '@economizer/ledger/cache/lifetime';
-import { warmthAfter } from '@economizer/ledger/cache/warmth';
-import { savedUsd } from '@economizer/ledger/computed/rewrites';
+import type { Digest } from '@economizer/contracts/digest';
 import { ledger } from '@economizer/ledger/learner';
-import { costOfAll, timeOf } from '@economizer/pricing/prices';
+import { levers } from '@economizer/levers/registry';
+import { costOfAll, savedUsd, timeOf } from '@economizer/pricing/prices';
+import { type History, prefixAfter } from '@economizer/simulation/history';
+import { Simulation } from '@economizer/simulation/simulation';
 import { summarise } from '@economizer/ledger/reports/totals';
 import { corpusSets, describeWithCorpus } from '../harness/corpus';
 import { corpusRepositories, corpusTasks } from './corpus';
 import { Repository } from './repository';
 import { everWrong, overSeeds, samplesOf, shareOf, trialOutcome, type World } from './simulation';
+
+function savedUnder(cache: string, task: Digest, history: History = {}) {
+  const turns = new Simulation({ task, history, maskedTokens: 0, pricing: {} }, levers).run({ values: { cache } });
+  return savedUsd(task.turns, turns!);
+}
 
 describeWithCorpus('the ledger on recorded runs', () => {
   const books = (name: (typeof corpusSets)[number]) => summarise(new Repository().close(corpusTasks(name)).lines);
@@ -28,7 +34,7 @@ describeWithCorpus('the ledger on recorded runs', () => {
 
   it('finds that claude-code would have cost 6.7% less with the 5-minute cache', () => {
     const tasks = corpusTasks('claude-code');
-    const saved = tasks.reduce((sum, { turns }) => sum + savedUsd(turns, withLifetime(turns, '5m')), 0);
+    const saved = tasks.reduce((sum, task) => sum + savedUnder('5m', task), 0);
     expect(saved / costOfAll(tasks.flatMap(({ turns }) => turns))!).toBeCloseTo(0.067, 3);
   });
 
@@ -36,7 +42,7 @@ describeWithCorpus('the ledger on recorded runs', () => {
     const repositories = corpusRepositories('claude-code').map(({ tasks }) => ({
       tasks,
       books: new Repository(),
-      warmth: {} as Warmth,
+      history: {} as History,
     }));
     const inOrder = repositories
       .flatMap((repository) => repository.tasks.map((task) => ({ task, repository })))
@@ -50,8 +56,8 @@ describeWithCorpus('the ledger on recorded runs', () => {
         ended.repository.books.close([ended.task]);
       }
       const lifetime = repository.books.serve(task.mode, prior()).cacheLifetime;
-      if (lifetime) saved += savedUsd(task.turns, withLifetime(task.turns, lifetime, repository.warmth));
-      repository.warmth = { shared: warmthAfter(repository.warmth, task).shared };
+      if (lifetime) saved += savedUnder(lifetime, task, repository.history);
+      repository.history = { prefix: prefixAfter(repository.history.prefix, task, 0) };
     }
     for (const { books } of repositories) expect(books.serve('headless', prior()).cacheLifetime).toBe('5m');
     expect(saved / books('claude-code').costUsd!).toBeGreaterThanOrEqual(0.045);

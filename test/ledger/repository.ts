@@ -1,17 +1,17 @@
 import type { Digest } from '@economizer/contracts/digest';
 import type { StreamEvent } from '@economizer/contracts/events';
+import type { Trial } from '@economizer/contracts/ledger';
 import type { Mode } from '@economizer/contracts/names';
 import { settingsSchema } from '@economizer/contracts/settings';
 import { monthPrefix } from '@economizer/ledger/books/page';
-import type { CachePrior } from '@economizer/ledger/cache/choice';
-import { pooledControl } from '@economizer/ledger/control/count';
-import { decideForRepository } from '@economizer/ledger/decisions';
+import type { LedgerPrior } from '@economizer/ledger/state';
+import { pooledControl } from '@economizer/experiments/section';
+import { decideForRepository } from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
 import { linesOf } from '@economizer/ledger/reports/lines';
-import { measure } from '@economizer/ledger/reports/measured';
+import { measure } from '@economizer/experiments/reports/measured';
 import { summarise } from '@economizer/ledger/reports/totals';
-import { serveLedger } from '@economizer/ledger/serve';
-import { emptyTrialBook } from '@economizer/ledger/trials/book';
+import { composePolicy } from '@economizer/policy/compose';
 import { InMemory } from '@economizer/policy/memory';
 import { closed, june } from './tasks';
 
@@ -23,7 +23,7 @@ export class Repository {
 
   constructor(
     settings: object = {},
-    readonly book = emptyTrialBook(),
+    readonly trials: Trial[] = [],
     readonly repo = 'github.com/acme/shop',
   ) {
     this.settings = settingsSchema.parse({ ledger: settings });
@@ -41,7 +41,7 @@ export class Repository {
 
   /** Adds the decisions that are due, and gives them. */
   decide() {
-    const events = decideForRepository(this.repo, this.section, this.book, this.settings.ledger).map(
+    const events = decideForRepository(this.repo, this.section, this.trials, this.settings.ledger).map(
       ({ event }) => event,
     );
     this.add(...events);
@@ -66,8 +66,10 @@ export class Repository {
     return measure(pooledControl([this.section]), this.settings.ledger);
   }
 
-  serve(mode: Mode = 'headless', prior?: CachePrior) {
+  serve(mode: Mode = 'headless', prior?: LedgerPrior) {
     const audience = { repo: this.repo, agent: 'claude-code', mode };
-    return serveLedger(this.section, { audience, settings: this.settings, prior, modelAvailable: false }, this.book);
+    const ofLedger = (value: unknown) => (learner: object) => (learner === ledger ? value : undefined);
+    const knowledge = { section: ofLedger(this.section), prior: ofLedger(prior) };
+    return composePolicy(knowledge, { audience, settings: this.settings, trials: this.trials });
   }
 }

@@ -1,10 +1,10 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { ledgerSettingsSchema } from '@economizer/contracts/ledger';
-import { isMainRequest } from '@economizer/ledger/computed/rewrites';
-import { addTotals, noTotals, totalsOf } from '@economizer/ledger/control/totals';
-import { compare } from '@economizer/ledger/statistics/compare';
-import { countIn, emptyExperiment, type Experiment, type Totals } from '@economizer/ledger/statistics/experiment';
-import { judgeTrial } from '@economizer/ledger/trials/judge';
+import { isMainRequest } from '@economizer/simulation/cache';
+import { addTotals, noTotals, totalsOf } from '@economizer/experiments/totals';
+import { compare } from '@economizer/experiments/statistics/compare';
+import { countIn, emptyExperiment, type Experiment, type Totals } from '@economizer/experiments/statistics/experiment';
+import { assessTrial } from '@economizer/experiments/trials/judge';
 import { freshClass, noUsage, promptTokens } from '@economizer/pricing/usage';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
@@ -127,7 +127,7 @@ export function trialOutcome(world: World, seed: number, conversations: number):
   const inTrial = 1 - settings.controlShare;
   let action = 'wait';
   const end = stream(world, seed, 0.5, conversations * inTrial, (trusted) => {
-    action = judgeTrial([{ trusted }], settings).action;
+    action = assessTrial([{ trusted }], settings).action;
     return action !== 'wait';
   });
   return {

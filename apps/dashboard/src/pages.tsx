@@ -19,7 +19,7 @@ import { Tools } from './tools/tools';
 import { Trials } from './trials/trials';
 
 const trials = (
-  <Page title="Trials" lead="A lever that may cost task success is tried on half of the conversations first.">
+  <Page title="Trials" lead="Any lever can be tried on half of the conversations first.">
     <Trials />
   </Page>
 );

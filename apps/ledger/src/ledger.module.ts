@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ledger } from '@economizer/ledger/learner';
 import { LearnerModule } from '@economizer/platform/learning/learner.module';
-import { Referee } from './referee';
+import { ExperimentMonitor } from './experiment-monitor';
 
-@Module({ imports: [LearnerModule.for(ledger)], providers: [Referee] })
+@Module({ imports: [LearnerModule.for(ledger)], providers: [ExperimentMonitor] })
 export class LedgerModule {}

@@ -27,7 +27,6 @@ const ownPriceSchema = z
 export type OwnPrice = z.infer<typeof ownPriceSchema>;
 
 const share = (least: number, most: number): z.ZodNumber => z.number().min(least).max(most);
-const tasks = z.int().min(1).max(10_000);
 
 export const ledgerSettingsSchema = z.object({
   controlShare: share(0, 0.5).default(0.1).describe("Conversations that run the agent's defaults."),
@@ -49,19 +48,15 @@ export const ledgerSettingsSchema = z.object({
   promotedHoldout: share(0, 0.5)
     .default(0.05)
     .describe('Conversations that still run without a promoted lever, so that later harm shows.'),
-  cacheDecay: share(0.5, 1).default(0.99).describe('What each task leaves of older evidence on the cache lifetime.'),
-  cacheMinTasks: tasks.default(2).describe('Timed headless tasks needed to choose a cache lifetime.'),
-  cacheMinInteractiveTasks: tasks.default(10).describe("The same for interactive tasks, where people's pauses decide."),
-  cachePriorTasks: z.int().min(0).default(10).describe("The most tasks that the organisation's experience counts as."),
 });
 export type LedgerSettings = z.infer<typeof ledgerSettingsSchema>;
 export const paperLedgerSettings: Partial<LedgerSettings> = { controlShare: 0 };
 
-/** A lever that may cost task success, as an adapter gets it. */
+/** A lever under trial, as an adapter gets it. */
 export const trialPolicySchema = z.object({
   id: z.string(),
-  lever: z.string().describe('`effort`, `concise` or `source-views`.'),
-  value: z.string().describe('The effort, the instruction or the minifier level.'),
+  lever: z.string(),
+  value: z.string().describe('The value on trial, or `learned`. The policy has the one to apply in `values`.'),
   share: z
     .number()
     .describe('Of conversations outside the control group: 0.5 under trial, all but the holdout once promoted.'),

@@ -13,6 +13,8 @@ export const limits = {
   commandChars: 2_000,
   excerptChars: 1_000,
   toolsPerCatalog: 2_000,
+  levers: 30,
+  leverValueChars: 10_000,
 } as const;
 
 export const tooDeep = `JSON may nest at most ${limits.nesting} levels deep.`;

@@ -21,19 +21,20 @@ const decisionsSchema = z.object({
   relevanceJudge: z.boolean().describe('Whether to send the task text to POST /v1/policy/resolve before launch.'),
   turnBudget: z.number().nullable(),
   guard: guardPolicySchema.nullable(),
-  cacheLifetime: cacheLifetimeSchema.nullable(),
-  trials: z.array(trialPolicySchema),
+  values: z.record(z.string(), z.string()).default({}).describe('By lever: the value to set on the agent.'),
+  cacheLifetime: cacheLifetimeSchema.nullable().describe('As in `values`, unless it is under trial.'),
+  trials: z.array(trialPolicySchema).describe('Levers to apply to only a share of the conversations.'),
 });
 export type Decisions = z.infer<typeof decisionsSchema>;
-
-const leverSchema = z.enum(['skills', 'tools', 'loops', 'cache', 'trials']);
-export type Lever = z.infer<typeof leverSchema>;
 
 export const policySchema = z.object({
   v: z.literal(1),
   version: z.string().describe('A hash of the rest, without the notice.'),
   ...decisionsSchema.shape,
-  levers: z.record(leverSchema, leverModeSchema).describe('`off` also ends the lever in running conversations.'),
+  levers: z
+    .object({ skills: leverModeSchema, tools: leverModeSchema, loops: leverModeSchema, trials: leverModeSchema })
+    .catchall(leverModeSchema)
+    .describe('`off` also ends the lever in running conversations.'),
   observed: decisionsSchema.partial().describe('The decisions of levers that only observe. Record them; do not act.'),
   controlShare: z.number().describe("The probability with which a conversation runs the agent's defaults."),
   forgottenSkills: z.array(z.string()).describe('Ids to withdraw from conversations that were given them.'),

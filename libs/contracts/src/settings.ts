@@ -9,20 +9,19 @@ export type LeverMode = z.infer<typeof leverModeSchema>;
 
 const lever = (what: string): z.ZodDefault<typeof leverModeSchema> => leverModeSchema.default('on').describe(what);
 
-const leverSettingsSchema = z.object({
-  all: lever('No lever does more than this: `observe` for a pilot, `off` for none at all.'),
-  skills: lever('Tell the agent facts about the repository.'),
-  tools: lever('Mask tools that go unused.'),
-  loops: lever('Redirect and stop failure loops.'),
-  cache: lever("Choose the prompt cache's lifetime."),
-  trials: lever('Apply levers that are under trial or were promoted.'),
-});
+/** A lever's own mode is here only once an admin has set it. */
+const leverSettingsSchema = z
+  .object({
+    all: lever('No lever does more than this: `observe` for a pilot, `off` for none at all.'),
+    trials: lever('Apply levers that are under trial or were promoted.'),
+  })
+  .catchall(leverModeSchema.optional());
 
 export const presetSchema = z.enum(['default', 'paper']);
 export type Preset = z.infer<typeof presetSchema>;
 
-/** Every constant of every lever. One setting is named by its section and key: `levers.skills`. */
-export const settingsSchema = z.object({
+/** Every constant of every lever. One setting is named by its section and key: `tools.halfLife`. */
+const coreSettingsSchema = z.object({
   preset: presetSchema.default('default').describe('Where the settings that nobody has changed come from.'),
   levers: leverSettingsSchema.prefault({}),
   skills: skillSettingsSchema.prefault({}),
@@ -30,4 +29,7 @@ export const settingsSchema = z.object({
   loops: loopSettingsSchema.prefault({}),
   ledger: ledgerSettingsSchema.prefault({}),
 });
-export type Settings = z.infer<typeof settingsSchema>;
+export type Settings = z.infer<typeof coreSettingsSchema>;
+
+/** Keeps the settings that levers declare for themselves, which are checked when an admin changes them. */
+export const settingsSchema = coreSettingsSchema.extend({ ledger: ledgerSettingsSchema.loose().prefault({}) }).loose();

@@ -83,6 +83,15 @@ export const traceEventSchema = z.discriminatedUnion('type', [
 ]);
 export type TraceEvent = z.infer<typeof traceEventSchema>;
 
+/** Lever names are keys of maps, so they are held to a plain form. */
+const leverNameSchema = z.string().regex(/^[a-z][a-z\d-]{0,39}$/);
+const leverValueSchema = z.string().max(limits.leverValueChars);
+const byLever = <Value extends z.ZodType>(value: Value): z.ZodOptional<z.ZodRecord<z.ZodString, Value>> =>
+  z
+    .record(leverNameSchema, value)
+    .refine((entries) => Object.keys(entries).length <= limits.levers, `at most ${limits.levers} levers`)
+    .optional();
+
 export const assignmentSchema = z
   .object({
     arm: z.enum(['control', 'treatment']),
@@ -92,15 +101,21 @@ export const assignmentSchema = z
       .array(z.object({ id: nameSchema, lever: nameSchema, arm: z.enum(['on', 'off']), probability }))
       .max(20)
       .default([]),
+    skipped: byLever(z.enum(['chosen-by-user', 'unsupported'])).describe(
+      'Why a lever that the policy serves could not be applied, whichever arm was drawn.',
+    ),
     applied: z
       .object({
         skills: z.array(nameSchema).max(200).default([]).describe('Ids of the skills that the agent was given.'),
         injectedTokens: size.default(0),
         maskedTools: z.array(nameSchema).max(limits.toolsPerCatalog).default([]),
+        values: byLever(z.object({ set: leverValueSchema, otherwise: leverValueSchema.optional() })).describe(
+          'By lever: the value that we set, and the one that would have applied without us, if known.',
+        ),
         cacheLifetime: z
           .object({ set: cacheLifetimeSchema, otherwise: cacheLifetimeSchema })
           .optional()
-          .describe('The lifetime that we set, and the one that would have applied without us.'),
+          .describe('As in `values`. Either will do.'),
       })
       .prefault({})
       .describe('What really reached the agent.'),

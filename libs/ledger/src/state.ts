@@ -1,41 +1,42 @@
-import type { Finding, Ruling } from '@economizer/contracts/ledger';
 import type { CatalogTool } from '@economizer/contracts/trace';
+import type { ExperimentSection } from '@economizer/experiments/section';
+import type { ValueEvidence, ValuePrior } from '@economizer/levers/evidence';
+import type { SharedPrefix } from '@economizer/simulation/history';
 import type { Curve } from './books/curve';
 import type { Page } from './books/page';
-import type { CacheEvidence, CachePrior } from './cache/choice';
-import type { Warmth } from './cache/lifetime';
-import type { Conversations } from './conversations/recent';
-import type { Experiment } from './statistics/experiment';
-import type { TrialRecord } from './trials/record';
+import type { RecentConversations } from './conversations';
 
-export interface LedgerSection {
+export interface LedgerSection extends ExperimentSection {
   /** The stamp of each month's page. */
   stamps: Record<string, number>;
-  /** By `priorGroup`. */
-  cache: Record<string, CacheEvidence>;
-  /** The policy against the control group, since a fallback was last lifted. */
-  control: Experiment;
-  /** Counts the fallbacks that were lifted, and keeps the evidence from before the last. */
-  lifted?: { count: number; at: number; control: Experiment };
-  fallback?: Finding & { at: number };
-  trials: TrialRecord[];
-  rulings: (Ruling & { at: number })[];
+  /** By `priorGroup`, then by lever. */
+  values: Record<string, Record<string, ValueEvidence>>;
 }
 
 export interface LedgerState {
   section: LedgerSection;
   curve: Curve;
-  conversations: Conversations;
-  /** By `priorGroup`: the prefix that conversations share. */
-  shared: Record<string, Warmth['shared']>;
+  conversations: RecentConversations;
+  /** By `priorGroup`. */
+  prefixes: Record<string, SharedPrefix | undefined>;
   /** By `priorGroup`: the tools whose size a trace told, for when they are masked. */
   tools: Record<string, CatalogTool[]>;
 }
+
+/** By lever. */
+export type LedgerPrior = Record<string, ValuePrior | undefined>;
 
 export interface LedgerShapes {
   state: LedgerState;
   section: LedgerSection;
   page: Page;
   entry: Page;
-  prior: CachePrior;
+  prior: LedgerPrior;
+}
+
+/** Agents' names come from traces, so a repository learns about only so many pairs of agent and mode. */
+const groupsKept = 32;
+
+export function hasRoom(groups: object, group: string): boolean {
+  return group in groups || Object.keys(groups).length < groupsKept;
 }

@@ -1,6 +1,8 @@
+import { withValues } from '@economizer/contracts/cache-fields';
 import type { Recorded } from '@economizer/contracts/events';
 import type { OrganisationEvent, Override, Token, Veto } from '@economizer/contracts/organisation';
-import { emptyTrialBook, evolveTrialBook, type TrialBook } from '@economizer/ledger/trials/book';
+import type { Trial } from '@economizer/contracts/ledger';
+import { evolveTrials } from '@economizer/experiments/trials/trials';
 import { evolveSharedDecisions, type SharedDecisions } from '@economizer/skills/sharing/review';
 import { type Rollback, sameAudience } from './rollback';
 
@@ -19,7 +21,8 @@ export interface OrganisationState {
   rollbacks: Rollback[];
   /** By repository. */
   vetoes: Map<string, Veto[]>;
-  trials: TrialBook;
+  /** Oldest first. */
+  trials: Trial[];
   sharedSkills: SharedDecisions;
 }
 
@@ -32,7 +35,7 @@ export function newOrganisation(): OrganisationState {
     paused: [],
     rollbacks: [],
     vetoes: new Map(),
-    trials: emptyTrialBook(),
+    trials: [],
     sharedSkills: [],
   };
 }
@@ -76,13 +79,14 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     case 'policy-frozen':
     case 'policy-thawed':
       state.rollbacks = state.rollbacks.filter((each) => !sameAudience(each, event));
-      if (event.type === 'policy-frozen') state.rollbacks.push({ ...event, restored: [] });
+      if (event.type === 'policy-frozen')
+        state.rollbacks.push({ ...event, policy: withValues(event.policy), restored: [] });
       return;
     case 'trial-started':
     case 'trial-stopped':
     case 'trial-promoted':
     case 'trial-rolled-back':
-      evolveTrialBook(state.trials, { ...recorded, event });
+      evolveTrials(state.trials, { ...recorded, event });
       return;
     case 'shared-skill-decided':
       state.sharedSkills = evolveSharedDecisions(state.sharedSkills, event);

@@ -4,7 +4,7 @@ import { taskPart } from '../../../test/harness/batches';
 import { composePolicy } from './compose';
 import { learners } from './learners';
 import { InMemory } from './memory';
-import { applyOverrides, overridesFor, presetSettings, settingSchemas } from './settings';
+import { applyOverrides, overridesFor, presetSettings, settingOf, settingSchemas } from './settings';
 
 const repo = 'github.com/acme/shop';
 const audience = { repo, agent: 'claude-code', mode: 'headless' as const };
@@ -30,7 +30,7 @@ describe('settings', () => {
   });
 
   it('applies a setting for one mode only there', () => {
-    expect(settingsWith(set('levers.loops', 'off', '*', 'interactive')).levers.loops).toBe('on');
+    expect(settingOf(settingsWith(set('levers.loops', 'off', '*', 'interactive')), 'levers.loops')).toBe('on');
     expect(settingsWith(set('levers.loops', 'off', '*', 'headless')).levers.loops).toBe('off');
   });
 

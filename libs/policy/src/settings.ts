@@ -1,18 +1,28 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { paperLedgerSettings } from '@economizer/contracts/ledger';
 import { paperLoopSettings } from '@economizer/contracts/loops';
 import type { Mode } from '@economizer/contracts/names';
 import type { Override } from '@economizer/contracts/organisation';
 import { matchesPattern } from '@economizer/contracts/repository';
-import { type LeverMode, type Preset, type Settings, settingsSchema } from '@economizer/contracts/settings';
+import {
+  type LeverMode,
+  leverModeSchema,
+  type Preset,
+  type Settings,
+  settingsSchema,
+} from '@economizer/contracts/settings';
 import { paperSkillSettings } from '@economizer/contracts/skills';
 import { paperToolSettings } from '@economizer/contracts/tools';
+import { allLevers } from '@economizer/levers/catalog';
+import { acceptsValue, describeAccepted, learned } from '@economizer/levers/lever';
+import { levers } from '@economizer/levers/registry';
+import { storedSetting } from '@economizer/levers/setting';
 
 const presets: Record<Preset, Settings> = {
   default: settingsSchema.parse({}),
   paper: settingsSchema.parse({
     preset: 'paper',
-    levers: { cache: 'off', trials: 'off' },
+    levers: { trials: 'off' },
     skills: paperSkillSettings,
     tools: paperToolSettings,
     loops: paperLoopSettings,
@@ -26,16 +36,37 @@ export function presetSettings(preset: Preset): Settings {
 
 const { preset, ...sections } = settingsSchema.shape;
 
+const leverSettings = levers.flatMap((lever): [string, z.ZodType][] => [
+  [
+    `${lever.name}.value`,
+    z
+      .string()
+      .refine((value) => acceptsValue(lever, value), `must be ${describeAccepted(lever)}`)
+      .default(lever.defaultValue ?? learned)
+      .describe(`What \`levers.${lever.name}\` serves: ${describeAccepted(lever)}.`),
+  ],
+  ...(lever.settings ?? []).map(({ name, description, min, max, isInteger, default: usual }): [string, z.ZodType] => [
+    name,
+    (isInteger ? z.int() : z.number()).min(min).max(max).default(usual).describe(description),
+  ]),
+]);
+
 /** Each setting's schema, by its name. */
 export const settingSchemas: ReadonlyMap<string, z.ZodType> = new Map([
   ['preset', preset],
+  ...allLevers.map(({ name, summary }) => [`levers.${name}`, leverModeSchema.describe(summary)] as const),
   ...Object.entries(sections).flatMap(([section, schema]) =>
     Object.entries<z.ZodType>(schema.unwrap().shape).map(([key, each]) => [`${section}.${key}`, each] as const),
   ),
+  ...leverSettings,
 ]);
 
+/** A setting's value. The levers' own are stored only once they are changed, so their defaults are looked up here. */
 export function settingOf(settings: Settings, name: string): unknown {
-  return name.split('.').reduce<unknown>((value, key) => (value as Record<string, unknown>)[key], settings);
+  const stored = storedSetting(settings, name);
+  if (stored !== undefined) return stored;
+  const lever = allLevers.find((each) => name === `levers.${each.name}`);
+  return lever ? (lever.modes[settings.preset] ?? 'off') : settingSchemas.get(name)?.parse(undefined);
 }
 
 const leverOrder: readonly LeverMode[] = ['off', 'observe', 'on'];

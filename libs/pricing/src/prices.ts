@@ -77,6 +77,29 @@ export function costOfAll(requests: readonly Request[], pricing?: Pricing): numb
   return total;
 }
 
+/** Signed. An unpriced request adds nothing to either side, so the caller reports those apart. */
+export function savedUsd(without: readonly Request[], withLever: readonly Request[], pricing?: Pricing): number {
+  return without === withLever ? 0 : pricedCost(without, pricing) - pricedCost(withLever, pricing);
+}
+
+/** The proportions that most of Anthropic's models share. */
+const usualRates = { input: 5, cacheRead: 0.5, cacheWrite: 6.25, cacheWrite1h: 10, output: 25 };
+
+/** For choosing between values, which must be done also for a model whose prices nobody has given. No report shows it. */
+export function comparableCost(requests: readonly Request[], pricing: Pricing): number {
+  return requests.reduce((sum, request) => {
+    const rates = ratesOf(request.model, promptSize(request), pricing);
+    const isComplete = rates && (rates.cacheWrite1h > rates.cacheWrite || priceListOf(request.model));
+    return sum + dollarsAt(isComplete ? rates : usualRates, request.usage);
+  }, 0);
+}
+
+/** Whether writing to the cache for an hour has a price of its own. A model too new for the list is taken to have one. */
+export function hasHourlyCache(model: string): boolean {
+  const rates = ratesOf(model, 0);
+  return !rates || rates.cacheWrite1h !== rates.cacheWrite;
+}
+
 /** The cost of those that have a price. */
 export function pricedCost(requests: readonly Request[], pricing?: Pricing): number {
   return requests.reduce((sum, request) => sum + (costOf(request, pricing) ?? 0), 0);

@@ -43,8 +43,9 @@ export class ConfigController {
       throw new Problem(400, `There is no setting "${body.name}". \`economizer config\` lists them.`);
     if (body.mode && !name.startsWith('levers.'))
       throw new Problem(400, 'Only the `levers.*` settings can differ by mode.');
-    // Every setting that is a single word is one of a few in lower case.
-    const parsed = schema.nullable().safeParse(typeof body.value === 'string' ? body.value.toLowerCase() : body.value);
+    // Free text is kept as it was typed, and a choice between words is taken in any letter case.
+    let parsed = schema.nullable().safeParse(body.value);
+    if (!parsed.success && typeof body.value === 'string') parsed = schema.safeParse(body.value.toLowerCase());
     if (!parsed.success) throw new Problem(400, describeFaults(parsed.error, name));
     const override = { ...body, name, value: parsed.data as Override['value'] };
     await this.organisation.append({ type: 'setting-changed', ...override }, grant.actor);

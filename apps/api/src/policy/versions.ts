@@ -79,8 +79,8 @@ export class Versions {
 /** The turn budget moves with most tasks, so a version that the next changed in nothing else goes first. */
 function thinned(versions: ServedVersion[]): ServedVersion[] {
   if (versions.length <= kept) return versions;
-  const gists = versions.map(({ policy: { skills, maskedTools, cacheLifetime, levers } }) =>
-    JSON.stringify([skills, maskedTools, cacheLifetime, levers]),
+  const gists = versions.map(({ policy: { skills, maskedTools, values, levers } }) =>
+    JSON.stringify([skills, maskedTools, values, levers]),
   );
   const least = gists.slice(0, kept - 10).findIndex((gist, index) => gist === gists[index + 1]);
   return versions.toSpliced(Math.max(0, least), 1);

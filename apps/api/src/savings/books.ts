@@ -3,7 +3,7 @@ import { adminGrant, type Grant } from '@economizer/contracts/access';
 import type { Filter } from '@economizer/contracts/api/savings';
 import { matchesPattern } from '@economizer/contracts/repository';
 import { monthPrefix } from '@economizer/ledger/books/page';
-import type { RepositorySections } from '@economizer/ledger/decisions';
+import type { RepositorySections } from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
 import { type Line, linesOf } from '@economizer/ledger/reports/lines';
 import { matchesFilter } from '@economizer/ledger/reports/totals';
@@ -51,7 +51,7 @@ export class Books implements OnApplicationBootstrap {
   }
 
   /** Those that match the pattern, of the repositories that the caller may see. */
-  sectionsFor(grant: Grant, pattern: string): RepositorySections {
+  sectionsFor(grant: Grant, pattern: string): RepositorySections<LedgerSection> {
     return this.sections.repos(grant).flatMap((repo) => {
       const section = matchesPattern(pattern, repo) && this.sections.of(ledger, repo);
       return section ? [[repo, section] as const] : [];

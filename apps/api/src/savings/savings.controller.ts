@@ -6,11 +6,11 @@ import {
   rankRepositories,
 } from '@economizer/contracts/api/savings';
 import type { Answer } from '@economizer/contracts/api/route';
-import { pooledControl } from '@economizer/ledger/control/count';
-import { fallbackOf } from '@economizer/ledger/control/fallback';
-import type { RepositorySections } from '@economizer/ledger/decisions';
+import { pooledControl } from '@economizer/experiments/section';
+import { fallbackOf } from '@economizer/experiments/fallback';
+import type { RepositorySections } from '@economizer/experiments/decisions';
 import { totalsCsv } from '@economizer/ledger/reports/csv';
-import { measure } from '@economizer/ledger/reports/measured';
+import { measure } from '@economizer/experiments/reports/measured';
 import { groupsOf, summarise, unpricedModels } from '@economizer/ledger/reports/totals';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Controller, Inject } from '@nestjs/common';

@@ -3,9 +3,10 @@ import { listTrials, startTrial, stopTrial } from '@economizer/contracts/api/tri
 import type { Trial } from '@economizer/contracts/ledger';
 import { matchesAny, matchesPattern } from '@economizer/contracts/repository';
 import { ledger } from '@economizer/ledger/learner';
-import { pooledReport, repositoryReport } from '@economizer/ledger/reports/trials';
-import { isLive, liveTrialOf, type TrialBook } from '@economizer/ledger/trials/book';
-import { findLever, trialLevers } from '@economizer/ledger/trials/registry';
+import { pooledReport, repositoryReport } from '@economizer/experiments/reports/trials';
+import { isLive, liveTrialOf } from '@economizer/experiments/trials/trials';
+import { allLevers, infoOf } from '@economizer/levers/catalog';
+import { acceptsValue, choicesOf, describeAccepted, learned } from '@economizer/levers/lever';
 import { Organisation } from '@economizer/platform/organisation/organisation';
 import { Controller, Inject } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
@@ -29,7 +30,7 @@ export class TrialsController {
       repo === undefined
         ? repos === '*' || matchesAny(grant.repos, repos) || sections.some(([name]) => matchesPattern(repos, name))
         : matchesPattern(repos, repo);
-    const all = this.book.trials
+    const all = this.trials
       .filter(concerns)
       .reverse()
       .sort((a, b) => Number(isLive(b)) - Number(isLive(a)));
@@ -41,34 +42,33 @@ export class TrialsController {
         ? pooledReport(trial, sections, settings)
         : repositoryReport(trial, repo, this.sections.of(ledger, repo), settings);
     });
-    const levers = trialLevers.map(({ name, summary, defaultValue, choices }) => ({
-      name,
-      summary,
-      defaultValue,
-      choices,
-    }));
+    const levers = allLevers.map((lever) => {
+      const { name, summary, risk, defaultValue = learned } = lever;
+      return { name, summary, risk, defaultValue, choices: choicesOf(lever) };
+    });
     return { total: all.length, trials, levers };
   }
 
   @Serves(startTrial)
   async start(@Called() { grant, body }: Call<typeof startTrial>): Promise<Trial> {
-    const lever = findLever(body.lever);
+    const lever = infoOf(body.lever);
     if (!lever) {
-      throw new Problem(400, `There is no lever ${body.lever}. Try ${trialLevers.map(({ name }) => name).join(', ')}.`);
+      throw new Problem(400, `There is no lever ${body.lever}. Try ${allLevers.map(({ name }) => name).join(', ')}.`);
     }
-    const { name, choices, defaultValue } = lever;
-    const value = (choices ? body.value?.toLowerCase() : body.value) ?? defaultValue;
-    if (choices && !choices.includes(value)) throw new Problem(400, `${name} takes one of: ${choices.join(', ')}.`);
+    const { name, defaultValue = learned } = lever;
+    const given = body.value ?? defaultValue;
+    const value = [given, given.toLowerCase()].find((each) => acceptsValue(lever, each));
+    if (value === undefined) throw new Problem(400, `${name} takes ${describeAccepted(lever)}.`);
 
     const id = `${name}-${randomBytes(4).toString('hex')}`;
-    if (!liveTrialOf(this.book, name)) {
+    if (!liveTrialOf(this.trials, name)) {
       await this.organisation.append(
         { type: 'trial-started', trial: { id, lever: name, value, repos: body.repos } },
         grant.actor,
       );
     }
-    // Of two starts at the same moment, the book keeps the first.
-    const live = liveTrialOf(this.book, name);
+    // Of two starts at the same moment, the first holds.
+    const live = liveTrialOf(this.trials, name);
     if (live?.id !== id)
       throw new Problem(409, `${name} is in use already. End that with \`economizer trial stop ${name}\`.`);
     return live;
@@ -76,13 +76,14 @@ export class TrialsController {
 
   @Serves(stopTrial)
   async stop(@Called() { grant, params }: Call<typeof stopTrial>): Promise<Trial> {
-    const trial = this.book.trials.findLast(({ id, lever }) => id === params.id || lever === params.id);
+    const trial = this.trials.findLast(({ id, lever }) => id === params.id || lever === params.id);
     if (!trial) throw new Problem(404, `There is no trial of ${params.id}. \`economizer trial list\` shows them all.`);
-    if (isLive(trial)) await this.organisation.append({ type: 'trial-stopped', id: trial.id }, grant.actor);
-    return this.book.trials.find(({ id }) => id === trial.id) ?? trial;
+    if (trial.status !== 'stopped')
+      await this.organisation.append({ type: 'trial-stopped', id: trial.id }, grant.actor);
+    return this.trials.find(({ id }) => id === trial.id) ?? trial;
   }
 
-  private get book(): TrialBook {
+  private get trials(): Trial[] {
     return this.organisation.state.trials;
   }
 }

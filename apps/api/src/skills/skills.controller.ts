@@ -38,7 +38,7 @@ export class SkillsController {
     const skills = report
       .listSkills(await this.stateOf(repo), settings, this.shared.today())
       .filter((each) => each.status === (status ?? each.status));
-    const lever = lesserMode(levers.all, levers.skills);
+    const lever = lesserMode(levers.all, levers.skills ?? 'on');
     return {
       repo,
       lever,

@@ -1,6 +1,7 @@
 import { getPolicy, placeName, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import type { Mode } from '@economizer/contracts/names';
-import type { Audience, Decisions, Lever, Policy } from '@economizer/contracts/policy';
+import type { Audience, Policy } from '@economizer/contracts/policy';
+import { leverRows } from '@economizer/levers/table';
 import { connect } from '../server/connect';
 import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report, table } from '../terminal/report';
@@ -67,27 +68,22 @@ function title({ repo, agent, mode }: Audience): string {
   return paint('bold', printable(`${repo}, ${agent}, ${mode}`));
 }
 
-const descriptions: Record<Lever, (decided: Decisions) => string[]> = {
-  skills: ({ skills }) => skills.map(({ text }) => text),
-  tools: ({ maskedTools }) => (maskedTools.length > 0 ? [`Masked: ${maskedTools.join(', ')}`] : []),
-  loops: ({ turnBudget }) => (turnBudget === null ? [] : [`Turn budget: ${turnBudget.toFixed(1)}`]),
-  cache: ({ cacheLifetime }) => (cacheLifetime ? [`Lifetime: ${cacheLifetime}`] : []),
-  trials: ({ trials }) => trials.map(({ lever, value, share }) => `${lever}, for ${percent(share)}: ${value}`),
-};
-
 function render(audience: Audience, policy: Policy): string {
-  const levers = Object.entries(descriptions).map(([lever, describe]) => {
-    const mode = policy.levers[lever as Lever];
-    const lines = describe({ ...policy, ...policy.observed }).map((line) => `\n  ${printable(line)}`);
-    const state = mode === 'on' ? '' : ` (${mode})`;
-    return `${paint('bold', lever)}${state}${lines.join('') || (mode === 'off' ? '' : paint('dim', '\n  Nothing yet.'))}`;
-  });
+  const { skills, maskedTools } = { ...policy, ...policy.observed };
+  const listed = (heading: string, lines: string[]): string[] =>
+    lines.length > 0 ? ['', paint('bold', heading), ...lines.map((line) => `  ${printable(line)}`)] : [];
+  const rows = leverRows(policy).map(({ name, rollout, decision = '-', risk }) => [name, rollout, risk, decision]);
   const about = `Version ${policy.version}. ${percent(policy.controlShare)} of conversations are controls.`;
   return [
     title(audience),
     about,
     ...(policy.notice ? [paint('yellow', printable(policy.notice))] : []),
     '',
-    ...levers,
+    table(['lever', 'rollout', 'risk', 'decision'], rows),
+    ...listed(
+      'Skills',
+      skills.map(({ text }) => text),
+    ),
+    ...listed('Masked tools', maskedTools.length > 0 ? [maskedTools.join(', ')] : []),
   ].join('\n');
 }

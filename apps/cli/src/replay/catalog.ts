@@ -1,15 +1,13 @@
 import { limits } from '@economizer/contracts/limits';
 import { nameSchema } from '@economizer/contracts/names';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
+import type { Catalogs } from '@economizer/replay/repository';
 import { defaultCatalog, toolKey } from '@economizer/tools/agents/known';
 import { isFields } from '@economizer/traces/fields';
 import { codexToolName } from '@economizer/traces/readers/codex-call';
 import { charsPerToken } from '@economizer/traces/readers/usage';
 import { z } from 'zod';
 import { readJsonFile } from './json-file';
-
-/** By agent: the tools of tasks that record none. */
-export type Catalogs = ReadonlyMap<string, CatalogTool[]>;
 
 const size = z.number().min(0).max(1e7).optional();
 

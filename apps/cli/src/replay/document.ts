@@ -1,7 +1,16 @@
 import { plural } from '@economizer/contracts/plural';
+import { titleOf } from '@economizer/levers/catalog';
+import { describeValue, levers } from '@economizer/levers/registry';
 import { scopeName } from '@economizer/tools/explain';
 import { count, dollars, percent } from '../terminal/text';
-import { basis, type Lever, type ReplayResult, type RepoResult, savingBy, type Totals } from './result';
+import {
+  type Basis,
+  basis,
+  type ReplayResult,
+  type RepoResult,
+  savingBy,
+  type Totals,
+} from '@economizer/replay/result';
 
 /** The report's content, as plain text, for the terminal and the page alike. */
 export interface Document {
@@ -14,6 +23,8 @@ export type Section = { title: string } & (
   { header: string[]; rows: string[][] } | { items: { text: string; detail?: string }[] }
 );
 
+const valueLevers = levers.map(({ name }) => name).filter((name) => name in basis);
+
 const compact = (amount: number): string => amount.toLocaleString('en', { notation: 'compact' });
 
 /** A loss too small to show must not read as -$0.00. */
@@ -24,20 +35,25 @@ function shareOf(usd: number | null, { costUsd }: Totals): string {
   return percent(costUsd > 0 && Math.abs(usd / costUsd) >= 0.0005 ? usd / costUsd : 0);
 }
 
+/** Null where nothing was found, but some tasks could not be judged. */
+function knownSaving(kind: Basis, { costUsd, savedUsd, tasksUnknown }: Totals): number | null {
+  const usd = savingBy(kind, savedUsd);
+  const isPartial = Object.entries(tasksUnknown).some(([lever, tasks]) => basis[lever] === kind && tasks > 0);
+  return costUsd === null || (isPartial && usd === 0) ? null : usd;
+}
+
 function figuresOf(result: ReplayResult): Document['figures'] {
   const { tokens, costUsd } = result;
   const prompts = tokens.input + tokens.cacheRead + tokens.cacheWrite;
   const assumed = result.catalog === undefined ? '' : ' and assumed tools';
-  const saving = (kind: (typeof basis)[Lever], label: string, how: string): Document['figures'][number] => {
+  const saving = (kind: Basis, label: string, how: string): Document['figures'][number] => {
     if (costUsd === null && kind === 'computed' && result.tokensPruned > 0) {
       const detail = `${percent(result.tokensPruned / prompts)} of prompt tokens, in tool definitions; no price is known`;
       return { label, value: `${compact(result.tokensPruned)} tokens`, detail };
     }
     if (costUsd === null) return { label, value: 'unknown', detail: 'no price is known for these models' };
-    const usd = savingBy(kind, result.savedUsd);
-    const isPartial = kind === 'computed' && result.tasksWithoutCatalog + result.tasksWithoutTimes > 0;
-    if (isPartial && usd === 0)
-      return { label, value: 'unknown', detail: 'these transcripts record too little; see the notes' };
+    const usd = knownSaving(kind, result);
+    if (usd === null) return { label, value: 'unknown', detail: 'these transcripts record too little; see the notes' };
     return { label, value: money(usd), detail: `${shareOf(usd, result)}, ${how}` };
   };
   return [
@@ -52,23 +68,19 @@ function figuresOf(result: ReplayResult): Document['figures'] {
 }
 
 function leversOf(result: ReplayResult): Section {
-  const harms: [Lever, string, string][] = [
-    ['tools', 'Tool pruning', `${plural(result.tasksNeedingMaskedTool, 'task')} called a masked tool`],
-    ['cache', 'Cache lifetime', `${plural(result.tasksWithDearerCache, 'task')} cost more`],
-    ['skills', 'Skills', `${plural(result.tasksContradictingSkill, 'task')} contradicted a skill`],
-    [
-      'loops',
-      'Loop guard',
-      `${plural(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`,
-    ],
-  ];
+  const harms: Record<string, string | undefined> = {
+    tools: `${plural(result.tasksNeedingMaskedTool, 'task')} called a masked tool`,
+    skills: `${plural(result.tasksContradictingSkill, 'task')} contradicted a skill`,
+    loops: `${plural(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`,
+  };
   return {
     title: 'By lever',
     header: ['Lever', 'Saved', 'Share', 'Basis', 'Harm'],
-    rows: harms.map(([lever, name, harm]) => {
-      const usd = result.savedUsd[lever];
+    rows: Object.entries(basis).map(([lever, kind]) => {
+      const usd = result.savedUsd[lever] ?? null;
       const isBlind = usd === null && result.costUsd !== null;
-      return [name, money(usd), shareOf(usd, result), basis[lever], isBlind ? 'unknown' : harm];
+      const harm = harms[lever] ?? `${plural(result.tasksDearer[lever] ?? 0, 'task')} cost more`;
+      return [titleOf(lever), money(usd), shareOf(usd, result), kind, isBlind ? 'unknown' : harm];
     }),
   };
 }
@@ -76,7 +88,7 @@ function leversOf(result: ReplayResult): Section {
 function harmsIn(repo: RepoResult): string {
   const harms: [number, string][] = [
     [repo.tasksNeedingMaskedTool, `called ${repo.missedTools.join(', ')}`],
-    [repo.tasksWithDearerCache, 'cost more'],
+    ...valueLevers.map((lever): [number, string] => [repo.tasksDearer[lever] ?? 0, `cost more by ${lever}`]),
     [repo.tasksContradictingSkill, 'contradicted'],
     [repo.resolvedRunsStopped, 'stopped'],
     [repo.resolvedRunsRedirected, 'redirected'],
@@ -87,10 +99,10 @@ function harmsIn(repo: RepoResult): string {
 function repositoriesOf(repos: readonly RepoResult[]): Section {
   return {
     title: 'By repository',
-    header: ['Repository', 'Tasks', 'Spent', 'Tools', 'Cache', 'Skills ≤', 'Loops ≤', 'Tasks harmed'],
+    header: ['Repository', 'Tasks', 'Spent', 'Saved', 'And at most', 'Tasks harmed'],
     rows: repos.map((repo) => {
-      const { tools, cache, skills, loops } = repo.savedUsd;
-      return [repo.repo, count(repo.tasks), ...[repo.costUsd, tools, cache, skills, loops].map(money), harmsIn(repo)];
+      const amounts = [repo.costUsd, knownSaving('computed', repo), knownSaving('upper bound', repo)];
+      return [repo.repo, count(repo.tasks), ...amounts.map(money), harmsIn(repo)];
     }),
   };
 }
@@ -123,16 +135,18 @@ function policiesOf(repos: readonly RepoResult[]): Section[] {
     .flatMap(({ repo, policies }) =>
       policies.map((policy) => ({ ...policy, repo, mask: policy.maskedTools.join(', ') })),
     )
-    .filter(({ mask, turnBudget, cacheLifetime }) => mask !== '' || (turnBudget ?? cacheLifetime) !== null)
+    .filter(({ mask, turnBudget, values }) => mask !== '' || turnBudget !== null || Object.keys(values).length > 0)
     .sort((a, b) => scopeName(a).localeCompare(scopeName(b)));
   const rows = policies.map((policy, index) => [
     policy.repo,
     scopeName(policy),
     policy.turnBudget === null ? '-' : count(policy.turnBudget),
-    policy.cacheLifetime ?? '-',
+    Object.entries(policy.values)
+      .map(([lever, value]) => `${lever} ${describeValue(lever, value)}`)
+      .join('; ') || '-',
     policy.maskedTools.length > 1 && policy.mask === policies[index - 1]?.mask ? 'as above' : policy.mask || 'none',
   ]);
-  const header = ['Repository', 'Agent', 'Turn budget', 'Cache', 'Masked tools'];
+  const header = ['Repository', 'Agent', 'Turn budget', 'Values', 'Masked tools'];
   return rows.length > 0 ? [{ title: 'What the next task would get', header, rows }] : [];
 }
 
@@ -154,10 +168,10 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
           ? 'Give them with --catalog FILE.'
           : "--catalog defaults assumes the agents' default tools."),
     ],
-    [
-      result.tasksWithoutTimes > 0,
-      `The times of ${plural(result.tasksWithoutTimes, 'task')} are not recorded, so what a cache lifetime saves there is unknown.`,
-    ],
+    ...valueLevers.map((lever): [boolean, string] => [
+      (result.tasksUnknown[lever] ?? 0) > 0,
+      `${titleOf(lever)}: ${plural(result.tasksUnknown[lever] ?? 0, 'task')} record too little, such as no times, so the saving there is unknown.`,
+    ]),
     [
       result.catalog !== undefined,
       'Where a transcript records no tools, pruning rests on the assumed ones (--catalog).',

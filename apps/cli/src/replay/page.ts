@@ -1,7 +1,7 @@
 import { isFigure } from '../terminal/report';
 import { count, dollars, printable } from '../terminal/text';
 import { documentOf, type Section } from './document';
-import type { CurvePoint, ReplayResult } from './result';
+import type { CurvePoint, ReplayResult } from '@economizer/replay/result';
 
 class Markup {
   constructor(readonly source: string) {}

@@ -9,9 +9,9 @@ import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 import { readCatalogs } from './catalog';
 import { readJsonFile } from './json-file';
-import { replayAll } from './organisation';
+import { replayAll } from '@economizer/replay/replay';
 import { renderPage } from './page';
-import type { ReplayResult } from './result';
+import type { ReplayResult } from '@economizer/replay/result';
 import { renderTerminal } from './terminal';
 
 export interface ReplayOptions extends JsonOption {

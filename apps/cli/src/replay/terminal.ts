@@ -1,7 +1,7 @@
 import { table } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
 import { documentOf, type Section } from './document';
-import type { ReplayResult } from './result';
+import type { ReplayResult } from '@economizer/replay/result';
 
 const reposShown = 12;
 const widestText = 110;

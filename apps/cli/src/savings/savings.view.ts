@@ -3,7 +3,8 @@ import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/contracts/plural';
 import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
-import { describeInterval } from '@economizer/ledger/statistics/wording';
+import { describeInterval } from '@economizer/experiments/statistics/wording';
+import { titleOf } from '@economizer/levers/catalog';
 import { table } from '../terminal/report';
 import { count, dollars, paint, percent, printable } from '../terminal/text';
 
@@ -63,11 +64,10 @@ function measured({ measured }: Savings): string {
 function computed(savings: Savings): string[] {
   const { computed } = savings;
   const ownUsd = ownCallsUsdOf(savings);
-  if (ownUsd === 0 && Object.values(computed).every((usd) => usd === 0)) return [];
+  if (ownUsd === 0 && computed.injectedUsd === 0 && !Object.values(computed.byLever).some(Boolean)) return [];
   const priced = (usd: number): string => dollars(savings.costUsd === null ? null : usd);
   const rows = [
-    ['masked tools', priced(computed.toolsUsd)],
-    ['cache lifetime', priced(computed.cacheUsd)],
+    ...Object.entries(computed.byLever).map(([lever, usd]) => [titleOf(lever).toLowerCase(), priced(usd)]),
     ['text that we added', priced(0 - computed.injectedUsd)],
     ['our own model calls', dollars(ownUsd && -ownUsd)],
     ['net', dollars(netUsdOf(savings))],
@@ -92,7 +92,9 @@ function spending(savings: Savings, costUsd: number): string {
 function potential({ potential }: Savings, costUsd: number): string {
   return shares('Still to save (upper bound)', costUsd, {
     'tools never called': potential.unusedToolsUsd,
-    'the other cache lifetime': potential.cacheLifetimeUsd,
+    ...Object.fromEntries(
+      Object.entries(potential.byLever).map(([lever, usd]) => [`a better ${titleOf(lever).toLowerCase()}`, usd]),
+    ),
     'turns that only failed': potential.failedTurnsUsd,
   });
 }

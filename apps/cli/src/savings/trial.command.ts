@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { trialLevers } from '@economizer/ledger/trials/registry';
+import { allLevers } from '@economizer/levers/catalog';
+import { describeAccepted } from '@economizer/levers/lever';
 import type { JsonOption } from '../terminal/report';
 import { examples } from '../terminal/text';
 import type { ListOptions, StartOptions } from './trial';
@@ -7,7 +8,7 @@ import type { ListOptions, StartOptions } from './trial';
 export function registerTrial(program: Command): void {
   const trial = program
     .command('trial')
-    .description('Try a lever that may cost task success. It is promoted or rolled back on the evidence.')
+    .description('Try a lever on half of the conversations. It is promoted or rolled back on the evidence.')
     .addHelpText(
       'after',
       examples(['trial start effort', 'Try a lower reasoning effort'], ['trial', 'See what the evidence shows so far']),
@@ -21,14 +22,15 @@ export function registerTrial(program: Command): void {
     .addHelpText('after', examples(['trial list --repo github.com/acme/shop', 'How each lever does in one repository']))
     .action(async (options: ListOptions) => (await import('./trial')).list(options));
 
-  const levers = trialLevers.map(
-    ({ name, summary, choices }) => `  ${name.padEnd(14)}${summary}${choices ? ` Values: ${choices.join(', ')}.` : ''}`,
+  const levers = allLevers.map(
+    (lever) =>
+      `  ${lever.name.padEnd(16)}${lever.summary}${lever.accepts ? ` Its value is ${describeAccepted(lever)}.` : ''}`,
   );
   trial
     .command('start')
     .description('Give a lever to half of the conversations outside the control group.')
-    .argument('<lever>', trialLevers.map(({ name }) => name).join(', '))
-    .option('--value <value>', "the effort, instruction or level (default: the lever's own)")
+    .argument('<lever>', allLevers.map(({ name }) => name).join(', '))
+    .option('--value <value>', "the value to try (default: the lever's own, or the learned one)")
     .option('--repo <pattern>', 'only this repository, or those that match (default: all)')
     .option('--json', 'print JSON')
     .addHelpText('after', `\nLevers:\n${levers.join('\n')}`)

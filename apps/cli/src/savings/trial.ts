@@ -1,6 +1,6 @@
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Interval } from '@economizer/contracts/ledger';
-import { describeInterval } from '@economizer/ledger/statistics/wording';
+import { describeInterval } from '@economizer/experiments/statistics/wording';
 import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
 import { count, paint, printable } from '../terminal/text';

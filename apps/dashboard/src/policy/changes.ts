@@ -1,5 +1,6 @@
 import { plural } from '@economizer/contracts/plural';
 import type { Policy } from '@economizer/contracts/policy';
+import { describeValue } from '@economizer/levers/registry';
 import { decimal } from '../parts/format';
 
 function difference(before: string[], after: string[], what: string): string[] {
@@ -17,7 +18,12 @@ export function changesOf(before: Policy, after: Policy): string {
     ...difference(before.maskedTools, after.maskedTools, 'masked tool'),
     ...difference(ids(before.trials), ids(after.trials), 'trial'),
     ...(before.turnBudget === after.turnBudget ? [] : [`turn budget ${budget}`]),
-    ...(before.cacheLifetime === after.cacheLifetime ? [] : [`cache lifetime ${after.cacheLifetime ?? 'unset'}`]),
+    ...Object.keys({ ...before.values, ...after.values })
+      .filter((lever) => before.values[lever] !== after.values[lever])
+      .map(
+        (lever) =>
+          `${lever} ${after.values[lever] === undefined ? 'unset' : describeValue(lever, after.values[lever])}`,
+      ),
     ...(JSON.stringify(before.levers) === JSON.stringify(after.levers) ? [] : ['levers switched']),
   ];
   return changes.join(', ') || 'thresholds or shares';

@@ -3,39 +3,39 @@ import { listBudgets, type LoopScope } from '@economizer/contracts/api/loops';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { listSkills } from '@economizer/contracts/api/skills';
 import type { Audience, Policy } from '@economizer/contracts/policy';
+import { leverRows } from '@economizer/levers/table';
 import { useAddress } from '../parts/address';
-import { Badge, Banner, Card, Facts, Sentence } from '../parts/card';
+import { Badge, Banner, Card, Facts, Sentence, type Tone } from '../parts/card';
 import { Choice } from '../parts/filters';
-import { decimal, scopeName, wholePercent } from '../parts/format';
+import { scopeName, wholePercent } from '../parts/format';
+import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
 import { ScopeChoice, useScope } from '../repository/scope';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { History } from './history';
 
-const lifetimes = { '5m': '5 minutes', '1h': '1 hour' };
+const tones: Record<string, Tone | undefined> = { on: 'good', observe: 'warn', off: 'plain' };
 
 function Contents({ policy }: { policy: Policy }): ReactNode {
-  const { skills, maskedTools, turnBudget, cacheLifetime, trials, levers } = policy;
+  const { skills, maskedTools } = policy;
   return (
     <div className="stack">
       <Facts
         of={{
           Version: <samp>{policy.version}</samp>,
-          'Turn budget': turnBudget === null ? 'none' : decimal(turnBudget),
-          'Cache lifetime': cacheLifetime ? lifetimes[cacheLifetime] : "the agent's own",
           'Control group': wholePercent(policy.controlShare),
-          Trials: trials.map(({ lever, share }) => `${lever} for ${wholePercent(share)}`).join(', '),
         }}
       />
-      <h3>Levers</h3>
-      <p className="row">
-        {Object.entries(levers).map(([name, mode]) => (
-          <Badge key={name} tone={mode === 'on' ? 'good' : 'warn'}>
-            {name}: {mode}
-          </Badge>
-        ))}
-      </p>
+      <Table
+        label="Levers"
+        rows={leverRows(policy)}
+        columns={[
+          { head: 'Lever', cell: ({ title }) => title },
+          { head: 'Rollout', cell: ({ rollout }) => <Badge tone={tones[rollout] ?? 'info'}>{rollout}</Badge> },
+          { head: 'Decision', kind: 'text', cell: ({ decision }) => decision ?? <span className="quiet">None</span> },
+        ]}
+      />
       <h3>Skills</h3>
       <ul className="lines" aria-label="Served skills">
         {skills.map(({ id, text }) => (

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { ownCallsUsdOf } from '@economizer/ledger/reports/known';
+import { titleOf } from '@economizer/levers/catalog';
 import { Card, Empty, Meter } from '../parts/card';
 import { dollars, wholePercent } from '../parts/format';
 import type { Summary } from './headline';
@@ -47,14 +48,13 @@ export function Levers({ summary }: { summary: Summary }): ReactNode {
   const { computed, potential, costUsd } = summary;
   const ownUsd = ownCallsUsdOf(summary);
   const saved: Amount[] = [
-    ['Masked tools', computed.toolsUsd],
-    ['Cache lifetime', computed.cacheUsd],
+    ...Object.entries({ tools: 0, ...computed.byLever }).map(([lever, usd]): Amount => [titleOf(lever), usd]),
     ['Text that we added', -computed.injectedUsd],
     ['Our own model calls', ownUsd && -ownUsd],
   ];
   const left: Amount[] = [
     ['Tools offered and never called', potential.unusedToolsUsd],
-    ['The other cache lifetime', potential.cacheLifetimeUsd],
+    ...Object.entries(potential.byLever).map(([lever, usd]): Amount => [`${titleOf(lever)}, at its best value`, usd]),
     ['Turns whose every call failed', potential.failedTurnsUsd],
   ];
   const largest = costUsd === null ? null : Math.max(...[...saved, ...left].map(([, usd]) => Math.abs(usd ?? 0)));

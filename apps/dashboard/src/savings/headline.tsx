@@ -28,11 +28,11 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
         <SuccessStat evidence={measured} other="in control" />
         <Stat label="Net saving" basis="computed" value={known(netUsdOf(summary))}>
           {Object.values(computed).some(Boolean)
-            ? 'From masks and cache lifetime, less our own text and model calls'
+            ? 'From the levers applied, less our own text and model calls'
             : 'No lever has been applied to a priced task yet'}
         </Stat>
         <Stat label="Still to save" basis="upper bound" value={known(potential.totalUsd)}>
-          Unused tools, cache lifetime and failed turns
+          Unused tools, better values and failed turns
         </Stat>
       </div>
       <p className="quiet footnote">

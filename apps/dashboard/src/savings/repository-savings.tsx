@@ -3,13 +3,13 @@ import { getRepositorySavings, getSavings, liftFallback } from '@economizer/cont
 import { Chart } from '../charts/chart';
 import { Action } from '../parts/action';
 import { Banner, Card, Empty } from '../parts/card';
-import { axisDollars, count, dollars, percent, scopeName } from '../parts/format';
-import { Table } from '../parts/table';
+import { axisDollars, count, dollars } from '../parts/format';
 import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 import { Levers, Spending } from './amounts';
 import { Headline } from './headline';
+import { LeverCards } from './lever-cards';
 import { FirstSteps } from './overview';
 import { SpendChart } from './spend-chart';
 
@@ -43,27 +43,6 @@ function Curve({ repo, priced }: { repo: string; priced: boolean }): ReactNode {
   );
 }
 
-function CacheLifetime({ repo }: { repo: string }): ReactNode {
-  return (
-    <Card title="Cache lifetime" basis="computed" note="From the gaps between recent requests.">
-      <Loaded query={useRoute(getRepositorySavings, { query: { repo } })}>
-        {({ cache }) => (
-          <Table
-            label="Cache lifetime"
-            rows={cache}
-            columns={[
-              { head: 'Agent', cell: scopeName },
-              { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
-              { head: '5 min saves on 1 h', kind: 'number', cell: ({ advantage }) => percent(advantage) },
-            ]}
-            empty={<Empty title="No evidence">It needs timed tasks on a model that offers both lifetimes.</Empty>}
-          />
-        )}
-      </Loaded>
-    </Card>
-  );
-}
-
 export function RepositorySavings(): ReactNode {
   const repo = useRepo();
   return (
@@ -89,10 +68,8 @@ export function RepositorySavings(): ReactNode {
               <Spending summary={summary} />
             </div>
             <Levers summary={summary} />
-            <div className="columns wide-first">
-              <SpendChart filter={{ repos: repo }} />
-              <CacheLifetime repo={repo} />
-            </div>
+            <SpendChart filter={{ repos: repo }} />
+            <LeverCards repo={repo} />
           </>
         )
       }

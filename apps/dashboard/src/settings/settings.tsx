@@ -22,7 +22,9 @@ const sections = [
   ['ledger', 'Prices, control group and cache'],
 ] as const;
 
-const sectionOf = (name: string): string => (name.includes('.') ? name.slice(0, name.indexOf('.')) : 'levers');
+/** A lever's own settings are shown with the levers. */
+const sectionOf = (name: string): string =>
+  sections.find(([section]) => name.startsWith(`${section}.`))?.[0] ?? 'levers';
 
 function Overrides({ overrides }: { overrides: Override[] }): ReactNode {
   const paging = usePaging(15);

@@ -4,6 +4,8 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { getTaskCost } from '@economizer/contracts/api/savings';
 import { getTask } from '@economizer/contracts/api/tasks';
 import { plural } from '@economizer/contracts/plural';
+import { titleOf } from '@economizer/levers/catalog';
+import { describeValue } from '@economizer/levers/registry';
 import { Page } from '../frame/page';
 import { repositoryLink } from '../parts/address';
 import { Card, Facts } from '../parts/card';
@@ -46,8 +48,14 @@ function Summary({ task, cost }: Props): ReactNode {
   );
 }
 
+function appliedValue(lever: string, { set, otherwise }: { set: string; otherwise?: string }): string {
+  const instead =
+    otherwise && (set === otherwise ? ', as by default' : `, instead of ${describeValue(lever, otherwise)}`);
+  return describeValue(lever, set) + (instead ?? '');
+}
+
 function Applied({ repo, task: { assignment, source, interventions }, cost }: Props): ReactNode {
-  const { skills = [], maskedTools = [], injectedTokens, cacheLifetime } = assignment?.applied ?? {};
+  const { skills = [], maskedTools = [], injectedTokens, values = {} } = assignment?.applied ?? {};
   const nothing = assignment
     ? assignment.arm === 'control' && "Nothing: the task was drawn for the control group, and ran the agent's defaults."
     : `Nothing: the task ${source === 'import' ? 'was imported' : 'began with no policy'}, and joins no arm.`;
@@ -67,9 +75,9 @@ function Applied({ repo, task: { assignment, source, interventions }, cost }: Pr
             </span>
           ),
           'Text added': injectedTokens && plural(injectedTokens, 'token'),
-          'Cache lifetime':
-            cacheLifetime &&
-            `${cacheLifetime.set}, ${cacheLifetime.set === cacheLifetime.otherwise ? 'as by default' : `instead of ${cacheLifetime.otherwise}`}`,
+          ...Object.fromEntries(
+            Object.entries(values).map(([lever, value]) => [titleOf(lever), appliedValue(lever, value)]),
+          ),
           Trials: assignment?.trials.map(({ lever, arm }) => `${lever} ${arm}`).join(', '),
           'Loop guard': interventions.length > 0 && (
             <span className="row">

@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import type { Answer } from '@economizer/contracts/api/route';
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Trial } from '@economizer/contracts/ledger';
-import { isLive } from '@economizer/ledger/trials/book';
+import { isLive } from '@economizer/experiments/trials/trials';
 import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
 import { Badge, Card, Empty, Sentence, Stat, type Tone } from '../parts/card';
@@ -118,9 +118,7 @@ export function Trials(): ReactNode {
     <Loaded query={useRoute(listTrials, { query: { repo, ...paging } })}>
       {({ trials, total, levers }) => (
         <>
-          {total === 0 && (
-            <Empty title="No trial yet">An admin can start one below. These levers are off until then.</Empty>
-          )}
+          {total === 0 && <Empty title="No trial yet">An admin can start one below.</Empty>}
           {trials.map((trial) => (
             <TrialCard key={trial.id} trial={trial} />
           ))}
@@ -134,7 +132,9 @@ export function Trials(): ReactNode {
                 <li key={lever.name}>
                   <div>
                     <strong>{lever.name}</strong>
-                    <p className="quiet">{lever.summary}</p>
+                    <p className="quiet">
+                      {lever.summary} Risk: {lever.risk}.
+                    </p>
                   </div>
                   {trials.some((trial) => trial.lever === lever.name && isLive(trial)) ? (
                     <Badge tone="info">in use</Badge>

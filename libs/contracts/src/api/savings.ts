@@ -14,8 +14,9 @@ const tokensSchema = z
 
 const computedSchema = z
   .object({
-    toolsUsd: usd,
-    cacheUsd: usd.describe('Against the lifetime that would otherwise have applied.'),
+    byLever: z.record(z.string(), usd).describe('Simulated together, against what would otherwise have applied.'),
+    toolsUsd: usd.describe('As in `byLever`.'),
+    cacheUsd: usd.describe('As in `byLever`.'),
     injectedUsd: usd.describe('The cost of the text that we added.'),
     ownCallsUsd: usd.describe('The cost of our own model calls.'),
     netUsd: usd,
@@ -25,7 +26,8 @@ const computedSchema = z
 const potentialSchema = z
   .object({
     unusedToolsUsd: usd.describe('Definitions of tools that a task was offered and never called.'),
-    cacheLifetimeUsd: usd.describe('The other cache lifetime, where it would have been the cheaper.'),
+    byLever: z.record(z.string(), usd).describe("Each lever's cheapest value, where that was not the one used."),
+    cacheLifetimeUsd: usd.describe('As in `byLever`.'),
     failedTurnsUsd: usd.describe('Turns whose every call was refused or failed, tests and builds apart.'),
     totalUsd: usd,
   })
@@ -144,15 +146,28 @@ export const rankRepositories = {
   }),
 } satisfies Route;
 
+const valueReportSchema = z.object({
+  lever: z.string(),
+  agent: z.string(),
+  mode: modeSchema,
+  tasks: z.int(),
+  baseline: z.string().describe('The value against which the others are compared.'),
+  savings: z
+    .record(z.string(), z.number())
+    .describe("By value: the share of recent tasks' cost that it saves; signed."),
+});
+export type ValueReport = z.infer<typeof valueReportSchema>;
+
 export const getRepositorySavings = {
   method: 'GET',
   path: '/v1/savings/repository',
-  summary: "A repository's cumulative saving over its tasks, its evidence on the cache lifetime, and any fallback.",
+  summary: "A repository's cumulative saving over its tasks, its evidence on each lever's values, and any fallback.",
   access: 'viewer',
   query: z.object({ repo: repoSchema }),
   response: z.object({
     repo: z.string(),
     curve: z.array(curvePointSchema).describe('Running totals at up to 100 points, at the prices known at the time.'),
+    values: z.array(valueReportSchema),
     cache: z.array(
       z.object({
         agent: z.string(),

@@ -17,7 +17,8 @@ export type TrialReport = z.infer<typeof trialReportSchema>;
 const trialLeverSchema = z.object({
   name: z.string(),
   summary: z.string(),
-  defaultValue: z.string(),
+  risk: z.string(),
+  defaultValue: z.string().describe('`learned` stands for the value that each repository has learned.'),
   choices: z.array(z.string()).readonly().optional(),
 });
 
@@ -55,7 +56,7 @@ export const startTrial = {
 export const stopTrial = {
   method: 'POST',
   path: '/v1/trials/:id/stop',
-  summary: 'End a trial, or withdraw a promoted lever.',
+  summary: 'End a trial, withdraw a promoted lever, or let one that was rolled back follow its setting again.',
   access: 'admin',
   params: z.object({ id: nameSchema.toLowerCase().describe("The trial's id, or its lever's name.") }),
   response: trialSchema,

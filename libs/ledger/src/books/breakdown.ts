@@ -1,7 +1,7 @@
 import type { Turn } from '@economizer/contracts/digest';
 import type { Usage } from '@economizer/contracts/trace';
-import { cacheBlockTokens } from '../computed/rewrites';
 import { addUsage, freshUsage, missPremium, noUsage, promptSize, promptTokens } from '@economizer/pricing/usage';
+import { cacheBlockTokens } from '@economizer/simulation/cache';
 
 /** What a thread's last prompt was made of, in tokens, and what its last turn added. */
 export interface Context {
@@ -24,10 +24,10 @@ const maxTokensPerChar = 0.5;
  */
 export function breakDown(
   turns: readonly Turn[],
-  carried: Context | undefined,
+  earlier: Context | undefined,
   book: (turn: Turn, part: Part, usage: Usage) => void,
 ): Context | undefined {
-  const threads = new Map<string | undefined, Context | undefined>([[undefined, carried]]);
+  const threads = new Map<string | undefined, Context | undefined>([[undefined, earlier]]);
   for (const turn of turns) {
     if (promptSize(turn) === 0) continue;
     const last = threads.get(turn.subagent);

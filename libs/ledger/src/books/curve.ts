@@ -5,7 +5,7 @@ export interface Curve {
   /** Tasks between two points. */
   step: number;
   /** To a millionth of a dollar, since the state is stored whole after every task. */
-  points: [costUsd: number, savedUsd: number][];
+  points: CurvePoint[];
   now: CurvePoint;
 }
 
@@ -21,7 +21,7 @@ export function emptyCurve(): Curve {
 export function extendCurve(curve: Curve, change: CurvePoint): void {
   const { now, step } = curve;
   if (change.tasks > 0 && now.tasks > 0 && now.tasks % step === 0) {
-    curve.points.push([rounded(now.costUsd), rounded(now.savedUsd)]);
+    curve.points.push({ tasks: now.tasks, costUsd: rounded(now.costUsd), savedUsd: rounded(now.savedUsd) });
   }
   if (curve.points.length >= pointsKept) {
     curve.step *= 2;
@@ -32,7 +32,6 @@ export function extendCurve(curve: Curve, change: CurvePoint): void {
   now.savedUsd += change.savedUsd;
 }
 
-export function pointsOf({ step, points, now }: Curve): CurvePoint[] {
-  if (now.tasks === 0) return [];
-  return [...points.map(([costUsd, savedUsd], index) => ({ tasks: (index + 1) * step, costUsd, savedUsd })), now];
+export function pointsOf({ points, now }: Curve): CurvePoint[] {
+  return now.tasks === 0 ? [] : [...points, now];
 }

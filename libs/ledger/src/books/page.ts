@@ -2,30 +2,23 @@ import { dayOf } from '@economizer/contracts/day';
 import type { ModelAnswered } from '@economizer/contracts/models';
 import type { Usage } from '@economizer/contracts/trace';
 import { tokenClasses } from '@economizer/pricing/usage';
+import type { Part } from './breakdown';
 
 // The books hold tokens, never dollars. Reports price them, so a correction cancels exactly what was booked, and a price
 // that becomes known later applies to the days it covers.
 
-/** A row's signed amounts of tokens. The accounts that are most often empty come last, where zeros are left off. */
-export const accounts = [
-  'total',
+export type Account =
+  | 'total'
   // Parts of the total.
-  'prefix',
-  'reads',
-  'toolOutput',
-  'cacheMisses',
-  'failedTurns',
-  'failedTasks',
-  // What a lever could have saved.
-  'unusedTools',
-  'otherLifetime',
-  // What the levers did, and what they cost.
-  'savedByTools',
-  'savedByCache',
-  'injected',
-  'ownCalls',
-] as const;
-export type Account = (typeof accounts)[number];
+  | Part
+  | 'failedTurns'
+  | 'failedTasks'
+  // What a lever saved; `saved:skills` is what our added text cost.
+  | `saved:${string}`
+  // What a lever could have saved: `potential:LEVER:VALUE`.
+  | `potential:${string}`
+  | 'unusedTools'
+  | 'ownCalls';
 
 /** Who is charged. */
 export interface Payer {
@@ -35,17 +28,18 @@ export interface Payer {
 }
 
 /** `at` and `size` stand for all the times and prompt sizes of one day that have the same list price. */
-export type RowKey = [
-  at: number | null,
-  team: string | null,
-  agent: string | null,
-  subscription: boolean,
-  model: string,
-  size: number,
-];
+export interface RowKey extends Payer {
+  at: number | null;
+  model: string;
+  size: number;
+}
 
-/** Tasks, requests, then the token classes of each account. Zeros at the end are left off. */
-export type Row = number[];
+export interface Row {
+  tasks: number;
+  requests: number;
+  /** Signed. Most accounts and token classes are empty, and are left out. */
+  accounts: Partial<Record<Account, Partial<Usage>>>;
+}
 
 /** By the JSON of a `RowKey`. */
 export type Rows = Record<string, Row>;
@@ -70,27 +64,31 @@ export function callsPage(task: string): string {
   return `calls-${task}`;
 }
 
+export function emptyRow(): Row {
+  return { tasks: 0, requests: 0, accounts: {} };
+}
+
+export function accountsOf({ accounts }: Row): [Account, Partial<Usage>][] {
+  return Object.entries(accounts) as [Account, Partial<Usage>][];
+}
+
+/** Adds to `row` in place, rounded to whole tokens. */
+export function addRow(row: Row, addition: Row, sign = 1): Row {
+  row.tasks += sign * addition.tasks;
+  row.requests += sign * addition.requests;
+  for (const [account, usage] of accountsOf(addition)) {
+    for (const tokenClass of tokenClasses) {
+      const tokens = sign * Math.round(usage[tokenClass] ?? 0);
+      if (tokens !== 0) (row.accounts[account] ??= {})[tokenClass] = (row.accounts[account][tokenClass] ?? 0) + tokens;
+    }
+  }
+  return row;
+}
+
 export function foldPage(page: Page = {}, entry: Page): Page {
   if (entry.calls) (page.calls ??= []).push(...entry.calls);
   if (entry.stamp) page.stamp = (page.stamp ?? 0) + entry.stamp;
-  for (const [key, addition] of Object.entries(entry.rows ?? {})) {
-    const row = ((page.rows ??= {})[key] ??= []);
-    addition.forEach((amount, index) => (row[index] = (row[index] ?? 0) + amount));
-  }
+  for (const [key, addition] of Object.entries(entry.rows ?? {}))
+    addRow(((page.rows ??= {})[key] ??= emptyRow()), addition);
   return page;
-}
-
-const columns = Object.fromEntries(accounts.map((account, index) => [account, 2 + index * tokenClasses.length]));
-export const columnOf = columns as Record<Account, number>;
-export const rowLength = 2 + accounts.length * tokenClasses.length;
-
-export function usageIn(row: Row, account: Account): Usage {
-  const column = columnOf[account];
-  return {
-    input: row[column] ?? 0,
-    cacheRead: row[column + 1] ?? 0,
-    cacheWrite: row[column + 2] ?? 0,
-    cacheWrite1h: row[column + 3] ?? 0,
-    output: row[column + 4] ?? 0,
-  };
 }

@@ -1,17 +1,12 @@
-import { bookTask } from '../books/task';
 import { Repository } from '../../../../test/ledger/repository';
 import { costing, fleet, request, task } from '../../../../test/ledger/tasks';
 import { noUsage } from '@economizer/pricing/usage';
 import { totalsCsv } from './csv';
-import { linesOf } from './lines';
 import { groupsOf } from './totals';
 
 function csvFor(team: string, event = request({ input: 100_000 })): string[] {
-  const { voucher } = bookTask(task([event], { source: 'import' }, { ...fleet, team }), {
-    warmth: {},
-    maskedTokens: 0,
-  });
-  return totalsCsv('team', groupsOf(linesOf('repo', { rows: voucher.rows() }, []), 'team')).split('\r\n');
+  const { lines } = new Repository().close([task([event], { source: 'import' }, { ...fleet, team })]);
+  return totalsCsv('team', groupsOf(lines, 'team')).split('\r\n');
 }
 
 it('writes a header and a row that a spreadsheet reads as UTF-8', () => {

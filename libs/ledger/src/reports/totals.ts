@@ -1,5 +1,6 @@
 import type { Figures, Filter, Group, Grouping, Spending } from '@economizer/contracts/api/savings';
-import { type Amounts, indexOf, type Line, type Measure, noAmounts } from './lines';
+import { cacheFields } from '@economizer/contracts/cache-fields';
+import type { Amounts, Line, Measure } from './lines';
 
 export function matchesFilter(line: Line, { team, agent, model, from, to }: Omit<Filter, 'repos'>): boolean {
   if (from !== undefined && (line.day === null || line.day < from)) return false;
@@ -13,7 +14,7 @@ function same(value: string | null, wanted: string | undefined): boolean {
 
 export function summarise(lines: readonly Line[]): Figures & { spending: Spending } {
   const amounts = sum(lines);
-  const usd = (measure: Measure): number => amounts[indexOf[measure]] ?? 0;
+  const usd = (measure: Measure): number => amounts[measure] ?? 0;
   const explained = usd('prefix') + usd('reads') + usd('toolOutput') + usd('modelOutput') + usd('cacheMisses');
   const spending = {
     prefixUsd: usd('prefix'),
@@ -25,21 +26,21 @@ export function summarise(lines: readonly Line[]): Figures & { spending: Spendin
     failedTasksUsd: usd('failedTasks'),
     ownCallsUsd: usd('ownCalls'),
   };
-  return { ...figuresOf(amounts), spending };
+  return { ...figuresOf(lines, amounts), spending };
 }
 
 /** Days and months in order, with tasks of unknown time last; any other grouping by cost. */
 export function groupsOf(lines: readonly Line[], by: Grouping): Group[] {
-  const groups = [...grouped(lines, by)].map(([key, members]) => ({ key, ...figuresOf(sum(members)) }));
+  const groups = [...grouped(lines, by)].map(([key, members]) => ({ key, ...figuresOf(members) }));
   const byKey = ({ key: a }: Group, { key: b }: Group): number => (b === null || (a !== null && a < b) ? -1 : 1);
   if (by === 'day' || by === 'month') return groups.sort(byKey);
   return groups.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || byKey(a, b));
 }
 
 export function unpricedModels(lines: readonly Line[]): { model: string; tokens: number }[] {
-  const unpriced = lines.filter(({ amounts }) => amounts[indexOf.unpricedTokens]);
+  const unpriced = lines.filter(({ amounts }) => amounts.unpricedTokens);
   return [...grouped(unpriced, 'model')]
-    .map(([model, members]) => ({ model: model ?? '', tokens: sum(members)[indexOf.unpricedTokens] ?? 0 }))
+    .map(([model, members]) => ({ model: model ?? '', tokens: sum(members).unpricedTokens ?? 0 }))
     .sort((a, b) => b.tokens - a.tokens);
 }
 
@@ -50,27 +51,51 @@ function grouped(lines: readonly Line[], by: Grouping): Map<string | null, Line[
 }
 
 function sum(lines: readonly Line[]): Amounts {
-  const total = noAmounts();
-  // One lifetime is served to a repository's agent for weeks, so a day on which the other would have won is no loss.
-  const otherLifetime = new Map<string, number>();
-  for (const { amounts, repository, agent } of lines) {
-    for (let index = 0; index < total.length; index++) total[index] = (total[index] ?? 0) + (amounts[index] ?? 0);
-    const gain = amounts[indexOf.otherLifetime];
-    if (!gain) continue;
-    const served = `${repository}\n${agent ?? ''}`;
-    otherLifetime.set(served, (otherLifetime.get(served) ?? 0) + gain);
+  const total: Record<string, number> = {};
+  for (const { amounts } of lines) {
+    for (const measure in amounts) total[measure] = (total[measure] ?? 0) + (amounts[measure as Measure] ?? 0);
   }
-  total[indexOf.otherLifetime] = [...otherLifetime.values()].reduce((all, gain) => all + Math.max(0, gain), 0);
   return total;
 }
 
-function figuresOf(amounts: Amounts): Figures {
-  const of = (measure: Measure): number => amounts[indexOf[measure]] ?? 0;
+/** The accounts of one kind, such as `saved:cache`, as lever and dollars. */
+function leverAccounts(amounts: Amounts, kind: 'saved' | 'potential'): [lever: string, usd: number][] {
+  return Object.entries(amounts).flatMap(([account, usd = 0]): [string, number][] => {
+    const [each, lever] = account.split(':');
+    return each === kind && lever ? [[lever, usd]] : [];
+  });
+}
+
+/** One value is served to a repository's agent for weeks, so the best over all its days counts, not each day's best. */
+function potentialByLever(lines: readonly Line[]): Record<string, number> {
+  const byLever: Record<string, number> = {};
+  for (const repository of grouped(lines, 'repository').values()) {
+    for (const served of grouped(repository, 'agent').values()) {
+      const best = new Map<string, number>();
+      for (const [lever, usd] of leverAccounts(sum(served), 'potential'))
+        best.set(lever, Math.max(best.get(lever) ?? 0, usd));
+      for (const [lever, usd] of best) byLever[lever] = (byLever[lever] ?? 0) + usd;
+    }
+  }
+  return byLever;
+}
+
+const totalOf = (byLever: Record<string, number>): number => Object.values(byLever).reduce((all, usd) => all + usd, 0);
+
+function figuresOf(lines: readonly Line[], amounts = sum(lines)): Figures {
+  const { skills: textUsd = 0, ...saved } = Object.fromEntries(leverAccounts(amounts, 'saved'));
+  const potential = potentialByLever(lines);
+  const of = (measure: Measure): number => amounts[measure] ?? 0;
   const nonePriced = of('unpricedRequests') > 0 && of('unpricedRequests') === of('requests');
   return {
     tasks: of('tasks'),
     requests: of('requests'),
-    tokens: { input: of('input'), cacheRead: of('cacheRead'), cacheWrite: of('cacheWrite'), output: of('output') },
+    tokens: {
+      input: of('input'),
+      cacheRead: of('cacheRead'),
+      cacheWrite: of('cacheWrite') + of('cacheWrite1h'),
+      output: of('output'),
+    },
     cacheWrite1hTokens: of('cacheWrite1h'),
     costUsd: nonePriced ? null : of('total'),
     meteredUsd: of('total') - of('subscription'),
@@ -78,17 +103,19 @@ function figuresOf(amounts: Amounts): Figures {
     unpricedRequests: of('unpricedRequests'),
     unpricedOwnTokens: of('unpricedOwnTokens'),
     computed: {
-      toolsUsd: of('savedByTools'),
-      cacheUsd: of('savedByCache'),
-      injectedUsd: of('injected'),
+      byLever: saved,
+      toolsUsd: of('saved:tools'),
+      ...cacheFields.computed(saved),
+      injectedUsd: 0 - textUsd,
       ownCallsUsd: of('ownCalls'),
-      netUsd: of('savedByTools') + of('savedByCache') - of('injected') - of('ownCalls'),
+      netUsd: totalOf(saved) + textUsd - of('ownCalls'),
     },
     potential: {
+      byLever: potential,
       unusedToolsUsd: of('unusedTools'),
-      cacheLifetimeUsd: of('otherLifetime'),
+      ...cacheFields.potential(potential),
       failedTurnsUsd: of('failedTurns'),
-      totalUsd: of('unusedTools') + of('otherLifetime') + of('failedTurns'),
+      totalUsd: of('unusedTools') + totalOf(potential) + of('failedTurns'),
     },
   };
 }

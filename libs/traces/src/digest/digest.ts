@@ -1,3 +1,4 @@
+import { withBothCacheFields } from '@economizer/contracts/cache-fields';
 import type { Actor, Digest, Step, Turn } from '@economizer/contracts/digest';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { limits } from '@economizer/contracts/limits';
@@ -93,6 +94,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
     editedFiles: edits.files,
     interventions,
   } satisfies Partial<Digest>);
+  if (task.assignment)
+    digest.assignment = { ...task.assignment, applied: withBothCacheFields(task.assignment.applied) };
   if (endedAt !== undefined) digest.endedAt = endedAt;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
   return digest;

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { getRepositorySavings, type ValueReport } from '@economizer/contracts/api/savings';
+import type { Lever } from '@economizer/levers/lever';
+import { describeValue, levers } from '@economizer/levers/registry';
+import { Card } from '../parts/card';
+import { count, percent, scopeName } from '../parts/format';
+import { Table } from '../parts/table';
+import { useRoute } from '../server/queries';
+
+function LeverCard({ lever: { name, title, risk }, reports }: { lever: Lever; reports: ValueReport[] }): ReactNode {
+  const rows = reports.map((report) => {
+    const [best, saving] = Object.entries(report.savings).reduce((most, each) => (each[1] > most[1] ? each : most));
+    return { ...report, best, saving };
+  });
+  return (
+    <Card title={title} basis="computed" note={`Recent tasks, simulated under each value. Risk: ${risk}.`}>
+      <Table
+        label={title}
+        rows={rows}
+        columns={[
+          { head: 'Agent', cell: scopeName },
+          { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
+          { head: 'Cheapest', kind: 'text', cell: ({ best }) => describeValue(name, best) },
+          {
+            head: 'Saves',
+            kind: 'text',
+            cell: ({ best, saving, baseline }) =>
+              best !== baseline && `${percent(saving)} on ${describeValue(name, baseline)}`,
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
+/** A card for each lever on whose values the repository has evidence. */
+export function LeverCards({ repo }: { repo: string }): ReactNode {
+  const values = useRoute(getRepositorySavings, { query: { repo } }).data?.values ?? [];
+  return (
+    <div className="columns">
+      {levers.map((lever) => {
+        const reports = values.filter((each) => each.lever === lever.name);
+        return reports.length > 0 && <LeverCard key={lever.name} lever={lever} reports={reports} />;
+      })}
+    </div>
+  );
+}

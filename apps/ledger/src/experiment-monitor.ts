@@ -1,0 +1,71 @@
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { decideForRepository, decideForTrial, type RepositorySections } from '@economizer/experiments/decisions';
+import { ledger } from '@economizer/ledger/learner';
+import type { ExperimentSection } from '@economizer/experiments/section';
+import { isLive, liveTrialsIn } from '@economizer/experiments/trials/trials';
+import { Learned } from '@economizer/platform/learning/learned';
+import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Chores } from '@economizer/platform/service/chores';
+import { Log } from '@economizer/platform/service/log';
+import { Streams } from '@economizer/platform/streams/streams';
+
+/** Pooling reads every repository's section, so it waits for those that change within this time. */
+const poolingDelayMs = 2_000;
+
+/** Looks at the evidence whenever it changes, and records fallbacks, promotions and rollbacks as events. */
+@Injectable()
+export class ExperimentMonitor implements OnModuleInit {
+  private poolingDue = false;
+
+  constructor(
+    @Inject(Learned) private readonly learned: Learned,
+    @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Chores) private readonly chores: Chores,
+    @Inject(Log) private readonly log: Log,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    await this.learned.onSection(ledger, (repo, section) => this.look(repo, section), 'referee');
+    await this.chores.sweep('Judging fallbacks and trials', async () => {
+      // Without the settings, a fallback that was turned off could be started.
+      await this.organisation.refresh();
+      const sections = await this.allSections();
+      for (const [repo, section] of sections) await this.judgeRepository(repo, section);
+      await this.judgeTrials(sections);
+    });
+  }
+
+  private look(repo: string, section: ExperimentSection): void {
+    if (!this.organisation.loaded) return;
+    this.chores.run('Judging a repository', () => this.judgeRepository(repo, section));
+    if (this.poolingDue || liveTrialsIn(this.organisation.state.trials, repo).length === 0) return;
+    this.poolingDue = true;
+    const pool = async (): Promise<void> => {
+      this.poolingDue = false;
+      await this.judgeTrials(await this.allSections());
+    };
+    this.chores.run('Judging trials', pool, poolingDelayMs);
+  }
+
+  private async judgeRepository(repo: string, section: ExperimentSection): Promise<void> {
+    const { ledger: settings } = this.organisation.settingsFor(repo);
+    for (const decision of decideForRepository(repo, section, this.organisation.state.trials, settings)) {
+      await this.streams.appendOnce(repo, decision);
+      this.log.info({ repo, decision: decision.event.type }, 'The evidence called for a change');
+    }
+  }
+
+  private async judgeTrials(sections: RepositorySections): Promise<void> {
+    for (const trial of this.organisation.state.trials.filter(isLive)) {
+      const event = decideForTrial(trial, sections, this.organisation.settingsFor(trial.repos).ledger);
+      if (!event) continue;
+      await this.organisation.append(event);
+      this.log.info({ trial: trial.id, decision: event.type }, 'The evidence called for a change');
+    }
+  }
+
+  private async allSections(): Promise<RepositorySections> {
+    return [...(await this.learned.sections(ledger))];
+  }
+}

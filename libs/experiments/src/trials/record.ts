@@ -1,0 +1,60 @@
+import { dayMs } from '@economizer/contracts/day';
+import type { Actor } from '@economizer/contracts/digest';
+import { hashOf } from '@economizer/contracts/hash';
+import { emptyExperiment, type Experiment, pool } from '../statistics/experiment';
+
+/** Evidence is kept apart for all trusted actors, and for each of a few groups of the others. */
+export type ActorGroup = 'trusted' | `group-${number}`;
+
+export type EvidenceByActorGroup = Partial<Record<ActorGroup, Experiment>>;
+
+/** What one repository has seen of one variant of a trial. */
+export interface TrialRecord {
+  variant: string;
+  seenAt: number;
+  byActorGroup: EvidenceByActorGroup;
+}
+
+/** More groups would cost less evidence when one is left out, and make every section larger. */
+const actorGroups = 8;
+
+export function actorGroupOf({ id, trusted }: Actor): ActorGroup {
+  return trusted ? 'trusted' : `group-${parseInt(hashOf(id).slice(0, 4), 16) % actorGroups}`;
+}
+
+/** Trial ids come from traces, so a repository keeps only so many. */
+const recordsKept = 24;
+const staleMs = 30 * dayMs;
+
+/** Room is made at the cost of a record that has gone stale, or else of the smallest: never of a large live one. */
+export function experimentIn(records: TrialRecord[], variant: string, actorGroup: ActorGroup, at: number): Experiment {
+  let record = records.find((each) => each.variant === variant);
+  if (!record) {
+    if (records.length >= recordsKept) {
+      const worth = records.map(({ seenAt, byActorGroup }) =>
+        at - seenAt > staleMs ? -1 / seenAt : tasksIn(byActorGroup),
+      );
+      records.splice(worth.indexOf(Math.min(...worth)), 1);
+    }
+    records.push((record = { variant, seenAt: at, byActorGroup: {} }));
+  }
+  record.seenAt = at;
+  return (record.byActorGroup[actorGroup] ??= emptyExperiment());
+}
+
+function tasksIn(byActorGroup: EvidenceByActorGroup): number {
+  const { treated, control } = poolEvidence([byActorGroup]);
+  return treated.tasks + control.tasks;
+}
+
+export function poolEvidence(repositories: readonly EvidenceByActorGroup[], without?: string): Experiment {
+  return pool(
+    repositories.flatMap((byActorGroup) =>
+      Object.entries(byActorGroup).flatMap(([actorGroup, experiment]) => (actorGroup !== without && experiment) || []),
+    ),
+  );
+}
+
+export function evidenceOn(records: readonly TrialRecord[], variant: string): EvidenceByActorGroup[] {
+  return records.filter((record) => record.variant === variant).map(({ byActorGroup }) => byActorGroup);
+}

@@ -1,0 +1,52 @@
+import type { Mode } from '@economizer/contracts/names';
+
+/** What an adapter knows when a conversation starts. */
+export interface AgentContext {
+  mode: Mode;
+  /** Whether we start the agent, and so can add flags. */
+  canAddFlags: boolean;
+  /** Whether our hooks or our plugin will run. */
+  hasHooks: boolean;
+  /** All that the person and their administrator have set: `--flag`, `VARIABLE`, and `path.in.a.settings.file`. */
+  settings: ReadonlyMap<string, unknown>;
+}
+
+/** What puts a value in force. */
+export interface AgentChanges {
+  /** They go before the user's own. */
+  args?: string[];
+  /** Set at launch, or by the plugin where the agent allows that. */
+  env?: Record<string, string>;
+  /** Given to the model with the skills. */
+  instruction?: string;
+}
+
+/** A lever's part in a running conversation, in the adapter's host process. */
+export interface LiveLever {
+  /** Answers the message `LEVER.EVENT` from the agent's plugin. */
+  answer(event: string, payload: Record<string, unknown>): Promise<object>;
+}
+
+export interface LiveContext<Value extends string> {
+  /** Undefined once the lever has been turned off. */
+  value(): Value | undefined;
+  /** Kept with the conversation, also when it is resumed. A lever with a memory is still asked after it was turned off. */
+  memory(): unknown;
+  remember(memory: object): void;
+}
+
+/** How one agent takes a lever's value. */
+export interface AgentBinding<Value extends string = string> {
+  /** Matches the settings by which someone chooses the same thing. Their choice wins. */
+  chosenBy?: RegExp;
+  isSupported(context: AgentContext): boolean;
+  /** The value that the agent uses without us, where that is known. Savings are credited against it. */
+  agentDefault?(context: AgentContext): Value | undefined;
+  apply?(value: Value, context: AgentContext): AgentChanges;
+  /** Loads the live part, at the first message for it. */
+  start?(context: LiveContext<Value>): Promise<LiveLever>;
+}
+
+export function isSet({ settings }: AgentContext, names: RegExp): boolean {
+  return [...settings.keys()].some((name) => names.test(name));
+}

@@ -1,0 +1,66 @@
+import type { Mode } from '@economizer/contracts/names';
+import type { LeverMode, Preset, Settings } from '@economizer/contracts/settings';
+import type { SimulatedLever } from '@economizer/simulation/simulation';
+import type { AgentBinding } from './binding';
+import type { NumberSetting } from './setting';
+
+/** What people are told of a lever, and how it is rolled out. Skills, tools and loops have this much too. */
+export interface LeverInfo {
+  /** As settings, commands, policies and traces name it. */
+  name: string;
+  title: string;
+  summary: string;
+  /** What it may cost besides money, in a few words. */
+  risk: string;
+  /** Its mode where no admin has set one. It is off under a preset that is not named. */
+  modes: Partial<Record<Preset, LeverMode>>;
+  /** Served unless a trial or the setting `NAME.value` gives another. Without it, the value is learned. */
+  defaultValue?: string;
+  /** The values that it takes, as a list or a pattern with its description. With neither it takes none. */
+  accepts?: readonly string[] | { pattern: RegExp; description: string };
+  /** What a repository tries next where `value` did harm in a trial. Without it, the lever is withdrawn there. */
+  gentler?(value: string): string | undefined;
+}
+
+/** How the cheapest value is learned: every task is simulated under each candidate. */
+export interface Learning<Value extends string> {
+  /** Savings are stated against the first. */
+  candidates: readonly Value[];
+  /** The share of older evidence that is left after each task. */
+  decay: number;
+  /** No value is chosen on fewer tasks. */
+  minTasks: number;
+  /** The most tasks that the organisation's experience counts as. */
+  priorTasks: number;
+}
+
+/**
+ * A way to save by setting a value on the agent. A value is a short text, since it is typed into commands, stored in
+ * traces and compared. `economizer run` loads every lever before the agent starts, so a lever imports no package.
+ */
+export interface Lever<Value extends string = string> extends LeverInfo, SimulatedLever<Value> {
+  settings?: readonly NumberSetting[];
+  learning?: (settings: Settings, mode: Mode) => Learning<Value>;
+  /** A value in words. Without it, the value is shown as it is. */
+  describe?(value: Value): string;
+  /** By agent. `*` serves the agents that have no entry. */
+  agents: Record<string, AgentBinding<Value> | undefined>;
+}
+
+/** Stands for the learned value in a setting or a trial. */
+export const learned = 'learned';
+
+export function acceptsValue({ accepts = [], defaultValue = learned }: LeverInfo, value: string): boolean {
+  return value === defaultValue || ('pattern' in accepts ? accepts.pattern.test(value) : accepts.includes(value));
+}
+
+/** Undefined where it takes more values than can be listed. */
+export function choicesOf({ accepts = [], defaultValue }: LeverInfo): string[] | undefined {
+  return 'pattern' in accepts ? undefined : [...(defaultValue ? [] : [learned]), ...accepts];
+}
+
+export function describeAccepted(lever: LeverInfo): string {
+  const { accepts = [], defaultValue } = lever;
+  if ('pattern' in accepts) return defaultValue ? accepts.description : `${learned}, or ${accepts.description}`;
+  return `one of ${choicesOf(lever)?.join(', ') ?? ''}`;
+}
