@@ -1,6 +1,7 @@
 import { dayMs } from '@economizer/contracts/day';
 import type { Usage } from '@economizer/contracts/trace';
 import { calcPrice, type ConditionalPrice, type ModelInfo, type ModelPrice } from '@pydantic/genai-prices';
+import { shipped } from './shipped';
 
 /** Dollars per million tokens of each class. */
 export type Rates = Usage;
@@ -48,6 +49,7 @@ function findModel(model: string): ModelInfo | undefined {
   const found =
     (route && calcPrice({}, route[2] ?? name, { providerId: route[1] })) ??
     calcPrice({}, name) ??
+    calcPrice({}, name, { provider: shipped }) ??
     (/^(\w+\.){1,2}[a-z]/.test(name) ? calcPrice({}, name, { providerId: 'aws' }) : null);
   return found?.model;
 }

@@ -24,6 +24,14 @@ describe('list prices', () => {
     expect(gemini(100_001)).toBeCloseTo(0.4 + 0.0400004 + 0.018, 9);
   });
 
+  it.each([
+    ['claude-opus-5-6', 0.4 + 0.02 + 0.2],
+    ['claude-sonnet-5.6', 0.2 + 0.01 + 0.1],
+    ['gpt-6.3-astra', 0.8 + 0.04 + 0.4],
+  ])('prices %s, a default model that the library lacks', (name, usd) => {
+    expect(costOf(using({ input: 100_000, cacheRead: 100_000, output: 10_000 }, name))).toBeCloseTo(usd, 9);
+  });
+
   it('keeps a merged turn of many short requests out of the long-context tier', () => {
     expect(costOf({ ...using({ input: 1_000_000 }, 'gemini-3-pro-preview'), requests: 10 })).toBeCloseTo(2, 9);
   });
