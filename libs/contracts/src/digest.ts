@@ -3,6 +3,7 @@ import { actorIdSchema, taskIdSchema, timeSchema } from './names';
 import {
   callEventSchema,
   catalogToolSchema,
+  compactionEventSchema,
   interventionEventSchema,
   requestEventSchema,
   taskEndSchema,
@@ -20,10 +21,20 @@ export type Actor = z.infer<typeof actorSchema>;
 const turnSchema = requestEventSchema.omit({ type: true }).extend({
   requests: z.int().optional().describe('Where the turns of a very long task are merged: how many this stands for.'),
   compacted: z.boolean().optional().describe('The first request after a compaction.'),
+  polled: z.literal(true).optional().describe('It made calls, and all of them only polled.'),
   readChars: z.int().describe('Output of the file reads that this turn made.'),
   otherChars: z.int().describe('Output of its other calls.'),
 });
 export type Turn = z.infer<typeof turnSchema>;
+
+const compactionSchema = compactionEventSchema.omit({ type: true }).extend({
+  turn: z.int().describe('How many requests of the task came before it.'),
+  summary: requestEventSchema
+    .pick({ model: true, usage: true })
+    .optional()
+    .describe('What it cost, if known. `turns` holds the same request, and is where it counts.'),
+});
+export type Compaction = z.infer<typeof compactionSchema>;
 
 /** One simple command of a shell line. */
 const invocationSchema = z.object({
@@ -45,6 +56,8 @@ const stepSchema = callEventSchema.pick({ tool: true, kind: true, exitCode: true
   error: z.string().optional().describe('The line that best tells of the failure.'),
   signature: z.string().optional().describe('That line without digits, hex and paths.'),
   fingerprint: callEventSchema.shape.fingerprint,
+  polled: callEventSchema.shape.polled,
+  outputChars: z.int().optional().describe('The length of its result, unless that is empty or unknown.'),
 });
 export type Step = z.infer<typeof stepSchema>;
 
@@ -61,6 +74,8 @@ export const digestSchema = taskHeaderSchema.extend({
   events: z.int().describe('How many requests and calls it was made from.'),
   turnCount: z.int().describe('Requests of the main thread.'),
   turns: z.array(turnSchema).describe('Every request, subagents included.'),
+  compactions: z.array(compactionSchema).optional(),
+  gaps: taskEndSchema.shape.gaps,
   steps: z.array(stepSchema).describe('Of a very long task, the first and the last.'),
   calls: z.array(z.object({ tool: z.string(), count: z.int() })),
   editedFiles: z.array(z.string()),

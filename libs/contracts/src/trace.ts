@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { gapSchema } from './gaps';
 import { limits } from './limits';
 import { agentSchema, cacheLifetimeSchema, modeSchema, nameSchema, repoSchema, timeSchema } from './names';
 
@@ -22,8 +23,38 @@ const common = {
   subagent: nameSchema.optional().describe('Names the thread, for an event outside the main one.'),
 };
 
+/** Threads for billed requests that are neither a turn of the main thread nor a subagent's. */
+export const sideThreads = {
+  /** The request that writes a compaction's summary. It follows the compaction's event. */
+  compaction: 'compaction',
+  /** Another model that the provider consulted within a request. */
+  advisor: 'advisor',
+  /** What only the agent's totals tell of. */
+  unlisted: 'unlisted',
+} as const;
+
+/** What, beside its model and tokens, sets a request's price. Each is in lower case, and absent if standard or unknown. */
+export const pricedBy = ['tier', 'speed', 'region', 'provider'] as const;
+
 export const requestEventSchema = z
-  .object({ type: z.literal('request'), ...common, model: nameSchema, usage: usageSchema })
+  .object({
+    type: z.literal('request'),
+    ...common,
+    model: nameSchema,
+    usage: usageSchema,
+    tier: nameSchema.optional().describe('The service tier, unless standard: `flex`, `priority`, `batch`.'),
+    speed: nameSchema.optional().describe('Unless standard: `fast`.'),
+    region: nameSchema.optional().describe('Where inference was confined to, unless global: `us`.'),
+    provider: nameSchema.optional().describe('As the agent names it: `openai`, `bedrock`, `openrouter`, `ollama`.'),
+    effort: nameSchema.optional().describe('The reasoning effort: `low`, `high`.'),
+    missCause: nameSchema.optional().describe("The provider's reason for a cache miss: `tools_changed`."),
+    reportedUsd: z
+      .number()
+      .min(0)
+      .max(1e6)
+      .optional()
+      .describe("The cost by the agent's own account. Where it gives only a total, this request's share."),
+  })
   .describe('One model request: a turn, timed by when it was sent if that is known. The calls that it made follow it.');
 export type RequestEvent = z.infer<typeof requestEventSchema>;
 
@@ -44,6 +75,7 @@ export const callEventSchema = z
     excerpt: z.string().max(limits.excerptChars).optional().describe('The lines of output that tell of a failure.'),
     outputChars: size.default(0).describe('The length of the output that the model was shown.'),
     fingerprint: nameSchema.optional().describe('Equal for calls with equal arguments.'),
+    polled: z.literal(true).optional().describe('It only asked after a command or subagent that was started earlier.'),
   })
   .describe('One finished tool call.');
 export type CallEvent = z.infer<typeof callEventSchema>;
@@ -70,9 +102,16 @@ export const interventionEventSchema = z
   .describe('What the loop guard decided.');
 export type InterventionEvent = z.infer<typeof interventionEventSchema>;
 
-const compactionEventSchema = z
-  .object({ type: z.literal('compaction'), ...common })
+export const compactionEventSchema = z
+  .object({
+    type: z.literal('compaction'),
+    ...common,
+    trigger: z.enum(['auto', 'manual']).optional(),
+    tokensBefore: size.optional().describe('The size of the context, as the agent gives it.'),
+    tokensAfter: size.optional().describe('Likewise. Claude Code leaves out the system prompt and the tools.'),
+  })
   .describe('The agent replaced its history with a summary.');
+export type CompactionEvent = z.infer<typeof compactionEventSchema>;
 
 export const traceEventSchema = z.discriminatedUnion('type', [
   requestEventSchema,
@@ -140,6 +179,11 @@ export type TaskHeader = z.infer<typeof taskHeaderSchema>;
 
 export const taskEndSchema = z.object({
   at: timeSchema.optional(),
+  gaps: z
+    .array(gapSchema)
+    .max(20)
+    .optional()
+    .describe("What is known to be missing or approximate in the task's usage."),
   reason: z
     .enum(['completed', 'stopped', 'interrupted', 'error'])
     .describe('Completed: the agent ended by itself. Stopped: the loop guard ended it.'),

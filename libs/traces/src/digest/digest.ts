@@ -1,14 +1,21 @@
 import { withBothCacheFields } from '@economizer/contracts/cache-fields';
-import type { Actor, Digest, Step, Turn } from '@economizer/contracts/digest';
+import type { Actor, Compaction, Digest, Step, Turn } from '@economizer/contracts/digest';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { limits } from '@economizer/contracts/limits';
-import type { CatalogTool, TaskEnd, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
+import {
+  type CatalogTool,
+  sideThreads,
+  type TaskEnd,
+  type TaskHeader,
+  type TraceEvent,
+} from '@economizer/contracts/trace';
 import { Edits } from './edits';
 import { stepOf } from './step';
-import { boundTurns } from './turns';
+import { boundTurns, turnOf } from './turns';
 
 const stepsKeptAtEachEnd = 300;
 const maxInterventions = 50;
+const maxCompactions = 200;
 
 /** All of one task's trace. */
 export interface TaskTrace {
@@ -29,11 +36,14 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   const turns: Turn[] = [];
   const steps: Step[] = [];
   const interventions: Digest['interventions'] = [];
+  const compactions: Compaction[] = [];
   const calls = new Map<string, Digest['calls'][number]>();
   const catalog = new Map<string, CatalogTool>();
   /** By thread: where its latest request is in `turns`, and whether it has compacted since. */
   const latest = new Map<string | undefined, number>();
   const compacted = new Set<string | undefined>();
+  /** Turns that made a call which did more than poll. */
+  const working = new Set<Turn>();
   const edits = new Edits();
   let callCount = 0;
   let turnCount = 0;
@@ -50,10 +60,10 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
     if (event.at !== undefined) lastAt = Math.max(lastAt ?? 0, event.at);
     const number = latest.get(event.subagent) ?? Math.max(0, turns.length - 1);
     if (event.type === 'request') {
-      const turn: Turn = { model: event.model, usage: event.usage, readChars: 0, otherChars: 0 };
-      if (event.at !== undefined) turn.at = event.at;
+      const turn = turnOf(event);
       if (event.subagent === undefined) turnCount++;
-      else turn.subagent = event.subagent;
+      const summarised = event.subagent === sideThreads.compaction && compactions.at(-1);
+      if (summarised) summarised.summary ??= { model: event.model, usage: event.usage };
       if (compacted.delete(event.subagent)) turn.compacted = true;
       latest.set(event.subagent, turns.push(turn) - 1);
     } else if (event.type === 'call') {
@@ -66,10 +76,16 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
       if (called) called.count++;
       else calls.set(event.tool, { tool: event.tool, count: 1 });
       const turn = turns[number];
-      if (turn && step.kind === 'read') turn.readChars += event.outputChars;
-      else if (turn) turn.otherChars += event.outputChars;
+      if (!turn) continue;
+      if (step.kind === 'read') turn.readChars += event.outputChars;
+      else turn.otherChars += event.outputChars;
+      if (!event.polled) working.add(turn);
+      if (!working.has(turn)) turn.polled = true;
+      else if (turn.polled) delete turn.polled;
     } else if (event.type === 'compaction') {
       compacted.add(event.subagent);
+      const { type, ...compaction } = event;
+      compactions.push({ ...compaction, turn: turns.length });
     } else if (interventions.length < maxInterventions) {
       const { type, ...intervention } = event;
       interventions.push({ ...intervention, turn: number });
@@ -97,6 +113,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   if (task.assignment)
     digest.assignment = { ...task.assignment, applied: withBothCacheFields(task.assignment.applied) };
   if (endedAt !== undefined) digest.endedAt = endedAt;
+  if (compactions.length > 0) digest.compactions = compactions.slice(0, maxCompactions);
+  if (end?.gaps?.length) digest.gaps = end.gaps;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
   return digest;
 }

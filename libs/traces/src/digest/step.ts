@@ -63,6 +63,8 @@ export function stepOf(call: CallEvent, turn: number): Step {
   if (call.exitCode !== undefined) step.exitCode = call.exitCode;
   if (call.subagent !== undefined) step.subagent = call.subagent;
   if (call.fingerprint !== undefined) step.fingerprint = call.fingerprint;
+  if (call.polled) step.polled = true;
+  if (call.outputChars > 0) step.outputChars = call.outputChars;
 
   const lines = call.excerpt ? linesOf(call.excerpt).filter(Boolean) : [];
   let edited = call.kind === 'edit' && call.status === 'ok' ? (call.paths ?? []) : [];

@@ -1,4 +1,5 @@
 import type { Turn } from '@economizer/contracts/digest';
+import { pricedBy, type RequestEvent, sideThreads } from '@economizer/contracts/trace';
 
 /** This many turns at each end of a task are kept one by one. */
 const turnsKeptAtEachEnd = 1_000;
@@ -7,17 +8,30 @@ const maxTokens = 1e9;
 
 const classes = ['input', 'cacheRead', 'cacheWrite', 'cacheWrite1h', 'output'] as const;
 
-/** Sums the middle of a very long task by model and thread, so that a digest stays small and its totals exact. */
+export function turnOf({ type, ...request }: RequestEvent): Turn {
+  return Object.assign(request, { readChars: 0, otherChars: 0 });
+}
+
+/** Equal for turns that can be summed: all that sets or explains their price agrees. */
+function kindOf(turn: Turn): string {
+  const { subagent, model, effort, missCause, polled, reportedUsd } = turn;
+  const thread = subagent === undefined ? 'main' : Object.hasOwn(sideThreads, subagent) ? subagent : 'subagent';
+  const traits = [effort, missCause, polled, reportedUsd === undefined];
+  return JSON.stringify([thread, model, ...pricedBy.map((field) => turn[field]), ...traits]);
+}
+
+/** Sums like turns in the middle of a very long task, so that a digest stays small and its totals exact. */
 export function boundTurns(turns: Turn[]): Turn[] {
   if (turns.length <= 2 * turnsKeptAtEachEnd) return turns;
   const merged: Turn[] = [];
   const open = new Map<string, Turn>();
   for (const turn of turns.slice(turnsKeptAtEachEnd, -turnsKeptAtEachEnd)) {
-    const key = `${turn.subagent === undefined ? 'main' : 'subagent'} ${turn.model}`;
+    const key = kindOf(turn);
     const sum = open.get(key);
     if (sum && classes.every((name) => sum.usage[name] + turn.usage[name] <= maxTokens)) {
       for (const name of classes) sum.usage[name] += turn.usage[name];
       sum.requests = (sum.requests ?? 1) + 1;
+      if (sum.reportedUsd !== undefined) sum.reportedUsd += turn.reportedUsd ?? 0;
       sum.readChars += turn.readChars;
       sum.otherChars += turn.otherChars;
     } else {
