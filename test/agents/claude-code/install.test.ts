@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { TracePart } from '@economizer/contracts/trace';
 import { until } from '../../harness/until';
@@ -9,6 +9,7 @@ import { eventsOf, useStage } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import { filesBelow } from '../suite/world';
 import { claude } from './driver';
+import { welcome } from './policies';
 
 describe('Claude Code through install', () => {
   const stage = useStage(claude);
@@ -27,12 +28,7 @@ describe('Claude Code through install', () => {
     const world = await stage.world();
     const policy = await stage.teach(world, 'interactive');
     await world.economizer('install', 'claude-code', '--here');
-    const welcomed = {
-      hasCompletedOnboarding: true,
-      customApiKeyResponses: { approved: ['dummy'], rejected: [] },
-      projects: { [realpathSync(world.folder)]: { hasTrustDialogAccepted: true } },
-    };
-    writeFileSync(join(world.home, '.claude.json'), JSON.stringify(welcomed));
+    welcome(world);
     let heard: () => void;
     const hasHeard = new Promise<void>((resolve) => (heard = resolve));
     // A request for a suggestion may take one.

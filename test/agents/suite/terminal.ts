@@ -7,7 +7,7 @@ import type { World } from './world';
 
 /** Runs a command in a pseudo-terminal, by way of the system's `script`. */
 export function inTerminal(world: World, command: string[], env: Record<string, string> = {}) {
-  const line = `stty cols 160 rows 50; exec ${command.map(shellWord).join(' ')}`;
+  const line = `stty cols 160 rows 50; exec ${[...world.machine.prefix, ...command].map(shellWord).join(' ')}`;
   const args = process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', line] : ['-qefc', line, '/dev/null'];
   const child = spawn('script', args, { cwd: world.folder, env: { ...world.env, TERM: 'xterm-256color', ...env } });
   const closed = once(child, 'close');

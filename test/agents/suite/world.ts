@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { cliPath, economizer } from '../../harness/cli';
+import { cliPath } from '../../harness/cli';
 import { responderOf, type Script, startModel, totalUsage } from '../../harness/model/server';
 import { scratchFolder } from '../../harness/scratch';
 import type { Driver } from './driver';
@@ -62,9 +62,13 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
     ...driver.configure({ home, modelUrl: model.url }),
   };
 
+  /** `prefix` goes before every command of this world: see `manage`. */
+  const machine = { prefix: [] as string[] };
+
   function start(program: string, args: string[], { cwd = folder, input, ...launching }: Launching = {}) {
     driver.tidy?.(home);
-    const child = spawn(program, args, {
+    const [file = program, ...words] = [...machine.prefix, program, ...args];
+    const child = spawn(file, words, {
       cwd,
       env: { ...env, ...launching.env },
       stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
@@ -80,7 +84,7 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
   const requests = () => model.requests.filter(isMain);
 
   return {
-    ...{ driver, service, model, line, top, home, folder, repo, env, git, start, requests },
+    ...{ driver, service, model, line, top, home, folder, repo, env, machine, git, start, requests },
     /** Sets the script for the task's own requests, and forgets all earlier requests. */
     play(script: Script = []) {
       const respond = responderOf(script);
@@ -96,7 +100,7 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
         [cliPath, 'run', ...(launching?.options ?? []), '--', driver.program, ...args],
         launching,
       ),
-    economizer: (...args: string[]) => economizer(args, { env, cwd: folder }),
+    economizer: (...args: string[]) => start(process.execPath, [cliPath, ...args], { input: '' }),
     stop: () => Promise.all([model.stop(), line.stop()]),
   };
 }

@@ -30,6 +30,7 @@ export function registerAgents(program: Command): void {
     .description("Add Economizer to an agent's own plugins or hooks, for daily work.")
     .argument('<agent>', agentArgument)
     .option('--here', 'for this repository only')
+    .option('--managed <dir>', "for every user: write the roll-out for the agent's managed settings to this folder")
     .option('--launcher', 'also write a launcher, for what only launch flags can do')
     .option('--dry-run', 'show all that would be written, and write nothing')
     .option('--json', 'print JSON')
@@ -37,6 +38,7 @@ export function registerAgents(program: Command): void {
       'after',
       examples(
         ['install claude-code', 'For all of your work'],
+        ['install claude-code --managed /etc/claude-code', 'As an administrator, for every user'],
         ['install codex --here --dry-run', 'See what would be written for this repository'],
       ),
     )
@@ -47,6 +49,7 @@ export function registerAgents(program: Command): void {
     .description('Undo exactly what install wrote, and keep what you have changed since.')
     .argument('<agent>', agentArgument)
     .option('--here', "this repository's installation")
+    .option('--managed <dir>', 'the roll-out that was written to this folder')
     .option('--json', 'print JSON')
     .addHelpText('after', examples(['uninstall claude-code', 'Undo `install claude-code`']))
     .action(async (agent: string, options: InstallOptions) =>

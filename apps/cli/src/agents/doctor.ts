@@ -6,9 +6,7 @@ import { modelConfigOf } from '@economizer/models/config';
 import { proposerPrompt } from '@economizer/skills/model/prompt';
 import { relevancePrompt } from '@economizer/tools/relevance/prompt';
 import { type JsonOption, report } from '../terminal/report';
-import { paint, printable } from '../terminal/text';
-
-const marks = { ok: paint('green', 'ok     '), warning: paint('yellow', 'warning'), problem: paint('red', 'problem') };
+import { findingLine } from './finding.view';
 
 async function checkModel(): Promise<Finding[]> {
   const config = modelConfigOf(process.env);
@@ -27,10 +25,6 @@ export async function doctor(options: JsonOption): Promise<void> {
   const failed = (error: unknown): Finding[] => [{ level: 'problem', detail: (error as Error).message }];
   const findings = (await Promise.all(checks.map((check) => check.catch(failed)))).flat();
   const ok = findings.every(({ level }) => level !== 'problem');
-  report(options, { ok, findings }, () =>
-    findings
-      .map(({ level, detail, fix }) => `${marks[level]} ${printable(fix ? `${detail}\n        ${fix}` : detail)}`)
-      .join('\n'),
-  );
+  report(options, { ok, findings }, () => findings.map(findingLine).join('\n'));
   if (!ok) process.exitCode = 1;
 }

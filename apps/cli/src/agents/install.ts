@@ -1,15 +1,19 @@
 import { homedir } from 'node:os';
-import type { Agent, InstallTarget } from '@economizer/adapter/agents/agent';
+import { resolve } from 'node:path';
+import type { Agent, Installer, InstallTarget } from '@economizer/adapter/agents/agent';
 import { agentCalled, agents } from '@economizer/adapter/agents/registry';
+import { installedPaths, shellWord } from '@economizer/adapter/host/hook-command';
 import type { Change } from '@economizer/adapter/install/changes';
 import { install, uninstall } from '@economizer/adapter/install/installation';
 import { launcherFolder, launcherFor } from '@economizer/adapter/install/launcher';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import { type JsonOption, report } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
+import { findingLine } from './finding.view';
 
 export interface InstallOptions extends JsonOption {
   here?: boolean;
+  managed?: string;
   launcher?: boolean;
   dryRun?: boolean;
 }
@@ -22,8 +26,12 @@ function agentNamed(name: string): Agent {
   );
 }
 
-function targetOf({ here }: InstallOptions): InstallTarget {
-  return { env: process.env, home: homedir(), root: here ? repositoryOf(process.cwd()).root : undefined };
+function targetOf({ here, launcher, managed }: InstallOptions): InstallTarget {
+  const place = { env: process.env, home: homedir() };
+  if (managed === undefined) return { ...place, root: here ? repositoryOf(process.cwd()).root : undefined };
+  if (here || launcher) throw new Error('A managed roll-out serves every user. Leave out --here and --launcher.');
+  if (!managed.trim()) throw new Error('--managed needs a folder.');
+  return { ...place, managed: resolve(managed) };
 }
 
 function describe(change: Change, inFull: boolean): string {
@@ -34,40 +42,82 @@ function describe(change: Change, inFull: boolean): string {
   return `  add to ${file}${indented(change.items.map(({ path, value }) => `${path.join('.')}: ${JSON.stringify(value)}`).join('\n'))}`;
 }
 
-export async function installAgent(name: string, options: InstallOptions): Promise<void> {
-  const { here, launcher, dryRun = false } = options;
+interface Work {
+  changes: Change[];
+  advice: (string | false | undefined)[];
+}
+
+function forUser(agent: Agent, installer: Installer, target: InstallTarget, { here, launcher }: InstallOptions): Work {
   if (here && launcher) throw new Error('A launcher serves all repositories. Leave out --here or --launcher.');
+  return {
+    changes: [...installer.changes(target), ...(launcher ? [launcherFor(agent, target.env)] : [])],
+    advice: [
+      installer.advice,
+      launcher &&
+        `Put ${launcherFolder(target.env)} first on your PATH, so that \`${agent.program}\` starts the launcher.`,
+      !launcher &&
+        installer.needsLauncher &&
+        `Masking tools needs launch flags: \`economizer install ${agent.name} --launcher\`.`,
+      here && "The files name this machine's paths, so keep them out of commits.",
+      `Undo with \`economizer uninstall ${agent.name}${here ? ' --here' : ''}\`.`,
+    ],
+  };
+}
+
+function forEveryone({ name, title }: Agent, { managed, needsLauncher }: Installer, folder: string): Work {
+  if (!managed)
+    throw new Error(`${title} has no managed settings. Have \`economizer install ${name}\` run as each user instead.`);
+  const isElsewhere = folder !== managed.folder;
+  return {
+    changes: managed.changes(folder, process.env),
+    advice: [
+      isElsewhere && `On each machine, add these files to ${managed.folder}, keeping the settings that are there.`,
+      isElsewhere && managed.namesItsFolder && `They name ${folder}, so ship that folder too.`,
+      'The files and their folders must belong to root, and be writable by nobody else.',
+      `Every user must be able to run ${installedPaths().join(' and ')}.`,
+      needsLauncher && `Masking tools needs launch flags: \`economizer install ${name} --launcher\`, as each user.`,
+      'Nothing is sent until a person has run `economizer login` and `economizer config capture` names their repository.',
+      `Undo with \`economizer uninstall ${name} --managed ${shellWord(folder)}\`.`,
+    ],
+  };
+}
+
+export async function installAgent(name: string, options: InstallOptions): Promise<void> {
+  const { launcher, dryRun = false } = options;
   const agent = agentNamed(name);
   const target = targetOf(options);
+  const { root, managed } = target;
   const installer = await agent.installer();
-  const changes = [...installer.changes(target), ...(launcher ? [launcherFor(agent, target.env)] : [])];
+  const work = managed ? forEveryone(agent, installer, managed) : forUser(agent, installer, target, options);
+  const { changes } = work;
   if (!dryRun) install(agent, target, changes);
 
-  const advice = [
-    installer.advice,
-    launcher &&
-      `Put ${launcherFolder(target.env)} first on your PATH, so that \`${agent.program}\` starts the launcher.`,
-    !launcher &&
-      installer.needsLauncher &&
-      `Masking tools needs launch flags: \`economizer install ${agent.name} --launcher\`.`,
-    here && "The files name this machine's paths, so keep them out of commits.",
-    `Undo with \`economizer uninstall ${agent.name}${here ? ' --here' : ''}\`.`,
-  ].filter((line) => typeof line === 'string');
-  report(options, { agent: agent.name, root: target.root, written: !dryRun, changes, advice }, () =>
+  const findings = (dryRun || managed ? undefined : await installer.checkPolicy?.(target)) ?? [];
+  // A launcher works without the agent's hooks.
+  const isIdle = !launcher && findings.some(({ level }) => level === 'problem');
+  const advice = work.advice
+    .filter((line) => typeof line === 'string')
+    .filter((line) => !isIdle || line !== installer.advice);
+  const outcome = isIdle ? `Written for ${agent.title}, but it will not run:` : `Installed for ${agent.title}:`;
+  report(options, { agent: agent.name, root, managed, written: !dryRun, changes, advice, findings }, () =>
     [
-      dryRun ? `Installing for ${agent.title} would:` : `Installed for ${agent.title}:`,
+      dryRun ? `Installing for ${agent.title} would:` : outcome,
       ...changes.map((change) => describe(change, dryRun)),
+      ...findings.map(findingLine),
       ...(dryRun ? [] : advice),
     ].join('\n'),
   );
+  if (isIdle) process.exitCode = 1;
 }
 
 export function uninstallAgent(name: string, options: InstallOptions): void {
   const agent = agentNamed(name);
   const { undone = [], kept = [] } = uninstall(agent, targetOf(options)) ?? {};
-  const elsewhere = options.here
-    ? 'in this repository'
-    : 'for this user. For one repository, run this there with --here';
+  const elsewhere = options.managed
+    ? `in ${printable(options.managed)}`
+    : options.here
+      ? 'in this repository'
+      : 'for this user. For one repository, run this there with --here';
   report(options, { agent: agent.name, undone, kept }, () =>
     undone.length + kept.length === 0
       ? `Nothing is installed for ${agent.title} ${elsewhere}.`

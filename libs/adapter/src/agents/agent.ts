@@ -78,17 +78,28 @@ export interface Translator {
   pidOf?(run: Launched, conversation: string): number | undefined;
 }
 
-/** Where to install: for the user, or for the repository at `root`. */
+/** Where to install: for the user, for the repository at `root`, or for every user from the folder `managed`. */
 export interface InstallTarget {
   env: Env;
   home: string;
   root?: string;
+  managed?: string;
 }
 
 export interface Finding {
   level: 'ok' | 'warning' | 'problem';
   detail: string;
   fix?: string;
+}
+
+/** How an administrator installs for every user. */
+export interface RollOut {
+  /** Where the agent reads its managed settings. */
+  folder: string;
+  /** What that folder needs, written to this one. */
+  changes(folder: string, env: Env): Change[];
+  /** Whether the files name the folder that they were written to, which must then stay where it is. */
+  namesItsFolder?: boolean;
 }
 
 export interface Installer {
@@ -99,6 +110,10 @@ export interface Installer {
   needsLauncher?: boolean;
   /** For `doctor`: whatever would keep the installed hooks from running. */
   check?(target: InstallTarget): Finding[] | Promise<Finding[]>;
+  /** For `install` and `doctor`: what the machine's policy and settings take away, installed or not. */
+  checkPolicy?(target: InstallTarget): Promise<Finding[]>;
+  /** Absent for an agent that has no managed settings. */
+  managed?: RollOut;
 }
 
 /** A call of the agent that starts no conversation. It passes if it exits 0 and prints all that it `lists`. */

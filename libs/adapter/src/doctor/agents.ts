@@ -35,17 +35,31 @@ async function checkInstallation(agent: Agent, { root, done }: Installation, env
     return [{ level: 'problem', detail: `${where} is incomplete: ${changed.change.file} has changed.`, fix }];
   const written = new Set(done.map(({ change }) => JSON.stringify(change)));
   if (!installer.changes(target).every((change) => written.has(JSON.stringify(change)))) {
-    return [{ level: 'problem', detail: `${where} was made by another copy of Economizer or Node.`, fix }];
+    return [
+      {
+        level: 'problem',
+        detail: `${where} was made by another copy of Economizer or Node, or under another policy.`,
+        fix,
+      },
+    ];
   }
-  const findings = (await installer.check?.(target)) ?? [];
+  const findings = [...((await installer.check?.(target)) ?? []), ...((await installer.checkPolicy?.(target)) ?? [])];
   return findings.length > 0 ? findings : [{ level: 'ok', detail: `${where} is in place.` }];
 }
 
+/** Someone who has installed nothing may not use this agent, or only through `run`: nothing of theirs is broken. */
+async function checkUninstalled(agent: Agent, env: Env): Promise<Finding[]> {
+  const findings = (await (await agent.installer()).checkPolicy?.({ env, home: homedir() })) ?? [];
+  return findings.map((finding) => (finding.level === 'problem' ? { ...finding, level: 'warning' } : finding));
+}
+
 async function checkAgent(agent: Agent, env: Env): Promise<Finding[]> {
-  const own = installations(env).filter((each) => each.agent === agent.name);
+  // A roll-out may have been written here only to be shipped.
+  const own = installations(env).filter((each) => each.agent === agent.name && !each.managed);
   const findings = (await Promise.all(own.map((each) => checkInstallation(agent, each, env)))).flat();
   const version = await versionOf(agent, env);
   if (version === undefined) return findings;
+  if (own.length === 0) findings.push(...(await checkUninstalled(agent, env)));
   const { title, testedVersion } = agent;
   if (version === testedVersion)
     return [{ level: 'ok', detail: `${title} ${version} is the tested version.` }, ...findings];

@@ -6,10 +6,11 @@ export function shellWord(word: string): string {
   return /^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+/** Node and the hook's script, as installed files name them. */
+export const installedPaths = (): string[] => [process.execPath, require.resolve('#dist/hook.js')];
+
 /** The program and arguments of a command hook. The event's name goes last. */
-function hookArguments(agent: string): string[] {
-  return [process.execPath, require.resolve('#dist/hook.js'), agent];
-}
+const hookArguments = (agent: string): string[] => [...installedPaths(), agent];
 
 /** One helper thread in place of four, and no search for links in a path that has none. */
 const quickStart = '--v8-pool-size=1 --preserve-symlinks-main';

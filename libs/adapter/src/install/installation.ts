@@ -12,12 +12,17 @@ export interface Installation {
   agent: string;
   /** Absent for the user's own. */
   root?: string;
+  /** The folder of a managed roll-out. */
+  managed?: string;
   done: Done[];
 }
 
 const recordsFolder = (env: Env): string => join(homeFolder(env), 'installed');
-const recordFile = (agent: string, { env, root }: InstallTarget): string =>
-  join(recordsFolder(env), `${agent}-${root === undefined ? 'user' : hashOf(root)}.json`);
+const recordFile = (agent: string, { env, root, managed }: InstallTarget): string =>
+  join(
+    recordsFolder(env),
+    `${agent}-${managed ? `managed-${hashOf(managed)}` : root === undefined ? 'user' : hashOf(root)}.json`,
+  );
 
 export function installations(env: Env): Installation[] {
   const records = namesIn(recordsFolder(env)).map((name) => readJson(join(recordsFolder(env), name)));
@@ -28,7 +33,7 @@ export function installations(env: Env): Installation[] {
 export function install(agent: Agent, target: InstallTarget, changes: Change[]): void {
   uninstall(agent, target);
   changes.forEach(draft);
-  const record: Installation = { agent: agent.name, root: target.root, done: [] };
+  const record: Installation = { agent: agent.name, root: target.root, managed: target.managed, done: [] };
   try {
     for (const change of changes) {
       const drafted = draft(change);

@@ -34,7 +34,7 @@ const settingsOf = (texts: string[]): Fields[] => texts.map((text) => fields(par
 
 function claudeCode(place: Place): Sources {
   const { env, cwd, root, args } = place;
-  const layers = claudeSettings.settingsLayers(place, claudeLine.flagsOf(args).values('--settings'));
+  const layers = claudeSettings.settingsLayers(place, claudeLine.flagsOf(args));
   const user = claudeFolders.configFolder(env);
   const folders = ['.claude', user, join(claudeSettings.managedFolder, '.claude')];
   const styles = textsIn(...layers.map(({ outputStyle }) => outputStyle));

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { writeWhole } from '../../files';
 import type { Agent, Launch, LaunchRequest } from '../agent';
 import { effortOf } from '../effort';
-import { flagsOf, hooksAreOff, readCommandLine } from './command-line';
+import { flagsOf, readCommandLine } from './command-line';
 import { pluginFiles } from './plugin-files';
+import { allowanceUnderRun, lossUnderRun } from './reach';
 import { meteredLifetime } from './settings';
 
 /** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
-function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
+function launch({ args, env, cwd, invocation, plan, scratch }: LaunchRequest): Launch {
   const flags = flagsOf(args);
   const ours: string[] = [];
   const effort = effortOf({ plan, invocation });
@@ -23,8 +24,9 @@ function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
   // The user's own list and deny rules add to this one.
   if (maskedTools.length > 0) ours.push(`--disallowedTools=${maskedTools.join(',')}`);
   if (effort) ours.push(`--effort=${effort}`);
-  if (scratch && !hooksAreOff(flags)) {
-    for (const [name, content] of pluginFiles()) writeWhole(join(scratch, 'plugin', name), content);
+  const { reach, limit, bringsPlugin } = allowanceUnderRun({ env, cwd }, flags);
+  if (scratch && bringsPlugin) {
+    for (const [name, content] of pluginFiles(reach)) writeWhole(join(scratch, 'plugin', name), content);
     ours.push(`--plugin-dir=${join(scratch, 'plugin')}`);
   }
   return {
@@ -33,7 +35,9 @@ function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
     applied: { maskedTools, cacheLifetime: lifetime },
     notice: flags.has('--no-session-persistence')
       ? 'With --no-session-persistence Claude Code keeps no transcript, so this run is not traced.'
-      : undefined,
+      : reach === 'none' && limit
+        ? `${limit.cause} ${lossUnderRun} ${limit.fix}`
+        : undefined,
   };
 }
 

@@ -1,36 +1,11 @@
 // A Claude Code mod. It runs inside the agent, in a sandbox without Node, and only passes messages to the host.
-import type { Answer, Message } from './messages';
-import { throughViews, type ToolResult } from './view-calls';
+import type { Engine, On, Result } from './engine';
+import type { Answer, Message, Opening } from './messages';
+import { Steps } from './steps';
+import { throughViews } from './view-calls';
 
 /** Written above this module when the plugin is made. */
 declare const hookArguments: string[];
-
-interface Engine {
-  env: {
-    get(name: string): Promise<string | undefined>;
-    set(name: string, value: string | undefined): Promise<unknown>;
-  };
-  http: { fetch(url: string, init: { method: string; body: string; socketPath: string }): Promise<{ text: string }> };
-  process: { run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }> };
-  clock: { after(ms: number, then: () => void): { cancel(): void } };
-  session: { model(): Promise<string>; usage(): Promise<{ promptCache?: { ttl?: string } }> };
-  ui: { toast(text: string): void };
-}
-
-interface Event {
-  session_id?: string;
-  tool?: string;
-  tool_use_id?: string;
-  agentId?: string;
-}
-
-interface Result extends ToolResult {
-  additionalContext?: string[];
-  usage?: object;
-}
-
-type Handler = ($: Engine, event: Event, next: (event: Event) => Promise<Result>) => Promise<object>;
-type On = (event: string, ...matcherAndHandler: [Handler] | [matcher: { tool: string[] }, Handler]) => void;
 
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
 const patienceMs = { start: 8_000, other: 1_000 };
@@ -42,6 +17,8 @@ let lifetime: string | undefined;
 let conversation: string | undefined;
 let deferred: string[] = [];
 let showsViews = false;
+/** The administrator's settings. */
+let policy: { env?: Record<string, unknown> } = {};
 /** The hook that follows a step does not say which of its calls failed. */
 const failed = new Set<string>();
 
@@ -57,7 +34,8 @@ function post($: Engine, socketPath: string, event: string, payload: string, ms:
 
 async function apply($: Engine, plan: NonNullable<Answer['plan']>): Promise<void> {
   deferred = plan.deferred;
-  if (plan.cacheLifetime === lifetime) return;
+  // A mod that the organisation has rolled out would override the administrator's own value.
+  if (plan.cacheLifetime === lifetime || policy.env?.CLAUDE_CODE_PROMPT_CACHE_TTL !== undefined) return;
   lifetime = plan.cacheLifetime;
   await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', lifetime);
 }
@@ -94,23 +72,36 @@ function withAnswer(result: Result, { note, stop }: Answer): object {
   };
 }
 
-export function register(on: On): void {
+async function enter($: Engine, id: string | undefined): Promise<void> {
+  // Left in place, the last conversation's lifetime would pass for the user's own setting.
+  if (conversation !== id) await apply($, { deferred: [] });
+  conversation = id;
+}
+
+async function open($: Engine, turns?: number): Promise<Answer> {
+  const [id, cwd, { transcriptPath }, managed] = await Promise.all([
+    $.session.id(),
+    $.session.cwd(),
+    $.session.info(),
+    $.settings.read({ source: 'policy' }),
+  ]);
+  policy = managed;
+  await enter($, id);
+  const opening: Opening = { cwd, transcript_path: transcriptPath, turns, policy, root: $.plugin.root };
+  return ask($, 'Open', opening, true);
+}
+
+/** The events that only a mod with full reach hears. */
+function registerFull(on: On): void {
   on('classic.SessionStart', async ($, event, next) => {
-    // Left in place, the last conversation's lifetime would pass for the user's own setting.
-    if (conversation !== event.session_id) await apply($, { deferred: [] });
-    conversation = event.session_id;
+    // The plugin's command hooks stand aside once this is set.
+    await $.env.set('ECONOMIZER_MOD', '1');
+    await enter($, event.session_id);
     return withAnswer(await next(event), await ask($, 'SessionStart', event, true));
   });
   on('classic.UserPromptSubmit', async ($, event, next) => {
     conversation = event.session_id;
     return withAnswer(await next(event), await ask($, 'UserPromptSubmit', event, true));
-  });
-  on('tool.call', { tool: ['Read', 'Edit', 'Write'] }, ($, event, next) =>
-    showsViews ? throughViews(event, next, (name, message) => ask($, name, message)) : next(event),
-  );
-  on('tool.describe', async (_, event, next) => {
-    const described = await next(event);
-    return deferred.includes(event.tool ?? '') ? { ...described, isDeferred: true } : described;
   });
   on('classic.PostToolUseFailure', async (_, event, next) => {
     failed.add(event.tool_use_id ?? '');
@@ -127,12 +118,58 @@ export function register(on: On): void {
     if (result.usage) await ask($, 'Compacted', { summary: { model, usage: result.usage, ttl: promptCache?.ttl } });
     return result;
   });
-  on('turn.complete', async ($, event, next) => {
-    if (event.agentId === undefined) await ask($, 'TurnComplete', {});
-    return next(event);
-  });
   on('classic.SessionEnd', async ($, event, next) => {
     await ask($, 'SessionEnd', event);
+    return next(event);
+  });
+}
+
+/** Under the guard, command hooks tell of prompts, compactions and the end. The mod adds the plan and the tool calls. */
+function registerGuarded(on: On): void {
+  const steps = new Steps();
+  let turnId: string | undefined;
+  // `/clear` and `/resume` change the conversation with no new `session.start`.
+  on('prompt.submit', async ($, event, next) => {
+    await open($);
+    return next(event);
+  });
+  on('turn.step', async function* (_, event, next) {
+    steps.begin(event.agentId);
+    if (event.agentId === undefined) turnId = event.turnId;
+    return yield* next(event);
+  });
+  on('session.append', { door: ['response', 'tool-result'] }, async ($, event, next) => {
+    const stored = await next(event);
+    const { agentId } = event;
+    const finished = steps.add(agentId, event.message?.content ?? []);
+    if (!finished) return stored;
+    const { note, stop } = await ask($, 'PostToolBatch', { ...finished, cwd: await $.session.cwd() });
+    if (note) await $.session.append({ agentId, message: { type: 'user', content: [{ type: 'text', text: note }] } });
+    if (stop) {
+      $.ui.toast(stop);
+      await $.turn.abort({ turnId });
+    }
+    return stored;
+  });
+}
+
+export function register(on: On): void {
+  // Claude Code reports each hook that its guard skips, so those wait until the host has said how far the mod reaches.
+  on('session.start', async ($, event, next) => {
+    await $.env.set('ECONOMIZER_MOD', undefined);
+    if ((await open($, await $.session.turns())).reach === 'full') registerFull(on);
+    else registerGuarded(on);
+    return next(event);
+  });
+  on('tool.call', { tool: ['Read', 'Edit', 'Write'] }, ($, event, next) =>
+    showsViews ? throughViews(event, next, (name, message) => ask($, name, message)) : next(event),
+  );
+  on('tool.describe', async (_, event, next) => {
+    const described = await next(event);
+    return deferred.includes(event.tool ?? '') ? { ...described, isDeferred: true } : described;
+  });
+  on('turn.complete', async ($, event, next) => {
+    if (event.agentId === undefined) await ask($, 'TurnComplete', {});
     return next(event);
   });
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
 import { mentionsSubagents } from '../implied';
+import { allowanceUnderRun, pluginLevers } from './reach';
 import { openLevers } from './settings';
 import { latestConversation } from './transcripts';
 
@@ -21,8 +22,6 @@ const subcommands =
 const elsewhere = ['--help', '--version', '--background', '--cloud', '--desktop', '--environment', '--tmux'];
 
 export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
-
-export const hooksAreOff = (flags: Flags): boolean => flags.has('--bare') || flags.has('--safe-mode');
 
 function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
   const id = flags.has('--continue') ? latestConversation(line.env, line.cwd) : flags.last('--resume');
@@ -67,7 +66,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     addsStdin: !isStreamed,
     resumes,
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
-    levers: [...openLevers(line, flags), ...(hooksAreOff(flags) ? [] : ['concise', 'source-views'])],
+    levers: [...openLevers(line, flags), ...pluginLevers[allowanceUnderRun(line, flags).reach]],
     keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

@@ -1,36 +1,87 @@
 import { join } from 'node:path';
 import { fields } from '@economizer/traces/fields';
-import type { Finding, Installer } from '../agent';
-import { pluginFiles } from './plugin-files';
-import { settingsLayers } from './settings';
-import { configFolder } from './transcripts';
+import { findConnection, savedConnection } from '../../connection';
+import type { Change } from '../../install/changes';
+import type { Env } from '../../options';
+import type { CommandLine, Finding, Installer, InstallTarget } from '../agent';
+import type { Reach } from './messages';
+import { jsonText, pluginFiles } from './plugin-files';
+import { probeReach } from './probe';
+import { type Allowance, allowanceOf, pluginFolder, rollOutFix } from './reach';
+import { managedFolder, settingsLayers } from './settings';
+
+/** The widest first. */
+const losses: Record<Reach, string> = {
+  full: '',
+  guarded: 'Traces, skills, masks and the loop guard work. In a terminal, what a compaction costs is not counted.',
+  hooks:
+    'Traces, skills and the loop guard work. Source views are lost, and so are masks and the cache lifetime, which `run` and --launcher still set.',
+  none: 'No task is traced or given a policy. `run` and --launcher still trace, mask and stop, but give no skills or redirects.',
+};
+const widths = Object.keys(losses);
+
+const placeOf = ({ env, home, root }: InstallTarget): Omit<CommandLine, 'args'> => ({ env, cwd: root ?? home });
+
+const pluginIn = (folder: string, reach: Reach): Change[] =>
+  pluginFiles(reach).map(([name, content]) => ({ file: join(folder, name), content }));
+
+/** For a policy that only Claude Code itself has shown. */
+function found(reach: Reach, { isRolledOut }: Allowance): Allowance {
+  const causes = {
+    full: '',
+    guarded: 'Claude Code keeps some events from the mod.',
+    hooks: "Claude Code refuses the plugin's mod, so the loop guard also cannot redirect.",
+    none: 'Claude Code does not run the plugin. A managed setting such as strictKnownMarketplaces may forbid it.',
+  };
+  const fix = isRolledOut
+    ? 'Have the roll-out written again, with Node and Economizer where this machine has them.'
+    : rollOutFix;
+  return { reach, limit: { cause: causes[reach], fix } };
+}
+
+async function checkPolicy(target: InstallTarget): Promise<Finding[]> {
+  const expected = allowanceOf(placeOf(target));
+  const seen = expected.reach === 'none' ? undefined : await probeReach(target.env, expected);
+  const isWorse = seen !== undefined && widths.indexOf(seen) > widths.indexOf(expected.reach);
+  const { reach, limit, isRolledOut } = isWorse ? found(seen, expected) : expected;
+  if (isRolledOut) return [{ level: 'ok', detail: "Managed settings load Claude Code's plugin for every user." }];
+  if (!limit) return [];
+  return [
+    { level: reach === 'none' ? 'problem' : 'warning', detail: `${limit.cause} ${losses[reach]}`, fix: limit.fix },
+  ];
+}
+
+/** A marketplace in the folder, and a drop-in, which leaves the organisation's own `managed-settings.json` as it is. */
+function rollOut(folder: string, env: Env): Change[] {
+  const path = join(folder, 'economizer');
+  const plugins = [{ name: 'economizer', source: './plugin' }];
+  const hasServer = Boolean(env.ECONOMIZER_URL?.trim()) || savedConnection('login', env).length > 0;
+  const settings = {
+    extraKnownMarketplaces: { economizer: { source: { source: 'directory', path } } },
+    enabledPlugins: { 'economizer@economizer': true },
+    ...(hasServer && { env: { ECONOMIZER_URL: findConnection(env).url } }),
+  };
+  return [
+    ...pluginIn(join(path, 'plugin'), 'full'),
+    {
+      file: join(path, '.claude-plugin', 'marketplace.json'),
+      content: jsonText({ name: 'economizer', owner: { name: 'Economizer' }, plugins }),
+    },
+    { file: join(folder, 'managed-settings.d', 'economizer.json'), content: jsonText(settings) },
+  ];
+}
 
 export const installer: Installer = {
-  // Claude Code loads any plugin in a skills folder, so none of the user's settings need change.
-  changes({ env, root }) {
-    const folder = join(root === undefined ? configFolder(env) : join(root, '.claude'), 'skills', 'economizer');
-    return pluginFiles().map(([name, content]) => ({ file: join(folder, name), content }));
-  },
+  changes: (target) => pluginIn(pluginFolder(target.env, target.root), allowanceOf(placeOf(target)).reach),
 
   advice: 'It takes effect in the next Claude Code session.',
+  managed: { folder: managedFolder, changes: rollOut, namesItsFolder: true },
+  checkPolicy,
 
-  check({ env, home, root }) {
-    const layers = settingsLayers({ env, cwd: root ?? home });
-    const blocking = ['disableAllHooks', 'allowManagedHooksOnly'].filter((name) =>
-      layers.some((layer) => layer[name] === true),
-    );
-    const findings = blocking.map((name): Finding => ({
-      level: 'problem',
-      detail: `Claude Code's setting ${name} keeps the plugin from running.`,
-      fix: 'Remove the setting, or have the plugin rolled out through managed settings.',
-    }));
-    if (layers.some((layer) => fields(layer.enabledPlugins)['economizer@skills-dir'] === false)) {
-      findings.push({
-        level: 'problem',
-        detail: 'The plugin is disabled.',
-        fix: 'Run `claude plugin enable economizer@skills-dir`.',
-      });
-    }
-    return findings;
+  check(target) {
+    const layers = settingsLayers(placeOf(target));
+    if (!layers.some((layer) => fields(layer.enabledPlugins)['economizer@skills-dir'] === false)) return [];
+    const fix = 'Run `claude plugin enable economizer@skills-dir`.';
+    return [{ level: 'problem', detail: 'The plugin is disabled.', fix }];
   },
 };

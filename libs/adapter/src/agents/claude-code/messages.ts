@@ -2,17 +2,52 @@ import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Reaction } from '../../conversation/conversation';
 import type { ViewAnswer } from '../../source-views/messages';
 
+/**
+ * How far Claude Code lets the plugin act.
+ * - `full`: the mod hears every event.
+ * - `guarded`: Claude Code's guard for organisations sends `classic.*`, `session.compact` and most `prompt.*` events past
+ *   the mod. It keeps the others, and all that it can call, such as timers and `$.env.set`.
+ * - `hooks`: the mod is refused, and the plugin's command hooks run.
+ * - `none`: nothing of the plugin runs.
+ */
+export type Reach = 'full' | 'guarded' | 'hooks' | 'none';
+
 /** From the plugin to the host: one of Claude Code's hook payloads, and what the plugin adds to it. */
 export interface Message {
   session_id?: string;
+  cwd?: string;
   /** The request that wrote a compaction's summary. Its usage does not tell the cache's lifetime. */
   summary?: { model: string; usage: object; ttl?: string };
-  tool_calls?: { tool_use_id: string; is_error?: boolean }[];
+  tool_calls?: ToolCall[];
+  agent_id?: string;
+  /** With `tool_calls`: they are more of the last message's model turn. */
+  isSameTurn?: boolean;
+}
+
+export interface ToolCall {
+  tool_use_id: string;
+  tool_name?: string;
+  tool_input?: unknown;
+  tool_response?: unknown;
+  is_error?: boolean;
+}
+
+/** `Open`, the mod's first word on a conversation. */
+export interface Opening extends Message {
+  transcript_path?: string;
+  /** How many prompts the conversation had when the process started. A fork has no transcript yet to show them. */
+  turns?: number;
+  /** The administrator's settings as Claude Code has them, however they were delivered. */
+  policy: object;
+  /** The folder that the mod was loaded from. */
+  root: string;
 }
 
 export interface Answer extends Reaction, ViewAnswer {
   /** Where the background host listens. */
   socket?: string;
+  /** In answer to `Open`. */
+  reach?: Reach;
   /** What launch flags have not applied. `deferred` are the tools to offer by name only. */
   plan?: { deferred: string[]; cacheLifetime?: CacheLifetime };
 }

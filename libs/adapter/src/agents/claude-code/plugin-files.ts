@@ -1,14 +1,20 @@
 import { pluginSource } from '../../host/hook-command';
+import { commandHooks } from './command-hooks';
+import type { Reach } from './messages';
 
-/** The plugin, by each file's path in its folder. */
-export function pluginFiles(): [name: string, content: string][] {
+export const jsonText = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** The plugin, by each file's path in its folder. It has no mod where that would be refused. */
+export function pluginFiles(reach: Reach): [name: string, content: string][] {
+  const hasMod = reach !== 'hooks';
   const manifest = {
     name: 'economizer',
     description: "Applies this repository's Economizer policy, and traces each task.",
   };
-  return [
-    ['.claude-plugin/plugin.json', `${JSON.stringify(manifest, null, 2)}\n`],
-    ['hooks/hooks.json', `${JSON.stringify({ modules: ['./economizer.js'] })}\n`],
-    ['hooks/economizer.js', pluginSource('claude-code')],
-  ];
+  const hooks = { ...(hasMod && { modules: ['./economizer.js'] }), hooks: commandHooks(hasMod) };
+  return Object.entries({
+    '.claude-plugin/plugin.json': jsonText(manifest),
+    'hooks/hooks.json': jsonText(hooks),
+    ...(hasMod && { 'hooks/economizer.js': pluginSource('claude-code') }),
+  });
 }

@@ -1,29 +1,57 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import { parseJson } from '@economizer/contracts/json';
 import { type Fields, fields } from '@economizer/traces/fields';
 import { repositoryOf } from '@economizer/traces/identity/repository';
-import { namesIn, readJson } from '../../files';
+import { attempt, namesIn, readJson } from '../../files';
+import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 import type { Flags } from '../flags';
 import { configFolder } from './transcripts';
 
 export const managedFolder =
   process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+/** Where device management puts a policy on macOS. */
+const managedProfile = '/Library/Managed Preferences/com.anthropic.claudecode.plist';
+
+function readProfile(): unknown {
+  const convert = (): string =>
+    execFileSync('/usr/bin/plutil', ['-convert', 'json', '-o', '-', managedProfile], { encoding: 'utf8' });
+  return existsSync(managedProfile) ? parseJson(attempt(convert) ?? '') : undefined;
+}
+
+/** The administrator's settings that are on this disk, the weakest first. The last is Claude Code's copy of the server's. */
+export function managedLayers(env: Env): Fields[] {
+  const dropIns = join(managedFolder, 'managed-settings.d');
+  const names = namesIn(dropIns).filter((name) => /^[^.].*\.json$/.test(name));
+  return [
+    readJson(join(managedFolder, 'managed-settings.json')),
+    ...names.sort().map((name) => readJson(join(dropIns, name))),
+    readProfile(),
+    readJson(join(configFolder(env), 'remote-settings.json')),
+  ].map(fields);
+}
+
+/** The person's and the project's settings, the weakest first. */
+export function personalLayers({ env, cwd }: Omit<CommandLine, 'args'>, flags?: Flags): Fields[] {
+  const inProjects = (name: string): string[] =>
+    [...new Set([repositoryOf(cwd).root, cwd])].map((folder) => join(folder, '.claude', name));
+  const sources = {
+    user: [join(configFolder(env), 'settings.json')],
+    project: inProjects('settings.json'),
+    local: inProjects('settings.local.json'),
+  };
+  const chosen = flags?.last('--setting-sources');
+  const files = Object.entries(sources).flatMap(([source, each]) => (chosen?.includes(source) === false ? [] : each));
+  const given = flags?.values('--settings').map((each) => parseJson(each) ?? readJson(resolve(cwd, each))) ?? [];
+  return [...files.map(readJson), ...given].map(fields);
+}
 
 /** Every layer of the user's and the administrator's settings that is on this disk. They are only ever read. */
-export function settingsLayers({ env, cwd }: Omit<CommandLine, 'args'>, given: string[] = []): Fields[] {
-  const dropIns = join(managedFolder, 'managed-settings.d');
-  const projects = [...new Set([cwd, repositoryOf(cwd).root])];
-  const files = [
-    join(configFolder(env), 'settings.json'),
-    ...projects.flatMap((folder) =>
-      ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)),
-    ),
-    join(managedFolder, 'managed-settings.json'),
-    ...namesIn(dropIns).map((name) => join(dropIns, name)),
-  ];
-  return [...files.map(readJson), ...given.map((each) => parseJson(each) ?? readJson(resolve(cwd, each)))].map(fields);
+export function settingsLayers(line: Omit<CommandLine, 'args'>, flags?: Flags): Fields[] {
+  return [...personalLayers(line, flags), ...managedLayers(line.env)];
 }
 
 const lifetimeSetting =
@@ -33,9 +61,9 @@ const meteredSetting = /^(apiKeyHelper|ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_COD
 
 export const meteredLifetime: CacheLifetime = '5m';
 
-/** The levers that the user has left unset. */
-export function openLevers(line: Omit<CommandLine, 'args'>, flags?: Flags): string[] {
-  const layers = settingsLayers(line, flags?.values('--settings'));
+/** The levers that the user and the administrator have left unset. `policy` is the latter's settings as the mod read them. */
+export function openLevers(line: Omit<CommandLine, 'args'>, flags?: Flags, policy: Fields = {}): string[] {
+  const layers = [...settingsLayers(line, flags), policy];
   const sources = [line.env, ...layers, ...layers.map((layer) => fields(layer.env))];
   const names = sources.flatMap((source) => Object.keys(source).filter((name) => source[name]));
   const isSet = (setting: RegExp): boolean => names.some((name) => setting.test(name));

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { changedAt, namesIn } from '../../files';
+import { changedAt, namesIn, readText } from '../../files';
 import type { Env } from '../../options';
 
 export function configFolder(env: Env): string {
@@ -33,4 +33,9 @@ export function transcriptOf(env: Env, cwd: string, conversation: string): strin
   return projectFolders(env, cwd)
     .map((folder) => join(folder, `${conversation}.jsonl`))
     .find((file) => existsSync(file));
+}
+
+/** Whether the model has answered in this transcript. */
+export function hasReply(transcript: string): boolean {
+  return readText(transcript)?.includes('"type":"assistant"') ?? false;
 }

@@ -11,9 +11,12 @@ import { namesIn } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
+import { flagsOf } from './command-line';
+import { commandEvent, commandOutput, stepsVariable } from './command-hooks';
 import type { Answer } from './messages';
+import { allowanceUnderRun, lossUnderRun, pluginLevers, reachOfMod, rollOutFix } from './reach';
 import { meteredLifetime, openLevers } from './settings';
-import { transcriptOf } from './transcripts';
+import { hasReply, transcriptOf } from './transcripts';
 
 /** The plugin masks by deferring. That needs the tool search, and would leave in the listings of skills and agents. */
 const cannotDefer = (tool: string): boolean =>
@@ -38,10 +41,26 @@ function summaryRequest({ model, usage: counts, ttl }: Fields): SideRequest {
   };
 }
 
+/** Whether the model has seen no text of the conversation yet. Only `SessionStart` has a source. */
+function isNew({ source, turns, transcript_path: transcript }: Fields): boolean {
+  if (source !== undefined) return source === 'startup' || source === 'clear';
+  return !turns && !hasReply(text(transcript) ?? '');
+}
+
+/** What the plugin has told of one conversation. */
+interface Heard {
+  transcript?: string;
+  hasMod?: boolean;
+  /** Whether it reports tool calls. If not, the guard reads them in the transcript. */
+  tellsSteps?: boolean;
+  /** Ids of tool calls: those that a command hook has reported as failed, and those that the guard has seen. */
+  failed: Set<unknown>;
+  calls: Set<unknown>;
+}
+
 /** The trace comes from the transcript. The plugin's messages feed the guard, and carry notes and stops back. */
 export class ClaudeTranslator implements Translator {
-  /** Each conversation's transcript, once the plugin has named it. */
-  private readonly transcripts = new WeakMap<Conversation, string | undefined>();
+  private readonly heard = new WeakMap<Conversation, Heard>();
   /** Of a headless `run`, until its totals have told of them. */
   private readonly summaries: SideRequest[] = [];
 
@@ -54,48 +73,66 @@ export class ClaudeTranslator implements Translator {
     if (conversation) this.follow(conversation, env, cwd);
   }
 
-  exited(): Promise<void> {
-    this.host.first?.catchUp(true);
-    for (const summary of this.summaries) this.host.first?.spentOn(compactionThread, summary);
+  exited({ scratch, ...line }: Launched, say: (message: string) => void): Promise<void> {
+    const { first } = this.host;
+    first?.catchUp(true);
+    for (const summary of this.summaries) first?.spentOn(compactionThread, summary);
+    const wasSilent = scratch && first?.taskId && !this.heard.has(first);
+    // What was known before launch has been said already.
+    if (wasSilent && allowanceUnderRun(line, flagsOf(line.args)).reach !== 'none')
+      say(`Claude Code ran none of the plugin's hooks. ${lossUnderRun} ${rollOutFix}`);
     return Promise.resolve();
   }
 
-  async hook(hook: Hook): Promise<Answer | undefined> {
+  async hook(hook: Hook): Promise<object | undefined> {
+    const event = commandEvent(hook.event);
+    if (event === undefined) return this.answer(hook, true);
+    return commandOutput(event, await this.answer({ ...hook, event }, false));
+  }
+
+  private async answer(hook: Hook, isFromMod: boolean): Promise<Answer | undefined> {
     const { event, payload } = hook;
     const id = name(payload.session_id) ?? '';
-    if (event === 'SessionStart' || event === 'UserPromptSubmit') return this.opened(id, hook);
+    if (['Open', 'SessionStart', 'UserPromptSubmit'].includes(event)) return this.opened(id, hook, isFromMod);
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
     if (event.startsWith('View'))
       return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'PostToolBatch') return this.stepped(conversation, payload);
+    if (event === 'PostToolUseFailure') this.heardOf(conversation).failed.add(payload.tool_use_id);
     if (event === 'Compacted') this.summarised(conversation, summaryRequest(fields(payload.summary)));
-    if (event === 'TurnComplete') conversation.endTask();
+    if (event === 'TurnComplete' || event === 'Stop') conversation.endTask();
     if (event === 'SessionEnd') await this.host.close(id);
     return {};
   }
 
-  private async opened(id: string, { event, payload, env, hasOwnEnv }: Hook): Promise<Answer | undefined> {
+  private async opened(id: string, hook: Hook, isFromMod: boolean): Promise<Answer | undefined> {
+    const { event, payload, env, hasOwnEnv } = hook;
     const { host } = this;
     if (!host.launched && !hasOwnEnv && !host.has(id)) return undefined;
     const cwd = text(payload.cwd) ?? '/';
+    const policy = fields(payload.policy);
+    const reach = event === 'Open' ? reachOfMod(policy, text(payload.root) ?? '', env) : undefined;
     const conversation = await host.open({
       id,
       cwd,
       env,
       mode: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ? 'headless' : 'interactive',
-      isNew: payload.source === 'startup' || payload.source === 'clear',
+      isNew: !host.has(id) && isNew(payload),
       // Effort can be set only at launch, where it leaves the person free to change it.
-      levers: host.has(id)
-        ? []
-        : ['concise', 'source-views', ...openLevers({ env, cwd }).filter((lever) => lever === 'cache')],
+      levers:
+        host.has(id) || !isFromMod
+          ? pluginLevers.hooks
+          : [...pluginLevers.full, ...openLevers({ env, cwd }, undefined, policy).filter((lever) => lever === 'cache')],
       keeps: cannotDefer,
     });
     const { socket } = host;
-    if (!conversation) return { socket };
+    if (!conversation) return { socket, reach };
 
-    const isFirstWord = !this.transcripts.has(conversation);
-    this.transcripts.set(conversation, text(payload.transcript_path));
+    const heard = this.heardOf(conversation);
+    heard.transcript = text(payload.transcript_path);
+    // A mod that expects full reach has it only once a `classic` event has come.
+    heard.tellsSteps ||= isFromMod ? reach !== 'full' : env[stepsVariable] !== undefined;
     this.follow(conversation, env, cwd);
     if (event === 'UserPromptSubmit') conversation.beginTask();
     if (payload.source === 'compact') conversation.compacted();
@@ -104,18 +141,29 @@ export class ClaudeTranslator implements Translator {
     const { showsViews } = conversation.pin;
     return {
       socket,
+      reach,
       showsViews,
       ...reaction,
-      ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFirstWord)),
+      ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFromMod)),
     };
   }
 
-  /** What launch flags do under `run`. */
-  private inPlugin(conversation: Conversation, isFirstWord: boolean): Answer {
+  /** What launch flags do under `run`. Command hooks can do none of it. */
+  private inPlugin(conversation: Conversation, isFromMod: boolean): Answer {
     const { maskedTools, cacheLifetime: set } = conversation.plan;
-    if (isFirstWord)
-      conversation.pin.applied({ maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } });
+    const heard = this.heardOf(conversation);
+    if (!heard.hasMod)
+      conversation.pin.applied(
+        isFromMod ? { maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } } : {},
+      );
+    heard.hasMod ||= isFromMod;
     return { plan: { deferred: maskedTools, cacheLifetime: set } };
+  }
+
+  private heardOf(conversation: Conversation): Heard {
+    const heard = this.heard.get(conversation) ?? { failed: new Set(), calls: new Set() };
+    this.heard.set(conversation, heard);
+    return heard;
   }
 
   /** Totals come first, since they also hold a summary that had to be asked for twice. */
@@ -126,17 +174,22 @@ export class ClaudeTranslator implements Translator {
 
   private stepped(conversation: Conversation, payload: Fields): Answer {
     const subagent = name(payload.agent_id);
+    const { failed, calls: seen } = this.heardOf(conversation);
+    // Two copies of the plugin may be loaded.
+    const calls = list(payload.tool_calls).filter(({ tool_use_id: id }) => !seen.has(id) && seen.add(id));
+    if (calls.length === 0) return {};
     conversation.watch(
-      list(payload.tool_calls).map((call) => ({
+      calls.map((call) => ({
         ...claudeCall(
           text(call.tool_name) ?? '',
           call.tool_input,
           contentOf(call.tool_response),
-          call.is_error === true || undefined,
+          call.is_error === true || failed.delete(call.tool_use_id) || undefined,
         ),
         cwd: text(payload.cwd),
         subagent,
       })),
+      payload.isSameTurn === true,
     );
     return conversation.take({ isSubagent: subagent !== undefined });
   }
@@ -144,9 +197,9 @@ export class ClaudeTranslator implements Translator {
   private follow(conversation: Conversation, env: Env, cwd: string): void {
     conversation.follow({
       format: claudeCode,
-      file: () => this.transcripts.get(conversation) ?? transcriptOf(env, cwd, conversation.id),
+      file: () => this.heard.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
       subagentFiles,
-      isWatched: () => !this.transcripts.has(conversation),
+      isWatched: () => !this.heard.get(conversation)?.tellsSteps,
       isToldByHook: (event) => isSummary(event) && conversation.mode === 'interactive',
       onEvent: (event) => isSummary(event) && conversation === this.host.first && this.summaries.splice(0),
     });

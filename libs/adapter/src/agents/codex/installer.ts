@@ -4,11 +4,12 @@ import { fields, list, text } from '@economizer/traces/fields';
 import { readText } from '../../files';
 import { hostVariable } from '../../host/address';
 import { hookCommand } from '../../host/hook-command';
+import type { Change } from '../../install/changes';
 import { withoutLaunchers } from '../../install/launcher';
 import type { Finding, Installer, InstallTarget } from '../agent';
 import { askCodex } from './app-server';
 import { isOurCommand } from './hooks';
-import { codexHome, tomlOf } from './settings';
+import { codexHome, managedFolder, tomlOf } from './settings';
 
 const server = 'economizer';
 /** In seconds, for a host that has hung. Codex's own limit is ten minutes. */
@@ -83,14 +84,17 @@ async function check(target: InstallTarget): Promise<Finding[]> {
   );
 }
 
+function changesIn(folder: string): Change[] {
+  const [hooks = '', settings = ''] = ['hooks.json', 'config.toml'].map((each) => join(folder, each));
+  return [
+    { file: hooks, items: Object.entries(hookGroups()).map(([event, value]) => ({ path: ['hooks', event], value })) },
+    { file: settings, append: relayTable(settings) },
+  ];
+}
+
 export const installer: Installer = {
-  changes(target) {
-    const [hooks = '', settings = ''] = ['hooks.json', 'config.toml'].map((each) => join(folderOf(target), each));
-    return [
-      { file: hooks, items: Object.entries(hookGroups()).map(([event, value]) => ({ path: ['hooks', event], value })) },
-      { file: settings, append: relayTable(settings) },
-    ];
-  },
+  changes: (target) => changesIn(folderOf(target)),
+  managed: { folder: managedFolder, changes: changesIn },
   advice: 'Start `codex` and approve the hooks when it asks. Until then Codex skips them.',
   needsLauncher: true,
   check,

@@ -22,7 +22,7 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   if (effort) ours.push(`--reasoning-effort=${effort}`);
 
   // A repository's own hooks run only where the folder is trusted, so they cannot be counted on.
-  const areInstalled = readText(hooksFile(env)) === hooksText() || existsSync(policyHooksFile);
+  const areInstalled = readText(hooksFile(env)) === hooksText() || existsSync(policyHooksFile());
   if (scratch && !areInstalled && !turnsHooksOff(settingsText({ env, cwd }))) {
     writeWhole(join(scratch, 'plugin', 'plugin.json'), JSON.stringify({ name: 'economizer', hooks: 'hooks.json' }));
     writeWhole(join(scratch, 'plugin', 'hooks.json'), hooksText(mode === 'headless' ? headlessEvents : undefined));

@@ -16,7 +16,9 @@ const allEvents = [
 /** A headless `run` knows when its conversation starts and ends, and each hook costs the start of a process. */
 export const headlessEvents = allEvents.filter((event) => !event.startsWith('session'));
 
-export const policyHooksFile = join('/etc/github-copilot/policy.d', fileName);
+export const managedFolder = '/etc/github-copilot';
+
+export const policyHooksFile = (folder = managedFolder): string => join(folder, 'policy.d', fileName);
 
 export function hooksFile(env: Env, root?: string): string {
   return join(root === undefined ? copilotHome(env) : join(root, '.github'), 'hooks', fileName);

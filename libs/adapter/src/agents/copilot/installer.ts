@@ -1,5 +1,5 @@
 import type { Installer } from '../agent';
-import { hooksFile, hooksText } from './hooks';
+import { hooksFile, hooksText, managedFolder, policyHooksFile } from './hooks';
 import { settingsText, turnsHooksOff } from './settings';
 
 export const installer: Installer = {
@@ -7,10 +7,11 @@ export const installer: Installer = {
   changes: ({ env, root }) => [{ file: hooksFile(env, root), content: hooksText() }],
   advice: "It takes effect in the next Copilot session. A repository's hooks run only once its folder is trusted.",
   needsLauncher: true,
+  managed: { folder: managedFolder, changes: (folder) => [{ file: policyHooksFile(folder), content: hooksText() }] },
 
   check({ env, home, root }) {
     if (!turnsHooksOff(settingsText({ env, cwd: root ?? home }))) return [];
-    const fix = 'Remove the setting, or have the hooks rolled out as policy hooks.';
+    const fix = 'Remove the setting, or have an administrator run `economizer install copilot --managed DIR`.';
     return [{ level: 'problem', detail: "Copilot's setting disableAllHooks keeps the hooks from running.", fix }];
   },
 };

@@ -1,17 +1,21 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { fields } from '@economizer/traces/fields';
+import type { Change } from '../../install/changes';
 import type { Finding, Installer } from '../agent';
 import { hookDefinitions, hookName } from './hooks';
-import { configFolder, settingsTexts } from './settings';
+import { configFolder, settingsTexts, systemFolder } from './settings';
+
+const changesIn = (folder: string): Change[] => [
+  {
+    file: join(folder, 'settings.json'),
+    items: hookDefinitions('install').map(([event, value]) => ({ path: ['hooks', event], value })),
+  },
+];
 
 export const installer: Installer = {
-  changes: ({ env, root }) => [
-    {
-      file: join(root === undefined ? configFolder(env) : join(root, '.gemini'), 'settings.json'),
-      items: hookDefinitions('install').map(([event, value]) => ({ path: ['hooks', event], value })),
-    },
-  ],
+  changes: ({ env, root }) => changesIn(root === undefined ? configFolder(env) : join(root, '.gemini')),
+  managed: { folder: systemFolder, changes: changesIn },
 
   advice: 'It takes effect in the next Gemini CLI session, in folders that you trust.',
   needsLauncher: true,

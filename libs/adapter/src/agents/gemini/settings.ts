@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { foldersUpFrom, readText } from '../../files';
 import type { Env } from '../../options';
 
-const systemFolder = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
+export const systemFolder =
+  process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 
 export function configFolder(env: Env): string {
   return join(env.GEMINI_CLI_HOME?.trim() ? env.GEMINI_CLI_HOME : (env.HOME ?? homedir()), '.gemini');

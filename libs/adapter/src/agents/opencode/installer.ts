@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { pluginSource } from '../../host/hook-command';
 import type { Finding, Installer, InstallTarget } from '../agent';
 import { pluginsAreOff } from './command-line';
-import { pluginName, userFolder } from './own-extensions';
+import { managedFolder, pluginName, userFolder } from './own-extensions';
 
 function configFolder({ env, home, root }: InstallTarget): string {
   return root === undefined ? userFolder(env, home) : join(root, '.opencode');
@@ -14,6 +15,18 @@ export const installer: Installer = {
 
   advice:
     'It takes effect the next time that OpenCode starts. That start needs an npm registry, unless OpenCode has run here before.',
+
+  managed: {
+    folder: managedFolder,
+    changes: (folder) => [
+      { file: join(folder, pluginName), content: pluginSource('opencode') },
+      {
+        file: join(folder, 'opencode.json'),
+        items: [{ path: ['plugin'], value: pathToFileURL(join(folder, pluginName)).href }],
+      },
+    ],
+    namesItsFolder: true,
+  },
 
   check(target) {
     const findings: Finding[] = [];

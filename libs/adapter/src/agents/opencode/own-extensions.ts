@@ -7,7 +7,7 @@ import type { CommandLine } from '../agent';
 
 export const pluginName = 'economizer.js';
 
-const managedFolder = process.platform === 'darwin' ? '/Library/Application Support/opencode' : '/etc/opencode';
+export const managedFolder = process.platform === 'darwin' ? '/Library/Application Support/opencode' : '/etc/opencode';
 
 export function userFolder(env: Env, home = env.HOME ?? homedir()): string {
   return join(env.XDG_CONFIG_HOME?.trim() ? env.XDG_CONFIG_HOME : join(home, '.config'), 'opencode');
