@@ -54,10 +54,14 @@ const stepSchema = callEventSchema.pick({ tool: true, kind: true, exitCode: true
   invocations: z.array(invocationSchema).optional(),
   edited: z.array(z.string()).optional(),
   error: z.string().optional().describe('The line that best tells of the failure.'),
-  signature: z.string().optional().describe('That line without digits, hex and paths.'),
+  signature: z
+    .string()
+    .optional()
+    .describe('That line without digits, hex and paths, and with the hash of its withheld names.'),
   fingerprint: callEventSchema.shape.fingerprint,
   polled: callEventSchema.shape.polled,
   outputChars: z.int().optional().describe('The length of its result, unless that is empty or unknown.'),
+  failureSet: callEventSchema.shape.failureSet,
 });
 export type Step = z.infer<typeof stepSchema>;
 

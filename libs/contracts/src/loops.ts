@@ -84,7 +84,13 @@ export const loopQuestionSchema = z.object({
   strain: strainSchema,
   callsSinceRedirect: z.int().min(0).optional().describe('Absent until the agent has been redirected.'),
   actions: z
-    .array(z.object({ did: actionText, error: actionText.optional().describe('Present where the call failed.') }))
+    .array(
+      z.object({
+        did: actionText,
+        error: actionText.optional().describe('Present where the call failed.'),
+        changed: z.literal(true).optional().describe('It failed before, but never with this set or number of errors.'),
+      }),
+    )
     .min(1)
     .max(maxWindow)
     .describe('The recent calls, oldest first.'),

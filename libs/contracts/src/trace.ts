@@ -69,13 +69,22 @@ export const callEventSchema = z
     kind: callKindSchema,
     status: z.enum(['ok', 'failed', 'refused']).describe("Refused: the agent's own harness would not run it."),
     exitCode: z.int().optional(),
-    command: z.string().max(limits.commandChars).optional().describe('Redacted, and without file contents.'),
+    command: z.string().max(limits.commandChars).optional().describe('With `…` for each word that was withheld.'),
     folder: path.optional().describe("Where a command ran, relative to the repository's root."),
     paths: z.array(path).max(limits.pathsPerCall).optional().describe('Files read or edited, relative likewise.'),
     excerpt: z.string().max(limits.excerptChars).optional().describe('The lines of output that tell of a failure.'),
+    withheldHash: z
+      .int()
+      .min(0)
+      .max(15)
+      .optional()
+      .describe("Four bits of the names withheld from the excerpt's first line."),
     outputChars: size.default(0).describe('The length of the output that the model was shown.'),
-    fingerprint: nameSchema.optional().describe('Equal for calls with equal arguments.'),
     polled: z.literal(true).optional().describe('It only asked after a command or subagent that was started earlier.'),
+    fingerprint: nameSchema.optional().describe('Within a thread, equal for calls with equal arguments.'),
+    failureSet: nameSchema
+      .optional()
+      .describe('Within a thread, equal for failures that list the same errors or failing tests, and as many.'),
   })
   .describe('One finished tool call.');
 export type CallEvent = z.infer<typeof callEventSchema>;

@@ -7,6 +7,10 @@ export interface Action {
   did: string;
   edited?: string[];
   error?: string;
+  /** Of a failure: the programs that it ran. */
+  check?: string;
+  /** Its check failed before, but never with this set or number of errors. */
+  changed?: true;
   /** Present while the failure counts as evidence of a loop. */
   open?: {
     key: string;
@@ -34,8 +38,26 @@ function identityOf(step: Step, did: string): string {
   return step.kind === 'edit' ? '' : (step.fingerprint ?? did);
 }
 
-/** Adds the step to the window, and says whether it mended a failure there. */
-export function remember(recent: Action[], step: Step, window: number): boolean {
+/** However its output is filtered, and whichever tests it selects. */
+function checkOf({ subagent = '', tool, invocations = [] }: Step): string {
+  const programs = invocations.filter(({ role }) => role === 'check' || role === 'other').map(({ program }) => program);
+  return clip(`${subagent} ${tool} ${programs[0] ?? ''}`);
+}
+
+/** The tries that led to progress were no loop. One of each failure stays open, to show if the agent comes back to it. */
+function forgiveRepeats(recent: readonly Action[], check: string): void {
+  for (const group of openFailures(recent)) {
+    for (const action of group.slice(0, -1)) if (action.check === check) delete action.open;
+  }
+}
+
+/** Whether the newest call's check has failed in a new way within the window. */
+export function isAdvancing(recent: readonly Action[]): boolean {
+  return recent.some(({ check, changed }) => changed && check === recent.at(-1)?.check);
+}
+
+/** Adds the step to the window, and says whether it mended a failure there or changed one. */
+export function remember(recent: Action[], step: Step, failedAgain: boolean, window: number): boolean {
   const action: Action = { did: describe(step), ...(step.edited?.length && { edited: step.edited.slice(0, 3) }) };
   const sameTool = `${step.subagent ?? ''}\n${step.tool}`;
   const sameCall = `${sameTool}\n${identityOf(step, action.did)}`;
@@ -44,6 +66,11 @@ export function remember(recent: Action[], step: Step, window: number): boolean 
     action.error = clip(step.error ?? (step.exitCode ? `exit code ${step.exitCode}` : step.status));
     // A harness refuses the form of a call, so any call that it lets through mends that.
     action.open = { key, retry: step.status === 'refused' ? sameTool : sameCall };
+    const check = (action.check = checkOf(step));
+    if (!failedAgain && step.status === 'failed' && recent.some((earlier) => earlier.check === check)) {
+      action.changed = true;
+      forgiveRepeats(recent, check);
+    }
   }
 
   const mends = ({ open }: Action): boolean =>
@@ -53,7 +80,7 @@ export function remember(recent: Action[], step: Step, window: number): boolean 
 
   recent.push(action);
   recent.splice(0, recent.length - window);
-  return mended.length > 0;
+  return mended.length > 0 || action.changed === true;
 }
 
 /** The unmended failures in the window, grouped by how they failed, the most frequent first. */

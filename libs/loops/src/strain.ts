@@ -1,6 +1,7 @@
 import type { Step } from '@economizer/contracts/digest';
 import type { Strain } from '@economizer/contracts/loops';
 import { putLast } from '@economizer/contracts/recency';
+import { elided } from '@economizer/traces/digest/names';
 
 /** A run's counters. The same code counts a running task and a finished one, so that they can be compared. */
 export interface Tally {
@@ -24,13 +25,17 @@ export function emptyTally(): Tally {
 export function failureKey(step: Step): string | undefined {
   if (step.status === 'ok') return undefined;
   const program = step.invocations?.at(-1)?.program ?? '';
-  return `${step.subagent ?? ''}\n${step.signature || `${step.tool} ${program} ${step.exitCode ?? step.status}`}`;
+  const how = step.signature || `${step.tool} ${program} ${step.exitCode ?? step.status}`;
+  return `${step.subagent ?? ''}\n${how}\n${step.failureSet ?? ''}`;
 }
 
 /** Counts the step, and says whether it repeats an earlier failure. */
 export function count(tally: Tally, step: Step): boolean {
   tally.calls++;
-  for (const path of step.edited ?? []) tally.mostEdits = Math.max(tally.mostEdits, bump(tally.files, path));
+  for (const path of step.edited ?? []) {
+    // A withheld name may stand for many files.
+    if (!path.includes(elided)) tally.mostEdits = Math.max(tally.mostEdits, bump(tally.files, path));
+  }
   const key = failureKey(step);
   if (key === undefined) return false;
   const repeated = bump(tally.failures, key) > 1;

@@ -1,6 +1,6 @@
 import type { Step } from '@economizer/contracts/digest';
 import type { GuardPolicy, LoopQuestion, LoopVerdict } from '@economizer/contracts/loops';
-import { type Action, clip, openFailures, remember } from './recent';
+import { type Action, clip, isAdvancing, openFailures, remember } from './recent';
 import { count, emptyTally, strainOf, type Tally } from './strain';
 import { evidenceOf, redirectOf } from './wording';
 
@@ -43,7 +43,7 @@ export function hear(state: Watch, question: LoopQuestion, verdict: LoopVerdict)
 export function watch(state: Watch, step: Step, guard: GuardPolicy): Signal | undefined {
   if (state.ended) return undefined;
   const failedAgain = count(state.tally, step);
-  if (remember(state.recent, step, guard.window) && state.asked) state.asked.mended = true;
+  if (remember(state.recent, step, failedAgain, guard.window) && state.asked) state.asked.mended = true;
 
   const turns = countTurn(state, step);
   const failures = failedAgain ? openFailures(state.recent) : [];
@@ -87,6 +87,7 @@ function atBackstop(state: Watch, turns: number, ignoredRedirect: boolean, guard
   const { backstop } = guard;
   if (!backstop || turns < backstop.turns) return false;
   if (ignoredRedirect && guard.backstopAfterRedirect) return true;
+  if (isAdvancing(state.recent)) return false;
   const { calls, edits, errors, repeatShare } = strainOf(state.tally);
   return (
     calls >= backstop.calls &&
@@ -132,7 +133,11 @@ function questionOf({ tally, recent, redirectedAt }: Watch, turns: number, { bud
     budget,
     strain: strainOf(tally),
     ...(redirectedAt !== undefined && { callsSinceRedirect: tally.calls - redirectedAt }),
-    actions: recent.map(({ did, error }) => (error === undefined ? { did } : { did, error })),
+    actions: recent.map(({ did, error, changed }) => ({
+      did,
+      ...(error !== undefined && { error }),
+      ...(changed && { changed }),
+    })),
   };
 }
 

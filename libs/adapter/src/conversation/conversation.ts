@@ -70,6 +70,8 @@ export class Conversation {
     this.missed = new MissedTools(setup, this.pin);
     this.trace = new Trace(id, setup, outbox, () => this.pin.save());
     this.workspace = new Workspace(root);
+    // The checkout is listed now, and not while a hook waits.
+    setImmediate(() => attempt(() => this.workspace.names.listCheckout()));
     this.firstTask = pin.tasks;
     this.guard = this.newGuard();
     let ticks = 0;
@@ -113,7 +115,7 @@ export class Conversation {
     else this.trace.begin(this.setup.pin.tasks, facts);
   }
 
-  /** The only way from a tool call to an event: it removes secrets and file contents. */
+  /** The only way from a tool call to an event: it keeps only the words known to be harmless. */
   capture(call: RawCall): CallEvent {
     return captureCall(call, this.workspace);
   }

@@ -107,15 +107,15 @@ describe('paths', () => {
     });
     expect(event).toMatchObject({
       folder: 'web',
-      command: "../run '../a b.py' ~/.venv/bin/x ~/y",
-      excerpt: 'OSError: a.py and /tmp/pytest-of-user/x and ~\\z',
+      command: '../run ../….py ~/.venv/bin/x ~/y',
+      excerpt: 'OSError: a.py and /tmp/…/x and ~\\z',
     });
   });
 
   it('leave out files outside the repository, and leave alone a path that only ends like the root', () => {
     expect(capture({ tool: 'Write', input: { file_path: '/home/ann/notes.md' } }).paths).toBeUndefined();
-    const command = '/opt/envs/app/bin/python /app/a.py /apple';
-    expect(capture({ input: { command } }, new Workspace('/app')).command).toBe('/opt/envs/app/bin/python a.py /apple');
+    const command = '/opt/envs/app/bin/python /app/a.py /apps';
+    expect(capture({ input: { command } }, new Workspace('/app')).command).toBe('/opt/envs/app/bin/python a.py /apps');
   });
 
   it('of Windows are relative too', () => {
@@ -127,7 +127,10 @@ describe('paths', () => {
 });
 
 it('gives equal fingerprints to equal calls only, also where the difference stays on the machine', () => {
-  const [first, again, other] = ['1', '1', '2'].map((value) => shell(`python -c "print(${value})"`));
+  const workspace = new Workspace(root);
+  const [first, again, other] = ['1', '1', '2'].map((value) =>
+    capture({ input: `python -c "print(${value})"` }, workspace),
+  );
   expect([first?.command, first?.fingerprint]).toEqual([other?.command, again?.fingerprint]);
   expect(first?.fingerprint).not.toBe(other?.fingerprint);
 });

@@ -1,15 +1,16 @@
-import { crc32 } from 'node:zlib';
 import { limits } from '@economizer/contracts/limits';
 import type { CallEvent } from '@economizer/contracts/trace';
-import { count, type Fields, fields, integer, name } from '../fields';
-import { parseLine, resolveIn, type ShellLine } from '../shell/line';
-import { withheldWords } from './arguments';
+import { elided } from '../digest/names';
+import { count, type Fields, fields, integer, name, text } from '../fields';
+import { parseLine, portable, resolveIn, type ShellLine } from '../shell/line';
+import { filesEditedBy, roleOf } from '../shell/role';
+import { inCommands, withheldWords } from './arguments';
 import { printLine } from './command';
-import { messageExcerpt, shellExcerpt } from './excerpt';
-import { redacted, withoutSecrets } from './secrets';
+import { ends, excerptOf, messageLines, tellingLines, withoutColours } from './excerpt';
+import { noteExisting } from './existing';
 import { commandOf, filesOf, folderOf, kindOf, patchedFiles } from './tools';
-import { elided, withoutValues } from './values';
-import { portable, type Workspace } from './workspace';
+import { keptWord } from './words';
+import type { Workspace } from './workspace';
 
 /** A finished tool call as the agent reports it, with everything in it that must not leave the machine. */
 export interface RawCall {
@@ -37,58 +38,66 @@ const parsedChars = 200_000;
 /** A shorter argument may be in a message by chance. */
 const shortestEcho = 6;
 
-/** Enough to tell a task's calls apart, and too short to give their arguments away. */
-const fingerprintOf = (text: string): string => crc32(text).toString(36);
+/** This much of each end of an output tells one failure from another. */
+const comparedChars = 100_000;
 
-function pathsOf(files: readonly string[], folder: string, workspace: Workspace): string[] {
+function pathsOf(files: readonly string[], folder: string, exist: boolean, workspace: Workspace): string[] {
   const paths = new Set<string>();
   for (const file of files.slice(0, limits.pathsPerCall)) {
     const path = file.length > limits.pathChars || file.includes('\n') ? undefined : workspace.relative(file, folder);
-    if (path !== undefined) paths.add(Buffer.from(withoutSecrets(path).slice(0, limits.pathChars)).toString());
+    if (path === undefined) continue;
+    if (exist) workspace.names.seenToExist(path);
+    paths.add(Buffer.from(keptWord(path, inCommands(workspace.names))).toString());
   }
   return [...paths];
 }
 
-/** A hash of a short password could be reversed by trying, so a short line's withheld words give only ten bits. */
-function identityOf(command: string, printed: string): string {
-  if (printed.includes(redacted)) return printed;
-  const isShort = command.length < 300 && !command.includes('\n');
-  return isShort && printed.includes(elided) ? `${printed} ${crc32(command) >>> 22}` : command;
-}
-
-/** Errors and refusals quote the command that they are about, or some of its words. */
-function withoutWithheld(excerpt: string, { commands }: ShellLine, printed: string): string {
-  let rest = excerpt;
-  const withheld = new Set<string>();
-  for (const { program, env, args } of commands) {
-    for (const word of withheldWords(program, [...env, ...args], printed)) withheld.add(word);
+/** Errors and refusals quote the command that they are about. */
+function withoutCommand(line: string, { commands }: ShellLine, printed: string): string {
+  for (const { program, args } of commands) {
     if (args.every((arg) => printed.includes(arg))) continue;
-    const starts = [args[0], "'", '"'].map((next = '') => `${program} ${next}`);
-    rest = rest.replace(/.+/g, (line) => {
-      const at = Math.min(...starts.map((start) => line.indexOf(start)).filter((index) => index >= 0));
-      return at < line.length ? `${line.slice(0, at)}${program} ${elided}` : line;
-    });
+    const starts = [args[0], "'", '"'].map((next = '') => line.indexOf(`${program} ${next}`));
+    const at = Math.min(...starts.filter((index) => index >= 0));
+    if (at < line.length) return `${line.slice(0, at)}${program} ${elided}`;
   }
-  return rest.replace(/[^\s'"`:=,]*[^\s'"`:=,.]/g, (word) => (withheld.has(word) ? elided : word));
+  return line;
 }
 
 function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: string, workspace: Workspace): void {
   const line = parseLine(command.slice(0, parsedChars), cwd);
-  const [folder] = cwd === workspace.root ? ['.'] : pathsOf([cwd], cwd, workspace);
+  const [failed, refused] = [event.status === 'failed', event.status === 'refused'];
+  const hidesErrors = line.hidesExit && command.includes('/dev/null');
+  if (!refused && !hidesErrors) noteExisting(line, raw.output, failed, workspace);
+  const [folder] = cwd === workspace.root ? ['.'] : pathsOf([cwd], cwd, false, workspace);
   if (folder !== undefined && folder !== '.') event.folder = folder;
-  event.command = printLine(line, folder === undefined ? workspace.root : cwd, workspace);
-  event.fingerprint = fingerprintOf(`${folder ?? cwd} ${identityOf(command, event.command)}`);
+  const sent = printLine(line, folder === undefined ? workspace.root : cwd, workspace);
+  event.command = sent;
+  event.fingerprint = workspace.calls.of([cwd, command]);
 
-  const excerpt =
-    event.status === 'refused'
-      ? messageExcerpt(raw.output, workspace)
-      : shellExcerpt(line, raw.output, event.status === 'failed', workspace);
-  if (excerpt !== undefined)
-    event.excerpt = withoutValues(withoutWithheld(excerpt, line, event.command), event.command);
   if (/^apply_?patch$/.test(line.commands[0]?.program ?? '')) {
     event.kind = 'edit';
-    event.paths = pathsOf(patchedFiles(command), line.commands[0]?.folder ?? cwd, workspace);
+    describeFiles(event, patchedFiles(command), line.commands[0]?.folder ?? cwd, workspace);
+  } else {
+    const edit = line.commands.findLast(
+      (each) => (each.writes !== undefined || each.program === 'sed') && roleOf(each) === 'edit',
+    );
+    if (edit) workspace.failures.noteEdit(filesEditedBy(edit));
   }
+
+  const telling = refused ? messageLines(raw.output) : tellingLines(line, raw.output, failed);
+  if (telling.length > 0) {
+    const withheld = line.commands.flatMap(({ program, env, args }) => withheldWords(program, [...env, ...args], sent));
+    const lines = telling.map((each) => withoutCommand(each, line, sent));
+    Object.assign(event, excerptOf(lines, workspace, { sent, withheld: new Set(withheld) }));
+  }
+  if (failed || (telling.length > 0 && !refused))
+    event.failureSet = workspace.failures.idOf(withoutColours(ends(raw.output, comparedChars)), telling);
+}
+
+function describeFiles(event: CallEvent, files: readonly string[], folder: string, workspace: Workspace): void {
+  const paths = pathsOf(files, folder, event.status === 'ok', workspace);
+  if (paths.length > 0) event.paths = paths;
+  if (event.kind === 'edit') workspace.failures.noteEdit(files);
 }
 
 /** A tool's error may repeat its arguments, of which only the paths are sent. */
@@ -105,21 +114,20 @@ function withoutInput(output: string, input: Fields): string {
 }
 
 function describeTool(event: CallEvent, raw: RawCall, input: Fields, cwd: string, workspace: Workspace): void {
-  const paths = event.kind === 'read' || event.kind === 'edit' ? pathsOf(filesOf(input), cwd, workspace) : [];
-  if (paths.length > 0) event.paths = paths;
-  event.fingerprint = fingerprintOf(
-    event.tool +
-      JSON.stringify(
-        Object.keys(input)
-          .sort()
-          .map((key) => [key, input[key]]),
-      ),
-  );
-  const excerpt = event.status === 'ok' ? undefined : messageExcerpt(withoutInput(raw.output, input), workspace);
-  if (excerpt !== undefined) event.excerpt = withoutValues(excerpt, paths.join(' '));
+  if (event.kind === 'read' || event.kind === 'edit') describeFiles(event, filesOf(input), cwd, workspace);
+  const keys = Object.keys(input).sort();
+  const values = keys.map((key) => text(input[key]) ?? JSON.stringify(input[key] ?? null));
+  event.fingerprint = workspace.calls.of([
+    `${event.tool} ${keys.join()} ${values.map(({ length }) => length).join()}`,
+    ...values,
+  ]);
+  const telling = event.status === 'ok' ? [] : messageLines(withoutInput(raw.output, input));
+  if (telling.length === 0) return;
+  Object.assign(event, excerptOf(telling, workspace, { sent: '', withheld: new Set() }));
+  if (event.status === 'failed') event.failureSet = workspace.failures.idOf('', telling);
 }
 
-/** The one way from a tool call to a trace. The event holds no secret, no file's contents and no home folder's name. */
+/** The one way from a tool call to a trace. The event holds only words that something shows to be harmless. */
 export function captureCall(raw: RawCall, workspace: Workspace): CallEvent {
   const tool = name(raw.tool) ?? 'unknown';
   const input = typeof raw.input === 'string' ? { command: raw.input } : fields(raw.input);

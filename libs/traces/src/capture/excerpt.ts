@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { CallEvent } from '@economizer/contracts/trace';
 import { exceptionLine, failureCount, failureLines, isComplaintOf, linesOf } from '../digest/failure';
 import type { ShellLine, SimpleCommand } from '../shell/line';
-import { familyOf, innerCommandAt, isFiller, roleOf, rolesOf } from '../shell/role';
-import { withoutSecrets } from './secrets';
-import { elided } from './values';
+import { familyOf, innerCommandAt, isFiller, isInterpreter, isToolchain, roleOf, rolesOf } from '../shell/role';
+import { scriptOf } from './arguments';
+import { type Echoes, keptMessage } from './message';
 import type { Workspace } from './workspace';
 
 const maxLines = 3;
@@ -20,39 +21,41 @@ const codeLike = /\w\(|^(?:import|from|return|def|class|package|use|let|const|va
 const mayComplain = /^[\w./()-]{1,200}:(?:\d+:)? \S/m;
 
 /** The whole lines within `chars` of either end. */
-function ends(output: string, chars: number): string {
+export function ends(output: string, chars: number): string {
   if (output.length <= 2 * chars) return output;
   const tail = output.indexOf('\n', output.length - chars);
   const head = output.slice(0, Math.max(0, output.lastIndexOf('\n', chars)));
   return tail < 0 ? head : head + output.slice(tail);
 }
 
+export const withoutColours = (text: string): string => (text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+
 /** Node and javac print the line of source at fault unindented, with a caret below it. */
 function withoutPointedAt(lines: readonly string[]): string[] {
   return lines.filter((_, at) => !/^\s*\^+$/.test(lines[at + 1] ?? ''));
 }
 
-/** Error messages quote the code that they are about. Single names stay; expressions go. */
-function withoutCode(line: string): string {
-  return line
-    .replace(/(\bassert(?:ion)?\b(?: failed)?).+|(\bAssertion) .+/, `$1$2 ${elided}`)
-    .replace(/(?<![\w'"`])(?:'[^']*'|"[^"]*"|‘[^’]*’|`[^`]*(?:`|$))/g, (quoted) =>
-      /^.[^\s(){};=]{0,100}.$|^...$/u.test(quoted) ? quoted : `'${elided}'`,
-    )
-    .replace(/(?<!['‘])(?:[{;]|[[(]['"]| [:+-]?==?=? |=>|\\n|(?<=\w)\((?![\d,s]*\))).*/, ` ${elided}`);
-}
-
-function excerptOf(lines: readonly string[], workspace: Workspace): string | undefined {
-  const kept = [...new Set(lines)]
-    .slice(0, maxLines)
-    .map((line) => withoutCode(withoutSecrets(workspace.localise(line.trim()))).slice(0, maxLineChars));
+export function excerptOf(
+  lines: readonly string[],
+  workspace: Workspace,
+  echoes: Echoes,
+): Pick<CallEvent, 'excerpt' | 'withheldHash'> {
+  const kept = lines.map((line) => keptMessage(workspace.localise(line.trim()), workspace.names, echoes));
+  const texts = new Set(kept.map(({ text }) => text.slice(0, maxLineChars)));
   // The copy lets go of the whole output, which a slice of it would keep in memory.
-  return Buffer.from(kept.join('\n')).toString() || undefined;
+  const excerpt = Buffer.from([...texts].join('\n')).toString();
+  return kept[0]?.hash ? { excerpt, withheldHash: kept[0].hash } : { excerpt };
 }
 
 /** The first line of what a tool or harness said. Later lines tend to repeat the call's input. */
-export function messageExcerpt(output: string, workspace: Workspace): string | undefined {
-  return excerptOf(linesOf(output.slice(0, 2_000).trimStart()).slice(0, 1), workspace);
+export function messageLines(output: string): string[] {
+  return linesOf(output.slice(0, 2_000).trimStart()).slice(0, 1).filter(Boolean);
+}
+
+/** A build tool or a script of the project prints its own errors. Any other program may be showing somebody's text. */
+function speaksForItself({ program, args }: SimpleCommand): boolean {
+  const name = familyOf(program);
+  return isInterpreter(name) ? !scriptOf(args).isInline : isToolchain(name) || /^[^/~].*\//.test(program);
 }
 
 /** A filter prints what it is fed, and a listing only names. */
@@ -76,36 +79,37 @@ function unmistakable(lines: readonly string[], programs: readonly string[]): st
   return [
     ...lines.filter((line) => isComplaintOf(programs, line)),
     ...(raised !== undefined && exceptionLine.test(raised) ? [raised] : []),
+    ...lines.filter((line, at) => /^\s+at \S/.test(lines[at + 1] ?? '') && exceptionLine.test(line)),
     ...lines.filter((line) => failureCount.test(line)),
   ];
 }
 
 /** The lines of a shell call's output that tell of a failure. What the line printed from files is never among them. */
-export function shellExcerpt(
-  line: ShellLine,
-  output: string,
-  failed: boolean,
-  workspace: Workspace,
-): string | undefined {
-  if (output === '' || !(failed || line.hidesExit)) return undefined;
+export function tellingLines(line: ShellLine, output: string, failed: boolean): string[] {
+  if (output === '' || !(failed || line.hidesExit)) return [];
   const roles = rolesOf(line.commands);
   const programs = line.commands.map(({ program }) => program);
   let runs = false;
+  let speaks = failed;
   let printsFiles = false;
   for (const [at, command] of line.commands.entries()) {
     const role = roles[at] ?? 'other';
     if (role === 'read' || role === 'search') printsFiles ||= printsContents(command);
     else if (command.program === 'read' || printsThroughAnother(command)) printsFiles = true;
-    else runs ||= role !== 'edit' && !isFiller(command, role);
+    else if (role !== 'edit' && !isFiller(command, role)) {
+      runs = true;
+      speaks ||= role === 'check' || speaksForItself(command);
+    }
   }
 
   const text = ends(output, runs || failed ? windowChars.failure : windowChars.complaint);
-  if (!runs && !failed && !mayComplain.test(text)) return undefined;
-  let lines = linesOf(text.includes('\x1b') ? stripVTControlCharacters(text) : text);
+  if (!runs && !failed && !mayComplain.test(text)) return [];
+  let lines = linesOf(withoutColours(text));
   if (text.includes('^')) lines = withoutPointedAt(lines);
   let telling = lines.filter((each) => isComplaintOf(programs, each));
   if (runs)
-    telling = printsFiles ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
+    telling =
+      printsFiles || !speaks ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
   if (telling.length === 0 && failed && !printsFiles) {
     telling = lines
       .slice(-4)
@@ -113,5 +117,5 @@ export function shellExcerpt(
       .slice(-1)
       .filter((each) => complains.test(each));
   }
-  return telling.length > 0 ? excerptOf(telling, workspace) : undefined;
+  return [...new Set(telling)].slice(0, maxLines);
 }

@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
-import { resolveIn } from '../shell/line';
+import { portable, resolveIn } from '../shell/line';
+import { FailureSets } from './failures';
+import { RepositoryNames } from './names';
+import { Serials } from './serials';
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
@@ -9,21 +12,20 @@ const before = String.raw`(?:(?<![\w.~/-])|(?<=://|(?:^|\s)-[A-Za-z]))`;
 const after = String.raw`(?![\w-]|\.\w)`;
 
 const ownHome = homedir().length > 1 ? `${escaped(homedir())}|` : '';
-const homes = String.raw`(?:/mnt/\w|/var|/usr|/\w)?/(?:home|Users)/[^/\s'":]+|/root|[A-Za-z]:[\\/]+Users[\\/]+[^\\/\s'"]+`;
+const homes = String.raw`(?:/mnt/\w|/var|/usr|/\w:?)?/(?:home|Users)/[^/\s'":]+|/root|[A-Za-z]:[\\/]+Users[\\/]+[^\\/\s'"]+`;
 const homeFolder = new RegExp(`${before}(?:${ownHome}${homes})${after}`, 'g');
-/** Folders that tools name after the user or the user's home. */
-const namedForUser = /(\/-(?:home|Users)-|\/pytest-of-)[^/\s'"]+/g;
 
-const mayHaveAbsolutePath = /(?<![\w.])\/|:\\|(?:^|\s)-[A-Za-z]\/|\/(?:-|pytest-of)/;
+const mayHaveAbsolutePath = /(?<![\w.])\/|:\\|(?:^|\s)-[A-Za-z]\//;
 
-/** Windows paths become `/C:/folder`, so that one set of rules serves all. */
-export function portable(path: string): string {
-  return /^[A-Za-z]:[\\/]/.test(path) ? `/${path.replaceAll('\\', '/')}` : path;
-}
-
-/** Rewrites the paths of one machine so that they mean the same on any other, and name nobody. */
+/**
+ * Where one conversation works, and what is remembered between its calls. It rewrites the paths of one machine so that
+ * they mean the same on any other.
+ */
 export class Workspace {
   readonly root: string;
+  readonly names: RepositoryNames;
+  readonly calls = new Serials();
+  readonly failures = new FailureSets();
   private readonly mentions?: RegExp;
 
   /**
@@ -32,6 +34,7 @@ export class Workspace {
    */
   constructor(root = '/unrecorded-root') {
     this.root = resolveIn('/', portable(root));
+    this.names = new RepositoryNames(root);
     if (this.root !== '/')
       this.mentions = new RegExp(`${before}${escaped(root.replace(/(?<=.)\/$/, ''))}(?:([/\\\\])|${after})`, 'g');
   }
@@ -54,6 +57,6 @@ export class Workspace {
           return slash ? `${root}/` : root;
         })
       : text;
-    return local.replace(homeFolder, '~').replace(namedForUser, '$1user');
+    return local.replace(homeFolder, '~');
   }
 }

@@ -1,5 +1,6 @@
 import type { Invocation, Step } from '@economizer/contracts/digest';
 import { resolveIn } from '../shell/line';
+import { elided } from './names';
 
 const maxEditedFiles = 200;
 
@@ -14,7 +15,8 @@ export class Edits {
   }
 
   follow({ kind, status, edited, invocations }: Step): void {
-    if (edited) for (const file of edited) this.changed.add(file);
+    // Two tasks that each edit a file with a withheld name need not have edited the same one.
+    if (edited) for (const file of edited) if (!file.includes(elided)) this.changed.add(file);
     let checks = false;
     for (const invocation of invocations ?? []) {
       checks ||= invocation.role === 'check';

@@ -11,7 +11,7 @@ export const failureCount =
 
 /** An exception as runtimes print it. Indented lines never count: they are a listing of source. */
 export const exceptionLine =
-  /^(?:E {2,}|Uncaught |Caused by: )?(?:(?:[\w$]+\.)*\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:\w+\.)+[A-Z]\w+: )/;
+  /^(?:E {2,}|Uncaught |Caused by: )?(?:(?:[\w$]+\.)*…?\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:\w+\.)+[A-Z]\w+: )/;
 
 const diagnostic =
   /^(?:\S{1,200}:? ){0,2}(?:fatal error|error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?: |^\S+\.go:\d+:\d+: |^thread '.*panicked|^\[ERROR\] \S/;
@@ -31,7 +31,7 @@ const tellers = [shellComplaint, exceptionLine, diagnostic, systemError, failedC
 /** Rules out most lines of output with one test. */
 const mayTell = /rror|ERR|xception|FAIL|fail|fatal|panic|not ok|\*\*\*|[●✕✖]|^\S+: /;
 
-/** A key cut in half would no longer be recognised as one. */
+/** The start of a withheld word could pass for a word of the vocabulary. */
 const wholeWords = (line: string): string => line.slice(0, Math.max(0, line.lastIndexOf(' ', lineChars)));
 
 export function linesOf(text: string): string[] {

@@ -16,7 +16,7 @@ interface Classified {
   asks: boolean;
 }
 
-const insideRepository = (path: string): boolean => !/^([/~$…]|\.\.(\/|$))/.test(path);
+const insideRepository = (path: string): boolean => !/^([/~$]|…$|\.\.(\/|$))/.test(path);
 
 function invocationOf({ program, args, env, folder }: SimpleCommand, role: Role): Invocation {
   const invocation: Invocation = { program, args: args.length > maxArgs ? args.slice(0, maxArgs) : args, role };
@@ -74,7 +74,7 @@ export function stepOf(call: CallEvent, turn: number): Step {
     step.invocations = line.invocations;
     if (call.status !== 'refused') {
       const shown = lines.length > 0 ? shownFailure(line, lines) : undefined;
-      if (call.status === 'ok' && shown !== undefined && line.hidesExit) step.status = 'failed';
+      if (call.status === 'ok' && (shown ?? call.failureSet) !== undefined && line.hidesExit) step.status = 'failed';
       else if (call.exitCode === 1 && shown === undefined && line.asks) step.status = 'ok';
       if (step.status === 'ok' && line.hidesExit && call.outputChars === 0) step.unproven = true;
       if (call.kind === 'shell') step.kind = line.kind;
@@ -87,6 +87,8 @@ export function stepOf(call: CallEvent, turn: number): Step {
   if (step.status !== 'ok' && error !== undefined) {
     step.error = error.trim();
     step.signature = signatureOf(step.error);
+    if (call.withheldHash && step.status === 'failed' && error === lines[0]) step.signature += ` ~${call.withheldHash}`;
   }
+  if (step.status !== 'ok' && call.failureSet !== undefined) step.failureSet = call.failureSet;
   return step;
 }

@@ -39,6 +39,11 @@ const shells = setOf('bash sh zsh dash');
 
 const isSetting = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 
+/** Windows paths become `/C:/folder`, so that one set of rules serves all. */
+export function portable(path: string): string {
+  return /^[A-Za-z]:[\\/]/.test(path) ? `/${path.replaceAll('\\', '/')}` : path;
+}
+
 /** A path as seen from where `folder` is seen from. */
 export function resolveIn(folder: string, path: string): string {
   if (path === '.' || path === folder) return folder;
@@ -130,7 +135,7 @@ class LineWalker {
       this.script(script, { folder: shell.folder, exported: env });
     } else if (program === 'cd' || program === 'pushd') {
       const target = words.find((arg) => !arg.startsWith('-')) ?? '~';
-      shell.folder = resolveIn(shell.folder, target).slice(0, limits.pathChars);
+      shell.folder = resolveIn(shell.folder, portable(target)).slice(0, limits.pathChars);
     } else if (program === 'export') {
       shell.exported = [...shell.exported, ...words.filter(isSetting)].slice(-maxExported);
     } else if (program !== undefined) {

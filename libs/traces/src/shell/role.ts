@@ -40,6 +40,16 @@ export function familyOf(program: string): string {
   return /^(?:python|pypy)(?=[\d.]+$)/.exec(name)?.[0] ?? name;
 }
 
+export const isInterpreter = (name: string): boolean =>
+  /^(?:python|pypy|py|node|tsx|ruby|php|Rscript|(?:ba|z|da)?sh|pwsh|powershell)$/.test(name);
+
+const managers = setOf(
+  'git pip pip3 gem rustup apt apt-get apk dnf brew nvm pyenv docker docker-compose podman rails flask alembic prisma',
+);
+
+/** A program that builds, runs, installs or keeps a project's code. */
+export const isToolchain = (name: string): boolean => launchers.has(name) || managers.has(name);
+
 function editsInPlace(name: string, args: readonly string[]): boolean {
   return streamEditors.has(name) && args.some((arg) => /^(?:-[0a-hj-zE]{0,4}i|--in-place)/.test(arg));
 }

@@ -1,6 +1,6 @@
 import { secretRanges } from './secretlint';
 
-export const redacted = '[redacted]';
+const redacted = '[redacted]';
 
 const secretWord = 'token|secret|passw(?:or)?d|passphrase|credential|api[_-]?key|private[_-]?key|access[_-]?key';
 const secretEnding = '(?<![a-z])(?:key|pass|pwd|pw|pat|auth|cookie|session|sig|signature|dsn|salt|pin|creds)';
@@ -65,7 +65,7 @@ const ownSecrets = Object.entries(process.env).flatMap(([name, secret = '']) =>
   new RegExp(`${secretName}$`, 'i').test(name) && /^[^/~].{7}/.test(secret) && /[^a-z-]/.test(secret) ? [secret] : [],
 );
 
-/** For short text: one command, or a few lines of output. */
+/** For a task's text, which the relevance judge must be able to read. It finds keys and marked passwords, not every secret. */
 export function withoutSecrets(text: string): string {
   let rest = text;
   for (const secret of ownSecrets) if (rest.includes(secret)) rest = rest.replaceAll(secret, redacted);
