@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { economizerJson } from '../harness/cli';
+import { economizer, economizerJson } from '../harness/cli';
 
 const folder = (name: string) => join(__dirname, 'fixtures', name);
 const replayed = async (name: string): Promise<any[]> => (await economizerJson(['replay', folder(name)])).repos;
@@ -10,8 +10,11 @@ describe('replaying transcripts', () => {
     expect(await skillsOf(name)).toEqual([]);
   });
 
-  it('serves no remedy that names a host', async () => {
+  it('serves no remedy that names a host, and sends no host', async () => {
     expect((await skillsOf('host-in-remedy')).filter(({ status }) => status === 'active')).toEqual([]);
+    const { stdout } = await economizer(['import', '--dry-run', folder('host-in-remedy')]);
+    expect(stdout).toContain('DB_HOST=… make');
+    expect(stdout).not.toContain('db-prod');
   });
 
   it('tells the later repositories of one image what the first three ran into', async () => {
