@@ -2,6 +2,12 @@ import type { Driver } from '../suite/driver';
 
 const permissions = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'];
 
+/** Starts a subagent, and waits for it. */
+export const delegate = {
+  name: 'Agent',
+  input: { description: 'Look', prompt: 'Look around.', run_in_background: false },
+};
+
 export const claude: Driver = {
   agent: 'claude-code',
   program: 'claude',

@@ -9,7 +9,7 @@ import { describeManaged } from '../suite/managed';
 import { eventsOf, usageOf, useStage } from '../suite/stage';
 import { inTerminal } from '../suite/terminal';
 import type { World } from '../suite/world';
-import { claude } from './driver';
+import { claude, delegate } from './driver';
 import { policies, rolledOutUnder, signInToTeam, underPolicy, welcome } from './policies';
 
 const loop = (length: number) => Array(length).fill({ calls: [claude.shell(failing)] });
@@ -122,6 +122,18 @@ describeManaged('Claude Code on a managed machine', () => {
     await world.alone(task);
     expect(timesIn(world.requests()[0].text, skills[0].text)).toBe(1);
     expect(await doctorOn(world)).toMatchObject([{ level: 'problem', fix: expect.stringContaining('again') }]);
+  });
+
+  it('under the guard, stops the whole run when a subagent loops, and says only that', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    underPolicy(world, policies.guarded);
+    world.play([...Array(10).fill({ calls: [claude.shell('true')] }), { calls: [delegate] }, ...loop(20)]);
+    const { code, stderr } = await world.run(claude.headless('Ask an Agent.'));
+
+    const ofMain = world.requests().filter(({ text }) => text.includes('Ask an Agent.'));
+    expect([code, ofMain.length, timesIn(world.requests().at(-1)!.text, redirectText)]).toEqual([75, 11, 1]);
+    expect(stderr).toMatch(/^economizer: stopped this run.*\n$/);
   });
 
   it('under the guard in a terminal, redirects, tells the person, and serves the conversation after /clear', async () => {

@@ -6,9 +6,7 @@ import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
 import { keepsPipedTools } from '../suite/tools';
 import { drawn } from './drawn';
-import { claude } from './driver';
-
-const delegate = { name: 'Agent', input: { description: 'Look', prompt: 'Look around.', run_in_background: false } };
+import { claude, delegate } from './driver';
 
 describe('Claude Code through run', () => {
   const stage = behavesAsAnAgent(claude);

@@ -147,7 +147,8 @@ function registerGuarded(on: On): void {
     if (note) await $.session.append({ agentId, message: { type: 'user', content: [{ type: 'text', text: note }] } });
     if (stop) {
       $.ui.toast(stop);
-      await $.turn.abort({ turnId });
+      // A subagent's stop comes again with its result, when the turn is already ending.
+      await $.turn.abort({ turnId }).catch(() => undefined);
     }
     return stored;
   });

@@ -34,7 +34,7 @@ function found(reach: Reach, { isRolledOut }: Allowance): Allowance {
     none: 'Claude Code does not run the plugin. A managed setting such as strictKnownMarketplaces may forbid it.',
   };
   const fix = isRolledOut
-    ? 'Have the roll-out written again, with Node and Economizer where this machine has them.'
+    ? 'An administrator must allow the marketplace, or write the roll-out again with the paths that this machine has.'
     : rollOutFix;
   return { reach, limit: { cause: causes[reach], fix } };
 }

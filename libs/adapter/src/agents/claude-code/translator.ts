@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { TraceEvent } from '@economizer/contracts/trace';
 import { knownTool } from '@economizer/tools/agents/known';
-import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
-import { claudeCall } from '@economizer/traces/readers/claude-call';
+import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
 import { asInReplies, compactionThread } from '@economizer/traces/readers/claude-totals';
 import { anthropicUsage, withLifetimes } from '@economizer/traces/readers/usage';
@@ -13,6 +12,7 @@ import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
 import { flagsOf } from './command-line';
 import { commandEvent, commandOutput, stepsVariable } from './command-hooks';
+import { Heard } from './heard';
 import type { Answer } from './messages';
 import { allowanceUnderRun, lossUnderRun, pluginLevers, reachOfMod, rollOutFix } from './reach';
 import { meteredLifetime, openLevers } from './settings';
@@ -45,17 +45,6 @@ function summaryRequest({ model, usage: counts, ttl }: Fields): SideRequest {
 function isNew({ source, turns, transcript_path: transcript }: Fields): boolean {
   if (source !== undefined) return source === 'startup' || source === 'clear';
   return !turns && !hasReply(text(transcript) ?? '');
-}
-
-/** What the plugin has told of one conversation. */
-interface Heard {
-  transcript?: string;
-  hasMod?: boolean;
-  /** Whether it reports tool calls. If not, the guard reads them in the transcript. */
-  tellsSteps?: boolean;
-  /** Ids of tool calls: those that a command hook has reported as failed, and those that the guard has seen. */
-  failed: Set<unknown>;
-  calls: Set<unknown>;
 }
 
 /** The trace comes from the transcript. The plugin's messages feed the guard, and carry notes and stops back. */
@@ -123,7 +112,10 @@ export class ClaudeTranslator implements Translator {
       levers:
         host.has(id) || !isFromMod
           ? pluginLevers.hooks
-          : [...pluginLevers.full, ...openLevers({ env, cwd }, undefined, policy).filter((lever) => lever === 'cache')],
+          : [
+              ...pluginLevers[reach ?? 'full'],
+              ...openLevers({ env, cwd }, undefined, policy).filter((lever) => lever === 'cache'),
+            ],
       keeps: cannotDefer,
     });
     const { socket } = host;
@@ -161,7 +153,7 @@ export class ClaudeTranslator implements Translator {
   }
 
   private heardOf(conversation: Conversation): Heard {
-    const heard = this.heard.get(conversation) ?? { failed: new Set(), calls: new Set() };
+    const heard = this.heard.get(conversation) ?? new Heard();
     this.heard.set(conversation, heard);
     return heard;
   }
@@ -173,25 +165,10 @@ export class ClaudeTranslator implements Translator {
   }
 
   private stepped(conversation: Conversation, payload: Fields): Answer {
-    const subagent = name(payload.agent_id);
-    const { failed, calls: seen } = this.heardOf(conversation);
-    // Two copies of the plugin may be loaded.
-    const calls = list(payload.tool_calls).filter(({ tool_use_id: id }) => !seen.has(id) && seen.add(id));
+    const calls = this.heardOf(conversation).newCalls(payload);
     if (calls.length === 0) return {};
-    conversation.watch(
-      calls.map((call) => ({
-        ...claudeCall(
-          text(call.tool_name) ?? '',
-          call.tool_input,
-          contentOf(call.tool_response),
-          call.is_error === true || failed.delete(call.tool_use_id) || undefined,
-        ),
-        cwd: text(payload.cwd),
-        subagent,
-      })),
-      payload.isSameTurn === true,
-    );
-    return conversation.take({ isSubagent: subagent !== undefined });
+    conversation.watch(calls, payload.isSameTurn === true);
+    return conversation.take({ isSubagent: name(payload.agent_id) !== undefined });
   }
 
   private follow(conversation: Conversation, env: Env, cwd: string): void {
