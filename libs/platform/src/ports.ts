@@ -6,8 +6,6 @@ import type { Receipt } from '@economizer/contracts/trace';
 // An event or document of more than 16 MB is refused with a RangeError.
 
 export type Located<Event = StreamEvent> = Recorded<Event> & { stream: string };
-/** With the JSON of its event, where the caller has made that already. */
-export type Storable = Recorded<unknown> & { json?: string };
 export type Erasure = { repo: string } | { actor: string };
 
 export abstract class EventStore {
@@ -16,7 +14,7 @@ export abstract class EventStore {
    * numbers, or closed one of the tasks in any stream; the events before that one may be stored, so read the head and
    * decide again.
    */
-  abstract append(stream: string, events: readonly Storable[]): Promise<boolean>;
+  abstract append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean>;
   /** Oldest first. */
   abstract read<Event = StreamEvent>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]>;
   /** 0 for a stream with no events. */
@@ -84,25 +82,11 @@ export abstract class Documents {
 
 export type Stop = () => Promise<void>;
 
-/** A value to send beside a message, with its JSON. */
-export interface Attached {
-  value: unknown;
-  json: string;
-}
-
-/** It stays unparsed until it is opened, so one that waits gives the garbage collector no work. */
-export interface Attachment {
-  bytes: number;
-  /** Within one process, it gives the sender's own value. */
-  open(parse: (json: string) => unknown): unknown;
-}
-
-export type MessageHandler = (message: unknown, subject: string, attachments: readonly Attachment[]) => unknown;
+export type MessageHandler = (message: unknown, subject: string) => unknown;
 
 /** JSON messages that may be lost. A subject may end in `*`, for one token. Handlers must not change a message. */
 export abstract class Bus {
-  /** Where it is too large to carry, the last attachments are left out. */
-  abstract publish(subject: string, message: unknown, attached?: readonly Attached[]): void;
+  abstract publish(subject: string, message: unknown): void;
   /** Of the subscribers that name the same group, one gets each message. What the handler returns answers a request. */
   abstract subscribe(subject: string, handler: MessageHandler, group?: string): Promise<Stop>;
   /** Rejects when nobody listens, the handler throws, or the time runs out. */

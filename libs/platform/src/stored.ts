@@ -1,12 +1,11 @@
-import { storageFormat } from '@economizer/contracts/events';
-import type { Storable } from './ports';
+import { type Recorded, storageFormat } from '@economizer/contracts/events';
 
 // What both stores must do alike.
 
 export const erasedEvent = { type: 'erased' } as const;
 
 /** The key of an event that only one stream may take: a task that is sent under two names at once closes under one. */
-export function claimOf({ key, event }: Storable): string | undefined {
+export function claimOf({ key, event }: Recorded<unknown>): string | undefined {
   return (event as { type?: unknown } | null)?.type === 'task-closed' ? key : undefined;
 }
 
@@ -37,7 +36,8 @@ export function checkSize(text: string, more = ''): void {
   if (bytes > rowBytes) throw new RangeError(`An event or document may have at most ${rowBytes} bytes, not ${bytes}.`);
 }
 
-export function checkedJson({ event, json = JSON.stringify(event) }: Storable): string {
+export function checkedJson(value: unknown): string {
+  const json = JSON.stringify(value);
   checkSize(json);
   return json;
 }

@@ -16,22 +16,6 @@ export function busContract(platform: PlatformUnderTest) {
     expect(heard.group.sort()).toEqual(range(5));
   });
 
-  it('delivers a message with its attachments, or with the first of them where they are too large', async () => {
-    const heard: any[] = [];
-    await bus().subscribe('large', (message, _subject, attachments) =>
-      heard.push({ message, values: attachments.map((each) => each.open(JSON.parse)) }),
-    );
-    const attach = (...values) => values.map((value) => ({ value, json: JSON.stringify(value) }));
-    bus().publish('large', 1, attach('first', 'x'.repeat(2_000_000), 'last'));
-    bus().publish('large', 'a\x1eb', attach(awkwardValue, 'é\x1e\n', null));
-    await until('both are heard', () => heard.length >= 2);
-    expect(heard[0].values[0]).toBe('first');
-    expect(heard[0].values[1]).not.toBe('last');
-    expect(JSON.stringify(heard[1])).toBe(
-      JSON.stringify({ message: 'a\x1eb', values: [awkwardValue, 'é\x1e\n', null] }),
-    );
-  });
-
   it('answers a request with what the handler returns, until the subscription is stopped', async () => {
     const stop = await bus().subscribe('echo', async (message) => message);
     expect(JSON.stringify(await bus().request('echo', awkwardValue, 30_000))).toBe(JSON.stringify(awkwardValue));

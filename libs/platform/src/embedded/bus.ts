@@ -1,4 +1,4 @@
-import { type Attached, Bus, type MessageHandler, type Stop } from '../ports';
+import { Bus, type MessageHandler, type Stop } from '../ports';
 import { within } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 
@@ -15,8 +15,8 @@ export class MemoryBus extends Bus {
     super();
   }
 
-  publish(subject: string, message: unknown, attached?: readonly Attached[]): void {
-    for (const answer of this.deliver(subject, message, attached)) {
+  publish(subject: string, message: unknown): void {
+    for (const answer of this.deliver(subject, message)) {
       answer.catch((error: unknown) => this.report(error, `Handling a message on ${subject} failed`));
     }
   }
@@ -40,15 +40,14 @@ export class MemoryBus extends Bus {
     // Within one process no message is lost.
   }
 
-  private deliver(subject: string, message: unknown, attached: readonly Attached[] = []): Promise<unknown>[] {
-    const attachments = attached.map(({ value, json }) => ({ bytes: json.length, open: () => value }));
+  private deliver(subject: string, message: unknown): Promise<unknown>[] {
     const wildcard = `${subject.slice(0, subject.lastIndexOf('.') + 1)}*`;
     const chosen = new Map<Subscriber['group'], Subscriber>();
     for (const subscriber of this.subscribers) {
       if (subscriber.subject === subject || subscriber.subject === wildcard) chosen.set(subscriber.group, subscriber);
     }
     return Array.from(chosen.values(), ({ handler }) =>
-      Promise.resolve().then(() => handler(message, subject, attachments)),
+      Promise.resolve().then(() => handler(message, subject)),
     );
   }
 }

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { RootDatabase } from 'lmdb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
-import { type Erasure, EventStore, type Located, type Storable } from '../ports';
+import { type Erasure, EventStore, type Located } from '../ports';
 import { claimOf, erasedEvent, checkedJson } from '../stored';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
@@ -10,11 +10,6 @@ type Position = Pick<Located, 'stream' | 'seq'>;
 
 /** An event's key can be longer than LMDB allows. */
 const hashed = (key: string): Buffer => hash('sha256', key, 'buffer').subarray(0, 16);
-
-function textOf(storable: Storable): string {
-  const { seq, at, key, actor } = storable;
-  return `${JSON.stringify({ seq, at, key, actor }).slice(0, -1)},"event":${checkedJson(storable)}}`;
-}
 
 export class LmdbEventStore extends EventStore {
   private readonly events: Table;
@@ -28,8 +23,8 @@ export class LmdbEventStore extends EventStore {
     this.positions = openTable(root, 'positions');
   }
 
-  async append(stream: string, events: readonly Storable[]): Promise<boolean> {
-    const rows = events.map((each) => ({ seq: each.seq, key: each.key, text: textOf(each) }));
+  async append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean> {
+    const rows = events.map(({ seq, at, key, actor, event }) => ({ seq, key, text: checkedJson({ seq, at, key, actor, event }) }));
     const [first] = rows;
     if (!first) return true;
     return this.events.transaction(() => {

@@ -1,9 +1,9 @@
+import type { Recorded } from '@economizer/contracts/events';
 import type { Learner } from '@economizer/contracts/learner';
 import { settingsSchema } from '@economizer/contracts/settings';
 import { advance, begin, type Progress } from '@economizer/policy/advance';
 import type { Documents } from '../ports';
 import type { Log } from '../service/log';
-import type { Stretch } from './carried';
 import { type Handed, PageWriter } from './pages';
 import {
   type Announced,
@@ -63,7 +63,7 @@ export class Reading {
     return this.standing.pass.version > this.desk.learner.version;
   }
 
-  /** The events before this one are being read again, and must come from the store: they may have been erased since. */
+  /** The position at which a generation that started again has caught up, and is published. */
   get rereadsUntil(): number {
     return Math.max(this.standing.pass.rebuild, this.standing.published?.position ?? 0);
   }
@@ -85,7 +85,7 @@ export class Reading {
    * Gives the number of the event at which a rule threw, if one did. The state is then half changed and must not be
    * saved: open it again, and name that event in `skip`.
    */
-  async learn(events: Stretch, upstream?: Standing, skip?: number): Promise<number | undefined> {
+  async learn(events: readonly Recorded[], upstream?: Standing, skip?: number): Promise<number | undefined> {
     const { learner, log } = this.desk;
     const handed = upstream && upstream.handedAt > this.position ? await this.handed(events.length, upstream) : [];
     for (const recorded of events) {

@@ -6,14 +6,13 @@ import type { Learner } from '@economizer/contracts/learner';
 import type { ModelJob } from '@economizer/contracts/models';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { modelRetry } from '@economizer/models/config';
-import { type Attachment, Platform } from '../ports';
+import { Platform } from '../ports';
 import { Chores } from '../service/chores';
 import { Config } from '../service/config';
 import { Log } from '../service/log';
 import { Metrics } from '../service/metrics';
 import { type Appended, appendedSubjects } from '../streams/streams';
 import { Backlog } from './backlog';
-import { Carried } from './carried';
 import { Reading } from './reading';
 import { Rota } from './rota';
 import { type Announced, learnedSubject, nameOfPass, type Standing, stateShelf } from './shelves';
@@ -29,7 +28,6 @@ const restMs = 150;
 export class LearnerRunner implements OnModuleInit {
   private readonly rota: Rota;
   private readonly readings = new LRUCache<string, Reading>({ max: 200 });
-  private readonly carried = new Carried();
   private readonly upstream = new LRUCache<string, Announced>({ max: 2_000 });
   private readonly backlog: Backlog;
   /** Those with open questions or outdated pages, which get a turn at every sweep. */
@@ -55,20 +53,15 @@ export class LearnerRunner implements OnModuleInit {
   async onModuleInit(): Promise<void> {
     const { name, follows } = this.learner;
     const { bus } = this.platform;
-    await bus.subscribe(
-      appendedSubjects.repository,
-      (message, _subject, attachments) => this.onAppended(message as Appended, attachments),
-      name,
-    );
     if (follows)
       await bus.subscribe(learnedSubject(follows.name), (message) => this.onUpstream(message as Announced), name);
+    else await bus.subscribe(appendedSubjects.repository, (message) => this.onAppended(message as Appended), name);
     bus.onReconnect(() => (this.listed = false));
     await this.chores.sweep(`Looking for unread events for ${name}`, () => this.sweep());
   }
 
-  private onAppended(appended: Appended, attachments: readonly Attachment[]): void {
-    this.carried.add(appended, attachments);
-    if (!this.learner.follows) this.want(appended.stream, appended.head);
+  private onAppended({ stream, head }: Appended): void {
+    this.want(stream, head);
   }
 
   private onUpstream(announced: Announced): void {
@@ -112,8 +105,7 @@ export class LearnerRunner implements OnModuleInit {
     const { events: store, documents, bus } = this.platform;
     let reading = this.readings.get(repo);
     this.readings.delete(repo);
-    // A gap before the carried events means that another replica has been at work.
-    if (!reading || this.carried.firstOf(repo) > reading.position + 1) {
+    if (!reading) {
       reading = await Reading.open({ learner: this.learner, documents, log: this.log }, repo);
       this.note(repo, reading.standing);
     }
@@ -130,9 +122,8 @@ export class LearnerRunner implements OnModuleInit {
     const until = Math.min(upstream?.position ?? reach(), reading.position + eventsPerTurn, skip ?? Infinity);
     const wanted = until - reading.position;
     if (wanted > 0) {
-      const { position, rereadsUntil } = reading;
-      const carried = position < rereadsUntil ? undefined : this.carried.take(repo, position, wanted);
-      const events = carried ?? (await store.read(repo, position, wanted));
+      const { position } = reading;
+      const events = await store.read(repo, position, wanted);
       if (events.length === 0) throw new Error(`The stream of ${repo} ends before event ${position + 1}.`);
       const failed = await reading.learn(events, upstream, skip);
       if (failed !== undefined) {

@@ -7,15 +7,11 @@ import { limits } from '@economizer/contracts/limits';
 import { openPlatform } from '../open';
 import type { PlatformTarget } from '../ports';
 import { Config } from './config';
-import { tuneCollector } from './heap';
 import { Log } from './log';
 import { PlatformModule } from './platform.module';
 
 /** Within Kubernetes' default grace period. Whatever is cut short was not acknowledged, and comes again. */
 const shutdownMs = 20_000;
-
-/** In bytes. With these, the embedded server's own memory stays under 400 MB, and a cluster's service under 250 MB. */
-const heapRoom = { embedded: 140_000_000, cluster: 60_000_000 };
 
 export interface ServiceDefinition {
   modules: Type[];
@@ -34,7 +30,6 @@ class RootModule {}
 
 /** Starts the modules in this process, to run until SIGTERM or SIGINT. Gives the address they listen on. */
 export async function startService(service: ServiceDefinition, { config, target, log }: Surroundings): Promise<string> {
-  tuneCollector('dataFolder' in target ? heapRoom.embedded : heapRoom.cluster);
   const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
   const options = Object.assign(new NestApplicationContextOptions(), {
     logger: log.forNest(),

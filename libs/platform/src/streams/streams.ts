@@ -1,16 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { eventKeys, type NewEvent, type Recorded, type StreamEvent } from '@economizer/contracts/events';
+import { eventKeys, type NewEvent, type StreamEvent } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { subjects } from '@economizer/contracts/subjects';
-import { jsonOfEvent } from '../event-json';
 import { Bus, EventStore } from '../ports';
 
-/** Says that a stream has grown. The new events are attached as far as they fit, which saves its readers a query. */
+/** Says that a stream has grown. */
 export interface Appended {
   stream: string;
   head: number;
-  envelopes: Omit<Recorded, 'event'>[];
 }
 
 export const appendedSubjects = {
@@ -78,28 +76,22 @@ export class Streams {
         const found = await this.store.head(stream);
         if (found !== head) this.heads.delete(stream);
         if (found === this.announced.get(stream)) return found;
-        return this.announce(stream, found, []);
+        return this.announce(stream, found);
       }
       const at = Date.now();
-      const events = decided.map(({ event, key, actor }, index) => {
-        return { seq: head + index + 1, at, key, actor, event, json: jsonOfEvent(event) };
-      });
+      const events = decided.map((each, index) => ({ ...each, seq: head + index + 1, at }));
       if (await this.store.append(stream, events)) {
         this.heads.set(stream, head + events.length);
-        return this.announce(stream, head + events.length, events);
+        return this.announce(stream, head + events.length);
       }
       head = await this.store.head(stream);
     }
   }
 
-  private announce(stream: string, head: number, events: readonly (Recorded<unknown> & { json: string })[]): number {
+  private announce(stream: string, head: number): number {
     this.announced.set(stream, head);
     if (stream === organisationStream) this.bus.publish(appendedSubjects.organisation, null);
-    else if (head > 0) {
-      const envelopes = events.map(({ seq, at, key, actor }) => ({ seq, at, key, actor }));
-      const attached = events.map(({ event, json }) => ({ value: event, json }));
-      this.bus.publish(appendedSubjects.repository, { stream, head, envelopes } satisfies Appended, attached);
-    }
+    else if (head > 0) this.bus.publish(appendedSubjects.repository, { stream, head } satisfies Appended);
     return head;
   }
 }

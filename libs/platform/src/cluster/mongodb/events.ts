@@ -1,8 +1,7 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
-import { eventOfJson } from '../../event-json';
 import { grouped } from '../../grouped';
-import { type Erasure, EventStore, type Located, type Storable } from '../../ports';
+import { type Erasure, EventStore, type Located } from '../../ports';
 import { claimOf, erasedEvent, checkedJson } from '../../stored';
 import type { Database, EventRow } from './database';
 import { duplicateKey, refusedIn } from './writes';
@@ -16,7 +15,7 @@ function recorded<Event>({ seq, at, key, actor, event }: EventRow): Recorded<Eve
     at,
     ...(key !== undefined && { key }),
     ...(actor !== undefined && { actor }),
-    event: eventOfJson(event) as Event,
+    event: JSON.parse(event) as Event,
   };
 }
 
@@ -25,11 +24,11 @@ export class MongoEventStore extends EventStore {
     super();
   }
 
-  async append(stream: string, batch: readonly Storable[]): Promise<boolean> {
+  async append(stream: string, batch: readonly Recorded<unknown>[]): Promise<boolean> {
     if (batch.length === 0) return true;
     const rows = batch.map((each) => {
       const { seq, at, key, actor } = each;
-      return { _id: claimOf(each), stream, seq, at, key, actor, event: checkedJson(each) };
+      return { _id: claimOf(each), stream, seq, at, key, actor, event: checkedJson(each.event) };
     });
     return !(await this.insert([rows])).has(rows);
   }

@@ -1,9 +1,10 @@
 import { ErrorCode, headers, type Msg, NatsError, ServiceErrorHeader } from 'nats';
 import { subjects } from '@economizer/contracts/subjects';
-import { type Attached, Bus, type MessageHandler, type Stop } from '../../ports';
+import { Bus, type MessageHandler, type Stop } from '../../ports';
 import type { ReportFailure } from '../../transport/failure';
-import { decode, encode } from './frame';
 import type { NatsLink } from './link';
+
+const encode = (message: unknown): string => JSON.stringify(message ?? null);
 
 /** NATS does not check a sender's right to its reply subject, so an answer goes only to an inbox of the sender's own. */
 function mayAnswer({ subject, reply = '' }: Msg): boolean {
@@ -19,10 +20,9 @@ export class NatsBus extends Bus {
     super();
   }
 
-  publish(subject: string, message: unknown, attached?: readonly Attached[]): void {
+  publish(subject: string, message: unknown): void {
     try {
-      const nats = this.link.current;
-      nats?.publish(subject, encode(message, attached, nats.info?.max_payload));
+      this.link.current?.publish(subject, encode(message));
     } catch (error) {
       this.report(error, `Publishing on ${subject} failed`);
     }
@@ -54,8 +54,7 @@ export class NatsBus extends Bus {
 
   private async handle(message: Msg, handler: MessageHandler): Promise<void> {
     try {
-      const { content, attachments } = decode(message.data);
-      const answer = await handler(content, message.subject, attachments);
+      const answer = await handler(message.json(), message.subject);
       if (mayAnswer(message)) message.respond(encode(answer));
     } catch (error) {
       const failure = headers();
