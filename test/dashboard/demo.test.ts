@@ -28,7 +28,7 @@ const shown: Record<keyof Pages, RegExp[]> = {
   loops: [/Turn budget [\d.]+ turns/, /budget backstop/, /at turn \d+\. .*AssertionError/],
   'repository trials': [/Trial of effort running/],
   tasks: [/claude-code · headless policy \d+ \d+ \$0\.\d\d succeeded/, /Older/],
-  'repository settings': [/Turns every lever off in synthetic\.example\/shop\/checkout/],
+  'repository settings': [/Pauses every lever in synthetic\.example\/shop\/checkout/],
   task: [/Policy version \w{8}/, /bin\/test failed, exit 1 AssertionError/, /Economizer (redirected|would redirect)/],
 };
 

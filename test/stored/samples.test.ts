@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { ApiClient } from '@economizer/contracts/api/client';
 import { getTask } from '@economizer/contracts/api/tasks';
+import { digestSchema } from '@economizer/contracts/digest';
 import { streamEventSchema } from '@economizer/contracts/events';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { organisationEventSchema, organisationStream } from '@economizer/contracts/organisation';
+import { policySchema } from '@economizer/contracts/policy';
+import { upcast } from '@economizer/platform/upcast';
 import { taskPart, teach } from '../harness/batches';
 import { economizerJson } from '../harness/cli';
 import { describeWith } from '../harness/needs';
@@ -35,13 +38,19 @@ describe.each(readdirSync(samplesFolder))('the data that release %s stored', (re
     }
   }
 
-  it("fits today's schemas", () => {
-    const events = sample.exportedLines().filter(({ kind }) => kind === 'event');
-    const schemaOf = (stream: string) => (stream === organisationStream ? organisationEventSchema : streamEventSchema);
-    expect(events.length).toBeGreaterThan(facts.totals.tasks);
-    expect(events.flatMap(({ stream, recorded }) => schemaOf(stream).safeParse(recorded.event).error ?? [])).toEqual(
-      [],
-    );
+  it("fits today's schemas once it is upcast", () => {
+    const lines = sample.exportedLines().filter(({ kind }) => kind === 'event');
+    const faults = lines.flatMap(({ stream, recorded }) => {
+      const { event } = upcast<any>(recorded);
+      return [
+        (stream === organisationStream ? organisationEventSchema : streamEventSchema).safeParse(event),
+        digestSchema.optional().safeParse(event.digest),
+        digestSchema.partial().optional().safeParse(event.before),
+        policySchema.optional().safeParse(event.policy),
+      ].flatMap(({ error }) => error ?? []);
+    });
+    expect(lines.length).toBeGreaterThan(facts.totals.tasks);
+    expect(faults).toEqual([]);
   });
 
   it('is whole in an embedded data folder', () =>

@@ -1,6 +1,5 @@
 import type { ValueReport } from './api/savings';
 import type { CacheLifetime } from './names';
-import type { Policy } from './policy';
 import type { Assignment } from './trace';
 
 // Levers are held in maps by name. The cache lifetime also has public fields of its own, which mirror its entries.
@@ -36,9 +35,4 @@ export function withBothCacheFields(applied: Assignment['applied']): Assignment[
     values: { ...values, cache: entry },
     ...(set && otherwise && { cacheLifetime: { set, otherwise } }),
   };
-}
-
-/** For a policy that was stored before policies had `values`. */
-export function withValues(policy: Omit<Policy, 'values'> & Partial<Policy>): Policy {
-  return { values: policy.cacheLifetime ? { cache: policy.cacheLifetime } : {}, ...policy };
 }

@@ -1,27 +1,35 @@
 import { z } from 'zod';
-import { type Digest, digestSchema } from './digest';
+import type { Digest } from './digest';
 import { ledgerEventSchemas } from './ledger';
 import { modelAnsweredSchema } from './models';
-import { settingsSchema } from './settings';
+import type { Settings } from './settings';
 import { skillEventSchemas } from './skills';
 import { toolEventSchemas } from './tools';
 
 /** The version of everything stored. A release refuses data with a higher one. */
 export const storageFormat = 1;
 
+/**
+ * A copy of an object whose schema changes between releases. It is stored in the shape of its day, and has today's
+ * type once the event store has upcast it.
+ */
+export function snapshot<Value extends object>(): z.ZodType<Value> {
+  return z.custom<Value>((value) => typeof value === 'object' && value !== null);
+}
+
 const taskCorrectedSchema = z.object({
   type: z.literal('task-corrected'),
-  digest: digestSchema,
-  before: digestSchema.partial().describe('The old values of the fields that changed.'),
-  added: z.array(digestSchema.keyof()).optional().describe('Fields that had no value before.'),
+  digest: snapshot<Digest>(),
+  before: snapshot<Partial<Digest>>().describe('The old values of the fields that changed.'),
+  added: z.array(z.custom<keyof Digest>()).optional().describe('Fields that had no value before.'),
 });
 export type TaskCorrected = z.infer<typeof taskCorrectedSchema>;
 
 /** What a repository's stream holds. Rules read nothing else. */
 export const streamEventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('task-closed'), digest: digestSchema }),
+  z.object({ type: z.literal('task-closed'), digest: snapshot<Digest>() }),
   taskCorrectedSchema,
-  z.object({ type: z.literal('settings-adopted'), settings: settingsSchema }),
+  z.object({ type: z.literal('settings-adopted'), settings: snapshot<Settings>() }),
   z.object({ type: z.literal('prior-adopted'), learner: z.string(), group: z.string(), prior: z.unknown() }),
   z.object({ type: z.literal('rebuild-requested') }),
   z.object({ type: z.literal('erased') }),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { grantSchema } from './access';
+import { snapshot } from './events';
 import { trialEventSchemas } from './ledger';
 import { modeSchema, patternSchema, repoSchema, timeSchema } from './names';
-import { audienceSchema, policySchema } from './policy';
+import { audienceSchema, type Policy } from './policy';
 import { sharedSkillEventSchema } from './skills';
 import { toolChoiceSchema } from './tools';
 
@@ -50,7 +51,7 @@ export const organisationEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('paused'), repos: patternSchema }),
   z.object({ type: z.literal('resumed'), repos: patternSchema }),
   vetoSchema.extend({ type: z.literal('vetoed') }),
-  audienceSchema.extend({ type: z.literal('policy-frozen'), policy: policySchema }),
+  audienceSchema.extend({ type: z.literal('policy-frozen'), policy: snapshot<Policy>() }),
   audienceSchema.extend({ type: z.literal('policy-thawed') }),
   z.object({ type: z.literal('admin-acted'), action: z.string(), input: z.json() }),
   z.object({ type: z.literal('erased') }),

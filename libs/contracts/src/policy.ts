@@ -21,7 +21,7 @@ const decisionsSchema = z.object({
   relevanceJudge: z.boolean().describe('Whether to send the task text to POST /v1/policy/resolve before launch.'),
   turnBudget: z.number().nullable(),
   guard: guardPolicySchema.nullable(),
-  values: z.record(z.string(), z.string()).default({}).describe('By lever: the value to set on the agent.'),
+  values: z.record(z.string(), z.string()).describe('By lever: the value to set on the agent.'),
   cacheLifetime: cacheLifetimeSchema.nullable().describe('As in `values`, unless it is under trial.'),
   trials: z.array(trialPolicySchema).describe('Levers to apply to only a share of the conversations.'),
 });

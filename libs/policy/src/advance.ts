@@ -1,6 +1,6 @@
 import type { Recorded } from '@economizer/contracts/events';
 import type { Learner, LearnerShapes } from '@economizer/contracts/learner';
-import { type Settings, settingsSchema } from '@economizer/contracts/settings';
+import type { Settings } from '@economizer/contracts/settings';
 import { presetSettings } from './settings';
 
 /** How far one learner has read one stream, and all that it remembers. */
@@ -39,8 +39,7 @@ export function advance<Shapes extends LearnerShapes>(
 ): void {
   const { event, seq, at } = recorded;
   progress.position = seq;
-  // Parsing gives a setting that is newer than the event its default.
-  if (event.type === 'settings-adopted') progress.settings = settingsSchema.parse(event.settings);
+  if (event.type === 'settings-adopted') progress.settings = event.settings;
 
   let late = false;
   if (event.type === 'task-closed' || event.type === 'task-corrected') {

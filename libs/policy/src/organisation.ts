@@ -1,4 +1,3 @@
-import { withValues } from '@economizer/contracts/cache-fields';
 import type { Recorded } from '@economizer/contracts/events';
 import type { OrganisationEvent, Override, Token, Veto } from '@economizer/contracts/organisation';
 import type { Trial } from '@economizer/contracts/ledger';
@@ -49,8 +48,7 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     for (const [hash, { expiresAt }] of state.tokens) if (expiresAt <= recorded.at) state.tokens.delete(hash);
   switch (event.type) {
     case 'token-issued':
-      // Release 0.1.0 stored no issuers.
-      state.tokens.set(event.hash, { issuers: recorded.actor ? [{ actor: recorded.actor }] : [], ...event.token });
+      state.tokens.set(event.hash, event.token);
       return;
     case 'token-revoked':
       for (const [hash, { id }] of state.tokens) if (id === event.id) state.tokens.delete(hash);
@@ -80,7 +78,7 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     case 'policy-thawed':
       state.rollbacks = state.rollbacks.filter((each) => !sameAudience(each, event));
       if (event.type === 'policy-frozen')
-        state.rollbacks.push({ ...event, policy: withValues(event.policy), restored: [] });
+        state.rollbacks.push({ ...event, restored: [] });
       return;
     case 'trial-started':
     case 'trial-stopped':

@@ -4,6 +4,7 @@ import type { ServedVersion } from '@economizer/contracts/api/policy';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Documents } from '@economizer/platform/ports';
 import { versionShelf } from '@economizer/platform/streams/shelves';
+import { upcastPolicy } from '@economizer/platform/upcast';
 import { Chores } from '@economizer/platform/service/chores';
 
 const kept = 50;
@@ -42,7 +43,8 @@ export class Versions {
   /** Newest first. */
   async of(audience: Audience): Promise<ServedVersion[]> {
     await this.queue;
-    return (await this.documents.get<ServedVersion[]>(versionShelf, keyOf(audience)))?.value.toReversed() ?? [];
+    const stored = (await this.documents.get<ServedVersion[]>(versionShelf, keyOf(audience)))?.value ?? [];
+    return stored.map((each) => ({ ...each, policy: upcastPolicy(each.policy) })).reverse();
   }
 
   async skillsServedIn(repo: string): Promise<Policy['skills']> {

@@ -4,6 +4,7 @@ import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { type Erasure, EventStore, type Located } from '../ports';
 import { claimOf, erasedEvent, checkedJson } from '../stored';
+import { upcast } from '../upcast';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Position = Pick<Located, 'stream' | 'seq'>;
@@ -41,7 +42,7 @@ export class LmdbEventStore extends EventStore {
 
   read<Event>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]> {
     const rows = this.events.getRange({ ...rangeOf(stream), start: keyOf(stream, after + 1), limit });
-    return Promise.resolve(Array.from(rows, ({ value }) => JSON.parse(value) as Recorded<Event>));
+    return Promise.resolve(Array.from(rows, ({ value }) => upcast<Event>(JSON.parse(value) as Recorded)));
   }
 
   head(stream: string): Promise<number> {
@@ -88,7 +89,7 @@ export class LmdbEventStore extends EventStore {
   }
 
   private recorded(row: Buffer): Recorded {
-    return JSON.parse(this.events.get(row) ?? '') as Recorded;
+    return upcast(JSON.parse(this.events.get(row) ?? '') as Recorded);
   }
 
   private positionOf(key: Buffer): Position | undefined {

@@ -1,9 +1,9 @@
 import type { Recorded } from '@economizer/contracts/events';
 import type { Learner } from '@economizer/contracts/learner';
-import { settingsSchema } from '@economizer/contracts/settings';
 import { advance, begin, type Progress } from '@economizer/policy/advance';
 import type { Documents } from '../ports';
 import type { Log } from '../service/log';
+import { upcastSettings } from '../upcast';
 import { type Handed, PageWriter } from './pages';
 import {
   type Announced,
@@ -44,7 +44,7 @@ export class Reading {
     const stored = await documents.get<Standing, Detail>(stateShelf(learner.name), repo);
     if (!stored?.detail)
       return new Reading(desk, repo, 0, freshStanding({ version: learner.version, rebuild: 0 }), begin(learner));
-    const progress = { ...stored.detail, settings: settingsSchema.parse(stored.detail.settings) };
+    const progress = { ...stored.detail, settings: upcastSettings(stored.detail.settings) };
     const reading = new Reading(desk, repo, stored.revision, stored.value, progress);
     if (stored.value.pass.version < learner.version) reading.restart({ version: learner.version });
     return reading;

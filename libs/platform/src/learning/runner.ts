@@ -60,13 +60,18 @@ export class LearnerRunner implements OnModuleInit {
     await this.chores.sweep(`Looking for unread events for ${name}`, () => this.sweep());
   }
 
-  private onAppended({ stream, head }: Appended): void {
+  private onAppended({ stream, after, head }: Appended): void {
+    // The events in between were announced to another replica, so our cached state is stale.
+    if (after > Math.max(this.backlog.headOf(stream), this.backlog.positionOf(stream))) this.readings.delete(stream);
     this.want(stream, head);
   }
 
   private onUpstream(announced: Announced): void {
     const { repo, revision, standing } = announced;
-    if (revision > (this.upstream.get(repo)?.revision ?? 0)) this.upstream.set(repo, announced);
+    const known = this.upstream.get(repo)?.revision ?? 0;
+    if (revision > known) this.upstream.set(repo, announced);
+    // Likewise for the revisions in between.
+    if (revision > known + 1) this.readings.delete(repo);
     this.want(repo, standing.position);
   }
 

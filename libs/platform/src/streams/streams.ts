@@ -8,6 +8,8 @@ import { Bus, EventStore } from '../ports';
 /** Says that a stream has grown. */
 export interface Appended {
   stream: string;
+  /** The head before this append. */
+  after: number;
   head: number;
 }
 
@@ -76,22 +78,23 @@ export class Streams {
         const found = await this.store.head(stream);
         if (found !== head) this.heads.delete(stream);
         if (found === this.announced.get(stream)) return found;
-        return this.announce(stream, found);
+        return this.announce({ stream, after: found, head: found });
       }
       const at = Date.now();
       const events = decided.map((each, index) => ({ ...each, seq: head + index + 1, at }));
       if (await this.store.append(stream, events)) {
         this.heads.set(stream, head + events.length);
-        return this.announce(stream, head + events.length);
+        return this.announce({ stream, after: head, head: head + events.length });
       }
       head = await this.store.head(stream);
     }
   }
 
-  private announce(stream: string, head: number): number {
+  private announce(appended: Appended): number {
+    const { stream, head } = appended;
     this.announced.set(stream, head);
     if (stream === organisationStream) this.bus.publish(appendedSubjects.organisation, null);
-    else if (head > 0) this.bus.publish(appendedSubjects.repository, { stream, head } satisfies Appended);
+    else if (head > 0) this.bus.publish(appendedSubjects.repository, appended);
     return head;
   }
 }

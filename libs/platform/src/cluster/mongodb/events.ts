@@ -3,6 +3,7 @@ import { organisationStream } from '@economizer/contracts/organisation';
 import { grouped } from '../../grouped';
 import { type Erasure, EventStore, type Located } from '../../ports';
 import { claimOf, erasedEvent, checkedJson } from '../../stored';
+import { upcast } from '../../upcast';
 import type { Database, EventRow } from './database';
 import { duplicateKey, refusedIn } from './writes';
 
@@ -10,13 +11,13 @@ const erased = JSON.stringify(erasedEvent);
 const keysAtOnce = 10_000;
 
 function recorded<Event>({ seq, at, key, actor, event }: EventRow): Recorded<Event> {
-  return {
+  return upcast({
     seq,
     at,
     ...(key !== undefined && { key }),
     ...(actor !== undefined && { actor }),
-    event: JSON.parse(event) as Event,
-  };
+    event: JSON.parse(event) as unknown,
+  });
 }
 
 export class MongoEventStore extends EventStore {
