@@ -15,4 +15,4 @@ export type VerdictReply = 'recorded' | 'waiting' | 'forbidden';
 
 /** From a recorder to the api, which holds every section. The request is a `priorGroup`. */
 export const priorsSubject = subjects.internal('priors');
-export type PriorsReply = [learner: LearnerName, prior: unknown][];
+export type PriorsReply = Partial<Record<LearnerName, unknown>>;

@@ -46,10 +46,7 @@ export class Spending {
   }
 
   private async add(day: string, usd: number, cap: number): Promise<boolean> {
-    for (;;) {
-      const { revision = 0, value = 0 } = (await this.documents.get<number>(shelf, day)) ?? {};
-      if (value + usd > cap) return false;
-      if (await this.documents.put(shelf, { key: day, revision: revision + 1, value: value + usd })) return true;
-    }
+    const added = (spent = 0): number | undefined => (spent + usd > cap ? undefined : spent + usd);
+    return (await this.documents.update<number>(shelf, day, added)) !== undefined;
   }
 }

@@ -78,6 +78,24 @@ export abstract class Documents {
   abstract list<Value>(shelf: string, prefix?: string): Promise<StoredDocument<Value>[]>;
   /** Removes every document whose key starts with `prefix`. */
   abstract remove(shelf: string, prefix: string): Promise<void>;
+
+  /**
+   * Stores what `change` makes of a document's value, and starts again if another writer stored first. Where `change`
+   * gives undefined, nothing is stored. A caller that has the document `cached` saves the first read.
+   */
+  async update<Value>(
+    shelf: string,
+    key: string,
+    change: (value: Value | undefined) => Value | undefined,
+    cached?: StoredDocument<Value>,
+  ): Promise<StoredDocument<Value> | undefined> {
+    for (let stored = cached ?? (await this.get<Value>(shelf, key)); ; stored = await this.get<Value>(shelf, key)) {
+      const value = change(stored?.value);
+      if (value === undefined) return undefined;
+      const document = { key, revision: (stored?.revision ?? 0) + 1, value };
+      if (await this.put(shelf, document)) return document;
+    }
+  }
 }
 
 export type Stop = () => Promise<void>;

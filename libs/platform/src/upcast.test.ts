@@ -29,6 +29,7 @@ it("puts release 0.2.0's cache lifetime among the levers' values, and leaves tod
   const cacheLifetime = { set: '5m', otherwise: '1h' };
   const digest = { assignment: { applied: { cacheLifetime } } };
   const corrected = await readBack({ type: 'task-corrected', digest, before: digest });
-  for (const each of [corrected.digest, corrected.before]) expect(each.assignment.applied.values).toEqual({ cache: cacheLifetime });
+  for (const each of [corrected.digest, corrected.before])
+    expect(each.assignment.applied.values).toEqual({ cache: cacheLifetime });
   for (const event of [frozen, corrected, { type: 'of-a-newer-release' }]) expect(await readBack(event)).toEqual(event);
 });

@@ -77,8 +77,7 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     case 'policy-frozen':
     case 'policy-thawed':
       state.rollbacks = state.rollbacks.filter((each) => !sameAudience(each, event));
-      if (event.type === 'policy-frozen')
-        state.rollbacks.push({ ...event, restored: [] });
+      if (event.type === 'policy-frozen') state.rollbacks.push({ ...event, restored: [] });
       return;
     case 'trial-started':
     case 'trial-stopped':

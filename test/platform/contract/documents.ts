@@ -5,6 +5,14 @@ export function documentsContract(platform: PlatformUnderTest) {
   const put = (shelf: string, key: string, revision = 1) => documents().put(shelf, { key, revision, value: revision });
   const keys = async (shelf: string, prefix?: string) => (await documents().list(shelf, prefix)).map(({ key }) => key);
 
+  it('loses none of the updates that are made at once, and stores nothing where the change gives nothing', async () => {
+    const { documents } = platform();
+    const count = () => documents.update<number>('counts', 'key', (value = 0) => (value < 5 ? value + 1 : undefined));
+    const stored = await Promise.all(Array.from({ length: 8 }, count));
+    expect(stored.flatMap((each) => each?.value ?? []).sort()).toEqual([1, 2, 3, 4, 5]);
+    expect(await documents.get('counts', 'key')).toMatchObject({ revision: 5, value: 5 });
+  });
+
   it('stores only the next revision', async () => {
     const results = [];
     for (const revision of [2, 1, 1, 3, 2, 2]) results.push(await put('cas', 'k', revision));

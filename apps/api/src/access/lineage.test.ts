@@ -1,3 +1,4 @@
+import { upcast } from '@economizer/platform/upcast';
 import { evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
 import { Sample } from '../../../../test/stored/sample';
 import { cameFrom } from './lineage';
@@ -7,7 +8,7 @@ it('finds a token of release 0.1.0 by the actor that issued it', () => {
     .exportedLines()
     .find(({ recorded }) => recorded?.event.type === 'token-issued' && recorded.actor === 'admin');
   const state = newOrganisation();
-  evolveOrganisation(state, recorded);
+  evolveOrganisation(state, upcast(recorded));
   const [token] = state.tokens.values();
   expect([cameFrom(token, 'admin'), cameFrom(token, 'ci')]).toEqual([true, false]);
 });

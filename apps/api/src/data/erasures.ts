@@ -51,15 +51,9 @@ export class Erasures implements OnModuleInit {
   }
 
   async erase(erasure: Erasure, admin: string): Promise<Rebuild[]> {
-    const { documents } = this.platform;
-    const key = hashOf(erasure);
-    for (;;) {
-      const { revision = 0 } = (await documents.get<Unfinished>(unfinishedShelf, key)) ?? {};
-      const value: Unfinished = { erasure, admin, attempt: randomUUID(), renewedAt: Date.now() };
-      if (await documents.put(unfinishedShelf, { key, revision: revision + 1, value })) {
-        return this.carryOut(value, revision > 0);
-      }
-    }
+    const value: Unfinished = { erasure, admin, attempt: randomUUID(), renewedAt: Date.now() };
+    const stored = await this.platform.documents.update(unfinishedShelf, hashOf(erasure), () => value);
+    return this.carryOut(value, stored?.revision !== 1);
   }
 
   private async resume(): Promise<void> {
@@ -97,13 +91,10 @@ export class Erasures implements OnModuleInit {
   private async leave({ erasure, attempt }: Unfinished, rebuilds: Rebuild[]): Promise<void> {
     const { documents } = this.platform;
     const key = hashOf(erasure);
-    for (let done = false; !done;) {
-      const stored = await documents.get<Unfinished>(unfinishedShelf, key);
-      if (stored?.value.attempt !== attempt) return;
-      if (rebuilds.length === 0) return documents.remove(unfinishedShelf, key);
-      const value = { ...stored.value, rebuilds };
-      done = await documents.put(unfinishedShelf, { key, revision: stored.revision + 1, value });
-    }
+    const stored = await documents.update<Unfinished>(unfinishedShelf, key, (found) =>
+      found?.attempt === attempt ? { ...found, rebuilds } : undefined,
+    );
+    if (stored && rebuilds.length === 0) await documents.remove(unfinishedShelf, key);
   }
 
   /** Earlier versions hold skills that the erased traces taught. */

@@ -33,7 +33,8 @@ export class Priors implements OnModuleInit {
   }
 
   async onModuleInit(): Promise<void> {
-    const answer = (group: unknown): PriorsReply => pooling.map((each) => [each.name, this.of(each, String(group))]);
+    const answer = (group: unknown): PriorsReply =>
+      Object.fromEntries(pooling.map((each) => [each.name, this.of(each, String(group))]));
     await this.bus.subscribe(priorsSubject, answer, 'api');
   }
 

@@ -35,7 +35,12 @@ export class Versions {
     this.noted.set(id, true);
     this.waiting += 1;
     const served = { at: Date.now(), environment, workload, policy };
-    const stored = this.queue.then(() => this.store(keyOf(audience), served)).finally(() => (this.waiting -= 1));
+    const store = async (): Promise<void> => {
+      await this.documents.update<ServedVersion[]>(versionShelf, keyOf(audience), (history) =>
+        withServed(history, served),
+      );
+    };
+    const stored = this.queue.then(store).finally(() => (this.waiting -= 1));
     this.queue = stored.catch(() => void this.noted.delete(id));
     this.chores.run('Recording a served version', () => stored);
   }
@@ -58,24 +63,18 @@ export class Versions {
     this.noted.clear();
     await this.documents.remove(versionShelf, `${repo}\n`);
   }
+}
 
-  private async store(key: string, served: ServedVersion): Promise<void> {
-    for (let done = false; !done;) {
-      const { revision = 0, value = [] } = (await this.documents.get<ServedVersion[]>(versionShelf, key)) ?? {};
-      const known = value.find(({ policy }) => policy.version === served.policy.version);
-      if (known) {
-        const { environment, workload } = served;
-        const others = known.alsoServed ?? [];
-        if ([known, ...others].some((each) => each.environment === environment && each.workload === workload)) return;
-        known.alsoServed = [...others, { environment, workload }].slice(-placesKept);
-      }
-      done = await this.documents.put(versionShelf, {
-        key,
-        revision: revision + 1,
-        value: known ? value : thinned([...value, served]),
-      });
-    }
-  }
+/** Undefined where the history has this version for this environment and workload already. */
+function withServed(history: ServedVersion[] = [], served: ServedVersion): ServedVersion[] | undefined {
+  const known = history.find(({ policy }) => policy.version === served.policy.version);
+  if (!known) return thinned([...history, served]);
+  const { environment, workload } = served;
+  const others = known.alsoServed ?? [];
+  if ([known, ...others].some((each) => each.environment === environment && each.workload === workload))
+    return undefined;
+  known.alsoServed = [...others, { environment, workload }].slice(-placesKept);
+  return history;
 }
 
 /** The turn budget moves with most tasks, so a version that the next changed in nothing else goes first. */

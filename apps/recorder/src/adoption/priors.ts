@@ -10,6 +10,6 @@ export async function priorOf<Shapes extends LearnerShapes>(
   learner: Learner<Shapes>,
   group: string,
 ): Promise<Shapes['prior'] | undefined> {
-  const priors = await bus.request<PriorsReply>(priorsSubject, group, deadlineMs).catch(() => []);
-  return priors.find(([name]) => name === learner.name)?.[1] ?? undefined;
+  const priors = await bus.request<PriorsReply>(priorsSubject, group, deadlineMs).catch(() => undefined);
+  return priors?.[learner.name] ?? undefined;
 }

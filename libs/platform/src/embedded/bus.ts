@@ -46,8 +46,6 @@ export class MemoryBus extends Bus {
     for (const subscriber of this.subscribers) {
       if (subscriber.subject === subject || subscriber.subject === wildcard) chosen.set(subscriber.group, subscriber);
     }
-    return Array.from(chosen.values(), ({ handler }) =>
-      Promise.resolve().then(() => handler(message, subject)),
-    );
+    return Array.from(chosen.values(), ({ handler }) => Promise.resolve().then(() => handler(message, subject)));
   }
 }

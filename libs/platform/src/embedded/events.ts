@@ -25,7 +25,11 @@ export class LmdbEventStore extends EventStore {
   }
 
   async append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean> {
-    const rows = events.map(({ seq, at, key, actor, event }) => ({ seq, key, text: checkedJson({ seq, at, key, actor, event }) }));
+    const rows = events.map(({ seq, at, key, actor, event }) => ({
+      seq,
+      key,
+      text: checkedJson({ seq, at, key, actor, event }),
+    }));
     const [first] = rows;
     if (!first) return true;
     return this.events.transaction(() => {

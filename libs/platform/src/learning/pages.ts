@@ -3,12 +3,21 @@ import type { Effects, Reason } from '@economizer/policy/advance';
 import type { Documents, StoredDocument } from '../ports';
 import { foldOf, listPages, type Page, pageKey, pageShelf } from './shelves';
 
-export type Handed = [seq: number, value: unknown];
+/** What a learner passed to its follower at one event. */
+export interface Handed {
+  seq: number;
+  value: unknown;
+}
+
+interface Entry {
+  seq: number;
+  json: string;
+}
 
 /** Collects what a learner writes during one pass over a repository, and adds it to its pages exactly once. */
 export class PageWriter implements Effects {
   handedAt = 0;
-  private entries = new Map<string, [seq: number, json: string][]>();
+  private entries = new Map<string, Entry[]>();
   /** The pages written last, which are mostly the ones written next. */
   private recent = new Map<string, StoredDocument<Page>>();
 
@@ -21,7 +30,7 @@ export class PageWriter implements Effects {
 
   hand(seq: number, value: unknown): void {
     this.handedAt = seq;
-    this.write(seq, listPages.handedAt(seq), [seq, value] satisfies Handed);
+    this.write(seq, listPages.handedAt(seq), { seq, value } satisfies Handed);
   }
 
   explain(reason: Reason): void {
@@ -29,8 +38,8 @@ export class PageWriter implements Effects {
   }
 
   write(seq: number, page: string, entry: unknown): void {
-    // The entry may be part of a state that later events change.
-    const written: [number, string] = [seq, JSON.stringify(entry)];
+    // Copied now: the entry may be part of a state that later events change.
+    const written = { seq, json: JSON.stringify(entry) };
     if (!this.entries.get(page)?.push(written)) this.entries.set(page, [written]);
   }
 
@@ -42,22 +51,19 @@ export class PageWriter implements Effects {
     await Promise.all(Array.from(entries, ([page, added]) => this.store(page, added, recent.get(page))));
   }
 
-  private async store(name: string, entries: [number, string][], known?: StoredDocument<Page>): Promise<void> {
-    const shelf = pageShelf(this.learner.name);
-    const key = pageKey(this.repo, this.pass, name);
+  private async store(name: string, entries: Entry[], cached?: StoredDocument<Page>): Promise<void> {
     const fold = foldOf(this.learner, name);
-    for (let stored = known ?? (await this.documents.get<Page>(shelf, key)); ;) {
-      const page = stored?.value ?? { position: 0, content: undefined };
-      // Another replica, or this one before a crash, may have got further.
-      const fresh = entries.filter(([seq]) => seq > page.position);
-      if (fresh.length === 0) return;
-      for (const [seq, text] of fresh) {
-        page.content = fold(page.content, JSON.parse(text));
+    const withEntries = (page: Page = { position: 0, content: undefined }): Page | undefined => {
+      // Another replica, or this one before a crash, may have written some of them.
+      const fresh = entries.filter(({ seq }) => seq > page.position);
+      for (const { seq, json } of fresh) {
+        page.content = fold(page.content, JSON.parse(json));
         page.position = seq;
       }
-      const next = { key, revision: (stored?.revision ?? 0) + 1, value: page };
-      if (await this.documents.put(shelf, next)) return void this.recent.set(name, next);
-      stored = await this.documents.get<Page>(shelf, key);
-    }
+      return fresh.length > 0 ? page : undefined;
+    };
+    const key = pageKey(this.repo, this.pass, name);
+    const stored = await this.documents.update(pageShelf(this.learner.name), key, withEntries, cached);
+    if (stored) this.recent.set(name, stored);
   }
 }

@@ -93,7 +93,7 @@ export class Reading {
         this.restart({ rebuild: recorded.seq });
         break;
       }
-      const received = handed.filter(([seq]) => seq === recorded.seq).map(([, value]) => value);
+      const received = handed.filter(({ seq }) => seq === recorded.seq).map(({ value }) => value);
       const rules = recorded.seq === skip ? { ...learner, evolve: () => undefined } : learner;
       this.changed = true;
       try {
@@ -166,7 +166,7 @@ export class Reading {
     const names = new Set(Array.from({ length: count }, (_, index) => listPages.handedAt(this.position + index + 1)));
     const keys = Array.from(names, (name) => pageKey(this.repo, nameOfPass(upstream.pass), name));
     const pages = await Promise.all(keys.map((key) => documents.get<Page<Handed[]>>(shelf, key)));
-    return pages.flatMap((page) => page?.value.content ?? []).filter(([seq]) => seq > this.position);
+    return pages.flatMap((page) => page?.value.content ?? []).filter(({ seq }) => seq > this.position);
   }
 
   private newPages(): PageWriter {

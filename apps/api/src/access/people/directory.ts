@@ -28,15 +28,13 @@ export class Directory {
 
   /** The person's actor, which their first sign-in makes. */
   async admit(identity: Identity): Promise<string> {
-    const stored = await this.documents.get<Person>(peopleShelf, identity.id);
-    const { actor = `p-${randomBytes(8).toString('hex')}`, names = [] } = stored?.value ?? {};
-    const value: Person = {
-      actor,
-      names: [...new Set([...identity.names.map(hashOfName), ...names])].slice(0, mostNames),
+    const fresh = `p-${randomBytes(8).toString('hex')}`;
+    const stored = await this.documents.update<Person>(peopleShelf, identity.id, (person) => ({
+      actor: person?.actor ?? fresh,
+      names: [...new Set([...identity.names.map(hashOfName), ...(person?.names ?? [])])].slice(0, mostNames),
       signedInAt: Date.now(),
-    };
-    const document = { key: identity.id, revision: (stored?.revision ?? 0) + 1, value };
-    return (await this.documents.put(peopleShelf, document)) ? actor : this.admit(identity);
+    }));
+    return stored?.value.actor ?? fresh;
   }
 
   /** More than one where a name passed from one person to another. */
