@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { erase, exportData } from '@economizer/contracts/api/data';
 import { rebuild } from '@economizer/contracts/api/policy';
 import { openPlatform } from '@economizer/platform/open';
-import { pageShelf, stateShelf } from '@economizer/platform/learning/shelves';
-import { versionShelf } from '@economizer/platform/streams/shelves';
+import { pageCollection, stateCollection } from '@economizer/runtime/projections/storage';
+import { versionCollection } from '@economizer/platform/streams/collections';
 import { learners } from '@economizer/policy/learners';
 import { learned, request, shell, taskPart } from '../harness/batches';
 import { serviceNames } from '../harness/cluster';
@@ -179,7 +179,10 @@ describeWithCorpus(`with seed ${seed}`, () => {
       await service.pause();
       const platform = await openPlatform(service.servers?.target ?? { dataFolder: `${service.dataFolder}/data` });
       const holding: string[] = [];
-      for (const shelf of [versionShelf, ...learners.flatMap(({ name }) => [stateShelf(name), pageShelf(name)])]) {
+      for (const shelf of [
+        versionCollection,
+        ...learners.flatMap(({ name }) => [stateCollection(name), pageCollection(name)]),
+      ]) {
         for (const { key } of await platform.documents.list(shelf)) {
           if (JSON.stringify(await platform.documents.get(shelf, key)).includes(secret))
             holding.push(`${shelf} ${key}`);

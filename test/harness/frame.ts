@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { openPlatform } from '@economizer/platform/open';
 import type { Platform } from '@economizer/platform/ports';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
 import { Metrics } from '@economizer/platform/service/metrics';
@@ -29,17 +29,17 @@ export function useFrames() {
     bus.subscribe = (...args) => subscriptions[subscriptions.push(platform.bus.subscribe(...args)) - 1]!;
     const config = new Config({ ECONOMIZER_SWEEP_SECONDS: '0.02' });
     const log = new Log('test', 'silent', 2);
-    const chores = new Chores(config, bus, log);
+    const background = new BackgroundTasks(config, bus, log);
     const stop = async () => {
       for (const unsubscribe of await Promise.all(subscriptions.splice(0))) await unsubscribe();
-      await chores.beforeApplicationShutdown();
+      await background.beforeApplicationShutdown();
     };
     stops.push(stop);
     return {
       platform: Object.assign(Object.create(platform) as Platform, { bus }),
       config,
       log,
-      chores,
+      background,
       metrics: new Metrics(),
       streams: new Streams(platform.events, bus),
       stop,

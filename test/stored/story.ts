@@ -11,7 +11,7 @@ import type { Finding, LedgerEvent, TrialEvent } from '@economizer/contracts/led
 import { type OrganisationEvent, organisationStream } from '@economizer/contracts/organisation';
 import { openPlatform } from '@economizer/platform/open';
 import type { Documents } from '@economizer/platform/ports';
-import { parkedShelf, peopleShelf } from '@economizer/platform/streams/shelves';
+import { parkedCollection, peopleCollection } from '@economizer/platform/streams/collections';
 import { Streams } from '@economizer/platform/streams/streams';
 import { hashOfSecret } from '../../apps/api/src/access/secrets';
 import { modelFact, puzzlingTasks } from '../faults/load';
@@ -125,8 +125,8 @@ export async function tellStory(service: Service) {
     for (const event of rulings) await streams.append(repos.shop, [{ event }]);
     const parked = { at: Date.now(), actor: 'ci', bytes: 1, reason: 'The batch is not JSON in UTF-8.' };
     const detail = { body: '{', sender: { actor: 'ci' } };
-    await documents.put(parkedShelf, { key: hashOf('ci', '{'), revision: 1, value: parked, detail });
+    await documents.put(parkedCollection, { key: hashOf('ci', '{'), revision: 1, value: parked, detail });
     const person = { actor: 'p-0123456789abcdef', names: [hashOf('sample')], signedInAt: Date.now() };
-    await documents.put(peopleShelf, { key: hashOf('person'), revision: 1, value: person });
+    await documents.put(peopleCollection, { key: hashOf('person'), revision: 1, value: person });
   });
 }

@@ -1,6 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
-import type { ServiceDefinition } from '@economizer/platform/service/service';
+import type { ServiceDefinition } from '@economizer/runtime/service';
 import { AccessModule } from './access/access.module';
 import { ConfigController } from './admin/config.controller';
 import { Decisions } from './admin/decisions';

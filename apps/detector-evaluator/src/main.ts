@@ -1,4 +1,4 @@
-import { runService } from '@economizer/platform/service/service';
+import { runService } from '@economizer/runtime/service';
 import { DetectorEvaluatorModule } from './detector-evaluator.module';
 
 runService('detector-evaluator', { modules: [DetectorEvaluatorModule] });

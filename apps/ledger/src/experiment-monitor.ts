@@ -3,9 +3,9 @@ import { decideForRepository, decideForTrial, type RepositorySections } from '@e
 import { ledger } from '@economizer/ledger/learner';
 import type { ExperimentSection } from '@economizer/experiments/section';
 import { isLive, liveTrialsIn } from '@economizer/experiments/trials/trials';
-import { Learned } from '@economizer/platform/learning/learned';
-import { Organisation } from '@economizer/platform/organisation/organisation';
-import { Chores } from '@economizer/platform/service/chores';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { Organisation } from '@economizer/runtime/organisation';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Log } from '@economizer/platform/service/log';
 import { Streams } from '@economizer/platform/streams/streams';
 
@@ -18,16 +18,16 @@ export class ExperimentMonitor implements OnModuleInit {
   private poolingDue = false;
 
   constructor(
-    @Inject(Learned) private readonly learned: Learned,
+    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Streams) private readonly streams: Streams,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
     @Inject(Log) private readonly log: Log,
   ) {}
 
   async onModuleInit(): Promise<void> {
-    await this.learned.onSection(ledger, (repo, section) => this.look(repo, section), 'referee');
-    await this.chores.sweep('Judging fallbacks and trials', async () => {
+    await this.projections.onSection(ledger, (repo, section) => this.look(repo, section), 'referee');
+    await this.background.sweep('Judging fallbacks and trials', async () => {
       // Without the settings, a fallback that was turned off could be started.
       await this.organisation.refresh();
       const sections = await this.allSections();
@@ -38,14 +38,14 @@ export class ExperimentMonitor implements OnModuleInit {
 
   private look(repo: string, section: ExperimentSection): void {
     if (!this.organisation.loaded) return;
-    this.chores.run('Judging a repository', () => this.judgeRepository(repo, section));
+    this.background.run('Judging a repository', () => this.judgeRepository(repo, section));
     if (this.poolingDue || liveTrialsIn(this.organisation.state.trials, repo).length === 0) return;
     this.poolingDue = true;
     const pool = async (): Promise<void> => {
       this.poolingDue = false;
       await this.judgeTrials(await this.allSections());
     };
-    this.chores.run('Judging trials', pool, poolingDelayMs);
+    this.background.run('Judging trials', pool, poolingDelayMs);
   }
 
   private async judgeRepository(repo: string, section: ExperimentSection): Promise<void> {
@@ -66,6 +66,6 @@ export class ExperimentMonitor implements OnModuleInit {
   }
 
   private async allSections(): Promise<RepositorySections> {
-    return [...(await this.learned.sections(ledger))];
+    return [...(await this.projections.sections(ledger))];
   }
 }

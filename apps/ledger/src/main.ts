@@ -1,4 +1,4 @@
-import { runService } from '@economizer/platform/service/service';
+import { runService } from '@economizer/runtime/service';
 import { LedgerModule } from './ledger.module';
 
 runService('ledger', { modules: [LedgerModule] });

@@ -1,4 +1,4 @@
-import { runService } from '@economizer/platform/service/service';
+import { runService } from '@economizer/runtime/service';
 import { LoopJudgeModule } from './loop-judge.module';
 
 runService('loop-judge', { modules: [LoopJudgeModule] });

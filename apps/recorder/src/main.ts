@@ -1,4 +1,4 @@
-import { runService } from '@economizer/platform/service/service';
+import { runService } from '@economizer/runtime/service';
 import { recorder } from './recorder.module';
 
 runService('recorder', recorder);

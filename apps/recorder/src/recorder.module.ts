@@ -1,19 +1,19 @@
 import { Module } from '@nestjs/common';
 import { TraceQueue } from '@economizer/platform/ports';
-import type { ServiceDefinition } from '@economizer/platform/service/service';
+import type { ServiceDefinition } from '@economizer/runtime/service';
 import { TraceTransport } from '@economizer/platform/transport/trace-transport';
 import { Adoption } from './adoption/adoption';
 import { SharedSkillAdoption } from './adoption/shared-skills';
 import { IntakeController } from './intake/intake.controller';
-import { Lanes } from './intake/lanes';
+import { BatchWriter } from './intake/batch-writer';
 import { Parking } from './intake/parking';
 import { Recording } from './tasks/recording';
-import { Upkeep } from './tasks/upkeep';
-import { Verdicts } from './tasks/verdicts';
+import { Maintenance } from './tasks/maintenance';
+import { Outcomes } from './tasks/outcomes';
 
 @Module({
   controllers: [IntakeController],
-  providers: [Lanes, Parking, Recording, Verdicts, Upkeep, Adoption, SharedSkillAdoption],
+  providers: [BatchWriter, Parking, Recording, Outcomes, Maintenance, Adoption, SharedSkillAdoption],
 })
 class RecorderModule {}
 

@@ -1,4 +1,4 @@
-import { runService } from '@economizer/platform/service/service';
+import { runService } from '@economizer/runtime/service';
 import { SkillProposerModule } from './skill-proposer.module';
 
 runService('skill-proposer', { modules: [SkillProposerModule] });

@@ -1,4 +1,4 @@
-import { runService } from '@economizer/platform/service/service';
+import { runService } from '@economizer/runtime/service';
 import { ToolStatsModule } from './tool-stats.module';
 
 runService('tool-stats', { modules: [ToolStatsModule] });

@@ -26,11 +26,6 @@ export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
   return env.ECONOMIZER_HOME?.trim() ? env.ECONOMIZER_HOME : join(homedir(), '.economizer');
 }
 
-/** Whether a server is on this machine. */
-export function isLocal(url: string): boolean {
-  return /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/i.test(url);
-}
-
 export function saveConnection(kind: Saved, connection: { url: string; token: string }): void {
   const file = join(homeFolder(), `${kind}.json`);
   mkdirSync(homeFolder(), { recursive: true, mode: 0o700 });

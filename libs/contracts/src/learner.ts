@@ -6,29 +6,30 @@ import type { Settings } from './settings';
 
 export type LearnerName = 'skill-proposer' | 'detector-evaluator' | 'tool-stats' | 'loop-judge' | 'ledger';
 
-/** The shapes that one learner works with. All are plain JSON. */
+/** The types that one learner works with. All are plain JSON. */
 export interface LearnerShapes {
   /** Everything it remembers of a repository. It must not grow with history. */
   state: unknown;
   /** What it publishes: held in the api's memory for every repository, so keep it small. */
   section: unknown;
-  /** What it hands to the learner that follows it, or gets from the one that it follows. */
+  /** A value that it passes to the learner that follows it, or receives from the one that it follows. */
   handed?: unknown;
-  /** What it keeps outside its state because it grows with history, and one addition to that. */
+  /** Data that grows with history is kept in pages, outside the state. An entry is one addition to a page. */
   page?: unknown;
   entry?: unknown;
-  /** The organisation's experience, for a repository that has none. */
+  /** What all repositories together have shown: the starting point for a new one. */
   prior?: unknown;
 }
 
 /** What a rule is given with each event. */
-export interface Lesson<Shapes extends LearnerShapes> {
+export interface EvolveContext<Shapes extends LearnerShapes> {
   /** The settings that the stream adopted last. */
   settings: Settings;
   /** The event is imported history older than the newest live task. */
   late: boolean;
   /** What the learner that this one follows handed on at this event. */
   received: readonly Shapes['handed'][];
+  /** Passes a value to the learner that follows this one. */
   hand(value: Shapes['handed']): void;
   /** Adds to a page, exactly once however often the event is read. */
   write(page: string, entry: Shapes['entry']): void;
@@ -45,11 +46,11 @@ export interface Learner<Shapes extends LearnerShapes = LearnerShapes> {
   follows?: Pick<Learner, 'name' | 'version'>;
   initial(): Shapes['state'];
   /** Changes `state` in place, and never the event. */
-  evolve(state: Shapes['state'], recorded: Recorded, lesson: Lesson<Shapes>): void;
+  evolve(state: Shapes['state'], recorded: Recorded, context: EvolveContext<Shapes>): void;
   section(state: Shapes['state'], settings: Settings): Shapes['section'];
-  /** The questions that have no `model-answered` event yet. */
+  /** The model requests that have no `model-answered` event yet. */
   requests?(state: Shapes['state']): ModelRequest[];
-  /** Needed to `write`. It may change `page` in place. */
+  /** Adds an entry to a page, which it may change in place. A learner that calls `write` needs it. */
   fold?(page: Shapes['page'] | undefined, entry: Shapes['entry']): Shapes['page'];
   /** Pools all repositories' sections into a prior for each group, such as a `priorGroup`. `repos` has their names. */
   priors?(sections: readonly Shapes['section'][], repos: readonly string[]): [group: string, prior: Shapes['prior']][];

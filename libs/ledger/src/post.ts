@@ -1,6 +1,6 @@
 import type { Digest } from '@economizer/contracts/digest';
 import type { Recorded } from '@economizer/contracts/events';
-import { type Lesson, priorGroup } from '@economizer/contracts/learner';
+import { type EvolveContext, priorGroup } from '@economizer/contracts/learner';
 import type { ModelAnswered } from '@economizer/contracts/models';
 import { countConversation, enrol } from '@economizer/experiments/enrolment';
 import type { Totals } from '@economizer/experiments/statistics/experiment';
@@ -22,7 +22,7 @@ import { addEvidence, alternativesOf } from './values';
 export interface Posting {
   state: LedgerState;
   recorded: Recorded;
-  lesson: Lesson<LedgerShapes>;
+  lesson: EvolveContext<LedgerShapes>;
 }
 
 export function postTask(posting: Posting, task: Digest): void {

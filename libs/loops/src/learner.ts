@@ -2,7 +2,7 @@ import type { GuardedTask } from '@economizer/contracts/api/loops';
 import { dayOf } from '@economizer/contracts/day';
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore } from '@economizer/contracts/events';
-import type { Learner, Lesson } from '@economizer/contracts/learner';
+import type { Learner, EvolveContext } from '@economizer/contracts/learner';
 import { putLast } from '@economizer/contracts/recency';
 import { findScope, type ScopeKey, scopeKeyOf, scopesKept } from '@economizer/contracts/scope';
 import { budgetOf, type Successes } from './budget';
@@ -44,19 +44,19 @@ export const loopJudge: Learner<LoopShapes> = {
   version: 1,
   initial: () => ({ scopes: [] }),
 
-  evolve({ scopes }, { event }, lesson) {
+  evolve({ scopes }, { event }, context) {
     if (event.type !== 'task-closed' && event.type !== 'task-corrected') return;
     if (event.type === 'task-corrected') {
       const before = digestBefore(event);
       const scope = findScope(scopes, before);
       if (scope) addRun(scope, before, -1);
-      if (before.interventions.length > 0) lesson.write(pageOf(before), { task: before.id });
+      if (before.interventions.length > 0) context.write(pageOf(before), { task: before.id });
     }
     const { digest } = event;
     const scope = useScope(scopes, digest);
     addRun(scope, digest, 1);
-    explainBudget(scope, lesson);
-    if (digest.interventions.length > 0) lesson.write(pageOf(digest), { task: digest.id, guarded: guardedOf(digest) });
+    explainBudget(scope, context);
+    if (digest.interventions.length > 0) context.write(pageOf(digest), { task: digest.id, guarded: guardedOf(digest) });
   },
 
   section: ({ scopes }) => ({ scopes: scopes.map(runsOf) }),
@@ -106,15 +106,15 @@ function addRun({ successes, failedTurns }: ScopeState, digest: Digest, times: 1
   tick(successes.repeatShare, Math.round(100 * strain.repeatShare), times);
 }
 
-function explainBudget(scope: ScopeState, lesson: Lesson<LoopShapes>): void {
-  const { loops } = lesson.settings;
+function explainBudget(scope: ScopeState, context: EvolveContext<LoopShapes>): void {
+  const { loops } = context.settings;
   const budget = budgetOf(scope.successes, loops);
   const last = scope.explained;
   if (budget === null || last === null ? budget === last : Math.abs(budget - last) < notableChange * last) return;
   scope.explained = budget;
   const whose = `${scope.agent} (${[scope.mode, scope.workload].filter(Boolean).join(', ')})`;
   const runs = `${sizeOf(scope.successes.turns)} successful runs`;
-  lesson.explain(
+  context.explain(
     budget === null
       ? `${whose} has no turn budget: ${runs} are too few.`
       : `The turn budget of ${whose} is ${Math.round(budget)}: ${loops.margin} × p${loops.percentile} of ${runs}.`,

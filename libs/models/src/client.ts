@@ -17,7 +17,7 @@ export interface Chat {
 }
 
 export interface ModelFailure {
-  /** Busy and timeout may pass; the others will not by asking again. */
+  /** Only `busy` and `timeout` are worth a retry. */
   kind: 'absent' | 'capped' | 'busy' | 'timeout' | 'refused' | 'malformed';
   message: string;
 }

@@ -58,6 +58,3 @@ export function modelConfigOf(env: Variables): ModelConfig | undefined {
     perMinute: values.ECONOMIZER_MODEL_PER_MINUTE,
   };
 }
-
-/** For `Jobs.add`: retries after 1, 2, 4, 8, 16 and 32 s outlast a provider's per-minute limit. */
-export const modelRetry = { attempts: 7, delayMs: 1_000 };

@@ -1,13 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { eventKeys, type StreamEvent } from '@economizer/contracts/events';
-import { hashOf } from '@economizer/contracts/hash';
+import { jobIdOf } from '@economizer/runtime/model-jobs';
 import type { ModelAnswered, ModelJob, ModelPrompt, ModelPurpose, ModelRequest } from '@economizer/contracts/models';
 import { subjects } from '@economizer/contracts/subjects';
 import type { Usage } from '@economizer/contracts/trace';
 import { noUsage } from '@economizer/pricing/usage';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, Documents, EventStore } from '@economizer/platform/ports';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Config } from '@economizer/platform/service/config';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { Streams } from '@economizer/platform/streams/streams';
@@ -37,7 +37,7 @@ export class ModelGateway {
     @Inject(Bus) private readonly bus: Bus,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Metrics) private readonly metrics: Metrics,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {
     const model = modelConfigOf(config.env);
     this.client = model && new ModelClient(model);
@@ -117,15 +117,11 @@ export class ModelGateway {
       .inc({ purpose }, spent);
     // A provider may bill a call that we gave up on, or one whose usage it does not report.
     const isUnknown = reply.failure ? reply.failure.kind === 'timeout' : reply.usage.output === 0;
-    if (!isUnknown) this.chores.run("Settling a model call's cost", () => settle(spent));
+    if (!isUnknown) this.background.run("Settling a model call's cost", () => settle(spent));
     return reply;
   }
 }
 
 function unasked(model: string, failure: ModelFailure): Asked<never> {
   return { model, usage: noUsage(), failure };
-}
-
-export function jobIdOf(repo: string, request: string): string {
-  return hashOf(repo, request);
 }

@@ -1,7 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import type { ModelPrompt } from '@economizer/contracts/models';
 import { ModelGateway } from './gateway';
-import { ModelWorker, thePrompt } from './worker';
+import { ModelWorker, promptToken } from './worker';
 
 @Module({})
 class ModelQueueModule {}
@@ -10,7 +10,7 @@ class ModelQueueModule {}
 export class ModelsModule {
   /** Importing it makes a service answer the jobs of the prompt's purpose. */
   static working(prompt: ModelPrompt): DynamicModule {
-    const providers = [{ provide: thePrompt, useValue: prompt }, ModelWorker];
+    const providers = [{ provide: promptToken, useValue: prompt }, ModelWorker];
     return { module: ModelQueueModule, imports: [ModelsModule], providers };
   }
 }

@@ -6,12 +6,12 @@ import { noUsage, promptTokens } from '@economizer/pricing/usage';
 import type { Documents } from '@economizer/platform/ports';
 import type { Chat } from './client';
 
-const shelf = 'model-spending';
+const collection = 'model-spending';
 
 /** Dollars per million tokens. A model with no known price counts as a dear one, so that the cap still binds. */
 const unknownPrice = { input: 15, output: 75 };
 
-/** English and code take about four; fewer keeps the estimate above the bill. */
+/** English and code have about four bytes a token. Assuming two keeps the estimate above the bill. */
 const bytesPerToken = 2;
 
 export function dollarsOf(model: string, usage: Usage, own: readonly OwnPrice[]): number {
@@ -38,7 +38,7 @@ export class Spending {
     private readonly dailyUsd: number,
   ) {}
 
-  /** Gives the way to settle, or undefined where the day's cap leaves no room. */
+  /** Gives a function that records the actual cost, or undefined where the daily cap is reached. */
   async reserve(usd: number, at: number): Promise<((spentUsd: number) => Promise<unknown>) | undefined> {
     const day = dayOf(at);
     if (!(await this.add(day, usd, this.dailyUsd))) return undefined;
@@ -47,6 +47,6 @@ export class Spending {
 
   private async add(day: string, usd: number, cap: number): Promise<boolean> {
     const added = (spent = 0): number | undefined => (spent + usd > cap ? undefined : spent + usd);
-    return (await this.documents.update<number>(shelf, day, added)) !== undefined;
+    return (await this.documents.update<number>(collection, day, added)) !== undefined;
   }
 }

@@ -5,9 +5,9 @@ import { type Job, Jobs, type Stop } from '@economizer/platform/ports';
 import { Log } from '@economizer/platform/service/log';
 import { ModelGateway } from './gateway';
 
-export const thePrompt = Symbol('prompt');
+export const promptToken = Symbol('prompt');
 
-/** For a job that nobody waits for. */
+/** The deadline of a job that has none of its own. */
 const deadlineMs = 120_000;
 const concurrency = 8;
 const shutdownGraceMs = 3_000;
@@ -18,7 +18,7 @@ export class ModelWorker implements OnModuleInit, OnModuleDestroy {
   private stop?: Stop;
 
   constructor(
-    @Inject(thePrompt) private readonly prompt: ModelPrompt,
+    @Inject(promptToken) private readonly prompt: ModelPrompt,
     @Inject(ModelGateway) private readonly gateway: ModelGateway,
     @Inject(Jobs) private readonly jobs: Jobs,
     @Inject(Log) private readonly log: Log,
@@ -48,9 +48,9 @@ export class ModelWorker implements OnModuleInit, OnModuleDestroy {
     const { failure, usage } = asked;
     if (failure) {
       // A job keeps nothing between attempts, so one that was billed is recorded now, or its cost would be lost.
-      const mayPass =
+      const isRetryable =
         (failure.kind === 'busy' || failure.kind === 'timeout') && promptTokens(usage) + usage.output === 0;
-      if (mayPass && !lastAttempt) throw new Error(failure.message);
+      if (isRetryable && !lastAttempt) throw new Error(failure.message);
       this.log.warn({ repo, purpose: request.purpose }, failure.message);
     }
     await this.gateway.record(data, asked);

@@ -23,24 +23,24 @@ export abstract class EventStore {
   /** The event with the highest number under each key that has one. */
   abstract latest(keys: readonly string[]): Promise<Map<string, Located>>;
   /**
-   * Replaces events of repositories by `{type: 'erased'}`, keeping number, time and key. With an actor's event go the later
-   * ones under its key, which quote it. Gives the streams changed.
+   * Replaces repositories' events by `{type: 'erased'}`, keeping number, time and key. Erasing an actor also erases
+   * later events with the same keys, since corrections quote the original. Gives the streams changed.
    */
   abstract blank(erasure: Erasure): Promise<string[]>;
   /** Likewise for the events of the organisation's stream that have this key. They keep their actor. */
   abstract blankKey(key: string): Promise<void>;
 }
 
-/** A raw piece of a task: a part of its trace, or a verdict on it. */
+/** A part of a task's trace, or an outcome that was reported for it. */
 export interface RawRecord {
   task: string;
   /** Unique within the task. Putting it again replaces it. */
   id: string;
-  /** Absent from a verdict. */
+  /** Absent from a reported outcome. */
   repo?: string;
   actor: string;
   at: number;
-  /** It may let the task close, or change its outcome. */
+  /** Whether it may close the task or change its outcome. */
   final: boolean;
   /** The task stays on the list that `idle` reads, until `settle`. */
   open: boolean;
@@ -71,29 +71,36 @@ export interface StoredDocument<Value, Detail = never> {
 
 /** JSON documents that advance by compare-and-set. Keys are any text of up to 1,200 bytes of UTF-8. */
 export abstract class Documents {
-  abstract get<Value, Detail = never>(shelf: string, key: string): Promise<StoredDocument<Value, Detail> | undefined>;
+  abstract get<Value, Detail = never>(
+    collection: string,
+    key: string,
+  ): Promise<StoredDocument<Value, Detail> | undefined>;
   /** Stores revision 1 where there is no document, or revision n over n - 1. False otherwise. */
-  abstract put(shelf: string, document: StoredDocument<unknown, unknown>): Promise<boolean>;
+  abstract put(collection: string, document: StoredDocument<unknown, unknown>): Promise<boolean>;
   /** In the order of their keys' bytes. */
-  abstract list<Value>(shelf: string, prefix?: string): Promise<StoredDocument<Value>[]>;
+  abstract list<Value>(collection: string, prefix?: string): Promise<StoredDocument<Value>[]>;
   /** Removes every document whose key starts with `prefix`. */
-  abstract remove(shelf: string, prefix: string): Promise<void>;
+  abstract remove(collection: string, prefix: string): Promise<void>;
 
   /**
    * Stores what `change` makes of a document's value, and starts again if another writer stored first. Where `change`
    * gives undefined, nothing is stored. A caller that has the document `cached` saves the first read.
    */
   async update<Value>(
-    shelf: string,
+    collection: string,
     key: string,
     change: (value: Value | undefined) => Value | undefined,
     cached?: StoredDocument<Value>,
   ): Promise<StoredDocument<Value> | undefined> {
-    for (let stored = cached ?? (await this.get<Value>(shelf, key)); ; stored = await this.get<Value>(shelf, key)) {
+    for (
+      let stored = cached ?? (await this.get<Value>(collection, key));
+      ;
+      stored = await this.get<Value>(collection, key)
+    ) {
       const value = change(stored?.value);
       if (value === undefined) return undefined;
       const document = { key, revision: (stored?.revision ?? 0) + 1, value };
-      if (await this.put(shelf, document)) return document;
+      if (await this.put(collection, document)) return document;
     }
   }
 }

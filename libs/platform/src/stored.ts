@@ -1,10 +1,10 @@
 import { type Recorded, storageFormat } from '@economizer/contracts/events';
 
-// What both stores must do alike.
+// Rules that the embedded store and MongoDB share.
 
 export const erasedEvent = { type: 'erased' } as const;
 
-/** The key of an event that only one stream may take: a task that is sent under two names at once closes under one. */
+/** A `task-closed` event's key is unique across streams, so a task sent under two repository names is counted once. */
 export function claimOf({ key, event }: Recorded<unknown>): string | undefined {
   return (event as { type?: unknown } | null)?.type === 'task-closed' ? key : undefined;
 }

@@ -29,7 +29,7 @@ export function begin<Shapes extends LearnerShapes>(learner: Learner<Shapes>): P
   return { position: 0, settings: presetSettings('default'), newestLiveAt: 0, state: learner.initial() };
 }
 
-/** Teaches a learner its stream's next event. Services, rebuilds and `replay` all go through here. */
+/** Applies a stream's next event to a learner. Services, rebuilds and `replay` all go through here. */
 export function advance<Shapes extends LearnerShapes>(
   learner: Learner<Shapes>,
   progress: Progress<Shapes['state']>,

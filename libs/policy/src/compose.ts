@@ -26,7 +26,7 @@ export interface Knowledge {
   prior?<Shapes extends LearnerShapes>(learner: Learner<Shapes>, group: string): Shapes['prior'] | undefined;
 }
 
-export interface Circumstances {
+export interface PolicyContext {
   audience: Audience;
   settings: Settings;
   modelAvailable?: boolean;
@@ -37,8 +37,8 @@ export interface Circumstances {
   paused?: boolean;
 }
 
-export function composePolicy(knowledge: Knowledge, circumstances: Circumstances): Policy {
-  const { audience, settings, modelAvailable = false, trials = [], rollback, paused } = circumstances;
+export function composePolicy(knowledge: Knowledge, context: PolicyContext): Policy {
+  const { audience, settings, modelAvailable = false, trials = [], rollback, paused } = context;
   const serving = <Shapes extends LearnerShapes>(learner: Learner<Shapes>): Serving<Shapes['prior']> => ({
     audience,
     settings,
@@ -50,7 +50,7 @@ export function composePolicy(knowledge: Knowledge, circumstances: Circumstances
   const { forgottenSkills, skills, withheld } = serveSkills(
     knowledge.section(detectorEvaluator),
     { audience, settings, prior },
-    circumstances.sharedSkills,
+    context.sharedSkills,
   );
   const decided = rollback
     ? frozenDecisions(rollback, audience, knowledge.section(detectorEvaluator), withheld)

@@ -7,7 +7,7 @@ import { type Rollback, sameAudience } from './rollback';
 
 const pruneEvery = 1_000;
 
-/** What the organisation's stream adds up to. */
+/** The state that the organisation's stream of events builds. */
 export interface OrganisationState {
   position: number;
   /** Those not revoked, by the hash of their secret. */
@@ -43,7 +43,7 @@ export function newOrganisation(): OrganisationState {
 export function evolveOrganisation(state: OrganisationState, recorded: Recorded<OrganisationEvent>): void {
   const { event } = recorded;
   state.position = recorded.seq;
-  // Every sign-in adds a token.
+  // Expired tokens are dropped now and then, since every sign-in adds one.
   if (recorded.seq % pruneEvery === 0)
     for (const [hash, { expiresAt }] of state.tokens) if (expiresAt <= recorded.at) state.tokens.delete(hash);
   switch (event.type) {

@@ -1,5 +1,5 @@
 import type { Digest } from '@economizer/contracts/digest';
-import type { Learner, Lesson } from '@economizer/contracts/learner';
+import type { Learner, EvolveContext } from '@economizer/contracts/learner';
 import { putLast } from '@economizer/contracts/recency';
 import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
@@ -104,7 +104,7 @@ function evaluate(
   }
 }
 
-function updateStatuses(state: EvaluatorState, at: number, context: Lesson<Shapes>): void {
+function updateStatuses(state: EvaluatorState, at: number, context: EvolveContext<Shapes>): void {
   for (const { skill, status } of review(state.skills, state.decisions, context.settings.skills)) {
     if (status === skill.status) continue;
     if (status === 'active' || skill.status === 'active') context.explain(`${changes[status]}: ${skill.fact.text}`);

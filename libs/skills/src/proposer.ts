@@ -1,6 +1,6 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { hashOf } from '@economizer/contracts/hash';
-import type { Learner, Lesson } from '@economizer/contracts/learner';
+import type { Learner, EvolveContext } from '@economizer/contracts/learner';
 import type { ModelAnswered } from '@economizer/contracts/models';
 import type { SkillSettings } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
@@ -49,7 +49,7 @@ function noteKnown(state: ProposerState, { text, holds, agent }: Fact): void {
   state.known = [...state.known, text].slice(-maxKnown);
 }
 
-function proposeMined(state: ProposerState, digest: Digest, origin: TaskOrigin, context: Lesson<Shapes>): void {
+function proposeMined(state: ProposerState, digest: Digest, origin: TaskOrigin, context: EvolveContext<Shapes>): void {
   for (const sighting of mine(digest)) {
     const { fact } = sighting;
     const findings = detect(fact.detector, attemptsOf(digest.steps));
@@ -80,7 +80,11 @@ function ask(state: ProposerState, task: string, settings: SkillSettings): void 
   state.question = { id: hashOf('propose-skills', task), task, after: tasks, shown: [...recent], known, maxFacts };
 }
 
-function proposeAnswered(state: ProposerState, { request, answer }: ModelAnswered, context: Lesson<Shapes>): void {
+function proposeAnswered(
+  state: ProposerState,
+  { request, answer }: ModelAnswered,
+  context: EvolveContext<Shapes>,
+): void {
   if (state.question?.id !== request) return;
   const { shown } = state.question;
   delete state.question;

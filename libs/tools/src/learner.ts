@@ -1,7 +1,7 @@
 import { conversationKeyOf, readNote, writeNote } from '@economizer/contracts/conversation-notes';
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore, type TaskCorrected } from '@economizer/contracts/events';
-import { type Learner, type Lesson, priorGroup } from '@economizer/contracts/learner';
+import { type Learner, type EvolveContext, priorGroup } from '@economizer/contracts/learner';
 import { putLast } from '@economizer/contracts/recency';
 import { findScope, type ScopeKey, scopesKept } from '@economizer/contracts/scope';
 import type { ToolSettings } from '@economizer/contracts/tools';
@@ -18,13 +18,13 @@ export const toolStats: Learner<ToolShapes> = {
   version: 3,
   initial: () => ({ scopes: [], recent: [], restored: [], priors: [] }),
 
-  evolve(state, { event }, lesson) {
+  evolve(state, { event }, context) {
     switch (event.type) {
       case 'task-closed':
-        learnFrom(state, event.digest, lesson);
+        learnFrom(state, event.digest, context);
         return;
       case 'task-corrected':
-        if ('calls' in event.before) learnFrom(state, event.digest, lesson, event);
+        if ('calls' in event.before) learnFrom(state, event.digest, context, event);
         return;
       case 'tool-restored':
       case 'tool-released':
@@ -43,7 +43,7 @@ export const toolStats: Learner<ToolShapes> = {
       default:
         return;
     }
-    for (const scope of state.scopes) decide(state, scope, lesson);
+    for (const scope of state.scopes) decide(state, scope, context);
   },
 
   section: (state, { tools: settings }) => ({
@@ -72,12 +72,17 @@ function isEvidence(task: Digest): boolean {
   return task.calls.length > 0 || (task.turnCount > 0 && task.ending === 'completed');
 }
 
-function learnFrom(state: ToolState, task: Digest, lesson: Lesson<ToolShapes>, correction?: TaskCorrected): void {
-  if (lesson.late || !isEvidence(task)) return;
-  const settings = lesson.settings.tools;
+function learnFrom(
+  state: ToolState,
+  task: Digest,
+  context: EvolveContext<ToolShapes>,
+  correction?: TaskCorrected,
+): void {
+  if (context.late || !isEvidence(task)) return;
+  const settings = context.settings.tools;
   const scope = findScope(state.scopes, task) ?? newScope(task);
   putLast(state.scopes, scope, state.scopes.lastIndexOf(scope), scopesKept);
-  if (scope.conversations === 0) decide(state, scope, lesson);
+  if (scope.conversations === 0) decide(state, scope, context);
 
   const key = conversationKeyOf(task);
   const earlier =
@@ -85,7 +90,7 @@ function learnFrom(state: ToolState, task: Digest, lesson: Lesson<ToolShapes>, c
   const counted = earlier ?? open(scope, task, settings);
   countTask(scope, counted, !earlier, task, settings);
   writeNote(state.recent, key, counted, capacity.conversations);
-  decide(state, scope, lesson);
+  decide(state, scope, context);
 }
 
 function countedIn(before: Digest): Counted | undefined {
@@ -100,8 +105,8 @@ function open(scope: Scope, task: Digest, settings: ToolSettings): Counted {
   return audit ? [[], true] : [[]];
 }
 
-function decide(state: ToolState, scope: Scope, lesson: Lesson<ToolShapes>): void {
-  const rules = rulesFor(state, scope, lesson.settings.tools);
+function decide(state: ToolState, scope: Scope, context: EvolveContext<ToolShapes>): void {
+  const rules = rulesFor(state, scope, context.settings.tools);
   const changed = decideMask(scope, rules);
-  if (changed.length > 0) lesson.explain(explainChange(scope, changed, rules));
+  if (changed.length > 0) context.explain(explainChange(scope, changed, rules));
 }

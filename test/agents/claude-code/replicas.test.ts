@@ -4,7 +4,7 @@ import { getPolicy } from '@economizer/contracts/api/policy';
 import { decideSkill } from '@economizer/contracts/api/skills';
 import { restoreTool } from '@economizer/contracts/api/tools';
 import type { Policy } from '@economizer/contracts/policy';
-import { stateShelf } from '@economizer/platform/learning/shelves';
+import { stateCollection } from '@economizer/runtime/projections/storage';
 import { openPlatform } from '@economizer/platform/open';
 import { Config } from '@economizer/platform/service/config';
 import { Streams } from '@economizer/platform/streams/streams';
@@ -91,11 +91,11 @@ describeWith(clusterPrograms, 'controls in a cluster with two replicas of each s
     // As after an upgrade: all that was learned is of an older version, and the learners have yet to start.
     await stage.service.pause();
     for (const { name, version } of learners) {
-      for (const { key } of await platform.documents.list(stateShelf(name))) {
-        const stored = (await platform.documents.get<any, any>(stateShelf(name), key))!;
+      for (const { key } of await platform.documents.list(stateCollection(name))) {
+        const stored = (await platform.documents.get<any, any>(stateCollection(name), key))!;
         stored.value.pass.version = version - 1;
         stored.value.published.pass = `${version - 1}.0`;
-        await platform.documents.put(stateShelf(name), { ...stored, revision: stored.revision + 1 });
+        await platform.documents.put(stateCollection(name), { ...stored, revision: stored.revision + 1 });
       }
     }
     await platform.close();

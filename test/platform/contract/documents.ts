@@ -2,8 +2,10 @@ import { awkwardNames, awkwardValue, type PlatformUnderTest, range } from './sam
 
 export function documentsContract(platform: PlatformUnderTest) {
   const documents = () => platform().documents;
-  const put = (shelf: string, key: string, revision = 1) => documents().put(shelf, { key, revision, value: revision });
-  const keys = async (shelf: string, prefix?: string) => (await documents().list(shelf, prefix)).map(({ key }) => key);
+  const put = (collection: string, key: string, revision = 1) =>
+    documents().put(collection, { key, revision, value: revision });
+  const keys = async (collection: string, prefix?: string) =>
+    (await documents().list(collection, prefix)).map(({ key }) => key);
 
   it('loses none of the updates that are made at once, and stores nothing where the change gives nothing', async () => {
     const { documents } = platform();
@@ -60,13 +62,17 @@ export function documentsContract(platform: PlatformUnderTest) {
 
   it('lists and removes by prefix, in the order of bytes', async () => {
     const all = ['a', 'a\0', 'a/b', 'a\ud7ff', 'a\ue000', 'a🙂', 'a\u{10ffff}', 'a\u{10ffff}z', 'b'];
-    for (const key of all.toReversed()) await put('shelf', key);
-    await Promise.all([put('shelf/a', 'other'), put('shelf2', 'a')]);
-    expect(await keys('shelf')).toEqual(all);
-    expect(await keys('shelf', 'a\ud7ff')).toEqual(['a\ud7ff']);
-    expect(await keys('shelf', 'a\u{10ffff}')).toEqual(all.slice(6, 8));
-    await documents().remove('shelf', 'a');
-    expect([await keys('shelf'), await keys('shelf/a'), await keys('shelf2')]).toEqual([['b'], ['other'], ['a']]);
+    for (const key of all.toReversed()) await put('collection', key);
+    await Promise.all([put('collection/a', 'other'), put('collection2', 'a')]);
+    expect(await keys('collection')).toEqual(all);
+    expect(await keys('collection', 'a\ud7ff')).toEqual(['a\ud7ff']);
+    expect(await keys('collection', 'a\u{10ffff}')).toEqual(all.slice(6, 8));
+    await documents().remove('collection', 'a');
+    expect([await keys('collection'), await keys('collection/a'), await keys('collection2')]).toEqual([
+      ['b'],
+      ['other'],
+      ['a'],
+    ]);
   });
 
   it('keeps keys and values as text', async () => {

@@ -1,8 +1,8 @@
 import { hash, randomBytes, scryptSync } from 'node:crypto';
 import type { Token } from '@economizer/contracts/organisation';
 
-/** Whoever shows a good credential. */
-export type Holder = Omit<Token, 'issuedAt'>;
+/** An authenticated caller. */
+export type Principal = Omit<Token, 'issuedAt'>;
 
 export function newSecret(): string {
   return `eco_${randomBytes(32).toString('base64url')}`;
@@ -13,7 +13,10 @@ export function hashOfSecret(secret: string): string {
   return hash('sha256', secret);
 }
 
-/** The same on every replica, and another once the secret is replaced. A person may have chosen it, so the hash is slow. */
+/**
+ * An id for the admin token: equal on all replicas, and new when the secret changes. The secret may be weak, so the
+ * hash is slow.
+ */
 export function idOfAdminSecret(secret: string): string {
   return `admin-${scryptSync(secret, 'economizer admin token', 4).toString('hex')}`;
 }

@@ -8,11 +8,11 @@ import type { Issuer, Token } from '@economizer/contracts/organisation';
 import { Documents } from '@economizer/platform/ports';
 import { Problem } from '../http/problem';
 import { browserPrefix, terminalPrefix } from './lineage';
-import { hashOfSecret, type Holder } from './secrets';
+import { hashOfSecret, type Principal } from './secrets';
 import { AccessSettings } from './settings';
 import { type Issued, Tokens } from './tokens';
 
-const shelf = 'sign-in-codes';
+const collection = 'sign-in-codes';
 const browserMs = 12 * 3_600_000;
 
 interface Code {
@@ -20,11 +20,11 @@ interface Code {
   expiresAt: number;
   /** For a terminal: the hash of a verifier that only it knows. */
   challenge?: string;
-  /** Where a token asked for the code, and not the OIDC provider. */
+  /** Set where the code was requested with a token, and not through the OIDC provider. */
   issuers?: Issuer[];
 }
 
-const isSession = ({ id }: Holder): boolean => id.startsWith(browserPrefix) || id.startsWith(terminalPrefix);
+const isSession = ({ id }: Principal): boolean => id.startsWith(browserPrefix) || id.startsWith(terminalPrefix);
 
 /**
  * Signs browsers and terminals in through codes. A code may end up in a log or a history, so it works once and briefly.
@@ -43,7 +43,7 @@ export class Sessions {
     await this.voidCodes(({ expiresAt }) => expiresAt <= now);
     const code = randomBytes(24).toString('base64url');
     const value: Code = { ...terms, expiresAt: now + signInCodeMinutes * 60_000 };
-    await this.documents.put(shelf, { key: hashOfSecret(code), revision: 1, value });
+    await this.documents.put(collection, { key: hashOfSecret(code), revision: 1, value });
     return code;
   }
 
@@ -71,10 +71,10 @@ export class Sessions {
     return this.tokens.issue({ grant, issuers: [], lifeMs, idPrefix: terminalPrefix });
   }
 
-  /** Any other token may be in use elsewhere, and stays good. */
-  async end(holder: Holder): Promise<boolean> {
-    if (!isSession(holder)) return false;
-    await this.tokens.revoke(({ id }) => id === holder.id, holder.grant.actor);
+  /** Revokes only a session's token. Any other may be in use elsewhere. */
+  async end(principal: Principal): Promise<boolean> {
+    if (!isSession(principal)) return false;
+    await this.tokens.revoke(({ id }) => id === principal.id, principal.grant.actor);
     return true;
   }
 
@@ -93,14 +93,14 @@ export class Sessions {
   }
 
   private async redeem(code: string, challenge?: string): Promise<Code | undefined> {
-    const stored = await this.documents.get<Code>(shelf, hashOfSecret(code));
+    const stored = await this.documents.get<Code>(collection, hashOfSecret(code));
     if (!stored || stored.value.expiresAt <= Date.now() || stored.value.challenge !== challenge) return undefined;
     // Only one caller, on whichever replica, can store the second revision.
-    return (await this.documents.put(shelf, { ...stored, revision: 2 })) ? stored.value : undefined;
+    return (await this.documents.put(collection, { ...stored, revision: 2 })) ? stored.value : undefined;
   }
 
   private async voidCodes(which: (code: Code) => boolean): Promise<void> {
-    const codes = (await this.documents.list<Code>(shelf)).filter(({ value }) => which(value));
-    await Promise.all(codes.map(({ key }) => this.documents.remove(shelf, key)));
+    const codes = (await this.documents.list<Code>(collection)).filter(({ value }) => which(value));
+    await Promise.all(codes.map(({ key }) => this.documents.remove(collection, key)));
   }
 }

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { isLocal } from '@economizer/adapter/connection';
+import { isLocal } from '@economizer/contracts/loopback';
 import { grantSchema, roleSchema } from '@economizer/contracts/access';
 import { Config } from '@economizer/platform/service/config';
 
@@ -109,7 +109,7 @@ export const accessEnvSchema = z.object({
 });
 export type AccessEnv = z.infer<typeof accessEnvSchema>;
 
-/** What is missing, given what is there. */
+/** Checks the variables that depend on one another. */
 function lackOf(values: AccessEnv): string | undefined {
   const {
     ECONOMIZER_PUBLIC_URL: publicUrl,

@@ -7,19 +7,19 @@ import {
   organisationStream,
   type Token,
 } from '@economizer/contracts/organisation';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Config } from '@economizer/platform/service/config';
 import { Streams } from '@economizer/platform/streams/streams';
 import { Problem } from '../http/problem';
 import { browserPrefix, withBrowsers } from './lineage';
-import { hashOfSecret, type Holder, idOfAdminSecret, newSecret } from './secrets';
+import { hashOfSecret, type Principal, idOfAdminSecret, newSecret } from './secrets';
 
 export type Issued = Token & { token: string };
 
 interface Order {
   grant: Grant;
   lifeMs: number;
-  /** None for somebody whom the OIDC provider vouches for. */
+  /** Absent for a person who signed in through the OIDC provider. */
   issuers: Issuer[];
   idPrefix?: string;
 }
@@ -28,7 +28,7 @@ interface Order {
 @Injectable()
 export class Tokens {
   /** The token in ECONOMIZER_ADMIN_TOKEN, which is not stored. */
-  readonly admin?: Holder;
+  readonly admin?: Principal;
   private readonly adminHash?: string;
 
   constructor(
@@ -42,7 +42,7 @@ export class Tokens {
   }
 
   /** From memory. It may have expired. */
-  find(hashed: string): Holder | undefined {
+  find(hashed: string): Principal | undefined {
     if (hashed === this.adminHash) return this.admin;
     const token = this.organisation.state.tokens.get(hashed);
     return token && !this.isOfFormerAdmin(token) ? token : undefined;
@@ -75,7 +75,7 @@ export class Tokens {
 
   /** Also ends the browser sessions that the tokens began. `by` is the actor whom the audit log names. */
   async revoke(which: (token: Token) => boolean, by: string): Promise<Token[]> {
-    // A try that met another writer may have stored some of its events.
+    // After a write conflict, some of these events may be stored already.
     const revoked = new Map<string, Token>();
     await this.change(by, (valid) =>
       withBrowsers(valid, which).map((token) => {
@@ -94,7 +94,7 @@ export class Tokens {
     await this.organisation.refresh();
   }
 
-  /** Only the admin token's browser sessions share its actor, and no event tells that it was replaced. */
+  /** Sessions started with the admin token end when it is replaced. No event records that, so it is checked here. */
   private isOfFormerAdmin({ grant, issuers }: Token): boolean {
     return grant.actor === adminGrant.actor && !(this.admin && issuers?.at(-1)?.id === this.admin.id);
   }

@@ -4,7 +4,7 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { describeFaults } from '@economizer/contracts/faults';
 import type { Override } from '@economizer/contracts/organisation';
 import { overlapping } from '@economizer/contracts/repository';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { applyOverrides, overridesFor, presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { StreamEvent } from '@economizer/contracts/events';
 import type { Veto } from '@economizer/contracts/organisation';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Streams } from '@economizer/platform/streams/streams';
 import { Problem } from '../http/problem';
 import { Sections } from '../policy/sections';

@@ -2,7 +2,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { pause, resume } from '@economizer/contracts/api/admin';
 import type { Answer } from '@economizer/contracts/api/route';
 import { overlapping } from '@economizer/contracts/repository';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 

@@ -14,11 +14,11 @@ export class TokensController {
   constructor(@Inject(Tokens) private readonly tokens: Tokens) {}
 
   @Serves(issueToken, { selfAudited: true })
-  async issue(@Called() { body, holder }: Call<typeof issueToken>): Promise<Answer<typeof issueToken>> {
+  async issue(@Called() { body, principal }: Call<typeof issueToken>): Promise<Answer<typeof issueToken>> {
     const { days, actor = `a-${randomBytes(6).toString('hex')}`, ...rest } = body;
     if (actor === adminGrant.actor)
       throw new Problem(400, `The actor "${actor}" is the admin token's own. Choose another.`);
-    return this.tokens.issue({ grant: { actor, ...rest }, lifeMs: days * dayMs, issuers: lineageOf(holder) });
+    return this.tokens.issue({ grant: { actor, ...rest }, lifeMs: days * dayMs, issuers: lineageOf(principal) });
   }
 
   @Serves(listTokens)

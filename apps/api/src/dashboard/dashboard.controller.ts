@@ -21,8 +21,8 @@ export class DashboardController {
   }
 
   @Serves(createSignInCode, { selfAudited: true })
-  async code(@Called() { holder }: Call<typeof createSignInCode>): Promise<Answer<typeof createSignInCode>> {
-    return { code: await this.sessions.codeFor({ grant: holder.grant, issuers: lineageOf(holder) }) };
+  async code(@Called() { principal }: Call<typeof createSignInCode>): Promise<Answer<typeof createSignInCode>> {
+    return { code: await this.sessions.codeFor({ grant: principal.grant, issuers: lineageOf(principal) }) };
   }
 
   @Serves(startSession)
@@ -31,7 +31,7 @@ export class DashboardController {
   }
 
   @Serves(endSession)
-  async end(@Called() { holder }: Call<typeof endSession>): Promise<Answer<typeof endSession>> {
-    return { revoked: await this.sessions.end(holder) };
+  async end(@Called() { principal }: Call<typeof endSession>): Promise<Answer<typeof endSession>> {
+    return { revoked: await this.sessions.end(principal) };
   }
 }

@@ -4,7 +4,7 @@ import { dirname, extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 
-/** Nothing inline, nothing from elsewhere, and no text that becomes markup. */
+/** The content security policy: no inline code, no other origins, and no HTML built from strings. */
 const contentSecurityPolicy = [
   "default-src 'none'",
   ...['script', 'style', 'img', 'font', 'connect'].map((kind) => `${kind}-src 'self'`),

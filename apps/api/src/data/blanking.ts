@@ -1,15 +1,15 @@
 import type { Parked } from '@economizer/contracts/api/data';
 import { organisationStream } from '@economizer/contracts/organisation';
 import type { Erasure, EventStore, Platform } from '@economizer/platform/ports';
-import { parkedShelf } from '@economizer/platform/streams/shelves';
+import { parkedCollection } from '@economizer/platform/streams/collections';
 import type { Streams } from '@economizer/platform/streams/streams';
 
 const eventsAtOnce = 200;
 
 /**
- * Removes events, raw traces and parked batches while recorders go on writing. Gives, for each stream changed, the number
- * of the event that has it learned again. A try that was cut short has blanked streams that can no longer be told from
- * the others, so the try that is `resumed` has them all learned again.
+ * Removes events, raw traces and parked batches while recorders go on writing. Gives the number of each changed
+ * stream's rebuild event. After an interrupted attempt we cannot tell which streams it changed, so a `resumed` one
+ * rebuilds them all.
  */
 export async function blank(
   { events, traces, documents }: Platform,
@@ -36,8 +36,8 @@ export async function blank(
     }
   }
   await traces.erase(erasure);
-  for (const { key, value } of await documents.list<Parked>(parkedShelf)) {
-    if (repo ? value.repo === repo : value.actor === actor) await documents.remove(parkedShelf, key);
+  for (const { key, value } of await documents.list<Parked>(parkedCollection)) {
+    if (repo ? value.repo === repo : value.actor === actor) await documents.remove(parkedCollection, key);
   }
   return rebuilds;
 }

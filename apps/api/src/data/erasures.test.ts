@@ -1,10 +1,10 @@
 import { eventKeys } from '@economizer/contracts/events';
-import { Organisation } from '@economizer/platform/organisation/organisation';
-import { versionShelf } from '@economizer/platform/streams/shelves';
+import { Organisation } from '@economizer/runtime/organisation';
+import { versionCollection } from '@economizer/platform/streams/collections';
 import { useFrames } from '../../../../test/harness/frame';
 import { until } from '../../../../test/harness/until';
 import { Versions } from '../policy/versions';
-import { Erasures, unfinishedShelf } from './erasures';
+import { Erasures, unfinishedCollection } from './erasures';
 
 const repo = 'example.com/acme/shop';
 const frame = useFrames();
@@ -15,14 +15,14 @@ const task = (type: string): any => ({
 });
 
 function replica(learners = { learned: () => Promise.resolve(Infinity) }) {
-  const { platform, streams, config, chores, stop } = frame();
-  const organisation = new Organisation(platform.events, streams, platform.bus, chores);
-  const versions = new Versions(platform.documents, chores);
-  const erasures = new Erasures(platform, streams, organisation, versions, learners as any, config, chores);
+  const { platform, streams, config, background, stop } = frame();
+  const organisation = new Organisation(platform.events, streams, platform.bus, background);
+  const versions = new Versions(platform.documents, background);
+  const erasures = new Erasures(platform, streams, organisation, versions, learners as any, config, background);
   erasures.onModuleInit();
   const types = async () => (await platform.events.read(repo, 0, 99)).map(({ event }) => event.type);
   const ended = () =>
-    until('it ends', async () => (await platform.documents.list(unfinishedShelf)).length === 0, 20_000);
+    until('it ends', async () => (await platform.documents.list(unfinishedCollection)).length === 0, 20_000);
   return { events: platform.events, documents: platform.documents, streams, erasures, types, ended, stop };
 }
 
@@ -60,9 +60,9 @@ it('forgets a version that was served while the learners were behind, and erases
   const { documents, streams, erasures, types, ended } = replica({ learned: () => Promise.resolve(position) });
   await streams.append(repo, [task('task-closed')]);
   await erasures.erase({ repo }, 'admin');
-  await documents.put(versionShelf, { key: `${repo}\nheadless\ncodex`, revision: 1, value: ['secret'] });
+  await documents.put(versionCollection, { key: `${repo}\nheadless\ncodex`, revision: 1, value: ['secret'] });
   position = await streams.append(repo, [{ ...task('task-closed'), key: eventKeys.task('two') }]);
   await ended();
-  expect(await documents.list(versionShelf)).toEqual([]);
+  expect(await documents.list(versionCollection)).toEqual([]);
   expect(await types()).toEqual(['erased', 'rebuild-requested', 'task-closed']);
 });

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { eventKeys } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { type Erasure, Platform } from '@economizer/platform/ports';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Config } from '@economizer/platform/service/config';
 import { Streams } from '@economizer/platform/streams/streams';
 import { Sections } from '../policy/sections';
@@ -12,8 +12,8 @@ import { Versions } from '../policy/versions';
 import { blank } from './blanking';
 
 /** Erasures that have begun and not ended. */
-export const unfinishedShelf = 'erasures';
-/** A replica renews those that it works on at every sweep. */
+export const unfinishedCollection = 'erasures';
+/** A replica renews its lease on an erasure at every sweep. After this many missed, another takes over. */
 const sweepsUntilAbandoned = 3;
 
 interface Rebuild {
@@ -24,7 +24,7 @@ interface Rebuild {
 export interface Unfinished {
   erasure: Erasure;
   admin: string;
-  /** Names the newest try, which alone may end it. */
+  /** The id of the newest attempt. Only that attempt may mark the erasure as finished. */
   attempt: string;
   renewedAt: number;
   /** Once the data is gone: the repositories that have yet to be learned again. */
@@ -43,27 +43,27 @@ export class Erasures implements OnModuleInit {
     @Inject(Versions) private readonly versions: Versions,
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Config) private readonly config: Config,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
   onModuleInit(): void {
-    void this.chores.sweep('Looking for unfinished erasures', () => this.resume(), { vital: false });
+    void this.background.sweep('Looking for unfinished erasures', () => this.resume(), { vital: false });
   }
 
   async erase(erasure: Erasure, admin: string): Promise<Rebuild[]> {
     const value: Unfinished = { erasure, admin, attempt: randomUUID(), renewedAt: Date.now() };
-    const stored = await this.platform.documents.update(unfinishedShelf, hashOf(erasure), () => value);
+    const stored = await this.platform.documents.update(unfinishedCollection, hashOf(erasure), () => value);
     return this.carryOut(value, stored?.revision !== 1);
   }
 
   private async resume(): Promise<void> {
     const { documents } = this.platform;
-    for (const { key, revision, value: found } of await documents.list<Unfinished>(unfinishedShelf)) {
+    for (const { key, revision, value: found } of await documents.list<Unfinished>(unfinishedCollection)) {
       const ours = this.attempts.has(found.attempt);
       if (!ours && Date.now() - found.renewedAt < sweepsUntilAbandoned * this.config.sweepMs) continue;
       const value = { ...found, attempt: ours ? found.attempt : randomUUID(), renewedAt: Date.now() };
-      const taken = await documents.put(unfinishedShelf, { key, revision: revision + 1, value });
-      if (taken && !ours) this.chores.run('Finishing an erasure', () => this.carryOut(value, true));
+      const taken = await documents.put(unfinishedCollection, { key, revision: revision + 1, value });
+      if (taken && !ours) this.background.run('Finishing an erasure', () => this.carryOut(value, true));
     }
   }
 
@@ -91,10 +91,10 @@ export class Erasures implements OnModuleInit {
   private async leave({ erasure, attempt }: Unfinished, rebuilds: Rebuild[]): Promise<void> {
     const { documents } = this.platform;
     const key = hashOf(erasure);
-    const stored = await documents.update<Unfinished>(unfinishedShelf, key, (found) =>
+    const stored = await documents.update<Unfinished>(unfinishedCollection, key, (found) =>
       found?.attempt === attempt ? { ...found, rebuilds } : undefined,
     );
-    if (stored && rebuilds.length === 0) await documents.remove(unfinishedShelf, key);
+    if (stored && rebuilds.length === 0) await documents.remove(unfinishedCollection, key);
   }
 
   /** Earlier versions hold skills that the erased traces taught. */

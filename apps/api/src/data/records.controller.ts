@@ -4,7 +4,7 @@ import { auditLog, exportData } from '@economizer/contracts/api/data';
 import type { Answer } from '@economizer/contracts/api/route';
 import { type OrganisationEvent, organisationStream } from '@economizer/contracts/organisation';
 import { exportOf } from '@economizer/platform/archive/export';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Platform } from '@economizer/platform/ports';
 import { type Call, Called, Serves } from '../http/serves';
 

@@ -5,10 +5,10 @@ import { type Grant, hasRole } from '@economizer/contracts/access';
 import type { Route } from '@economizer/contracts/api/route';
 import type { OrganisationEvent } from '@economizer/contracts/organisation';
 import { matchesAny } from '@economizer/contracts/repository';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Credentials } from '../access/credentials';
 import { RateLimit } from '../access/rate-limit';
-import type { Holder } from '../access/secrets';
+import type { Principal } from '../access/secrets';
 import { type AnyInput, inputOf } from './input';
 import { Problem } from './problem';
 
@@ -17,7 +17,7 @@ export const servedKey = 'economizer:served';
 export interface ServeOptions {
   /** The handler gets the body's bytes, and has them checked elsewhere. */
   raw?: boolean;
-  /** It is answered from memory, and an agent waits for it. */
+  /** Exempt from the rate limit: the route is answered from memory, and an agent waits for it. */
   unlimited?: boolean;
   /** Query parameters that the route does not name are no fault: a newer adapter or a provider sends them. */
   lenient?: boolean;
@@ -31,7 +31,7 @@ export interface Served extends ServeOptions {
 
 export interface Caller {
   grant: Grant;
-  holder: Holder;
+  principal: Principal;
 }
 
 export interface CheckedRequest extends FastifyRequest {
@@ -62,15 +62,15 @@ export class RouteGuard implements CanActivate {
       return true;
     }
 
-    const holder = await this.credentials.check(request.headers.authorization);
-    const { grant } = holder;
+    const principal = await this.credentials.check(request.headers.authorization);
+    const { grant } = principal;
     const roles = [route.access].flat();
     if (!roles.some((role) => hasRole(grant, role)))
       throw new Problem(403, `This needs a token with the role ${roles.join(' or ')}.`);
     if (!unlimited) this.rateLimit.take(grant.actor);
 
     const input = raw ? { body: request.body as AnyInput['body'] } : inputOf(request, route, lenient);
-    // A pattern lies within another exactly where that one matches it as text.
+    // A pattern is within another if the other matches its text.
     const named = [input.query?.repo, input.body?.repo, input.body?.repos].filter((each) => typeof each === 'string');
     const scopes = named.length === 0 && route.access === 'admin' ? ['*'] : named;
     const beyond = scopes.find((scope) => !matchesAny(grant.repos, scope));
@@ -84,7 +84,7 @@ export class RouteGuard implements CanActivate {
       };
       await this.organisation.append(acted as OrganisationEvent, grant.actor);
     }
-    request.call = { ...input, grant, holder };
+    request.call = { ...input, grant, principal };
     return true;
   }
 }

@@ -4,7 +4,7 @@ import { learningProgress, reportOutcome, sendEvents, whoAmI } from '@economizer
 import type { Answer } from '@economizer/contracts/api/route';
 import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
 import { overlapping } from '@economizer/contracts/repository';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, TraceQueue } from '@economizer/platform/ports';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { version } from '../../../../package.json';
@@ -13,13 +13,13 @@ import { type Call, Called, Serves } from '../http/serves';
 import { Priors } from '../policy/priors';
 import { Sections } from '../policy/sections';
 import { receiptMs, unconfirmed } from './unconfirmed';
-import { WaitingRoom } from './waiting-room';
+import { AdmissionControl } from './admission-control';
 
 const refusals = { invalid: 400, forbidden: 403, 'too-large': 413 };
 
 @Controller()
 export class IngestController {
-  private readonly room: WaitingRoom;
+  private readonly room: AdmissionControl;
 
   constructor(
     @Inject(TraceQueue) private readonly queue: TraceQueue,
@@ -29,7 +29,7 @@ export class IngestController {
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Metrics) metrics: Metrics,
   ) {
-    this.room = new WaitingRoom(metrics);
+    this.room = new AdmissionControl(metrics);
   }
 
   @Serves(sendEvents, { raw: true })

@@ -3,7 +3,7 @@ import { judgeLoop, listBudgets, listInterventions } from '@economizer/contracts
 import type { Answer } from '@economizer/contracts/api/route';
 import { interventionPages, loopJudge } from '@economizer/loops/learner';
 import { distributionOf } from '@economizer/loops/distribution';
-import { Learned } from '@economizer/platform/learning/learned';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { type Call, Called, Serves } from '../http/serves';
 import { Policies } from '../policy/policies';
 import { mayRead, Tasks } from '../tasks/tasks';
@@ -13,7 +13,7 @@ import { Verdicts } from './verdicts';
 export class LoopsController {
   constructor(
     @Inject(Verdicts) private readonly verdicts: Verdicts,
-    @Inject(Learned) private readonly learned: Learned,
+    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Policies) private readonly policies: Policies,
     @Inject(Tasks) private readonly tasks: Tasks,
   ) {}
@@ -25,7 +25,7 @@ export class LoopsController {
 
   @Serves(listBudgets)
   async budgets(@Called() { query: { repo } }: Call<typeof listBudgets>): Promise<Answer<typeof listBudgets>> {
-    const { scopes } = (await this.learned.state(loopJudge, repo)) ?? loopJudge.initial();
+    const { scopes } = (await this.projections.state(loopJudge, repo)) ?? loopJudge.initial();
     const rows = scopes.map((scope) => {
       const { agent, mode, workload } = scope;
       const policy = this.policies.of({ repo, agent, mode, workload });
@@ -39,12 +39,12 @@ export class LoopsController {
   async interventions(
     @Called() { query, grant }: Call<typeof listInterventions>,
   ): Promise<Answer<typeof listInterventions>> {
-    const pages = await this.learned.pages(loopJudge, query.repo, interventionPages);
+    const pages = await this.projections.pages(loopJudge, query.repo, interventionPages);
     const tasks = [...pages.values()].flat().sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
     const page = tasks.slice(query.offset, query.offset + query.limit);
     const found = await this.tasks.find(page.map(({ task }) => task));
     const readable = new Set(found.filter(({ task }) => mayRead(grant, task)).map(({ task }) => task.id));
-    // A reason quotes the task's commands and errors.
+    // A reason quotes the task's commands and errors, so only those who may read the task get it.
     const shown = page.map((each) =>
       readable.has(each.task)
         ? each

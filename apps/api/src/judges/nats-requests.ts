@@ -5,7 +5,7 @@ import type { ProblemDetails } from '@economizer/contracts/api/route';
 import { describeFaults } from '@economizer/contracts/faults';
 import { matchesAny } from '@economizer/contracts/repository';
 import { subjects } from '@economizer/contracts/subjects';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Bus } from '@economizer/platform/ports';
 import { RateLimit } from '../access/rate-limit';
 import { Problem } from '../http/problem';

@@ -6,11 +6,11 @@ import { hashOf } from '@economizer/contracts/hash';
 import { loopJudgementSchema, type LoopVerdict } from '@economizer/contracts/loops';
 import type { ModelJob } from '@economizer/contracts/models';
 import { modeSchema } from '@economizer/contracts/names';
-import { modelRetry } from '@economizer/models/config';
-import { answeredSubject, jobIdOf, ModelGateway } from '@economizer/models/gateway';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { answeredSubject, ModelGateway } from '@economizer/models/gateway';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, Jobs, type Stop } from '@economizer/platform/ports';
 import { within } from '@economizer/platform/transport/deadline';
+import { jobIdOf, queueModelJob } from '@economizer/runtime/model-jobs';
 import { NatsRequests } from './nats-requests';
 
 type Question = ParsedInput<typeof judgeLoop>['body'];
@@ -50,7 +50,7 @@ export class Verdicts implements OnModuleInit {
       listening = this.bus.subscribe(answeredSubject(id), (event) => resolve(event as StreamEvent));
       listening
         .then(() => this.gateway.recorded(repo, request.id))
-        .then((event) => (event ? resolve(event) : this.jobs.add(request.purpose, id, job, modelRetry)))
+        .then((event) => (event ? resolve(event) : queueModelJob(this.jobs, job)))
         .catch(reject);
     });
     try {

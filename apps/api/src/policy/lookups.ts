@@ -6,7 +6,7 @@ import type { Histogram } from 'prom-client';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Audience } from '@economizer/contracts/policy';
 import { matchesAny } from '@economizer/contracts/repository';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { Credentials } from '../access/credentials';
 import { Policies } from './policies';
@@ -16,7 +16,10 @@ import { Versions } from './versions';
 
 interface Prepared {
   audience: Audience;
-  /** The sum of three counts that only grow: the changes to the repository, to the organisation and to the priors. */
+  /**
+   * Changes whenever the policy may have: the sum of the change counts of the repository, the organisation and the
+   * priors.
+   */
   stamp: number;
   body: Buffer;
   etag: string;
@@ -27,8 +30,8 @@ interface Prepared {
 const timeEvery = 16;
 
 /**
- * Answers policy lookups. An address that the router has checked once is afterwards answered ahead of it, to a token that
- * it has accepted and that covers the repository. Anything else takes the ordinary way.
+ * Answers policy lookups, with a cache ahead of the router. A request skips the router only if its URL and its token
+ * have both been validated before, and the token covers the repository.
  */
 @Injectable()
 export class Lookups implements OnModuleInit {

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { placeName } from '@economizer/contracts/api/policy';
 import type { Audience, Policy } from '@economizer/contracts/policy';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Config } from '@economizer/platform/service/config';
 import { composePolicy, type Knowledge } from '@economizer/policy/compose';
 import { rollbackFor } from '@economizer/policy/rollback';

@@ -2,8 +2,8 @@ import { Controller, Inject, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { getPolicy, policyHistory } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
-import { Learned } from '@economizer/platform/learning/learned';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { Organisation } from '@economizer/runtime/organisation';
 import { learners } from '@economizer/policy/learners';
 import { sameAgent } from '@economizer/policy/rollback';
 import { type Call, Called, Serves } from '../http/serves';
@@ -17,7 +17,7 @@ export class PolicyController {
   constructor(
     @Inject(Lookups) private readonly lookups: Lookups,
     @Inject(Versions) private readonly versions: Versions,
-    @Inject(Learned) private readonly learned: Learned,
+    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
@@ -31,7 +31,7 @@ export class PolicyController {
   async history(@Called() { query }: Call<typeof policyHistory>): Promise<Answer<typeof policyHistory>> {
     const given = await Promise.all(
       learners.map(async (each) =>
-        (await this.learned.reasons(each, query.repo)).map((reason) => ({ ...reason, learner: each.name })),
+        (await this.projections.reasons(each, query.repo)).map((reason) => ({ ...reason, learner: each.name })),
       ),
     );
     const older = given

@@ -2,11 +2,11 @@ import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { type PriorsReply, priorsSubject } from '@economizer/contracts/internal';
 import type { Learner, LearnerName, LearnerShapes } from '@economizer/contracts/learner';
 import { Bus } from '@economizer/platform/ports';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { learners } from '@economizer/policy/learners';
 import { Sections } from './sections';
 
-/** Pooling reads every repository, so it rests this many times as long as it took. */
+/** Pooling reads every repository, so the next run waits this many times as long as the last took. */
 const restFactor = 200;
 const quickMs = 20;
 const pooling = learners.filter((learner) => 'priors' in learner);
@@ -25,7 +25,7 @@ export class Priors implements OnModuleInit {
   constructor(
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Bus) private readonly bus: Bus,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {
     sections.onChange((_repo, name) => {
       if (pooling.some((learner) => learner.name === name)) this.expire();
@@ -43,7 +43,9 @@ export class Priors implements OnModuleInit {
     return this.pooled.get(name)?.get(group);
   }
 
-  /** For a caller who waits for what was learned. With thousands of repositories, one more hardly moves a prior. */
+  /**
+   * Pools now if that is quick. It is slow only with thousands of repositories, where one change hardly moves a prior.
+   */
   refreshIfQuick(): void {
     if (this.tookMs < quickMs) this.refresh();
   }
@@ -75,6 +77,6 @@ export class Priors implements OnModuleInit {
       this.refresh();
       return Promise.resolve();
     };
-    this.chores.run('Pooling priors', pool, Math.max(1, this.tookMs * restFactor));
+    this.background.run('Pooling priors', pool, Math.max(1, this.tookMs * restFactor));
   }
 }

@@ -2,7 +2,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { type Place, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import { eventKeys } from '@economizer/contracts/events';
 import type { Audience, Policy } from '@economizer/contracts/policy';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { sameAgent } from '@economizer/policy/rollback';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';

@@ -1,4 +1,4 @@
-import { learnedSubject, stateShelf } from '@economizer/platform/learning/shelves';
+import { learnedSubject, stateCollection } from '@economizer/runtime/projections/storage';
 import { toolStats } from '@economizer/tools/learner';
 import { useFrames } from '../../../../test/harness/frame';
 import { until } from '../../../../test/harness/until';
@@ -8,7 +8,7 @@ const repo = 'example.com/acme/shop';
 const frame = useFrames();
 const { name, version: ours } = toolStats;
 
-const standingOf = (version: number) => ({
+const checkpointOf = (version: number) => ({
   pass: { version, rebuild: 0 },
   position: 1,
   published: {
@@ -19,14 +19,14 @@ const standingOf = (version: number) => ({
 });
 
 async function startedOn(version: number) {
-  const { platform, chores } = frame();
+  const { platform, background } = frame();
   const { documents, events, bus } = platform;
-  await documents.put(stateShelf(name), { key: repo, revision: 1, value: standingOf(version) });
-  const sections = new Sections(documents, events, bus, chores);
+  await documents.put(stateCollection(name), { key: repo, revision: 1, value: checkpointOf(version) });
+  const sections = new Sections(documents, events, bus, background);
   await sections.onModuleInit();
   const announce = (each: string, by: number) =>
-    bus.publish(learnedSubject(name), { repo: each, revision: 2, standing: standingOf(by) });
-  return { sections, chores, announce };
+    bus.publish(learnedSubject(name), { repo: each, revision: 2, checkpoint: checkpointOf(by) });
+  return { sections, background, announce };
 }
 
 it("keeps serving its own version's section when a newer learner has published", async () => {
@@ -38,12 +38,12 @@ it("keeps serving its own version's section when a newer learner has published",
 });
 
 it("serves only the vetoes of an older version's section, and is not ready until that is learned again", async () => {
-  const { sections, chores, announce } = await startedOn(ours - 1);
-  expect([sections.of(toolStats, repo), chores.pending]).toEqual([
+  const { sections, background, announce } = await startedOn(ours - 1);
+  expect([sections.of(toolStats, repo), background.pending]).toEqual([
     { scopes: [], restored: [{ tool: 'Agent' }] },
     ['Learning again by new rules'],
   ]);
   announce(repo, ours);
   await until('it is heard', () => !sections.isRelearning(repo));
-  expect(chores.pending).toEqual([]);
+  expect(background.pending).toEqual([]);
 });

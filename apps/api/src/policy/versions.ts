@@ -3,15 +3,15 @@ import { LRUCache } from 'lru-cache';
 import type { ServedVersion } from '@economizer/contracts/api/policy';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Documents } from '@economizer/platform/ports';
-import { versionShelf } from '@economizer/platform/streams/shelves';
+import { versionCollection } from '@economizer/platform/streams/collections';
 import { upcastPolicy } from '@economizer/platform/upcast';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 
 const kept = 50;
 /** For one version. Some CI systems put a build number in a job's name. */
 const placesKept = 100;
 /** While the store is slow or away, versions go unrecorded rather than fill our memory. */
-const mostWaiting = 1_000;
+const maxWaiting = 1_000;
 
 const keyOf = ({ repo, agent, mode }: Audience): string => `${repo}\n${mode}\n${agent}`;
 
@@ -24,44 +24,44 @@ export class Versions {
 
   constructor(
     @Inject(Documents) private readonly documents: Documents,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
   /** Stores it later: a lookup never waits for the store. */
   note(audience: Audience, policy: Policy): void {
     const { environment, workload } = audience;
     const id = JSON.stringify([keyOf(audience), environment, workload, policy.version]);
-    if (this.noted.has(id) || this.waiting >= mostWaiting) return;
+    if (this.noted.has(id) || this.waiting >= maxWaiting) return;
     this.noted.set(id, true);
     this.waiting += 1;
     const served = { at: Date.now(), environment, workload, policy };
     const store = async (): Promise<void> => {
-      await this.documents.update<ServedVersion[]>(versionShelf, keyOf(audience), (history) =>
+      await this.documents.update<ServedVersion[]>(versionCollection, keyOf(audience), (history) =>
         withServed(history, served),
       );
     };
     const stored = this.queue.then(store).finally(() => (this.waiting -= 1));
     this.queue = stored.catch(() => void this.noted.delete(id));
-    this.chores.run('Recording a served version', () => stored);
+    this.background.run('Recording a served version', () => stored);
   }
 
   /** Newest first. */
   async of(audience: Audience): Promise<ServedVersion[]> {
     await this.queue;
-    const stored = (await this.documents.get<ServedVersion[]>(versionShelf, keyOf(audience)))?.value ?? [];
+    const stored = (await this.documents.get<ServedVersion[]>(versionCollection, keyOf(audience)))?.value ?? [];
     return stored.map((each) => ({ ...each, policy: upcastPolicy(each.policy) })).reverse();
   }
 
   async skillsServedIn(repo: string): Promise<Policy['skills']> {
     await this.queue;
-    const histories = await this.documents.list<ServedVersion[]>(versionShelf, `${repo}\n`);
+    const histories = await this.documents.list<ServedVersion[]>(versionCollection, `${repo}\n`);
     return histories.flatMap(({ value }) => value.flatMap(({ policy }) => policy.skills));
   }
 
   async forget(repo: string): Promise<void> {
     await this.queue;
     this.noted.clear();
-    await this.documents.remove(versionShelf, `${repo}\n`);
+    await this.documents.remove(versionCollection, `${repo}\n`);
   }
 }
 
@@ -77,7 +77,7 @@ function withServed(history: ServedVersion[] = [], served: ServedVersion): Serve
   return history;
 }
 
-/** The turn budget moves with most tasks, so a version that the next changed in nothing else goes first. */
+/** Drops one version from a full history, by preference one that differs from the next only in its turn budget. */
 function thinned(versions: ServedVersion[]): ServedVersion[] {
   if (versions.length <= kept) return versions;
   const gists = versions.map(({ policy: { skills, maskedTools, values, levers } }) =>

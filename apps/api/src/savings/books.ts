@@ -8,9 +8,9 @@ import { ledger } from '@economizer/ledger/learner';
 import { type Line, linesOf } from '@economizer/ledger/reports/lines';
 import { matchesFilter } from '@economizer/ledger/reports/totals';
 import type { LedgerSection } from '@economizer/ledger/state';
-import { Learned } from '@economizer/platform/learning/learned';
-import { Organisation } from '@economizer/platform/organisation/organisation';
-import { Chores } from '@economizer/platform/service/chores';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { Organisation } from '@economizer/runtime/organisation';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Sections } from '../policy/sections';
@@ -34,16 +34,16 @@ export class Books implements OnApplicationBootstrap {
 
   constructor(
     @Inject(Sections) private readonly sections: Sections,
-    @Inject(Learned) private readonly learned: Learned,
+    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Organisation) private readonly organisation: Organisation,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
   /** So that the first report after a start need not wait. One repository at a time leaves room for policy lookups. */
   onApplicationBootstrap(): void {
-    this.chores.run('Pricing the books', async () => {
+    this.background.run('Pricing the books', async () => {
       for (const entry of this.sectionsFor(adminGrant, '*')) {
-        if (this.chores.ended) return;
+        if (this.background.ended) return;
         await this.booksOf(...entry);
         await setImmediate();
       }
@@ -69,7 +69,7 @@ export class Books implements OnApplicationBootstrap {
 
   private async booksOf(repo: string, { stamps }: LedgerSection): Promise<PricedBooks> {
     const { prices } = this.organisation.settingsFor(repo).ledger;
-    const pass = this.sections.passOf(ledger, repo);
+    const pass = this.sections.generationOf(ledger, repo);
     const books: PricedBooks = { basis: JSON.stringify([pass, prices]), months: new Map() };
     const known = this.priced.get(repo);
     const stale: string[] = [];
@@ -81,7 +81,7 @@ export class Books implements OnApplicationBootstrap {
     if (stale.length === 0) return books;
 
     // One query: for the current month, as a rule, or else for all.
-    const pages = await this.learned.pages(ledger, repo, stale.length === 1 ? stale.join() : monthPrefix, pass);
+    const pages = await this.projections.pages(ledger, repo, stale.length === 1 ? stale.join() : monthPrefix, pass);
     for (const [name, page] of pages) books.months.set(name, { stamp: page.stamp, lines: linesOf(repo, page, prices) });
     this.priced.set(repo, books);
     return books;

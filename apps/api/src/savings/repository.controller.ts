@@ -4,8 +4,8 @@ import { callsPage } from '@economizer/ledger/books/page';
 import { ledger } from '@economizer/ledger/learner';
 import { repositorySavings } from '@economizer/ledger/reports/repository';
 import { taskCost } from '@economizer/ledger/reports/task';
-import { Learned } from '@economizer/platform/learning/learned';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Controller, Inject } from '@nestjs/common';
 import { Decisions } from '../admin/decisions';
 import { Problem } from '../http/problem';
@@ -18,7 +18,7 @@ import { Tasks } from '../tasks/tasks';
 export class RepositoryController {
   constructor(
     @Inject(Sections) private readonly sections: Sections,
-    @Inject(Learned) private readonly learned: Learned,
+    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Tasks) private readonly tasks: Tasks,
@@ -28,14 +28,14 @@ export class RepositoryController {
   async repository(
     @Called() { query: { repo } }: Call<typeof getRepositorySavings>,
   ): Promise<Answer<typeof getRepositorySavings>> {
-    const state = (await this.learned.state(ledger, repo)) ?? ledger.initial();
+    const state = (await this.projections.state(ledger, repo)) ?? ledger.initial();
     return { repo, ...repositorySavings(state, this.organisation.settingsFor(repo).ledger) };
   }
 
   @Serves(getTaskCost)
   async task(@Called() { grant, params: { id } }: Call<typeof getTaskCost>): Promise<Answer<typeof getTaskCost>> {
     const { repo, task } = await this.tasks.detail(id, grant);
-    const page = await this.learned.page(ledger, repo, callsPage(id));
+    const page = await this.projections.page(ledger, repo, callsPage(id));
     return taskCost(task, page?.calls ?? [], this.organisation.settingsFor(repo).ledger);
   }
 

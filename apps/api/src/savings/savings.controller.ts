@@ -12,7 +12,7 @@ import type { RepositorySections } from '@economizer/experiments/decisions';
 import { totalsCsv } from '@economizer/ledger/reports/csv';
 import { measure } from '@economizer/experiments/reports/measured';
 import { groupsOf, summarise, unpricedModels } from '@economizer/ledger/reports/totals';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Controller, Inject } from '@nestjs/common';
 import { type Call, Called, Serves } from '../http/serves';
 import { Books } from './books';

@@ -7,7 +7,7 @@ import { pooledReport, repositoryReport } from '@economizer/experiments/reports/
 import { isLive, liveTrialOf } from '@economizer/experiments/trials/trials';
 import { allLevers, infoOf } from '@economizer/levers/catalog';
 import { acceptsValue, choicesOf, describeAccepted, learned } from '@economizer/levers/lever';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Controller, Inject } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
 import { Problem } from '../http/problem';

@@ -3,7 +3,7 @@ import { hasRole } from '@economizer/contracts/access';
 import type { Answer } from '@economizer/contracts/api/route';
 import { decideSharedSkill, listSharedSkills, type SharedSkillRow } from '@economizer/contracts/api/skills';
 import { matchesAny } from '@economizer/contracts/repository';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { sharedRowOf } from '@economizer/skills/sharing/report';
 import type { ReviewedShared } from '@economizer/skills/sharing/review';
 import { type Call, Called, Serves } from '../http/serves';

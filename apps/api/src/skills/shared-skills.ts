@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Grant } from '@economizer/contracts/access';
 import type { SharedSkillRow } from '@economizer/contracts/api/skills';
 import { matchesAny } from '@economizer/contracts/repository';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { detectorEvaluator } from '@economizer/skills/evaluator';
 import { environmentGroup } from '@economizer/skills/sharing/pool';
 import { sharedRowOf, type Sharing } from '@economizer/skills/sharing/report';

@@ -2,8 +2,8 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
 import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';
 import { matchesAny } from '@economizer/contracts/repository';
-import { Learned } from '@economizer/platform/learning/learned';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { Organisation } from '@economizer/runtime/organisation';
 import { lesserMode } from '@economizer/policy/settings';
 import { detectorEvaluator, type EvaluatorState } from '@economizer/skills/evaluator';
 import type { Reviewed } from '@economizer/skills/lifecycle/review';
@@ -22,7 +22,7 @@ import { SharedSkills } from './shared-skills';
 @Controller()
 export class SkillsController {
   constructor(
-    @Inject(Learned) private readonly learned: Learned,
+    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
@@ -72,7 +72,7 @@ export class SkillsController {
     const { repo, offset, limit } = query;
     const [state, pages] = await Promise.all([
       this.stateOf(repo),
-      this.learned.pages(detectorEvaluator, repo, recipientPages),
+      this.projections.pages(detectorEvaluator, repo, recipientPages),
     ]);
     const recipients = [...pages.values()].flat();
     return report.detailOf(this.find(state, repo, params.id), { grant, recipients, offset, limit });
@@ -104,7 +104,7 @@ export class SkillsController {
   }
 
   private async stateOf(repo: string): Promise<EvaluatorState> {
-    return (await this.learned.state(detectorEvaluator, repo)) ?? detectorEvaluator.initial();
+    return (await this.projections.state(detectorEvaluator, repo)) ?? detectorEvaluator.initial();
   }
 
   private find(state: EvaluatorState, repo: string, start: string): Reviewed {

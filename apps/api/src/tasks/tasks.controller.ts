@@ -2,7 +2,7 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
 import { getTask, listTasks, type TaskRow } from '@economizer/contracts/api/tasks';
 import { costOfAll, pricingOf } from '@economizer/pricing/prices';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { type Call, Called, Serves } from '../http/serves';
 import { mayRead, Tasks } from './tasks';
 

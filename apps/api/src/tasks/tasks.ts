@@ -7,7 +7,7 @@ import { EventStore } from '@economizer/platform/ports';
 import { Problem } from '../http/problem';
 
 /** One page reads no further back than this, however few of the events are tasks. */
-const mostEventsPerPage = 5_000;
+const maxEventsPerPage = 5_000;
 
 export interface Found {
   repo: string;
@@ -43,7 +43,7 @@ export class Tasks {
 
   async page(repo: string, limit: number, before = Infinity): Promise<{ tasks: Digest[]; next: number | null }> {
     let unread = Math.min(before - 1, await this.events.head(repo));
-    const floor = Math.max(0, unread - mostEventsPerPage);
+    const floor = Math.max(0, unread - maxEventsPerPage);
     // One more than a page tells whether another follows.
     const closed: { seq: number; id: string }[] = [];
     while (closed.length <= limit && unread > floor) {

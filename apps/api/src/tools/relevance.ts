@@ -6,8 +6,8 @@ import { hashOf } from '@economizer/contracts/hash';
 import { priorGroup } from '@economizer/contracts/learner';
 import type { Policy } from '@economizer/contracts/policy';
 import { ModelGateway } from '@economizer/models/gateway';
-import { Organisation } from '@economizer/platform/organisation/organisation';
-import { Chores } from '@economizer/platform/service/chores';
+import { Organisation } from '@economizer/runtime/organisation';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { versioned } from '@economizer/policy/compose';
 import { toolStats } from '@economizer/tools/learner';
 import { judgedIrrelevant, relevancePrompt } from '@economizer/tools/relevance/prompt';
@@ -23,7 +23,7 @@ export class RelevanceJudge {
     @Inject(Priors) private readonly priors: Priors,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(ModelGateway) private readonly gateway: ModelGateway,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
   async resolve(
@@ -45,7 +45,7 @@ export class RelevanceJudge {
     const id = hashOf(randomUUID());
     const request = { id, purpose: relevancePrompt.purpose, task: task ?? id };
     const stored = asked.failure ? asked : { ...asked, answer: { irrelevant } };
-    this.chores.run("Recording the relevance judge's call", () =>
+    this.background.run("Recording the relevance judge's call", () =>
       this.gateway.record({ repo, request, actor }, stored),
     );
 

@@ -4,8 +4,8 @@ import { listTools, releaseTool, restoreTool, type ToolScope } from '@economizer
 import { modeSchema } from '@economizer/contracts/names';
 import { findScope, scopeKeyOf } from '@economizer/contracts/scope';
 import type { CatalogTool } from '@economizer/contracts/trace';
-import { Learned } from '@economizer/platform/learning/learned';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { Organisation } from '@economizer/runtime/organisation';
 import { sameAgent } from '@economizer/policy/rollback';
 import { knownAgents } from '@economizer/tools/agents/known';
 import { toolStats } from '@economizer/tools/learner';
@@ -21,7 +21,7 @@ import { Policies } from '../policy/policies';
 @Controller()
 export class ToolsController {
   constructor(
-    @Inject(Learned) private readonly learned: Learned,
+    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Policies) private readonly policies: Policies,
     @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
@@ -96,6 +96,6 @@ export class ToolsController {
   }
 
   private async stateOf(repo: string): Promise<ToolState> {
-    return (await this.learned.state(toolStats, repo)) ?? toolStats.initial();
+    return (await this.projections.state(toolStats, repo)) ?? toolStats.initial();
   }
 }

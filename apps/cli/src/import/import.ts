@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { isLocal } from '@economizer/adapter/connection';
+import { isLocal } from '@economizer/contracts/loopback';
 import type { ApiClient } from '@economizer/contracts/api/client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { matchesAny } from '@economizer/contracts/repository';

@@ -5,10 +5,10 @@ import {
   findConnection,
   forgetConnection,
   homeFolder,
-  isLocal,
   saveConnection,
   savedConnection,
 } from '@economizer/adapter/connection';
+import { isLocal } from '@economizer/contracts/loopback';
 import { ApiError } from '@economizer/contracts/api/client';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { logIn } from '@economizer/contracts/api/sign-in';

@@ -4,7 +4,7 @@ import { type Imported, importInto } from '@economizer/platform/archive/import';
 import { openPlatform } from '@economizer/platform/open';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
-import { startService } from '@economizer/platform/service/service';
+import { startService } from '@economizer/runtime/service';
 import { newSecret } from '../../../api/src/access/secrets';
 import { api } from '../../../api/src/api.module';
 import { DetectorEvaluatorModule } from '../../../detector-evaluator/src/detector-evaluator.module';

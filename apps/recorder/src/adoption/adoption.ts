@@ -5,9 +5,9 @@ import { priorGroup } from '@economizer/contracts/learner';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { matchesPattern } from '@economizer/contracts/repository';
 import type { Settings } from '@economizer/contracts/settings';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, EventStore } from '@economizer/platform/ports';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Streams } from '@economizer/platform/streams/streams';
 import { toolStats } from '@economizer/tools/learner';
 import type { TaskEvent } from '../tasks/close';
@@ -20,7 +20,7 @@ const { name: learner } = toolStats;
 /** Rules read only their own stream, so it adopts the organisation's settings and priors as events. */
 @Injectable()
 export class Adoption implements OnModuleInit {
-  /** What a stream had adopted when we last wrote to it. It holds while nobody else has written since. */
+  /** A cache of what each stream has adopted. An entry is valid while the stream's head is unchanged. */
   private readonly adopted = new LRUCache<string, { head: number; settings: Settings; groups: Set<string> }>({
     max: 5_000,
   });
@@ -31,13 +31,13 @@ export class Adoption implements OnModuleInit {
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Bus) private readonly bus: Bus,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
   onModuleInit(): void {
     this.organisation.onChange((event) => {
       if (event.type !== 'setting-changed' || event.name.startsWith('levers.')) return;
-      this.chores.run('Adopting changed settings', () => this.spread(event.repos));
+      this.background.run('Adopting changed settings', () => this.spread(event.repos));
     });
   }
 
@@ -92,7 +92,7 @@ export class Adoption implements OnModuleInit {
   /** A repository that this misses adopts the change with its next task. */
   private async spread(pattern: string): Promise<void> {
     for (const repo of (await this.events.heads()).keys()) {
-      if (repo === organisationStream || !matchesPattern(pattern, repo) || this.chores.ended) continue;
+      if (repo === organisationStream || !matchesPattern(pattern, repo) || this.background.ended) continue;
       await this.streams.update(repo, () => this.due(repo, []));
     }
   }

@@ -3,30 +3,30 @@ import { MessagePattern } from '@nestjs/microservices';
 import type { Counter } from 'prom-client';
 import type { Grant } from '@economizer/contracts/access';
 import type { Receipt } from '@economizer/contracts/trace';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { type Delivery, TraceQueue } from '@economizer/platform/ports';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { busy } from '@economizer/platform/transport/in-flight';
-import { claimedRepo, shareOf } from '@economizer/platform/transport/share';
-import { Unrecordable } from '../tasks/recording';
-import { Lanes } from './lanes';
-import { openEnvelope, partsOf, Refusal } from './opening';
+import { claimedRepo, quotaKeyOf } from '@economizer/platform/transport/quota-key';
+import { UnrecordableTask } from '../tasks/recording';
+import { BatchWriter } from './batch-writer';
+import { parseEnvelope, partsOf, Refusal } from './validation';
 import { Parking } from './parking';
-import { Waste } from './waste';
+import { RejectionBudget } from './rejection-budget';
 
 /** Answers each trace batch with its receipt. A failure of the store gives none, so the batch comes again. */
 @Controller()
 export class IntakeController implements OnModuleInit {
   private readonly batches: Counter;
-  private readonly waste = new Waste();
+  private readonly rejections = new RejectionBudget();
 
   constructor(
-    @Inject(Lanes) private readonly lanes: Lanes,
+    @Inject(BatchWriter) private readonly writer: BatchWriter,
     @Inject(Parking) private readonly parking: Parking,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(TraceQueue) private readonly queue: TraceQueue,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
     @Inject(Metrics) private readonly metrics: Metrics,
   ) {
     this.batches = metrics.batches();
@@ -34,7 +34,7 @@ export class IntakeController implements OnModuleInit {
 
   async onModuleInit(): Promise<void> {
     const backlog = this.metrics.gauge('economizer_queue_backlog', 'Trace batches that wait for a recorder.');
-    await this.chores.sweep('Measuring the queue', async () => backlog.set(await this.queue.backlog()));
+    await this.background.sweep('Measuring the queue', async () => backlog.set(await this.queue.backlog()));
   }
 
   @MessagePattern('traces')
@@ -49,24 +49,24 @@ export class IntakeController implements OnModuleInit {
 
   private async record(delivery: Delivery): Promise<Receipt> {
     const { body, sender } = delivery;
-    if (!this.organisation.loaded || this.lanes.isFull(claimedRepo(body))) return busy;
+    if (!this.organisation.loaded || this.writer.isFull(claimedRepo(body))) return busy;
     let repo: string | undefined;
     try {
       const grant = 'grant' in sender ? sender.grant : await this.grantOf(sender.actor);
-      const share = shareOf(grant.actor, body);
-      // The api's waiting room has bounded what came over HTTP.
-      if ('actor' in sender && this.waste.isExcessive(share)) return busy;
-      const opened = this.waste.watch(share, () => {
-        const envelope = openEnvelope(body, grant);
+      const quotaKey = quotaKeyOf(grant.actor, body);
+      // For batches that came over HTTP, the api's admission control has done this.
+      if ('actor' in sender && this.rejections.isSpent(quotaKey)) return busy;
+      const parsed = this.rejections.watch(quotaKey, () => {
+        const envelope = parseEnvelope(body, grant);
         repo = envelope.repo;
-        return this.lanes.isFull(repo) ? undefined : { repo, parts: partsOf(envelope) };
+        return this.writer.isFull(repo) ? undefined : { repo, parts: partsOf(envelope) };
       });
-      return opened ? await this.lanes.record(opened.repo, { parts: opened.parts, grant }, body.length) : busy;
+      return parsed ? await this.writer.record(parsed.repo, { parts: parsed.parts, grant }, body.length) : busy;
     } catch (error) {
-      const refusal = error instanceof Unrecordable ? new Refusal('invalid', error.message) : error;
+      const refusal = error instanceof UnrecordableTask ? new Refusal('invalid', error.message) : error;
       if (!(refusal instanceof Refusal)) throw error;
-      const unheard = 'actor' in sender && refusal.kind === 'invalid';
-      if (unheard || error instanceof Unrecordable) await this.parking.park(delivery, refusal.message, repo);
+      const mayMissReceipt = 'actor' in sender && refusal.kind === 'invalid';
+      if (mayMissReceipt || error instanceof UnrecordableTask) await this.parking.park(delivery, refusal.message, repo);
       return refusal.receipt;
     }
   }

@@ -71,12 +71,12 @@ describe('closing a task', () => {
   });
 
   it('takes the newest verdict of a token that covers the repository', () => {
-    const verdicts = [
+    const outcomes = [
       { success: true, repos: ['*'], at: 1 },
       { success: false, repos: ['github.com/acme/*'], at: 2 },
       { success: true, repos: ['github.com/other/*'], at: 3 },
     ];
-    expect(closed([...verdicts, piece({ success: true })]).outcome).toEqual({ success: false, source: 'reported' });
+    expect(closed([...outcomes, piece({ success: true })]).outcome).toEqual({ success: false, source: 'reported' });
   });
 
   it('keeps a reported outcome when the task is sent again without one', () => {

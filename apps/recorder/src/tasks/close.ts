@@ -3,27 +3,27 @@ import type { StreamEvent } from '@economizer/contracts/events';
 import { matchesAny } from '@economizer/contracts/repository';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { assemble } from './assemble';
-import type { Piece, Verdict } from './pieces';
+import type { Piece, ReportedOutcome } from './pieces';
 
 export type TaskEvent = Extract<StreamEvent, { type: 'task-closed' | 'task-corrected' }>;
 
-export interface Case {
+export interface TaskPieces {
   repo: string;
-  /** Absent while the task is open. */
+  /** The task's stored digest. Absent while the task is open. */
   known?: Digest;
   pieces: readonly Piece[];
-  /** Nothing more is expected, so what there is must do. */
+  /** No more parts are expected, so the task closes with those that have arrived. */
   overdue?: boolean;
 }
 
-export interface Closing {
+export interface CloseResult {
   event?: TaskEvent;
-  /** No capture waits for more. */
+  /** Whether every capture of the task is complete or abandoned. */
   settled: boolean;
 }
 
 /** What a task's pieces add to its repository's stream. The same pieces give the same digest in any order. */
-export function close({ repo, known, pieces, overdue = false }: Case): Closing {
+export function close({ repo, known, pieces, overdue = false }: TaskPieces): CloseResult {
   const sent = assemble(pieces.filter((piece) => 'part' in piece));
   // A pull request's job cannot take a task from another actor by sending it first.
   const isContested = sent.some(({ actor, admin }) => !actor.unreviewed && !admin);
@@ -45,14 +45,16 @@ export function close({ repo, known, pieces, overdue = false }: Case): Closing {
   const settled = usable.length === captures.length;
   if (!digest) return { settled };
 
-  const verdicts = pieces.filter((piece): piece is Verdict => 'repos' in piece && mayJudge(piece, repo, owner));
-  const success = verdicts.sort((a, b) => a.at - b.at).at(-1)?.success ?? reported;
+  const outcomes = pieces.filter(
+    (piece): piece is ReportedOutcome => 'repos' in piece && mayReport(piece, repo, owner),
+  );
+  const success = outcomes.sort((a, b) => a.at - b.at).at(-1)?.success ?? reported;
   if (success !== undefined) digest = { ...digest, outcome: { success, source: 'reported' } };
   return { settled, event: known ? correction(known, digest) : { type: 'task-closed', digest } };
 }
 
-export function mayJudge(
-  { repos, unreviewed }: Pick<Verdict, 'repos' | 'unreviewed'>,
+export function mayReport(
+  { repos, unreviewed }: Pick<ReportedOutcome, 'repos' | 'unreviewed'>,
   repo: string,
   owner?: Actor,
 ): boolean {
@@ -66,7 +68,7 @@ function tokensOf({ turns }: Digest): number {
   return sum;
 }
 
-/** The fuller capture counts. From a live one it takes what no transcript records. */
+/** Of two captures of one task, the fuller one wins. A live capture adds the fields that transcripts lack. */
 function merge(old: Digest, next: Digest): Digest {
   const ranks = (each: Digest): number[] => [
     tokensOf(each),

@@ -13,7 +13,7 @@ export interface SentPart {
   admin: boolean;
 }
 
-export interface Verdict {
+export interface ReportedOutcome {
   success: boolean;
   /** The patterns of the token that reported it. */
   repos: string[];
@@ -22,7 +22,7 @@ export interface Verdict {
   at: number;
 }
 
-export type Piece = SentPart | Verdict;
+export type Piece = SentPart | ReportedOutcome;
 
 export function sentPart(part: TracePart, grant: Grant): SentPart {
   const { actor: id, trusted, unreviewed, team } = grant;
@@ -62,7 +62,7 @@ export function recordOfPart(task: string, repo: string, sent: SentPart, at: num
   };
 }
 
-export function recordOfVerdict(task: string, actor: string, verdict: Verdict): RawRecord {
+export function recordOfOutcome(task: string, actor: string, verdict: ReportedOutcome): RawRecord {
   return {
     task,
     id: `${actor}/verdict`,

@@ -1,26 +1,26 @@
 import { adminGrant } from '@economizer/contracts/access';
 import { taskIdOf } from '@economizer/contracts/hash';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { request, taskPart } from '../../../../test/harness/batches';
 import { useFrames } from '../../../../test/harness/frame';
 import { Adoption } from '../adoption/adoption';
 import { SharedSkillAdoption } from '../adoption/shared-skills';
-import { recordOfVerdict } from './pieces';
+import { recordOfOutcome } from './pieces';
 import { Recording } from './recording';
 
 const repo = 'example.com/acme/shop';
 const frame = useFrames();
 
 function recorder() {
-  const { platform, streams, chores } = frame();
+  const { platform, streams, background } = frame();
   const { events, traces, bus } = platform;
   const adoption = new Adoption(
     new SharedSkillAdoption(events, bus),
     events,
     streams,
-    new Organisation(events, streams, bus, chores),
+    new Organisation(events, streams, bus, background),
     bus,
-    chores,
+    background,
   );
   return { events, traces, streams, recording: new Recording(events, traces, adoption) };
 }
@@ -38,12 +38,12 @@ it("reads a closed task's pieces once when it is sent again fuller, however many
   expect(reads).toHaveBeenCalledTimes(1);
 });
 
-it('applies a burst of verdicts and their retries in one write, each once', async () => {
+it('applies a burst of outcomes and their retries in one write, each once', async () => {
   const { events, traces, streams, recording } = recorder();
   const parts = Array.from({ length: 30 }, () => taskPart());
   const tasks = parts.map(({ task }) => taskIdOf(task));
   await recording.record(repo, [{ parts, grant: adminGrant }]);
-  await traces.put(tasks.map((task) => recordOfVerdict(task, 'ci', { success: false, repos: ['*'], at: 1 })));
+  await traces.put(tasks.map((task) => recordOfOutcome(task, 'ci', { success: false, repos: ['*'], at: 1 })));
 
   const [head, turns] = [await events.head(repo), jest.spyOn(streams, 'update')];
   await Promise.all([...tasks, ...tasks].map((task) => recording.review(task, false)));

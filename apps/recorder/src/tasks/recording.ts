@@ -4,10 +4,10 @@ import type { Digest } from '@economizer/contracts/digest';
 import { eventKeys } from '@economizer/contracts/events';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { Receipt, TracePart } from '@economizer/contracts/trace';
-import { groupedByKey } from '@economizer/platform/grouped';
+import { batchedByKey } from '@economizer/platform/batching';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { Adoption } from '../adoption/adoption';
-import { type Case, close, type Closing, type TaskEvent } from './close';
+import { type TaskPieces, close, type CloseResult, type TaskEvent } from './close';
 import { captureIn, idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
 
 export interface Batch {
@@ -15,10 +15,10 @@ export interface Batch {
   grant: Grant;
 }
 
-/** A valid task that our own rules fail on. */
-export class Unrecordable extends Error {}
+/** A valid task on which our own code threw. */
+export class UnrecordableTask extends Error {}
 
-interface Decision extends Closing {
+interface Decision extends CloseResult {
   /** Its stored pieces, where they were read. */
   records: RawRecord[];
 }
@@ -35,8 +35,8 @@ function digestIn(located: Located | undefined): Digest | undefined {
 /** Stores the pieces of tasks, and appends each task to its repository's stream once. */
 @Injectable()
 export class Recording {
-  /** A repository's waiting reviews share one write, or verdicts and their retries would starve its batches. */
-  private readonly reviewTogether = groupedByKey((repo, reviews: Review[]) => this.reviewAll(repo, reviews));
+  /** A repository's waiting reviews share one write, or outcomes and their retries would starve its batches. */
+  private readonly reviewTogether = batchedByKey((repo, reviews: Review[]) => this.reviewAll(repo, reviews));
 
   constructor(
     @Inject(EventStore) private readonly events: EventStore,
@@ -104,9 +104,11 @@ export class Recording {
     if (failures?.has(task)) throw failures.get(task);
   }
 
-  /** Decides on a task where the parts that arrived may complete a capture. Only other pieces are read and parsed. */
+  /**
+   * Closes or corrects a task if the new parts may complete a capture. It reads only the pieces that are not at hand.
+   */
   private async complete(
-    about: Pick<Case, 'repo' | 'known'>,
+    about: Pick<TaskPieces, 'repo' | 'known'>,
     task: string,
     arrived: SentPart[],
     finalIds: string[],
@@ -138,7 +140,7 @@ export class Recording {
     return failures;
   }
 
-  /** `look` gets the tasks that this stream may take, each with its digest if it has closed. */
+  /** Calls `look` with the tasks that may go into this stream, each with its digest if it has closed. */
   private async append(
     repo: string,
     tasks: string[],
@@ -176,10 +178,10 @@ export class Recording {
   }
 }
 
-function decide(task: Case, records: RawRecord[]): Decision {
+function decide(task: TaskPieces, records: RawRecord[]): Decision {
   try {
     return { ...close(task), records };
   } catch (cause) {
-    throw new Unrecordable(`A task could not be digested: ${String(cause)}`, { cause });
+    throw new UnrecordableTask(`A task could not be digested: ${String(cause)}`, { cause });
   }
 }

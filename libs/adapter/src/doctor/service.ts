@@ -4,7 +4,7 @@ import { hasRole } from '@economizer/contracts/access';
 import { matchesAny } from '@economizer/contracts/repository';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import type { Finding } from '../agents/agent';
-import { isLocal } from '../connection';
+import { isLocal } from '@economizer/contracts/loopback';
 import { within } from '@economizer/contracts/deadline';
 import { isDisabled } from '../disabled';
 import { namesIn, writeWhole } from '../files';

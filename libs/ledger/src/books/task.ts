@@ -7,7 +7,7 @@ import type { Alternatives } from '../values';
 import { breakDown, type Context } from './breakdown';
 import { RowBuilder } from './rows';
 
-interface Circumstances {
+interface PolicyContext {
   /** What the conversation's last prompt held. */
   context?: Context;
   simulation: Simulation;
@@ -19,7 +19,7 @@ interface Circumstances {
 /** Writes one task into every account. Gives the rows, and what its last prompt held. */
 export function bookTask(
   task: Digest,
-  { context: earlier, simulation, undone, alternatives }: Circumstances,
+  { context: earlier, simulation, undone, alternatives }: PolicyContext,
 ): { rows: RowBuilder; context?: Context } {
   const { turns, outcome } = task;
   const rows = new RowBuilder(timeOf(task), {

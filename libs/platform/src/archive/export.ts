@@ -1,15 +1,15 @@
 import { storageFormat } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import type { Platform, RawRecord } from '../ports';
-import { archivedShelves, archiveName, type Header, type Line } from './lines';
+import { archivedCollections, archiveName, type Header, type Line } from './lines';
 
 const eventsAtOnce = 200;
-const mostOpenTasks = 1_000_000;
+const maxOpenTasks = 1_000_000;
 
 /** The text of an export, taken while the service runs. Learned state is left out: it follows from the streams. */
 export async function* exportOf(platform: Platform): AsyncGenerator<string> {
   // Listed before the heads are read, so that a task which closes meanwhile is in one or the other.
-  const open = await platform.traces.idle(Number.MAX_SAFE_INTEGER, mostOpenTasks);
+  const open = await platform.traces.idle(Number.MAX_SAFE_INTEGER, maxOpenTasks);
   // The organisation's comes first: by it an import knows at once a store that holds other data.
   const heads = [...(await platform.events.heads())].sort(
     ([a], [b]) => Number(b === organisationStream) - Number(a === organisationStream),
@@ -38,10 +38,10 @@ async function* contentOf(
   // Whatever has happened to them since, they are open as far as the exported streams know.
   const reopened = (record: RawRecord): Line => ({ kind: 'piece', record: { ...record, open: true } });
   for (const task of open) yield (await traces.of(task)).map(reopened);
-  for (const shelf of archivedShelves) {
-    for (const { key, value } of await documents.list(shelf)) {
-      const detail = (await documents.get<unknown, unknown>(shelf, key))?.detail;
-      yield [{ kind: 'document', shelf, key, value, detail }];
+  for (const collection of archivedCollections) {
+    for (const { key, value } of await documents.list(collection)) {
+      const detail = (await documents.get<unknown, unknown>(collection, key))?.detail;
+      yield [{ kind: 'document', shelf: collection, key, value, detail }];
     }
   }
 }

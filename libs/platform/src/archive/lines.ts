@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { parkedShelf, peopleShelf, versionShelf } from '../streams/shelves';
+import { parkedCollection, peopleCollection, versionCollection } from '../streams/collections';
 
 export const archiveName = 'economizer-export';
-export const archivedShelves = [versionShelf, parkedShelf, peopleShelf] as const;
+export const archivedCollections = [versionCollection, parkedCollection, peopleCollection] as const;
 
 export const headerSchema = z.object({
   format: z.literal(archiveName),
@@ -36,7 +36,8 @@ export const lineSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('piece'), record: rawSchema }),
   z.object({
     kind: z.literal('document'),
-    shelf: z.enum(archivedShelves),
+    // The collection, under the name that format 1 gave this field.
+    shelf: z.enum(archivedCollections),
     key: z.string(),
     value: z.unknown(),
     detail: z.unknown().optional(),

@@ -66,7 +66,7 @@ export class ClusterPlatform extends Platform {
   }
 
   close(): Promise<void> {
-    // Running jobs still use the other two.
+    // Jobs close first: those still running use NATS and MongoDB.
     return (this.closed ??= this.jobs.close().finally(() => Promise.all([this.link.close(), this.database.close()])));
   }
 }

@@ -22,8 +22,8 @@ export class LmdbDocuments extends Documents {
     this.details = openTable(root, 'document-details');
   }
 
-  get<Value, Detail = never>(shelf: string, key: string): Promise<StoredDocument<Value, Detail> | undefined> {
-    const row = keyOf(shelf, key);
+  get<Value, Detail = never>(collection: string, key: string): Promise<StoredDocument<Value, Detail> | undefined> {
+    const row = keyOf(collection, key);
     const text = fitsDocumentKey(key) ? this.values.get(row) : undefined;
     if (text === undefined) return Promise.resolve(undefined);
     const document = parse<Value, Detail>(key, text);
@@ -32,9 +32,9 @@ export class LmdbDocuments extends Documents {
     return Promise.resolve(document);
   }
 
-  async put(shelf: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
+  async put(collection: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
     checkDocumentKey(key);
-    const row = keyOf(shelf, key);
+    const row = keyOf(collection, key);
     // Written out now: the caller may change its objects before the transaction runs.
     const text = JSON.stringify({ revision, value });
     const detailText = detail === undefined ? undefined : JSON.stringify(detail);
@@ -49,15 +49,15 @@ export class LmdbDocuments extends Documents {
     });
   }
 
-  list<Value>(shelf: string, prefix = ''): Promise<StoredDocument<Value>[]> {
+  list<Value>(collection: string, prefix = ''): Promise<StoredDocument<Value>[]> {
     if (!fitsDocumentKey(prefix)) return Promise.resolve([]);
-    const rows = this.values.getRange(rangeOf(shelf, prefix));
+    const rows = this.values.getRange(rangeOf(collection, prefix));
     return Promise.resolve(Array.from(rows, ({ key, value }) => parse<Value, never>(memberOf(key), value)));
   }
 
-  async remove(shelf: string, prefix: string): Promise<void> {
+  async remove(collection: string, prefix: string): Promise<void> {
     if (!fitsDocumentKey(prefix)) return;
-    await sweep(this.values, rangeOf(shelf, prefix), (row) => {
+    await sweep(this.values, rangeOf(collection, prefix), (row) => {
       this.values.removeSync(row);
       this.details.removeSync(row);
     });

@@ -2,7 +2,7 @@ import type { Grant } from '@economizer/contracts/access';
 import type { Receipt } from '@economizer/contracts/trace';
 import { type Delivery, type Stop, TraceQueue } from '../ports';
 import { within } from '../transport/deadline';
-import { busy, InFlight, mostWaitingBytes } from '../transport/in-flight';
+import { busy, InFlight, maxWaitingBytes } from '../transport/in-flight';
 
 type Handler = (delivery: Delivery) => Promise<Receipt>;
 
@@ -18,7 +18,7 @@ export class MemoryTraceQueue extends TraceQueue {
   private readonly consumers = new Map<InFlight, Handler>();
 
   async submit(body: Uint8Array, grant: Grant, timeoutMs: number): Promise<Receipt> {
-    if (this.waitingBytes + body.length > mostWaitingBytes) return busy;
+    if (this.waitingBytes + body.length > maxWaitingBytes) return busy;
     let entry!: Waiting;
     const receipt = new Promise<Receipt>((resolve, reject) => {
       entry = { delivery: { body, sender: { grant } }, resolve, reject };

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { dayMs } from '@economizer/contracts/day';
 import { readVariables } from '@economizer/contracts/variables';
-import { modelConfigOf } from '@economizer/models/config';
 import type { PlatformTarget } from '../ports';
 
 const number = (what: string): z.ZodCoercedNumber => z.coerce.number(`must be a number of ${what}`);
@@ -61,7 +60,7 @@ export class Config {
 
   constructor(readonly env: NodeJS.ProcessEnv) {
     this.values = this.read(serviceEnvSchema);
-    this.modelAvailable = modelConfigOf(env) !== undefined;
+    this.modelAvailable = Boolean(env.ECONOMIZER_MODEL?.trim());
     this.sweepMs = this.values.ECONOMIZER_SWEEP_SECONDS * 1000;
     this.retentionMs = this.values.ECONOMIZER_RETENTION_DAYS * dayMs;
   }

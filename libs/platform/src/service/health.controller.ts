@@ -10,14 +10,14 @@ import {
 } from '@nestjs/common';
 import { Registry } from 'prom-client';
 import { Platform } from '../ports';
-import { Chores } from './chores';
+import { BackgroundTasks } from './background-tasks';
 import { Metrics } from './metrics';
 
 @Controller()
 export class HealthController {
   constructor(
     @Inject(Platform) private readonly platform: Platform,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
     @Inject(Metrics) private readonly metrics: Metrics,
   ) {}
 
@@ -30,7 +30,7 @@ export class HealthController {
   @Get('readyz')
   async ready(): Promise<{ status: 'ok'; unreachable: string[] }> {
     const unreachable = await this.platform.unreachable();
-    const { pending, ended } = this.chores;
+    const { pending, ended } = this.background;
     if (ended) throw new ServiceUnavailableException('The service is shutting down.');
     if (pending.length === 0) return { status: 'ok', unreachable };
     throw new ServiceUnavailableException(`Waiting for: ${[...unreachable, ...pending].join('; ')}.`);

@@ -18,15 +18,15 @@ export const appendedSubjects = {
   organisation: subjects.internal('organisation'),
 };
 
-/** Gets the head that its events would follow. */
+/** Decides which events to append after `head`. */
 type Decide<Event> = (head: number) => Promise<readonly NewEvent<Event>[]>;
 
 /** The one way to write to a stream. */
 @Injectable()
 export class Streams {
   /**
-   * Never ahead of the true head, so a stale one only costs a retry. Only our own appends are kept: a lone MongoDB shows
-   * another writer's event before it is durable, and numbering on from one that a crash took back would leave a gap.
+   * Cached stream heads. A stale one only costs a retry. Only our own appends are cached: a standalone MongoDB shows
+   * another writer's event before it is durable, and if a crash lost that event, appending after it would leave a gap.
    */
   private readonly heads = new LRUCache<string, number>({ max: 20_000 });
   private readonly announced = new LRUCache<string, number>({ max: 20_000 });
@@ -56,8 +56,8 @@ export class Streams {
   }
 
   /**
-   * Appends what `decide` returns, unless another writer came first: then it decides again, and must find by their keys
-   * those of its own events that were stored. Gives the stream's head.
+   * Appends what `decide` returns, and gives the stream's head. On a conflict `decide` runs again, and must look up by
+   * key which of its events were stored already.
    */
   update<Event = StreamEvent>(stream: string, decide: Decide<Event>): Promise<number> {
     const turn = (this.turns.get(stream) ?? Promise.resolve()).then(() => this.write(stream, decide));

@@ -2,12 +2,12 @@ import { EventEmitter, once } from 'node:events';
 import type { Receipt } from '@economizer/contracts/trace';
 import { Load } from './load';
 
-/** What a sender holds until the queue has taken it. Past this, batches wait in their adapters' spools. */
-export const mostWaitingBytes = 32_000_000;
+/** The most that the api buffers for the queue. Past this, batches wait in their adapters' spools. */
+export const maxWaitingBytes = 32_000_000;
 export const busy: Receipt = { status: 'busy', retryAfterMs: 1_000 };
 
 /** A parsed batch takes several times its size in memory. */
-const mostHandled = { batches: 64, bytes: 4_000_000 };
+const maxHandled = { batches: 64, bytes: 4_000_000 };
 
 /** The batches that one consumer is handling, bounded in number and in size. */
 export class InFlight {
@@ -15,7 +15,7 @@ export class InFlight {
   private readonly changes = new EventEmitter();
 
   get full(): boolean {
-    return this.load.reaches(mostHandled);
+    return this.load.reaches(maxHandled);
   }
 
   /** `work` must not reject. */

@@ -3,10 +3,10 @@ interface Bound {
   bytes: number;
 }
 
-/** For one repository, so that its flood leaves room for the others: a third of what a recorder handles at once. */
-const mostPerRepository: Bound = { batches: 24, bytes: 1_500_000 };
+/** A third of what a recorder handles at once, so that one repository's flood leaves room for the others. */
+const maxPerRepository: Bound = { batches: 24, bytes: 1_500_000 };
 
-/** The batches that are under way in one place. */
+/** Counts the batches and bytes that are in flight. */
 export class Load {
   batches = 0;
   bytes = 0;
@@ -28,12 +28,12 @@ export class Load {
   }
 }
 
-/** A load for each key that has one. */
-export class Shares {
+/** Limits the batches in flight for each key. */
+export class Quotas {
   private readonly loads = new Map<string, Load>();
 
   isFull(key: string): boolean {
-    return this.loads.get(key)?.reaches(mostPerRepository) ?? false;
+    return this.loads.get(key)?.reaches(maxPerRepository) ?? false;
   }
 
   carry<Result>(key: string, bytes: number, work: () => Promise<Result>): Promise<Result> {

@@ -22,7 +22,7 @@ const systems = {
   },
 };
 
-/** What a rule grants to the holder of a token whose signature, issuer and audience are good. */
+/** What a rule grants to the principal of a token whose signature, issuer and audience are good. */
 export function grantOfJob(rule: JobRule, claims: Claims): Grant | undefined {
   if (rule.kind === 'kubernetes') {
     if (claims.sub !== `system:serviceaccount:${rule.serviceAccount.replace('/', ':')}`) return undefined;
@@ -34,12 +34,12 @@ export function grantOfJob(rule: JobRule, claims: Claims): Grant | undefined {
   if (typeof path !== 'string' || !/^[\w.-]+(\/[\w.-]+)+$/.test(path)) return undefined;
   const repo = repositoryKey(`${rule.host ?? hostOf(rule.issuer)}/${path}`);
   if (!matchesAny(rule.repos, repo)) return undefined;
-  // A branch that anybody may push to is a pull request that has yet to be opened.
+  // Anybody may push to an unprotected branch, so its jobs count as unreviewed, like a pull request's.
   const isReviewed = String(claims.ref_protected) === 'true' && system.ownRef.includes(String(claims[system.cause]));
   return grantOf(rule, repo, [repo], !isReviewed);
 }
 
-/** All of a repository's unreviewed jobs are one actor, and never the one that its other jobs are. */
+/** A repository's unreviewed jobs share one actor, separate from that of its other jobs. */
 function grantOf({ issuer, trusted, team }: JobRule, name: string, repos: string[], unreviewed: boolean): Grant {
   return {
     actor: `${unreviewed ? 'pr' : 'job'}-${hashOf(issuer, name)}`,

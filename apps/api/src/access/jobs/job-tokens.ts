@@ -1,8 +1,8 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { createLocalJWKSet, decodeJwt, errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
-import { Chores } from '@economizer/platform/service/chores';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Problem } from '../../http/problem';
-import type { Holder } from '../secrets';
+import type { Principal } from '../secrets';
 import { AccessSettings, type JobRule } from '../settings';
 import { grantOfJob } from './claims';
 import { IssuerKeys } from './issuer-keys';
@@ -22,7 +22,7 @@ export class JobTokens implements OnModuleInit {
 
   constructor(
     @Inject(AccessSettings) { values }: AccessSettings,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {
     this.rules = values.ECONOMIZER_OIDC_JOBS.map((rule) => ({
       rule,
@@ -34,12 +34,12 @@ export class JobTokens implements OnModuleInit {
   onModuleInit(): void {
     for (const [issuer, keys] of this.fetched) {
       const what = `Fetching the keys of ${issuer}`;
-      this.chores.run(what, () => this.chores.sweep(what, () => keys.refresh(), { vital: false }));
+      this.background.run(what, () => this.background.sweep(what, () => keys.refresh(), { vital: false }));
     }
   }
 
   /** A refusal is a 401, on which an adapter keeps its batches: a mended rule then loses nothing. */
-  async verify(jwt: string): Promise<Holder> {
+  async verify(jwt: string): Promise<Principal> {
     try {
       return await this.holderOf(jwt);
     } catch (error) {
@@ -50,7 +50,7 @@ export class JobTokens implements OnModuleInit {
     }
   }
 
-  private async holderOf(jwt: string): Promise<Holder> {
+  private async holderOf(jwt: string): Promise<Principal> {
     // Unverified so far: the claims only choose the rule, whose own issuer, keys and audience then decide.
     const claims = decodeJwt(jwt);
     const ofIssuer = this.rules.filter(({ rule }) => rule.issuer === claims.iss);

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { hashOf } from '@economizer/contracts/hash';
 import { Documents } from '@economizer/platform/ports';
-import { peopleShelf } from '@economizer/platform/streams/shelves';
+import { peopleCollection } from '@economizer/platform/streams/collections';
 import type { Identity } from './provider';
 
-/** The oldest of a person's former names give way. */
-const mostNames = 12;
+/** Beyond this many, a person's oldest names are dropped. */
+const maxNames = 12;
 
 interface Person {
   actor: string;
@@ -23,15 +23,15 @@ export class Directory {
   constructor(@Inject(Documents) private readonly documents: Documents) {}
 
   async known({ id }: Identity): Promise<string | undefined> {
-    return (await this.documents.get<Person>(peopleShelf, id))?.value.actor;
+    return (await this.documents.get<Person>(peopleCollection, id))?.value.actor;
   }
 
   /** The person's actor, which their first sign-in makes. */
   async admit(identity: Identity): Promise<string> {
     const fresh = `p-${randomBytes(8).toString('hex')}`;
-    const stored = await this.documents.update<Person>(peopleShelf, identity.id, (person) => ({
+    const stored = await this.documents.update<Person>(peopleCollection, identity.id, (person) => ({
       actor: person?.actor ?? fresh,
-      names: [...new Set([...identity.names.map(hashOfName), ...(person?.names ?? [])])].slice(0, mostNames),
+      names: [...new Set([...identity.names.map(hashOfName), ...(person?.names ?? [])])].slice(0, maxNames),
       signedInAt: Date.now(),
     }));
     return stored?.value.actor ?? fresh;
@@ -40,15 +40,17 @@ export class Directory {
   /** More than one where a name passed from one person to another. */
   async find(name: string): Promise<Person[]> {
     const wanted = hashOfName(name);
-    const people = await this.documents.list<Person>(peopleShelf);
+    const people = await this.documents.list<Person>(peopleCollection);
     return people.map(({ value }) => value).filter(({ names }) => names.includes(wanted));
   }
 
-  /** Does nothing where the actor is no person's. The link stays if `first` fails, so that a second try finds it. */
+  /**
+   * Unlinks a person from their actor after running `first`. If that fails the link stays, so the call can be repeated.
+   */
   async forget(actor: string, first: () => Promise<unknown>): Promise<void> {
-    const entry = (await this.documents.list<Person>(peopleShelf)).find(({ value }) => value.actor === actor);
+    const entry = (await this.documents.list<Person>(peopleCollection)).find(({ value }) => value.actor === actor);
     if (!entry) return;
     await first();
-    await this.documents.remove(peopleShelf, entry.key);
+    await this.documents.remove(peopleCollection, entry.key);
   }
 }

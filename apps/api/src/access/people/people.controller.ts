@@ -1,7 +1,7 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
 import { findPerson, revokeActor } from '@economizer/contracts/api/sign-in';
-import { Organisation } from '@economizer/platform/organisation/organisation';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Problem } from '../../http/problem';
 import { type Call, Called, Serves } from '../../http/serves';
 import { Sessions } from '../sessions';

@@ -14,7 +14,9 @@ import { codePage, codePagePolicy } from './code-page';
 import { Directory } from './directory';
 import { type Identity, Provider } from './provider';
 
-/** A sign-in under way is only a cookie, so any replica can finish it and a stranger can make us store nothing. */
+/**
+ * A sign-in's state is kept only in a cookie, so any replica can finish it and anonymous callers store nothing here.
+ */
 @Controller()
 export class SignInController {
   private readonly isSecure: boolean;

@@ -7,7 +7,7 @@ import { checkStorageFormat } from '../../stored';
 // Whatever a user wrote is a string value or part of JSON text, never a field name or an operator.
 
 export interface EventRow {
-  /** The event's claim, where it has one. The driver fills in the others. */
+  /** The event's key where that must be unique across streams. Otherwise the driver makes an id. */
   _id?: string;
   stream: string;
   seq: number;

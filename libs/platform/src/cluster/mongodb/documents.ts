@@ -1,11 +1,11 @@
 import type { AnyBulkWriteOperation } from 'mongodb';
-import { grouped } from '../../grouped';
+import { batched } from '../../batching';
 import { Documents, type StoredDocument } from '../../ports';
 import { checkDocumentKey, checkSize } from '../../stored';
 import type { Database, DocumentRow } from './database';
 import { duplicateKey, immutableField, refusedIn } from './writes';
 
-const rowId = (shelf: string, key: string): string => `${encodeURIComponent(shelf)}/${key}`;
+const rowId = (collection: string, key: string): string => `${encodeURIComponent(collection)}/${key}`;
 
 /** MongoDB compares strings by their UTF-8 bytes, which is the order of their code points. */
 function startingWith(prefix: string): { $gte: string; $lt: string } {
@@ -39,16 +39,19 @@ export class MongoDocuments extends Documents {
     super();
   }
 
-  async get<Value, Detail = never>(shelf: string, key: string): Promise<StoredDocument<Value, Detail> | undefined> {
-    const id = rowId(shelf, key);
+  async get<Value, Detail = never>(
+    collection: string,
+    key: string,
+  ): Promise<StoredDocument<Value, Detail> | undefined> {
+    const id = rowId(collection, key);
     const row = (await this.rowsOf([id])).get(id);
     return row && parse<Value, Detail>(row);
   }
 
-  async put(shelf: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
+  async put(collection: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
     checkDocumentKey(key);
     const row: DocumentRow = {
-      _id: rowId(shelf, key),
+      _id: rowId(collection, key),
       revision,
       value: JSON.stringify(value ?? null),
       detail: detail === undefined ? null : JSON.stringify(detail),
@@ -57,26 +60,26 @@ export class MongoDocuments extends Documents {
     return !(await this.write([row])).has(row);
   }
 
-  async list<Value>(shelf: string, prefix = ''): Promise<StoredDocument<Value>[]> {
+  async list<Value>(collection: string, prefix = ''): Promise<StoredDocument<Value>[]> {
     const { documents } = await this.database.collections();
     const options = { sort: { _id: 1 }, projection: { detail: 0 } } as const;
-    const rows = documents.find({ _id: startingWith(rowId(shelf, prefix)) }, options);
+    const rows = documents.find({ _id: startingWith(rowId(collection, prefix)) }, options);
     return rows.map((row) => parse<Value, never>(row)).toArray();
   }
 
-  async remove(shelf: string, prefix: string): Promise<void> {
+  async remove(collection: string, prefix: string): Promise<void> {
     const { documents } = await this.database.collections();
-    await documents.deleteMany({ _id: startingWith(rowId(shelf, prefix)) });
+    await documents.deleteMany({ _id: startingWith(rowId(collection, prefix)) });
   }
 
   /** Gives the rows that were not stored. */
-  private readonly write = grouped(async (rows: DocumentRow[]) => {
+  private readonly write = batched(async (rows: DocumentRow[]) => {
     const { documents } = await this.database.collections();
     const written = documents.bulkWrite(rows.map(compareAndSet), { ordered: false });
     return new Set((await refusedIn(written, duplicateKey, immutableField)).map((index) => rows[index]));
   });
 
-  private readonly rowsOf = grouped(async (ids: string[]) => {
+  private readonly rowsOf = batched(async (ids: string[]) => {
     const { documents } = await this.database.collections();
     const rows = await documents.find({ _id: { $in: ids } }, { batchSize: ids.length + 1 }).toArray();
     return new Map(rows.map((row) => [row._id, row]));

@@ -1,6 +1,6 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
-import { grouped } from '../../grouped';
+import { batched } from '../../batching';
 import { type Erasure, EventStore, type Located } from '../../ports';
 import { claimOf, erasedEvent, checkedJson } from '../../stored';
 import { upcast } from '../../upcast';
@@ -82,7 +82,7 @@ export class MongoEventStore extends EventStore {
   }
 
   /** In order, so that a taken number stops the rest of its append and leaves no gap. Gives the appends stopped. */
-  private readonly insert = grouped(async (appends: EventRow[][]) => {
+  private readonly insert = batched(async (appends: EventRow[][]) => {
     const { events } = await this.database.collections();
     const stopped = new Set<EventRow[] | undefined>();
     while (appends.length > 0) {
@@ -95,7 +95,7 @@ export class MongoEventStore extends EventStore {
     return stopped;
   });
 
-  private readonly headsOf = grouped((streams: string[]) => this.headsWhere({ stream: { $in: streams } }));
+  private readonly headsOf = batched((streams: string[]) => this.headsWhere({ stream: { $in: streams } }));
 
   // A sort by an index, then the first of each group: MongoDB reads one entry a group, however long its history.
 
@@ -109,7 +109,7 @@ export class MongoEventStore extends EventStore {
     return new Map((await heads.toArray()).map(({ _id, seq }) => [_id, seq]));
   }
 
-  private readonly newestRows = grouped(async (keys: string[]) => {
+  private readonly newestRows = batched(async (keys: string[]) => {
     const { events } = await this.database.collections();
     const newest = events.aggregate<{ _id: string; row: EventRow }>([
       { $match: { key: { $in: keys } } },

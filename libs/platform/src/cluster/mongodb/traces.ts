@@ -1,4 +1,4 @@
-import { grouped } from '../../grouped';
+import { batched } from '../../batching';
 import { type Erasure, type RawRecord, TraceStore } from '../../ports';
 import type { Database } from './database';
 import { duplicateKey, refusedIn } from './writes';
@@ -67,7 +67,7 @@ export class MongoTraceStore extends TraceStore {
   }
 
   /** An insert costs far less than an upsert, and nearly every record is new. */
-  private readonly write = grouped(async (records: RawRecord[]) => {
+  private readonly write = batched(async (records: RawRecord[]) => {
     const { traces } = await this.database.collections();
     const rows = records.map((record) => ({ _id: rowId(record), ...record }));
     const [taken] = await refusedIn(traces.insertMany(rows, { ordered: true }), duplicateKey);
@@ -78,18 +78,18 @@ export class MongoTraceStore extends TraceStore {
     );
   });
 
-  private readonly close = grouped(async (ids: string[]) => {
+  private readonly close = batched(async (ids: string[]) => {
     const { traces } = await this.database.collections();
     await traces.updateMany({ _id: { $in: ids } }, { $set: { open: false } });
   });
 
-  private readonly finalsOf = grouped(async (tasks: string[]) => {
+  private readonly finalsOf = batched(async (tasks: string[]) => {
     const { traces } = await this.database.collections();
     const projection = { _id: 0, task: 1, id: 1 };
     return traces.find<Final>({ task: { $in: tasks }, final: true }, { projection, batchSize: 10_000 }).toArray();
   });
 
-  private readonly recordsOf = grouped(async (tasks: string[]) => {
+  private readonly recordsOf = batched(async (tasks: string[]) => {
     const { traces } = await this.database.collections();
     return traces.find<RawRecord>({ task: { $in: tasks } }, { projection: { _id: 0 }, batchSize: 10_000 }).toArray();
   });

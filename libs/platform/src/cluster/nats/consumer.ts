@@ -8,7 +8,7 @@ import type { Delivery } from '../../ports';
 import type { ReportFailure } from '../../transport/failure';
 import { busy, InFlight } from '../../transport/in-flight';
 import { type NatsLink, retryMs } from './link';
-import { consumerName, ensureStream, grantHeader, mostDeliveries, relayedReceipt, streamName } from './stream';
+import { consumerName, ensureStream, grantHeader, maxDeliveries, relayedReceipt, streamName } from './stream';
 
 /** Batches fetched ahead of the handler; the rest wait on the server's disk. */
 const fetchedAhead = 8;
@@ -26,7 +26,7 @@ function receiptSubject({ headers }: JsMsg, sender: Delivery['sender']): string 
   return 'actor' in sender ? subjects.receipt(sender.actor, nonce) : relayedReceipt(nonce);
 }
 
-/** One recorder's share of the queue. It outlasts lost connections and lost streams. */
+/** One recorder's consumer of the trace queue. It recovers from a lost connection and from a deleted stream. */
 export class TraceConsumer {
   private readonly inFlight = new InFlight();
   private messages?: ConsumerMessages;
@@ -94,7 +94,7 @@ export class TraceConsumer {
       message.ack();
     } catch (error) {
       const { deliveryCount } = message.info;
-      if (deliveryCount >= mostDeliveries) {
+      if (deliveryCount >= maxDeliveries) {
         answer(busy);
         throw error;
       }

@@ -6,7 +6,7 @@ import type { Receipt } from '@economizer/contracts/trace';
 import { type Delivery, type Stop, TraceQueue } from '../../ports';
 import { within } from '../../transport/deadline';
 import type { ReportFailure } from '../../transport/failure';
-import { busy, mostWaitingBytes } from '../../transport/in-flight';
+import { busy, maxWaitingBytes } from '../../transport/in-flight';
 import { TraceConsumer } from './consumer';
 import type { NatsLink } from './link';
 import { consumerName, ensureStream, grantHeader, jetStreamCode, relayedReceipt, streamName } from './stream';
@@ -28,7 +28,7 @@ export class JetStreamTraceQueue extends TraceQueue {
   }
 
   async submit(body: Uint8Array, grant: Grant, timeoutMs: number): Promise<Receipt> {
-    if (this.waitingBytes + body.length > mostWaitingBytes) return busy;
+    if (this.waitingBytes + body.length > maxWaitingBytes) return busy;
     const nonce = `${this.instance}.${++this.submitted}`;
     const receipt = new Promise<Receipt>((resolve) => this.awaited.set(relayedReceipt(nonce), resolve));
     this.waitingBytes += body.length;

@@ -3,7 +3,7 @@ import { subjects } from '@economizer/contracts/subjects';
 
 export const streamName = 'ECONOMIZER_TRACES';
 export const consumerName = 'recorder';
-export const mostDeliveries = 4;
+export const maxDeliveries = 4;
 /** Read only on the `relayed` subject, where adapters cannot publish. */
 export const grantHeader = 'Economizer-Grant';
 
@@ -43,8 +43,8 @@ export async function ensureStream(nats: NatsConnection): Promise<void> {
       durable_name: consumerName,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(15_000),
-      // A batch that kills its recorder is given up too.
-      max_deliver: mostDeliveries,
+      // Bounded, so that a batch which crashes the recorder is not delivered for ever.
+      max_deliver: maxDeliveries,
     }),
   );
 }

@@ -1,16 +1,16 @@
 import { Metrics } from '@economizer/platform/service/metrics';
 import { batchesOf } from '@economizer/traces/batches';
 import { taskPart } from '../../../../test/harness/batches';
-import { WaitingRoom } from './waiting-room';
+import { AdmissionControl } from './admission-control';
 
 describe('the waiting room', () => {
   const metrics = new Metrics();
-  let room: WaitingRoom;
+  let room: AdmissionControl;
   let failures: ((error: Error) => void)[];
   let held: Promise<unknown>[];
   beforeEach(() => {
     metrics.batches().reset();
-    [room, failures, held] = [new WaitingRoom(metrics), [], []];
+    [room, failures, held] = [new AdmissionControl(metrics), [], []];
   });
 
   /** How many of them reach the queue, which answers none. */

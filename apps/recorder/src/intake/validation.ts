@@ -36,8 +36,8 @@ export interface Envelope {
   json: { parts?: unknown };
 }
 
-/** Reads no more than whose repository the batch is for, so that a flood is turned away cheaply. */
-export function openEnvelope(body: Uint8Array, grant: Grant): Envelope {
+/** Validates only the repository and the sender's right to it, so that a flood is rejected cheaply. */
+export function parseEnvelope(body: Uint8Array, grant: Grant): Envelope {
   if (body.length > limits.batchBytes) {
     throw new Refusal('too-large', `A batch may have at most ${limits.batchBytes} bytes. Split it.`);
   }

@@ -1,7 +1,7 @@
 import type { Learner } from '@economizer/contracts/learner';
 import type { Effects, Reason } from '@economizer/policy/advance';
-import type { Documents, StoredDocument } from '../ports';
-import { foldOf, listPages, type Page, pageKey, pageShelf } from './shelves';
+import type { Documents, StoredDocument } from '@economizer/platform/ports';
+import { foldOf, listPages, type Page, pageKey, pageCollection } from './storage';
 
 /** What a learner passed to its follower at one event. */
 export interface Handed {
@@ -14,7 +14,7 @@ interface Entry {
   json: string;
 }
 
-/** Collects what a learner writes during one pass over a repository, and adds it to its pages exactly once. */
+/** Buffers what a learner writes to its pages, and stores each entry exactly once. */
 export class PageWriter implements Effects {
   handedAt = 0;
   private entries = new Map<string, Entry[]>();
@@ -25,7 +25,7 @@ export class PageWriter implements Effects {
     private readonly documents: Documents,
     private readonly learner: Learner,
     private readonly repo: string,
-    private readonly pass: string,
+    private readonly generation: string,
   ) {}
 
   hand(seq: number, value: unknown): void {
@@ -62,8 +62,8 @@ export class PageWriter implements Effects {
       }
       return fresh.length > 0 ? page : undefined;
     };
-    const key = pageKey(this.repo, this.pass, name);
-    const stored = await this.documents.update(pageShelf(this.learner.name), key, withEntries, cached);
+    const key = pageKey(this.repo, this.generation, name);
+    const stored = await this.documents.update(pageCollection(this.learner.name), key, withEntries, cached);
     if (stored) this.recent.set(name, stored);
   }
 }

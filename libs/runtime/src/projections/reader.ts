@@ -1,29 +1,28 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Learner, LearnerShapes } from '@economizer/contracts/learner';
-import type { Reason } from '@economizer/policy/advance';
-import { Bus, Documents, type Stop } from '../ports';
+import type { Progress, Reason } from '@economizer/policy/advance';
+import { Bus, Documents, type Stop } from '@economizer/platform/ports';
 import {
-  type Announced,
-  type Detail,
+  type CheckpointMessage,
   learnedSubject,
   listPages,
-  nameOfPass,
+  generationName,
   type Page,
   pageKey,
-  pageShelf,
+  pageCollection,
   type Published,
-  type Standing,
-  stateShelf,
-  versionOfPass,
-} from './shelves';
+  type Checkpoint,
+  stateCollection,
+  versionOfGeneration,
+} from './storage';
 
 function isBy({ version }: Learner, published: Published | undefined): published is Published {
-  return published !== undefined && versionOfPass(published.pass) === version;
+  return published !== undefined && versionOfGeneration(published.pass) === version;
 }
 
 /** Reads what learners have stored. What another version of a learner stored counts as absent. */
 @Injectable()
-export class Learned {
+export class ProjectionReader {
   constructor(
     @Inject(Documents) private readonly documents: Documents,
     @Inject(Bus) private readonly bus: Bus,
@@ -33,13 +32,13 @@ export class Learned {
     learner: Learner<Shapes>,
     repo: string,
   ): Promise<Shapes['state'] | undefined> {
-    const stored = await this.documents.get<Standing, Detail>(stateShelf(learner.name), repo);
+    const stored = await this.documents.get<Checkpoint, Progress>(stateCollection(learner.name), repo);
     return stored?.value.pass.version === learner.version ? stored.detail?.state : undefined;
   }
 
   /** By repository. */
   async sections<Shapes extends LearnerShapes>(learner: Learner<Shapes>): Promise<Map<string, Shapes['section']>> {
-    const stored = await this.documents.list<Standing>(stateShelf(learner.name));
+    const stored = await this.documents.list<Checkpoint>(stateCollection(learner.name));
     return new Map(
       stored.flatMap(({ key, value: { published } }) => (isBy(learner, published) ? [[key, published.section]] : [])),
     );
@@ -50,19 +49,20 @@ export class Learned {
     repo: string,
     name: string,
   ): Promise<Shapes['page'] | undefined> {
-    const pass = await this.passOf(learner, repo);
-    return (await this.documents.get<Page>(pageShelf(learner.name), pageKey(repo, pass, name)))?.value.content;
+    const generation = await this.generationOf(learner, repo);
+    return (await this.documents.get<Page>(pageCollection(learner.name), pageKey(repo, generation, name)))?.value
+      .content;
   }
 
-  /** By name, in the order of their names. A caller that knows the published pass saves a query. */
+  /** By name, in the order of their names. A caller that knows the published generation saves a query. */
   async pages<Shapes extends LearnerShapes>(
     learner: Learner<Shapes>,
     repo: string,
     prefix: string,
-    pass?: string,
+    generation?: string,
   ): Promise<Map<string, Shapes['page']>> {
-    const start = pageKey(repo, pass ?? (await this.passOf(learner, repo)));
-    const stored = await this.documents.list<Page>(pageShelf(learner.name), start + prefix);
+    const start = pageKey(repo, generation ?? (await this.generationOf(learner, repo)));
+    const stored = await this.documents.list<Page>(pageCollection(learner.name), start + prefix);
     const pages = stored.map(({ key, value }) => [key.slice(start.length), value.content] as const);
     return new Map(prefix ? pages : pages.filter(([name]) => !name.startsWith('@')));
   }
@@ -79,15 +79,15 @@ export class Learned {
     group?: string,
   ): Promise<Stop> {
     const hear = (message: unknown): unknown => {
-      const { repo, standing } = message as Announced;
-      const { published, pass } = standing;
-      return isBy(learner, published) && published.pass === nameOfPass(pass) && handler(repo, published.section);
+      const { repo, checkpoint } = message as CheckpointMessage;
+      const { published, pass } = checkpoint;
+      return isBy(learner, published) && published.pass === generationName(pass) && handler(repo, published.section);
     };
     return this.bus.subscribe(learnedSubject(learner.name), hear, group);
   }
 
-  private async passOf(learner: Learner, repo: string): Promise<string> {
-    const published = (await this.documents.get<Standing>(stateShelf(learner.name), repo))?.value.published;
+  private async generationOf(learner: Learner, repo: string): Promise<string> {
+    const published = (await this.documents.get<Checkpoint>(stateCollection(learner.name), repo))?.value.published;
     return isBy(learner, published) ? published.pass : '';
   }
 }

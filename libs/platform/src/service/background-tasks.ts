@@ -9,7 +9,7 @@ const retryMs = 1_000;
 
 /** Background work, which ends with the service. */
 @Injectable()
-export class Chores implements BeforeApplicationShutdown {
+export class BackgroundTasks implements BeforeApplicationShutdown {
   private readonly ending = new AbortController();
   private readonly running = new Set<Promise<void>>();
   private readonly unfinished = new Set<string>();
@@ -27,7 +27,7 @@ export class Chores implements BeforeApplicationShutdown {
     return this.ending.signal.aborted;
   }
 
-  /** The vital sweeps that have not yet succeeded once, and the conditions not yet met. With any, the service is not ready. */
+  /** What keeps the service from being ready: vital sweeps that have never succeeded, and unmet conditions. */
   get pending(): string[] {
     for (const [what, isMet] of this.conditions) if (isMet()) this.conditions.delete(what);
     return [...this.unfinished, ...this.conditions.keys()];
@@ -44,7 +44,7 @@ export class Chores implements BeforeApplicationShutdown {
     this.running.add(done);
   }
 
-  /** Runs now, then at every sweep and after messages may have been lost. Resolves after its first try. */
+  /** Runs `work` now, then periodically and after each reconnection to the bus. Resolves after the first attempt. */
   async sweep(what: string, work: () => Promise<unknown>, { vital = true } = {}): Promise<void> {
     let wake = new AbortController();
     if (vital) this.unfinished.add(what);

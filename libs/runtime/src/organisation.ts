@@ -8,10 +8,10 @@ import { matchesAny } from '@economizer/contracts/repository';
 import type { Settings } from '@economizer/contracts/settings';
 import { evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
 import { applyOverrides, overridesFor } from '@economizer/policy/settings';
-import { Bus, EventStore } from '../ports';
-import { Chores } from '../service/chores';
-import { appendedSubjects, Streams } from '../streams/streams';
-import { within } from '../transport/deadline';
+import { Bus, EventStore } from '@economizer/platform/ports';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
+import { appendedSubjects, Streams } from '@economizer/platform/streams/streams';
+import { within } from '@economizer/platform/transport/deadline';
 
 const pageSize = 1_000;
 const catchUpMs = 250;
@@ -26,7 +26,7 @@ export class Organisation implements OnModuleInit {
   private readonly listeners: ((event: OrganisationEvent) => void)[] = [];
   /** By the overrides that apply, so that repositories with the same settings share one object. */
   private readonly settings = new LRUCache<string, Settings>({ max: 1_000 });
-  /** Every batch asks for its actor's, among tens of thousands. */
+  /** Tokens by actor. Every batch looks its actor up, and there may be tens of thousands of tokens. */
   private readonly tokens = new LRUCache<string, Token[]>({
     max: 20_000,
     memoMethod: (actor) => [...this.state.tokens.values()].filter(({ grant }) => grant.actor === actor),
@@ -36,12 +36,12 @@ export class Organisation implements OnModuleInit {
     @Inject(EventStore) private readonly store: EventStore,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Bus) private readonly bus: Bus,
-    @Inject(Chores) private readonly chores: Chores,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
   async onModuleInit(): Promise<void> {
     await this.bus.subscribe(appendedSubjects.organisation, () => this.refresh());
-    await this.chores.sweep("Reading the organisation's stream", () => this.refresh());
+    await this.background.sweep("Reading the organisation's stream", () => this.refresh());
   }
 
   /** The settings in force: a pause turns every lever off. Without a mode, overrides for one mode are left out. */
@@ -77,7 +77,10 @@ export class Organisation implements OnModuleInit {
     this.listeners.push(listener);
   }
 
-  /** A `refresh` that any caller may cause: those that come together share one, and a store that is away is not waited for. */
+  /**
+   * A `refresh` for unauthenticated requests: concurrent calls share one read, and it gives up soon if the store is
+   * down.
+   */
   catchUp(): Promise<void> {
     this.catchingUp ??= sleep(5).then(() => {
       this.catchingUp = undefined;

@@ -4,11 +4,11 @@ import { NestApplicationContextOptions } from '@nestjs/common/interfaces/nest-ap
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { limits } from '@economizer/contracts/limits';
-import { openPlatform } from '../open';
-import type { PlatformTarget } from '../ports';
-import { Config } from './config';
-import { Log } from './log';
-import { PlatformModule } from './platform.module';
+import { openPlatform } from '@economizer/platform/open';
+import type { PlatformTarget } from '@economizer/platform/ports';
+import { Config } from '@economizer/platform/service/config';
+import { Log } from '@economizer/platform/service/log';
+import { RuntimeModule } from './runtime.module';
 
 /** Within Kubernetes' default grace period. Whatever is cut short was not acknowledged, and comes again. */
 const shutdownMs = 20_000;
@@ -37,7 +37,7 @@ export async function startService(service: ServiceDefinition, { config, target,
     abortOnError: false,
   });
   const app = await NestFactory.create<NestFastifyApplication>(
-    { module: RootModule, imports: [PlatformModule.on(platform, config, log), ...service.modules] },
+    { module: RootModule, imports: [RuntimeModule.on(platform, config, log), ...service.modules] },
     new FastifyAdapter({ bodyLimit: limits.batchBytes, requestTimeout: 60_000 }),
     options,
   );

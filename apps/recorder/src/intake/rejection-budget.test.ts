@@ -1,30 +1,30 @@
-import { Waste } from './waste';
+import { RejectionBudget } from './rejection-budget';
 
 beforeEach(() => jest.useFakeTimers({ now: 0 }));
 afterEach(() => jest.useRealTimers());
 
 it('holds back for the rest of a second only the share whose batches wasted 150 ms of it', () => {
-  const waste = new Waste();
+  const rejections = new RejectionBudget();
   const taking = (ms: number, result: () => unknown) => () => {
     jest.advanceTimersByTime(ms);
     return result();
   };
-  waste.watch(
+  rejections.watch(
     'useful',
     taking(200, () => 'parts'),
   );
-  waste.watch(
+  rejections.watch(
     'noisy',
     taking(100, () => undefined),
   );
-  expect(waste.isExcessive('noisy')).toBe(false);
+  expect(rejections.isSpent('noisy')).toBe(false);
   expect(() =>
-    waste.watch(
+    rejections.watch(
       'noisy',
       taking(100, () => JSON.parse('{')),
     ),
   ).toThrow();
-  expect(['noisy', 'useful'].map((share) => waste.isExcessive(share))).toEqual([true, false]);
+  expect(['noisy', 'useful'].map((share) => rejections.isSpent(share))).toEqual([true, false]);
   jest.advanceTimersByTime(1_000);
-  expect(waste.isExcessive('noisy')).toBe(false);
+  expect(rejections.isSpent('noisy')).toBe(false);
 });

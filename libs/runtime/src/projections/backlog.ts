@@ -1,10 +1,10 @@
-import type { Metrics } from '../service/metrics';
+import type { Metrics } from '@economizer/platform/service/metrics';
 
-/** What one replica of a learner knows to be unread, kept current as a gauge. */
+/** Counts the events that a learner has yet to read, as far as this replica knows, and exports that as a gauge. */
 export class Backlog {
   /** For each repository with unread events, the newest that we know of. */
   private readonly heads = new Map<string, number>();
-  /** As we last saw them. Another replica may have got further. */
+  /** The learner's position in each repository. Another replica may have got further. */
   private readonly positions = new Map<string, number>();
   private readonly gauge: { inc(by: number): void };
 
@@ -23,12 +23,12 @@ export class Backlog {
     return this.positions.get(repo) ?? 0;
   }
 
-  reach(repo: string, head: number): void {
+  setHead(repo: string, head: number): void {
     this.update(repo, Math.max(head, this.headOf(repo)), this.positionOf(repo));
   }
 
-  stand(repo: string, position: number): void {
-    // A pass that starts again has all that the last one read before it.
+  setPosition(repo: string, position: number): void {
+    // A new generation must read again all that the last one had read.
     this.update(repo, Math.max(this.headOf(repo), this.positionOf(repo)), position);
   }
 

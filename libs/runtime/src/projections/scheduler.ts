@@ -1,19 +1,21 @@
-import type { Chores } from '../service/chores';
+import type { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 
-const atOnce = 16;
-const busyFrom = 2;
+const concurrency = 16;
+const busyThreshold = 2;
 
-/** Gives repositories turns, a few at once and in order, so that one with much to do holds no other back. */
-export class Rota {
+/**
+ * A round-robin queue of repositories with bounded concurrency, so that a busy repository does not delay the others.
+ */
+export class Scheduler {
   private readonly waiting = new Set<string>();
   private readonly working = new Set<string>();
-  private readonly resting = new Set<string>();
+  private readonly delayed = new Set<string>();
 
   constructor(
     /** How long a repository waits for its next turn while there is much to do. */
-    private readonly restMs: number,
-    private readonly chores: Pick<Chores, 'run'>,
-    private readonly what: string,
+    private readonly debounceMs: number,
+    private readonly background: Pick<BackgroundTasks, 'run'>,
+    private readonly label: string,
     /** Resolves to true where the repository needs another turn. */
     private readonly turn: (repo: string) => Promise<boolean>,
   ) {}
@@ -25,18 +27,18 @@ export class Rota {
 
   private fill(): void {
     for (const repo of this.waiting) {
-      if (this.working.size >= atOnce) return;
-      if (this.working.has(repo) || this.resting.has(repo)) continue;
+      if (this.working.size >= concurrency) return;
+      if (this.working.has(repo) || this.delayed.has(repo)) continue;
       this.waiting.delete(repo);
       this.working.add(repo);
-      this.chores.run(this.what, () => this.work(repo));
+      this.background.run(this.label, () => this.work(repo));
     }
   }
 
   private async work(repo: string): Promise<void> {
     try {
       if (await this.turn(repo)) this.waiting.add(repo);
-      else if (this.waiting.has(repo) || this.working.size + this.resting.size > busyFrom) this.rest(repo);
+      else if (this.waiting.has(repo) || this.working.size + this.delayed.size > busyThreshold) this.delay(repo);
     } finally {
       this.working.delete(repo);
       // Not at once: an embedded store can answer without ever yielding to the network.
@@ -44,11 +46,11 @@ export class Rota {
     }
   }
 
-  private rest(repo: string): void {
-    this.resting.add(repo);
+  private delay(repo: string): void {
+    this.delayed.add(repo);
     setTimeout(() => {
-      this.resting.delete(repo);
+      this.delayed.delete(repo);
       this.fill();
-    }, this.restMs).unref();
+    }, this.debounceMs).unref();
   }
 }

@@ -1,9 +1,9 @@
 import type { Learner } from '@economizer/contracts/learner';
 import { useFrames } from '../../../../test/harness/frame';
 import { until } from '../../../../test/harness/until';
-import { Learned } from './learned';
+import { ProjectionReader } from './reader';
 import { LearnerRunner } from './runner';
-import { pageShelf } from './shelves';
+import { pageCollection } from './storage';
 
 const repo = 'example.com/acme/shop';
 const frame = useFrames();
@@ -29,8 +29,8 @@ const follower: Learner<any> = {
 };
 
 async function replicaOf(learner: Learner) {
-  const { platform, config, chores, metrics, log, stop } = frame();
-  await new LearnerRunner(learner, platform, config, chores, metrics, log).onModuleInit();
+  const { platform, config, background, metrics, log, stop } = frame();
+  await new LearnerRunner(learner, platform, config, background, metrics, log).onModuleInit();
   const lag = async () =>
     (await metrics.registry.getSingleMetric('economizer_learner_lag_events')!.get()).values[0]!.value;
   return { stop, lag };
@@ -39,15 +39,15 @@ async function replicaOf(learner: Learner) {
 const add = (count: number) => frame().streams.append(repo, Array(count).fill({ event: { type: 'fallback-lifted' } }));
 const sectionOf = async (learner: Learner) => {
   const { documents, bus } = frame().platform;
-  return (await new Learned(documents, bus).sections(learner)).get(repo);
+  return (await new ProjectionReader(documents, bus).sections(learner)).get(repo);
 };
 const untilSum = (learner: Learner, sum: number) =>
   until(`the sum is ${sum}`, async () => (await sectionOf(learner)) === sum, 20_000);
 
 it('removes the pages of the pass before a rebuild, though it dies as soon as the new one is published', async () => {
   const { platform, streams } = frame();
-  const passes = async () =>
-    (await platform.documents.list(pageShelf('skill-proposer'))).map(({ key }) => key.split('\n')[1]);
+  const generations = async () =>
+    (await platform.documents.list(pageCollection('skill-proposer'))).map(({ key }) => key.split('\n')[1]);
   const first = await replicaOf(leader(1));
   await add(2);
   await untilSum(leader(1), 2);
@@ -56,11 +56,11 @@ it('removes the pages of the pass before a rebuild, though it dies as soon as th
   await until('it tries', () => remove.mock.calls.length > 0);
   await first.stop();
   remove.mockRestore();
-  expect(await passes()).toEqual(['1.0', '1.3']);
+  expect(await generations()).toEqual(['1.0', '1.3']);
 
   await replicaOf(leader(1));
-  await until('one pass is left', async () => (await passes()).length === 1, 20_000);
-  expect(await passes()).toEqual(['1.3']);
+  await until('one pass is left', async () => (await generations()).length === 1, 20_000);
+  expect(await generations()).toEqual(['1.3']);
 });
 
 it("learns again by new rules, hides the old version's section, and has a follower that was away follow", async () => {
@@ -125,7 +125,7 @@ it('keeps nothing of an event at which a rule threw, live and in a rebuild', asy
   };
   const { platform, streams } = frame();
   const reasons = async () =>
-    (await new Learned(platform.documents, platform.bus).reasons(faulty, repo)).map(({ seq }) => seq);
+    (await new ProjectionReader(platform.documents, platform.bus).reasons(faulty, repo)).map(({ seq }) => seq);
   await add(4);
   await replicaOf(faulty);
   await untilSum(faulty, 10_010);

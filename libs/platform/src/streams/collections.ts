@@ -3,13 +3,13 @@ import type { Delivery } from '../ports';
 // The documents that no rebuild can bring back, and that an export therefore holds.
 
 /** The policy versions that agents were given. */
-export const versionShelf = 'served-versions';
+export const versionCollection = 'served-versions';
 
 /** Which actor each person is. */
-export const peopleShelf = 'people';
+export const peopleCollection = 'people';
 
 /** Batches that could not be recorded, and whose sender may never hear of it. The key is a hash of the batch. */
-export const parkedShelf = 'parked';
+export const parkedCollection = 'parked';
 
 export interface ParkedDetail {
   body: string;
