@@ -45,7 +45,7 @@ describe('closing a task', () => {
   });
 
   it('takes usage from a fuller import, and keeps the arm that live capture recorded, in either order', () => {
-    const assignment = { arm: 'control', probability: 0.1, policyVersion: 'v' };
+    const assignment = { applied: { skills: [] }, arm: 'control', probability: 0.1, policyVersion: 'v' };
     const live = piece({ events: events.slice(0, 3), task: { assignment } });
     const imported = piece({ capture: 'import', task: { source: 'import', mode: 'interactive' } });
     for (const [first, second] of [
