@@ -12,6 +12,19 @@ describe('Claude Code through run', () => {
   const stage = behavesAsAnAgent(claude);
   keepsPipedTools(claude, stage, 'ReportFindings');
 
+  it('is left alone while it fixes 14 errors of one shape, one by one', async () => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const error = 'a.ts(&,7): error TS2322: Type string is not assignable to type number.';
+    writeFileSync(join(world.folder, 'check.sh'), `seq "$1" 14 | sed 's/.*/${error}/'\nexit 2\n`);
+    world.play(Array.from({ length: 14 }, (_, fixed) => ({ calls: [claude.shell(`sh check.sh ${fixed + 1}`)] })));
+    const { code } = await world.run(claude.headless('Mend the types.'));
+
+    const [task] = world.line.tasks();
+    expect(eventsOf(task, 'call').filter(({ excerpt }) => excerpt?.includes('TS2322'))).toHaveLength(14);
+    expect({ code, interventions: eventsOf(task, 'intervention') }).toEqual({ code: 0, interventions: [] });
+  });
+
   it("keeps the user's settings, hooks and deny rules, and a tool that a piped task names; counts subagents", async () => {
     const world = await stage.world();
     expect((await stage.teach(world)).maskedTools).toEqual(expect.arrayContaining(['Agent', 'Workflow']));

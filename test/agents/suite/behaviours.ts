@@ -74,19 +74,6 @@ export function behavesAsAnAgent(driver: Driver) {
     });
   });
 
-  it('is left alone while it fixes 14 errors of one shape, one by one', async () => {
-    const world = await ready();
-    await stage.teach(world);
-    const error = 'a.ts(&,7): error TS2322: Type string is not assignable to type number.';
-    writeFileSync(join(world.folder, 'check.sh'), `seq "$1" 14 | sed 's/.*/${error}/'\nexit 2\n`);
-    world.play(Array.from({ length: 14 }, (_, fixed) => shell(`sh check.sh ${fixed + 1}`)));
-    const { code } = await world.run(driver.headless('Mend the types.'));
-
-    const [task] = world.line.tasks();
-    expect(eventsOf(task, 'call').filter(({ excerpt }) => excerpt?.includes('TS2322'))).toHaveLength(14);
-    expect({ code, interventions: eventsOf(task, 'intervention') }).toEqual({ code: 0, interventions: [] });
-  });
-
   it('reports exactly the billed usage and the outcome from a worktree, and lets no key or source out', async () => {
     const key = () => `ghp_${randomBytes(18).toString('hex')}`;
     // Copilot CLI would hide one of GitHub's own keys in a command's output before we saw it.
