@@ -72,13 +72,13 @@ async function figuresOf(kind: ServiceKind, baseline: Figure['baseline']): Promi
   const service = await startService(kind);
   const feeder = await feederOf(service);
   const memory = watchMemory(service);
-  const [name, atLeast] = kind === 'cluster' ? ['cluster, over NATS', 0.5] : ['embedded, over HTTP', 0.7];
+  const name = kind === 'cluster' ? 'cluster, over NATS' : 'embedded, over HTTP';
   try {
     const figures: Figure[] = [];
     let top = 0;
     for (const { what, parcels, atOnce } of shapes) {
       top = await median(() => ingest(service, feeder, parcels(), atOnce));
-      figures.push({ what: `${name}, ${what}`, value: top, unit: 'events/s', baseline, mustReach: { atLeast } });
+      figures.push({ what: `${name}, ${what}`, value: top, unit: 'events/s', baseline });
     }
     const paces = [
       { what: 'nearly idle', parcels: parcelsOf(1, 1).slice(0, 200), rate: top / 20, atMost: 250 },

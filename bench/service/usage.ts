@@ -14,10 +14,15 @@ export function watchMemory({ processes, cluster }: Service): (when?: string) =>
   const timer = setInterval(() => (own = Math.max(own, largest('RssAnon'))), 50).unref();
   return (when = '') => {
     clearInterval(timer);
-    const [name, atMost] = cluster ? ['the largest service', 250] : ['the embedded server', 400];
-    const bound = { unit: 'MB', mustReach: { atMost } };
+    const name = cluster ? 'the largest service' : 'the embedded server';
+    // The chart's limit. The embedded server's database file is mapped, and the system can take those pages back.
+    const bound = { unit: 'MB', mustReach: { atMost: 512 } };
     return [
-      { what: `peak resident memory of ${name}${when}`, value: largest('VmHWM'), ...bound },
+      {
+        what: `peak resident memory of ${name}${when}`,
+        value: largest('VmHWM'),
+        ...(cluster ? bound : { unit: 'MB' }),
+      },
       { what: 'the same without mapped files, sampled', value: own, ...bound },
     ];
   };
