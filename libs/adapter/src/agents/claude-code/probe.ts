@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fields, text } from '@economizer/traces/fields';
 import { writeWhole } from '../../files';
@@ -44,7 +44,8 @@ export async function probeReach(env: Env, expected: Allowance): Promise<Reach |
     await once(server.listen(socket), 'listening');
     const claude = spawn('claude', emptySession, { cwd: folder, env: own, stdio: 'ignore', timeout: timeoutMs });
     await once(claude, 'exit').catch(() => undefined);
-    return claude.exitCode === 0 ? reach : undefined;
+    // A wrapper may have started it on another folder, which lacks the plugin, or not at all.
+    return claude.exitCode === 0 && existsSync(join(folder, '.claude.json')) ? reach : undefined;
   } finally {
     server.close();
     rmSync(folder, { recursive: true, force: true });
