@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { askCodex } from '@economizer/adapter/agents/codex/app-server';
 import { economizer } from '../../harness/cli';
 import { until } from '../../harness/until';
 import { failing, timesIn } from '../suite/behaviours';
@@ -72,6 +73,44 @@ describe('Codex through install', () => {
       .map(({ tools, text }) => [tools.includes('web__run'), timesIn(text, 'Facts observed')]);
     expect([...seen, world.line.tasks().length]).toEqual([[false, 1], [true, 0], 1]);
   });
+
+  it.each(['uninstall', 'install'])(
+    "leaves the user's own hooks running, approved or off as they were, on %s",
+    async (command) => {
+      const world = await stage.world();
+      const [file, ran] = [join(world.home, '.codex/hooks.json'), join(world.top, 'ran')];
+      const mine = (word: string) => ({ type: 'command', command: `echo ${word} >> '${ran}'` });
+      const change = (edit: (groups: any[]) => void) => {
+        const settings = JSON.parse(readFileSync(file, 'utf8'));
+        edit(settings.hooks.UserPromptSubmit);
+        writeFileSync(file, JSON.stringify(settings, null, 2));
+      };
+      const ask = (method: string, params: object) => askCodex({ env: world.env, cwd: world.folder }, method, params);
+      const listed = async () => ((await ask('hooks/list', { cwds: [world.folder] })) as any).data[0].hooks as any[];
+      const trust = async () =>
+        (await listed()).map(
+          ({ command, trustStatus }) => `${/^echo (\w+)/.exec(command)?.[1] ?? 'ours'} ${trustStatus}`,
+        );
+
+      await world.economizer('install', 'codex');
+      change((groups) => {
+        groups[0].hooks.push(mine('beside'));
+        groups.push({ hooks: [mine('off')] }, { hooks: [mine('behind')] });
+      });
+      await approveHooks(world);
+      const value = {
+        [(await listed()).find(({ command }) => command?.startsWith('echo off')).key]: { enabled: false },
+      };
+      await ask('config/batchWrite', { edits: [{ keyPath: 'hooks.state', value, mergeStrategy: 'upsert' }] });
+      change((groups) => groups.push({ hooks: [mine('unapproved')] }));
+      const theirs = ['beside trusted', 'off trusted', 'behind trusted', 'unapproved untrusted'];
+
+      expect(await world.economizer(command, 'codex')).toMatchObject({ code: 0 });
+      expect((await trust()).filter((each) => each !== 'ours trusted')).toEqual(theirs);
+      await world.alone(codex.headless('Mend it.'));
+      expect(readFileSync(ran, 'utf8').trim().split('\n').sort()).toEqual(['behind', 'beside']);
+    },
+  );
 
   it('leaves only the approvals after uninstall, and refuses settings that its server would break', async () => {
     const world = await stage.world();

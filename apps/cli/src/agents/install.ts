@@ -4,7 +4,7 @@ import type { Agent, Installer, InstallTarget } from '@economizer/adapter/agents
 import { agentCalled, agents } from '@economizer/adapter/agents/registry';
 import { installedPaths, shellWord } from '@economizer/adapter/host/hook-command';
 import type { Change } from '@economizer/adapter/install/changes';
-import { install, uninstall } from '@economizer/adapter/install/installation';
+import { install, installations, profileOf, uninstall } from '@economizer/adapter/install/installation';
 import { launcherFolder, launcherFor } from '@economizer/adapter/install/launcher';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import { type JsonOption, report } from '../terminal/report';
@@ -82,6 +82,9 @@ function forEveryone({ name, title }: Agent, { managed, needsLauncher }: Install
   };
 }
 
+const editing = <T>(installer: Installer, target: InstallTarget, work: () => T): T =>
+  installer.around ? installer.around(target, work) : work();
+
 export async function installAgent(name: string, options: InstallOptions): Promise<void> {
   const { launcher, dryRun = false } = options;
   const agent = agentNamed(name);
@@ -90,7 +93,7 @@ export async function installAgent(name: string, options: InstallOptions): Promi
   const installer = await agent.installer();
   const work = managed ? forEveryone(agent, installer, managed) : forUser(agent, installer, target, options);
   const { changes } = work;
-  if (!dryRun) install(agent, target, changes);
+  if (!dryRun) editing(installer, target, () => install(agent, target, changes));
 
   const findings = (dryRun || managed ? undefined : await installer.checkPolicy?.(target)) ?? [];
   // A launcher works without the agent's hooks.
@@ -110,22 +113,25 @@ export async function installAgent(name: string, options: InstallOptions): Promi
   if (isIdle) process.exitCode = 1;
 }
 
-export function uninstallAgent(name: string, options: InstallOptions): void {
+export async function uninstallAgent(name: string, options: InstallOptions): Promise<void> {
   const agent = agentNamed(name);
-  const { undone = [], kept = [] } = uninstall(agent, targetOf(options)) ?? {};
+  const target = targetOf(options);
+  const installer = await agent.installer();
+  const changes = target.managed ? forEveryone(agent, installer, target.managed).changes : installer.changes(target);
+  const { undone, kept } = editing(installer, target, () => uninstall(agent, target, changes));
+  const otherProfiles = installations(target.env)
+    .filter((each) => each.agent === agent.name && !(each.root ?? each.managed ?? target.root ?? target.managed))
+    .map((each) => `It is still installed${profileOf(each) || ' in the usual profile'}.`);
   const elsewhere = options.managed
     ? `in ${printable(options.managed)}`
     : options.here
       ? 'in this repository'
       : 'for this user. For one repository, run this there with --here';
-  report(options, { agent: agent.name, undone, kept }, () =>
-    undone.length + kept.length === 0
-      ? `Nothing is installed for ${agent.title} ${elsewhere}.`
-      : printable(
-          [
-            ...undone.map((file) => `undid ${file}`),
-            ...kept.map((file) => `kept ${file}, which you have changed`),
-          ].join('\n'),
-        ),
-  );
+  const lines = [
+    ...(undone.length + kept.length === 0 ? [`Nothing is installed for ${agent.title} ${elsewhere}.`] : []),
+    ...undone.map((file) => `undid ${file}`),
+    ...kept.map((file) => `kept ${file}, which you have changed`),
+    ...otherProfiles,
+  ];
+  report(options, { agent: agent.name, undone, kept }, () => printable(lines.join('\n')));
 }

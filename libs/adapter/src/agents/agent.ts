@@ -104,6 +104,8 @@ export interface RollOut {
 
 export interface Installer {
   changes(target: InstallTarget): Change[];
+  /** Runs an install or an uninstall, and mends what its edits would break for the user's own hooks. */
+  around?<T>(target: InstallTarget, work: () => T): T;
   /** What the person must still do or know. */
   advice?: string;
   /** Whether masks need flags at launch, so that `install --launcher` has something to offer. */
@@ -130,6 +132,8 @@ export interface Agent {
   name: string;
   title: string;
   program: string;
+  /** The variable that names another folder for its settings, and so another profile. */
+  profileVariable?: string;
   /** The version that the tests drive. */
   testedVersion: string;
   /** Whether another version takes the flags that `launch` adds; `masks` where those can be left out alone. */

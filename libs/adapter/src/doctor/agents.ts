@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import type { Agent, Finding } from '../agents/agent';
 import { agents } from '../agents/registry';
 import { isInPlace } from '../install/changes';
-import { type Installation, installations } from '../install/installation';
+import { envOf, type Installation, installations, profileOf } from '../install/installation';
 import { withoutLaunchers } from '../install/launcher';
 import type { Env } from '../options';
 
@@ -25,11 +25,13 @@ async function versionOf({ program }: Agent, env: Env): Promise<string | undefin
   }
 }
 
-async function checkInstallation(agent: Agent, { root, done }: Installation, env: Env): Promise<Finding[]> {
+async function checkInstallation(agent: Agent, installation: Installation, env: Env): Promise<Finding[]> {
+  const { root, done } = installation;
   const installer = await agent.installer();
-  const target = { env, home: homedir(), root };
-  const where = `${agent.title}'s installation ${root === undefined ? 'for this user' : `in ${root}`}`;
-  const fix = `Run \`economizer install ${agent.name}${root === undefined ? '' : ' --here'}\` again.`;
+  const target = { env: envOf(agent, installation, env), home: homedir(), root };
+  const profile = profileOf(installation);
+  const where = `${agent.title}'s installation ${root === undefined ? 'for this user' : `in ${root}`}${profile}`;
+  const fix = `Run \`economizer install ${agent.name}${root === undefined ? '' : ' --here'}\` again${profile}.`;
   const changed = done.find((each) => !isInPlace(each));
   if (changed)
     return [{ level: 'problem', detail: `${where} is incomplete: ${changed.change.file} has changed.`, fix }];

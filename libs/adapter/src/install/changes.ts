@@ -1,9 +1,10 @@
-import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { parse } from 'smol-toml';
 import { hashOf } from '@economizer/contracts/hash';
-import { attempt, readText, writeWhole } from '../files';
-import { addItems, type Item, removeItems } from './json-edit';
+import { attempt, foldersUpFrom, readText } from '../files';
+import { addItems, hasItems, type Item, removeItems } from './json-edit';
+import { rewrite, targetOf, textOf } from './user-file';
 
 /** One thing that `install` writes. */
 export type Change =
@@ -25,22 +26,10 @@ export interface Done {
   depths?: number[];
 }
 
+const tableOf = ({ append }: { append: string }): string => append.slice(1, append.indexOf(']'));
+
 function missingFrom(path: string): string[] {
   return existsSync(path) ? [] : [path, ...missingFrom(dirname(path))];
-}
-
-/** Throws where writing the text back would not give the same bytes. */
-function textOf(file: string): string | undefined {
-  const bytes = existsSync(file) ? readFileSync(file) : undefined;
-  if (bytes && !isUtf8(bytes)) throw new Error(`${file} is not UTF-8. Save it as that, then try again.`);
-  return bytes?.toString();
-}
-
-/** Keeps the file's mode, and a link to it, as dotfile managers make. */
-function rewrite(file: string, text: string, mode: number): void {
-  mkdirSync(dirname(file), { recursive: true });
-  if (existsSync(file)) writeWhole(realpathSync(file), text, statSync(file).mode & 0o777);
-  else writeWhole(file, text, mode);
 }
 
 /** The least stretch of `before` that must be replaced to give `after`. */
@@ -56,7 +45,7 @@ function differenceOf(before: string, after: string): NonNullable<Done['inserted
 export function draft(change: Change): { done: Done; text: string } {
   const { file } = change;
   const before = textOf(file);
-  const done: Done = { change, created: missingFrom(file) };
+  const done: Done = { change, created: missingFrom(targetOf(file)) };
   if ('content' in change) {
     if (before === undefined || before === change.content) return { done, text: change.content };
     throw new Error(`${file} exists and is not as Economizer wrote it. Move it away, then install again.`);
@@ -72,6 +61,10 @@ export function draft(change: Change): { done: Done; text: string } {
   else {
     const lines = (/(^|\n)$/.test(text) ? '' : '\n') + change.append;
     step(text + (text.includes('\r\n') ? lines.replaceAll('\n', '\r\n') : lines));
+    if (!attempt(() => parse(text.replace(/^\uFEFF/, ''))))
+      throw new Error(
+        `${file} is not valid TOML, has its own [${tableOf(change)}], or lists such tables inline. Mend it, then try again.`,
+      );
   }
   return { done, text };
 }
@@ -79,6 +72,10 @@ export function draft(change: Change): { done: Done; text: string } {
 export function apply({ done: { change }, text }: ReturnType<typeof draft>): void {
   rewrite(change.file, text, 'executable' in change && change.executable ? 0o755 : 0o644);
 }
+
+/** Whichever copy of Economizer wrote it: a command that starts our hook, Codex's relay, or a call of that. */
+const isOurHook = (text: string): boolean =>
+  /\/hook\.js'? [a-z-]+ [\w:]+ 2>\/dev\/null|"server":"economizer"|\/codex-relay\.js/.test(text);
 
 /** Byte for byte where the file is as we left it; otherwise our part is taken out of what is there now. */
 function withoutOurs({ change, inserted = [], depths = [] }: Done, now: string): string {
@@ -89,8 +86,8 @@ function withoutOurs({ change, inserted = [], depths = [] }: Done, now: string):
       now,
     );
   }
-  if ('items' in change) return removeItems(change.file, now, change.items, depths);
-  return withoutTable(now, change.append.slice(1, change.append.indexOf(']')));
+  if ('items' in change) return removeItems(change.file, now, change.items, depths, isOurHook);
+  return withoutTable(now, tableOf(change));
 }
 
 /** Keys and subtables that were added to it go too: left behind, they would join another table or break the file. */
@@ -110,18 +107,41 @@ export function undo(done: Done): boolean {
   const now = textOf(file);
   const rest = now === undefined ? '' : withoutOurs(done, now);
   const isOurs = 'content' in done.change;
-  if ((isOurs || done.created.includes(file)) && /^\s*(\{\s*\}\s*)?$/.test(rest)) rmSync(file, { force: true });
-  else if (now !== undefined && rest !== now) rewrite(file, rest, 0o644);
+  const target = targetOf(file);
+  const isNew = done.created.includes(target);
+  if ((isOurs || isNew) && /^\s*(\{\s*\}\s*)?$/.test(rest)) rmSync(isNew ? target : file, { force: true });
+  else if (now !== undefined && rest !== now) rewrite(file, rest);
   // Only an empty folder can be removed this way.
   for (const folder of done.created) attempt(() => rmdirSync(folder));
   return !isOurs || rest === '';
 }
 
+/**
+ * What some copy of Economizer has left in a change's file, as if it were on record. The record is lost with a rebuilt
+ * container, and dotfiles come to a second machine without it.
+ */
+export function foundAt(change: Change): Done | undefined {
+  const now = textOf(change.file);
+  if (now === undefined) return undefined;
+  if (!('content' in change)) {
+    const done = { change, created: [] };
+    // A table of the same name may be the user's own.
+    return withoutOurs(done, now) === now || ('append' in change && !isOurHook(now)) ? undefined : done;
+  }
+  const isOurs =
+    now === change.content || isOurHook(now) || /Written by .?economizer|"(\.\/)?economizer(\.js)?"/i.test(now);
+  const created = foldersUpFrom(dirname(change.file)).filter((folder) => /\/economizer(\/[^/]+)?$/.test(folder));
+  return isOurs ? { change: { ...change, content: now }, created } : undefined;
+}
+
 /** Whether the change is still in force. */
 export function isInPlace(done: Done): boolean {
-  const now = readText(done.change.file);
+  const { change } = done;
+  const now = readText(change.file);
   if (now === undefined) return false;
-  return 'content' in done.change
-    ? now === done.change.content
-    : attempt(() => withoutOurs(done, now) !== now) === true;
+  if ('content' in change) return now === change.content;
+  return (
+    attempt(() => ('items' in change ? hasItems(change.file, now, change.items) : withoutOurs(done, now) !== now)) ===
+    true
+  );
 }

@@ -18,12 +18,13 @@ function place(content?: string) {
   const file = join(home, 'settings.json');
   if (content !== undefined) writeFileSync(file, content, { mode: 0o640 });
   const target = { home, env: { ECONOMIZER_HOME: scratchFolder() } };
+  let last: Change[] = [];
   return {
     home,
     file,
     read: () => readFileSync(file, 'utf8'),
-    install: (...changes: Change[]) => install(agent, target, changes),
-    uninstall: () => uninstall(agent, target),
+    install: (...changes: Change[]) => install(agent, target, (last = changes)),
+    uninstall: () => uninstall(agent, target, last),
   };
 }
 
@@ -93,10 +94,11 @@ it('removes the files and folders that it made, but not a file that the user has
     { file: join(at.home, 'a/new.json'), items },
     { file: changed, content: 'y' },
   );
-  writeFileSync(changed, 'mine');
+  writeFileSync(changed, '// Written by Economizer. And by me.');
   expect(at.uninstall()!.kept).toEqual([changed]);
   expect(readdirSync(at.home)).toEqual(['changed.js']);
-  expect(at.uninstall()).toBeUndefined();
+  expect(at.uninstall()).toEqual({ undone: [], kept: [changed] });
+  expect(() => at.install({ file: changed, content: 'y' })).toThrow('is not as Economizer wrote it');
 });
 
 it('writes through a link to the settings', () => {

@@ -49,22 +49,54 @@ export function addItems(file: string, original: string, items: Item[], step: (t
   });
 }
 
-/** Also removes the lists and objects that were made for the items, if nothing else is in them now. */
-export function removeItems(file: string, original: string, items: Item[], depths: number[]): string {
+const isSame = (parsed: unknown, value: unknown): boolean =>
+  isDeepStrictEqual(JSON.parse(JSON.stringify(parsed)), value);
+
+/** The hooks of a group, or else the value itself. The user may have added hooks of their own to a group of ours. */
+const partsOf = (value: unknown): unknown[] => [fields(value).hooks ?? value].flat();
+
+export function hasItems(file: string, text: string, items: Item[]): boolean {
+  const settings = settingsIn(file, text);
+  return items.every(({ path, value }) => {
+    const present = [valueAt(settings, path) ?? []].flat().flatMap(partsOf);
+    return partsOf(value).every((part) => present.some((each) => isSame(each, part)));
+  });
+}
+
+function withoutEntry(text: string, path: (string | number)[], list: unknown[], index: number): string {
+  // The library's removal of a list's last item can leave a stray character in a list written on one line.
+  const cut = edit(text, [...path, index], undefined);
+  const errors: ParseError[] = [];
+  parse(cut.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true });
+  return errors.length === 0 ? cut : edit(text, path, list.toSpliced(index, 1));
+}
+
+/**
+ * Removes the items from their lists, and every hook there whose JSON `isOurs`. Also removes the lists and objects that
+ * were made for the items, if nothing else is in them now.
+ */
+export function removeItems(
+  file: string,
+  original: string,
+  items: Item[],
+  depths: number[],
+  isOurs: (json: string) => boolean,
+): string {
   let text = original;
   const now = (path: string[]): unknown => valueAt(settingsIn(file, text), path);
   items.forEach(({ path, value }, at) => {
-    const list = now(path);
-    const index = Array.isArray(list)
-      ? list.findLastIndex((each) => isDeepStrictEqual(JSON.parse(JSON.stringify(each)), value))
-      : -1;
-    if (!Array.isArray(list) || index < 0) return;
-    // The library's removal of a list's last item can leave a stray character in a list written on one line.
-    const cut = edit(text, [...path, index], undefined);
-    const errors: ParseError[] = [];
-    parse(cut.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true });
-    text = errors.length === 0 ? cut : edit(text, path, list.toSpliced(index, 1));
-    for (let depth = path.length; depth > (depths[at] ?? 0); depth--) {
+    const isDue = (part: unknown): boolean =>
+      isOurs(JSON.stringify(part)) || partsOf(value).some((own) => isSame(part, own));
+    const before = text;
+    for (let list = now(path); Array.isArray(list); list = now(path)) {
+      const index = list.findLastIndex((each) => partsOf(each).some(isDue));
+      if (index < 0) break;
+      const parts = partsOf(list[index]);
+      text = parts.every(isDue)
+        ? withoutEntry(text, path, list, index)
+        : withoutEntry(text, [...path, index, 'hooks'], parts, parts.findLastIndex(isDue));
+    }
+    for (let depth = path.length; text !== before && depth > (depths[at] ?? 0); depth--) {
       if (Object.keys(now(path.slice(0, depth)) ?? [0]).length === 0)
         text = edit(text, path.slice(0, depth), undefined);
     }

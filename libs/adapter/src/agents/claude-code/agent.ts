@@ -45,6 +45,7 @@ export const claudeCode: Agent = {
   name: 'claude-code',
   title: 'Claude Code',
   program: 'claude',
+  profileVariable: 'CLAUDE_CONFIG_DIR',
   testedVersion: '2.1.358',
   probes: { start: { args: ['--help'], lists: ['--session-id', '--disallowedTools', '--effort', '--plugin-dir'] } },
   read: readCommandLine,

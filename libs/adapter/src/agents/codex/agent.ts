@@ -44,6 +44,7 @@ export const codex: Agent = {
   name: 'codex',
   title: 'Codex',
   program: 'codex',
+  profileVariable: 'CODEX_HOME',
   testedVersion: '0.177.4',
   probes: {
     start: probeOf(['--no-daemon', ...asFlags(['developer_instructions=""', 'model_reasoning_effort="low"'])]),

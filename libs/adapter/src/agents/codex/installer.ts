@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { fields, list, text } from '@economizer/traces/fields';
-import { readText } from '../../files';
+import { list, text } from '@economizer/traces/fields';
 import { hostVariable } from '../../host/address';
 import { hookCommand } from '../../host/hook-command';
 import type { Change } from '../../install/changes';
 import { withoutLaunchers } from '../../install/launcher';
 import type { Finding, Installer, InstallTarget } from '../agent';
 import { askCodex } from './app-server';
+import { keepingApprovals } from './approvals';
 import { isOurCommand } from './hooks';
-import { codexHome, managedFolder, tomlOf } from './settings';
+import { codexHome, managedFolder } from './settings';
 
 const server = 'economizer';
 /** In seconds, for a host that has hung. Codex's own limit is ten minutes. */
@@ -35,21 +35,13 @@ const hookGroups = (): Record<string, object> => ({
 
 const folderOf = ({ env, root }: InstallTarget): string => (root === undefined ? codexHome(env) : join(root, '.codex'));
 
-/** Throws where the table would leave Codex with settings that it cannot read. */
-function relayTable(file: string): string {
+function relayTable(): string {
   const relay = {
     command: process.execPath,
     args: [require.resolve('#dist/codex-relay.js')],
     env_vars: [hostVariable, 'ECONOMIZER_HOME', 'ECONOMIZER_DISABLE', 'TMPDIR'],
   };
-  const table = `[mcp_servers.${server}]\n${stringify(relay).trimEnd()}\n`;
-  const before = (readText(file) ?? '').replaceAll('\r\n', '\n');
-  const isReadable = (settings: string): boolean => server in fields(tomlOf(settings).mcp_servers);
-  const earlier = new RegExp(`^\\[mcp_servers\\.${server}\\]\n.*\n.*codex-relay\\.js.*\n.*$`, 'm');
-  if (isReadable(`${before.replace(earlier, '')}\n${table}`)) return table;
-  throw new Error(
-    `${file} is not valid TOML, has its own MCP server "${server}", or lists mcp_servers inline. Mend it, then try again.`,
-  );
+  return `[mcp_servers.${server}]\n${stringify(relay).trimEnd()}\n`;
 }
 
 async function check(target: InstallTarget): Promise<Finding[]> {
@@ -88,12 +80,13 @@ function changesIn(folder: string): Change[] {
   const [hooks = '', settings = ''] = ['hooks.json', 'config.toml'].map((each) => join(folder, each));
   return [
     { file: hooks, items: Object.entries(hookGroups()).map(([event, value]) => ({ path: ['hooks', event], value })) },
-    { file: settings, append: relayTable(settings) },
+    { file: settings, append: relayTable() },
   ];
 }
 
 export const installer: Installer = {
   changes: (target) => changesIn(folderOf(target)),
+  around: (target, work) => keepingApprovals(join(folderOf(target), 'hooks.json'), codexHome(target.env), work),
   managed: { folder: managedFolder, changes: changesIn },
   advice: 'Start `codex` and approve the hooks when it asks. Until then Codex skips them.',
   needsLauncher: true,

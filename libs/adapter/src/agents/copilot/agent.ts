@@ -41,6 +41,7 @@ export const copilot: Agent = {
   name: 'copilot',
   title: 'Copilot CLI',
   program: 'copilot',
+  profileVariable: 'COPILOT_HOME',
   testedVersion: '1.0.102',
   probes: { start: { args: ['--help'], lists: ['--excluded-tools', '--reasoning-effort', '--plugin-dir'] } },
   read: readCommandLine,

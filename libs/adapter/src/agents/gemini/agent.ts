@@ -73,6 +73,7 @@ export const gemini: Agent = {
   name: 'gemini',
   title: 'Gemini CLI',
   program: 'gemini',
+  profileVariable: 'GEMINI_CLI_HOME',
   testedVersion: '0.72.0',
   probes: { start: { args: ['--help'], lists: ['--session-id', '--policy', '--extensions'] } },
   read: readCommandLine,

@@ -45,6 +45,7 @@ export const opencode: Agent = {
   name: 'opencode',
   title: 'OpenCode',
   program: 'opencode',
+  profileVariable: 'XDG_CONFIG_HOME',
   testedVersion: '1.19.5',
   read: readCommandLine,
   launch,

@@ -22,6 +22,7 @@ export const pi: Agent = {
   name: 'pi',
   title: 'pi',
   program: 'pi',
+  profileVariable: 'PI_CODING_AGENT_DIR',
   testedVersion: '0.74.2',
   probes: { start: { args: ['--help'], lists: ['--thinking', '--extension'] } },
   read: readCommandLine,
