@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -42,7 +43,9 @@ it.each<[string, Answer]>([
   await until('it has tried again', () => tries > 1);
   expect(await first.flush(0)).toMatchObject({ spooled: 1, refused: 0 });
   await first.close();
-  const [{ name }] = await first.spool.list();
+  const { name } = await until('it is released', async () =>
+    (await first.spool.list()).find((each) => !each.isClaimed),
+  );
   expect(statSync(join(first.spool.folder, name)).mode & 0o777).toBe(0o600);
 
   answer = store;
@@ -76,7 +79,7 @@ it('drops its oldest batches when full, and counts them', async () => {
   expect((await outbox.spool.takeLosses()).dropped).toBe(2);
 });
 
-it('loses nothing among parallel senders, and sends no half-written file', async () => {
+it('sends each batch once among parallel senders, and sends no half-written file', async () => {
   const home = scratchFolder();
   const outboxes = [outboxIn(home), outboxIn(home), outboxIn(home)];
   answer = store;
@@ -85,8 +88,26 @@ it('loses nothing among parallel senders, and sends no half-written file', async
   const repos = Array.from({ length: 30 }, (_, at) => `r${at}`);
   repos.forEach((repo, at) => outboxes[at % 3].add(batch(repo)));
   await Promise.all(outboxes.map((outbox) => outbox.flush(30_000)));
-  expect(new Set(stored)).toEqual(new Set(['first', ...repos]));
+  expect(stored.sort()).toEqual(['first', ...repos].sort());
   expect(readdirSync(outboxes[0].spool.folder)).toEqual([]);
+});
+
+it('takes over from a sender that has died or hung, and waits for one that is at work', async () => {
+  const { spool } = outboxIn(scratchFolder());
+  const [gone, now] = [spawnSync('true').pid, Date.now()];
+  const claims = { died: `${gone}-${now}`, hung: `${process.pid}-${now - 61_000}`, working: `${process.pid}-${now}` };
+  for (const [repo, claim] of Object.entries(claims)) {
+    await spool.add(JSON.stringify(batch(repo)));
+    const file = join(spool.folder, (await spool.list()).at(-1)!.name);
+    renameSync(file, `${file}.${claim}`);
+  }
+  answer = store;
+  const outbox = outboxIn(join(spool.folder, '../..'));
+  outbox.wake();
+  await until('both are sent', async () => (await spool.list()).length === 1);
+  expect([stored, (await outbox.flush(0)).spooled]).toEqual([['died', 'hung'], 1]);
+  await spool.release((await spool.list())[0].name);
+  expect([(await outbox.flush(30_000)).spooled, stored.at(-1)]).toEqual([0, 'working']);
 });
 
 it('sends from memory what the disk will not take', async () => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TraceBatch } from '@economizer/contracts/trace';
 import { within } from '@economizer/contracts/deadline';
 import type { Service } from '../service/service';
-import { Spool } from './spool';
+import { Spool, type Spooled } from './spool';
 
 const backoffMs = { first: 200, most: 30_000 };
 /** After this many batches in a row got no receipt, the service is taken to be down. Fewer may be the batches' fault. */
@@ -33,6 +33,8 @@ export class Outbox {
   private failures = 0;
   private busyUntil = 0;
   private retry?: NodeJS.Timeout;
+  /** When it was last woken. Batches that other processes have added since are theirs to send. */
+  private dueUntil = Date.now();
 
   constructor(private readonly service: Service) {
     this.spool = new Spool(service.spoolFolder, service.options.spoolBytes);
@@ -49,6 +51,7 @@ export class Outbox {
 
   /** Starts to send in the background, unless it is backing off. */
   wake(): void {
+    this.dueUntil = Date.now();
     if (!this.retry) void this.send();
   }
 
@@ -63,7 +66,7 @@ export class Outbox {
       if (pause >= left()) break;
       await sleep(pause);
     }
-    const spooled = (await this.spool.list()).length;
+    const spooled = (await this.due()).length;
     return { ...this.lost, spooled, unsaved: this.unsaved.length, cause: this.cause ?? 'no answer in time' };
   }
 
@@ -71,6 +74,11 @@ export class Outbox {
   async close(): Promise<void> {
     clearTimeout(this.retry);
     await within(backoffMs.first, this.service.close());
+  }
+
+  private async due(): Promise<Spooled[]> {
+    // One from the future was added before the clock was set back.
+    return (await this.spool.list()).filter(({ at }) => at <= this.dueUntil || at > Date.now());
   }
 
   private keepInMemory(text: string): number {
@@ -104,15 +112,25 @@ export class Outbox {
     }
     for (;;) {
       const writing = this.writing;
-      const waiting = (await this.spool.list()).filter(({ name }) => !tried.has(name));
-      if (waiting.length === 0 && writing === this.writing) return failed === 0 && this.unsaved.length === 0;
-      for (const { name } of waiting) {
-        tried.add(name);
-        const text = await this.spool.read(name);
-        if (!text || (await this.deliver(text))) await this.spool.remove(name);
-        else if (++failed >= failuresPerRound || this.busyUntil > performance.now()) return false;
+      const due = await this.due();
+      const waiting = due.filter(({ id, isClaimed }) => !isClaimed && !tried.has(id));
+      if (waiting.length === 0 && writing === this.writing) return due.length === 0 && this.unsaved.length === 0;
+      for (const { id, name } of waiting) {
+        tried.add(id);
+        if (await this.deliverSpooled(name)) continue;
+        if (++failed >= failuresPerRound || this.busyUntil > performance.now()) return false;
       }
     }
+  }
+
+  /** Tells whether it is released, or in another process's hands. */
+  private async deliverSpooled(listed: string): Promise<boolean> {
+    const name = await this.spool.claim(listed);
+    if (name === undefined) return true;
+    const text = await this.spool.read(name);
+    const isReleased = !text || (await this.deliver(text));
+    await (isReleased ? this.spool.remove(name) : this.spool.release(name));
+    return isReleased;
   }
 
   /** Tells whether the batch is released. */

@@ -1,9 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { appendFile, mkdir, readdir, readFile, rename, rm, stat, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { attempt } from '../files';
 
-/** Time, a count and a random part keep names ordered and apart. With the size in it, no file need be opened. */
-const batchName = /^(\d{15})-\d{9}-[\da-f]{8}-(\d+)\.json$/;
+/**
+ * Time, a count and a random part keep names ordered and apart. With the size in it, no file need be opened. While a
+ * process sends a batch, the name ends with that process's id and the time at which it began.
+ */
+const batchName = /^(\d{15})-\d{9}-[\da-f]{8}-(\d+)\.json(?:\.(\d+)-(\d+))?$/;
+/** Twice the wait for a receipt. A sender that still seems alive then has hung, or its id has gone to another program. */
+const claimLifeMs = 60_000;
 const draftLifeMs = 3_600_000;
 /** The least that a file takes on disk. */
 const blockBytes = 4096;
@@ -12,11 +18,22 @@ let count = 0;
 
 export interface Spooled {
   name: string;
+  /** Its name while nobody has claimed it. */
+  id: string;
   at: number;
   bytes: number;
+  /** Whether a process is sending it now. */
+  isClaimed: boolean;
 }
 
-/** Batches that wait for their receipt, a file each. Any number of processes may add and remove at once. */
+const unclaimed = (name: string): string => name.replace(/(?<=\.json)\..*/, '');
+
+/** A sender in another container may seem gone. Its batch is then sent twice, which the recorder counts once. */
+function isSending(pid: number, since: number): boolean {
+  return Math.abs(Date.now() - since) < claimLifeMs && attempt(() => process.kill(pid, 0)) === true;
+}
+
+/** Batches that wait for their receipt, a file each. Any number of processes may add and send at once. */
 export class Spool {
   constructor(
     readonly folder: string,
@@ -42,14 +59,32 @@ export class Spool {
   async list(): Promise<Spooled[]> {
     const batches: Spooled[] = [];
     for (const name of (await readdir(this.folder).catch(() => [])).sort()) {
-      const [, at, bytes] = batchName.exec(name) ?? [];
-      if (at) batches.push({ name, at: Number(at), bytes: Number(bytes) });
+      const [, at, bytes, pid, since] = batchName.exec(name) ?? [];
+      const isClaimed = pid !== undefined && isSending(Number(pid), Number(since));
+      if (at) batches.push({ name, id: unclaimed(name), at: Number(at), bytes: Number(bytes), isClaimed });
       else if (name.endsWith('.tmp') && Date.now() - parseInt(name) > draftLifeMs) await this.remove(name);
     }
     return batches;
   }
 
-  /** Undefined where another process has sent it since. */
+  /** Takes a batch for this process to send, and gives its name meanwhile. Undefined where another was quicker. */
+  async claim(name: string): Promise<string | undefined> {
+    const claimed = `${unclaimed(name)}.${process.pid}-${Date.now()}`;
+    try {
+      await rename(join(this.folder, name), join(this.folder, claimed));
+      return claimed;
+    } catch (error) {
+      // A full disk can refuse the new name. Only sending makes room.
+      return (error as NodeJS.ErrnoException).code === 'ENOENT' ? undefined : name;
+    }
+  }
+
+  /** Leaves a claimed batch for any process to try again. */
+  async release(name: string): Promise<void> {
+    await rename(join(this.folder, name), join(this.folder, unclaimed(name))).catch(() => undefined);
+  }
+
+  /** Undefined where it has gone since. */
   read(name: string): Promise<string | undefined> {
     return readFile(join(this.folder, name), 'utf8').catch(() => undefined);
   }
