@@ -139,7 +139,9 @@ describe('the commands around an agent', () => {
     await world.economizer('install', 'claude-code');
 
     world.line.fault = 'down';
-    expect(await doctor()).toMatch(/^1\nproblem No server answers.*economizer serve.*problem Trace batches stuck/s);
+    expect(await doctor()).toMatch(
+      /^1\nproblem No Economizer server answers.*ECONOMIZER_URL.*problem Trace batches stuck/s,
+    );
     world.line.mend();
     expect(await doctor()).toMatch(/^0\nok .*Batches sent: 1.*warning Claude Code 9\.9\.9 is untested.*is in place/s);
     writeFileSync(join(world.home, '.claude/settings.json'), '{"disableAllHooks":true}');

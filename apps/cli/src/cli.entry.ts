@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { fetchThroughProxies } from '@economizer/network/fetch';
 import { description, version } from '../../../package.json';
 import { registerAgents } from './agents/agents.command';
 import { registerDashboard } from './dashboard/dashboard.command';
@@ -62,4 +63,5 @@ for (const group of program.commands) group.hook('preSubcommand', refuseUnknownC
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   error.code === 'EPIPE' ? process.exit() : exitWith(error),
 );
+fetchThroughProxies();
 program.parseAsync().catch(exitWith);

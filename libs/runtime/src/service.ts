@@ -4,6 +4,7 @@ import { NestApplicationContextOptions } from '@nestjs/common/interfaces/nest-ap
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { limits } from '@economizer/contracts/limits';
+import { fetchThroughProxies } from '@economizer/network/fetch';
 import { openPlatform } from '@economizer/platform/open';
 import type { PlatformTarget } from '@economizer/platform/ports';
 import { Config } from '@economizer/platform/service/config';
@@ -30,6 +31,7 @@ class RootModule {}
 
 /** Starts the modules in this process, to run until SIGTERM or SIGINT. Gives the address they listen on. */
 export async function startService(service: ServiceDefinition, { config, target, log }: Surroundings): Promise<string> {
+  fetchThroughProxies();
   const platform = await openPlatform(target, (err, what) => log.error({ err }, what));
   const options = Object.assign(new NestApplicationContextOptions(), {
     logger: log.forNest(),

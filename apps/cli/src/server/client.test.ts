@@ -47,5 +47,5 @@ describe.each([
 
 it('names a fault of TLS, which starting a server would not mend', async () => {
   const failure = clientOf(url.replace('http', 'https')).call(whoAmI, {});
-  await expect(failure).rejects.toThrow(/The connection failed: .*SSL/s);
+  await expect(failure).rejects.toThrow(/No secure connection .*SSL/s);
 });

@@ -2,6 +2,8 @@ import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasRole } from '@economizer/contracts/access';
 import { matchesAny } from '@economizer/contracts/repository';
+import { diagnose, diagnoseAnswer } from '@economizer/network/failure';
+import { proxyFor } from '@economizer/network/proxy';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import type { Finding } from '../agents/agent';
 import { isLocal } from '@economizer/contracts/loopback';
@@ -43,12 +45,9 @@ async function checkServer({ connection }: Service, repo: string): Promise<Findi
     (error: unknown) => error as NodeJS.ErrnoException,
   );
   const answer = (await within(timeoutMs, asking)) ?? new Error('no answer in time');
-  if (answer instanceof Error) {
-    const cause = answer.message || 'connection refused';
-    return [
-      problem(`No server answers at ${url} (${cause}).`, 'Start one with `economizer serve`, or set ECONOMIZER_URL.'),
-    ];
-  }
+  if (answer instanceof Error) return [{ level: 'problem', ...diagnose(url, answer) }];
+  const ofProxy = problemOf(answer) === undefined && diagnoseAnswer(url, answer.status);
+  if (ofProxy) return [{ level: 'problem', ...ofProxy }];
   if (answer.status === 401 || answer.status === 403) {
     const detail =
       (token ?? source)
@@ -65,6 +64,8 @@ async function checkServer({ connection }: Service, repo: string): Promise<Findi
   const findings: Finding[] = [
     { level: 'ok', detail: `${url} runs version ${version}, and knows you as ${grant.actor}.` },
   ];
+  const proxy = proxyFor(url);
+  if (proxy) findings.push({ level: 'ok', detail: `It is reached through the proxy ${proxy.host}.` });
   const newToken = 'Ask an administrator for another token.';
   if (!hasRole(grant, 'adapter')) findings.push(problem('The token may not fetch policies or send traces.', newToken));
   else if (!matchesAny(grant.repos, repo)) findings.push(warning(`The token does not cover ${repo}.`, newToken));

@@ -68,19 +68,15 @@ export class ApiClient {
       body: JSON.stringify(body),
       signal,
     }).catch((error: unknown) => {
-      throw this.unreached(error as Error & { code?: unknown });
+      throw error instanceof ApiError ? error : this.unreached();
     });
     if (reply.status === 200) return reply;
     const problem = parseJson(await textOf(reply).catch(() => '')) as Partial<ProblemDetails> | null | undefined;
     throw problem?.detail ? new ApiError(reply.status, problem.detail) : this.foreign(reply);
   }
 
-  private unreached({ code, message }: Error & { code?: unknown }): ApiError {
-    // A certificate or a name that fails is not mended by starting a server.
-    const fix =
-      typeof code === 'string' && code !== 'ECONNREFUSED'
-        ? `The connection failed: ${message.trim()}.`
-        : 'Start one with `economizer serve`, or set ECONOMIZER_URL.';
+  private unreached(): ApiError {
+    const fix = 'Start one with `economizer serve`, or set ECONOMIZER_URL.';
     return new ApiError(undefined, `No Economizer server answers at ${this.url || 'this address'}. ${fix}`);
   }
 
