@@ -42,7 +42,12 @@ export async function probeReach(env: Env, expected: Allowance): Promise<Reach |
     const files = expected.isRolledOut ? [] : pluginFiles(expected.reach);
     for (const [name, content] of files) writeWhole(join(pluginFolder(own), name), content);
     await once(server.listen(socket), 'listening');
-    const claude = spawn('claude', emptySession, { cwd: folder, env: own, stdio: 'ignore', timeout: timeoutMs });
+    const claude = spawn('claude', emptySession, {
+      cwd: folder,
+      env: own,
+      stdio: 'ignore',
+      signal: AbortSignal.timeout(timeoutMs),
+    });
     await once(claude, 'exit').catch(() => undefined);
     // A wrapper may have started it on another folder, which lacks the plugin, or not at all.
     return claude.exitCode === 0 && existsSync(join(folder, '.claude.json')) ? reach : undefined;

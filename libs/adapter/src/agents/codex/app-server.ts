@@ -12,7 +12,12 @@ export async function askCodex(
   method: string,
   params: object,
 ): Promise<Fields | undefined> {
-  const server = spawn('codex', ['app-server'], { env, cwd, stdio: ['pipe', 'pipe', 'ignore'], timeout: patienceMs });
+  const server = spawn('codex', ['app-server'], {
+    env,
+    cwd,
+    stdio: ['pipe', 'pipe', 'ignore'],
+    signal: AbortSignal.timeout(patienceMs),
+  });
   const closed = new Promise((resolve) => server.on('error', resolve).on('close', resolve));
   const send = (message: object): unknown => server.stdin.write(`${JSON.stringify(message)}\n`);
   server.stdin.on('error', () => undefined);
