@@ -13,6 +13,7 @@ import { measure } from '@economizer/experiments/reports/measured';
 import { summarise } from '@economizer/ledger/reports/totals';
 import { composePolicy } from '@economizer/policy/compose';
 import { InMemory } from '@economizer/policy/memory';
+import { currentPrices } from '@economizer/pricing/finder';
 import { closed, june } from './tasks';
 
 /** One repository's ledger in memory, with the reports and the decisions that the services derive from it. */
@@ -31,7 +32,7 @@ export class Repository {
   }
 
   add(...events: StreamEvent[]): this {
-    for (const event of events) this.memory.add(event, this.now);
+    for (const event of events) this.memory.addPriced(event, this.now);
     return this;
   }
 
@@ -54,7 +55,7 @@ export class Repository {
 
   get lines() {
     return [...this.memory.pages(ledger, monthPrefix).values()].flatMap((page) =>
-      linesOf(this.repo, page, this.settings.ledger.prices),
+      linesOf(this.repo, page, currentPrices(this.settings.ledger.prices)),
     );
   }
 

@@ -5,6 +5,7 @@ import { addTotals, noTotals, totalsOf } from '@economizer/experiments/totals';
 import { compare } from '@economizer/experiments/statistics/compare';
 import { countIn, emptyExperiment, type Experiment, type Totals } from '@economizer/experiments/statistics/experiment';
 import { assessTrial } from '@economizer/experiments/trials/judge';
+import { currentPrices } from '@economizer/pricing/finder';
 import { freshClass, noUsage, promptTokens } from '@economizer/pricing/usage';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
@@ -12,6 +13,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 // Seeded streams of recorded tasks, counted and judged by the ledger's own code, with a look after every task.
 
 const settings = ledgerSettingsSchema.parse({});
+const priceOf = currentPrices();
 
 /** One recorded task, with its first prompt found in the shared cache and not. */
 export type Sample = Record<'warm' | 'cold', Totals>;
@@ -23,7 +25,7 @@ export function samplesOf(tasks: readonly Digest[]): Sample[] {
     const paying = (tokenClass: string) => {
       const usage = { ...noUsage(), output: first.usage.output, [tokenClass]: promptTokens(first.usage) };
       const turns = task.turns.map((turn) => (turn === first ? { ...turn, usage } : turn));
-      return totalsOf({ ...task, turns }, {}, undefined);
+      return totalsOf({ ...task, turns }, { priceOf }, undefined);
     };
     return { warm: paying('cacheRead'), cold: paying(freshClass(first.usage)) };
   };

@@ -24,6 +24,9 @@ const synthetic: { settings: object[]; streams: Record<string, Recorded<unknown>
   brotliDecompressSync(readFileSync(join(__dirname, 'synthetic-streams.json.br'))).toString(),
 );
 
+/** For their models, and stored for the same reason. */
+const prices: StreamEvent = JSON.parse(readFileSync(join(__dirname, 'prices-adopted.json'), 'utf8'));
+
 /** Release 0.2.0's sample adds the other kinds of event. */
 function streams(): Recorded<unknown>[][] {
   const sample: Record<string, Recorded<unknown>[]> = {};
@@ -42,7 +45,7 @@ export function behaviourOf(learners: readonly Learner[]): Record<string, string
     synthetic.settings.map((settings) => {
       const memory = new InMemory(learners, upcastSettings(settings));
       for (const recorded of events) memory.add(upcast<StreamEvent>(recorded).event, recorded.at);
-      return memory;
+      return memory.add(prices);
     }),
   );
   const stored = (learner: Learner) =>

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { ApiClient } from '@economizer/contracts/api/client';
+import { getRepositorySavings, getSavings } from '@economizer/contracts/api/savings';
 import { getTask } from '@economizer/contracts/api/tasks';
 import { digestSchema } from '@economizer/contracts/digest';
 import { streamEventSchema } from '@economizer/contracts/events';
@@ -13,6 +14,7 @@ import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
 import { clusterPrograms, startServers } from '../harness/servers';
 import { type ServiceOptions, startService } from '../harness/service';
+import { until } from '../harness/until';
 import { factsOf, openTask, repos, sampleSecret, timeless } from './facts';
 import { Sample, samplesFolder } from './sample';
 
@@ -24,6 +26,12 @@ describe.each(readdirSync(samplesFolder))('the data that release %s stored', (re
     const service = await startService('embedded', { env: { ...timeless, ...env }, beforeStart });
     try {
       expect(await factsOf(service.api, heads)).toMatchObject(facts);
+      // Its streams hold no prices, and no new task brings any.
+      await until('the curve has its dollars', async () => {
+        const { costUsd } = await service.api.call(getSavings, { query: { repos: repos.shop } });
+        const { curve } = await service.api.call(getRepositorySavings, { query: { repo: repos.shop } });
+        return costUsd! > 0 && curve.at(-1)?.costUsd.toFixed(6) === costUsd!.toFixed(6);
+      });
 
       // With the stored token: the open task ends with its waiting verdict, and a counted and an erased one stay as they are.
       const ci = new ApiClient(service.url, sampleSecret);

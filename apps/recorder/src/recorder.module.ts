@@ -3,6 +3,8 @@ import { TraceQueue } from '@economizer/platform/ports';
 import type { ServiceDefinition } from '@economizer/runtime/service';
 import { TraceTransport } from '@economizer/platform/transport/trace-transport';
 import { Adoption } from './adoption/adoption';
+import { PriceRefresh } from './adoption/price-refresh';
+import { PriceAdoption } from './adoption/prices';
 import { SharedSkillAdoption } from './adoption/shared-skills';
 import { IntakeController } from './intake/intake.controller';
 import { BatchWriter } from './intake/batch-writer';
@@ -13,7 +15,17 @@ import { Outcomes } from './tasks/outcomes';
 
 @Module({
   controllers: [IntakeController],
-  providers: [BatchWriter, Parking, Recording, Outcomes, Maintenance, Adoption, SharedSkillAdoption],
+  providers: [
+    BatchWriter,
+    Parking,
+    Recording,
+    Outcomes,
+    Maintenance,
+    Adoption,
+    SharedSkillAdoption,
+    PriceAdoption,
+    PriceRefresh,
+  ],
 })
 class RecorderModule {}
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Digest } from './digest';
 import { ledgerEventSchemas } from './ledger';
 import { modelAnsweredSchema } from './models';
+import { pricesAdoptedSchema } from './prices';
 import type { Settings } from './settings';
 import { skillEventSchemas } from './skills';
 import { toolEventSchemas } from './tools';
@@ -31,6 +32,7 @@ export const streamEventSchema = z.discriminatedUnion('type', [
   taskCorrectedSchema,
   z.object({ type: z.literal('settings-adopted'), settings: snapshot<Settings>() }),
   z.object({ type: z.literal('prior-adopted'), learner: z.string(), group: z.string(), prior: z.unknown() }),
+  pricesAdoptedSchema,
   z.object({ type: z.literal('rebuild-requested') }),
   z.object({ type: z.literal('erased') }),
   modelAnsweredSchema,
@@ -62,6 +64,7 @@ export const eventKeys = {
   frozen: (repo: string): string => `frozen:${repo}`,
   rebuild: (repo: string): string => `rebuild:${repo}`,
   settings: (repo: string): string => `settings:${repo}`,
+  prices: (repo: string): string => `prices:${repo}`,
   prior: (repo: string, learner: string, group: string): string => `prior:${learner}:${group}:${repo}`,
 };
 

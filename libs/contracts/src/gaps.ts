@@ -8,6 +8,7 @@ const explanations = {
   'subagent-missing': "a subagent's requests were not found, so the total is too low.",
   'compaction-missing': "the agent did not record what a compaction's summary cost, so the total is too low.",
   'shared-out': 'the agent recorded only totals. They are exact, but their split among requests is approximate.',
+  impossible: 'a number of tokens was too large to be true, and is left out.',
 } as const;
 
 export type Gap = keyof typeof explanations;

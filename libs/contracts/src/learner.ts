@@ -44,7 +44,13 @@ export interface Learner<Shapes extends LearnerShapes = LearnerShapes> {
   version: number;
   /** This learner reads each event only after that one has, in that version. */
   follows?: Pick<Learner, 'name' | 'version'>;
-  initial(): Shapes['state'];
+  /** `revision` is the event under which the stream is being read again, if it is: see `isOutdatedBy`. */
+  initial(revision?: Recorded): Shapes['state'];
+  /**
+   * Whether this event changes what earlier ones meant, as a price does that is given later. The stream is then read
+   * again from its start, under the newest event that has this one's key.
+   */
+  isOutdatedBy?(state: Shapes['state'], recorded: Recorded): boolean;
   /** Changes `state` in place, and never the event. */
   evolve(state: Shapes['state'], recorded: Recorded, context: EvolveContext<Shapes>): void;
   section(state: Shapes['state'], settings: Settings): Shapes['section'];

@@ -1,30 +1,6 @@
 import { z } from 'zod';
-import { nameSchema, timeSchema } from './names';
-
-const rate = z.number().min(0).max(1e6);
-
-const ownRatesSchema = z.strictObject({
-  input: rate,
-  output: rate,
-  cacheRead: rate.optional().describe('That of input where absent.'),
-  cacheWrite: rate.optional().describe('For 5 minutes. That of input where absent.'),
-  cacheWrite1h: rate.optional().describe('That of cacheWrite where absent.'),
-});
-export type OwnRates = z.infer<typeof ownRatesSchema>;
-
-const ownPriceSchema = z
-  .strictObject({
-    model: nameSchema.describe('As the agent reports it; `*` stands for any characters.'),
-    from: z.iso.date().describe('The first day, in UTC, on which it applies. Earlier days keep their price.'),
-    discount: z.number().min(0).max(1).optional().describe('The share taken off the list price.'),
-    perMillion: ownRatesSchema.optional().describe('Dollars per million tokens.'),
-    longContext: ownRatesSchema.optional().describe("Likewise, for prompts in the list price's long-context tier."),
-  })
-  .refine((price) => (price.discount === undefined) !== (price.perMillion === undefined), {
-    error: 'give either discount or perMillion',
-  })
-  .refine((price) => price.perMillion ?? !price.longContext, { error: 'longContext needs perMillion' });
-export type OwnPrice = z.infer<typeof ownPriceSchema>;
+import { timeSchema } from './names';
+import { ownPriceSchema } from './prices';
 
 const share = (least: number, most: number): z.ZodNumber => z.number().min(least).max(most);
 

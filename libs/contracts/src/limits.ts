@@ -17,6 +17,22 @@ export const limits = {
   leverValueChars: 10_000,
 } as const;
 
+/**
+ * Tokens beyond which a number in a trace cannot be true. Those of a request are far above any model's limits, since
+ * some agents record a whole run's usage as one request.
+ */
+export const plausible = {
+  output: 2_000_000,
+  uncached: 20_000_000,
+  cacheRead: 200_000_000,
+  /** One tool's definition, or the text that we added. */
+  definition: 100_000,
+  /** All loaded tools. */
+  catalog: 1_000_000,
+  /** Dollars, for a cost that an agent reports. */
+  usdPerToken: 0.001,
+} as const;
+
 export const tooDeep = `JSON may nest at most ${limits.nesting} levels deep.`;
 
 export function nestsTooDeep(value: unknown, levels: number = limits.nesting): boolean {

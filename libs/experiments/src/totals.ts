@@ -1,6 +1,7 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { isMainRequest } from '@economizer/simulation/cache';
-import { costOfAll, dollarsAt, type Pricing, ratesOf } from '@economizer/pricing/prices';
+import { costOfAll, type Pricing, ratesOf } from '@economizer/pricing/prices';
+import { dollarsAt } from '@economizer/pricing/rates';
 import type { Totals } from './statistics/experiment';
 import { missPremium, promptSize } from '@economizer/pricing/usage';
 
@@ -37,7 +38,7 @@ export function totalsOf(task: Digest, pricing: Pricing, opening: number | undef
  */
 function coldStartUsd(task: Digest, pricing: Pricing, opening: number | undefined): number {
   const first = task.turns.find(isMainRequest);
-  const rates = first && ratesOf(first.model, promptSize(first), pricing);
+  const rates = first && ratesOf(first, pricing);
   if (!rates) return 0;
   const shareable = (opening ?? promptSize(first)) - (task.assignment?.applied.injectedTokens ?? 0);
   return dollarsAt(rates, missPremium(first.usage, shareable));

@@ -26,7 +26,7 @@ describe('the measured saving', () => {
     const unknown = (conversation: string, prompt: number) =>
       task([request({ input: 1 }, { model: 'in-house-7b' })], { ...inArm(true), conversation, prompt });
     const { measured } = new Repository().close([unknown('a', 0), unknown('a', 1), unknown('b', 0)]);
-    expect(measured.summary).toContain('Left out: 2 conversations whose model had no price');
+    expect(measured.summary).toContain('Left out: 2 conversations with unpriced requests');
     expect(new Repository().close(stream(10, 1)).measured.summary).not.toContain('Left out');
   });
 

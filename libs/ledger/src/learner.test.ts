@@ -15,7 +15,7 @@ import {
 } from '../../../test/ledger/tasks';
 import { ledger } from './learner';
 import { costOfAll } from '@economizer/pricing/prices';
-import { groupsOf, matchesFilter, unpricedModels } from './reports/totals';
+import { caveatsOf, groupsOf, lineFilter } from './reports/totals';
 import { noUsage } from '@economizer/pricing/usage';
 
 const call = (kind: string, outputChars: number, more = {}) => ({
@@ -44,7 +44,7 @@ describe('the books', () => {
       subscriptionUsd: 2,
       unpricedRequests: 1,
     });
-    expect(unpricedModels(repository.lines)).toEqual([{ model: 'in-house-7b', tokens: 1_000 }]);
+    expect(caveatsOf(repository.lines).unpriced).toEqual([{ model: 'in-house-7b', tokens: 1_000 }]);
     expect(groupsOf(repository.lines, 'model').map(({ key, costUsd }) => [key, costUsd])).toEqual([
       [model, 3],
       ['in-house-7b', null],
@@ -103,7 +103,7 @@ describe('the books', () => {
       ['2026-07-10', 2],
       [null, 1],
     ]);
-    expect(lines.filter((line) => matchesFilter(line, { to: '2026-06-10', team: 'Platform' }))).toHaveLength(1);
+    expect(lines.filter(lineFilter({ to: '2026-06-10', team: 'Platform' }, '2027-01-01'))).toHaveLength(1);
   });
 
   it('tells where the money goes', () => {

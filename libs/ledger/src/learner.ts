@@ -1,9 +1,10 @@
 import type { Digest } from '@economizer/contracts/digest';
-import { digestBefore } from '@economizer/contracts/events';
+import { digestBefore, type Recorded } from '@economizer/contracts/events';
 import type { Learner } from '@economizer/contracts/learner';
 import { applyDecision, emptyExperimentSection } from '@economizer/experiments/section';
 import { titleOf } from '@economizer/levers/catalog';
 import { describeValue } from '@economizer/levers/registry';
+import { type AdoptedPrices, noPrices, reprices } from '@economizer/pricing/adoption';
 import { emptyCurve } from './books/curve';
 import { foldPage } from './books/page';
 import { postCorrection, type Posting, postOwnCall, postTask } from './post';
@@ -14,13 +15,16 @@ export const ledger: Learner<LedgerShapes> = {
   name: 'ledger',
   version: 3,
 
-  initial: () => ({
-    section: { ...emptyExperimentSection(), stamps: {}, values: {} },
+  initial: (revision) => ({
+    section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, values: {} },
     curve: emptyCurve(),
     conversations: { headless: [], interactive: [] },
     prefixes: {},
     tools: {},
   }),
+
+  isOutdatedBy: ({ section: { prices } }, { event, seq }) =>
+    event.type === 'prices-adopted' && seq > prices.seq && reprices(prices, event),
 
   evolve(state, recorded, lesson) {
     const posting = { state, recorded, lesson };
@@ -28,7 +32,9 @@ export const ledger: Learner<LedgerShapes> = {
     if (event.type === 'task-closed') closeTask(posting, event.digest);
     else if (event.type === 'task-corrected') postCorrection(posting, digestBefore(event), event.digest);
     else if (event.type === 'model-answered') postOwnCall(posting, event);
-    else {
+    else if (event.type === 'prices-adopted') {
+      if (recorded.seq > state.section.prices.seq) state.section.prices = pricesIn(recorded);
+    } else {
       const reason = applyDecision(state.section, recorded);
       if (reason) lesson.explain(reason);
     }
@@ -38,6 +44,12 @@ export const ledger: Learner<LedgerShapes> = {
   fold: foldPage,
   priors: poolValues,
 };
+
+function pricesIn(recorded: Recorded | undefined): AdoptedPrices {
+  if (recorded?.event.type !== 'prices-adopted') return noPrices();
+  const { listedAt, prices } = recorded.event;
+  return { seq: recorded.seq, listedAt, prices, wanted: [] };
+}
 
 function closeTask(posting: Posting, task: Digest): void {
   const { state, lesson } = posting;

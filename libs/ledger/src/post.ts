@@ -6,6 +6,7 @@ import { countConversation, enrol } from '@economizer/experiments/enrolment';
 import type { Totals } from '@economizer/experiments/statistics/experiment';
 import { addTotals, noTotals, totalsOf } from '@economizer/experiments/totals';
 import { levers } from '@economizer/levers/registry';
+import { adoptedPrices } from '@economizer/pricing/adoption';
 import { costOf, pricedCost, pricingOf, savedUsd, timeOf } from '@economizer/pricing/prices';
 import { conversationAfter, prefixAfter } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
@@ -57,11 +58,12 @@ export function postCorrection(posting: Posting, old: Digest, task: Digest): voi
 export function postOwnCall(posting: Posting, { task, purpose, model, usage }: ModelAnswered): void {
   const { state, recorded, lesson } = posting;
   const { at } = recorded;
-  const rows = new RowBuilder(at, { team: null, agent: null, subscription: false });
+  const pricing = { at, priceOf: adoptedPrices(state.section.prices) };
+  const rows = new RowBuilder(pricing, { team: null, agent: null, subscription: false });
   rows.book({ model, usage }, 'ownCalls');
   write(posting, rows, 1);
   lesson.write(callsPage(task), { calls: [{ purpose, model, usage, at }] });
-  const usd = costOf({ model, usage }, { at, own: lesson.settings.ledger.prices }) ?? 0;
+  const usd = costOf({ model, usage }, pricing) ?? 0;
   state.section.control.ownUsd += usd;
   extendCurve(state.curve, { tasks: 0, costUsd: 0, savedUsd: -usd });
 }
@@ -71,14 +73,14 @@ function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): S
   const { state, recorded, lesson } = posting;
   const group = priorGroup(task);
   const isNew = recorded.event.type === 'task-closed';
-  const pricing = pricingOf(task, lesson.settings.ledger);
+  const pricing = pricingOf(task, adoptedPrices(state.section.prices));
   const history = { ...before, prefix: state.prefixes[group] };
   const maskedTokens = maskedTokensOf(task, state.tools[group] ?? []);
   const simulation = new Simulation({ task, history, maskedTokens, pricing }, levers);
   const undone = simulation.stages(simulation.withoutLevers);
   const alternatives = alternativesOf(task, simulation, lesson.settings);
 
-  const { rows, context } = bookTask(task, { context: before.context, simulation, undone, alternatives });
+  const { rows, context } = bookTask(task, { context: before.context, pricing, simulation, undone, alternatives });
   write(posting, rows, sign);
   addEvidence(state.section, task, alternatives, { pricing, sign, isNew: isNew && !lesson.late });
   extendCurve(state.curve, {
@@ -90,7 +92,7 @@ function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): S
 }
 
 function write({ state, recorded, lesson }: Posting, rows: RowBuilder, sign: 1 | -1): void {
-  const page = monthPage(rows.at);
+  const page = monthPage(rows.pricing.at);
   lesson.write(page, { rows: rows.build(sign), stamp: recorded.seq });
   state.section.stamps[page] = (state.section.stamps[page] ?? 0) + recorded.seq;
 }
@@ -100,13 +102,14 @@ function write({ state, recorded, lesson }: Posting, rows: RowBuilder, sign: 1 |
  * remembered is taken to consist of the corrected task, which is exact for a headless run.
  */
 function recount(
-  { state, recorded, lesson }: Posting,
+  { state, recorded }: Posting,
   conversation: Conversation | undefined,
   { openingTokens }: Snapshot,
   task: Digest,
   old?: Digest,
 ): void {
-  const totals = (digest: Digest): Totals => totalsOf(digest, pricingOf(digest, lesson.settings.ledger), openingTokens);
+  const priceOf = adoptedPrices(state.section.prices);
+  const totals = (digest: Digest): Totals => totalsOf(digest, pricingOf(digest, priceOf), openingTokens);
   const since = Math.min(timeOf(task) ?? Infinity, recorded.at);
   const counted = conversation ? conversation.enrolment : old && enrol(old, since, totals(old));
   const enrolment = counted ?? enrol(task, since, noTotals());

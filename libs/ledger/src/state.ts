@@ -1,12 +1,15 @@
 import type { CatalogTool } from '@economizer/contracts/trace';
 import type { ExperimentSection } from '@economizer/experiments/section';
 import type { ValueEvidence, ValuePrior } from '@economizer/levers/evidence';
+import type { AdoptedPrices } from '@economizer/pricing/adoption';
 import type { SharedPrefix } from '@economizer/simulation/history';
 import type { Curve } from './books/curve';
 import type { Page } from './books/page';
 import type { RecentConversations } from './conversations';
 
 export interface LedgerSection extends ExperimentSection {
+  /** All that the rules know of prices. */
+  prices: AdoptedPrices;
   /** The stamp of each month's page. */
   stamps: Record<string, number>;
   /** By `priorGroup`, then by lever. */

@@ -1,6 +1,7 @@
 import { dayOf } from '@economizer/contracts/day';
-import type { OwnPrice } from '@economizer/contracts/ledger';
+import type { OwnPrice } from '@economizer/contracts/prices';
 import type { Usage } from '@economizer/contracts/trace';
+import { currentPrices } from '@economizer/pricing/finder';
 import { costOf } from '@economizer/pricing/prices';
 import { noUsage, promptTokens } from '@economizer/pricing/usage';
 import type { Documents } from '@economizer/platform/ports';
@@ -16,7 +17,7 @@ const bytesPerToken = 2;
 
 export function dollarsOf(model: string, usage: Usage, own: readonly OwnPrice[]): number {
   const atMost = (promptTokens(usage) * unknownPrice.input + usage.output * unknownPrice.output) / 1e6;
-  return costOf({ model, usage }, { own }) ?? atMost;
+  return costOf({ model, usage }, { priceOf: currentPrices(own) }) ?? atMost;
 }
 
 /** The most that a chat is expected to be billed. */

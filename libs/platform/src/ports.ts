@@ -27,8 +27,8 @@ export abstract class EventStore {
    * later events with the same keys, since corrections quote the original. Gives the streams changed.
    */
   abstract blank(erasure: Erasure): Promise<string[]>;
-  /** Likewise for the events of the organisation's stream that have this key. They keep their actor. */
-  abstract blankKey(key: string): Promise<void>;
+  /** Likewise for the events of one stream that have this key. They keep their actor. */
+  abstract blankKey(stream: string, key: string): Promise<void>;
 }
 
 /** A part of a task's trace, or an outcome that was reported for it. */

@@ -25,8 +25,11 @@ export interface Effects<Shapes extends LearnerShapes = LearnerShapes> {
   explain(reason: Reason): void;
 }
 
-export function begin<Shapes extends LearnerShapes>(learner: Learner<Shapes>): Progress<Shapes['state']> {
-  return { position: 0, settings: presetSettings('default'), newestLiveAt: 0, state: learner.initial() };
+export function begin<Shapes extends LearnerShapes>(
+  learner: Learner<Shapes>,
+  revision?: Recorded,
+): Progress<Shapes['state']> {
+  return { position: 0, settings: presetSettings('default'), newestLiveAt: 0, state: learner.initial(revision) };
 }
 
 /** Applies a stream's next event to a learner. Services, rebuilds and `replay` all go through here. */

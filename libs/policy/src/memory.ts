@@ -1,6 +1,10 @@
 import type { Recorded, StreamEvent } from '@economizer/contracts/events';
 import type { Learner, LearnerName, LearnerShapes } from '@economizer/contracts/learner';
+import type { ModelId } from '@economizer/contracts/prices';
 import type { Settings } from '@economizer/contracts/settings';
+import { ledger } from '@economizer/ledger/learner';
+import { modelsOf, pricesDue } from '@economizer/pricing/adoption';
+import { isSameModel } from '@economizer/pricing/finder';
 import { advance, begin, type Progress, type Reason } from './advance';
 
 interface LearnerEntry {
@@ -9,29 +13,48 @@ interface LearnerEntry {
   pages: Map<string, unknown>;
 }
 
+type Handed = Partial<Record<LearnerName, unknown[]>>;
+
 /** One repository's stream and its learners, with no storage. List a learner after the one that it follows. */
 export class InMemory {
-  readonly reasons: (Reason & { learner: LearnerName })[] = [];
+  reasons: (Reason & { learner: LearnerName })[] = [];
   private readonly entries = new Map<LearnerName, LearnerEntry>();
-  private seq = 0;
+  private readonly stream: Recorded[] = [];
 
-  constructor(learners: readonly Learner[], settings: Settings) {
+  constructor(
+    learners: readonly Learner[],
+    private readonly settings: Settings,
+  ) {
     for (const learner of learners)
       this.entries.set(learner.name, { learner, progress: begin(learner), pages: new Map() });
     this.add({ type: 'settings-adopted', settings });
   }
 
   add(event: StreamEvent, at = 0): this {
-    const recorded: Recorded = { event, seq: ++this.seq, at };
-    const handed: Partial<Record<LearnerName, unknown[]>> = {};
-    for (const { learner, progress, pages } of this.entries.values()) {
-      advance(learner, progress, recorded, (learner.follows && handed[learner.follows.name]) ?? [], {
-        hand: (_seq, value) => (handed[learner.name] ??= []).push(value),
-        write: (_seq, page, entry) => pages.set(page, learner.fold?.(pages.get(page), entry)),
-        explain: (reason) => this.reasons.push({ ...reason, learner: learner.name }),
-      });
+    const recorded: Recorded = { event, seq: this.stream.length + 1, at };
+    const handed: Handed = {};
+    for (const entry of this.entries.values()) {
+      if (entry.learner.isOutdatedBy?.(entry.progress.state, recorded)) this.reread(entry, recorded);
+      this.apply(entry, recorded, handed);
     }
+    this.stream.push(recorded);
     return this;
+  }
+
+  /** Adds an event with the prices that the ledger needs for it, as the recorder does. */
+  addPriced(event: StreamEvent, at = 0): this {
+    const used = 'digest' in event ? modelsOf([event.digest]) : [];
+    const { prices } = this.state(ledger).section.prices;
+    if (!used.every((id) => prices.some((each) => isSameModel(each, id)))) this.adoptPrices(used, at);
+    this.add(event, at);
+    return this.state(ledger).section.prices.wanted.length > 0 ? this.adoptPrices([], at) : this;
+  }
+
+  /** Brings the stream's prices up to date with the settings and the installed list. */
+  adoptPrices(used: readonly ModelId[] = [], at = 0): this {
+    const held = this.state(ledger).section.prices;
+    const event = pricesDue(held, [...held.wanted, ...used], this.settings.ledger.prices);
+    return event ? this.add(event, at) : this;
   }
 
   state<Shapes extends LearnerShapes>(learner: Learner<Shapes>): Shapes['state'] {
@@ -48,6 +71,20 @@ export class InMemory {
 
   pages<Shapes extends LearnerShapes>(learner: Learner<Shapes>, prefix = ''): Map<string, Shapes['page']> {
     return new Map([...this.entry(learner).pages].filter(([name]) => name.startsWith(prefix)));
+  }
+
+  private reread(entry: LearnerEntry, revision: Recorded): void {
+    Object.assign(entry, { progress: begin(entry.learner, revision), pages: new Map() });
+    this.reasons = this.reasons.filter(({ learner }) => learner !== entry.learner.name);
+    for (const recorded of this.stream) this.apply(entry, recorded, {});
+  }
+
+  private apply({ learner, progress, pages }: LearnerEntry, recorded: Recorded, handed: Handed): void {
+    advance(learner, progress, recorded, (learner.follows && handed[learner.follows.name]) ?? [], {
+      hand: (_seq, value) => (handed[learner.name] ??= []).push(value),
+      write: (_seq, page, entry) => pages.set(page, learner.fold?.(pages.get(page), entry)),
+      explain: (reason) => this.reasons.push({ ...reason, learner: learner.name }),
+    });
   }
 
   private entry({ name }: Learner): LearnerEntry {

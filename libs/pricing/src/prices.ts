@@ -1,106 +1,91 @@
 import type { Digest, Turn } from '@economizer/contracts/digest';
-import type { LedgerSettings, OwnPrice } from '@economizer/contracts/ledger';
-import { matchesPattern } from '@economizer/contracts/repository';
-import type { Usage } from '@economizer/contracts/trace';
-import { completeRates, listRates, priceListOf, type Rates } from './list-prices';
-import { addUsage, noUsage, promptSize } from './usage';
+import type { ModelId, Rates } from '@economizer/contracts/prices';
+import { currentPrices, type PriceFinder } from './finder';
+import { dollarsAt, lackingRate, listRates, ratesAt, type Service, type Terms, usualRates } from './rates';
+import { reportedRates, type ReportedRates } from './reported';
+import { isPlaceholder, promptSize } from './usage';
 
-export interface Pricing {
-  /** Without a time, the newest prices apply. */
-  at?: number;
-  own?: readonly OwnPrice[];
-  /** Use under a subscription is shown at list price: an own price only stands in for a missing one. */
-  subscription?: boolean;
+export interface Pricing extends Terms {
+  priceOf: PriceFinder;
+  /** Stands in where a model has no price. */
+  reported?: ReportedRates;
 }
 
-export type Request = Pick<Turn, 'model' | 'usage' | 'requests'>;
+export type Request = ModelId & Service & Pick<Turn, 'usage' | 'requests' | 'reportedUsd'>;
 
 export function timeOf(task: Digest): number | undefined {
   return task.startedAt ?? task.turns[0]?.at ?? task.endedAt;
 }
 
 /** A task is priced as of its start. */
-export function pricingOf(task: Digest, settings: Pick<LedgerSettings, 'prices'>): Pricing {
-  return { at: timeOf(task), own: settings.prices, subscription: task.billing === 'subscription' };
+export function pricingOf(task: Digest, priceOf: PriceFinder): Pricing {
+  const subscription = task.billing === 'subscription';
+  return { at: timeOf(task), subscription, priceOf, reported: reportedRates(task.turns) };
 }
 
-/** The rates for a prompt of this size, or null for a model with no known price. */
-export function ratesOf(model: string, size: number, { at, own = [], subscription }: Pricing = {}): Rates | null {
-  const list = priceListOf(model);
-  const listed = list && listRates(list, size, at);
-  if (own.length === 0 || (subscription && listed)) return listed;
-  // A discount needs a list price, and must not hide the price that was given for a model without one.
-  const price = ownPriceOf(model, listed ? own : own.filter(({ perMillion }) => perMillion), at);
-  if (!price) return listed;
-  if (!price.perMillion) return listed && addUsage(noUsage(), listed, 1 - (price.discount ?? 0));
-  const isLong = list !== null && listed !== listRates(list, 0, at);
-  return completeRates((isLong ? price.longContext : undefined) ?? price.perMillion);
+/** The newest list prices, for a command that runs on the user's machine. */
+const listPricing = (): Pricing => ({ priceOf: currentPrices() });
+
+/** Null where the request is unpriced. */
+export function ratesOf(request: Request, pricing: Pricing): Rates | null {
+  const rates = ratesAt(pricing.priceOf(request), request, promptSize(request), pricing) ?? pricing.reported?.(request);
+  return rates && !lackingRate(rates, request.usage) ? rates : null;
 }
 
-/** The newest in force; of two from the same day, the later in the list. */
-function ownPriceOf(model: string, own: readonly OwnPrice[], at = Infinity): OwnPrice | undefined {
-  let newest: OwnPrice | undefined;
-  for (const price of own) {
-    if (!matchesPattern(price.model.toLowerCase(), model.toLowerCase()) || Date.parse(price.from) > at) continue;
-    if (!newest || price.from >= newest.from) newest = price;
-  }
-  return newest;
-}
-
-export function dollarsAt(rates: Rates, usage: Usage): number {
-  const perMillion =
-    usage.input * rates.input +
-    usage.cacheRead * rates.cacheRead +
-    usage.cacheWrite * rates.cacheWrite +
-    usage.cacheWrite1h * rates.cacheWrite1h +
-    usage.output * rates.output;
-  return perMillion / 1e6;
-}
-
-/** The dollars of one request, or null where its model is unpriced. */
-export function costOf(request: Request, pricing?: Pricing): number | null {
-  const size = promptSize(request);
-  // Agents log placeholder requests, under made-up model names, that used nothing.
-  if (size === 0 && request.usage.output === 0) return 0;
-  const rates = ratesOf(request.model, size, pricing);
+/** The dollars of one request, or null where it is unpriced. */
+export function costOf(request: Request, pricing = listPricing()): number | null {
+  if (isPlaceholder(request)) return 0;
+  const rates = ratesOf(request, pricing);
   return rates && dollarsAt(rates, request.usage);
+}
+
+/** The cost of those that have a price, and how many have none. */
+export function billOf(requests: readonly Request[], pricing = listPricing()): { usd: number; unpriced: number } {
+  const bill = { usd: 0, unpriced: 0 };
+  for (const request of requests) {
+    const cost = costOf(request, pricing);
+    if (cost === null) bill.unpriced += 1;
+    else bill.usd += cost;
+  }
+  return bill;
 }
 
 /** Null where any of them is unpriced. */
 export function costOfAll(requests: readonly Request[], pricing?: Pricing): number | null {
-  let total = 0;
-  for (const request of requests) {
-    const cost = costOf(request, pricing);
-    if (cost === null) return null;
-    total += cost;
-  }
-  return total;
-}
-
-/** Signed. An unpriced request adds nothing to either side, so the caller reports those apart. */
-export function savedUsd(without: readonly Request[], withLever: readonly Request[], pricing?: Pricing): number {
-  return without === withLever ? 0 : pricedCost(without, pricing) - pricedCost(withLever, pricing);
-}
-
-/** The proportions that most of Anthropic's models share. */
-const usualRates = { input: 5, cacheRead: 0.5, cacheWrite: 6.25, cacheWrite1h: 10, output: 25 };
-
-/** For choosing between values, which must be done also for a model whose prices nobody has given. No report shows it. */
-export function comparableCost(requests: readonly Request[], pricing: Pricing): number {
-  return requests.reduce((sum, request) => {
-    const rates = ratesOf(request.model, promptSize(request), pricing);
-    const isComplete = rates && (rates.cacheWrite1h > rates.cacheWrite || priceListOf(request.model));
-    return sum + dollarsAt(isComplete ? rates : usualRates, request.usage);
-  }, 0);
-}
-
-/** Whether writing to the cache for an hour has a price of its own. A model too new for the list is taken to have one. */
-export function hasHourlyCache(model: string): boolean {
-  const rates = ratesOf(model, 0);
-  return !rates || rates.cacheWrite1h !== rates.cacheWrite;
+  const { usd, unpriced } = billOf(requests, pricing);
+  return unpriced > 0 ? null : usd;
 }
 
 /** The cost of those that have a price. */
 export function pricedCost(requests: readonly Request[], pricing?: Pricing): number {
-  return requests.reduce((sum, request) => sum + (costOf(request, pricing) ?? 0), 0);
+  return billOf(requests, pricing).usd;
+}
+
+/**
+ * Signed. An unpriced request adds nothing to either side, so the caller reports those apart. A change that loses or
+ * gains a price would pass for a saving or a loss of the whole request, so it counts for nothing.
+ */
+export function savedUsd(without: readonly Request[], withLever: readonly Request[], pricing?: Pricing): number {
+  if (without === withLever) return 0;
+  const [before, after] = [billOf(without, pricing), billOf(withLever, pricing)];
+  return before.unpriced === after.unpriced ? before.usd - after.usd : 0;
+}
+
+/** For choosing between values, which must be done also for a model whose prices nobody has given. No report shows it. */
+export function comparableCost(requests: readonly Request[], pricing: Pricing): number {
+  let usd = 0;
+  for (const request of requests) {
+    if (isPlaceholder(request)) continue;
+    const price = pricing.priceOf(request);
+    const rates = ratesAt(price, request, promptSize(request), pricing);
+    const isComplete = rates && (!rates.lacks || (price.own.length === 0 && !lackingRate(rates, request.usage)));
+    usd += dollarsAt(isComplete ? rates : usualRates, request.usage);
+  }
+  return usd;
+}
+
+/** Whether writing to the cache for an hour has a price of its own. A model too new for the list is taken to have one. */
+export function hasHourlyCache(model: ModelId, { priceOf }: Pricing): boolean {
+  const rates = listRates(priceOf(model).periods, 0);
+  return !rates || rates.cacheWrite1h !== rates.cacheWrite;
 }

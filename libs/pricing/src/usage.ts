@@ -46,3 +46,8 @@ export function missPremium(usage: Usage, tokens: number): Usage {
   premium.cacheRead -= missed;
   return premium;
 }
+
+/** Agents log placeholder requests, under made-up model names, that used nothing. */
+export function isPlaceholder({ usage }: Pick<Turn, 'usage'>): boolean {
+  return usage.output === 0 && promptTokens(usage) === 0;
+}

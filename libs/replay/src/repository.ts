@@ -4,6 +4,7 @@ import { type Learner, type LearnerName, priorGroup } from '@economizer/contract
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
+import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
 import { pricingOf } from '@economizer/pricing/prices';
 import {
   conversationAfter,
@@ -63,6 +64,7 @@ export class RepositoryReplay {
   private readonly groups = new Map<string, Group>();
   private readonly skillUses = new Map<string, SkillUse>();
   private readonly missedTools = new Set<string>();
+  private readonly priceOf: PriceFinder;
   private tasks = 0;
 
   constructor(
@@ -72,6 +74,7 @@ export class RepositoryReplay {
     private readonly total: Tally,
   ) {
     this.memory = new InMemory(learners, settings);
+    this.priceOf = currentPrices(settings.ledger.prices);
   }
 
   sectionOf(learner: Learner): unknown {
@@ -93,7 +96,7 @@ export class RepositoryReplay {
       ];
     const catalog = conversation.recorded.length > 0 ? conversation.recorded : this.catalogs.get(task.agent);
 
-    const pricing = pricingOf(task, this.settings.ledger);
+    const pricing = pricingOf(task, this.priceOf);
     const history = { ...conversation.history, prefix: group.prefix };
     const effect = effectOf(task, { ...conversation, catalog, history, maskUse: group.maskUse, pricing });
     const costs = costsOf(task, pricing);
@@ -104,7 +107,10 @@ export class RepositoryReplay {
     group.prefix = prefixAfter(group.prefix, task, 0);
     group.maskUse = maskUseAfter(group.maskUse, task, effect.maskedTokens);
     return () => {
-      this.memory.add({ type: 'task-closed', digest: asObserved({ ...task, catalog }, conversation) }, task.startedAt);
+      this.memory.addPriced(
+        { type: 'task-closed', digest: asObserved({ ...task, catalog }, conversation) },
+        task.startedAt,
+      );
       this.sections.clear();
     };
   }

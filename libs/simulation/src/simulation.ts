@@ -16,7 +16,7 @@ export interface RecordedTask {
 
 /** What a lever is given of a task. Prices come by way of this, so that a lever need not load the price list. */
 export interface SimulatedTask extends RecordedTask {
-  hasHourlyCache: (model: string) => boolean;
+  hasHourlyCache: (request: Turn) => boolean;
 }
 
 /** How a lever that sets a value takes part in the simulation. An undefined value is the agent's own. */
@@ -58,7 +58,10 @@ export class Simulation {
     given: RecordedTask,
     private readonly levers: readonly SimulatedLever[],
   ) {
-    const recorded = (this.recorded = { ...given, hasHourlyCache });
+    const recorded: SimulatedTask = (this.recorded = {
+      ...given,
+      hasHourlyCache: (turn) => hasHourlyCache(turn, given.pricing),
+    });
     const { task, maskedTokens } = recorded;
     const { injectedTokens = 0, values = {} } = task.assignment?.applied ?? {};
     const valueOf = (lever: SimulatedLever): string | undefined =>

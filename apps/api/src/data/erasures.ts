@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { eventKeys } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
+import { organisationStream } from '@economizer/contracts/organisation';
 import { Organisation } from '@economizer/runtime/organisation';
 import { type Erasure, Platform } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
@@ -102,7 +103,7 @@ export class Erasures implements OnModuleInit {
     for (const { policy, restored, ...audience } of this.organisation.state.rollbacks) {
       if (audience.repo === repo) await this.organisation.append({ ...audience, type: 'policy-thawed' }, admin);
     }
-    await this.platform.events.blankKey(eventKeys.frozen(repo));
+    await this.platform.events.blankKey(organisationStream, eventKeys.frozen(repo));
     await this.versions.forget(repo);
   }
 }

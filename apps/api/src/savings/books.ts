@@ -1,13 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import { adminGrant, type Grant } from '@economizer/contracts/access';
 import type { Filter } from '@economizer/contracts/api/savings';
+import { dayOf } from '@economizer/contracts/day';
 import { matchesPattern } from '@economizer/contracts/repository';
 import { monthPrefix } from '@economizer/ledger/books/page';
 import type { RepositorySections } from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
 import { type Line, linesOf } from '@economizer/ledger/reports/lines';
-import { matchesFilter } from '@economizer/ledger/reports/totals';
+import { lineFilter } from '@economizer/ledger/reports/totals';
 import type { LedgerSection } from '@economizer/ledger/state';
+import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { Organisation } from '@economizer/runtime/organisation';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
@@ -60,11 +62,20 @@ export class Books implements OnApplicationBootstrap {
 
   async linesFor(grant: Grant, filter: Filter): Promise<Line[]> {
     const books = await Promise.all(this.sectionsFor(grant, filter.repos).map((entry) => this.booksOf(...entry)));
+    const matches = lineFilter(filter, dayOf(Date.now()));
     const matching: Line[] = [];
     for (const { lines } of books.flatMap(({ months }) => [...months.values()])) {
-      for (const line of lines) if (matchesFilter(line, filter)) matching.push(line);
+      for (const line of lines) if (matches(line)) matching.push(line);
     }
     return matching;
+  }
+
+  /** The organisation's prices apply at once, while the ledger may still be reading the stream again under them. */
+  pricesFor(repo: string): PriceFinder {
+    return currentPrices(
+      this.organisation.settingsFor(repo).ledger.prices,
+      this.sections.of(ledger, repo)?.prices.prices,
+    );
   }
 
   private async booksOf(repo: string, { stamps }: LedgerSection): Promise<PricedBooks> {
@@ -82,7 +93,9 @@ export class Books implements OnApplicationBootstrap {
 
     // One query: for the current month, as a rule, or else for all.
     const pages = await this.projections.pages(ledger, repo, stale.length === 1 ? stale.join() : monthPrefix, pass);
-    for (const [name, page] of pages) books.months.set(name, { stamp: page.stamp, lines: linesOf(repo, page, prices) });
+    const priceOf = this.pricesFor(repo);
+    for (const [name, page] of pages)
+      books.months.set(name, { stamp: page.stamp, lines: linesOf(repo, page, priceOf) });
     this.priced.set(repo, books);
     return books;
   }

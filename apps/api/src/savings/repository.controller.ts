@@ -12,6 +12,7 @@ import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Sections } from '../policy/sections';
 import { Tasks } from '../tasks/tasks';
+import { Books } from './books';
 
 /** The savings of one repository, and the cost of one task. */
 @Controller()
@@ -21,6 +22,7 @@ export class RepositoryController {
     @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Decisions) private readonly decisions: Decisions,
+    @Inject(Books) private readonly books: Books,
     @Inject(Tasks) private readonly tasks: Tasks,
   ) {}
 
@@ -36,7 +38,7 @@ export class RepositoryController {
   async task(@Called() { grant, params: { id } }: Call<typeof getTaskCost>): Promise<Answer<typeof getTaskCost>> {
     const { repo, task } = await this.tasks.detail(id, grant);
     const page = await this.projections.page(ledger, repo, callsPage(id));
-    return taskCost(task, page?.calls ?? [], this.organisation.settingsFor(repo).ledger);
+    return taskCost(task, page?.calls ?? [], this.books.pricesFor(repo));
   }
 
   @Serves(liftFallback)

@@ -11,13 +11,13 @@ import { fallbackOf } from '@economizer/experiments/fallback';
 import type { RepositorySections } from '@economizer/experiments/decisions';
 import { totalsCsv } from '@economizer/ledger/reports/csv';
 import { measure } from '@economizer/experiments/reports/measured';
-import { groupsOf, summarise, unpricedModels } from '@economizer/ledger/reports/totals';
+import { caveatsOf, groupsOf, summarise } from '@economizer/ledger/reports/totals';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Controller, Inject } from '@nestjs/common';
 import { type Call, Called, Serves } from '../http/serves';
 import { Books } from './books';
 
-const unpricedShown = 100;
+const caveatsShown = 100;
 
 /** Reports over every repository that the caller may see. */
 @Controller()
@@ -31,10 +31,12 @@ export class SavingsController {
   async summary(@Called() { grant, query }: Call<typeof getSavings>): Promise<Answer<typeof getSavings>> {
     const sections = this.books.sectionsFor(grant, query.repos);
     const lines = await this.books.linesFor(grant, query);
+    const { unpriced, notes } = caveatsOf(lines);
     return {
       ...summarise(lines),
       repositories: new Set(lines.map(({ repository }) => repository)).size,
-      unpriced: unpricedModels(lines).slice(0, unpricedShown),
+      unpriced: unpriced.slice(0, caveatsShown),
+      notes: notes.slice(0, caveatsShown),
       measured: this.measured(sections, query.repos),
       fallbacks: this.fallbacks(sections),
     };

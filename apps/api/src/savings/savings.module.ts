@@ -1,8 +1,13 @@
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { Books } from './books';
 import { RepositoryController } from './repository.controller';
 import { SavingsController } from './savings.controller';
 import { TrialsController } from './trials.controller';
 
-@Module({ controllers: [SavingsController, RepositoryController, TrialsController], providers: [Books] })
+@Global()
+@Module({
+  controllers: [SavingsController, RepositoryController, TrialsController],
+  providers: [Books],
+  exports: [Books],
+})
 export class SavingsModule {}

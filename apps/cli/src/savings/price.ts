@@ -1,21 +1,23 @@
 import { changeSetting, getConfig } from '@economizer/contracts/api/admin';
-import type { OwnPrice, OwnRates } from '@economizer/contracts/ledger';
+import type { OwnPrice, OwnRates } from '@economizer/contracts/prices';
+import type { z } from 'zod';
 import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 
 export interface PriceOptions extends JsonOption, OwnRates {
   from: string;
+  variant?: string;
 }
 
 const name = 'ledger.prices';
 
-export async function price(model: string, { json, from, ...perMillion }: PriceOptions): Promise<void> {
+export async function price(model: string, { json, from, variant, ...perMillion }: PriceOptions): Promise<void> {
   const api = connect();
   const { overrides } = await api.call(getConfig, { query: {} });
   const prices = (overrides.find((each) => each.name === name && each.repos === '*')?.value ?? []) as OwnPrice[];
-  const kept = prices.filter((each) => each.model !== model || each.from !== from);
-  const added = { model, from, perMillion };
-  await api.call(changeSetting, { body: { name, value: [...kept, added] } });
+  const kept = prices.filter((each) => each.model !== model || each.from !== from || each.variant !== variant);
+  const added = { model, ...(variant !== undefined && { variant }), from, perMillion };
+  await api.call(changeSetting, { body: { name, value: [...kept, added] as z.core.util.JSONType } });
   report({ json }, added, () => printable(`${model} is priced from ${from}. \`economizer config ${name}\` lists all.`));
 }

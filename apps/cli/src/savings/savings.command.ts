@@ -3,6 +3,7 @@ import { examples } from '../terminal/text';
 import { registerPrice } from './price.command';
 import type { SavingsOptions } from './savings';
 import { registerTrial } from './trial.command';
+import { registerVoid } from './void.command';
 
 export function registerSavings(program: Command): void {
   program
@@ -35,5 +36,6 @@ export function registerSavings(program: Command): void {
     )
     .action(async (options: SavingsOptions) => (await import('./savings')).savings(options));
   registerPrice(program);
+  registerVoid(program);
   registerTrial(program);
 }

@@ -1,11 +1,11 @@
-import { unpricedModels } from '@economizer/ledger/reports/totals';
+import { caveatsOf } from '@economizer/ledger/reports/totals';
 import { noUsage } from '@economizer/pricing/usage';
 import { Repository } from '../../../../test/ledger/repository';
 import { costing, inArm, task } from '../../../../test/ledger/tasks';
 import { renderSavings } from './savings.view';
 
 const textOf = ({ summary, measured, lines }: Repository) =>
-  renderSavings({ ...summary, measured, unpriced: unpricedModels(lines), repositories: 1, fallbacks: [] });
+  renderSavings({ ...summary, measured, ...caveatsOf(lines), repositories: 1, fallbacks: [] });
 
 it('shows a measured loss in dollars', () => {
   const tasks = Array.from({ length: 400 }, (_, index) => task([costing(index % 10 ? 3 : 1)], inArm(index % 10 > 0)));

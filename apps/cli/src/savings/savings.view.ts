@@ -1,8 +1,10 @@
 import { shellWord } from '@economizer/adapter/host/hook-command';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
+import { markedCost } from '@economizer/contracts/money';
 import { plural } from '@economizer/contracts/plural';
 import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
+import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
 import { titleOf } from '@economizer/levers/catalog';
 import { table } from '../terminal/report';
@@ -22,29 +24,33 @@ export function renderSavings(savings: Savings): string {
   );
 }
 
-function headline({ tasks, repositories, tokens, costUsd, meteredUsd, subscriptionUsd }: Savings): string {
+function headline(savings: Savings): string {
+  const { tasks, repositories, tokens, meteredUsd, subscriptionUsd } = savings;
   const where = `${plural(tasks, 'task')} in ${plural(repositories, 'repository', 'repositories')}`;
   const split = ` (${dollars(meteredUsd)} metered, ${dollars(subscriptionUsd)} under subscriptions at list price)`;
   return [
-    `${paint('bold', 'Cost')}    ${dollars(costUsd)}${subscriptionUsd > 0 ? split : ''} for ${where}`,
+    `${paint('bold', 'Cost')}    ${markedCost(savings)}${subscriptionUsd > 0 ? split : ''} for ${where}`,
     `${paint('bold', 'Tokens')}  ${count(tokens.input)} input, ${count(tokens.cacheRead)} cache read, ${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output`,
   ].join('\n');
 }
 
-function warnings({ unpriced, fallbacks }: Savings): string[] {
-  const models = unpriced.map(({ model, tokens }) => `${printable(model)} (${count(tokens)} tokens)`).join(', ');
+function warnings({ unpriced, notes, fallbacks }: Savings): string[] {
+  const models = unpriced
+    .map((each) => `${printable(describeUnpriced(each))} (${count(each.tokens)} tokens)`)
+    .join('; ');
   const lines = fallbacks.map(
     ({ repo, reason }) =>
       `${paint('yellow', 'Fallback')} ${printable(repo)} runs the agent's defaults. ${reason} Undo with --lift-fallback.`,
   );
   const [mostUsed] = unpriced;
   if (mostUsed) {
-    const rates = '--input USD --output USD --cache-read USD --cache-write USD --cache-write1h USD';
+    const variant = mostUsed.variant === undefined ? '' : ` --variant ${shellWord(printable(mostUsed.variant))}`;
     lines.push(
       `${paint('yellow', 'Unpriced')} In no dollar figure: ${models}. Give dollars per million tokens, for past tasks too:`,
-      `  economizer price ${shellWord(printable(mostUsed.model))} ${rates}`,
+      `  economizer price ${shellWord(printable(mostUsed.model))}${variant} ${rateOptions}`,
     );
   }
+  lines.push(...notes.map((note) => `${paint('yellow', 'Note')}     ${printable(note)}`));
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
 
@@ -112,7 +118,8 @@ function totalsBy(by: Grouping, rows: readonly Group[]): string {
     rows.map((row) => [
       row.key ?? '(none)',
       count(row.tasks),
-      ...[row.costUsd, row.meteredUsd, netUsdOf(row), row.potential.totalUsd].map((usd) =>
+      markedCost(row),
+      ...[row.meteredUsd, netUsdOf(row), row.potential.totalUsd].map((usd) =>
         dollars(row.costUsd === null ? null : usd),
       ),
     ]),

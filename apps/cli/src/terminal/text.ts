@@ -15,9 +15,7 @@ export function count(value: number): string {
   return Math.round(value).toLocaleString('en');
 }
 
-export function dollars(value: number | null): string {
-  return value === null ? 'unknown' : value.toLocaleString('en', { style: 'currency', currency: 'USD' });
-}
+export { dollars } from '@economizer/contracts/money';
 
 export function percent(share: number | null): string {
   return share === null ? 'unknown' : `${(share * 100).toFixed(1)}%`;

@@ -1,4 +1,5 @@
 import type { Figures } from '@economizer/contracts/api/savings';
+import { markedCost } from '@economizer/contracts/money';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { type Basis, BasisLabel } from '../parts/card';
 import { count, dollars } from '../parts/format';
@@ -16,7 +17,7 @@ export function labelled<Row>(name: string, basis: Basis, cell: Column<Row>['cel
 
 export const figureColumns: Column<Figures>[] = [
   { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
-  { head: 'Spend', kind: 'number', cell: ({ costUsd }) => dollars(costUsd) },
+  { head: 'Spend', kind: 'number', cell: (row) => markedCost(row, dollars) },
   labelled('Net saving', 'computed', (row) => dollars(netUsdOf(row))),
   labelled('Still to save', 'upper bound', (row) => dollars(ifPriced(row, row.potential.totalUsd))),
 ];

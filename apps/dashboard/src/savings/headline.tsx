@@ -3,6 +3,7 @@ import type { Answer } from '@economizer/contracts/api/route';
 import type { Figures, getSavings } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/contracts/plural';
 import { netUsdOf } from '@economizer/ledger/reports/known';
+import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { Banner, Stat } from '../parts/card';
 import { compact, count, dollars, range, wholePercent } from '../parts/format';
 import { SavingStat, SuccessStat } from './evidence';
@@ -20,6 +21,7 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
       <div className="stats">
         <Stat label="Spend" value={known(costUsd ?? 0)}>
           {plural(summary.tasks, 'task')}, {compact(Object.values(tokens).reduce((sum, each) => sum + each))} tokens
+          {costUsd !== null && unpricedRequests > 0 && <p>Partly priced</p>}
           {subscriptionUsd > 0 && <p>{dollars(subscriptionUsd)} of it on subscriptions, at list price</p>}
         </Stat>
         <SavingStat evidence={measured} other="in control">
@@ -43,11 +45,16 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
       </p>
       {unpriced.length > 0 && (
         <Banner tone="warn">
-          No dollar figure includes {unpricedRequests > 0 ? plural(unpricedRequests, 'request') : 'our own calls'} to
-          models with no known price: {unpriced.map(({ model }) => model).join(', ')}. Add one with{' '}
-          <code>economizer price MODEL --input USD --output USD --cache-read USD</code>.
+          No dollar figure includes {unpricedRequests > 0 ? plural(unpricedRequests, 'request') : 'our own calls'} with
+          no known price: {unpriced.map(describeUnpriced).join('; ')}. Add one with{' '}
+          <code>
+            economizer price MODEL {unpriced.some(({ variant }) => variant) && '[--variant NAME] '}
+            {rateOptions}
+          </code>
+          .
         </Banner>
       )}
+      {summary.notes.length > 0 && <Banner tone="warn">{summary.notes.join(' ')}</Banner>}
     </>
   );
 }

@@ -33,14 +33,23 @@ const sumOf =
 
 export function SpendChart({ filter }: { filter: Filter }): ReactNode {
   const totals = useRoute(listTotals, { query: { ...filter, by: 'day', limit: largestPage } });
-  const undated = totals.data?.rows.find(({ key }) => key === null);
-  const note =
-    undated && `Not drawn: ${plural(undated.tasks, 'task')} with no recorded time, ${dollars(undated.costUsd)}.`;
+  const isDrawn = ({ key }: Group): boolean => key !== null && key <= dayOf(Date.now());
+  const { rows: all = [] } = totals.data ?? {};
+  const undrawn = all.filter((row) => !isDrawn(row));
+  const partial = all.filter((row) => isDrawn(row) && row.unpricedRequests > 0);
+  const tasks = undrawn.reduce((sum, row) => sum + row.tasks, 0);
+  const usd = sumOf(({ costUsd }) => costUsd)(['', undrawn]);
+  const notes = [
+    tasks > 0
+      ? `Not drawn: ${plural(tasks, 'task')} with no recorded time or a future one, ${dollars(usd)}.`
+      : 'Days are in UTC.',
+    partial.length > 0 && `Unpriced requests are missing from ${plural(partial.length, 'day')}.`,
+  ];
   return (
-    <Card title="Spend over time" note={note ?? 'Days are in UTC.'}>
+    <Card title="Spend over time" note={notes.filter(Boolean).join(' ')}>
       <Loaded query={totals}>
         {({ rows }) => {
-          const days = rows.filter(({ key }) => key !== null);
+          const days = rows.filter(isDrawn);
           if (days.every(({ costUsd }) => costUsd === null))
             return <Empty title="Nothing to draw">None of these tasks has both a time and a price.</Empty>;
           return (

@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
-import { Link, useParams } from 'react-router';
+import { Link, useNavigate, useParams } from 'react-router';
 import type { Answer } from '@economizer/contracts/api/route';
 import { getTaskCost } from '@economizer/contracts/api/savings';
-import { getTask } from '@economizer/contracts/api/tasks';
+import { getTask, voidTask } from '@economizer/contracts/api/tasks';
 import { plural } from '@economizer/contracts/plural';
 import { titleOf } from '@economizer/levers/catalog';
 import { describeValue } from '@economizer/levers/registry';
 import { Page } from '../frame/page';
+import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
 import { Card, Facts } from '../parts/card';
 import { count, dollars, duration, moment, scopeName } from '../parts/format';
 import { Loaded } from '../server/loaded';
-import { useRoute } from '../server/queries';
+import { call, useRoute } from '../server/queries';
 import { armName, InterventionBadge, OutcomeBadge, shortId } from './marks';
 import { Timeline } from './timeline';
 
@@ -25,10 +26,25 @@ const endings = {
   abandoned: 'unknown: its end never arrived',
 };
 
-function Summary({ task, cost }: Props): ReactNode {
+function Void({ repo, task: { id } }: Props): ReactNode {
+  const navigate = useNavigate();
+  const run = async (): Promise<unknown> => {
+    const answer = await call(voidTask, { params: { id } });
+    await navigate(repositoryLink(repo, 'tasks'));
+    return answer;
+  };
+  return (
+    <Action label="Void" tone="danger" question="Void this task?" run={run} done="The task is void.">
+      <p>It leaves every figure, and the repository is learned again without it. This cannot be undone.</p>
+    </Action>
+  );
+}
+
+function Summary(props: Props): ReactNode {
+  const { task, cost } = props;
   const { startedAt, endedAt } = task;
   return (
-    <Card title="Summary">
+    <Card title="Summary" note={cost.notes.join(' ') || undefined} controls={<Void {...props} />}>
       <Facts
         of={{
           Outcome: <OutcomeBadge of={task.outcome} />,

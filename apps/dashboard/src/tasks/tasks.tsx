@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { listTasks } from '@economizer/contracts/api/tasks';
+import { markedCost } from '@economizer/contracts/money';
 import { useNumber } from '../parts/address';
 import { Card, Empty } from '../parts/card';
 import { count, dollars, moment, scopeName } from '../parts/format';
@@ -30,7 +31,7 @@ export function Tasks(): ReactNode {
                 { head: 'Arm', cell: ({ arm, source }) => armName(arm, source) },
                 { head: 'Turns', kind: 'number', cell: ({ turnCount }) => count(turnCount) },
                 { head: 'Failed calls', kind: 'number', cell: ({ failedCalls }) => count(failedCalls) },
-                { head: 'Cost', kind: 'number', cell: ({ costUsd }) => dollars(costUsd) },
+                { head: 'Cost', kind: 'number', cell: (row) => markedCost({ ...row, unpricedRequests: 0 }, dollars) },
                 {
                   head: 'Outcome',
                   cell: ({ outcome, interventions }) => (

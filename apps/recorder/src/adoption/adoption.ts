@@ -3,30 +3,40 @@ import { LRUCache } from 'lru-cache';
 import { eventKeys, type NewEvent } from '@economizer/contracts/events';
 import { priorGroup } from '@economizer/contracts/learner';
 import { organisationStream } from '@economizer/contracts/organisation';
+import type { ModelId } from '@economizer/contracts/prices';
 import { matchesPattern } from '@economizer/contracts/repository';
 import type { Settings } from '@economizer/contracts/settings';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, EventStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Streams } from '@economizer/platform/streams/streams';
+import { modelsOf } from '@economizer/pricing/adoption';
+import { isSameModel } from '@economizer/pricing/finder';
 import { toolStats } from '@economizer/tools/learner';
 import type { TaskEvent } from '../tasks/close';
+import { PriceAdoption } from './prices';
 import { priorOf } from './priors';
 import { SharedSkillAdoption } from './shared-skills';
 
 /** The learners whose rules start from a prior. Others read today's, when they serve. */
 const { name: learner } = toolStats;
 
-/** Rules read only their own stream, so it adopts the organisation's settings and priors as events. */
+interface Adopted {
+  head: number;
+  settings: Settings;
+  groups: string[];
+  models: ModelId[];
+}
+
+/** Rules read only their own stream, so it adopts the organisation's settings, prices and priors as events. */
 @Injectable()
 export class Adoption implements OnModuleInit {
   /** A cache of what each stream has adopted. An entry is valid while the stream's head is unchanged. */
-  private readonly adopted = new LRUCache<string, { head: number; settings: Settings; groups: Set<string> }>({
-    max: 5_000,
-  });
+  private readonly adopted = new LRUCache<string, Adopted>({ max: 5_000 });
 
   constructor(
     @Inject(SharedSkillAdoption) private readonly sharedSkills: SharedSkillAdoption,
+    @Inject(PriceAdoption) private readonly prices: PriceAdoption,
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Organisation) private readonly organisation: Organisation,
@@ -43,23 +53,24 @@ export class Adoption implements OnModuleInit {
 
   /** Appends task events, after whatever the stream must adopt before them. Gives the stream's head. */
   async append(repo: string, decide: () => Promise<NewEvent<TaskEvent>[]>): Promise<number> {
-    let checked: { settings: Settings; groups: Set<string> } | undefined;
+    let checked: Omit<Adopted, 'head'> | undefined;
     const head = await this.streams.update(repo, async (from) => {
       const events = await decide();
       checked = undefined;
       if (events.length === 0) return [];
       const settings = this.organisation.settingsFor(repo);
-      const last = this.adopted.get(repo);
-      const known = last?.head === from && last.settings === settings ? last.groups : new Set<string>();
-      const groups = new Set(events.map(({ event }) => priorGroup(event.digest)).filter((group) => !known.has(group)));
-      checked = { settings, groups: new Set([...known, ...groups]) };
-      const due = groups.size > 0 ? await this.due(repo, [...groups]) : [];
+      const cached = this.adopted.get(repo);
+      const known = cached?.head === from && cached.settings === settings ? cached : { groups: [], models: [] };
+      const tasks = events.map(({ event }) => event.digest);
+      const groups = [...new Set(tasks.map(priorGroup))].filter(
+        (group) => !known.groups.some((each) => each === group),
+      );
+      const models = modelsOf(tasks).filter((id) => !known.models.some((each) => isSameModel(each, id)));
+      checked = { settings, groups: [...known.groups, ...groups], models: [...known.models, ...models] };
       return [
-        ...due,
-        ...(await this.sharedSkills.due(
-          repo,
-          events.map(({ event }) => event.digest),
-        )),
+        ...(groups.length > 0 ? await this.due(repo, groups) : []),
+        ...(models.length > 0 ? await this.prices.due(repo, models) : []),
+        ...(await this.sharedSkills.due(repo, tasks)),
         ...events,
       ];
     });
@@ -93,7 +104,10 @@ export class Adoption implements OnModuleInit {
   private async spread(pattern: string): Promise<void> {
     for (const repo of (await this.events.heads()).keys()) {
       if (repo === organisationStream || !matchesPattern(pattern, repo) || this.background.ended) continue;
-      await this.streams.update(repo, () => this.due(repo, []));
+      await this.streams.update(repo, async () => [
+        ...(await this.due(repo, [])),
+        ...(await this.prices.due(repo, [])),
+      ]);
     }
   }
 }

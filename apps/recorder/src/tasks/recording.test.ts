@@ -1,9 +1,11 @@
 import { adminGrant } from '@economizer/contracts/access';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { Organisation } from '@economizer/runtime/organisation';
+import { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { request, taskPart } from '../../../../test/harness/batches';
 import { useFrames } from '../../../../test/harness/frame';
 import { Adoption } from '../adoption/adoption';
+import { PriceAdoption } from '../adoption/prices';
 import { SharedSkillAdoption } from '../adoption/shared-skills';
 import { recordOfOutcome } from './pieces';
 import { Recording } from './recording';
@@ -14,11 +16,13 @@ const frame = useFrames();
 function recorder() {
   const { platform, streams, background } = frame();
   const { events, traces, bus } = platform;
+  const organisation = new Organisation(events, streams, bus, background);
   const adoption = new Adoption(
     new SharedSkillAdoption(events, bus),
+    new PriceAdoption(events, streams, organisation, new ProjectionReader(platform.documents, bus), background),
     events,
     streams,
-    new Organisation(events, streams, bus, background),
+    organisation,
     bus,
     background,
   );

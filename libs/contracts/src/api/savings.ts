@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { curvePointSchema, evidenceSchema, findingSchema, intervalSchema } from '../ledger';
 import { modelPurposeSchema } from '../models';
 import { agentSchema, modeSchema, nameSchema, patternSchema, repoSchema, taskIdSchema, timeSchema } from '../names';
+import { unpricedSchema } from '../prices';
 import { paging } from './paging';
 import type { Route } from './route';
 
@@ -41,7 +42,8 @@ const figuresSchema = z.object({
   costUsd: usd.nullable().describe("Of the agents' priced requests, metered or not. Null where none has a price."),
   meteredUsd: usd.describe('Cash.'),
   subscriptionUsd: usd.describe('Use under a seat or subscription, at list price.'),
-  unpricedRequests: z.int().describe('In no dollar figure.'),
+  reportedUsd: usd.describe("The part of `costUsd` that is the agent's own figure, for models with no known price."),
+  unpricedRequests: z.int().describe('In no dollar figure. Above 0, the dollars beside it are only a part.'),
   unpricedOwnTokens: z.int().describe('Of our own model calls. Above 0, `ownCallsUsd` and `netUsd` lack their cost.'),
   computed: computedSchema,
   potential: potentialSchema,
@@ -79,7 +81,7 @@ const filterSchema = z.object({
   agent: agentSchema.optional(),
   model: nameSchema.optional(),
   from: daySchema.optional().describe('The first day, in UTC. With either bound, tasks with no time are left out.'),
-  to: daySchema.optional().describe('The last day.'),
+  to: daySchema.optional().describe('The last day. With `from` alone, today.'),
 });
 export type Filter = z.infer<typeof filterSchema>;
 
@@ -103,8 +105,9 @@ export const getSavings = {
     repositories: z.int(),
     spending: spendingSchema,
     unpriced: z
-      .array(z.object({ model: z.string(), tokens: z.int() }))
+      .array(unpricedSchema)
       .describe('The models with no known price, those of our own calls among them. The 100 most used.'),
+    notes: z.array(z.string()).describe('What else is known to be missing from the totals, or approximate in them.'),
     measured: measuredSchema,
     fallbacks: z.array(z.object({ repo: z.string(), reason: z.string() })),
   }),
@@ -166,7 +169,7 @@ export const getRepositorySavings = {
   query: z.object({ repo: repoSchema }),
   response: z.object({
     repo: z.string(),
-    curve: z.array(curvePointSchema).describe('Running totals at up to 100 points, at the prices known at the time.'),
+    curve: z.array(curvePointSchema).describe('Running totals at up to 100 points.'),
     values: z.array(valueReportSchema),
     cache: z.array(
       z.object({
@@ -190,6 +193,7 @@ export const getTaskCost = {
   response: z.object({
     costUsd: usd.nullable(),
     turnsUsd: z.array(usd.nullable()).describe("In the order of the digest's turns."),
+    notes: z.array(z.string()).describe('What is known to be missing from the cost, or approximate in it.'),
     ownCalls: z.array(
       z.object({ purpose: modelPurposeSchema, model: z.string(), at: timeSchema, usd: usd.nullable() }),
     ),

@@ -11,6 +11,7 @@ const taskRowSchema = digestSchema
   .extend({
     arm: assignmentSchema.shape.arm.nullable().describe('Null for a task that joined no arm.'),
     costUsd: z.number().nullable().describe('Null means unpriced.'),
+    reportedUsd: z.number().describe("The part of it that is the agent's own figure, for models with no known price."),
     failedCalls: z.int(),
     interventions: z.array(digestSchema.shape.interventions.element.pick({ action: true, applied: true })),
     readable: z.boolean().describe('Whether the caller may see its detail.'),
@@ -40,4 +41,17 @@ export const getTask = {
   access: 'viewer',
   params: z.object({ id: taskIdSchema }),
   response: z.object({ repo: z.string(), task: digestSchema.describe('Its commands and errors are untrusted text.') }),
+} satisfies Route;
+
+export const voidTask = {
+  method: 'POST',
+  path: '/v1/tasks/:id/void',
+  summary: 'Take a task out of every figure for good, and learn its repository again. Past decisions stay.',
+  access: 'admin',
+  params: z.object({ id: taskIdSchema }),
+  response: z.object({
+    repo: z.string(),
+    head: z.int().describe('The figures are without it once this event is learned.'),
+    learned: z.boolean().describe('Whether it is already.'),
+  }),
 } satisfies Route;

@@ -34,7 +34,7 @@ export function measure(experiment: Experiment, settings: LedgerSettings): Measu
 function unpricedNote({ unpriced }: Experiment): string {
   if (unpriced <= 0) return '';
   const which = plural(unpriced, 'conversation');
-  return ` Left out: ${which} whose model had no price at the time. New ones count once it has a price.`;
+  return ` Left out: ${which} with unpriced requests, until those have a price.`;
 }
 
 function inDollars({ estimate, low, high }: Interval, spent: number): Interval {

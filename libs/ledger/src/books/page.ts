@@ -1,10 +1,13 @@
 import { dayOf } from '@economizer/contracts/day';
+import { countGaps, type Gap, type GapCounts } from '@economizer/contracts/gaps';
 import type { ModelAnswered } from '@economizer/contracts/models';
+import type { CacheClass, ModelId } from '@economizer/contracts/prices';
 import type { Usage } from '@economizer/contracts/trace';
+import type { Service } from '@economizer/pricing/rates';
 import { tokenClasses } from '@economizer/pricing/usage';
 import type { Part } from './breakdown';
 
-// The books hold tokens, never dollars. Reports price them, so a correction cancels exactly what was booked, and a price
+// The books hold tokens, never our dollars. Reports price them, so a correction cancels exactly what was booked, and a price
 // that becomes known later applies to the days it covers.
 
 export type Account =
@@ -28,15 +31,21 @@ export interface Payer {
 }
 
 /** `at` and `size` stand for all the times and prompt sizes of one day that have the same list price. */
-export interface RowKey extends Payer {
+export interface RowKey extends Payer, ModelId, Service {
   at: number | null;
-  model: string;
   size: number;
+  /** Keeps the requests that need a rate which the price lacks apart from those that can be priced. */
+  lacks?: CacheClass;
+  /** The agent gave the cost of each of these requests. */
+  reported?: true;
 }
 
 export interface Row {
   tasks: number;
   requests: number;
+  gaps?: GapCounts;
+  /** The cost by the agent's own account, in whole billionths of a dollar so that a correction cancels it exactly. */
+  reportedNanoUsd?: number;
   /** Signed. Most accounts and token classes are empty, and are left out. */
   accounts: Partial<Record<Account, Partial<Usage>>>;
 }
@@ -72,10 +81,17 @@ export function accountsOf({ accounts }: Row): [Account, Partial<Usage>][] {
   return Object.entries(accounts) as [Account, Partial<Usage>][];
 }
 
+export function addGaps(total: GapCounts, counts: GapCounts = {}, sign = 1): void {
+  for (const [gap, tasks] of Object.entries(counts)) countGaps(total, [gap as Gap], sign * tasks);
+}
+
 /** Adds to `row` in place, rounded to whole tokens. */
 export function addRow(row: Row, addition: Row, sign = 1): Row {
   row.tasks += sign * addition.tasks;
   row.requests += sign * addition.requests;
+  if (addition.reportedNanoUsd)
+    row.reportedNanoUsd = (row.reportedNanoUsd ?? 0) + sign * Math.round(addition.reportedNanoUsd);
+  if (addition.gaps) addGaps((row.gaps ??= {}), addition.gaps, sign);
   for (const [account, usage] of accountsOf(addition)) {
     for (const tokenClass of tokenClasses) {
       const tokens = sign * Math.round(usage[tokenClass] ?? 0);

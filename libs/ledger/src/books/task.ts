@@ -1,6 +1,6 @@
 import type { Digest, Turn } from '@economizer/contracts/digest';
-import { timeOf } from '@economizer/pricing/prices';
-import { promptSize } from '@economizer/pricing/usage';
+import type { Pricing } from '@economizer/pricing/prices';
+import { isPlaceholder } from '@economizer/pricing/usage';
 import type { Simulation, Stage } from '@economizer/simulation/simulation';
 import { unusedTokensOf } from '../tool-tokens';
 import type { Alternatives } from '../values';
@@ -10,6 +10,7 @@ import { RowBuilder } from './rows';
 interface PolicyContext {
   /** What the conversation's last prompt held. */
   context?: Context;
+  pricing: Pricing;
   simulation: Simulation;
   /** The task with one after another of our levers undone. */
   undone: readonly Stage[];
@@ -19,16 +20,16 @@ interface PolicyContext {
 /** Writes one task into every account. Gives the rows, and what its last prompt held. */
 export function bookTask(
   task: Digest,
-  { context: earlier, simulation, undone, alternatives }: PolicyContext,
+  { context: earlier, pricing, simulation, undone, alternatives }: PolicyContext,
 ): { rows: RowBuilder; context?: Context } {
   const { turns, outcome } = task;
-  const rows = new RowBuilder(timeOf(task), {
+  const rows = new RowBuilder(pricing, {
     team: task.actor.team ?? null,
     agent: task.agent,
     subscription: task.billing === 'subscription',
   });
-  const used = turns.filter((turn) => promptSize(turn) > 0 || turn.usage.output > 0);
-  rows.countTask(used[0]);
+  const used = turns.filter((turn) => !isPlaceholder(turn));
+  rows.countTask(used[0], task.gaps);
   for (const turn of used) rows.countRequest(turn);
   if (outcome.source === 'reported' && !outcome.success) for (const turn of used) rows.book(turn, 'failedTasks');
   for (const turn of failedTurns(task)) rows.book(turn, 'failedTurns');

@@ -19,6 +19,7 @@ const columns: [title: string, cell: (group: Group) => string | number][] = [
   ['own_calls_usd', (group) => usd(ownCallsUsdOf(group))],
   ['computed_net_saving_usd', (group) => usd(netUsdOf(group))],
   ['upper_bound_still_savable_usd', ({ costUsd, potential }) => usd(costUsd && potential.totalUsd)],
+  ['agent_reported_usd', ({ costUsd, reportedUsd }) => usd(costUsd && reportedUsd)],
 ];
 
 /** RFC 4180, after a byte-order mark: without one, Excel reads UTF-8 as the local code page. */

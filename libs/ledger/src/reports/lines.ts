@@ -1,18 +1,21 @@
 import { dayOf } from '@economizer/contracts/day';
-import type { OwnPrice } from '@economizer/contracts/ledger';
-import { dollarsAt, ratesOf } from '@economizer/pricing/prices';
-import { noUsage, promptTokens } from '@economizer/pricing/usage';
+import type { GapCounts } from '@economizer/contracts/gaps';
+import type { PriceFinder } from '@economizer/pricing/finder';
+import { modelName } from '@economizer/pricing/names';
+import { type PriceCheck, priceUsage } from '@economizer/pricing/notes';
+import { dollarsAt } from '@economizer/pricing/rates';
+import { addUsage, noUsage, promptTokens } from '@economizer/pricing/usage';
 import { type Account, accountsOf, type Page, type RowKey } from '../books/page';
 
-/** Accounts, `modelOutput` and `subscription` are in dollars. The others count tasks, requests or tokens. */
+/** Accounts, `modelOutput`, `subscription` and `reported` are in dollars. The others count tasks, requests or tokens. */
 export type Measure =
   | Account
   | 'modelOutput'
   | 'subscription'
+  | 'reported'
   | 'tasks'
   | 'requests'
   | 'unpricedRequests'
-  | 'unpricedTokens'
   | 'unpricedOwnTokens'
   | 'input'
   | 'cacheRead'
@@ -23,36 +26,39 @@ export type Measure =
 export type Amounts = Partial<Record<Measure, number>>;
 
 /** A row of the books, priced. */
-export interface Line {
+export interface Line extends Pick<RowKey, 'team' | 'agent' | 'tier' | 'speed'> {
   repository: string;
   day: string | null;
   month: string | null;
-  team: string | null;
-  agent: string | null;
   model: string | null;
   amounts: Amounts;
+  gaps?: GapCounts;
+  check?: PriceCheck;
 }
 
-export function linesOf(repository: string, page: Page, prices: readonly OwnPrice[]): Line[] {
-  return Object.entries(page.rows ?? {}).flatMap(([key, row]) => {
-    const { tasks, requests, accounts } = row;
+export function linesOf(repository: string, page: Page, priceOf: PriceFinder): Line[] {
+  return Object.entries(page.rows ?? {}).flatMap(([text, row]) => {
+    const { tasks, requests, accounts, gaps, reportedNanoUsd } = row;
     const isCancelled = accountsOf(row).every(([, usage]) => Object.values(usage).every((tokens) => tokens === 0));
     if (tasks === 0 && requests === 0 && isCancelled) return [];
-    const { at, team, agent, subscription, model, size } = JSON.parse(key) as RowKey;
-    const rates = ratesOf(model, size, { at: at ?? undefined, own: prices, subscription });
+    const key = JSON.parse(text) as RowKey;
+    const { at, team, agent, subscription, model, tier, speed, size } = key;
     const used = { ...noUsage(), ...accounts.total };
+    const own = { ...noUsage(), ...accounts.ownCalls };
+    const billed = { ...key, usage: addUsage({ ...used }, own), reportedUsd: reportedNanoUsd && reportedNanoUsd / 1e9 };
+    const { rates, check } = priceUsage(billed, size, { priceOf, at: at ?? undefined, subscription });
     const amounts: Amounts = { tasks, requests, ...used };
     if (rates) {
       for (const [account, usage] of accountsOf(row)) amounts[account] = dollarsAt(rates, { ...noUsage(), ...usage });
       amounts.modelOutput = (used.output * rates.output) / 1e6;
       if (subscription) amounts.subscription = amounts.total ?? 0;
+      if (check?.kind === 'reported') amounts.reported = check.usd;
     } else {
-      const own = { ...noUsage(), ...accounts.ownCalls };
       amounts.unpricedOwnTokens = promptTokens(own) + own.output;
       amounts.unpricedRequests = requests;
-      amounts.unpricedTokens = promptTokens(used) + used.output + amounts.unpricedOwnTokens;
     }
     const day = at === null ? null : dayOf(at);
-    return { repository, day, month: day?.slice(0, 7) ?? null, team, agent, model: model || null, amounts };
+    const month = day?.slice(0, 7) ?? null;
+    return { repository, day, month, team, agent, model: modelName(model) || null, tier, speed, amounts, gaps, check };
   });
 }

@@ -1,11 +1,22 @@
 import type { Figures, Filter, Group, Grouping, Spending } from '@economizer/contracts/api/savings';
 import { cacheFields } from '@economizer/contracts/cache-fields';
+import { type GapCounts, gapNotes } from '@economizer/contracts/gaps';
+import type { Unpriced } from '@economizer/contracts/prices';
+import { modelName } from '@economizer/pricing/names';
+import { PriceChecks } from '@economizer/pricing/notes';
+import { addGaps } from '../books/page';
 import type { Amounts, Line, Measure } from './lines';
 
-export function matchesFilter(line: Line, { team, agent, model, from, to }: Omit<Filter, 'repos'>): boolean {
-  if (from !== undefined && (line.day === null || line.day < from)) return false;
-  if (to !== undefined && (line.day === null || line.day > to)) return false;
-  return same(line.team, team) && same(line.agent, agent) && same(line.model, model);
+/** "Since a day" ends `today`, so that a task from a machine whose clock is years ahead is not always recent. */
+export function lineFilter(filter: Omit<Filter, 'repos'>, today: string): (line: Line) => boolean {
+  const { team, agent, from } = filter;
+  const to = filter.to ?? (from !== undefined && from <= today ? today : undefined);
+  const model = filter.model && modelName(filter.model);
+  return (line) => {
+    if (from !== undefined && (line.day === null || line.day < from)) return false;
+    if (to !== undefined && (line.day === null || line.day > to)) return false;
+    return same(line.team, team) && same(line.agent, agent) && same(line.model, model);
+  };
 }
 
 function same(value: string | null, wanted: string | undefined): boolean {
@@ -37,11 +48,15 @@ export function groupsOf(lines: readonly Line[], by: Grouping): Group[] {
   return groups.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || byKey(a, b));
 }
 
-export function unpricedModels(lines: readonly Line[]): { model: string; tokens: number }[] {
-  const unpriced = lines.filter(({ amounts }) => amounts.unpricedTokens);
-  return [...grouped(unpriced, 'model')]
-    .map(([model, members]) => ({ model: model ?? '', tokens: sum(members).unpricedTokens ?? 0 }))
-    .sort((a, b) => b.tokens - a.tokens);
+/** What is missing from the total of these lines, or approximate in it. */
+export function caveatsOf(lines: readonly Line[]): { unpriced: Unpriced[]; notes: string[] } {
+  const checks = new PriceChecks();
+  const gaps: GapCounts = {};
+  for (const line of lines) {
+    checks.add(line.check);
+    if (line.gaps) addGaps(gaps, line.gaps);
+  }
+  return { unpriced: checks.unpriced(), notes: [...gapNotes(gaps), ...checks.notes()] };
 }
 
 function grouped(lines: readonly Line[], by: Grouping): Map<string | null, Line[]> {
@@ -100,6 +115,7 @@ function figuresOf(lines: readonly Line[], amounts = sum(lines)): Figures {
     costUsd: nonePriced ? null : of('total'),
     meteredUsd: of('total') - of('subscription'),
     subscriptionUsd: of('subscription'),
+    reportedUsd: of('reported'),
     unpricedRequests: of('unpricedRequests'),
     unpricedOwnTokens: of('unpricedOwnTokens'),
     computed: {

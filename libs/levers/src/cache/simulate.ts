@@ -11,7 +11,7 @@ export function billedValue({ task: { turns }, hasHourlyCache }: SimulatedTask):
   const main = turns.filter(isMainRequest);
   const writer = main.find(writesToCache);
   if (!writer || main.some(({ at }) => at === undefined)) return undefined;
-  return hasHourlyCache(writer.model) ? billedLifetime(turns) : undefined;
+  return hasHourlyCache(writer) ? billedLifetime(turns) : undefined;
 }
 
 /** A subagent is changed only where it wrote for an hour, since agents otherwise give subagents 5 minutes. */

@@ -81,8 +81,8 @@ export class LmdbEventStore extends EventStore {
     return [...changed];
   }
 
-  blankKey(key: string): Promise<void> {
-    return sweep(this.events, rangeOf(organisationStream), (row) => {
+  blankKey(stream: string, key: string): Promise<void> {
+    return sweep(this.events, rangeOf(stream), (row) => {
       const recorded = this.recorded(row);
       if (recorded.key === key) this.events.putSync(row, JSON.stringify({ ...recorded, event: erasedEvent }));
     });

@@ -44,6 +44,14 @@ export const serviceEnvSchema = z.object({
     .positive()
     .default(14)
     .describe('How long raw traces, waiting verdicts and parked batches are kept. Digests stay.'),
+  ECONOMIZER_PRICES_REFRESH: z
+    .stringbool()
+    .default(false)
+    .describe("The recorder fetches genai-prices' newest price list at its start, and then daily."),
+  ECONOMIZER_PRICES_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https address' })
+    .optional()
+    .describe("A mirror of that list. Without it, the library's own address on GitHub."),
   ECONOMIZER_REQUESTS_PER_SECOND: number('requests')
     .positive()
     .default(2_000)

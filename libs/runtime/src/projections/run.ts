@@ -1,7 +1,7 @@
 import type { Recorded } from '@economizer/contracts/events';
 import type { Learner } from '@economizer/contracts/learner';
 import { advance, begin, type Progress } from '@economizer/policy/advance';
-import type { Documents } from '@economizer/platform/ports';
+import type { Documents, EventStore } from '@economizer/platform/ports';
 import type { Log } from '@economizer/platform/service/log';
 import { upcastSettings } from '@economizer/platform/upcast';
 import { type Handed, PageWriter } from './pages';
@@ -20,6 +20,7 @@ import {
 export interface Dependencies {
   learner: Learner;
   documents: Documents;
+  events: EventStore;
   log: Log;
 }
 
@@ -103,6 +104,10 @@ export class ProjectionRun {
         this.restart({ rebuild: recorded.seq });
         break;
       }
+      if (learner.isOutdatedBy?.(this.state, recorded)) {
+        this.restart({}, await this.newestLike(recorded));
+        break;
+      }
       const received = handed.filter(({ seq }) => seq === recorded.seq).map(({ value }) => value);
       const rules = recorded.seq === skip ? { ...learner, evolve: () => undefined } : learner;
       this.changed = true;
@@ -152,11 +157,18 @@ export class ProjectionRun {
     return (this.changed = true);
   }
 
-  private restart(change: Partial<Generation>): void {
+  /** Going straight to the newest revision keeps a rebuild from starting again at each. */
+  private async newestLike(recorded: Recorded): Promise<Recorded> {
+    const { key = '', event } = recorded;
+    const newest = (await this.dependencies.events.latest([key])).get(key);
+    return newest?.event.type === event.type ? newest : recorded;
+  }
+
+  private restart(change: Partial<Generation>, revision?: Recorded): void {
     const { pass, published, outdated = [] } = this.checkpoint;
-    this.checkpoint = { ...emptyCheckpoint({ ...pass, ...change }), published };
+    this.checkpoint = { ...emptyCheckpoint({ ...pass, ...change, revised: revision?.seq }), published };
     if (this.revision > 0) this.checkpoint.outdated = [...outdated, generationName(pass)];
-    this.progress = begin(this.dependencies.learner);
+    this.progress = begin(this.dependencies.learner, revision);
     this.pages = this.newPages();
     this.changed = true;
   }
@@ -169,7 +181,8 @@ export class ProjectionRun {
     const mine = this.checkpoint.pass;
     const now = (await documents.get<Checkpoint>(stateCollection(learner.name), this.repo))?.value;
     if (!now || now.published?.pass === generationName(mine)) return;
-    if ((now.pass.rebuild - mine.rebuild || now.pass.version - mine.version) <= 0) return;
+    const { rebuild, version, revised = 0 } = now.pass;
+    if ((rebuild - mine.rebuild || version - mine.version || revised - (mine.revised ?? 0)) <= 0) return;
     await documents.remove(pageCollection(learner.name), pageKey(this.repo, generationName(mine)));
   }
 

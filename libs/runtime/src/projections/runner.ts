@@ -121,7 +121,7 @@ export class LearnerRunner implements OnModuleInit {
     let run = this.runs.get(repo);
     this.runs.delete(repo);
     if (!run) {
-      run = await ProjectionRun.open({ learner: this.learner, documents, log: this.log }, repo);
+      run = await ProjectionRun.open({ learner: this.learner, documents, events: store, log: this.log }, repo);
       this.note(repo, run.checkpoint);
     }
     const upstream = await this.upstreamOf(run);

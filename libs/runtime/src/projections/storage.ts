@@ -4,18 +4,20 @@ import { subjects } from '@economizer/contracts/subjects';
 // A projection is one learner's state for one repository. It is stored as one document, with its pages in a second
 // collection. The field names are part of the storage format.
 
-/** One run through a stream from its first event. A rebuild or a new learner version starts the next generation. */
+/** One run through a stream from its first event. A rebuild, a revision or a new learner version starts the next generation. */
 export interface Generation {
   /** The learner's version. */
   version: number;
   /** The number of the `rebuild-requested` event that started it, or 0. */
   rebuild: number;
+  /** The number of the event under which it reads the stream: see `Learner.isOutdatedBy`. */
+  revised?: number;
   /** The name of the generation of the learner that this one follows. */
   upstream?: string;
 }
 
-export function generationName({ version, rebuild, upstream }: Generation): string {
-  return `${version}.${rebuild}${upstream ? `+${upstream}` : ''}`;
+export function generationName({ version, rebuild, revised, upstream }: Generation): string {
+  return `${version}.${rebuild}${revised ? `.${revised}` : ''}${upstream ? `+${upstream}` : ''}`;
 }
 
 /** The learner version in a generation's name. */

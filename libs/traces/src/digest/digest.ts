@@ -10,6 +10,7 @@ import {
   type TraceEvent,
 } from '@economizer/contracts/trace';
 import { Edits } from './edits';
+import { dropImpossibleSizes, dropImpossibleUsage } from './plausible';
 import { stepOf } from './step';
 import { boundTurns, turnOf } from './turns';
 
@@ -45,6 +46,7 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   /** Turns that made a call which did more than poll. */
   const working = new Set<Turn>();
   const edits = new Edits();
+  let hasImpossible = false;
   let callCount = 0;
   let turnCount = 0;
   let lastAt: number | undefined;
@@ -61,9 +63,10 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
     const number = latest.get(event.subagent) ?? Math.max(0, turns.length - 1);
     if (event.type === 'request') {
       const turn = turnOf(event);
+      if (dropImpossibleUsage(turn)) hasImpossible = true;
       if (event.subagent === undefined) turnCount++;
       const summarised = event.subagent === sideThreads.compaction && compactions.at(-1);
-      if (summarised) summarised.summary ??= { model: event.model, usage: event.usage };
+      if (summarised) summarised.summary ??= { model: event.model, usage: turn.usage };
       if (compacted.delete(event.subagent)) turn.compacted = true;
       latest.set(event.subagent, turns.push(turn) - 1);
     } else if (event.type === 'call') {
@@ -116,5 +119,7 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   if (compactions.length > 0) digest.compactions = compactions.slice(0, maxCompactions);
   if (end?.gaps?.length) digest.gaps = end.gaps;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
+  if (dropImpossibleSizes(digest) || hasImpossible)
+    digest.gaps = [...new Set([...(digest.gaps ?? []), 'impossible' as const])];
   return digest;
 }

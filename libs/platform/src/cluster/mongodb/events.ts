@@ -76,9 +76,9 @@ export class MongoEventStore extends EventStore {
     return streams;
   }
 
-  async blankKey(key: string): Promise<void> {
+  async blankKey(stream: string, key: string): Promise<void> {
     const { events } = await this.database.collections();
-    await events.updateMany({ stream: organisationStream, key }, { $set: { event: erased } });
+    await events.updateMany({ stream, key }, { $set: { event: erased } });
   }
 
   /** In order, so that a taken number stops the rest of its append and leaves no gap. Gives the appends stopped. */
