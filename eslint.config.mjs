@@ -44,7 +44,8 @@ export default defineConfig(
   },
   {
     files: pureLibraries.map((name) => `libs/${name}/src/**/*.ts`),
-    ignores: tests,
+    // A lever's `live` folder or file runs in the adapter, and a file named for an agent inside that agent.
+    ignores: [...tests, 'libs/levers/src/*/{live,claude-code,codex,opencode,pi}{.ts,/**}'],
     rules: {
       'no-restricted-imports': [
         'error',
@@ -71,7 +72,7 @@ export default defineConfig(
       'no-restricted-syntax': [
         'error',
         { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: impure },
-        { selector: 'ImportExpression', message: impure },
+        { selector: "ImportExpression[source.value!='./live']", message: impure },
       ],
     },
   },

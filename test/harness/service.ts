@@ -15,6 +15,8 @@ export interface ServiceOptions {
   env?: Record<string, string>;
   /** Of an embedded server whose settings must name its address. */
   port?: number;
+  /** Another build, for an embedded server. */
+  cli?: string;
   /** Of each service of a cluster. */
   replicas?: number;
   /** Of an embedded server; a fresh one by default. */
@@ -40,7 +42,15 @@ export async function startService(kind: ServiceKind, options: ServiceOptions = 
   const processes = cluster?.replicas.map((replica) => replica.process) ?? [
     new Daemon({
       name: 'economizer serve',
-      command: [process.execPath, cliPath, 'serve', '--port', new URL(url).port, '--data', join(dataFolder, 'data')],
+      command: [
+        process.execPath,
+        options.cli ?? cliPath,
+        'serve',
+        '--port',
+        new URL(url).port,
+        '--data',
+        join(dataFolder, 'data'),
+      ],
       env: { HOME: scratchFolder(), ...env },
       started: /is serving at/,
     }),

@@ -1,20 +1,28 @@
 // The library for a harness of your own: `require('economizer/client')`.
 import { randomUUID } from 'node:crypto';
-import type { Mode } from '@economizer/contracts/names';
+import { cacheFields } from '@economizer/contracts/cache-fields';
+import type { CacheLifetime, Mode } from '@economizer/contracts/names';
 import { Conversation } from './conversation/conversation';
 import { prepare } from './conversation/prepare';
 import type { Ending } from './conversation/recording';
 import { isDisabled } from './disabled';
 import type { Env } from './options';
-import { namedIn } from './policy/pin';
+import { AgentLevers } from './policy/levers';
+import { namedIn, type Pin, type Plan as PinnedPlan } from './policy/pin';
 import { Service } from './service/service';
 import { Outbox, type Shortfall } from './spool/outbox';
 
 export type { Usage } from '@economizer/contracts/trace';
 export type { RawCall } from '@economizer/traces/capture/call';
 export type { Conversation, Reaction } from './conversation/conversation';
-export type { Plan } from './policy/pin';
 export type { Ending, Shortfall };
+
+/** `cacheLifetime` and `trials` repeat parts of `values`. */
+export interface Plan extends PinnedPlan {
+  cacheLifetime?: CacheLifetime;
+  /** The trials that were drawn `on`. */
+  trials: { lever: string; value: string }[];
+}
 
 export interface SessionOptions {
   /** Your harness's name. Each name has its own policy. */
@@ -27,18 +35,29 @@ export interface SessionOptions {
   resume?: string;
   mode?: Mode;
   cwd?: string;
-  /** What you will apply if the plan has it: `cache`, and the levers of trials, such as `effort`. */
+  /** The levers that you will apply if `conversation.plan.values` has them, such as `cache` and `effort`. */
   levers?: readonly string[];
   /** Where the `ECONOMIZER_*` settings are read. */
   env?: Env;
 }
 
 export interface Session {
-  conversation: Conversation;
+  conversation: Conversation & { plan: Plan };
   /** Those of your tools that are not masked. */
   tools: string[];
   /** Ends the last task, and sends for up to 5 s. What is left stays in the spool for the next session. */
   close(ending?: Ending): Promise<Shortfall>;
+}
+
+/** Getters, so that a lever that is turned off in mid-conversation leaves these fields too. */
+function publicPlan({ plan, assignment }: Pin): Plan {
+  const isOnTrial = (lever: string): boolean => assignment?.trials.some((trial) => trial.lever === lever) ?? false;
+  const trials = (): Plan['trials'] =>
+    Object.entries(plan.values).flatMap(([lever, value]) => (isOnTrial(lever) ? { lever, value } : []));
+  return Object.defineProperties(plan, {
+    cacheLifetime: { get: () => cacheFields.policy(plan.values).cacheLifetime ?? undefined },
+    trials: { get: trials },
+  }) as Plan;
 }
 
 /** Opens a conversation and begins its first task. It never rejects because of the service. Undefined where it is disabled. */
@@ -51,18 +70,22 @@ export async function openSession(options: SessionOptions): Promise<Session | un
   const id = resume ?? randomUUID();
   const named = namedIn(task);
   const keeps = (tool: string): boolean => named(tool) || !tools.includes(tool);
-  const occasion = {
+  const start = {
     agent,
     mode,
     cwd,
     conversation: id,
     isNew: !resume,
     task,
-    levers: ['concise', ...levers],
+    levers: new AgentLevers(
+      agent,
+      { mode, canAddFlags: false, canInstruct: true, hasPlugin: false, settings: new Map() },
+      levers,
+    ),
     keeps,
     chosen: true,
   };
-  const setup = await (async () => prepare(new Service(env), occasion))().catch(() => undefined);
+  const setup = await (async () => prepare(new Service(env), start))().catch(() => undefined);
   if (!setup) return undefined;
 
   const outbox = new Outbox(setup.service);
@@ -73,7 +96,7 @@ export async function openSession(options: SessionOptions): Promise<Session | un
   conversation.beginTask();
   if (offered.length > 0) conversation.record({ type: 'catalog', tools: offered.map((name) => ({ name })) });
   return {
-    conversation,
+    conversation: Object.assign(conversation, { plan: publicPlan(setup.pin) }),
     tools: offered,
     async close(ending) {
       conversation.close(ending);

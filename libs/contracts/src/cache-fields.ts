@@ -36,3 +36,10 @@ export function withBothCacheFields(applied: Assignment['applied']): Assignment[
     ...(set && otherwise && { cacheLifetime: { set, otherwise } }),
   };
 }
+
+/** For a policy or a plan that was stored before those had `values`. */
+export function withValues<Stored extends { cacheLifetime?: CacheLifetime | null }>(
+  policy: Stored,
+): Stored & { values: Record<string, string> } {
+  return { values: policy.cacheLifetime ? { cache: policy.cacheLifetime } : {}, ...policy };
+}

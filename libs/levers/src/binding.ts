@@ -5,8 +5,10 @@ export interface AgentContext {
   mode: Mode;
   /** Whether we start the agent, and so can add flags. */
   canAddFlags: boolean;
-  /** Whether our hooks or our plugin will run. */
-  hasHooks: boolean;
+  /** Whether we can give the model text, by a hook or a flag. */
+  canInstruct: boolean;
+  /** Whether our plugin runs inside the agent. */
+  hasPlugin: boolean;
   /** All that the person and their administrator have set: `--flag`, `VARIABLE`, and `path.in.a.settings.file`. */
   settings: ReadonlyMap<string, unknown>;
 }
@@ -17,8 +19,6 @@ export interface AgentChanges {
   args?: string[];
   /** Set at launch, or by the plugin where the agent allows that. */
   env?: Record<string, string>;
-  /** Given to the model with the skills. */
-  instruction?: string;
 }
 
 /** A lever's part in a running conversation, in the adapter's host process. */
@@ -42,6 +42,8 @@ export interface AgentBinding<Value extends string = string> {
   isSupported(context: AgentContext): boolean;
   /** The value that the agent uses without us, where that is known. Savings are credited against it. */
   agentDefault?(context: AgentContext): Value | undefined;
+  /** Those that `apply` may set, for a plugin that must declare them. */
+  variables?: readonly string[];
   apply?(value: Value, context: AgentContext): AgentChanges;
   /** Loads the live part, at the first message for it. */
   start?(context: LiveContext<Value>): Promise<LiveLever>;

@@ -43,6 +43,8 @@ export interface Lever<Value extends string = string> extends LeverInfo, Simulat
   learning?: (settings: Settings, mode: Mode) => Learning<Value>;
   /** A value in words. Without it, the value is shown as it is. */
   describe?(value: Value): string;
+  /** Text that the model is given with the skills. */
+  instruction?(value: Value): string;
   /** By agent. `*` serves the agents that have no entry. */
   agents: Record<string, AgentBinding<Value> | undefined>;
 }

@@ -75,7 +75,7 @@ describe('Claude Code through run', () => {
     await world.run(claude.headless('Wait for the build.'), { env: { CLAUDE_CODE_PROMPT_CACHE_TTL: '5m' } });
 
     expect(world.requests().map(({ body }) => body.system.at(-1).cache_control.ttl ?? '5m')).toEqual(['1h', '5m']);
-    expect(world.line.tasks().map(({ task }) => task.assignment!.applied.cacheLifetime)).toEqual([
+    expect(world.line.tasks().map(({ task }) => task.assignment!.applied.values!.cache)).toEqual([
       { set: '1h', otherwise: '5m' },
       undefined,
     ]);

@@ -1,4 +1,5 @@
-import { drawPin, emptyPin, type Plan, trialValue } from '@economizer/adapter/policy/pin';
+import { drawPin, emptyPin, type Plan } from '@economizer/adapter/policy/pin';
+import { AgentLevers } from '@economizer/adapter/policy/levers';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TaskHeader, TracePart } from '@economizer/contracts/trace';
@@ -16,24 +17,32 @@ const habits = {
   givesUpAfterRounds: 30,
 };
 
+const metered = new Map([['ANTHROPIC_API_KEY', 'set']]);
+
 type Start = Pick<TaskHeader, 'conversation'> & { startedAt: number };
 
 /** One synthetic task, under a policy as an adapter would apply it. Without one it is imported history. */
 export function playTask(project: Project, policy: Policy | undefined, random: () => number, start: Start): TracePart {
   const { agent, mode } = project;
   const { model, catalog } = agents[agent];
-  const otherwise: CacheLifetime | undefined = agent === 'codex' ? undefined : mode === 'interactive' ? '1h' : '5m';
-  const latitude = { agent, levers: otherwise ? ['cache', 'effort'] : ['effort'], keeps: () => false };
-  const { plan, assignment } = policy ? drawPin(policy, latitude, random) : emptyPin();
+  const levers = new AgentLevers(agent, {
+    mode,
+    canAddFlags: true,
+    canInstruct: true,
+    hasPlugin: false,
+    settings: metered,
+  });
+  const { plan, assignment } = policy ? drawPin(policy, { agent, levers, keeps: () => false }, random) : emptyPin();
+  const { cache = agent === 'codex' ? undefined : '5m', effort } = plan.values;
 
   const offered = catalog.filter(({ name }) => !plan.maskedTools.includes(name));
   const injectedTokens = Math.ceil(plan.skills.map(({ text }) => text).join('\n').length / 4);
   const toolTokens = offered.reduce((sum, { tokens = 0, deferred }) => sum + (deferred ? 0 : tokens), 0);
   const run = new Run(
     {
-      ...{ model, guard: plan.guard, startedAt: start.startedAt, lifetime: plan.cacheLifetime ?? otherwise },
+      ...{ model, guard: plan.guard, startedAt: start.startedAt, lifetime: cache as CacheLifetime | undefined },
       promptTokens: habits.systemTokens + toolTokens + injectedTokens,
-      outputTokens: habits.outputTokens * (trialValue(plan, 'effort') ? habits.outputAtLowerEffort : 1),
+      outputTokens: habits.outputTokens * (effort ? habits.outputAtLowerEffort : 1),
     },
     random,
   );
@@ -43,9 +52,8 @@ export function playTask(project: Project, policy: Policy | undefined, random: (
   const success = new Work(run, project, plan, random).perform();
 
   if (assignment) {
-    const cacheLifetime = plan.cacheLifetime && otherwise && { set: plan.cacheLifetime, otherwise };
     const skills = plan.skills.map(({ id }) => id);
-    assignment.applied = { skills, injectedTokens, maskedTools: plan.maskedTools, cacheLifetime };
+    assignment.applied = { skills, injectedTokens, maskedTools: plan.maskedTools, values: levers.applied(plan.values) };
   }
   return {
     task: { ...start, agent, mode, prompt: 0, source: policy ? 'live' : 'import', assignment },

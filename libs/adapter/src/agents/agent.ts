@@ -1,5 +1,6 @@
 import type { Mode } from '@economizer/contracts/names';
 import type { Assignment } from '@economizer/contracts/trace';
+import type { AgentContext } from '@economizer/levers/binding';
 import type { Fields } from '@economizer/traces/fields';
 import type { Host, Launched } from '../host/host';
 import type { Change } from '../install/changes';
@@ -27,8 +28,8 @@ export interface Invocation {
   resumes?: { id: string } | 'latest' | 'unknown';
   /** The id that the conversation will have, where that is known before launch. */
   conversation?: string;
-  /** The levers that this launch can apply and the user has not set: `cache`, `effort`, `concise`, `source-views`. */
-  levers: readonly string[];
+  /** What decides which levers this launch can take. */
+  context: Pick<AgentContext, 'canInstruct' | 'hasPlugin' | 'settings'>;
   /** Tools that flags or the task, which may have been piped, imply. One that the arguments or the task name is kept already. */
   keeps?: (tool: string, task: string) => boolean;
 }
@@ -41,7 +42,7 @@ export interface LaunchRequest extends CommandLine {
 }
 
 /** What was really put in force. */
-export type Applied = Partial<Pick<Assignment['applied'], 'maskedTools' | 'cacheLifetime'>> & {
+export type Applied = Partial<Pick<Assignment['applied'], 'maskedTools'>> & {
   /** A flag carries the skills and instructions, so no hook is to give them again. */
   isBriefed?: boolean;
 };

@@ -15,6 +15,8 @@ export interface Flags {
   has(flag: string): boolean;
   values(flag: string): string[];
   last(flag: string): string | undefined;
+  /** Each flag that was given, with its values. */
+  all: Record<string, string[]>;
 }
 
 /** Reads another program's arguments, where `util.parseArgs` would misread optional and repeated values. */
@@ -48,6 +50,7 @@ export function readFlags(args: readonly string[], table: FlagTable): Flags {
   }
   return {
     words,
+    all: Object.fromEntries(found),
     has: (flag) => found.has(flag),
     values: (flag) => found.get(flag) ?? [],
     last: (flag) => found.get(flag)?.at(-1),

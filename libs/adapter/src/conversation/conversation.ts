@@ -9,6 +9,7 @@ import type { Plan } from '../policy/pin';
 import type { Outbox } from '../spool/outbox';
 import { Follower, type Following } from './follower';
 import { Guard } from './guard';
+import { LiveLevers } from './live-levers';
 import { MissedTools } from './missed-tools';
 import type { Setup } from './prepare';
 import type { Ending } from './recording';
@@ -46,6 +47,7 @@ export class Conversation {
   readonly plan: Plan;
   readonly mode: Mode;
   readonly pin: LivePin;
+  readonly levers: LiveLevers;
   readonly missed: MissedTools;
   private readonly trace: Trace;
   private readonly workspace: Workspace;
@@ -67,6 +69,7 @@ export class Conversation {
     this.plan = pin.plan;
     this.mode = audience.mode;
     this.pin = new LivePin(id, setup);
+    this.levers = new LiveLevers(setup, this.pin);
     this.missed = new MissedTools(setup, this.pin);
     this.trace = new Trace(id, setup, outbox, () => this.pin.save());
     this.workspace = new Workspace(root);

@@ -32,7 +32,7 @@ export class MissedTools {
     if (masked === undefined || this.missed.has(masked)) return;
     this.missed.add(masked);
     this.fresh.push(masked);
-    pin.plan.maskedTools = masksOf(pin.plan, { agent, levers: [], keeps: (name) => name === masked });
+    pin.plan.maskedTools = masksOf(pin.plan, { agent, keeps: (name) => name === masked });
     this.livePin.save();
   }
 

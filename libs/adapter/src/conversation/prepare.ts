@@ -2,12 +2,14 @@ import type { Mode } from '@economizer/contracts/names';
 import type { Audience } from '@economizer/contracts/policy';
 import { liveEnvironment } from '@economizer/traces/identity/environment';
 import { repositoryOf } from '@economizer/traces/identity/repository';
+import type { AgentLevers } from '../policy/levers';
 import { override } from '../policy/notes';
-import { drawPin, emptyPin, type Latitude, masksOf, type Pin } from '../policy/pin';
+import { drawPin, emptyPin, type Capabilities, masksOf, type Pin } from '../policy/pin';
 import { Pins } from '../policy/pins';
 import type { Service } from '../service/service';
 
-export interface Occasion extends Latitude {
+export interface ConversationStart extends Capabilities {
+  levers: AgentLevers;
   mode: Mode;
   cwd: string;
   /** The conversation that is taken up or forked. With `isNew`, or absent, nothing is. */
@@ -31,35 +33,39 @@ export interface Setup {
   /** The top of the clone or worktree. */
   root: string;
   pin: Pin;
+  levers: AgentLevers;
   chosen: boolean;
 }
 
 /** Undefined where the organisation does not capture this repository. It waits no longer than its deadline. */
-export async function prepare(service: Service, occasion: Occasion): Promise<Setup | undefined> {
-  const { agent, mode, cwd, conversation, task, chosen } = occasion;
+export async function prepare(service: Service, start: ConversationStart): Promise<Setup | undefined> {
+  const { agent, mode, cwd, conversation, task, levers, chosen } = start;
   const { key: repo, root } = repositoryOf(cwd);
   if (!chosen && !(await service.captures(repo))) return undefined;
   const audience = { repo, agent, mode, environment: liveEnvironment(service.env), workload: service.options.workload };
-  const [{ value: policy, isFresh }] = await Promise.all([service.policyFor(audience).get(), occasion.settling]);
+  const [{ value: policy, isFresh }] = await Promise.all([service.policyFor(audience).get(), start.settling]);
 
   const pinned = conversation === undefined ? undefined : new Pins(service.options.home, agent).of(conversation);
   if (policy?.relevanceJudge || (pinned?.plan ?? policy)?.maskedTools.length) {
     const { keepingNeeded } = await import('../instructions/needed');
-    occasion = { ...occasion, keeps: await keepingNeeded(occasion, service.env, root) };
+    start = { ...start, keeps: await keepingNeeded(start, service.env, root) };
   }
   // A conversation that began without a policy goes on without one: a mask would now rewrite its whole cache.
-  if (pinned ?? !occasion.isNew) {
+  if (pinned ?? !start.isNew) {
     const pin = pinned ?? emptyPin();
     if (policy) override(pin, policy);
-    pin.plan.maskedTools = masksOf(pin.plan, occasion);
-    return { service, audience, root, pin, chosen };
+    pin.plan.maskedTools = masksOf(pin.plan, start);
+    return { service, audience, root, pin, levers, chosen };
   }
 
-  const pin = policy ? drawPin(policy, occasion) : emptyPin();
+  const pin = policy ? drawPin(policy, start) : emptyPin();
   // A service that has just missed its deadline is not waited for a second time.
-  if (isFresh && policy?.relevanceJudge && pin.assignment?.arm === 'treatment' && mode === 'headless' && task) {
+  const isMasked =
+    pin.assignment?.arm === 'treatment' &&
+    !pin.assignment.trials.some(({ lever, arm }) => lever === 'tools' && arm === 'off');
+  if (isFresh && policy?.relevanceJudge && isMasked && mode === 'headless' && task) {
     const { judgeRelevance } = await import('../policy/relevance');
-    pin.plan.maskedTools = masksOf((await judgeRelevance(service, audience, task, conversation)) ?? policy, occasion);
+    pin.plan.maskedTools = masksOf((await judgeRelevance(service, audience, task, conversation)) ?? policy, start);
   }
-  return { service, audience, root, pin, chosen };
+  return { service, audience, root, pin, levers, chosen };
 }

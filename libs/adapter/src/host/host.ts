@@ -1,7 +1,8 @@
 import type { Agent, Applied, CommandLine, Hook, Invocation, Translator } from '../agents/agent';
 import { Conversation } from '../conversation/conversation';
-import { type Occasion, prepare, type Setup } from '../conversation/prepare';
+import { type ConversationStart, prepare, type Setup } from '../conversation/prepare';
 import type { Env } from '../options';
+import { AgentLevers } from '../policy/levers';
 import { Pins } from '../policy/pins';
 import { Service } from '../service/service';
 import type { Outbox } from '../spool/outbox';
@@ -25,9 +26,12 @@ export interface Run {
 
 /** What a hook knows of its conversation. Under `run`, what was settled at launch takes precedence. */
 export interface Opening
-  extends Pick<Occasion, 'cwd' | 'mode' | 'isNew' | 'task' | 'args'>, Partial<Pick<Occasion, 'levers' | 'keeps'>> {
+  extends
+    Pick<ConversationStart, 'cwd' | 'mode' | 'isNew' | 'task' | 'args'>,
+    Partial<Pick<ConversationStart, 'keeps'>> {
   id: string;
   env: Env;
+  context?: Partial<Invocation['context']>;
 }
 
 /** A prompt can be in the transcript this long before its hook has started a host and opened the conversation. */
@@ -75,8 +79,12 @@ export class Host {
     return (this.loaded ??= this.agent.translator(this));
   }
 
+  /** An event named `LEVER.EVENT` goes to that lever, and any other to the agent's translator. */
   async hook(hook: Hook): Promise<unknown> {
-    return (await this.translator()).hook(hook);
+    const [, lever, event] = /^([a-z-]+)\.(\w+)$/.exec(hook.event) ?? [];
+    if (lever === undefined || event === undefined) return (await this.translator()).hook(hook);
+    const { id, session_id: session } = hook.payload;
+    return (await this.find(String(id ?? session)))?.levers.answer(lever, event, hook.payload);
   }
 
   /** Opens a conversation unless it is open. Undefined where its repository is not captured: do nothing then. */
@@ -140,12 +148,14 @@ export class Host {
     if (isFirst) return setup;
     if (setup.audience.mode === 'headless' || new Pins(setup.service.options.home, this.agent.name).of(id))
       return undefined;
-    return { ...setup, pin: { ...structuredClone(setup.pin), told: false, owed: [], tasks: 0, viewed: undefined } };
+    return { ...setup, pin: { ...structuredClone(setup.pin), told: false, owed: [], tasks: 0, memory: {} } };
   }
 
-  private prepare({ id, env, levers = [], keeps = () => false, ...known }: Opening): Promise<Setup | undefined> {
+  private prepare({ id, env, context, keeps = () => false, ...known }: Opening): Promise<Setup | undefined> {
     const chosen = this.run?.setup.chosen ?? false;
     const service = this.run?.setup.service ?? new Service(env);
+    const byHooks = { canAddFlags: false, canInstruct: true, hasPlugin: false, settings: new Map() };
+    const levers = new AgentLevers(this.agent.name, { ...byHooks, mode: known.mode, ...context });
     return prepare(service, { ...known, agent: this.agent.name, conversation: id, levers, keeps, chosen });
   }
 }

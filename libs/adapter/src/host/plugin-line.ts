@@ -3,14 +3,15 @@ import { execFile } from 'node:child_process';
 import type { Reaction } from '../conversation/conversation';
 import { within } from '@economizer/contracts/deadline';
 import { isDisabled } from '../disabled';
-import type { ViewAnswer } from '../source-views/messages';
 import { runSocket } from './address';
 import { relay } from './relay';
 
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
 const patienceMs = { opening: 8_000, other: 1_000 };
 
-export interface PluginAnswer extends Reaction, ViewAnswer {
+export interface PluginAnswer extends Reaction {
+  /** The levers whose messages the plugin is to send, as `LEVER.EVENT`. */
+  levers?: string[];
   /** Where the background host listens. */
   socket?: string;
   /** The tools whose definitions the plugin is to remove. */
@@ -54,6 +55,6 @@ export function pluginLine<Answer extends PluginAnswer>(
 
   return async (event, message, opens = false) => {
     const answering = exchange(event, JSON.stringify(message), opens).catch(() => undefined);
-    return (await within(opens || event.startsWith('View') ? patienceMs.opening : patienceMs.other, answering)) ?? {};
+    return (await within(opens || event.includes('.') ? patienceMs.opening : patienceMs.other, answering)) ?? {};
   };
 }

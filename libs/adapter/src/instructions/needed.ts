@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { type Capability, neededBy, wordKey, wordsIn } from '@economizer/tools/needs';
 import { readFlags } from '../agents/flags';
-import type { Occasion } from '../conversation/prepare';
+import type { ConversationStart } from '../conversation/prepare';
 import { attempt, foldersUpFrom, readText } from '../files';
 import type { Env } from '../options';
 import { filesAt, foldersHolding } from './find';
@@ -89,8 +89,8 @@ function addNamed(instructions: Instructions, definitions: Definition[], from = 
   return [...named.map(({ needs }) => needs), ...addNamed(instructions, rest, read)];
 }
 
-async function readNeeds(occasion: Occasion, env: Env, root: string): Promise<Occasion['keeps']> {
-  const { agent, cwd, args = [], task = '' } = occasion;
+async function readNeeds(start: ConversationStart, env: Env, root: string): Promise<ConversationStart['keeps']> {
+  const { agent, cwd, args = [], task = '' } = start;
   const home = env.HOME ?? homedir();
   const expand = (path: string): string => path.replace(/^~(?=\/)/, () => home);
   const flags = readFlags(args, flagTable);
@@ -118,8 +118,12 @@ async function readNeeds(occasion: Occasion, env: Env, root: string): Promise<Oc
   return neededBy(agent, instructions.texts.join('\n'), known);
 }
 
-/** The occasion's `keeps`, and also what the task and the instructions name or need. If they cannot be read, all stays. */
-export async function keepingNeeded(occasion: Occasion, env: Env, root: string): Promise<Occasion['keeps']> {
-  const needed = await readNeeds(occasion, env, root).catch(() => () => true);
-  return (tool) => occasion.keeps(tool) || needed(tool);
+/** The start's `keeps`, and also what the task and the instructions name or need. If they cannot be read, all stays. */
+export async function keepingNeeded(
+  start: ConversationStart,
+  env: Env,
+  root: string,
+): Promise<ConversationStart['keeps']> {
+  const needed = await readNeeds(start, env, root).catch(() => () => true);
+  return (tool) => start.keeps(tool) || needed(tool);
 }

@@ -21,7 +21,8 @@ export function isPolicy(value: unknown): value is Policy {
     isTexts(value.forgottenSkills) &&
     isListOf(value.trials, (trial) => isTexts([trial.id, trial.lever, trial.value]) && isShare(trial.share)) &&
     (value.guard === null || isFields(value.guard)) &&
-    (value.cacheLifetime === null || value.cacheLifetime === '5m' || value.cacheLifetime === '1h') &&
+    isFields(value.values) &&
+    isTexts(Object.values(value.values)) &&
     isFields(value.levers) &&
     isFields(value.observed) &&
     isShare(value.controlShare)

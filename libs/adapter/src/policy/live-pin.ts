@@ -4,7 +4,7 @@ import type { Setup } from '../conversation/prepare';
 import { removeOlderThan } from '../files';
 import { cacheFolder, cacheLifeMs } from '../service/cached';
 import { briefingOf, override } from './notes';
-import { type Pin, trialValue } from './pin';
+import type { Pin } from './pin';
 import { Pins } from './pins';
 
 /** Of conversations, those whose end clears old pins and policies away. */
@@ -20,33 +20,20 @@ export class LivePin {
     private readonly id: string,
     private readonly setup: Setup,
   ) {
-    const { service, audience, pin } = setup;
+    const { service, audience, pin, levers } = setup;
     this.pin = pin;
     this.pins = new Pins(service.options.home, audience.agent);
     // A fork has its origin's pin, but numbers its own tasks.
     pin.tasks = this.pins.of(id)?.tasks ?? 0;
+    if (pin.assignment) pin.assignment.applied.values = levers.applied(pin.plan.values);
     this.timer = setInterval(() => void this.refresh(), service.options.refreshMs).unref();
     this.save();
   }
 
-  get viewed(): Pin['viewed'] {
-    return this.pin.viewed;
-  }
-
-  /** Whether reads are to be shown as source views, or some were, whose edits must still be mapped. */
-  get showsViews(): boolean {
-    return (this.viewed ?? trialValue(this.pin.plan, 'source-views')) !== undefined;
-  }
-
-  showedView(level: string, path: string): void {
-    this.pin.viewed = { level, paths: [...new Set(this.viewed?.paths).add(path)] };
-    this.save();
-  }
-
-  /** Says which of the plan's masks and cache lifetime were really put in force. */
-  applied({ maskedTools = [], cacheLifetime, isBriefed }: Applied): void {
+  /** Says which of the plan's masks were really put in force. */
+  applied({ maskedTools = [], isBriefed }: Applied): void {
     if (isBriefed) this.takeNotes();
-    Object.assign(this.pin.assignment?.applied ?? {}, { maskedTools, cacheLifetime });
+    Object.assign(this.pin.assignment?.applied ?? {}, { maskedTools });
     this.save();
   }
 

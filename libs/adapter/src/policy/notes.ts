@@ -1,13 +1,16 @@
 import type { Policy } from '@economizer/contracts/policy';
-import { type Pin, type Plan, trialValue } from './pin';
+import { leverNamed } from '@economizer/levers/registry';
+import type { Pin, Plan } from './pin';
 
 const listOf = (skills: Plan['skills']): string =>
   skills.map(({ text }) => `- ${text.replace(/\s+/g, ' ')}`).join('\n');
 
+const instructionOf = ([lever, value]: [string, string]): string | undefined => leverNamed(lever)?.instruction?.(value);
+
 /** The text that opens a conversation, and comes again once a compaction has removed it. */
 export function briefingOf(plan: Plan): string | undefined {
   const facts = plan.skills.length > 0 && `Facts observed in earlier tasks in this repository:\n${listOf(plan.skills)}`;
-  return [facts, trialValue(plan, 'concise')].filter(Boolean).join('\n\n') || undefined;
+  return [facts, ...Object.entries(plan.values).map(instructionOf)].filter(Boolean).join('\n\n') || undefined;
 }
 
 /**
@@ -24,12 +27,15 @@ export function override(pin: Pin, { levers, forgottenSkills }: Policy): boolean
     pin.owed.push(`These facts about the repository are withdrawn. Do not rely on them:\n${listOf(withdrawn)}`);
   }
 
-  if (levers.trials === 'off') {
-    if (pin.told && trialValue(plan, 'concise')) pin.owed.push('The earlier instruction on how to write is withdrawn.');
-    plan.trials = [];
+  const isOff = (lever: string): boolean =>
+    levers[lever] === 'off' ||
+    (levers.trials === 'off' && !!pin.assignment?.trials.some((each) => each.lever === lever));
+  const values = Object.entries(plan.values);
+  for (const instruction of pin.told ? values.filter(([lever]) => isOff(lever)).map(instructionOf) : []) {
+    if (instruction) pin.owed.push(`This earlier instruction is withdrawn: ${instruction}`);
   }
+  plan.values = Object.fromEntries(values.filter(([lever]) => !isOff(lever)));
   if (levers.tools === 'off') plan.maskedTools = [];
-  if (levers.cache === 'off') delete plan.cacheLifetime;
   if (levers.loops === 'off') delete plan.guard;
   return JSON.stringify(plan) !== before;
 }

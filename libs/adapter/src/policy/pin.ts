@@ -1,16 +1,15 @@
 import type { GuardPolicy } from '@economizer/contracts/loops';
-import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
 import { plainName, untied } from '@economizer/tools/protection';
+import type { AgentLevers } from './levers';
 
 /** What one conversation is to be given. Empty for the control arm. */
 export interface Plan {
   skills: Policy['skills'];
   maskedTools: string[];
-  cacheLifetime?: CacheLifetime;
-  /** The trials that were drawn `on`. */
-  trials: { lever: string; value: string }[];
+  /** By lever. */
+  values: Record<string, string>;
   /** Where `acts` is false, the guard records what it would have done. */
   guard?: { rules: GuardPolicy; acts: boolean };
 }
@@ -26,24 +25,23 @@ export interface Pin {
   owed: string[];
   /** How many tasks have begun. */
   tasks: number;
-  /** The files that the model has seen as source views. */
-  viewed?: { level: string; paths: string[] };
+  /** By lever: what it remembers of the conversation. */
+  memory: Record<string, object>;
 }
 
-export interface Latitude {
+export interface Capabilities {
   agent: string;
-  /** The levers that this launch can apply: `cache`, and those of trials. One that the user has set is not among them. */
-  levers: readonly string[];
+  levers: Pick<AgentLevers, 'whySkipped'>;
   /** Whether a tool must stay, whatever the policy says. */
   keeps(tool: string): boolean;
 }
 
 export function emptyPin(): Pin {
-  return { plan: { skills: [], maskedTools: [], trials: [] }, told: false, owed: [], tasks: 0 };
+  return { plan: { skills: [], maskedTools: [], values: {} }, told: false, owed: [], tasks: 0, memory: {} };
 }
 
 /** Draws the arm and the trials. What can be applied is settled before the draw, so that it cannot favour an arm. */
-export function drawPin(policy: Policy, latitude: Latitude, random: () => number = Math.random): Pin {
+export function drawPin(policy: Policy, capabilities: Capabilities, random: () => number = Math.random): Pin {
   const pin = emptyPin();
   const control = random() < policy.controlShare;
   const assignment: Assignment = (pin.assignment = {
@@ -53,30 +51,35 @@ export function drawPin(policy: Policy, latitude: Latitude, random: () => number
     trials: [],
     applied: { skills: [], injectedTokens: 0, maskedTools: [] },
   });
+  const open = Object.entries(policy.values).filter(([lever, value]) => {
+    const skipped = capabilities.levers.whySkipped(lever, value);
+    if (skipped) (assignment.skipped ??= {})[lever] = skipped;
+    return !skipped;
+  });
+  const isGiven = (lever: string): boolean => {
+    const trial = policy.trials.find((each) => each.lever === lever);
+    if (control || !trial) return !control;
+    const on = random() < trial.share;
+    assignment.trials.push({
+      id: trial.id,
+      lever,
+      arm: on ? 'on' : 'off',
+      probability: on ? trial.share : 1 - trial.share,
+    });
+    return on;
+  };
+  pin.plan.values = Object.fromEntries(open.filter(([lever]) => isGiven(lever)));
+  if (isGiven('skills')) pin.plan.skills = policy.skills;
+  if (isGiven('tools')) pin.plan.maskedTools = masksOf(policy, capabilities);
   const rules = policy.guard ?? policy.observed.guard;
-  if (rules) pin.plan.guard = { rules, acts: !control && policy.guard !== null };
-  if (control) return pin;
-
-  pin.plan.skills = policy.skills;
-  pin.plan.maskedTools = masksOf(policy, latitude);
-  if (policy.cacheLifetime && latitude.levers.includes('cache')) pin.plan.cacheLifetime = policy.cacheLifetime;
-  for (const { id, lever, value, share } of policy.trials) {
-    if (!latitude.levers.includes(lever)) continue;
-    const on = random() < share;
-    assignment.trials.push({ id, lever, arm: on ? 'on' : 'off', probability: on ? share : 1 - share });
-    if (on) pin.plan.trials.push({ lever, value });
-  }
+  if (rules) pin.plan.guard = { rules, acts: isGiven('loops') && policy.guard !== null };
   return pin;
 }
 
-export function masksOf(policy: Pick<Policy, 'maskedTools'>, latitude: Latitude): string[] {
-  const kept = policy.maskedTools.filter((tool) => !plainName.test(tool) || latitude.keeps(tool));
+export function masksOf(policy: Pick<Policy, 'maskedTools'>, capabilities: Omit<Capabilities, 'levers'>): string[] {
+  const kept = policy.maskedTools.filter((tool) => !plainName.test(tool) || capabilities.keeps(tool));
   const rest = policy.maskedTools.filter((tool) => !kept.includes(tool));
-  return kept.length === 0 ? rest : untied(latitude.agent, rest, kept);
-}
-
-export function trialValue(plan: Plan, lever: string): string | undefined {
-  return plan.trials.find((trial) => trial.lever === lever)?.value;
+  return kept.length === 0 ? rest : untied(capabilities.agent, rest, kept);
 }
 
 /** Tells whether any of the texts has a tool's name in it as a word. */

@@ -1,11 +1,29 @@
 import { join } from 'node:path';
+import { withValues } from '@economizer/contracts/cache-fields';
 import { hashOf } from '@economizer/contracts/hash';
+import type { CacheLifetime } from '@economizer/contracts/names';
 import { isFields } from '@economizer/traces/fields';
 import { attempt, readJson, readText, removeOlderThan, writeWhole } from '../files';
-import type { Pin } from './pin';
+import type { Pin, Plan } from './pin';
 
 /** Agents keep their own transcripts for about a month. */
 const pinLifeMs = 45 * 24 * 3_600_000;
+
+/** Release 0.2.0 had fields for single levers in place of the maps. */
+interface StoredPin extends Omit<Pin, 'plan' | 'memory'>, Partial<Pick<Pin, 'memory'>> {
+  plan: Omit<Plan, 'values'> &
+    Partial<Plan> & { cacheLifetime?: CacheLifetime; trials?: { lever: string; value: string }[] };
+  viewed?: object;
+}
+
+function upcast({ plan: { trials = [], ...plan }, viewed, ...pin }: StoredPin): Pin {
+  const values = {
+    ...withValues(plan).values,
+    ...Object.fromEntries(trials.map(({ lever, value }) => [lever, value])),
+  };
+  const memory = Object.fromEntries(viewed ? trials.map(({ lever }) => [lever, viewed]) : []);
+  return { memory, ...pin, plan: { ...plan, values } };
+}
 
 /** One agent's pins, a file for each conversation. Where the disk fails, a pin lasts as long as its process. */
 export class Pins {
@@ -20,7 +38,7 @@ export class Pins {
 
   of(conversation: string): Pin | undefined {
     const pin = readJson(this.fileOf(conversation));
-    return isFields(pin) && isFields(pin.plan) ? (pin as unknown as Pin) : undefined;
+    return isFields(pin) && isFields(pin.plan) ? upcast(pin as unknown as StoredPin) : undefined;
   }
 
   save(conversation: string, pin: Pin): void {

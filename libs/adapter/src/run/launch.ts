@@ -3,6 +3,7 @@ import type { Agent, CommandLine, Invocation, Launch } from '../agents/agent';
 import { prepare, type Setup } from '../conversation/prepare';
 import { attempt } from '../files';
 import { socketFolder } from '../host/address';
+import { AgentLevers } from '../policy/levers';
 import { emptyPin, namedIn } from '../policy/pin';
 import { Pins } from '../policy/pins';
 import { Service } from '../service/service';
@@ -25,7 +26,8 @@ export async function prepareLaunch(
   invocation: Invocation,
   { program, task, chosen }: { program: string; task?: string; chosen: boolean },
 ): Promise<Prepared | undefined> {
-  const { mode, resumes, levers, cwd = line.cwd } = invocation;
+  const { mode, resumes, context, cwd = line.cwd } = invocation;
+  const levers = new AgentLevers(agent.name, { ...context, mode, canAddFlags: true });
   const service = new Service(line.env);
   const named = namedIn(...line.args, task);
   const isUnseen = mode === 'headless' && task === undefined;
@@ -55,7 +57,12 @@ export async function prepareLaunch(
   if (!setup) return undefined;
   const scratch = attempt(() => mkdtempSync(`${socketFolder(line.env)}/run-`));
   if (scratch) process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  const launching = async (): Promise<Launch> => agent.launch({ ...line, invocation, plan: setup.pin.plan, scratch });
+  const launching = async (): Promise<Launch> => {
+    const { plan } = setup.pin;
+    const launch = await agent.launch({ ...line, invocation, plan, scratch });
+    const { args, env } = levers.changesFor(plan.values);
+    return { ...launch, args: [...args, ...launch.args], env: { ...launch.env, ...env } };
+  };
   const launch = fit === 'none' ? undefined : await launching().catch(() => undefined);
   const misfit = fit === 'all' ? undefined : misfitOf(agent, fit);
   if (launch) return { invocation, setup, launch: { ...launch, notice: launch.notice ?? misfit ?? unmasked }, scratch };

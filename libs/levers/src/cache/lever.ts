@@ -60,8 +60,9 @@ export const cache: Lever<CacheLifetime> = {
     'claude-code': {
       chosenBy: /(^|\.)(promptCacheTtl|CLAUDE_CODE_PROMPT_CACHE_TTL|(EN|DIS)ABLE_PROMPT_CACHING|FORCE_PROMPT_CACHING)/,
       // Under a subscription nothing is metered, and the lifetime that would otherwise apply is not known.
-      isSupported: (context) => isSet(context, meteredLogin),
+      isSupported: (context) => (context.canAddFlags || context.hasPlugin) && isSet(context, meteredLogin),
       agentDefault: () => '5m',
+      variables: ['CLAUDE_CODE_PROMPT_CACHE_TTL'],
       apply: (lifetime) => ({ env: { CLAUDE_CODE_PROMPT_CACHE_TTL: lifetime } }),
     },
   },

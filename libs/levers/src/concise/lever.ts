@@ -10,5 +10,6 @@ export const concise: Lever = {
     'Keep your messages short: do not announce steps, restate the task or repeat code that you have already shown. ' +
     'Do the work as thoroughly as ever.',
   accepts: { pattern: /^\P{Cc}{1,1000}$/u, description: 'one line of text' },
-  agents: { '*': { isSupported: ({ hasHooks }) => hasHooks, apply: (instruction) => ({ instruction }) } },
+  instruction: (text) => text,
+  agents: { '*': { isSupported: ({ canInstruct }) => canInstruct } },
 };

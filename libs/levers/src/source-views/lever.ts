@@ -1,15 +1,17 @@
 import type { AgentBinding } from '../binding';
 import type { Lever } from '../lever';
+import { name } from './messages';
 
 /** The minifier's levels that keep names, imports and indentation, from the one that hides least. */
 const levels = ['lossless', 'comments', 'docs'];
 
 const byPlugin: AgentBinding = {
-  isSupported: ({ hasHooks }) => hasHooks,
+  isSupported: ({ hasPlugin }) => hasPlugin,
+  start: async (context) => new (await import('./live')).LiveViews(context),
 };
 
 export const sourceViews: Lever = {
-  name: 'source-views',
+  name,
   title: 'Source views',
   summary: 'Show the agent minified source. In a trial, a repository where a level does harm steps down to the next.',
   risk: 'task success',

@@ -1,29 +1,21 @@
 import { join } from 'node:path';
 import { writeWhole } from '../../files';
 import type { Agent, Launch, LaunchRequest } from '../agent';
-import { effortOf } from '../effort';
 import { flagsOf, readCommandLine } from './command-line';
 import { pluginFiles } from './plugin-files';
 import { allowanceUnderRun, lossUnderRun } from './reach';
-import { meteredLifetime } from './settings';
 
 /** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
 function launch({ args, env, cwd, invocation, plan, scratch }: LaunchRequest): Launch {
   const flags = flagsOf(args);
   const ours: string[] = [];
-  const effort = effortOf({ plan, invocation });
-  const { maskedTools, cacheLifetime } = plan;
-  const lifetime =
-    cacheLifetime && invocation.levers.includes('cache')
-      ? { set: cacheLifetime, otherwise: meteredLifetime }
-      : undefined;
+  const { maskedTools } = plan;
 
   const isNamedByUs = !invocation.resumes || flags.has('--fork-session');
   if (invocation.conversation && isNamedByUs && !flags.has('--session-id'))
     ours.push(`--session-id=${invocation.conversation}`);
   // The user's own list and deny rules add to this one.
   if (maskedTools.length > 0) ours.push(`--disallowedTools=${maskedTools.join(',')}`);
-  if (effort) ours.push(`--effort=${effort}`);
   const { reach, limit, bringsPlugin } = allowanceUnderRun({ env, cwd }, flags);
   if (scratch && bringsPlugin) {
     for (const [name, content] of pluginFiles(reach)) writeWhole(join(scratch, 'plugin', name), content);
@@ -31,8 +23,7 @@ function launch({ args, env, cwd, invocation, plan, scratch }: LaunchRequest): L
   }
   return {
     args: [...ours, ...args],
-    env: lifetime ? { CLAUDE_CODE_PROMPT_CACHE_TTL: lifetime.set } : {},
-    applied: { maskedTools, cacheLifetime: lifetime },
+    applied: { maskedTools },
     notice: flags.has('--no-session-persistence')
       ? 'With --no-session-persistence Claude Code keeps no transcript, so this run is not traced.'
       : reach === 'none' && limit

@@ -1,11 +1,14 @@
 // A Claude Code mod. It runs inside the agent, in a sandbox without Node, and only passes messages to the host.
+import { throughViews } from '@economizer/levers/source-views/claude-code';
+import { showsViews } from '@economizer/levers/source-views/messages';
 import type { Engine, On, Result } from './engine';
 import type { Answer, Message, Opening } from './messages';
 import { Steps } from './steps';
-import { throughViews } from './view-calls';
 
 /** Written above this module when the plugin is made. */
 declare const hookArguments: string[];
+/** Written below it. */
+declare function setVariable($: Engine, name: string, value: string | undefined): Promise<unknown>;
 
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
 const patienceMs = { start: 8_000, other: 1_000 };
@@ -13,10 +16,11 @@ const patienceMs = { start: 8_000, other: 1_000 };
 /** The host inside `run`, if that started this agent; else the background host, once it has answered. */
 let runSocket: Promise<string | undefined> | undefined;
 let socket: string | undefined;
-let lifetime: string | undefined;
+/** The variables that we have set. */
+let variables: Record<string, string> = {};
 let conversation: string | undefined;
 let deferred: string[] = [];
-let showsViews = false;
+let levers: string[] = [];
 /** The administrator's settings. */
 let policy: { env?: Record<string, unknown> } = {};
 /** The hook that follows a step does not say which of its calls failed. */
@@ -34,16 +38,19 @@ function post($: Engine, socketPath: string, event: string, payload: string, ms:
 
 async function apply($: Engine, plan: NonNullable<Answer['plan']>): Promise<void> {
   deferred = plan.deferred;
-  // A mod that the organisation has rolled out would override the administrator's own value.
-  if (plan.cacheLifetime === lifetime || policy.env?.CLAUDE_CODE_PROMPT_CACHE_TTL !== undefined) return;
-  lifetime = plan.cacheLifetime;
-  await $.env.set('CLAUDE_CODE_PROMPT_CACHE_TTL', lifetime);
+  const before = variables;
+  variables = plan.env;
+  for (const name of Object.keys({ ...before, ...variables })) {
+    // A mod that the organisation has rolled out would override the administrator's own value.
+    if (before[name] !== variables[name] && policy.env?.[name] === undefined)
+      await setVariable($, name, variables[name]);
+  }
 }
 
 /** With `opens`, it goes by way of the command hook if need be, which starts a host and says where that listens. */
 async function ask($: Engine, event: string, message: Message, opens = false): Promise<Answer> {
   const payload = JSON.stringify({ session_id: conversation, ...message });
-  const ms = opens || event.startsWith('View') ? patienceMs.start : patienceMs.other;
+  const ms = opens || event.includes('.') ? patienceMs.start : patienceMs.other;
   try {
     const own = await (runSocket ??= $.env
       .get('ECONOMIZER_HOST')
@@ -56,7 +63,7 @@ async function ask($: Engine, event: string, message: Message, opens = false): P
     const answer = JSON.parse(text || '{}') as Answer;
     socket = answer.socket ?? (text ? socket : undefined);
     if (answer.tell) $.ui.toast(answer.tell);
-    showsViews ||= answer.showsViews === true;
+    levers = answer.levers ?? levers;
     if (answer.plan) await apply($, answer.plan);
     return answer;
   } catch {
@@ -73,8 +80,8 @@ function withAnswer(result: Result, { note, stop }: Answer): object {
 }
 
 async function enter($: Engine, id: string | undefined): Promise<void> {
-  // Left in place, the last conversation's lifetime would pass for the user's own setting.
-  if (conversation !== id) await apply($, { deferred: [] });
+  // Left in place, the last conversation's values would pass for the user's own settings.
+  if (conversation !== id) await apply($, { deferred: [], env: {} });
   conversation = id;
 }
 
@@ -163,7 +170,7 @@ export function register(on: On): void {
     return next(event);
   });
   on('tool.call', { tool: ['Read', 'Edit', 'Write'] }, ($, event, next) =>
-    showsViews ? throughViews(event, next, (name, message) => ask($, name, message)) : next(event),
+    showsViews(levers) ? throughViews(event, next, (name, message) => ask($, name, message)) : next(event),
   );
   on('tool.describe', async (_, event, next) => {
     const described = await next(event);

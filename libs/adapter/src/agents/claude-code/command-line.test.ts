@@ -1,3 +1,4 @@
+import { openLevers } from '../../../../../test/agents/suite/open-levers';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../../../../test/harness/scratch';
@@ -48,12 +49,20 @@ it('leaves the cache lifetime and the effort to a user who has set them, whereve
     join(project, '.claude/settings.local.json'),
     '\uFEFF{"effortLevel":"high","env":{"FORCE_PROMPT_CACHING_5M":"1"}}',
   );
-  expect(read([])!.levers).toEqual(['cache', 'effort', 'concise', 'source-views']);
-  expect(read([], {}, project)!.levers).toEqual(['concise', 'source-views']);
-  expect(read(['--effort', 'high', '--settings', '{"promptCacheTtl":"5m"}'])!.levers).toEqual([
+  expect(openLevers('claude-code', read([])!)).toEqual(['cache', 'effort', 'concise', 'source-views']);
+  expect(openLevers('claude-code', read([], {}, project)!)).toEqual(['concise', 'source-views']);
+  expect(openLevers('claude-code', read(['--effort', 'high', '--settings', '{"promptCacheTtl":"5m"}'])!)).toEqual([
     'concise',
     'source-views',
   ]);
-  expect(read([], { ENABLE_PROMPT_CACHING_1H: '1' })!.levers).toEqual(['effort', 'concise', 'source-views']);
-  expect(read([], { ANTHROPIC_API_KEY: '' })!.levers).toEqual(['effort', 'concise', 'source-views']);
+  expect(openLevers('claude-code', read([], { ENABLE_PROMPT_CACHING_1H: '1' })!)).toEqual([
+    'effort',
+    'concise',
+    'source-views',
+  ]);
+  expect(openLevers('claude-code', read([], { ANTHROPIC_API_KEY: '' })!)).toEqual([
+    'effort',
+    'concise',
+    'source-views',
+  ]);
 });

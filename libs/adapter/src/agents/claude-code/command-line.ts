@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
 import { mentionsSubagents } from '../implied';
-import { allowanceUnderRun, pluginLevers } from './reach';
-import { openLevers } from './settings';
+import { allowanceUnderRun, contextAt } from './reach';
+import { settingsOf } from './settings';
 import { latestConversation } from './transcripts';
 
 const table = {
@@ -66,7 +66,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     addsStdin: !isStreamed,
     resumes,
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
-    levers: [...openLevers(line, flags), ...pluginLevers[allowanceUnderRun(line, flags).reach]],
+    context: { ...contextAt(allowanceUnderRun(line, flags).reach), settings: settingsOf(line, flags) },
     keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

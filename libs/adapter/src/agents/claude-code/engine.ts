@@ -1,6 +1,5 @@
 // As much of Claude Code's interface for mods as ours uses.
 import type { Block } from './steps';
-import type { ToolResult } from './view-calls';
 
 export interface Engine {
   env: {
@@ -35,7 +34,8 @@ interface Event {
   message?: { content: Block[] };
 }
 
-export interface Result extends ToolResult {
+export interface Result {
+  result?: object;
   additionalContext?: string[];
   usage?: object;
 }

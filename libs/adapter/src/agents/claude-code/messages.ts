@@ -1,6 +1,4 @@
-import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Reaction } from '../../conversation/conversation';
-import type { ViewAnswer } from '../../source-views/messages';
 
 /**
  * How far Claude Code lets the plugin act.
@@ -43,11 +41,13 @@ export interface Opening extends Message {
   root: string;
 }
 
-export interface Answer extends Reaction, ViewAnswer {
+export interface Answer extends Reaction {
+  /** The levers whose messages the mod is to send, as `LEVER.EVENT`. */
+  levers?: string[];
   /** Where the background host listens. */
   socket?: string;
   /** In answer to `Open`. */
   reach?: Reach;
   /** What launch flags have not applied. `deferred` are the tools to offer by name only. */
-  plan?: { deferred: string[]; cacheLifetime?: CacheLifetime };
+  plan?: { deferred: string[]; env: Record<string, string> };
 }

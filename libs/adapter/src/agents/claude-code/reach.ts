@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { AgentContext } from '@economizer/levers/binding';
 import { type Fields, fields, text } from '@economizer/traces/fields';
 import { attempt, readJson } from '../../files';
 import type { Env } from '../../options';
@@ -24,13 +25,10 @@ type Place = Omit<CommandLine, 'args'>;
 export const rollOutFix = 'An administrator can roll the plugin out: `economizer install claude-code --managed DIR`.';
 export const lossUnderRun = 'So this run is traced and masked, but gets no skills or redirects.';
 
-/** The trials that need the plugin. */
-export const pluginLevers: Record<Reach, string[]> = {
-  full: ['concise', 'source-views'],
-  guarded: ['concise', 'source-views'],
-  hooks: ['concise'],
-  none: [],
-};
+/** What a reach leaves to the levers. */
+export function contextAt(reach: Reach): Pick<AgentContext, 'canInstruct' | 'hasPlugin'> {
+  return { canInstruct: reach !== 'none', hasPlugin: reach === 'full' || reach === 'guarded' };
+}
 
 /** Claude Code loads any plugin in a skills folder, so none of the user's settings need change. */
 export function pluginFolder(env: Env, root?: string): string {

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { CacheLifetime } from '@economizer/contracts/names';
 import { parseJson } from '@economizer/contracts/json';
 import { type Fields, fields } from '@economizer/traces/fields';
 import { repositoryOf } from '@economizer/traces/identity/repository';
@@ -9,6 +8,7 @@ import { attempt, namesIn, readJson } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 import type { Flags } from '../flags';
+import { userSettings } from '../user-settings';
 import { configFolder } from './transcripts';
 
 export const managedFolder =
@@ -54,22 +54,7 @@ export function settingsLayers(line: Omit<CommandLine, 'args'>, flags?: Flags): 
   return [...personalLayers(line, flags), ...managedLayers(line.env)];
 }
 
-const lifetimeSetting =
-  /^(promptCacheTtl|CLAUDE_CODE_PROMPT_CACHE_TTL|(EN|DIS)ABLE_PROMPT_CACHING|FORCE_PROMPT_CACHING)/;
-const effortSetting = /^(effortLevel|maxEffortLevel|CLAUDE_CODE_EFFORT_LEVEL)$/;
-const meteredSetting = /^(apiKeyHelper|ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/;
-
-export const meteredLifetime: CacheLifetime = '5m';
-
-/** The levers that the user and the administrator have left unset. `policy` is the latter's settings as the mod read them. */
-export function openLevers(line: Omit<CommandLine, 'args'>, flags?: Flags, policy: Fields = {}): string[] {
-  const layers = [...settingsLayers(line, flags), policy];
-  const sources = [line.env, ...layers, ...layers.map((layer) => fields(layer.env))];
-  const names = sources.flatMap((source) => Object.keys(source).filter((name) => source[name]));
-  const isSet = (setting: RegExp): boolean => names.some((name) => setting.test(name));
-  return [
-    // Under a subscription nothing is metered, and the lifetime that would otherwise apply is not known.
-    ...(isSet(meteredSetting) && !isSet(lifetimeSetting) ? ['cache'] : []),
-    ...(isSet(effortSetting) || flags?.has('--effort') ? [] : ['effort']),
-  ];
+/** All that the person and the administrator have set. `policy` is the latter's settings as the mod read them. */
+export function settingsOf(line: Omit<CommandLine, 'args'>, flags?: Flags, policy: Fields = {}): Map<string, unknown> {
+  return userSettings(line.env, ...settingsLayers(line, flags), policy, flags?.all ?? {});
 }

@@ -14,8 +14,8 @@ import { flagsOf } from './command-line';
 import { commandEvent, commandOutput, stepsVariable } from './command-hooks';
 import { Heard } from './heard';
 import type { Answer } from './messages';
-import { allowanceUnderRun, lossUnderRun, pluginLevers, reachOfMod, rollOutFix } from './reach';
-import { meteredLifetime, openLevers } from './settings';
+import { allowanceUnderRun, contextAt, lossUnderRun, reachOfMod, rollOutFix } from './reach';
+import { settingsOf } from './settings';
 import { hasReply, transcriptOf } from './transcripts';
 
 /** The plugin masks by deferring. That needs the tool search, and would leave in the listings of skills and agents. */
@@ -85,8 +85,6 @@ export class ClaudeTranslator implements Translator {
     if (['Open', 'SessionStart', 'UserPromptSubmit'].includes(event)) return this.opened(id, hook, isFromMod);
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
-    if (event.startsWith('View'))
-      return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'PostToolBatch') return this.stepped(conversation, payload);
     if (event === 'PostToolUseFailure') this.heardOf(conversation).failed.add(payload.tool_use_id);
     if (event === 'Compacted') this.summarised(conversation, summaryRequest(fields(payload.summary)));
@@ -108,14 +106,12 @@ export class ClaudeTranslator implements Translator {
       env,
       mode: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ? 'headless' : 'interactive',
       isNew: !host.has(id) && isNew(payload),
-      // Effort can be set only at launch, where it leaves the person free to change it.
-      levers:
-        host.has(id) || !isFromMod
-          ? pluginLevers.hooks
-          : [
-              ...pluginLevers[reach ?? 'full'],
-              ...openLevers({ env, cwd }, undefined, policy).filter((lever) => lever === 'cache'),
-            ],
+      context: host.has(id)
+        ? {}
+        : {
+            ...contextAt(isFromMod ? (reach ?? 'full') : 'hooks'),
+            settings: settingsOf({ env, cwd }, undefined, policy),
+          },
       keeps: cannotDefer,
     });
     const { socket } = host;
@@ -130,11 +126,10 @@ export class ClaudeTranslator implements Translator {
     if (payload.source === 'compact') conversation.compacted();
     // Skills follow the prompt, where they leave the prefix that conversations share as it is.
     const reaction = event === 'UserPromptSubmit' || payload.source === 'compact' ? conversation.take() : {};
-    const { showsViews } = conversation.pin;
     return {
       socket,
       reach,
-      showsViews,
+      levers: conversation.levers.active,
       ...reaction,
       ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFromMod)),
     };
@@ -142,14 +137,11 @@ export class ClaudeTranslator implements Translator {
 
   /** What launch flags do under `run`. Command hooks can do none of it. */
   private inPlugin(conversation: Conversation, isFromMod: boolean): Answer {
-    const { maskedTools, cacheLifetime: set } = conversation.plan;
+    const { maskedTools } = conversation.plan;
     const heard = this.heardOf(conversation);
-    if (!heard.hasMod)
-      conversation.pin.applied(
-        isFromMod ? { maskedTools, cacheLifetime: set && { set, otherwise: meteredLifetime } } : {},
-      );
+    if (!heard.hasMod) conversation.pin.applied(isFromMod ? { maskedTools } : {});
     heard.hasMod ||= isFromMod;
-    return { plan: { deferred: maskedTools, cacheLifetime: set } };
+    return { plan: { deferred: maskedTools, env: conversation.levers.env } };
   }
 
   private heardOf(conversation: Conversation): Heard {

@@ -1,6 +1,5 @@
 import { briefingOf } from '../../policy/notes';
 import type { Agent, Launch, LaunchRequest, Probe } from '../agent';
-import { effortOf } from '../effort';
 import { flagsOf, readCommandLine } from './command-line';
 import { promptHookIsTrusted } from './hooks';
 import { Settings } from './settings';
@@ -21,8 +20,6 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   const settings = new Settings({ env, cwd }, flags);
   const { maskedTools } = plan;
   const pairs = [...new Set(maskedTools.flatMap((tool) => switchOf(tool)?.off ?? []))];
-  const effort = effortOf({ plan, invocation });
-  if (effort) pairs.push(`model_reasoning_effort="${effort}"`);
 
   // This setting would replace the user's own, and on a resume the conversation has its skills already.
   const canBrief = !resumes && settings.get('developer_instructions') === undefined;

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
 import { mentionsSubagents } from '../implied';
+import { userSettings } from '../user-settings';
 import { Settings } from './settings';
 import { switchName, switchOf } from './switches';
 
@@ -63,7 +64,11 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
     addsStdin: !resumes,
     cwd,
     resumes,
-    levers: ['concise', ...(settings.get('model_reasoning_effort') === undefined ? ['effort'] : [])],
+    context: {
+      canInstruct: true,
+      hasPlugin: false,
+      settings: userSettings(...settings.layers.toReversed(), flags.all),
+    },
     keeps: (tool, given) => isKept(tool, given, flags, settings),
   };
 }

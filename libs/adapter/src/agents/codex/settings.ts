@@ -26,7 +26,7 @@ export function projectFolders(cwd: string): string[] {
 /** The settings that the user and the administrator have made, in files or by flags. They are only ever read. */
 export class Settings {
   /** The most specific first. */
-  private readonly layers: Fields[];
+  readonly layers: Fields[];
 
   constructor({ env, cwd }: Omit<CommandLine, 'args'>, flags: Flags) {
     const home = codexHome(env);
@@ -41,7 +41,12 @@ export class Settings {
       ...flags.values('--disable').map((feature) => tomlOf(`features.${feature}=false`)),
       ...flags.values('--enable').map((feature) => tomlOf(`features.${feature}=true`)),
       // Codex takes a value that is no TOML as text.
-      ...flags.values('--config').flatMap((pair) => [tomlOf(pair.replace(/=.*/s, '=""')), tomlOf(pair)]),
+      ...flags
+        .values('--config')
+        .flatMap((pair) => [
+          tomlOf(pair.replace(/=(.*)/s, (_, text: string) => `=${JSON.stringify(text)}`)),
+          tomlOf(pair),
+        ]),
     ];
     this.layers = [...given.reverse(), ...files.map((file) => tomlOf(readText(file)))];
   }

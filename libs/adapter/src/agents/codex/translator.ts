@@ -99,7 +99,7 @@ export class CodexTranslator implements Translator {
   ): Promise<Conversation | undefined> {
     if (id !== top) return undefined;
     const mode = this.host.launched?.invocation.mode ?? (isHeadless ? 'headless' : 'interactive');
-    const conversation = await this.host.open({ id, cwd, env, mode, isNew, levers: ['concise'] });
+    const conversation = await this.host.open({ id, cwd, env, mode, isNew });
     conversation?.follow({
       format: codex,
       file: () => file,

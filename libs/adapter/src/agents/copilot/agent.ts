@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeWhole } from '../../files';
 import type { Agent, Launch, LaunchRequest } from '../agent';
-import { effortOf } from '../effort';
 import { flagsOf, readCommandLine } from './command-line';
 import { headlessEvents, hooksFile, hooksText, policyHooksFile } from './hooks';
 import { settingsText, turnsHooksOff } from './settings';
@@ -16,10 +15,8 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
   const { cwd = line.cwd, mode } = invocation;
   const { maskedTools } = plan;
   const ours: string[] = [];
-  const effort = effortOf({ plan, invocation });
   // The user's own list adds to this one.
   if (maskedTools.length > 0) ours.push(`--excluded-tools=${maskedTools.join(',')}`);
-  if (effort) ours.push(`--reasoning-effort=${effort}`);
 
   // A repository's own hooks run only where the folder is trusted, so they cannot be counted on.
   const areInstalled = readText(hooksFile(env)) === hooksText() || existsSync(policyHooksFile());

@@ -4,7 +4,8 @@ import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
 import { mentionsSubagents } from '../implied';
 import { transcriptOf } from './folders';
-import { setsEffort, settingsText, turnsHooksOff } from './settings';
+import { userSettings } from '../user-settings';
+import { keysIn, settingsText, turnsHooksOff } from './settings';
 
 const table = {
   none: '-h|--help -v|--version -s|--silent',
@@ -73,10 +74,11 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     cwd,
     resumes,
     conversation: resumes ? undefined : flags.last('--session-id'),
-    levers: [
-      ...(flags.has('--reasoning-effort') || setsEffort(settings) ? [] : ['effort']),
-      ...(turnsHooksOff(settings) ? [] : ['concise']),
-    ],
+    context: {
+      canInstruct: !turnsHooksOff(settings),
+      hasPlugin: false,
+      settings: userSettings(keysIn(settings), flags.all),
+    },
     keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

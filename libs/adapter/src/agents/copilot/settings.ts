@@ -14,6 +14,9 @@ export function settingsText({ env, cwd }: Omit<CommandLine, 'args'>): string {
   return files.map((file) => readText(file)?.replace(/^\s*\/\/.*/gm, '')).join('\n');
 }
 
-export const setsEffort = (settings: string): boolean => /"effortLevel"\s*:/.test(settings);
+/** The files may be JSON with comments and trailing commas, so their keys are found without parsing. */
+export function keysIn(settings: string): Record<string, true> {
+  return Object.fromEntries(Array.from(settings.matchAll(/"([^"\n]+)"\s*:/g), ([, key = '']) => [key, true]));
+}
 
 export const turnsHooksOff = (settings: string): boolean => /"disableAllHooks"\s*:\s*true/.test(settings);

@@ -99,7 +99,7 @@ export class CopilotTranslator implements Translator {
 
   private async open(opening: Opening): Promise<Conversation | undefined> {
     this.stopLooking?.();
-    const conversation = await this.host.open({ ...opening, levers: ['concise'] });
+    const conversation = await this.host.open(opening);
     if (!conversation || this.sessions.has(conversation)) return conversation;
     const session: Session = { turns: new Turns(), wasHooked: false };
     this.sessions.set(conversation, session);

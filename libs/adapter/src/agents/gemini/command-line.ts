@@ -83,7 +83,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     addsStdin: true,
     resumes,
     conversation: typeof resumes === 'object' ? resumes.id : resumes ? undefined : newId(line, flags),
-    levers: ['concise'],
+    context: { canInstruct: true, hasPlugin: false, settings: new Map() },
     keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

@@ -91,7 +91,7 @@ export class GeminiTranslator implements Translator {
         ? isUnanswered(transcriptOf(env, cwd, id) ?? text(payload.transcript_path))
         : payload.source === 'startup' || payload.source === 'clear';
     // No hook can remove a definition.
-    return host.open({ id, cwd, env, mode, isNew, levers: ['concise'] });
+    return host.open({ id, cwd, env, mode, isNew });
   }
 
   private async openUnhooked({ invocation: { mode, resumes }, env, cwd }: Launched, id?: string): Promise<void> {

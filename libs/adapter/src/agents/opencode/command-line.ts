@@ -30,6 +30,6 @@ export function readCommandLine({ args, cwd }: Omit<CommandLine, 'env'>): Invoca
     cwd: resolve(cwd, (isRun ? flags.last('--dir') : first) ?? '.'),
     // In a terminal the person may pick any session before the first prompt, and nothing has to be settled before it.
     resumes: !isRun ? 'unknown' : id !== undefined ? { id } : flags.has('--continue') ? 'latest' : undefined,
-    levers: ['concise', 'source-views'],
+    context: { canInstruct: true, hasPlugin: true, settings: new Map() },
   };
 }

@@ -1,10 +1,11 @@
 // An OpenCode plugin. It runs inside the agent, and only passes messages to the host.
 import { type Ask, pluginLine } from '../../host/plugin-line';
-import { ViewLine } from '../../source-views/view-line';
+import { ViewClient } from '@economizer/levers/source-views/client';
+import { showsViews } from '@economizer/levers/source-views/messages';
 import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
 import { listenToModelCalls } from './model-calls';
 import { restoreNpm } from './npm-wait';
-import { type Arguments, map, viewed } from './view-calls';
+import { type Arguments, map, viewed } from '@economizer/levers/source-views/opencode';
 
 /** Written above this module when the plugin is made. */
 declare const hookArguments: string[];
@@ -28,7 +29,7 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
   const masks = new Map<string, string[]>();
   /** The parts of each reply that is under way. */
   const replies = new Map<string, Map<string, Part>>();
-  const views = new Map<string, ViewLine>();
+  const views = new Map<string, ViewClient>();
   const compacting = new Set<string>();
   /** The sessions whose newest prompt has not yet led to a request. */
   const unoffered = new Set<string>();
@@ -68,8 +69,8 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     }
     masks.set(path.id, answer.masks ?? []);
     unoffered.add(path.id);
-    if (!answer.showsViews) views.delete(path.id);
-    else if (!views.has(path.id)) views.set(path.id, new ViewLine(ask, path.id));
+    if (!showsViews(answer.levers)) views.delete(path.id);
+    else if (!views.has(path.id)) views.set(path.id, new ViewClient(ask, path.id));
     // Parts are kept in the order of their ids.
     const id = `${parts.at(-1)?.id ?? 'prt_'}0`;
     if (answer.note)
@@ -114,12 +115,12 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     'experimental.chat.messages.transform': (_: unknown, { messages }: { messages: Message[] }) =>
       quietly(requesting(messages)),
     'tool.execute.before': async ({ tool, sessionID }: Call, { args }: { args: Arguments }) => {
-      const viewLine = views.get(sessionID);
-      if (viewLine) await map(viewLine, tool, args, directory);
+      const viewClient = views.get(sessionID);
+      if (viewClient) await map(viewClient, tool, args, directory);
     },
     'tool.execute.after': async ({ tool, sessionID, args }: Call & { args: Arguments }, done: { output: string }) => {
-      const viewLine = tool === 'read' && views.get(sessionID);
-      if (viewLine) done.output = await viewed(viewLine, args, done.output, directory);
+      const viewClient = tool === 'read' && views.get(sessionID);
+      if (viewClient) done.output = await viewed(viewClient, args, done.output, directory);
     },
     'experimental.session.compacting': ({ sessionID }: { sessionID: string }) =>
       Promise.resolve(compacting.add(sessionID)),

@@ -44,8 +44,6 @@ export class OpenCodeTranslator implements Translator {
     const conversation = await this.host.find(this.parents.get(session) ?? session);
     if (event === 'closed') this.parents.delete(session);
     if (!conversation) return undefined;
-    if (event.startsWith('View'))
-      return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'calls') {
       conversation.watch(
         list(payload.calls)
@@ -99,7 +97,7 @@ export class OpenCodeTranslator implements Translator {
       mode,
       isNew,
       task: prompt,
-      levers: ['concise', 'source-views'],
+      context: { hasPlugin: true },
       keeps,
     });
     if (!conversation) return {};
@@ -107,7 +105,7 @@ export class OpenCodeTranslator implements Translator {
     if (payload.session) conversation.hear(payload.session);
     conversation.beginTask();
     conversation.hear(payload.message);
-    const showsViews = conversation.pin.showsViews && !editsByPatch(fields(fields(payload.message).info));
-    return { masks: conversation.pin.mask(keeps), showsViews, ...conversation.take() };
+    const levers = editsByPatch(fields(fields(payload.message).info)) ? [] : conversation.levers.active;
+    return { masks: conversation.pin.mask(keeps), levers, ...conversation.take() };
   }
 }

@@ -2,14 +2,11 @@ import { join } from 'node:path';
 import { writeWhole } from '../../files';
 import { pluginSource } from '../../host/hook-command';
 import type { Agent, Launch, LaunchRequest } from '../agent';
-import { effortOf } from '../effort';
 import { readCommandLine } from './command-line';
 
 /** Masks are the extension's to apply, since only it learns which tools the user's other extensions bring. */
-function launch({ args, invocation, plan, scratch }: LaunchRequest): Launch {
+function launch({ args, scratch }: LaunchRequest): Launch {
   const ours: string[] = [];
-  const effort = effortOf({ plan, invocation });
-  if (effort) ours.push('--thinking', effort);
   if (scratch) {
     const extension = join(scratch, 'economizer.mjs');
     writeWhole(extension, pluginSource('pi'));

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { openLevers } from '../../../../../test/agents/suite/open-levers';
 import { scratchFolder } from '../../../../../test/harness/scratch';
 import { writeWhole } from '../../files';
 import { readCommandLine } from './command-line';
@@ -20,6 +21,6 @@ describe("pi's command line", () => {
     const project = scratchFolder();
     writeWhole(join(project, '.pi/settings.json'), '\uFEFF{"defaultThinkingLevel": "high"}');
     const lines = [read([]), read(['--thinking', 'high']), read(['--model', 'sonnet:high']), read([], project)];
-    expect(lines.map((line) => line!.levers.includes('effort'))).toEqual([true, false, false, false]);
+    expect(lines.map((line) => openLevers('pi', line!).includes('effort'))).toEqual([true, false, false, false]);
   });
 });

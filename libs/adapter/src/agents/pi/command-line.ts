@@ -6,6 +6,7 @@ import { readJson } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags } from '../flags';
+import { userSettings } from '../user-settings';
 
 const table = {
   none: '-p|--print -c|--continue -r|--resume -h|--help -v|--version',
@@ -33,15 +34,12 @@ function resumed(flags: Flags): Invocation['resumes'] {
   return ['--session', '--fork', '--resume'].some((flag) => flags.has(flag)) ? 'unknown' : undefined;
 }
 
-function hasSetEffort(flags: Flags, { env, cwd }: CommandLine): boolean {
+function settingsOf(flags: Flags, { env, cwd }: CommandLine): Map<string, unknown> {
+  const files = [configFolder(env), join(cwd, '.pi')].map((folder) => fields(readJson(join(folder, 'settings.json'))));
+  // A model's name may end in its thinking level.
   const models = [...flags.values('--model'), ...flags.values('--models')].join(',');
-  return (
-    flags.has('--thinking') ||
-    /:(off|minimal|low|medium|x?high)(,|$)/.test(models) ||
-    [configFolder(env), join(cwd, '.pi')].some(
-      (folder) => fields(readJson(join(folder, 'settings.json'))).defaultThinkingLevel,
-    )
-  );
+  const level = /:(off|minimal|low|medium|x?high)(?:,|$)/.exec(models)?.[1];
+  return userSettings(...files, { '--thinking': level }, flags.all);
 }
 
 export function readCommandLine(line: CommandLine): Invocation | undefined {
@@ -61,6 +59,6 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     // The extension sees the whole prompt, so standard input need not be read for it.
     task: flags.words.join(' '),
     resumes: resumed(flags),
-    levers: ['concise', 'source-views', ...(hasSetEffort(flags, line) ? [] : ['effort'])],
+    context: { canInstruct: true, hasPlugin: true, settings: settingsOf(flags, line) },
   };
 }

@@ -1,7 +1,8 @@
 // A pi extension. It runs inside the agent, and only passes messages to the host.
 import { pluginLine, type PluginAnswer } from '../../host/plugin-line';
-import { ViewLine } from '../../source-views/view-line';
-import { type Content, mapped, type ToolCall, viewed } from './view-calls';
+import { ViewClient } from '@economizer/levers/source-views/client';
+import { showsViews } from '@economizer/levers/source-views/messages';
+import { type Content, mapped, type ToolCall, viewed } from '@economizer/levers/source-views/pi';
 
 /** Written above this module when the extension is made. */
 declare const hookArguments: string[];
@@ -48,7 +49,7 @@ export default function economizer(pi: Pi): void {
   let hasFile = true;
   let masked: string[] = [];
   let isSameTurn = false;
-  let views: ViewLine | undefined;
+  let views: ViewClient | undefined;
   const executed = new Set<string | undefined>();
 
   function react({ note, stop, tell }: PluginAnswer, context: Context): string | undefined {
@@ -76,7 +77,7 @@ export default function economizer(pi: Pi): void {
       { id, cwd, hasUI, file, isNew, prompt, args: process.argv.slice(2), tools },
       true,
     );
-    if (answer.showsViews) views ??= new ViewLine(ask, id);
+    if (showsViews(answer.levers)) views ??= new ViewClient(ask, id);
     if (answer.masks && String(answer.masks) !== String(masked)) {
       masked = answer.masks;
       pi.setActiveTools(active.filter((name) => !masked.includes(name)));

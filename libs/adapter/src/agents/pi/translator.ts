@@ -16,8 +16,6 @@ export class PiTranslator implements Translator {
     if (event === 'prompt') return { socket: this.host.socket, ...(await this.prompted(id, hook)) };
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
-    if (event.startsWith('View'))
-      return (await import('../../source-views/answer')).answerForViews(conversation, event, payload);
     if (event === 'call') {
       const { toolName, input, content, isError } = fields(payload.call);
       conversation.watch(
@@ -43,7 +41,7 @@ export class PiTranslator implements Translator {
       isNew: payload.isNew === true,
       task: text(payload.prompt),
       args: Array.isArray(payload.args) ? payload.args.map(String) : [],
-      levers: ['concise', 'source-views'],
+      context: { hasPlugin: true },
       keeps,
     });
     if (!conversation) return {};
@@ -52,6 +50,6 @@ export class PiTranslator implements Translator {
     const file = text(payload.file);
     conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !masks.includes(tool.name)) });
     conversation.beginTask();
-    return { masks, showsViews: conversation.pin.showsViews, ...conversation.take() };
+    return { masks, levers: conversation.levers.active, ...conversation.take() };
   }
 }

@@ -1,6 +1,6 @@
 // Part of the plugin: it runs inside the agent.
 import { resolve } from 'node:path';
-import type { ViewLine } from '../../source-views/view-line';
+import type { ViewClient } from './client';
 
 export interface Arguments {
   filePath?: string;
@@ -14,10 +14,10 @@ export interface Arguments {
 const numberedLines = /(?<=<content>\n)(\d+): [^\n]*(?:\n\d+: [^\n]*)*/;
 
 /** The output of a read that has succeeded, with a view in place of its lines. */
-export async function viewed(line: ViewLine, args: Arguments, output: string, cwd: string): Promise<string> {
+export async function viewed(client: ViewClient, args: Arguments, output: string, cwd: string): Promise<string> {
   const [lines, firstLine] = numberedLines.exec(output) ?? [];
   if (lines === undefined) return output;
-  const view = await line.read({
+  const view = await client.read({
     path: resolve(cwd, args.filePath ?? ''),
     request: JSON.stringify([firstLine, args.limit]),
     firstLine: Number(firstLine),
@@ -27,11 +27,11 @@ export async function viewed(line: ViewLine, args: Arguments, output: string, cw
 }
 
 /** Restates an edit of a view in place, ahead of OpenCode's permission check. Throwing fails only this call. */
-export async function map(line: ViewLine, tool: string, args: Arguments, cwd: string): Promise<void> {
+export async function map(client: ViewClient, tool: string, args: Arguments, cwd: string): Promise<void> {
   if (tool !== 'edit' && tool !== 'write') return;
   const { filePath = '', oldString: search, newString: replace = '', replaceAll: everywhere } = args;
   const path = resolve(cwd, filePath);
-  const { edit, refusal } = await line.change(search ? { path, edits: [{ search, replace, everywhere }] } : { path });
+  const { edit, refusal } = await client.change(search ? { path, edits: [{ search, replace, everywhere }] } : { path });
   if (refusal) throw new Error(refusal);
   if (edit) Object.assign(args, { oldString: edit.search, newString: edit.replace, replaceAll: false });
 }

@@ -4,33 +4,43 @@ import { Refusal } from '@economizer/minify/patch/refusal';
 import { isViewLevel } from '@economizer/minify/source-views/excerpt';
 import { SourceViews } from '@economizer/minify/source-views/source-views';
 import { type Fields, list, text } from '@economizer/traces/fields';
-import type { Conversation } from '../conversation/conversation';
-import { trialValue } from '../policy/pin';
+import type { LiveContext, LiveLever } from '../binding';
 import type { ViewAnswer } from './messages';
 
 /** Mapping an edit parses the file several times, and the agent waits for it. */
 const largestFile = 500_000;
 
-const viewsOf = new WeakMap<Conversation, SourceViews>();
+/** The files that the model has seen as views. */
+interface Viewed {
+  level: string;
+  paths: string[];
+}
 
-/** Answers one of `ViewMessages`. Only a file that the agent's own read returned is ever opened. */
-export async function answerForViews(conversation: Conversation, event: string, payload: Fields): Promise<ViewAnswer> {
-  const drawn = trialValue(conversation.plan, 'source-views');
-  // Once the trial is switched off no new view is made, but edits of earlier ones are still mapped.
-  const level = drawn ?? conversation.pin.viewed?.level;
-  const named = text(payload.path) ?? '';
-  if (!isViewLevel(level) || !existsSync(named)) return { isJudged: true };
-  const views = viewsOf.get(conversation) ?? new SourceViews(level, conversation.pin.viewed?.paths);
-  viewsOf.set(conversation, views);
-  const path = realpathSync(named);
-  if (event === 'ViewWrite') return { isJudged: true, refusal: views.objectionToRewrite(path) };
-  if (event === 'ViewEdit') return { isJudged: true, ...(await edited(views, path, payload)) };
+/** Answers `ViewMessages`. Only a file that the agent's own read returned is ever opened. */
+export class LiveViews implements LiveLever {
+  private views?: SourceViews;
 
-  const [request, content] = [text(payload.request) ?? '', text(payload.content) ?? ''];
-  const reading = { request, firstLine: Number(payload.firstLine), content };
-  const view = await views.view(path, drawn === undefined ? undefined : sourceOf(path), reading);
-  if (view !== undefined) conversation.pin.showedView(level, path);
-  return { view };
+  constructor(private readonly context: LiveContext<string>) {}
+
+  async answer(event: string, payload: Fields): Promise<ViewAnswer> {
+    const viewed = this.context.memory() as Viewed | undefined;
+    const served = this.context.value();
+    // Once the lever is off no new view is made, but edits of earlier ones are still mapped.
+    const level = served ?? viewed?.level;
+    const named = text(payload.path) ?? '';
+    if (!isViewLevel(level) || !existsSync(named)) return { isAnswered: true };
+    const views = (this.views ??= new SourceViews(level, viewed?.paths));
+    const path = realpathSync(named);
+    if (event === 'write') return { isAnswered: true, refusal: views.objectionToRewrite(path) };
+    if (event === 'edit') return { isAnswered: true, ...(await edited(views, path, payload)) };
+
+    const [request, content] = [text(payload.request) ?? '', text(payload.content) ?? ''];
+    const read = { request, firstLine: Number(payload.firstLine), content };
+    const view = await views.view(path, served === undefined ? undefined : sourceOf(path), read);
+    const { paths = [] } = (this.context.memory() ?? {}) as Partial<Viewed>;
+    if (view !== undefined) this.context.remember({ level, paths: [...new Set([...paths, path])] });
+    return { view };
+  }
 }
 
 async function edited(views: SourceViews, path: string, payload: Fields): Promise<ViewAnswer> {

@@ -1,5 +1,5 @@
 // Part of the mod: it runs inside the agent, without Node.
-import type { Answer } from './messages';
+import { type Ask, askHost } from './messages';
 
 export interface ToolCall {
   tool?: string;
@@ -20,11 +20,14 @@ export interface ToolResult {
 export async function throughViews(
   call: ToolCall,
   next: (call: ToolCall) => Promise<ToolResult>,
-  ask: (event: string, message: object) => Promise<Answer>,
+  ask: Ask,
 ): Promise<object> {
   if (call.tool === 'Edit' || call.tool === 'Write') {
     const edits = [{ search: call.old_string, replace: call.new_string, everywhere: call.replace_all }];
-    const { edit, refusal } = await ask(`View${call.tool}`, { path: call.file_path, edits });
+    const { edit, refusal } = await askHost(ask, call.tool === 'Edit' ? 'edit' : 'write', {
+      path: call.file_path,
+      edits,
+    });
     if (refusal) return { deny: refusal };
     return next(edit ? { ...call, old_string: edit.search, new_string: edit.replace, replace_all: false } : call);
   }
@@ -32,7 +35,7 @@ export async function throughViews(
   const { type, file } = done.result ?? {};
   if (!file || type !== 'text') return done;
   const request = JSON.stringify([call.agentId, call.offset ?? 1, call.limit]);
-  const { view } = await ask('ViewRead', {
+  const { view } = await askHost(ask, 'read', {
     path: call.file_path,
     request,
     firstLine: file.startLine,

@@ -1,0 +1,51 @@
+import type { Assignment } from '@economizer/contracts/trace';
+import { type AgentBinding, type AgentChanges, type AgentContext, isSet } from '@economizer/levers/binding';
+import { acceptsValue } from '@economizer/levers/lever';
+import { leverNamed } from '@economizer/levers/registry';
+
+export type Skipped = NonNullable<Assignment['skipped']>[string];
+
+/** Which levers one conversation can take, and what puts their values in force. */
+export class AgentLevers {
+  /** `byHarness` are the levers that a harness of the user's own applies itself. */
+  constructor(
+    private readonly agent: string,
+    readonly context: AgentContext,
+    private readonly byHarness: readonly string[] = [],
+  ) {}
+
+  bindingOf(name: string): AgentBinding | undefined {
+    const { agents = {} } = leverNamed(name) ?? {};
+    return Object.hasOwn(agents, this.agent) ? agents[this.agent] : agents['*'];
+  }
+
+  /** Undefined where the value can be applied. */
+  whySkipped(name: string, value: string): Skipped | undefined {
+    const lever = leverNamed(name);
+    // A value ends up in flags and variables, so none is taken on trust.
+    if (!lever || !acceptsValue(lever, value)) return 'unsupported';
+    if (this.byHarness.includes(name)) return undefined;
+    const binding = this.bindingOf(name);
+    if (binding?.chosenBy && isSet(this.context, binding.chosenBy)) return 'chosen-by-user';
+    return binding?.isSupported(this.context) ? undefined : 'unsupported';
+  }
+
+  /** A resumed conversation keeps its values, but the person may have chosen their own since. */
+  usable(values: Record<string, string>): [lever: string, value: string][] {
+    return Object.entries(values).filter(([name, value]) => !this.whySkipped(name, value));
+  }
+
+  changesFor(values: Record<string, string>): Required<AgentChanges> {
+    const all = this.usable(values).map(([name, value]) => this.bindingOf(name)?.apply?.(value, this.context) ?? {});
+    return {
+      args: all.flatMap(({ args = [] }) => args),
+      env: Object.fromEntries(all.flatMap(({ env = {} }) => Object.entries(env))),
+    };
+  }
+
+  /** For the trace. */
+  applied(values: Record<string, string>): Assignment['applied']['values'] {
+    const otherwise = (name: string): string | undefined => this.bindingOf(name)?.agentDefault?.(this.context);
+    return Object.fromEntries(this.usable(values).map(([name, set]) => [name, { set, otherwise: otherwise(name) }]));
+  }
+}

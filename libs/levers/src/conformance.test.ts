@@ -1,0 +1,118 @@
+// What every registered lever must do, on every agent that takes it.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { agents } from '@economizer/adapter/agents/registry';
+import { AgentLevers } from '@economizer/adapter/policy/levers';
+import { briefingOf, override } from '@economizer/adapter/policy/notes';
+import { drawPin } from '@economizer/adapter/policy/pin';
+import { composePolicy } from '@economizer/policy/compose';
+import { applyOverrides, presetSettings } from '@economizer/policy/settings';
+import { savedUsd } from '@economizer/pricing/prices';
+import { Simulation } from '@economizer/simulation/simulation';
+import { projectRoot } from '../../../test/harness/cli';
+import { conversationsWith, inArm, minute, Provider } from '../../../test/ledger/tasks';
+import type { Lever } from './lever';
+import { levers } from './registry';
+
+const valuesOf = (lever: Lever) =>
+  lever.defaultValue ? [lever.defaultValue] : lever.learning!(presetSettings('default'), 'interactive').candidates;
+const sampleOf = (lever: Lever) => valuesOf(lever).at(-1)!;
+
+function policyWith(lever: Lever, agent: string, all = 'on') {
+  const given = { 'levers.all': all, [`levers.${lever.name}`]: 'on', [`${lever.name}.value`]: sampleOf(lever) };
+  const settings = applyOverrides(Object.entries(given).map(([name, value]) => ({ name, value, repos: '*' })));
+  return composePolicy({ section: () => undefined }, { audience: { repo: 'r', agent, mode: 'interactive' }, settings });
+}
+
+/** Everything is possible here, on a metered login, in the mode that the binding supports. */
+function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
+  const settings = new Map(['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', ...chosen].map((name) => [name, 'set']));
+  const inModes = (['interactive', 'headless'] as const).map(
+    (mode) => new AgentLevers(agent, { mode, canAddFlags: true, canInstruct: true, hasPlugin: true, settings }),
+  );
+  return inModes.find((each) => each.whySkipped(lever.name, sampleOf(lever)) !== 'unsupported') ?? inModes[0];
+}
+
+describe.each(levers.map((lever) => [lever.name, lever] as const))('the lever %s', (name, lever) => {
+  describe.each(agents.map((agent) => agent.name).filter((agent) => lever.agents[agent] ?? lever.agents['*']))(
+    'on %s',
+    (agent) => {
+      const draw = (random: number, agentLevers = leversFor(lever, agent)) =>
+        drawPin(policyWith(lever, agent), { agent, levers: agentLevers, keeps: () => false }, () => random);
+
+      it('reaches a treated conversation, and is recorded', () => {
+        const { plan } = draw(0.5);
+        expect(plan.values[name]).toBe(sampleOf(lever));
+        expect(leversFor(lever, agent).applied(plan.values)![name].set).toBe(sampleOf(lever));
+      });
+
+      it('leaves a control untouched', () => {
+        const { plan, assignment } = draw(0);
+        expect([assignment!.arm, plan.values, briefingOf(plan)]).toEqual(['control', {}, undefined]);
+      });
+
+      it('ends with a pause, also in a running conversation', () => {
+        const [pin, paused] = [draw(0.5), policyWith(lever, agent, 'off')];
+        expect([paused.levers[name], paused.values, override(pin, paused)]).toEqual(['off', {}, true]);
+        expect([pin.plan.values, briefingOf(pin.plan)]).toEqual([{}, undefined]);
+      });
+
+      it('yields to a user who has set any variable or flag that it sets', () => {
+        const { args, env } = leversFor(lever, agent).changesFor({ [name]: sampleOf(lever) });
+        const flags = args.flatMap((arg) => /^--[\w-]+|^[\w.]+(?==)/.exec(arg) ?? []);
+        for (const setting of [...flags, ...Object.keys(env)]) {
+          const { plan, assignment } = draw(0.5, leversFor(lever, agent, setting));
+          expect([setting, plan.values[name], assignment!.skipped![name]]).toEqual([
+            setting,
+            undefined,
+            'chosen-by-user',
+          ]);
+        }
+      });
+
+      it('takes no value that it does not accept', () => {
+        expect(leversFor(lever, agent).usable({ [name]: 'low\n--dangerously-skip-permissions' })).toEqual([]);
+      });
+    },
+  );
+
+  it('is known by name to at most four source files outside its folder', () => {
+    const naming = `levers/${name}/|\\./${name}/lever|'${name}'|(values|[uU]sd|levers)\\.${name}\\b`;
+    const search = ['-rlE', naming, 'apps', 'libs', '--include=*.ts', '--include=*.tsx', '--exclude=*.test.ts'];
+    const files = execFileSync('grep', search, { cwd: projectRoot, encoding: 'utf8' }).trim().split('\n');
+    // Agents' transcripts and the trace have words of their own that are also levers' names.
+    const outside = files.filter(
+      (file) => !file.startsWith(`libs/levers/src/${name}/`) && !file.startsWith('libs/traces/'),
+    );
+    expect(outside.slice(4)).toEqual([]);
+  });
+});
+
+it('credits no dollar twice: the parts of all levers together add up to the whole difference', () => {
+  const applied = { injectedTokens: 300 };
+  const values = Object.fromEntries(levers.map((lever) => [lever.name, sampleOf(lever)]));
+  const tasks = conversationsWith(20 * minute, new Provider('1h', 250_000), 1, inArm(true, { applied }));
+  const simulation = new Simulation({ task: tasks[0], history: {}, maskedTokens: 0, pricing: {} }, levers);
+  const scenario = { injectedTokens: 0, maskedTokens: 5_000, values };
+  const parts = simulation.stages(scenario).map(({ before, after }) => savedUsd(before, after));
+  const whole = simulation.run({
+    ...scenario,
+    values: Object.fromEntries(levers.filter((lever) => lever.simulate).map(({ name }) => [name, values[name]])),
+  });
+
+  expect(parts.filter(Boolean).length).toBeGreaterThan(2);
+  expect(parts.reduce((sum, usd) => sum + usd)).toBeCloseTo(savedUsd(tasks[0].turns, whole!), 9);
+});
+
+it('loads no package before the agent starts', () => {
+  const { outputFiles } = buildSync({
+    entryPoints: [join(__dirname, 'registry.ts')],
+    bundle: true,
+    write: false,
+    platform: 'node',
+    packages: 'external',
+    external: ['./live'],
+  });
+  expect(outputFiles[0].text.match(/require\("[^.][^"]*"\)/g)).toBeNull();
+});
