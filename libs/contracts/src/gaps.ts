@@ -5,7 +5,7 @@ const explanations = {
   'usage-missing': 'the agent recorded no usage for some requests, so the total is too low.',
   'input-missing': 'the agent recorded only output tokens, so the total is far too low.',
   'output-undercounted': 'the agent logged fewer output tokens than its replies hold, so the total is too low.',
-  'subagent-missing': "a subagent's requests were not found, so the total is too low.",
+  'subagent-missing': "some or all of a subagent's requests were not found, so the total is too low.",
   'compaction-missing': "the agent did not record what a compaction's summary cost, so the total is too low.",
   'shared-out': 'the agent recorded only totals. They are exact, but their split among requests is approximate.',
   impossible: 'a number of tokens was too large to be true, and is left out.',

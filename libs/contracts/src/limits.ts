@@ -13,6 +13,7 @@ export const limits = {
   commandChars: 2_000,
   excerptChars: 1_000,
   toolsPerCatalog: 2_000,
+  reportedCosts: 20,
   levers: 30,
   leverValueChars: 10_000,
 } as const;

@@ -25,7 +25,7 @@ const common = {
 
 /** Threads for billed requests that are neither a turn of the main thread nor a subagent's. */
 export const sideThreads = {
-  /** The request that writes a compaction's summary. It follows the compaction's event. */
+  /** The request that writes a compaction's summary. */
   compaction: 'compaction',
   /** Another model that the provider consulted within a request. */
   advisor: 'advisor',
@@ -33,13 +33,22 @@ export const sideThreads = {
   unlisted: 'unlisted',
 } as const;
 
+export const isSideThread = (thread: string): boolean => Object.hasOwn(sideThreads, thread);
+
 /** What, beside its model and tokens, sets a request's price. Each is in lower case, and absent if standard or unknown. */
 export const pricedBy = ['tier', 'speed', 'region', 'provider'] as const;
+
+const usd = z.number().min(0).max(1e6);
 
 export const requestEventSchema = z
   .object({
     type: z.literal('request'),
     ...common,
+    id: z
+      .string()
+      .regex(/^[\w-]{16,64}$/)
+      .optional()
+      .describe('Equal for a request and its copies, as in a forked conversation. It counts for the first task to send it.'),
     model: nameSchema,
     usage: usageSchema,
     tier: nameSchema.optional().describe('The service tier, unless standard: `flex`, `priority`, `batch`.'),
@@ -48,12 +57,7 @@ export const requestEventSchema = z
     provider: nameSchema.optional().describe('As the agent names it: `openai`, `bedrock`, `openrouter`, `ollama`.'),
     effort: nameSchema.optional().describe('The reasoning effort: `low`, `high`.'),
     missCause: nameSchema.optional().describe("The provider's reason for a cache miss: `tools_changed`."),
-    reportedUsd: z
-      .number()
-      .min(0)
-      .max(1e6)
-      .optional()
-      .describe("The cost by the agent's own account. Where it gives only a total, this request's share."),
+    reportedUsd: usd.optional().describe("The cost by the agent's own account. Where it gives only a total, this request's share."),
   })
   .describe('One model request: a turn, timed by when it was sent if that is known. The calls that it made follow it.');
 export type RequestEvent = z.infer<typeof requestEventSchema>;
@@ -186,8 +190,16 @@ export const taskHeaderSchema = z.object({
 });
 export type TaskHeader = z.infer<typeof taskHeaderSchema>;
 
+const reportedCostSchema = z.object({ model: nameSchema, usage: usageSchema, usd });
+export type ReportedCost = z.infer<typeof reportedCostSchema>;
+
 export const taskEndSchema = z.object({
   at: timeSchema.optional(),
+  reportedCosts: z
+    .array(reportedCostSchema)
+    .max(limits.reportedCosts)
+    .optional()
+    .describe("The agent's own totals, where it gives no cost for each request. Those that fit the task are shared out."),
   gaps: z
     .array(gapSchema)
     .max(20)
@@ -224,7 +236,7 @@ export const receiptSchema = z.discriminatedUnion('status', [
     status: z.literal('stored'),
     closed: z.int().describe('Tasks that this batch closed.'),
     corrected: z.int().describe('Closed tasks that it changed.'),
-    ignored: z.int().optional().describe("Tasks that are erased, or counted under another repository's name."),
+    ignored: z.int().optional().describe("Tasks that are erased, or counted under another repository or conversation."),
     head: z.int().describe("The number of the repository's newest event."),
   }),
   z.object({

@@ -10,7 +10,9 @@ import {
   type TraceEvent,
 } from '@economizer/contracts/trace';
 import { Edits } from './edits';
+import { gapsOf } from './gaps';
 import { dropImpossibleSizes, dropImpossibleUsage } from './plausible';
+import { shareReportedCosts } from './reported-cost';
 import { stepOf } from './step';
 import { boundTurns, turnOf } from './turns';
 
@@ -30,6 +32,16 @@ export interface TaskTrace {
 
 function dropMiddle(steps: Step[]): void {
   steps.splice(stepsKeptAtEachEnd, steps.length - 2 * stepsKeptAtEachEnd);
+}
+
+/** Agents tell of a summary's request before or after its compaction, so the two are paired by their order. */
+function withSummaries(compactions: Compaction[], turns: readonly Turn[]): Compaction[] {
+  const summaries = turns.filter(({ subagent }) => subagent === sideThreads.compaction);
+  if (summaries.length !== compactions.length) return compactions;
+  return compactions.map((compaction, at) => {
+    const summary = summaries[at];
+    return summary ? { ...compaction, summary: { model: summary.model, usage: summary.usage } } : compaction;
+  });
 }
 
 /** What is kept of a task. A step's `turn` counts every request before it, those of subagents too. */
@@ -65,8 +77,6 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
       const turn = turnOf(event);
       if (dropImpossibleUsage(turn)) hasImpossible = true;
       if (event.subagent === undefined) turnCount++;
-      const summarised = event.subagent === sideThreads.compaction && compactions.at(-1);
-      if (summarised) summarised.summary ??= { model: event.model, usage: turn.usage };
       if (compacted.delete(event.subagent)) turn.compacted = true;
       latest.set(event.subagent, turns.push(turn) - 1);
     } else if (event.type === 'call') {
@@ -95,6 +105,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
     }
   }
 
+  shareReportedCosts(turns, end?.reportedCosts ?? []);
+  const gaps = gapsOf({ events, end });
   const ending = end?.reason ?? 'abandoned';
   const endedAt = end?.at ?? lastAt;
   dropMiddle(steps);
@@ -116,8 +128,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   if (task.assignment)
     digest.assignment = { ...task.assignment, applied: withBothCacheFields(task.assignment.applied) };
   if (endedAt !== undefined) digest.endedAt = endedAt;
-  if (compactions.length > 0) digest.compactions = compactions.slice(0, maxCompactions);
-  if (end?.gaps?.length) digest.gaps = end.gaps;
+  if (compactions.length > 0) digest.compactions = withSummaries(compactions, turns).slice(0, maxCompactions);
+  if (gaps.length > 0) digest.gaps = gaps;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
   if (dropImpossibleSizes(digest) || hasImpossible)
     digest.gaps = [...new Set([...(digest.gaps ?? []), 'impossible' as const])];

@@ -1,5 +1,5 @@
 import type { Turn } from '@economizer/contracts/digest';
-import { pricedBy, type RequestEvent, sideThreads } from '@economizer/contracts/trace';
+import { isSideThread, pricedBy, type RequestEvent } from '@economizer/contracts/trace';
 
 /** This many turns at each end of a task are kept one by one. */
 const turnsKeptAtEachEnd = 1_000;
@@ -15,7 +15,7 @@ export function turnOf({ type, ...request }: RequestEvent): Turn {
 /** Equal for turns that can be summed: all that sets or explains their price agrees. */
 function kindOf(turn: Turn): string {
   const { subagent, model, effort, missCause, polled, reportedUsd } = turn;
-  const thread = subagent === undefined ? 'main' : Object.hasOwn(sideThreads, subagent) ? subagent : 'subagent';
+  const thread = subagent === undefined ? 'main' : isSideThread(subagent) ? subagent : 'subagent';
   const traits = [effort, missCause, polled, reportedUsd === undefined];
   return JSON.stringify([thread, model, ...pricedBy.map((field) => turn[field]), ...traits]);
 }

@@ -20,7 +20,7 @@ interface Found {
   skipped: FileProblem[];
 }
 
-const transcriptName = /\.(?:jsonl?|ndjson|traj)$/i;
+const transcriptName = /\.(?:jsonl?|ndjson|traj)(?:\.zst)?$/i;
 /** What agents and benchmarks keep beside their transcripts. */
 const companions = /\.(?:meta|labels)\.json$|^sessions-index\.json$|^\._|^(?:\.git|node_modules|tool-results)$/;
 

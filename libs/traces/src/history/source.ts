@@ -19,6 +19,8 @@ export interface Source extends Pick<Recording, 'agent' | 'thread'> {
   file: string;
   /** Those with at least one event. */
   tasks: SourceTask[];
+  /** It is what another transcript quotes of a subagent. */
+  isQuoted?: boolean;
   damaged: number;
   createdAt: number;
   /** Undefined where nothing in the file or its name tells. */
@@ -27,7 +29,7 @@ export interface Source extends Pick<Recording, 'agent' | 'thread'> {
   number?: number;
 }
 
-/** A file's transcripts, or why it has none. Only a database has more than one. */
+/** A file's transcripts, or why it has none. A database has several, and so has one that quotes its subagents. */
 export type Contents = Source[] | string;
 
 /** Gemini CLI names the project beside its `chats` folder, and not in the transcripts. */
@@ -68,7 +70,9 @@ export function readSources(file: string): Contents {
     const transcript = new Transcript(formats, folderBeside(file));
     new TranscriptFile(file, transcript).readAll();
     const { recording, damaged } = transcript;
-    return recording ? [sourceOf(file, recording, damaged, birthtimeMs)] : whyUnknown(size, damaged);
+    if (!recording) return whyUnknown(size, damaged);
+    const quoted = [...recording.quoted.values()].map((each) => ({ ...sourceOf(file, each, 0, birthtimeMs), isQuoted: true }));
+    return [sourceOf(file, recording, damaged, birthtimeMs), ...quoted];
   } catch (error) {
     return whyUnreadable(error);
   }

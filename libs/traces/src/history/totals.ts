@@ -1,4 +1,6 @@
+import { countGaps, type GapCounts, gapNotes } from '@economizer/contracts/gaps';
 import type { TracePart } from '@economizer/contracts/trace';
+import { gapsOf } from '../digest/gaps';
 
 export interface Totals {
   tasks: number;
@@ -20,4 +22,11 @@ export function totalsOf(tasks: readonly Pick<TracePart, 'events'>[]): Totals {
     }
   }
   return { tasks: tasks.length, requests, tokens };
+}
+
+/** What is known to be missing or approximate in the totals of these tasks, in sentences. */
+export function notesOn(tasks: readonly Pick<TracePart, 'events' | 'end'>[]): string[] {
+  const counts: GapCounts = {};
+  for (const task of tasks) countGaps(counts, gapsOf(task));
+  return gapNotes(counts);
 }

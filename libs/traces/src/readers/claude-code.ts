@@ -1,54 +1,94 @@
-import type { RequestEvent } from '@economizer/contracts/trace';
-import { contentOf, count, type Fields, fields, list, name, text, time } from '../fields';
+import { sideThreads } from '@economizer/contracts/trace';
+import { contentOf, type Fields, fields, list, name, text, time } from '../fields';
 import { claudeCall, claudeToolName } from './claude-call';
-import { compactionThread, delegating, Totals } from './claude-totals';
+import { Replies } from './claude-replies';
+import { delegating, shareOutput, Totals } from './claude-totals';
 import type { Format, Reader } from './format';
-import type { Recording } from './recording';
-import { anthropicUsage, shareOf, tokensOfDefinition } from './usage';
+import { Recording } from './recording';
+import { tokensOfDefinition } from './usage';
 
 /** Rows in the user's role that Claude Code writes itself, in the course of a task. */
 const notPrompts = /^\s*<(?:task-notification|system-reminder|local-command-|bash-)/;
 
+function pullRequestRemote({ prUrl, prRepository }: Fields): string | undefined {
+  const fromUrl = /^(https:\/\/.+?)\/(?:pull|pullrequest|pull-requests|-\/merge_requests)\/\d/.exec(text(prUrl) ?? '');
+  return fromUrl?.[1] ?? /^[\w.-]+\/[\w.-]+$/.exec(text(prRepository) ?? '')?.[0].replace(/^/, 'https://github.com/');
+}
+
+/** Older versions write a compaction's request as a subagent's. */
+const threadOfAgent = (agentId: unknown): string =>
+  text(agentId)?.startsWith('acompact') ? sideThreads.compaction : (name(agentId) ?? 'subagent');
+
 /** Reads transcripts and `--output-format stream-json`, which hold the same messages in different wrappers. */
 class ClaudeCodeReader implements Reader {
-  /** By message id: a message is written as one row for each of its blocks, each with the usage so far. */
-  private readonly requests = new Map<string, RequestEvent>();
-  private readonly latest = new Map<string | undefined, RequestEvent>();
-  /** The time of each thread's newest row. */
-  private readonly heardAt = new Map<string | undefined, number>();
   private readonly pending = new Map<unknown, { use: Fields; cwd?: string }>();
   private readonly answered = new Set<unknown>();
-  private readonly totals = new Totals();
-  private isStream = false;
+  /** For the subagents that progress rows quote. */
+  private readonly quoting = new Map<string, ClaudeCodeReader>();
+  private readonly replies: Replies;
+  private readonly totals: Totals;
 
-  constructor(private readonly recording: Recording) {}
+  constructor(private readonly recording: Recording) {
+    this.replies = new Replies(recording);
+    this.totals = new Totals(recording);
+  }
 
   read(row: Fields): void {
-    const { type } = row;
+    const { recording } = this;
+    const { type, subtype } = row;
     if (type === 'user' || type === 'assistant') this.message(row);
+    else if (type === 'progress') this.progress(row, fields(row.data));
     else if (type === 'result') this.result(row);
     else if (type === 'api-request-shape') this.offerDefinitions(list(fields(row.shape).tools));
-    else if (type === 'api-request-route' && row.credential === 'key') this.recording.billing = 'metered';
+    else if (type === 'api-request-route') this.route(row);
     else if (type === 'attachment' && fields(row.attachment).type === 'deferred_tools_delta') {
       this.offerNames(fields(row.attachment).addedNames, { deferred: true });
-    } else if (type === 'cost-state') this.addUnlisted(fields(row.modelUsage));
-    else if (row.subtype === 'compact_boundary') {
-      this.recording.compaction(time(row.timestamp), this.threadOf(row));
-      this.totals.compactedAt = time(row.timestamp);
-    } else if (row.subtype === 'init') {
-      this.isStream = true;
+    } else if (type === 'cost-state') this.totals.read(row);
+    else if (type === 'pr-link') recording.pullRequestRemote ??= pullRequestRemote(row);
+    else if (type === 'worktree-state') recording.mainFolder ??= text(fields(row.worktreeSession).originalCwd);
+    // Remote Control, and limits on a plan's use, exist only for subscribers.
+    else if (type === 'bridge-session' || subtype === 'bridge_status' || fields(row.rate_limit_info).rateLimitType) {
+      recording.billing ??= 'subscription';
+    } else if (subtype === 'compact_boundary' && !row.forkedFrom) this.compacted(row);
+    else if (subtype === 'init') {
+      this.replies.isStream = true;
       this.identify(row);
-      this.recording.begin();
+      recording.begin();
       this.offerNames(row.tools, {});
     }
   }
 
-  /** As a thread of its own, since it is no turn. A terminal's totals come too late to tell which task they belong to. */
-  private addUnlisted(modelUsage: Fields): void {
-    const { recording } = this;
-    const unlisted = this.totals.unlisted(modelUsage);
-    if (recording.mode !== 'headless') return;
-    for (const { model, usage, at } of unlisted) recording.request(model, usage, undefined, compactionThread).at = at;
+  flush(): void {
+    this.replies.finish();
+    for (const reader of this.quoting.values()) reader.flush();
+  }
+
+  private route({ provider, credential }: Fields): void {
+    if (credential === 'key') this.recording.billing = 'metered';
+    else if (credential === 'CREDENTIAL') this.recording.billing = 'subscription';
+    this.replies.provider = /^(?:bedrock|vertex|foundry)$/.exec(text(provider) ?? '')?.[0];
+  }
+
+  private compacted(row: Fields): void {
+    if (!this.isNew(row.uuid)) return;
+    const facts = fields(row.compactMetadata ?? row.compact_metadata);
+    const [before, after] = [facts.preTokens ?? facts.pre_tokens, facts.postTokens ?? facts.post_tokens];
+    const at = time(row.timestamp);
+    this.recording.compaction({ at, subagent: this.threadOf(row), trigger: facts.trigger, before, after });
+    this.totals.compactedAt = at;
+  }
+
+  /** Older versions quote a subagent's calls in the main transcript, and may keep no other trace of them. */
+  private progress({ sessionId, cwd, version, forkedFrom, timestamp, parentToolUseID }: Fields, data: Fields): void {
+    const agentId = name(data.agentId ?? parentToolUseID);
+    if (data.type !== 'agent_progress' || agentId === undefined || forkedFrom) return;
+    let reader = this.quoting.get(agentId);
+    if (!reader) {
+      reader = new ClaudeCodeReader(new Recording(this.recording.agent));
+      this.quoting.set(agentId, reader);
+      this.recording.quoted.set(agentId, reader.recording);
+    }
+    reader.read({ cwd, version, timestamp, ...fields(data.message), sessionId, agentId, isSidechain: true });
   }
 
   private identify(row: Fields): void {
@@ -57,15 +97,15 @@ class ClaudeCodeReader implements Reader {
     if (session !== recording.conversation) recording.conversation = name(session) ?? recording.conversation;
     recording.agentVersion ??= name(row.version ?? row.claude_code_version);
     recording.startIn(text(row.cwd));
-    if (this.isStream || text(row.entrypoint)?.startsWith('sdk')) recording.mode = 'headless';
+    if (this.replies.isStream || text(row.entrypoint)?.startsWith('sdk')) recording.mode = 'headless';
     if (row.isSidechain !== true) recording.thread = undefined;
     else if (recording.tasks.length === 0 && recording.conversation !== undefined) {
-      recording.thread = { parent: recording.conversation, name: name(row.agentId) ?? 'subagent' };
+      recording.thread = { parent: recording.conversation, name: threadOfAgent(row.agentId) };
     }
   }
 
   private threadOf(row: Fields): string | undefined {
-    return row.isSidechain === true ? (name(row.agentId) ?? 'subagent') : name(row.parent_tool_use_id);
+    return row.isSidechain === true ? threadOfAgent(row.agentId) : name(row.parent_tool_use_id);
   }
 
   private message(row: Fields): void {
@@ -78,19 +118,24 @@ class ClaudeCodeReader implements Reader {
     const at = time(row.timestamp);
     if (row.type === 'assistant') this.reply(row, message, subagent, at);
     else this.userRow(row, message, subagent, at);
-    if (at !== undefined) this.heardAt.set(subagent, Math.max(at, this.heardAt.get(subagent) ?? at));
   }
 
   private userRow(row: Fields, message: Fields, subagent: string | undefined, at: number | undefined): void {
     const results = list(message.content).filter(({ type }) => type === 'tool_result');
     for (const result of results) this.answer(result, subagent, at);
-    if (results.length > 0 || this.isStream || row.isMeta || row.isCompactSummary) return;
+    this.replies.heard(results.length > 0 ? 'result' : undefined, subagent, at);
+    if (!this.replies.isStream) this.recording.started(fields(row.toolUseResult).agentId);
+    if (results.length > 0 || this.replies.isStream || row.isMeta || row.isCompactSummary) return;
     if (subagent !== undefined && !this.recording.thread) return;
     const prompt = contentOf(message.content);
     // A slash command can run as a subagent.
     this.totals.areShared ||= prompt.includes('<command-name>');
     if (prompt.startsWith('[Request interrupted')) this.recording.endsAs('interrupted');
-    else if (!notPrompts.test(prompt) && this.isNew(row.uuid)) this.recording.begin(at);
+    else if (!notPrompts.test(prompt) && this.isNew(row.uuid)) {
+      this.replies.heard('prompt', subagent, at);
+      this.replies.finish();
+      this.recording.begin(at);
+    }
   }
 
   /** A resumed or compacted conversation can write rows a second time. */
@@ -104,23 +149,7 @@ class ClaudeCodeReader implements Reader {
       if (row.isApiErrorMessage && subagent === undefined) recording.endsAs('error');
       return;
     }
-    const id = `${text(message.id) ?? text(row.uuid) ?? this.requests.size} ${text(row.requestId) ?? ''}`;
-    const usage = anthropicUsage(fields(message.usage));
-    let request = this.requests.get(id);
-    if (!request) {
-      const before = this.latest.get(subagent);
-      if (before && !this.isStream) recording.unsettled.delete(before);
-      request = recording.request(message.model, usage, at, subagent);
-      // The cache counts from when a request is sent. A reply's first row may come many minutes of thinking later.
-      if (at !== undefined) request.at = Math.min(at, this.heardAt.get(subagent) ?? at);
-      recording.unsettled.add(request);
-      if (at !== undefined && message.id) recording.task.origin ??= `${id} ${at}`;
-      this.requests.set(id, request);
-      this.totals.requests.push(request);
-      this.latest.set(subagent, request);
-    } else if (usage.output >= request.usage.output) request.usage = usage;
-    if (message.stop_reason && !this.isStream) recording.unsettled.delete(request);
-
+    this.replies.read(row, message, subagent, at);
     const uses = list(message.content).filter(({ type }) => type === 'tool_use');
     this.totals.areShared ||= uses.some((use) => delegating.test(text(use.name) ?? ''));
     for (const use of uses) this.pending.set(use.id, { use, cwd: text(row.cwd) });
@@ -138,24 +167,12 @@ class ClaudeCodeReader implements Reader {
     this.recording.call(Object.assign(call, { cwd, at, subagent }));
   }
 
-  /** A stream's rows tell only the start of each reply's output. The result has the totals, which are shared out. */
   private result(row: Fields): void {
-    const requests = this.recording.task.events.filter((event) => event.type === 'request');
-    const sum = (some: RequestEvent[], kind: 'cacheRead' | 'output'): number =>
-      some.reduce((total, { usage }) => total + usage[kind], 0);
-    const raise = (some: RequestEvent[], total: unknown, all = some): void => {
-      const missing = count(count(total) - sum(all, 'output'));
-      some.forEach(({ usage }, at) => (usage.output = count(usage.output + shareOf(missing, some.length, at))));
-    };
-    const main = requests.filter(({ subagent }) => subagent === undefined);
-    raise(main, fields(row.usage).output_tokens);
-    for (const [model, totals] of Object.entries(fields(row.modelUsage))) {
-      const all = requests.filter((request) => request.model === model);
-      const subagents = all.filter(({ subagent }) => subagent !== undefined);
-      // These totals also cover earlier runs of the conversation, unless the rest of them agrees with this run.
-      if (sum(all, 'cacheRead') === fields(totals).cacheReadInputTokens)
-        raise(subagents, fields(totals).outputTokens, all);
-    }
+    this.replies.finish();
+    shareOutput(this.recording.task, row);
+    // A stream's usage is too rough to work a compaction's request out from.
+    this.totals.areShared = true;
+    this.totals.read(row);
     const completed = (row.terminal_reason ?? 'completed') === 'completed' && row.subtype === 'success';
     this.recording.close(row.is_error ? 'error' : completed ? 'completed' : 'interrupted');
   }

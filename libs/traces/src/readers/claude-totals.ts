@@ -1,12 +1,13 @@
-import type { RequestEvent, Usage } from '@economizer/contracts/trace';
-import { count, type Fields, fields } from '../fields';
-import { disjointUsage, withLifetimes } from './usage';
+import { limits } from '@economizer/contracts/limits';
+import { type ReportedCost, type RequestEvent, sideThreads, type Usage } from '@economizer/contracts/trace';
+import { shareReportedCosts } from '../digest/reported-cost';
+import { count, type Fields, fields, name } from '../fields';
+import type { RecordedTask, Recording } from './recording';
+import { dollars } from './request';
+import { disjointUsage, less, shareOf, withLifetimes } from './usage';
 
 /** What can start a subagent, whose requests are in the totals and in a file of their own. */
 export const delegating = /^(?:Agent|Task|Skill|Workflow|SendMessage)$/;
-
-/** The thread of a summary's request, which is no turn. */
-export const compactionThread = 'compaction';
 
 /** Claude Code marks a long context window after a model's name, but not in the model's replies. */
 export const asInReplies = (model: string): string => model.replace(/\[.*/, '');
@@ -18,33 +19,76 @@ function usageIn(totals: Fields): Usage {
   });
 }
 
-/**
- * A transcript has no row for a compaction's request. Each process ends with the conversation's totals so far, so what
- * they have gained beyond the requests that were read is what stayed out.
- */
+const requestsOf = ({ events }: RecordedTask): RequestEvent[] => events.filter((event) => event.type === 'request');
+
+/** A stream's rows tell only the start of each reply's output. Its result has the totals, which are shared out. */
+export function shareOutput(task: RecordedTask, result: Fields): void {
+  const requests = requestsOf(task);
+  const sum = (some: RequestEvent[], kind: 'cacheRead' | 'output'): number =>
+    some.reduce((total, { usage }) => total + usage[kind], 0);
+  const raise = (some: RequestEvent[], total: unknown, all = some): void => {
+    const missing = count(count(total) - sum(all, 'output'));
+    some.forEach(({ usage }, at) => (usage.output = count(usage.output + shareOf(missing, some.length, at))));
+  };
+  const main = requests.filter(({ subagent }) => subagent === undefined);
+  raise(main, fields(result.usage).output_tokens);
+  for (const [model, totals] of Object.entries(fields(result.modelUsage))) {
+    const all = requests.filter((request) => request.model === model);
+    const subagents = all.filter(({ subagent }) => subagent !== undefined);
+    // These totals also cover earlier runs of the conversation, unless the rest of them agrees with this run.
+    if (sum(all, 'cacheRead') === fields(totals).cacheReadInputTokens) raise(subagents, fields(totals).outputTokens, all);
+  }
+  task.gaps = task.gaps.filter((gap) => gap !== 'output-undercounted');
+}
+
+/** Each process ends with the conversation's totals so far, by model, and with what Claude Code takes them to cost. */
 export class Totals {
-  /** Since the last totals. */
-  readonly requests: RequestEvent[] = [];
   compactedAt?: number;
   /** Whether the next totals may hold requests that another file tells of. */
   areShared = false;
   private last: Fields = {};
+  /** The requests that earlier totals held. */
+  private readonly covered = new Set<RequestEvent>();
+  private firstTask = 0;
 
-  /** By model. Empty unless there was a compaction and nothing would be counted twice. */
-  unlisted(modelUsage: Fields): { model: string; usage: Usage; at: number }[] {
-    const { last, compactedAt: at, areShared } = this;
-    const requests = this.requests.splice(0);
-    Object.assign(this, { last: modelUsage, compactedAt: undefined, areShared: false });
-    if (at === undefined || areShared) return [];
-    return Object.entries(modelUsage).flatMap(([key, totals]) => {
-      const model = asInReplies(key);
-      const read = requests.filter((request) => request.model === model);
-      if (read.length === 0) return [];
-      const usage = usageIn(fields(totals));
-      for (const known of [usageIn(fields(last[key])), ...read.map((request) => request.usage)]) {
-        for (const kind of Object.keys(usage) as (keyof Usage)[]) usage[kind] = count(usage[kind] - known[kind]);
-      }
-      return usage.output > 0 ? { model, usage, at } : [];
+  constructor(private readonly recording: Recording) {}
+
+  read({ modelUsage, hasUnknownModelCost }: Fields): void {
+    const { recording, last } = this;
+    const gained = Object.entries(fields(modelUsage)).map(([key, totals]) => {
+      const [now, before] = [fields(totals), fields(last[key])];
+      const usd = dollars(Number(now.costUSD) - Number(before.costUSD ?? 0)) ?? 0;
+      return { model: name(asInReplies(key)) ?? 'unknown', usage: less(usageIn(now), [usageIn(before)]), usd };
     });
+    const requests = recording.tasks
+      .slice(this.firstTask)
+      .flatMap(requestsOf)
+      .filter((request) => !this.covered.has(request));
+    requests.push(...gained.flatMap((each) => this.summaryIn(each, requests)));
+    // For a model that it does not know, Claude Code takes another's price.
+    const costs = hasUnknownModelCost ? [] : gained.filter(({ usd }) => usd > 0).slice(0, limits.reportedCosts);
+    shareReportedCosts(requests, costs);
+    // Live, the requests have been sent by now; and a subagent's are in another file. The digest has them all.
+    const task = recording.tasks.findLast(({ events }) => events.length > 0);
+    if (task && costs.length > 0) task.reportedCosts = costs;
+
+    for (const request of requests) this.covered.add(request);
+    this.firstTask = Math.max(0, recording.tasks.length - 1);
+    Object.assign(this, { last: fields(modelUsage), compactedAt: undefined, areShared: false });
+  }
+
+  /**
+   * A transcript has no row for a compaction's request, so that is what the totals have gained beyond the requests read.
+   * A terminal's totals come too late to tell which task it belongs to.
+   */
+  private summaryIn({ model, usage: gained }: ReportedCost, requests: readonly RequestEvent[]): RequestEvent[] {
+    const { recording, compactedAt: at } = this;
+    const read = requests.filter((request) => request.model === model).map(({ usage }) => usage);
+    if (at === undefined || this.areShared || recording.mode !== 'headless' || read.length === 0) return [];
+    const usage = less(gained, read);
+    if (usage.output === 0) return [];
+    const { speed, region, provider } = requests.findLast((request) => request.model === model) ?? {};
+    const facts = { subagent: sideThreads.compaction, identity: [at, model, usage], speed, region, provider };
+    return [Object.assign(recording.request(model, usage, facts), { at })];
   }
 }

@@ -14,6 +14,8 @@ const failure =
 export interface CodexCall extends RawCall {
   /** The command has not ended; later calls fetch the rest under this number. */
   running?: string;
+  /** Known before the call that sees a command end is given that command as its input. */
+  polled?: boolean;
 }
 
 /** A tool's name as a mask would give it. */

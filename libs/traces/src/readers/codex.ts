@@ -1,71 +1,63 @@
 import { parseJson } from '@economizer/contracts/json';
-import type { RawCall } from '../capture/call';
-import { contentOf, count, type Fields, fields, isFields, list, name, text, time } from '../fields';
-import { codexCall, codexToolName, itemCall, scriptCalls } from './codex-call';
+import { contentOf, type Fields, fields, isFields, list, name, text, time } from '../fields';
+import { type CodexCall, codexCall, codexToolName, itemCall, scriptCalls } from './codex-call';
+import { CopiedHistory } from './codex-fork';
+import { CodexUsage } from './codex-usage';
 import type { Format, Reader } from './format';
+import { onlyPolls } from './polling';
 import type { Recording } from './recording';
-import { inclusiveUsage, tokensOfDefinition } from './usage';
-
-const tokenKinds = ['input_tokens', 'cached_input_tokens', 'cache_write_input_tokens', 'output_tokens'] as const;
-
-/** Ids are UUIDs of version 7, which begin with the time at which they were made. */
-const madeBefore = (id: unknown, other: string): boolean =>
-  typeof id === 'string' && id[14] === '7' && other[14] === '7' && id.slice(0, 13) < other.slice(0, 13);
+import { tokensOfDefinition } from './usage';
 
 class CodexReader implements Reader {
   private id?: string;
-  private model: unknown;
-  private readonly pending = new Map<unknown, { tool: string; input: unknown; item?: RawCall }>();
+  private readonly pending = new Map<unknown, { tool: string; input: unknown; item?: CodexCall }>();
   /** The arguments of commands that are still running, by Codex's number for them. */
   private readonly running = new Map<string, unknown>();
   /** Tools that the current code-mode script has been seen to call. */
   private readonly scripted = new Set<string>();
   /** Older versions write a request's usage after the calls that it made; those wait here. */
-  private held: RawCall[] = [];
-  private totals: Fields = {};
-  private hasUsageRecords = false;
+  private held: CodexCall[] = [];
+  private readonly usage: CodexUsage;
   private hasTaskEvents = false;
   private hasPromptEvents = false;
-  private isFork = false;
-  /** In the copy of its parent's history with which a fork or a subagent begins. */
-  private inherited = false;
+  private copy?: CopiedHistory;
 
-  constructor(private readonly recording: Recording) {}
+  constructor(private readonly recording: Recording) {
+    this.usage = new CodexUsage(recording);
+  }
 
   read(line: Fields): void {
     // The first versions wrote the session and its items without a wrapper.
     const isWrapped = isFields(line.payload);
     const payload = isWrapped ? fields(line.payload) : line;
     const at = time(line.timestamp);
-    if (this.id === undefined && (line.type === 'session_meta' || 'instructions' in line)) this.session(payload);
-    if (this.isFork && payload.turn_id && (payload.type === 'task_started' || line.type === 'turn_context')) {
-      this.inherited = madeBefore(payload.turn_id, this.id ?? '');
-    }
-    if (line.type === 'turn_context') this.model = payload.model ?? this.model;
-    if (this.inherited) {
-      this.totals = fields(fields(payload.info).total_token_usage ?? this.totals);
-    } else if (line.type === 'event_msg') this.event(payload, at);
+    if (this.id === undefined && (line.type === 'session_meta' || 'instructions' in line)) this.session(payload, at);
+    if (line.type === 'turn_context') this.usage.settings(payload);
+    else if (payload.type === 'thread_settings_applied') this.usage.threadSettings(fields(payload.thread_settings));
+    if (this.copy?.holds(line.type, payload, at)) this.usage.inherit(fields(payload.info));
+    else if (line.type === 'event_msg') this.event(payload, at);
     else if (line.type === 'response_item' || !isWrapped) this.item(payload, at);
-    else if (line.type === 'compacted') this.recording.compaction(at);
-    else if (line.type === 'token_usage_record') {
-      this.hasUsageRecords = true;
-      this.model = payload.model ?? this.model;
-      if ((payload.thread_id ?? this.id) === this.id) this.request(fields(payload.usage), at);
-    }
+    else if (line.type === 'compacted') this.usage.compacted(at);
+    else if (line.type === 'token_usage_record' && this.usage.record(payload, this.id, this.sentAt(at))) this.flush();
   }
 
   flush(): void {
-    for (const call of this.held) this.recording.call(call);
+    for (const call of this.held) this.recording.call(call, call.polled);
     this.held = [];
   }
 
-  private session(meta: Fields): void {
+  private sentAt(at: number | undefined): number | undefined {
+    return this.held[0]?.at ?? at;
+  }
+
+  private session(meta: Fields, at: number | undefined): void {
     const { recording } = this;
     const id = name(meta.id) ?? 'unknown';
     const spawn = fields(fields(fields(meta.source).subagent).thread_spawn);
     const parent = name(meta.parent_thread_id ?? spawn.parent_thread_id);
     if (parent !== undefined) recording.thread = { parent, name: id };
-    this.isFork = parent !== undefined || Boolean(meta.forked_from_id);
+    if (parent !== undefined || meta.forked_from_id) this.copy = new CopiedHistory(id, meta.forked_from_id ? at : undefined);
+    this.usage.facts.provider = meta.model_provider;
     recording.conversation = this.id = id;
     recording.agentVersion = name(meta.cli_version);
     recording.remote = text(fields(meta.git).repository_url);
@@ -75,6 +67,7 @@ class CodexReader implements Reader {
 
   private begin(at: number | undefined): void {
     this.flush();
+    this.usage.workGoesOn();
     this.recording.begin(at);
   }
 
@@ -94,38 +87,26 @@ class CodexReader implements Reader {
         this.recording.close(event.type === 'turn_aborted' ? 'interrupted' : event.error ? 'error' : 'completed', at);
         break;
       case 'turn.completed':
-        this.request(fields(event.usage), at);
+        if (this.usage.request(fields(event.usage), this.sentAt(at))) this.flush();
         break;
       case 'token_count':
         if (fields(event.rate_limits).plan_type) this.recording.billing = 'subscription';
-        if (!this.hasUsageRecords) this.tokenCount(fields(event.info), at);
+        if (this.usage.tokenCount(fields(event.info), this.sentAt(at))) this.flush();
+        break;
+      case 'sub_agent_activity':
+        if (this.pending.get(event.event_id)?.tool.endsWith('spawn_agent')) this.recording.started(event.agent_thread_id);
         break;
       case 'item_completed':
         this.completed(fields(event.item), at);
     }
   }
 
-  /** Codex repeats this event without a new request; the running totals then stay the same. */
-  private tokenCount(info: Fields, at: number | undefined): void {
-    const [before, now] = [this.totals, fields(info.total_token_usage)];
-    if (tokenKinds.every((kind) => count(now[kind]) === count(before[kind])) && info.total_token_usage) return;
-    if (isFields(info.total_token_usage)) this.totals = now;
-    if (isFields(info.last_token_usage)) this.request(info.last_token_usage, at);
-    else this.request(Object.fromEntries(tokenKinds.map((kind) => [kind, count(now[kind]) - count(before[kind])])), at);
-  }
-
-  private request(counts: Fields, at: number | undefined): void {
-    const [prompt, read, written, output] = tokenKinds.map((kind) => count(counts[kind]));
-    if (prompt === 0 && output === 0) return;
-    this.recording.request(this.model, inclusiveUsage(prompt, read, written, output), this.held[0]?.at ?? at);
-    this.flush();
-  }
-
-  private call(call: RawCall, at: number | undefined): void {
+  private call(call: CodexCall, at: number | undefined): void {
     call.at = at;
     this.held.push(call);
+    this.usage.workGoesOn();
     // The first versions record no usage, so nothing would release their calls.
-    if (this.hasUsageRecords || this.held.length > 1_000) this.flush();
+    if (this.usage.hasRecords || this.held.length > 1_000) this.flush();
   }
 
   private completed(item: Fields, at: number | undefined): void {
@@ -188,6 +169,8 @@ class CodexReader implements Reader {
       return;
     }
     const call = codexCall(asked.tool, asked.input, shown);
+    call.polled = onlyPolls(call);
+    if (asked.tool.endsWith('spawn_agent')) this.recording.started(fields(parseJson(shown)).agent_id);
     if (call.exitCode === undefined) call.status ??= asked.item?.status;
     // A command that outlasts its call counts as run when a later call sees it end.
     const session = JSON.stringify(fields(asked.input).session_id ?? null);

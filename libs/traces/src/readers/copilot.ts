@@ -1,9 +1,11 @@
 import { parseJson } from '@economizer/contracts/json';
+import { sideThreads } from '@economizer/contracts/trace';
 import type { RawCall } from '../capture/call';
 import { count, type Fields, fields, integer, list, name, text, time } from '../fields';
+import { copilotUsage, ShutdownTotals } from './copilot-totals';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';
-import { inclusiveUsage } from './usage';
+import type { RequestFacts } from './request';
 
 /** A Copilot CLI call, from its result as the model saw it. A shell's exit code is only in that text. */
 export function copilotCall(tool: string, input: unknown, shown: string, success: boolean): RawCall {
@@ -25,33 +27,41 @@ export function copilotCall(tool: string, input: unknown, shown: string, success
 class CopilotReader implements Reader {
   private readonly pending = new Map<unknown, Fields>();
   private model: unknown;
+  private effort: unknown;
   private hasUsageRecords = false;
+  private readonly totals: ShutdownTotals;
 
-  constructor(private readonly recording: Recording) {}
+  constructor(private readonly recording: Recording) {
+    this.totals = new ShutdownTotals(recording);
+  }
 
   read(event: Fields): void {
     const { recording } = this;
     const data = fields(event.data);
     const at = time(event.timestamp);
     const subagent = name(event.agentId ?? data.parentToolCallId);
+    const facts = { at, subagent, effort: this.effort, identity: at === undefined ? undefined : [event.id, at, event.type] };
     switch (event.type) {
       case 'session.start':
         this.start(data);
         break;
+      case 'session.resume':
       case 'session.model_change':
-        this.model = data.newModel;
+        this.model = data.newModel ?? data.selectedModel ?? this.model;
+        this.effort = data.reasoningEffort;
         break;
       case 'user.message':
         if (subagent === undefined && data.delivery !== 'steering') recording.begin(at);
         break;
       case 'session.usage_record':
         this.hasUsageRecords = true;
-        this.request(fields(data.usage), at, subagent);
+        this.request(fields(data.usage), facts);
         break;
       case 'assistant.message':
         // Older versions record only the output of each request.
         if (!this.hasUsageRecords && count(data.outputTokens) > 0) {
-          recording.request(data.model ?? this.model, inclusiveUsage(0, 0, 0, data.outputTokens), at, subagent);
+          this.request({ model: data.model, outputTokens: data.outputTokens }, facts);
+          recording.lacks('input-missing');
         }
         if (subagent === undefined) recording.endsAs(list(data.toolRequests).length > 0 ? 'interrupted' : 'completed');
         break;
@@ -64,33 +74,33 @@ class CopilotReader implements Reader {
       case 'session.compaction_complete':
         // The request for the summary gets no usage record.
         if (count(fields(data.compactionTokensUsed).inputTokens) > 0) {
-          this.request(fields(data.compactionTokensUsed), at, subagent);
+          this.request(fields(data.compactionTokensUsed), { ...facts, subagent: sideThreads.compaction });
         }
-        if (data.success !== false) recording.compaction(at, subagent);
+        if (data.success !== false) {
+ const { trigger, preCompactionTokens: before, postCompactionTokens: after } = data;
+ recording.compaction({ at, subagent, trigger, before, after });
+}
         break;
       case 'session.error':
       case 'abort':
         recording.endsAs(event.type === 'abort' ? 'interrupted' : 'error');
         break;
       case 'session.shutdown':
+        if (!this.hasUsageRecords) this.totals.shareOut(fields(data.modelMetrics), at);
         recording.close();
     }
   }
 
-  private request(usage: Fields, at: number | undefined, subagent: string | undefined): void {
-    const { model = this.model, inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = usage;
-    this.recording.request(
-      model,
-      inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens),
-      at,
-      subagent,
-    );
+  private request(usage: Fields, facts: RequestFacts): void {
+    const request = this.recording.request(usage.model ?? this.model, copilotUsage(usage), facts);
+    if (!this.hasUsageRecords) this.totals.add(request);
   }
 
   private start(data: Fields): void {
     const { recording } = this;
     const { cwd, repository, repositoryHost = 'github.com' } = fields(data.context);
     this.model = data.selectedModel;
+    this.effort = data.reasoningEffort;
     recording.conversation = name(data.sessionId);
     recording.agentVersion = name(data.copilotVersion);
     if (typeof repository === 'string') recording.remote = `https://${text(repositoryHost) ?? ''}/${repository}`;

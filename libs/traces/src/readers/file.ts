@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { TextDecoder } from 'node:util';
+import { Decompress } from 'fzstd';
 import type { Transcript } from './transcript';
 
 /** One line, or one JSON document. Anything longer is passed over as damaged. */
@@ -7,6 +8,7 @@ export const maxRecordBytes = 128 * 2 ** 20;
 /** Enough of a line to tell its type. */
 const lineStartBytes = 200;
 const newline = 0x0a;
+const zstandardMark = '28b52ffd';
 
 const chunk = Buffer.allocUnsafeSlow(4 * 2 ** 20);
 
@@ -19,6 +21,8 @@ export function encodingOf(start: Buffer): string {
 /** Feeds a transcript from its file, a chunk at a time. Each call goes on where the last one stopped. */
 export class TranscriptFile {
   private offset = 0;
+  private decompressor?: Decompress;
+  private hasText = false;
   private decoder?: TextDecoder;
   /** The file is one JSON value over many lines. */
   private isDocument = false;
@@ -50,16 +54,25 @@ export class TranscriptFile {
       while (this.offset < size && !this.transcript.isForeign) {
         const length = readSync(file, chunk, 0, chunk.length, this.offset);
         if (length === 0) break;
-        const isFirst = this.offset === 0;
+        if (this.offset === 0 && chunk.toString('hex', 0, Math.min(length, 4)) === zstandardMark) {
+          this.decompressor = new Decompress((block) => this.readChunk(Buffer.from(block), false));
+        }
         this.offset += length;
-        const bytes = this.decoded(chunk.subarray(0, length), isFirst);
-        const rest = this.isDocument ? 0 : this.readLines(bytes);
-        if (isComplete && this.offset >= size && this.partialBytes === 0) this.readRecord(bytes, rest, bytes.length);
-        else this.keep(bytes.subarray(rest));
+        const isLast = isComplete && this.offset >= size;
+        if (this.decompressor) this.decompressor.push(new Uint8Array(chunk.subarray(0, length)), isLast);
+        else this.readChunk(chunk.subarray(0, length), isLast);
       }
     } finally {
       closeSync(file);
     }
+  }
+
+  private readChunk(raw: Buffer, isLast: boolean): void {
+    const bytes = this.decoded(raw, !this.hasText);
+    this.hasText = true;
+    const rest = this.isDocument ? 0 : this.readLines(bytes);
+    if (isLast && this.partialBytes === 0) this.readRecord(bytes, rest, bytes.length);
+    else this.keep(bytes.subarray(rest));
   }
 
   private decoded(raw: Buffer, isFirst: boolean): Buffer {

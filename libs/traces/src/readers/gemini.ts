@@ -63,7 +63,7 @@ class GeminiReader implements Reader {
   private reply(message: Fields): void {
     const { recording } = this;
     const isCopy = Array.isArray(message.content) && !message.tokens && !message.toolCalls;
-    if (isCopy && contentOf(message.content) === afterSummary) recording.compaction(time(message.timestamp));
+    if (isCopy && contentOf(message.content) === afterSummary) recording.compaction({ at: time(message.timestamp) });
     if (isCopy) return;
     if (this.prompt && !this.requests.has(message.id)) {
       recording.begin(this.prompt.at);
@@ -72,8 +72,10 @@ class GeminiReader implements Reader {
     if (isFields(message.tokens)) {
       const usage = geminiUsage(message.tokens);
       const known = this.requests.get(message.id);
+      const at = time(message.timestamp);
+      const identity = at === undefined ? undefined : [message.id, at];
       if (known) known.usage = usage;
-      else this.requests.set(message.id, recording.request(message.model, usage, time(message.timestamp)));
+      else this.requests.set(message.id, recording.request(message.model, usage, { at, identity }));
     }
     const calls = list(message.toolCalls);
     recording.endsAs(calls.length > 0 ? 'interrupted' : 'completed');

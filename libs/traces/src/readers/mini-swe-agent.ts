@@ -63,7 +63,8 @@ function read(trajectory: Fields, recording: Recording): void {
     const { interrupt_type: interrupt, actions } = fields(message.extra);
     if (isReply(message) || isFields(response.usage)) {
       at = time(response.created ?? response.created_at);
-      recording.request(response.model ?? fields(config.model).model_name, openAiUsage(fields(response.usage)), at);
+      recording.request(response.model ?? fields(config.model).model_name, openAiUsage(fields(response.usage)), {
+ at, tier: response.service_tier, usd: fields(message.extra).cost });
     }
     if (isReply(message)) {
       commands = commandsOf(message);

@@ -1,8 +1,9 @@
+import { sideThreads } from '@economizer/contracts/trace';
 import type { RawCall } from '../capture/call';
 import { count, type Fields, fields, integer, isFields, list, name, text, time } from '../fields';
 import type { Format } from './format';
 import type { Recording } from './recording';
-import { disjointUsage } from './usage';
+import { disjointUsage, promptTokens } from './usage';
 
 /** The call in a message part of type `tool`, once it has finished. */
 export function openCodeCall(part: Fields): RawCall | undefined {
@@ -22,22 +23,32 @@ function readMessage(message: Fields, recording: Recording): void {
   const parts = list(message.parts);
   const at = time(fields(info.time).created);
   if (info.role === 'user') {
-    if (parts.some(({ type }) => type === 'compaction')) recording.compaction(at);
+    const compaction = parts.find(({ type }) => type === 'compaction');
+    const trigger = typeof compaction?.auto === 'boolean' && (compaction.auto ? 'auto' : 'manual');
+    if (compaction) recording.compaction({ at, trigger });
     else if (!parts.every(({ synthetic }) => synthetic)) recording.begin(at);
     return;
   }
   // A message's own tokens are those of its last step only.
   const steps = parts.filter(({ type }) => type === 'step-finish');
-  for (const { tokens } of steps.length > 0 ? steps : [info]) {
+  for (const [step, { tokens, cost }] of (steps.length > 0 ? steps : [info]).entries()) {
     const { input, output, reasoning, cache } = fields(tokens);
     const usage = disjointUsage(input, fields(cache).read, fields(cache).write, count(output) + count(reasoning));
-    if (usage.input + usage.cacheRead + usage.output > 0) recording.request(info.modelID, usage, at);
+    if (promptTokens(usage) + usage.output === 0) continue;
+    recording.request(info.modelID, usage, {
+      at,
+      subagent: info.summary === true ? sideThreads.compaction : undefined,
+      // A fork copies messages under new ids.
+      identity: at === undefined ? undefined : [at, step, info.modelID, usage],
+      provider: info.providerID,
+      effort: info.variant,
+      usd: cost,
+    });
   }
-  // A fork copies messages under new ids.
-  if (steps.length > 0 && at !== undefined) recording.task.origin ??= JSON.stringify([info.time, info.tokens]);
   for (const part of parts) {
     const call = part.type === 'tool' ? openCodeCall(part) : undefined;
     if (call) recording.call(call);
+    if (call?.tool === 'task') recording.started(fields(fields(part.state).metadata).sessionId);
   }
   if (info.error) recording.endsAs(fields(info.error).name === 'MessageAbortedError' ? 'interrupted' : 'error');
   else recording.endsAs(info.finish === 'stop' ? 'completed' : 'interrupted');

@@ -1,14 +1,18 @@
-import type { TaskEnd } from '@economizer/contracts/trace';
+import { sideThreads, type TaskEnd } from '@economizer/contracts/trace';
 import type { RawCall } from '../capture/call';
 import { contentOf, type Fields, fields, list, name, text, time } from '../fields';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';
-import { disjointUsage } from './usage';
+import type { RequestFacts } from './request';
+import { disjointUsage, promptTokens, withLifetimes } from './usage';
 
 const endings = new Map<unknown, TaskEnd['reason']>([
   ['stop', 'completed'],
   ['error', 'error'],
 ]);
+
+/** The providers that pi reaches by a plan's login. */
+const subscriptions = /^(?:openai-codex|github-copilot|google-gemini-cli|google-antigravity)$/;
 
 /** A pi call, from its result as the model saw it. A shell's exit code is only in that text. */
 export function piCall(tool: string, input: unknown, shown: string, isError: boolean): RawCall {
@@ -21,6 +25,8 @@ export function piCall(tool: string, input: unknown, shown: string, isError: boo
 
 class PiReader implements Reader {
   private readonly pending = new Map<unknown, unknown>();
+  /** Of the newest reply, or as changed since. A summary's entry names none of them. */
+  private readonly settings: { model?: unknown; provider?: unknown; effort?: unknown } = {};
 
   constructor(private readonly recording: Recording) {}
 
@@ -30,16 +36,33 @@ class PiReader implements Reader {
     if (entry.type === 'session') {
       recording.conversation = name(entry.id);
       recording.startIn(text(entry.cwd));
-    } else if (entry.type === 'compaction') recording.compaction(at);
+    } else if (entry.type === 'model_change') Object.assign(this.settings, { model: entry.modelId, provider: entry.provider });
+    else if (entry.type === 'thinking_level_change') this.settings.effort = entry.thinkingLevel;
+    else if (entry.type === 'compaction' || entry.type === 'branch_summary') {
+      const isCompaction = entry.type === 'compaction';
+      if (isCompaction) recording.compaction({ at, before: entry.tokensBefore });
+      this.request(fields(entry.usage), { at, subagent: isCompaction ? sideThreads.compaction : sideThreads.unlisted }, entry.id);
+    }
     // The session file has `message` entries; `--mode json` prints the same messages as `message_end`.
     else if (entry.type === 'message' || entry.type === 'message_end') {
       const message = fields(entry.message);
       if (entry.type === 'message_end') recording.mode = 'headless';
-      this.message(message, time(message.timestamp) ?? at);
+      this.message(message, time(message.timestamp) ?? at, message.responseId ?? entry.id);
     }
   }
 
-  private message(message: Fields, at: number | undefined): void {
+  /** A fork copies entries with their ids and times. */
+  private request(counts: Fields, facts: RequestFacts, id: unknown): void {
+    const { model, provider, effort } = this.settings;
+    const { input, cacheRead, cacheWrite, cacheWrite1h, output, cost } = counts;
+    const usage = withLifetimes(disjointUsage(input, cacheRead, cacheWrite, output), { ephemeral_1h_input_tokens: cacheWrite1h });
+    if (promptTokens(usage) + usage.output === 0) return;
+    const identity = facts.at === undefined ? undefined : [id, facts.at, usage];
+    this.recording.request(model, usage, { ...facts, provider, effort, identity, usd: fields(cost).total });
+    this.recording.task.billing ??= subscriptions.test(text(provider) ?? '') ? 'subscription' : undefined;
+  }
+
+  private message(message: Fields, at: number | undefined, id: unknown): void {
     const { recording } = this;
     if (message.role === 'user') recording.begin(at);
     else if (message.role === 'toolResult') {
@@ -48,10 +71,8 @@ class PiReader implements Reader {
       const call = piCall(text(message.toolName) ?? '', input, contentOf(message.content), message.isError === true);
       recording.call({ ...call, at });
     } else if (message.role === 'assistant') {
-      const { input, cacheRead, cacheWrite, output } = fields(message.usage);
-      const usage = disjointUsage(input, cacheRead, cacheWrite, output);
-      if (usage.input + usage.cacheRead + usage.output > 0) recording.request(message.model, usage, at);
-      if (message.responseId) recording.task.origin ??= JSON.stringify([message.responseId, at]);
+      Object.assign(this.settings, { model: message.model, provider: message.provider });
+      this.request(fields(message.usage), { at }, id);
       for (const block of list(message.content))
         if (block.type === 'toolCall') this.pending.set(block.id, block.arguments);
       recording.endsAs(endings.get(message.stopReason) ?? 'interrupted');

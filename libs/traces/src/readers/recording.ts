@@ -1,11 +1,14 @@
+import type { Gap } from '@economizer/contracts/gaps';
 import { limits } from '@economizer/contracts/limits';
 import type { Mode } from '@economizer/contracts/names';
-import type { CatalogTool, RequestEvent, TaskEnd, TaskHeader, TraceEvent, Usage } from '@economizer/contracts/trace';
+import type { CatalogTool, CompactionEvent, ReportedCost, RequestEvent, TaskEnd, TaskHeader, TraceEvent, Usage } from '@economizer/contracts/trace';
 import { captureCall, type RawCall } from '../capture/call';
 import { Workspace } from '../capture/workspace';
-import { name } from '../fields';
+import { count, name } from '../fields';
 import { type MachineHints, recordedEnvironment } from '../identity/environment';
 import { type Repository, repositoryOf } from '../identity/repository';
+import { onlyPolls } from './polling';
+import { type RequestFacts, withFacts } from './request';
 
 export interface RecordedTask {
   conversation: string;
@@ -17,14 +20,29 @@ export interface RecordedTask {
   lastAt?: number;
   /** Nothing more is expected in it. */
   closed: boolean;
-  /** Equal for a task and its copy in a forked or resumed conversation. */
-  origin?: string;
+  /** Where it differs among the tasks of a conversation. */
+  billing?: TaskHeader['billing'];
+  gaps: Gap[];
+  reportedCosts?: ReportedCost[];
+  /** The subagents that it started, which have transcripts of their own. */
+  subagents: string[];
+}
+
+/** What an agent says of a compaction, in its own values. */
+interface CompactionFacts extends Pick<CompactionEvent, 'at' | 'subagent'> {
+  trigger?: unknown;
+  before?: unknown;
+  after?: unknown;
+}
+
+export function endOf({ ending: reason, lastAt: at, gaps, reportedCosts }: RecordedTask): TaskEnd {
+  return { reason, at, ...(gaps.length > 0 && { gaps: [...gaps] }), ...(reportedCosts && { reportedCosts }) };
 }
 
 /** What a reader has made of one file so far. It holds nothing that must stay on the machine but `folder`. */
 export class Recording {
   readonly tasks: RecordedTask[] = [];
-  /** Requests whose usage may still change. */
+  /** Events that may still change. */
   readonly unsettled = new Set<TraceEvent>();
   readonly machine: MachineHints = {};
   conversation?: string;
@@ -32,10 +50,16 @@ export class Recording {
   mode: Mode = 'interactive';
   billing?: TaskHeader['billing'];
   remote?: string;
+  /** Where a pull request was opened, which names the repository of a folder that is gone. */
+  pullRequestRemote?: string;
+  /** The clone whose worktree the agent entered. */
+  mainFolder?: string;
   /** The benchmark task that was run, such as `owner__name-123`. */
   instance?: string;
   /** Set where the whole file is a subagent's thread, which belongs to a task of `parent`. */
   thread?: { parent: string; name: string };
+  /** What the file quotes of subagents whose own files may be gone, by their names. */
+  readonly quoted = new Map<string, Recording>();
   /** Of the folder that the agent started in. */
   repository?: Repository;
 
@@ -43,6 +67,8 @@ export class Recording {
   private readonly prompts = new Map<string, number>();
   private readonly catalog = new Map<string, CatalogTool>();
   private catalogIsNew = false;
+  /** A compaction alone makes no task, so one that opens a task waits for what follows it. */
+  private readonly waiting: CompactionEvent[] = [];
 
   constructor(public agent: string) {}
 
@@ -71,6 +97,8 @@ export class Recording {
       events: [],
       ending: 'interrupted',
       closed: false,
+      gaps: [],
+      subagents: [],
     };
     this.tasks.push(task);
     this.catalogIsNew = this.catalog.size > 0;
@@ -81,21 +109,38 @@ export class Recording {
     return this.tasks.at(-1) ?? this.begin();
   }
 
-  request(model: unknown, usage: Usage, at?: number, subagent = this.thread?.name): RequestEvent {
-    const event: RequestEvent = { type: 'request', model: name(model) ?? 'unknown', usage };
-    if (at !== undefined) event.at = at;
-    if (subagent !== undefined) event.subagent = subagent;
-    this.add(event, at);
+  request(model: unknown, usage: Usage, facts: RequestFacts = {}): RequestEvent {
+    facts.subagent ??= this.thread?.name;
+    const event = withFacts({ type: 'request', model: name(model) ?? 'unknown', usage }, facts);
+    this.add(event, facts.at);
     return event;
   }
 
-  call(raw: RawCall): void {
+  call(raw: RawCall, polled = onlyPolls(raw)): void {
     raw.subagent ??= this.thread?.name;
-    this.add(captureCall(raw, this.workspace), raw.at);
+    const event = captureCall(raw, this.workspace);
+    if (polled) event.polled = true;
+    this.add(event, raw.at);
   }
 
-  compaction(at?: number, subagent = this.thread?.name): void {
-    if (this.task.events.length > 0) this.add({ type: 'compaction', at, subagent }, at);
+  compaction({ at, subagent = this.thread?.name, trigger, before, after }: CompactionFacts): CompactionEvent {
+    const event: CompactionEvent = { type: 'compaction', at, subagent };
+    if (trigger === 'auto' || trigger === 'manual') event.trigger = trigger;
+    if (count(before) > 0) event.tokensBefore = count(before);
+    if (count(after) > 0) event.tokensAfter = count(after);
+    if (this.task.events.length > 0) this.add(event, at);
+    else this.waiting.push(event);
+    return event;
+  }
+
+  /** Notes what is missing or approximate in the current task's usage. */
+  lacks(gap: Gap): void {
+    if (!this.task.gaps.includes(gap)) this.task.gaps.push(gap);
+  }
+
+  started(subagent: unknown): void {
+    const thread = name(subagent);
+    if (thread !== undefined) this.task.subagents.push(thread);
   }
 
   /** Tools stay on offer for the rest of the conversation. */
@@ -117,8 +162,8 @@ export class Recording {
     this.unsettled.clear();
   }
 
-  headerOf({ conversation, prompt, startedAt }: RecordedTask): TaskHeader {
-    const { agent, agentVersion, mode, billing } = this;
+  headerOf({ conversation, prompt, startedAt, billing = this.billing }: RecordedTask): TaskHeader {
+    const { agent, agentVersion, mode } = this;
     const environment = recordedEnvironment(this.machine);
     return { agent, conversation, prompt, agentVersion, mode, source: 'import', startedAt, environment, billing };
   }
@@ -127,6 +172,7 @@ export class Recording {
     const { task } = this;
     if (this.catalogIsNew) task.events.push({ type: 'catalog', tools: [...this.catalog.values()] });
     this.catalogIsNew = false;
+    if (this.waiting.length > 0) task.events.push(...this.waiting.splice(0));
     task.events.push(event);
     task.closed = false;
     task.startedAt ??= at;

@@ -51,6 +51,7 @@ function read(trajectory: Fields, recording: Recording): void {
     // Only totals are recorded, with no word of the cache.
     const share = (total: unknown): number => shareOf(count(total), steps.length, index);
     recording.request(model, disjointUsage(share(stats.tokens_sent), 0, 0, share(stats.tokens_received)));
+    recording.lacks('shared-out');
     recording.call(callOf(step));
   });
   recording.close(info.exit_status === 'submitted' ? 'completed' : 'interrupted');

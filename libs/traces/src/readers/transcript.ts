@@ -2,7 +2,7 @@ import type { TracePart } from '@economizer/contracts/trace';
 import { parseJson } from '@economizer/contracts/json';
 import { type Fields, isFields } from '../fields';
 import type { Format, Reader } from './format';
-import { Recording } from './recording';
+import { endOf, Recording } from './recording';
 
 /** A file whose first records, this many, belong to no known format is no transcript. */
 const maxUnknownRecords = 200;
@@ -20,7 +20,7 @@ export class Transcript {
   private reader?: Reader;
   private readonly unknown: Fields[] = [];
   /** How far `take` has come. */
-  private readonly taken = { task: 0, events: 0, ended: false };
+  private readonly taken = { task: 0, events: 0, end: '' };
 
   /** `folder` is where the agent started, for a transcript that may not say. */
   constructor(
@@ -64,14 +64,15 @@ export class Transcript {
       const fresh = task.events.slice(taken.events);
       const unsettled = fresh.findIndex((event) => recording.unsettled.has(event));
       const events = unsettled < 0 ? fresh : fresh.slice(0, unsettled);
-      const ends = task.closed && task.events.length > 0 && (!taken.ended || events.length > 0);
-      if (events.length > 0 || ends) {
-        const end = ends ? { end: { reason: task.ending, at: task.lastAt } } : {};
-        parts.push({ task: recording.headerOf(task), capture: 'live', from: taken.events, events, ...end });
-        Object.assign(taken, { events: taken.events + events.length, ended: ends });
+      const end = task.closed && task.events.length > 0 ? endOf(task) : undefined;
+      // An agent's totals can come after the end, which is then given again.
+      const endText = end ? JSON.stringify(end) : '';
+      if (events.length > 0 || (end && endText !== taken.end)) {
+        parts.push({ task: recording.headerOf(task), capture: 'live', from: taken.events, events, ...(end && { end }) });
+        Object.assign(taken, { events: taken.events + events.length, end: endText });
       }
       if (task === recording.tasks.at(-1)) break;
-      Object.assign(taken, { task: taken.task + 1, events: 0, ended: false });
+      Object.assign(taken, { task: taken.task + 1, events: 0, end: '' });
     }
     return parts;
   }

@@ -48,6 +48,17 @@ export function openAiUsage(usage: Fields): Usage {
   );
 }
 
+/** What is left of a total without these parts of it. */
+export function less(total: Usage, parts: readonly Usage[]): Usage {
+  const rest = { ...total };
+  for (const part of parts)
+    for (const kind of Object.keys(rest) as (keyof Usage)[]) rest[kind] = count(rest[kind] - part[kind]);
+  return rest;
+}
+
+export const promptTokens = ({ input, cacheRead, cacheWrite, cacheWrite1h }: Usage): number =>
+  input + cacheRead + cacheWrite + cacheWrite1h;
+
 /** One of `parts` whole shares that add up to `total`, for agents that record only totals. */
 export function shareOf(total: number, parts: number, index: number): number {
   return Math.floor(total / parts) + (index < total % parts ? 1 : 0);

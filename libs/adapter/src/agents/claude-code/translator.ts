@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { TraceEvent } from '@economizer/contracts/trace';
+import { sideThreads, type TraceEvent } from '@economizer/contracts/trace';
 import { knownTool } from '@economizer/tools/agents/known';
 import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
-import { asInReplies, compactionThread } from '@economizer/traces/readers/claude-totals';
+import { asInReplies } from '@economizer/traces/readers/claude-totals';
 import { anthropicUsage, withLifetimes } from '@economizer/traces/readers/usage';
 import type { Conversation, SideRequest } from '../../conversation/conversation';
 import { namesIn } from '../../files';
@@ -30,7 +30,7 @@ function subagentFiles(main: string): string[] {
 }
 
 /** The reader works a summary's request out from a headless run's totals, where it can. */
-const isSummary = (event: TraceEvent): boolean => event.type === 'request' && event.subagent === compactionThread;
+const isSummary = (event: TraceEvent): boolean => event.type === 'request' && event.subagent === sideThreads.compaction;
 
 function summaryRequest({ model, usage: counts, ttl }: Fields): SideRequest {
   const usage = anthropicUsage(fields(counts));
@@ -65,7 +65,7 @@ export class ClaudeTranslator implements Translator {
   exited({ scratch, ...line }: Launched, say: (message: string) => void): Promise<void> {
     const { first } = this.host;
     first?.catchUp(true);
-    for (const summary of this.summaries) first?.spentOn(compactionThread, summary);
+    for (const summary of this.summaries) first?.spentOn(sideThreads.compaction, summary);
     const wasSilent = scratch && first?.taskId && !this.heard.has(first);
     // What was known before launch has been said already.
     if (wasSilent && allowanceUnderRun(line, flagsOf(line.args)).reach !== 'none')
@@ -152,7 +152,7 @@ export class ClaudeTranslator implements Translator {
 
   /** Totals come first, since they also hold a summary that had to be asked for twice. */
   private summarised(conversation: Conversation, summary: SideRequest): void {
-    if (conversation.mode === 'interactive') conversation.spentOn(compactionThread, summary);
+    if (conversation.mode === 'interactive') conversation.spentOn(sideThreads.compaction, summary);
     else if (conversation === this.host.first) this.summaries.push(summary);
   }
 
