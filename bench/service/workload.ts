@@ -25,6 +25,7 @@ export function freshTasks(): { repo: string; tasks: TracePart[] }[] {
     repo,
     tasks: tasks.map((part) => ({
       ...part,
+      events: part.events.map((event) => ('id' in event ? { ...event, id: `${copy}-${event.id}` } : event)),
       task: { ...part.task, conversation: `${copy}-${part.task.conversation}` },
     })),
   }));

@@ -1,5 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { formats } from '@economizer/traces/readers/formats';
+import { Transcript } from '@economizer/traces/readers/transcript';
 import { scratchFolder } from './scratch';
 
 /** The time `seconds` into a made-up run. */
@@ -15,6 +17,15 @@ export function folderWith(files: Record<string, unknown>, folder = scratchFolde
     writeFileSync(join(folder, name), typeof content === 'string' || Buffer.isBuffer(content) ? content : text);
   }
   return folder;
+}
+
+/** The tasks that the readers make of one transcript's records. */
+export function partsOf(records: unknown) {
+  const transcript = new Transcript(formats);
+  transcript.read(records);
+  transcript.flush();
+  if (transcript.damaged > 0) throw new Error('A record could not be read.');
+  return transcript.take();
 }
 
 /** Rows of a Claude Code transcript. Each request costs 10 input, 100 cache read, 20 cache write and 5 output tokens. */

@@ -57,7 +57,7 @@ it('says that a task stays under the repository that first had it', async () => 
   const run = (repo: string) => economizer(['import', folder, '--repo', repo], { env: service.env });
   expect(await run('example.test/first')).toMatchObject({ code: 0, stderr: '' });
   expect((await run('example.test/second')).stderr).toBe(
-    'ignored: example.test/second: 1 task, erased or counted under another repository.\n',
+    'ignored: example.test/second: 1 task, erased, or counted under another repository or conversation.\n',
   );
 });
 

@@ -47,8 +47,18 @@ export interface RawRecord {
   body: string;
 }
 
+export interface RequestClaim {
+  request: string;
+  task: string;
+}
+
 export abstract class TraceStore {
   abstract put(records: readonly RawRecord[]): Promise<void>;
+  /**
+   * Gives each model request, by its id, to the first task that claims it, for good. Returns the claims that lost.
+   * Erasure leaves them, so that a copy cannot bring an erased request back.
+   */
+  abstract claim(claims: readonly RequestClaim[]): Promise<RequestClaim[]>;
   /** The final records of these tasks, without reading any body. */
   abstract finals(tasks: readonly string[]): Promise<Pick<RawRecord, 'task' | 'id'>[]>;
   abstract of(task: string): Promise<RawRecord[]>;

@@ -105,6 +105,8 @@ export interface ReplayResult extends Replayed {
   /** The `--catalog` and `--prices` given. */
   catalog?: string;
   prices?: string;
+  /** What is known to be missing or approximate in the totals. */
+  notes: string[];
   skipped: FileProblem[];
   warnings: FileProblem[];
 }

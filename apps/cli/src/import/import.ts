@@ -6,7 +6,7 @@ import { whoAmI } from '@economizer/contracts/api/ingest';
 import { matchesAny } from '@economizer/contracts/repository';
 import type { TraceBatch } from '@economizer/contracts/trace';
 import { batchesOf } from '@economizer/traces/batches';
-import { totalsOf } from '@economizer/traces/history/totals';
+import { notesOn, totalsOf } from '@economizer/traces/history/totals';
 import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
@@ -72,6 +72,7 @@ export async function importRuns(paths: string[], options: ImportOptions): Promi
 
   const result: ImportResult = {
     ...totalsOf(repos.flatMap(({ tasks }) => tasks)),
+    notes: notesOn(repos.flatMap(({ tasks }) => tasks)),
     ...history,
     repos: repos.map(({ repo, tasks }, at) => {
       const { added, corrected, ignored, refused } = deliveries[at] ?? {};

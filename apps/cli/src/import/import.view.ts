@@ -7,6 +7,8 @@ import { fileProblemLines, problemLine } from './problems';
 
 export interface ImportResult extends Totals {
   files: number;
+  /** What is known to be missing or approximate in the totals. */
+  notes: string[];
   /** `added`, `corrected` and `ignored` are absent in a dry run. */
   repos: (Totals & { repo: string; added?: number; corrected?: number; ignored?: number; refused?: string })[];
   /** Repositories that the organisation does not capture. */
@@ -24,7 +26,7 @@ export function renderProblems(result: ImportResult): string {
     ),
     ...result.repos.flatMap(({ repo, ignored }) =>
       ignored
-        ? problemLine('ignored:', `${repo}: ${plural(ignored, 'task')}, erased or counted under another repository.`)
+        ? problemLine('ignored:', `${repo}: ${plural(ignored, 'task')}, erased, or counted under another repository or conversation.`)
         : [],
     ),
     ...result.repos.flatMap(({ repo, refused }) =>
@@ -33,11 +35,12 @@ export function renderProblems(result: ImportResult): string {
   ].join('');
 }
 
-export function renderTotals({ tasks, requests, files, tokens }: ImportResult): string {
+export function renderTotals({ tasks, requests, files, tokens, notes }: ImportResult): string {
   return (
     `${plural(tasks, 'task')} with ${plural(requests, 'request')}, from ${plural(files, 'file')}.\n` +
     `Tokens: ${count(tokens.input)} input, ${count(tokens.cacheRead)} cache read, ` +
-    `${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output.`
+    `${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output.` +
+    notes.map((note) => `\n${note}`).join('')
   );
 }
 

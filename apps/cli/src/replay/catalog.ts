@@ -11,6 +11,9 @@ import { readJsonFile } from './json-file';
 
 const size = z.number().min(0).max(1e7).optional();
 
+const sizeKeys = ['name', 'tokens', 'bytes', 'deferred', 'defer_loading'];
+const definitionKeys = ['description', 'function', 'type', 'tools', 'input_schema', 'inputSchema', 'parameters'];
+
 const entrySchema = z.preprocess(
   (entry) => (typeof entry === 'string' ? { name: entry } : entry),
   z
@@ -24,7 +27,13 @@ const entrySchema = z.preprocess(
       defer_loading: z.boolean().optional(),
       tools: z.array(z.unknown()).optional(),
     })
-    .refine((entry) => entry.name ?? entry.type, { error: 'a tool needs a name' }),
+    .refine((entry) => entry.name ?? entry.type, { error: 'a tool needs a name' })
+    .superRefine((entry, context) => {
+      // A provider's definition may have any keys. In a list of sizes, an unknown key is a misspelt one.
+      const isDefinition = definitionKeys.some((key) => key in entry);
+      const keys = isDefinition ? [] : Object.keys(entry).filter((key) => !sizeKeys.includes(key));
+      if (keys.length > 0) context.addIssue({ code: 'unrecognized_keys', keys, input: entry });
+    }),
 );
 
 const entriesSchema = z.array(entrySchema).max(limits.toolsPerCatalog);

@@ -202,6 +202,7 @@ export function documentOf(result: ReplayResult, mostRepos = Infinity): Document
     summary: `${tasks} in ${plural(result.repos.length, 'repository', 'repositories')}, replayed with the ${result.preset} preset`,
     figures: figuresOf(result),
     sections: [
+      ...(result.notes.length > 0 ? [{ title: 'About the total', items: result.notes.map((text) => ({ text })) }] : []),
       leversOf(result),
       repositoriesOf(repos),
       ...skillsOf(repos),

@@ -2,6 +2,7 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { ledgerSettingsSchema } from '@economizer/contracts/ledger';
 import type { Preset, Settings } from '@economizer/contracts/settings';
 import { presetSettings } from '@economizer/policy/settings';
+import { notesOn } from '@economizer/traces/history/totals';
 import { fileProblemLines } from '../import/problems';
 import { read } from '../import/read';
 import { Progress } from '../terminal/progress';
@@ -46,7 +47,7 @@ export function replay(paths: string[], options: ReplayOptions): void {
   const replayed = replayAll(repos, { settings, catalogs }, () => bar.advance());
   bar.clear();
 
-  const result: ReplayResult = { ...replayed, catalog: options.catalog, prices: options.prices, skipped, warnings };
+  const result: ReplayResult = { ...replayed, catalog: options.catalog, prices: options.prices, notes: notesOn(tasks), skipped, warnings };
   report(options, result, renderTerminal);
   if (options.html !== undefined) writePage(options.html, result);
 }

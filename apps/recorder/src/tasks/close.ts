@@ -2,6 +2,7 @@ import { type Actor, type Digest, digestSchema } from '@economizer/contracts/dig
 import type { StreamEvent } from '@economizer/contracts/events';
 import { matchesAny } from '@economizer/contracts/repository';
 import { digestOf } from '@economizer/traces/digest/digest';
+import { withoutCopies } from '@economizer/traces/history/copies';
 import { assemble } from './assemble';
 import type { Piece, ReportedOutcome } from './pieces';
 
@@ -33,13 +34,17 @@ export function close({ repo, known, pieces, overdue = false }: TaskPieces): Clo
   const owner = kept?.actor ?? (usable.find(({ admin }) => !admin) ?? usable[0])?.actor;
   if (!owner) return { settled: overdue };
 
+  const copies = new Set(pieces.flatMap((piece) => ('part' in piece ? (piece.copies ?? []) : [])));
   let digest = kept;
   let reported: boolean | undefined;
   for (const capture of captures) {
     if (capture.actor.id !== owner.id && !capture.admin) continue;
     reported = capture.trace.success ?? reported;
     if (!usable.includes(capture)) continue;
-    const next = digestOf(capture.trace, owner);
+    const { events } = capture.trace;
+    const own = copies.size > 0 ? withoutCopies(events, (request) => copies.has(request)) : events;
+    if (own.length === 0 && events.length > 0) continue;
+    const next = digestOf({ ...capture.trace, events: own }, owner);
     digest = digest ? merge(digest, next) : next;
   }
   const settled = usable.length === captures.length;

@@ -11,6 +11,8 @@ export interface SentPart {
   actor: Actor;
   /** An admin may correct anybody's task. */
   admin: boolean;
+  /** The ids of its requests that count for another task. */
+  copies?: string[];
 }
 
 export interface ReportedOutcome {

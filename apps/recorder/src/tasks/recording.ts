@@ -8,6 +8,7 @@ import { batchedByKey } from '@economizer/platform/batching';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { Adoption } from '../adoption/adoption';
 import { type TaskPieces, close, type CloseResult, type TaskEvent } from './close';
+import { markCopies } from './copies';
 import { captureIn, idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
 
 export interface Batch {
@@ -58,10 +59,13 @@ export class Recording {
     }
 
     let stored = false;
+    let copied: Set<string> | undefined;
     let ignored: string[] = [];
     const { head, appended } = await this.append(repo, [...sent.keys()], async (known) => {
-      const taken = [...sent].filter(([task]) => known.has(task));
-      ignored = [...sent.keys()].filter((task) => !known.has(task));
+      const open = [...sent].filter(([task]) => known.has(task));
+      const copies = (copied ??= await markCopies(this.traces, open));
+      const taken = open.filter(([task]) => !copies.has(task));
+      ignored = [...sent.keys()].filter((task) => !known.has(task) || copies.has(task));
       const at = Date.now();
       // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
       if (!stored)

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { TaskEnd, TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
 
-export interface Ending {
+export interface Ending extends Pick<TaskEnd, 'gaps' | 'reportedCosts'> {
   /** By default what is known already, or else `completed`. */
   reason?: TaskEnd['reason'];
   /** A checked outcome, never a guess. */
@@ -35,10 +35,10 @@ export class Recording {
     this.release(this.ending ? Infinity : this.calls);
   }
 
-  end({ reason = this.ending?.reason, success = this.ending?.success, at }: Ending = {}): void {
+  end({ reason = this.ending?.reason, success = this.ending?.success, at, ...rest }: Ending = {}): void {
     this.release(Infinity);
-    if (reason !== this.ending?.reason || success !== this.ending?.success) this.isEndSent = false;
-    this.ending = { reason, success, at: at ?? this.ending?.at ?? Date.now() };
+    if (reason !== this.ending?.reason || success !== this.ending?.success || rest.reportedCosts) this.isEndSent = false;
+    this.ending = { ...this.ending, ...rest, reason, success, at: at ?? this.ending?.at ?? Date.now() };
   }
 
   /** What is new since the last call. Events that come after the end repeat it, and so correct the task. */
@@ -50,8 +50,9 @@ export class Recording {
     if (isBare || (this.events.length === 0 && !isEndDue)) return undefined;
     const part: TracePart = { task: this.header, capture: this.capture, from: this.from, events: this.events };
     if (ending) {
-      part.end = { at: ending.at, reason: this.wasStopped ? 'stopped' : (ending.reason ?? 'completed') };
-      part.success = ending.success;
+      const { success, reason = 'completed', ...rest } = ending;
+      part.end = { ...rest, reason: this.wasStopped ? 'stopped' : reason };
+      part.success = success;
     }
     this.from += this.events.length;
     this.events = [];

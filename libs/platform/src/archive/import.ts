@@ -1,7 +1,8 @@
 import type { z } from 'zod';
+import type { Digest } from '@economizer/contracts/digest';
 import type { Recorded } from '@economizer/contracts/events';
 import { describeFaults } from '@economizer/contracts/faults';
-import type { EventStore, Platform } from '../ports';
+import type { EventStore, Platform, RequestClaim } from '../ports';
 import { checkStorageFormat } from '../stored';
 import { headerSchema, lineSchema } from './lines';
 
@@ -28,6 +29,7 @@ export async function importInto(platform: Platform, text: AsyncIterable<string>
     const line = parse(lineSchema, json, `Line ${number} of the export is damaged`);
     if (run && (line.kind !== 'event' || line.stream !== run.stream || run.events.length >= eventsAtOnce)) {
       await store(platform.events, run.stream, run.events);
+      await platform.traces.claim(run.events.flatMap(claimsIn));
       run = undefined;
     }
     if (line.kind === 'end') {
@@ -41,6 +43,14 @@ export async function importInto(platform: Platform, text: AsyncIterable<string>
       await platform.documents.put(line.shelf, { key: line.key, revision: 1, value: line.value, detail: line.detail });
   }
   throw new Error('The export is incomplete. Import a whole copy of it into the same store to finish.');
+}
+
+/** An export does not list which task has each request, since the digests tell. */
+function claimsIn({ event }: Recorded<unknown>): RequestClaim[] {
+  const { digest } = event as { digest?: Partial<Digest> };
+  const { id: task, turns = [], actor } = digest ?? {};
+  if (task === undefined || actor?.unreviewed) return [];
+  return turns.flatMap(({ id }) => (id === undefined ? [] : { request: id, task }));
 }
 
 async function admit(store: EventStore, json: string): Promise<Map<string, number>> {

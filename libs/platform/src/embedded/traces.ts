@@ -1,5 +1,5 @@
 import type { RootDatabase } from 'lmdb';
-import { type Erasure, type RawRecord, TraceStore } from '../ports';
+import { type Erasure, type RawRecord, type RequestClaim, TraceStore } from '../ports';
 import { groupOf, keyOf, numberBytes, numberKey, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Label = Omit<RawRecord, 'body'>;
@@ -13,12 +13,15 @@ export class LmdbTraceStore extends TraceStore {
   private readonly bodies: Table;
   /** The time of each open record. */
   private readonly open: Table;
+  /** The task of each request. */
+  private readonly requests: Table;
 
   constructor(root: RootDatabase) {
     super();
     this.labels = openTable(root, 'trace-labels');
     this.bodies = openTable(root, 'trace-bodies');
     this.open = openTable(root, 'trace-open');
+    this.requests = openTable(root, 'requests');
   }
 
   async put(records: readonly RawRecord[]): Promise<void> {
@@ -32,6 +35,18 @@ export class LmdbTraceStore extends TraceStore {
         if (label.open) this.open.putSync(key, String(label.at));
       }
     });
+  }
+
+  async claim(claims: readonly RequestClaim[]): Promise<RequestClaim[]> {
+    if (claims.length === 0) return [];
+    return this.requests.transaction(() =>
+      claims.filter(({ request, task }) => {
+        const key = Buffer.from(request);
+        const owner = this.requests.get(key);
+        if (owner === undefined) this.requests.putSync(key, task);
+        return (owner ?? task) !== task;
+      }),
+    );
   }
 
   finals(tasks: readonly string[]): Promise<Pick<RawRecord, 'task' | 'id'>[]> {

@@ -48,7 +48,7 @@ it('gives subagents to the task that started them, also through another subagent
     );
   expect(threads('s.jsonl')).toEqual(['- - - - -', '- x - - - -']);
   expect(threads('codex')).toEqual(['- child grandchild -']);
-  expect(named(readHistory([join(folder, 'codex/b.jsonl')]).skipped)).toEqual([expect.stringContaining("subagent's")]);
+  expect(threads('codex/b.jsonl')).toEqual(['child']);
 });
 
 it('counts once what a copy, a link or a fork repeats', () => {

@@ -8,6 +8,7 @@ import { instanceOf } from '../readers/instance';
 import { openCodeDatabase, sessionsIn } from '../readers/opencode-database';
 import type { RecordedTask, Recording } from '../readers/recording';
 import { Transcript } from '../readers/transcript';
+import { looksSubscribed } from './claude-login';
 import { whyUnreadable } from './files';
 
 export interface SourceTask extends RecordedTask {
@@ -53,6 +54,7 @@ function sourceOf(file: string, recording: Recording, damaged: number, createdAt
   if (thread?.parent === '') thread.parent = basename(dirname(file));
   const instance = instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
   const repo = instance?.repo ?? keyOfRemote(recording.remote ?? '') ?? recording.repository?.key;
+  if (!recording.billing && looksSubscribed(file, recording)) recording.billing = 'subscription';
   const tasks = recording.tasks
     .filter(({ events }) => events.length > 0)
     .map((task) => Object.assign(task, { header: recording.headerOf(task) }));

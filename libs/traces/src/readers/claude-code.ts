@@ -47,7 +47,7 @@ class ClaudeCodeReader implements Reader {
     else if (type === 'pr-link') recording.pullRequestRemote ??= pullRequestRemote(row);
     else if (type === 'worktree-state') recording.mainFolder ??= text(fields(row.worktreeSession).originalCwd);
     // Remote Control, and limits on a plan's use, exist only for subscribers.
-    else if (type === 'bridge-session' || subtype === 'bridge_status' || fields(row.rate_limit_info).rateLimitType) {
+    else if (type === 'bridge-session' || subtype === 'bridge_status' || type === 'rate_limit_event') {
       recording.billing ??= 'subscription';
     } else if (subtype === 'compact_boundary' && !row.forkedFrom) this.compacted(row);
     else if (subtype === 'init') {
@@ -64,8 +64,7 @@ class ClaudeCodeReader implements Reader {
   }
 
   private route({ provider, credential }: Fields): void {
-    if (credential === 'key') this.recording.billing = 'metered';
-    else if (credential === 'CREDENTIAL') this.recording.billing = 'subscription';
+    if (typeof credential === 'string') this.recording.billing = credential === 'login' ? 'subscription' : 'metered';
     this.replies.provider = /^(?:bedrock|vertex|foundry)$/.exec(text(provider) ?? '')?.[0];
   }
 

@@ -6,22 +6,15 @@ import {
   codexLine,
   folderWith,
   jsonLines,
+  partsOf as read,
   sameRunInEveryFormat,
 } from '../../../../test/harness/transcripts';
 import { stepOf } from '../digest/step';
 import { totalsOf } from '../history/totals';
 import { claudeCode } from './claude-code';
 import { TranscriptFile } from './file';
-import { formats } from './formats';
 import { Transcript } from './transcript';
 
-function read(records: unknown) {
-  const transcript = new Transcript(formats);
-  transcript.read(records);
-  transcript.flush();
-  expect(transcript.damaged).toBe(0);
-  return transcript.take();
-}
 const calls = (parts: any[]) => parts.flatMap(({ events }) => events).filter(({ type }) => type === 'call');
 const outline = (parts: any[]) =>
   calls(parts).map(({ tool, status, command }) => [tool, status, command].join(' ').trim());

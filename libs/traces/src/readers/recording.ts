@@ -20,7 +20,7 @@ export interface RecordedTask {
   lastAt?: number;
   /** Nothing more is expected in it. */
   closed: boolean;
-  /** Where it differs among the tasks of a conversation. */
+  /** A conversation may be resumed under another login. */
   billing?: TaskHeader['billing'];
   gaps: Gap[];
   reportedCosts?: ReportedCost[];
@@ -175,6 +175,7 @@ export class Recording {
     if (this.waiting.length > 0) task.events.push(...this.waiting.splice(0));
     task.events.push(event);
     task.closed = false;
+    task.billing ??= this.billing;
     task.startedAt ??= at;
     task.lastAt = at ?? task.lastAt;
   }

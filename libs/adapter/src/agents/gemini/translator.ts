@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { sideThreads } from '@economizer/contracts/trace';
 import type { Mode } from '@economizer/contracts/names';
 import { contentOf, type Fields, fields, isFields, name, text } from '@economizer/traces/fields';
 import { gemini, geminiCall } from '@economizer/traces/readers/gemini';
@@ -55,7 +56,7 @@ export class GeminiTranslator implements Translator {
     if (!first) return;
     const { requests, tools } = toldOf(first.id);
     if (tools?.length) first.offered(tools);
-    for (const request of requests) first.spentOn(request.role, request);
+    for (const request of requests) first.spentOn(request.role === 'utility_compressor' ? sideThreads.compaction : request.role, request);
   }
 
   async hook(hook: Hook): Promise<object | undefined> {

@@ -32,6 +32,8 @@ export interface DocumentRow {
 export interface Collections {
   events: Collection<EventRow>;
   traces: Collection<TraceRow>;
+  /** The task of each model request. */
+  requests: Collection<{ _id: string; task: string }>;
   documents: Collection<DocumentRow>;
 }
 
@@ -97,6 +99,6 @@ export class Database {
       events.createIndexes([{ key: { stream: 1, seq: -1 }, unique: true }, { key: { key: 1, seq: -1 } }]),
       traces.createIndexes([{ key: { task: 1, final: 1, id: 1 } }, { key: { open: 1, at: 1, task: 1 } }]),
     ]);
-    return { events, traces, documents: db.collection<DocumentRow>('documents') };
+    return { events, traces, requests: db.collection('requests'), documents: db.collection<DocumentRow>('documents') };
   }
 }

@@ -1,5 +1,5 @@
 import { batched } from '../../batching';
-import { type Erasure, type RawRecord, TraceStore } from '../../ports';
+import { type Erasure, type RawRecord, type RequestClaim, TraceStore } from '../../ports';
 import type { Database } from './database';
 import { duplicateKey, refusedIn } from './writes';
 
@@ -15,6 +15,12 @@ export class MongoTraceStore extends TraceStore {
 
   async put(records: readonly RawRecord[]): Promise<void> {
     if (records.length > 0) await this.write(records);
+  }
+
+  async claim(claims: readonly RequestClaim[]): Promise<RequestClaim[]> {
+    if (claims.length === 0) return [];
+    const owners = await this.claimTogether(claims);
+    return claims.filter(({ request, task }) => (owners.get(request) ?? task) !== task);
   }
 
   async finals(tasks: readonly string[]): Promise<Final[]> {
@@ -76,6 +82,18 @@ export class MongoTraceStore extends TraceStore {
     await traces.bulkWrite(
       rest.map((row) => ({ replaceOne: { filter: { _id: row._id }, replacement: row, upsert: true } })),
     );
+  });
+
+  /** Gives the owners of the requests that had one. */
+  private readonly claimTogether = batched(async (claims: RequestClaim[]) => {
+    const { requests } = await this.database.collections();
+    const rows = claims.map(({ request, task }) => ({ _id: request, task }));
+    const refused = await refusedIn(requests.insertMany(rows, { ordered: false }), duplicateKey);
+    const taken = refused.flatMap((at) => rows[at]?._id ?? []);
+    // The insert that won may not have reached a majority yet.
+    const options = { readConcern: { level: 'local' as const }, batchSize: 10_000 };
+    const owners = taken.length === 0 ? [] : await requests.find({ _id: { $in: taken } }, options).toArray();
+    return new Map(owners.map(({ _id, task }) => [_id, task]));
   });
 
   private readonly close = batched(async (ids: string[]) => {
