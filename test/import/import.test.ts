@@ -53,7 +53,7 @@ it('stores each task once, and corrects it when its transcript grows or gets a l
 });
 
 it('says that a task stays under the repository that first had it', async () => {
-  const folder = folderWith({ 'a.jsonl': claudeTask('moved') });
+  const folder = folderWith({ 'a.jsonl': claudeTask('moved', 100) });
   const run = (repo: string) => economizer(['import', folder, '--repo', repo], { env: service.env });
   expect(await run('example.test/first')).toMatchObject({ code: 0, stderr: '' });
   expect((await run('example.test/second')).stderr).toBe(
@@ -62,7 +62,7 @@ it('says that a task stays under the repository that first had it', async () => 
 });
 
 it('takes a run that was captured live for the same task', async () => {
-  const folder = folderWith({ 'a.jsonl': claudeTask('both') });
+  const folder = folderWith({ 'a.jsonl': claudeTask('both', 200) });
   const {
     batches: [batch],
   } = await economizerJson(['import', folder, '--dry-run']);

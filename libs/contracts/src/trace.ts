@@ -48,7 +48,9 @@ export const requestEventSchema = z
       .string()
       .regex(/^[\w-]{16,64}$/)
       .optional()
-      .describe('Equal for a request and its copies, as in a forked conversation. It counts for the first task to send it.'),
+      .describe(
+        'Equal for a request and its copies, as in a forked conversation. It counts for the first task to send it.',
+      ),
     model: nameSchema,
     usage: usageSchema,
     tier: nameSchema.optional().describe('The service tier, unless standard: `flex`, `priority`, `batch`.'),
@@ -57,7 +59,9 @@ export const requestEventSchema = z
     provider: nameSchema.optional().describe('As the agent names it: `openai`, `bedrock`, `openrouter`, `ollama`.'),
     effort: nameSchema.optional().describe('The reasoning effort: `low`, `high`.'),
     missCause: nameSchema.optional().describe("The provider's reason for a cache miss: `tools_changed`."),
-    reportedUsd: usd.optional().describe("The cost by the agent's own account. Where it gives only a total, this request's share."),
+    reportedUsd: usd
+      .optional()
+      .describe("The cost by the agent's own account. Where it gives only a total, this request's share."),
   })
   .describe('One model request: a turn, timed by when it was sent if that is known. The calls that it made follow it.');
 export type RequestEvent = z.infer<typeof requestEventSchema>;
@@ -199,7 +203,9 @@ export const taskEndSchema = z.object({
     .array(reportedCostSchema)
     .max(limits.reportedCosts)
     .optional()
-    .describe("The agent's own totals, where it gives no cost for each request. Those that fit the task are shared out."),
+    .describe(
+      "The agent's own totals, where it gives no cost for each request. Those that fit the task are shared out.",
+    ),
   gaps: z
     .array(gapSchema)
     .max(20)
@@ -236,7 +242,7 @@ export const receiptSchema = z.discriminatedUnion('status', [
     status: z.literal('stored'),
     closed: z.int().describe('Tasks that this batch closed.'),
     corrected: z.int().describe('Closed tasks that it changed.'),
-    ignored: z.int().optional().describe("Tasks that are erased, or counted under another repository or conversation."),
+    ignored: z.int().optional().describe('Tasks that are erased, or counted under another repository or conversation.'),
     head: z.int().describe("The number of the repository's newest event."),
   }),
   z.object({

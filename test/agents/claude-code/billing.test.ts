@@ -6,7 +6,7 @@ describe('how Claude Code is paid for', () => {
   const stage = useStage(claude);
 
   it.each([
-    ['subscription', { ANTHROPIC_API_KEY: '', CLAUDE_CODE_OAUTH_TOKEN: 'dummy' }],
+    ['subscription', { ANTHROPIC_API_KEY: '', CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-dummy' }],
     ['metered', {}],
   ])('is %s, live and imported, with the cost that it reports', async (billing, env) => {
     const world = await stage.world();

@@ -26,7 +26,10 @@ export function renderProblems(result: ImportResult): string {
     ),
     ...result.repos.flatMap(({ repo, ignored }) =>
       ignored
-        ? problemLine('ignored:', `${repo}: ${plural(ignored, 'task')}, erased, or counted under another repository or conversation.`)
+        ? problemLine(
+            'ignored:',
+            `${repo}: ${plural(ignored, 'task')}, erased, or counted under another repository or conversation.`,
+          )
         : [],
     ),
     ...result.repos.flatMap(({ repo, refused }) =>

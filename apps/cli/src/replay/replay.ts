@@ -47,7 +47,14 @@ export function replay(paths: string[], options: ReplayOptions): void {
   const replayed = replayAll(repos, { settings, catalogs }, () => bar.advance());
   bar.clear();
 
-  const result: ReplayResult = { ...replayed, catalog: options.catalog, prices: options.prices, notes: notesOn(tasks), skipped, warnings };
+  const result: ReplayResult = {
+    ...replayed,
+    catalog: options.catalog,
+    prices: options.prices,
+    notes: notesOn(tasks),
+    skipped,
+    warnings,
+  };
   report(options, result, renderTerminal);
   if (options.html !== undefined) writePage(options.html, result);
 }

@@ -9,7 +9,9 @@ import { isWhole, type SentPart } from './pieces';
 export async function markCopies(traces: TraceStore, tasks: readonly [string, SentPart[]][]): Promise<Set<string>> {
   const claims = tasks.flatMap(([task, parts]) =>
     // A pull request's job cannot take a request from another actor by sending it first.
-    parts.flatMap((sent) => (sent.actor.unreviewed ? [] : requestIdsOf(sent.part.events).map((request) => ({ request, task })))),
+    parts.flatMap((sent) =>
+      sent.actor.unreviewed ? [] : requestIdsOf(sent.part.events).map((request) => ({ request, task })),
+    ),
   );
   const lost = new Set((await traces.claim(claims)).map(({ request, task }) => `${task} ${request}`));
   const copied = new Set<string>();

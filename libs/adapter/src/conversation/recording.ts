@@ -37,7 +37,8 @@ export class Recording {
 
   end({ reason = this.ending?.reason, success = this.ending?.success, at, ...rest }: Ending = {}): void {
     this.release(Infinity);
-    if (reason !== this.ending?.reason || success !== this.ending?.success || rest.reportedCosts) this.isEndSent = false;
+    if (reason !== this.ending?.reason || success !== this.ending?.success || rest.reportedCosts)
+      this.isEndSent = false;
     this.ending = { ...this.ending, ...rest, reason, success, at: at ?? this.ending?.at ?? Date.now() };
   }
 

@@ -6,7 +6,10 @@ export function gapsOf({ events, end }: { events: readonly TraceEvent[]; end?: T
   const gaps = new Set(end?.gaps);
   const has = (type: TraceEvent['type']): boolean => events.some((event) => event.type === type);
   if (has('call') && !has('request')) gaps.add('usage-missing');
-  if (has('compaction') && !events.some((event) => event.type === 'request' && event.subagent === sideThreads.compaction))
+  if (
+    has('compaction') &&
+    !events.some((event) => event.type === 'request' && event.subagent === sideThreads.compaction)
+  )
     gaps.add('compaction-missing');
   return [...gaps].sort();
 }

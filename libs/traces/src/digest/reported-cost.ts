@@ -8,7 +8,10 @@ const weightOf = ({ input, cacheRead, cacheWrite, cacheWrite1h, output }: Usage)
   20 * input + cacheRead + 25 * cacheWrite + 40 * cacheWrite1h + 100 * output;
 
 /** Gives each request its share of the agent's total for its model, where that total is about these requests. */
-export function shareReportedCosts(requests: readonly Omit<RequestEvent, 'type'>[], costs: readonly ReportedCost[]): void {
+export function shareReportedCosts(
+  requests: readonly Omit<RequestEvent, 'type'>[],
+  costs: readonly ReportedCost[],
+): void {
   for (const { model, usage, usd } of costs) {
     const own = requests.filter((request) => request.model === model);
     const total = weightOf(usage);

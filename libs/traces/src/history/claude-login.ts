@@ -17,7 +17,9 @@ function namesSubscription(stateFile: string): boolean {
 
 /** Claude Code's state file lies in its own folder where that was moved, and otherwise beside it. */
 function isSubscriber(folder: string): boolean {
-  const known = subscribers.get(folder) ?? [join(folder, '.claude.json'), join(folder, '..', '.claude.json')].some(namesSubscription);
+  const known =
+    subscribers.get(folder) ??
+    [join(folder, '.claude.json'), join(folder, '..', '.claude.json')].some(namesSubscription);
   subscribers.set(folder, known);
   return known;
 }
@@ -29,5 +31,7 @@ function isSubscriber(folder: string): boolean {
 export function looksSubscribed(file: string, { agent, tasks }: Recording): boolean {
   const projects = file.lastIndexOf(join('/', 'projects', '/'));
   if (agent !== 'claude-code' || projects < 0 || !isSubscriber(file.slice(0, projects))) return false;
-  return tasks.some(({ events }) => events.some((event) => event.type === 'request' && !event.provider && event.usage.cacheWrite1h > 0));
+  return tasks.some(({ events }) =>
+    events.some((event) => event.type === 'request' && !event.provider && event.usage.cacheWrite1h > 0),
+  );
 }

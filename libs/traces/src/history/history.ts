@@ -96,7 +96,8 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
     const { repo, file } = entry.source;
     const part = partOf(entry);
     if (repo === undefined) skipped.push({ file, reason: noRepository });
-    else if (part.events.length <= limits.eventsPerTask) (byRepo.get(repo) ?? byRepo.set(repo, []).get(repo))?.push(part);
+    else if (part.events.length <= limits.eventsPerTask)
+      (byRepo.get(repo) ?? byRepo.set(repo, []).get(repo))?.push(part);
     else warnings.push({ file, reason: `has a task of over ${limits.eventsPerTask} events, which was left out` });
   }
   const repos = Array.from(byRepo, ([repo, tasks]) => ({ repo, tasks })).sort((a, b) => compare(a.repo, b.repo));

@@ -73,7 +73,10 @@ export function readSources(file: string): Contents {
     new TranscriptFile(file, transcript).readAll();
     const { recording, damaged } = transcript;
     if (!recording) return whyUnknown(size, damaged);
-    const quoted = [...recording.quoted.values()].map((each) => ({ ...sourceOf(file, each, 0, birthtimeMs), isQuoted: true }));
+    const quoted = [...recording.quoted.values()].map((each) => ({
+      ...sourceOf(file, each, 0, birthtimeMs),
+      isQuoted: true,
+    }));
     return [sourceOf(file, recording, damaged, birthtimeMs), ...quoted];
   } catch (error) {
     return whyUnreadable(error);

@@ -79,7 +79,10 @@ function standingAlone(source: Source): Source {
 export function tasksIn(sources: readonly Source[], labels: Labels): Entry[] {
   // Of a conversation and its fork, the older file is the original.
   const byAge = sources.toSorted((a, b) => a.createdAt - b.createdAt);
-  const entries = distinctTasks(byAge.filter(({ thread }) => !thread), labels);
+  const entries = distinctTasks(
+    byAge.filter(({ thread }) => !thread),
+    labels,
+  );
   const withFiles = new Set(sources.flatMap(({ thread, isQuoted }) => (thread && !isQuoted ? thread.name : [])));
   const threads = byAge.filter(({ thread, isQuoted }) => thread && !(isQuoted && withFiles.has(thread.name)));
   entries.push(...distinctTasks(attachThreads(entries, threads).map(standingAlone), new Map()));

@@ -46,9 +46,19 @@ function readStep(step: Fields, model: unknown, recording: Recording, subagent: 
   if (isFields(step.metrics)) {
     const { prompt_tokens: prompt, cached_tokens: read, completion_tokens: output } = step.metrics;
     const extra = fields(step.metrics.extra);
-    const usage = withLifetimes(inclusiveUsage(prompt, read, extra.cache_creation_input_tokens, output), extra.cache_creation);
+    const usage = withLifetimes(
+      inclusiveUsage(prompt, read, extra.cache_creation_input_tokens, output),
+      extra.cache_creation,
+    );
     recording.request(step.model_name ?? model, usage, {
- at, subagent, tier: extra.service_tier, speed: extra.speed, region: extra.inference_geo, effort: step.reasoning_effort, usd: step.metrics.cost_usd });
+      at,
+      subagent,
+      tier: extra.service_tier,
+      speed: extra.speed,
+      region: extra.inference_geo,
+      effort: step.reasoning_effort,
+      usd: step.metrics.cost_usd,
+    });
   }
   const calls = list(step.tool_calls);
   const results = list(fields(step.observation).results);

@@ -23,7 +23,11 @@ interface Reply {
 const isUnique = (id: unknown): boolean => typeof id === 'string' && id.length >= 24;
 
 const providerOf = (messageId: unknown): string | undefined =>
-  text(messageId)?.startsWith('msg_bdrk_') ? 'bedrock' : text(messageId)?.startsWith('msg_vrtx_') ? 'vertex' : undefined;
+  text(messageId)?.startsWith('msg_bdrk_')
+    ? 'bedrock'
+    : text(messageId)?.startsWith('msg_vrtx_')
+      ? 'vertex'
+      : undefined;
 
 function charsIn(content: unknown): number {
   const texts = list(content).flatMap((block) => [block.text, ...Object.values(fields(block.input))]);
@@ -71,7 +75,9 @@ export class Replies {
       region: counts.inference_geo,
       provider: providerOf(message.id) ?? this.provider,
       effort: row.effort,
-      missCause: Object.values(fields(message.diagnostics)).map((reason) => fields(reason).type).find(Boolean),
+      missCause: Object.values(fields(message.diagnostics))
+        .map((reason) => fields(reason).type)
+        .find(Boolean),
     };
 
     let reply = this.known.get(key) ?? (goesOn ? before : undefined);

@@ -15,7 +15,13 @@ const totals = (requests: number, rest = {}) => ({
   },
   ...rest,
 });
-const boundary = { ...rows.prompt(11), type: 'system', uuid: 'b', subtype: 'compact_boundary', compactMetadata: { trigger: 'auto', preTokens: 900, postTokens: 40 } };
+const boundary = {
+  ...rows.prompt(11),
+  type: 'system',
+  uuid: 'b',
+  subtype: 'compact_boundary',
+  compactMetadata: { trigger: 'auto', preTokens: 900, postTokens: 40 },
+};
 const digests = (records: unknown[]) => partsOf(records).map((part) => digestOf(part, { id: 'a', trusted: true }));
 const resumed = (...records: object[]) =>
   digests([rows.prompt(0), rows.answer(1), totals(1), rows.prompt(10), ...records, rows.answer(15), totals(3)])[1]!;
@@ -24,7 +30,10 @@ it("takes a compaction's cost from what a resumed conversation's totals have gai
   const usage = { input: 10, cacheRead: 100, cacheWrite: 20, output: 5 };
   expect(resumed(boundary)).toMatchObject({
     turnCount: 1,
-    turns: [{ compacted: true, reportedUsd: 0.25 }, { subagent: 'compaction', usage, reportedUsd: 0.25 }],
+    turns: [
+      { compacted: true, reportedUsd: 0.25 },
+      { subagent: 'compaction', usage, reportedUsd: 0.25 },
+    ],
     compactions: [{ turn: 0, trigger: 'auto', tokensBefore: 900, tokensAfter: 40, summary: { usage } }],
   });
 });
@@ -37,7 +46,9 @@ it('takes nothing from totals where there was no compaction, or a subagent may b
 
 it("shares the cost that Claude Code reports among a process's tasks, unless that is a guess", () => {
   const costs = (last: object) =>
-    digests([rows.prompt(0), rows.answer(1), rows.prompt(2), rows.answer(3), last]).map(({ turns }) => turns[0]?.reportedUsd);
+    digests([rows.prompt(0), rows.answer(1), rows.prompt(2), rows.answer(3), last]).map(
+      ({ turns }) => turns[0]?.reportedUsd,
+    );
   expect(costs(totals(2))).toEqual([0.25, 0.25]);
   expect(costs(totals(2, { hasUnknownModelCost: true }))).toEqual([undefined, undefined]);
 });

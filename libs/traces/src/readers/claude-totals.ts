@@ -36,7 +36,8 @@ export function shareOutput(task: RecordedTask, result: Fields): void {
     const all = requests.filter((request) => request.model === model);
     const subagents = all.filter(({ subagent }) => subagent !== undefined);
     // These totals also cover earlier runs of the conversation, unless the rest of them agrees with this run.
-    if (sum(all, 'cacheRead') === fields(totals).cacheReadInputTokens) raise(subagents, fields(totals).outputTokens, all);
+    if (sum(all, 'cacheRead') === fields(totals).cacheReadInputTokens)
+      raise(subagents, fields(totals).outputTokens, all);
   }
   task.gaps = task.gaps.filter((gap) => gap !== 'output-undercounted');
 }

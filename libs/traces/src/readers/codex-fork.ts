@@ -4,7 +4,8 @@ import type { Fields } from '../fields';
 const copyGapMs = 1_000;
 
 /** UUIDs of version 7 begin with the time at which they were made. */
-const timeIn = (id: unknown): string | undefined => (typeof id === 'string' && id[14] === '7' ? id.slice(0, 13) : undefined);
+const timeIn = (id: unknown): string | undefined =>
+  typeof id === 'string' && id[14] === '7' ? id.slice(0, 13) : undefined;
 
 /** The copy of its parent's history with which a fork or a subagent begins. Its rows have the time of the copying. */
 export class CopiedHistory {

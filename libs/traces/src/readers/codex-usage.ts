@@ -59,7 +59,10 @@ export class CodexUsage {
     if (tokenKinds.every((kind) => count(now[kind]) === count(before[kind])) && info.total_token_usage) return false;
     if (isFields(info.total_token_usage)) this.totals = now;
     if (isFields(info.last_token_usage)) return this.request(last, at);
-    return this.request(Object.fromEntries(tokenKinds.map((kind) => [kind, count(now[kind]) - count(before[kind])])), at);
+    return this.request(
+      Object.fromEntries(tokenKinds.map((kind) => [kind, count(now[kind]) - count(before[kind])])),
+      at,
+    );
   }
 
   request(counts: Fields, at: number | undefined): boolean {
@@ -80,7 +83,10 @@ export class CodexUsage {
     if (summary) summary.subagent = sideThreads.compaction;
     this.workGoesOn();
     this.settleCompaction();
-    this.compaction = this.recording.compaction({ at, before: summary ? promptTokens(summary.usage) : this.contextTokens });
+    this.compaction = this.recording.compaction({
+      at,
+      before: summary ? promptTokens(summary.usage) : this.contextTokens,
+    });
     this.recording.unsettled.add(this.compaction);
   }
 

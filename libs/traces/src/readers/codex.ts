@@ -56,7 +56,8 @@ class CodexReader implements Reader {
     const spawn = fields(fields(fields(meta.source).subagent).thread_spawn);
     const parent = name(meta.parent_thread_id ?? spawn.parent_thread_id);
     if (parent !== undefined) recording.thread = { parent, name: id };
-    if (parent !== undefined || meta.forked_from_id) this.copy = new CopiedHistory(id, meta.forked_from_id ? at : undefined);
+    if (parent !== undefined || meta.forked_from_id)
+      this.copy = new CopiedHistory(id, meta.forked_from_id ? at : undefined);
     this.usage.facts.provider = meta.model_provider;
     recording.conversation = this.id = id;
     recording.agentVersion = name(meta.cli_version);
@@ -94,7 +95,8 @@ class CodexReader implements Reader {
         if (this.usage.tokenCount(fields(event.info), this.sentAt(at))) this.flush();
         break;
       case 'sub_agent_activity':
-        if (this.pending.get(event.event_id)?.tool.endsWith('spawn_agent')) this.recording.started(event.agent_thread_id);
+        if (this.pending.get(event.event_id)?.tool.endsWith('spawn_agent'))
+          this.recording.started(event.agent_thread_id);
         break;
       case 'item_completed':
         this.completed(fields(event.item), at);

@@ -40,7 +40,12 @@ class CopilotReader implements Reader {
     const data = fields(event.data);
     const at = time(event.timestamp);
     const subagent = name(event.agentId ?? data.parentToolCallId);
-    const facts = { at, subagent, effort: this.effort, identity: at === undefined ? undefined : [event.id, at, event.type] };
+    const facts = {
+      at,
+      subagent,
+      effort: this.effort,
+      identity: at === undefined ? undefined : [event.id, at, event.type],
+    };
     switch (event.type) {
       case 'session.start':
         this.start(data);
@@ -77,9 +82,9 @@ class CopilotReader implements Reader {
           this.request(fields(data.compactionTokensUsed), { ...facts, subagent: sideThreads.compaction });
         }
         if (data.success !== false) {
- const { trigger, preCompactionTokens: before, postCompactionTokens: after } = data;
- recording.compaction({ at, subagent, trigger, before, after });
-}
+          const { trigger, preCompactionTokens: before, postCompactionTokens: after } = data;
+          recording.compaction({ at, subagent, trigger, before, after });
+        }
         break;
       case 'session.error':
       case 'abort':

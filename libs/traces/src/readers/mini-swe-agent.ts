@@ -64,7 +64,10 @@ function read(trajectory: Fields, recording: Recording): void {
     if (isReply(message) || isFields(response.usage)) {
       at = time(response.created ?? response.created_at);
       recording.request(response.model ?? fields(config.model).model_name, openAiUsage(fields(response.usage)), {
- at, tier: response.service_tier, usd: fields(message.extra).cost });
+        at,
+        tier: response.service_tier,
+        usd: fields(message.extra).cost,
+      });
     }
     if (isReply(message)) {
       commands = commandsOf(message);

@@ -25,7 +25,11 @@ function asExported(type: unknown, message: Fields): object[] {
   const parts = list(content).map((part) => {
     const state = fields(part.state);
     const outcome = { output: contentOf(state.content), error: fields(state.error).message };
-    return { type: part.type, tool: part.name, state: { ...state, ...outcome, time: { end: fields(part.time).completed } } };
+    return {
+      type: part.type,
+      tool: part.name,
+      state: { ...state, ...outcome, time: { end: fields(part.time).completed } },
+    };
   });
   return [{ info, parts }];
 }
@@ -45,7 +49,10 @@ export function sessionsIn(file: string): Transcript[] {
       query(`select * from ${table} order by time_created, id`)().map((row) => {
         const { id, parent_id: parentID, directory, version, permission } = row;
         const transcript = new Transcript([openCode]);
-        transcript.read({ info: { id, parentID, directory, version, permission: parseJson(permission ?? '') }, messages: [] });
+        transcript.read({
+          info: { id, parentID, directory, version, permission: parseJson(permission ?? '') },
+          messages: [],
+        });
         readMessages(id, transcript);
         transcript.flush();
         return transcript;

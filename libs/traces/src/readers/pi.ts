@@ -36,12 +36,17 @@ class PiReader implements Reader {
     if (entry.type === 'session') {
       recording.conversation = name(entry.id);
       recording.startIn(text(entry.cwd));
-    } else if (entry.type === 'model_change') Object.assign(this.settings, { model: entry.modelId, provider: entry.provider });
+    } else if (entry.type === 'model_change')
+      Object.assign(this.settings, { model: entry.modelId, provider: entry.provider });
     else if (entry.type === 'thinking_level_change') this.settings.effort = entry.thinkingLevel;
     else if (entry.type === 'compaction' || entry.type === 'branch_summary') {
       const isCompaction = entry.type === 'compaction';
       if (isCompaction) recording.compaction({ at, before: entry.tokensBefore });
-      this.request(fields(entry.usage), { at, subagent: isCompaction ? sideThreads.compaction : sideThreads.unlisted }, entry.id);
+      this.request(
+        fields(entry.usage),
+        { at, subagent: isCompaction ? sideThreads.compaction : sideThreads.unlisted },
+        entry.id,
+      );
     }
     // The session file has `message` entries; `--mode json` prints the same messages as `message_end`.
     else if (entry.type === 'message' || entry.type === 'message_end') {
@@ -55,7 +60,9 @@ class PiReader implements Reader {
   private request(counts: Fields, facts: RequestFacts, id: unknown): void {
     const { model, provider, effort } = this.settings;
     const { input, cacheRead, cacheWrite, cacheWrite1h, output, cost } = counts;
-    const usage = withLifetimes(disjointUsage(input, cacheRead, cacheWrite, output), { ephemeral_1h_input_tokens: cacheWrite1h });
+    const usage = withLifetimes(disjointUsage(input, cacheRead, cacheWrite, output), {
+      ephemeral_1h_input_tokens: cacheWrite1h,
+    });
     if (promptTokens(usage) + usage.output === 0) return;
     const identity = facts.at === undefined ? undefined : [id, facts.at, usage];
     this.recording.request(model, usage, { ...facts, provider, effort, identity, usd: fields(cost).total });

@@ -9,19 +9,38 @@ describe('Claude Code', () => {
 
   it("keeps what sets a request's price or explains it, and nothing that is standard", () => {
     const usage = (facts: object) => ({ usage: { ...rows.usage, ...facts } });
-    const special = rows.reply(1, {}, {
-      id: 'msg_bdrk_1',
-      ...usage({ service_tier: 'priority', speed: 'fast', inference_geo: 'US' }),
-      diagnostics: { cache_miss_reason: { type: 'tools_changed' } },
-    });
-    const plain = rows.reply(2, {}, usage({ service_tier: 'standard', speed: 'standard', inference_geo: 'not_available' }));
+    const special = rows.reply(
+      1,
+      {},
+      {
+        id: 'msg_bdrk_1',
+        ...usage({ service_tier: 'priority', speed: 'fast', inference_geo: 'US' }),
+        diagnostics: { cache_miss_reason: { type: 'tools_changed' } },
+      },
+    );
+    const plain = rows.reply(
+      2,
+      {},
+      usage({ service_tier: 'standard', speed: 'standard', inference_geo: 'not_available' }),
+    );
     const [first, second] = digests([rows.prompt(0), { ...special, effort: 'high' }, plain])[0]!.turns;
-    expect(first).toMatchObject({ tier: 'priority', speed: 'fast', region: 'us', provider: 'bedrock', effort: 'high', missCause: 'tools_changed' });
+    expect(first).toMatchObject({
+      tier: 'priority',
+      speed: 'fast',
+      region: 'us',
+      provider: 'bedrock',
+      effort: 'high',
+      missCause: 'tools_changed',
+    });
     expect(Object.keys(second!).sort()).toEqual(['at', 'id', 'model', 'otherChars', 'readChars', 'usage']);
   });
 
   it('books each task by the login that it ran under', () => {
-    const under = (credential: string, second: number) => [{ type: 'api-request-route', credential }, rows.prompt(second), rows.answer(second + 1)];
+    const under = (credential: string, second: number) => [
+      { type: 'api-request-route', credential },
+      rows.prompt(second),
+      rows.answer(second + 1),
+    ];
     const tasks = digests([...under('login', 0), ...under('key', 10), ...under('token', 20)]);
     expect(tasks.map(({ billing }) => billing)).toEqual(['subscription', 'metered', 'metered']);
   });
@@ -82,9 +101,21 @@ it.each([
     [
       { type: 'user.message', data: {} },
       { type: 'assistant.message', data: { model: 'm', outputTokens: 5 } },
-      { type: 'session.shutdown', data: { modelMetrics: { m: { requests: { count: requests }, usage: { inputTokens: 100 * requests, outputTokens: 5 * requests } } } } },
+      {
+        type: 'session.shutdown',
+        data: {
+          modelMetrics: {
+            m: { requests: { count: requests }, usage: { inputTokens: 100 * requests, outputTokens: 5 * requests } },
+          },
+        },
+      },
     ].map((event) => ({ ...event, timestamp: at(second) }));
-  const tasks = digests([{ type: 'session.start', data: { sessionId: 's' } }, ...run(1, 1), ...run(2, count), ...run(3, 0).slice(0, 2)]);
+  const tasks = digests([
+    { type: 'session.start', data: { sessionId: 's' } },
+    ...run(1, 1),
+    ...run(2, count),
+    ...run(3, 0).slice(0, 2),
+  ]);
   expect(tasks.map(({ turns, gaps }) => [turns[0]!.usage.input, gaps])).toEqual([
     [100, ['shared-out']],
     [100, ['shared-out']],
@@ -93,9 +124,22 @@ it.each([
 });
 
 it('merges only turns that agree on all that sets their price', () => {
-  const kinds = [{}, { tier: 'flex' }, { speed: 'fast' }, { region: 'us' }, { provider: 'bedrock' }, { reportedUsd: 1 }];
+  const kinds = [
+    {},
+    { tier: 'flex' },
+    { speed: 'fast' },
+    { region: 'us' },
+    { provider: 'bedrock' },
+    { reportedUsd: 1 },
+  ];
   const usage = { input: 1, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
-  const turns = Array.from({ length: 2_060 }, (_, turn) => ({ model: 'm', usage, readChars: 0, otherChars: 0, ...kinds[(turn + 2) % 6] }));
+  const turns = Array.from({ length: 2_060 }, (_, turn) => ({
+    model: 'm',
+    usage,
+    readChars: 0,
+    otherChars: 0,
+    ...kinds[(turn + 2) % 6],
+  }));
   expect(boundTurns(turns).slice(1_000, -1_000)).toMatchObject(
     kinds.map((kind) => ({ ...kind, requests: 10, ...('reportedUsd' in kind && { reportedUsd: 10 }) })),
   );

@@ -1,7 +1,16 @@
 import type { Gap } from '@economizer/contracts/gaps';
 import { limits } from '@economizer/contracts/limits';
 import type { Mode } from '@economizer/contracts/names';
-import type { CatalogTool, CompactionEvent, ReportedCost, RequestEvent, TaskEnd, TaskHeader, TraceEvent, Usage } from '@economizer/contracts/trace';
+import type {
+  CatalogTool,
+  CompactionEvent,
+  ReportedCost,
+  RequestEvent,
+  TaskEnd,
+  TaskHeader,
+  TraceEvent,
+  Usage,
+} from '@economizer/contracts/trace';
 import { captureCall, type RawCall } from '../capture/call';
 import { Workspace } from '../capture/workspace';
 import { count, name } from '../fields';

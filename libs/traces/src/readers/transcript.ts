@@ -68,7 +68,13 @@ export class Transcript {
       // An agent's totals can come after the end, which is then given again.
       const endText = end ? JSON.stringify(end) : '';
       if (events.length > 0 || (end && endText !== taken.end)) {
-        parts.push({ task: recording.headerOf(task), capture: 'live', from: taken.events, events, ...(end && { end }) });
+        parts.push({
+          task: recording.headerOf(task),
+          capture: 'live',
+          from: taken.events,
+          events,
+          ...(end && { end }),
+        });
         Object.assign(taken, { events: taken.events + events.length, end: endText });
       }
       if (task === recording.tasks.at(-1)) break;

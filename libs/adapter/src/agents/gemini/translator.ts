@@ -56,7 +56,8 @@ export class GeminiTranslator implements Translator {
     if (!first) return;
     const { requests, tools } = toldOf(first.id);
     if (tools?.length) first.offered(tools);
-    for (const request of requests) first.spentOn(request.role === 'utility_compressor' ? sideThreads.compaction : request.role, request);
+    for (const request of requests)
+      first.spentOn(request.role === 'utility_compressor' ? sideThreads.compaction : request.role, request);
   }
 
   async hook(hook: Hook): Promise<object | undefined> {
