@@ -40,7 +40,7 @@ describe('Gemini CLI', () => {
     const [, task] = world.line.tasks();
     expect([code, usageOf(task)]).toEqual([0, world.model.billed()]);
     expect(new Set(eventsOf(task, 'request').map(({ subagent }) => subagent))).toEqual(
-      new Set([undefined, 'utility_router', 'utility_compressor']),
+      new Set([undefined, 'utility_router', 'compaction']),
     );
     expect(stderr).toContain('YOLO mode');
     expect(stderr).not.toMatch(/metricReader|telemetry|Cannot measure/i);

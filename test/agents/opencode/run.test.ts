@@ -86,7 +86,7 @@ describe('OpenCode', () => {
       eventsOf(task, 'request')
         .flatMap(({ subagent }) => subagent?.replace(/^ses_.*/, 'subagent') ?? [])
         .sort(),
-    ).toEqual(['subagent', 'subagent', 'title']);
+    ).toEqual(['compaction', 'subagent', 'subagent', 'title']);
     expect(eventsOf(task, 'compaction')).toHaveLength(1);
     expect(eventsOf(task, 'call')).toContainEqual(
       expect.objectContaining({ command: 'touch denied', status: 'refused' }),
