@@ -7,7 +7,7 @@ import { syntheticHistory } from '../apps/cli/src/demo/history';
 import { deliver, untilLearned } from '../apps/cli/src/import/send';
 import { pagesOf } from '../test/dashboard/pages';
 import { startBrowser, visit } from '../test/harness/browser';
-import { whyMissing } from '../test/harness/programs';
+import { whyMissing } from '../scripts/packages/programs';
 import { type Service, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile, seconds, Skipped } from './benchmark';
 

@@ -1,6 +1,6 @@
 import { issueToken } from '@economizer/contracts/api/admin';
 import { request, shell, taskPart } from '../test/harness/batches';
-import { Daemon, freePort } from '../test/harness/daemon';
+import { Daemon, freePort } from '../scripts/cluster/daemon';
 import { type Service, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, percentile } from './benchmark';
 import { feederOf, ingest, unlimited } from './service/feeding';

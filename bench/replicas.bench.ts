@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openPlatform } from '@economizer/platform/open';
 import type { PlatformTarget } from '@economizer/platform/ports';
-import { whyMissing } from '../test/harness/programs';
-import { clusterPrograms } from '../test/harness/servers';
+import { whyMissing } from '../scripts/packages/programs';
+import { clusterPrograms } from '../scripts/cluster/servers';
 import { type Service, startService } from '../test/harness/service';
 import { type Benchmark, type Figure, Skipped } from './benchmark';
 import { feederOf, ingest } from './service/feeding';

@@ -5,12 +5,8 @@ import { join, resolve } from 'node:path';
 const root = 'apps/dashboard';
 const outDir = resolve('dist/dashboard');
 const stampFile = join(outDir, '.built-from');
-/** Those that it imports from. */
 const libraries = Object.fromEntries(
-  ['contracts', 'experiments', 'ledger', 'levers', 'pricing', 'simulation'].map((name) => [
-    `@economizer/${name}`,
-    resolve(`libs/${name}/src`),
-  ]),
+  readdirSync('libs').map((name) => [`@economizer/${name}`, resolve(`libs/${name}/src`)]),
 );
 
 function hashOfSources(): string {

@@ -1,6 +1,6 @@
 // Installs what the tests run besides this project: the pinned agents, the servers, a browser and the deployment tools.
 import { execFileSync } from 'node:child_process';
-import { type Program, programs, whyMissing } from '../test/harness/programs';
+import { type Program, programs, whyMissing } from './packages/programs';
 import { provide } from './packages/provide';
 
 execFileSync(process.execPath, ['scripts/install.mjs', 'test/agents'], { stdio: 'inherit' });

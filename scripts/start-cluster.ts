@@ -7,9 +7,9 @@ import { defaultPort, homeFolder, saveConnection } from '@economizer/adapter/con
 import { Config } from '@economizer/platform/service/config';
 import { newSecret } from '../apps/api/src/access/secrets';
 import { wholeNumber } from '../apps/cli/src/terminal/options';
-import { type Cluster, startCluster } from '../test/harness/cluster';
-import { whyMissing } from '../test/harness/programs';
-import { clusterPrograms, startServers } from '../test/harness/servers';
+import { type Cluster, startCluster } from './cluster/services';
+import { whyMissing } from './packages/programs';
+import { clusterPrograms, startServers } from './cluster/servers';
 import { provide } from './packages/provide';
 
 const options = new Command('npm run start:cluster --')

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Daemon } from '../../test/harness/daemon';
+import type { Daemon } from '../../scripts/cluster/daemon';
 import type { Service } from '../../test/harness/service';
 import type { Figure } from '../benchmark';
 

@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { findCommand } from '../../test/harness/programs';
+import { findCommand } from './programs';
 import { type Install, run } from './install';
 
 export const installFromConda: Install = (source, folder, launcher) => {

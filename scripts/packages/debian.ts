@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { machine } from 'node:os';
 import { basename, join } from 'node:path';
-import { findCommand, installFolder } from '../../test/harness/programs';
+import { findCommand, installFolder } from './programs';
 import { type Install, run } from './install';
 
 const aptFolder = join(installFolder, 'apt');

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import type { Source } from '../../test/harness/programs';
+import type { Source } from './programs';
 
 /** Puts a package into `folder`, without root, and makes `launcher` start its program. Throws with the reason. */
 export type Install = (source: Source, folder: string, launcher: string) => void;

@@ -1,6 +1,6 @@
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { installFolder, launcherFolder, type Program, programs, whyMissing } from '../../test/harness/programs';
+import { installFolder, launcherFolder, type Program, programs, whyMissing } from './programs';
 import { installFromConda } from './conda';
 import { installFromDebian } from './debian';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { erase } from '@economizer/contracts/api/data';
 import { getPolicy, rebuild } from '@economizer/contracts/api/policy';
 import { listTotals } from '@economizer/contracts/api/savings';

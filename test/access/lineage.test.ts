@@ -1,5 +1,5 @@
 import { issueToken, listTokens, revokeIssued, revokeToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { createSignInCode, startSession } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { economizer, economizerJson } from '../harness/cli';

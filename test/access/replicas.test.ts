@@ -1,10 +1,10 @@
 import { issueToken, listTokens, revokeToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { createSignInCode, startSession } from '@economizer/contracts/api/dashboard';
-import { type Cluster, startCluster } from '../harness/cluster';
+import { type Cluster, startCluster } from '../../scripts/cluster/services';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
-import { clusterPrograms, startServers } from '../harness/servers';
+import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
 import { until } from '../harness/until';
 
 const admin = 'the-admin-token-of-this-test';

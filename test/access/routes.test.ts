@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { changeCapture, changeSetting, issueToken, revokeToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { auditLog } from '@economizer/contracts/api/data';
 import { listSkills, skillQueue } from '@economizer/contracts/api/skills';
 import { startTrial } from '@economizer/contracts/api/trials';

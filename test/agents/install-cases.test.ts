@@ -16,7 +16,7 @@ import { dirname, join } from 'node:path';
 import { agents } from '@economizer/adapter/agents/registry';
 import { attempt, writeWhole } from '@economizer/adapter/files';
 import { economizer } from '../harness/cli';
-import { freePort } from '../harness/daemon';
+import { freePort } from '../../scripts/cluster/daemon';
 import { scratchFolder } from '../harness/scratch';
 import { filesBelow } from './suite/world';
 

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { economizer } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { getSavings } from '@economizer/contracts/api/savings';
 import { type Browser, settled, startBrowser, visit, windows } from '../harness/browser';
 import { cliPath } from '../harness/cli';
-import { Daemon } from '../harness/daemon';
+import { Daemon } from '../../scripts/cluster/daemon';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
 import { accessibilityFaults, textOf } from './checks';
@@ -15,7 +15,7 @@ import { type Pages, pagesOf } from './pages';
 const repo = 'synthetic.example/shop/checkout';
 
 const shown: Record<keyof Pages, RegExp[]> = {
-  overview: [/Saving measured [\d.]+% −?[\d.]+% to [\d.]+%/, /points .* against [\d.]+% in control/, /File reads \$/],
+  overview: [/Saving measured [\d.]+% -?[\d.]+% to [\d.]+%/, /points .* against [\d.]+% in control/, /File reads \$/],
   repositories: [/shop\/checkout [\d,]+ \$[\d.]+ \$[\d.]+ \$[\d.]+/, /shop\/notifications .* not yet known/],
   approvals: [/npm ci.*It installs something/, /MIX_ENV=ci.*one actor's traces/],
   trials: [/Trial of effort running/, /\d+ with the lever, \d+ without/],

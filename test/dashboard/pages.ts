@@ -1,4 +1,4 @@
-import type { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/network/api-client';
 import { listInterventions } from '@economizer/contracts/api/loops';
 import { listSkills } from '@economizer/contracts/api/skills';
 import { listTasks } from '@economizer/contracts/api/tasks';

@@ -1,10 +1,10 @@
 import type { Page } from 'playwright-core';
 import { issueToken, listTokens, revokeToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { createSignInCode, endSession, startSession } from '@economizer/contracts/api/dashboard';
 import { type Browser, startBrowser, visit } from '../harness/browser';
 import { economizer } from '../harness/cli';
-import { freePort } from '../harness/daemon';
+import { freePort } from '../../scripts/cluster/daemon';
 import { describeWith } from '../harness/needs';
 import { startProvider } from '../harness/oidc';
 import { type Service, startService } from '../harness/service';

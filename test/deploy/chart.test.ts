@@ -1,12 +1,12 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { projectRoot } from '../harness/cli';
-import { type Cluster, serviceNames, startCluster } from '../harness/cluster';
+import { type Cluster, serviceNames, startCluster } from '../../scripts/cluster/services';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
-import { clusterPrograms, startServers } from '../harness/servers';
+import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
 import { type Kubernetes, startKubernetes } from './kubernetes';
 import { learnFromOneTask } from './one-task';
 import { chart, releaseIn, valuesFile } from './release';

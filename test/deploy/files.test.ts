@@ -1,5 +1,5 @@
 import { Config } from '@economizer/platform/service/config';
-import { serviceNames } from '../harness/cluster';
+import { serviceNames } from '../../scripts/cluster/services';
 import { describeWith } from '../harness/needs';
 import { clean, tool } from './tool';
 

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Cluster, startCluster } from '../harness/cluster';
+import { type Cluster, startCluster } from '../../scripts/cluster/services';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
-import { clusterPrograms, startServers } from '../harness/servers';
+import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
 import { buildWithoutEngine, type Stage } from './dockerfile';
 import { learnFromOneTask } from './one-task';
 

@@ -1,4 +1,4 @@
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import { until } from '../harness/until';
 

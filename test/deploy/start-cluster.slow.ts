@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectRoot } from '../harness/cli';
-import { Daemon } from '../harness/daemon';
+import { Daemon } from '../../scripts/cluster/daemon';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
-import { clusterPrograms } from '../harness/servers';
+import { clusterPrograms } from '../../scripts/cluster/servers';
 import { learnFromOneTask } from './one-task';
 
 describeWith(clusterPrograms, 'npm run start:cluster', () => {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { cleanEnvironment, projectRoot } from '../harness/cli';
-import { type Program, programPath } from '../harness/programs';
+import { type Program, programPath } from '../../scripts/packages/programs';
 
 /** Runs a deployment tool in the project's folder, with none of the user's configuration. */
 export function tool(program: Program, args: string[], env?: Record<string, string>) {

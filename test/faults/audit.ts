@@ -1,4 +1,4 @@
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { exportData } from '@economizer/contracts/api/data';
 import { getPolicy, policyHistory } from '@economizer/contracts/api/policy';
 import { listTotals } from '@economizer/contracts/api/savings';

@@ -6,9 +6,9 @@ import { pageCollection, stateCollection } from '@economizer/runtime/projections
 import { versionCollection } from '@economizer/platform/streams/collections';
 import { learners } from '@economizer/policy/learners';
 import { learned, request, shell, taskPart } from '../harness/batches';
-import { serviceNames } from '../harness/cluster';
+import { serviceNames } from '../../scripts/cluster/services';
 import { describeWithCorpus } from '../harness/corpus';
-import type { Daemon } from '../harness/daemon';
+import type { Daemon } from '../../scripts/cluster/daemon';
 import { type ScriptedModel, startModel } from '../harness/model/server';
 import { describeBothWays, type Service, startService } from '../harness/service';
 import { eventually, until } from '../harness/until';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Service as Connection } from '@economizer/adapter/service/service';
 import { Outbox } from '@economizer/adapter/spool/outbox';
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { reportOutcome } from '@economizer/contracts/api/ingest';
 import type { TraceBatch } from '@economizer/contracts/trace';
 import { scratchFolder } from '../harness/scratch';

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import type { Audience } from '@economizer/contracts/policy';
 import { learned } from '../harness/batches';
 import { describeWithCorpus } from '../harness/corpus';
 import { describeWith } from '../harness/needs';
-import { clusterPrograms } from '../harness/servers';
+import { clusterPrograms } from '../../scripts/cluster/servers';
 import { type Service, startService } from '../harness/service';
 import { eventually, until } from '../harness/until';
 import { audiencesOf, faultsIn, servedBy, streamsOf, totalsOf } from './audit';

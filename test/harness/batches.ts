@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
-import type { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/network/api-client';
 
 export const request = (input = 100, at?: number) => ({
   type: 'request' as const,

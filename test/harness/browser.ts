@@ -1,5 +1,5 @@
 import { type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { programPath } from './programs';
+import { programPath } from '../../scripts/packages/programs';
 
 export const windows = { wide: { width: 1360, height: 900 }, narrow: { width: 390, height: 800 } };
 

@@ -1,5 +1,5 @@
 /// <reference types="jest" />
-import { type Program, whyMissing } from './programs';
+import { type Program, whyMissing } from '../../scripts/packages/programs';
 
 /** `describe`, for tests that run these programs. Without one they are skipped with the reason, or fail under CI. */
 export function describeWith(needed: readonly Program[], title: string, tests: () => void) {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Daemon, freePort } from './daemon';
+import { Daemon, freePort } from '../../scripts/cluster/daemon';
 import { scratchFolder } from './scratch';
 
 /** Claims, by the name typed into the provider's form. */

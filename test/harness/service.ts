@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { cliPath } from './cli';
-import { startCluster, untilReady } from './cluster';
-import { Daemon, freePort } from './daemon';
+import { startCluster, untilReady } from '../../scripts/cluster/services';
+import { Daemon, freePort } from '../../scripts/cluster/daemon';
 import { describeWith } from './needs';
 import { scratchFolder } from './scratch';
-import { clusterPrograms, startServers } from './servers';
+import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
 
 export type ServiceKind = 'embedded' | 'cluster';
 export type Service = Awaited<ReturnType<typeof startService>>;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { auditLog } from '@economizer/contracts/api/data';
 import { getRepositorySavings, getSavings } from '@economizer/contracts/api/savings';
 import { voidTask } from '@economizer/contracts/api/tasks';

@@ -1,4 +1,4 @@
-import type { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/network/api-client';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import type { TracePart } from '@economizer/contracts/trace';
 import { batchesOf } from '@economizer/traces/batches';

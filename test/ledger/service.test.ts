@@ -1,5 +1,5 @@
 import { changeSetting, issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { reportOutcome } from '@economizer/contracts/api/ingest';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { getRepositorySavings, getSavings, getTaskCost, rankRepositories } from '@economizer/contracts/api/savings';

@@ -1,6 +1,6 @@
 import { connect } from 'nats';
 import { changeSetting, issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { learningProgress, reportOutcome, sendEvents } from '@economizer/contracts/api/ingest';
 import { judgeLoop, listBudgets, listInterventions } from '@economizer/contracts/api/loops';
 import { getTaskCost } from '@economizer/contracts/api/savings';

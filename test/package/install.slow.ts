@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cleanEnvironment, projectRoot } from '../harness/cli';
-import { Daemon, freePort } from '../harness/daemon';
+import { Daemon, freePort } from '../../scripts/cluster/daemon';
 import { scratchFolder } from '../harness/scratch';
 import { claudeTask, jsonLines } from '../harness/transcripts';
 

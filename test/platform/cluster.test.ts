@@ -6,7 +6,7 @@ import { openPlatform } from '@economizer/platform/open';
 import type { Platform } from '@economizer/platform/ports';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
-import { clusterPrograms, type Servers, startServers } from '../harness/servers';
+import { clusterPrograms, type Servers, startServers } from '../../scripts/cluster/servers';
 import { until } from '../harness/until';
 import { platformContract } from './contract/platform';
 

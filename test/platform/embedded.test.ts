@@ -5,7 +5,7 @@ import { storageFormat } from '@economizer/contracts/events';
 import { openPlatform } from '@economizer/platform/open';
 import type { Platform } from '@economizer/platform/ports';
 import { projectRoot } from '../harness/cli';
-import { Daemon } from '../harness/daemon';
+import { Daemon } from '../../scripts/cluster/daemon';
 import { scratchFolder } from '../harness/scratch';
 import { platformContract } from './contract/platform';
 import { range } from './contract/samples';

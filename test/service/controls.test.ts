@@ -1,4 +1,4 @@
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { changeSetting, getConfig, issueToken, pause, resume } from '@economizer/contracts/api/admin';
 import { getPolicy, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import { listTools, releaseTool, restoreTool } from '@economizer/contracts/api/tools';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { natsTransport } from '@economizer/adapter/service/nats';
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { exportData } from '@economizer/contracts/api/data';
 import { sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy } from '@economizer/contracts/api/policy';

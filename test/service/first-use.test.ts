@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { economizer } from '../harness/cli';
-import { freePort } from '../harness/daemon';
+import { freePort } from '../../scripts/cluster/daemon';
 import { type Service, startService } from '../harness/service';
 import { folderWith } from '../harness/transcripts';
 

@@ -7,7 +7,7 @@ import { type AddressInfo, connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { economizer, projectRoot } from '../harness/cli';
-import { freePort } from '../harness/daemon';
+import { freePort } from '../../scripts/cluster/daemon';
 import { scratchFolder } from '../harness/scratch';
 import { type Service, startService } from '../harness/service';
 

@@ -1,5 +1,5 @@
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { reportOutcome } from '@economizer/contracts/api/ingest';
 import { listInterventions } from '@economizer/contracts/api/loops';
 import { getTaskCost } from '@economizer/contracts/api/savings';

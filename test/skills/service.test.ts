@@ -1,4 +1,4 @@
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy, rebuild } from '@economizer/contracts/api/policy';
 import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';

@@ -1,5 +1,5 @@
 import { issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { getPolicy, rebuild } from '@economizer/contracts/api/policy';
 import {
   decideSharedSkill,

@@ -1,5 +1,5 @@
 import { getConfig, listTokens } from '@economizer/contracts/api/admin';
-import type { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/network/api-client';
 import { auditLog, listParked } from '@economizer/contracts/api/data';
 import { getPolicy, policyHistory } from '@economizer/contracts/api/policy';
 import { getSavings } from '@economizer/contracts/api/savings';

@@ -8,7 +8,7 @@ import { modelFact } from '../faults/load';
 import { economizerJson } from '../harness/cli';
 import { startModel } from '../harness/model/server';
 import { scratchFolder } from '../harness/scratch';
-import { startServers } from '../harness/servers';
+import { startServers } from '../../scripts/cluster/servers';
 import { startService } from '../harness/service';
 import { factsOf, timeless } from './facts';
 import { Sample } from './sample';

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { getRepositorySavings, getSavings } from '@economizer/contracts/api/savings';
 import { getTask } from '@economizer/contracts/api/tasks';
 import { digestSchema } from '@economizer/contracts/digest';
@@ -12,7 +12,7 @@ import { taskPart, teach } from '../harness/batches';
 import { economizerJson } from '../harness/cli';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
-import { clusterPrograms, startServers } from '../harness/servers';
+import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
 import { type ServiceOptions, startService } from '../harness/service';
 import { until } from '../harness/until';
 import { factsOf, openTask, repos, sampleSecret, timeless } from './facts';

@@ -1,5 +1,5 @@
 import { changeCapture, changeSetting, issueToken, revokeToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { erase } from '@economizer/contracts/api/data';
 import { reportOutcome, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy, rebuild, rollBackPolicy } from '@economizer/contracts/api/policy';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { BSON, MongoClient } from 'mongodb';
 import { connect } from 'nats';
 import { changeSetting, issueToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy, rebuild } from '@economizer/contracts/api/policy';
 import { getTaskCost } from '@economizer/contracts/api/savings';

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 
 /** Undefined where the work fails. For what the adapter can do without, since it must never harm the agent. */
 export function attempt<T>(work: () => T): T | undefined {

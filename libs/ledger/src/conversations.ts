@@ -1,7 +1,7 @@
-import { conversationKeyOf } from '@economizer/contracts/conversation-notes';
+import { conversationKeyOf } from '@economizer/learning/conversation-notes';
 import type { Digest } from '@economizer/contracts/digest';
 import type { Mode } from '@economizer/contracts/names';
-import { putLast } from '@economizer/contracts/recency';
+import { putLast } from '@economizer/learning/recency';
 import type { Enrolment } from '@economizer/experiments/enrolment';
 import type { ConversationHistory } from '@economizer/simulation/history';
 import type { Context } from './books/breakdown';

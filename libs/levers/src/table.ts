@@ -1,4 +1,4 @@
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import type { Decisions, Policy } from '@economizer/contracts/policy';
 import { allLevers } from './catalog';
 import type { LeverInfo } from './lever';

@@ -1,10 +1,10 @@
 import type { GuardedTask } from '@economizer/contracts/api/loops';
-import { dayOf } from '@economizer/contracts/day';
+import { dayOf } from '@economizer/format/day';
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore } from '@economizer/contracts/events';
 import type { Learner, EvolveContext } from '@economizer/contracts/learner';
-import { putLast } from '@economizer/contracts/recency';
-import { findScope, type ScopeKey, scopeKeyOf, scopesKept } from '@economizer/contracts/scope';
+import { putLast } from '@economizer/learning/recency';
+import { findScope, type ScopeKey, scopeKeyOf, scopesKept } from '@economizer/learning/scope';
 import { budgetOf, type Successes } from './budget';
 import { type Histogram, sizeOf, tick } from './histogram';
 import { count, emptyTally, strainOf } from './strain';

@@ -1,6 +1,6 @@
 import type { Serving } from '@economizer/contracts/learner';
 import type { Decisions } from '@economizer/contracts/policy';
-import { findScope } from '@economizer/contracts/scope';
+import { findScope } from '@economizer/learning/scope';
 import { budgetOf, stuckStrainOf } from './budget';
 import type { LoopSection } from './learner';
 

@@ -1,6 +1,6 @@
 import type { Step } from '@economizer/contracts/digest';
 import type { Strain } from '@economizer/contracts/loops';
-import { putLast } from '@economizer/contracts/recency';
+import { putLast } from '@economizer/learning/recency';
 import { elided } from '@economizer/traces/digest/names';
 
 /** A run's counters. The same code counts a running task and a finished one, so that they can be compared. */

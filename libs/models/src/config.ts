@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readVariables, type Variables } from '@economizer/contracts/variables';
+import { readVariables, type Variables } from '@economizer/platform/service/variables';
 
 export const modelEnvSchema = z.object({
   ECONOMIZER_MODEL: z

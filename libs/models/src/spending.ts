@@ -1,4 +1,4 @@
-import { dayOf } from '@economizer/contracts/day';
+import { dayOf } from '@economizer/format/day';
 import type { OwnPrice } from '@economizer/contracts/prices';
 import type { Usage } from '@economizer/contracts/trace';
 import { currentPrices } from '@economizer/pricing/finder';

@@ -1,4 +1,4 @@
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import { type ListPrice, listPriceSchema, type ModelId, type Period } from '@economizer/contracts/prices';
 import {
   calcPrice,

@@ -1,4 +1,4 @@
-import { dollars } from '@economizer/contracts/money';
+import { dollars } from '@economizer/format/money';
 import type { CacheClass, Rates, Unpriced } from '@economizer/contracts/prices';
 import { modelName } from './names';
 import type { Pricing, Request } from './prices';

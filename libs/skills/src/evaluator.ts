@@ -1,6 +1,6 @@
 import type { Digest } from '@economizer/contracts/digest';
 import type { Learner, EvolveContext } from '@economizer/contracts/learner';
-import { putLast } from '@economizer/contracts/recency';
+import { putLast } from '@economizer/learning/recency';
 import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
 import { detect } from './detectors/detect';

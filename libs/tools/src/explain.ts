@@ -1,6 +1,6 @@
 import type { ToolRow, ToolScope } from '@economizer/contracts/api/tools';
-import { plural } from '@economizer/contracts/plural';
-import type { ScopeKey } from '@economizer/contracts/scope';
+import { plural } from '@economizer/format/plural';
+import type { ScopeKey } from '@economizer/learning/scope';
 import { knownTool } from './agents/known';
 import { conversationsBehind, isTooSmall, isUnused, maskOf, type MaskRules, priorsFor, useRate } from './mask';
 import { loadedTokens, tokensRemoved } from './pricing';

@@ -1,9 +1,9 @@
-import { conversationKeyOf, readNote, writeNote } from '@economizer/contracts/conversation-notes';
+import { conversationKeyOf, readNote, writeNote } from '@economizer/learning/conversation-notes';
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore, type TaskCorrected } from '@economizer/contracts/events';
 import { type Learner, type EvolveContext, priorGroup } from '@economizer/contracts/learner';
-import { putLast } from '@economizer/contracts/recency';
-import { findScope, type ScopeKey, scopesKept } from '@economizer/contracts/scope';
+import { putLast } from '@economizer/learning/recency';
+import { findScope, type ScopeKey, scopesKept } from '@economizer/learning/scope';
 import type { ToolSettings } from '@economizer/contracts/tools';
 import { toolKey } from './agents/known';
 import { countTask } from './evidence';

@@ -1,4 +1,4 @@
-import type { ScopeKey } from '@economizer/contracts/scope';
+import type { ScopeKey } from '@economizer/learning/scope';
 import type { ToolChoice, ToolSettings } from '@economizer/contracts/tools';
 import { knownAgents, knownTool, toolKey } from './agents/known';
 import type { Role } from './agents/profile';

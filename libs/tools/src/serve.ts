@@ -1,6 +1,6 @@
 import type { Serving } from '@economizer/contracts/learner';
 import type { Decisions } from '@economizer/contracts/policy';
-import { findScope } from '@economizer/contracts/scope';
+import { findScope } from '@economizer/learning/scope';
 import { defaultCatalog } from './agents/known';
 import { Records } from './evidence';
 import { decideMask, isAudit, maskOf, uncalledTools } from './mask';

@@ -1,5 +1,5 @@
-import type { ConversationNotes } from '@economizer/contracts/conversation-notes';
-import { type ScopeKey, scopeKeyOf } from '@economizer/contracts/scope';
+import type { ConversationNotes } from '@economizer/learning/conversation-notes';
+import { type ScopeKey, scopeKeyOf } from '@economizer/learning/scope';
 import type { ToolChoice } from '@economizer/contracts/tools';
 
 export interface ToolRecord {

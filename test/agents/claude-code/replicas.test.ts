@@ -1,5 +1,5 @@
 import { issueToken, pause, resume, revokeToken } from '@economizer/contracts/api/admin';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { decideSkill } from '@economizer/contracts/api/skills';
 import { restoreTool } from '@economizer/contracts/api/tools';
@@ -11,7 +11,7 @@ import { Streams } from '@economizer/platform/streams/streams';
 import { learners } from '@economizer/policy/learners';
 import { learned } from '../../harness/batches';
 import { describeWith } from '../../harness/needs';
-import { clusterPrograms } from '../../harness/servers';
+import { clusterPrograms } from '../../../scripts/cluster/servers';
 import { until } from '../../harness/until';
 import { timesIn } from '../suite/behaviours';
 import { useStage } from '../suite/stage';

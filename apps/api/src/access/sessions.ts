@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Grant } from '@economizer/contracts/access';
 import { signInCodeMinutes } from '@economizer/contracts/api/dashboard';
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import type { Issuer, Token } from '@economizer/contracts/organisation';
 import { Documents } from '@economizer/platform/ports';
 import { Problem } from '../http/problem';

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { isLocal } from '@economizer/contracts/loopback';
+import { isLocal } from '@economizer/network/loopback';
 import { grantSchema, roleSchema } from '@economizer/contracts/access';
 import { Config } from '@economizer/platform/service/config';
 

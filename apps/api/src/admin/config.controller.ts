@@ -1,7 +1,7 @@
 import { Controller, Inject } from '@nestjs/common';
 import { changeCapture, changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
 import type { Answer } from '@economizer/contracts/api/route';
-import { describeFaults } from '@economizer/contracts/faults';
+import { describeFaults } from '@economizer/format/faults';
 import type { Override } from '@economizer/contracts/organisation';
 import { overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';

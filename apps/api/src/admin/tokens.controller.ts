@@ -3,7 +3,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { adminGrant } from '@economizer/contracts/access';
 import { issueToken, listTokens, revokeIssued, revokeToken } from '@economizer/contracts/api/admin';
 import type { Answer } from '@economizer/contracts/api/route';
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import { cameFrom, lineageOf } from '../access/lineage';
 import { Tokens } from '../access/tokens';
 import { Problem } from '../http/problem';

@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Route } from '@economizer/contracts/api/route';
-import { describeFaults } from '@economizer/contracts/faults';
+import { describeFaults } from '@economizer/format/faults';
 import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
 import { Problem } from './problem';
 

@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import type { Grant } from '@economizer/contracts/access';
 import type { ProblemDetails } from '@economizer/contracts/api/route';
-import { describeFaults } from '@economizer/contracts/faults';
+import { describeFaults } from '@economizer/format/faults';
 import { matchesAny } from '@economizer/contracts/repository';
 import { subjects } from '@economizer/contracts/subjects';
 import { Organisation } from '@economizer/runtime/organisation';

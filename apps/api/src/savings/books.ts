@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { adminGrant, type Grant } from '@economizer/contracts/access';
 import type { Filter } from '@economizer/contracts/api/savings';
-import { dayOf } from '@economizer/contracts/day';
+import { dayOf } from '@economizer/format/day';
 import { matchesPattern } from '@economizer/contracts/repository';
 import { monthPrefix } from '@economizer/ledger/books/page';
 import type { RepositorySections } from '@economizer/experiments/decisions';

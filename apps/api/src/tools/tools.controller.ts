@@ -2,7 +2,7 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
 import { listTools, releaseTool, restoreTool, type ToolScope } from '@economizer/contracts/api/tools';
 import { modeSchema } from '@economizer/contracts/names';
-import { findScope, scopeKeyOf } from '@economizer/contracts/scope';
+import { findScope, scopeKeyOf } from '@economizer/learning/scope';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { Organisation } from '@economizer/runtime/organisation';

@@ -1,6 +1,6 @@
 import { changeCapture, changeSetting, getConfig } from '@economizer/contracts/api/admin';
 import type { Mode } from '@economizer/contracts/names';
-import { settingFromText, textOfSetting } from '@economizer/contracts/setting-text';
+import { settingFromText, textOfSetting } from '@economizer/format/setting-text';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 import { printable } from '../terminal/text';

@@ -1,7 +1,8 @@
 import { auditLog, dropParked, listParked, retryParked } from '@economizer/contracts/api/data';
+import { count } from '@economizer/format/figures';
+import { utcTime } from '@economizer/format/time';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
-import { count, moment } from '../terminal/text';
 
 export interface AuditOptions extends JsonOption {
   limit?: number;
@@ -14,7 +15,7 @@ export async function listBatches(options: JsonOption): Promise<void> {
   report(options, await connect().call(listParked, {}), ({ batches }) => {
     const rows = batches.map(({ id, at, actor, repo = '', bytes, reason }) => [
       id,
-      moment(at),
+      utcTime(at),
       actor,
       repo,
       count(bytes),
@@ -56,7 +57,7 @@ export async function audit({ json, ...query }: AuditOptions): Promise<void> {
   report({ json }, await connect().call(auditLog, { query }), ({ entries }) => {
     const rows = entries.map(({ seq, at, actor, action, detail }) => [
       String(seq),
-      moment(at),
+      utcTime(at),
       actor ?? '(service)',
       action,
       JSON.stringify(detail),

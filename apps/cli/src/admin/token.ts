@@ -2,9 +2,9 @@ import type { Role } from '@economizer/contracts/access';
 import { issueToken, listTokens, revokeIssued, revokeToken } from '@economizer/contracts/api/admin';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { Token } from '@economizer/contracts/organisation';
+import { utcMinute, utcTime } from '@economizer/format/time';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
-import { moment, utcMinute } from '../terminal/text';
 
 export interface TokenOptions extends JsonOption {
   actor?: string;
@@ -29,7 +29,7 @@ export async function create({ role, repo: repos, days, json, ...rest }: TokenOp
   const body = { ...rest, roles, repos, days: days === undefined ? undefined : Number(days) };
   report({ json }, await connect().call(issueToken, { body }), ({ token, id, grant, expiresAt }) => {
     process.stderr.write(
-      `Token ${id} of actor ${grant.actor}, valid until ${moment(expiresAt)}. It is shown only now:\n`,
+      `Token ${id} of actor ${grant.actor}, valid until ${utcTime(expiresAt)}. It is shown only now:\n`,
     );
     return token;
   });

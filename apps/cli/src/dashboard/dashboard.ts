@@ -1,4 +1,4 @@
-import { type ApiClient, ApiError } from '@economizer/contracts/api/client';
+import { type ApiClient, ApiError } from '@economizer/network/api-client';
 import { createSignInCode, signInPath } from '@economizer/contracts/api/dashboard';
 import { connect } from '../server/connect';
 

@@ -4,11 +4,11 @@ import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { erase, exportData } from '@economizer/contracts/api/data';
+import { count } from '@economizer/format/figures';
 import { untilLearned } from '../import/send';
 import { dataFolderOf, serverBundle } from '../serve/serve';
 import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
-import { count } from '../terminal/text';
 
 export interface EraseOptions extends JsonOption {
   repo?: string;

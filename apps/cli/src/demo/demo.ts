@@ -1,11 +1,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { count } from '@economizer/format/figures';
 import { openInBrowser, signInLink } from '../dashboard/dashboard';
 import { launch } from '../serve/serve';
 import { clientOf } from '../server/client';
 import { Progress } from '../terminal/progress';
-import { count, paint } from '../terminal/text';
+import { paint } from '../terminal/text';
 import { streamHistory } from './stream';
 
 export interface DemoOptions {

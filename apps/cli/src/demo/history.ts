@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TracePart } from '@economizer/contracts/trace';
 import { type Project, projects } from './projects';

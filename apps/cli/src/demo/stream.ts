@@ -1,5 +1,5 @@
 import { issueToken } from '@economizer/contracts/api/admin';
-import type { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { startTrial } from '@economizer/contracts/api/trials';
 import { batchesOf } from '@economizer/traces/batches';

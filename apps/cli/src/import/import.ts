@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { isLocal } from '@economizer/contracts/loopback';
-import type { ApiClient } from '@economizer/contracts/api/client';
+import { isLocal } from '@economizer/network/loopback';
+import type { ApiClient } from '@economizer/network/api-client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { matchesAny } from '@economizer/contracts/repository';
 import type { TraceBatch } from '@economizer/contracts/trace';

@@ -1,8 +1,8 @@
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count } from '@economizer/format/figures';
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { Totals } from '@economizer/traces/history/totals';
 import { table } from '../terminal/report';
-import { count } from '../terminal/text';
 import { fileProblemLines, problemLine } from './problems';
 
 export interface ImportResult extends Totals {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ApiClient, ApiError } from '@economizer/contracts/api/client';
+import { type ApiClient, ApiError } from '@economizer/network/api-client';
 import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import type { TraceBatch } from '@economizer/contracts/trace';
 

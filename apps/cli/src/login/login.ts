@@ -8,13 +8,14 @@ import {
   saveConnection,
   savedConnection,
 } from '@economizer/adapter/connection';
-import { isLocal } from '@economizer/contracts/loopback';
-import { ApiError } from '@economizer/contracts/api/client';
+import { utcTime } from '@economizer/format/time';
+import { isLocal } from '@economizer/network/loopback';
+import { ApiError } from '@economizer/network/api-client';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { logIn } from '@economizer/contracts/api/sign-in';
 import { clientOf } from '../server/client';
 import { type JsonOption, report } from '../terminal/report';
-import { moment, paint, printable } from '../terminal/text';
+import { paint, printable } from '../terminal/text';
 
 const say = (text: string): boolean => process.stderr.write(text);
 
@@ -49,7 +50,7 @@ export async function login(address: string | undefined, options: JsonOption): P
   if (findConnection().token !== token)
     say('\nAn ECONOMIZER_URL or token variable in this shell overrides the sign-in. Unset it.\n');
   report(options, { url, grant, expiresAt }, () =>
-    printable(`Signed in to ${url} as ${grant.actor} (${grant.roles.join(', ')}) until ${moment(expiresAt)}.`),
+    printable(`Signed in to ${url} as ${grant.actor} (${grant.roles.join(', ')}) until ${utcTime(expiresAt)}.`),
   );
 }
 

@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count, percent } from '@economizer/format/figures';
 import { promptTokens } from '@economizer/pricing/usage';
 import { normalised } from '@economizer/minify/syntax/text';
 import { selected } from '@economizer/minify/view/transforms';
 import { modelConfigOf } from '@economizer/models/config';
 import { costLine, solve, type Solved } from '@economizer/solve/solve';
 import { report } from '../terminal/report';
-import { count, percent } from '../terminal/text';
 import type { SolveCommandOptions } from './minify.command';
 import { shownChanges } from './patch';
 

@@ -1,11 +1,13 @@
 import { getPolicy, placeName, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import type { Mode } from '@economizer/contracts/names';
 import type { Audience, Policy } from '@economizer/contracts/policy';
+import { percent } from '@economizer/format/figures';
+import { utcTime } from '@economizer/format/time';
 import { leverRows } from '@economizer/levers/table';
 import { connect } from '../server/connect';
 import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report, table } from '../terminal/report';
-import { moment, paint, percent, printable } from '../terminal/text';
+import { paint, printable } from '../terminal/text';
 
 export interface PolicyOptions extends JsonOption {
   repo?: string;
@@ -40,7 +42,7 @@ export async function history(options: PolicyOptions): Promise<void> {
   report(options, await connect().call(policyHistory, { query }), ({ versions, rollbacks, reasons }) => {
     const rows = versions.map(({ at, policy, alsoServed = [], ...first }) => [
       `${policy.version.slice(0, 12)}${rollbacks.some(({ version }) => version === policy.version) ? ' (frozen)' : ''}`,
-      moment(at),
+      utcTime(at),
       String(policy.skills.length),
       String(policy.maskedTools.length),
       policy.turnBudget?.toFixed(1) ?? '-',
@@ -56,7 +58,7 @@ export async function history(options: PolicyOptions): Promise<void> {
         ? [
             table(
               ['when', 'why'],
-              reasons.map(({ at, reason }) => [moment(at), reason]),
+              reasons.map(({ at, reason }) => [utcTime(at), reason]),
             ),
           ]
         : []),

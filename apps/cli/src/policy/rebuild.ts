@@ -1,5 +1,5 @@
 import { rebuild } from '@economizer/contracts/api/policy';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import { untilLearned } from '../import/send';
 import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';

@@ -1,8 +1,9 @@
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count, percent } from '@economizer/format/figures';
+import { dollars } from '@economizer/format/money';
 import { titleOf } from '@economizer/levers/catalog';
 import { describeValue, levers } from '@economizer/levers/registry';
 import { scopeName } from '@economizer/tools/explain';
-import { count, dollars, percent } from '../terminal/text';
 import {
   type Basis,
   basis,

@@ -1,5 +1,7 @@
+import { count } from '@economizer/format/figures';
+import { dollars } from '@economizer/format/money';
 import { isFigure } from '../terminal/report';
-import { count, dollars, printable } from '../terminal/text';
+import { printable } from '../terminal/text';
 import { documentOf, type Section } from './document';
 import type { CurvePoint, ReplayResult } from '@economizer/replay/result';
 

@@ -1,4 +1,4 @@
-import type { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/network/api-client';
 import {
   exportTotals,
   type Filter,

@@ -1,14 +1,15 @@
 import { shellWord } from '@economizer/adapter/host/hook-command';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
-import { markedCost } from '@economizer/contracts/money';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count, percent } from '@economizer/format/figures';
+import { dollars, markedCost } from '@economizer/format/money';
 import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
 import { titleOf } from '@economizer/levers/catalog';
 import { table } from '../terminal/report';
-import { count, dollars, paint, percent, printable } from '../terminal/text';
+import { paint, printable } from '../terminal/text';
 
 type Savings = Answer<typeof getSavings> & { by?: Grouping; rows?: Group[] };
 

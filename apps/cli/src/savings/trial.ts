@@ -1,9 +1,10 @@
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Interval } from '@economizer/contracts/ledger';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
+import { count } from '@economizer/format/figures';
 import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
-import { count, paint, printable } from '../terminal/text';
+import { paint, printable } from '../terminal/text';
 
 export interface ListOptions extends JsonOption {
   repo?: string;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { exportTotals } from '@economizer/contracts/api/savings';
 import { clientOf } from './client';

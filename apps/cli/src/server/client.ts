@@ -1,4 +1,4 @@
-import { ApiClient, ApiError, type Send } from '@economizer/contracts/api/client';
+import { ApiClient, ApiError, type Send } from '@economizer/network/api-client';
 import { diagnose } from '@economizer/network/failure';
 import { sendRequest } from '@economizer/network/request';
 

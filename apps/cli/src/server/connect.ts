@@ -1,7 +1,7 @@
 import { findConnection } from '@economizer/adapter/connection';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import { currentToken } from '@economizer/adapter/service/http';
-import type { ApiClient } from '@economizer/contracts/api/client';
+import type { ApiClient } from '@economizer/network/api-client';
 import { clientOf } from './client';
 
 /** For GitHub Actions to give a token. Its request alone would not keep the process alive. */

@@ -1,8 +1,10 @@
 import type { Answer } from '@economizer/contracts/api/route';
 import type { listSharedSkills, listSkills, SkillDetail, skillQueue, SkillRow } from '@economizer/contracts/api/skills';
 import { type Hold, holdReasons } from '@economizer/contracts/skills';
+import { count, percent } from '@economizer/format/figures';
+import { utcMinute } from '@economizer/format/time';
 import { table } from '../terminal/report';
-import { count, paint, percent, printable, utcMinute } from '../terminal/text';
+import { paint, printable } from '../terminal/text';
 
 const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
 const need = (rate: number | null): string => (rate === null ? '-' : percent(rate));

@@ -1,4 +1,4 @@
-import { count } from './text';
+import { count } from '@economizer/format/figures';
 
 const barWidth = 24;
 const redrawMs = 80;

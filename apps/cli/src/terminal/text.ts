@@ -11,25 +11,7 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
-export function count(value: number): string {
-  return Math.round(value).toLocaleString('en');
-}
-
-export { dollars } from '@economizer/contracts/money';
-
-export function percent(share: number | null): string {
-  return share === null ? 'unknown' : `${(share * 100).toFixed(1)}%`;
-}
-
 /** Text for a command's `--help`: each example is a command line and what it does. */
 export function examples(...pairs: [command: string, purpose: string][]): string {
   return `\nExamples:\n${pairs.map(([command, purpose]) => `  # ${purpose}\n  economizer ${command}`).join('\n\n')}`;
-}
-
-export function utcMinute(at: number): string {
-  return new Date(at).toISOString().slice(0, 16).replace('T', ' ');
-}
-
-export function moment(at: number): string {
-  return `${utcMinute(at)} UTC`;
 }

@@ -1,10 +1,11 @@
 import { listTools, releaseTool, restoreTool, type ToolScope } from '@economizer/contracts/api/tools';
 import type { Mode } from '@economizer/contracts/names';
+import { count, percent } from '@economizer/format/figures';
 import { scopeName } from '@economizer/tools/explain';
 import { connect } from '../server/connect';
 import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report, table } from '../terminal/report';
-import { count, paint, percent, printable } from '../terminal/text';
+import { paint, printable } from '../terminal/text';
 
 export interface ToolsOptions extends JsonOption {
   repo?: string;

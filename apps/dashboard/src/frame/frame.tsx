@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { skillQueue } from '@economizer/contracts/api/skills';
-import { count } from '../parts/format';
+import { count } from '@economizer/format/figures';
 import { useRoute } from '../server/queries';
 import { SignOut, useSession } from '../session/session';
 import logo from './logo.svg';

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { listBudgets, listInterventions, type LoopScope } from '@economizer/contracts/api/loops';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count, decimal, scopeName } from '@economizer/format/figures';
+import { localTime } from '@economizer/format/time';
 import { Chart } from '../charts/chart';
 import { Card, Empty, Facts, Sentence } from '../parts/card';
-import { count, decimal, moment, scopeName } from '../parts/format';
 import { LeverNotice } from '../parts/lever-notice';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
@@ -96,7 +97,7 @@ function Interventions({ repo }: { repo: string }): ReactNode {
               rows={tasks}
               columns={[
                 { head: 'Task', cell: ({ task }) => <TaskLink id={task} /> },
-                { head: 'Started', cell: ({ startedAt }) => moment(startedAt) },
+                { head: 'Started', cell: ({ startedAt }) => localTime(startedAt) },
                 {
                   head: 'What the guard did',
                   kind: 'text',

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useAddress, useNumber } from './address';
-import { count } from './format';
+import { count } from '@economizer/format/figures';
 
 export interface Paging {
   offset: number;

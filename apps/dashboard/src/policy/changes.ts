@@ -1,7 +1,7 @@
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import type { Policy } from '@economizer/contracts/policy';
 import { describeValue } from '@economizer/levers/registry';
-import { decimal } from '../parts/format';
+import { decimal } from '@economizer/format/figures';
 
 function difference(before: string[], after: string[], what: string): string[] {
   const only = (these: string[], others: string[]): number => these.filter((each) => !others.includes(each)).length;

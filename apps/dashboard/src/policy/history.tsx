@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { type Place, placeName, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { Audience } from '@economizer/contracts/policy';
+import { localTime } from '@economizer/format/time';
 import { Action } from '../parts/action';
 import { useNumber } from '../parts/address';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
-import { moment } from '../parts/format';
 import { OlderPager, Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { Loaded } from '../server/loaded';
@@ -62,7 +62,7 @@ function Versions({ audience, current, versions, rollbacks }: VersionsProps): Re
         keyOf={({ version }) => version}
         columns={[
           { head: 'Version', cell: ({ version }) => <samp>{version.slice(0, 8)}</samp> },
-          { head: 'First served', cell: ({ at }) => moment(at) },
+          { head: 'First served', cell: ({ at }) => localTime(at) },
           { head: 'Change', kind: 'text', cell: ({ change }) => change },
           {
             head: 'Actions',
@@ -107,7 +107,7 @@ export function History({ audience, current }: Props): ReactNode {
               label="Why it changed"
               rows={reasons}
               columns={[
-                { head: 'Learned', cell: ({ at }) => moment(at) },
+                { head: 'Learned', cell: ({ at }) => localTime(at) },
                 { head: 'Lever', cell: ({ learner }) => <Badge>{levers.get(learner) ?? learner}</Badge> },
                 { head: 'Reason', kind: 'text', cell: ({ reason }) => <Sentence text={reason} /> },
               ]}

@@ -7,7 +7,7 @@ import { leverRows } from '@economizer/levers/table';
 import { useAddress } from '../parts/address';
 import { Badge, Banner, Card, Facts, Sentence, type Tone } from '../parts/card';
 import { Choice } from '../parts/filters';
-import { scopeName, wholePercent } from '../parts/format';
+import { scopeName, wholePercent } from '@economizer/format/figures';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
 import { ScopeChoice, useScope } from '../repository/scope';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Mode } from '@economizer/contracts/names';
 import { useAddress } from '../parts/address';
 import { Choice } from '../parts/filters';
-import { scopeName } from '../parts/format';
+import { scopeName } from '@economizer/format/figures';
 
 /** Masks and budgets are learned apart for each. */
 interface Scope {

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { wholePercent } from '@economizer/format/figures';
+import { shortDollars } from '@economizer/format/money';
 import { ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { titleOf } from '@economizer/levers/catalog';
 import { Card, Empty, Meter } from '../parts/card';
-import { dollars, wholePercent } from '../parts/format';
 import type { Summary } from './headline';
 
 type Amount = [name: string, usd: number | null];
@@ -16,7 +17,7 @@ function Amounts({ of, whole, shares }: { of: Amount[]; whole: number | null; sh
         <li key={name} className={(usd ?? 0) < 0 ? 'negative' : undefined}>
           <span>{name}</span>
           <span className="number">
-            {usd === 0 ? <span className="quiet">none found</span> : dollars(usd)}{' '}
+            {usd === 0 ? <span className="quiet">none found</span> : shortDollars(usd)}{' '}
             {shares && !!usd && whole > 0 && <span className="quiet share">{wholePercent(usd / whole)}</span>}
           </span>
           <Meter share={whole > 0 ? Math.abs(usd ?? 0) / whole : 0} />
@@ -36,7 +37,7 @@ export function Spending({ summary: { spending, costUsd } }: { summary: Summary 
     ['Cache misses', spending.cacheMissesUsd],
   ];
   const note =
-    spending.failedTasksUsd > 0 && `${dollars(spending.failedTasksUsd)} of it went on tasks reported as failed.`;
+    spending.failedTasksUsd > 0 && `${shortDollars(spending.failedTasksUsd)} of it went on tasks reported as failed.`;
   return (
     <Card title="Where the money goes" basis="computed" note={note}>
       <Amounts of={parts.sort((a, b) => b[1] - a[1])} whole={costUsd} shares />

@@ -1,8 +1,8 @@
 import type { Figures } from '@economizer/contracts/api/savings';
-import { markedCost } from '@economizer/contracts/money';
+import { count } from '@economizer/format/figures';
+import { markedCost, shortDollars } from '@economizer/format/money';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { type Basis, BasisLabel } from '../parts/card';
-import { count, dollars } from '../parts/format';
 import type { Column } from '../parts/table';
 import { ifPriced } from './headline';
 
@@ -17,7 +17,7 @@ export function labelled<Row>(name: string, basis: Basis, cell: Column<Row>['cel
 
 export const figureColumns: Column<Figures>[] = [
   { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
-  { head: 'Spend', kind: 'number', cell: (row) => markedCost(row, dollars) },
-  labelled('Net saving', 'computed', (row) => dollars(netUsdOf(row))),
-  labelled('Still to save', 'upper bound', (row) => dollars(ifPriced(row, row.potential.totalUsd))),
+  { head: 'Spend', kind: 'number', cell: (row) => markedCost(row, shortDollars) },
+  labelled('Net saving', 'computed', (row) => shortDollars(netUsdOf(row))),
+  labelled('Still to save', 'upper bound', (row) => shortDollars(ifPriced(row, row.potential.totalUsd))),
 ];

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Evidence, Interval } from '@economizer/contracts/ledger';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import { Stat } from '../parts/card';
-import { count, percent, points, range } from '../parts/format';
+import { count, percent, points, range } from '@economizer/format/figures';
 
 /** An interval against zero. It is coloured only where it excludes zero. */
 function IntervalBar({ of: { estimate, low, high } }: { of: Interval }): ReactNode {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Filter, listTotals } from '@economizer/contracts/api/savings';
-import { dayMs, dayOf } from '@economizer/contracts/day';
+import { dayMs, dayOf } from '@economizer/format/day';
 import { useAddress, useNumber } from '../parts/address';
 import { Choice } from '../parts/filters';
 import { useRoute } from '../server/queries';

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { Figures, getSavings } from '@economizer/contracts/api/savings';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { compact, count, range, wholePercent } from '@economizer/format/figures';
+import { shortDollars } from '@economizer/format/money';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { Banner, Stat } from '../parts/card';
-import { compact, count, dollars, range, wholePercent } from '../parts/format';
 import { SavingStat, SuccessStat } from './evidence';
 
 export type Summary = Answer<typeof getSavings>;
@@ -15,17 +16,17 @@ export const ifPriced = ({ costUsd }: Figures, usd: number): number | null => (c
 
 export function Headline({ summary }: { summary: Summary }): ReactNode {
   const { measured, computed, potential, costUsd, subscriptionUsd, tokens, unpricedRequests, unpriced } = summary;
-  const known = (usd: number | null): string | null => (costUsd === null || usd === null ? null : dollars(usd));
+  const known = (usd: number | null): string | null => (costUsd === null || usd === null ? null : shortDollars(usd));
   return (
     <>
       <div className="stats">
         <Stat label="Spend" value={known(costUsd ?? 0)}>
           {plural(summary.tasks, 'task')}, {compact(Object.values(tokens).reduce((sum, each) => sum + each))} tokens
           {costUsd !== null && unpricedRequests > 0 && <p>Partly priced</p>}
-          {subscriptionUsd > 0 && <p>{dollars(subscriptionUsd)} of it on subscriptions, at list price</p>}
+          {subscriptionUsd > 0 && <p>{shortDollars(subscriptionUsd)} of it on subscriptions, at list price</p>}
         </Stat>
         <SavingStat evidence={measured} other="in control">
-          {measured.savedUsd && <p>{range(measured.savedUsd, dollars)}</p>}
+          {measured.savedUsd && <p>{range(measured.savedUsd, shortDollars)}</p>}
         </SavingStat>
         <SuccessStat evidence={measured} other="in control" />
         <Stat label="Net saving" basis="computed" value={known(netUsdOf(summary))}>

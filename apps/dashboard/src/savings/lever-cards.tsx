@@ -3,7 +3,7 @@ import { getRepositorySavings, type ValueReport } from '@economizer/contracts/ap
 import type { Lever } from '@economizer/levers/lever';
 import { describeValue, levers } from '@economizer/levers/registry';
 import { Card } from '../parts/card';
-import { count, percent, scopeName } from '../parts/format';
+import { count, percent, scopeName } from '@economizer/format/figures';
 import { Table } from '../parts/table';
 import { useRoute } from '../server/queries';
 

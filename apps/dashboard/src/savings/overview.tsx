@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { getSavings } from '@economizer/contracts/api/savings';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import { Page } from '../frame/page';
 import { repositoryLink, useAddress } from '../parts/address';
 import { Banner, Card, Empty } from '../parts/card';

@@ -5,7 +5,7 @@ import { Page } from '../frame/page';
 import { repositoryLink, useAddress } from '../parts/address';
 import { Badge, Card, Empty } from '../parts/card';
 import { Search } from '../parts/filters';
-import { percent, range } from '../parts/format';
+import { percent, range } from '@economizer/format/figures';
 import { Pager, type Paging, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { Loaded } from '../server/loaded';

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { getRepositorySavings, getSavings, liftFallback } from '@economizer/contracts/api/savings';
+import { count } from '@economizer/format/figures';
+import { axisDollars, shortDollars } from '@economizer/format/money';
 import { Chart } from '../charts/chart';
 import { Action } from '../parts/action';
 import { Banner, Card, Empty } from '../parts/card';
-import { axisDollars, count, dollars } from '../parts/format';
 import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
@@ -27,7 +28,7 @@ function Curve({ repo, priced }: { repo: string; priced: boolean }): ReactNode {
               xTick={(tasks) => count(Number(tasks))}
               xTitle={(tasks) => `After ${count(Number(tasks))} tasks`}
               series={[{ name: 'Net saving, by number of tasks', colour: 'main', value: ({ savedUsd }) => savedUsd }]}
-              format={dollars}
+              format={shortDollars}
               yTick={axisDollars}
             />
           ) : priced ? (

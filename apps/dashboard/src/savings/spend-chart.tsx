@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { type Filter, type Group, largestPage, listTotals } from '@economizer/contracts/api/savings';
-import { dayMs, dayOf } from '@economizer/contracts/day';
-import { plural } from '@economizer/contracts/plural';
+import { dayMs, dayOf } from '@economizer/format/day';
+import { plural } from '@economizer/format/plural';
+import { axisDollars, shortDollars } from '@economizer/format/money';
+import { periodName } from '@economizer/format/time';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { Chart } from '../charts/chart';
 import { Card, Empty } from '../parts/card';
-import { axisDollars, dollars, periodName } from '../parts/format';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 
@@ -41,7 +42,7 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
   const usd = sumOf(({ costUsd }) => costUsd)(['', undrawn]);
   const notes = [
     tasks > 0
-      ? `Not drawn: ${plural(tasks, 'task')} with no recorded time or a future one, ${dollars(usd)}.`
+      ? `Not drawn: ${plural(tasks, 'task')} with no recorded time or a future one, ${shortDollars(usd)}.`
       : 'Days are in UTC.',
     partial.length > 0 && `Unpriced requests are missing from ${plural(partial.length, 'day')}.`,
   ];
@@ -64,7 +65,7 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
                 { name: 'Spend', colour: 'muted', value: sumOf(({ costUsd }) => costUsd) },
                 { name: 'Net saving (computed)', colour: 'main', value: sumOf(netUsdOf) },
               ]}
-              format={dollars}
+              format={shortDollars}
               yTick={axisDollars}
             />
           );

@@ -5,7 +5,7 @@ import { Notify } from '../frame/notices';
 import { useAddress } from '../parts/address';
 import { Card } from '../parts/card';
 import { Choice } from '../parts/filters';
-import { unknown } from '../parts/format';
+import { unknown } from '@economizer/format/figures';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { Loaded } from '../server/loaded';

@@ -1,5 +1,5 @@
 import { keepPreviousData, QueryCache, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { ApiClient, ApiError } from '@economizer/contracts/api/client';
+import { ApiClient, ApiError } from '@economizer/network/api-client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import type { Answer, Input, Route } from '@economizer/contracts/api/route';
 import { savedToken } from '../session/token';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { hasRole } from '@economizer/contracts/access';
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { describeDashboard } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import logo from '../frame/logo.svg';

@@ -1,4 +1,4 @@
-import { ApiClient } from '@economizer/contracts/api/client';
+import { ApiClient } from '@economizer/network/api-client';
 import { startSession } from '@economizer/contracts/api/dashboard';
 
 const tokenKey = 'economizer.token';

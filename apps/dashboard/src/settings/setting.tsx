@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { changeSetting, type Configuration } from '@economizer/contracts/api/admin';
-import { settingFromText, textOfSetting } from '@economizer/contracts/setting-text';
+import { settingFromText, textOfSetting } from '@economizer/format/setting-text';
 import { leverModeSchema, presetSchema } from '@economizer/contracts/settings';
 import { Action } from '../parts/action';
 import { Badge, Sentence } from '../parts/card';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { changeSetting, getConfig } from '@economizer/contracts/api/admin';
 import type { Override } from '@economizer/contracts/organisation';
-import { textOfSetting } from '@economizer/contracts/setting-text';
+import { textOfSetting } from '@economizer/format/setting-text';
 import { Action } from '../parts/action';
 import { useAddress } from '../parts/address';
 import { Card, Empty } from '../parts/card';

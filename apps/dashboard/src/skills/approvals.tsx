@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { skillQueue } from '@economizer/contracts/api/skills';
+import { localTime } from '@economizer/format/time';
 import { Page } from '../frame/page';
 import { repositoryLink } from '../parts/address';
 import { Card, Empty, Sentence } from '../parts/card';
-import { moment } from '../parts/format';
 import { Entries, usePaging } from '../parts/pager';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
@@ -37,7 +37,7 @@ export function Approvals(): ReactNode {
                     <p className="quiet">
                       {environment !== undefined && `For every repository in ${environment} · `}
                       <Link to={repositoryLink(repo, `skills/${skill.id}`)}>Evidence in {repo}</Link> · since{' '}
-                      {moment(skill.since)}
+                      {localTime(skill.since)}
                     </p>
                   </div>
                   <Decisions

@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import { listSharedSkills } from '@economizer/contracts/api/skills';
 import { repositoryLink } from '../parts/address';
 import { Card, Empty, Sentence } from '../parts/card';
-import { count } from '../parts/format';
+import { count } from '@economizer/format/figures';
 import { Entries, usePaging } from '../parts/pager';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { explainSkill, type SkillDetail } from '@economizer/contracts/api/skills';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count, wholePercent } from '@economizer/format/figures';
+import { localTime } from '@economizer/format/time';
 import { Badge, Card, Empty, Facts, Sentence } from '../parts/card';
-import { count, moment, wholePercent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
@@ -26,7 +27,7 @@ function Evidence({ skill }: { skill: SkillDetail }): ReactNode {
             },
             { head: 'What was seen', kind: 'text', cell: ({ detail }) => detail && <samp>{detail}</samp> },
             { head: 'Actor', cell: ({ actor }) => actor },
-            { head: 'When', cell: ({ at }) => moment(at) },
+            { head: 'When', cell: ({ at }) => localTime(at) },
             { head: 'Task', cell: ({ task }) => task && <TaskLink id={task} /> },
           ]}
           empty={<Empty title="None yet">The next task that exercises the fact will show here.</Empty>}
@@ -68,7 +69,7 @@ export function Skill(): ReactNode {
             <Facts
               of={{
                 Id: <samp>{skill.id}</samp>,
-                Since: moment(skill.since),
+                Since: localTime(skill.since),
                 'Found by': skill.source === 'miner' ? 'mining failures' : 'a model',
                 'Adds to a request': `about ${plural(skill.tokens, 'token')}`,
                 'Only for': skill.agent,
@@ -92,7 +93,7 @@ export function Skill(): ReactNode {
               columns={[
                 { head: 'Actor', kind: 'text', cell: ({ actor }) => actor },
                 { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
-                { head: 'Last', cell: ({ lastAt }) => moment(lastAt) },
+                { head: 'Last', cell: ({ lastAt }) => localTime(lastAt) },
                 { head: 'Task', cell: ({ lastTask }) => <TaskLink id={lastTask} /> },
               ]}
             />

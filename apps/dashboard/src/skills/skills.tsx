@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { listSkills } from '@economizer/contracts/api/skills';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import { skillStatusSchema } from '@economizer/contracts/skills';
 import { repositoryLink, useAddress } from '../parts/address';
 import { Card, Empty, Sentence } from '../parts/card';
 import { Choice } from '../parts/filters';
-import { wholePercent } from '../parts/format';
+import { wholePercent } from '@economizer/format/figures';
 import { LeverNotice } from '../parts/lever-notice';
 import { Entries, usePaging } from '../parts/pager';
 import { useRepo } from '../repository/repository';

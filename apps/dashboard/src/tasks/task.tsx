@@ -3,14 +3,16 @@ import { Link, useNavigate, useParams } from 'react-router';
 import type { Answer } from '@economizer/contracts/api/route';
 import { getTaskCost } from '@economizer/contracts/api/savings';
 import { getTask, voidTask } from '@economizer/contracts/api/tasks';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count, scopeName } from '@economizer/format/figures';
+import { shortDollars } from '@economizer/format/money';
+import { duration, localTime } from '@economizer/format/time';
 import { titleOf } from '@economizer/levers/catalog';
 import { describeValue } from '@economizer/levers/registry';
 import { Page } from '../frame/page';
 import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
 import { Card, Facts } from '../parts/card';
-import { count, dollars, duration, moment, scopeName } from '../parts/format';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 import { armName, InterventionBadge, OutcomeBadge, shortId } from './marks';
@@ -48,10 +50,10 @@ function Summary(props: Props): ReactNode {
       <Facts
         of={{
           Outcome: <OutcomeBadge of={task.outcome} />,
-          Cost: dollars(cost.costUsd),
+          Cost: shortDollars(cost.costUsd),
           Turns: count(task.turnCount),
           'Failed calls': count(task.steps.filter(({ status }) => status !== 'ok').length),
-          Started: moment(startedAt),
+          Started: localTime(startedAt),
           Took: startedAt !== undefined && endedAt !== undefined && duration(Math.max(0, endedAt - startedAt)),
           Ended: endings[task.ending],
           Agent: scopeName(task),
@@ -102,7 +104,7 @@ function Applied({ repo, task: { assignment, source, interventions }, cost }: Pr
               ))}
             </span>
           ),
-          'Own model calls': cost.ownCalls.map(({ purpose, usd }) => `${purpose}: ${dollars(usd)}`).join(', '),
+          'Own model calls': cost.ownCalls.map(({ purpose, usd }) => `${purpose}: ${shortDollars(usd)}`).join(', '),
         }}
       />
       {maskedTools.length > 0 && <Facts of={{ 'Masked tools': maskedTools.join(', ') }} />}

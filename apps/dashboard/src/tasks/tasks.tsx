@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { listTasks } from '@economizer/contracts/api/tasks';
-import { markedCost } from '@economizer/contracts/money';
+import { count, scopeName } from '@economizer/format/figures';
+import { markedCost, shortDollars } from '@economizer/format/money';
+import { localTime } from '@economizer/format/time';
 import { useNumber } from '../parts/address';
 import { Card, Empty } from '../parts/card';
-import { count, dollars, moment, scopeName } from '../parts/format';
 import { OlderPager } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
@@ -26,12 +27,16 @@ export function Tasks(): ReactNode {
                   head: 'Task',
                   cell: ({ id, readable }) => (readable ? <TaskLink id={id} /> : <samp>{shortId(id)}</samp>),
                 },
-                { head: 'Started', cell: ({ startedAt }) => moment(startedAt) },
+                { head: 'Started', cell: ({ startedAt }) => localTime(startedAt) },
                 { head: 'Agent', cell: scopeName },
                 { head: 'Arm', cell: ({ arm, source }) => armName(arm, source) },
                 { head: 'Turns', kind: 'number', cell: ({ turnCount }) => count(turnCount) },
                 { head: 'Failed calls', kind: 'number', cell: ({ failedCalls }) => count(failedCalls) },
-                { head: 'Cost', kind: 'number', cell: (row) => markedCost({ ...row, unpricedRequests: 0 }, dollars) },
+                {
+                  head: 'Cost',
+                  kind: 'number',
+                  cell: (row) => markedCost({ ...row, unpricedRequests: 0 }, shortDollars),
+                },
                 {
                   head: 'Outcome',
                   cell: ({ outcome, interventions }) => (

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Digest, Invocation, Step, Turn } from '@economizer/contracts/digest';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
+import { count, wholePercent } from '@economizer/format/figures';
+import { axisDollars, fineDollars } from '@economizer/format/money';
+import { duration } from '@economizer/format/time';
 import { promptTokens } from '@economizer/pricing/usage';
 import { Chart } from '../charts/chart';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
-import { axisDollars, count, duration, fineDollars, wholePercent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { InterventionBadge } from './marks';

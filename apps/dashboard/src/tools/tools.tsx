@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { listTools, releaseTool, restoreTool, type ToolRow, type ToolScope } from '@economizer/contracts/api/tools';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import { Action } from '../parts/action';
 import { Badge, Card, Empty, Meter, Sentence } from '../parts/card';
-import { count, scopeName, wholePercent } from '../parts/format';
+import { count, scopeName, wholePercent } from '@economizer/format/figures';
 import { LeverNotice } from '../parts/lever-notice';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';

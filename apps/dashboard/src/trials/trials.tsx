@@ -4,10 +4,11 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Trial } from '@economizer/contracts/ledger';
 import { isLive } from '@economizer/experiments/trials/trials';
+import { count, percent } from '@economizer/format/figures';
+import { localTime } from '@economizer/format/time';
 import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
 import { Badge, Card, Empty, Sentence, Stat, type Tone } from '../parts/card';
-import { count, moment, percent } from '../parts/format';
 import { Pager, usePaging } from '../parts/pager';
 import { useRepoIfAny } from '../repository/repository';
 import { MeasuredStat, SavingStat, SuccessStat } from '../savings/evidence';
@@ -49,7 +50,7 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
   return (
     <Card
       title={title}
-      note={`“${trial.value}”, in ${where(repos)}, since ${moment(trial.startedAt)}.`}
+      note={`“${trial.value}”, in ${where(repos)}, since ${localTime(trial.startedAt)}.`}
       controls={stop}
     >
       <div className="stats">

@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Grant, hasRole } from '@economizer/contracts/access';
-import { describeFaults } from '@economizer/contracts/faults';
+import { describeFaults } from '@economizer/format/faults';
 import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
 import { matchesAny } from '@economizer/contracts/repository';
 import {

@@ -1,7 +1,7 @@
 // For a plugin that runs inside an agent with Node's modules at hand. It is bundled into that plugin.
 import { execFile } from 'node:child_process';
 import type { Reaction } from '../conversation/conversation';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import { isDisabled } from '../disabled';
 import { runSocket } from './address';
 import { relay } from './relay';

@@ -1,5 +1,5 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { fields, isFields } from '@economizer/traces/fields';
 import type { Hook } from '../agents/agent';
 import type { Env } from '../options';

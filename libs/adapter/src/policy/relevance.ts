@@ -2,7 +2,7 @@ import { taskTextChars } from '@economizer/contracts/api/tools';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { withoutSecrets } from './secrets';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import type { Service } from '../service/service';
 import { isPolicy } from './check';
 

@@ -4,7 +4,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
 import { fields, text } from '@economizer/traces/fields';
 import type { Agent, CommandLine, Probe } from '../agents/agent';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import { attempt, changedAt, readJson, readText, writeWhole } from '../files';
 import { socketFolder } from '../host/address';
 import type { Options } from '../options';

@@ -1,5 +1,5 @@
 import { fstatSync, readSync } from 'node:fs';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import type { Invocation } from '../agents/agent';
 
 /**

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import type { TaskEnd } from '@economizer/contracts/trace';
 import type { Agent, CommandLine } from '../agents/agent';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import { attempt } from '../files';
 import { Host, type Launched } from '../host/host';
 import { spawnDaemon } from '../host/spawn-daemon';

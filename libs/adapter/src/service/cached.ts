@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
 import { isFields } from '@economizer/traces/fields';
 import type { Connection } from '../connection';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import { attempt, changedAt, readJson, writeWhole } from '../files';
 import type { Options } from '../options';
 import { request } from './http';

@@ -1,4 +1,4 @@
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { sendRequest } from '@economizer/network/request';
 import { isFields } from '@economizer/traces/fields';
 import type { Connection } from '../connection';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { connect, credsAuthenticator, headers, type NatsConnection } from 'nats';
-import { natsAddressOf } from '@economizer/contracts/nats-address';
+import { natsAddressOf } from '@economizer/network/nats-address';
 import { receiptHeader, subjects } from '@economizer/contracts/subjects';
 import { fields } from '@economizer/traces/fields';
 import { isReceipt, judgeTimeoutMs, receiptTimeoutMs, type Transport } from './transport';

@@ -6,7 +6,7 @@ import type { Audience, Policy } from '@economizer/contracts/policy';
 import { matchesAny } from '@economizer/contracts/repository';
 import { isFields } from '@economizer/traces/fields';
 import { type Connection, findConnection } from '../connection';
-import { isLocal } from '@economizer/contracts/loopback';
+import { isLocal } from '@economizer/network/loopback';
 import { type Env, type Options, optionsOf } from '../options';
 import { isPolicy, isTexts } from '../policy/check';
 import { Cached } from './cached';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TraceBatch } from '@economizer/contracts/trace';
-import { within } from '@economizer/contracts/deadline';
+import { within } from '@economizer/network/deadline';
 import type { Service } from '../service/service';
 import { Spool, type Spooled } from './spool';
 

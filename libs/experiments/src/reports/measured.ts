@@ -1,6 +1,6 @@
 import type { Measured } from '@economizer/contracts/api/savings';
 import type { Interval, LedgerSettings } from '@economizer/contracts/ledger';
-import { plural } from '@economizer/contracts/plural';
+import { plural } from '@economizer/format/plural';
 import { compare, tasksNeeded } from '../statistics/compare';
 import type { Experiment } from '../statistics/experiment';
 import { describeInterval, negated } from '../statistics/wording';

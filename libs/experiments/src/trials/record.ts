@@ -1,4 +1,4 @@
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import type { Actor } from '@economizer/contracts/digest';
 import { hashOf } from '@economizer/contracts/hash';
 import { emptyExperiment, type Experiment, pool } from '../statistics/experiment';

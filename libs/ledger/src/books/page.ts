@@ -1,4 +1,4 @@
-import { dayOf } from '@economizer/contracts/day';
+import { dayOf } from '@economizer/format/day';
 import { countGaps, type Gap, type GapCounts } from '@economizer/contracts/gaps';
 import type { ModelAnswered } from '@economizer/contracts/models';
 import type { CacheClass, ModelId } from '@economizer/contracts/prices';

@@ -1,4 +1,4 @@
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import { countGaps, type Gap } from '@economizer/contracts/gaps';
 import type { ModelPrice } from '@economizer/contracts/prices';
 import type { Usage } from '@economizer/contracts/trace';

@@ -1,4 +1,4 @@
-import { dayOf } from '@economizer/contracts/day';
+import { dayOf } from '@economizer/format/day';
 import type { GapCounts } from '@economizer/contracts/gaps';
 import type { PriceFinder } from '@economizer/pricing/finder';
 import { modelName } from '@economizer/pricing/names';

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describeWith } from '../../../../test/harness/needs';
-import { programPath } from '../../../../test/harness/programs';
+import { programPath } from '../../../../scripts/packages/programs';
 import { reading } from '../../../../test/minify/oracle';
 import { sample, samples } from '../../../../test/minify/samples';
 import type { Level, Options, Transform } from '../api';

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Digest } from '@economizer/contracts/digest';
 import type { Recorded } from '@economizer/contracts/events';
-import { describeFaults } from '@economizer/contracts/faults';
+import { describeFaults } from '@economizer/format/faults';
 import type { EventStore, Platform, RequestClaim } from '../ports';
 import { checkStorageFormat } from '../stored';
 import { headerSchema, lineSchema } from './lines';

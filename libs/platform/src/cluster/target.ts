@@ -1,4 +1,4 @@
-import { natsAddressOf } from '@economizer/contracts/nats-address';
+import { natsAddressOf } from '@economizer/network/nats-address';
 import type { PlatformTarget } from '../ports';
 import { Database } from './mongodb/database';
 

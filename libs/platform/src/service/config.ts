@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { dayMs } from '@economizer/contracts/day';
-import { readVariables } from '@economizer/contracts/variables';
+import { dayMs } from '@economizer/format/day';
+import { readVariables } from './variables';
 import type { PlatformTarget } from '../ports';
 
 const number = (what: string): z.ZodCoercedNumber => z.coerce.number(`must be a number of ${what}`);

@@ -1,4 +1,4 @@
-import { within as resultWithin } from '@economizer/contracts/deadline';
+import { within as resultWithin } from '@economizer/network/deadline';
 
 /** Rejects when `work` takes longer than `ms`. The work itself goes on. */
 export async function within<Result>(ms: number, awaited: string, work: Promise<Result>): Promise<Result> {

@@ -1,4 +1,4 @@
-import { putLast } from '@economizer/contracts/recency';
+import { putLast } from '@economizer/learning/recency';
 import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import type { Findings } from '../detectors/detect';
 import type { Evidence, Fact, TaskOrigin } from '../fact';

@@ -1,5 +1,5 @@
 import { hashOf } from '@economizer/contracts/hash';
-import { putLast } from '@economizer/contracts/recency';
+import { putLast } from '@economizer/learning/recency';
 import type { Evidence } from '../fact';
 import { corroborate, type Corroboration } from '../safety/corroboration';
 import type { Sighting } from './mine';

@@ -1,4 +1,4 @@
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { fields, text } from '../fields';
 
 type Reader = (content: string) => string[];

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import type { RawCall } from '../capture/call';
 import { contentOf, type Fields, fields, integer, text } from '../fields';
 

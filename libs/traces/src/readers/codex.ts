@@ -1,4 +1,4 @@
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { contentOf, type Fields, fields, isFields, list, name, text, time } from '../fields';
 import { type CodexCall, codexCall, codexToolName, itemCall, scriptCalls } from './codex-call';
 import { CopiedHistory } from './codex-fork';

@@ -1,4 +1,4 @@
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { sideThreads } from '@economizer/contracts/trace';
 import type { RawCall } from '../capture/call';
 import { count, type Fields, fields, integer, list, name, text, time } from '../fields';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type Libsql from 'libsql';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { contentOf, type Fields, fields, list } from '../fields';
 import { openCode } from './opencode';
 import { Transcript } from './transcript';

@@ -1,6 +1,6 @@
 import { hashOf } from '@economizer/contracts/hash';
 import type { CallKind } from '@economizer/contracts/trace';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import type { RawCall } from '../capture/call';
 import { exceptionLine, linesOf, shellComplaint } from '../digest/failure';
 import { count, type Fields, fields, list, name, text } from '../fields';

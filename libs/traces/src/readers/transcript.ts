@@ -1,5 +1,5 @@
 import type { TracePart } from '@economizer/contracts/trace';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { type Fields, isFields } from '../fields';
 import type { Format, Reader } from './format';
 import { endOf, Recording } from './recording';

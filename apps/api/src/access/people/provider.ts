@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import * as oidc from 'openid-client';
-import { isLocal } from '@economizer/contracts/loopback';
+import { isLocal } from '@economizer/network/loopback';
 import { beginSignIn, finishSignIn } from '@economizer/contracts/api/sign-in';
 import { hashOf } from '@economizer/contracts/hash';
 import { Problem } from '../../http/problem';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { type Fields, fields } from '@economizer/traces/fields';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import { attempt, namesIn, readJson } from '../../files';

@@ -2,7 +2,7 @@
 // which spares those the start of a process. It passes each call to the host.
 import { writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { fields, text } from '@economizer/traces/fields';
 import { isDisabled } from '../../disabled';
 import { daemonSocket, portableEnv, runSocket } from '../../host/address';

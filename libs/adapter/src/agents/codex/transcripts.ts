@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { type Fields, fields, name, text, time } from '@economizer/traces/fields';
 import { attempt, namesIn } from '../../files';
 import type { Env } from '../../options';

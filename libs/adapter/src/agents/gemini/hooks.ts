@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { dayMs } from '@economizer/contracts/day';
+import { dayMs } from '@economizer/format/day';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Mode } from '@economizer/contracts/names';
 import { attempt, changedAt, namesIn, writeWhole } from '../../files';

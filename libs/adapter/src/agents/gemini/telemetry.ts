@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import type { CatalogTool } from '@economizer/contracts/trace';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { type Fields, fields, list, name, text, time } from '@economizer/traces/fields';
 import { geminiUsage } from '@economizer/traces/readers/gemini';
 import { catalogOf } from '../../conversation/catalog';

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { fields, name, time } from '@economizer/traces/fields';
 import { changedAt, namesIn, readText } from '../../files';
 import type { Env } from '../../options';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { parseJson } from '@economizer/contracts/json';
+import { parseJson } from '@economizer/format/json';
 import { isFields } from '@economizer/traces/fields';
 import { writeWhole } from '../../files';
 import { pluginSource } from '../../host/hook-command';

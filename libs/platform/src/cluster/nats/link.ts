@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type ConnectionOptions, type Msg, type NatsConnection, type Subscription } from 'nats';
-import { natsAddressOf } from '@economizer/contracts/nats-address';
+import { natsAddressOf } from '@economizer/network/nats-address';
 import type { Stop } from '../../ports';
 import type { ReportFailure } from '../../transport/failure';
 

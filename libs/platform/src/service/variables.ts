@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { describeFaults } from './faults';
+import { describeFaults } from '@economizer/format/faults';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 

@@ -3,7 +3,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { Daemon, freePort, startAll } from './daemon';
-import { programPath } from './programs';
+import { programPath } from '../packages/programs';
 
 /** For `describeWith` and `whyMissing`. */
 export const clusterPrograms = ['nats', 'mongodb', 'redis'] as const;

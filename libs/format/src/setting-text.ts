@@ -1,4 +1,4 @@
-import type { Override } from './organisation';
+import type { Override } from '@economizer/contracts/organisation';
 
 type Value = Override['value'];
 

@@ -1,4 +1,4 @@
-import type { Mode } from './names';
+import type { Mode } from '@economizer/contracts/names';
 
 /** The tasks of a repository that share a mask and a turn budget. */
 export interface ScopeKey {

@@ -1,5 +1,5 @@
-import { parseJson } from '../json';
-import type { Answer, Input, ProblemDetails, Route } from './route';
+import { parseJson } from '@economizer/format/json';
+import type { Answer, Input, ProblemDetails, Route } from '@economizer/contracts/api/route';
 
 export class ApiError extends Error {
   constructor(

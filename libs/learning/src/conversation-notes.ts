@@ -1,4 +1,4 @@
-import { hashOf } from './hash';
+import { hashOf } from '@economizer/contracts/hash';
 import { putLast } from './recency';
 
 /**
