@@ -11,22 +11,34 @@ export const corpusSets = ['mini-swe-agent', 'codex', 'claude-code', 'claude-cod
 export const hasCorpus = existsSync(join(archives, 'codex.tar.xz'));
 export const noCorpus = 'the corpus of recorded runs is absent; set ECONOMIZER_CORPUS to the folder with its archives';
 
-/** Unpacks a set outside the repository, once for all test files. */
-export function corpusSet(name: (typeof corpusSets)[number] | 'formats'): { folder: string; labels: string } {
-  const root = join(tmpdir(), `economizer-corpus-${process.getuid?.() ?? 0}`);
+/** Real interactive conversations, likewise: ECONOMIZER_CONVERSATIONS names the folder with their archives. */
+const conversations = process.env.ECONOMIZER_CONVERSATIONS ?? resolve(projectRoot, '..', 'shared', 'conversations');
+export const hasConversations = existsSync(join(conversations, 'codex.tar.xz'));
+
+/** Unpacks an archive outside the repository, once for all test files. */
+function unpacked(kind: string, folder: string, name: string): string {
+  const root = join(tmpdir(), `economizer-${kind}-${process.getuid?.() ?? 0}`);
   const target = join(root, name);
   if (!existsSync(target)) {
     mkdirSync(root, { recursive: true });
     const staging = mkdtempSync(`${target}-`);
-    execFileSync('tar', ['-xJf', join(archives, `${name}.tar.xz`), '-C', staging]);
+    execFileSync('tar', ['-xJf', join(folder, `${name}.tar.xz`), '-C', staging]);
     try {
       renameSync(staging, target);
     } catch {
       rmSync(staging, { recursive: true }); // Another test file unpacked it first.
     }
   }
+  return target;
+}
+
+export function corpusSet(name: (typeof corpusSets)[number] | 'formats'): { folder: string; labels: string } {
+  const target = unpacked('corpus', archives, name);
   return { folder: join(target, name), labels: join(target, `${name}.labels.json`) };
 }
+
+/** A folder that holds the agent's own history folder. */
+export const conversationSet = (name: string): string => unpacked('conversations', conversations, name);
 
 /** `describe` for tests that read the corpus: without it they are skipped, and say so. */
 export function describeWithCorpus(title: string, body: () => void) {

@@ -2,6 +2,7 @@ import { Global, Module } from '@nestjs/common';
 import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
 import type { ServiceDefinition } from '@economizer/runtime/service';
 import { AccessModule } from './access/access.module';
+import { AliasesController } from './admin/aliases.controller';
 import { ConfigController } from './admin/config.controller';
 import { Decisions } from './admin/decisions';
 import { PauseController } from './admin/pause.controller';
@@ -38,6 +39,7 @@ const shared = [Sections, Priors, Policies, Versions, Decisions];
     TokensController,
     ConfigController,
     PauseController,
+    AliasesController,
     RebuildController,
     RollbackController,
     OpenApiController,

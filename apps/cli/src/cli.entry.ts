@@ -11,6 +11,7 @@ import { registerSkills } from './skills/skills.command';
 import { registerTools } from './tools/tools.command';
 import { registerMinify } from './minify/minify.command';
 import { registerServe } from './serve/serve.command';
+import { registerAlias } from './admin/alias.command';
 import { registerConfig } from './admin/config.command';
 import { registerPause } from './admin/pause.command';
 import { registerToken } from './admin/token.command';
@@ -50,6 +51,7 @@ for (const register of [
   registerSavings,
   registerConfig,
   registerPause,
+  registerAlias,
   registerLogin,
   registerToken,
   registerData,

@@ -11,6 +11,7 @@ import { BatchWriter } from './intake/batch-writer';
 import { Parking } from './intake/parking';
 import { Recording } from './tasks/recording';
 import { Maintenance } from './tasks/maintenance';
+import { Moves } from './tasks/moves';
 import { Outcomes } from './tasks/outcomes';
 
 @Module({
@@ -21,6 +22,7 @@ import { Outcomes } from './tasks/outcomes';
     Recording,
     Outcomes,
     Maintenance,
+    Moves,
     Adoption,
     SharedSkillAdoption,
     PriceAdoption,

@@ -35,6 +35,7 @@ export const streamEventSchema = z.discriminatedUnion('type', [
   pricesAdoptedSchema,
   z.object({ type: z.literal('rebuild-requested') }),
   z.object({ type: z.literal('erased') }),
+  z.object({ type: z.literal('aliased') }).describe('Stands before and after the move of a history to another key.'),
   modelAnsweredSchema,
   ...skillEventSchemas,
   ...toolEventSchemas,
@@ -60,6 +61,10 @@ export interface Recorded<Event = StreamEvent> extends NewEvent<Event> {
 
 export const eventKeys = {
   task: (id: string): string => `task:${id}`,
+  /** The key of a task in the stream that an alias has moved it to. */
+  moved: (key: string): string => `${key}+`,
+  movedEvent: (repo: string, seq: number): string => `moved:${seq}:${repo}`,
+  aliased: (repo: string): string => `aliased:${repo}`,
   model: (repo: string, request: string): string => `model:${request}:${repo}`,
   frozen: (repo: string): string => `frozen:${repo}`,
   rebuild: (repo: string): string => `rebuild:${repo}`,

@@ -42,12 +42,20 @@ const vetoSchema = z.object({
 });
 export type Veto = z.infer<typeof vetoSchema>;
 
+export const aliasSchema = z.object({
+  repo: repoSchema.describe('The key that is given up.'),
+  to: repoSchema.describe('The key that it stands for.'),
+});
+export type Alias = z.infer<typeof aliasSchema>;
+
 /** What the organisation's stream holds. With each event's actor and time, it is the audit log. */
 export const organisationEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('token-issued'), token: tokenSchema, hash: z.string() }),
   z.object({ type: z.literal('token-revoked'), id: z.string() }),
   overrideSchema.extend({ type: z.literal('setting-changed') }),
   z.object({ type: z.literal('capture-changed'), repos: z.array(patternSchema) }),
+  aliasSchema.extend({ type: z.literal('alias-added') }),
+  z.object({ type: z.literal('alias-removed'), repo: repoSchema }),
   z.object({ type: z.literal('paused'), repos: patternSchema }),
   z.object({ type: z.literal('resumed'), repos: patternSchema }),
   vetoSchema.extend({ type: z.literal('vetoed') }),

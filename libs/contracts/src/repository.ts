@@ -1,5 +1,18 @@
 import { limits } from './limits';
 
+/** Where a remote's other spellings differ from its usual one in more than scheme and port. */
+const spellings: [pattern: RegExp, usual: string][] = [
+  // The hosts for SSH on port 443, and the usual SSH alias for a second account: `github.com-work`.
+  [/^(?:(?:www|ssh|altssh)\.)?(github\.com|gitlab\.com|bitbucket\.org)(?:[-_][\w-]+)?(?=\/)/, '$1'],
+  [/^(?:ssh\.dev\.azure\.com|vs-ssh\.visualstudio\.com)[^/]*\/v3\/([^/]+\/[^/]+)\//, 'dev.azure.com/$1/_git/'],
+  [/^([^/.]+)\.visualstudio\.com\/(?:defaultcollection\/)?/, 'dev.azure.com/$1/'],
+  // Azure DevOps leaves out a project that is named like its repository.
+  [/^(dev\.azure\.com\/[^/]+)\/_git\/([^/]+)$/, '$1/$2/_git/$2'],
+  // Bitbucket Data Center's addresses for HTTP and for its pages, also below a context path.
+  [/^(?!gitlab\.)([^/]+)\/(?:(?:bitbucket|stash|git)\/)?scm\/([^/]+\/[^/]+)$/, '$1/$2'],
+  [/^([^/]+)\/(?:(?:bitbucket|stash|git)\/)?projects\/([^/]+)\/repos\/([^/]+)$/, '$1/$2/$3'],
+];
+
 /**
  * The key of a repository, from a git remote in any spelling or from a key: `github.com/owner/name`, in lower case,
  * without scheme, credentials, port or `.git`.
@@ -9,11 +22,12 @@ export function repositoryKey(remote: string): string {
   const url = /^[a-z][a-z0-9+.-]*:\/\/(?:.*@)?([^/:?#]*)(?::\d*)?([^?#]*)/s.exec(text);
   const scp = /^(?:[^/]*@)?([^/:]+):(.*)$/s.exec(text);
   const [, host = text, path = ''] = url ?? scp ?? [];
-  const key = `${host}/${path}`
+  const plain = `${host}/${path}`
     .split('/')
     .filter(Boolean)
     .join('/')
     .replace(/(\.git)+$/, '');
+  const key = (url ?? scp) ? spellings.reduce((each, [pattern, usual]) => each.replace(pattern, usual), plain) : plain;
   // A key must be its own key, or a repository that a report lists could not be asked for, or erased.
   return key === remote || key.length > limits.nameChars ? key : repositoryKey(key);
 }
@@ -47,4 +61,14 @@ export function overlapping(patterns: readonly string[], within: readonly string
     return (startA.startsWith(startB) || startB.startsWith(startA)) && (endA.endsWith(endB) || endB.endsWith(endA));
   };
   return patterns.filter((pattern) => within.some((other) => overlap(pattern, other)));
+}
+
+/** A fork of one of the organisation's repositories counts as that one, unless the fork is the organisation's too. */
+export function keyWithin(organisation: readonly string[], { key, upstream }: { key: string; upstream?: string }): string {
+  return upstream !== undefined && matchesAny(organisation, upstream) && !matchesAny(organisation, key) ? upstream : key;
+}
+
+/** The organisation's repositories, as far as a token can tell: those that it captures, or else those that the token covers. */
+export function organisationOf({ capture, grant }: { capture: string[]; grant: { repos: string[] } }): string[] {
+  return capture.length > 0 ? capture : grant.repos;
 }

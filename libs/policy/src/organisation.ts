@@ -14,6 +14,8 @@ export interface OrganisationState {
   tokens: Map<string, Token>;
   overrides: Override[];
   capture: string[];
+  /** From a key that was given up to the one that it stands for, which is never an alias itself. */
+  aliases: Map<string, string>;
   /** The patterns of the paused repositories. */
   paused: string[];
   /** Those in force, oldest first. */
@@ -31,12 +33,17 @@ export function newOrganisation(): OrganisationState {
     tokens: new Map(),
     overrides: [],
     capture: [],
+    aliases: new Map(),
     paused: [],
     rollbacks: [],
     vetoes: new Map(),
     trials: [],
     sharedSkills: [],
   };
+}
+
+export function aliasesOf({ aliases }: OrganisationState, repo: string): string[] {
+  return [...aliases].flatMap(([alias, to]) => (to === repo ? alias : []));
 }
 
 /** An event of an unknown type, as a newer release may write, changes nothing. */
@@ -63,6 +70,14 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
     }
     case 'capture-changed':
       state.capture = event.repos;
+      return;
+    case 'alias-added':
+      // Two admins may have acted at once, each unaware of the other.
+      if (state.aliases.has(event.repo) || state.aliases.has(event.to)) return;
+      for (const alias of [event.repo, ...aliasesOf(state, event.repo)]) state.aliases.set(alias, event.to);
+      return;
+    case 'alias-removed':
+      state.aliases.delete(event.repo);
       return;
     case 'paused':
     case 'resumed':

@@ -6,7 +6,7 @@ import type { Mode } from '@economizer/contracts/names';
 import { type OrganisationEvent, organisationStream, type Token } from '@economizer/contracts/organisation';
 import { matchesAny } from '@economizer/contracts/repository';
 import type { Settings } from '@economizer/contracts/settings';
-import { evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
+import { aliasesOf, evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
 import { applyOverrides, overridesFor } from '@economizer/policy/settings';
 import { Bus, EventStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
@@ -55,7 +55,18 @@ export class Organisation implements OnModuleInit {
   }
 
   isPaused(repo: string): boolean {
-    return matchesAny(this.state.paused, repo);
+    const { paused } = this.state;
+    return paused.length > 0 && [repo, ...aliasesOf(this.state, repo)].some((key) => matchesAny(paused, key));
+  }
+
+  /** The key under which a repository is kept: its own, unless an admin has made that an alias. */
+  keyOf(repo: string): string {
+    return this.state.aliases.get(repo) ?? repo;
+  }
+
+  /** Whether an adapter may work under this name. A token for an alias keeps working, as an admin of both keys decided. */
+  admits({ repos }: Grant, repo: string): boolean {
+    return matchesAny(repos, repo) || matchesAny(repos, this.keyOf(repo));
   }
 
   /** The grant of an actor's newest valid adapter token: what the actor may do over NATS. */

@@ -23,6 +23,8 @@ export interface ServeOptions {
   lenient?: boolean;
   /** The handler's own event in the organisation's stream is its audit record. */
   selfAudited?: boolean;
+  /** The handler gets a repository's name as it was given, also where that is an alias. */
+  keepsAlias?: boolean;
 }
 
 export interface Served extends ServeOptions {
@@ -49,7 +51,7 @@ export class RouteGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const { route, raw, unlimited, lenient, selfAudited } = this.reflector.get<Served>(servedKey, context.getHandler());
+    const { route, raw, unlimited, lenient, selfAudited, keepsAlias } = this.reflector.get<Served>(servedKey, context.getHandler());
     const request = context.switchToHttp().getRequest<CheckedRequest>();
     // Answers hold tokens and untrusted text: no cache may keep them, and no browser may take them for a page.
     void context
@@ -70,11 +72,15 @@ export class RouteGuard implements CanActivate {
     if (!unlimited) this.rateLimit.take(grant.actor);
 
     const input = raw ? { body: request.body as AnyInput['body'] } : inputOf(request, route, lenient);
+    const given = input.query?.repo ?? input.body?.repo;
+    const isAdmitted = roles.includes('adapter') && typeof given === 'string' && this.organisation.admits(grant, given);
+    for (const part of keepsAlias ? [] : [input.query, input.body])
+      if (typeof part?.repo === 'string') part.repo = this.organisation.keyOf(part.repo);
     // A pattern is within another if the other matches its text.
     const named = [input.query?.repo, input.body?.repo, input.body?.repos].filter((each) => typeof each === 'string');
     const scopes = named.length === 0 && route.access === 'admin' ? ['*'] : named;
     const beyond = scopes.find((scope) => !matchesAny(grant.repos, scope));
-    if (beyond) throw new Problem(403, `This token does not cover ${beyond === '*' ? 'every repository' : beyond}.`);
+    if (beyond && !isAdmitted) throw new Problem(403, `This token does not cover ${beyond === '*' ? 'every repository' : beyond}.`);
 
     if (route.access === 'admin' && route.method !== 'GET' && !selfAudited) {
       const acted = {

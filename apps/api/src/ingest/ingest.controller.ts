@@ -3,7 +3,7 @@ import type { Grant } from '@economizer/contracts/access';
 import { learningProgress, reportOutcome, sendEvents, whoAmI } from '@economizer/contracts/api/ingest';
 import type { Answer } from '@economizer/contracts/api/route';
 import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
-import { overlapping } from '@economizer/contracts/repository';
+import { matchesAny, overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, TraceQueue } from '@economizer/platform/ports';
 import { Metrics } from '@economizer/platform/service/metrics';
@@ -59,7 +59,11 @@ export class IngestController {
 
   @Serves(whoAmI)
   me(@Called() { grant }: Call<typeof whoAmI>): Answer<typeof whoAmI> {
-    return { grant, capture: overlapping(this.organisation.state.capture, grant.repos), version };
+    const { capture, aliases } = this.organisation.state;
+    const captured = [...aliases].flatMap(([alias, to]) =>
+      matchesAny(capture, to) && this.organisation.admits(grant, alias) ? alias : [],
+    );
+    return { grant, capture: [...overlapping(capture, grant.repos), ...captured], version };
   }
 
   @Serves(learningProgress)

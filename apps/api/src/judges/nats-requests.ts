@@ -3,7 +3,6 @@ import type { z } from 'zod';
 import type { Grant } from '@economizer/contracts/access';
 import type { ProblemDetails } from '@economizer/contracts/api/route';
 import { describeFaults } from '@economizer/format/faults';
-import { matchesAny } from '@economizer/contracts/repository';
 import { subjects } from '@economizer/contracts/subjects';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Bus } from '@economizer/platform/ports';
@@ -32,9 +31,9 @@ export class NatsRequests {
       this.rateLimit.take(actor);
       const body = route.body.safeParse(message);
       if (!body.success) throw new Problem(400, describeFaults(body.error, 'body'));
-      if (!matchesAny(grant.repos, body.data.repo))
+      if (!this.organisation.admits(grant, body.data.repo))
         throw new Problem(403, `This token does not cover ${body.data.repo}.`);
-      return answer(body.data, grant);
+      return answer({ ...body.data, repo: this.organisation.keyOf(body.data.repo) }, grant);
     };
     await this.bus.subscribe(
       subjects.judge(judge, '*'),

@@ -59,6 +59,9 @@ export class Lookups implements OnModuleInit {
       help,
       [1e-4, 5e-4, 0.002, 0.01, 0.05, 0.25, 1],
     );
+    organisation.onChange(({ type }) => {
+      if (type === 'alias-added' || type === 'alias-removed') this.byAddress.clear();
+    });
     sections.onChange((repo) => this.changes.set(repo, (this.changes.get(repo) ?? 0) + 1));
   }
 

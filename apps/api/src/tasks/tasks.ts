@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import type { Digest } from '@economizer/contracts/digest';
-import { eventKeys } from '@economizer/contracts/events';
 import { matchesAny } from '@economizer/contracts/repository';
 import { EventStore } from '@economizer/platform/ports';
+import { locateTasks } from '@economizer/platform/streams/moved';
 import { Problem } from '../http/problem';
 
 /** One page reads no further back than this, however few of the events are tasks. */
@@ -25,9 +25,9 @@ export class Tasks {
 
   /** In the order given, without those that are unknown or erased. */
   async find(ids: readonly string[]): Promise<Found[]> {
-    const latest = await this.events.latest(ids.map(eventKeys.task));
+    const latest = await locateTasks(this.events, ids);
     return ids.flatMap((id) => {
-      const located = latest.get(eventKeys.task(id));
+      const located = latest.get(id);
       return located && 'digest' in located.event ? { repo: located.stream, task: located.event.digest } : [];
     });
   }

@@ -1,9 +1,9 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
 import { voidTask } from '@economizer/contracts/api/tasks';
-import { eventKeys } from '@economizer/contracts/events';
 import { matchesAny } from '@economizer/contracts/repository';
-import { EventStore, type Located } from '@economizer/platform/ports';
+import { EventStore } from '@economizer/platform/ports';
+import { type LocatedTask, locateTasks } from '@economizer/platform/streams/moved';
 import { Streams } from '@economizer/platform/streams/streams';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
@@ -20,11 +20,11 @@ export class VoidController {
   /** A task that is void already is voided again, which finishes a try that was cut short. */
   @Serves(voidTask)
   async void(@Called() { grant, params: { id } }: Call<typeof voidTask>): Promise<Answer<typeof voidTask>> {
-    const key = eventKeys.task(id);
-    const latest = async (): Promise<Located | undefined> => (await this.events.latest([key])).get(key);
-    const repo = (await latest())?.stream;
-    if (repo === undefined || !matchesAny(grant.repos, repo))
+    const latest = async (): Promise<LocatedTask | undefined> => (await locateTasks(this.events, [id])).get(id);
+    const found = await latest();
+    if (!found || !matchesAny(grant.repos, found.stream))
       throw new Problem(404, `No finished task has the id ${id} in your repositories.`);
+    const { stream: repo, key } = found;
     let head: number;
     do {
       await this.events.blankKey(repo, key);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { isLocal } from '@economizer/network/loopback';
 import type { ApiClient } from '@economizer/network/api-client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
-import { matchesAny } from '@economizer/contracts/repository';
+import { matchesAny, organisationOf } from '@economizer/contracts/repository';
 import type { TraceBatch } from '@economizer/contracts/trace';
 import { batchesOf } from '@economizer/traces/batches';
 import { notesOn, totalsOf } from '@economizer/traces/history/totals';
@@ -24,13 +24,16 @@ export interface ImportOptions extends JsonOption {
 /** Repositories are independent of each other, so this many are sent at once. */
 const lanes = 4;
 const firstAnswerMs = 10_000;
+const optionalAnswerMs = 2_000;
 
 /** Also fails on a wrong address or token before any file is read. */
-async function capturePatterns(api: ApiClient, paths: string[], { dryRun }: ImportOptions): Promise<string[]> {
+async function scopeOf(api: ApiClient, paths: string[], { dryRun }: ImportOptions): Promise<{ sent: string[]; organisation?: string[] }> {
   const isLimited = paths.length === 0 && !isLocal(api.url);
-  if (dryRun && !isLimited) return ['*'];
-  const { capture } = await api.call(whoAmI, {}, AbortSignal.timeout(firstAnswerMs));
-  return isLimited ? capture : ['*'];
+  // A dry run does without a server, unless that decides what is sent.
+  const isOptional = dryRun && !isLimited;
+  const asking = api.call(whoAmI, {}, AbortSignal.timeout(isOptional ? optionalAnswerMs : firstAnswerMs));
+  const me = isOptional ? await asking.catch(() => undefined) : await asking;
+  return { sent: isLimited && me ? me.capture : ['*'], organisation: me && organisationOf(me) };
 }
 
 async function send(api: ApiClient, batches: TraceBatch[][], wait = false): Promise<Delivery[]> {
@@ -64,8 +67,8 @@ export async function importRuns(paths: string[], options: ImportOptions): Promi
     );
   }
   const api = connect();
-  const patterns = await capturePatterns(api, paths, options);
-  const { repos: found, ...history } = read(paths, options);
+  const { sent: patterns, organisation } = await scopeOf(api, paths, options);
+  const { repos: found, ...history } = read(paths, { ...options, organisation });
   const repos = found.filter(({ repo }) => matchesAny(patterns, repo));
   const batches = repos.map(({ repo, tasks }) => batchesOf(repo, tasks));
   const deliveries = options.dryRun ? [] : await send(api, batches, options.wait);

@@ -47,8 +47,8 @@ function readFiles(files: readonly FoundFile[]): Contents[] {
 }
 
 /** Reads transcripts on the machine's cores, with a progress bar. */
-export function read(paths: string[], { labels, repo }: Omit<HistoryOptions, 'readFiles'>): History {
+export function read(paths: string[], { labels, repo, organisation }: Omit<HistoryOptions, 'readFiles'>): History {
   // Node 20 has no quick optimising compiler, and the slow one would keep a core busy with code that runs for a second.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
-  return readHistory(paths, { labels, repo, readFiles });
+  return readHistory(paths, { labels, repo, organisation, readFiles });
 }

@@ -17,28 +17,28 @@ export interface PolicyOptions extends JsonOption {
   workload?: string;
 }
 
-function audienceOf({ json, ...rest }: PolicyOptions): Audience {
-  return { ...rest, repo: repoOf(rest) };
+async function audienceOf({ json, ...rest }: PolicyOptions): Promise<Audience> {
+  return { ...rest, repo: await repoOf(rest) };
 }
 
 export async function show(options: PolicyOptions): Promise<void> {
-  const query = audienceOf(options);
+  const query = await audienceOf(options);
   report(options, await connect().call(getPolicy, { query }), (policy) => render(query, policy));
 }
 
 export async function rollBack(version: string | undefined, options: PolicyOptions): Promise<void> {
-  const audience = audienceOf(options);
+  const audience = await audienceOf(options);
   const policy = await connect().call(rollBackPolicy, { body: { ...audience, version } });
   report(options, policy, () => `${render(audience, policy)}\n\nUndo this with \`economizer policy unfreeze\`.`);
 }
 
 export async function unfreeze(options: PolicyOptions): Promise<void> {
-  const body = audienceOf(options);
+  const body = await audienceOf(options);
   report(options, await connect().call(unfreezePolicy, { body }), (policy) => render(body, policy));
 }
 
 export async function history(options: PolicyOptions): Promise<void> {
-  const query = audienceOf(options);
+  const query = await audienceOf(options);
   report(options, await connect().call(policyHistory, { query }), ({ versions, rollbacks, reasons }) => {
     const rows = versions.map(({ at, policy, alsoServed = [], ...first }) => [
       `${policy.version.slice(0, 12)}${rollbacks.some(({ version }) => version === policy.version) ? ' (frozen)' : ''}`,

@@ -28,7 +28,7 @@ export interface DecisionOptions extends RepoOptions {
 }
 
 export async function list(options: ListOptions): Promise<void> {
-  const query = { repo: repoOf(options), status: options.status, limit };
+  const query = { repo: await repoOf(options), status: options.status, limit };
   report(options, await connect().call(listSkills, { query }), listView);
 }
 
@@ -41,7 +41,7 @@ export async function shared(options: JsonOption): Promise<void> {
 }
 
 export async function explain(id: string, options: RepoOptions): Promise<void> {
-  const query = { repo: repoOf(options), limit };
+  const query = { repo: await repoOf(options), limit };
   report(options, await connect().call(explainSkill, { params: { id }, query }), detailView);
 }
 
@@ -52,6 +52,6 @@ export async function decide(id: string, decision: SkillDecision, options: Decis
     report(options, skill, summaryView);
     return;
   }
-  const body = { repo: repoOf(options), decision };
+  const body = { repo: await repoOf(options), decision };
   report(options, await connect().call(decideSkill, { params: { id }, body }), summaryView);
 }

@@ -14,7 +14,7 @@ export interface ToolsOptions extends JsonOption {
 }
 
 export async function list(options: ToolsOptions): Promise<void> {
-  const query = { repo: repoOf(options), agent: options.agent, mode: options.mode };
+  const query = { repo: await repoOf(options), agent: options.agent, mode: options.mode };
   report(options, await connect().call(listTools, { query }), ({ repo, scopes }) =>
     scopes.length > 0
       ? [paint('bold', printable(repo)), ...scopes.map(renderScope)].join('\n\n')
@@ -45,14 +45,14 @@ function renderScope(scope: ToolScope): string {
 }
 
 export async function restore(tool: string, options: ToolsOptions): Promise<void> {
-  const answer = await connect().call(restoreTool, { body: { repo: repoOf(options), agent: options.agent, tool } });
+  const answer = await connect().call(restoreTool, { body: { repo: await repoOf(options), agent: options.agent, tool } });
   report(options, answer, (done) =>
     printable(`${done.tool} is restored for new conversations. \`economizer tools release\` undoes that.`),
   );
 }
 
 export async function release(tool: string, options: ToolsOptions): Promise<void> {
-  const answer = await connect().call(releaseTool, { body: { repo: repoOf(options), agent: options.agent, tool } });
+  const answer = await connect().call(releaseTool, { body: { repo: await repoOf(options), agent: options.agent, tool } });
   report(options, answer, (done) =>
     printable(`${done.tool} is released: its use decides whether it is masked. ${done.notice ?? ''}`.trim()),
   );

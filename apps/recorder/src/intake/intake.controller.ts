@@ -9,7 +9,7 @@ import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { busy } from '@economizer/platform/transport/in-flight';
 import { claimedRepo, quotaKeyOf } from '@economizer/platform/transport/quota-key';
-import { UnrecordableTask } from '../tasks/recording';
+import { BeingMoved, UnrecordableTask } from '../tasks/recording';
 import { BatchWriter } from './batch-writer';
 import { parseEnvelope, partsOf, Refusal } from './validation';
 import { Parking } from './parking';
@@ -57,12 +57,13 @@ export class IntakeController implements OnModuleInit {
       // For batches that came over HTTP, the api's admission control has done this.
       if ('actor' in sender && this.rejections.isSpent(quotaKey)) return busy;
       const parsed = this.rejections.watch(quotaKey, () => {
-        const envelope = parseEnvelope(body, grant);
+        const envelope = parseEnvelope(body, grant, this.organisation);
         repo = envelope.repo;
         return this.writer.isFull(repo) ? undefined : { repo, parts: partsOf(envelope) };
       });
       return parsed ? await this.writer.record(parsed.repo, { parts: parsed.parts, grant }, body.length) : busy;
     } catch (error) {
+      if (error instanceof BeingMoved) return busy;
       const refusal = error instanceof UnrecordableTask ? new Refusal('invalid', error.message) : error;
       if (!(refusal instanceof Refusal)) throw error;
       const mayMissReceipt = 'actor' in sender && refusal.kind === 'invalid';

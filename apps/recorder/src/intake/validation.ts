@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeFaults } from '@economizer/format/faults';
 import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
-import { matchesAny } from '@economizer/contracts/repository';
 import {
   type Receipt,
   traceBatchSchema,
@@ -10,6 +9,7 @@ import {
   tracePartSchema,
   type TracePart,
 } from '@economizer/contracts/trace';
+import type { Organisation } from '@economizer/runtime/organisation';
 
 type Refused = Extract<Receipt, { status: 'refused' }>;
 
@@ -37,7 +37,7 @@ export interface Envelope {
 }
 
 /** Validates only the repository and the sender's right to it, so that a flood is rejected cheaply. */
-export function parseEnvelope(body: Uint8Array, grant: Grant): Envelope {
+export function parseEnvelope(body: Uint8Array, grant: Grant, organisation: Organisation): Envelope {
   if (body.length > limits.batchBytes) {
     throw new Refusal('too-large', `A batch may have at most ${limits.batchBytes} bytes. Split it.`);
   }
@@ -49,10 +49,10 @@ export function parseEnvelope(body: Uint8Array, grant: Grant): Envelope {
     throw new Refusal('invalid', 'The batch is not JSON in UTF-8.');
   }
   const { repo } = checked(envelopeSchema, json, []);
-  if (!hasRole(grant, 'adapter') || !matchesAny(grant.repos, repo)) {
+  if (!hasRole(grant, 'adapter') || !organisation.admits(grant, repo)) {
     throw new Refusal('forbidden', `This token may not send traces for ${repo}.`);
   }
-  return { repo, json: json as Envelope['json'] };
+  return { repo: organisation.keyOf(repo), json: json as Envelope['json'] };
 }
 
 export function partsOf({ json }: Envelope): TracePart[] {

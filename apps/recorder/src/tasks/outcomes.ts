@@ -1,8 +1,10 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { eventKeys } from '@economizer/contracts/events';
 import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
+import { matchesAny } from '@economizer/contracts/repository';
 import { Bus, EventStore, TraceStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
+import { locateTasks } from '@economizer/platform/streams/moved';
+import { Organisation } from '@economizer/runtime/organisation';
 import { mayReport } from './close';
 import { recordOfOutcome } from './pieces';
 import { Recording } from './recording';
@@ -18,6 +20,7 @@ export class Outcomes implements OnModuleInit {
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(TraceStore) private readonly traces: TraceStore,
     @Inject(Recording) private readonly recording: Recording,
+    @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
@@ -26,11 +29,13 @@ export class Outcomes implements OnModuleInit {
   }
 
   private async take({ task, success, grant }: VerdictRequest): Promise<VerdictReply> {
-    const [closed] = (await this.events.latest([eventKeys.task(task)])).values();
+    const [closed] = (await locateTasks(this.events, [task])).values();
+    // A token for an alias reports on the tasks of the key that it stands for.
+    const aliased = [...this.organisation.state.aliases].flatMap(([alias, to]) => (matchesAny(grant.repos, alias) ? to : []));
+    const [repos, unreviewed] = [[...grant.repos, ...aliased], grant.unreviewed];
     const owner = closed && 'digest' in closed.event ? closed.event.digest.actor : undefined;
-    if (closed && !mayReport(grant, closed.stream, owner)) return 'forbidden';
+    if (closed && !mayReport({ repos, unreviewed }, closed.stream, owner)) return 'forbidden';
     if (closed?.event.type === 'erased') return 'recorded';
-    const { repos, unreviewed } = grant;
     await this.traces.put([recordOfOutcome(task, grant.actor, { success, repos, unreviewed, at: Date.now() })]);
     const review = (): Promise<void> => this.recording.review(task, false);
     // The task may be closing at this moment, having looked for outcomes just before ours.

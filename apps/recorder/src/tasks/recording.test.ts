@@ -26,7 +26,7 @@ function recorder() {
     bus,
     background,
   );
-  return { events, traces, streams, recording: new Recording(events, traces, adoption) };
+  return { events, traces, streams, recording: new Recording(events, traces, adoption, organisation) };
 }
 
 it("reads a closed task's pieces once when it is sent again fuller, however many batches that takes", async () => {

@@ -6,6 +6,8 @@ import { taskIdOf } from '@economizer/contracts/hash';
 import type { Receipt, TracePart } from '@economizer/contracts/trace';
 import { batchedByKey } from '@economizer/platform/batching';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
+import { locateTasks } from '@economizer/platform/streams/moved';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Adoption } from '../adoption/adoption';
 import { type TaskPieces, close, type CloseResult, type TaskEvent } from './close';
 import { markCopies } from './copies';
@@ -18,6 +20,9 @@ export interface Batch {
 
 /** A valid task on which our own code threw. */
 export class UnrecordableTask extends Error {}
+
+/** An alias is moving the task or its repository. The same write will succeed shortly. */
+export class BeingMoved extends Error {}
 
 interface Decision extends CloseResult {
   /** Its stored pieces, where they were read. */
@@ -43,6 +48,7 @@ export class Recording {
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(TraceStore) private readonly traces: TraceStore,
     @Inject(Adoption) private readonly adoption: Adoption,
+    @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
   /** Stores them in one write, and gives a function that makes each one's receipt. */
@@ -96,10 +102,10 @@ export class Recording {
 
   /** Brings a task up to date with its stored pieces. One that is `overdue` closes with what there is. */
   async review(task: string, overdue: boolean): Promise<void> {
-    const [closed] = (await this.events.latest([eventKeys.task(task)])).values();
+    const [closed] = (await locateTasks(this.events, [task])).values();
     const all = closed && !overdue ? [] : await this.traces.of(task);
     const repo = closed?.stream ?? all.find((record) => record.repo)?.repo;
-    const failures = repo === undefined ? undefined : await this.reviewTogether(repo, { task, overdue });
+    const failures = repo === undefined ? undefined : await this.reviewTogether(this.organisation.keyOf(repo), { task, overdue });
     if (overdue)
       await this.traces.settle(
         task,
@@ -153,16 +159,23 @@ export class Recording {
     let decisions: Decision[] = [];
     let appended: TaskEvent[] = [];
     const head = await this.adoption.append(repo, async () => {
-      const latest = await this.events.latest(tasks.map(eventKeys.task));
+      const [latest, marks] = await Promise.all([locateTasks(this.events, tasks), this.events.latest([eventKeys.aliased(repo)])]);
+      if (marks.size > 0) await this.organisation.refresh();
+      const isOnItsWay = (located: Located): boolean =>
+        located.stream !== repo && this.organisation.keyOf(located.stream) === repo && 'digest' in located.event;
+      if (this.organisation.keyOf(repo) !== repo || [...latest.values()].some(isOnItsWay)) throw new BeingMoved();
       const known = new Map<string, Digest | undefined>();
       for (const task of tasks) {
-        const located = latest.get(eventKeys.task(task));
+        const located = latest.get(task);
         // An erased task does not come back, and one that is counted under another repository's name is not counted again.
         if (!located || (located.stream === repo && digestIn(located))) known.set(task, digestIn(located));
       }
       decisions = await look(known);
       appended = decisions.flatMap(({ event }) => event ?? []);
-      return appended.map((event) => ({ event, key: eventKeys.task(event.digest.id), actor: event.digest.actor.id }));
+      return appended.map((event) => {
+        const { id, actor } = event.digest;
+        return { event, key: latest.get(id)?.key ?? eventKeys.task(id), actor: actor.id };
+      });
     });
     await Promise.all(
       decisions.map(async ({ settled, records }) => {
@@ -178,7 +191,7 @@ export class Recording {
   }
 
   private async piecesIn(repo: string, task: string): Promise<RawRecord[]> {
-    return (await this.traces.of(task)).filter((record) => (record.repo ?? repo) === repo);
+    return (await this.traces.of(task)).filter((record) => this.organisation.keyOf(record.repo ?? repo) === repo);
   }
 }
 

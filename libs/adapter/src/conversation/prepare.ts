@@ -40,7 +40,8 @@ export interface Setup {
 /** Undefined where the organisation does not capture this repository. It waits no longer than its deadline. */
 export async function prepare(service: Service, start: ConversationStart): Promise<Setup | undefined> {
   const { agent, mode, cwd, conversation, task, levers, chosen } = start;
-  const { key: repo, root } = repositoryOf(cwd);
+  const repository = repositoryOf(cwd);
+  const [repo, root] = [await service.keyOf(repository), repository.root];
   if (!chosen && !(await service.captures(repo))) return undefined;
   const audience = { repo, agent, mode, environment: liveEnvironment(service.env), workload: service.options.workload };
   const [{ value: policy, isFresh }] = await Promise.all([service.policyFor(audience).get(), start.settling]);

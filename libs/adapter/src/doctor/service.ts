@@ -124,6 +124,6 @@ async function checkSpool(service: Service, isReachable: boolean): Promise<Findi
 /** Also sends what waits in the spool. */
 export async function checkService(env: Env, cwd: string): Promise<Finding[]> {
   const service = new Service(env);
-  const server = await checkServer(service, repositoryOf(cwd).key);
+  const server = await checkServer(service, await service.keyOf(repositoryOf(cwd)));
   return [...server, ...checkSettings(service), ...(await checkSpool(service, server[0]?.level === 'ok'))];
 }

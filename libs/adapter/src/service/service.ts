@@ -3,7 +3,8 @@ import type { whoAmI } from '@economizer/contracts/api/ingest';
 import type { Answer } from '@economizer/contracts/api/route';
 import { hashOf } from '@economizer/contracts/hash';
 import type { Audience, Policy } from '@economizer/contracts/policy';
-import { matchesAny } from '@economizer/contracts/repository';
+import { keyWithin, matchesAny, organisationOf } from '@economizer/contracts/repository';
+import type { Repository } from '@economizer/traces/identity/repository';
 import { isFields } from '@economizer/traces/fields';
 import { type Connection, findConnection } from '../connection';
 import { isLocal } from '@economizer/network/loopback';
@@ -49,9 +50,19 @@ export class Service {
   /** Whether installed hooks may speak of a repository. A remote server hears of none until it has named them. */
   async captures(repo: string): Promise<boolean> {
     if (isLocal(this.connection.url)) return true;
+    return matchesAny((await this.identity())?.capture ?? [], repo);
+  }
+
+  /** The key under which a clone's tasks count. Only a fork needs the server's word. */
+  async keyOf(repository: Repository): Promise<string> {
+    const me = repository.upstream === undefined ? undefined : await this.identity();
+    return keyWithin(me ? organisationOf(me) : [], repository);
+  }
+
+  private async identity(): Promise<Me | undefined> {
     // The request for the policy follows, and the two share a start's deadline.
     const { cached, uncached } = this.options.deadlineMs;
-    return matchesAny((await this.me.get({ cached: cached / 4, uncached })).value?.capture ?? [], repo);
+    return (await this.me.get({ cached: cached / 4, uncached })).value;
   }
 
   transport(): Promise<Transport> {

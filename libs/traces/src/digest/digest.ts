@@ -58,7 +58,6 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   /** Turns that made a call which did more than poll. */
   const working = new Set<Turn>();
   const edits = new Edits();
-  let hasImpossible = false;
   let callCount = 0;
   let turnCount = 0;
   let lastAt: number | undefined;
@@ -75,7 +74,7 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
     const number = latest.get(event.subagent) ?? Math.max(0, turns.length - 1);
     if (event.type === 'request') {
       const turn = turnOf(event);
-      if (dropImpossibleUsage(turn)) hasImpossible = true;
+      dropImpossibleUsage(turn);
       if (event.subagent === undefined) turnCount++;
       if (compacted.delete(event.subagent)) turn.compacted = true;
       latest.set(event.subagent, turns.push(turn) - 1);
@@ -131,7 +130,7 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   if (compactions.length > 0) digest.compactions = withSummaries(compactions, turns).slice(0, maxCompactions);
   if (gaps.length > 0) digest.gaps = gaps;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
-  if (dropImpossibleSizes(digest) || hasImpossible)
+  if (dropImpossibleSizes(digest))
     digest.gaps = [...new Set([...(digest.gaps ?? []), 'impossible' as const])];
   return digest;
 }

@@ -1,5 +1,6 @@
 import type { Gap } from '@economizer/contracts/gaps';
 import { sideThreads, type TaskEnd, type TraceEvent } from '@economizer/contracts/trace';
+import { isImpossibleUsage } from './plausible';
 
 /** What the reader knew to be missing from a task, and what its events show to be. */
 export function gapsOf({ events, end }: { events: readonly TraceEvent[]; end?: TaskEnd }): Gap[] {
@@ -11,5 +12,6 @@ export function gapsOf({ events, end }: { events: readonly TraceEvent[]; end?: T
     !events.some((event) => event.type === 'request' && event.subagent === sideThreads.compaction)
   )
     gaps.add('compaction-missing');
+  if (events.some((event) => event.type === 'request' && isImpossibleUsage(event.usage))) gaps.add('impossible');
   return [...gaps].sort();
 }

@@ -1,19 +1,21 @@
 import type { Digest, Turn } from '@economizer/contracts/digest';
 import { plausible } from '@economizer/contracts/limits';
-import type { CatalogTool } from '@economizer/contracts/trace';
+import type { CatalogTool, Usage } from '@economizer/contracts/trace';
+import { promptTokens } from '@economizer/pricing/usage';
 
 // One impossible number would outweigh thousands of sound tasks. Refusing its batch would lose those beside it, so only
 // the number is dropped, and the task says so.
 
-/** Changes `turn` in place. True where its usage was impossible. */
-export function dropImpossibleUsage(turn: Turn): boolean {
-  const { input, cacheRead, cacheWrite, cacheWrite1h, output } = turn.usage;
+export function isImpossibleUsage({ input, cacheRead, cacheWrite, cacheWrite1h, output }: Usage): boolean {
   const uncached = input + cacheWrite + cacheWrite1h;
-  const isImpossible = output > plausible.output || uncached > plausible.uncached || cacheRead > plausible.cacheRead;
-  if (isImpossible) turn.usage = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
-  const mostUsd = isImpossible ? 0 : (uncached + cacheRead + output) * plausible.usdPerToken;
+  return output > plausible.output || uncached > plausible.uncached || cacheRead > plausible.cacheRead;
+}
+
+/** Changes `turn` in place. */
+export function dropImpossibleUsage(turn: Turn): void {
+  if (isImpossibleUsage(turn.usage)) turn.usage = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
+  const mostUsd = (promptTokens(turn.usage) + turn.usage.output) * plausible.usdPerToken;
   if (turn.reportedUsd !== undefined && turn.reportedUsd > mostUsd) delete turn.reportedUsd;
-  return isImpossible;
 }
 
 /** Changes `digest` in place. True where the size of a tool or of our own text was impossible. */

@@ -5,6 +5,7 @@ import { name } from '../fields';
 import { endOf } from '../readers/recording';
 import { type FileProblem, findFiles, type FoundFile } from './files';
 import { readLabels } from './labels';
+import { settlePlaces } from './places';
 import { type Contents, readSources, type Source } from './source';
 import { type Entry, tasksIn } from './tasks';
 import { inTimeOrder } from './threads';
@@ -14,6 +15,8 @@ export interface HistoryOptions {
   labels?: string;
   /** The repository of every task, whatever the files say. */
   repo?: string;
+  /** The patterns of the organisation's repositories, by which a fork is told from its upstream. */
+  organisation?: readonly string[];
   /** Gives `readSources` of each file, for a caller that shows progress or has threads to spare. */
   readFiles?: (files: readonly FoundFile[]) => Contents[];
 }
@@ -86,6 +89,7 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
     if (damaged > 0) warnings.push({ file, reason: `has damaged lines (${damaged}); the rest was read` });
   }
 
+  if (given === undefined) settlePlaces(sources, options.organisation);
   const entries = tasksIn(sources, labels);
   if (options.labels !== undefined && entries.every(({ success }) => success === undefined)) {
     warnings.push({ file: options.labels, reason: "labels no task; a label is a file's name up to its first dot" });

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { TaskHeader } from '@economizer/contracts/trace';
-import { keyOfRemote } from '../identity/repository';
 import { maxRecordBytes, TranscriptFile } from '../readers/file';
 import { formats } from '../readers/formats';
 import { instanceOf } from '../readers/instance';
@@ -10,13 +9,14 @@ import type { RecordedTask, Recording } from '../readers/recording';
 import { Transcript } from '../readers/transcript';
 import { looksSubscribed } from './claude-login';
 import { whyUnreadable } from './files';
+import { type Place, placeOf } from './places';
 
 export interface SourceTask extends RecordedTask {
   header: TaskHeader;
 }
 
 /** A transcript that has been read. It is plain data, which one thread can hand to another. */
-export interface Source extends Pick<Recording, 'agent' | 'thread'> {
+export interface Source extends Pick<Recording, 'agent' | 'thread'>, Place {
   file: string;
   /** Those with at least one event. */
   tasks: SourceTask[];
@@ -24,8 +24,6 @@ export interface Source extends Pick<Recording, 'agent' | 'thread'> {
   isQuoted?: boolean;
   damaged: number;
   createdAt: number;
-  /** Undefined where nothing in the file or its name tells. */
-  repo?: string;
   /** Of a benchmark's task. */
   number?: number;
 }
@@ -53,12 +51,12 @@ function sourceOf(file: string, recording: Recording, damaged: number, createdAt
   // Gemini CLI keeps a conversation's subagents in a folder named for it.
   if (thread?.parent === '') thread.parent = basename(dirname(file));
   const instance = instanceOf(basename(file)) ?? instanceOf(recording.instance) ?? instanceOf(basename(dirname(file)));
-  const repo = instance?.repo ?? keyOfRemote(recording.remote ?? '') ?? recording.repository?.key;
+  const place = instance ? { repo: instance.repo } : placeOf(recording);
   if (!recording.billing && looksSubscribed(file, recording)) recording.billing = 'subscription';
   const tasks = recording.tasks
     .filter(({ events }) => events.length > 0)
     .map((task) => Object.assign(task, { header: recording.headerOf(task) }));
-  return { file, agent, thread, tasks, damaged, createdAt, repo, number: instance?.number };
+  return { file, agent, thread, tasks, damaged, createdAt, ...place, number: instance?.number };
 }
 
 export function readSources(file: string): Contents {

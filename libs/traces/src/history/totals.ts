@@ -1,6 +1,7 @@
 import { countGaps, type GapCounts, gapNotes } from '@economizer/contracts/gaps';
 import type { TracePart } from '@economizer/contracts/trace';
 import { gapsOf } from '../digest/gaps';
+import { isImpossibleUsage } from '../digest/plausible';
 
 export interface Totals {
   tasks: number;
@@ -15,6 +16,7 @@ export function totalsOf(tasks: readonly Pick<TracePart, 'events'>[]): Totals {
     for (const event of events) {
       if (event.type !== 'request') continue;
       requests++;
+      if (isImpossibleUsage(event.usage)) continue;
       tokens.input += event.usage.input;
       tokens.cacheRead += event.usage.cacheRead;
       tokens.cacheWrite += event.usage.cacheWrite + event.usage.cacheWrite1h;

@@ -1,8 +1,9 @@
 import { type RequestEvent, sideThreads } from '@economizer/contracts/trace';
+import { promptTokens } from '@economizer/pricing/usage';
 import { type Fields, fields, list, text } from '../fields';
 import type { Recording } from './recording';
 import { type RequestFacts, withFacts } from './request';
-import { anthropicUsage, promptTokens } from './usage';
+import { anthropicUsage } from './usage';
 
 /** No text is this dense, so a reply with more characters for each token was logged before it had been counted. */
 const mostCharsPerToken = 20;

@@ -1,8 +1,9 @@
 import { type CompactionEvent, type RequestEvent, sideThreads } from '@economizer/contracts/trace';
+import { promptTokens } from '@economizer/pricing/usage';
 import { count, type Fields, fields, isFields } from '../fields';
 import type { Recording } from './recording';
 import type { RequestFacts } from './request';
-import { inclusiveUsage, promptTokens } from './usage';
+import { inclusiveUsage } from './usage';
 
 const tokenKinds = ['input_tokens', 'cached_input_tokens', 'cache_write_input_tokens', 'output_tokens'] as const;
 

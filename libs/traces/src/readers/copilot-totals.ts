@@ -1,7 +1,8 @@
 import { type RequestEvent, sideThreads, type Usage } from '@economizer/contracts/trace';
+import { promptTokens } from '@economizer/pricing/usage';
 import { count, type Fields, fields } from '../fields';
 import type { RecordedTask, Recording } from './recording';
-import { inclusiveUsage, less, promptTokens, shareOf } from './usage';
+import { inclusiveUsage, less, shareOf } from './usage';
 
 export function copilotUsage({ inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens }: Fields): Usage {
   return inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens);

@@ -1,9 +1,10 @@
 import { sideThreads } from '@economizer/contracts/trace';
+import { promptTokens } from '@economizer/pricing/usage';
 import type { RawCall } from '../capture/call';
 import { count, type Fields, fields, integer, isFields, list, name, text, time } from '../fields';
 import type { Format } from './format';
 import type { Recording } from './recording';
-import { disjointUsage, promptTokens } from './usage';
+import { disjointUsage } from './usage';
 
 /** The call in a message part of type `tool`, once it has finished. */
 export function openCodeCall(part: Fields): RawCall | undefined {

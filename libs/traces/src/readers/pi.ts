@@ -1,10 +1,11 @@
 import { sideThreads, type TaskEnd } from '@economizer/contracts/trace';
+import { promptTokens } from '@economizer/pricing/usage';
 import type { RawCall } from '../capture/call';
 import { contentOf, type Fields, fields, list, name, text, time } from '../fields';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';
 import type { RequestFacts } from './request';
-import { disjointUsage, promptTokens, withLifetimes } from './usage';
+import { disjointUsage, withLifetimes } from './usage';
 
 const endings = new Map<unknown, TaskEnd['reason']>([
   ['stop', 'completed'],

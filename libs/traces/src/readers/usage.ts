@@ -56,9 +56,6 @@ export function less(total: Usage, parts: readonly Usage[]): Usage {
   return rest;
 }
 
-export const promptTokens = ({ input, cacheRead, cacheWrite, cacheWrite1h }: Usage): number =>
-  input + cacheRead + cacheWrite + cacheWrite1h;
-
 /** One of `parts` whole shares that add up to `total`, for agents that record only totals. */
 export function shareOf(total: number, parts: number, index: number): number {
   return Math.floor(total / parts) + (index < total % parts ? 1 : 0);

@@ -1,0 +1,134 @@
+import { join } from 'node:path';
+import { changeCapture, issueToken, pause } from '@economizer/contracts/api/admin';
+import { addAlias, listAliases, removeAlias } from '@economizer/contracts/api/aliases';
+import { ApiClient } from '@economizer/network/api-client';
+import { erase } from '@economizer/contracts/api/data';
+import { learningProgress, reportOutcome, sendEvents, whoAmI } from '@economizer/contracts/api/ingest';
+import { getPolicy } from '@economizer/contracts/api/policy';
+import { getSavings } from '@economizer/contracts/api/savings';
+import { voidTask } from '@economizer/contracts/api/tasks';
+import { taskIdOf } from '@economizer/contracts/hash';
+import { readHistory } from '@economizer/traces/history/history';
+import { request, taskPart } from '../harness/batches';
+import { economizerJson } from '../harness/cli';
+import { describeBothWays, type Service, startService } from '../harness/service';
+import { codexLine, folderWith } from '../harness/transcripts';
+import { until } from '../harness/until';
+
+const fixture = (...path: string[]) => join(__dirname, 'fixtures/totals', ...path);
+
+describeBothWays('counting once', (kind) => {
+  let service: Service;
+  beforeAll(async () => void (service = await startService(kind)));
+  afterAll(() => service.stop());
+
+  async function send(repo: string, parts: any[], api = service.api) {
+    const receipt = await api.call(sendEvents, { body: { v: 1, repo, parts } });
+    const query = { repo, until: receipt.head };
+    await until('it is learned', async () => (await api.call(learningProgress, { query })).learned >= receipt.head);
+    return receipt;
+  }
+  const spent = async (repos: string) => {
+    const { tasks, tokens } = await service.api.call(getSavings, { query: { repos } });
+    return [tasks, tokens.input];
+  };
+  const comesTo = (repos: string, totals: number[]) =>
+    until(`${repos} has ${totals}`, async () => `${await spent(repos)}` === `${totals}`);
+  const holder = async (roles: any[], ...repos: string[]) =>
+    new ApiClient(service.url, (await service.api.call(issueToken, { body: { roles, repos } })).token);
+  const joined = () => until('all is moved', async () => (await service.api.call(listAliases, {})).aliases.every((each) => each.joined));
+
+  describe('copied history that comes in several commands', () => {
+    async function imported(repo: string, ...commands: string[]) {
+      for (const path of [...commands, ...commands]) await send(repo, readHistory([path]).repos[0]!.tasks);
+      return spent(repo);
+    }
+
+    it('with the fork last', async () => {
+      const files = ['a', 'b'].map((name) => fixture('fork-imported-separately', `${name}.jsonl`));
+      expect(await imported('example.test/last', ...files)).toEqual([2, 110_000]);
+    });
+
+    it('with the fork first', async () => {
+      const files = ['b', 'a'].map((name) => fixture('claude-fork-within-task', `${name}.jsonl`));
+      expect(await imported('example.test/first', ...files)).toEqual([1, 2]);
+    });
+
+    it('with a subagent before its conversation', async () => {
+      const { session, tokens } = codexLine;
+      const folder = folderWith({
+        'child.jsonl': [session('child', { parent_thread_id: 'main' }), tokens(1, 2)],
+        'main.jsonl': [session('main'), tokens(1, 1)],
+      });
+      expect(await imported('example.test/child', join(folder, 'child.jsonl'), folder)).toEqual([2, 80]);
+    });
+  });
+
+  describe('an alias', () => {
+    const task = (input: number) => taskPart({ events: [request(input)] });
+
+    it("joins the old key's history to the new one, where it can still be corrected, voided and moved again", async () => {
+      const [old, now, next] = ['a.test/old', 'a.test/now', 'a.test/next'];
+      const [grows, wrong, open] = [task(1), task(10), task(1_000)];
+      await send(old, [grows, wrong, { ...open, end: undefined }]);
+      await send(now, [task(100)]);
+      expect(await economizerJson(['alias', 'add', `git@a.test:Old.git`, now], { env: service.env })).toEqual({
+        aliases: [{ repo: old, to: now, joined: true }],
+      });
+      await comesTo(now, [3, 111]);
+      await comesTo(old, [0, 0]);
+
+      expect(await send(old, [wrong])).toMatchObject({ closed: 0, corrected: 0 });
+      expect(await send(old, [{ ...grows, capture: 'fuller', events: [request(2)] }])).toMatchObject({ corrected: 1 });
+      expect(await send(old, [{ ...open, from: 1, events: [] }])).toMatchObject({ closed: 1 });
+      await service.api.call(voidTask, { params: { id: taskIdOf(wrong.task) } });
+      await service.api.call(addAlias, { body: { repo: now, to: next } });
+      await joined();
+      await comesTo('a.test/*', [3, 1_102]);
+      expect(await spent(next)).toEqual([3, 1_102]);
+      await expect(service.api.call(erase, { body: { repo: old } })).rejects.toMatchObject({ status: 409 });
+      await expect(service.api.call(addAlias, { body: { repo: next, to: old } })).rejects.toMatchObject({ status: 409 });
+
+      await service.api.call(removeAlias, { body: { repo: old } });
+      expect(await send(old, [grows, task(5)])).toMatchObject({ closed: 1, ignored: 1 });
+      expect(await spent(old)).toEqual([1, 5]);
+    });
+
+    it('loses nothing that is sent while the history moves', async () => {
+      const [old, now] = ['b.test/old', 'b.test/now'];
+      await send(old, Array.from({ length: 250 }, () => task(1)));
+      const sending = Array.from({ length: 4 }, async () => {
+        for (let sent = 0; sent < 10; sent++) {
+          const body = { v: 1 as const, repo: old, parts: [task(1)] };
+          await until('it is stored', () => service.api.call(sendEvents, { body }).catch(() => false));
+        }
+      });
+      await Promise.all([service.api.call(addAlias, { body: { repo: old, to: now } }), ...sending]);
+      await comesTo(now, [290, 290]);
+      await comesTo('b.test/*', [290, 290]);
+    });
+
+    it('needs an admin of every key that it joins, and then serves the adapters of each', async () => {
+      const [mine, theirs, third] = ['c.test/mine', 'd.test/theirs', 'd.test/third'];
+      const [own, other, adapter] = await Promise.all([holder(['admin'], mine), holder(['admin'], 'd.test/*'), holder(['adapter'], mine)]);
+      const forbidden = { status: 403 };
+      for (const admin of [own, other])
+        await expect(admin.call(addAlias, { body: { repo: mine, to: theirs } })).rejects.toMatchObject(forbidden);
+      const policy = () => adapter.call(getPolicy, { query: { repo: mine, agent: 'codex', mode: 'headless' } });
+      const before = await policy();
+
+      await service.api.call(changeCapture, { body: { repos: [theirs] } });
+      await service.api.call(pause, { body: { repos: theirs } });
+      await service.api.call(addAlias, { body: { repo: mine, to: theirs } });
+      await expect(other.call(addAlias, { body: { repo: theirs, to: third } })).rejects.toMatchObject(forbidden);
+      await expect(own.call(removeAlias, { body: { repo: mine } })).rejects.toMatchObject(forbidden);
+      expect((await policy()).version).not.toBe(before.version);
+      expect((await adapter.call(whoAmI, {})).capture).toEqual([mine]);
+      const part = task(7);
+      await send(mine, [part], adapter);
+      await comesTo(theirs, [1, 7]);
+      const outcome = { params: { id: taskIdOf(part.task) }, body: { success: false } };
+      expect(await adapter.call(reportOutcome, outcome)).toEqual({ status: 'recorded' });
+    });
+  });
+});
