@@ -28,7 +28,9 @@ if (!hasConversations) console.warn('Skipped: set ECONOMIZER_CONVERSATIONS to th
     it.each(Object.entries(references))(
       '%s to its reference totals, and a second import changes nothing',
       async (set, lines) => {
-        const [requests, input, cacheRead, cacheWrite, output] = lines.reduce((sum, line) => sum.map((each, at) => each + line[at]!));
+        const [requests, input, cacheRead, cacheWrite, output] = lines.reduce((sum, line) =>
+          sum.map((each, at) => each + line[at]!),
+        );
         const tokens = { input, cacheRead, cacheWrite, output };
         const run = (...args: string[]) => economizerJson(args, { env: service.env });
         const first = await run('import', conversationSet(set), '--wait');

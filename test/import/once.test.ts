@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Service as AdapterService } from '@economizer/adapter/service/service';
 import { changeCapture, issueToken, pause } from '@economizer/contracts/api/admin';
 import { addAlias, listAliases, removeAlias } from '@economizer/contracts/api/aliases';
 import { ApiClient } from '@economizer/network/api-client';
@@ -10,7 +11,8 @@ import { voidTask } from '@economizer/contracts/api/tasks';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { readHistory } from '@economizer/traces/history/history';
 import { request, taskPart } from '../harness/batches';
-import { economizerJson } from '../harness/cli';
+import { cleanEnvironment, economizerJson } from '../harness/cli';
+import { scratchFolder } from '../harness/scratch';
 import { describeBothWays, type Service, startService } from '../harness/service';
 import { codexLine, folderWith } from '../harness/transcripts';
 import { until } from '../harness/until';
@@ -36,7 +38,8 @@ describeBothWays('counting once', (kind) => {
     until(`${repos} has ${totals}`, async () => `${await spent(repos)}` === `${totals}`);
   const holder = async (roles: any[], ...repos: string[]) =>
     new ApiClient(service.url, (await service.api.call(issueToken, { body: { roles, repos } })).token);
-  const joined = () => until('all is moved', async () => (await service.api.call(listAliases, {})).aliases.every((each) => each.joined));
+  const joined = () =>
+    until('all is moved', async () => (await service.api.call(listAliases, {})).aliases.every((each) => each.joined));
 
   describe('copied history that comes in several commands', () => {
     async function imported(repo: string, ...commands: string[]) {
@@ -64,6 +67,14 @@ describeBothWays('counting once', (kind) => {
     });
   });
 
+  it("gives an adapter in a fork its upstream's key, where that is the organisation's", async () => {
+    await service.api.call(changeCapture, { body: { repos: ['github.com/acme/*'] } });
+    const adapter = new AdapterService(cleanEnvironment({ ...service.env, ECONOMIZER_DEADLINE_MS: '20000' }));
+    const keyOf = (key: string, upstream: string) => adapter.keyOf({ key, upstream, root: '/' });
+    expect(await keyOf('github.com/ann/shop', 'github.com/acme/shop')).toBe('github.com/acme/shop');
+    expect(await keyOf('github.com/acme/lib', 'github.com/other/lib')).toBe('github.com/acme/lib');
+  });
+
   describe('an alias', () => {
     const task = (input: number) => taskPart({ events: [request(input)] });
 
@@ -87,7 +98,9 @@ describeBothWays('counting once', (kind) => {
       await comesTo('a.test/*', [3, 1_102]);
       expect(await spent(next)).toEqual([3, 1_102]);
       await expect(service.api.call(erase, { body: { repo: old } })).rejects.toMatchObject({ status: 409 });
-      await expect(service.api.call(addAlias, { body: { repo: next, to: old } })).rejects.toMatchObject({ status: 409 });
+      await expect(service.api.call(addAlias, { body: { repo: next, to: old } })).rejects.toMatchObject({
+        status: 409,
+      });
 
       await service.api.call(removeAlias, { body: { repo: old } });
       expect(await send(old, [grows, task(5)])).toMatchObject({ closed: 1, ignored: 1 });
@@ -96,7 +109,10 @@ describeBothWays('counting once', (kind) => {
 
     it('loses nothing that is sent while the history moves', async () => {
       const [old, now] = ['b.test/old', 'b.test/now'];
-      await send(old, Array.from({ length: 250 }, () => task(1)));
+      await send(
+        old,
+        Array.from({ length: 250 }, () => task(1)),
+      );
       const sending = Array.from({ length: 4 }, async () => {
         for (let sent = 0; sent < 10; sent++) {
           const body = { v: 1 as const, repo: old, parts: [task(1)] };
@@ -110,7 +126,11 @@ describeBothWays('counting once', (kind) => {
 
     it('needs an admin of every key that it joins, and then serves the adapters of each', async () => {
       const [mine, theirs, third] = ['c.test/mine', 'd.test/theirs', 'd.test/third'];
-      const [own, other, adapter] = await Promise.all([holder(['admin'], mine), holder(['admin'], 'd.test/*'), holder(['adapter'], mine)]);
+      const [own, other, adapter] = await Promise.all([
+        holder(['admin'], mine),
+        holder(['admin'], 'd.test/*'),
+        holder(['adapter'], mine),
+      ]);
       const forbidden = { status: 403 };
       for (const admin of [own, other])
         await expect(admin.call(addAlias, { body: { repo: mine, to: theirs } })).rejects.toMatchObject(forbidden);
@@ -131,4 +151,20 @@ describeBothWays('counting once', (kind) => {
       expect(await adapter.call(reportOutcome, outcome)).toEqual({ status: 'recorded' });
     });
   });
+});
+
+it('knows after a restore from an export which requests are counted', async () => {
+  const file = join(scratchFolder(), 'backup.gz');
+  const importing = (name: string, { env }: Service) =>
+    economizerJson(['import', fixture('fork-imported-separately', name), '--wait'], { env });
+  const first = await startService('embedded');
+  await importing('a.jsonl', first);
+  await economizerJson(['data', 'export', file], { env: first.env }).finally(() => first.stop());
+
+  const second = await startService('embedded', {
+    beforeStart: (env, data) => economizerJson(['data', 'import', file, '--data', data], { env }),
+  });
+  const { repos } = await importing('b.jsonl', second);
+  const savings = await economizerJson(['savings'], { env: second.env }).finally(() => second.stop());
+  expect([repos, savings]).toMatchObject([[{ added: 1, ignored: 1 }], { tasks: 2, tokens: { input: 110_000 } }]);
 });

@@ -24,7 +24,10 @@ function openCodeDatabase(sql: string) {
 it.concurrent.each([
   ['claude-advisor', { tokens: { input: 110_000, output: 6_000 }, costUsd: usd(0.67) }],
   ['claude-fast-mode', { costUsd: usd(1.5) }],
-  ['claude-gateway-one-message-id', { tasks: 2, requests: 3, tokens: { input: 60_000, output: 600 }, costUsd: usd(0.189) }],
+  [
+    'claude-gateway-one-message-id',
+    { tasks: 2, requests: 3, tokens: { input: 60_000, output: 600 }, costUsd: usd(0.189) },
+  ],
   ['codex-fork-no-turn-ids', { tasks: 2, tokens: { input: 110_000 }, costUsd: usd(0.583) }],
   [
     'copilot-shutdown-totals',
@@ -55,7 +58,7 @@ it('finds a compressed rollout in the history', async () => {
   expect(await economizerJson(['replay'], { env })).toMatchObject({ tasks: 2, costUsd: usd(0.583), skipped: [] });
 });
 
-it("counts a subagent once that is in progress rows and in a file of its own", () => {
+it('counts a subagent once that is in progress rows and in a file of its own', () => {
   const main = text('claude-subagent-in-progress-rows', 's1.jsonl');
   const quoted = JSON.parse(main.split('\n')[2]!).data.message;
   const own = { ...quoted, isSidechain: true, agentId: 'a1', timestamp: '2026-07-01T10:01:59.000Z' };
@@ -63,8 +66,13 @@ it("counts a subagent once that is in progress rows and in a file of its own", (
   expect([totalsOf(tasks).requests, notesOn(tasks)]).toEqual([2, []]);
 });
 
-it.each([['a', 'b'], ['b', 'a']])('counts a fork within a task, with %s before %s', (...names) => {
-  const files = Object.fromEntries(names.map((name, at) => [`${at}.jsonl`, text('claude-fork-within-task', `${name}.jsonl`)]));
+it.each([
+  ['a', 'b'],
+  ['b', 'a'],
+])('counts a fork within a task, with %s before %s', (...names) => {
+  const files = Object.fromEntries(
+    names.map((name, at) => [`${at}.jsonl`, text('claude-fork-within-task', `${name}.jsonl`)]),
+  );
   expect(totalsOf(tasksIn(folderWith(files))).requests).toBe(2);
 });
 
@@ -89,7 +97,12 @@ describe("OpenCode's newer tables", () => {
 
   it('count a session once that the upgrade copied, with its calls', () => {
     const state = { status: 'completed', input: { command: 'make' }, content: [{ text: 'no' }], metadata: { exit: 2 } };
-    const reply = { time: { created: 1788256801000 }, model: { id: 'claude-sonnet-4-6' }, tokens: { input: 10_000, output: 1_000 }, content: [{ type: 'tool', name: 'shell', state }] };
+    const reply = {
+      time: { created: 1788256801000 },
+      model: { id: 'claude-sonnet-4-6' },
+      tokens: { input: 10_000, output: 1_000 },
+      content: [{ type: 'tool', name: 'shell', state }],
+    };
     const tasks = tasksIn(
       openCodeDatabase(`${text('opencode-2-database', 'upgraded', 'make.sql')}
         insert into session_v2 select id, null, null, directory, version, null, time_created from session;
@@ -102,9 +115,15 @@ describe("OpenCode's newer tables", () => {
 
 it('says beside the total that a version logged placeholders for its output', async () => {
   const rows = claudeRows('s');
-  const folder = folderWith({ 's.jsonl': [rows.prompt(0), ...rows.call(1, 'Write', { content: 'x = 1\n'.repeat(7_000) }, 'ok')] });
-  const [replayed, imported] = await Promise.all([economizer(['replay', folder]), economizer(['import', '--dry-run', folder])]);
-  for (const shown of [replayed.stdout, imported.stderr]) expect(shown).toContain('In 1 task, the agent logged fewer output tokens');
+  const folder = folderWith({
+    's.jsonl': [rows.prompt(0), ...rows.call(1, 'Write', { content: 'x = 1\n'.repeat(7_000) }, 'ok')],
+  });
+  const [replayed, imported] = await Promise.all([
+    economizer(['replay', folder]),
+    economizer(['import', '--dry-run', folder]),
+  ]);
+  for (const shown of [replayed.stdout, imported.stderr])
+    expect(shown).toContain('In 1 task, the agent logged fewer output tokens');
 });
 
 it('names a misspelt key of a catalog', async () => {
@@ -120,7 +139,9 @@ it("takes an older transcript for a subscription's only in a subscriber's histor
   };
   const history = { '.claude/projects/p/a.jsonl': hour('a', 0), '.claude/projects/p/b.jsonl': claudeTask('b', 10) };
   const billed = (billingType: string) =>
-    tasksIn(join(folderWith({ ...history, '.claude.json': { oauthAccount: { billingType } } }), '.claude')).map(({ task }) => task.billing);
+    tasksIn(join(folderWith({ ...history, '.claude.json': { oauthAccount: { billingType } } }), '.claude')).map(
+      ({ task }) => task.billing,
+    );
   expect(billed('stripe_subscription')).toEqual(['subscription', undefined]);
   expect(billed('prepaid')).toEqual([undefined, undefined]);
 });
@@ -139,12 +160,18 @@ describe('one repository, one key', () => {
       '.ssh/config': `Include conf.d/*\n${text('remote-spellings', 'ssh-config')}Host git.example.com\n  HostName 10.0.0.5\n`,
       '.ssh/conf.d/work': 'host ret other\r\n  hostname=git.example.com\r\n',
     });
-    const remotes = [...text('remote-spellings', 'remotes.txt').match(/^[^#\n].*/gm)!, 'git@ret:ret/shop.git', 'r/ret/shop'];
+    const remotes = [
+      ...text('remote-spellings', 'remotes.txt').match(/^[^#\n].*/gm)!,
+      'git@ret:ret/shop.git',
+      'r/ret/shop',
+    ];
     const files = remotes.map((url, at) => {
       const cwd = folderWith({ '.git/config': `[remote "origin"]\n\turl = ${url}\n` });
       return [`${at}.jsonl`, claudeTask(`s${at}`, 10 * at, { cwd })];
     });
-    const { repos } = await economizerJson(['import', '--dry-run', folderWith(Object.fromEntries(files))], { env: { HOME } });
+    const { repos } = await economizerJson(['import', '--dry-run', folderWith(Object.fromEntries(files))], {
+      env: { HOME },
+    });
     expect(repos.map(({ repo, tasks }: any) => [repo, tasks])).toEqual([
       ['dev.azure.com/acme/retail/_git/shop', 3],
       ['git.example.com/ret/shop', 4],
@@ -155,14 +182,19 @@ describe('one repository, one key', () => {
   it("for a fork of the organisation's repository, but not for the organisation's fork of another's", () => {
     const clone = (at: number, origin: string, upstream?: string) => {
       const cwd = scratchFolder();
-      const git = (...args: string[]) => execFileSync('git', args, { cwd, env: { PATH: process.env.PATH }, stdio: 'ignore' });
+      const git = (...args: string[]) =>
+        execFileSync('git', args, { cwd, env: { PATH: process.env.PATH }, stdio: 'ignore' });
       git('init');
       git('remote', 'add', 'origin', `git@github.com:${origin}`);
       if (upstream) git('remote', 'add', 'upstream', `git@github.com:${upstream}`);
       return claudeTask(`s${at}`, 10 * at, { cwd });
     };
-    const forks = folderWith({ 'a.jsonl': clone(1, 'ann/shop', 'acme/shop'), 'b.jsonl': clone(2, 'acme/lib', 'other/lib') });
-    const keys = (paths: string[], organisation?: string[]) => readHistory(paths, { organisation }).repos.map(({ repo }) => repo.slice(11));
+    const forks = folderWith({
+      'a.jsonl': clone(1, 'ann/shop', 'acme/shop'),
+      'b.jsonl': clone(2, 'acme/lib', 'other/lib'),
+    });
+    const keys = (paths: string[], organisation?: string[]) =>
+      readHistory(paths, { organisation }).repos.map(({ repo }) => repo.slice(11));
     expect(keys([forks], ['github.com/acme/*'])).toEqual(['acme/lib', 'acme/shop']);
     expect(keys([forks])).toEqual(['acme/lib', 'ann/shop']);
     expect(keys([forks, folderWith({ 'c.jsonl': clone(3, 'acme/shop') })])).toEqual(['acme/lib', 'acme/shop']);

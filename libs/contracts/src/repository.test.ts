@@ -25,7 +25,11 @@ it('finds two patterns to overlap exactly where some name matches both', () => {
 
 it.each([
   ['gitlab.com/scm/team/shop', 'https://gitlab.com/scm/team/shop.git', 'ssh://git@altssh.gitlab.com:443/scm/team/shop'],
-  ['bitbucket.org/acme/shop', 'https://ann@bitbucket.org/acme/shop.git', 'ssh://git@altssh.bitbucket.org:443/acme/shop'],
+  [
+    'bitbucket.org/acme/shop',
+    'https://ann@bitbucket.org/acme/shop.git',
+    'ssh://git@altssh.bitbucket.org:443/acme/shop',
+  ],
   ['git.example.com/~ann/shop', 'https://git.example.com/bitbucket/scm/~ann/shop.git'],
   ['git.example.com/ret/shop', 'https://git.example.com/projects/RET/repos/shop'],
   ['github.com/acme/shop', 'git@github.com-work:acme/shop', 'https://www.github.com/acme/shop'],

@@ -64,8 +64,13 @@ export function overlapping(patterns: readonly string[], within: readonly string
 }
 
 /** A fork of one of the organisation's repositories counts as that one, unless the fork is the organisation's too. */
-export function keyWithin(organisation: readonly string[], { key, upstream }: { key: string; upstream?: string }): string {
-  return upstream !== undefined && matchesAny(organisation, upstream) && !matchesAny(organisation, key) ? upstream : key;
+export function keyWithin(
+  organisation: readonly string[],
+  { key, upstream }: { key: string; upstream?: string },
+): string {
+  return upstream !== undefined && matchesAny(organisation, upstream) && !matchesAny(organisation, key)
+    ? upstream
+    : key;
 }
 
 /** The organisation's repositories, as far as a token can tell: those that it captures, or else those that the token covers. */

@@ -43,6 +43,14 @@ export function traceStoreContract(platform: PlatformUnderTest) {
     expect(await traces().idle(100, 10)).toEqual([]);
   });
 
+  it('gives a request to one task for good, whoever claims it at once', async () => {
+    const claims = ['a', 'b', 'c'].map((task) => ({ request: 'contested', task }));
+    const claimAll = async () => (await Promise.all(claims.map((claim) => traces().claim([claim, claim])))).flat();
+    const lost = await claimAll();
+    expect(new Set(lost).size).toBe(2);
+    expect(await claimAll()).toEqual(lost);
+  });
+
   it('expires old records, except open ones', async () => {
     await traces().put([
       part('aged', 'old', { at: 999 }),

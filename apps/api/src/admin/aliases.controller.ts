@@ -38,7 +38,8 @@ export class AliasesController {
     if (`${repo}${to}`.includes('*')) throw new Problem(400, 'An alias joins two repositories, and takes no pattern.');
     demandAll(grant, [to, ...aliasesOf(organisation.state, repo)]);
     if (repo === to) throw new Problem(409, `${body.to} and ${repo} are the same repository.`);
-    if (!organisation.state.aliases.has(repo)) await organisation.append({ type: 'alias-added', repo, to }, grant.actor);
+    if (!organisation.state.aliases.has(repo))
+      await organisation.append({ type: 'alias-added', repo, to }, grant.actor);
     if (organisation.keyOf(repo) !== to) throw new Problem(409, `${repo} is an alias already. Remove that one first.`);
     return this.seenBy(grant);
   }
@@ -49,13 +50,18 @@ export class AliasesController {
     const to = this.organisation.state.aliases.get(repo);
     if (to === undefined) throw new Problem(404, `${repo} is no alias.`);
     demandAll(grant, [to]);
-    if (!(await hasMoved(this.events, repo))) throw new Problem(409, 'Its history is still being moved. Try again shortly.');
+    if (!(await hasMoved(this.events, repo)))
+      throw new Problem(409, 'Its history is still being moved. Try again shortly.');
     await this.organisation.append({ type: 'alias-removed', repo }, grant.actor);
     return this.seenBy(grant);
   }
 
   private async seenBy(grant: Grant): Promise<Aliases> {
     const seen = [...this.organisation.state.aliases].filter(([, to]) => matchesAny(grant.repos, to));
-    return { aliases: await Promise.all(seen.map(async ([repo, to]) => ({ repo, to, joined: await hasMoved(this.events, repo) }))) };
+    return {
+      aliases: await Promise.all(
+        seen.map(async ([repo, to]) => ({ repo, to, joined: await hasMoved(this.events, repo) })),
+      ),
+    };
   }
 }

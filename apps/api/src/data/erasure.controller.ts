@@ -23,7 +23,8 @@ export class ErasureController {
     const to = repo && this.organisation.state.aliases.get(repo);
     if (to) throw new Problem(409, `Nothing was erased: ${repo} is an alias, and its history is part of ${to}.`);
     // Raw traces stay under the name that they came with until they expire.
-    for (const alias of repo ? aliasesOf(this.organisation.state, repo) : []) await this.erasures.erase({ repo: alias }, grant.actor);
+    for (const alias of repo ? aliasesOf(this.organisation.state, repo) : [])
+      await this.erasures.erase({ repo: alias }, grant.actor);
     // A person who kept a token would go on sending traces as an actor that nobody can find again.
     if (!repo) await this.directory.forget(actor, () => this.sessions.shutOut(actor, grant.actor));
     return { repos: await this.erasures.erase(repo ? { repo } : { actor }, grant.actor) };

@@ -51,7 +51,10 @@ export class RouteGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const { route, raw, unlimited, lenient, selfAudited, keepsAlias } = this.reflector.get<Served>(servedKey, context.getHandler());
+    const { route, raw, unlimited, lenient, selfAudited, keepsAlias } = this.reflector.get<Served>(
+      servedKey,
+      context.getHandler(),
+    );
     const request = context.switchToHttp().getRequest<CheckedRequest>();
     // Answers hold tokens and untrusted text: no cache may keep them, and no browser may take them for a page.
     void context
@@ -80,7 +83,8 @@ export class RouteGuard implements CanActivate {
     const named = [input.query?.repo, input.body?.repo, input.body?.repos].filter((each) => typeof each === 'string');
     const scopes = named.length === 0 && route.access === 'admin' ? ['*'] : named;
     const beyond = scopes.find((scope) => !matchesAny(grant.repos, scope));
-    if (beyond && !isAdmitted) throw new Problem(403, `This token does not cover ${beyond === '*' ? 'every repository' : beyond}.`);
+    if (beyond && !isAdmitted)
+      throw new Problem(403, `This token does not cover ${beyond === '*' ? 'every repository' : beyond}.`);
 
     if (route.access === 'admin' && route.method !== 'GET' && !selfAudited) {
       const acted = {

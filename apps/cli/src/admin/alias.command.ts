@@ -13,7 +13,9 @@ export function registerAlias(program: Command): void {
   const command = (usage: string, description: string, isDefault = false): Command =>
     alias.command(usage, { isDefault }).description(description).option('--json', 'print JSON');
 
-  command('list', 'List the aliases.', true).action(async (options: JsonOption) => (await import('./alias')).list(options));
+  command('list', 'List the aliases.', true).action(async (options: JsonOption) =>
+    (await import('./alias')).list(options),
+  );
   command('add <old> <new>', 'Make the old key stand for the new one, and move its history there for good.').action(
     async (repo: string, to: string, options: JsonOption) => (await import('./alias')).add({ repo, to }, options),
   );

@@ -27,7 +27,11 @@ const firstAnswerMs = 10_000;
 const optionalAnswerMs = 2_000;
 
 /** Also fails on a wrong address or token before any file is read. */
-async function scopeOf(api: ApiClient, paths: string[], { dryRun }: ImportOptions): Promise<{ sent: string[]; organisation?: string[] }> {
+async function scopeOf(
+  api: ApiClient,
+  paths: string[],
+  { dryRun }: ImportOptions,
+): Promise<{ sent: string[]; organisation?: string[] }> {
   const isLimited = paths.length === 0 && !isLocal(api.url);
   // A dry run does without a server, unless that decides what is sent.
   const isOptional = dryRun && !isLimited;

@@ -45,14 +45,18 @@ function renderScope(scope: ToolScope): string {
 }
 
 export async function restore(tool: string, options: ToolsOptions): Promise<void> {
-  const answer = await connect().call(restoreTool, { body: { repo: await repoOf(options), agent: options.agent, tool } });
+  const answer = await connect().call(restoreTool, {
+    body: { repo: await repoOf(options), agent: options.agent, tool },
+  });
   report(options, answer, (done) =>
     printable(`${done.tool} is restored for new conversations. \`economizer tools release\` undoes that.`),
   );
 }
 
 export async function release(tool: string, options: ToolsOptions): Promise<void> {
-  const answer = await connect().call(releaseTool, { body: { repo: await repoOf(options), agent: options.agent, tool } });
+  const answer = await connect().call(releaseTool, {
+    body: { repo: await repoOf(options), agent: options.agent, tool },
+  });
   report(options, answer, (done) =>
     printable(`${done.tool} is released: its use decides whether it is masked. ${done.notice ?? ''}`.trim()),
   );

@@ -31,7 +31,9 @@ export class Outcomes implements OnModuleInit {
   private async take({ task, success, grant }: VerdictRequest): Promise<VerdictReply> {
     const [closed] = (await locateTasks(this.events, [task])).values();
     // A token for an alias reports on the tasks of the key that it stands for.
-    const aliased = [...this.organisation.state.aliases].flatMap(([alias, to]) => (matchesAny(grant.repos, alias) ? to : []));
+    const aliased = [...this.organisation.state.aliases].flatMap(([alias, to]) =>
+      matchesAny(grant.repos, alias) ? to : [],
+    );
     const [repos, unreviewed] = [[...grant.repos, ...aliased], grant.unreviewed];
     const owner = closed && 'digest' in closed.event ? closed.event.digest.actor : undefined;
     if (closed && !mayReport({ repos, unreviewed }, closed.stream, owner)) return 'forbidden';

@@ -105,7 +105,8 @@ export class Recording {
     const [closed] = (await locateTasks(this.events, [task])).values();
     const all = closed && !overdue ? [] : await this.traces.of(task);
     const repo = closed?.stream ?? all.find((record) => record.repo)?.repo;
-    const failures = repo === undefined ? undefined : await this.reviewTogether(this.organisation.keyOf(repo), { task, overdue });
+    const failures =
+      repo === undefined ? undefined : await this.reviewTogether(this.organisation.keyOf(repo), { task, overdue });
     if (overdue)
       await this.traces.settle(
         task,
@@ -159,7 +160,10 @@ export class Recording {
     let decisions: Decision[] = [];
     let appended: TaskEvent[] = [];
     const head = await this.adoption.append(repo, async () => {
-      const [latest, marks] = await Promise.all([locateTasks(this.events, tasks), this.events.latest([eventKeys.aliased(repo)])]);
+      const [latest, marks] = await Promise.all([
+        locateTasks(this.events, tasks),
+        this.events.latest([eventKeys.aliased(repo)]),
+      ]);
       if (marks.size > 0) await this.organisation.refresh();
       const isOnItsWay = (located: Located): boolean =>
         located.stream !== repo && this.organisation.keyOf(located.stream) === repo && 'digest' in located.event;

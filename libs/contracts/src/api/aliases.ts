@@ -17,7 +17,7 @@ export const listAliases = {
 export const addAlias = {
   method: 'POST',
   path: '/v1/aliases',
-  summary: "Make one key stand for another, and move its history there for good. It needs an admin of both.",
+  summary: 'Make one key stand for another, and move its history there for good. It needs an admin of both.',
   access: 'admin',
   body: aliasSchema,
   response,

@@ -130,7 +130,6 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   if (compactions.length > 0) digest.compactions = withSummaries(compactions, turns).slice(0, maxCompactions);
   if (gaps.length > 0) digest.gaps = gaps;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
-  if (dropImpossibleSizes(digest))
-    digest.gaps = [...new Set([...(digest.gaps ?? []), 'impossible' as const])];
+  if (dropImpossibleSizes(digest)) digest.gaps = [...new Set([...(digest.gaps ?? []), 'impossible' as const])];
   return digest;
 }

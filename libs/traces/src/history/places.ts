@@ -20,7 +20,11 @@ export function placeOf({ remote = '', pullRequestRemote = '', mainFolder, repos
   const clone = isGone && mainFolder && existsSync(mainFolder) ? repositoryOf(mainFolder) : repository;
   const named = isGone && clone === repository ? keyOfRemote(pullRequestRemote) : undefined;
   const repo = keyOfRemote(remote) ?? named ?? clone?.key;
-  return { repo, upstream: repo === clone?.key ? clone?.upstream : undefined, goneFolder: isGone ? repository.key : undefined };
+  return {
+    repo,
+    upstream: repo === clone?.key ? clone?.upstream : undefined,
+    goneFolder: isGone ? repository.key : undefined,
+  };
 }
 
 /**
@@ -30,7 +34,8 @@ export function placeOf({ remote = '', pullRequestRemote = '', mainFolder, repos
 export function settlePlaces(places: readonly Place[], organisation?: readonly string[]): void {
   const named = new Map<string, Set<string>>();
   for (const { repo, goneFolder } of places) {
-    if (repo && goneFolder && repo !== goneFolder) named.set(goneFolder, (named.get(goneFolder) ?? new Set<string>()).add(repo));
+    if (repo && goneFolder && repo !== goneFolder)
+      named.set(goneFolder, (named.get(goneFolder) ?? new Set<string>()).add(repo));
   }
   const cloned = new Set(places.map(({ repo }) => repo));
   for (const place of places) {

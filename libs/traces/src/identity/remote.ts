@@ -37,7 +37,8 @@ export function gitSettingsIn(file: string, depth = 0): GitSetting[] {
     .flatMap((line) => {
       const heading = /^\s*\[([\w.-]+)(?:\s+"(.*?)")?\]/.exec(line);
       if (heading) [, section, subsection] = heading;
-      const [, key, quoted, bare = ''] = /^\s*([\w-]+)\s*=\s*(?:"([^"]+)"|([^#;]+))/.exec(line.slice(heading?.[0].length)) ?? [];
+      const [, key, quoted, bare = ''] =
+        /^\s*([\w-]+)\s*=\s*(?:"([^"]+)"|([^#;]+))/.exec(line.slice(heading?.[0].length)) ?? [];
       if (key === undefined) return [];
       const setting = { name: `${section ?? ''}.${key}`.toLowerCase(), subsection, value: quoted ?? bare.trim() };
       const includes = /^include(?:if)?\.path$/.test(setting.name) && depth < maxIncludeDepth;
@@ -46,8 +47,14 @@ export function gitSettingsIn(file: string, depth = 0): GitSetting[] {
 }
 
 function userGitSettings(): GitSetting[] {
-  const { GIT_CONFIG_SYSTEM = '/etc/gitconfig', GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME = join(homedir(), '.config') } = process.env;
-  const own = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [join(XDG_CONFIG_HOME, 'git', 'config'), join(homedir(), '.gitconfig')];
+  const {
+    GIT_CONFIG_SYSTEM = '/etc/gitconfig',
+    GIT_CONFIG_GLOBAL,
+    XDG_CONFIG_HOME = join(homedir(), '.config'),
+  } = process.env;
+  const own = GIT_CONFIG_GLOBAL
+    ? [GIT_CONFIG_GLOBAL]
+    : [join(XDG_CONFIG_HOME, 'git', 'config'), join(homedir(), '.gitconfig')];
   return [GIT_CONFIG_SYSTEM, ...own].flatMap((file) => gitSettingsIn(file));
 }
 
@@ -62,7 +69,10 @@ function rewritten(remote: string, settings: readonly GitSetting[]): string {
 function filesMatching(path: string): string[] {
   const folder = dirname(path);
   try {
-    return readdirSync(folder).sort().filter((each) => matchesPattern(basename(path), each)).map((each) => join(folder, each));
+    return readdirSync(folder)
+      .sort()
+      .filter((each) => matchesPattern(basename(path), each))
+      .map((each) => join(folder, each));
   } catch {
     return [];
   }
@@ -72,11 +82,19 @@ function filesMatching(path: string): string[] {
 function hostNameIn(file: string, host: string, depth = 0): string | undefined {
   let applies = true;
   for (const line of contentOf(file).split('\n')) {
-    const [word = '', ...values] = line.replaceAll('"', '').trim().split(/[\s=]+/);
+    const [word = '', ...values] = line
+      .replaceAll('"', '')
+      .trim()
+      .split(/[\s=]+/);
     const keyword = word.toLowerCase();
     if (keyword === 'host' || keyword === 'match') {
       const patterns = keyword === 'host' ? values.map((each) => each.toLowerCase()) : [];
-      applies = matchesAny(patterns, host) && !matchesAny(patterns.filter((each) => each.startsWith('!')), `!${host}`);
+      applies =
+        matchesAny(patterns, host) &&
+        !matchesAny(
+          patterns.filter((each) => each.startsWith('!')),
+          `!${host}`,
+        );
     } else if (applies && keyword === 'hostname') return values[0]?.replace('%h', host);
     else if (applies && keyword === 'include' && depth < maxIncludeDepth) {
       const files = values.flatMap((each) => filesMatching(pathFrom(join(homedir(), '.ssh'), each)));
@@ -88,7 +106,8 @@ function hostNameIn(file: string, host: string, depth = 0): string | undefined {
 }
 
 function withoutSshAlias(remote: string): string {
-  const [, start = '', host, rest = ''] = /^((?:git\+)?ssh:\/\/(?:[^/]*@)?|[^/]*@|)([^/:@]+)(?!:\/\/)([:/].*)$/s.exec(remote) ?? [];
+  const [, start = '', host, rest = ''] =
+    /^((?:git\+)?ssh:\/\/(?:[^/]*@)?|[^/]*@|)([^/:@]+)(?!:\/\/)([:/].*)$/s.exec(remote) ?? [];
   const real = host && hostNameIn(join(homedir(), '.ssh', 'config'), host.toLowerCase());
   // An address, or the end of a tunnel, is not what others call the host.
   return real?.includes('.') && !isIP(real) ? `${start}${real}${rest}` : remote;
