@@ -40,6 +40,8 @@ const cases: Case[] = [
 ];
 
 const stage = useStage(claude);
+// Else one test's calls would count for the next one's repository.
+beforeAll(() => stage.set('tools.priorWeight', 0));
 
 describe.each(cases)('$driver.agent', ({ driver, file, needed, missed: [tool, given], lifts = false }) => {
   const call = given ?? { name: tool, input: { pattern: '*.md' } };

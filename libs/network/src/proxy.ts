@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { isLocal } from './loopback';
 
 export class ProxySettingError extends Error {}
 
@@ -25,9 +26,9 @@ function covers(entry: string, host: string, port: string): boolean {
 
 /** The proxy for an address, if any. This machine is never reached through one, and a SOCKS proxy is not used. */
 export function proxyFor(url: string | URL, env: NodeJS.ProcessEnv = process.env): URL | undefined {
-  const { protocol, hostname, port } = new URL(url);
+  const { origin, protocol, hostname, port } = new URL(url);
   const given = variable(env, `${protocol.slice(0, -1)}_proxy`, 'all_proxy');
-  if (!given || /^socks/i.test(given) || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) return undefined;
+  if (!given || /^socks/i.test(given) || isLocal(origin)) return undefined;
   const exempt =
     variable(env, 'no_proxy')
       ?.toLowerCase()

@@ -26,7 +26,7 @@ it.each([['--version'], ['mcp', 'list'], ['-p', 'x', '--help']])('leaves %j alon
 
 it.each([
   [['-p', '/review'], 'Skill'],
-  [['-p', 'Use a subagent'], 'Agent'],
+  [['-p', 'Ask @agent-reviewer'], 'Agent'],
   [['-p', 'x', '--allowedTools', 'mcp__db'], 'mcp__db__query'],
   [['-p', '--input-format', 'stream-json'], 'Workflow'],
 ])('given %j keeps %s', (args, tool) => {
@@ -35,7 +35,7 @@ it.each([
 
 it('keeps the tools that a piped task implies', () => {
   const { keeps } = read(['-p'])!;
-  expect([keeps!('Skill', '/review'), keeps!('Agent', 'Use a subagent'), keeps!('Agent', 'x')]).toEqual([
+  expect([keeps!('Skill', '/review'), keeps!('Agent', 'Ask @agent-reviewer'), keeps!('Agent', 'x')]).toEqual([
     true,
     true,
     false,

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
-import { mentionsSubagents } from '../implied';
 import { allowanceUnderRun, contextAt } from './reach';
 import { settingsOf } from './settings';
 import { latestConversation } from './transcripts';
@@ -33,10 +32,7 @@ function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
 function isImplied(tool: string, task: string, flags: Flags): boolean {
   const servers = flags.values('--allowedTools').flatMap((list) => list.match(/mcp__[\w.-]+/g) ?? []);
   const needs = {
-    Agent:
-      flags.has('--agents') ||
-      mentionsSubagents(task) ||
-      /@agent-|\bTask\b/.test([task, ...flags.values('--allowedTools')].join(' ')),
+    Agent: flags.has('--agents') || /@agent-|\bTask\b/.test([task, ...flags.values('--allowedTools')].join(' ')),
     Skill: task.trimStart().startsWith('/'),
     StructuredOutput: flags.has('--json-schema'),
     ExitPlanMode: flags.last('--permission-mode') === 'plan',

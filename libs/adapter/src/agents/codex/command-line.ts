@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
-import { mentionsSubagents } from '../implied';
 import { userSettings } from '../user-settings';
 import { Settings } from './settings';
 import { switchName, switchOf } from './switches';
@@ -37,7 +36,7 @@ function isKept(tool: string, task: string, flags: Flags, settings: Settings): b
   const needs = new Map([
     ['web__run', flags.has('--search')],
     ['view_image', flags.has('--image')],
-    ['agents', mentionsSubagents(task) || task.includes('spawn_agent')],
+    ['agents', task.includes('spawn_agent')],
   ]);
   const isTheirs = switchOf(tool)?.theirs.some((key) => settings.get(...key.split('.')) !== undefined) ?? true;
   // A mask has only plain names, so the last piece of one is safe in a pattern.

@@ -2,7 +2,6 @@ import { existsSync, fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
-import { mentionsSubagents } from '../implied';
 import { transcriptOf } from './folders';
 import { userSettings } from '../user-settings';
 import { keysIn, settingsText, turnsHooksOff } from './settings';
@@ -43,8 +42,7 @@ function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
 function isImplied(tool: string, task: string, flags: Flags): boolean {
   const isFleet = flags.has('--fleet') || /^\s*\/fleet\b/.test(task);
   const needed = [
-    ...(isFleet || mentionsSubagents(task) ? subagentTools : []),
-    ...(isFleet ? ['sql'] : []),
+    ...(isFleet ? [...subagentTools, 'sql'] : []),
     ...(task.trimStart().startsWith('/') ? ['skill'] : []),
     ...(flags.has('--plan') || flags.last('--mode') === 'plan' ? ['exit_plan_mode'] : []),
   ];

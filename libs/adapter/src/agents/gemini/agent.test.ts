@@ -146,5 +146,5 @@ it('takes a conversation for new only if its transcript is there and has no repl
 
 it('keeps the tools that a piped task implies', () => {
   const { keeps } = gemini.read({ args: [], env: {}, cwd: '/' })!;
-  expect(['Ask a subagent.', 'Mend it.'].map((task) => keeps!('invoke_agent', task))).toEqual([true, false]);
+  expect(['Ask @reviewer now.', 'Mend it.'].map((task) => keeps!('invoke_agent', task))).toEqual([true, false]);
 });

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { fstatSync } from 'node:fs';
 import type { Env } from '../../options';
-import { namedIn } from '../../policy/pin';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags } from '../flags';
-import { mentionsSubagents, namesServerOf } from '../implied';
 import { settingsTexts } from './settings';
 
 const table = {
@@ -58,10 +56,9 @@ function newId(line: CommandLine, flags: Flags): string | undefined {
 
 /** The tools that a flag or the task needs without naming them. */
 function isImplied(tool: string, task: string, flags: Flags): boolean {
-  if (tool.startsWith('mcp_'))
-    return flags.has('--allowed-mcp-server-names') || namesServerOf(tool.slice('mcp_'.length), namedIn(task));
+  if (tool.startsWith('mcp_')) return flags.has('--allowed-mcp-server-names');
   return [
-    (mentionsSubagents(task) || /(^|\s)@[\w-]+(\s|$)/.test(task)) && 'invoke_agent',
+    /(^|\s)@[\w-]+(\s|$)/.test(task) && 'invoke_agent',
     task.trimStart().startsWith('/') && 'activate_skill',
     flags.last('--approval-mode') === 'plan' && 'exit_plan_mode',
   ].includes(tool);
