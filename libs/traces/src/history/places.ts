@@ -14,6 +14,9 @@ export interface Place {
   goneFolder?: string;
 }
 
+/** Such as a container's `/workspace`: what one transcript says of it need not hold for another. */
+const commonFolder = /^(?:[A-Za-z]:)?(?:[\\/][^\\/]*){1,2}$/;
+
 export function placeOf({ remote = '', pullRequestRemote = '', mainFolder, repository }: Recording): Place {
   // Work in any repository may start from a home folder.
   const isGone = repository && /^local\/(?!home-)/.test(repository.key) && !existsSync(repository.root);
@@ -23,7 +26,7 @@ export function placeOf({ remote = '', pullRequestRemote = '', mainFolder, repos
   return {
     repo,
     upstream: repo === clone?.key ? clone?.upstream : undefined,
-    goneFolder: isGone ? repository.key : undefined,
+    goneFolder: isGone && !commonFolder.test(repository.root) ? repository.key : undefined,
   };
 }
 

@@ -10,7 +10,7 @@ const totals = (requests: number, rest = {}) => ({
       cacheReadInputTokens: 100 * requests,
       cacheCreationInputTokens: 20 * requests,
       outputTokens: 5 * requests,
-      costUSD: requests / 4,
+      costUSD: requests / 1024,
     },
   },
   ...rest,
@@ -31,8 +31,8 @@ it("takes a compaction's cost from what a resumed conversation's totals have gai
   expect(resumed(boundary)).toMatchObject({
     turnCount: 1,
     turns: [
-      { compacted: true, reportedUsd: 0.25 },
-      { subagent: 'compaction', usage, reportedUsd: 0.25 },
+      { compacted: true, reportedUsd: 1 / 1024 },
+      { subagent: 'compaction', usage, reportedUsd: 1 / 1024 },
     ],
     compactions: [{ turn: 0, trigger: 'auto', tokensBefore: 900, tokensAfter: 40, summary: { usage } }],
   });
@@ -49,6 +49,6 @@ it("shares the cost that Claude Code reports among a process's tasks, unless tha
     digests([rows.prompt(0), rows.answer(1), rows.prompt(2), rows.answer(3), last]).map(
       ({ turns }) => turns[0]?.reportedUsd,
     );
-  expect(costs(totals(2))).toEqual([0.25, 0.25]);
+  expect(costs(totals(2))).toEqual([1 / 1024, 1 / 1024]);
   expect(costs(totals(2, { hasUnknownModelCost: true }))).toEqual([undefined, undefined]);
 });
