@@ -24,7 +24,10 @@ export function SignOut(): ReactNode {
       await call(endSession, {});
     } catch (error) {
       const text = `You are still signed in: the session could not be ended. ${(error as Error).message}`;
-      if (!isSignedOut(error)) return notify({ text, failed: true });
+      if (!isSignedOut(error)) {
+        notify({ text, failed: true });
+        return;
+      }
     }
     forgetToken();
     location.reload();

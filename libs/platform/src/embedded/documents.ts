@@ -7,11 +7,6 @@ function parse<Value, Detail>(key: string, text: string): StoredDocument<Value, 
   return { key, ...(JSON.parse(text) as { revision: number; value: Value }) };
 }
 
-/** A stored document starts with its revision, and may be long. */
-function revisionOf(text = ''): number {
-  return Number(/^\{"revision":(\d+)/.exec(text)?.[1] ?? 0);
-}
-
 export class LmdbDocuments extends Documents {
   private readonly values: Table;
   private readonly details: Table;
@@ -41,7 +36,7 @@ export class LmdbDocuments extends Documents {
     checkSize(text, detailText);
     return this.values.transaction(() => {
       const stored = this.values.get(row);
-      if (revision !== revisionOf(stored) + 1) return false;
+      if (revision !== (stored === undefined ? 0 : parse(key, stored).revision) + 1) return false;
       this.values.putSync(row, text);
       if (detailText === undefined) this.details.removeSync(row);
       else this.details.putSync(row, detailText);
