@@ -2,6 +2,7 @@ import type { Page } from 'playwright-core';
 import { changeSetting } from '@economizer/contracts/api/admin';
 import { createSignInCode, signInPath } from '@economizer/contracts/api/dashboard';
 import { getPolicy } from '@economizer/contracts/api/policy';
+import { getSavings } from '@economizer/contracts/api/savings';
 import { request, shell, taskPart, teach } from '../harness/batches';
 import { type Browser, startBrowser, visit } from '../harness/browser';
 import { describeWith } from '../harness/needs';
@@ -168,6 +169,21 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     await confirm('Change');
     await told('is changed');
     expect(await served()).toMatchObject({ controlShare: 0.25, levers: { skills: 'on' } });
+  });
+
+  it('sees a partly priced row marked and a future task set apart, and voids that task', async () => {
+    const wrong = 'example.com/acme/wrong';
+    const future = taskPart({ task: { startedAt: Date.parse('2099-01-01') }, events: [request()] });
+    await teach(service.api, wrong, [taskPart({ events: [request(), { ...request(), model: 'in-house-7b' }] }), future]);
+    const all = await pagesOf(service.api, wrong);
+    await visit(page, all['repository savings']);
+    expect(await textOf(page)).toMatch(/Partly priced.*Not drawn: 1 task.*\(partly priced\)/s);
+
+    await visit(page, all.task);
+    await press('Void');
+    await confirm('Void');
+    await told('The task is void.');
+    expect((await service.api.call(getSavings, { query: { repos: wrong } })).tasks).toBe(1);
   });
 
   it('sees markup from a trace as text, and an unknown price as unknown', async () => {

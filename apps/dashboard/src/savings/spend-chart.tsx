@@ -34,7 +34,7 @@ const sumOf =
 
 export function SpendChart({ filter }: { filter: Filter }): ReactNode {
   const totals = useRoute(listTotals, { query: { ...filter, by: 'day', limit: largestPage } });
-  const isDrawn = ({ key }: Group): boolean => key !== null && key <= dayOf(Date.now());
+  const isDrawn = ({ key }: Group): boolean => key !== null && key <= dayOf(totals.dataUpdatedAt);
   const { rows: all = [] } = totals.data ?? {};
   const undrawn = all.filter((row) => !isDrawn(row));
   const partial = all.filter((row) => isDrawn(row) && row.unpricedRequests > 0);
