@@ -174,10 +174,13 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
   it('sees a partly priced row marked and a future task set apart, and voids that task', async () => {
     const wrong = 'example.com/acme/wrong';
     const future = taskPart({ task: { startedAt: Date.parse('2099-01-01') }, events: [request()] });
-    await teach(service.api, wrong, [taskPart({ events: [request(), { ...request(), model: 'in-house-7b' }] }), future]);
+    const events = [request(), { ...request(), model: 'in-house-7b' }];
+    await teach(service.api, wrong, [taskPart({ task: { startedAt: 0 }, events }), future]);
     const all = await pagesOf(service.api, wrong);
     await visit(page, all['repository savings']);
-    expect(await textOf(page)).toMatch(/Partly priced.*Not drawn: 1 task.*\(partly priced\)/s);
+    expect(await textOf(page)).toMatch(/Partly priced.*Not drawn: 1 task/);
+    await visit(page, all.repositories);
+    expect(await textOf(page, 'tr:has-text("acme/wrong")')).toContain('(partly priced)');
 
     await visit(page, all.task);
     await press('Void');

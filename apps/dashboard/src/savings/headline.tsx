@@ -30,7 +30,7 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
         </SavingStat>
         <SuccessStat evidence={measured} other="in control" />
         <Stat label="Net saving" basis="computed" value={known(netUsdOf(summary))}>
-          {Object.values(computed).some(Boolean)
+          {[...Object.values(computed.byLever), computed.injectedUsd, computed.ownCallsUsd].some(Boolean)
             ? 'From the levers applied, less our own text and model calls'
             : 'No lever has been applied to a priced task yet'}
         </Stat>
