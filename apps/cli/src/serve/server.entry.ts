@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import { type Imported, importInto } from '@economizer/platform/archive/import';
 import { openPlatform } from '@economizer/platform/open';
+import { modelConfigOf } from '@economizer/models/config';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
 import { startService } from '@economizer/runtime/service';
@@ -22,6 +23,8 @@ export interface Server {
 
 /** Runs every service in this process. */
 export async function startServer(dataFolder: string, env: NodeJS.ProcessEnv): Promise<Server> {
+  // Checked first, so that a wrong variable gives one line and not a failed start with its stack.
+  modelConfigOf(env);
   const adminToken = new Config(env).values.ECONOMIZER_ADMIN_TOKEN ?? ownAdminToken(dataFolder);
   const config = new Config({ ECONOMIZER_LOG_LEVEL: 'warn', ...env, ECONOMIZER_ADMIN_TOKEN: adminToken });
   const target = config.target(dataFolder);
