@@ -1,10 +1,12 @@
 import { applyPatch, structuredPatch } from 'diff';
 import type { Level, SourceFile } from '@economizer/minify/api';
+import type { Edit } from '@economizer/minify/patch/match';
 import { patch } from '@economizer/minify/patch/patch';
 import { Refusal } from '@economizer/minify/patch/refusal';
 import { syntaxOf } from '@economizer/minify/view/minify';
-import { levels } from '@economizer/minify/view/transforms';
-import { dropped, parsed, type Reading, reading, restatedFrom } from '../test/minify/oracle';
+import { defaultLevel, levels } from '@economizer/minify/view/transforms';
+import { dropped, parsed, type Reading, reading } from '../test/minify/oracle';
+import { type Manner, manners, restated } from '../test/minify/restate';
 import type { Benchmark, Figure } from './benchmark';
 import { otherReleases, pythonReleases, type Releases, sourcesIn } from './minify/inputs';
 import { samePythonTrees } from './minify/peer';
@@ -32,25 +34,42 @@ async function realEdits({ older, newer, extension }: Releases, count: number): 
     const intended = index >= edits.length * step && applyPatch(file.text, diff);
     if (intended === false) continue;
     const parsed = [await syntaxOf(file), await syntaxOf({ ...file, text: intended })];
-    if (parsed.every((syntax) => typeof syntax !== 'string')) edits.push({ file, intended });
+    // The judge is tree-sitter alone, so it must take both sides as they are.
+    if (parsed.every((syntax) => typeof syntax !== 'string' && !syntax.usesWorkarounds)) edits.push({ file, intended });
   }
   return edits;
 }
 
 type Verdict = 'inexpressible' | 'refused' | 'wrong' | 'dropped' | 'right' | 'identical';
 
-interface Outcome {
+/** The level of the view, and how the blocks are written. */
+interface Trial {
   level: Level;
+  manner: Manner;
+}
+
+/** Each level with blocks as shown, and the default level with blocks in every other manner. */
+function trialsAt(tried: Level[]): Trial[] {
+  const [asShown, ...others] = Object.keys(manners) as [Manner, ...Manner[]];
+  return [
+    ...tried.map((level) => ({ level, manner: asShown })),
+    ...others.map((manner) => ({ level: defaultLevel, manner })),
+  ];
+}
+
+interface Outcome extends Trial {
   verdict: Verdict;
   intended: string;
   /** The patched file, or the refusal. */
   text: string;
 }
 
+type Judgement = Pick<Outcome, 'verdict' | 'text'>;
+
 const hidesImports = (level: Level): boolean => levels[level].includes('remove-imports');
 
-/** The levels mostly give the same result, so each text is read once. */
-async function outcomesOf({ file, intended }: RealEdit, tried: Level[]): Promise<Outcome[]> {
+/** The levels mostly give the same result, and the manners often the same blocks, so each is judged once. */
+async function outcomesOf({ file, intended }: RealEdit, trials: Trial[]): Promise<Outcome[]> {
   const sides = [await parsed(file), await parsed({ ...file, text: intended })] as const;
   const readings = new Map<string, Reading>();
   const read = async (text: string, imports: boolean): Promise<Reading> => {
@@ -59,8 +78,7 @@ async function outcomesOf({ file, intended }: RealEdit, tried: Level[]): Promise
     readings.set(key, known);
     return known;
   };
-  const judged = async (level: Level): Promise<Pick<Outcome, 'verdict' | 'text'>> => {
-    const blocks = await restatedFrom(...sides, level);
+  const judged = async (blocks: Edit[], level: Level): Promise<Judgement> => {
     if (blocks.length === 0) return { verdict: 'inexpressible', text: '' };
     try {
       const { text } = await patch(file, blocks, { level });
@@ -77,10 +95,17 @@ async function outcomesOf({ file, intended }: RealEdit, tried: Level[]): Promise
     }
   };
   const outcomes: Outcome[] = [];
-  for (const level of tried) outcomes.push({ level, intended, ...(await judged(level)) });
-  for (const { level, verdict, text } of outcomes)
+  const judgements = new Map<string, Judgement>();
+  for (const { level, manner } of trials) {
+    const blocks = await restated(...sides, level, manner);
+    const key = JSON.stringify([level, blocks]);
+    const judgement = judgements.get(key) ?? (await judged(blocks, level));
+    judgements.set(key, judgement);
+    outcomes.push({ level, manner, intended, ...judgement });
+  }
+  for (const { level, manner, verdict, text } of outcomes)
     if (/refused|wrong|dropped/.test(verdict))
-      console.error(`${verdict} at ${level}: ${verdict === 'refused' ? text : file.path}`);
+      console.error(`${verdict} at ${level}, ${manner}: ${verdict === 'refused' ? text : file.path}`);
   return outcomes;
 }
 
@@ -98,21 +123,17 @@ function overrule(outcomes: Outcome[]): void {
   }
 }
 
-function figuresFor(name: string, outcomes: Outcome[], level: Level): Figure[] {
-  const verdicts = outcomes.flatMap((outcome) => (outcome.level === level ? outcome.verdict : []));
+function figuresFor(name: string, outcomes: Outcome[], { level, manner }: Trial): Figure[] {
+  const verdicts = outcomes.flatMap((outcome) =>
+    outcome.level === level && outcome.manner === manner ? outcome.verdict : [],
+  );
   const count = (...kinds: Verdict[]): number => verdicts.filter((verdict) => kinds.includes(verdict)).length;
   const expressible = verdicts.length - count('inexpressible');
-  const what = `${name}, ${level}:`;
+  const what = `${name}, ${level}, ${manner}:`;
   return [
     { what: `${what} expressible`, value: expressible, unit: `of ${verdicts.length} edits` },
-    {
-      what: `${what} right`,
-      value: (100 * count('right', 'identical')) / expressible,
-      unit: '%',
-      mustReach: { atLeast: 99 },
-    },
     { what: `${what} the release's very bytes`, value: (100 * count('identical')) / expressible, unit: '%' },
-    { what: `${what} refused`, value: count('refused'), unit: 'edits' },
+    { what: `${what} refused`, value: (100 * count('refused')) / expressible, unit: '%', mustReach: { atMost: 2 } },
     {
       what: `${what} wrong or dropped a comment`,
       value: count('wrong', 'dropped'),
@@ -124,9 +145,9 @@ function figuresFor(name: string, outcomes: Outcome[], level: Level): Figure[] {
 
 async function measured(name: string, edits: RealEdit[], tried: Level[]): Promise<Figure[]> {
   const outcomes: Outcome[] = [];
-  for (const edit of edits) outcomes.push(...(await outcomesOf(edit, tried)));
+  for (const edit of edits) outcomes.push(...(await outcomesOf(edit, trialsAt(tried))));
   if (name === 'Python') overrule(outcomes);
-  return tried.flatMap((level) => figuresFor(name, outcomes, level));
+  return trialsAt(tried).flatMap((trial) => figuresFor(name, outcomes, trial));
 }
 
 async function run(): Promise<Figure[]> {

@@ -1,20 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import type { Level, SourceFile } from '@economizer/minify/api';
 import type * as library from '@economizer/minify/minify.entry';
-import { cliPath } from '../test/harness/cli';
-import { scratchFolder } from '../test/harness/scratch';
-import { type Benchmark, type Figure, seconds } from './benchmark';
-import { debianPython, pythonPackages, sourcesIn } from './minify/inputs';
+import type { Benchmark, Figure } from './benchmark';
+import { debianPython, megabytes, pythonPackages, sourcesIn } from './minify/inputs';
 import { pythonMinifier } from './minify/peer';
 
 /** As it is shipped: the loader that runs this file makes each call between modules slower. */
 const { minify, patch } = createRequire(__filename)('#dist/minify.js') as typeof library;
-
-const megabytes = (files: SourceFile[]): number =>
-  files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
 
 /** Of all this process's threads, so the compiler's and the garbage collector's time counts against us. */
 async function cpuSeconds(work: () => Promise<unknown>): Promise<number> {
@@ -41,11 +33,12 @@ async function againstPeer(files: SourceFile[], level: Level, options: 'layout' 
   };
 }
 
-/** The time for a byte of a 5 MB file, against that for a byte of a 0.5 MB one. */
+/** The time for a byte of a large file, against that for a byte of one a tenth its size. */
 async function growth(
   what: string,
   textOf: (bytes: number) => string,
   work: (file: SourceFile) => Promise<{ note?: string; notes?: string[] }>,
+  large = 5,
 ): Promise<Figure> {
   const pace = async (bytes: number, times: number): Promise<number> => {
     const file = { path: 'large.py', text: textOf(bytes) };
@@ -58,29 +51,13 @@ async function growth(
     });
     return taken / (megabytes([file]) * times);
   };
-  const baseline = { what: 'at 0.5 MB', value: await pace(0.5e6, 3) };
+  const baseline = { what: `at ${large / 10} MB`, value: await pace(large * 1e5, 3) };
   return {
-    what: `${what}, at 5 MB`,
-    value: await pace(5e6, 1),
+    what: `${what}, at ${large} MB`,
+    value: await pace(large * 1e6, 1),
     unit: 'CPU seconds per MB',
     baseline,
     mustReach: { atMost: 2 },
-  };
-}
-
-async function wholeFolder(): Promise<Figure> {
-  const folder = debianPython('sklearn');
-  const command = [process.execPath, cliPath, 'minify', folder, '--out'];
-  const timed = (cores: number): Promise<number> => {
-    const args = ['-c', `0-${cores - 1}`, ...command, join(scratchFolder(), 'out')];
-    return seconds(() => execFileSync('taskset', args, { stdio: 'ignore' }));
-  };
-  const baseline = { what: 'on one core', value: await timed(1) };
-  return {
-    what: `the command, on sklearn with its tests, ${availableParallelism()} cores`,
-    value: await timed(availableParallelism()),
-    unit: 's',
-    baseline,
   };
 }
 
@@ -89,11 +66,7 @@ async function run(): Promise<Figure[]> {
     .flatMap((name) => sourcesIn(debianPython(name), '.py'))
     .filter((_, index) => index % 12 === 0);
   const usable: string[] = [];
-  const figures = [
-    await againstPeer(files, 'docs', 'layout'),
-    await againstPeer(files, 'max', 'defaults'),
-    await wholeFolder(),
-  ];
+  const figures = [await againstPeer(files, 'docs', 'layout'), await againstPeer(files, 'max', 'defaults')];
   for (const file of files) if (!(await minify(file)).note) usable.push(file.text);
   const realCode = (bytes: number): string => {
     let text = 'first_of_all = 1\n';
@@ -108,8 +81,11 @@ async function run(): Promise<Figure[]> {
     await growth('real code, max', realCode, (file) => minify(file, { level: 'max' })),
     await growth('one long line', repeated('a = [', '(1, "two"), ', ']\n'), (file) => minify(file)),
     await growth('only comments', repeated('a = 1\n', '# a comment\n', 'b = 2\n'), (file) => minify(file)),
-    await growth('patching real code', realCode, (file) =>
-      patch(file, [{ search: 'first_of_all=1', replace: 'first_of_all=2' }]),
+    await growth(
+      'patching real code',
+      realCode,
+      (file) => patch(file, [{ search: 'first_of_all=1', replace: 'first_of_all=2' }]),
+      1.5,
     ),
   ];
 }

@@ -54,6 +54,12 @@ const javaUtil = (name: string, zip: () => string): string =>
     'java.base/java/util',
   );
 
+export const repomix = (): string =>
+  join(
+    fetched('repomix 1.18.1', (run) => run('npm', 'install', '--ignore-scripts', '--prefix', '.', 'repomix@1.18.1')),
+    'node_modules/repomix/bin/repomix.cjs',
+  );
+
 export const pythonWithMinifier = (): string => join(conda('python=3.12', 'python-minifier=3.2.0'), 'bin/python');
 
 export const pythonPackages = ['django', 'sympy', 'sphinx', 'sklearn', 'matplotlib', 'xarray'];
@@ -86,6 +92,12 @@ export const otherReleases: Releases[] = [
     extension: '.ts',
     older: () => join(npm('rxjs@6.6.7'), 'src'),
     newer: () => join(npm('rxjs@7.8.2'), 'src'),
+  },
+  {
+    name: 'react-admin (TSX)',
+    extension: '.tsx',
+    older: () => join(npm('ra-ui-materialui@4.16.20'), 'src'),
+    newer: () => join(npm('ra-ui-materialui@5.4.0'), 'src'),
   },
   {
     name: 'eslint (JavaScript)',
@@ -122,3 +134,6 @@ export function sourcesIn(folder: string, extension: string): SourceFile[] {
     .sort()
     .map((path) => ({ path, text: readFileSync(join(folder, path), 'utf8') }));
 }
+
+export const megabytes = (files: SourceFile[]): number =>
+  files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;

@@ -62,6 +62,16 @@ it("writes a folder's files from several threads, and reports each transform's t
   expect(readdirSync(join(cwd, 'small/copy 0'))).toHaveLength(samples.length);
 });
 
+it("gives a folder's size in characters, and its tokens on request", async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'a.py'), 'a = 1  # one\n');
+  const [plain, counted] = await Promise.all(
+    [[], ['--report']].map((args) => economizer(['minify', '.', ...args], { cwd })),
+  );
+  expect(plain.stdout).toMatch(/^1 source file: 13 characters before, 4 after/);
+  expect(counted.stdout).toMatch(/^comments +\d[^]*8 tokens before, 4 after/m);
+});
+
 it('is a typed library for CommonJS and ES modules', () => {
   const cwd = scratchFolder();
   mkdirSync(join(cwd, 'node_modules'));

@@ -1,13 +1,8 @@
-import { structuredPatch } from 'diff';
-import type { Level, SourceFile } from '@economizer/minify/api';
+import type { SourceFile } from '@economizer/minify/api';
 import { languageOf } from '@economizer/minify/languages/registry';
-import type { Edit } from '@economizer/minify/patch/match';
 import { grammarOf } from '@economizer/minify/syntax/grammar';
-import { at, type Syntax } from '@economizer/minify/syntax/tree';
+import type { Syntax } from '@economizer/minify/syntax/tree';
 import { syntaxOf } from '@economizer/minify/view/minify';
-import { withShortNames } from '@economizer/minify/view/names';
-import { render } from '@economizer/minify/view/render';
-import { selected } from '@economizer/minify/view/transforms';
 
 export interface Reading {
   /** The syntax tree with its tokens, without comments and docstrings. */
@@ -33,13 +28,30 @@ export async function reading({ path, text }: SourceFile, { imports = true } = {
     const string = node?.type === 'string' || (node?.childCount === 1 && node.firstChild?.type === 'string');
     if (/^(\w+_)?comment$/.test(type) || string) prose.push(cursor.nodeText.replace(/\s+/g, ''));
     else if (!imports && parent === 'module' && /^import_/.test(type)) return;
-    else if (!/string|jsx_element/.test(type.replace('concatenated_string', '')) && cursor.gotoFirstChild()) {
+    else if (type === 'jsx_element') visitJsx();
+    else if (!/string/.test(type.replace('concatenated_string', '')) && cursor.gotoFirstChild()) {
       code.push(`(${type}`);
       do visit(type);
       while (cursor.gotoNextSibling());
       cursor.gotoParent();
       code.push(')');
     } else if (type !== 'line_continuation' && cursor.nodeText.trim() && parent) code.push(cursor.nodeText);
+  };
+  /** As React sees it: the text between two children, trimmed at each line break. */
+  const visitJsx = (): void => {
+    let from = cursor.startIndex;
+    code.push('(jsx');
+    cursor.gotoFirstChild();
+    do {
+      if (!cursor.nodeType.startsWith('jsx_') || cursor.nodeType === 'jsx_text') continue;
+      const lines = text.slice(from, cursor.startIndex).split(/[ \t]*\n[ \t]*/);
+      if (lines.some(Boolean)) code.push(JSON.stringify(lines.filter(Boolean).join(' ')));
+      from = cursor.endIndex;
+      if (/^\{\s*\/\*((?!\*\/)[^])*\*\/\s*\}$/.test(cursor.nodeText)) prose.push(cursor.nodeText.replace(/\s+/g, ''));
+      else visit('jsx_element');
+    } while (cursor.gotoNextSibling());
+    cursor.gotoParent();
+    code.push(')');
   };
   visit('');
   cursor.delete();
@@ -56,36 +68,8 @@ export function dropped(before: Reading, intended: Reading, result: Reading): st
   );
 }
 
-/**
- * Restates the change from a file to `intended` as a model would that saw only the view: a block for each run of
- * changed view lines, with enough lines around it to be unique there. Gives no block if the view cannot express it.
- */
-export async function restated(file: SourceFile, intended: string, level: Level): Promise<Edit[]> {
-  return restatedFrom(await parsed(file), await parsed({ ...file, text: intended }), level);
-}
-
 export async function parsed(file: SourceFile): Promise<Syntax> {
   const syntax = await syntaxOf(file);
   if (typeof syntax === 'string') throw new Error(`${file.path} is unusable: ${syntax}`);
   return syntax;
-}
-
-export async function restatedFrom(before: Syntax, intended: Syntax, level: Level): Promise<Edit[]> {
-  const selection = selected({ level });
-  const { views, aliases } = await withShortNames([render(before, selection)], selection);
-  const shown = at(views, 0).text;
-  const wanted = render(intended, selection, aliases).text;
-  for (let context = 2; ; context *= 2) {
-    const blocks = structuredPatch('', '', shown, wanted, '', '', { context }).hunks.map(({ lines }) => {
-      const side = (other: string): string =>
-        lines.flatMap((line) => (line.startsWith(other) ? [] : `${line.slice(1)}\n`)).join('');
-      return { search: side('+'), replace: side('-') };
-    });
-    if (
-      blocks.every(
-        ({ search }) => !search || `\n${shown}`.indexOf(`\n${search}`) === `\n${shown}`.lastIndexOf(`\n${search}`),
-      )
-    )
-      return blocks;
-  }
 }

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import type { Level } from '@economizer/minify/api';
 import { levels, minify, patch, Refusal } from '@economizer/minify/minify.entry';
-import { isFault, parse } from '@economizer/minify/syntax/parse';
+import { isFault, parseVersion } from '@economizer/minify/syntax/parse';
 import { overlookedFaults } from '@economizer/minify/syntax/strict';
 import { syntaxOf } from '@economizer/minify/view/minify';
-import { dropped, reading, restated } from './oracle';
+import { dropped, parsed, reading } from './oracle';
+import { type Manner, manners, restated } from './restate';
 import { samples } from './samples';
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 120);
@@ -47,7 +48,7 @@ function changed(text: string, { kind, from, to, count }: Change, python: boolea
 
 async function parses(path: string, text: string): Promise<boolean> {
   const syntax = await syntaxOf({ path, text });
-  return typeof syntax !== 'string' && overlookedFaults(syntax).length === 0;
+  return typeof syntax !== 'string' && syntax.unparsed.length === 0 && overlookedFaults(syntax).length === 0;
 }
 
 const saved = fc.record({ bom: fc.boolean(), crlf: fc.boolean(), unended: fc.boolean() });
@@ -64,10 +65,11 @@ describe.each(samples)('$path', (file) => {
       fc.array(change, { minLength: 1, maxLength: 2 }),
       level,
       saved,
-      async (list, at, form) => {
+      fc.constantFrom(...(Object.keys(manners) as Manner[])),
+      async (list, at, form, manner) => {
         const intended = list.reduce((text, each) => changed(text, each, python), file.text);
         fc.pre(await parses(file.path, intended));
-        const blocks = await restated(file, intended, at);
+        const blocks = await restated(await parsed(file), await parsed({ ...file, text: intended }), at, manner);
         fc.pre(blocks.length > 0);
         const save = (text: string) =>
           (form.bom ? '\uFEFF' : '') +
@@ -143,7 +145,7 @@ describe.each(samples)('$path', (file) => {
         if (result instanceof Refusal) return;
         if (result instanceof Error) throw result;
         const original = await syntaxOf(file);
-        expect(typeof original !== 'string' && !isFault(parse(result.text, original.grammar))).toBe(true);
+        expect(typeof original !== 'string' && !isFault(parseVersion(result.text, original))).toBe(true);
         const [before, shown, got] = [await read(file.text, at), await read(view, at), await read(result.text, at)];
         expect(got.code).toBe((await read(mangled.replace(/\n?$/, '\n'), at)).code);
         const hidden = before.prose.filter((text) => !shown.prose.includes(text));

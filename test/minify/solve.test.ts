@@ -107,6 +107,16 @@ it('gives up after its attempts, with nothing changed and no unseen file quoted'
   expect(world.line.tasks()[0].end).toMatchObject({ reason: 'error' });
 });
 
+it('applies no part of an answer that was cut off at its length limit, and says why', async () => {
+  const world = await checkout();
+  world.model.play((request) => ({ ...mend(request), truncated: true }));
+  const { code, stderr } = await solve(world, '--attempts', '2');
+
+  expect([code, String(world.git('status', '--porcelain'))]).toEqual([1, '']);
+  expect(stderr).toContain('cut off at its length limit');
+  expect(world.model.requests[1].messages.at(-1)!.text).toContain('cut off at its length limit');
+});
+
 it('asks no model about an issue that was saved as UTF-16', async () => {
   const world = await checkout();
   writeFileSync(join(world.top, 'issue.md'), '\uFEFFThe median is wrong.', 'utf16le');

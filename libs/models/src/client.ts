@@ -23,9 +23,12 @@ export interface ModelFailure {
 }
 
 /** A model call never throws. `usage` is what the provider reported, for every attempt. */
-export type Asked<Answer> = { model: string; usage: Usage } & (
-  { answer: Answer; failure?: undefined } | { answer?: undefined; failure: ModelFailure }
-);
+export type Asked<Answer> = {
+  model: string;
+  usage: Usage;
+  /** The answer was cut off at its length limit. */
+  truncated?: boolean;
+} & ({ answer: Answer; failure?: undefined } | { answer?: undefined; failure: ModelFailure });
 
 /** The model itself, with no cap, queue or record: for a command that runs on the user's machine. */
 export class ModelClient {
@@ -38,7 +41,7 @@ export class ModelClient {
     // The SDK would print its warnings to standard output, which carries reports and JSON logs.
     globalThis.AI_SDK_LOG_WARNINGS = false;
     try {
-      const { text, usage } = await generateText({
+      const { text, usage, finishReason } = await generateText({
         model: await this.languageModel(),
         system: chat.instructions,
         messages: chat.messages,
@@ -46,7 +49,7 @@ export class ModelClient {
         maxRetries: retries,
         abortSignal: signal,
       });
-      return { model, usage: usageOf(usage), answer: text };
+      return { model, usage: usageOf(usage), answer: text, ...(finishReason === 'length' && { truncated: true }) };
     } catch (thrown) {
       const failed = (failure: ModelFailure): Asked<string> => ({ model, usage: noUsage(), failure });
       if (signal.aborted) return failed({ kind: 'timeout', message: 'The model did not answer in time.' });
@@ -102,7 +105,10 @@ export async function askChecked<Input, Answer>(
     if (reply.failure) return { ...billed, failure: reply.failure };
     const parsed = prompt.answer.safeParse(jsonIn(reply.answer));
     if (parsed.success) return { ...billed, answer: parsed.data };
-    if (lastTry) return { ...billed, failure: { kind: 'malformed', message: 'The answer did not fit its schema.' } };
+    const message = reply.truncated
+      ? 'The answer was cut off at its length limit.'
+      : 'The answer did not fit its schema.';
+    if (lastTry) return { ...billed, failure: { kind: 'malformed', message } };
     messages.push(
       { role: 'assistant', content: reply.answer.trim() || '(nothing)' },
       {

@@ -4,6 +4,7 @@ import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SourceFile } from '@economizer/minify/api';
 import { languageOf } from '@economizer/minify/languages/registry';
+import { largestPatchedFile } from '@economizer/minify/patch/patch';
 import type { CountTokens } from '@economizer/minify/view/tokenizer';
 
 function git(cwd: string, ...args: string[]): string {
@@ -67,8 +68,8 @@ export function pack(root: string, paths: string[], budget: number, count: Count
   let misses = 0;
   for (const path of paths) {
     const room = budget - packed.tokens;
-    const bytes =
-      lstatSync(join(root, path)).size <= room * mostBytesPerToken ? readFileSync(join(root, path)) : undefined;
+    const largest = Math.min(room * mostBytesPerToken, largestPatchedFile);
+    const bytes = lstatSync(join(root, path)).size <= largest ? readFileSync(join(root, path)) : undefined;
     if (bytes && !isUtf8(bytes)) continue;
     const text = bytes?.toString();
     const tokens = text === undefined ? Infinity : count(text);

@@ -23,14 +23,14 @@ export function reranked(paths: string[], answer: string): string[] {
 
 export const repairInstructions = `Resolve the issue by editing the repository's files. Make the smallest change that does so.
 
-The files are shown minified: spaces, line breaks, comments, docstrings or imports may be left out, and names may be shortened. Your edits are carried back to the real files, which keep all that. Do not restore any of it.
+The files are shown minified: spaces, line breaks, comments, docstrings or imports may be left out, and names may be shortened. Your edits are carried back to the real files, which keep all that. Do not restore comments, docstrings or imports.
 
 Write each edit as a block under its file's path:
 
 ${blockFormat}
 
 - SEARCH quotes whole lines exactly as they are shown, and enough of them to match one place only.
-- Indent REPLACE as the lines around it are shown.
+- Write REPLACE with normal spacing and line breaks, as the language's usual formatter would. Indent it as the lines around it are shown.
 - To create a file, leave SEARCH empty.
 - If any block cannot be applied, none is.`;
 
@@ -42,3 +42,6 @@ export function repairPrompt(issue: string, { files, table }: Names & { files: M
 export function retryPrompt(refusal: string, note?: string): string {
   return [`No file was changed. ${refusal}`, note, 'Send all the blocks again.'].filter(Boolean).join('\n\n');
 }
+
+export const cutOffAnswer =
+  'The answer was cut off at its length limit, so it may lack blocks. Quote fewer lines in each, and leave out the prose.';

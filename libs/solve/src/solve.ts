@@ -12,7 +12,15 @@ import { tokenCounter } from '@economizer/minify/view/tokenizer';
 import { type Message, ModelClient } from '@economizer/models/client';
 import type { ModelConfig } from '@economizer/models/config';
 import { checkoutRoot, pack, rankedByWords, sourcePaths } from './files';
-import { rankingInstructions, rankingPrompt, repairInstructions, repairPrompt, reranked, retryPrompt } from './prompts';
+import {
+  cutOffAnswer,
+  rankingInstructions,
+  rankingPrompt,
+  repairInstructions,
+  repairPrompt,
+  reranked,
+  retryPrompt,
+} from './prompts';
 
 const answerDeadlineMs = 10 * 60_000;
 const maxOutputTokens = 16_000;
@@ -64,7 +72,7 @@ class Solver {
     const paths = rankedByWords(sourcePaths(root), issue);
     let packed = pack(root, paths, options.budget, tokensIn);
     if (!packed.whole) {
-      const answer = await this.ask(rankingInstructions, [{ role: 'user', content: rankingPrompt(issue, paths) }]);
+      const { answer } = await this.ask(rankingInstructions, [{ role: 'user', content: rankingPrompt(issue, paths) }]);
       packed = pack(root, reranked(paths, answer), options.budget, tokensIn);
     }
     if (packed.files.length === 0)
@@ -79,8 +87,8 @@ class Solver {
 
     const messages: Message[] = [{ role: 'user', content: repairPrompt(issue, view, this.conversation?.take().note) }];
     for (let attempts = 1; ; attempts++) {
-      const answer = await this.ask(repairInstructions, messages);
-      const outcome = await this.apply(answer, view.aliases, new Set(packed.files.map(({ path }) => path)));
+      const { answer, truncated } = await this.ask(repairInstructions, messages);
+      const outcome = await this.apply(answer, truncated, view.aliases, new Set(packed.files.map(({ path }) => path)));
       const costUsd = costOfAll(this.requests);
       const tokens = this.requests.reduce((sum, { usage }) => addUsage(sum, usage), noUsage());
       if (!(outcome instanceof Refusal)) return { ...outcome, attempts, source, tokens, costUsd };
@@ -96,21 +104,26 @@ class Solver {
     }
   }
 
-  private async ask(instructions: string, messages: Message[]): Promise<string> {
+  private async ask(instructions: string, messages: Message[]): Promise<{ answer: string; truncated?: boolean }> {
     const chat = { instructions, messages, maxOutputTokens };
-    const { model, usage, answer, failure } = await this.model.complete(chat, AbortSignal.timeout(answerDeadlineMs));
+    const { model, usage, answer, truncated, failure } = await this.model.complete(
+      chat,
+      AbortSignal.timeout(answerDeadlineMs),
+    );
     if (failure) throw new Error(failure.message);
     this.requests.push({ model, usage });
     this.conversation?.record({ type: 'request', at: Date.now(), model, usage });
-    return answer;
+    return { answer, truncated };
   }
 
   private async apply(
     answer: string,
+    truncated: boolean | undefined,
     aliases: ReadonlyMap<string, string>,
     shown: Set<string>,
   ): Promise<Changes | Refusal> {
     try {
+      if (truncated) throw new Refusal('format', cutOffAnswer);
       const blocks = parseBlocks(answer);
       // A refusal quotes the file, so a block for any other would let the model read what it was not given.
       const unseen = blocks.find(({ path, search }) => search !== '' && !shown.has(path.replace(/^\.\//, '')));

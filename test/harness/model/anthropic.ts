@@ -35,7 +35,7 @@ export const anthropic: Protocol = {
     messages: body.messages.map((message: any) => ({ role: message.role, text: textOf(message.content) })),
   }),
 
-  answer(request, { text, calls = [] }, billed) {
+  answer(request, { text, calls = [], truncated }, billed) {
     const content = [
       ...(text === undefined ? [] : [{ type: 'text', text }]),
       ...calls.map(({ name, input }) => ({ type: 'tool_use', id: newId('toolu'), name, input })),
@@ -47,7 +47,10 @@ export const anthropic: Protocol = {
       cache_creation: { ephemeral_5m_input_tokens: billed.cacheWrite, ephemeral_1h_input_tokens: billed.cacheWrite1h },
       output_tokens: billed.output,
     };
-    const stop = { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn', stop_sequence: null };
+    const stop = {
+      stop_reason: calls.length > 0 ? 'tool_use' : truncated ? 'max_tokens' : 'end_turn',
+      stop_sequence: null,
+    };
     const message = { id: newId('msg'), type: 'message', role: 'assistant', model: request.model };
     if (!request.stream) return { json: { ...message, content, ...stop, usage } };
 

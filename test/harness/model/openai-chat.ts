@@ -21,7 +21,7 @@ export const openaiChat: Protocol = {
       })),
   }),
 
-  answer(request, { text, calls = [] }, billed) {
+  answer(request, { text, calls = [], truncated }, billed) {
     const toolCalls = calls.map(({ name, input }, index) => ({
       index,
       id: `call_${randomUUID().slice(0, 23)}`,
@@ -36,7 +36,7 @@ export const openaiChat: Protocol = {
       total_tokens: prompt + billed.output,
       prompt_tokens_details: { cached_tokens: billed.cacheRead },
     };
-    const finish_reason = calls.length > 0 ? 'tool_calls' : 'stop';
+    const finish_reason = calls.length > 0 ? 'tool_calls' : truncated ? 'length' : 'stop';
     const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model: request.model };
     if (!request.stream) {
       return { json: { ...head, object: 'chat.completion', choices: [{ index: 0, message, finish_reason }], usage } };

@@ -13,6 +13,8 @@ export interface Reply {
   /** Answer with this HTTP status and the protocol's error body; a 429 carries `retry-after`. */
   status?: number;
   retryAfterSeconds?: number;
+  /** Say that the answer was cut off at its length limit. */
+  truncated?: boolean;
   /** Never answer. */
   hang?: boolean;
   /** Answer 200 with a body that does not parse. */

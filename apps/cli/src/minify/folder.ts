@@ -9,7 +9,7 @@ import { languageOf } from '@economizer/minify/languages/registry';
 interface FolderJob {
   folder: string;
   out?: string;
-  /** Whether to count tokens, which takes several times as long as minifying. */
+  /** Whether to count tokens, which takes longer than minifying. */
   counts: boolean;
   options: Options;
 }
@@ -23,6 +23,7 @@ export interface Share extends FolderJob {
 export interface FileResult {
   path: string;
   note?: string;
+  characters: { before: number; after: number };
   tokens?: TokenReport;
 }
 
@@ -30,6 +31,9 @@ export const notUtf8 = 'Unchanged: it is not UTF-8 text.';
 
 /** Starting a thread takes about as long as minifying this many files. */
 const filesPerThread = 20;
+
+/** A file's tree is garbage once the file is done. With this much room, it is seldom collected before then. */
+const resourceLimits = { maxYoungGenerationSizeMb: 96 };
 
 export async function minifyFolder(job: FolderJob): Promise<FileResult[]> {
   if (job.out && existsSync(job.out) && (!statSync(job.out).isDirectory() || readdirSync(job.out).length > 0))
@@ -41,7 +45,7 @@ export async function minifyFolder(job: FolderJob): Promise<FileResult[]> {
   const threads = Math.min(availableParallelism(), Math.ceil(paths.length / filesPerThread));
   const shares = Array.from({ length: threads }, async () => {
     const [results] = (await once(
-      new Worker(require.resolve('#dist/minify-thread.js'), { workerData }),
+      new Worker(require.resolve('#dist/minify-thread.js'), { workerData, resourceLimits }),
       'message',
     )) as [FileResult[]];
     return results;

@@ -53,7 +53,7 @@ export function registerMinify(program: Command): void {
       'after',
       examples(
         ['minify src/app.py', 'Print a file without its layout, comments and docstrings'],
-        ['minify src --level paper', 'See what each transform saves in a folder'],
+        ['minify src --level paper --report', 'See what each transform saves in a folder'],
         ['minify src --transforms comments,blank-lines --out /tmp/small', 'Write a minified copy'],
       ),
     )

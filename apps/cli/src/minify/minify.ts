@@ -52,12 +52,16 @@ async function forFile(path: string, options: MinifyOptions): Promise<void> {
 
 async function forFolder(folder: string, options: MinifyOptions): Promise<void> {
   const { level, transforms, out } = options;
-  const counts = options.json ?? options.report ?? !out;
+  const counts = options.json ?? options.report ?? false;
   const files = await minifyFolder({ folder, out, counts, options: { level, transforms } });
-  for (const { path, note } of files) if (note?.startsWith('Unchanged')) tell(path, note);
+  for (const { path, note } of files) if (note && /^(?:Partly u|U)nchanged/.test(note)) tell(path, note);
   const tokens = sumOfReports(files.flatMap((file) => file.tokens ?? []));
-  const summary = `${plural(files.length, 'source file')}${out ? ` written to ${printable(out)}` : ''}.`;
-  report(options, { tokens, files }, () => (counts ? `${tokenTable(tokens)}\n${summary}` : summary));
+  const size = (side: 'before' | 'after'): number => files.reduce((sum, { characters }) => sum + characters[side], 0);
+  const [before, after] = [size('before'), size('after')];
+  const summary = `${plural(files.length, 'source file')}${out ? ` written to ${printable(out)}` : ''}: ${count(before)} characters before, ${count(after)} after (${percent(before && 1 - after / before)} fewer).`;
+  report(options, { tokens, files }, () =>
+    counts ? `${tokenTable(tokens)}\n${summary}` : `${summary}\nAdd --report for the tokens that each transform saves.`,
+  );
 }
 
 function tell(path: string, note: string): void {

@@ -11,6 +11,12 @@ export const java: Language = {
   directive:
     /@deprecated\b|\\u+000[ad]|^\/[/*]\s*(?:CHECKSTYLE|NOPMD|NOSONAR|NOI18N|noinspection|\$NON-NLS|\$FALL-THROUGH|@formatter:|spotless:|falls?\s?through)/i,
   documentation: /^\/\*\*(?!\/)|^\/\/\/(?!\/)/,
+  workarounds: [
+    // A record pattern with a qualified name, `import module`, `final` in a pattern, and an annotation before `...`.
+    [/\.(?=(?:\w+\.)*[A-Z]\w*(?:<[^<>()]*>)?\()/g, '_'],
+    [/module(?<=^import module)(?= \w)|final(?<=case final)/gm, ' '],
+    [/@\w+(?= ?\.\.\.)/g, ' '],
+  ],
   definitions: /^(?:method|constructor|class|interface|enum|record)_declaration$/,
-  usual: { indent: '    ', beforeComment: ' ', blankLinesAtTop: 1 },
+  usual: { indent: '    ', beforeComment: ' ', blankLinesAtTop: 1, width: 100 },
 };

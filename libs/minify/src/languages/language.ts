@@ -22,8 +22,13 @@ export interface Language {
   documentation?: RegExp;
   /** Matches the text of a comment that the compiler rejects unless a declaration follows it. */
   needsSubject?: RegExp;
+  /**
+   * Valid syntax that the grammar lacks. If a file does not parse, the parser is given it again with each match
+   * overwritten by the character beside the pattern. Tokens always take their text from the file itself.
+   */
+  workarounds: readonly (readonly [pattern: RegExp, fill: string])[];
   /** Nodes that are set apart by blank lines. */
   definitions: RegExp;
   /** The conventions for a file that shows none of its own. */
-  usual: { indent: string; beforeComment: string; blankLinesAtTop: number };
+  usual: { indent: string; beforeComment: string; blankLinesAtTop: number; width: number };
 }

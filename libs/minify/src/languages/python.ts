@@ -12,6 +12,14 @@ export const python: Language = {
   // Inline script metadata, which installers read.
   directiveRun: { opening: /^# \/\/\/ \w/, before: /(?!)/y },
   documentation: /(?!)/,
+  workarounds: [
+    // Type parameters with defaults.
+    [/\[(?<=\b(?:def|class|type) +\w+\[)(?=(?:[^[\]=]|\[[^[\]]*\])*=)(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])+\]/g, ' '],
+    // In `-> T: a[b] = c`, the grammar takes the name for more of the type. It does not do so with a number.
+    [/\b(?!(?:return|yield|await|del|not|assert|raise)\b)\w+(?=\[)(?<=->[\w.,|[\] ]{1,200}: ?\w+)/g, '1'],
+    // A format specification that starts with `=`.
+    [/=(?<=\{[\w.]+:=)(?=[\w.,<>^+]*\})/g, '_'],
+  ],
   definitions: /^(?:function|class|decorated)_definition$/,
-  usual: { indent: '    ', beforeComment: '  ', blankLinesAtTop: 2 },
+  usual: { indent: '    ', beforeComment: '  ', blankLinesAtTop: 2, width: 88 },
 };

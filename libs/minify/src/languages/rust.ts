@@ -11,6 +11,11 @@ export const rust: Language = {
   directive: /^\/[/*]\s*SAFETY:|^\/\/[@~]|@generated\b/i,
   documentation: /^\/\/(?:\/(?!\/)|!)|^\/\*(?:\*(?![*/])|!)/,
   needsSubject: /^\/\/\/(?!\/)|^\/\*\*(?![*/])/,
+  workarounds: [
+    // `~` in a macro or a bound, and the qualifiers of an extern block and its items.
+    [/~/g, ' '],
+    [/\bsafe(?= (?:fn|static)\b)|\bunsafe(?= static\b| extern(?: "[\w-]+")? ?\{)/g, ' '],
+  ],
   definitions: /^(?:function|struct|enum|impl|trait)_item$|^macro_definition$/,
-  usual: { indent: '    ', beforeComment: ' ', blankLinesAtTop: 1 },
+  usual: { indent: '    ', beforeComment: ' ', blankLinesAtTop: 1, width: 100 },
 };

@@ -27,6 +27,8 @@ export class Carrier {
     private readonly gaps: Gap[],
     private readonly seams: Seam[],
     private readonly homes: Map<Aside, Home>,
+    /** Whether an edit quotes the old line before this token, and not the token's own. */
+    private readonly isAppendedTo: (from: number) => boolean,
   ) {}
 
   /** Whether the passages of a kept gap may stay where they are. */
@@ -51,12 +53,13 @@ export class Carrier {
     const imports = importAt >= 0;
     // What a blank line parts from the file's first import, such as a licence, stays at the top.
     const heading = from === 0 ? gap.detached.findLastIndex(({ blanks }, index) => blanks && index <= importAt) : -1;
-    const rest = imports
+    let rest = imports
       ? this.topLevel(follower, this.alignment.edited.first(at(position, old.line(from))))
       : this.lineAbove(follower);
     for (const [index, passage] of gap.detached.entries()) {
       if (index === docstringAt) this.carryDocstring(passage, rest);
       else {
+        if (index > docstringAt && !imports) rest = this.belowAppended(rest, from, passage);
         const place = index < docstringAt && home ? this.lineAbove(home.index) : index < heading && !home ? 0 : rest;
         this.at(place).upper += passage.blanks + passage.text;
       }
@@ -69,6 +72,21 @@ export class Carrier {
     for (const aside of gap.inlineAsides) this.at(this.placeOf(from)).inline += `${textOf(old.syntax, aside)} `;
   }
 
+  /** A comment that stands apart, such as a section's banner, stays below the code that is added to the section before. */
+  private belowAppended(place: number, from: number, { blanks, text }: Passage): number {
+    const { old, edited, position, sourceLine } = this.alignment;
+    if (from === 0 || !old.leadsLine(from)) return place;
+    const indent = indentAt(text, 0).length;
+    const isBanner = blanks !== '' && this.isAppendedTo(from);
+    const last = at(position, old.line(from));
+    let line = edited.line(place);
+    for (; line < last && at(sourceLine, line) < 0; line++) {
+      const own = at(this.seams, edited.first(line)).space.length;
+      if (own < indent || (own === indent && !isBanner)) break;
+    }
+    return Math.max(place, this.lineAbove(edited.first(line)));
+  }
+
   private carryAttached(from: number, { attached, blanks, indent }: Gap): void {
     const { old, edited, targetLine } = this.alignment;
     const deleted = old.leadsLine(from) && targetLine[old.line(from)] === -1;
@@ -78,9 +96,16 @@ export class Carrier {
     const orphaned = deleted && heir < 0 && this.declarationWent(from);
     for (const [index, { text, asides }] of attached.entries()) {
       if (orphaned && asides.every((aside) => this.isOuterDocumentation(aside))) this.released.push(...asides);
-      else if (deleted && heir < 0) this.at(this.lineAbove(place)).upper += (index === 0 ? blanks : '') + text;
+      else if (deleted && heir < 0) this.leaveBehind(this.lineAbove(place), index === 0 ? blanks : '', text, indent);
       else this.above(place, text, indent);
     }
+  }
+
+  /** The comment of a deleted line keeps its indentation, unless its block went too. */
+  private leaveBehind(place: number, blanks: string, text: string, indent: string): void {
+    const neighbours = [place, this.lineAbove(Math.max(0, place - 1))].map((index) => at(this.seams, index).space);
+    const isInBlock = neighbours.some(({ length }) => length >= indent.length);
+    this.at(place).upper += blanks + (isInBlock ? text : shifted(text, indent, at(neighbours, 0)));
   }
 
   /** For a docstring that was shown as `""`, and any that the edit leaves as the only statement. */

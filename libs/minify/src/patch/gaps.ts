@@ -1,4 +1,4 @@
-import { indentAt } from '../syntax/text';
+import { hasNewline, indentAt } from '../syntax/text';
 import { at } from '../syntax/tree';
 import type { Aside } from '../view/asides';
 import type { View } from '../view/render';
@@ -30,11 +30,19 @@ export interface Gap {
   inlineAsides: Aside[];
 }
 
+const noGap = gapOf([], '', []);
+
 /** The gap before each shown token. The first counts as following a line break. */
 export function gapsOf({ syntax: { text }, shown, hidden, emptied }: View): Gap[] {
   const stubEnds = new Map(emptied.map((aside) => [aside.first, aside.end]));
   let [start, next] = [0, 0];
   return shown.map((token, index) => {
+    // Most gaps are a space or nothing. Sharing their empty lists saves most of the memory that they take.
+    if (index > 0 && !hasNewline(text, start, token.start) && (hidden[next]?.start ?? Infinity) >= token.start) {
+      const inline = text.slice(start, token.start);
+      start = stubEnds.get(token) ?? token.end;
+      return { ...noGap, inline };
+    }
     const lines: Omit<Passage, 'blanks'>[] = index === 0 ? [{ text: '', asides: [] }] : [];
     let asides: Aside[] = [];
     for (let offset = start; offset < token.start; offset++) {

@@ -1,3 +1,4 @@
+import type { Transform } from '../api';
 import { lineNumber, linesOf, lineStart, squeezed } from '../syntax/text';
 import { at, floorIndex, type Syntax } from '../syntax/tree';
 import { offsetInSource } from '../view/position-map';
@@ -100,16 +101,20 @@ function nearest(text: string, search: string): string {
   return best < 0 ? '' : ` The closest are:${quoted(lines.slice(Math.max(0, best - height + 1), best + 1).join('\n'))}`;
 }
 
-/** Restates matches against the same view with its imports apart, since a merged line stands for several. */
-export function unmerged(view: View, matches: Match[]): { view: View; matches: Match[] } {
-  if (!view.selection.has('merge-imports')) return { view, matches };
+/** Restates matches against a view without some transforms, in which one of this view's lines may be several. */
+export function withoutTransforms(
+  view: View,
+  matches: Match[],
+  dropped: readonly Transform[],
+): { view: View; matches: Match[] } {
+  if (dropped.length === 0) return { view, matches };
   const apart = render(
     view.syntax,
-    new Set([...view.selection].filter((name) => name !== 'merge-imports')),
+    new Set([...view.selection].filter((name) => !dropped.includes(name))),
     view.aliases,
   );
   const indexOf = new Map(apart.shown.map((token, index) => [token, index]));
-  /** A line start of the merged view, or any offset off a merged line, in the other view. */
+  /** Where a line start of this view lies in the other. */
   const moved = (offset: number): number => {
     const index = floorIndex(view.starts, offset);
     const token = view.shown[index];
@@ -121,5 +126,7 @@ export function unmerged(view: View, matches: Match[]): { view: View; matches: M
     const replacement = view.text.slice(start, match.start) + match.replacement + view.text.slice(match.end, end);
     return { ...match, start: moved(start), end: moved(end), replacement };
   });
-  return { view: apart, matches: restated };
+  // The replacements are still written in the first view's layout.
+  const selection = new Set([...view.selection].filter((name) => name !== 'merge-imports'));
+  return { view: { ...apart, selection }, matches: restated };
 }

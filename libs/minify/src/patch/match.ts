@@ -1,6 +1,7 @@
 import { indentAt, lineStart, squeezed } from '../syntax/text';
 import { at, floorIndex, type Span } from '../syntax/tree';
 import type { View } from '../view/render';
+import { type IndentPair, reindentation } from './reindent';
 
 export interface Edit {
   search: string;
@@ -18,7 +19,10 @@ export interface Match extends Span {
   replacement: string;
   /** The search text differs from the span in white space. */
   loose?: boolean;
-  reindented?: boolean;
+  /** Set if the replacement's lines were moved sideways: a text that has its strings as their author meant them. */
+  meantStrings?: string;
+  /** How far to move them could not be told. */
+  ambiguousIndent?: boolean;
   /** The replacement is spaced as its author wants it in the file. */
   spaced?: boolean;
 }
@@ -69,29 +73,47 @@ export function looseLines(view: View, edit: Edit): Match[] {
   const breaksBefore = (index: number): boolean =>
     index === 0 || index === dense.length || text.slice(at(offsets, index - 1), at(offsets, index)).includes('\n');
   return occurrences(dense, search, (index) => breaksBefore(index) && breaksBefore(index + search.length)).flatMap(
-    (index) => {
-      const start = lineStart(text, at(offsets, index));
-      const end = text.indexOf('\n', at(offsets, index + search.length - 1)) + 1;
-      const indents = indentPairs(view, edit.search, offsets.subarray(index));
-      const replacement = indents && reindented(ended(edit.replace), indents, view);
-      if (replacement === undefined || !stringsAgree(view, { start, end }, edit.search)) return [];
-      return { start, end, replacement, loose: true, reindented: replacement !== ended(edit.replace) };
-    },
+    (index) => looseMatch(view, edit, offsets.subarray(index, index + search.length)) ?? [],
   );
 }
 
-function stringsAgree({ shown, starts, ends, text }: View, span: Span, search: string): boolean {
-  for (let index = Math.max(0, floorIndex(starts, span.start)); at(starts, index) < span.end; index++) {
-    if (at(shown, index).kind !== 'literal' || at(ends, index) <= span.start) continue;
-    if (!search.includes(text.slice(Math.max(span.start, at(starts, index)), Math.min(span.end, at(ends, index)))))
-      return false;
-  }
-  return true;
+/** `offsets` says where in the view each character of the search text lies, white space aside. */
+function looseMatch(view: View, edit: Edit, offsets: Int32Array): Match | undefined {
+  const { text } = view;
+  const start = lineStart(text, at(offsets, 0));
+  const end = text.indexOf('\n', at(offsets, offsets.length - 1)) + 1;
+  const token = floorIndex(view.starts, start);
+  const startsInString =
+    view.shown[token]?.kind === 'literal' && at(view.starts, token) < start && start < at(view.ends, token);
+  const openString = startsInString ? text.slice(at(view.starts, token), start) : '';
+  const pairs = indentPairs(view, edit.search, offsets);
+  const indents = reindentation(edit, openString && pairs.length > 1 ? pairs.slice(1) : pairs, view, openString);
+  if (!indents) return undefined;
+  // An author who indents differently may have moved the lines inside strings too, or left them.
+  const strings = stringsIn(view, { start, end });
+  const hasStrings = (search: string): boolean =>
+    strings.every((string, index) => (index === 0 && openString ? search.startsWith(string) : search.includes(string)));
+  const leftStrings = hasStrings(edit.search);
+  if (!leftStrings && !hasStrings(indents.move(edit.search, false))) return undefined;
+  const showsHabit = startsInString || strings.some((string) => string.includes('\n'));
+  const replacement = indents.move(ended(edit.replace), showsHabit && leftStrings);
+  const isMoved = startsInString || replacement.trimStart() !== ended(edit.replace).trimStart();
+  const meantStrings = !isMoved ? undefined : !showsHabit ? '' : leftStrings ? edit.replace : replacement;
+  return { start, end, replacement, loose: true, meantStrings, ambiguousIndent: indents.ambiguous };
 }
 
-/** The view's indentation for each that the search text uses; nothing if their blocks differ. */
-function indentPairs(view: View, search: string, offsets: Int32Array): Map<string, string> | undefined {
-  const pairs = new Map<string, string>();
+/** The text of each literal, as far as it lies in the span. */
+function stringsIn({ shown, starts, ends, text }: View, span: Span): string[] {
+  const strings: string[] = [];
+  for (let index = Math.max(0, floorIndex(starts, span.start)); at(starts, index) < span.end; index++)
+    if (at(shown, index).kind === 'literal' && at(ends, index) > span.start)
+      strings.push(text.slice(Math.max(span.start, at(starts, index)), Math.min(span.end, at(ends, index))));
+  return strings;
+}
+
+/** For the first line of the search text, and each later one that starts a statement. */
+function indentPairs(view: View, search: string, offsets: Int32Array): IndentPair[] {
+  const pairs: IndentPair[] = [];
   let seen = 0;
   for (const line of search.split('\n').filter((each) => each.trim())) {
     const offset = at(offsets, seen);
@@ -99,38 +121,8 @@ function indentPairs(view: View, search: string, offsets: Int32Array): Map<strin
     const indent = indentAt(view.text, offset);
     const leads = lineStart(view.text, offset) + indent.length === offset;
     const statement = view.starts[index] === offset && at(view.shown, index).startsLine;
-    if (seen === 0 || (leads && statement)) {
-      const written = indentAt(line, 0);
-      if ((pairs.get(written) ?? indent) !== indent) return undefined;
-      pairs.set(written, indent);
-    }
+    if (seen === 0 || (leads && statement)) pairs.push([indentAt(line, 0), indent]);
     seen += squeezed(line).length;
   }
   return pairs;
-}
-
-/** Moves the replacement's lines as the search text's had to move. Nothing if that would merge or swap two depths. */
-function reindented(replace: string, pairs: Map<string, string>, view: View): string | undefined {
-  const dedented = view.selection.has('dedent');
-  if ([...pairs].every(([written, shown]) => written === shown)) return replace;
-  const byWidth = (a: string, b: string): number => a.length - b.length;
-  const known = [...pairs.keys()].sort(byWidth);
-  const used = [...new Set([...known, ...(replace.match(/^[ \t]*(?=\S)/gm) ?? [])])].sort(byWidth);
-  const shownAs = (written: string): string => pairs.get(written) ?? '';
-  const [least, most] = [at(known, 0), at(known, known.length - 1)];
-  const filler = shownAs(most).charAt(0) || ' ';
-  const steps = used.slice(1).map((indent, index) => indent.length - at(used, index).length);
-  const oneStep = dedented || filler === '\t' ? 1 / Math.min(...steps) : 1;
-  const scale =
-    least === most ? oneStep : (shownAs(most).length - shownAs(least).length) / (most.length - least.length);
-  const moved = new Map<string, string>();
-  let previous = -1;
-  for (const written of used) {
-    const base = known.findLast((indent) => indent.length <= written.length) ?? least;
-    const width = shownAs(base).length + Math.round((written.length - base.length) * scale);
-    if (!(width > previous)) return undefined;
-    moved.set(written, pairs.get(written) ?? filler.repeat(width));
-    previous = width;
-  }
-  return replace.replace(/^[ \t]*(?=\S)/gm, (written) => moved.get(written) ?? written);
 }

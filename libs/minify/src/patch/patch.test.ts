@@ -215,13 +215,13 @@ describe.each<Level>(['paper', 'max'])('short names at %s', (level) => {
     expect(
       await patched(
         file.text,
-        await edit((short) => `log(self.${short},"${short}",f"{self.${short}} ${short}",${name}) # ${short}`),
+        await edit((short) => `log(self.${short},"${short}",f"{self.${short}} ${short}") # ${short}`),
         { level },
       ),
     ).toBe(
       file.text.replace(
         line,
-        `${line}\n        log(self.quantity_by_item_name, "${alias}", f"{self.quantity_by_item_name} ${alias}", ${name})  # ${alias}`,
+        `${line}\n        log(self.quantity_by_item_name, "${alias}", f"{self.quantity_by_item_name} ${alias}")  # ${alias}`,
       ),
     );
   });

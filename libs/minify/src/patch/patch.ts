@@ -11,6 +11,9 @@ import { blockMatchers, locate, type Place, type Spelling, spellingsOf } from '.
 import { type Edit, type Match, withUnixLines } from './match';
 import { Refusal } from './refusal';
 
+/** In characters. A patch holds three trees of the file, which for dense code take about 400 times its size. */
+export const largestPatchedFile = 2 * 2 ** 20;
+
 /** An edit, and what to call it in a refusal. */
 export interface NamedEdit extends Edit {
   name: string;
@@ -30,6 +33,11 @@ export function patch(file: SourceFile, edits: readonly Edit[], options: PatchOp
  */
 export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: PatchOptions): Promise<Patched> {
   const selection = selected(options);
+  if (file.text.length > largestPatchedFile && languageOf(file.path))
+    throw new Refusal(
+      'unsafe',
+      `${file.path} is larger than ${largestPatchedFile / 2 ** 20} MB, the limit for patching a source file. Edit it another way.`,
+    );
   const parsed = await syntaxOf(file);
   let state: Applied = {
     text: normalised(file.text),

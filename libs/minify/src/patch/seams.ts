@@ -1,11 +1,13 @@
 import { indentAt } from '../syntax/text';
-import { at, isPython, nextCode, type Node } from '../syntax/tree';
+import { at, floorIndex, isPython, nextCode, type Node } from '../syntax/tree';
 import type { View } from '../view/render';
 import type { Alignment } from './align';
+import { isAttribute } from './break-points';
 import { type Gap, isEscaped, shifted } from './gaps';
 import { lineIndents } from './indents';
 import type { Match } from './match';
-import { Style } from './style';
+import type { Side } from './side';
+import type { Style } from './style';
 
 /** The white space that goes before a token of the result. */
 export interface Seam {
@@ -26,35 +28,30 @@ const spaced = (space: string, kept?: Gap): Seam => ({ kind: 'space', blanks: ''
 
 /** Lays out the edited view as the file: old gaps where tokens stayed together, the file's style elsewhere. */
 export class Seams {
-  private readonly style: Style;
   private readonly indents: string[];
   /** For each list, an old gap that shows it has one element to a line; null if it does not. */
   private readonly lists = new Map<Node, number | null>();
   /** The lists that get one element to a line, with the indentation of the line that each opens on. */
   private readonly spreadLists = new Map<Node, string>();
+  private readonly newTrailingCommas: number[] = [];
   private lineIndent = '';
 
   constructor(
     private readonly alignment: Alignment,
     private readonly view: View,
     private readonly gaps: Gap[],
+    private readonly style: Style,
     /** A `loose` edit did not quote the view's white space, so it cannot mean to change it. */
     private readonly manner: Pick<Match, 'loose' | 'spaced'>,
   ) {
-    this.style = new Style(view.syntax);
     this.indents = lineIndents(alignment, view, this.style);
     const { edited, old, source } = alignment;
     for (const [index, from] of source.entries()) {
-      if (
-        from <= 0 ||
-        !this.startsElement(index) ||
-        old.leadsLine(from) ||
-        !beforeElement.test(at(old.words, from - 1))
-      )
-        continue;
+      if (from < 0 && isTrailingComma(edited, index)) this.newTrailingCommas.push(index);
+      if (from <= 0 || !startsElement(edited, index) || old.leadsLine(from) || !startsElement(old, from)) continue;
       const list = edited.token(index).joint;
       if (at(gaps, from).broken && !this.lists.has(list)) this.lists.set(list, from);
-      else if (!at(gaps, from).broken && old.words[from - 1] === ',') this.lists.set(list, null);
+      else if (!at(gaps, from).broken && !opening.test(at(old.words, from - 1))) this.lists.set(list, null);
     }
   }
 
@@ -67,24 +64,33 @@ export class Seams {
     return seam;
   }
 
-  /** A list that an edit ends with a comma gets one element to a line, as formatters set it. */
+  /** A list that an edit ends with a comma gets one element to a line, as formatters set it. So does JSX in parentheses. */
   private spread(index: number): Seam | undefined {
     const { edited, source } = this.alignment;
     const token = edited.token(index);
     const list = token.joint;
-    if (!token.breakable || token.kind === 'comment' || !beforeElement.test(at(edited.words, index - 1)))
-      return undefined;
-    if (list.first.index === index - 1 && !this.manner.spaced && this.view.selection.has('join-lines')) {
-      const comma = list.last.index - 1;
-      const isNew = edited.words[comma] === ',' && at(source, comma) < 0 && typeof this.lists.get(list) !== 'number';
-      const isSingleton = list.type.name.startsWith('tuple') && token.opens.last.index === comma - 1;
+    const isBoundary = token === list.last || beforeElement.test(at(edited.words, index - 1));
+    if (!token.breakable || token.kind === 'comment' || !isBoundary) return undefined;
+    if (opening.test(at(edited.words, index - 1)) && !this.manner.spaced && this.view.selection.has('join-lines')) {
       const oneLine = !this.writtenBefore(index).includes('\n') && !this.gaps[at(source, list.last.index)]?.broken;
-      if (isNew && !isSingleton && oneLine) this.spreadLists.set(list, this.lineIndent);
+      const isNewJsx =
+        list.type.name === 'parenthesized_expression' &&
+        token.opens.type.name.startsWith('jsx_') &&
+        at(source, index - 1) < 0;
+      if (oneLine && typeof this.lists.get(list) !== 'number' && (isNewJsx || this.holdsNewTrailingComma(list, index)))
+        this.spreadLists.set(list, this.lineIndent);
     }
     const indent = this.spreadLists.get(list);
     return indent === undefined
       ? undefined
       : { kind: 'break', blanks: '', space: token === list.last ? indent : indent + this.style.indent };
+  }
+
+  /** Python's formatters also open up every bracket around such a list. */
+  private holdsNewTrailingComma(list: Node, first: number): boolean {
+    const last = list.last.index;
+    const comma = this.newTrailingCommas[floorIndex(this.newTrailingCommas, last)] ?? -1;
+    return comma === last - 1 || (comma > first && isPython(this.view.syntax));
   }
 
   private beforeLine(index: number, hosts: boolean): Seam {
@@ -110,18 +116,23 @@ export class Seams {
   }
 
   private blanksByStyle(index: number, own: Gap | undefined): string {
-    const { old, edited, sourceLine, targetLine } = this.alignment;
+    const { old, edited, source, sourceLine, targetLine } = this.alignment;
     const [before, token] = [edited.tokens[index - 1], edited.token(index)];
     if (!before || token.kind === 'end' || closing.test(at(edited.words, index))) return '';
-    if (before.kind === 'comment' && before.startsLine) return own?.blanks ?? '';
+    // A new comment belongs to the line below, and takes over that line's blank lines.
+    if (before.kind === 'comment' && before.startsLine) return at(source, index - 1) < 0 ? '' : (own?.blanks ?? '');
     const code = token.kind === 'comment' ? nextCode(edited.syntax, token) : token;
     const apart = this.style.blankLines(code);
     if (apart !== undefined) return apart;
+    const isImport = (node?: Node): boolean => /^(?:future_)?import_(?:from_)?statement$/.test(node?.type.name ?? '');
+    if (isImport(code.closes) && !isImport(code.opens)) return longer(own?.blanks ?? '', '\n');
     const line = edited.line(index);
     if (/^[:{]$|attribute|decorator/.test(code.closes?.type.name ?? ''))
       return targetLine[at(sourceLine, line) - 1] === -1 ? (own?.blanks ?? '') : '';
     // A new header takes the blank lines of the statement that it wraps.
-    const wrapped = !own && /^[:{]$/.test(edited.wordsOn(line).at(-1) ?? '') ? (sourceLine[line + 1] ?? -1) : -1;
+    const below = token === code ? line + 1 : edited.line(code.index);
+    const leads = token !== code || /^[:{]$/.test(edited.wordsOn(line).at(-1) ?? '');
+    const wrapped = !own && leads ? (sourceLine[below] ?? -1) : -1;
     if (wrapped >= 0) return at(this.gaps, old.first(wrapped)).blanks;
     // The blank line above a deleted statement passes to the next one of its block.
     const gone = at(sourceLine, line - 1) + 1;
@@ -169,7 +180,10 @@ export class Seams {
     const [own, previous] = [at(source, index), at(source, index - 1)];
     const breaks = (from: number): boolean => from > 0 && !old.leadsLine(from) && at(this.gaps, from).broken;
     const isOperator = (place: number): boolean => /^(?:mark|keyword)$/.test(edited.token(place).kind);
-    if (closing.test(at(edited.words, index))) {
+    if (
+      closing.test(at(edited.words, index)) ||
+      (/^\/?>$/.test(token.type.name) && token.joint.type.name.startsWith('jsx'))
+    ) {
       const opener = token.joint.first;
       return breaks(own) && at(source, opener.index) >= 0 && opener.index < index - 1 ? own : undefined;
     }
@@ -178,17 +192,12 @@ export class Seams {
       target[previous + 1] === -1 &&
       breaks(previous + 1) &&
       !closing.test(at(old.words, previous + 1));
-    if (!this.startsElement(index)) {
+    if (!startsElement(edited, index)) {
       if (breaks(own) && isOperator(index) && token.opens === token) return own;
       return replaced && isOperator(index - 1) && token.closes === edited.token(index - 1) ? previous + 1 : undefined;
     }
     if (previous < 0 && opening.test(at(edited.words, index - 1))) return undefined;
     return breaks(own) ? own : replaced ? previous + 1 : (this.lists.get(token.joint) ?? undefined);
-  }
-
-  private startsElement(index: number): boolean {
-    const { words } = this.alignment.edited;
-    return beforeElement.test(words[index - 1] ?? '') && !closing.test(at(words, index));
   }
 
   /** The indentation of an old continuation line, moved as far as its statement has moved. */
@@ -210,6 +219,20 @@ export class Seams {
   private shownBefore(index: number): string {
     return this.view.text.slice(this.view.ends[index - 1] ?? 0, at(this.view.starts, index));
   }
+}
+
+/** The comma of `(a,)` does not count, since it makes the tuple. */
+function isTrailingComma(side: Side, index: number): boolean {
+  if (side.words[index] !== ',' || !closing.test(at(side.words, index + 1))) return false;
+  const { joint, closes } = side.token(index);
+  return !/^(?:tuple|subscript)/.test(joint.type.name) || closes?.first.closes?.type.name === ',';
+}
+
+function startsElement(side: Side, index: number): boolean {
+  const { words } = side;
+  return (
+    isAttribute(side.token(index)) || (beforeElement.test(words[index - 1] ?? '') && !closing.test(at(words, index)))
+  );
 }
 
 function blanksIn(gap: string): string {

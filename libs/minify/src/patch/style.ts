@@ -1,5 +1,6 @@
-import { hasNewline, indentAt } from '../syntax/text';
-import { type Node, type Syntax, Token } from '../syntax/tree';
+import { hasNewline, indentAt, lineStart } from '../syntax/text';
+import { isJsxChild, type Node, type Syntax, Token } from '../syntax/tree';
+import { isSpacedByConvention, markOf } from './conventions';
 
 /** Counts what a file does in each situation, and tells what it does most. */
 class Habits {
@@ -15,14 +16,46 @@ class Habits {
   }
 }
 
+/** What a file most often indents a block by. */
+export function indentUnit({ text, tokens, grammar }: Syntax): string {
+  const habits = new Habits();
+  let enclosing = '';
+  for (const token of tokens) {
+    if (!token.startsLine || token.kind === 'comment') continue;
+    const indent = indentAt(text, token.start);
+    if (indent.length > enclosing.length && indent.startsWith(enclosing))
+      habits.note('indent', indent.slice(enclosing.length));
+    enclosing = indent;
+  }
+  return habits.usual('indent') ?? grammar.language.usual.indent;
+}
+
+/** The language's usual limit, or the next common one that the file's code keeps to. */
+function lineWidth({ text, tokens, grammar }: Syntax): number {
+  const lengths: number[] = [];
+  let [start, longestToken] = [0, 0];
+  for (const [index, token] of tokens.entries()) {
+    longestToken = Math.max(longestToken, token.end - token.start);
+    const next = tokens[index + 1];
+    if (!next || !hasNewline(text, token.end, next.start)) continue;
+    // No formatter can shorten a long string or comment.
+    if (longestToken < 30 && token.kind !== 'comment') lengths.push(token.end - start);
+    [start, longestToken] = [lineStart(text, next.start), 0];
+  }
+  const keepsTo = (width: number): boolean => lengths.filter((length) => length > width).length <= lengths.length / 500;
+  const { width: usual } = grammar.language.usual;
+  return [usual, 100, 120].find((width) => width >= usual && keepsTo(width)) ?? Infinity;
+}
+
 /** How a file is laid out, learned from it. Where it shows nothing, the language's conventions hold. */
 export class Style {
   private readonly habits = new Habits();
   readonly indent: string;
+  /** How long a line may be. */
+  readonly width: number;
 
   constructor(private readonly syntax: Syntax) {
     const { text, tokens } = syntax;
-    let enclosing = '';
     for (const [index, token] of tokens.entries()) {
       const before = tokens[index - 1];
       if (!before) continue;
@@ -30,22 +63,23 @@ export class Style {
       if (!hasNewline(text, before.end, token.start))
         for (const situation of situations(before, token))
           this.habits.note(situation, token.kind === 'comment' ? gap.slice(0, 2) : gap && ' ');
-      else if (token.startsLine && token.kind !== 'comment') {
-        const indent = indentAt(text, token.start);
-        if (indent.length > enclosing.length && indent.startsWith(enclosing))
-          this.habits.note('indent', indent.slice(enclosing.length));
-        enclosing = indent;
-        if (token.closes && this.setsApart(token)) {
-          const blanks = /\n((?:[ \t]*\n)+)/.exec(text.slice(token.closes.last.end, token.start))?.[1] ?? '';
-          this.habits.note(`apart in ${token.joint.type.name}`, blanks.replace(/[ \t]/g, ''));
-        }
+      else if (token.startsLine && token.kind !== 'comment' && token.closes && this.setsApart(token)) {
+        const blanks = /\n((?:[ \t]*\n)+)/.exec(text.slice(token.closes.last.end, token.start))?.[1] ?? '';
+        this.habits.note(`apart in ${token.joint.type.name}`, blanks.replace(/[ \t]/g, ''));
       }
     }
-    this.indent = this.habits.usual('indent') ?? syntax.grammar.language.usual.indent;
+    this.indent = indentUnit(syntax);
+    this.width = lineWidth(syntax);
+  }
+
+  isOnLongLine({ start }: Token): boolean {
+    const { text } = this.syntax;
+    return text.indexOf('\n', start) - lineStart(text, start) > this.width;
   }
 
   /** What goes between two tokens of a line that were written with nothing between them. */
   space(before: Token, token: Token): string {
+    if (isJsxChild(token)) return '';
     // In a Rust macro, two marks that touch may be one operator.
     if (
       before.kind === 'mark' &&
@@ -59,7 +93,7 @@ export class Style {
       if (habit !== undefined) return habit;
     }
     if (token.kind === 'comment') return this.syntax.grammar.language.usual.beforeComment;
-    return isSpacedByConvention(before, token) ? ' ' : '';
+    return isSpacedByConvention(before, token, this.syntax.grammar.language) ? ' ' : '';
   }
 
   /** The blank lines before a definition or after one. Undefined anywhere else. */
@@ -84,11 +118,6 @@ export class Style {
   }
 }
 
-/** The operator or keyword that a node is, if it is one. */
-function markOf(node: Node | undefined): string {
-  return node instanceof Token && (node.kind === 'mark' || node.kind === 'keyword') ? node.type.name : '';
-}
-
 /** From the most particular. The second lets `a*b` be learned from `a+b`. */
 function situations(before: Token, token: Token): string[] {
   if (token.kind === 'comment') return ['comment'];
@@ -96,6 +125,8 @@ function situations(before: Token, token: Token): string[] {
   const joint = token.joint.type.name;
   const [left, right] = [markOf(token.closes), markOf(token.opens)];
   if (left === ',' && !right) return [`${joint} ,`, ','];
+  // In a Rust macro or attribute, the operators on both sides tell more than the tree does.
+  if (joint.includes('token_')) return [`${joint} ${before.type.name} ${token.type.name}`];
   if (
     /^(?:binary|comparison|augmented|assignment)/.test(joint) &&
     /^[-+*/%&|^<>=!]+$/.test(left + right) &&
@@ -103,29 +134,4 @@ function situations(before: Token, token: Token): string[] {
   )
     return [`${joint} ${left}${right}`, `${joint} operator`];
   return [`${joint} ${left} ${right}${left || right ? '' : ` ${token.opens.type.name}`}`];
-}
-
-function isSpacedByConvention(before: Token, token: Token): boolean {
-  const joint = token.joint.type.name;
-  const [left, right] = [markOf(token.closes), markOf(token.opens)];
-  if (/^[,;:)\]]$/.test(right) && !/ternary|conditional|enhanced_for/.test(joint)) return false;
-  if (/^[([]$/.test(left)) return false;
-  if (/^[,;]$/.test(left)) return true;
-  if (/token_|slice|keyword_argument|^default_parameter/.test(joint)) return false;
-  if (
-    /binary|boolean|comparison|assignment|conditional|ternary|union_|intersection_|or_pattern|send_|bounds|enhanced_for/.test(
-      joint,
-    )
-  )
-    return true;
-  if (/^(?:=|:=|=>|->)$/.test(left || right) || left === ':' || (left === ')' && !right)) return true;
-  if (left === '{' || right === '}')
-    return left + right !== '{}' && !/dictionary|set|literal_value|use_list|initializer$/.test(joint);
-  if (/^\w/.test(left)) return !/^(?:function|func|fn|pub|map|super|this)$/.test(left) && right !== '.';
-  if (token.type.name === '{') return !/literal_value|use_list/.test(token.opens.type.name) && !left.endsWith(':');
-  // What is left: a word after a bracket, as in `List<T> name`, and in Go a result after the parameters.
-  return (
-    !left &&
-    (token.kind === 'keyword' || (!right && (token.kind === 'word' || before.parent.type.name === 'parameter_list')))
-  );
 }

@@ -9,6 +9,9 @@ import { type Gap, gapsOf, type Passage, shifted } from './gaps';
 import type { Match } from './match';
 import { type Seam, Seams } from './seams';
 import { Side } from './side';
+import { Style } from './style';
+import { unwrapShortened } from './unwrap';
+import { wrapLongLines } from './wrap';
 
 export interface Woven {
   text: string;
@@ -27,11 +30,14 @@ export function weave(view: View, matches: Match[], parsed: Syntax, names: Alias
   const gaps = gapsOf(view);
   const homes = docstringHomes(alignment, view);
   const hosts = new Set([...homes.values()].flatMap(({ index, replaces }) => (replaces ? [] : index)));
-  const layout = new Seams(alignment, view, gaps, {
-    loose: matches.some(({ loose }) => loose),
-    spaced: matches.every(({ spaced }) => spaced),
-  });
+  const style = new Style(view.syntax);
+  const manner = { loose: matches.some(({ loose }) => loose), spaced: matches.every(({ spaced }) => spaced) };
+  const layout = new Seams(alignment, view, gaps, style, manner);
   const seams = edited.tokens.map((_, index) => layout.before(index, hosts.has(index)));
+  if (!manner.spaced && view.selection.has('join-lines')) {
+    unwrapShortened(alignment, seams, gaps, style);
+    wrapLongLines(alignment, seams, style);
+  }
   const kept = new Set<Gap>();
   for (const [index, seam] of seams.entries()) {
     const commented = edited.tokens[index - 1]?.kind === 'comment' && seam.kept?.headAsides.length;
@@ -39,7 +45,12 @@ export function weave(view: View, matches: Match[], parsed: Syntax, names: Alias
     else seam.kept = undefined;
   }
 
-  const carrier = new Carrier(alignment, gaps, seams, homes);
+  const carrier = new Carrier(alignment, gaps, seams, homes, (from) =>
+    matches.some(
+      ({ start, end }) =>
+        start <= at(view.starts, from - 1) && at(view.starts, from - 1) < end && end <= at(view.starts, from),
+    ),
+  );
   const source = view.syntax;
   for (const aside of view.emptied)
     carrier.carryDocstring(

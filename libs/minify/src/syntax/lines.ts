@@ -1,5 +1,5 @@
 import { hasNewline, indentAt } from './text';
-import { at, isPython, type Syntax, type SyntaxFault, textOf, type Token } from './tree';
+import { at, isPython, type Node, type Syntax, type SyntaxFault, textOf, type Token } from './tree';
 
 /**
  * Tells each token whether it starts a line or continues one.
@@ -31,13 +31,19 @@ function bracesRule(syntax: Syntax): Rule {
   const { endsStatement } = syntax.grammar.language;
   return (token, previous) => {
     const broken = !previous || token.kind === 'end' || hasNewline(syntax.text, previous.end, token.start);
-    const { joinable } = token.joint.type;
+    const joinable =
+      token.joint.type.joinable && !standsApart(token.opens) && !(token.closes && standsApart(token.closes));
     token.breakable = joinable && !(previous && endsStatement?.test(textOf(syntax, previous).slice(-2)));
     token.startsLine = broken && (!joinable || !previous);
     return broken && previous && joinable && !token.breakable
       ? 'a comma or an operator must end the line before'
       : undefined;
   };
+}
+
+/** A JSX element's children keep their lines, so its tags do too. */
+function standsApart({ type }: Node): boolean {
+  return type.name === 'jsx_element' || type.name === 'unparsed';
 }
 
 const statement =

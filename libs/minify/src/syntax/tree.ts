@@ -55,11 +55,17 @@ export interface Syntax {
   grammar: Grammar;
   text: string;
   tokens: Token[];
+  /** The lines of each statement that the grammar rejects. */
+  unparsed: Span[];
+  /** It parses only with the language's workarounds. */
+  usesWorkarounds: boolean;
 }
 
 export interface SyntaxFault {
   offset: number;
   problem: string;
+  /** It was tree-sitter that rejected the text, and not one of our own checks. */
+  byGrammar?: boolean;
 }
 
 /** An element that the caller's arithmetic guarantees. */
@@ -69,7 +75,7 @@ export function at<T>(list: ArrayLike<T>, index: number): T {
   return element;
 }
 
-export function textOf({ text }: Syntax, span: Span): string {
+export function textOf({ text }: Pick<Syntax, 'text'>, span: Span): string {
   return text.slice(span.start, span.end);
 }
 
@@ -92,4 +98,14 @@ export function nextCode({ tokens }: Syntax, token: Token): Token {
   let index = token.index + 1;
   while (at(tokens, index).kind === 'comment') index++;
   return at(tokens, index);
+}
+
+/** Whether a token starts a child of a JSX element, or its closing tag. A space before it would be part of the page. */
+export function isJsxChild(token: Token): boolean {
+  return token.joint.type.name === 'jsx_element';
+}
+
+/** A comment or an unparsed statement, which keeps the line breaks on both its sides. */
+export function keepsLineBreaks({ kind, type }: Token): boolean {
+  return kind === 'comment' || type.name === 'unparsed';
 }

@@ -1,5 +1,6 @@
 import { hasNewline } from '../syntax/text';
 import { at, isPython, nextCode, type Node, type Span, type Syntax, textOf, type Token } from '../syntax/tree';
+import { runtimeDocumentation } from './runtime-docs';
 import type { Selection } from './transforms';
 
 /** Text that a view can leave out, and that a patch must then carry over. */
@@ -48,7 +49,7 @@ function commentRun(syntax: Syntax, index: number): Aside[] {
     isCode = directiveRun.before.test(text);
   }
   return tokens.slice(index, end).map((token) => {
-    const comment = textOf(syntax, token);
+    const comment = textOf(syntax, token).replace(/^\{\s*/, '');
     isCode ||= directiveRun?.opening.test(comment) ?? false;
     if (isCode || directive.test(comment)) return asideOf('directive', token);
     const documents = documentation?.test(comment) ?? (above && definitions.test(next.opens.type.name));
@@ -100,8 +101,9 @@ export function hide(syntax: Syntax, selection: Selection): Hiding {
   if (!wanted.comment && !wanted.docstring && !wanted.import) return hiding;
   const asides = asidesOf(syntax);
   const byFirst = new Map(asides.map((aside) => [aside.first, aside]));
+  const isBehaviour = wanted.docstring ? runtimeDocumentation(syntax) : undefined;
   for (const aside of asides) {
-    if (!wanted[aside.kind] || aside.start < (hiding.hidden.at(-1)?.end ?? 0)) continue;
+    if (!wanted[aside.kind] || isBehaviour?.(aside) || aside.start < (hiding.hidden.at(-1)?.end ?? 0)) continue;
     if (aside.first.kind === 'comment') {
       hiding.hidden.push(aside);
       continue;

@@ -160,6 +160,35 @@ it.each([
   },
 );
 
+describe('documentation that is behaviour', () => {
+  const def = (header: string) => `${header}:\n    """Kept."""\n    pass\n`;
+
+  it.each([
+    ['a.py', def('@mcp.tool\ndef add(a)')],
+    ['a.py', def('@cli.command(name="a.cache")\n@functools.cache\nasync def add(a)')],
+    ['a.py', def('class Query(pydantic.BaseModel)')],
+    ['a.py', def('def do_quit(self, line)')],
+    ['a.py', `${def('def add(a)')}agent = Agent(tools=[add])\n`],
+    ['a.py', `${def('def main()')}print(main.__doc__)\n`],
+    ['a.py', '"""Kept."""\nparser = ArgumentParser(description=__doc__)\n'],
+    ['a.py', 'class A:\n    """Kept."""\n    def help(self): return self.__doc__\n'],
+    ['a.ts', '/** @deprecated Kept. */\nexport function f() {}\n'],
+    ['a.go', 'package a\n\n// Deprecated: Kept.\nfunc f() {}\n'],
+    ['a.rs', '#[derive(Debug, clap::Parser)]\nstruct Args {\n    /// Kept.\n    a: u8,\n}\n'],
+  ])('is kept in %s: %j', async (path, text) => {
+    const other = {
+      'a.py': '@property\ndef g(self):\n    """Hidden."""\n    pass\n',
+      'a.go': '\n// Hidden.\nfunc g() {}\n',
+    }[path];
+    const view = await shown(
+      text + (other ?? `/** Hidden. */\n${path === 'a.rs' ? 'fn' : 'function'} g() {}\n`),
+      {},
+      path,
+    );
+    expect([view.includes('Kept'), view.includes('Hidden')]).toEqual([true, false]);
+  });
+});
+
 it('gives the original line of each line', async () => {
   const { map } = await minify({ path: 'a.py', text: '# one\n\na = [\n    1,\n]\n\nb = """x\ny"""\n' });
   expect(map.lines).toEqual([3, 7, 8]);

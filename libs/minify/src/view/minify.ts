@@ -1,9 +1,9 @@
 import type { Minified, Names, Options, SourceFile } from '../api';
 import { languageOf } from '../languages/registry';
 import { grammarOf } from '../syntax/grammar';
-import { isFault, parse } from '../syntax/parse';
-import { lineNumber, normalised } from '../syntax/text';
-import { at, type Syntax } from '../syntax/tree';
+import { isFault, parseFile } from '../syntax/parse';
+import { lineNumber, lineStarts, normalised } from '../syntax/text';
+import { at, floorIndex, type Syntax } from '../syntax/tree';
 import { withShortNames } from './names';
 import { positionMap } from './position-map';
 import { render, type View } from './render';
@@ -18,7 +18,7 @@ export async function syntaxOf({ path, text }: SourceFile): Promise<Syntax | str
   if (!language) return 'it is not Python, TypeScript, JavaScript, Go, Java or Rust';
   if (text.length > largestFile) return `it is larger than ${largestFile / 2 ** 20} MB`;
   const source = normalised(text);
-  const parsed = parse(source, await grammarOf(language));
+  const parsed = parseFile(source, await grammarOf(language));
   if (!isFault(parsed)) return parsed;
   return `it does not parse as ${language.name} (line ${lineNumber(source, parsed.offset)}: ${parsed.problem})`;
 }
@@ -28,7 +28,14 @@ export async function minifyAll(
   options: Options = {},
 ): Promise<Names & { files: Minified[] }> {
   const selection = selected(options);
-  const parsed = await Promise.all(files.map(syntaxOf));
+  return minifyParsed(files, await Promise.all(files.map(syntaxOf)), selection);
+}
+
+export async function minifyParsed(
+  files: readonly SourceFile[],
+  parsed: (Syntax | string)[],
+  selection: Selection,
+): Promise<Names & { files: Minified[] }> {
   const plain = parsed.flatMap((syntax) => (typeof syntax === 'string' ? [] : render(syntax, selection)));
   const { views, ...names } = await withShortNames(plain, selection);
   const viewOf = new Map<unknown, View>(views.map((view) => [view.syntax, view]));
@@ -37,7 +44,7 @@ export async function minifyAll(
     files: files.map(({ path, text }, index) => {
       const syntax = parsed[index];
       const view = viewOf.get(syntax);
-      const note = typeof syntax === 'string' ? `Unchanged: ${syntax}.` : view && skipped(view, selection);
+      const note = typeof syntax === 'string' ? `Unchanged: ${syntax}.` : view && noteOn(view, selection);
       return { path, language: languageOf(path)?.name, text: view?.text ?? text, map: positionMap(text, view), note };
     }),
   };
@@ -48,7 +55,14 @@ export async function minify(file: SourceFile, options?: Options): Promise<Minif
   return { ...at(files, 0), ...names };
 }
 
-function skipped(view: View, selection: Selection): string | undefined {
-  const lacking = [...selection].filter((name) => !view.selection.has(name));
-  return lacking.length > 0 ? `Not applied, since only Python has them: ${lacking.join(', ')}.` : undefined;
+function noteOn({ syntax, selection }: View, wanted: Selection): string | undefined {
+  const lacking = [...wanted].filter((name) => !selection.has(name));
+  const starts = syntax.unparsed.length > 0 ? lineStarts(syntax.text) : [];
+  const lines = syntax.unparsed.map(({ start }) => floorIndex(starts, start) + 1);
+  const notes = [
+    lines.length > 0 &&
+      `Partly unchanged: what starts on line ${lines.join(', ')} does not parse as ${syntax.grammar.language.name}.`,
+    lacking.length > 0 && `Not applied, since only Python has them: ${lacking.join(', ')}.`,
+  ];
+  return notes.filter(Boolean).join(' ') || undefined;
 }

@@ -1,5 +1,14 @@
 import { hasNewline, indentAt } from '../syntax/text';
-import { at, isPython, type Node, type Span, type Syntax, type Token } from '../syntax/tree';
+import {
+  at,
+  isJsxChild,
+  isPython,
+  keepsLineBreaks,
+  type Node,
+  type Span,
+  type Syntax,
+  type Token,
+} from '../syntax/tree';
 import { type Aside, hide, type Hiding } from './asides';
 import { mergeableImports } from './merge-imports';
 import { needsSpace } from './spacing';
@@ -78,11 +87,17 @@ function without(tokens: Token[], { hidden }: Hiding): Token[] {
 
 /** Whether a simple statement starts here and ends its block, so that it can stand on its header's line. */
 function isWholeBody(token: Token): boolean {
-  if (!token.startsLine || token.kind === 'comment') return false;
+  if (!token.startsLine || keepsLineBreaks(token)) return false;
   let statement: Node = token;
   while (statement.parent && statement.parent.type.name !== 'block') statement = statement.parent;
   const compound = /^(?:if|for|while|try|with|match)_statement$|_definition$|_clause$/.test(statement.type.name);
-  return !compound && statement.last === statement.parent?.last;
+  // After a return type, tree-sitter can take `:name` for more of that type.
+  const afterType =
+    token.kind !== 'keyword' &&
+    token.kind !== 'literal' &&
+    token.type.name !== 'ellipsis' &&
+    token.closes?.first.closes?.type.name === 'type';
+  return !compound && !afterType && statement.last === statement.parent?.last;
 }
 
 /** The names in a token: itself if it is one, or those in the braces of an f-string. Never the text of a string. */
@@ -107,7 +122,8 @@ function separators(syntax: Syntax, selection: Selection, hidden: readonly Aside
   const python = isPython(syntax);
   const tight = selection.has('operator-spaces');
   const joins = selection.has('join-lines');
-  const dedents = selection.has('dedent');
+  // The lines of an unparsed statement cannot be moved, so those around it may not be either.
+  const dedents = selection.has('dedent') && syntax.unparsed.length === 0;
   const keepsBlanks = !selection.has('blank-lines');
   // In Go, a blank line tells a build constraint from documentation, and a comment from cgo's preamble.
   const blankAfterComment = syntax.grammar.language.name === 'go';
@@ -136,7 +152,7 @@ function separators(syntax: Syntax, selection: Selection, hidden: readonly Aside
     if (before.end === token.start) return '';
     const broken = hasNewline(text, before.end, token.start);
     if (broken && !(joins && python && before.type.name === ':' && isWholeBody(token))) {
-      const commented = before.kind === 'comment' || token.kind === 'comment';
+      const commented = keepsLineBreaks(before) || keepsLineBreaks(token);
       if (token.startsLine || commented || !joins || (tooWide && token.breakable) || (!python && !token.breakable)) {
         const keeps = keepsBlanks || (blankAfterComment && before.kind === 'comment');
         const blanks = keeps && token.kind !== 'end' ? blankLines(before.end, token.start) : '';
@@ -144,6 +160,7 @@ function separators(syntax: Syntax, selection: Selection, hidden: readonly Aside
         return `${continued ? ' \\\n' : `\n${blanks}`}${indentOf(token)}`;
       }
     }
+    if (isJsxChild(token)) return '';
     if (tight) return needsSpace(syntax, before, token) ? ' ' : '';
     if (!broken && token.index === before.index + 1) return text.slice(before.end, token.start);
     const hugs = /^[([{]$/.test(before.type.name) || /^[)\]}.]$/.test(token.type.name);

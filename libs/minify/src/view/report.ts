@@ -1,13 +1,27 @@
-import type { Options, SourceFile, TokenReport, Transform } from '../api';
-import { syntaxOf } from './minify';
+import type { Minified, Names, Options, SourceFile, TokenReport, Transform } from '../api';
+import { at, type Syntax } from '../syntax/tree';
+import { minifyParsed, syntaxOf } from './minify';
 import { withShortNames } from './names';
 import { render } from './render';
-import { tokenCounter } from './tokenizer';
-import { selected, transformNames } from './transforms';
+import { cachedByLine, tokenCounter } from './tokenizer';
+import { selected, type Selection, transformNames } from './transforms';
 
 export async function tokenReport(file: SourceFile, options: Options = {}): Promise<TokenReport> {
-  const selection = selected(options);
-  const [count, syntax] = await Promise.all([tokenCounter(), syntaxOf(file)]);
+  return reportOn(file, await syntaxOf(file), selected(options));
+}
+
+/** Minifies a file and reports on it, with one parse. */
+export async function minifyWithReport(
+  file: SourceFile,
+  options: Options,
+): Promise<Minified & Names & { tokens: TokenReport }> {
+  const [syntax, selection] = [await syntaxOf(file), selected(options)];
+  const { files, ...names } = await minifyParsed([file], [syntax], selection);
+  return { ...at(files, 0), ...names, tokens: await reportOn(file, syntax, selection) };
+}
+
+async function reportOn(file: SourceFile, syntax: Syntax | string, selection: Selection): Promise<TokenReport> {
+  const count = cachedByLine(await tokenCounter());
   const before = count(file.text);
   const report: TokenReport = { before, after: before, transforms: [] };
   const applied = new Set<Transform>();

@@ -14,3 +14,20 @@ export async function tokenCounter(): Promise<CountTokens> {
     return count + countTokens(text.slice(from), options);
   };
 }
+
+/**
+ * For counting several views of one file, which share most of their lines. No token spans the start of a line that has
+ * text on it, so the counts of lines add up to that of the whole.
+ */
+export function cachedByLine(count: CountTokens): CountTokens {
+  const counts = new Map<string, number>();
+  return (text) => {
+    let total = 0;
+    for (const line of text.match(/[^\n]*\n(?:\s*[\r\n])?|[^\n]+/g) ?? []) {
+      let known = counts.get(line);
+      if (known === undefined) counts.set(line, (known = count(line)));
+      total += known;
+    }
+    return total;
+  };
+}
