@@ -5,7 +5,7 @@ import { patch } from '@economizer/minify/patch/patch';
 import { Refusal } from '@economizer/minify/patch/refusal';
 import { syntaxOf } from '@economizer/minify/view/minify';
 import { defaultLevel, levels } from '@economizer/minify/view/transforms';
-import { dropped, parsed, type Reading, reading } from '../test/minify/oracle';
+import { dropped, parsed, type Contents, contentsOf } from '../test/minify/oracle';
 import { type Manner, manners, restated } from '../test/minify/restate';
 import type { Benchmark, Figure } from './benchmark';
 import { otherReleases, pythonReleases, type Releases, sourcesIn } from './minify/inputs';
@@ -71,11 +71,11 @@ const hidesImports = (level: Level): boolean => levels[level].includes('remove-i
 /** The levels mostly give the same result, and the manners often the same blocks, so each is judged once. */
 async function outcomesOf({ file, intended }: RealEdit, trials: Trial[]): Promise<Outcome[]> {
   const sides = [await parsed(file), await parsed({ ...file, text: intended })] as const;
-  const readings = new Map<string, Reading>();
-  const read = async (text: string, imports: boolean): Promise<Reading> => {
+  const contents = new Map<string, Contents>();
+  const read = async (text: string, imports: boolean): Promise<Contents> => {
     const key = `${String(imports)} ${text}`;
-    const known = readings.get(key) ?? (await reading({ ...file, text }, { imports }));
-    readings.set(key, known);
+    const known = contents.get(key) ?? (await contentsOf({ ...file, text }, { imports }));
+    contents.set(key, known);
     return known;
   };
   const judged = async (blocks: Edit[], level: Level): Promise<Judgement> => {

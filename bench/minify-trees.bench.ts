@@ -1,9 +1,9 @@
 import type { SourceFile } from '@economizer/minify/api';
-import { isFault, parseVersion } from '@economizer/minify/syntax/parse';
+import { isParseError, parseVersion } from '@economizer/minify/syntax/parse';
 import { syntaxOf } from '@economizer/minify/view/minify';
 import { render, type View } from '@economizer/minify/view/render';
 import { selected } from '@economizer/minify/view/transforms';
-import { reading } from '../test/minify/oracle';
+import { contentsOf } from '../test/minify/oracle';
 import type { Benchmark, Figure } from './benchmark';
 import { debianPython, otherReleases, pythonPackages, sourcesIn } from './minify/inputs';
 import { samePythonTrees } from './minify/peer';
@@ -32,7 +32,7 @@ async function versions(files: SourceFile[]): Promise<Versions> {
     const views = checked.map((level) => render(syntax, selected({ level })));
     const parsesAlike = ({ text, starts }: View): boolean => {
       const parsed = parseVersion(text, syntax);
-      return !isFault(parsed) && parsed.tokens.every(({ start }, index) => start === starts[index]);
+      return !isParseError(parsed) && parsed.tokens.every(({ start }, index) => start === starts[index]);
     };
     if (syntax.usesWorkarounds) result.rejected.add(result.groups.length);
     result.partly += Number(syntax.unparsed.length > 0);
@@ -89,7 +89,7 @@ async function run(): Promise<Figure[]> {
       const texts = group.map((text) => ({ path: `file${extension}`, text }));
       const trees = isScript
         ? texts.map(typescriptTree)
-        : (await Promise.all(texts.map((file) => reading(file)))).map(({ code }) => code);
+        : (await Promise.all(texts.map((file) => contentsOf(file)))).map(({ code }) => code);
       same.push(new Set(trees).size === 1);
     }
     figures.push(...figuresFor(name, files, found, same));

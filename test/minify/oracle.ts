@@ -4,7 +4,7 @@ import { grammarOf } from '@economizer/minify/syntax/grammar';
 import type { Syntax } from '@economizer/minify/syntax/tree';
 import { syntaxOf } from '@economizer/minify/view/minify';
 
-export interface Reading {
+export interface Contents {
   /** The syntax tree with its tokens, without comments and docstrings. */
   code: string;
   /** Comments and docstrings, without white space. */
@@ -12,7 +12,7 @@ export interface Reading {
 }
 
 /** Reads a file with tree-sitter alone, sharing none of the minifier's view of it. */
-export async function reading({ path, text }: SourceFile, { imports = true } = {}): Promise<Reading> {
+export async function contentsOf({ path, text }: SourceFile, { imports = true } = {}): Promise<Contents> {
   const language = languageOf(path);
   const tree = language && (await grammarOf(language)).parser.parse(text);
   if (!tree) throw new Error(`${path} cannot be read.`);
@@ -61,8 +61,8 @@ export async function reading({ path, text }: SourceFile, { imports = true } = {
 }
 
 /** The comments and docstrings that both `before` and `intended` have, and `result` lacks. */
-export function dropped(before: Reading, intended: Reading, result: Reading): string[] {
-  const times = ({ prose }: Reading, text: string): number => prose.filter((each) => each === text).length;
+export function dropped(before: Contents, intended: Contents, result: Contents): string[] {
+  const times = ({ prose }: Contents, text: string): number => prose.filter((each) => each === text).length;
   return [...new Set(before.prose)].filter(
     (text) => times(result, text) < Math.min(times(before, text), times(intended, text)),
   );

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import type { Level } from '@economizer/minify/api';
 import { levels, minify, patch, Refusal } from '@economizer/minify/minify.entry';
-import { isFault, parseVersion } from '@economizer/minify/syntax/parse';
-import { overlookedFaults } from '@economizer/minify/syntax/strict';
+import { isParseError, parseVersion } from '@economizer/minify/syntax/parse';
+import { extraSyntaxErrors } from '@economizer/minify/syntax/strict';
 import { syntaxOf } from '@economizer/minify/view/minify';
-import { dropped, parsed, reading } from './oracle';
+import { dropped, parsed, contentsOf } from './oracle';
 import { type Manner, manners, restated } from './restate';
 import { samples } from './samples';
 
@@ -48,7 +48,7 @@ function changed(text: string, { kind, from, to, count }: Change, python: boolea
 
 async function parses(path: string, text: string): Promise<boolean> {
   const syntax = await syntaxOf({ path, text });
-  return typeof syntax !== 'string' && syntax.unparsed.length === 0 && overlookedFaults(syntax).length === 0;
+  return typeof syntax !== 'string' && syntax.unparsed.length === 0 && extraSyntaxErrors(syntax).length === 0;
 }
 
 const saved = fc.record({ bom: fc.boolean(), crlf: fc.boolean(), unended: fc.boolean() });
@@ -57,7 +57,7 @@ describe.each(samples)('$path', (file) => {
   const python = file.path.endsWith('.py');
   const level = fc.constantFrom(...(Object.keys(levels) as Level[]).slice(0, python ? 5 : 3));
   const read = (text: string, at: Level) =>
-    reading({ ...file, text }, { imports: !levels[at].includes('remove-imports') });
+    contentsOf({ ...file, text }, { imports: !levels[at].includes('remove-imports') });
 
   it('gets the intended code from an edit restated against a view, however the file is saved, or refuses', async () => {
     const counts = { applied: 0, refused: 0 };
@@ -145,7 +145,7 @@ describe.each(samples)('$path', (file) => {
         if (result instanceof Refusal) return;
         if (result instanceof Error) throw result;
         const original = await syntaxOf(file);
-        expect(typeof original !== 'string' && !isFault(parseVersion(result.text, original))).toBe(true);
+        expect(typeof original !== 'string' && !isParseError(parseVersion(result.text, original))).toBe(true);
         const [before, shown, got] = [await read(file.text, at), await read(view, at), await read(result.text, at)];
         expect(got.code).toBe((await read(mangled.replace(/\n?$/, '\n'), at)).code);
         const hidden = before.prose.filter((text) => !shown.prose.includes(text));

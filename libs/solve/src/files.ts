@@ -51,9 +51,9 @@ export function rankedByWords(paths: string[], issue: string): string[] {
 }
 
 /** No tokenizer makes one token of more bytes than this on real code, so a larger file is passed over unread. */
-const mostBytesPerToken = 10;
+const maxBytesPerToken = 10;
 /** Packing ends once this many files in a row have not fitted. */
-const mostMisses = 50;
+const maxMisses = 50;
 
 export interface Packed {
   files: SourceFile[];
@@ -68,7 +68,7 @@ export function pack(root: string, paths: string[], budget: number, count: Count
   let misses = 0;
   for (const path of paths) {
     const room = budget - packed.tokens;
-    const largest = Math.min(room * mostBytesPerToken, largestPatchedFile);
+    const largest = Math.min(room * maxBytesPerToken, largestPatchedFile);
     const bytes = lstatSync(join(root, path)).size <= largest ? readFileSync(join(root, path)) : undefined;
     if (bytes && !isUtf8(bytes)) continue;
     const text = bytes?.toString();
@@ -79,7 +79,7 @@ export function pack(root: string, paths: string[], budget: number, count: Count
       misses = 0;
     } else {
       packed.whole = false;
-      if (++misses === mostMisses) break;
+      if (++misses === maxMisses) break;
     }
   }
   return packed;

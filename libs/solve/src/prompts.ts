@@ -2,14 +2,14 @@ import type { Minified, Names } from '@economizer/minify/api';
 import { blockFormat } from '@economizer/minify/patch/blocks';
 
 /** About 25,000 tokens of paths. */
-const mostPaths = 2_500;
+const maxPaths = 2_500;
 
 export const rankingInstructions =
   'You are given an issue and the paths of a repository. List the files that someone must read or change to resolve ' +
   'the issue, the most important first. Write at most 30 paths, one to a line, and nothing else.';
 
 export function rankingPrompt(issue: string, paths: string[]): string {
-  return `<issue>\n${issue}\n</issue>\n\n<paths>\n${paths.slice(0, mostPaths).sort().join('\n')}\n</paths>`;
+  return `<issue>\n${issue}\n</issue>\n\n<paths>\n${paths.slice(0, maxPaths).sort().join('\n')}\n</paths>`;
 }
 
 /** The known paths in an answer, whatever numbers or marks stand around them, and then the others. */

@@ -15,7 +15,7 @@ interface FolderJob {
 }
 
 /** What each thread is given. They all take their next file from `next`. */
-export interface Share extends FolderJob {
+export interface WorkerInput extends FolderJob {
   paths: string[];
   next: Int32Array;
 }
@@ -41,16 +41,16 @@ export async function minifyFolder(job: FolderJob): Promise<FileResult[]> {
   const paths = sourcesBelow(job.folder, '');
   if (paths.length === 0)
     throw new Error(`${job.folder} holds no Python, TypeScript, JavaScript, Go, Java or Rust file.`);
-  const workerData: Share = { ...job, paths, next: new Int32Array(new SharedArrayBuffer(4)) };
+  const workerData: WorkerInput = { ...job, paths, next: new Int32Array(new SharedArrayBuffer(4)) };
   const threads = Math.min(availableParallelism(), Math.ceil(paths.length / filesPerThread));
-  const shares = Array.from({ length: threads }, async () => {
+  const threadResults = Array.from({ length: threads }, async () => {
     const [results] = (await once(
       new Worker(require.resolve('#dist/minify-thread.js'), { workerData, resourceLimits }),
       'message',
     )) as [FileResult[]];
     return results;
   });
-  return (await Promise.all(shares)).flat().sort((a, b) => (a.path < b.path ? -1 : 1));
+  return (await Promise.all(threadResults)).flat().sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** Leaves out hidden folders, installed packages and symbolic links. */

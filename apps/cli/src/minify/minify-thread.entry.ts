@@ -5,9 +5,9 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type { Minified, Names, TokenReport } from '@economizer/minify/api';
 import { minify } from '@economizer/minify/view/minify';
 import { minifyWithReport } from '@economizer/minify/view/report';
-import { type FileResult, notUtf8, type Share } from './folder';
+import { type FileResult, notUtf8, type WorkerInput } from './folder';
 
-async function work({ folder, out, counts, options, paths, next }: Share): Promise<FileResult[]> {
+async function work({ folder, out, counts, options, paths, next }: WorkerInput): Promise<FileResult[]> {
   const results: FileResult[] = [];
   for (let path; (path = paths[Atomics.add(next, 0, 1)]) !== undefined;) {
     const bytes = readFileSync(join(folder, path));
@@ -25,4 +25,4 @@ async function work({ folder, out, counts, options, paths, next }: Share): Promi
   return results;
 }
 
-void work(workerData as Share).then((results) => parentPort?.postMessage(results));
+void work(workerData as WorkerInput).then((results) => parentPort?.postMessage(results));

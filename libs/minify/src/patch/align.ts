@@ -2,9 +2,9 @@ import { at, type Token } from '../syntax/tree';
 import type { View } from '../view/render';
 import type { Match } from './match';
 import { between, common, type Line, type Pair, type Sequence, similar, slide } from './sequences';
-import type { Side } from './side';
+import type { TokenLines } from './token-lines';
 
-/** Which old tokens and lines live on as which new ones. -1 is none. */
+/** Maps old tokens and lines to new ones (`target`) and back (`source`). -1 means deleted, or new. */
 export class Alignment {
   readonly target: Int32Array;
   readonly source: Int32Array;
@@ -16,8 +16,8 @@ export class Alignment {
   private written?: Set<string>;
 
   constructor(
-    readonly old: Side,
-    readonly edited: Side,
+    readonly old: TokenLines,
+    readonly edited: TokenLines,
     view: View,
     matches: Match[],
   ) {
@@ -63,12 +63,12 @@ export class Alignment {
   /** Whether the edit wrote this word anywhere that it did not stand. */
   wrote(word: string): boolean {
     this.written ??= new Set(
-      this.edited.words.filter((each, index) => this.old.words[at(this.source, index)] !== each),
+      this.edited.texts.filter((each, index) => this.old.texts[at(this.source, index)] !== each),
     );
     return this.written.has(word);
   }
 
-  /** By its head, the first line that declares what it did not before. */
+  /** The first line of each declaration that the edit added, by its keywords and name. */
   private newDeclarations(): Map<string, number> {
     const lines = new Map<string, number>();
     for (const [line, source] of this.sourceLine.entries()) {
@@ -95,7 +95,7 @@ export class Alignment {
     return [...pairs, [old.lineCount - 1, edited.lineCount - 1]];
   }
 
-  /** A line that went from one place and came to one other takes its comments along. */
+  /** Pairs a deleted line with the one added line that equals it, so that its comments move with it. */
   private pairMoved([before, after]: [Sequence, Sequence]): Set<number> {
     const unique = (keys: string[], paired: Int32Array): Map<string, number> => {
       const lines = new Map<string, number>();
@@ -106,7 +106,7 @@ export class Alignment {
     const moved = new Set<number>();
     for (const [key, line] of unique(before.keys, this.targetLine)) {
       const other = arrived.get(key) ?? -1;
-      if (line < 0 || other < 0 || this.old.wordsOn(line).length < 3) continue;
+      if (line < 0 || other < 0 || this.old.textsOn(line).length < 3) continue;
       this.pairTokens(line, other);
       moved.add(line);
     }
@@ -123,7 +123,7 @@ export class Alignment {
     for (const [gone, come] of between(pairs, [olds.length, news.length]))
       for (const [step, from] of gone.slice(0, come.length).entries()) {
         const [line, other] = [at(olds, from), at(news, at(come, step))];
-        if (this.old.wordsOn(line).length === this.edited.wordsOn(other).length) this.pairTokens(line, other);
+        if (this.old.textsOn(line).length === this.edited.textsOn(other).length) this.pairTokens(line, other);
         else this.pairLines(line, other);
       }
   }
@@ -134,7 +134,7 @@ export class Alignment {
     const pairs = common(sequences[0].keys, sequences[1].keys);
     slide(pairs, sequences);
     const [oldFirst, newFirst] = [this.old.first(line), this.edited.first(other)];
-    // A token that takes another's part in the same construct takes its layout too.
+    // A token that replaces one in the same role is paired with it, and so inherits its spacing.
     for (const [gone, come] of [...between(pairs, [sequences[0].keys.length, sequences[1].keys.length])]) {
       const swaps = gone.map((from, step): Pair => [from, come[step] ?? 0]);
       const alike = ([from, to]: Pair): boolean =>
@@ -153,29 +153,29 @@ export class Alignment {
   }
 }
 
-function lineOf(side: Side, line: number): Line {
-  const words = side.wordsOn(line);
-  const name = words.findIndex((_, step) => side.token(side.first(line) + step).kind !== 'keyword');
+function lineOf(side: TokenLines, line: number): Line {
+  const texts = side.textsOn(line);
+  const name = texts.findIndex((_, step) => side.token(side.first(line) + step).kind !== 'keyword');
   const declares = name > 0 && side.token(side.first(line) + name).kind === 'word';
-  return { words, head: declares ? words.slice(0, name + 1).join(' ') : '' };
+  return { texts, head: declares ? texts.slice(0, name + 1).join(' ') : '' };
 }
 
 function partOf({ kind, parent }: Token): string {
-  if (kind === 'mark' || kind === 'keyword') return `${kind} of ${parent.type.name}`;
+  if (kind === 'punctuation' || kind === 'keyword') return `${kind} of ${parent.type.name}`;
   return kind === 'comment' ? kind : 'operand';
 }
 
-function linesOf(side: Side): Sequence {
+function linesOf(side: TokenLines): Sequence {
   return {
-    keys: Array.from({ length: side.lineCount }, (_, line) => side.wordsOn(line).join(' ')),
-    depth: (line) => side.tokens[side.first(line)]?.joint.depth ?? 0,
+    keys: Array.from({ length: side.lineCount }, (_, line) => side.textsOn(line).join(' ')),
+    depth: (line) => side.tokens[side.first(line)]?.ancestor.depth ?? 0,
   };
 }
 
-function tokensOn(side: Side, line: number): Sequence {
+function tokensOn(side: TokenLines, line: number): Sequence {
   const first = side.first(line);
   // A comma belongs to the element before it.
   const depth = (index: number): number =>
-    (side.tokens[first + index]?.joint.depth ?? 0) + (side.words[first + index] === ',' ? 0.5 : 0);
-  return { keys: side.wordsOn(line), depth };
+    (side.tokens[first + index]?.ancestor.depth ?? 0) + (side.texts[first + index] === ',' ? 0.5 : 0);
+  return { keys: side.textsOn(line), depth };
 }

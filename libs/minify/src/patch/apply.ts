@@ -1,7 +1,7 @@
-import { isFault, parseFile, parseVersion } from '../syntax/parse';
-import { overlookedFaults } from '../syntax/strict';
+import { isParseError, parseFile, parseVersion } from '../syntax/parse';
+import { extraSyntaxErrors } from '../syntax/strict';
 import { lineStart, normalised } from '../syntax/text';
-import { isPython, type Span, type Syntax, type SyntaxFault, textOf } from '../syntax/tree';
+import { isPython, type Span, type Syntax, type ParseError, textOf } from '../syntax/tree';
 import type { Aliases, View } from '../view/render';
 import {
   type Edited,
@@ -11,17 +11,17 @@ import {
   refuseSecondDocumentation,
   refuseShiftedStrings,
 } from './checks';
-import { type Spelling, withoutTransforms } from './locate';
+import { type Rendering, withoutTransforms } from './locate';
 import type { Match } from './match';
 import { quoted, Refusal } from './refusal';
 import { sharedEnds } from './sequences';
-import { agrees } from './verify';
-import { weave } from './weave';
+import { matchesEditedView } from './verify';
+import { reprint } from './reprint';
 
-/** What is known of the short names that an edit may use. */
+/** The short names that an edit may use, and those that it may not. */
 export interface ShortNames {
   aliases: Aliases;
-  /** Those that an earlier view may have shown, and that can no longer be told from new names. */
+  /** Short names that an earlier view may have shown but this one does not. They cannot be told from new names. */
   stale: ReadonlySet<string>;
 }
 
@@ -33,22 +33,22 @@ export interface Applied {
   notes: string[];
 }
 
-/** Applies matches, which are in order and apart, in one spelling of a file that parses. */
-export function apply(spelling: Spelling, matches: Match[], original: Syntax, names: ShortNames): Applied {
+/** Applies sorted matches that do not overlap, in one rendering of a file that parses. */
+export function apply(rendering: Rendering, matches: Match[], original: Syntax, names: ShortNames): Applied {
   if (matches.some(({ ambiguousIndent }) => ambiguousIndent))
     throw new Refusal(
       'unsafe',
       'SEARCH is not indented as the file is, so it is unclear which block each line of REPLACE belongs to. Copy the indentation exactly.',
     );
-  if (!spelling.view) return asWritten(original, matches, names);
-  const { view } = spelling;
+  if (!rendering.view) return asWritten(original, matches, names);
+  const { view } = rendering;
   const merging = view.selection.has('merge-imports') ? (['merge-imports'] as const) : [];
   try {
     return throughView(withoutTransforms(view, matches, merging), names);
   } catch (error) {
     // The grammar may stumble over valid code once it is minified. That is no fault of an edit to another line.
     const isUnparsable =
-      error instanceof Refusal && error.reason === 'syntax' && isFault(parseVersion(view.text, original));
+      error instanceof Refusal && error.reason === 'syntax' && isParseError(parseVersion(view.text, original));
     if (!isUnparsable) throw error;
     return throughView(withoutTransforms(view, matches, [...merging, 'join-lines', 'operator-spaces']), names);
   }
@@ -93,19 +93,19 @@ function throughView({ view, matches }: { view: View; matches: Match[] }, { alia
     );
   refuseShiftedStrings(edited);
   refuseCapturedLines(view.shown, view.starts, edited);
-  const woven = weave(view, matches, edited.syntax, restoring);
-  const syntax = parseVersion(woven.text, view.syntax);
-  if (isFault(syntax) || !agrees(syntax, woven, view) || newFault(syntax, view.syntax))
+  const reprinted = reprint(view, matches, edited.syntax, restoring);
+  const syntax = parseVersion(reprinted.text, view.syntax);
+  if (isParseError(syntax) || !matchesEditedView(syntax, reprinted, view) || newSyntaxError(syntax, view.syntax))
     throw new Refusal(
       'unsafe',
       'The edit cannot be carried back to the original safely. Make it smaller, or quote the original text in SEARCH.',
     );
   refuseSecondDocumentation(view, syntax);
-  const released = woven.released.map((aside) => textOf(view.syntax, aside)).join('\n');
-  const notes = released
-    ? [`The documentation of a deleted declaration went with it:${quoted(released).trimEnd()}`]
+  const deletedDocs = reprinted.deletedDocs.map((hideable) => textOf(view.syntax, hideable)).join('\n');
+  const notes = deletedDocs
+    ? [`The documentation of a deleted declaration went with it:${quoted(deletedDocs).trimEnd()}`]
     : [];
-  return { text: woven.text, syntax, notes };
+  return { text: reprinted.text, syntax, notes };
 }
 
 /** The text with the replacements made, and where they lie in it. */
@@ -125,18 +125,20 @@ export function spliced(text: string, matches: Match[]): { text: string; spans: 
 function parseEdited(before: string, matches: Match[], original: Syntax, unchecked = false): Edited {
   const { text, spans } = spliced(before, matches);
   const syntax = unchecked ? parseFile(text, original.grammar) : parseVersion(text, original);
-  if (isFault(syntax)) throw unparsable(text, syntax, original);
-  const fault = newFault(syntax, original);
-  if (fault) throw unparsable(text, fault, original);
+  if (isParseError(syntax)) throw unparsable(text, syntax, original);
+  const syntaxError = newSyntaxError(syntax, original);
+  if (syntaxError) throw unparsable(text, syntaxError, original);
   return { syntax, matches, spans };
 }
 
-function newFault(result: Syntax, original: Syntax): SyntaxFault | undefined {
-  const faults = overlookedFaults(result);
-  return faults.length > 0 && faults.length > overlookedFaults(original).length ? faults[0] : undefined;
+function newSyntaxError(result: Syntax, original: Syntax): ParseError | undefined {
+  const syntaxErrors = extraSyntaxErrors(result);
+  return syntaxErrors.length > 0 && syntaxErrors.length > extraSyntaxErrors(original).length
+    ? syntaxErrors[0]
+    : undefined;
 }
 
-function unparsable(text: string, { offset, problem }: SyntaxFault, original: Syntax): Refusal {
+function unparsable(text: string, { offset, problem }: ParseError, original: Syntax): Refusal {
   const { language } = original.grammar;
   const near = text
     .slice(lineStart(text, Math.max(0, lineStart(text, offset) - 1)))

@@ -14,11 +14,11 @@ export function bracketsIn(tokens: Token[], [start, end]: Range): { pairs: Brack
   for (let index = start; index < end; index++) {
     const token = at(tokens, index);
     outside.push(token);
-    const closer = token.kind === 'mark' ? closers[token.type.name] : undefined;
+    const closer = token.kind === 'punctuation' ? closers[token.type.name] : undefined;
     if (!closer || (closer === '>' && token.parent.first !== token)) continue;
-    const closes = ({ parent, type }: Token): boolean => parent === token.parent && type.name.endsWith(closer);
+    const isCloser = ({ parent, type }: Token): boolean => parent === token.parent && type.name.endsWith(closer);
     let close = index + 1;
-    while (close < end && !closes(at(tokens, close))) close++;
+    while (close < end && !isCloser(at(tokens, close))) close++;
     if (close === end) break;
     pairs.push([index, close]);
     index = close;
@@ -26,10 +26,10 @@ export function bracketsIn(tokens: Token[], [start, end]: Range): { pairs: Brack
   return { pairs, outside };
 }
 
-export function isAttribute({ joint, opens }: Token): boolean {
+export function isAttribute({ ancestor, nodeAfter }: Token): boolean {
   return (
-    /^jsx_(?:opening|self_closing)_element$/.test(joint.type.name) &&
-    /^jsx_(?:attribute|expression)$/.test(opens.type.name)
+    /^jsx_(?:opening|self_closing)_element$/.test(ancestor.type.name) &&
+    /^jsx_(?:attribute|expression)$/.test(nodeAfter.type.name)
   );
 }
 
@@ -37,24 +37,24 @@ export function isAttribute({ joint, opens }: Token): boolean {
 export function startsNextElement(token: Token): boolean {
   return (
     isAttribute(token) ||
-    (token.closes?.type.name === ',' && !/pattern_list|lambda_|_clause$/.test(token.joint.type.name))
+    (token.nodeBefore?.type.name === ',' && !/pattern_list|lambda_|_clause$/.test(token.ancestor.type.name))
   );
 }
 
 /** The tokens to break before in the outermost conditional, comprehension or chain of operators. */
 export function loosestOperators(tokens: Token[], operatorLeads: boolean): Token[] {
-  const operatorOf = ({ joint, opens, closes }: Token): string | undefined => {
-    if (/comprehension|generator_expression|concatenated_string/.test(joint.type.name)) return '';
-    const isConditional = /^(?:ternary|conditional)_/.test(joint.type.name);
-    if (!isConditional && !/^(?:binary|boolean|comparison)_/.test(joint.type.name)) return undefined;
-    const name = (isConditional || operatorLeads ? opens : closes)?.type.name ?? '';
+  const operatorOf = ({ ancestor, nodeAfter, nodeBefore }: Token): string | undefined => {
+    if (/comprehension|generator_expression|concatenated_string/.test(ancestor.type.name)) return '';
+    const isConditional = /^(?:ternary|conditional)_/.test(ancestor.type.name);
+    if (!isConditional && !/^(?:binary|boolean|comparison)_/.test(ancestor.type.name)) return undefined;
+    const name = (isConditional || operatorLeads ? nodeAfter : nodeBefore)?.type.name ?? '';
     return /^(?:[-+*/%&|^?:]|&&|\|\||\?\?|[=!]==?|and|or|if|else)$/.test(name) ? name : undefined;
   };
   const candidates = tokens.filter((token) => operatorOf(token) !== undefined);
-  const [outermost] = candidates.toSorted((a, b) => a.joint.depth - b.joint.depth);
+  const [outermost] = candidates.toSorted((a, b) => a.ancestor.depth - b.ancestor.depth);
   return candidates.filter(
     (token) =>
-      token.joint === outermost?.joint ||
-      (token.joint.type === outermost?.joint.type && operatorOf(token) === operatorOf(outermost)),
+      token.ancestor === outermost?.ancestor ||
+      (token.ancestor.type === outermost?.ancestor.type && operatorOf(token) === operatorOf(outermost)),
   );
 }

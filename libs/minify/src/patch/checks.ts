@@ -1,6 +1,6 @@
-import { squeezed } from '../syntax/text';
+import { withoutWhitespace } from '../syntax/text';
 import { at, floorIndex, isPython, nextCode, type Span, type Syntax, textOf, type Token } from '../syntax/tree';
-import { type Aside, asidesOf } from '../view/asides';
+import { type Hideable, hideablesOf } from '../view/hideables';
 import { namesOf, type View } from '../view/render';
 import type { Match } from './match';
 import { quoted, Refusal } from './refusal';
@@ -27,9 +27,11 @@ export function firstNameAmong(names: ReadonlySet<string>, { syntax, spans }: Ed
 
 /** An author who was not shown a docstring may put code above it, which would make it a mere string. */
 export function refuseDisplacedDocstring(original: Syntax, { syntax: result, matches }: Edited): void {
-  const docstrings = (syntax: Syntax): Aside[] => asidesOf(syntax).filter(({ kind }) => kind === 'docstring');
-  const kept = new Set(docstrings(result).map((aside) => textOf(result, aside)));
-  const lost = docstrings(original).find((aside) => !overlaps(matches, aside) && !kept.has(textOf(original, aside)));
+  const docstrings = (syntax: Syntax): Hideable[] => hideablesOf(syntax).filter(({ kind }) => kind === 'docstring');
+  const kept = new Set(docstrings(result).map((hideable) => textOf(result, hideable)));
+  const lost = docstrings(original).find(
+    (hideable) => !overlaps(matches, hideable) && !kept.has(textOf(original, hideable)),
+  );
   if (lost) {
     const advice = 'Quote the lines exactly as the view shows them, or include it in SEARCH:';
     throw new Refusal(
@@ -42,7 +44,7 @@ export function refuseDisplacedDocstring(original: Syntax, { syntax: result, mat
 /** Moving the lines of a replacement sideways must not change the value of a string among them. */
 export function refuseShiftedStrings({ syntax, matches, spans }: Edited): void {
   if (matches.every(({ meantStrings }) => meantStrings === undefined)) return;
-  const docstrings = new Set(asidesOf(syntax).map(({ first }) => first));
+  const docstrings = new Set(hideablesOf(syntax).map(({ first }) => first));
   const strings = syntax.tokens.filter((token) => token.kind === 'literal' && !docstrings.has(token));
   for (const [index, { meantStrings }] of matches.entries()) {
     const span = at(spans, index);
@@ -82,14 +84,16 @@ export function refuseCapturedLines(tokens: Token[], starts: number[], { syntax,
 /** A new documentation comment may not be stacked on one that its author was not shown. */
 export function refuseSecondDocumentation(view: View, result: Syntax): void {
   const hidden = new Set(
-    view.hidden.filter(({ kind }) => kind === 'documentation').map((aside) => squeezed(textOf(view.syntax, aside))),
+    view.hidden
+      .filter(({ kind }) => kind === 'documentation')
+      .map((hideable) => withoutWhitespace(textOf(view.syntax, hideable))),
   );
   if (hidden.size === 0) return;
-  const stacksBefore = new Set(commentStacks(view.syntax).map((stack) => squeezed(stack.join(''))));
+  const stacksBefore = new Set(commentStacks(view.syntax).map((stack) => withoutWhitespace(stack.join(''))));
   const comments = view.syntax.tokens.filter(({ kind }) => kind === 'comment');
-  const commentsBefore = new Set(comments.map((comment) => squeezed(textOf(view.syntax, comment))));
+  const commentsBefore = new Set(comments.map((comment) => withoutWhitespace(textOf(view.syntax, comment))));
   for (const stack of commentStacks(result)) {
-    const keys = stack.map(squeezed);
+    const keys = stack.map(withoutWhitespace);
     if (stacksBefore.has(keys.join(''))) continue;
     const old = stack.filter((_, index) => hidden.has(at(keys, index)) && /\w/.test(at(keys, index)));
     const repeats = new Set(old).size < old.length;
@@ -107,10 +111,11 @@ export function refuseSecondDocumentation(view: View, result: Syntax): void {
 function commentStacks(syntax: Syntax): string[][] {
   const { documentation } = syntax.grammar.language;
   const stacks = new Map<Token, string[]>();
-  for (const { kind, first } of asidesOf(syntax)) {
+  for (const { kind, first } of hideablesOf(syntax)) {
     if (first.kind !== 'comment' || !(kind === 'documentation' || documentation?.test(textOf(syntax, first)))) continue;
     let subject = nextCode(syntax, first);
-    while (/attribute_item|decorator/.test(subject.opens.type.name)) subject = nextCode(syntax, subject.opens.last);
+    while (/attribute_item|decorator/.test(subject.nodeAfter.type.name))
+      subject = nextCode(syntax, subject.nodeAfter.last);
     if (/\n\s*\n/.test(syntax.text.slice(first.end, subject.start))) continue;
     const stack = stacks.get(subject) ?? [];
     stacks.set(subject, stack);

@@ -2,9 +2,9 @@ import type { Language } from '../languages/language';
 import { type Node, Token } from '../syntax/tree';
 
 /** The operator or keyword that a node is, if it is one. */
-export function markOf(node: Node | undefined): string {
+export function symbolOf(node: Node | undefined): string {
   if (node?.type.name === 'optional_chain') return '?.';
-  return node instanceof Token && (node.kind === 'mark' || node.kind === 'keyword') ? node.type.name : '';
+  return node instanceof Token && (node.kind === 'punctuation' || node.kind === 'keyword') ? node.type.name : '';
 }
 
 const spacedOperators =
@@ -12,33 +12,34 @@ const spacedOperators =
 
 /** Whether the language's usual formatter puts a space between two tokens on a line. */
 export function isSpacedByConvention(before: Token, token: Token, language: Language): boolean {
-  const joint = token.joint.type.name;
-  const [left, right] = [markOf(token.closes), markOf(token.opens)];
-  if (joint.startsWith('jsx_')) return joint.endsWith('element') && isSpacedInTag(left, right, token);
-  if (/^[,;)\]]$/.test(right) || /^(?:[([]|\??\.)$/.test(left) || /spread|rest_/.test(joint)) return false;
-  if (right === ':' && !/ternary|conditional|enhanced_for/.test(joint)) return false;
+  const ancestor = token.ancestor.type.name;
+  const [left, right] = [symbolOf(token.nodeBefore), symbolOf(token.nodeAfter)];
+  if (ancestor.startsWith('jsx_')) return ancestor.endsWith('element') && isSpacedInTag(left, right, token);
+  if (/^[,;)\]]$/.test(right) || /^(?:[([]|\??\.)$/.test(left) || /spread|rest_/.test(ancestor)) return false;
+  if (right === ':' && !/ternary|conditional|enhanced_for/.test(ancestor)) return false;
   if (/^[,;]$/.test(left) || before.type.name === ';') return true;
-  if (left === '*' && /generator|yield/.test(joint)) return true;
-  if (left + right === 'yield*' || left === '::' || right === '::' || (left === '<' && joint.startsWith('type_')))
+  if (left === '*' && /generator|yield/.test(ancestor)) return true;
+  if (left + right === 'yield*' || left === '::' || right === '::' || (left === '<' && ancestor.startsWith('type_')))
     return false;
-  if (joint.includes('token_'))
+  if (ancestor.includes('token_'))
     return (
-      [left, right].some((mark) => /^(?:=|[=!]=|[=-]>|&&|\|\|)$/.test(mark)) || (left === ':' && joint === 'token_tree')
+      [left, right].some((mark) => /^(?:=|[=!]=|[=-]>|&&|\|\|)$/.test(mark)) ||
+      (left === ':' && ancestor === 'token_tree')
     );
-  if (/slice|keyword_argument|^default_parameter|splat|relative_import/.test(joint)) return false;
-  if (language.name === 'go' && joint === 'binary_expression') return isSpacedInGo(token.joint, left || right);
-  if (spacedOperators.test(joint))
-    return left + right !== '**' || language.name !== 'python' || !hasSimpleOperands(token.joint);
+  if (/slice|keyword_argument|^default_parameter|splat|relative_import/.test(ancestor)) return false;
+  if (language.name === 'go' && ancestor === 'binary_expression') return isSpacedInGo(token.ancestor, left || right);
+  if (spacedOperators.test(ancestor))
+    return left + right !== '**' || language.name !== 'python' || !hasSimpleOperands(token.ancestor);
   if (/^(?:=|:=|=>|->)$/.test(left || right) || left === ':' || (left === ')' && !right)) return true;
   if (left === '{' || right === '}')
-    return left + right !== '{}' && !/dictionary|set|literal_value|use_list|initializer$/.test(joint);
-  if (left === 'func') return joint === 'method_declaration';
-  if (left === 'struct' || left === 'interface') return token.opens.last.index > token.index + 1 || right === '{';
+    return left + right !== '{}' && !/dictionary|set|literal_value|use_list|initializer$/.test(ancestor);
+  if (left === 'func') return ancestor === 'method_declaration';
+  if (left === 'struct' || left === 'interface') return token.nodeAfter.last.index > token.index + 1 || right === '{';
   if (/^\w/.test(left))
     return !/^(?:fn|pub|map|super|this|impl)$/.test(left) && right !== '.' && left + right !== 'function*';
-  if (token.type.name === '{') return !/literal_value|use_list/.test(token.opens.type.name) && !left.endsWith(':');
-  if (left || /^(?:parameter_declaration|field_declaration|var_spec|const_spec|type_spec)$/.test(joint))
-    return !left && !right && token.opens.type.name !== 'type_parameter_list';
+  if (token.type.name === '{') return !/literal_value|use_list/.test(token.nodeAfter.type.name) && !left.endsWith(':');
+  if (left || /^(?:parameter_declaration|field_declaration|var_spec|const_spec|type_spec)$/.test(ancestor))
+    return !left && !right && token.nodeAfter.type.name !== 'type_parameter_list';
   // What is left: a word after a bracket, as in `List<T> name`, Rust's `mut`, and in Go a result after the parameters.
   const endsPrefix = before.parent.type.name === 'parameter_list' || before.type.name === 'mutable_specifier';
   return token.kind === 'keyword' || (!right && (token.kind === 'word' || endsPrefix));
@@ -46,7 +47,7 @@ export function isSpacedByConvention(before: Token, token: Token, language: Lang
 
 /** `<Tag a={1} {...b} />` */
 function isSpacedInTag(left: string, right: string, token: Token): boolean {
-  return right === '/>' || (!left && /^jsx_(?:attribute|expression)$/.test(token.opens.type.name));
+  return right === '/>' || (!left && /^jsx_(?:attribute|expression)$/.test(token.nodeAfter.type.name));
 }
 
 /** Python's formatters write `a**2`, but `f(a) ** 2`. */

@@ -1,14 +1,14 @@
 import { hasNewline, indentAt } from '../syntax/text';
 import { at } from '../syntax/tree';
-import type { Aside } from '../view/asides';
+import type { Hideable } from '../view/hideables';
 import type { View } from '../view/render';
 
-/** Whole lines that hold only hidden text. */
-export interface Passage {
+/** A line that holds only hidden text. A docstring or a block comment counts as one line. */
+export interface HiddenLine {
   /** The blank lines above it. */
   blanks: string;
   text: string;
-  asides: Aside[];
+  hideables: Hideable[];
 }
 
 /**
@@ -19,22 +19,22 @@ export interface Gap {
   broken: boolean;
   /** The rest of the line before: a trailing comment, or Python's backslash. */
   head: string;
-  headAsides: Aside[];
-  /** What belongs to no one line: docstrings, imports, and comments that a blank line follows. */
-  detached: Passage[];
+  trailingComments: Hideable[];
+  /** Hidden lines that are not about the next token: docstrings, imports, and comments that a blank line follows. */
+  detached: HiddenLine[];
   blanks: string;
   /** The comments right above the token. */
-  attached: Passage[];
+  attached: HiddenLine[];
   indent: string;
   inline: string;
-  inlineAsides: Aside[];
+  inlineComments: Hideable[];
 }
 
 const noGap = gapOf([], '', []);
 
 /** The gap before each shown token. The first counts as following a line break. */
 export function gapsOf({ syntax: { text }, shown, hidden, emptied }: View): Gap[] {
-  const stubEnds = new Map(emptied.map((aside) => [aside.first, aside.end]));
+  const stubEnds = new Map(emptied.map((hideable) => [hideable.first, hideable.end]));
   let [start, next] = [0, 0];
   return shown.map((token, index) => {
     // Most gaps are a space or nothing. Sharing their empty lists saves most of the memory that they take.
@@ -43,55 +43,55 @@ export function gapsOf({ syntax: { text }, shown, hidden, emptied }: View): Gap[
       start = stubEnds.get(token) ?? token.end;
       return { ...noGap, inline };
     }
-    const lines: Omit<Passage, 'blanks'>[] = index === 0 ? [{ text: '', asides: [] }] : [];
-    let asides: Aside[] = [];
+    const lines: Omit<HiddenLine, 'blanks'>[] = index === 0 ? [{ text: '', hideables: [] }] : [];
+    let hideables: Hideable[] = [];
     for (let offset = start; offset < token.start; offset++) {
-      const aside = hidden[next];
-      if (aside?.start === offset) {
-        asides.push(aside);
-        offset = aside.end - 1;
+      const hideable = hidden[next];
+      if (hideable?.start === offset) {
+        hideables.push(hideable);
+        offset = hideable.end - 1;
         next++;
       } else if (text[offset] === '\n') {
-        lines.push({ text: text.slice(start, offset), asides });
-        [start, asides] = [offset + 1, []];
+        lines.push({ text: text.slice(start, offset), hideables });
+        [start, hideables] = [offset + 1, []];
       }
     }
     const tail = text.slice(start, token.start);
     start = stubEnds.get(token) ?? token.end;
-    return gapOf(lines, tail, asides);
+    return gapOf(lines, tail, hideables);
   });
 }
 
-function gapOf([head, ...lines]: Omit<Passage, 'blanks'>[], tail: string, inlineAsides: Aside[]): Gap {
-  const passages: Passage[] = [];
+function gapOf([head, ...lines]: Omit<HiddenLine, 'blanks'>[], tail: string, inlineComments: Hideable[]): Gap {
+  const hiddenLines: HiddenLine[] = [];
   let blanks = '';
-  for (const { text, asides } of lines) {
-    if (asides.length > 0) passages.push({ blanks, text: `${text}\n`, asides });
-    blanks = asides.length > 0 ? '' : `${blanks}${text}\n`;
+  for (const { text, hideables } of lines) {
+    if (hideables.length > 0) hiddenLines.push({ blanks, text: `${text}\n`, hideables });
+    blanks = hideables.length > 0 ? '' : `${blanks}${text}\n`;
   }
   const indent = head ? (/^\s*/.exec(tail)?.[0] ?? '') : '';
-  let split = passages.length;
-  while (!blanks && split > 0 && leads(at(passages, split - 1), indent)) blanks = at(passages, --split).blanks;
+  let split = hiddenLines.length;
+  while (!blanks && split > 0 && leads(at(hiddenLines, split - 1), indent)) blanks = at(hiddenLines, --split).blanks;
   return {
     broken: head !== undefined,
     head: head?.text ?? '',
-    headAsides: head?.asides ?? [],
-    detached: passages.slice(0, split),
+    trailingComments: head?.hideables ?? [],
+    detached: hiddenLines.slice(0, split),
     blanks,
-    attached: passages.slice(split).map((passage) => ({ ...passage, blanks: '' })),
+    attached: hiddenLines.slice(split).map((hiddenLine) => ({ ...hiddenLine, blanks: '' })),
     indent,
     inline: tail.slice(indent.length),
-    inlineAsides,
+    inlineComments,
   };
 }
 
-/** A comment that is indented further than the token closes the block before. */
-function leads({ text, asides }: Passage, indent: string): boolean {
-  return asides.every((aside) => aside.first.kind === 'comment') && indentAt(text, 0).length <= indent.length;
+/** Whether a comment is about the token below. One that is indented further belongs to the block before. */
+function leads({ text, hideables }: HiddenLine, indent: string): boolean {
+  return hideables.every((hideable) => hideable.first.kind === 'comment') && indentAt(text, 0).length <= indent.length;
 }
 
 export function isEscaped(gap: Gap): boolean {
-  return gap.headAsides.length === 0 && gap.head.endsWith('\\');
+  return gap.trailingComments.length === 0 && gap.head.endsWith('\\');
 }
 
 /** Swaps one indentation for another at the start of each line that has it. */

@@ -13,7 +13,7 @@ export function lineIndents(alignment: Alignment, view: View, style: Style): str
     const source = at(alignment.sourceLine, line);
     if (source < 0) return { token, written };
     const was = old.token(old.first(source));
-    // A Python statement has stayed if it lies in as many blocks; anything else, if it is indented as it was shown.
+    // A line keeps its original indentation unless the edit moved it: in Python to another block level, elsewhere sideways.
     const stayed =
       isPython(old.syntax) && token.kind !== 'comment'
         ? was.level === token.level && was.startsLine && was.kind !== 'comment'
@@ -22,7 +22,7 @@ export function lineIndents(alignment: Alignment, view: View, style: Style): str
   });
   if (!isPython(old.syntax)) return lines.map(({ written, original }) => original ?? style.converted(written));
 
-  // A block takes the indentation of a statement that stayed in it. So what the author typed counts only as structure.
+  // A block is indented like an old statement in it, or else by the file's unit. The edit's own widths decide only the nesting.
   interface Block {
     parent?: Block;
     original?: string;

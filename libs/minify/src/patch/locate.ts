@@ -1,5 +1,5 @@
 import type { Transform } from '../api';
-import { lineNumber, linesOf, lineStart, squeezed } from '../syntax/text';
+import { lineNumber, linesOf, lineStart, withoutWhitespace } from '../syntax/text';
 import { at, floorIndex, type Syntax } from '../syntax/tree';
 import { offsetInSource } from '../view/position-map';
 import { type Aliases, render, type View } from '../view/render';
@@ -7,16 +7,16 @@ import type { Selection } from '../view/transforms';
 import { type Edit, looseLines, type Match, partOfLines, wholeLines } from './match';
 import { quoted, Refusal } from './refusal';
 
-/** A way in which an edit may spell a file: as a view of it or, with no view, as it is. */
-export interface Spelling {
+/** A text that SEARCH may quote: a view of the file or, with no `view`, the file itself. */
+export interface Rendering {
   text: string;
   view?: View;
-  /** Nobody was shown this view. It serves edits that have the file's comments but not its spacing. */
+  /** This view is never shown. It matches edits that quote the file's comments but not its spacing. */
   looseOnly?: boolean;
 }
 
 /** The view that the edit's author was shown comes first, and the original last. */
-export function spellingsOf(syntax: Syntax, selection: Selection, aliases: Aliases): Spelling[] {
+export function renderingsOf(syntax: Syntax, selection: Selection, aliases: Aliases): Rendering[] {
   const shown = render(syntax, selection, aliases);
   const views = shown.aliases.size > 0 ? [shown, render(syntax, selection)] : [shown];
   const bare = render(syntax, new Set(['blank-lines', 'operator-spaces']));
@@ -27,36 +27,36 @@ export function spellingsOf(syntax: Syntax, selection: Selection, aliases: Alias
   ];
 }
 
-/** One place in a file, as a match in each spelling that has it. */
-export type Place = Map<Spelling, Match>;
+/** One place in a file, with its match in each rendering that has one. */
+export type Place = Map<Rendering, Match>;
 
-export type Matcher = (spelling: Spelling, edit: Edit) => Match[];
+export type Matcher = (rendering: Rendering, edit: Edit) => Match[];
 
 const exactly: Matcher = ({ text, looseOnly }, edit) => (looseOnly ? [] : wholeLines(text, edit));
 const loosely: Matcher = ({ view }, edit) => (view && edit.search.trim() ? looseLines(view, edit) : []);
 const inPart: Matcher = ({ text, looseOnly }, edit) =>
   looseOnly || !edit.search.trim() ? [] : partOfLines(text, edit);
 
-/** From the strictest. The first that finds anything decides. */
+/** Tried from the strictest to the loosest. The first that finds a match decides. */
 export const blockMatchers = [exactly, loosely, inPart];
 
-export function locate(spellings: Spelling[], edit: Edit, matchers: Matcher[]): Place | Refusal {
-  const [shown, original] = [at(spellings, 0), at(spellings, spellings.length - 1)];
+export function locate(renderings: Rendering[], edit: Edit, matchers: Matcher[]): Place | Refusal {
+  const [shown, original] = [at(renderings, 0), at(renderings, renderings.length - 1)];
   if (edit.search === '') {
     if (shown.text.trim())
       return new Refusal('missing', 'SEARCH is empty, but the file is not. Quote the lines to change.');
     return new Map([[shown, { start: 0, end: shown.text.length, replacement: edit.replace }]]);
   }
   for (const matcher of matchers) {
-    const places = placesOf(spellings, edit, matcher);
+    const places = placesOf(renderings, edit, matcher);
     const seen = [...places].filter(([, place]) => place.has(shown));
-    // A copy inside hidden text makes nothing ambiguous if the one in the code is spelled just the same.
-    const rivals = seen.some(([, place]) => place.size > 1)
+    // A second match inside a hidden comment is no ambiguity, if the match in the code is also in the original.
+    const candidates = seen.some(([, place]) => place.size > 1)
       ? [...places].filter(([offset, place]) => place.has(shown) || !isHidden(shown.view, offset))
       : [...places];
-    if (rivals.length === 1) return at(rivals, 0)[1];
-    if (rivals.length > 1) {
-      const lines = rivals.map(([offset]) => lineNumber(original.text, offset)).sort((a, b) => a - b);
+    if (candidates.length === 1) return at(candidates, 0)[1];
+    if (candidates.length > 1) {
+      const lines = candidates.map(([offset]) => lineNumber(original.text, offset)).sort((a, b) => a - b);
       const advice = 'Add neighbouring lines to SEARCH and REPLACE until it matches one.';
       return new Refusal(
         'ambiguous',
@@ -70,14 +70,14 @@ export function locate(spellings: Spelling[], edit: Edit, matchers: Matcher[]): 
   );
 }
 
-/** By where they start in the original. */
-function placesOf(spellings: Spelling[], edit: Edit, matcher: Matcher): Map<number, Place> {
+/** The places that match, by their offset in the original. */
+function placesOf(renderings: Rendering[], edit: Edit, matcher: Matcher): Map<number, Place> {
   const places = new Map<number, Place>();
-  for (const spelling of spellings)
-    for (const match of matcher(spelling, edit)) {
-      const start = match.start + Math.max(0, spelling.text.slice(match.start, match.end).search(/\S/));
-      const offset = spelling.view ? offsetInSource(spelling.view, start) : start;
-      places.set(offset, (places.get(offset) ?? new Map<Spelling, Match>()).set(spelling, match));
+  for (const rendering of renderings)
+    for (const match of matcher(rendering, edit)) {
+      const start = match.start + Math.max(0, rendering.text.slice(match.start, match.end).search(/\S/));
+      const offset = rendering.view ? offsetInSource(rendering.view, start) : start;
+      places.set(offset, (places.get(offset) ?? new Map<Rendering, Match>()).set(rendering, match));
     }
   return places;
 }
@@ -91,7 +91,7 @@ function nearest(text: string, search: string): string {
   const wordsIn = (line: string): string[] => line.match(/[\p{L}\p{N}_]+/gu) ?? [];
   const wanted = new Set(wordsIn(search));
   const lines = linesOf(text);
-  const height = search.split('\n').filter((line) => squeezed(line)).length;
+  const height = search.split('\n').filter((line) => withoutWhitespace(line)).length;
   const scores = lines.map((line) => wordsIn(line).reduce((sum, word) => sum + (wanted.has(word) ? 1 : -0.5), 0));
   let [best, bestScore, score] = [-1, 0, 0];
   for (const [index, added] of scores.entries()) {

@@ -1,4 +1,4 @@
-import { indentAt, lineStart, squeezed } from '../syntax/text';
+import { indentAt, lineStart, withoutWhitespace } from '../syntax/text';
 import { at, floorIndex, type Span } from '../syntax/tree';
 import type { View } from '../view/render';
 import { type IndentPair, reindentation } from './reindent';
@@ -19,18 +19,23 @@ export interface Match extends Span {
   replacement: string;
   /** The search text differs from the span in white space. */
   loose?: boolean;
-  /** Set if the replacement's lines were moved sideways: a text that has its strings as their author meant them. */
+  /** Set if the replacement was re-indented. Each of its multi-line strings must occur in this text, or its value has changed. */
   meantStrings?: string;
-  /** How far to move them could not be told. */
+  /** The replacement's indentation has more than one reading. */
   ambiguousIndent?: boolean;
   /** The replacement is spaced as its author wants it in the file. */
   spaced?: boolean;
 }
 
 /** A few matches prove an ambiguity; more only cost time. */
-const enough = 20;
+const maxMatches = 20;
 
-export function occurrences(text: string, part: string, accepts: (start: number) => boolean, limit = enough): number[] {
+export function occurrences(
+  text: string,
+  part: string,
+  accepts: (start: number) => boolean,
+  limit = maxMatches,
+): number[] {
   const starts: number[] = [];
   for (let start = text.indexOf(part); start >= 0 && starts.length < limit; start = text.indexOf(part, start + 1))
     if (accepts(start)) starts.push(start);
@@ -49,7 +54,7 @@ export function wholeLines(text: string, edit: Edit): Match[] {
   }));
 }
 
-/** Part of a line, as of a long joined one. It never cuts a word, an operator or an indentation in two. */
+/** Matches that start or end inside a line. None cuts a word, an operator or an indentation in two. */
 export function partOfLines(text: string, edit: Edit): Match[] {
   const search = unended(edit.search);
   const cuts = (offset: number): boolean =>
@@ -64,8 +69,8 @@ export function partOfLines(text: string, edit: Edit): Match[] {
 /** Whole lines that differ from the search text only in white space outside strings. */
 export function looseLines(view: View, edit: Edit): Match[] {
   const { text } = view;
-  const dense = squeezed(text);
-  const search = squeezed(edit.search);
+  const dense = withoutWhitespace(text);
+  const search = withoutWhitespace(edit.search);
   const offsets = new Int32Array(dense.length);
   let filled = 0;
   for (const { index, 0: run } of text.matchAll(/\S+/g))
@@ -95,10 +100,10 @@ function looseMatch(view: View, edit: Edit, offsets: Int32Array): Match | undefi
     strings.every((string, index) => (index === 0 && openString ? search.startsWith(string) : search.includes(string)));
   const leftStrings = hasStrings(edit.search);
   if (!leftStrings && !hasStrings(indents.move(edit.search, false))) return undefined;
-  const showsHabit = startsInString || strings.some((string) => string.includes('\n'));
-  const replacement = indents.move(ended(edit.replace), showsHabit && leftStrings);
+  const quotesStringLines = startsInString || strings.some((string) => string.includes('\n'));
+  const replacement = indents.move(ended(edit.replace), quotesStringLines && leftStrings);
   const isMoved = startsInString || replacement.trimStart() !== ended(edit.replace).trimStart();
-  const meantStrings = !isMoved ? undefined : !showsHabit ? '' : leftStrings ? edit.replace : replacement;
+  const meantStrings = !isMoved ? undefined : !quotesStringLines ? '' : leftStrings ? edit.replace : replacement;
   return { start, end, replacement, loose: true, meantStrings, ambiguousIndent: indents.ambiguous };
 }
 
@@ -122,7 +127,7 @@ function indentPairs(view: View, search: string, offsets: Int32Array): IndentPai
     const leads = lineStart(view.text, offset) + indent.length === offset;
     const statement = view.starts[index] === offset && at(view.shown, index).startsLine;
     if (seen === 0 || (leads && statement)) pairs.push([indentAt(line, 0), indent]);
-    seen += squeezed(line).length;
+    seen += withoutWhitespace(line).length;
   }
   return pairs;
 }

@@ -7,7 +7,7 @@ import { possibleAliases, renames, withShortNames } from '../view/names';
 import { render } from '../view/render';
 import { selected, type Selection } from '../view/transforms';
 import { type Applied, apply, noShortNames, type ShortNames, spliced } from './apply';
-import { blockMatchers, locate, type Place, type Spelling, spellingsOf } from './locate';
+import { blockMatchers, locate, type Place, type Rendering, renderingsOf } from './locate';
 import { type Edit, type Match, withUnixLines } from './match';
 import { Refusal } from './refusal';
 
@@ -48,14 +48,16 @@ export async function patchNamed(file: SourceFile, edits: NamedEdit[], options: 
   const notes = new Set(typeof parsed === 'string' ? [`Patched as plain text, since ${parsed}.`] : []);
   let pending = edits.map(withUnixLines);
   while (pending.length > 0) {
-    const spellings = state.syntax ? spellingsOf(state.syntax, selection, names.aliases) : [{ text: state.text }];
-    const places = blaming(file, pending.slice(0, 1), () => compatiblePlaces(spellings, pending));
+    const renderings = state.syntax ? renderingsOf(state.syntax, selection, names.aliases) : [{ text: state.text }];
+    const places = withBlockNames(file, pending.slice(0, 1), () => compatiblePlaces(renderings, pending));
     const current = state;
-    state = blaming(file, pending.slice(0, places.length), () => applyPlaces(current, spellings, places, names));
+    state = withBlockNames(file, pending.slice(0, places.length), () =>
+      applyPlaces(current, renderings, places, names),
+    );
     for (const note of state.notes) notes.add(note);
     pending = pending.slice(places.length);
   }
-  blaming(file, edits, () => refuseOtherEncoding(file, state.text));
+  withBlockNames(file, edits, () => refuseOtherEncoding(file, state.text));
   return { path: file.path, before: file.text, text: savedLike(file.text, state.text), notes: [...notes] };
 }
 
@@ -81,7 +83,7 @@ async function shortNames(
   return { aliases: names.aliases, stale: await possibleAliases(syntax) };
 }
 
-function blaming<T>({ path }: SourceFile, edits: NamedEdit[], work: () => T): T {
+function withBlockNames<T>({ path }: SourceFile, edits: NamedEdit[], work: () => T): T {
   try {
     return work();
   } catch (error) {
@@ -90,20 +92,20 @@ function blaming<T>({ path }: SourceFile, edits: NamedEdit[], work: () => T): T 
   }
 }
 
-/** The places of the first edit, and of as many after it as lie apart in a spelling that all share. */
-function compatiblePlaces(spellings: Spelling[], edits: Edit[]): Place[] {
+/** Locates the first edit, and as many after it as can be applied with it: in one rendering, and without overlap. */
+function compatiblePlaces(renderings: Rendering[], edits: Edit[]): Place[] {
   const places: Place[] = [];
   for (const edit of edits) {
-    const place = locate(spellings, edit, blockMatchers);
+    const place = locate(renderings, edit, blockMatchers);
     if (place instanceof Refusal && places.length === 0) throw place;
-    if (place instanceof Refusal || !spellings.some((spelling) => matchesIn(spelling, [...places, place]))) break;
+    if (place instanceof Refusal || !renderings.some((rendering) => matchesIn(rendering, [...places, place]))) break;
     places.push(place);
   }
   return places;
 }
 
-export function matchesIn(spelling: Spelling, places: Place[]): Match[] | undefined {
-  const matches = places.flatMap((place) => place.get(spelling) ?? []).sort((a, b) => a.start - b.start);
+export function matchesIn(rendering: Rendering, places: Place[]): Match[] | undefined {
+  const matches = places.flatMap((place) => place.get(rendering) ?? []).sort((a, b) => a.start - b.start);
   const apart = matches.every((match, index) => {
     const before = matches[index - 1];
     return !before || (before.end <= match.start && before.start < match.start);
@@ -116,21 +118,21 @@ function isSpaced({ replacement }: Match): boolean {
   return /\S [-+*/=<>:]=? |, \S/.test(replacement.replace(/"[^"\n]*"|'[^'\n]*'|`[^`]*`|(?:#|\/\/).*/g, '""'));
 }
 
-/** Where SEARCH reads the same in several spellings, REPLACE is taken in the first that makes sense of it. */
-export function applyPlaces(state: Applied, spellings: Spelling[], places: Place[], names: ShortNames): Applied {
+/** Where SEARCH matches in several renderings, the edit is applied in the first in which the result parses. */
+export function applyPlaces(state: Applied, renderings: Rendering[], places: Place[], names: ShortNames): Applied {
   const refusals: Refusal[] = [];
-  const spaced = matchesIn(at(spellings, spellings.length - 1), places)?.every(isSpaced);
+  const spaced = matchesIn(at(renderings, renderings.length - 1), places)?.every(isSpaced);
   let unchanged: Applied | undefined;
-  for (const spelling of spellings) {
-    const matches = matchesIn(spelling, places)?.map((match) => ({ ...match, spaced }));
+  for (const rendering of renderings) {
+    const matches = matchesIn(rendering, places)?.map((match) => ({ ...match, spaced }));
     if (!matches) continue;
     if (!state.syntax) return { text: spliced(state.text, matches).text, notes: [] };
     try {
-      const applied = apply(spelling, matches, state.syntax, names);
+      const applied = apply(rendering, matches, state.syntax, names);
       if (applied.text !== state.text) return applied;
       unchanged = applied;
     } catch (error) {
-      // Only a result that does not parse suggests that the edit was meant in another spelling.
+      // Only a result that does not parse suggests that the edit was meant for another rendering.
       if (!(error instanceof Refusal) || error.reason !== 'syntax') throw error;
       refusals.push(error);
     }

@@ -31,8 +31,8 @@ export function reindentation(edit: Edit, pairs: IndentPair[], view: View, openS
   if (later.every(([written, shown]) => written === shown)) {
     if (first[0] === first[1]) return { move: (text) => text, ambiguous: false };
     if (first[0] === '' && !openString && (later.length > 0 || continuesInPlace(replaced, first[1], python))) {
-      // Four spaces, dedented, can coincide with the file's own two.
-      const mayBeDedented = later.length > 0 && later.every(([written]) => written.length === 4 && written > first[1]);
+      // A block that is dedented and indented by four can look like one in a file that is indented by two.
+      const mayBeDedented = later.length > 0 && later.every(([written]) => written.length === 4 && first[1].length < 4);
       return {
         move: (text) => (/^\S/.test(text) ? first[1] + text : text),
         ambiguous: python && mayBeDedented && replaced.slice(1).some(({ indent }) => indent === ''),

@@ -3,8 +3,8 @@ import { at } from '../syntax/tree';
 
 export type Pair = [before: number, after: number];
 
-/** Myers' diff takes time by the square of this. Past it, a stretch counts as rewritten. */
-const mostDifferences = 2000;
+/** Myers' diff takes time quadratic in the number of differences. Past this many, a range counts as rewritten. */
+const maxDifferences = 2000;
 
 /** How many elements two sequences share at their start, and of the rest at their end. */
 export function sharedEnds(before: ArrayLike<string>, after: ArrayLike<string>): [head: number, tail: number] {
@@ -22,7 +22,7 @@ export function common(before: string[], after: string[]): Pair[] {
   const pairs = Array.from({ length: head }, (_, index): Pair => [index, index]);
   let [from, to] = [head, head];
   for (const { count, added, removed } of diffArrays(middle(before), middle(after), {
-    maxEditLength: mostDifferences,
+    maxEditLength: maxDifferences,
   }) ?? [])
     if (added) to += count;
     else if (removed) from += count;
@@ -76,25 +76,25 @@ export function* between(pairs: Pair[], lengths: Pair): Generator<[number[], num
 }
 
 export interface Line {
-  words: string[];
+  texts: string[];
   /** Its leading keywords and the name after them, which tell what it declares. Empty if it starts otherwise. */
   head: string;
 }
 
-const leastSimilarity = 0.4;
-const mostComparisons = 40_000;
+const minSimilarity = 0.4;
+const maxComparisons = 40_000;
 
 /** Pairs lines in order, so that their similarities add up to the most. */
 export function similar(before: Line[], after: Line[]): Pair[] {
-  if (before.length * after.length > mostComparisons) return [];
+  if (before.length * after.length > maxComparisons) return [];
   const width = after.length + 1;
   const best = new Float64Array((before.length + 1) * width);
   const score = (row: number, column: number): number => at(best, row * width + column);
   for (let row = before.length - 1; row >= 0; row--)
     for (let column = after.length - 1; column >= 0; column--) {
       const [line, other] = [at(before, row), at(after, column)];
-      const alike = similarity(line.words, other.words) + (line.head && line.head === other.head ? leastSimilarity : 0);
-      const paired = alike >= leastSimilarity ? alike ** 2 + score(row + 1, column + 1) : 0;
+      const alike = similarity(line.texts, other.texts) + (line.head && line.head === other.head ? minSimilarity : 0);
+      const paired = alike >= minSimilarity ? alike ** 2 + score(row + 1, column + 1) : 0;
       best[row * width + column] = Math.max(paired, score(row + 1, column), score(row, column + 1));
     }
   const pairs: Pair[] = [];

@@ -1,33 +1,33 @@
 import { hasNewline, indentAt, lineStart } from '../syntax/text';
 import { isJsxChild, type Node, type Syntax, Token } from '../syntax/tree';
-import { isSpacedByConvention, markOf } from './conventions';
+import { isSpacedByConvention, symbolOf } from './conventions';
 
-/** Counts what a file does in each situation, and tells what it does most. */
-class Habits {
+/** Counts the choices that a file makes in each context, and gives the most frequent. */
+class Tally {
   private readonly counts = new Map<string, Map<string, number>>();
 
-  note(situation: string, habit: string): void {
-    const counts = this.counts.get(situation) ?? new Map<string, number>();
-    this.counts.set(situation, counts.set(habit, (counts.get(habit) ?? 0) + 1));
+  note(context: string, choice: string): void {
+    const counts = this.counts.get(context) ?? new Map<string, number>();
+    this.counts.set(context, counts.set(choice, (counts.get(choice) ?? 0) + 1));
   }
 
-  usual(situation: string): string | undefined {
-    return [...(this.counts.get(situation) ?? [])].sort((a, b) => b[1] - a[1])[0]?.[0];
+  usual(context: string): string | undefined {
+    return [...(this.counts.get(context) ?? [])].sort((a, b) => b[1] - a[1])[0]?.[0];
   }
 }
 
 /** What a file most often indents a block by. */
 export function indentUnit({ text, tokens, grammar }: Syntax): string {
-  const habits = new Habits();
+  const tally = new Tally();
   let enclosing = '';
   for (const token of tokens) {
     if (!token.startsLine || token.kind === 'comment') continue;
     const indent = indentAt(text, token.start);
     if (indent.length > enclosing.length && indent.startsWith(enclosing))
-      habits.note('indent', indent.slice(enclosing.length));
+      tally.note('indent', indent.slice(enclosing.length));
     enclosing = indent;
   }
-  return habits.usual('indent') ?? grammar.language.usual.indent;
+  return tally.usual('indent') ?? grammar.language.usual.indent;
 }
 
 /** The language's usual limit, or the next common one that the file's code keeps to. */
@@ -49,7 +49,7 @@ function lineWidth({ text, tokens, grammar }: Syntax): number {
 
 /** How a file is laid out, learned from it. Where it shows nothing, the language's conventions hold. */
 export class Style {
-  private readonly habits = new Habits();
+  private readonly tally = new Tally();
   readonly indent: string;
   /** How long a line may be. */
   readonly width: number;
@@ -61,11 +61,11 @@ export class Style {
       if (!before) continue;
       const gap = text.slice(before.end, token.start);
       if (!hasNewline(text, before.end, token.start))
-        for (const situation of situations(before, token))
-          this.habits.note(situation, token.kind === 'comment' ? gap.slice(0, 2) : gap && ' ');
-      else if (token.startsLine && token.kind !== 'comment' && token.closes && this.setsApart(token)) {
-        const blanks = /\n((?:[ \t]*\n)+)/.exec(text.slice(token.closes.last.end, token.start))?.[1] ?? '';
-        this.habits.note(`apart in ${token.joint.type.name}`, blanks.replace(/[ \t]/g, ''));
+        for (const context of contextsOf(before, token))
+          this.tally.note(context, token.kind === 'comment' ? gap.slice(0, 2) : gap && ' ');
+      else if (token.startsLine && token.kind !== 'comment' && token.nodeBefore && this.setsApart(token)) {
+        const blanks = /\n((?:[ \t]*\n)+)/.exec(text.slice(token.nodeBefore.last.end, token.start))?.[1] ?? '';
+        this.tally.note(`apart in ${token.ancestor.type.name}`, blanks.replace(/[ \t]/g, ''));
       }
     }
     this.indent = indentUnit(syntax);
@@ -80,17 +80,17 @@ export class Style {
   /** What goes between two tokens of a line that were written with nothing between them. */
   space(before: Token, token: Token): string {
     if (isJsxChild(token)) return '';
-    // In a Rust macro, two marks that touch may be one operator.
+    // In a Rust macro, two punctuation tokens that touch may be one operator.
     if (
-      before.kind === 'mark' &&
-      token.kind === 'mark' &&
+      before.kind === 'punctuation' &&
+      token.kind === 'punctuation' &&
       before.type.name !== ',' &&
-      token.joint.type.name.includes('token_')
+      token.ancestor.type.name.includes('token_')
     )
       return '';
-    for (const situation of situations(before, token)) {
-      const habit = this.habits.usual(situation);
-      if (habit !== undefined) return habit;
+    for (const context of contextsOf(before, token)) {
+      const choice = this.tally.usual(context);
+      if (choice !== undefined) return choice;
     }
     if (token.kind === 'comment') return this.syntax.grammar.language.usual.beforeComment;
     return isSpacedByConvention(before, token, this.syntax.grammar.language) ? ' ' : '';
@@ -99,8 +99,8 @@ export class Style {
   /** The blank lines before a definition or after one. Undefined anywhere else. */
   blankLines(token: Token): string | undefined {
     if (!this.setsApart(token)) return undefined;
-    const usual = token.joint.parent ? 1 : this.syntax.grammar.language.usual.blankLinesAtTop;
-    return this.habits.usual(`apart in ${token.joint.type.name}`) ?? '\n'.repeat(usual);
+    const usual = token.ancestor.parent ? 1 : this.syntax.grammar.language.usual.blankLinesAtTop;
+    return this.tally.usual(`apart in ${token.ancestor.type.name}`) ?? '\n'.repeat(usual);
   }
 
   /** Spaces for tabs or tabs for spaces, where the author used the other. */
@@ -109,29 +109,36 @@ export class Style {
     return indent.replace(indent.replaceAll('\t', '').length % 4 === 0 ? / {4}/g : / {2}/g, '\t');
   }
 
-  private setsApart({ closes, opens }: Token): boolean {
-    if (!closes || closes instanceof Token || opens instanceof Token || /attribute|decorator/.test(closes.type.name))
+  private setsApart({ nodeBefore, nodeAfter }: Token): boolean {
+    if (
+      !nodeBefore ||
+      nodeBefore instanceof Token ||
+      nodeAfter instanceof Token ||
+      /attribute|decorator/.test(nodeBefore.type.name)
+    )
       return false;
     const declared = (node: Node): Node =>
       node.type.name === 'export_statement' ? (node.last.parent.parent ?? node) : node;
-    return [closes, opens].some((node) => this.syntax.grammar.language.definitions.test(declared(node).type.name));
+    return [nodeBefore, nodeAfter].some((node) =>
+      this.syntax.grammar.language.definitions.test(declared(node).type.name),
+    );
   }
 }
 
-/** From the most particular. The second lets `a*b` be learned from `a+b`. */
-function situations(before: Token, token: Token): string[] {
+/** The keys under which spacing is learned, the most specific first. A general one lets `a*b` be learned from `a+b`. */
+function contextsOf(before: Token, token: Token): string[] {
   if (token.kind === 'comment') return ['comment'];
   if (before.kind === 'comment') return ['after comment'];
-  const joint = token.joint.type.name;
-  const [left, right] = [markOf(token.closes), markOf(token.opens)];
-  if (left === ',' && !right) return [`${joint} ,`, ','];
+  const ancestor = token.ancestor.type.name;
+  const [left, right] = [symbolOf(token.nodeBefore), symbolOf(token.nodeAfter)];
+  if (left === ',' && !right) return [`${ancestor} ,`, ','];
   // In a Rust macro or attribute, the operators on both sides tell more than the tree does.
-  if (joint.includes('token_')) return [`${joint} ${before.type.name} ${token.type.name}`];
+  if (ancestor.includes('token_')) return [`${ancestor} ${before.type.name} ${token.type.name}`];
   if (
-    /^(?:binary|comparison|augmented|assignment)/.test(joint) &&
+    /^(?:binary|comparison|augmented|assignment)/.test(ancestor) &&
     /^[-+*/%&|^<>=!]+$/.test(left + right) &&
     left + right !== '**'
   )
-    return [`${joint} ${left}${right}`, `${joint} operator`];
-  return [`${joint} ${left} ${right}${left || right ? '' : ` ${token.opens.type.name}`}`];
+    return [`${ancestor} ${left}${right}`, `${ancestor} operator`];
+  return [`${ancestor} ${left} ${right}${left || right ? '' : ` ${token.nodeAfter.type.name}`}`];
 }

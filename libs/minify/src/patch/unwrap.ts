@@ -2,11 +2,11 @@ import { at } from '../syntax/tree';
 import { needsSpace } from '../view/spacing';
 import type { Alignment } from './align';
 import type { Gap } from './gaps';
-import type { Seam } from './seams';
+import type { Separator } from './layout';
 import type { Style } from './style';
 
-const hasTrailingComma = (words: string[]): boolean =>
-  words.some((word, index) => word === ',' && /^[)\]}]$/.test(words[index + 1] ?? ''));
+const hasTrailingComma = (texts: string[]): boolean =>
+  texts.some((word, index) => word === ',' && /^[)\]}]$/.test(texts[index + 1] ?? ''));
 
 /**
  * Puts a statement on one line if it was wrapped for its length, and the edit has made it short enough.
@@ -14,37 +14,40 @@ const hasTrailingComma = (words: string[]): boolean =>
  */
 export function unwrapShortened(
   { edited, old, sourceLine }: Alignment,
-  seams: Seam[],
+  separators: Separator[],
   gaps: Gap[],
   style: Style,
 ): void {
   for (const [line, from] of sourceLine.entries()) {
     if (from < 0) continue;
-    const [words, oldWords] = [edited.wordsOn(line), old.wordsOn(from)];
-    const removed = oldWords.join(' ').length - words.join(' ').length;
-    if (removed <= 0 || hasTrailingComma(words) || words.some((word) => word.includes('\n'))) continue;
+    const [texts, oldTexts] = [edited.textsOn(line), old.textsOn(from)];
+    const removed = oldTexts.join(' ').length - texts.join(' ').length;
+    if (removed <= 0 || hasTrailingComma(texts) || texts.some((word) => word.includes('\n'))) continue;
     const holdsComments = gaps
       .slice(old.first(from) + 1, old.first(from + 1))
-      .some((gap) => gap.headAsides.length + gap.detached.length + gap.attached.length + gap.inlineAsides.length > 0);
+      .some(
+        (gap) =>
+          gap.trailingComments.length + gap.detached.length + gap.attached.length + gap.inlineComments.length > 0,
+      );
     const first = edited.first(line);
-    const rest = edited.tokens.slice(first + 1, first + words.length);
+    const rest = edited.tokens.slice(first + 1, first + texts.length);
     // A line break that the edit itself has is meant, and so is one after an object's opening brace.
-    const isJoinable = rest.every(({ index, start, kind, breakable, joint }) => {
+    const isJoinable = rest.every(({ index, start, kind, breakable, ancestor }) => {
       const isWritten = edited.syntax.text.slice(edited.token(index - 1).end, start).includes('\n');
       return (
         kind !== 'comment' &&
-        (at(seams, index).kind === 'space' || (breakable && !isWritten && joint.type.name !== 'object'))
+        (at(separators, index).kind === 'space' || (breakable && !isWritten && ancestor.type.name !== 'object'))
       );
     });
     if (holdsComments || !isJoinable) continue;
-    const joined = rest.map((token): Seam => {
-      const [seam, before] = [at(seams, token.index), edited.token(token.index - 1)];
+    const joined = rest.map((token): Separator => {
+      const [separator, before] = [at(separators, token.index), edited.token(token.index - 1)];
       const space = style.space(before, token) || (needsSpace(edited.syntax, before, token) ? ' ' : '');
-      return seam.kind === 'space' ? seam : { kind: 'space', blanks: '', space };
+      return separator.kind === 'space' ? separator : { kind: 'space', blanks: '', space };
     });
-    const spaces = [at(seams, first), ...joined].map(({ space, kept }) => space + (kept?.inline ?? ''));
-    const width = [...spaces, ...words].join('').length;
-    if (width <= style.width && (width + removed > style.width || hasTrailingComma(oldWords)))
-      seams.splice(first + 1, joined.length, ...joined);
+    const spaces = [at(separators, first), ...joined].map(({ space, kept }) => space + (kept?.inline ?? ''));
+    const width = [...spaces, ...texts].join('').length;
+    if (width <= style.width && (width + removed > style.width || hasTrailingComma(oldTexts)))
+      separators.splice(first + 1, joined.length, ...joined);
   }
 }

@@ -8,8 +8,8 @@ import {
   type Range,
   startsNextElement,
 } from './break-points';
-import type { Seam } from './seams';
-import type { Side } from './side';
+import type { Separator } from './layout';
+import type { TokenLines } from './token-lines';
 import type { Style } from './style';
 
 /** A token to start a line with, and that line's indentation. */
@@ -22,17 +22,17 @@ const deepestIndent = 80;
  * Breaks the lines that an edit made too long for the file, where a formatter would. A view joins lines, so an edit
  * in its manner says nothing about where they break. Only white space changes: no comma or bracket is added.
  */
-export function wrapLongLines({ edited, old, source }: Alignment, seams: Seam[], style: Style): void {
-  const wrapper = new LineWrapper(edited, seams, style);
+export function wrapLongLines({ edited, old, source }: Alignment, separators: Separator[], style: Style): void {
+  const wrapper = new LineWrapper(edited, separators, style);
   const wasLong = (index: number): boolean =>
     at(source, index) >= 0 && style.isOnLongLine(old.token(at(source, index)));
   let [start, changed] = [0, false];
-  for (let end = 1; end < seams.length; end++) {
-    changed ||= old.words[at(source, end - 1)] !== edited.words[end - 1];
-    if (at(seams, end).kind === 'space') continue;
+  for (let end = 1; end < separators.length; end++) {
+    changed ||= old.texts[at(source, end - 1)] !== edited.texts[end - 1];
+    if (at(separators, end).kind === 'space') continue;
     // A line that was too long before is its author's choice, unless the edit gave it brackets to break in.
     const hasNewBracket = (): boolean =>
-      edited.words.slice(start, end).some((word, step) => word === '(' && at(source, start + step) < 0);
+      edited.texts.slice(start, end).some((word, step) => word === '(' && at(source, start + step) < 0);
     if (changed && (!(wasLong(start) || wasLong(end - 1)) || hasNewBracket())) wrapper.wrap([start, end]);
     [start, changed] = [end, false];
   }
@@ -43,8 +43,8 @@ class LineWrapper {
   private readonly isScript: boolean;
 
   constructor(
-    private readonly edited: Side,
-    private readonly seams: Seam[],
+    private readonly edited: TokenLines,
+    private readonly separators: Separator[],
     private readonly style: Style,
   ) {
     this.language = edited.syntax.grammar.language.name;
@@ -53,10 +53,10 @@ class LineWrapper {
 
   wrap(line: Range): void {
     const [start, end] = line;
-    if (this.width(line) <= this.style.width || at(this.seams, start).space.length > deepestIndent) return;
+    if (this.width(line) <= this.style.width || at(this.separators, start).space.length > deepestIndent) return;
     const breaks = this.breaksIn(line);
     if (breaks.length === 0) return;
-    for (const [index, space] of breaks) this.seams[index] = { kind: 'break', blanks: '', space };
+    for (const [index, space] of breaks) this.separators[index] = { kind: 'break', blanks: '', space };
     const starts = [start, ...breaks.map(([index]) => index)];
     for (const [step, index] of starts.entries()) this.wrap([index, starts[step + 1] ?? end]);
   }
@@ -64,7 +64,7 @@ class LineWrapper {
   /** Tries commas, operators, a chain of calls, an assignment and brackets, in that order. */
   private breaksIn(line: Range): Break[] {
     const [start, end] = line;
-    const indent = at(this.seams, start).space;
+    const indent = at(this.separators, start).space;
     const deeper = indent + this.style.indent;
     const { pairs, outside } = bracketsIn(this.edited.tokens, line);
     const points = outside.filter(({ index }) => index > start && this.canBreak(index));
@@ -78,7 +78,7 @@ class LineWrapper {
       ({ index }) => /^=>?$/.test(this.text(index - 1)) && !/^[([{]$/.test(this.text(index)),
     );
     const fitsBelow = value && deeper.length + this.width([value.index, end]) - 1 <= this.style.width;
-    if (value && this.text(value.index - 1) === '=>' && (fitsBelow || value.opens.type.name.startsWith('ternary')))
+    if (value && this.text(value.index - 1) === '=>' && (fitsBelow || value.nodeAfter.type.name.startsWith('ternary')))
       return before([value], deeper);
 
     const operators = loosestOperators(points, !this.isScript);
@@ -86,7 +86,7 @@ class LineWrapper {
     if (operator) {
       const isConditional = this.isScript && this.text(operator.index) === '?';
       // JavaScript's formatters keep a simple condition on the line of its assignment.
-      const staysUp = isConditional && !operator.closes?.type.name.startsWith('binary');
+      const staysUp = isConditional && !operator.nodeBefore?.type.name.startsWith('binary');
       if (this.isScript && value && value.index < operator.index && !staysUp) return before([value], deeper);
       const isAligned =
         continues && !isConditional && (this.language === 'python' || /^(?:[([]|=>?)$/.test(this.text(start - 1)));
@@ -138,7 +138,7 @@ class LineWrapper {
     let sum = 0;
     for (let index = start; index < end && sum <= this.style.width + 1; index++) {
       if (this.edited.token(index).kind === 'comment') break;
-      const { space, kept } = at(this.seams, index);
+      const { space, kept } = at(this.separators, index);
       const lineEnd = this.text(index).indexOf('\n');
       sum += space.replaceAll('\t', '    ').length + (kept?.inline.length ?? 0);
       if (lineEnd >= 0) return sum + lineEnd;
@@ -149,10 +149,10 @@ class LineWrapper {
 
   private canBreak(index: number): boolean {
     const { breakable, kind } = this.edited.token(index);
-    return breakable && kind !== 'comment' && !at(this.seams, index).kept?.inlineAsides.length;
+    return breakable && kind !== 'comment' && !at(this.separators, index).kept?.inlineComments.length;
   }
 
   private text(index: number): string {
-    return this.edited.words[index] ?? '';
+    return this.edited.texts[index] ?? '';
   }
 }

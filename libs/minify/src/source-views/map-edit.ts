@@ -1,6 +1,6 @@
 import type { SourceFile } from '../api';
 import { noShortNames } from '../patch/apply';
-import { locate, type Matcher, type Place, type Spelling, spellingsOf } from '../patch/locate';
+import { locate, type Matcher, type Place, type Rendering, renderingsOf } from '../patch/locate';
 import { type Edit, type Match, occurrences, withUnixLines } from '../patch/match';
 import { applyPlaces, matchesIn } from '../patch/patch';
 import { Refusal } from '../patch/refusal';
@@ -12,7 +12,7 @@ import { offsetInSource } from '../view/position-map';
 import { selected } from '../view/transforms';
 import type { ViewLevel } from './excerpt';
 
-/** As an agent's edit tool takes it: any text for any other, in one place or in all. */
+/** An edit as an agent's edit tool takes it: of any text, in one place or in all. */
 export interface Replacement extends Edit {
   everywhere?: boolean;
 }
@@ -37,8 +37,8 @@ export async function mapEdits(file: SourceFile, given: Replacement[], level: Vi
   const edits = given.map(withUnixLines);
   const syntax = await syntaxOf(file);
   if (typeof syntax === 'string' || edits.some(({ search }) => search === '')) return undefined;
-  const spellings = spellingsOf(syntax, selected({ level }), noShortNames.aliases);
-  const shown = at(spellings, 0);
+  const renderings = renderingsOf(syntax, selected({ level }), noShortNames.aliases);
+  const shown = at(renderings, 0);
   // Text that is in neither is refused below: a tool that matches loosely would replace the comments around it too.
   const isPlain = (edit: Replacement): boolean =>
     shown.text.includes(edit.search)
@@ -46,12 +46,12 @@ export async function mapEdits(file: SourceFile, given: Replacement[], level: Vi
       : syntax.text.includes(edit.search);
   if (edits.every(isPlain)) return undefined;
   const places = edits.flatMap((edit) =>
-    edit.everywhere && shown.text.includes(edit.search) ? allPlaces(shown, edit) : onePlace(spellings, edit),
+    edit.everywhere && shown.text.includes(edit.search) ? allPlaces(shown, edit) : onePlace(renderings, edit),
   );
-  if (!spellings.some((spelling) => matchesIn(spelling, places)))
+  if (!renderings.some((rendering) => matchesIn(rendering, places)))
     throw new Refusal('unsafe', 'The edits overlap, or only some of them quote the view. Make them one at a time.');
   try {
-    const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, spellings, places, noShortNames);
+    const { text } = applyPlaces({ text: syntax.text, syntax, notes: [] }, renderings, places, noShortNames);
     return text === syntax.text ? undefined : smallestEdit(syntax.text, text);
   } catch (error) {
     // An agent may break a file with one edit and mend it with the next, as it could without us.
@@ -62,20 +62,20 @@ export async function mapEdits(file: SourceFile, given: Replacement[], level: Vi
 }
 
 /** Whether the file has the search text at each place where the view has it. Counting would include hidden text. */
-function isSpelledAlike({ text, view }: Spelling, original: string, edit: Edit): boolean {
+function isSpelledAlike({ text, view }: Rendering, original: string, edit: Edit): boolean {
   const lead = Math.max(0, edit.search.search(/\S/));
   return matchesOf(text, edit, Infinity).every(
     ({ start }) => view && original.startsWith(edit.search, offsetInSource(view, start + lead) - lead),
   );
 }
 
-function onePlace(spellings: Spelling[], edit: Edit): Place {
-  const place = locate(spellings, edit, [anywhere]);
+function onePlace(renderings: Rendering[], edit: Edit): Place {
+  const place = locate(renderings, edit, [anywhere]);
   if (place instanceof Refusal) throw place;
   return place;
 }
 
-function allPlaces(shown: Spelling, edit: Edit): Place[] {
+function allPlaces(shown: Rendering, edit: Edit): Place[] {
   return matchesOf(shown.text, edit, Infinity).map((match) => new Map([[shown, match]]));
 }
 

@@ -5,8 +5,8 @@ import { excerpt, type ViewLevel } from './excerpt';
 import { mapEdits, type Replacement } from './map-edit';
 
 /** What an agent's own tool has read. */
-export interface Reading {
-  /** Tells this request from others for the file, as by who asked and for which lines. */
+export interface FileRead {
+  /** Identifies the request among those for this file: who asked, and for which lines. */
   request: string;
   firstLine: number;
   content: string;
@@ -16,7 +16,7 @@ export interface Reading {
 export class SourceViews {
   /** By path, the requests that were answered with a view, and whether each has since had the original. */
   private readonly shown = new Map<string, Map<string, boolean>>();
-  /** Files that the agent means to write anew, and so must see as they are, and whether it has since. */
+  /** Files that the agent tried to overwrite, and whether it has read the original since. */
   private readonly rewritten = new Map<string, boolean>();
 
   /** `earlier` are the paths that the conversation saw as views before it was resumed. */
@@ -27,9 +27,9 @@ export class SourceViews {
     for (const path of earlier) this.shown.set(path, new Map([['', false]]));
   }
 
-  /** What to show in place of a reading, given the file's text. The same request gets a view only once. */
-  async view(path: string, text: string | undefined, reading: Reading): Promise<string | undefined> {
-    const { request, firstLine, content } = reading;
+  /** What to show in place of a read's result, given the file's text. The same request gets a view only once. */
+  async view(path: string, text: string | undefined, read: FileRead): Promise<string | undefined> {
+    const { request, firstLine, content } = read;
     const requests = this.shown.get(path) ?? new Map<string, boolean>();
     if (requests.has(request)) requests.set(request, true);
     if (this.rewritten.has(path)) this.rewritten.set(path, true);

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { Language as TreeSitterLanguage, Parser } from 'web-tree-sitter';
 import type { Language } from '../languages/language';
 
-/** `mark` is punctuation or an operator. A `literal` is a string, or anything else whose inside is data. */
-export type Kind = 'word' | 'keyword' | 'number' | 'literal' | 'mark' | 'comment' | 'end';
+/** `punctuation` includes operators. A `literal` is a string, or any other token whose text must not change. */
+export type Kind = 'word' | 'keyword' | 'number' | 'literal' | 'punctuation' | 'comment' | 'end';
 
-/** What a node type is to us, worked out once so that walking a tree compares no strings. */
+/** A tree-sitter node type with its properties, worked out once for each grammar. */
 export interface NodeType {
   name: string;
   /** Set if such a node is always one token. */
@@ -19,7 +19,7 @@ export interface Grammar {
   /** By tree-sitter's type id. */
   types: NodeType[];
   /** Pairs of characters that may lex as one operator if the space between them goes. */
-  fusing: Set<string>;
+  operatorPairs: Set<string>;
 }
 
 const grammars = new Map<Language, Promise<Grammar>>();
@@ -36,12 +36,12 @@ async function load(language: Language): Promise<Grammar> {
   const file = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language.name}.wasm`);
   const loaded = await TreeSitterLanguage.load(readFileSync(file));
   const types = Array.from(loaded.types, (name: string | undefined = '', id): NodeType => {
-    const kind = loaded.nodeTypeIsNamed(id) ? namedKind(name, language) : /\w/.test(name) ? 'keyword' : 'mark';
+    const kind = loaded.nodeTypeIsNamed(id) ? namedKind(name, language) : /\w/.test(name) ? 'keyword' : 'punctuation';
     return { name, kind, joinable: language.joinable?.test(name) ?? false };
   });
-  const operators = types.filter(({ kind }) => kind === 'mark').map(({ name }) => name);
-  const fusing = new Set([...operators, '//', '/*', '*/', '<!', '->', '<-', '..'].flatMap(pairsIn));
-  return { language, parser: new Parser().setLanguage(loaded), types, fusing };
+  const operators = types.filter(({ kind }) => kind === 'punctuation').map(({ name }) => name);
+  const operatorPairs = new Set([...operators, '//', '/*', '*/', '<!', '->', '<-', '..'].flatMap(pairsIn));
+  return { language, parser: new Parser().setLanguage(loaded), types, operatorPairs };
 }
 
 function namedKind(name: string, language: Language): Kind | undefined {

@@ -1,11 +1,11 @@
 import { hasNewline, indentAt } from './text';
-import { at, isPython, type Node, type Syntax, type SyntaxFault, textOf, type Token } from './tree';
+import { at, isPython, type Node, type Syntax, type ParseError, textOf, type Token } from './tree';
 
 /**
  * Tells each token whether it starts a line or continues one.
  * tree-sitter forgives line breaks and indentation that Python and Go reject, so their rules are checked here.
  */
-export function markLines(syntax: Syntax): SyntaxFault | undefined {
+export function markLines(syntax: Syntax): ParseError | undefined {
   const { text, tokens } = syntax;
   const rule = isPython(syntax) ? pythonRule(syntax) : bracesRule(syntax);
   let previous: Token | undefined;
@@ -32,7 +32,9 @@ function bracesRule(syntax: Syntax): Rule {
   return (token, previous) => {
     const broken = !previous || token.kind === 'end' || hasNewline(syntax.text, previous.end, token.start);
     const joinable =
-      token.joint.type.joinable && !standsApart(token.opens) && !(token.closes && standsApart(token.closes));
+      token.ancestor.type.joinable &&
+      !standsApart(token.nodeAfter) &&
+      !(token.nodeBefore && standsApart(token.nodeBefore));
     token.breakable = joinable && !(previous && endsStatement?.test(textOf(syntax, previous).slice(-2)));
     token.startsLine = broken && (!joinable || !previous);
     return broken && previous && joinable && !token.breakable
@@ -56,12 +58,12 @@ function pythonRule(syntax: Syntax): Rule {
   return (token, previous) => {
     token.breakable = brackets > 0;
     token.startsLine = brackets === 0 && (!previous || token.kind === 'end' || endsLine(text, previous, token));
-    if (token.kind === 'mark' && token.end - token.start === 1) {
+    if (token.kind === 'punctuation' && token.end - token.start === 1) {
       if ('([{'.includes(text.charAt(token.start))) brackets++;
       else if (')]}'.includes(text.charAt(token.start))) brackets--;
     }
-    const problem = token.startsLine ? pythonLineFault(text, token, previous, indents) : undefined;
-    token.inlineBody = !token.startsLine && token.opens.type.name === 'block';
+    const problem = token.startsLine ? pythonLineError(text, token, previous, indents) : undefined;
+    token.inlineBody = !token.startsLine && token.nodeAfter.type.name === 'block';
     token.level = token.startsLine ? indents.length - 1 : (previous?.level ?? 0) + Number(token.inlineBody);
     return problem;
   };
@@ -74,15 +76,15 @@ function endsLine(text: string, previous: Token, token: Token): boolean {
   return false;
 }
 
-/** Moves `indents`, the indentation of the open blocks, on to the token's line. */
-function pythonLineFault(
+/** Checks the indentation of the token's line, and updates `indents`, the stack of open blocks. */
+function pythonLineError(
   text: string,
   token: Token,
   previous: Token | undefined,
   indents: string[],
 ): string | undefined {
-  const joint = token.joint.type.name;
-  if (joint !== 'module' && joint !== 'block' && !statement.test(token.opens.type.name))
+  const ancestor = token.ancestor.type.name;
+  if (ancestor !== 'module' && ancestor !== 'block' && !statement.test(token.nodeAfter.type.name))
     return 'the statement on the line before is not complete';
   const indent = indentAt(text, token.start);
   const enclosing = at(indents, indents.length - 1);

@@ -2,7 +2,7 @@ import type { Node as TreeSitterNode, Tree } from 'web-tree-sitter';
 import type { Language } from '../languages/language';
 import type { Grammar } from './grammar';
 import { markLines } from './lines';
-import { type Span, type Syntax, type SyntaxFault, textOf } from './tree';
+import { type Span, type Syntax, type ParseError, textOf } from './tree';
 import { findUnparsed } from './unparsed';
 import { tokensOf } from './walk';
 
@@ -10,18 +10,18 @@ import { tokensOf } from './walk';
 const recoverySteps = 200;
 
 /** Parses a normalised file. Each statement that the grammar rejects becomes one token, which is never changed. */
-export function parseFile(text: string, grammar: Grammar): Syntax | SyntaxFault {
+export function parseFile(text: string, grammar: Grammar): Syntax | ParseError {
   const parsed = parseAround([], text, grammar, false);
-  if (!isFault(parsed) || !parsed.byGrammar) return parsed;
+  if (!isParseError(parsed) || !parsed.byGrammar) return parsed;
   const input = withWorkarounds(text, grammar.language);
   const unparsed = findUnparsed(input, grammar.language, (piece) => !withTree(piece, grammar, () => undefined));
   const isWhole = unparsed?.length === 1 && unparsed.every((span) => textOf({ text }, span).trim() === text.trim());
   const partly = unparsed?.length && !isWhole ? parseAround(unparsed, text, grammar, true) : parsed;
-  return isFault(partly) ? parsed : partly;
+  return isParseError(partly) ? parsed : partly;
 }
 
 /** Parses a view or an edited copy of `original`. Only the lines that did not parse there may fail to parse here. */
-export function parseVersion(text: string, original: Syntax): Syntax | SyntaxFault {
+export function parseVersion(text: string, original: Syntax): Syntax | ParseError {
   const unparsed: Span[] = [];
   const padded = `\n${text}`;
   for (const lines of new Set(original.unparsed.map((span) => `\n${textOf(original, span)}\n`)))
@@ -33,7 +33,7 @@ export function parseVersion(text: string, original: Syntax): Syntax | SyntaxFau
   return parseAround(apart, text, original.grammar, original.usesWorkarounds);
 }
 
-function parseAround(unparsed: Span[], text: string, grammar: Grammar, usesWorkarounds: boolean): Syntax | SyntaxFault {
+function parseAround(unparsed: Span[], text: string, grammar: Grammar, usesWorkarounds: boolean): Syntax | ParseError {
   const stray = text.search(/[\r\0]/);
   if (stray >= 0) return { offset: stray, problem: 'a lone carriage return or a NUL character' };
   const { language } = grammar;
@@ -42,7 +42,8 @@ function parseAround(unparsed: Span[], text: string, grammar: Grammar, usesWorka
     const syntax = { grammar, text, unparsed, usesWorkarounds, tokens: tokensOf(tree, text, grammar, unparsed) };
     return markLines(syntax) ?? syntax;
   });
-  const retries = isFault(parsed) && parsed.byGrammar && !usesWorkarounds && withWorkarounds(text, language) !== text;
+  const retries =
+    isParseError(parsed) && parsed.byGrammar && !usesWorkarounds && withWorkarounds(text, language) !== text;
   return retries ? parseAround(unparsed, text, grammar, true) : parsed;
 }
 
@@ -65,7 +66,7 @@ function blanked(text: string, spans: Span[], { name }: Language): string {
 }
 
 /** Runs tree-sitter, and frees its tree after `read`. */
-function withTree<T>(text: string, { parser, language }: Grammar, read: (tree: Tree) => T): T | SyntaxFault {
+function withTree<T>(text: string, { parser, language }: Grammar, read: (tree: Tree) => T): T | ParseError {
   let [failing, failedAt] = [0, 0];
   const tree = parser.parse(language.name === 'python' ? withCommentsRunOn(text) : text, null, {
     // Recovery can take far more than linear time, and its result is of no use to us.
@@ -79,13 +80,13 @@ function withTree<T>(text: string, { parser, language }: Grammar, read: (tree: T
     return { offset: Math.min(failedAt, text.length), problem: 'invalid syntax', byGrammar: true };
   }
   try {
-    return tree.rootNode.hasError ? firstFault(tree.rootNode) : read(tree);
+    return tree.rootNode.hasError ? firstError(tree.rootNode) : read(tree);
   } finally {
     tree.delete();
   }
 }
 
-export function isFault(parsed: Syntax | SyntaxFault): parsed is SyntaxFault {
+export function isParseError(parsed: Syntax | ParseError): parsed is ParseError {
   return 'problem' in parsed;
 }
 
@@ -98,7 +99,7 @@ function withCommentsRunOn(text: string): string {
   return text.replace(beforeAnother, (line) => line.replaceAll('\n', ' '));
 }
 
-function firstFault(root: TreeSitterNode): SyntaxFault {
+function firstError(root: TreeSitterNode): ParseError {
   let node = root;
   for (let next: TreeSitterNode | undefined = root; next; next = next.children.find((child) => child.hasError))
     node = next;

@@ -60,6 +60,6 @@ export function hasNewline(text: string, start: number, end: number): boolean {
   return false;
 }
 
-export function squeezed(text: string): string {
+export function withoutWhitespace(text: string): string {
   return text.replace(/\s+/g, '');
 }

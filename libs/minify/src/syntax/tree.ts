@@ -21,10 +21,10 @@ export class Node {
 
 export class Token extends Node implements Span {
   /** The smallest node that holds both this token and the code before it. */
-  joint: Node;
-  /** The child of `joint` that starts here, and the one that ends just before. */
-  opens: Node = this;
-  closes: Node | undefined = undefined;
+  ancestor: Node;
+  /** The child of `ancestor` that starts with this token, and the child that ends just before it. */
+  nodeAfter: Node = this;
+  nodeBefore: Node | undefined = undefined;
   /** It is the first code on its line, and that line does not continue the one before. */
   startsLine = false;
   /** Python: it starts a block on the line of the block's header. */
@@ -45,7 +45,7 @@ export class Token extends Node implements Span {
     readonly end: number,
   ) {
     super(type, parent);
-    this.joint = parent;
+    this.ancestor = parent;
     this.first = this.last = this;
   }
 }
@@ -61,14 +61,14 @@ export interface Syntax {
   usesWorkarounds: boolean;
 }
 
-export interface SyntaxFault {
+export interface ParseError {
   offset: number;
   problem: string;
   /** It was tree-sitter that rejected the text, and not one of our own checks. */
   byGrammar?: boolean;
 }
 
-/** An element that the caller's arithmetic guarantees. */
+/** The element at an index that is known to be in range. Throws if it is not. */
 export function at<T>(list: ArrayLike<T>, index: number): T {
   const element = list[index];
   if (element === undefined) throw new RangeError(`There is no element ${index} among ${list.length}.`);
@@ -102,7 +102,7 @@ export function nextCode({ tokens }: Syntax, token: Token): Token {
 
 /** Whether a token starts a child of a JSX element, or its closing tag. A space before it would be part of the page. */
 export function isJsxChild(token: Token): boolean {
-  return token.joint.type.name === 'jsx_element';
+  return token.ancestor.type.name === 'jsx_element';
 }
 
 /** A comment or an unparsed statement, which keeps the line breaks on both its sides. */

@@ -25,7 +25,7 @@ export function tokensOf(tree: Tree, text: string, grammar: Grammar, unparsed: S
       continue;
     } else if (!inJsx) {
       const start = cursor.startIndex;
-      const spelledOut = (type.kind === 'mark' || type.kind === 'keyword') && text.startsWith(type.name, start);
+      const spelledOut = (type.kind === 'punctuation' || type.kind === 'keyword') && text.startsWith(type.name, start);
       const token = list.add(type, parent, start, spelledOut ? start + type.name.length : cursor.endIndex);
       if (token?.kind === 'literal' && list.python && matchesAt(formatted, text, start)) token.names = namesIn(cursor);
     }
@@ -55,7 +55,7 @@ class TokenList {
   private nextUnparsed = 0;
   private lastCode: Token | undefined;
   /** The outermost node that the walk has been in since the last code token, and the child it came out of. */
-  private joint: Node;
+  private ancestor: Node;
   private closed: Node | undefined;
 
   constructor(
@@ -64,7 +64,7 @@ class TokenList {
     readonly python: boolean,
     private readonly unparsed: Span[],
   ) {
-    this.joint = root;
+    this.ancestor = root;
   }
 
   add(type: NodeType, parent: Node, start: number, end: number): Token | undefined {
@@ -95,10 +95,10 @@ class TokenList {
   }
 
   leave(node: Node, parent: Node): Node {
-    if (node === this.joint && this.lastCode) {
+    if (node === this.ancestor && this.lastCode) {
       node.last = this.lastCode;
       this.closed = node;
-      this.joint = parent;
+      this.ancestor = parent;
     }
     return parent;
   }
@@ -112,7 +112,7 @@ class TokenList {
   private kindOf({ name }: NodeType, start: number): Kind {
     const first = this.text.charAt(start);
     if (/\d/.test(first) || (first === '.' && /number|float|imaginary/.test(name))) return 'number';
-    return /[\w$#\u0080-\uFFFF]/.test(first) ? 'word' : 'mark';
+    return /[\w$#\u0080-\uFFFF]/.test(first) ? 'word' : 'punctuation';
   }
 
   /** Adds what lies between the last token and `end`, for which tree-sitter has no node that we use. */
@@ -123,7 +123,7 @@ class TokenList {
       this.addCode(span.start, unnamed);
       this.addCode(span.end, unparsedType);
     }
-    if (this.joint.type.name === 'jsx_element') this.addJsxText(end);
+    if (this.ancestor.type.name === 'jsx_element') this.addJsxText(end);
     else this.addCode(end, unnamed);
   }
 
@@ -134,7 +134,7 @@ class TokenList {
       const start = from + index + (index > 0 ? line.search(/[^ \t]|$/) : 0);
       let stop = from + index + line.length;
       if (stop < end) while (stop > start && ' \t'.includes(this.text.charAt(stop - 1))) stop--;
-      if (start < stop) this.push(jsxTextType, this.joint, 'literal', start, stop);
+      if (start < stop) this.push(jsxTextType, this.ancestor, 'literal', start, stop);
     }
   }
 
@@ -146,7 +146,7 @@ class TokenList {
     let start = this.covered;
     while (start < end && isSpace(start)) start++;
     while (end > start && isSpace(end - 1)) end--;
-    if (start < end) this.push(type, this.joint, 'literal', start, end);
+    if (start < end) this.push(type, this.ancestor, 'literal', start, end);
   }
 
   /** Takes apart the comment lines that were run together for the parser. */
@@ -162,14 +162,14 @@ class TokenList {
     this.tokens.push(token);
     this.covered = end;
     if (kind === 'comment') return token;
-    token.joint = this.joint;
-    token.closes = this.closed;
-    for (let node: Node | undefined = parent; node && node !== this.joint; node = node.parent) {
+    token.ancestor = this.ancestor;
+    token.nodeBefore = this.closed;
+    for (let node: Node | undefined = parent; node && node !== this.ancestor; node = node.parent) {
       node.first = token;
-      token.opens = node;
+      token.nodeAfter = node;
     }
     this.lastCode = this.closed = token;
-    this.joint = parent;
+    this.ancestor = parent;
     return token;
   }
 }

@@ -1,6 +1,6 @@
-import { squeezed } from '../syntax/text';
+import { withoutWhitespace } from '../syntax/text';
 import { at, type Syntax, type Token } from '../syntax/tree';
-import { asidesOf } from './asides';
+import { hideablesOf } from './hideables';
 
 /**
  * Finds the imports that can join the one before: `import a` after `import b`, or two from one module.
@@ -10,12 +10,12 @@ export function mergeableImports(syntax: Syntax, shown: readonly Token[]): Map<T
   const merges = new Map<Token, Token>();
   const before = new Map(shown.map((token, index) => [token, shown[index - 1]]));
   let previous: { head: string; last: Token } | undefined;
-  for (const { kind, first, last } of asidesOf(syntax)) {
+  for (const { kind, first, last } of hideablesOf(syntax)) {
     if (kind !== 'import') continue;
     const parts = syntax.tokens.slice(first.index, last.index + 1);
     const keyword = parts.find((token) => token.type.name === 'import');
     if (!keyword || parts.some((token) => '(*'.includes(syntax.text.charAt(token.start)))) continue;
-    const head = squeezed(syntax.text.slice(first.start, keyword.start));
+    const head = withoutWhitespace(syntax.text.slice(first.start, keyword.start));
     const alone = at(syntax.tokens, last.index + 1).type.name !== ';';
     if (alone && previous?.head === head && before.get(first) === previous.last) merges.set(first, keyword);
     previous = { head, last };

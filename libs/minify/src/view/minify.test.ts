@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describeWith } from '../../../../test/harness/needs';
 import { programPath } from '../../../../scripts/packages/programs';
-import { reading } from '../../../../test/minify/oracle';
+import { contentsOf } from '../../../../test/minify/oracle';
 import { sample, samples } from '../../../../test/minify/samples';
 import type { Level, Options, Transform } from '../api';
 import { minify, minifyAll } from './minify';
@@ -85,13 +85,13 @@ describe.each(samples)('$path', (file) => {
   it.each(plainLevels)('keeps its syntax tree at %s', async (level) => {
     const { text, note } = await minify(file, { level });
     expect([note, text.length < file.text.length]).toEqual([undefined, true]);
-    expect((await reading({ ...file, text })).code).toBe((await reading(file)).code);
+    expect((await contentsOf({ ...file, text })).code).toBe((await contentsOf(file)).code);
   });
 
   it('keeps every comment at lossless', async () => {
-    expect((await reading({ ...file, text: await shown(file.text, { level: 'lossless' }, file.path) })).prose).toEqual(
-      (await reading(file)).prose,
-    );
+    expect(
+      (await contentsOf({ ...file, text: await shown(file.text, { level: 'lossless' }, file.path) })).prose,
+    ).toEqual((await contentsOf(file)).prose);
   });
 
   it.each(Object.keys(levels) as Level[])(

@@ -1,7 +1,7 @@
 import type { Minified, Names, Options, SourceFile } from '../api';
 import { languageOf } from '../languages/registry';
 import { grammarOf } from '../syntax/grammar';
-import { isFault, parseFile } from '../syntax/parse';
+import { isParseError, parseFile } from '../syntax/parse';
 import { lineNumber, lineStarts, normalised } from '../syntax/text';
 import { at, floorIndex, type Syntax } from '../syntax/tree';
 import { withShortNames } from './names';
@@ -19,7 +19,7 @@ export async function syntaxOf({ path, text }: SourceFile): Promise<Syntax | str
   if (text.length > largestFile) return `it is larger than ${largestFile / 2 ** 20} MB`;
   const source = normalised(text);
   const parsed = parseFile(source, await grammarOf(language));
-  if (!isFault(parsed)) return parsed;
+  if (!isParseError(parsed)) return parsed;
   return `it does not parse as ${language.name} (line ${lineNumber(source, parsed.offset)}: ${parsed.problem})`;
 }
 

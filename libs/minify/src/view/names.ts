@@ -5,7 +5,7 @@ import { type CountTokens, tokenCounter } from './tokenizer';
 import type { Selection } from './transforms';
 
 export const renamings = ['rename-variables', 'rename-functions', 'rename-classes'] as const;
-/** Few shorter names are more than one token. */
+/** Shorter names are mostly one token already. */
 const shortestName = 5;
 const heading = '# Short names:';
 
@@ -31,7 +31,7 @@ export async function withShortNames(views: View[], selection: Selection): Promi
 }
 
 function chooseAliases(views: View[], count: CountTokens, tabled: boolean): Map<string, string> {
-  /** For each name, how often it follows each mark, since the tokenizer joins a name to the mark before it. */
+  /** How often each name follows each punctuation character, since the tokenizer joins the two. */
   const uses = new Map<string, Map<string, number>>();
   const taken = new Set<string>();
   const declared = new Set<string>();
@@ -43,7 +43,7 @@ function chooseAliases(views: View[], count: CountTokens, tabled: boolean): Map<
         const name = textOf(syntax, span);
         const renaming = renamingOf(syntax, token);
         if (renaming && selection.has(renaming) && !/^__.*__$/.test(name)) declared.add(name);
-        const mark = span === token ? leadingMark(text, at(starts, index)) : '';
+        const mark = span === token ? leadingPunctuation(text, at(starts, index)) : '';
         const marks = uses.get(name) ?? new Map<string, number>();
         uses.set(name, marks.set(mark, (marks.get(mark) ?? 0) + 1));
       }
@@ -80,7 +80,7 @@ function twoLetterWords({ text }: Syntax): string[] {
   return text.match(/\b\w{2}\b/g) ?? [];
 }
 
-function leadingMark(text: string, start: number): string {
+function leadingPunctuation(text: string, start: number): string {
   const mark = text.charAt(start - 1);
   return mark === ' ' || /^\w[^\w\n]$/.test(text.slice(Math.max(0, start - 2), start)) ? mark : '';
 }
@@ -91,10 +91,10 @@ function renamingOf({ tokens }: Syntax, token: Token): Transform | undefined {
   if (token.kind !== 'word') return undefined;
   if (parent === 'function_definition') return 'rename-functions';
   if (parent === 'class_definition') return 'rename-classes';
-  const assigned = at(tokens, token.index + 1).joint.type.name === 'assignment';
+  const assigned = at(tokens, token.index + 1).ancestor.type.name === 'assignment';
   const leads = token.parent.first === token && /^(?:typed_)?(?:default_)?parameter$/.test(parent);
   const bound = /^(?:(?:lambda_)?parameters|pattern_list|tuple_pattern|as_pattern_target)$/.test(parent);
-  return assigned || leads || bound || token.closes?.type.name === 'for' ? 'rename-variables' : undefined;
+  return assigned || leads || bound || token.nodeBefore?.type.name === 'for' ? 'rename-variables' : undefined;
 }
 
 let pool: string[] | undefined;

@@ -9,10 +9,10 @@ import {
   type Syntax,
   type Token,
 } from '../syntax/tree';
-import { type Aside, hide, type Hiding } from './asides';
+import { type Hideable, hide, type Hiding } from './hideables';
 import { mergeableImports } from './merge-imports';
 import { needsSpace } from './spacing';
-import { portable, type Selection } from './transforms';
+import { outsidePython, type Selection } from './transforms';
 
 export type Aliases = ReadonlyMap<string, string>;
 
@@ -35,10 +35,10 @@ const widestLine = 1000;
 
 export function render(syntax: Syntax, wanted: Selection, aliases: Aliases = new Map()): View {
   const python = isPython(syntax);
-  const selection = python ? wanted : portable(wanted);
+  const selection = python ? wanted : outsidePython(wanted);
   const hiding = hide(syntax, selection);
   const visible = without(syntax.tokens, hiding);
-  const emptied = new Map(hiding.emptied.map((aside) => [aside.first, aside]));
+  const emptied = new Map(hiding.emptied.map((hideable) => [hideable.first, hideable]));
   const merges = selection.has('merge-imports') ? mergeableImports(syntax, visible) : undefined;
   const separator = separators(syntax, selection, hiding.hidden);
   const renames = python && aliases.size > 0;
@@ -66,7 +66,7 @@ export function render(syntax: Syntax, wanted: Selection, aliases: Aliases = new
     view.starts.push(text.length);
     if (keyword) text += ',';
     else if (docstring) text += emptyDocstring;
-    else text += renames ? respelled(syntax, token, aliases) : syntax.text.slice(token.start, token.end);
+    else text += renames ? renamedText(syntax, token, aliases) : syntax.text.slice(token.start, token.end);
     view.ends.push(text.length);
     before = keyword ?? docstring?.last ?? token;
   }
@@ -96,7 +96,7 @@ function isWholeBody(token: Token): boolean {
     token.kind !== 'keyword' &&
     token.kind !== 'literal' &&
     token.type.name !== 'ellipsis' &&
-    token.closes?.first.closes?.type.name === 'type';
+    token.nodeBefore?.first.nodeBefore?.type.name === 'type';
   return !compound && !afterType && statement.last === statement.parent?.last;
 }
 
@@ -105,19 +105,19 @@ export function namesOf(token: Token): readonly Span[] {
   return token.kind === 'word' ? [token] : (token.names ?? []);
 }
 
-export function respelled({ text }: Syntax, token: Token, spelling: Aliases): string {
+export function renamedText({ text }: Syntax, token: Token, names: Aliases): string {
   let result = '';
   let from = token.start;
   for (const { start, end } of namesOf(token)) {
     const name = text.slice(start, end);
-    result += text.slice(from, start) + (spelling.get(name) ?? name);
+    result += text.slice(from, start) + (names.get(name) ?? name);
     from = end;
   }
   return result + text.slice(from, token.end);
 }
 
 /** Gives the function that decides what stands between two shown tokens. It must be called in order. */
-function separators(syntax: Syntax, selection: Selection, hidden: readonly Aside[]) {
+function separators(syntax: Syntax, selection: Selection, hidden: readonly Hideable[]) {
   const { text } = syntax;
   const python = isPython(syntax);
   const tight = selection.has('operator-spaces');
@@ -132,10 +132,10 @@ function separators(syntax: Syntax, selection: Selection, hidden: readonly Aside
 
   function blankLines(start: number, end: number): string {
     let rest = '';
-    for (let aside = hidden[nextHidden]; aside && aside.start < end; aside = hidden[++nextHidden]) {
-      if (aside.start < start) continue;
-      rest += `${text.slice(start, aside.start)}#`;
-      start = aside.end;
+    for (let hideable = hidden[nextHidden]; hideable && hideable.start < end; hideable = hidden[++nextHidden]) {
+      if (hideable.start < start) continue;
+      rest += `${text.slice(start, hideable.start)}#`;
+      start = hideable.end;
     }
     return '\n'.repeat((rest + text.slice(start, end)).match(/\n[^\S\n]*(?=\n)/g)?.length ?? 0);
   }

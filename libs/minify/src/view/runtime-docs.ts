@@ -1,5 +1,5 @@
 import { at, isPython, nextCode, type Node, type Syntax, textOf, type Token } from '../syntax/tree';
-import type { Aside } from './asides';
+import type { Hideable } from './hideables';
 
 /** Decorators that are known not to read a docstring. Any other may, as those of tools, commands and routes do. */
 const inertDecorator =
@@ -17,12 +17,12 @@ const documentedDerive =
   /^#\[.*\bderive\([^)]*\b(?:Parser|Args|Subcommand|ValueEnum|StructOpt|FromArgs|Bpaf|JsonSchema|ToSchema|IntoParams|EnumMessage)\b|^#\[\s*(?:\w+::)*(?:tool|pyfunction|pyclass|pymethods|command)\b/s;
 
 /** Gives the test for documentation that the program reads when it runs. A view keeps that, since it is behaviour. */
-export function runtimeDocumentation(syntax: Syntax): (aside: Aside) => boolean {
+export function runtimeDocumentation(syntax: Syntax): (hideable: Hideable) => boolean {
   if (isPython(syntax)) return pythonTest(syntax);
   return syntax.grammar.language.name === 'rust' ? rustTest(syntax) : () => false;
 }
 
-function pythonTest(syntax: Syntax): (aside: Aside) => boolean {
+function pythonTest(syntax: Syntax): (hideable: Hideable) => boolean {
   const read = readDocstrings(syntax);
   const words = (first: Token, last: Token): string[] =>
     syntax.tokens.slice(first.index, last.index + 1).map((token) => textOf(syntax, token));
@@ -32,7 +32,7 @@ function pythonTest(syntax: Syntax): (aside: Aside) => boolean {
     return words(first, colon).filter((word) => /^(?!(?:async|def|class)$)\w/.test(word));
   };
   const isDecorated = (owner: Node): boolean => {
-    for (let node = owner.first.closes; node?.type.name === 'decorator'; node = node.first.closes) {
+    for (let node = owner.first.nodeBefore; node?.type.name === 'decorator'; node = node.first.nodeBefore) {
       const name = words(node.first, node.last).join('').replace(/\(.*/s, '').split(/[@.]/).at(-1) ?? '';
       if (!inertDecorator.test(name)) return true;
     }
@@ -41,8 +41,8 @@ function pythonTest(syntax: Syntax): (aside: Aside) => boolean {
   return (docstring) => {
     if (docstring.kind !== 'docstring') return false;
     if (textOf(syntax, docstring).includes('@deprecated')) return true;
-    if (!docstring.first.closes) return read.has('');
-    const owner = docstring.first.joint;
+    if (!docstring.first.nodeBefore) return read.has('');
+    const owner = docstring.first.ancestor;
     const [name = '', ...bases] = header(owner);
     if (read.has(name) || read.has(owner) || isDecorated(owner)) return true;
     if (owner.type.name === 'class_definition') return bases.some((base) => describedBase.test(base));
@@ -83,15 +83,15 @@ function docstringOwner(syntax: Syntax, attribute: Token): string | Node {
   return node && node !== attribute ? node : name;
 }
 
-function rustTest(syntax: Syntax): (aside: Aside) => boolean {
+function rustTest(syntax: Syntax): (hideable: Hideable) => boolean {
   const items: { start: number; end: number }[] = [];
   for (const token of syntax.tokens) {
-    if (token.opens.type.name !== 'attribute_item') continue;
-    if (!documentedDerive.test(syntax.text.slice(token.start, token.opens.last.end))) continue;
+    if (token.nodeAfter.type.name !== 'attribute_item') continue;
+    if (!documentedDerive.test(syntax.text.slice(token.start, token.nodeAfter.last.end))) continue;
     let [first, item] = [token, token];
-    while (first.closes?.type.name === 'attribute_item') first = first.closes.first;
-    while (item.opens.type.name === 'attribute_item') item = nextCode(syntax, item.opens.last);
-    items.push({ start: first.closes?.last.end ?? 0, end: item.opens.last.end });
+    while (first.nodeBefore?.type.name === 'attribute_item') first = first.nodeBefore.first;
+    while (item.nodeAfter.type.name === 'attribute_item') item = nextCode(syntax, item.nodeAfter.last);
+    items.push({ start: first.nodeBefore?.last.end ?? 0, end: item.nodeAfter.last.end });
   }
   return ({ kind, start }) => kind === 'documentation' && items.some((item) => item.start <= start && start < item.end);
 }

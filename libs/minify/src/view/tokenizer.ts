@@ -4,7 +4,7 @@ export type CountTokens = (text: string) => number;
 export async function tokenCounter(): Promise<CountTokens> {
   const { countTokens } = await import('gpt-tokenizer/encoding/cl100k_base');
   const options = { disallowedSpecial: new Set<string>() };
-  // Merging is quadratic within one run of letters, spaces or marks, so a very long run is counted in pieces.
+  // The tokenizer is quadratic in a run of letters, spaces or punctuation, so a very long run is counted in pieces.
   const longRun = /(?<![^\s\p{L}\p{N}])[^\s\p{L}\p{N}]{2000,}|(?<!\p{L})\p{L}{2000,}|(?<!\s)\s{2000,}/gu;
   return (text) => {
     let [count, from] = [0, 0];

@@ -46,6 +46,6 @@ export function selected({ level = defaultLevel, transforms: names }: Options): 
 }
 
 /** Languages other than Python have the transforms up to `docs`. */
-export function portable(selection: Selection): Selection {
+export function outsidePython(selection: Selection): Selection {
   return new Set(docs.filter((name) => selection.has(name)));
 }

@@ -1,9 +1,9 @@
 import { hasNewline } from '../syntax/text';
 import { at, type Syntax, textOf, type Token } from '../syntax/tree';
-import { type Aliases, emptyDocstring, respelled, type View } from '../view/render';
+import { type Aliases, emptyDocstring, renamedText, type View } from '../view/render';
 
 /** The tokens of a view before or after an edit, in lines. A line is a statement with its continuation lines. */
-export class Side {
+export class TokenLines {
   /** The index of each line's first token, and then the number of tokens. The `end` token is a line. */
   readonly lines: number[] = [];
   readonly lineOf: Int32Array;
@@ -14,7 +14,7 @@ export class Side {
     readonly syntax: Syntax,
     readonly tokens: Token[],
     /** The tokens' text, under their original names. */
-    readonly words: string[],
+    readonly texts: string[],
   ) {
     this.lineOf = new Int32Array(tokens.length);
     for (const [index, token] of tokens.entries()) {
@@ -28,20 +28,20 @@ export class Side {
     this.afterFuture = future < 0 ? 0 : this.first(this.line(future) + 1);
   }
 
-  static shown({ syntax, shown, emptied }: View): Side {
-    const stubs = new Set(emptied.map((aside) => aside.first));
-    return new Side(
+  static shown({ syntax, shown, emptied }: View): TokenLines {
+    const stubs = new Set(emptied.map((hideable) => hideable.first));
+    return new TokenLines(
       syntax,
       shown,
       shown.map((token) => (stubs.has(token) ? emptyDocstring : textOf(syntax, token))),
     );
   }
 
-  static edited(syntax: Syntax, names: Aliases): Side {
-    return new Side(
+  static edited(syntax: Syntax, names: Aliases): TokenLines {
+    return new TokenLines(
       syntax,
       syntax.tokens,
-      syntax.tokens.map((token) => respelled(syntax, token, names)),
+      syntax.tokens.map((token) => renamedText(syntax, token, names)),
     );
   }
 
@@ -65,7 +65,7 @@ export class Side {
     return this.first(this.line(index)) === index;
   }
 
-  wordsOn(line: number): string[] {
-    return this.words.slice(this.first(line), this.first(line + 1));
+  textsOn(line: number): string[] {
+    return this.texts.slice(this.first(line), this.first(line + 1));
   }
 }
