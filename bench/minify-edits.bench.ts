@@ -87,7 +87,14 @@ async function outcomesOf({ file, intended }: RealEdit, trials: Trial[]): Promis
       const [wanted, result] = [await read(intended, imports), await read(text, imports)];
       if (result.code !== wanted.code) return { verdict: 'wrong', text };
       const lacks = dropped(wanted, wanted, result).length > 0;
-      const lost = lacks && dropped(await read(file.text, imports), wanted, result).length > 0;
+      // A docstring is shown or hidden by its decorators, so blocks that remove one can delete the docstring too.
+      const times = (side: keyof Edit, text: string): number =>
+        blocks
+          .map((block) => block[side].replace(/\s+/g, ''))
+          .join()
+          .split(text).length;
+      const isUnasked = (text: string): boolean => times('search', text) <= times('replace', text);
+      const lost = lacks && dropped(await read(file.text, imports), wanted, result).some(isUnasked);
       return { verdict: lost ? 'dropped' : 'right', text };
     } catch (error) {
       if (error instanceof Refusal) return { verdict: 'refused', text: error.message };

@@ -1,7 +1,7 @@
 import { indentAt, lineStart, withoutWhitespace } from '../syntax/text';
 import { at, floorIndex, type Span } from '../syntax/tree';
 import type { View } from '../view/render';
-import { type IndentPair, reindentation } from './reindent';
+import { type IndentPair, reindentation, type StringShift } from './reindent';
 
 export interface Edit {
   search: string;
@@ -94,16 +94,21 @@ function looseMatch(view: View, edit: Edit, offsets: Int32Array): Match | undefi
   const pairs = indentPairs(view, edit.search, offsets);
   const indents = reindentation(edit, openString && pairs.length > 1 ? pairs.slice(1) : pairs, view, openString);
   if (!indents) return undefined;
-  // An author who indents differently may have moved the lines inside strings too, or left them.
+  // SEARCH shows what its author did to the lines inside strings: nothing, dedented them, or indented them like code.
   const strings = stringsIn(view, { start, end });
   const hasStrings = (search: string): boolean =>
     strings.every((string, index) => (index === 0 && openString ? search.startsWith(string) : search.includes(string)));
-  const leftStrings = hasStrings(edit.search);
-  if (!leftStrings && !hasStrings(indents.move(edit.search, false))) return undefined;
-  const quotesStringLines = startsInString || strings.some((string) => string.includes('\n'));
-  const replacement = indents.move(ended(edit.replace), quotesStringLines && leftStrings);
+  const multiline = strings.find((string, index) => /\n\s*\S/.test(string) || (index === 0 && startsInString));
+  const inner = /^[ \t]*(?=\S)/m.exec(multiline?.slice(startsInString ? 0 : multiline.indexOf('\n')) ?? '')?.[0] ?? '';
+  const shifts: StringShift[] = multiline
+    ? [...Array.from({ length: inner.length + 1 }, (_, length) => ({ prefix: inner.slice(0, length) })), 'like code']
+    : ['like code'];
+  const shift = shifts.find((each) => hasStrings(indents.move(edit.search, each)));
+  if (!shift) return undefined;
+  const replacement = indents.move(ended(edit.replace), shift);
   const isMoved = startsInString || replacement.trimStart() !== ended(edit.replace).trimStart();
-  const meantStrings = !isMoved ? undefined : !quotesStringLines ? '' : leftStrings ? edit.replace : replacement;
+  const asMeant = shift === shifts[0] ? ended(edit.replace) : replacement;
+  const meantStrings = isMoved ? (multiline ? asMeant : '') : undefined;
   return { start, end, replacement, loose: true, meantStrings, ambiguousIndent: indents.ambiguous };
 }
 

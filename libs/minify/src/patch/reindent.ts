@@ -7,9 +7,12 @@ import { indentUnit } from './style';
 /** The indentation of a statement in SEARCH, and that of the line which it matched. */
 export type IndentPair = [written: string, shown: string];
 
+/** How the lines inside strings are moved: all by the same prefix, which may be empty, or as the code is. */
+export type StringShift = { prefix: string } | 'like code';
+
 export interface Reindented {
   /** Moves the lines of REPLACE, or of SEARCH, to where they belong. */
-  move: (text: string, leavesStrings: boolean) => string;
+  move: (text: string, strings: StringShift) => string;
   /** The indentation could also be read another way, which would give another program. */
   ambiguous: boolean;
 }
@@ -68,11 +71,12 @@ export function reindentation(edit: Edit, pairs: IndentPair[], view: View, openS
     !isDefinition(replaced[0]) &&
     replaced.some((line) => !line.indent && isDefinition(line));
   return {
-    move: (text, leavesStrings) =>
+    move: (text, strings) =>
       scan(text)
         .map(({ start, end, indent, inString, inComment }) => {
           const rest = (openString + text).slice(start + indent.length, end);
-          if ((inString && leavesStrings) || !rest.trim()) return indent + rest;
+          if (!rest.trim()) return indent + rest;
+          if (inString && strings !== 'like code') return strings.prefix + indent + rest;
           // The stars of a block comment stand one space in, whatever the unit.
           return (inComment && /^ +\*/.test(indent + rest) ? `${moved(indent.slice(1))} ` : moved(indent)) + rest;
         })
