@@ -10,6 +10,19 @@ let model: ScriptedModel;
 beforeAll(async () => (model = await startModel()));
 afterAll(() => model.stop());
 
+it.each([
+  ['gpt-6-luna', 'max_completion_tokens'],
+  ['openai/gpt-5.5', 'max_completion_tokens'],
+  ['gpt-oss:20b', 'max_tokens'],
+])('limits the answer of %s by %s alone', async (name, field) => {
+  model.play([fitting]);
+  const client = new ModelClient({ model: name, api: 'openai', url: `${model.url}/v1`, dailyUsd: 5, perMinute: 60 });
+  const asked = await client.ask(loopPrompt, loopPrompt.knownCase.input, 60_000);
+  expect(asked).toEqual({ model: name, answer: stuck, usage: model.billed() });
+  const limits = Object.entries(model.requests[0].body).filter(([key]) => key.startsWith('max_'));
+  expect(limits).toEqual([[field, loopPrompt.maxOutputTokens]]);
+});
+
 describe.each(['anthropic', 'openai'] as const)("over %s's API", (api) => {
   const client = (url = model.url) =>
     new ModelClient({ model: 'm', api, url: `${url}/v1`, key: 'secret-key', dailyUsd: 5, perMinute: 60 });
@@ -45,6 +58,12 @@ describe.each(['anthropic', 'openai'] as const)("over %s's API", (api) => {
     model.play(() => ({ text }));
     expect(await ask()).toMatchObject({ failure: { kind: 'malformed' }, usage: model.billed() });
     expect(model.requests).toHaveLength(2);
+  });
+
+  it('reports an answer that was cut off as that, and does not pay for another', async () => {
+    model.play(() => ({ text: '{"reason": "The same', truncated: true }));
+    expect(await ask()).toMatchObject({ failure: { kind: 'truncated' }, usage: model.billed() });
+    expect(model.requests).toHaveLength(1);
   });
 
   it('tries again after a 429, a few times', async () => {

@@ -1,5 +1,6 @@
 import type { ModelPrompt } from '@economizer/contracts/models';
 import type { Usage } from '@economizer/contracts/trace';
+import { modelName } from '@economizer/pricing/names';
 import { addUsage, noUsage } from '@economizer/pricing/usage';
 import type { LanguageModel, LanguageModelUsage } from 'ai';
 import { z } from 'zod';
@@ -18,7 +19,7 @@ export interface Chat {
 
 export interface ModelFailure {
   /** Only `busy` and `timeout` are worth a retry. */
-  kind: 'absent' | 'capped' | 'busy' | 'timeout' | 'refused' | 'malformed';
+  kind: 'absent' | 'capped' | 'busy' | 'timeout' | 'refused' | 'malformed' | 'truncated';
   message: string;
 }
 
@@ -45,7 +46,9 @@ export class ModelClient {
         model: await this.languageModel(),
         system: chat.instructions,
         messages: chat.messages,
-        maxOutputTokens: chat.maxOutputTokens,
+        ...(isOpenAi(this.config)
+          ? { providerOptions: { openai: { maxCompletionTokens: chat.maxOutputTokens } } }
+          : { maxOutputTokens: chat.maxOutputTokens }),
         maxRetries: retries,
         abortSignal: signal,
       });
@@ -67,8 +70,18 @@ export class ModelClient {
   private async languageModel(): Promise<LanguageModel> {
     const { api, model, url: baseURL, key: apiKey = '' } = this.config;
     if (api === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic({ baseURL, apiKey })(model);
+    if (isOpenAi(this.config)) return (await import('@ai-sdk/openai')).createOpenAI({ baseURL, apiKey }).chat(model);
     return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ name: api, baseURL, apiKey })(model);
   }
+}
+
+/**
+ * OpenAI's own models refuse `max_tokens`, also behind a gateway, and at Azure under any name. Some other servers of
+ * the same API know nothing else.
+ */
+function isOpenAi({ api, model, url }: ModelConfig): boolean {
+  const isItsHost = /(^|\.)(openai|azure)\.com$/.test(new URL(url).hostname);
+  return api === 'openai' && (isItsHost || /^(gpt-\d|o\d)/.test(modelName(model)));
 }
 
 const unclassified = { statusCode: undefined, isRetryable: true };
@@ -105,10 +118,12 @@ export async function askChecked<Input, Answer>(
     if (reply.failure) return { ...billed, failure: reply.failure };
     const parsed = prompt.answer.safeParse(jsonIn(reply.answer));
     if (parsed.success) return { ...billed, answer: parsed.data };
-    const message = reply.truncated
-      ? 'The answer was cut off at its length limit.'
-      : 'The answer did not fit its schema.';
-    if (lastTry) return { ...billed, failure: { kind: 'malformed', message } };
+    // Asking again would meet the same limit.
+    if (reply.truncated) {
+      const message = `The answer was cut off at its limit of ${prompt.maxOutputTokens} tokens. Choose a model that reasons less.`;
+      return { ...billed, failure: { kind: 'truncated', message } };
+    }
+    if (lastTry) return { ...billed, failure: { kind: 'malformed', message: 'The answer did not fit its schema.' } };
     messages.push(
       { role: 'assistant', content: reply.answer.trim() || '(nothing)' },
       {

@@ -46,6 +46,7 @@ export const anthropic: Protocol = {
       cache_creation_input_tokens: billed.cacheWrite + billed.cacheWrite1h,
       cache_creation: { ephemeral_5m_input_tokens: billed.cacheWrite, ephemeral_1h_input_tokens: billed.cacheWrite1h },
       output_tokens: billed.output,
+      ...request.reply?.usageFields,
     };
     const stop = {
       stop_reason: calls.length > 0 ? 'tool_use' : truncated ? 'max_tokens' : 'end_turn',

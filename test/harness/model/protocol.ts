@@ -21,6 +21,8 @@ export interface Reply {
   malformed?: boolean;
   /** Bill this in place of what the server's usage function says. */
   usage?: Partial<Usage>;
+  /** More fields for Anthropic's `usage`, such as `speed`. */
+  usageFields?: object;
 }
 
 /** A request in terms that all protocols share. */
