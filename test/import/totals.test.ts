@@ -28,6 +28,10 @@ it.concurrent.each([
     'claude-gateway-one-message-id',
     { tasks: 2, requests: 3, tokens: { input: 60_000, output: 600 }, costUsd: usd(0.189) },
   ],
+  ['codex-priority-tier', { costUsd: usd(2.5 * 0.53) }],
+  ['model-suffix-priced-as-base/fast.jsonl', { costUsd: usd(3) }],
+  ['model-suffix-priced-as-base/free.jsonl', { costUsd: 0, unpricedRequests: 0 }],
+  ['model-suffix-priced-as-base/local.jsonl', { costUsd: null, unpricedModels: ['deepseek-r1:8b'] }],
   ['codex-fork-no-turn-ids', { tasks: 2, tokens: { input: 110_000 }, costUsd: usd(0.583) }],
   [
     'copilot-shutdown-totals',
@@ -47,6 +51,11 @@ it.each([
   ['pi-compaction-usage', { tasks: 1, tokens: { input: 190_010 } }],
 ])('counts all of %s', (name, totals) => {
   expect(totalsOf(tasksIn(fixture(name)))).toMatchObject(totals);
+});
+
+it('marks a replayed row that is partly priced', async () => {
+  const { stdout } = await economizer(['replay', fixture('model-suffix-priced-as-base')]);
+  expect(stdout).toMatch(/Spent +\$3\.00 \(partly priced\).*By repository.*\$3\.00 \(partly priced\)/s);
 });
 
 it("keeps Codex's tier", () => {

@@ -36,6 +36,12 @@ export function priceUsage(billed: Request, size: number, pricing: Pricing): { r
   return { check: { model, kind: 'unpriced', tokens: promptTokens(usage) + usage.output, variant, lacks } };
 }
 
+/** For one request of the task that `pricing` is for. */
+export function checkOf(request: Request, pricing: Pricing): PriceCheck | undefined {
+  const isReported = request.reportedUsd === undefined || pricing.reported?.(request);
+  return priceUsage(isReported ? request : { ...request, reportedUsd: undefined }, promptSize(request), pricing).check;
+}
+
 /** Agents round their figures, and count a few small requests that no transcript shows. */
 const tolerance = { share: 0.02, usd: 0.01 };
 
@@ -63,10 +69,7 @@ export class PriceChecks {
 
   /** Adds a task's requests. */
   addAll(requests: readonly Request[], pricing: Pricing): this {
-    for (const request of requests) {
-      const billed = pricing.reported?.(request) ? request : { ...request, reportedUsd: undefined };
-      this.add(priceUsage(billed, promptSize(request), pricing).check);
-    }
+    for (const request of requests) this.add(checkOf(request, pricing));
     return this;
   }
 

@@ -89,7 +89,7 @@ export function replayAll(
     basis,
     controlShare: settings.ledger.controlShare,
     agents: [...new Set(tasks.map(({ part }) => part.task.agent))].sort(),
-    unpricedModels: [...total.unpricedModels].sort(),
+    ...total.caveats(),
     repos: all.map((replay) => replay.result(priors)).sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0)),
     curve,
   };

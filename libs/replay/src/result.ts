@@ -1,9 +1,12 @@
 import { cacheFields } from '@economizer/contracts/cache-fields';
 import type { Digest } from '@economizer/contracts/digest';
+import { countGaps, type GapCounts, gapNotes } from '@economizer/contracts/gaps';
 import type { Mode } from '@economizer/contracts/names';
 import type { Preset } from '@economizer/contracts/settings';
+import type { Unpriced } from '@economizer/contracts/prices';
 import type { SkillStatus } from '@economizer/contracts/skills';
 import { levers } from '@economizer/levers/registry';
+import { checkOf, type PriceCheck, PriceChecks } from '@economizer/pricing/notes';
 import { costOf, type Pricing } from '@economizer/pricing/prices';
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { TaskEffect } from './task';
@@ -48,6 +51,8 @@ export type Totals = typeof noCounts &
     /** Nothing says which tools they were offered. */
     tasksWithoutCatalog: number;
     tokens: { input: number; cacheRead: number; cacheWrite: number; output: number };
+    /** The part of the cost that is the agent's own figure, for models with no known price. */
+    reportedUsd: number;
     /** Null is unknown, here and below. */
     costUsd: number | null;
     savedUsd: Record<string, number | null>;
@@ -96,6 +101,9 @@ export interface Replayed extends Totals {
   controlShare: number;
   agents: string[];
   unpricedModels: string[];
+  unpriced: Unpriced[];
+  /** What else is known to be missing or approximate in the totals. */
+  notes: string[];
   /** The costliest first. */
   repos: RepoResult[];
   curve: CurvePoint[];
@@ -105,8 +113,6 @@ export interface ReplayResult extends Replayed {
   /** The `--catalog` and `--prices` given. */
   catalog?: string;
   prices?: string;
-  /** What is known to be missing or approximate in the totals. */
-  notes: string[];
   skipped: FileProblem[];
   warnings: FileProblem[];
 }
@@ -118,20 +124,22 @@ export class Tally {
   readonly savedUsd = zeroByLever();
   private readonly tasksDearer = zeroByLever();
   private readonly tasksUnknown = zeroByLever();
-  readonly unpricedModels = new Set<string>();
+  private readonly checks = new PriceChecks();
+  private readonly gaps: GapCounts = {};
   private readonly counts = { ...noCounts };
   private readonly tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
   private costUsd = 0;
 
   /** `costs` are those of the task's turns. */
-  add(task: Digest, costs: readonly (number | null)[], effect: TaskEffect): void {
+  add(task: Digest, costs: readonly TurnCost[], effect: TaskEffect): void {
     const { counts, tokens } = this;
-    task.turns.forEach(({ usage, model, requests = 1 }, index) => {
-      const cost = costs[index] ?? null;
+    countGaps(this.gaps, task.gaps);
+    task.turns.forEach(({ usage, requests = 1 }, index) => {
+      const cost = costs[index]?.usd ?? null;
       this.costUsd += cost ?? 0;
       counts.requests += requests;
       if (cost === null) counts.unpricedRequests += requests;
-      if (cost === null) this.unpricedModels.add(model);
+      this.checks.add(costs[index]?.check);
       tokens.input += usage.input;
       tokens.cacheRead += usage.cacheRead;
       tokens.cacheWrite += usage.cacheWrite + usage.cacheWrite1h;
@@ -159,6 +167,12 @@ export class Tally {
     counts.turnsSpared += skills.reduce((sum, { sparedTurns }) => sum + sparedTurns, 0);
   }
 
+  caveats(): Pick<Replayed, 'unpriced' | 'unpricedModels' | 'notes'> {
+    const unpriced = this.checks.unpriced();
+    const unpricedModels = [...new Set(unpriced.map(({ model }) => model))].sort();
+    return { unpriced, unpricedModels, notes: [...gapNotes(this.gaps), ...this.checks.notes()] };
+  }
+
   totals(): Totals {
     const { counts, tokens, tasksDearer, tasksUnknown } = this;
     const isUnpriced = this.costUsd === 0 && counts.unpricedRequests > 0;
@@ -168,6 +182,7 @@ export class Tally {
     ];
     return {
       ...counts,
+      reportedUsd: this.checks.reportedUsd,
       tasksDearer,
       tasksUnknown,
       tasksWithoutCatalog: tasksUnknown.tools ?? 0,
@@ -183,8 +198,13 @@ function add(sums: Record<string, number>, key: string, amount: number): void {
   sums[key] = (sums[key] ?? 0) + amount;
 }
 
-export function costsOf({ turns }: Digest, pricing: Pricing): (number | null)[] {
-  return turns.map((turn) => costOf(turn, pricing));
+interface TurnCost {
+  usd: number | null;
+  check: PriceCheck | undefined;
+}
+
+export function costsOf({ turns }: Digest, pricing: Pricing): TurnCost[] {
+  return turns.map((turn) => ({ usd: costOf(turn, pricing), check: checkOf(turn, pricing) }));
 }
 
 /** The known savings with this basis, together. */

@@ -1,6 +1,7 @@
 import { plural } from '@economizer/format/plural';
 import { count, percent } from '@economizer/format/figures';
-import { dollars } from '@economizer/format/money';
+import { dollars, markedCost } from '@economizer/format/money';
+import { describeUnpriced } from '@economizer/ledger/reports/unpriced';
 import { titleOf } from '@economizer/levers/catalog';
 import { describeValue, levers } from '@economizer/levers/registry';
 import { scopeName } from '@economizer/tools/explain';
@@ -29,7 +30,7 @@ const valueLevers = levers.map(({ name }) => name).filter((name) => name in basi
 const compact = (amount: number): string => amount.toLocaleString('en', { notation: 'compact' });
 
 /** A loss too small to show must not read as -$0.00. */
-const money = (usd: number | null): string => dollars(usd !== null && Math.abs(usd) < 0.005 ? 0 : usd);
+const money = (usd?: number | null): string => dollars(usd && Math.abs(usd) < 0.005 ? 0 : usd);
 
 function shareOf(usd: number | null, { costUsd }: Totals): string {
   if (usd === null || costUsd === null) return 'unknown';
@@ -60,7 +61,7 @@ function figuresOf(result: ReplayResult): Document['figures'] {
   return [
     {
       label: 'Spent',
-      value: money(costUsd),
+      value: markedCost(result, money),
       detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${compact(prompts + tokens.output)} tokens in ${plural(result.requests, 'request')}`,
     },
     saving('computed', 'Would have saved', `computed from the recorded requests${assumed}`),
@@ -102,8 +103,8 @@ function repositoriesOf(repos: readonly RepoResult[]): Section {
     title: 'By repository',
     header: ['Repository', 'Tasks', 'Spent', 'Saved', 'And at most', 'Tasks harmed'],
     rows: repos.map((repo) => {
-      const amounts = [repo.costUsd, knownSaving('computed', repo), knownSaving('upper bound', repo)];
-      return [repo.repo, count(repo.tasks), ...amounts.map(money), harmsIn(repo)];
+      const amounts = [knownSaving('computed', repo), knownSaving('upper bound', repo)];
+      return [repo.repo, count(repo.tasks), markedCost(repo, money), ...amounts.map(money), harmsIn(repo)];
     }),
   };
 }
@@ -179,7 +180,7 @@ function notesOf(result: ReplayResult, hiddenRepos: number): Section {
     ],
     [
       result.unpricedRequests > 0,
-      `No price is known for ${result.unpricedModels.join(', ')}: no dollar figure has their ${plural(result.unpricedRequests, 'request')}. --prices FILE gives one.`,
+      `No price is known for ${result.unpriced.map(describeUnpriced).join('; ')}: no dollar figure has their ${plural(result.unpricedRequests, 'request')}. --prices FILE gives one.`,
     ],
     [
       inferred > 0,

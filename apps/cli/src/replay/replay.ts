@@ -2,7 +2,6 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { ledgerSettingsSchema } from '@economizer/contracts/ledger';
 import type { Preset, Settings } from '@economizer/contracts/settings';
 import { presetSettings } from '@economizer/policy/settings';
-import { notesOn } from '@economizer/traces/history/totals';
 import { fileProblemLines } from '../import/problems';
 import { read } from '../import/read';
 import { Progress } from '../terminal/progress';
@@ -51,7 +50,6 @@ export function replay(paths: string[], options: ReplayOptions): void {
     ...replayed,
     catalog: options.catalog,
     prices: options.prices,
-    notes: notesOn(tasks),
     skipped,
     warnings,
   };
