@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
@@ -15,8 +16,40 @@ const pureLibraries = [
   'experiments',
   'ledger',
   'policy',
+  'format',
+  'learning',
 ];
 const impure = 'Rules are pure, so that a rebuild equals live state: pass this in as an event or an argument.';
+
+/** From the bottom up, as in docs/architecture.md. A library imports only from the layers below its own. */
+const layers = [
+  ['contracts'],
+  ['format', 'learning', 'minify'],
+  ['network', 'pricing', 'traces'],
+  ['platform', 'simulation', 'skills', 'tools', 'loops'],
+  ['levers'],
+  ['adapter', 'experiments'],
+  ['ledger'],
+  ['policy'],
+  ['replay', 'runtime'],
+  ['models'],
+  ['solve'],
+];
+
+function forbidImports(files, regex, message) {
+  const rule = ['error', { patterns: [{ regex, message }] }];
+  return { files, ignores: tests, rules: { '@typescript-eslint/no-restricted-imports': rule } };
+}
+
+function keepLayer(library) {
+  const own = layers.findIndex((layer) => layer.includes(library));
+  const below = layers.slice(0, Math.max(own, 0)).flat();
+  return forbidImports(
+    [`libs/${library}/**/*.ts`],
+    `^@economizer/(?!(${below.join('|')})/)|^\\.\\./(.*/)?(src|test|bench|scripts)/`,
+    'A library imports only libraries of lower layers, by their @economizer names: see `layers` in eslint.config.mjs.',
+  );
+}
 
 export default defineConfig(
   { ignores: ['dist', 'coverage', '.servers', '.cache', '**/fixtures'] },
@@ -35,6 +68,12 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
+  readdirSync(`${import.meta.dirname}/libs`).map(keepLayer),
+  forbidImports(
+    ['{apps,scripts}/**/*.{ts,tsx}'],
+    '^(\\.\\./)+(test|bench)/',
+    'Only tests and benchmarks import these.',
+  ),
   { files: ['apps/dashboard/src/**'], extends: [reactHooks.configs.flat.recommended] },
   {
     files: tests,

@@ -1,8 +1,7 @@
 import type { TraceBatch, TracePart } from '@economizer/contracts/trace';
 import { batchesOf } from '@economizer/traces/batches';
 import { readHistory } from '@economizer/traces/history/history';
-import { syntheticHistory } from '../../apps/cli/src/demo/history';
-import { corpusSet, corpusSets, hasCorpus } from '../../test/harness/corpus';
+import { corpusSet, corpusSets, hasCorpus, syntheticRepositories } from '../../test/harness/corpus';
 
 export interface Parcel {
   repo: string;
@@ -13,13 +12,13 @@ export interface Parcel {
 let recorded: { repo: string; tasks: TracePart[] }[] | undefined;
 let copies = 0;
 
-export const source = hasCorpus ? 'recorded runs' : 'synthetic runs, for want of the corpus';
+export { source } from '../../test/harness/corpus';
 
 /** The corpus's tasks by repository, under conversation ids that no earlier call gave. */
 export function freshTasks(): { repo: string; tasks: TracePart[] }[] {
   recorded ??= hasCorpus
     ? corpusSets.map(corpusSet).flatMap(({ folder }) => readHistory([folder]).repos)
-    : [...syntheticHistory({ seed: 1, days: 7, until: Date.now(), repositories: 12, tasksPerDay: 12 })];
+    : syntheticRepositories();
   const copy = ++copies;
   return recorded.map(({ repo, tasks }) => ({
     repo,

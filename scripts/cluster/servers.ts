@@ -5,13 +5,23 @@ import { join } from 'node:path';
 import { Daemon, freePort, startAll } from './daemon';
 import { programPath } from '../packages/programs';
 
-/** For `describeWith` and `whyMissing`. */
 export const clusterPrograms = ['nats', 'mongodb', 'redis'] as const;
 
-export type Servers = Awaited<ReturnType<typeof startServers>>;
+export interface Servers {
+  nats: Daemon;
+  mongodb: Daemon;
+  redis: Daemon;
+  target: Record<'natsUrl' | 'mongodbUrl' | 'redisUrl', string>;
+  /** The same addresses, as a service's variables. */
+  env: Record<string, string>;
+  /** Kills NATS, and starts it again without its streams. */
+  wipeJetStream: () => Promise<void>;
+  flushRedis: () => Promise<void>;
+  stop: () => Promise<void>;
+}
 
 /** NATS with JetStream, MongoDB and Redis on free loopback ports. Each keeps its port and its data when restarted. */
-export async function startServers(folder: string) {
+export async function startServers(folder: string): Promise<Servers> {
   const [natsPort, mongodbPort, redisPort] = [await freePort(), await freePort(), await freePort()];
   const [natsData, mongodbData] = [join(folder, 'nats'), join(folder, 'mongodb')];
   mkdirSync(mongodbData, { recursive: true, mode: 0o700 });
@@ -56,7 +66,6 @@ export async function startServers(folder: string) {
       ECONOMIZER_MONGODB_URL: target.mongodbUrl,
       ECONOMIZER_REDIS_URL: target.redisUrl,
     },
-    /** Kills NATS, and starts it again without its streams. */
     async wipeJetStream() {
       await nats.kill();
       rmSync(natsData, { recursive: true, force: true });

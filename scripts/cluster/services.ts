@@ -28,9 +28,15 @@ export interface ClusterOptions {
   onLine?: (line: string) => void;
 }
 
-export type Cluster = Awaited<ReturnType<typeof startCluster>>;
+export interface Cluster {
+  /** Of the first api. */
+  url: string;
+  replicas: Replica[];
+  of: (service: string) => Replica[];
+  stop: () => Promise<void>;
+}
 
-export function untilReady(url: string) {
+export function untilReady(url: string): Promise<boolean> {
   return until(`${url} is ready`, async () => (await fetch(`${url}/readyz`)).ok);
 }
 
@@ -46,7 +52,7 @@ export async function startCluster({
   port: apiPort,
   launch = built,
   onLine,
-}: ClusterOptions) {
+}: ClusterOptions): Promise<Cluster> {
   const replicas: Replica[] = [];
   for (const service of services) {
     for (let index = 0; index < count; index++) {
@@ -71,5 +77,5 @@ export async function startCluster({
     throw error;
   });
   const of = (name: string) => replicas.filter(({ service }) => service === name);
-  return { url: of('api')[0]!.url, replicas, of, stop };
+  return { url: of('api')[0]?.url ?? '', replicas, of, stop };
 }

@@ -7,7 +7,6 @@ import { versionCollection } from '@economizer/platform/streams/collections';
 import { learners } from '@economizer/policy/learners';
 import { learned, request, shell, taskPart } from '../harness/batches';
 import { serviceNames } from '../../scripts/cluster/services';
-import { describeWithCorpus } from '../harness/corpus';
 import type { Daemon } from '../../scripts/cluster/daemon';
 import { type ScriptedModel, startModel } from '../harness/model/server';
 import { describeBothWays, type Service, startService } from '../harness/service';
@@ -15,7 +14,7 @@ import { eventually, until } from '../harness/until';
 import { audiencesOf, faultsIn, rebuiltFrom, servedBy, type Streams, streamsOf, totalsOf } from './audit';
 import { Dice, seed } from './dice';
 import { Fleet } from './fleet';
-import { actors, corpusTasks, modelFact, puzzlingTasks, sentWhole, type Task, taskOf, wavesOf } from './load';
+import { actors, liveTasks, modelFact, puzzlingTasks, sentWhole, type Task, taskOf, wavesOf } from './load';
 
 type Fault = [name: string, inject: () => Promise<unknown>];
 
@@ -52,7 +51,7 @@ function faultsOf({ cluster, servers, processes }: Service, dice: Dice): Fault[]
   return [...kills, ...restarts, ['wiped JetStream', servers.wipeJetStream], ['flushed Redis', servers.flushRedis]];
 }
 
-describeWithCorpus(`with seed ${seed}`, () => {
+describe(`with seed ${seed}`, () => {
   describeBothWays('crashes under load', (kind) => {
     const dice = new Dice();
     let model: ScriptedModel;
@@ -103,7 +102,7 @@ describeWithCorpus(`with seed ${seed}`, () => {
         },
       });
       fleet = await Fleet.of(service, [...actors, 'leaver']);
-      tasks = corpusTasks(dice);
+      tasks = liveTasks(dice);
       const rebuilding: Fault = ['rebuild', () => insist('a rebuild', () => service.api.call(rebuild, { body: {} }))];
       const erasing = await eraseUnderFire([...new Set(tasks.map(({ repo }) => repo))].slice(0, 2));
       const faults = dice.shuffled<Fault>([...faultsOf(service, dice), rebuilding, rebuilding, ['erasure', erasing]]);

@@ -49,8 +49,8 @@ export function taskOf(repo: string, actor: string, whole: TracePart, verdict?: 
   return { id: taskIdOf(whole.task), repo, actor, whole, verdict };
 }
 
-/** Every task of the corpus, as if captured live. Two in three get a verdict. */
-export function corpusTasks(dice: Dice): Task[] {
+/** The corpus's tasks, or else synthetic ones, as if captured live. Two in three get a verdict. */
+export function liveTasks(dice: Dice): Task[] {
   const tasks = freshTasks().flatMap(({ repo, tasks: parts }) =>
     parts.map((part) => {
       const whole = { ...part, task: { ...part.task, source: 'live' as const } };

@@ -5,14 +5,13 @@ import { listParked } from '@economizer/contracts/api/data';
 import { sendEvents } from '@economizer/contracts/api/ingest';
 import { limits } from '@economizer/contracts/limits';
 import { learned, request, taskPart } from '../harness/batches';
-import { describeWithCorpus } from '../harness/corpus';
 import { scratchFolder } from '../harness/scratch';
 import { describeBothWays, type Service, startService } from '../harness/service';
 import { until } from '../harness/until';
 import { faultsIn, streamsOf } from './audit';
 import { Dice, seed } from './dice';
 import { apiUrls } from './fleet';
-import { corpusTasks, type Task } from './load';
+import { liveTasks, type Task } from './load';
 
 const noisyRepo = 'example.com/acme/noisy';
 /** More than two recorders handle at once. */
@@ -33,7 +32,7 @@ const poisons = [
   batchOf([taskPart({ from: limits.eventsPerTask })]),
 ];
 
-describeWithCorpus(`with seed ${seed}`, () => {
+describe(`with seed ${seed}`, () => {
   describeBothWays('a noisy repository', (kind) => {
     const dice = new Dice();
     const sent: Task[] = [];
@@ -44,7 +43,7 @@ describeWithCorpus(`with seed ${seed}`, () => {
     beforeAll(async () => {
       service = await startService(kind, { replicas: 2 });
       ({ token } = await service.api.call(issueToken, { body: { actor: 'noisy' } }));
-      unsent = corpusTasks(dice).map((task) => ({ ...task, verdict: undefined }));
+      unsent = liveTasks(dice).map((task) => ({ ...task, verdict: undefined }));
     });
     afterAll(() => service?.stop());
 

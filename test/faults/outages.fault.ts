@@ -4,7 +4,6 @@ import { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import type { Audience } from '@economizer/contracts/policy';
 import { learned } from '../harness/batches';
-import { describeWithCorpus } from '../harness/corpus';
 import { describeWith } from '../harness/needs';
 import { clusterPrograms } from '../../scripts/cluster/servers';
 import { type Service, startService } from '../harness/service';
@@ -12,13 +11,13 @@ import { eventually, until } from '../harness/until';
 import { audiencesOf, faultsIn, servedBy, streamsOf, totalsOf } from './audit';
 import { Dice, seed } from './dice';
 import { apiUrls, Fleet } from './fleet';
-import { actors, corpusTasks, type Task, wavesOf } from './load';
+import { actors, liveTasks, type Task, wavesOf } from './load';
 
 /** Many sweeps, and longer than a service takes to give a silent NATS up. */
 const outageMs = 20_000;
 jest.setTimeout(1_800_000);
 
-describeWithCorpus(`with seed ${seed}`, () => {
+describe(`with seed ${seed}`, () => {
   describeWith(clusterPrograms, 'outages', () => {
     const dice = new Dice();
     const sent: Task[] = [];
@@ -55,7 +54,7 @@ describeWithCorpus(`with seed ${seed}`, () => {
       const env = { ECONOMIZER_SWEEP_SECONDS: '2', ECONOMIZER_ABANDON_MINUTES: '0.5' };
       service = await startService('cluster', { replicas: 2, env });
       fleet = await Fleet.of(service, actors);
-      unsent = corpusTasks(dice);
+      unsent = liveTasks(dice);
       await send(100);
     });
     afterAll(() => service?.stop());

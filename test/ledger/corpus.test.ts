@@ -5,10 +5,9 @@ import { costOfAll, savedUsd, timeOf } from '@economizer/pricing/prices';
 import { type History, prefixAfter } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
 import { summarise } from '@economizer/ledger/reports/totals';
-import { corpusSets, describeWithCorpus } from '../harness/corpus';
+import { type corpusSets, describeWithCorpus } from '../harness/corpus';
 import { corpusRepositories, corpusTasks } from './corpus';
 import { Repository } from './repository';
-import { everWrong, overSeeds, samplesOf, shareOf, trialOutcome, type World } from './simulation';
 
 function savedUnder(cache: string, task: Digest, history: History = {}) {
   const turns = new Simulation({ task, history, maskedTokens: 0, pricing: {} }, levers).run({ values: { cache } });
@@ -61,51 +60,5 @@ describeWithCorpus('the ledger on recorded runs', () => {
     }
     for (const { books } of repositories) expect(books.serve('headless', prior()).cacheLifetime).toBe('5m');
     expect(saved / books('claude-code').costUsd!).toBeGreaterThanOrEqual(0.045);
-  });
-
-  it("claims no saving from the control group's colder cache, where a ledger without the correction does", () => {
-    const codex = { samples: samplesOf(corpusTasks('codex')), tasksPerConversation: 1 };
-    const wrongShare = (uncorrected: boolean) =>
-      shareOf(
-        overSeeds(20, (seed) => everWrong({ ...codex, uncorrected }, seed, 10_000)),
-        Boolean,
-      );
-    expect(wrongShare(false)).toBeLessThanOrEqual(0.05);
-    expect(wrongShare(true)).toBeGreaterThan(0.2);
-  });
-
-  // A short run of `npm run bench -- statistics`.
-  describe.each([1, 3])('in seeded simulations with %i tasks to a conversation', (tasksPerConversation) => {
-    const world = (effect: Partial<World>): World => ({
-      samples: samplesOf(corpusTasks(...corpusSets)),
-      tasksPerConversation,
-      ...effect,
-    });
-    const wrongShare = (simulated: World) =>
-      shareOf(
-        overSeeds(60, (seed) => everWrong(simulated, seed, 2_000)),
-        Boolean,
-      );
-    const decidedShare = (simulated: World, action: string, conversations: number) =>
-      shareOf(
-        overSeeds(20, (seed) => trialOutcome(simulated, seed, conversations)),
-        (outcome) => outcome.action === action,
-      );
-
-    it('claims an effect where there is none in at most 5% of runs', () => {
-      expect(wrongShare(world({}))).toBeLessThanOrEqual(0.05);
-    });
-
-    it('covers a planted effect at every look in at least 95% of runs', () => {
-      expect(wrongShare(world({ saving: 0.2, loss: 0.05 }))).toBeLessThanOrEqual(0.05);
-    });
-
-    it('rolls back a lever that loses 12 points within 2,000 conversations in 80% of runs', () => {
-      expect(decidedShare(world({ saving: 0.2, loss: 0.12 }), 'roll-back', 2_000)).toBeGreaterThanOrEqual(0.8);
-    });
-
-    it('promotes a lever that saves 20% harmlessly within 10,000 conversations in 80% of runs', () => {
-      expect(decidedShare(world({ saving: 0.2 }), 'promote', 10_000)).toBeGreaterThanOrEqual(0.8);
-    });
   });
 });

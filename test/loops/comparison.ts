@@ -1,10 +1,10 @@
 import type { Digest, Step } from '@economizer/contracts/digest';
 import { type GuardPolicy, type LoopQuestion, type LoopVerdict, paperLoopSettings } from '@economizer/contracts/loops';
-import type { CallEvent } from '@economizer/contracts/trace';
+import type { CallEvent, TracePart } from '@economizer/contracts/trace';
 import { interventionsOf } from '@economizer/loops/replay';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { readHistory } from '@economizer/traces/history/history';
-import { corpusSet, corpusSets } from '../harness/corpus';
+import { corpusSet, corpusSets, syntheticRepositories } from '../harness/corpus';
 import { rounds, stepsOf } from './calls';
 import { actor, learning } from './guards';
 import { type Acts, geminiCli, openHands } from './peers';
@@ -28,22 +28,31 @@ export const promptly = 15;
 export function corpusRuns(): Run[] {
   return corpusSets.flatMap((set) => {
     const { folder, labels } = corpusSet(set);
-    return readHistory([folder], { labels }).repos.flatMap(({ repo, tasks }) => {
-      const [usual, paper] = [learning(), learning(paperLoopSettings)];
-      return tasks.map((part) => {
-        const digest = digestOf(part, actor);
-        const guards = { default: usual.serve(digest).guard, paper: paper.serve(digest).guard };
-        usual.learn(digest);
-        paper.learn(digest);
-        return {
-          set,
-          repo,
-          digest,
-          calls: part.events.filter((event) => event.type === 'call'),
-          steps: digest.steps,
-          guards,
-        };
-      });
+    return runsOf(set, readHistory([folder], { labels }).repos);
+  });
+}
+
+/** Headless, as the corpus's are: the guard stops no interactive run. */
+export function syntheticRuns(): Run[] {
+  return runsOf('synthetic', syntheticRepositories()).filter(({ digest }) => digest.mode === 'headless');
+}
+
+function runsOf(set: string, repos: { repo: string; tasks: TracePart[] }[]): Run[] {
+  return repos.flatMap(({ repo, tasks }) => {
+    const [usual, paper] = [learning(), learning(paperLoopSettings)];
+    return tasks.map((part) => {
+      const digest = digestOf(part, actor);
+      const guards = { default: usual.serve(digest).guard, paper: paper.serve(digest).guard };
+      usual.learn(digest);
+      paper.learn(digest);
+      return {
+        set,
+        repo,
+        digest,
+        calls: part.events.filter((event) => event.type === 'call'),
+        steps: digest.steps,
+        guards,
+      };
     });
   });
 }

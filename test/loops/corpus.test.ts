@@ -1,24 +1,12 @@
-import { corpusSets, describeWithCorpus } from '../harness/corpus';
-import { corpusRuns, isPrompt, isResolved, judgedRules, type Run, rules, withLoops } from './comparison';
+import { corpusSets, describeWithCorpus, hasCorpus, source } from '../harness/corpus';
+import { corpusRuns, isPrompt, isResolved, judgedRules, type Run, rules, syntheticRuns, withLoops } from './comparison';
 import { learning } from './guards';
 
-describeWithCorpus('the loop guard on the corpus', () => {
-  let runs: Run[];
-  let looped: Run[];
-  beforeAll(() => {
-    runs = corpusRuns();
-    looped = withLoops(runs);
-  });
-  const share = (of: Run[], test: (run: Run) => boolean) => of.filter(test).length / of.length;
+const runs = hasCorpus ? corpusRuns() : syntheticRuns();
+const share = (of: Run[], test: (run: Run) => boolean) => of.filter(test).length / of.length;
 
-  describe.each(['Guard, no model', 'Guard, `paper`, no model'] as const)('%s', (name) => {
-    it.each(corpusSets)('stops no resolved run of %s, and redirects 3%% at most', (set) => {
-      const resolved = runs.filter((run) => run.set === set && isResolved(run));
-      expect(resolved.length).toBeGreaterThan(20);
-      expect(share(resolved, (run) => rules[name](run).stop !== undefined)).toBe(0);
-      expect(share(resolved, (run) => rules[name](run).first !== undefined)).toBeLessThanOrEqual(0.03);
-    });
-  });
+describe(`the loop guard on ${source}, with scripted loops`, () => {
+  const looped = withLoops(runs);
 
   it('redirects 90% of the scripted loops within 15 calls, with no model', () => {
     expect(new Set(looped.map(({ loop }) => loop.name)).size).toBeGreaterThanOrEqual(20);
@@ -31,6 +19,17 @@ describeWithCorpus('the loop guard on the corpus', () => {
       return isPrompt(run, acts) && acts.stop > acts.first;
     };
     expect(share(looped, handled)).toBeGreaterThanOrEqual(0.9);
+  });
+});
+
+describeWithCorpus('the loop guard on the corpus', () => {
+  describe.each(['Guard, no model', 'Guard, `paper`, no model'] as const)('%s', (name) => {
+    it.each(corpusSets)('stops no resolved run of %s, and redirects 3%% at most', (set) => {
+      const resolved = runs.filter((run) => run.set === set && isResolved(run));
+      expect(resolved.length).toBeGreaterThan(20);
+      expect(share(resolved, (run) => rules[name](run).stop !== undefined)).toBe(0);
+      expect(share(resolved, (run) => rules[name](run).first !== undefined)).toBeLessThanOrEqual(0.03);
+    });
   });
 
   it("gives sympy the budget that the paper's formula gives", () => {

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getPolicy } from '@economizer/contracts/api/policy';
+import { listTotals } from '@economizer/contracts/api/savings';
 import { economizerJson } from '../harness/cli';
-import { corpusSet, corpusSets, describeWithCorpus } from '../harness/corpus';
+import { corpusSet, corpusSets, describeWithCorpus, hasCorpus, source } from '../harness/corpus';
 import { describeBothWays, type Service, startService } from '../harness/service';
+import { claudeTask, folderWith } from '../harness/transcripts';
 
 /** The sums of the four sets' published totals. */
 const reference = {
@@ -16,22 +18,25 @@ const reference = {
   },
 };
 
-describeWithCorpus('the corpus', () => {
+const transcripts = Array.from({ length: 30 }, (_, index) => [`${index}.jsonl`, claudeTask(`s-${index}`, index * 60)]);
+const imports = hasCorpus
+  ? corpusSets.map(corpusSet).map(({ folder, labels }) => [folder, '--labels', labels])
+  : [[folderWith(Object.fromEntries(transcripts)), '--repo', 'github.com/acme/shop']];
+
+describe(source, () => {
   describeBothWays('imported', (kind) => {
     let service: Service;
     const cli = (...args: string[]) => economizerJson(args, { env: service.env });
     const importAll = async () => {
-      for (const { folder, labels } of corpusSets.map(corpusSet))
-        await cli('import', folder, '--labels', labels, '--wait');
+      for (const args of imports) await cli('import', ...args, '--wait');
     };
-    const policies = () => {
-      const names = readdirSync(corpusSet('codex').folder).map((file) =>
-        file.replace(/-\d+\..*/, '').replace('__', '/'),
-      );
+    const policies = async () => {
+      const { rows } = await service.api.call(listTotals, { query: { by: 'repository' } });
+      expect(rows.length).toBeGreaterThan(0);
       return Promise.all(
-        [...new Set(names)].flatMap((name) =>
+        rows.flatMap(({ key: repo }) =>
           ['mini-swe-agent', 'codex', 'claude-code'].map((agent) =>
-            service.api.call(getPolicy, { query: { repo: `github.com/${name}`, agent, mode: 'headless' } }),
+            service.api.call(getPolicy, { query: { repo, agent, mode: 'headless' } }),
           ),
         ),
       );
@@ -43,24 +48,26 @@ describeWithCorpus('the corpus', () => {
     }, 300_000);
     afterAll(() => service?.stop());
 
-    it('gives exactly the reference totals', async () => {
-      expect(await cli('savings')).toMatchObject(reference);
-    });
+    describeWithCorpus('from the corpus', () => {
+      it('gives exactly the reference totals', async () => {
+        expect(await cli('savings')).toMatchObject(reference);
+      });
 
-    it("tells mini-swe-agent how sympy's tests run, within the paper's turn budget", async () => {
-      const { folder, labels } = corpusSet('mini-swe-agent');
-      const resolved = JSON.parse(readFileSync(labels, 'utf8'));
-      const turns = readdirSync(folder)
-        .filter((file) => file.startsWith('sympy__') && resolved[file.split('.')[0]])
-        .map((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')).messages)
-        .map((messages) => messages.filter(({ role }) => role === 'assistant').length)
-        .sort((a, b) => a - b);
-      const rank = 0.9 * (turns.length - 1);
-      const percentile = turns[Math.floor(rank)] + (rank % 1) * (turns[Math.ceil(rank)] - turns[Math.floor(rank)]);
+      it("tells mini-swe-agent how sympy's tests run, within the paper's turn budget", async () => {
+        const { folder, labels } = corpusSet('mini-swe-agent');
+        const resolved = JSON.parse(readFileSync(labels, 'utf8'));
+        const turns = readdirSync(folder)
+          .filter((file) => file.startsWith('sympy__') && resolved[file.split('.')[0]])
+          .map((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')).messages)
+          .map((messages) => messages.filter(({ role }) => role === 'assistant').length)
+          .sort((a, b) => a - b);
+        const rank = 0.9 * (turns.length - 1);
+        const percentile = turns[Math.floor(rank)] + (rank % 1) * (turns[Math.ceil(rank)] - turns[Math.floor(rank)]);
 
-      const policy = await cli('policy', '--repo', 'github.com/sympy/sympy', '--agent', 'mini-swe-agent');
-      expect(policy.skills.map(({ text }) => text)).toContainEqual(expect.stringMatching(/pytest.*bin\/test/));
-      expect(policy.turnBudget).toBeCloseTo(1.25 * percentile, 6);
+        const policy = await cli('policy', '--repo', 'github.com/sympy/sympy', '--agent', 'mini-swe-agent');
+        expect(policy.skills.map(({ text }) => text)).toContainEqual(expect.stringMatching(/pytest.*bin\/test/));
+        expect(policy.turnBudget).toBeCloseTo(1.25 * percentile, 6);
+      });
     });
 
     it('changes nothing when imported again, or rebuilt from the event store', async () => {

@@ -2,7 +2,7 @@ import { Controller, Get, Inject } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner, Reflector } from '@nestjs/core';
 import { z } from 'zod';
 import type { Route } from '@economizer/contracts/api/route';
-import { version } from '../../../../package.json';
+import { version } from 'economizer/package.json';
 import { type Served, servedKey } from './route.guard';
 
 const problemSchema = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });

@@ -7,7 +7,7 @@ import { matchesAny, overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, TraceQueue } from '@economizer/platform/ports';
 import { Metrics } from '@economizer/platform/service/metrics';
-import { version } from '../../../../package.json';
+import { version } from 'economizer/package.json';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Priors } from '../policy/priors';
