@@ -1,7 +1,10 @@
 import { getSavings } from '@economizer/contracts/api/savings';
+import { join } from 'node:path';
+import { getSavings } from '@economizer/contracts/api/savings';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { until } from '../../harness/until';
 import { useStage } from '../suite/stage';
+import { filesBelow } from '../suite/world';
 import { claude } from './driver';
 
 describe('how Claude Code is paid for', () => {
@@ -50,5 +53,19 @@ describe('how Claude Code is paid for', () => {
     await until('the task is booked', async () => (await summary()).tasks === 1);
     const costUsd = expect.closeTo(JSON.parse(stdout).total_cost_usd, 6);
     expect(await summary()).toMatchObject({ costUsd, requests: 7, reportedUsd: 0, unpriced: [], notes: [] });
+  });
+
+  it('counts once what a fork copies, though the fork is imported alone and its original was captured live', async () => {
+    const world = await stage.world();
+    world.play([{ text: 'Done.' }, { text: 'Done again.' }]);
+    await world.run(claude.headless('Go.'));
+    const { stdout } = await world.alone([...claude.resume!('Again.'), '--fork-session', '--output-format', 'json']);
+    const fork = Object.keys(filesBelow(world.home)).find((file) =>
+      file.endsWith(`${JSON.parse(stdout).session_id}.jsonl`),
+    );
+
+    expect(await world.economizer('import', join(world.home, fork!), '--wait')).toMatchObject({ code: 0 });
+    const { tasks, tokens } = await stage.service.api.call(getSavings, { query: { repos: world.repo } });
+    expect([tasks, tokens.output]).toEqual([2, world.billed().output]);
   });
 });

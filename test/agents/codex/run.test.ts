@@ -148,5 +148,10 @@ describe('Codex through run', () => {
     const { text } = world.requests().at(-1)!;
     expect([timesIn(text, 'echo early'), timesIn(text, skills[0].text)]).toEqual([0, 1]);
     expect(usageOf(world.line.tasks()[0])).toEqual(world.billed());
+    const [task] = world.line.tasks();
+    expect(eventsOf(task, 'request').map(({ subagent }) => subagent)).toEqual([undefined, 'compaction', undefined]);
+    expect(eventsOf(task, 'compaction')).toMatchObject([
+      { tokensBefore: expect.any(Number), tokensAfter: expect.any(Number) },
+    ]);
   });
 });
