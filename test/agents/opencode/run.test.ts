@@ -89,7 +89,7 @@ describe('OpenCode', () => {
     ).toEqual(['compaction', 'subagent', 'subagent', 'title']);
     expect(eventsOf(task, 'compaction')).toHaveLength(1);
     expect(eventsOf(task, 'call')).toContainEqual(
-      expect.objectContaining({ command: 'touch denied', status: 'refused' }),
+      expect.objectContaining({ command: 'touch …', status: 'refused' }),
     );
     await agreesWithImport(stage, world);
   });
