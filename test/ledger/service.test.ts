@@ -77,6 +77,7 @@ describeBothWays('savings and trials', (kind) => {
       expect(await service.api.call(getTaskCost, { params: { id: taskIdOf(first.task) } })).toEqual({
         costUsd: 3,
         turnsUsd: [1, 2],
+        notes: [],
         ownCalls: [],
       });
     });

@@ -15,7 +15,7 @@ function plain(name: string): string {
 
 /** Without the route that harnesses and gateways put first, as in `vertex_ai/gemini-3-pro`. */
 export function lastPart(model: string): string {
-  return model.slice(model.lastIndexOf('/') + 1);
+  return model.replace(/^[\w.:@~/-]*\//, '');
 }
 
 /** The one name of a model in reports, however a provider spells it. A variant such as `:free` stays in the name. */

@@ -29,8 +29,9 @@ function headline(savings: Savings): string {
   const { tasks, repositories, tokens, meteredUsd, subscriptionUsd } = savings;
   const where = `${plural(tasks, 'task')} in ${plural(repositories, 'repository', 'repositories')}`;
   const split = ` (${dollars(meteredUsd)} metered, ${dollars(subscriptionUsd)} under subscriptions at list price)`;
+  const cost = markedCost(savings, (usd) => dollars(usd) + (subscriptionUsd > 0 ? split : ''));
   return [
-    `${paint('bold', 'Cost')}    ${markedCost(savings)}${subscriptionUsd > 0 ? split : ''} for ${where}`,
+    `${paint('bold', 'Cost')}    ${cost} for ${where}`,
     `${paint('bold', 'Tokens')}  ${count(tokens.input)} input, ${count(tokens.cacheRead)} cache read, ${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output`,
   ].join('\n');
 }
