@@ -1,4 +1,4 @@
-import { conversationKeyOf } from '@economizer/learning/conversation-notes';
+import { conversationKeyOf } from '@economizer/learning/conversation-key';
 import type { Digest } from '@economizer/contracts/digest';
 import type { Mode } from '@economizer/contracts/names';
 import { putLast } from '@economizer/learning/recency';

@@ -11,7 +11,7 @@ export function budgetOf({ turns }: Successes, settings: LoopSettings): number |
   return Number((settings.margin * percentileOf(turns, settings.percentile)).toPrecision(12));
 }
 
-/** Strain that the repository's successful runs commonly reach is no sign of a loop there. */
+/** The counts of calls, edits and errors that mark a run as stuck: never those that successful runs commonly reach. */
 export function stuckStrainOf(successes: Successes, settings: LoopSettings): Strain {
   const usual = (measure: keyof Strain): number => percentileOf(successes[measure], settings.percentile);
   return {

@@ -3,12 +3,12 @@ import { sizeOf } from './histogram';
 import type { ScopeState } from './learner';
 
 export function distributionOf(scope: ScopeState): Pick<LoopScope, 'successes' | 'failures' | 'turns'> {
-  const [succeeded, failed] = [new Map(scope.successes.turns), new Map(scope.failedTurns)];
+  const [succeeded, failed] = [scope.successes.turns, scope.failedTurns];
   return {
-    successes: sizeOf(scope.successes.turns),
-    failures: sizeOf(scope.failedTurns),
-    turns: [...new Set([...succeeded.keys(), ...failed.keys()])]
-      .sort((a, b) => a - b)
-      .map((turns) => ({ turns, successes: succeeded.get(turns) ?? 0, failures: failed.get(turns) ?? 0 })),
+    successes: sizeOf(succeeded),
+    failures: sizeOf(failed),
+    turns: Object.keys({ ...succeeded, ...failed })
+      .map(Number)
+      .map((turns) => ({ turns, successes: succeeded[turns] ?? 0, failures: failed[turns] ?? 0 })),
   };
 }

@@ -1,5 +1,5 @@
-/** How often each whole number was seen, in rising order of value. */
-export type Histogram = [value: number, count: number][];
+/** How often each whole number was seen. Such keys are listed in rising order. */
+export type Histogram = Record<number, number>;
 
 /** Exact below 1,000; three significant digits above, so that a histogram stays small whatever it is fed. */
 function binOf(value: number): number {
@@ -7,17 +7,15 @@ function binOf(value: number): number {
 }
 
 /** Adds a value in place, or with -1 takes it back. */
-export function tick(histogram: Histogram, value: number, times: 1 | -1): void {
+export function addValue(histogram: Histogram, value: number, times: 1 | -1): void {
   const bin = binOf(value);
-  const after = histogram.findIndex(([each]) => each >= bin);
-  const at = after < 0 ? histogram.length : after;
-  const before = histogram[at]?.[0] === bin ? histogram[at][1] : 0;
-  const now: Histogram = before + times > 0 ? [[bin, before + times]] : [];
-  histogram.splice(at, before > 0 ? 1 : 0, ...now);
+  const count = (histogram[bin] ?? 0) + times;
+  if (count > 0) histogram[bin] = count;
+  else Reflect.deleteProperty(histogram, bin);
 }
 
 export function sizeOf(histogram: Histogram): number {
-  return histogram.reduce((sum, [, count]) => sum + count, 0);
+  return Object.values(histogram).reduce((sum, count) => sum + count, 0);
 }
 
 /** Interpolates linearly between the two nearest ranks, as NumPy does by default. 0 for an empty histogram. */
@@ -29,5 +27,5 @@ export function percentileOf(histogram: Histogram, percentile: number): number {
 
 function valueAt(histogram: Histogram, rank: number): number {
   let passed = 0;
-  return histogram.find(([, count]) => (passed += count) > rank)?.[0] ?? 0;
+  return Number(Object.entries(histogram).find(([, count]) => (passed += count) > rank)?.[0] ?? 0);
 }

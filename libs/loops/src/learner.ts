@@ -6,8 +6,8 @@ import type { Learner, EvolveContext } from '@economizer/contracts/learner';
 import { putLast } from '@economizer/learning/recency';
 import { findScope, type ScopeKey, scopeKeyOf, scopesKept } from '@economizer/learning/scope';
 import { budgetOf, type Successes } from './budget';
-import { type Histogram, sizeOf, tick } from './histogram';
-import { count, emptyTally, strainOf } from './strain';
+import { type Histogram, sizeOf, addValue } from './histogram';
+import { count, emptyCounters, strainOf } from './strain';
 
 interface ScopeRuns extends ScopeKey {
   successes: Successes;
@@ -41,7 +41,7 @@ const notableChange = 0.1;
 
 export const loopJudge: Learner<LoopShapes> = {
   name: 'loop-judge',
-  version: 1,
+  version: 2,
   initial: () => ({ scopes: [] }),
 
   evolve({ scopes }, { event }, context) {
@@ -59,30 +59,19 @@ export const loopJudge: Learner<LoopShapes> = {
     if (digest.interventions.length > 0) context.write(pageOf(digest), { task: digest.id, guarded: guardedOf(digest) });
   },
 
-  section: ({ scopes }) => ({ scopes: scopes.map(runsOf) }),
+  section: ({ scopes }) => ({
+    scopes: scopes.map((scope) => ({ ...scopeKeyOf(scope), successes: structuredClone(scope.successes) })),
+  }),
 
   fold: (page = [], { task, guarded }) => [...page.filter((each) => each.task !== task), ...(guarded ? [guarded] : [])],
 };
-
-/** A copy. A histogram's bins are replaced and never changed, so they can be shared. */
-function runsOf(scope: ScopeState): ScopeRuns {
-  const { turns, calls, edits, errors, repeatShare } = scope.successes;
-  const successes = {
-    turns: [...turns],
-    calls: [...calls],
-    edits: [...edits],
-    errors: [...errors],
-    repeatShare: [...repeatShare],
-  };
-  return { ...scopeKeyOf(scope), successes };
-}
 
 function useScope(scopes: ScopeState[], task: ScopeKey): ScopeState {
   const known = findScope(scopes, task);
   const scope = known ?? {
     ...scopeKeyOf(task),
-    successes: { turns: [], calls: [], edits: [], errors: [], repeatShare: [] },
-    failedTurns: [],
+    successes: { turns: {}, calls: {}, edits: {}, errors: {}, repeatShare: {} },
+    failedTurns: {},
     explained: null,
   };
   // One-off workloads push out each other, and not a scope that has earned a budget.
@@ -95,15 +84,15 @@ function useScope(scopes: ScopeState[], task: ScopeKey): ScopeState {
 function addRun({ successes, failedTurns }: ScopeState, digest: Digest, times: 1 | -1): void {
   // A prompt that never reached the model is no run.
   if (digest.turnCount === 0) return;
-  tick(digest.outcome.success ? successes.turns : failedTurns, digest.turnCount, times);
+  addValue(digest.outcome.success ? successes.turns : failedTurns, digest.turnCount, times);
   if (!digest.outcome.success) return;
-  const tally = emptyTally();
+  const tally = emptyCounters();
   for (const step of digest.steps) count(tally, step);
   const strain = strainOf(tally);
-  tick(successes.calls, strain.calls, times);
-  tick(successes.edits, strain.edits, times);
-  tick(successes.errors, strain.errors, times);
-  tick(successes.repeatShare, Math.round(100 * strain.repeatShare), times);
+  addValue(successes.calls, strain.calls, times);
+  addValue(successes.edits, strain.edits, times);
+  addValue(successes.errors, strain.errors, times);
+  addValue(successes.repeatShare, Math.round(100 * strain.repeatShare), times);
 }
 
 function explainBudget(scope: ScopeState, context: EvolveContext<LoopShapes>): void {

@@ -14,7 +14,7 @@ export interface Action {
   /** Present while the failure counts as evidence of a loop. */
   open?: {
     key: string;
-    /** The call whose success would mend it. */
+    /** The call whose success would fix it. */
     retry: string;
   };
 }
@@ -32,7 +32,7 @@ function describe(step: Step): string {
   return clip(commands || [step.tool, ...(step.edited ?? [])].join(' '));
 }
 
-/** An editor that rejects a text is mended by the next one that it takes, and a command by that command passing. */
+/** An editor that rejects a text is fixed by the next one that it takes, and a command by that command passing. */
 function identityOf(step: Step, did: string): string {
   if (step.invocations?.length) return did;
   return step.kind === 'edit' ? '' : (step.fingerprint ?? did);
@@ -44,8 +44,8 @@ function checkOf({ subagent = '', tool, invocations = [] }: Step): string {
   return clip(`${subagent} ${tool} ${programs[0] ?? ''}`);
 }
 
-/** The tries that led to progress were no loop. One of each failure stays open, to show if the agent comes back to it. */
-function forgiveRepeats(recent: readonly Action[], check: string): void {
+/** Retries that led to progress were not a loop. One of each failure stays open, to show if the agent comes back to it. */
+function closeRepeats(recent: readonly Action[], check: string): void {
   for (const group of openFailures(recent)) {
     for (const action of group.slice(0, -1)) if (action.check === check) delete action.open;
   }
@@ -56,7 +56,7 @@ export function isAdvancing(recent: readonly Action[]): boolean {
   return recent.some(({ check, changed }) => changed && check === recent.at(-1)?.check);
 }
 
-/** Adds the step to the window, and says whether it mended a failure there or changed one. */
+/** Adds the step to the window, and says whether it fixed a failure there or changed one. */
 export function remember(recent: Action[], step: Step, failedAgain: boolean, window: number): boolean {
   const action: Action = { did: describe(step), ...(step.edited?.length && { edited: step.edited.slice(0, 3) }) };
   const sameTool = `${step.subagent ?? ''}\n${step.tool}`;
@@ -64,26 +64,26 @@ export function remember(recent: Action[], step: Step, failedAgain: boolean, win
   const key = failureKey(step);
   if (key !== undefined) {
     action.error = clip(step.error ?? (step.exitCode ? `exit code ${step.exitCode}` : step.status));
-    // A harness refuses the form of a call, so any call that it lets through mends that.
+    // A harness refuses the form of a call, so any call that it lets through fixes that.
     action.open = { key, retry: step.status === 'refused' ? sameTool : sameCall };
     const check = (action.check = checkOf(step));
     if (!failedAgain && step.status === 'failed' && recent.some((earlier) => earlier.check === check)) {
       action.changed = true;
-      forgiveRepeats(recent, check);
+      closeRepeats(recent, check);
     }
   }
 
-  const mends = ({ open }: Action): boolean =>
+  const fixes = ({ open }: Action): boolean =>
     open?.retry === sameTool ? step.status !== 'refused' : open?.retry === sameCall && step.status === 'ok';
-  const mended = recent.filter(mends).map(({ open }) => open?.key);
-  for (const earlier of recent) if (earlier.open && mended.includes(earlier.open.key)) delete earlier.open;
+  const fixed = recent.filter(fixes).map(({ open }) => open?.key);
+  for (const earlier of recent) if (earlier.open && fixed.includes(earlier.open.key)) delete earlier.open;
 
   recent.push(action);
   recent.splice(0, recent.length - window);
-  return mended.length > 0 || action.changed === true;
+  return fixed.length > 0 || action.changed === true;
 }
 
-/** The unmended failures in the window, grouped by how they failed, the most frequent first. */
+/** The unfixed failures in the window, grouped by how they failed, the most frequent first. */
 export function openFailures(recent: readonly Action[]): Action[][] {
   const groups = new Map<string, Action[]>();
   for (const action of recent) {

@@ -1,7 +1,7 @@
 import type { Step } from '@economizer/contracts/digest';
 import type { GuardPolicy, LoopQuestion, LoopVerdict } from '@economizer/contracts/loops';
 import { failureKey } from './strain';
-import { hear, type Intervention, startWatch, watch } from './watcher';
+import { receiveVerdict, type Intervention, startWatch, watch } from './watcher';
 
 export interface Replayed extends Intervention {
   /** Both count from 0. */
@@ -29,7 +29,7 @@ export function interventionsOf(
     const signal = watch(state, step, policy);
     if (signal?.action !== 'ask') {
       if (signal) interventions.push({ ...signal, turn: step.turn, call });
-    } else if (judge) hear(state, signal.question, judge(signal.question));
+    } else if (judge) receiveVerdict(state, signal.question, judge(signal.question));
   }
   return interventions;
 }

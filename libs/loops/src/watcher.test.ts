@@ -3,7 +3,7 @@ import { interventionEventSchema } from '@economizer/contracts/trace';
 import { guardOf } from '../../../test/loops/guards';
 import { edit, fails, passes, read, refused, rounds, stepsOf } from '../../../test/loops/calls';
 import { interventionsOf } from './replay';
-import { hear, startWatch, watch } from './watcher';
+import { receiveVerdict, startWatch, watch } from './watcher';
 
 const test = fails('npm test', 'TypeError: total is not a function');
 const editAndFail = (times: number) => rounds(times, () => [edit('a.js'), test]);
@@ -168,7 +168,7 @@ describe('with a judge', () => {
     for (const step of stepsOf(editAndFail(30))) {
       const signal = watch(state, step, guard);
       if (signal) signals.push(signal);
-      if (signals.length > 2) hear(state, signals[0].question, verdict(true));
+      if (signals.length > 2) receiveVerdict(state, signals[0].question, verdict(true));
     }
     expect(signals.map(({ action }) => action)).toEqual(['ask', 'redirect', 'ask', 'ask']);
   });
@@ -182,7 +182,7 @@ describe('its state', () => {
     for (const step of steps) {
       const state = JSON.parse(stored);
       const signal = watch(state, step, { ...usual, judge: true });
-      if (signal?.action === 'ask') hear(state, signal.question, verdict(true));
+      if (signal?.action === 'ask') receiveVerdict(state, signal.question, verdict(true));
       else if (signal) signals.push(signal.message);
       stored = JSON.stringify(state);
     }

@@ -1,20 +1,20 @@
 import type { Step } from '@economizer/contracts/digest';
 import type { GuardPolicy, LoopQuestion, LoopVerdict } from '@economizer/contracts/loops';
 import { type Action, clip, isAdvancing, openFailures, remember } from './recent';
-import { count, emptyTally, strainOf, type Tally } from './strain';
+import { count, emptyCounters, strainOf, type Counters } from './strain';
 import { evidenceOf, redirectOf } from './wording';
 
-/** All that is remembered of one task. It is plain JSON of a bounded size, so it can live in a file between hooks. */
+/** All that is remembered of one task. Its size is bounded. */
 export interface Watch {
-  tally: Tally;
+  tally: Counters;
   recent: Action[];
-  /** A step's number counts the requests of subagents, and a budget does not. */
+  /** Steps are numbered over all requests, but a budget leaves out those of subagents. */
   turns: { all: number; ofSubagents: number; ofSubagentsAtRedirect?: number };
-  /** Times count calls. */
+  /** This and the times below are call numbers. */
   redirectedAt?: number;
   ended?: true;
   /** The last question to the judge, until its verdict has been used. */
-  asked?: { at: number; verdict?: LoopVerdict; mended?: true };
+  asked?: { at: number; verdict?: LoopVerdict; fixed?: true };
   /** The last question that led to nothing, and how many in a row did. */
   quiet?: { since: number; times: number; unanswered: boolean };
 }
@@ -27,15 +27,15 @@ export interface Intervention {
   message: string;
 }
 
-/** On `ask`, send the question to the judge in the background, and give what comes back to `hear`. */
+/** On `ask`, send the question to the judge in the background, and pass the answer to `receiveVerdict`. */
 type Signal = Intervention | { action: 'ask'; question: LoopQuestion };
 
 export function startWatch(): Watch {
-  return { tally: emptyTally(), recent: [], turns: { all: 0, ofSubagents: 0 } };
+  return { tally: emptyCounters(), recent: [], turns: { all: 0, ofSubagents: 0 } };
 }
 
 /** The verdict takes effect at a later call. Where the judge cannot be reached, pass `unavailable`. */
-export function hear(state: Watch, question: LoopQuestion, verdict: LoopVerdict): void {
+export function receiveVerdict(state: Watch, question: LoopQuestion, verdict: LoopVerdict): void {
   if (state.asked?.at === question.strain.calls) state.asked.verdict = verdict;
 }
 
@@ -43,7 +43,7 @@ export function hear(state: Watch, question: LoopQuestion, verdict: LoopVerdict)
 export function watch(state: Watch, step: Step, guard: GuardPolicy): Signal | undefined {
   if (state.ended) return undefined;
   const failedAgain = count(state.tally, step);
-  if (remember(state.recent, step, failedAgain, guard.window) && state.asked) state.asked.mended = true;
+  if (remember(state.recent, step, failedAgain, guard.window) && state.asked) state.asked.fixed = true;
 
   const turns = countTurn(state, step);
   const failures = failedAgain ? openFailures(state.recent) : [];
@@ -54,19 +54,19 @@ export function watch(state: Watch, step: Step, guard: GuardPolicy): Signal | un
   const looping = repeats >= guard.loopRepeats;
   const redirected = state.redirectedAt !== undefined;
 
-  // A subagent that loops on after the redirect holds the main thread still, so its own turns run the clock.
+  // A subagent that loops on after the redirect blocks the main thread, so its own turns count against the backstop.
   const { all, ofSubagents, ofSubagentsAtRedirect = ofSubagents } = state.turns;
   const spent = looping && step.subagent !== undefined ? all - ofSubagentsAtRedirect : turns;
   if (repeats > 0 && atBackstop(state, spent, looping && redirected, guard)) {
     return end(state, guard, `The task is at turn ${spent}, far past its budget of ${Math.round(guard.budget ?? 0)}.`);
   }
 
-  const finding = takeFinding(state, repeats > 0, guard);
+  const finding = takeStuckReason(state, repeats > 0, guard);
   if (finding !== undefined) {
     const why = `The judge: ${clip(finding)}`;
     return redirected ? end(state, guard, `The loop went on after a redirect. ${why}`) : redirect(state, guard, why);
   }
-  if (looping && !redirected && lacksJudge(state, guard)) return redirect(state, guard);
+  if (looping && !redirected && isJudgeUnavailable(state, guard)) return redirect(state, guard);
 
   if (!guard.judge || state.asked || !isSuspect(state, turns, repeats, guard)) return undefined;
   const { since = -Infinity, times = 1 } = state.quiet ?? {};
@@ -97,7 +97,7 @@ function atBackstop(state: Watch, turns: number, ignoredRedirect: boolean, guard
   );
 }
 
-function lacksJudge({ tally, asked, quiet }: Watch, guard: GuardPolicy): boolean {
+function isJudgeUnavailable({ tally, asked, quiet }: Watch, guard: GuardPolicy): boolean {
   const keptWaiting = asked !== undefined && tally.calls - asked.at >= guard.backoffCalls;
   return !guard.judge || keptWaiting || quiet?.unanswered === true;
 }
@@ -112,13 +112,13 @@ function isSuspect(state: Watch, turns: number, repeats: number, guard: GuardPol
 }
 
 /** Uses up a verdict, and gives the judge's reason if it is one to act on now. */
-function takeFinding(state: Watch, failedAgain: boolean, guard: GuardPolicy): string | undefined {
+function takeStuckReason(state: Watch, failedAgain: boolean, guard: GuardPolicy): string | undefined {
   if (!state.asked) return undefined;
-  const { at, verdict, mended } = state.asked;
+  const { at, verdict, fixed } = state.asked;
   const overdue = state.tally.calls - at >= guard.window;
   if (!verdict && !overdue) return undefined;
   if (verdict?.status === 'judged' && verdict.stuck && verdict.confidence >= guard.confidence) {
-    const stands = state.redirectedAt === undefined ? failedAgain || !mended : failedAgain;
+    const stands = state.redirectedAt === undefined ? failedAgain || !fixed : failedAgain;
     if (stands || overdue) delete state.asked;
     return stands ? verdict.reason : undefined;
   }

@@ -2,12 +2,12 @@ import type { Actor, Digest } from '@economizer/contracts/digest';
 import type { ToolSettings } from '@economizer/contracts/tools';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import { completed, defaultCatalog, isBuiltIn, hasProfile, toolKey } from './agents/known';
-import { capacity, type Counted, newRecord, type Scope, type ToolRecord } from './state';
+import { capacity, type CountedConversation, newRecord, type Scope, type ToolRecord } from './state';
 
 /** Stands for the actor of a tool that only pull requests have named. It is no actor's name. */
 const nobody = '*';
 
-/** What is left of a conversation's weight after so many more offers. */
+/** What is left of a conversation's weight after this many more offers of the tool. */
 export function fading(offers: number, { halfLife }: ToolSettings): number {
   return 0.5 ** (offers / halfLife);
 }
@@ -15,12 +15,12 @@ export function fading(offers: number, { halfLife }: ToolSettings): number {
 /** Adds what a task shows, as far as earlier tasks of its conversation have not. Only the first counts the catalog. */
 export function countTask(
   scope: Scope,
-  [used, audit]: Counted,
+  { used, audit }: CountedConversation,
   isFirst: boolean,
   task: Digest,
   settings: ToolSettings,
 ): void {
-  const records = new Records(scope);
+  const records = new ToolIndex(scope);
   const offered = isFirst ? countOffers(records, task, settings) : undefined;
 
   for (const { tool: name } of task.calls) {
@@ -49,7 +49,7 @@ export function countTask(
   scope.tools = scope.tools.filter((tool) => tool.absent < settings.forgetAfter || tool.proven);
 }
 
-function countOffers(records: Records, task: Digest, settings: ToolSettings): Set<ToolRecord> {
+function countOffers(records: ToolIndex, task: Digest, settings: ToolSettings): Set<ToolRecord> {
   const masked = task.assignment && new Set(task.assignment.applied.maskedTools.map((name) => records.keyOf(name)));
   const offered = new Set<ToolRecord>();
   const catalog =
@@ -96,7 +96,7 @@ function offer(tool: ToolRecord, settings: ToolSettings): void {
 }
 
 /** A scope's tools, found under any spelling. */
-export class Records {
+export class ToolIndex {
   private readonly byKey: Map<string, ToolRecord>;
 
   constructor(readonly scope: Scope) {
@@ -125,7 +125,7 @@ export class Records {
     return this.get(name);
   }
 
-  /** Adds a tool that a trace names. A name reaches everyone's policy, so one untrusted actor's word is not enough. */
+  /** Adds a tool that a trace names. A name reaches everyone's policy, so one untrusted actor's report is not enough. */
   report(name: string, actor: Actor): ToolRecord | undefined {
     const isNew = !this.has(name) && !isBuiltIn(this.scope.agent, name);
     const tool = this.add(name);

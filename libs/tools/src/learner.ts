@@ -1,4 +1,4 @@
-import { conversationKeyOf, readNote, writeNote } from '@economizer/learning/conversation-notes';
+import { conversationKeyOf } from '@economizer/learning/conversation-key';
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore, type TaskCorrected } from '@economizer/contracts/events';
 import { type Learner, type EvolveContext, priorGroup } from '@economizer/contracts/learner';
@@ -11,12 +11,20 @@ import { explainChange } from './explain';
 import { decideMask, isAudit, maskOf, type MaskRules, uncalledTools } from './mask';
 import { poolPriors, ratesOf } from './prior';
 import { covers } from './protection';
-import { capacity, type Counted, newScope, type PriorTool, type Scope, type ToolShapes, type ToolState } from './state';
+import {
+  capacity,
+  type CountedConversation,
+  newScope,
+  type PriorTool,
+  type Scope,
+  type ToolShapes,
+  type ToolState,
+} from './state';
 
 export const toolStats: Learner<ToolShapes> = {
   name: 'tool-stats',
   version: 3,
-  initial: () => ({ scopes: [], recent: [], restored: [], priors: [] }),
+  initial: () => ({ scopes: [], recent: [], restored: [], priors: {} }),
 
   evolve(state, { event }, context) {
     switch (event.type) {
@@ -35,8 +43,7 @@ export const toolStats: Learner<ToolShapes> = {
         break;
       case 'prior-adopted':
         if (event.learner !== toolStats.name) return;
-        state.priors = state.priors.filter(([group]) => group !== event.group);
-        state.priors.push([event.group, (event.prior ?? []) as PriorTool[]]);
+        state.priors[event.group] = (event.prior ?? []) as PriorTool[];
         break;
       case 'settings-adopted':
         break;
@@ -63,8 +70,7 @@ export const toolStats: Learner<ToolShapes> = {
 };
 
 export function rulesFor(state: ToolState, scope: ScopeKey, settings: ToolSettings): MaskRules {
-  const prior = state.priors.find(([group]) => group === priorGroup(scope))?.[1] ?? [];
-  return { settings, restored: state.restored, prior };
+  return { settings, restored: state.restored, prior: state.priors[priorGroup(scope)] ?? [] };
 }
 
 /** A run that failed before its model could call anything says nothing about tools. */
@@ -86,23 +92,24 @@ function learnFrom(
 
   const key = conversationKeyOf(task);
   const earlier =
-    (readNote(state.recent, key) as Counted | undefined) ?? (correction && countedIn(digestBefore(correction)));
-  const counted = earlier ?? open(scope, task, settings);
+    state.recent.find((each) => each.key === key) ?? (correction && countedIn(key, digestBefore(correction)));
+  const counted = earlier ?? { key, used: [], audit: countConversation(scope, task, settings) };
   countTask(scope, counted, !earlier, task, settings);
-  writeNote(state.recent, key, counted, capacity.conversations);
+  putLast(state.recent, counted, state.recent.indexOf(counted), capacity.conversations);
   decide(state, scope, context);
 }
 
-function countedIn(before: Digest): Counted | undefined {
-  return isEvidence(before) ? [before.calls.map(({ tool }) => toolKey(before.agent, tool))] : undefined;
+function countedIn(key: string, before: Digest): CountedConversation | undefined {
+  const used = before.calls.map(({ tool }) => toolKey(before.agent, tool));
+  return isEvidence(before) ? { key, used, audit: false } : undefined;
 }
 
-function open(scope: Scope, task: Digest, settings: ToolSettings): Counted {
+/** Gives whether the new conversation is a re-audit. */
+function countConversation(scope: Scope, task: Digest, settings: ToolSettings): boolean {
   scope.conversations += 1;
   // Tasks that overlap end in another order than they began, so one that ran without the mask is a re-audit too.
   const unmasked = task.assignment?.applied.maskedTools.length === 0 && scope.tools.some(({ masked }) => masked);
-  const audit = isAudit(scope.conversations, settings) || (unmasked && settings.auditEvery > 0);
-  return audit ? [[], true] : [[]];
+  return isAudit(scope.conversations, settings) || (unmasked && settings.auditEvery > 0);
 }
 
 function decide(state: ToolState, scope: Scope, context: EvolveContext<ToolShapes>): void {

@@ -1,11 +1,11 @@
 import type { ToolSettings } from '@economizer/contracts/tools';
 import { knownTool } from './agents/known';
-import { fading, Records } from './evidence';
+import { fading, ToolIndex } from './evidence';
 import { tokensRemoved } from './pricing';
-import { protectionOf, type Rules, untied } from './protection';
+import { protectionOf, type ProtectionRules, untied } from './protection';
 import type { PriorTool, Scope, ToolRecord } from './state';
 
-export interface MaskRules extends Rules {
+export interface MaskRules extends ProtectionRules {
   /** The organisation's rates for the scope's agent and mode. */
   prior: readonly PriorTool[];
 }
@@ -33,19 +33,19 @@ export function isUnused(tool: ToolRecord, prior: PriorTool | undefined, setting
 /** The organisation's rate for each tool of the scope. The scope gains a record for each tool that it lacks. */
 export function priorsFor(scope: Scope, { prior, settings }: MaskRules): Map<ToolRecord | undefined, PriorTool> {
   if (settings.priorWeight === 0 || settings.evidence === 'streak') return new Map();
-  const records = new Records(scope);
+  const records = new ToolIndex(scope);
   // Once a scope has evidence of its own, a tool that it has never been offered is not one of its tools.
   const isNew = scope.conversations < settings.minConversations;
   return new Map(prior.map((tool) => [isNew ? records.add(tool.name, tool.deferred) : records.get(tool.name), tool]));
 }
 
-/** Only the sizes of an agent's own tools are certain enough to go without a mask for. */
+/** Whether a mask saves too little. Only built-in tools have sizes that are certain enough to say so. */
 export function isTooSmall({ agent, tools }: Scope, mask: readonly string[], { minTokens }: ToolSettings): boolean {
   if (mask.some((name) => knownTool(agent, name).tokens === undefined)) return false;
   return (tokensRemoved(agent, tools, mask) ?? Infinity) < minTokens;
 }
 
-/** Brings the scope's mask up to date, and gives the tools that changed sides. */
+/** Brings the scope's mask up to date, and gives the tools that were masked or unmasked. */
 export function decideMask(scope: Scope, rules: MaskRules): ToolRecord[] {
   const { settings } = rules;
   const priors = priorsFor(scope, rules);
@@ -82,7 +82,7 @@ export function isAudit(conversation: number, { auditEvery }: ToolSettings): boo
 }
 
 /** The tools that no conversation has called, and that are neither protected nor masked. */
-export function uncalledTools(scope: Scope, rules: Rules): string[] {
+export function uncalledTools(scope: Scope, rules: ProtectionRules): string[] {
   const uncalled: string[] = [];
   const staying: string[] = [];
   for (const tool of scope.tools) {

@@ -58,6 +58,6 @@ export function poolPriors(sections: readonly ToolSection[]): [group: string, pr
         rate: rounded(uses / offered),
         deferred: deferred * 2 > offered || undefined,
       }));
-    return prior.length > 0 ? [[group, prior] as [string, PriorTool[]]] : [];
+    return prior.length > 0 ? [[group, prior]] : [];
   });
 }

@@ -1,13 +1,14 @@
 import type { ScopeKey } from '@economizer/learning/scope';
 import type { ToolChoice, ToolSettings } from '@economizer/contracts/tools';
 import { knownAgents, knownTool, toolKey } from './agents/known';
-import type { Role } from './agents/profile';
+import type { ToolRole } from './agents/profile';
 import type { ToolRecord } from './state';
 
-export type Protection = Role | 'restored' | 'kept' | 'deferred' | 'proven' | 'missed' | 'unsafe-name' | 'one-actor';
+export type Protection =
+  ToolRole | 'restored' | 'kept' | 'deferred' | 'proven' | 'missed' | 'unsafe-name' | 'one-actor';
 
 /** All that decides about a tool beside its evidence. */
-export interface Rules {
+export interface ProtectionRules {
   settings: ToolSettings;
   restored: readonly ToolChoice[];
 }
@@ -41,7 +42,7 @@ export function isRestored(agent: string, name: string, restored: readonly ToolC
 export function protectionOf(
   { agent, mode }: ScopeKey,
   tool: Tool,
-  { settings, restored }: Rules,
+  { settings, restored }: ProtectionRules,
 ): Protection | undefined {
   const role = tool.core ? 'core' : knownTool(agent, tool.name).role;
   if (role && role !== 'interactive') return role;

@@ -2,7 +2,7 @@ import type { Serving } from '@economizer/contracts/learner';
 import type { Decisions } from '@economizer/contracts/policy';
 import { findScope } from '@economizer/learning/scope';
 import { defaultCatalog } from './agents/known';
-import { Records } from './evidence';
+import { ToolIndex } from './evidence';
 import { decideMask, isAudit, maskOf, uncalledTools } from './mask';
 import { protectionOf, untied } from './protection';
 import { newScope, type PriorTool, type ScopeSection, type ToolSection } from './state';
@@ -30,7 +30,7 @@ export function toolsFor(
     decideMask(scope, rules);
     const masked = maskOf(scope);
     if (!rules.settings.relevanceJudge) return { masked };
-    const records = new Records(scope);
+    const records = new ToolIndex(scope);
     for (const { name, deferred } of defaultCatalog(audience.agent)) records.add(name, deferred);
     return { masked, uncalled: uncalledTools(scope, rules), audit: isAudit(1, rules.settings) || undefined };
   };

@@ -1,4 +1,3 @@
-import type { ConversationNotes } from '@economizer/learning/conversation-notes';
 import { type ScopeKey, scopeKeyOf } from '@economizer/learning/scope';
 import type { ToolChoice } from '@economizer/contracts/tools';
 
@@ -35,7 +34,12 @@ export interface Scope extends ScopeKey {
 }
 
 /** What a conversation has added already, so that its later tasks do not add it again. */
-export type Counted = [used: string[], audit?: true];
+export interface CountedConversation {
+  key: string;
+  /** The tools that it has called. */
+  used: string[];
+  audit: boolean;
+}
 
 /** A tool's use across the organisation. `offered` is the number of conversations behind the rate. */
 export interface PriorTool {
@@ -48,10 +52,10 @@ export interface PriorTool {
 export interface ToolState {
   /** The least recently active comes first. */
   scopes: Scope[];
-  /** Each is a `Counted`. */
-  recent: ConversationNotes;
+  recent: CountedConversation[];
   restored: ToolChoice[];
-  priors: [group: string, prior: PriorTool[]][];
+  /** By `priorGroup`. */
+  priors: Record<string, PriorTool[]>;
 }
 
 export interface ScopeSection extends ScopeKey {

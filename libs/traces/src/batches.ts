@@ -7,11 +7,16 @@ const roomBytes = limits.batchBytes - envelopeBytes;
 
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value)) + 1;
 
+interface Piece {
+  part: TracePart;
+  bytes: number;
+}
+
 /** A part in consecutive pieces that each fit a batch, with their sizes. */
-function* piecesOf(part: TracePart): Generator<[piece: TracePart, bytes: number]> {
+function* piecesOf(part: TracePart): Generator<Piece> {
   const whole = part.events.length <= 10_000 ? bytesOf(part) : Infinity;
   if (whole <= roomBytes) {
-    yield [part, whole];
+    yield { part, bytes: whole };
     return;
   }
 
@@ -22,12 +27,12 @@ function* piecesOf(part: TracePart): Generator<[piece: TracePart, bytes: number]
   for (const [at, event] of events.entries()) {
     const size = bytesOf(event);
     if (bytes + size > roomBytes && at > start) {
-      yield [{ ...shared, from: part.from + start, events: events.slice(start, at) }, bytes];
+      yield { part: { ...shared, from: part.from + start, events: events.slice(start, at) }, bytes };
       [start, bytes] = [at, empty];
     }
     bytes += size;
   }
-  yield [{ ...part, from: part.from + start, events: events.slice(start) }, bytes];
+  yield { part: { ...part, from: part.from + start, events: events.slice(start) }, bytes };
 }
 
 /** Packs parts, in order, into as few batches as the service's limits allow. */
@@ -35,7 +40,7 @@ export function batchesOf(repo: string, parts: Iterable<TracePart>): TraceBatch[
   const batches: TraceBatch[] = [];
   let used = 0;
   for (const part of parts) {
-    for (const [piece, bytes] of piecesOf(part)) {
+    for (const { part: piece, bytes } of piecesOf(part)) {
       const batch = batches.at(-1);
       if (batch && used + bytes <= roomBytes && batch.parts.length < limits.partsPerBatch) {
         batch.parts.push(piece);

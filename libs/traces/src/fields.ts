@@ -17,6 +17,11 @@ export function fields(value: unknown): Fields {
   return isFields(value) ? value : none;
 }
 
+/** The value at a path of keys. */
+export function valueAt(value: unknown, path: readonly string[]): unknown {
+  return path.reduce((inner, key) => fields(inner)[key], value);
+}
+
 export function list(value: unknown): Fields[] {
   return Array.isArray(value) ? value.filter(isFields) : [];
 }

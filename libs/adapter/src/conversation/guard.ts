@@ -1,6 +1,6 @@
 import type { LoopQuestion, LoopVerdict } from '@economizer/contracts/loops';
 import type { CallEvent } from '@economizer/contracts/trace';
-import { hear, type Intervention, startWatch, watch } from '@economizer/loops/watcher';
+import { receiveVerdict, type Intervention, startWatch, watch } from '@economizer/loops/watcher';
 import { stepOf } from '@economizer/traces/digest/step';
 import { fields } from '@economizer/traces/fields';
 import type { Plan } from '../policy/pin';
@@ -45,7 +45,7 @@ export class Guard {
     if (signal?.action !== 'ask') return signal;
     void this.ask(signal.question)
       .catch(() => undefined)
-      .then((answer) => hear(this.state, signal.question, verdictOf(answer)));
+      .then((answer) => receiveVerdict(this.state, signal.question, verdictOf(answer)));
     return undefined;
   }
 }

@@ -1,9 +1,9 @@
-import type { Profile, Role } from './profile';
+import type { Profile, ToolRole } from './profile';
 
 const file = '(?:files?|text|many_files)';
 
 /** Over a name in snake case. A tool that is wrongly kept costs little, so these match generously. */
-const rolesByName: [Role, RegExp][] = [
+const rolesByName: [ToolRole, RegExp][] = [
   ['finder', /^(?:tool_search|search_tools?|find_tools?|load_tools?)$/],
   ['core', /(?:^|_)(?:bash|sh|shell|powershell|terminal|exec|execute|cmd|command|editor|patch|replace)(?:_|$)/],
   [

@@ -5,10 +5,10 @@
  * - fixed: the agent needs it, or has no way to remove it.
  * - interactive: it asks the user, plans, starts subagents or reaches the web; kept while a person is there.
  */
-export type Role = 'core' | 'finder' | 'fixed' | 'interactive';
+export type ToolRole = 'core' | 'finder' | 'fixed' | 'interactive';
 
 export interface KnownTool {
-  role?: Role;
+  role?: ToolRole;
   /** For the relevance judge, since traces hold no tool descriptions. */
   purpose?: string;
   /** Of its definition, in o200k tokens. Given for the tools that the agent offers by default. */
@@ -28,7 +28,7 @@ export interface Profile {
   /** One name for a tool that the agent spells in several ways. */
   canonical?(name: string): string;
   /** The role of a tool that `tools` lacks. */
-  roleOfOther?(name: string): Role | undefined;
+  roleOfOther?(name: string): ToolRole | undefined;
 }
 
 export function toolTable(tools: Record<string, KnownTool>): Profile['tools'] {

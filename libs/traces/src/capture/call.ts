@@ -6,7 +6,7 @@ import { parseLine, portable, resolveIn, type ShellLine } from '../shell/line';
 import { filesEditedBy, roleOf } from '../shell/role';
 import { inCommands, withheldWords } from './arguments';
 import { printLine } from './command';
-import { ends, excerptOf, messageLines, tellingLines, withoutColours } from './excerpt';
+import { ends, excerptOf, messageLines, errorLinesOf, withoutColours } from './excerpt';
 import { noteExisting } from './existing';
 import { commandOf, filesOf, folderOf, kindOf, patchedFiles } from './tools';
 import { keptWord } from './words';
@@ -84,14 +84,14 @@ function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: str
     if (edit) workspace.failures.noteEdit(filesEditedBy(edit));
   }
 
-  const telling = refused ? messageLines(raw.output) : tellingLines(line, raw.output, failed);
-  if (telling.length > 0) {
+  const errorLines = refused ? messageLines(raw.output) : errorLinesOf(line, raw.output, failed);
+  if (errorLines.length > 0) {
     const withheld = line.commands.flatMap(({ program, env, args }) => withheldWords(program, [...env, ...args], sent));
-    const lines = telling.map((each) => withoutCommand(each, line, sent));
+    const lines = errorLines.map((each) => withoutCommand(each, line, sent));
     Object.assign(event, excerptOf(lines, workspace, { sent, withheld: new Set(withheld) }));
   }
-  if (failed || (telling.length > 0 && !refused))
-    event.failureSet = workspace.failures.idOf(withoutColours(ends(raw.output, comparedChars)), telling);
+  if (failed || (errorLines.length > 0 && !refused))
+    event.failureSet = workspace.failures.idOf(withoutColours(ends(raw.output, comparedChars)), errorLines);
 }
 
 function describeFiles(event: CallEvent, files: readonly string[], folder: string, workspace: Workspace): void {
@@ -121,10 +121,10 @@ function describeTool(event: CallEvent, raw: RawCall, input: Fields, cwd: string
     `${event.tool} ${keys.join()} ${values.map(({ length }) => length).join()}`,
     ...values,
   ]);
-  const telling = event.status === 'ok' ? [] : messageLines(withoutInput(raw.output, input));
-  if (telling.length === 0) return;
-  Object.assign(event, excerptOf(telling, workspace, { sent: '', withheld: new Set() }));
-  if (event.status === 'failed') event.failureSet = workspace.failures.idOf('', telling);
+  const errorLines = event.status === 'ok' ? [] : messageLines(withoutInput(raw.output, input));
+  if (errorLines.length === 0) return;
+  Object.assign(event, excerptOf(errorLines, workspace, { sent: '', withheld: new Set() }));
+  if (event.status === 'failed') event.failureSet = workspace.failures.idOf('', errorLines);
 }
 
 /** The one way from a tool call to a trace. The event holds only words that something shows to be harmless. */

@@ -46,9 +46,9 @@ export function printLine({ commands, malformed }: ShellLine, start: string, wor
   let line = '';
   let folder = start;
   for (const command of kept.slice(0, maxCommands)) {
-    const joint = line === '' ? '' : command.joint === ';' ? '; ' : ` ${command.joint} `;
+    const operator = line === '' ? '' : command.operator === ';' ? '; ' : ` ${command.operator} `;
     const move = command.folder === folder ? '' : printMove(folder, command.folder, workspace);
-    const printed = joint + move + printCommand(command, workspace);
+    const printed = operator + move + printCommand(command, workspace);
     if (line.length + printed.length > limits.commandChars) return line || elided;
     line += printed;
     folder = command.folder;

@@ -4,7 +4,7 @@ import { exceptionLine, failureCount, failureLines, isComplaintOf, linesOf } fro
 import type { ShellLine, SimpleCommand } from '../shell/line';
 import { familyOf, innerCommandAt, isFiller, isInterpreter, isToolchain, roleOf, rolesOf } from '../shell/role';
 import { scriptOf } from './arguments';
-import { type Echoes, keptMessage } from './message';
+import { type CallWords, keptMessage } from './message';
 import type { Workspace } from './workspace';
 
 const maxLines = 3;
@@ -38,9 +38,9 @@ function withoutPointedAt(lines: readonly string[]): string[] {
 export function excerptOf(
   lines: readonly string[],
   workspace: Workspace,
-  echoes: Echoes,
+  callWords: CallWords,
 ): Pick<CallEvent, 'excerpt' | 'withheldHash'> {
-  const kept = lines.map((line) => keptMessage(workspace.localise(line.trim()), workspace.names, echoes));
+  const kept = lines.map((line) => keptMessage(workspace.localise(line.trim()), workspace.names, callWords));
   const texts = new Set(kept.map(({ text }) => text.slice(0, maxLineChars)));
   // The copy lets go of the whole output, which a slice of it would keep in memory.
   const excerpt = Buffer.from([...texts].join('\n')).toString();
@@ -53,16 +53,16 @@ export function messageLines(output: string): string[] {
 }
 
 /** A build tool or a script of the project prints its own errors. Any other program may be showing somebody's text. */
-function speaksForItself({ program, args }: SimpleCommand): boolean {
+function printsOwnErrors({ program, args }: SimpleCommand): boolean {
   const name = familyOf(program);
   return isInterpreter(name) ? !scriptOf(args).isInline : isToolchain(name) || /^[^/~].*\//.test(program);
 }
 
 /** A filter prints what it is fed, and a listing only names. */
-function printsContents({ program, args, joint }: SimpleCommand): boolean {
+function printsContents({ program, args, operator }: SimpleCommand): boolean {
   if (program === 'find') return args.includes('-exec');
   return (
-    program === 'xargs' || (joint !== '|' && !/^(?:ls|tree|wc|stat|file|which|whereis|type|test|\[)$/.test(program))
+    program === 'xargs' || (operator !== '|' && !/^(?:ls|tree|wc|stat|file|which|whereis|type|test|\[)$/.test(program))
   );
 }
 
@@ -84,8 +84,8 @@ function unmistakable(lines: readonly string[], programs: readonly string[]): st
   ];
 }
 
-/** The lines of a shell call's output that tell of a failure. What the line printed from files is never among them. */
-export function tellingLines(line: ShellLine, output: string, failed: boolean): string[] {
+/** The lines of a shell call's output that show a failure. What the command printed from files is never among them. */
+export function errorLinesOf(line: ShellLine, output: string, failed: boolean): string[] {
   if (output === '' || !(failed || line.hidesExit)) return [];
   const roles = rolesOf(line.commands);
   const programs = line.commands.map(({ program }) => program);
@@ -98,7 +98,7 @@ export function tellingLines(line: ShellLine, output: string, failed: boolean): 
     else if (command.program === 'read' || printsThroughAnother(command)) printsFiles = true;
     else if (role !== 'edit' && !isFiller(command, role)) {
       runs = true;
-      speaks ||= role === 'check' || speaksForItself(command);
+      speaks ||= role === 'check' || printsOwnErrors(command);
     }
   }
 
@@ -106,16 +106,16 @@ export function tellingLines(line: ShellLine, output: string, failed: boolean): 
   if (!runs && !failed && !mayComplain.test(text)) return [];
   let lines = linesOf(withoutColours(text));
   if (text.includes('^')) lines = withoutPointedAt(lines);
-  let telling = lines.filter((each) => isComplaintOf(programs, each));
+  let errorLines = lines.filter((each) => isComplaintOf(programs, each));
   if (runs)
-    telling =
-      printsFiles || !speaks ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? telling : [])];
-  if (telling.length === 0 && failed && !printsFiles) {
-    telling = lines
+    errorLines =
+      printsFiles || !speaks ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? errorLines : [])];
+  if (errorLines.length === 0 && failed && !printsFiles) {
+    errorLines = lines
       .slice(-4)
       .filter((each) => prose.test(each) && !codeLike.test(each))
       .slice(-1)
       .filter((each) => complains.test(each));
   }
-  return [...new Set(telling)].slice(0, maxLines);
+  return [...new Set(errorLines)].slice(0, maxLines);
 }

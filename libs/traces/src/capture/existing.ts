@@ -11,7 +11,7 @@ const absent = /[Nn]o such|not found|[Cc]an(?:not|'t) (?:access|open|read|find|s
 /** Complaints come first or last. */
 const complaintChars = 400;
 
-function operandsOpenedBy({ program, args, joint }: SimpleCommand): string[] {
+function operandsOpenedBy({ program, args, operator }: SimpleCommand): string[] {
   const name = familyOf(program);
   // A word after a long option may be the option's value.
   const isOperand = (arg: string, at: number): boolean => arg[0] !== '-' && !args[at - 1]?.startsWith('--');
@@ -19,7 +19,7 @@ function operandsOpenedBy({ program, args, joint }: SimpleCommand): string[] {
   if (opensLast.test(name)) {
     // With no file, the last word is the pattern, which follows an option or an option's value.
     const hasFile = args.length > 1 && args.at(-2)?.[0] !== '-' && !/^(?:-[ABCFgmtTv]|--.*)$/.test(args.at(-3) ?? '');
-    return hasFile && joint !== '|' ? args.slice(-1) : [];
+    return hasFile && operator !== '|' ? args.slice(-1) : [];
   }
   if (!isInterpreter(name)) return [];
   const { at, isInline } = scriptOf(args);
@@ -41,7 +41,7 @@ export function noteExisting({ commands }: ShellLine, output: string, failed: bo
   const found: string[] = [];
   // A line that failed shows only that the shell got to its first folder.
   for (const command of failed ? commands.slice(0, 1) : commands) {
-    if (command.joint === '||') break;
+    if (command.operator === '||') break;
     const paths = failed ? [] : pathsUsedBy(command);
     if (command.folder !== workspace.root) paths.push('.');
     for (const path of paths) {

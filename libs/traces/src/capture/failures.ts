@@ -26,10 +26,10 @@ export class FailureSets {
     this.edited = paths.map(baseName);
   }
 
-  /** Equal for outputs that list the same errors and totals. `telling` are the lines chosen for the excerpt. */
-  idOf(output: string, telling: readonly string[]): string {
+  /** Equal for outputs that list the same errors and totals. `errorLines` are the lines chosen for the excerpt. */
+  idOf(output: string, errorLines: readonly string[]): string {
     const lines = [...new Set(output.match(listed))];
-    const shapes = [...lines, ...telling.filter((line) => !lines.includes(line))].map((line) => this.shapeOf(line));
+    const shapes = [...lines, ...errorLines.filter((line) => !lines.includes(line))].map((line) => this.shapeOf(line));
     const shape = [...shapes.sort(), ...(output.match(total) ?? [])].join('\n');
     // Errors of one shape, in a list that `head` cuts short: the first is gone, and the others have moved up.
     const { last } = this;

@@ -4,8 +4,8 @@ import type { RepositoryNames } from './names';
 import { messageWords } from './vocabulary/messages';
 import { type Allowed, isPrivateLabel, keptValue } from './words';
 
-/** What the call that an error is about has sent already, and what it has withheld. */
-export interface Echoes {
+/** The failed call's own words: those in its trace event, and those withheld from it, which an error may repeat. */
+export interface CallWords {
   sent: string;
   withheld: ReadonlySet<string>;
 }
@@ -41,7 +41,7 @@ function labelOf(word: string, isQuoted: boolean, before = '', after = ''): stri
   return isQuoted || before.endsWith(':') || /^\d/.test(word) ? before.replace(/:$/, '') : '';
 }
 
-function keptInMessage(word: string, label: string, allowed: Allowed, { sent, withheld }: Echoes): string {
+function keptInMessage(word: string, label: string, allowed: Allowed, { sent, withheld }: CallWords): string {
   if (withheld.has(word)) return elided;
   const [, name, value = ''] = /^([\w.-]+)=([^=].*)/.exec(word) ?? [];
   const kept = keptValue(label, name ?? word, allowed);
@@ -66,22 +66,26 @@ function bitsOf(word: string): number {
  * A line of an error, with a mark for each word that nothing shows to be harmless. A tool's message has names and values
  * in a few places. A line with unknown words in its sentence is somebody's own text, and ends at the second of them.
  */
-export function keptMessage(line: string, names: RepositoryNames, echoes: Echoes): { text: string; hash: number } {
+export function keptMessage(
+  line: string,
+  names: RepositoryNames,
+  callWords: CallWords,
+): { text: string; hash: number } {
   const allowed = { names, vocabulary: messageWords, compounds: true };
   const chunks = withoutCode(line).replace(assertion, withoutValues).replace(groupedNumber, elided).split(/\s/);
   const namesVariable = aboutVariable.test(line);
   const kept: string[] = [];
   let [unknown, hash] = [0, 0];
   for (const [at, chunk] of chunks.entries()) {
-    if (messageWords.has(chunk) && !echoes.withheld.has(chunk) && !chunks[at - 1]?.endsWith(':')) {
+    if (messageWords.has(chunk) && !callWords.withheld.has(chunk) && !chunks[at - 1]?.endsWith(':')) {
       kept.push(chunk);
       continue;
     }
     const [, open = '', word = '', close = ''] = punctuated.exec(chunk) ?? [];
     const label = labelOf(word, open !== '', chunks[at - 1], chunks[at + 1]);
-    const isPrivate = echoes.withheld.has(word) || isPrivateLabel(label);
+    const isPrivate = callWords.withheld.has(word) || isPrivateLabel(label);
     const isVariable = namesVariable && !isPrivate && variableName.test(word);
-    const shown = isVariable ? word : keptInMessage(word, label, allowed, echoes);
+    const shown = isVariable ? word : keptInMessage(word, label, allowed, callWords);
     if (shown !== word && !isPrivate) hash = (hash + bitsOf(word)) % 16;
     const isInSentence = shown === elided && open === '' && !close.includes(':') && /\p{L}/u.test(word);
     if (isInSentence && ++unknown === 2) {

@@ -5,8 +5,7 @@ export class Serials {
   private readonly numbers = new Map<number, number>();
 
   of(texts: readonly string[]): string {
-    // 31 bits make a small integer, which a map holds without allocating.
-    const key = texts.reduce((sum, text) => crc32(text, sum), 0) >> 1;
+    const key = texts.reduce((sum, text) => crc32(text, sum), 0);
     const number = this.numbers.get(key) ?? this.numbers.size + 1;
     this.numbers.set(key, number);
     return String(number);

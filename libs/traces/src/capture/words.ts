@@ -96,13 +96,13 @@ function keptList(word: string, allowed: Allowed): string {
   let kept = isHarmless(first, allowed) ? first : outline(first);
   if (!isPlace && (kept !== first || !allowed.compounds)) return elided;
   for (let at = 0; at < rest.length; at += 2) {
-    const [joint = '', piece = ''] = [rest[at], rest[at + 1]];
-    const isRelease = /[=<>@]/.test(joint) && (version.test(piece) || /^(?:\d\d?|latest|next)$/.test(piece));
+    const [separator = '', piece = ''] = [rest[at], rest[at + 1]];
+    const isRelease = /[=<>@]/.test(separator) && (version.test(piece) || /^(?:\d\d?|latest|next)$/.test(piece));
     const isPosition = isPlace && at < 4 && /^\d{1,5}$/.test(piece);
-    if (joint === '@' && !isRelease) return elided;
+    if (separator === '@' && !isRelease) return elided;
     if (!isRelease && !isPosition && !isHarmless(piece, allowed))
-      return isPlace || /^(?:test|lint|build|check)$/.test(first) ? kept + joint + elided : elided;
-    kept += joint + piece;
+      return isPlace || /^(?:test|lint|build|check)$/.test(first) ? kept + separator + elided : elided;
+    kept += separator + piece;
   }
   return kept;
 }

@@ -14,7 +14,7 @@ import { gapsOf } from './gaps';
 import { dropImpossibleSizes, dropImpossibleUsage } from './plausible';
 import { shareReportedCosts } from './reported-cost';
 import { stepOf } from './step';
-import { boundTurns, turnOf } from './turns';
+import { boundTurns } from './turns';
 
 const stepsKeptAtEachEnd = 300;
 const maxInterventions = 50;
@@ -28,10 +28,6 @@ export interface TaskTrace {
   end?: TaskEnd;
   /** A reported outcome. */
   success?: boolean;
-}
-
-function dropMiddle(steps: Step[]): void {
-  steps.splice(stepsKeptAtEachEnd, steps.length - 2 * stepsKeptAtEachEnd);
 }
 
 /** Agents tell of a summary's request before or after its compaction, so the two are paired by their order. */
@@ -58,35 +54,28 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   /** Turns that made a call which did more than poll. */
   const working = new Set<Turn>();
   const edits = new Edits();
-  let callCount = 0;
   let turnCount = 0;
   let lastAt: number | undefined;
 
   for (const event of events) {
     if (event.type === 'catalog') {
-      for (const tool of event.tools) {
-        const known = catalog.get(tool.name);
-        catalog.set(tool.name, known ? { ...known, ...tool } : tool);
-      }
+      for (const tool of event.tools) catalog.set(tool.name, { ...catalog.get(tool.name), ...tool });
       continue;
     }
     if (event.at !== undefined) lastAt = Math.max(lastAt ?? 0, event.at);
     const number = latest.get(event.subagent) ?? Math.max(0, turns.length - 1);
     if (event.type === 'request') {
-      const turn = turnOf(event);
+      const { type, ...request } = event;
+      const turn: Turn = { ...request, readChars: 0, otherChars: 0 };
       dropImpossibleUsage(turn);
       if (event.subagent === undefined) turnCount++;
       if (compacted.delete(event.subagent)) turn.compacted = true;
       latest.set(event.subagent, turns.push(turn) - 1);
     } else if (event.type === 'call') {
       const step = stepOf(event, number);
-      callCount++;
       edits.follow(step);
-      // Steps that are let go early cost the garbage collector nothing.
-      if (steps.push(step) > 3 * stepsKeptAtEachEnd) dropMiddle(steps);
-      const called = calls.get(event.tool);
-      if (called) called.count++;
-      else calls.set(event.tool, { tool: event.tool, count: 1 });
+      steps.push(step);
+      calls.set(event.tool, { tool: event.tool, count: (calls.get(event.tool)?.count ?? 0) + 1 });
       const turn = turns[number];
       if (!turn) continue;
       if (step.kind === 'read') turn.readChars += event.outputChars;
@@ -108,22 +97,21 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   const gaps = gapsOf({ events, end });
   const ending = end?.reason ?? 'abandoned';
   const endedAt = end?.at ?? lastAt;
-  dropMiddle(steps);
   const success = reported ?? (ending === 'completed' && !edits.failCheck);
-  // Fields that follow a spread are added one at a time, which would take a tenth of this function's time.
-  const digest: Digest = Object.assign({}, task, {
+  const digest: Digest = {
+    ...task,
     id: taskIdOf(task),
     actor,
     ending,
     outcome: { success, source: reported === undefined ? 'inferred' : 'reported' },
-    events: turns.length + callCount,
+    events: turns.length + steps.length,
     turnCount,
     turns: boundTurns(turns),
-    steps,
+    steps: steps.toSpliced(stepsKeptAtEachEnd, steps.length - 2 * stepsKeptAtEachEnd),
     calls: [...calls.values()].slice(0, limits.toolsPerCatalog),
     editedFiles: edits.files,
     interventions,
-  } satisfies Partial<Digest>);
+  };
   if (task.assignment)
     digest.assignment = { ...task.assignment, applied: withBothCacheFields(task.assignment.applied) };
   if (endedAt !== undefined) digest.endedAt = endedAt;

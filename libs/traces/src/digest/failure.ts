@@ -25,11 +25,11 @@ const systemError =
 /** A reader such as `head` stopped early, or a program remarks on something and goes on. */
 const harmless = /Broken pipe|by signal 13|binary file matches|: warning: /;
 
-/** From the most telling kind of line to the least. */
-const tellers = [shellComplaint, exceptionLine, diagnostic, systemError, failedCheck, failureCount];
+/** From the most informative kind of line to the least. */
+const failurePatterns = [shellComplaint, exceptionLine, diagnostic, systemError, failedCheck, failureCount];
 
 /** Rules out most lines of output with one test. */
-const mayTell = /rror|ERR|xception|FAIL|fail|fatal|panic|not ok|\*\*\*|[●✕✖]|^\S+: /;
+const mayShowFailure = /rror|ERR|xception|FAIL|fail|fatal|panic|not ok|\*\*\*|[●✕✖]|^\S+: /;
 
 /** The start of a withheld word could pass for a word of the vocabulary. */
 const wholeWords = (line: string): string => line.slice(0, Math.max(0, line.lastIndexOf(' ', lineChars)));
@@ -38,17 +38,20 @@ export function linesOf(text: string): string[] {
   return text.split(/[\r\n]+/).map((line) => (line.length > lineChars ? wholeWords(line) : line).trimEnd());
 }
 
-/** The lines that tell of a failure, the most telling first, and otherwise in their order. */
+/** The lines that show a failure, the most informative first, and otherwise in their order. */
 export function failureLines(lines: readonly string[]): string[] {
   const ranked: { line: string; rank: number }[] = [];
   for (const line of lines) {
-    const rank = mayTell.test(line) && !harmless.test(line) ? tellers.findIndex((teller) => teller.test(line)) : -1;
+    const rank =
+      mayShowFailure.test(line) && !harmless.test(line)
+        ? failurePatterns.findIndex((pattern) => pattern.test(line))
+        : -1;
     if (rank >= 0) ranked.push({ line, rank });
   }
   return ranked.sort((a, b) => a.rank - b.rank).map(({ line }) => line);
 }
 
-/** Whether a line is one of the programs speaking for itself, as in `cat: x: No such file or directory`. */
+/** Whether a line is an error message of one of these programs, as in `cat: x: No such file or directory`. */
 export function isComplaintOf(programs: readonly string[], line: string): boolean {
   if (!line.includes(':')) return false;
   const speaks = (program: string): boolean =>

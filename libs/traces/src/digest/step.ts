@@ -1,7 +1,7 @@
 import type { Invocation, Step } from '@economizer/contracts/digest';
 import type { CallEvent, CallKind } from '@economizer/contracts/trace';
 import { parseLine, type SimpleCommand } from '../shell/line';
-import { filesEditedBy, isFiller, type Role, rolesOf } from '../shell/role';
+import { filesEditedBy, isFiller, type CommandRole, rolesOf } from '../shell/role';
 import { failureLines, isComplaintOf, linesOf, signatureOf } from './failure';
 
 const maxInvocations = 16;
@@ -13,16 +13,19 @@ interface Classified {
   edited: string[];
   hidesExit: boolean;
   /** Its exit code 1 can mean no more than "nothing found" or "they differ". */
-  asks: boolean;
+  exitOneIsOk: boolean;
 }
 
 const insideRepository = (path: string): boolean => !/^([/~$]|…$|\.\.(\/|$))/.test(path);
 
-function invocationOf({ program, args, env, folder }: SimpleCommand, role: Role): Invocation {
-  const invocation: Invocation = { program, args: args.length > maxArgs ? args.slice(0, maxArgs) : args, role };
-  if (env.length > 0) invocation.env = env;
-  if (folder !== '.') invocation.folder = folder;
-  return invocation;
+function invocationOf({ program, args, env, folder }: SimpleCommand, role: CommandRole): Invocation {
+  return {
+    program,
+    args: args.slice(0, maxArgs),
+    role,
+    ...(env.length > 0 && { env }),
+    ...(folder !== '.' && { folder }),
+  };
 }
 
 function classify(command: string, folder = '.'): Classified {
@@ -30,7 +33,7 @@ function classify(command: string, folder = '.'): Classified {
   const roles = rolesOf(commands);
   const invocations: Invocation[] = [];
   const edited: string[] = [];
-  const working: Role[] = [];
+  const working: CommandRole[] = [];
   commands.forEach((each, at) => {
     const role = roles[at] ?? 'other';
     if (at < maxInvocations) invocations.push(invocationOf(each, role));
@@ -45,8 +48,8 @@ function classify(command: string, folder = '.'): Classified {
   if (looksOnly && (first === 'read' || first === 'search')) kind = first;
   const last = commands.at(-1);
   const compares = last?.program === 'diff' || last?.program === 'cmp' || last?.args[0] === 'diff';
-  const asks = compares || roles.at(-1) === 'search' || (looksOnly && working.includes('search'));
-  return { kind, invocations, edited, hidesExit, asks };
+  const exitOneIsOk = compares || roles.at(-1) === 'search' || (looksOnly && working.includes('search'));
+  return { kind, invocations, edited, hidesExit, exitOneIsOk };
 }
 
 /** The line of a shell call's output that shows a failure, whatever its exit code. */
@@ -75,7 +78,7 @@ export function stepOf(call: CallEvent, turn: number): Step {
     if (call.status !== 'refused') {
       const shown = lines.length > 0 ? shownFailure(line, lines) : undefined;
       if (call.status === 'ok' && (shown ?? call.failureSet) !== undefined && line.hidesExit) step.status = 'failed';
-      else if (call.exitCode === 1 && shown === undefined && line.asks) step.status = 'ok';
+      else if (call.exitCode === 1 && shown === undefined && line.exitOneIsOk) step.status = 'ok';
       if (step.status === 'ok' && line.hidesExit && call.outputChars === 0) step.unproven = true;
       if (call.kind === 'shell') step.kind = line.kind;
       if (line.edited.length > 0) edited = line.edited;

@@ -1,5 +1,5 @@
 import type { Turn } from '@economizer/contracts/digest';
-import { isSideThread, pricedBy, type RequestEvent } from '@economizer/contracts/trace';
+import { isSideThread, pricedBy } from '@economizer/contracts/trace';
 
 /** This many turns at each end of a task are kept one by one. */
 const turnsKeptAtEachEnd = 1_000;
@@ -7,10 +7,6 @@ const turnsKeptAtEachEnd = 1_000;
 const maxTokens = 1e9;
 
 const classes = ['input', 'cacheRead', 'cacheWrite', 'cacheWrite1h', 'output'] as const;
-
-export function turnOf({ type, ...request }: RequestEvent): Turn {
-  return Object.assign(request, { readChars: 0, otherChars: 0 });
-}
 
 /** Equal for turns that can be summed: all that sets or explains their price agrees. */
 function kindOf(turn: Turn): string {

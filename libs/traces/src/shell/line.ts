@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { limits } from '@economizer/contracts/limits';
 import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { baseName, setOf } from '../digest/names';
-import { type Joint, plainCommands } from './plain';
+import { type Operator, plainCommands } from './plain';
 
 /** One simple command, with what the rest of its line did to it. */
 export interface SimpleCommand {
@@ -15,7 +15,7 @@ export interface SimpleCommand {
   /** Where its standard output goes, if to a file. */
   writes?: string;
   /** What joins it to the command before. */
-  joint: Joint;
+  operator: Operator;
 }
 
 export interface ShellLine {
@@ -90,15 +90,15 @@ function withFewSubstitutions(text: string): string {
 
 class LineWalker {
   readonly line: ShellLine = { commands: [], hidesExit: false, malformed: false };
-  private joint: Joint = ';';
+  private operator: Operator = ';';
   private depth = 0;
 
   script(text: string, shell: Shell): void {
     const plain = plainCommands(text);
     this.depth++;
     if (plain) {
-      plain.forEach(({ joint, words, writes }) => {
-        if (joint !== ';') this.joint = joint;
+      plain.forEach(({ operator, words, writes }) => {
+        if (operator !== ';') this.operator = operator;
         this.run(words, shell.exported, writes, shell);
       });
     } else {
@@ -116,7 +116,7 @@ class LineWalker {
       this.run(wordsOf(node), [...shell.exported, ...settings], outputFileOf(node), shell);
     } else if (node.type === 'Pipeline' || node.type === 'AndOr') {
       node.commands.forEach((each, at) => {
-        if (at > 0) this.joint = node.type === 'AndOr' ? (node.operators[at - 1] ?? '&&') : '|';
+        if (at > 0) this.operator = node.type === 'AndOr' ? (node.operators[at - 1] ?? '&&') : '|';
         this.walk(each, shell);
       });
     } else if (node.type !== 'Word' && node.type !== 'HereDoc') {
@@ -139,10 +139,10 @@ class LineWalker {
     } else if (program === 'export') {
       shell.exported = [...shell.exported, ...words.filter(isSetting)].slice(-maxExported);
     } else if (program !== undefined) {
-      const { joint, line } = this;
-      line.hidesExit ||= line.commands.length > 0 && joint !== '&&';
-      line.commands.push({ program, args: words, env, folder: shell.folder, writes, joint });
-      this.joint = ';';
+      const { operator, line } = this;
+      line.hidesExit ||= line.commands.length > 0 && operator !== '&&';
+      line.commands.push({ program, args: words, env, folder: shell.folder, writes, operator });
+      this.operator = ';';
     }
   }
 }

@@ -2,7 +2,7 @@ import type { Invocation } from '@economizer/contracts/digest';
 import { baseName, setOf } from '../digest/names';
 import { resolveIn, type SimpleCommand } from './line';
 
-export type Role = Invocation['role'];
+export type CommandRole = Invocation['role'];
 
 const readers = setOf(
   'cat head tail nl less more bat sed gsed awk gawk cut sort uniq tr jq yq xxd od hexdump strings tac diff cmp column ' +
@@ -26,7 +26,7 @@ const launchers = setOf(
 );
 const checkWord =
   /(^|[^a-z])(run_?)?(tests?|specs?|check|lint|build|vet|clippy|verify|typecheck|repro(duce)?)([^a-z]|$)/i;
-const gitRoles = new Map<string, Role>([
+const gitRoles = new Map<string, CommandRole>([
   ...['show', 'diff', 'blame', 'cat-file', 'log'].map((verb) => [verb, 'read'] as const),
   ...['grep', 'ls-files', 'status'].map((verb) => [verb, 'search'] as const),
   ['apply', 'edit'],
@@ -54,7 +54,7 @@ function editsInPlace(name: string, args: readonly string[]): boolean {
   return streamEditors.has(name) && args.some((arg) => /^(?:-[0a-hj-zE]{0,4}i|--in-place)/.test(arg));
 }
 
-function launchedRole(args: readonly string[]): Role {
+function launchedRole(args: readonly string[]): CommandRole {
   const operands = args.filter(isOperand).slice(0, 3).map(baseName);
   if (operands.some((name) => /^(install|add|pip|remove|uninstall)$/.test(name))) return 'other';
   if (readers.has(operands[0] ?? '')) return 'read';
@@ -84,12 +84,20 @@ export function innerCommandAt(name: string, args: readonly string[]): number {
   return found >= 0 || hosts.has(name) ? found : args.findIndex((arg, at) => at >= from && isOperand(arg));
 }
 
-function gitRole(args: readonly string[]): Role {
+function gitRole(args: readonly string[]): CommandRole {
   const [verb = '', next] = args.filter((arg, at) => isOperand(arg) && !/^-[Cc]$/.test(args[at - 1] ?? ''));
   return verb === 'stash' && next === 'show' ? 'read' : (gitRoles.get(verb) ?? 'other');
 }
 
-export function roleOf({ program, args, writes }: { program: string; args: readonly string[]; writes?: string }): Role {
+export function roleOf({
+  program,
+  args,
+  writes,
+}: {
+  program: string;
+  args: readonly string[];
+  writes?: string;
+}): CommandRole {
   const name = familyOf(program);
   const toFile = writes !== undefined && !writes.startsWith('/dev/');
   if (editors.has(name) || editsInPlace(name, args)) return 'edit';
@@ -116,7 +124,7 @@ export function filesEditedBy(command: SimpleCommand): string[] {
 }
 
 /** `tee` edits where it is fed text from the line, and only keeps a log where it is fed a program's output. */
-export function rolesOf(commands: readonly SimpleCommand[]): Role[] {
+export function rolesOf(commands: readonly SimpleCommand[]): CommandRole[] {
   const roles = commands.map(roleOf);
   commands.forEach(({ program }, at) => {
     if (program !== 'tee') return;
@@ -127,6 +135,6 @@ export function rolesOf(commands: readonly SimpleCommand[]): Role[] {
 }
 
 /** Commands that neither work nor fail in a way that matters, and so do not decide what a line is. */
-export function isFiller({ program }: SimpleCommand, role: Role): boolean {
+export function isFiller({ program }: SimpleCommand, role: CommandRole): boolean {
   return role === 'other' && /^(echo|printf|true|pwd|set|:|sleep)$/.test(program);
 }
