@@ -2,6 +2,7 @@ import type { Digest } from '@economizer/contracts/digest';
 import { ledger } from '@economizer/ledger/learner';
 import { levers } from '@economizer/levers/registry';
 import { costOfAll, savedUsd, timeOf } from '@economizer/pricing/prices';
+import { currentPrices } from '@economizer/pricing/finder';
 import { type History, prefixAfter } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
 import { summarise } from '@economizer/ledger/reports/totals';
@@ -10,7 +11,9 @@ import { corpusRepositories, corpusTasks } from './corpus';
 import { Repository } from './repository';
 
 function savedUnder(cache: string, task: Digest, history: History = {}) {
-  const turns = new Simulation({ task, history, maskedTokens: 0, pricing: {} }, levers).run({ values: { cache } });
+  const turns = new Simulation({ task, history, maskedTokens: 0, pricing: { priceOf: currentPrices() } }, levers).run({
+    values: { cache },
+  });
   return savedUsd(task.turns, turns!);
 }
 

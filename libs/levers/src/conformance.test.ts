@@ -9,6 +9,7 @@ import { drawPin } from '@economizer/adapter/policy/pin';
 import { composePolicy } from '@economizer/policy/compose';
 import { applyOverrides, presetSettings } from '@economizer/policy/settings';
 import { savedUsd } from '@economizer/pricing/prices';
+import { currentPrices } from '@economizer/pricing/finder';
 import { Simulation } from '@economizer/simulation/simulation';
 import { projectRoot } from '../../../test/harness/cli';
 import { conversationsWith, inArm, minute, Provider } from '../../../test/ledger/tasks';
@@ -93,7 +94,10 @@ it('credits no dollar twice: the parts of all levers together add up to the whol
   const applied = { injectedTokens: 300 };
   const values = Object.fromEntries(levers.map((lever) => [lever.name, sampleOf(lever)]));
   const tasks = conversationsWith(20 * minute, new Provider('1h', 250_000), 1, inArm(true, { applied }));
-  const simulation = new Simulation({ task: tasks[0], history: {}, maskedTokens: 0, pricing: {} }, levers);
+  const simulation = new Simulation(
+    { task: tasks[0], history: {}, maskedTokens: 0, pricing: { priceOf: currentPrices() } },
+    levers,
+  );
   const scenario = { injectedTokens: 0, maskedTokens: 5_000, values };
   const parts = simulation.stages(scenario).map(({ before, after }) => savedUsd(before, after));
   const whole = simulation.run({
