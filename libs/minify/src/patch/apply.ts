@@ -8,13 +8,13 @@ import {
   firstNameAmong,
   refuseCapturedLines,
   refuseDisplacedDocstring,
-  refuseSecondDocumentation,
   refuseShiftedStrings,
 } from './checks';
 import { type Rendering, withoutTransforms } from './locate';
 import type { Match } from './match';
 import { quoted, Refusal } from './refusal';
 import { sharedEnds } from './sequences';
+import { withoutStackedDocs } from './stacked-docs';
 import { matchesEditedView } from './verify';
 import { reprint } from './reprint';
 
@@ -100,12 +100,12 @@ function throughView({ view, matches }: { view: View; matches: Match[] }, { alia
       'unsafe',
       'The edit cannot be carried back to the original safely. Make it smaller, or quote the original text in SEARCH.',
     );
-  refuseSecondDocumentation(view, syntax);
+  const result = withoutStackedDocs(view, syntax);
   const deletedDocs = reprinted.deletedDocs.map((hideable) => textOf(view.syntax, hideable)).join('\n');
   const notes = deletedDocs
     ? [`The documentation of a deleted declaration went with it:${quoted(deletedDocs).trimEnd()}`]
     : [];
-  return { text: reprinted.text, syntax, notes };
+  return { text: result.text, syntax: result, notes };
 }
 
 /** The text with the replacements made, and where they lie in it. */

@@ -1,7 +1,6 @@
-import { withoutWhitespace } from '../syntax/text';
-import { at, floorIndex, isPython, nextCode, type Span, type Syntax, textOf, type Token } from '../syntax/tree';
+import { at, floorIndex, isPython, type Span, type Syntax, textOf, type Token } from '../syntax/tree';
 import { type Hideable, hideablesOf } from '../view/hideables';
-import { namesOf, type View } from '../view/render';
+import { namesOf } from '../view/render';
 import type { Match } from './match';
 import { quoted, Refusal } from './refusal';
 
@@ -79,47 +78,4 @@ export function refuseCapturedLines(tokens: Token[], starts: number[], { syntax,
         'REPLACE indents by another width than the file, so the lines below it would fall into its block. Indent it as the file is shown.',
       );
   }
-}
-
-/** A new documentation comment may not be stacked on one that its author was not shown. */
-export function refuseSecondDocumentation(view: View, result: Syntax): void {
-  const hidden = new Set(
-    view.hidden
-      .filter(({ kind }) => kind === 'documentation')
-      .map((hideable) => withoutWhitespace(textOf(view.syntax, hideable))),
-  );
-  if (hidden.size === 0) return;
-  const stacksBefore = new Set(commentStacks(view.syntax).map((stack) => withoutWhitespace(stack.join(''))));
-  const comments = view.syntax.tokens.filter(({ kind }) => kind === 'comment');
-  const commentsBefore = new Set(comments.map((comment) => withoutWhitespace(textOf(view.syntax, comment))));
-  for (const stack of commentStacks(result)) {
-    const keys = stack.map(withoutWhitespace);
-    if (stacksBefore.has(keys.join(''))) continue;
-    const old = stack.filter((_, index) => hidden.has(at(keys, index)) && /\w/.test(at(keys, index)));
-    const repeats = new Set(old).size < old.length;
-    if (old.length > 0 && (repeats || keys.some((key) => !commentsBefore.has(key)))) {
-      const advice = 'Leave the new comment out, or replace the old one in a block whose SEARCH is exactly its text:';
-      throw new Refusal(
-        'unsafe',
-        `The declaration has documentation that the view hides. ${advice}${quoted([...new Set(old)].join('\n'))}`,
-      );
-    }
-  }
-}
-
-/** The documentation comments of each declaration. Attributes and decorators may stand among them, but no blank line. */
-function commentStacks(syntax: Syntax): string[][] {
-  const { documentation } = syntax.grammar.language;
-  const stacks = new Map<Token, string[]>();
-  for (const { kind, first } of hideablesOf(syntax)) {
-    if (first.kind !== 'comment' || !(kind === 'documentation' || documentation?.test(textOf(syntax, first)))) continue;
-    let subject = nextCode(syntax, first);
-    while (/attribute_item|decorator/.test(subject.nodeAfter.type.name))
-      subject = nextCode(syntax, subject.nodeAfter.last);
-    if (/\n\s*\n/.test(syntax.text.slice(first.end, subject.start))) continue;
-    const stack = stacks.get(subject) ?? [];
-    stacks.set(subject, stack);
-    stack.push(textOf(syntax, first));
-  }
-  return [...stacks.values()];
 }

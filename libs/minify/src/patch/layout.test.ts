@@ -64,10 +64,17 @@ describe("a section's banner", () => {
 it.each([
   ['a.ts', 'a();\n\n/** Cents. */\nfunction f() {}\n', 'function f(){}', '/** Dollars. */\n'],
   ['a.rs', '/// Cents.\n#[inline]\nfn f() {}\n', 'fn f(){}', '/// Dollars.\n'],
-  ['A.java', '/** Cents. */\nclass A {}\n', 'class A{}', '/** Cents. */\n'],
+  ['A.java', '/** Cents. */\nclass A {}\n', 'class A{}', '/** Dollars. */\n'],
   ['a.go', 'package a\n\n// Cents.\nfunc f() {}\n', 'func f(){}', '// Dollars.\n'],
 ])('stacks no new documentation on the hidden one in %s', async (path, text, search, comment) => {
   await expect(patched(text, search, comment + search, path)).rejects.toThrow(/that the view hides[^]*Cents/);
+});
+
+it('replaces hidden documentation with a comment that repeats all of it', async () => {
+  const comment = '/**\n * Cents.\n * @deprecated\n */\n';
+  expect(await patched('/** Cents. */\nfunction f() {}\n', 'function f(){}', `${comment}function f(){}`, 'a.ts')).toBe(
+    `${comment}function f() {}\n`,
+  );
 });
 
 it('takes documentation for a new declaration above a documented one', async () => {

@@ -11,6 +11,7 @@ describe('valid syntax that the grammar lacks', () => {
     ['a.tsx', 'const a = b && <p>Q & A</p>', 'const a=b&&<p>Q & A</p>'],
     ['a.jsx', 'const a = <a href="/x?a=1&b=2">x</a>', 'const a=<a href="/x?a=1&b=2">x</a>'],
     ['a.ts', "export type * from './t'", "export type* from './t'"],
+    ['a.ts', 'declare const a: unique symbol', 'declare const a:unique symbol'],
     ['a.ts', 'interface A<in out T> { a: T }', 'interface A<in out T>{a:T}'],
     ['a.ts', "const m = await load<typeof import('./m')>()", "const m=await load<typeof import('./m')>()"],
     ['a.py', 'def f[T = int](x: T): ...', 'def f[T = int](x:T):...'],

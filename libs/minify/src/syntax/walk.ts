@@ -25,7 +25,7 @@ export function tokensOf(tree: Tree, text: string, grammar: Grammar, unparsed: S
       continue;
     } else if (!inJsx) {
       const start = cursor.startIndex;
-      const spelledOut = (type.kind === 'punctuation' || type.kind === 'keyword') && text.startsWith(type.name, start);
+      const spelledOut = type.kind === 'punctuation' && text.startsWith(type.name, start);
       const token = list.add(type, parent, start, spelledOut ? start + type.name.length : cursor.endIndex);
       if (token?.kind === 'literal' && list.python && matchesAt(formatted, text, start)) token.names = namesIn(cursor);
     }

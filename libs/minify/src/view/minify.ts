@@ -61,7 +61,7 @@ function noteOn({ syntax, selection }: View, wanted: Selection): string | undefi
   const lines = syntax.unparsed.map(({ start }) => floorIndex(starts, start) + 1);
   const notes = [
     lines.length > 0 &&
-      `Partly unchanged: what starts on line ${lines.join(', ')} does not parse as ${syntax.grammar.language.name}.`,
+      `Partly unchanged: what starts on line ${lines.slice(0, 10).join(', ')}${lines.length > 10 ? ' and others' : ''} does not parse as ${syntax.grammar.language.name}.`,
     lacking.length > 0 && `Not applied, since only Python has them: ${lacking.join(', ')}.`,
   ];
   return notes.filter(Boolean).join(' ') || undefined;
