@@ -4,7 +4,7 @@ import { cacheFields } from '@economizer/contracts/cache-fields';
 import type { CacheLifetime, Mode } from '@economizer/contracts/names';
 import { Conversation } from './conversation/conversation';
 import { prepare } from './conversation/prepare';
-import type { Ending } from './conversation/recording';
+import type { Ending } from './conversation/task-buffer';
 import { isDisabled } from './disabled';
 import type { Env } from './options';
 import { AgentLevers } from './policy/levers';

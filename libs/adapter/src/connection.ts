@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { writeWhole } from './files';
 
 export interface Connection {
   url: string;
@@ -27,10 +28,7 @@ export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
 }
 
 export function saveConnection(kind: Saved, connection: { url: string; token: string }): void {
-  const file = join(homeFolder(), `${kind}.json`);
-  mkdirSync(homeFolder(), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.${process.pid}`, JSON.stringify(connection), { mode: 0o600 });
-  renameSync(`${file}.${process.pid}`, file);
+  writeWhole(join(homeFolder(), `${kind}.json`), JSON.stringify(connection));
 }
 
 export function forgetConnection(kind: Saved): void {

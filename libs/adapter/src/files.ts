@@ -1,4 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseJson } from '@economizer/format/json';
 
@@ -45,6 +46,13 @@ export function removeOlderThan(folder: string, ageMs: number): void {
   for (const name of namesIn(folder)) {
     if (Date.now() - changedAt(join(folder, name)) > ageMs) attempt(() => rmSync(join(folder, name)));
   }
+}
+
+export const homeOf = (env: NodeJS.ProcessEnv): string => env.HOME ?? homedir();
+
+/** The folder that a variable names, or where that is unset or blank, a path in the home folder. */
+export function folderIn(env: NodeJS.ProcessEnv, variable: string, ...inHome: string[]): string {
+  return env[variable]?.trim() ? env[variable] : join(homeOf(env), ...inHome);
 }
 
 /** The folder itself, and each above it. */

@@ -6,7 +6,7 @@ import type { Host, Launched } from '../host/host';
 import type { Change } from '../install/changes';
 import type { Env } from '../options';
 import type { Plan } from '../policy/pin';
-import type { Remarks } from '../run/remarks';
+import type { OutputFilter } from '../run/output-filter';
 
 /** The agent's process as the user asked for it. */
 export interface CommandLine {
@@ -55,7 +55,7 @@ export interface Launch {
   /** Printed on standard error, for what this run cannot do. */
   notice?: string;
   /** A script that reads the agent's output does not get these. */
-  remarks?: Remarks;
+  remarks?: OutputFilter;
 }
 
 /** One call of a hook or plugin. */
@@ -72,9 +72,9 @@ export interface Translator {
   /** The answer goes back as JSON. Where it is undefined, or this throws, the hook prints nothing. */
   hook(hook: Hook): Promise<unknown>;
   /** Under `run`, once the agent has started: the place to find a transcript that no hook will name. */
-  started?(run: Launched): Promise<void>;
+  started?(run: Launched): void | Promise<void>;
   /** Under `run`, once it has exited and before its conversations are closed. It may tell the person what the run lacked. */
-  exited?(run: Launched, say: (message: string) => void): Promise<void>;
+  exited?(run: Launched, say: (message: string) => void): void | Promise<void>;
   /** The process that a stop must signal, where the one that `run` started passes no signals on. */
   pidOf?(run: Launched, conversation: string): number | undefined;
 }

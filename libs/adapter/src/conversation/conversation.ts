@@ -7,15 +7,15 @@ import { attempt } from '../files';
 import { LivePin } from '../policy/live-pin';
 import type { Plan } from '../policy/pin';
 import type { Outbox } from '../spool/outbox';
-import { Follower, type Following } from './follower';
+import { Follower, type TranscriptSource } from './follower';
 import { Guard } from './guard';
 import { LiveLevers } from './live-levers';
 import { MissedTools } from './missed-tools';
 import type { Setup } from './prepare';
-import type { Ending } from './recording';
+import type { Ending } from './task-buffer';
 import { type TaskFacts, Trace } from './trace';
 
-/** What is due to the agent now. */
+/** What to pass to the agent now. */
 export interface Reaction {
   /** For the model, after all that it has been sent: skills, a redirect, a withdrawal. */
   note?: string;
@@ -29,11 +29,11 @@ export interface Reaction {
 
 export type SideRequest = Pick<RequestEvent, 'model' | 'usage' | 'at'>;
 
-export interface Terms {
+export interface ConversationOptions {
   /** A transcript's tasks from before this time are history. */
   since: number;
   mayStop: boolean;
-  /** One who can stop the agent without a hook's help, and who reports the last task's outcome on closing. */
+  /** Set under a headless `run`, which can stop the agent without a hook, and reports the last task's outcome on closing. */
   owner?: { onStop: (message: string) => void };
 }
 
@@ -42,7 +42,7 @@ const ticksPerSend = 8;
 /** An agent says that a task has ended a little before its transcript does. */
 const settleMs = 500;
 
-/** A live conversation: what the agent is owed, its loop guard and its trace. No method waits for the network. */
+/** A live conversation: the notes waiting for the agent, its loop guard and its trace. No method waits for the network. */
 export class Conversation {
   readonly plan: Plan;
   readonly mode: Mode;
@@ -63,7 +63,7 @@ export class Conversation {
     readonly id: string,
     private readonly setup: Setup,
     outbox: Outbox,
-    private readonly terms: Terms,
+    private readonly options: ConversationOptions,
   ) {
     const { audience, pin, root } = setup;
     this.plan = pin.plan;
@@ -87,9 +87,9 @@ export class Conversation {
   }
 
   /** Takes the trace from the agent's own transcript from now on. Later calls do nothing. */
-  follow(following: Following): void {
+  follow(source: TranscriptSource): void {
     if (this.follower) return;
-    this.follower = new Follower(following, this.setup.root);
+    this.follower = new Follower(source, this.setup.root);
     // A resumed conversation's history is read now, and not while a hook waits.
     setImmediate(() => attempt(() => this.catchUp()));
   }
@@ -104,7 +104,7 @@ export class Conversation {
     this.trace.place({ type: 'catalog', tools }, 0);
   }
 
-  /** Likewise a request beside the task, such as for a title. It is no turn, so it counts as a thread of its own. */
+  /** A request that the transcript leaves out, such as for a title. It is not a turn, so it counts as a thread of its own. */
   spentOn(purpose: string, { model, usage, at }: SideRequest): void {
     this.trace.place({ type: 'request', subagent: purpose, model, usage, at }, Infinity);
   }
@@ -127,19 +127,19 @@ export class Conversation {
   record(event: TraceEvent): void {
     if (!this.trace.current) this.beginTask();
     this.add(event);
-    this.show(event);
+    this.showGuard(event);
   }
 
   /** Shows the guard the calls of one model turn, ahead of the transcript. With `isSameTurn`, more of the last turn's. */
   watch(calls: RawCall[], isSameTurn = false): void {
     if (!isSameTurn) this.guard.turn();
     for (const call of calls) this.missed.see(call);
-    for (const call of this.plan.guard ? calls : []) this.show(this.capture(call));
+    for (const call of this.plan.guard ? calls : []) this.showGuard(this.capture(call));
   }
 
   /** A summary has replaced the history, and with it the skills: they are due again. */
   compacted(): void {
-    this.pin.untell();
+    this.pin.resendBriefing();
   }
 
   /** Call it only where the answer will reach the agent: what it gives is recorded as applied. */
@@ -158,7 +158,7 @@ export class Conversation {
       note: joined(...(isSubagent ? [] : this.pin.takeNotes()), missed.note, messageOf('redirect')),
       stop: messageOf('stop'),
       // The owner tells the person itself, once the agent has exited.
-      tell: joined(messageOf('notify'), this.terms.owner ? undefined : missed.tell),
+      tell: joined(messageOf('notify'), this.options.owner ? undefined : missed.tell),
       restored: missed.restored,
     };
   }
@@ -177,7 +177,7 @@ export class Conversation {
     const { parts = [], ofSubagents = [] } = this.follower?.read(hasEnded) ?? {};
     for (const part of parts) this.transcribe(part);
     for (const event of ofSubagents) {
-      if (event.type !== 'catalog' && (event.at ?? Infinity) >= this.terms.since) this.add(event);
+      if (event.type !== 'catalog' && (event.at ?? Infinity) >= this.options.since) this.add(event);
     }
   }
 
@@ -194,20 +194,20 @@ export class Conversation {
   private transcribe({ task, events, end }: TracePart): void {
     // A compaction that opens a resumed conversation falls in the task before.
     const wasCompacted = events.some(
-      (event) => event.type === 'compaction' && (event.at ?? Infinity) >= this.terms.since,
+      (event) => event.type === 'compaction' && (event.at ?? Infinity) >= this.options.since,
     );
-    if (wasCompacted && this.follower?.following.tellsCompaction) this.compacted();
-    if (task.prompt < this.firstTask || (task.startedAt ?? Infinity) < this.terms.since) return;
-    const isWatched = this.follower?.following.isWatched?.() ?? false;
+    if (wasCompacted && this.follower?.source.showsCompaction) this.compacted();
+    if (task.prompt < this.firstTask || (task.startedAt ?? Infinity) < this.options.since) return;
+    const isWatched = this.follower?.source.isWatched?.() ?? false;
     if (this.trace.current?.header.prompt !== task.prompt) {
       if (isWatched) this.resetGuard();
       this.trace.begin(task.prompt, task);
     }
     for (const event of events) {
-      if (this.follower?.following.isToldByHook?.(event)) continue;
+      if (this.follower?.source.isReportedByHook?.(event)) continue;
       this.add(event);
-      if (isWatched || this.follower?.following.isUnhooked?.(event)) this.show(event);
-      this.follower?.following.onEvent?.(event);
+      if (isWatched || this.follower?.source.isUnhooked?.(event)) this.showGuard(event);
+      this.follower?.source.onEvent?.(event);
     }
     if (end) this.trace.current?.end(end);
   }
@@ -217,12 +217,12 @@ export class Conversation {
     if (event.type === 'call') this.missed.see(event);
   }
 
-  private show(event: TraceEvent): void {
+  private showGuard(event: TraceEvent): void {
     if (event.type === 'request') this.guard.turn();
     const decided = event.type === 'call' && this.guard.call(event);
     if (!decided) return;
     const { calls: afterCalls } = this.guard;
-    const { mayStop, owner } = this.terms;
+    const { mayStop, owner } = this.options;
     const isStop = decided.action === 'stop';
     if (!this.plan.guard?.acts || (isStop && !mayStop)) {
       this.recordIntervention(decided, false, afterCalls);
@@ -237,7 +237,7 @@ export class Conversation {
 
   private recordIntervention({ action, reason }: Intervention, applied: boolean, afterCalls: number): void {
     // The transcript may not have shown this task's beginning yet.
-    if (!this.follower?.following.isWatched?.()) this.catchUp();
+    if (!this.follower?.source.isWatched?.()) this.catchUp();
     this.trace.place(
       { type: 'intervention', at: Date.now(), action, applied, reason: reason.slice(0, 1_000) },
       afterCalls,
@@ -262,11 +262,11 @@ export class Conversation {
   private tick(isTimeToSend: boolean): void {
     const hasSettled = this.endedAt !== undefined && Date.now() - this.endedAt >= settleMs;
     if (hasSettled) this.endedAt = undefined;
-    if (hasSettled || isTimeToSend || this.follower?.following.isWatched?.()) this.catchUp(hasSettled);
+    if (hasSettled || isTimeToSend || this.follower?.source.isWatched?.()) this.catchUp(hasSettled);
     if (hasSettled || isTimeToSend) this.send();
   }
 
   private send(): void {
-    this.trace.send(this.terms.owner !== undefined);
+    this.trace.send(this.options.owner !== undefined);
   }
 }

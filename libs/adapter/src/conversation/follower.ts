@@ -4,22 +4,22 @@ import type { Format } from '@economizer/traces/readers/format';
 import { Transcript } from '@economizer/traces/readers/transcript';
 import { attempt } from '../files';
 
-/** Where an agent writes a conversation down. The functions are asked again at each look. */
-export interface Following {
+/** Where an agent writes a conversation down. The functions are called again at each poll. */
+export interface TranscriptSource {
   format: Format;
   /** Undefined until it is known. Without one, the records come through `hear`. */
   file?(): string | undefined;
   subagentFiles?(main: string): string[];
   /** True while no hook feeds the loop guard, which then reads the transcript. */
   isWatched?(): boolean;
-  /** Where hooks feed the guard: the events that none of them tells of, and that it reads in the transcript. */
+  /** Where hooks feed the guard: the events that none of them reports, and that it reads in the transcript. */
   isUnhooked?(event: TraceEvent): boolean;
-  /** The events that a hook has told of already, and that would be counted twice. */
-  isToldByHook?(event: TraceEvent): boolean;
+  /** The events that a hook has reported already, and that would be counted twice. */
+  isReportedByHook?(event: TraceEvent): boolean;
   /** The tools on offer, where the records do not tell them. */
   catalog?: CatalogTool[];
-  /** No hook tells of a compaction, so the one in the transcript makes the skills due again. */
-  tellsCompaction?: boolean;
+  /** No hook reports a compaction, so the one in the transcript makes the skills due again. */
+  showsCompaction?: boolean;
   /** Sees each event of this run's tasks as it is read. */
   onEvent?(event: TraceEvent): void;
 }
@@ -28,16 +28,16 @@ export interface Following {
 export class Follower {
   private readonly main: Transcript;
   private mainFile?: TranscriptFile;
-  /** By file, or by the name that they were heard under. */
+  /** By file, or by the name given to `hear`. */
   private readonly subagents = new Map<string, Transcript>();
   private readonly files: TranscriptFile[] = [];
 
   constructor(
-    readonly following: Following,
+    readonly source: TranscriptSource,
     private readonly folder: string,
   ) {
-    this.main = new Transcript([following.format], folder);
-    this.main.recording?.offer(following.catalog ?? []);
+    this.main = new Transcript([source.format], folder);
+    this.main.recording?.offer(source.catalog ?? []);
   }
 
   hear(record: unknown, subagent?: string): void {
@@ -68,16 +68,16 @@ export class Follower {
   }
 
   private findFiles(): void {
-    const path = this.mainFile?.path ?? this.following.file?.();
+    const path = this.mainFile?.path ?? this.source.file?.();
     if (path === undefined) return;
     if (!this.mainFile) this.files.push((this.mainFile = new TranscriptFile(path, this.main)));
-    for (const each of this.following.subagentFiles?.(path) ?? []) {
+    for (const each of this.source.subagentFiles?.(path) ?? []) {
       if (!this.subagents.has(each)) this.files.push(new TranscriptFile(each, this.subagent(each)));
     }
   }
 
   private subagent(key: string): Transcript {
-    const transcript = this.subagents.get(key) ?? new Transcript([this.following.format], this.folder);
+    const transcript = this.subagents.get(key) ?? new Transcript([this.source.format], this.folder);
     this.subagents.set(key, transcript);
     return transcript;
   }

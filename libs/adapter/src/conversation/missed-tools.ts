@@ -7,7 +7,7 @@ import type { Setup } from './prepare';
 /** Launch flags hold until the agent exits. OpenCode picks its tools for each request, and pi for each prompt. */
 const returns: Partial<Record<string, string>> = { opencode: 'at once', pi: 'from the next prompt' };
 
-/** The masked tools that the model has called in vain. The trace has those calls, and the service unmasks the tools. */
+/** The masked tools that the model has tried to call. The trace has those calls, and the service unmasks the tools. */
 export class MissedTools {
   private readonly missed = new Set<string>();
   /** Those that the agent has not heard of yet. */

@@ -4,18 +4,18 @@ import { toolKey } from '@economizer/tools/agents/known';
 import { batchesOf } from '@economizer/traces/batches';
 import type { Outbox } from '../spool/outbox';
 import type { Setup } from './prepare';
-import { Recording } from './recording';
+import { TaskBuffer } from './task-buffer';
 
 /** What only the agent can tell of a task. */
 export type TaskFacts = Pick<TaskHeader, 'agentVersion' | 'billing' | 'startedAt'>;
 
 /** The tasks of one conversation, on their way to the outbox. */
 export class Trace {
-  current?: Recording;
+  current?: TaskBuffer;
   /** Set from a prompt until the transcript shows which task it belongs to. */
   private promptedAt?: number;
   /** What hooks have told meanwhile. They can run far ahead of a transcript. */
-  private readonly early: [event: TraceEvent, afterCalls: number][] = [];
+  private readonly early: { event: TraceEvent; afterCalls: number }[] = [];
 
   constructor(
     private readonly conversation: string,
@@ -35,7 +35,7 @@ export class Trace {
     const { audience, pin } = this.setup;
     const { agent, mode, environment, workload } = audience;
     const known = { agentVersion, billing, startedAt, environment, workload, assignment: pin.assignment };
-    this.current = new Recording({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
+    this.current = new TaskBuffer({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
     this.settle();
   }
 
@@ -47,7 +47,7 @@ export class Trace {
   /** Adds what a hook has told to the newest prompt's task, after so many of its calls. */
   place(event: TraceEvent, afterCalls: number): void {
     if (this.current && this.promptedAt === undefined) this.current.place(this.unmasked(event), afterCalls);
-    else this.early.push([event, afterCalls]);
+    else this.early.push({ event, afterCalls });
   }
 
   add(event: TraceEvent): void {
@@ -69,7 +69,7 @@ export class Trace {
 
   private settle(): void {
     this.promptedAt = undefined;
-    for (const each of this.early.splice(0)) this.place(...each);
+    for (const { event, afterCalls } of this.early.splice(0)) this.place(event, afterCalls);
   }
 
   /** The catalog shows which masks took: one whose definition was sent all the same is not claimed. */

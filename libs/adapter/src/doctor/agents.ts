@@ -7,6 +7,7 @@ import { isInPlace } from '../install/changes';
 import { envOf, type Installation, installations, profileOf } from '../install/installation';
 import { withoutLaunchers } from '../install/launcher';
 import type { Env } from '../options';
+import { ok, problem, warning } from './finding';
 
 const versionTimeoutMs = 30_000;
 
@@ -33,20 +34,13 @@ async function checkInstallation(agent: Agent, installation: Installation, env: 
   const where = `${agent.title}'s installation ${root === undefined ? 'for this user' : `in ${root}`}${profile}`;
   const fix = `Run \`economizer install ${agent.name}${root === undefined ? '' : ' --here'}\` again${profile}.`;
   const changed = done.find((each) => !isInPlace(each));
-  if (changed)
-    return [{ level: 'problem', detail: `${where} is incomplete: ${changed.change.file} has changed.`, fix }];
+  if (changed) return [problem(`${where} is incomplete: ${changed.change.file} has changed.`, fix)];
   const written = new Set(done.map(({ change }) => JSON.stringify(change)));
   if (!installer.changes(target).every((change) => written.has(JSON.stringify(change)))) {
-    return [
-      {
-        level: 'problem',
-        detail: `${where} was made by another copy of Economizer or Node, or under another policy.`,
-        fix,
-      },
-    ];
+    return [problem(`${where} was made by another copy of Economizer or Node, or under another policy.`, fix)];
   }
   const findings = [...((await installer.check?.(target)) ?? []), ...((await installer.checkPolicy?.(target)) ?? [])];
-  return findings.length > 0 ? findings : [{ level: 'ok', detail: `${where} is in place.` }];
+  return findings.length > 0 ? findings : [ok(`${where} is in place.`)];
 }
 
 /** Someone who has installed nothing may not use this agent, or only through `run`: nothing of theirs is broken. */
@@ -63,14 +57,13 @@ async function checkAgent(agent: Agent, env: Env): Promise<Finding[]> {
   if (version === undefined) return findings;
   if (own.length === 0) findings.push(...(await checkUninstalled(agent, env)));
   const { title, testedVersion } = agent;
-  if (version === testedVersion)
-    return [{ level: 'ok', detail: `${title} ${version} is the tested version.` }, ...findings];
+  if (version === testedVersion) return [ok(`${title} ${version} is the tested version.`), ...findings];
   const fix = `If tasks or levers go missing, use ${testedVersion} or update Economizer.`;
-  return [{ level: 'warning', detail: `${title} ${version} is untested.`, fix }, ...findings];
+  return [warning(`${title} ${version} is untested.`, fix), ...findings];
 }
 
 export async function checkAgents(env: Env): Promise<Finding[]> {
   const findings = (await Promise.all(agents.map((agent) => checkAgent(agent, env)))).flat();
   const fix = `Economizer works with: ${agents.map(({ program }) => program).join(', ')}.`;
-  return findings.length > 0 ? findings : [{ level: 'warning', detail: 'No agent was found on PATH.', fix }];
+  return findings.length > 0 ? findings : [warning('No agent was found on PATH.', fix)];
 }

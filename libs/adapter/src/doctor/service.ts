@@ -16,11 +16,9 @@ import { problemOf, request } from '../service/http';
 import { isMe, Service } from '../service/service';
 import { Outbox } from '../spool/outbox';
 import { Spool } from '../spool/spool';
+import { ok, problem, warning } from './finding';
 
 const timeoutMs = 5_000;
-
-const problem = (detail: string, fix: string): Finding => ({ level: 'problem', detail, fix });
-const warning = (detail: string, fix: string): Finding => ({ level: 'warning', detail, fix });
 
 function checkSettings({ env, options }: Service): Finding[] {
   const findings = numberVariables
@@ -61,11 +59,9 @@ async function checkServer({ connection }: Service, repo: string): Promise<Findi
     ];
 
   const { grant, capture, version } = answer.json;
-  const findings: Finding[] = [
-    { level: 'ok', detail: `${url} runs version ${version}, and knows you as ${grant.actor}.` },
-  ];
+  const findings: Finding[] = [ok(`${url} runs version ${version}, and knows you as ${grant.actor}.`)];
   const proxy = proxyFor(url);
-  if (proxy) findings.push({ level: 'ok', detail: `It is reached through the proxy ${proxy.host}.` });
+  if (proxy) findings.push(ok(`It is reached through the proxy ${proxy.host}.`));
   const newToken = 'Ask an administrator for another token.';
   if (!hasRole(grant, 'adapter')) findings.push(problem('The token may not fetch policies or send traces.', newToken));
   else if (!matchesAny(grant.repos, repo)) findings.push(warning(`The token does not cover ${repo}.`, newToken));
@@ -94,10 +90,7 @@ async function checkSpool(service: Service, isReachable: boolean): Promise<Findi
           `Trace batches stuck in ${spoolFolder}: ${spooled}${isReachable ? ` (${cause ?? ''})` : ''}.`,
           'They are sent once the server takes them; `doctor` tries at once.',
         )
-      : {
-          level: 'ok',
-          detail: before > 0 ? `The spool is empty now. Batches sent: ${before}.` : 'The spool is empty.',
-        },
+      : ok(before > 0 ? `The spool is empty now. Batches sent: ${before}.` : 'The spool is empty.'),
   ];
   if (dropped > 0)
     findings.push(warning(`Batches that a full spool dropped: ${dropped}.`, 'Raise ECONOMIZER_SPOOL_MB.'));

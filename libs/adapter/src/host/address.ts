@@ -4,7 +4,7 @@ import { lstatSync, mkdirSync } from 'node:fs';
 export const hostVariable = 'ECONOMIZER_HOST';
 
 /** Node's variables that a command hook empties, each with the one that keeps its value for the background host. */
-export const setAside = { NODE_EXTRA_CA_CERTS: 'ECONOMIZER_CA_CERTS', NODE_OPTIONS: 'ECONOMIZER_NODE_OPTIONS' };
+export const savedVariables = { NODE_EXTRA_CA_CERTS: 'ECONOMIZER_CA_CERTS', NODE_OPTIONS: 'ECONOMIZER_NODE_OPTIONS' };
 
 /** FNV-1a. `node:crypto` would take a hook longer to load than all else that it does. */
 function shortHash(text: string): string {

@@ -21,7 +21,7 @@ const idleMs = 60_000;
 const socket = daemonSocket(process.env);
 const hosts = new Map<string, Host>();
 const outboxes = new Map<string, Outbox>();
-let heardAt = Date.now();
+let lastMessageAt = Date.now();
 
 function outboxOf(service: Service): Outbox {
   const key = JSON.stringify([service.spoolFolder, service.connection, service.env.ECONOMIZER_NATS_URL]);
@@ -32,7 +32,7 @@ function outboxOf(service: Service): Outbox {
 }
 
 const server = hookServer(async (name, hook) => {
-  heardAt = Date.now();
+  lastMessageAt = Date.now();
   const agent = agentCalled(name);
   if (!agent) return void outboxOf(new Service(hook.env));
   const host = hosts.get(name) ?? new Host(agent, outboxOf);
@@ -48,7 +48,7 @@ async function leave(): Promise<never> {
 
 async function isNeeded(): Promise<boolean> {
   await Promise.all([...hosts.values()].map((host) => host.closeIdle(silenceMs)));
-  const quietMs = Date.now() - heardAt;
+  const quietMs = Date.now() - lastMessageAt;
   if (quietMs < idleMs || [...hosts.values()].some((host) => host.size > 0)) return true;
   const waiting = await Promise.all([...outboxes.values()].map((outbox) => outbox.spool.list()));
   return quietMs < retryMs && waiting.some((batches) => batches.length > 0);
@@ -74,7 +74,7 @@ async function main(): Promise<void> {
   process.on('SIGTERM', () => void leave());
   process.on('exit', () => inode() === own && rmSync(socket));
   setInterval(() => {
-    // Whoever removes the adapter's folder wants nothing of it to remain.
+    // The adapter's folder was deleted: exit without writing it again.
     if (wasThere && !hasHome()) process.exit(0);
     wasThere = hasHome();
     void isNeeded().then((needed) => (needed && inode() === own ? undefined : leave()));

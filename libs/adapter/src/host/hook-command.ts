@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { setAside } from './address';
+import { savedVariables } from './address';
 
 /** A word for a POSIX shell. */
 export function shellWord(word: string): string {
@@ -21,7 +21,7 @@ const quickStart = '--v8-pool-size=1 --preserve-symlinks-main';
  */
 export function hookCommand(agent: string, event: string, assignments: string[] = []): string {
   const [node = '', script = ''] = hookArguments(agent).map(shellWord);
-  const aside = Object.entries(setAside).map(([name, keeper]) => `${keeper}="$${name}" ${name}=`);
+  const aside = Object.entries(savedVariables).map(([name, keeper]) => `${keeper}="$${name}" ${name}=`);
   const command = [...assignments, ...aside, 'exec', node, quickStart, script, agent, event].join(' ');
   return `test -x ${node} && test -f ${script} && ${command} 2>/dev/null; true`;
 }

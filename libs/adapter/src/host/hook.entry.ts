@@ -7,7 +7,7 @@ import { deliver } from './deliver';
 const giveUpMs = 8_000;
 
 /** `process.stdin` and `stdout` are slow to load, and an agent may hand over pipes that do not block. */
-function patiently(transfer: () => number): number {
+function retryWhileBusy(transfer: () => number): number {
   for (;;) {
     try {
       return transfer();
@@ -22,7 +22,7 @@ function readInput(): string {
   const chunks: Buffer[] = [];
   for (;;) {
     const chunk = Buffer.allocUnsafe(65_536);
-    const size = patiently(() => readSync(0, chunk));
+    const size = retryWhileBusy(() => readSync(0, chunk));
     if (size === 0) return Buffer.concat(chunks).toString();
     chunks.push(chunk.subarray(0, size));
   }
@@ -32,7 +32,7 @@ process.on('uncaughtException', () => process.exit(0));
 const [, , agent = '', event = ''] = process.argv;
 void deliver({ agent, event, payload: readInput(), env: process.env }).then((answer) => {
   const bytes = Buffer.from(answer);
-  for (let at = 0; at < bytes.length;) at += patiently(() => writeSync(1, bytes, at));
+  for (let at = 0; at < bytes.length;) at += retryWhileBusy(() => writeSync(1, bytes, at));
   process.exit(0);
 });
 // Set last, while the host is at work.

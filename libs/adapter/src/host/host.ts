@@ -42,7 +42,7 @@ export class Host {
   /** The conversation that `run` launched, once it is open. */
   first?: Conversation;
   private readonly opened = new Map<string, Promise<Conversation | undefined>>();
-  private readonly heardAt = new Map<string, number>();
+  private readonly lastMessageAt = new Map<string, number>();
   private readonly flagged = new WeakSet<Conversation>();
   private isClaimed = false;
   private loaded?: Promise<Translator>;
@@ -92,13 +92,13 @@ export class Host {
     const { id } = opening;
     const opened = this.opened.get(id) ?? this.start(opening).catch(() => undefined);
     this.opened.set(id, opened);
-    this.heardAt.set(id, Date.now());
+    this.lastMessageAt.set(id, Date.now());
     return opened;
   }
 
   /** A conversation that is open already. */
   async find(id: string): Promise<Conversation | undefined> {
-    if (this.opened.has(id)) this.heardAt.set(id, Date.now());
+    if (this.opened.has(id)) this.lastMessageAt.set(id, Date.now());
     return this.opened.get(id);
   }
 
@@ -107,13 +107,13 @@ export class Host {
     const conversation = await this.opened.get(id);
     if (conversation && conversation === this.first) return;
     this.opened.delete(id);
-    this.heardAt.delete(id);
+    this.lastMessageAt.delete(id);
     conversation?.close();
   }
 
-  /** All but the launched one, of those that no hook has spoken of for so long. */
+  /** All but the launched one, of those that have had no hook message for this long. */
   async closeIdle(ms: number): Promise<void> {
-    const idle = [...this.heardAt].filter(([, at]) => Date.now() - at >= ms);
+    const idle = [...this.lastMessageAt].filter(([, at]) => Date.now() - at >= ms);
     await Promise.all(idle.map(([id]) => this.close(id)));
   }
 

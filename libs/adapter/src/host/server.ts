@@ -1,4 +1,5 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { parseJson } from '@economizer/format/json';
 import { fields, isFields } from '@economizer/traces/fields';
 import type { Hook } from '../agents/agent';
@@ -6,19 +7,11 @@ import type { Env } from '../options';
 
 export type Answerer = (agent: string, hook: Hook) => Promise<unknown>;
 
-function bodyOf(request: IncomingMessage): Promise<string> {
-  return new Promise((resolve, reject) => {
-    let text = '';
-    request.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
-    request.on('error', reject).on('end', () => resolve(text));
-  });
-}
-
 /** `POST /AGENT/EVENT`. The body is a line with the sender's environment or `null`, and then the agent's own JSON. */
 export function hookServer(answer: Answerer): Server {
   async function serve(request: IncomingMessage): Promise<string> {
     const [, agent = '', event = ''] = (request.url ?? '').split('/');
-    const body = await bodyOf(request);
+    const body = await text(request);
     const lineEnd = body.indexOf('\n');
     const sent = parseJson(body.slice(0, lineEnd));
     const env = isFields(sent) ? (sent as Env) : process.env;
@@ -33,7 +26,7 @@ export function hookServer(answer: Answerer): Server {
 
   return createServer((request, response) => {
     serve(request).then(
-      (text) => response.setHeader('content-length', Buffer.byteLength(text)).end(text),
+      (json) => response.setHeader('content-length', Buffer.byteLength(json)).end(json),
       (error: unknown) => {
         if (process.env.ECONOMIZER_DEBUG) console.error(error);
         response.end();

@@ -1,10 +1,10 @@
 import type { Env } from '../options';
-import { hostVariable, portableEnv, setAside } from './address';
+import { hostVariable, portableEnv, savedVariables } from './address';
 
-/** Starts the background host. If one is running already, the new one passes on its wish to send the spool, and ends. */
+/** Starts the background host. If one is running already, the new one asks it to send the spool, and exits. */
 export async function spawnDaemon(env: Env): Promise<void> {
   const { spawn } = await import('node:child_process');
-  const restored = Object.entries(setAside).map(([name, keeper]) => [name, env[keeper] ?? env[name]] as const);
+  const restored = Object.entries(savedVariables).map(([name, keeper]) => [name, env[keeper] ?? env[name]] as const);
   const own = { ...portableEnv(env), ...Object.fromEntries(restored), [hostVariable]: undefined };
   spawn(process.execPath, [require.resolve('#dist/daemon.js')], { cwd: '/', detached: true, stdio: 'ignore', env: own })
     .on('error', () => undefined)

@@ -16,7 +16,7 @@ export type Change =
   | { file: string; append: string };
 
 /** A change that was made, with what it takes to undo it. */
-export interface Done {
+export interface AppliedChange {
   change: Change;
   /** The file, and the folders above it, that did not exist before; innermost first. */
   created: string[];
@@ -33,7 +33,7 @@ function missingFrom(path: string): string[] {
 }
 
 /** The least stretch of `before` that must be replaced to give `after`. */
-function differenceOf(before: string, after: string): NonNullable<Done['inserted']>[number] {
+function differenceOf(before: string, after: string): NonNullable<AppliedChange['inserted']>[number] {
   let [at, tail] = [0, 0];
   while (at < before.length && before[at] === after[at]) at++;
   while (tail < before.length - at && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
@@ -42,10 +42,10 @@ function differenceOf(before: string, after: string): NonNullable<Done['inserted
 }
 
 /** Works out a change without making it. Throws, naming the fix, where the file is not ours to change. */
-export function draft(change: Change): { done: Done; text: string } {
+export function draft(change: Change): { done: AppliedChange; text: string } {
   const { file } = change;
   const before = textOf(file);
-  const done: Done = { change, created: missingFrom(targetOf(file)) };
+  const done: AppliedChange = { change, created: missingFrom(targetOf(file)) };
   if ('content' in change) {
     if (before === undefined || before === change.content) return { done, text: change.content };
     throw new Error(`${file} exists and is not as Economizer wrote it. Move it away, then install again.`);
@@ -78,7 +78,7 @@ const isOurHook = (text: string): boolean =>
   /\/hook\.js'? [a-z-]+ [\w:]+ 2>\/dev\/null|"server":"economizer"|\/codex-relay\.js/.test(text);
 
 /** Byte for byte where the file is as we left it; otherwise our part is taken out of what is there now. */
-function withoutOurs({ change, inserted = [], depths = [] }: Done, now: string): string {
+function withoutOurs({ change, inserted = [], depths = [] }: AppliedChange, now: string): string {
   if ('content' in change) return now === change.content ? '' : now;
   if (inserted.at(-1)?.hash === hashOf(now)) {
     return inserted.reduceRight(
@@ -102,7 +102,7 @@ function withoutTable(toml: string, table: string): string {
 }
 
 /** Returns false where a file of ours stays, because the user has changed it. */
-export function undo(done: Done): boolean {
+export function undo(done: AppliedChange): boolean {
   const { file } = done.change;
   const now = textOf(file);
   const rest = now === undefined ? '' : withoutOurs(done, now);
@@ -120,7 +120,7 @@ export function undo(done: Done): boolean {
  * What some copy of Economizer has left in a change's file, as if it were on record. The record is lost with a rebuilt
  * container, and dotfiles come to a second machine without it.
  */
-export function foundAt(change: Change): Done | undefined {
+export function foundAt(change: Change): AppliedChange | undefined {
   const now = textOf(change.file);
   if (now === undefined) return undefined;
   if (!('content' in change)) {
@@ -135,7 +135,7 @@ export function foundAt(change: Change): Done | undefined {
 }
 
 /** Whether the change is still in force. */
-export function isInPlace(done: Done): boolean {
+export function isInPlace(done: AppliedChange): boolean {
   const { change } = done;
   const now = readText(change.file);
   if (now === undefined) return false;

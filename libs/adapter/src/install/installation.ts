@@ -5,7 +5,7 @@ import type { Agent, InstallTarget } from '../agents/agent';
 import { homeFolder } from '../connection';
 import { attempt, namesIn, readJson, writeWhole } from '../files';
 import type { Env } from '../options';
-import { apply, type Change, type Done, draft, foundAt, undo } from './changes';
+import { apply, type Change, type AppliedChange, draft, foundAt, undo } from './changes';
 
 /** The record of one `install`. A user has one for each profile of an agent. */
 export interface Installation {
@@ -16,7 +16,7 @@ export interface Installation {
   managed?: string;
   /** The variables that chose the agent's folder. */
   profile?: Env;
-  done: Done[];
+  done: AppliedChange[];
   /** It was uninstalled. `done` has the files that stayed since the user had changed them, so that they stay theirs. */
   isLeftover?: boolean;
 }
@@ -31,17 +31,16 @@ const recordsFolder = (env: Env): string => join(homeFolder(env), 'installed');
 const isLauncher = (change: Change): boolean => 'executable' in change;
 const has = ({ done }: Installation, { file }: Change): boolean => done.some(({ change }) => change.file === file);
 
-/** By each record's file. */
-function records(env: Env): [file: string, record: Installation][] {
+function records(env: Env): { file: string; record: Installation }[] {
   const files = namesIn(recordsFolder(env)).map((name) => join(recordsFolder(env), name));
   return files.flatMap((file) => {
     const record = readJson(file) as Installation | undefined;
-    return record ? [[file, record]] : [];
+    return record ? { file, record } : [];
   });
 }
 
 export function installations(env: Env): Installation[] {
-  return records(env).flatMap(([, record]) => (record.isLeftover ? [] : record));
+  return records(env).flatMap(({ record }) => (record.isLeftover ? [] : record));
 }
 
 /** For a message: ` with CODEX_HOME=/work`, or nothing for the usual profile. */
@@ -87,12 +86,12 @@ export function install(agent: Agent, target: InstallTarget, changes: Change[]):
 /** Takes Economizer out of the files that `changes` would write, whether or not it has a record of putting itself there. */
 export function uninstall(agent: Agent, { env }: InstallTarget, changes: Change[]): Removal {
   const own = changes.filter((change) => !isLauncher(change));
-  const all = records(env).filter(([, record]) => record.agent === agent.name);
-  const isOwn = ([, record]: (typeof all)[number]): boolean => own.some((change) => has(record, change));
-  const isShared = ({ change }: Done): boolean => all.some((each) => !isOwn(each) && has(each[1], change));
+  const all = records(env).filter(({ record }) => record.agent === agent.name);
+  const isOwn = ({ record }: (typeof all)[number]): boolean => own.some((change) => has(record, change));
+  const isShared = ({ change }: AppliedChange): boolean => all.some((each) => !isOwn(each) && has(each.record, change));
   const [undone, kept] = [new Set<string>(), new Set<string>()];
 
-  for (const [file, record] of all.filter(isOwn)) {
+  for (const { file, record } of all.filter(isOwn)) {
     const due = record.done.filter((done) => !isShared(done));
     const stayed = due.toReversed().filter((done) => !undo(done));
     for (const done of due) (stayed.includes(done) ? kept : undone).add(done.change.file);

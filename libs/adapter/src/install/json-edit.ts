@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
-import { fields, isFields } from '@economizer/traces/fields';
+import { fields, isFields, valueAt } from '@economizer/traces/fields';
 
 /** A value for the end of the list at `path`. The list, and the objects above it, are made if they are missing. */
 export interface Item {
@@ -18,9 +18,6 @@ function settingsIn(file: string, text: string): unknown {
   const line = text.slice(0, errors[0]?.offset ?? 0).split('\n').length;
   throw new Error(`${file} is not a JSON object (line ${line}). Mend it, then try again.`);
 }
-
-const valueAt = (settings: unknown, path: readonly string[]): unknown =>
-  path.reduce((value, key) => fields(value)[key], settings);
 
 /** Keeps the file's comments, indentation, line ends and byte order mark. Undefined removes. */
 function edit(text: string, path: (string | number)[], value: unknown): string {

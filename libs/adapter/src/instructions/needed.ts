@@ -1,11 +1,10 @@
 // Reads the instructions that an agent will load, to learn which tools they need. None of the text leaves this module.
 import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { type Capability, neededBy, wordKey, wordsIn } from '@economizer/tools/needs';
 import { readFlags } from '../agents/flags';
 import type { ConversationStart } from '../conversation/prepare';
-import { attempt, foldersUpFrom, readText } from '../files';
+import { attempt, foldersUpFrom, homeOf, readText } from '../files';
 import type { Env } from '../options';
 import { filesAt, foldersHolding } from './find';
 import { sourcesOf } from './sources';
@@ -91,7 +90,7 @@ function addNamed(instructions: Instructions, definitions: Definition[], from = 
 
 async function readNeeds(start: ConversationStart, env: Env, root: string): Promise<ConversationStart['keeps']> {
   const { agent, cwd, args = [], task = '' } = start;
-  const home = env.HOME ?? homedir();
+  const home = homeOf(env);
   const expand = (path: string): string => path.replace(/^~(?=\/)/, () => home);
   const flags = readFlags(args, flagTable);
   const given = (flag: string): string[] =>

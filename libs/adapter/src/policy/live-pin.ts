@@ -7,10 +7,10 @@ import { briefingOf, override } from './notes';
 import type { Pin } from './pin';
 import { Pins } from './pins';
 
-/** Of conversations, those whose end clears old pins and policies away. */
+/** The share of conversations that delete old pins and cached policies when they end. */
 const tidyShare = 0.02;
 
-/** The pin of a running conversation: what has reached the agent, and what it is owed. Each change is saved. */
+/** The pin of a running conversation: what has reached the agent, and what is still to be sent. Each change is saved. */
 export class LivePin {
   private readonly pin: Pin;
   private readonly pins: Pins;
@@ -46,7 +46,7 @@ export class LivePin {
   }
 
   /** The model no longer has its skills, nor the text that a note would withdraw. */
-  untell(): void {
+  resendBriefing(): void {
     Object.assign(this.pin, { told: false, owed: [] });
     this.save();
   }

@@ -15,7 +15,7 @@ export function briefingOf(plan: Plan): string | undefined {
 
 /**
  * The only things that override a pin: a lever switched off, and a forgotten skill. Text that the model has seen is
- * never rewritten, so it is owed a note. Tells whether the pin changed.
+ * never rewritten, so a note withdraws it. Tells whether the pin changed.
  */
 export function override(pin: Pin, { levers, forgottenSkills }: Policy): boolean {
   const { plan } = pin;

@@ -21,7 +21,7 @@ export interface Pin {
   assignment?: Assignment;
   /** Whether the model has been given the plan's skills and instructions. */
   told: boolean;
-  /** Notes that the model is still owed. */
+  /** Notes that have yet to be sent to the model. */
   owed: string[];
   /** How many tasks have begun. */
   tasks: number;

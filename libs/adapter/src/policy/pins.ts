@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { withValues } from '@economizer/contracts/cache-fields';
 import { hashOf } from '@economizer/contracts/hash';
 import type { CacheLifetime } from '@economizer/contracts/names';
+import { dayMs } from '@economizer/format/day';
 import { isFields } from '@economizer/traces/fields';
 import { attempt, readJson, readText, removeOlderThan, writeWhole } from '../files';
 import type { Pin, Plan } from './pin';
 
 /** Agents keep their own transcripts for about a month. */
-const pinLifeMs = 45 * 24 * 3_600_000;
+const pinLifeMs = 45 * dayMs;
 
 /** Release 0.2.0 had fields for single levers in place of the maps. */
 interface StoredPin extends Omit<Pin, 'plan' | 'memory'>, Partial<Pick<Pin, 'memory'>> {

@@ -24,21 +24,11 @@ const byContext = [
   new RegExp(`(\\b(?:mysql\\w*|mariadb|mongo\\w*|sshpass|login|sqlcmd)\\b[^|;&\\n]{0,200}? -p ?)${value}`, 'gi'),
   new RegExp(`(\\b(?:redis|valkey)-cli\\b[^|;&\\n]{0,200}? -a )${value}`, 'g'),
 ];
-/** Each of those patterns needs one of these, and few commands have any. */
-const mayHaveContext = new RegExp(
-  `@|${secretWord}|${secretEnding}(?![a-z])|(?:pass|pwd|key|salt|cred)\\w{0,40}=|authorization|cookie|bearer |basic |` +
-    '(?<![\\w-])-(?:[a-z]{0,4}u|-(?:proxy-)?user)| -[ap]',
-  'i',
-);
-
 /** Also the keys that are cut short, or newer than secretlint's rules. */
 const byPrefix =
   /(?<![\w-])(?:(?:[srp]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|ya29\.)(?=[\w-]{0,60}[\dA-Z])|AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g;
 const longRun = /[\w+/=-]{20,}/g;
 const hexKey = /[\da-f]{32,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
-/** Every key that is known by its shape has digits or capitals close together in a long word, or sits in a URL. */
-const mayHaveKey = /[\dA-Z][a-z]{0,3}[\dA-Z](?:[\w+=-]{10}|(?<=[\w+=-]{12}))|:\/\/|(?<![\w+=-])[\w+=-]{28}|\bxox/;
-
 /** Random text changes between digits, capitals and small letters far more often than names do. */
 function looksRandom(run: string): boolean {
   const changes = run.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0;
@@ -68,11 +58,9 @@ const ownSecrets = Object.entries(process.env).flatMap(([name, secret = '']) =>
 /** For a task's text, which the relevance judge must be able to read. It finds keys and marked passwords, not every secret. */
 export function withoutSecrets(text: string): string {
   let rest = text;
-  for (const secret of ownSecrets) if (rest.includes(secret)) rest = rest.replaceAll(secret, redacted);
-  if (mayHaveContext.test(rest)) {
-    for (const pattern of byContext) {
-      rest = rest.replace(pattern, (_, kept?: string, other?: string) => `${kept ?? other ?? ''}${redacted}`);
-    }
+  for (const secret of ownSecrets) rest = rest.replaceAll(secret, redacted);
+  for (const pattern of byContext) {
+    rest = rest.replace(pattern, (_, kept?: string, other?: string) => `${kept ?? other ?? ''}${redacted}`);
   }
-  return mayHaveKey.test(rest) ? withoutKeys(rest) : rest;
+  return withoutKeys(rest);
 }

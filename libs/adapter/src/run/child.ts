@@ -38,7 +38,7 @@ export class Child {
     }).finally(() => forwarded.forEach((signal) => process.off(signal, forward)));
   }
 
-  /** Ends it, ever less politely, if it is still running after each wait. `inner` is signalled in its place. */
+  /** Sends `first`, then SIGTERM, then SIGKILL, for as long as it runs. `inner` is signalled in its place. */
   end(first: NodeJS.Signals, afterMs: number, graceMs: number, inner?: number): void {
     const kill = (signal: NodeJS.Signals): unknown =>
       inner === undefined

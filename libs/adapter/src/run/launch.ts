@@ -7,7 +7,7 @@ import { AgentLevers } from '../policy/levers';
 import { emptyPin, namedIn } from '../policy/pin';
 import { Pins } from '../policy/pins';
 import { Service } from '../service/service';
-import { type Fit, fitOf } from './probe';
+import { type FlagSupport, flagSupportOf } from './probe';
 
 export interface Prepared {
   invocation: Invocation;
@@ -16,7 +16,7 @@ export interface Prepared {
   scratch?: string;
 }
 
-const unseenNotice =
+const unreadTaskNotice =
   'No tool is masked: standard input is too long or has not ended, and may name any. Redirect it from a small file or /dev/null.';
 
 /** `task` is undefined where a headless task could not be seen: it might name any tool, so none is masked. */
@@ -30,13 +30,13 @@ export async function prepareLaunch(
   const levers = new AgentLevers(agent.name, { ...context, mode, canAddFlags: true });
   const service = new Service(line.env);
   const named = namedIn(...line.args, task);
-  const isUnseen = mode === 'headless' && task === undefined;
-  let fit: Fit | undefined;
-  const settling = fitOf(agent, program, line, service.options).then((found) => (fit = found));
+  const isTaskUnread = mode === 'headless' && task === undefined;
+  let support: FlagSupport | undefined;
+  const settling = flagSupportOf(agent, program, line, service.options).then((found) => (support = found));
   let unmasked: string | undefined;
   const keeps = (tool: string): boolean => {
-    if (isUnseen) unmasked = unseenNotice;
-    return isUnseen || fit === 'no-masks' || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
+    if (isTaskUnread) unmasked = unreadTaskNotice;
+    return isTaskUnread || support === 'no-masks' || named(tool) || (invocation.keeps?.(tool, task ?? '') ?? false);
   };
   const latest = resumes === 'latest' ? new Pins(service.options.home, agent.name).latestIn(cwd) : undefined;
   const conversation = typeof resumes === 'object' ? resumes.id : (latest ?? invocation.conversation);
@@ -63,18 +63,19 @@ export async function prepareLaunch(
     const { args, env } = levers.changesFor(plan.values);
     return { ...launch, args: [...args, ...launch.args], env: { ...launch.env, ...env } };
   };
-  const launch = fit === 'none' ? undefined : await launching().catch(() => undefined);
-  const misfit = fit === 'all' ? undefined : misfitOf(agent, fit);
-  if (launch) return { invocation, setup, launch: { ...launch, notice: launch.notice ?? misfit ?? unmasked }, scratch };
+  const launch = support === 'none' ? undefined : await launching().catch(() => undefined);
+  const unsupported = support === 'all' ? undefined : unsupportedNotice(agent, support);
+  if (launch)
+    return { invocation, setup, launch: { ...launch, notice: launch.notice ?? unsupported ?? unmasked }, scratch };
   // With nothing applied, the conversation belongs to neither arm.
   return {
     invocation,
     setup: { ...setup, pin: emptyPin() },
-    launch: { args: [...line.args], applied: {}, notice: misfit },
+    launch: { args: [...line.args], applied: {}, notice: unsupported },
   };
 }
 
-function misfitOf({ title, testedVersion }: Agent, fit?: Fit): string {
-  const loss = fit === 'no-masks' ? 'no tool is masked' : 'this run gets no policy';
+function unsupportedNotice({ title, testedVersion }: Agent, support?: FlagSupport): string {
+  const loss = support === 'no-masks' ? 'no tool is masked' : 'this run gets no policy';
   return `This version of ${title} may refuse Economizer's flags, so ${loss}. Use ${testedVersion}, or update Economizer.`;
 }

@@ -5,7 +5,7 @@ const lookMs = 100;
 
 /**
  * Keeps reporting the files that a process or its child has open, since an agent's npm package only starts the real
- * program. Where no hook speaks, nothing else tells apart runs that share a folder. It needs Linux's `/proc`. Returns
+ * program. Where no hook runs, nothing else tells apart runs that share a folder. It needs Linux's `/proc`. Returns
  * the way to stop.
  */
 export function watchOpenFiles(pid: number, onFile: (file: string) => void): () => void {

@@ -10,8 +10,8 @@ import { socketFolder } from '../host/address';
 import type { Options } from '../options';
 import { cacheFolder, cacheLifeMs } from '../service/cached';
 
-/** How much of what `launch` adds a copy of an agent takes. */
-export type Fit = 'all' | 'no-masks' | 'none';
+/** Which of the flags that `launch` adds an installed agent accepts. */
+export type FlagSupport = 'all' | 'no-masks' | 'none';
 
 const probeTimeoutMs = 30_000;
 
@@ -49,28 +49,33 @@ async function passes(program: string, probe: Probe, { env, cwd }: CommandLine, 
  * Agents refuse to start on a flag or setting that they do not know, so any copy but the tested version is asked first,
  * once a day. It waits no longer than a start with no cached policy does; a late answer is kept for next time.
  */
-export async function fitOf(agent: Agent, program: string, line: CommandLine, options: Options): Promise<Fit> {
+export async function flagSupportOf(
+  agent: Agent,
+  program: string,
+  line: CommandLine,
+  options: Options,
+): Promise<FlagSupport> {
   const { probes, testedVersion } = agent;
   const file = probes && fileOf(program, line);
   const version = file && versionAt(file);
   if (!file || version === testedVersion) return 'all';
 
   const kept = join(cacheFolder(options), hashOf(file, String(changedAt(file)), version ?? '', JSON.stringify(probes)));
-  const ask = async (): Promise<Fit> => {
+  const ask = async (): Promise<FlagSupport> => {
     const folder = mkdtempSync(`${socketFolder(line.env)}/probe-`);
     process.on('exit', () => attempt(() => rmSync(folder, { recursive: true })));
     const [starts, masks] = await Promise.all(
       [probes.start, probes.masks].map(async (probe) => !probe || passes(program, probe, line, folder)),
     );
-    const fit = starts ? (masks ? 'all' : 'no-masks') : 'none';
-    attempt(() => writeWhole(kept, fit));
-    return fit;
+    const support = starts ? (masks ? 'all' : 'no-masks') : 'none';
+    attempt(() => writeWhole(kept, support));
+    return support;
   };
-  const known = (['all', 'no-masks', 'none'] as const).find((fit) => fit === readText(kept));
+  const known = (['all', 'no-masks', 'none'] as const).find((support) => support === readText(kept));
   if (known && Date.now() - changedAt(kept) < cacheLifeMs) return known;
   // A version manager's shim stays the same file through updates, so even a kept answer is renewed.
   const asking = ask().catch(() => undefined);
-  // Flags come far more often than they go.
+  // New versions seldom remove a flag.
   const isNewer = version !== undefined && testedVersion.localeCompare(version, 'en', { numeric: true }) < 0;
   return known ?? (await within(options.deadlineMs.uncached, asking)) ?? (isNewer ? 'all' : 'none');
 }

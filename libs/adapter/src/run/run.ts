@@ -6,8 +6,8 @@ import { hookServer } from '../host/server';
 import { launcherVariable, withoutLaunchers } from '../install/launcher';
 import { Child, type Exit } from './child';
 import { prepareLaunch } from './launch';
-import { joinedIfShared, passOnWithout, type Remarks } from './remarks';
-import { findTask, type Peeked } from './stdin';
+import { joinedIfShared, passOnWithout, type OutputFilter } from './output-filter';
+import { findTask, type PipedInput } from './stdin';
 import type { Supervisor } from './supervisor';
 
 export interface RunRequest {
@@ -27,8 +27,8 @@ function start(
   program: string,
   args: readonly string[],
   env: NodeJS.ProcessEnv,
-  { taken }: Peeked,
-  filtered?: Remarks['on'],
+  { taken }: PipedInput,
+  filtered?: OutputFilter['on'],
 ): Child {
   const [file, words] = filtered ? joinedIfShared(program, args, filtered) : [program, args];
   const piped = [taken !== undefined, filtered === 'stdout', filtered === 'stderr'];

@@ -9,7 +9,7 @@ import type { Invocation } from '../agents/agent';
 const waitMs = { alone: 3_000, beside: 50 };
 const maxBytes = 4 * 2 ** 20;
 
-export interface Peeked {
+export interface PipedInput {
   /** Undefined where it did not end in time, or is too long. */
   task?: string;
   /** Taken from a pipe: the agent must be given these, and then the rest. */
@@ -17,13 +17,13 @@ export interface Peeked {
 }
 
 /** The whole task, with any part of it that is on standard input. */
-export async function findTask({ mode, task, addsStdin }: Invocation): Promise<Peeked> {
+export async function findTask({ mode, task, addsStdin }: Invocation): Promise<PipedInput> {
   if (mode !== 'headless' || (task !== undefined && !addsStdin)) return { task };
   const { task: piped, taken } = await peekStdin(task === undefined ? waitMs.alone : waitMs.beside);
   return { task: piped === undefined ? undefined : [task, piped].filter(Boolean).join('\n'), taken };
 }
 
-async function peekStdin(ms: number): Promise<Peeked> {
+async function peekStdin(ms: number): Promise<PipedInput> {
   const stats = fstatSync(0);
   if (stats.isFile()) {
     if (stats.size > maxBytes) return {};

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import type { TaskEnd } from '@economizer/contracts/trace';
+import { plural } from '@economizer/format/plural';
 import type { Agent, CommandLine } from '../agents/agent';
 import { within } from '@economizer/network/deadline';
 import { attempt } from '../files';
@@ -19,7 +19,7 @@ const interactiveFlushMs = 500;
 /** For a translator's last work. */
 const closingMs = 10_000;
 
-const batches = (count: number): string => `${count} trace batch${count === 1 ? '' : 'es'}`;
+const batches = (count: number): string => plural(count, 'trace batch', 'trace batches');
 
 function shortfallLines(
   { spooled, unsaved, dropped, refused, cause = '' }: Shortfall,
@@ -84,11 +84,8 @@ export class Supervisor {
     const task = first?.taskId;
     this.exposeTask(task);
     const success = wasInterrupted ? undefined : await this.verify(task);
-    const cutShort: TaskEnd['reason'] | undefined = wasInterrupted
-      ? 'interrupted'
-      : exit.code === 0
-        ? undefined
-        : 'error';
+    const failed = exit.code === 0 ? undefined : 'error';
+    const cutShort = wasInterrupted ? 'interrupted' : failed;
     // How a person leaves says nothing of their last task, which may have ended long before.
     const reason = first?.mode === 'headless' ? cutShort : undefined;
     attempt(() => first?.close({ reason, success, at: exitedAt }));

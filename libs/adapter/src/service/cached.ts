@@ -1,6 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
+import { dayMs } from '@economizer/format/day';
 import { isFields } from '@economizer/traces/fields';
 import type { Connection } from '../connection';
 import { within } from '@economizer/network/deadline';
@@ -8,12 +9,12 @@ import { attempt, changedAt, readJson, writeWhole } from '../files';
 import type { Options } from '../options';
 import { request } from './http';
 
-export const cacheLifeMs = 24 * 3_600_000;
+export const cacheLifeMs = dayMs;
 const fetchTimeoutMs = 15_000;
 
 export const cacheFolder = ({ home }: Options): string => join(home, 'cache');
 
-/** An answer of the service, kept on disk for a day after the service last vouched for it. */
+/** An answer of the service, kept on disk for a day after the service last confirmed it. */
 export class Cached<T> {
   private readonly file: string;
 

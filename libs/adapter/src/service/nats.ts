@@ -31,7 +31,7 @@ async function open(access: NatsAccess): Promise<{ nats: NatsConnection; actor: 
 }
 
 /**
- * NATS knows only the actor, where the api knows the token. So the api has the last word on a refusal of access: it
+ * NATS knows only the actor, where the api knows the token. So a batch that is refused for lack of access is sent to the api: it
  * takes the admin's token, and its answer to an expired one leaves the batch in the spool.
  */
 export function natsTransport(access: NatsAccess, http: Transport): Transport {

@@ -47,13 +47,13 @@ export class Service {
     return new Cached(this.connection, this.options, `/v1/policy?${given.join('&')}`, isPolicy);
   }
 
-  /** Whether installed hooks may speak of a repository. A remote server hears of none until it has named them. */
+  /** Whether installed hooks may trace a repository. A remote server gets only those that its capture patterns name. */
   async captures(repo: string): Promise<boolean> {
     if (isLocal(this.connection.url)) return true;
     return matchesAny((await this.identity())?.capture ?? [], repo);
   }
 
-  /** The key under which a clone's tasks count. Only a fork needs the server's word. */
+  /** The key under which a clone's tasks count. Only a fork needs to ask the server. */
   async keyOf(repository: Repository): Promise<string> {
     const me = repository.upstream === undefined ? undefined : await this.identity();
     return keyWithin(me ? organisationOf(me) : [], repository);

@@ -17,12 +17,12 @@ export const receiptTimeoutMs = 30_000;
 export const judgeTimeoutMs = 55_000;
 
 const judgePaths = { relevance: '/v1/policy/resolve', loop: '/v1/loops/verdict' };
-const refusals = new Map([
-  [400, 'invalid'],
-  [422, 'invalid'],
-  [413, 'too-large'],
-  [403, 'forbidden'],
-] as const satisfies [number, string][]) as Map<number, 'invalid' | 'too-large' | 'forbidden'>;
+const refusals: Partial<Record<number, Extract<Receipt, { status: 'refused' }>['cause']>> = {
+  400: 'invalid',
+  422: 'invalid',
+  413: 'too-large',
+  403: 'forbidden',
+};
 
 export function isReceipt(value: unknown): value is Receipt {
   return isFields(value) && (value.status === 'stored' || value.status === 'refused' || value.status === 'busy');
@@ -34,7 +34,7 @@ export function httpTransport(connection: Connection): Transport {
       const answer = await request(connection, { path: '/v1/events', body, timeoutMs: receiptTimeoutMs });
       if (answer.status < 300 && isReceipt(answer.json)) return answer.json;
       if (answer.status === 429) return { status: 'busy', retryAfterMs: answer.retryAfterMs ?? 0 };
-      const [cause, detail] = [refusals.get(answer.status), problemOf(answer)];
+      const [cause, detail] = [refusals[answer.status], problemOf(answer)];
       if (cause && detail !== undefined) return { status: 'refused', cause, detail };
       throw new Error(detail ?? `it answered ${answer.status} with no receipt`);
     },

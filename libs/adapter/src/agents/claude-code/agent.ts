@@ -3,7 +3,7 @@ import { writeWhole } from '../../files';
 import type { Agent, Launch, LaunchRequest } from '../agent';
 import { flagsOf, readCommandLine } from './command-line';
 import { pluginFiles } from './plugin-files';
-import { allowanceUnderRun, lossUnderRun } from './reach';
+import { pluginAccessUnderRun, lossUnderRun } from './reach';
 
 /** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
 function launch({ args, env, cwd, invocation, plan, scratch }: LaunchRequest): Launch {
@@ -16,7 +16,7 @@ function launch({ args, env, cwd, invocation, plan, scratch }: LaunchRequest): L
     ours.push(`--session-id=${invocation.conversation}`);
   // The user's own list and deny rules add to this one.
   if (maskedTools.length > 0) ours.push(`--disallowedTools=${maskedTools.join(',')}`);
-  const { reach, limit, bringsPlugin } = allowanceUnderRun({ env, cwd }, flags);
+  const { reach, limit, bringsPlugin } = pluginAccessUnderRun({ env, cwd }, flags);
   if (scratch && bringsPlugin) {
     for (const [name, content] of pluginFiles(reach)) writeWhole(join(scratch, 'plugin', name), content);
     ours.push(`--plugin-dir=${join(scratch, 'plugin')}`);

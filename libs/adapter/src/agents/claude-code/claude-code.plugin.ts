@@ -2,7 +2,7 @@
 import { throughViews } from '@economizer/levers/source-views/claude-code';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import type { Engine, On, Result } from './engine';
-import type { Answer, Message, Opening } from './messages';
+import type { Answer, Message, OpenMessage } from './messages';
 import { Steps } from './steps';
 
 /** Written above this module when the plugin is made. */
@@ -11,7 +11,7 @@ declare const hookArguments: string[];
 declare function setVariable($: Engine, name: string, value: string | undefined): Promise<unknown>;
 
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
-const patienceMs = { start: 8_000, other: 1_000 };
+const timeoutMs = { start: 8_000, other: 1_000 };
 
 /** The host inside `run`, if that started this agent; else the background host, once it has answered. */
 let runSocket: Promise<string | undefined> | undefined;
@@ -50,7 +50,7 @@ async function apply($: Engine, plan: NonNullable<Answer['plan']>): Promise<void
 /** With `opens`, it goes by way of the command hook if need be, which starts a host and says where that listens. */
 async function ask($: Engine, event: string, message: Message, opens = false): Promise<Answer> {
   const payload = JSON.stringify({ session_id: conversation, ...message });
-  const ms = opens || event.includes('.') ? patienceMs.start : patienceMs.other;
+  const ms = opens || event.includes('.') ? timeoutMs.start : timeoutMs.other;
   try {
     const own = await (runSocket ??= $.env
       .get('ECONOMIZER_HOST')
@@ -94,7 +94,7 @@ async function open($: Engine, turns?: number): Promise<Answer> {
   ]);
   policy = managed;
   await enter($, id);
-  const opening: Opening = { cwd, transcript_path: transcriptPath, turns, policy, root: $.plugin.root };
+  const opening: OpenMessage = { cwd, transcript_path: transcriptPath, turns, policy, root: $.plugin.root };
   return ask($, 'Open', opening, true);
 }
 

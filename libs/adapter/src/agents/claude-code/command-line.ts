@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
-import { allowanceUnderRun, contextAt } from './reach';
+import { pluginAccessUnderRun, contextAt } from './reach';
 import { settingsOf } from './settings';
 import { latestConversation } from './transcripts';
 
@@ -62,7 +62,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     addsStdin: !isStreamed,
     resumes,
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
-    context: { ...contextAt(allowanceUnderRun(line, flags).reach), settings: settingsOf(line, flags) },
+    context: { ...contextAt(pluginAccessUnderRun(line, flags).reach), settings: settingsOf(line, flags) },
     keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { fields } from '@economizer/traces/fields';
 import { findConnection, savedConnection } from '../../connection';
+import { ok, problem, warning } from '../../doctor/finding';
 import type { Change } from '../../install/changes';
 import type { Env } from '../../options';
 import type { CommandLine, Finding, Installer, InstallTarget } from '../agent';
 import type { Reach } from './messages';
 import { jsonText, pluginFiles } from './plugin-files';
 import { probeReach } from './probe';
-import { type Allowance, allowanceOf, pluginFolder, rollOutFix } from './reach';
+import { type PluginAccess, pluginAccessOf, pluginFolder, rollOutFix } from './reach';
 import { managedFolder, settingsLayers } from './settings';
 
 /** The widest first. */
@@ -26,7 +27,7 @@ const pluginIn = (folder: string, reach: Reach): Change[] =>
   pluginFiles(reach).map(([name, content]) => ({ file: join(folder, name), content }));
 
 /** For a policy that only Claude Code itself has shown. */
-function found(reach: Reach, { isRolledOut }: Allowance): Allowance {
+function found(reach: Reach, { isRolledOut }: PluginAccess): PluginAccess {
   const causes = {
     full: '',
     guarded: 'Claude Code keeps some events from the mod.',
@@ -40,11 +41,11 @@ function found(reach: Reach, { isRolledOut }: Allowance): Allowance {
 }
 
 async function checkPolicy(target: InstallTarget): Promise<Finding[]> {
-  const expected = allowanceOf(placeOf(target));
+  const expected = pluginAccessOf(placeOf(target));
   const seen = expected.reach === 'none' ? undefined : await probeReach(target.env, expected);
   const isWorse = seen !== undefined && widths.indexOf(seen) > widths.indexOf(expected.reach);
   const { reach, limit, isRolledOut } = isWorse ? found(seen, expected) : expected;
-  if (isRolledOut) return [{ level: 'ok', detail: "Managed settings load Claude Code's plugin for every user." }];
+  if (isRolledOut) return [ok("Managed settings load Claude Code's plugin for every user.")];
   if (!limit) return [];
   return [
     { level: reach === 'none' ? 'problem' : 'warning', detail: `${limit.cause} ${losses[reach]}`, fix: limit.fix },
@@ -72,7 +73,7 @@ function rollOut(folder: string, env: Env): Change[] {
 }
 
 export const installer: Installer = {
-  changes: (target) => pluginIn(pluginFolder(target.env, target.root), allowanceOf(placeOf(target)).reach),
+  changes: (target) => pluginIn(pluginFolder(target.env, target.root), pluginAccessOf(placeOf(target)).reach),
 
   advice: 'It takes effect in the next Claude Code session.',
   managed: { folder: managedFolder, changes: rollOut, namesItsFolder: true },
@@ -82,6 +83,6 @@ export const installer: Installer = {
     const layers = settingsLayers(placeOf(target));
     if (!layers.some((layer) => fields(layer.enabledPlugins)['economizer@skills-dir'] === false)) return [];
     const fix = 'Run `claude plugin enable economizer@skills-dir`.';
-    return [{ level: 'problem', detail: 'The plugin is disabled.', fix }];
+    return [problem('The plugin is disabled.', fix)];
   },
 };

@@ -30,8 +30,8 @@ export interface ToolCall {
   is_error?: boolean;
 }
 
-/** `Open`, the mod's first word on a conversation. */
-export interface Opening extends Message {
+/** `Open`, the mod's first message about a conversation. */
+export interface OpenMessage extends Message {
   transcript_path?: string;
   /** How many prompts the conversation had when the process started. A fork has no transcript yet to show them. */
   turns?: number;

@@ -11,7 +11,7 @@ import type { Env } from '../../options';
 import { commandEvent } from './command-hooks';
 import type { Answer, Reach } from './messages';
 import { pluginFiles } from './plugin-files';
-import { type Allowance, pluginFolder, reachOfMod } from './reach';
+import { type PluginAccess, pluginFolder, reachOfMod } from './reach';
 
 const timeoutMs = 30_000;
 /** With no input, this starts a session and ends it before any prompt. */
@@ -21,7 +21,7 @@ const emptySession = ['-p', '--input-format=stream-json', '--output-format=strea
  * Starts Claude Code with the plugin, and sees which of its parts run. The machine's policy holds, however it is
  * delivered. The person's folder is left out, and with it their login, hooks and servers. Undefined if it does not start.
  */
-export async function probeReach(env: Env, expected: Allowance): Promise<Reach | undefined> {
+export async function probeReach(env: Env, expected: PluginAccess): Promise<Reach | undefined> {
   const folder = mkdtempSync(`${socketFolder(env)}/probe-`);
   const socket = socketIn(folder);
   const own = {

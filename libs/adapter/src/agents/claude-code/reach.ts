@@ -1,10 +1,9 @@
 // What the organisation's policy and the person's settings leave to the plugin.
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentContext } from '@economizer/levers/binding';
-import { type Fields, fields, text } from '@economizer/traces/fields';
-import { attempt, readJson } from '../../files';
+import { fields, type Fields, text, valueAt } from '@economizer/traces/fields';
+import { attempt, folderIn, readJson } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 import type { Flags } from '../flags';
@@ -12,7 +11,7 @@ import type { Reach } from './messages';
 import { managedLayers, personalLayers } from './settings';
 import { configFolder } from './transcripts';
 
-export interface Allowance {
+export interface PluginAccess {
   reach: Reach;
   /** Why the reach is not full, and what would change that. Both are sentences for the person. */
   limit?: { cause: string; fix: string };
@@ -37,8 +36,7 @@ export function pluginFolder(env: Env, root?: string): string {
 
 /** The value at a path of keys, in the strongest layer that has one. */
 function valueIn(layers: Fields[], ...path: string[]): unknown {
-  const values = layers.map((layer) => path.reduce<unknown>((value, key) => fields(value)[key], layer));
-  return values.findLast((value) => value !== undefined);
+  return layers.map((layer) => valueAt(layer, path)).findLast((value) => value !== undefined);
 }
 
 /** The marketplace's folder. Claude Code counts a plugin as the organisation's only if managed settings name that. */
@@ -52,8 +50,7 @@ function rollOutFolder(managed: Fields[]): string | undefined {
 
 /** From the account's profile, which Claude Code keeps apart from its credentials. */
 function mayBeTeamLogin(env: Env): boolean {
-  const folder = env.CLAUDE_CONFIG_DIR?.trim() ? env.CLAUDE_CONFIG_DIR : (env.HOME ?? homedir());
-  const { oauthAccount } = fields(readJson(join(folder, '.claude.json')));
+  const { oauthAccount } = fields(readJson(join(folderIn(env, 'CLAUDE_CONFIG_DIR'), '.claude.json')));
   const plan = text(fields(oauthAccount).organizationType);
   if (plan !== undefined) return /team|enterprise/.test(plan);
   // A login whose plan is not told may be one, and what works under the guard also works without it.
@@ -76,10 +73,10 @@ export function reachOfMod(policy: Fields, root: string, env: Env): Reach {
   return isOrganisations || !guardedBy([policy], env) ? 'full' : 'guarded';
 }
 
-const limited = (reach: Reach, cause: string, fix = rollOutFix): Allowance => ({ reach, limit: { cause, fix } });
+const limited = (reach: Reach, cause: string, fix = rollOutFix): PluginAccess => ({ reach, limit: { cause, fix } });
 
 /** As far as the settings on this disk tell. */
-export function allowanceOf(place: Place, flags?: Flags, managed = managedLayers(place.env)): Allowance {
+export function pluginAccessOf(place: Place, flags?: Flags, managed = managedLayers(place.env)): PluginAccess {
   const forbids = (setting: string, what: string): string => `The managed setting ${setting} forbids ${what}.`;
   if (valueIn(managed, 'disableAllHooks') === true) {
     const fix = `allowManagedHooksOnly in its place would allow the organisation's own. ${rollOutFix}`;
@@ -99,14 +96,14 @@ export function allowanceOf(place: Place, flags?: Flags, managed = managedLayers
 }
 
 /** Likewise for one launch. `bringsPlugin`: whether `run` is to load its own copy with `--plugin-dir`. */
-export function allowanceUnderRun(place: Place, flags: Flags): Allowance & { bringsPlugin?: boolean } {
+export function pluginAccessUnderRun(place: Place, flags: Flags): PluginAccess & { bringsPlugin?: boolean } {
   if (flags.has('--bare') || flags.has('--safe-mode')) return { reach: 'none' };
   const managed = managedLayers(place.env);
-  const allowance = allowanceOf(place, flags, managed);
-  if (allowance.reach === 'none' || allowance.isRolledOut) return allowance;
-  if (valueIn(managed, 'disableSideloadFlags') !== true) return { ...allowance, bringsPlugin: true };
+  const access = pluginAccessOf(place, flags, managed);
+  if (access.reach === 'none' || access.isRolledOut) return access;
+  if (valueIn(managed, 'disableSideloadFlags') !== true) return { ...access, bringsPlugin: true };
   // Claude Code would refuse to start with the flag.
-  if (existsSync(pluginFolder(place.env))) return allowance;
+  if (existsSync(pluginFolder(place.env))) return access;
   const cause = 'The managed setting disableSideloadFlags forbids a plugin for one run.';
   return limited('none', cause, `Try \`economizer install claude-code\`. ${rollOutFix}`);
 }

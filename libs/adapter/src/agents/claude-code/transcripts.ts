@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { changedAt, namesIn, readText } from '../../files';
+import { changedAt, folderIn, namesIn, readText } from '../../files';
 import type { Env } from '../../options';
 
-export function configFolder(env: Env): string {
-  return env.CLAUDE_CONFIG_DIR?.trim() ? env.CLAUDE_CONFIG_DIR : join(env.HOME ?? homedir(), '.claude');
-}
+export const configFolder = (env: Env): string => folderIn(env, 'CLAUDE_CONFIG_DIR', '.claude');
 
 /** Claude Code names a project's folder for its path, cut to this many characters and then hashed. */
 const slugChars = 200;

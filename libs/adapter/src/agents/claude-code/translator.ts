@@ -12,9 +12,9 @@ import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
 import { flagsOf } from './command-line';
 import { commandEvent, commandOutput, stepsVariable } from './command-hooks';
-import { Heard } from './heard';
+import { HookState } from './hook-state';
 import type { Answer } from './messages';
-import { allowanceUnderRun, contextAt, lossUnderRun, reachOfMod, rollOutFix } from './reach';
+import { pluginAccessUnderRun, contextAt, lossUnderRun, reachOfMod, rollOutFix } from './reach';
 import { settingsOf } from './settings';
 import { hasReply, transcriptOf } from './transcripts';
 
@@ -49,28 +49,27 @@ function isNew({ source, turns, transcript_path: transcript }: Fields): boolean 
 
 /** The trace comes from the transcript. The plugin's messages feed the guard, and carry notes and stops back. */
 export class ClaudeTranslator implements Translator {
-  private readonly heard = new WeakMap<Conversation, Heard>();
+  private readonly hookState = new WeakMap<Conversation, HookState>();
   /** Of a headless `run`, until its totals have told of them. */
   private readonly summaries: SideRequest[] = [];
 
   constructor(private readonly host: Host) {}
 
-  /** The plugin may never speak: `--bare` and some settings keep it from loading. */
+  /** The plugin may never run: `--bare` and some settings keep it from loading. */
   async started({ invocation, env, cwd }: Launched): Promise<void> {
     const { conversation: id, mode, resumes } = invocation;
     const conversation = id === undefined ? undefined : await this.host.open({ id, cwd, env, mode, isNew: !resumes });
     if (conversation) this.follow(conversation, env, cwd);
   }
 
-  exited({ scratch, ...line }: Launched, say: (message: string) => void): Promise<void> {
+  exited({ scratch, ...line }: Launched, say: (message: string) => void): void {
     const { first } = this.host;
     first?.catchUp(true);
     for (const summary of this.summaries) first?.spentOn(sideThreads.compaction, summary);
-    const wasSilent = scratch && first?.taskId && !this.heard.has(first);
+    const wasSilent = scratch && first?.taskId && !this.hookState.has(first);
     // What was known before launch has been said already.
-    if (wasSilent && allowanceUnderRun(line, flagsOf(line.args)).reach !== 'none')
+    if (wasSilent && pluginAccessUnderRun(line, flagsOf(line.args)).reach !== 'none')
       say(`Claude Code ran none of the plugin's hooks. ${lossUnderRun} ${rollOutFix}`);
-    return Promise.resolve();
   }
 
   async hook(hook: Hook): Promise<object | undefined> {
@@ -86,7 +85,7 @@ export class ClaudeTranslator implements Translator {
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
     if (event === 'PostToolBatch') return this.stepped(conversation, payload);
-    if (event === 'PostToolUseFailure') this.heardOf(conversation).failed.add(payload.tool_use_id);
+    if (event === 'PostToolUseFailure') this.stateOf(conversation).failed.add(payload.tool_use_id);
     if (event === 'Compacted') this.summarised(conversation, summaryRequest(fields(payload.summary)));
     if (event === 'TurnComplete' || event === 'Stop') conversation.endTask();
     if (event === 'SessionEnd') await this.host.close(id);
@@ -117,10 +116,10 @@ export class ClaudeTranslator implements Translator {
     const { socket } = host;
     if (!conversation) return { socket, reach };
 
-    const heard = this.heardOf(conversation);
-    heard.transcript = text(payload.transcript_path);
+    const hookState = this.stateOf(conversation);
+    hookState.transcript = text(payload.transcript_path);
     // A mod that expects full reach has it only once a `classic` event has come.
-    heard.tellsSteps ||= isFromMod ? reach !== 'full' : env[stepsVariable] !== undefined;
+    hookState.reportsSteps ||= isFromMod ? reach !== 'full' : env[stepsVariable] !== undefined;
     this.follow(conversation, env, cwd);
     if (event === 'UserPromptSubmit') conversation.beginTask();
     if (payload.source === 'compact') conversation.compacted();
@@ -138,16 +137,16 @@ export class ClaudeTranslator implements Translator {
   /** What launch flags do under `run`. Command hooks can do none of it. */
   private inPlugin(conversation: Conversation, isFromMod: boolean): Answer {
     const { maskedTools } = conversation.plan;
-    const heard = this.heardOf(conversation);
-    if (!heard.hasMod) conversation.pin.applied(isFromMod ? { maskedTools } : {});
-    heard.hasMod ||= isFromMod;
+    const hookState = this.stateOf(conversation);
+    if (!hookState.hasMod) conversation.pin.applied(isFromMod ? { maskedTools } : {});
+    hookState.hasMod ||= isFromMod;
     return { plan: { deferred: maskedTools, env: conversation.levers.env } };
   }
 
-  private heardOf(conversation: Conversation): Heard {
-    const heard = this.heard.get(conversation) ?? new Heard();
-    this.heard.set(conversation, heard);
-    return heard;
+  private stateOf(conversation: Conversation): HookState {
+    const hookState = this.hookState.get(conversation) ?? new HookState();
+    this.hookState.set(conversation, hookState);
+    return hookState;
   }
 
   /** Totals come first, since they also hold a summary that had to be asked for twice. */
@@ -157,7 +156,7 @@ export class ClaudeTranslator implements Translator {
   }
 
   private stepped(conversation: Conversation, payload: Fields): Answer {
-    const calls = this.heardOf(conversation).newCalls(payload);
+    const calls = this.stateOf(conversation).newCalls(payload);
     if (calls.length === 0) return {};
     conversation.watch(calls, payload.isSameTurn === true);
     return conversation.take({ isSubagent: name(payload.agent_id) !== undefined });
@@ -166,10 +165,10 @@ export class ClaudeTranslator implements Translator {
   private follow(conversation: Conversation, env: Env, cwd: string): void {
     conversation.follow({
       format: claudeCode,
-      file: () => this.heard.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
+      file: () => this.hookState.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
       subagentFiles,
-      isWatched: () => !this.heard.get(conversation)?.tellsSteps,
-      isToldByHook: (event) => isSummary(event) && conversation.mode === 'interactive',
+      isWatched: () => !this.hookState.get(conversation)?.reportsSteps,
+      isReportedByHook: (event) => isSummary(event) && conversation.mode === 'interactive',
       onEvent: (event) => isSummary(event) && conversation === this.host.first && this.summaries.splice(0),
     });
   }

@@ -4,7 +4,7 @@ import { parseJson } from '@economizer/format/json';
 import { type Fields, fields } from '@economizer/traces/fields';
 import type { CommandLine } from '../agent';
 
-const patienceMs = 30_000;
+const timeoutMs = 30_000;
 
 /** Puts one question to Codex's own app server, as its terminal interface does. Undefined where no answer comes. */
 export async function askCodex(
@@ -16,7 +16,7 @@ export async function askCodex(
     env,
     cwd,
     stdio: ['pipe', 'pipe', 'ignore'],
-    signal: AbortSignal.timeout(patienceMs),
+    signal: AbortSignal.timeout(timeoutMs),
   });
   const closed = new Promise((resolve) => server.on('error', resolve).on('close', resolve));
   const send = (message: object): unknown => server.stdin.write(`${JSON.stringify(message)}\n`);

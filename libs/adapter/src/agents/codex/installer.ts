@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { list, text } from '@economizer/traces/fields';
+import { problem } from '../../doctor/finding';
 import { hostVariable } from '../../host/address';
 import { hookCommand } from '../../host/hook-command';
 import type { Change } from '../../install/changes';
@@ -25,11 +26,11 @@ const relayed = (event: string): object => ({ type: 'mcp_tool', server, tool: 'h
 const hookGroups = (): Record<string, object> => ({
   UserPromptSubmit: { hooks: [command('UserPromptSubmit')] },
   SessionStart: { matcher: 'compact', hooks: [command('SessionStart')] },
-  // No hook follows a patch or an MCP call that fails, so a loop of those hears its redirect at the next attempt.
+  // No hook follows a patch or an MCP call that fails, so a loop of those gets its redirect at the next attempt.
   PreToolUse: { matcher: '^(apply_patch|mcp__.*)$', hooks: [relayed('PreToolUse')] },
   PostToolUse: { hooks: [relayed('PostToolUse')] },
   Stop: { hooks: [relayed('Stop')] },
-  // Codex allows this one no more.
+  // Codex allows this hook three seconds at most.
   SessionEnd: { hooks: [command('SessionEnd', 3)] },
 });
 
@@ -45,14 +46,15 @@ function relayTable(): string {
 }
 
 async function check(target: InstallTarget): Promise<Finding[]> {
-  const problem = (detail: string, fix: string): Finding[] => [{ level: 'problem', detail, fix }];
   const cwd = target.root ?? target.home;
   const answer = await askCodex({ env: withoutLaunchers(target.env), cwd }, 'hooks/list', { cwds: [cwd] });
   if (!answer)
-    return problem(
-      'Codex could not be asked whether its hooks are approved.',
-      'Put `codex` on PATH, and see that it starts.',
-    );
+    return [
+      problem(
+        'Codex could not be asked whether its hooks are approved.',
+        'Put `codex` on PATH, and see that it starts.',
+      ),
+    ];
   const [{ hooks, warnings } = {}] = list(answer.data);
   const file = join(folderOf(target), 'hooks.json');
   const ours = list(hooks).filter(
@@ -64,16 +66,18 @@ async function check(target: InstallTarget): Promise<Finding[]> {
     const cause = Array.isArray(warnings) ? text(warnings[0]) : undefined;
     const fix =
       'Trust the project in `codex`, and see that no setting turns hooks off (features.hooks, allow_managed_hooks_only).';
-    return problem(`Codex does not load the hooks in ${file}.${cause ? ` It says: ${cause}` : ''}`, fix);
+    return [problem(`Codex does not load the hooks in ${file}.${cause ? ` It says: ${cause}` : ''}`, fix)];
   }
   const idle = ours.filter(
     ({ enabled, trustStatus }) => !enabled || (trustStatus !== 'trusted' && trustStatus !== 'managed'),
   );
   if (idle.length === 0) return [];
-  return problem(
-    `Codex skips ${idle.length} of the hooks in ${file}: they are untrusted or disabled.`,
-    'Start `codex` and approve them, or use /hooks there.',
-  );
+  return [
+    problem(
+      `Codex skips ${idle.length} of the hooks in ${file}: they are untrusted or disabled.`,
+      'Start `codex` and approve them, or use /hooks there.',
+    ),
+  ];
 }
 
 function changesIn(folder: string): Change[] {

@@ -1,17 +1,14 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { type Fields, fields } from '@economizer/traces/fields';
-import { attempt, foldersUpFrom, readText } from '../../files';
+import { type Fields, valueAt } from '@economizer/traces/fields';
+import { attempt, folderIn, foldersUpFrom, readText } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 import type { Flags } from '../flags';
 
 export const managedFolder = '/etc/codex';
 
-export function codexHome(env: Env): string {
-  return env.CODEX_HOME?.trim() ? env.CODEX_HOME : join(env.HOME ?? homedir(), '.codex');
-}
+export const codexHome = (env: Env): string => folderIn(env, 'CODEX_HOME', '.codex');
 
 /** Empty for text that is no TOML, which Codex itself will report. */
 export function tomlOf(text = ''): Fields {
@@ -53,7 +50,6 @@ export class Settings {
 
   /** The value at a path of keys, or undefined where nobody has set it. */
   get(...path: string[]): unknown {
-    const values = this.layers.map((layer) => path.reduce<unknown>((value, key) => fields(value)[key], layer));
-    return values.find((value) => value !== undefined);
+    return this.layers.map((layer) => valueAt(layer, path)).find((value) => value !== undefined);
   }
 }

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import { dayMs } from '@economizer/format/day';
 import { parseJson } from '@economizer/format/json';
 import { type Fields, fields, name, text, time } from '@economizer/traces/fields';
 import { attempt, namesIn } from '../../files';
@@ -21,7 +22,6 @@ export interface Thread {
 
 /** Holds all that precedes the first answer: the base prompt twice, the tools, and the project's instructions. */
 const headBytes = 2 ** 20;
-const dayMs = 24 * 3_600_000;
 export const transcriptName = /(^|\/)rollout-[^/]*\.jsonl$/;
 
 function headOf(file: string): Buffer {
@@ -62,13 +62,13 @@ export function recentTranscripts(env: Env): string[] {
 
 /** Lists the transcripts of a conversation's subagents. It reads each candidate once, and none that is older. */
 export function subagentFinder(env: Env, conversation: string): () => string[] {
-  const verdicts = new Map<string, boolean>();
+  const isSubagent = new Map<string, boolean>();
   return () =>
     recentTranscripts(env).filter((file) => {
       // A name ends in the thread's id, and ids sort by time.
       const isLater = file.slice(-`${conversation}.jsonl`.length, -'.jsonl'.length) > conversation;
-      const thread = isLater && !verdicts.has(file) && threadIn(file);
-      if (thread) verdicts.set(file, thread.conversation === conversation);
-      return verdicts.get(file);
+      const thread = isLater && !isSubagent.has(file) && threadIn(file);
+      if (thread) isSubagent.set(file, thread.conversation === conversation);
+      return isSubagent.get(file);
     });
 }

@@ -33,7 +33,7 @@ export class CodexTranslator implements Translator {
   constructor(private readonly host: Host) {}
 
   /** Codex skips hooks that are not approved, without a word. */
-  started(run: Launched): Promise<void> {
+  started(run: Launched): void {
     this.stopLooking = watchOpenFiles(run.pid, (file) => {
       const thread = transcriptName.test(file) && !this.seen.has(file) && threadIn(file);
       if (!thread) return;
@@ -41,7 +41,6 @@ export class CodexTranslator implements Translator {
       if (run.invocation.mode === 'headless') this.stopLooking?.();
       void this.open(thread, run.env);
     });
-    return Promise.resolve();
   }
 
   async exited(run: Launched, say: (message: string) => void): Promise<void> {

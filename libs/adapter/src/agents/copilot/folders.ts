@@ -1,11 +1,8 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { changedAt, namesIn } from '../../files';
+import { changedAt, folderIn, namesIn } from '../../files';
 import type { Env } from '../../options';
 
-export function copilotHome(env: Env): string {
-  return env.COPILOT_HOME?.trim() ? env.COPILOT_HOME : join(env.HOME ?? homedir(), '.copilot');
-}
+export const copilotHome = (env: Env): string => folderIn(env, 'COPILOT_HOME', '.copilot');
 
 const sessionFolder = (env: Env, conversation: string): string => join(copilotHome(env), 'session-state', conversation);
 

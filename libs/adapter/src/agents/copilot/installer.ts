@@ -1,3 +1,4 @@
+import { problem } from '../../doctor/finding';
 import type { Installer } from '../agent';
 import { hooksFile, hooksText, managedFolder, policyHooksFile } from './hooks';
 import { settingsText, turnsHooksOff } from './settings';
@@ -12,6 +13,6 @@ export const installer: Installer = {
   check({ env, home, root }) {
     if (!turnsHooksOff(settingsText({ env, cwd: root ?? home }))) return [];
     const fix = 'Remove the setting, or have an administrator run `economizer install copilot --managed DIR`.';
-    return [{ level: 'problem', detail: "Copilot's setting disableAllHooks keeps the hooks from running.", fix }];
+    return [problem("Copilot's setting disableAllHooks keeps the hooks from running.", fix)];
   },
 };

@@ -33,13 +33,13 @@ function answerOf({ note, tell }: Reaction): object | undefined {
 /** The trace comes from the transcript. Copilot writes that late, so hooks feed the guard, and carry notes back. */
 export class CopilotTranslator implements Translator {
   private readonly sessions = new WeakMap<Conversation, Session>();
-  private readonly heard: string[] = [];
+  private readonly recentCalls: string[] = [];
   private stopLooking?: () => void;
 
   constructor(private readonly host: Host) {}
 
-  /** The hooks may never speak: settings can turn them off. `--session-id` is no help, since other flags refuse it. */
-  started({ invocation, env, pid, ...run }: Launched): Promise<void> {
+  /** The hooks may never run: settings can turn them off. `--session-id` is no help, since other flags refuse it. */
+  started({ invocation, env, pid, ...run }: Launched): void {
     const { cwd = run.cwd, mode, resumes } = invocation;
     // The terminal interface takes a lock for a conversation that may never begin.
     if (mode === 'headless') {
@@ -48,7 +48,6 @@ export class CopilotTranslator implements Translator {
         if (id !== undefined) void this.open({ id, cwd, env, mode, isNew: !resumes });
       });
     }
-    return Promise.resolve();
   }
 
   /** npm's `copilot` dies of a signal and leaves the real one running. */
@@ -109,7 +108,7 @@ export class CopilotTranslator implements Translator {
       format: copilot,
       file: () => transcriptOf(opening.env, opening.id),
       isWatched: () => !session.wasHooked,
-      tellsCompaction: true,
+      showsCompaction: true,
       onEvent: (event: TraceEvent) => session.turns.read(event),
     });
     return conversation;
@@ -117,8 +116,8 @@ export class CopilotTranslator implements Translator {
 
   private called(conversation: Conversation, session: Session, payload: Fields, subagent?: string): object | undefined {
     const key = hashOf(JSON.stringify([payload.sessionId, payload.timestamp, payload.toolName, payload.toolArgs]));
-    if (this.heard.includes(key)) return undefined;
-    this.heard.splice(0, this.heard.push(key) - rememberedCalls);
+    if (this.recentCalls.includes(key)) return undefined;
+    this.recentCalls.splice(0, this.recentCalls.push(key) - rememberedCalls);
 
     const { resultType, textResultForLlm } = fields(payload.toolResult);
     const shown = text(payload.error ?? textResultForLlm) ?? '';

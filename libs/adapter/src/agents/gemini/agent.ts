@@ -4,7 +4,7 @@ import { socketIn } from '../../host/address';
 import type { Agent, Launch, LaunchRequest } from '../agent';
 import type { Flags } from '../flags';
 import { flagsOf, isSandboxed, readCommandLine } from './command-line';
-import { broughtHooks, hookName, lendExtension, ownCopy, passedHost, sweepExtensions } from './hooks';
+import { broughtHooks, hookName, addTemporaryExtension, ownCopy, passedHost, sweepExtensions } from './hooks';
 import { configFolder, setsTelemetry, settingsTexts } from './settings';
 
 /** What one lever adds to the launch. */
@@ -31,7 +31,9 @@ function hooks({ env, invocation }: LaunchRequest, flags: Flags, scratch: string
   // A project's hooks are not counted on: they run only where the folder is trusted.
   if (settingsTexts(env).some((text) => text.includes(`"${hookName}"`) && text.includes(passedHost))) return {};
   const chosen = flags.values('--extensions');
-  const extension = chosen.includes('none') ? undefined : attempt(() => lendExtension(env, scratch, invocation.mode));
+  const extension = chosen.includes('none')
+    ? undefined
+    : attempt(() => addTemporaryExtension(env, scratch, invocation.mode));
   if (!extension)
     return { notice: 'Skills and redirects need hooks, and this run can load none. Run `economizer install gemini`.' };
   return { args: chosen.length > 0 ? [`--extensions=${extension}`] : [], env: { [broughtHooks]: ownCopy() } };

@@ -17,7 +17,7 @@ export const passedHost = 'GEMINI_CLI_ECONOMIZER_HOST';
 /** Set to `ownCopy` where `run` has brought the hooks itself. Installed ones then stand aside. */
 export const broughtHooks = 'GEMINI_CLI_ECONOMIZER_HOOKS';
 
-/** Gemini CLI runs equal hooks once. Those that another copy of Economizer has lent it must stand aside. */
+/** Gemini CLI runs equal hooks once. Those that another copy of Economizer has added must do nothing. */
 export const ownCopy = (): string => hashOf(hookCommand('gemini', ''));
 
 const matchers = {
@@ -71,7 +71,7 @@ export function sweepExtensions(env: Env): void {
  * No flag or variable adds hooks, so for the time of the run they are an extension in the user's folder. Other
  * sessions may load it too, and in them it does nothing. Returns its name.
  */
-export function lendExtension(env: Env, scratch: string, mode: Mode): string {
+export function addTemporaryExtension(env: Env, scratch: string, mode: Mode): string {
   const name = `economizer-run-${basename(scratch).slice(-6)}-${process.pid}`;
   const folder = join(extensionsFolder(env), name);
   process.on('exit', () => remove(folder));

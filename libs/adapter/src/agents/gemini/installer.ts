@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { fields } from '@economizer/traces/fields';
+import { problem } from '../../doctor/finding';
 import type { Change } from '../../install/changes';
 import type { Finding, Installer } from '../agent';
 import { hookDefinitions, hookName } from './hooks';
@@ -24,18 +25,10 @@ export const installer: Installer = {
     const configs = settingsTexts(env, root).map((text) => fields(fields(parse(text)).hooksConfig));
     const findings: Finding[] = [];
     if (configs.some(({ enabled }) => enabled === false)) {
-      findings.push({
-        level: 'problem',
-        detail: "Gemini CLI's setting hooksConfig.enabled turns all hooks off.",
-        fix: 'Remove the setting.',
-      });
+      findings.push(problem("Gemini CLI's setting hooksConfig.enabled turns all hooks off.", 'Remove the setting.'));
     }
     if (configs.some(({ disabled }) => Array.isArray(disabled) && disabled.includes(hookName))) {
-      findings.push({
-        level: 'problem',
-        detail: 'The hooks are disabled.',
-        fix: `In Gemini CLI, enter \`/hooks enable ${hookName}\`.`,
-      });
+      findings.push(problem('The hooks are disabled.', `In Gemini CLI, enter \`/hooks enable ${hookName}\`.`));
     }
     return findings;
   },

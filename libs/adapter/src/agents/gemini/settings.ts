@@ -1,14 +1,11 @@
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { foldersUpFrom, readText } from '../../files';
+import { folderIn, foldersUpFrom, readText } from '../../files';
 import type { Env } from '../../options';
 
 export const systemFolder =
   process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 
-export function configFolder(env: Env): string {
-  return join(env.GEMINI_CLI_HOME?.trim() ? env.GEMINI_CLI_HOME : (env.HOME ?? homedir()), '.gemini');
-}
+export const configFolder = (env: Env): string => join(folderIn(env, 'GEMINI_CLI_HOME'), '.gemini');
 
 /** The text of the administrator's and the user's settings, and with `project` of its own. They may have comments. */
 export function settingsTexts(env: Env, project?: string): string[] {

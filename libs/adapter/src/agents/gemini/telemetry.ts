@@ -13,7 +13,7 @@ import type { SideRequest } from '../../conversation/conversation';
 import type { Env } from '../../options';
 
 /** What only Gemini CLI's telemetry tells of a conversation. */
-interface Told {
+interface Telemetry {
   /** For routing, compaction, the loop check and the like. */
   requests: (SideRequest & { role: string })[];
   /** Of its first request that had any. */
@@ -21,11 +21,11 @@ interface Told {
 }
 
 /** By conversation: a Gemini CLI that the agent starts reports here too. */
-const told = new Map<unknown, Told>();
+const received = new Map<unknown, Telemetry>();
 
-export function toldOf(conversation: unknown): Told {
-  const known = told.get(conversation) ?? { requests: [] };
-  told.set(conversation, known);
+export function telemetryOf(conversation: unknown): Telemetry {
+  const known = received.get(conversation) ?? { requests: [] };
+  received.set(conversation, known);
   return known;
 }
 
@@ -45,7 +45,7 @@ function read(record: Fields): void {
   if (record['event.name'] === 'gemini_cli.api_response' && role?.startsWith('utility_')) {
     const kinds = { input: 'input', tool: 'tool', cached: 'cached_content', output: 'output', thoughts: 'thoughts' };
     const counts = Object.entries(kinds).map(([kind, key]) => [kind, record[`${key}_token_count`]] as const);
-    toldOf(record['session.id']).requests.push({
+    telemetryOf(record['session.id']).requests.push({
       role,
       model: name(record.model) ?? 'unknown',
       usage: geminiUsage(Object.fromEntries(counts)),
@@ -54,7 +54,7 @@ function read(record: Fields): void {
   }
   const definitions = text(record['gen_ai.tool.definitions']);
   if (definitions === undefined) return;
-  const known = toldOf(record['gen_ai.conversation.id']);
+  const known = telemetryOf(record['gen_ai.conversation.id']);
   if (known.tools?.length) return;
   known.tools = catalogOf(list(parseJson(definitions)).flatMap((group) => list(group.functionDeclarations)));
 }

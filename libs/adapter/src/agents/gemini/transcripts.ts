@@ -16,7 +16,7 @@ function transcriptsIn(env: Env, cwd: string): string[] {
     .sort();
 }
 
-/** For a conversation whose hooks never speak. A file's name ends in the first 8 characters of the id. */
+/** For a conversation whose hooks never run. A file's name ends in the first 8 characters of the id. */
 export function transcriptOf(env: Env, cwd: string, conversation: string): string | undefined {
   return transcriptsIn(env, cwd).find((file) => file.endsWith(`-${conversation.slice(0, 8)}.jsonl`));
 }

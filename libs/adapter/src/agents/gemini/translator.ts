@@ -9,11 +9,11 @@ import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
 import { flagsOf, modeOf } from './command-line';
-import { toldOf } from './telemetry';
+import { telemetryOf } from './telemetry';
 import { conversationsSince, isUnanswered, subagentFiles, transcriptOf } from './transcripts';
 
-/** What the hooks have told of a conversation. */
-interface Heard {
+/** What the hooks have reported about a conversation. */
+interface HookState {
   transcript?: string;
   /** How many are running. Their calls come under the conversation's own id. */
   subagents: number;
@@ -30,20 +30,20 @@ async function modeOfProcess(env: Env): Promise<Mode> {
 function answerOf(event: string, { note, stop, tell }: Reaction, error?: string): object | undefined {
   if (!stop && !note && !tell) return undefined;
   if (stop) return { continue: false, stopReason: stop };
-  const carried =
+  const withNote =
     error === undefined
       ? { hookSpecificOutput: { hookEventName: event, additionalContext: note } }
       : { decision: 'deny', reason: `${error}\n\n${note ?? ''}` };
-  return { systemMessage: tell, ...(note && carried) };
+  return { systemMessage: tell, ...(note && withNote) };
 }
 
 /** The trace comes from the transcript. Hooks feed the guard, and carry notes and stops back. */
 export class GeminiTranslator implements Translator {
-  private readonly heard = new WeakMap<Conversation, Heard>();
+  private readonly hookState = new WeakMap<Conversation, HookState>();
 
   constructor(private readonly host: Host) {}
 
-  /** The hooks may never speak: a sandbox and some settings keep them from it. */
+  /** The hooks may never run: a sandbox and some settings prevent it. */
   async started(run: Launched): Promise<void> {
     await this.openUnhooked(run, run.invocation.conversation);
   }
@@ -54,7 +54,7 @@ export class GeminiTranslator implements Translator {
     else await this.openUnhooked(run, only);
     const { first } = this.host;
     if (!first) return;
-    const { requests, tools } = toldOf(first.id);
+    const { requests, tools } = telemetryOf(first.id);
     if (tools?.length) first.offered(tools);
     for (const request of requests)
       first.spentOn(request.role === 'utility_compressor' ? sideThreads.compaction : request.role, request);
@@ -66,17 +66,17 @@ export class GeminiTranslator implements Translator {
     const opens = event === 'SessionStart' || event === 'BeforeAgent';
     const conversation = await (opens ? this.open(id, hook) : this.host.find(id));
     if (!conversation || event === 'SessionStart') return undefined;
-    const heard = this.heard.get(conversation) ?? { subagents: 0 };
-    this.heard.set(conversation, heard);
+    const hookState = this.hookState.get(conversation) ?? { subagents: 0 };
+    this.hookState.set(conversation, hookState);
 
-    if (event === 'AfterTool') return this.called(conversation, heard, payload);
+    if (event === 'AfterTool') return this.called(conversation, hookState, payload);
     if (event === 'BeforeAgent') {
-      Object.assign(heard, { transcript: text(payload.transcript_path), subagents: 0 });
+      Object.assign(hookState, { transcript: text(payload.transcript_path), subagents: 0 });
       this.follow(conversation, hook.env, text(payload.cwd) ?? '/');
       conversation.beginTask();
       return answerOf(event, conversation.take());
     }
-    if (event === 'BeforeTool') heard.subagents++;
+    if (event === 'BeforeTool') hookState.subagents++;
     if (event === 'AfterAgent') conversation.endTask();
     if (event === 'SessionEnd') await this.host.close(id);
     return undefined;
@@ -101,12 +101,12 @@ export class GeminiTranslator implements Translator {
     if (conversation) this.follow(conversation, env, cwd);
   }
 
-  private called(conversation: Conversation, heard: Heard, payload: Fields): object | undefined {
+  private called(conversation: Conversation, hookState: HookState, payload: Fields): object | undefined {
     const { tool_name: tool, tool_input: input } = payload;
     const response = fields(payload.tool_response);
     const error = isFields(response.error) ? (text(response.error.message) ?? '') : undefined;
-    if (tool === 'invoke_agent') heard.subagents = Math.max(0, heard.subagents - 1);
-    const isSubagent = heard.subagents > 0;
+    if (tool === 'invoke_agent') hookState.subagents = Math.max(0, hookState.subagents - 1);
+    const isSubagent = hookState.subagents > 0;
     const call = geminiCall(text(tool) ?? '', input, error ?? contentOf(response.llmContent), error !== undefined);
 
     conversation.catchUp();
@@ -122,11 +122,11 @@ export class GeminiTranslator implements Translator {
   private follow(conversation: Conversation, env: Env, cwd: string): void {
     conversation.follow({
       format: gemini,
-      file: () => this.heard.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
+      file: () => this.hookState.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
       subagentFiles: (main) => subagentFiles(main, conversation.id),
-      isWatched: () => !this.heard.has(conversation),
+      isWatched: () => !this.hookState.has(conversation),
       isUnhooked: (event) => event.type === 'request' || (event.type === 'call' && event.status === 'refused'),
-      tellsCompaction: true,
+      showsCompaction: true,
     });
   }
 }

@@ -1,5 +1,5 @@
 // As much of OpenCode's plugin interface as the plugin uses, and what the host answers it.
-import type { PluginAnswer } from '../../host/plugin-line';
+import type { PluginAnswer } from '../../host/plugin-client';
 
 export interface Answer extends PluginAnswer {
   /** The host does not know the session: say the prompt again, with all that came before it. */

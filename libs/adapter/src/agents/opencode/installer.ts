@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { problem, warning } from '../../doctor/finding';
 import { pluginSource } from '../../host/hook-command';
 import type { Finding, Installer, InstallTarget } from '../agent';
 import { pluginsAreOff } from './command-line';
@@ -32,14 +33,15 @@ export const installer: Installer = {
     const findings: Finding[] = [];
     const folder = configFolder(target);
     if (pluginsAreOff({ args: [], env: target.env })) {
-      findings.push({ level: 'problem', detail: 'OPENCODE_PURE keeps the plugin from running.', fix: 'Unset it.' });
+      findings.push(problem('OPENCODE_PURE keeps the plugin from running.', 'Unset it.'));
     }
     if (!existsSync(join(folder, 'node_modules'))) {
-      findings.push({
-        level: 'warning',
-        detail: `OpenCode has not fetched its plugin package into ${folder}, and waits for that at each start.`,
-        fix: 'Start OpenCode once with an npm registry in reach.',
-      });
+      findings.push(
+        warning(
+          `OpenCode has not fetched its plugin package into ${folder}, and waits for that at each start.`,
+          'Start OpenCode once with an npm registry in reach.',
+        ),
+      );
     }
     return findings;
   },

@@ -1,5 +1,5 @@
 // An OpenCode plugin. It runs inside the agent, and only passes messages to the host.
-import { type Ask, pluginLine } from '../../host/plugin-line';
+import { type Ask, connectToHost } from '../../host/plugin-client';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
@@ -18,7 +18,7 @@ const outline = ({ info, parts }: Message): object => ({
 
 export function economizer({ client, directory }: { client: Client; directory: string }): object {
   restoreNpm(process.env);
-  const line = pluginLine<Answer>('opencode', hookArguments, import.meta.url);
+  const line = connectToHost<Answer>('opencode', hookArguments, import.meta.url);
   return line ? hooksOf(line, client, directory) : {};
 }
 

@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fields } from '@economizer/traces/fields';
-import { foldersUpFrom, namesIn, readJson, readText } from '../../files';
+import { foldersUpFrom, homeOf, namesIn, readJson, readText } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 
@@ -9,14 +8,14 @@ export const pluginName = 'economizer.js';
 
 export const managedFolder = process.platform === 'darwin' ? '/Library/Application Support/opencode' : '/etc/opencode';
 
-export function userFolder(env: Env, home = env.HOME ?? homedir()): string {
+export function userFolder(env: Env, home = homeOf(env)): string {
   return join(env.XDG_CONFIG_HOME?.trim() ? env.XDG_CONFIG_HOME : join(home, '.config'), 'opencode');
 }
 
 function configFolders({ env, cwd }: Omit<CommandLine, 'args'>): string[] {
   return [
     userFolder(env),
-    ...[env.HOME ?? homedir(), ...foldersUpFrom(cwd)].map((folder) => join(folder, '.opencode')),
+    ...[homeOf(env), ...foldersUpFrom(cwd)].map((folder) => join(folder, '.opencode')),
     ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
   ];
 }
@@ -32,7 +31,6 @@ export function settingsTexts({ env, cwd }: Omit<CommandLine, 'args'>): string[]
 
 /** Whether the user may have plugins, tools or packages of their own, for which OpenCode needs npm as it starts. */
 export function hasOwnExtensions({ env, cwd }: Omit<CommandLine, 'args'>): boolean {
-  const home = env.HOME ?? homedir();
   const folders = configFolders({ env, cwd });
   const modules = folders.flatMap((folder) =>
     ['plugin', 'plugins', 'tool', 'tools'].flatMap((name) => namesIn(join(folder, name))),
@@ -40,8 +38,8 @@ export function hasOwnExtensions({ env, cwd }: Omit<CommandLine, 'args'>): boole
   const packages = folders.flatMap((folder) =>
     Object.keys(fields(fields(readJson(join(folder, 'package.json'))).dependencies)),
   );
-  // A login can bring an organisation's configuration from afar.
-  const logins = readText(join(env.XDG_DATA_HOME ?? join(home, '.local', 'share'), 'opencode', 'auth.json'));
+  // A login can bring an organisation's remote configuration.
+  const logins = readText(join(env.XDG_DATA_HOME ?? join(homeOf(env), '.local', 'share'), 'opencode', 'auth.json'));
   return (
     modules.some((name) => name !== pluginName) ||
     packages.some((name) => name !== '@opencode-ai/plugin') ||

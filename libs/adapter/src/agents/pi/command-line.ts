@@ -1,8 +1,7 @@
 import { fstatSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fields } from '@economizer/traces/fields';
-import { readJson } from '../../files';
+import { folderIn, homeOf, readJson } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags } from '../flags';
@@ -18,10 +17,7 @@ const subcommands = /^(install|remove|uninstall|update|list|config)$/;
 const elsewhere = ['--help', '--version', '--export', '--list-models'];
 
 export function configFolder(env: Env): string {
-  const home = env.HOME ?? homedir();
-  return env.PI_CODING_AGENT_DIR?.trim()
-    ? env.PI_CODING_AGENT_DIR.replace(/^~(?=\/|$)/, () => home)
-    : join(home, '.pi', 'agent');
+  return folderIn(env, 'PI_CODING_AGENT_DIR', '.pi', 'agent').replace(/^~(?=\/|$)/, () => homeOf(env));
 }
 
 function resumed(flags: Flags): Invocation['resumes'] {

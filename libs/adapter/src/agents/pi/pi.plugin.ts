@@ -1,5 +1,5 @@
 // A pi extension. It runs inside the agent, and only passes messages to the host.
-import { pluginLine, type PluginAnswer } from '../../host/plugin-line';
+import { connectToHost, type PluginAnswer } from '../../host/plugin-client';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import { type Content, mapped, type ToolCall, viewed } from '@economizer/levers/source-views/pi';
@@ -42,7 +42,7 @@ interface Pi {
 const messageOf = (content: string): object => ({ customType: 'economizer', content, display: false });
 
 export default function economizer(pi: Pi): void {
-  const ask = pluginLine('pi', hookArguments, import.meta.url);
+  const ask = connectToHost('pi', hookArguments, import.meta.url);
   if (!ask) return;
   // pi makes the extension anew for each session. Its context must not be used once that has ended.
   let id: string | undefined;

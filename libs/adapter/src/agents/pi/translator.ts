@@ -2,7 +2,7 @@ import { contentOf, fields, list, name, text } from '@economizer/traces/fields';
 import { pi, piCall } from '@economizer/traces/readers/pi';
 import { catalogOf } from '../../conversation/catalog';
 import type { Host } from '../../host/host';
-import type { PluginAnswer } from '../../host/plugin-line';
+import type { PluginAnswer } from '../../host/plugin-client';
 import { namedIn } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
 

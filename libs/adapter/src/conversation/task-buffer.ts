@@ -10,13 +10,13 @@ export interface Ending extends Pick<TaskEnd, 'gaps' | 'reportedCosts'> {
 }
 
 /** One task's events, from when they are known until they are handed to the spool. */
-export class Recording {
+export class TaskBuffer {
   /** Another process that records the same task numbers its events by itself. */
   private readonly capture = `live-${randomUUID().slice(0, 8)}`;
   private events: TraceEvent[] = [];
   private from = 0;
   private calls = 0;
-  /** Hooks run ahead of a transcript, so what they tell waits here for the call that it followed. */
+  /** Hooks run ahead of a transcript, so an event from a hook waits here until the call before it has been added. */
   private early: { afterCalls: number; event: TraceEvent }[] = [];
   private wasStopped = false;
   private ending?: Ending;

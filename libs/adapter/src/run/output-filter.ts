@@ -2,7 +2,7 @@ import { fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 
 /** What an agent prints about our flags, and where. */
-export interface Remarks {
+export interface OutputFilter {
   on: 'stdout' | 'stderr';
   pattern: RegExp;
 }
@@ -11,7 +11,7 @@ export interface Remarks {
 export function joinedIfShared(
   program: string,
   args: readonly string[],
-  into: Remarks['on'],
+  into: OutputFilter['on'],
 ): [string, readonly string[]] {
   const [out, error] = [fstatSync(1), fstatSync(2)];
   const isShared = out.dev === error.dev && out.ino === error.ino;
@@ -20,7 +20,7 @@ export function joinedIfShared(
 }
 
 /** Passes an agent's output on without the remarks, to its end. Nothing is held back: one that comes in two pieces stays. */
-export async function passOnWithout({ on, pattern }: Remarks, output: Readable): Promise<void> {
+export async function passOnWithout({ on, pattern }: OutputFilter, output: Readable): Promise<void> {
   for await (const chunk of output.setEncoding('latin1')) {
     const rest = (chunk as string).replace(pattern, '');
     const failure = await new Promise((written) => process[on].write(rest, 'latin1', written));

@@ -7,7 +7,7 @@ import { runSocket } from './address';
 import { relay } from './relay';
 
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
-const patienceMs = { opening: 8_000, other: 1_000 };
+const timeoutMs = { opening: 8_000, other: 1_000 };
 
 export interface PluginAnswer extends Reaction {
   /** The levers whose messages the plugin is to send, as `LEVER.EVENT`. */
@@ -30,10 +30,10 @@ function throughHook([program = '', ...args]: string[], payload: string): Promis
 }
 
 /**
- * A plugin's line to its host. Undefined where the plugin should do nothing: Economizer is off, or the agent has loaded
+ * A plugin's connection to its host. Undefined where the plugin should do nothing: Economizer is off, or the agent has loaded
  * another copy first, as it does when an installed one meets that of `run`. `copy` tells them apart.
  */
-export function pluginLine<Answer extends PluginAnswer>(
+export function connectToHost<Answer extends PluginAnswer>(
   agent: string,
   hookArguments: string[],
   copy: string,
@@ -55,6 +55,6 @@ export function pluginLine<Answer extends PluginAnswer>(
 
   return async (event, message, opens = false) => {
     const answering = exchange(event, JSON.stringify(message), opens).catch(() => undefined);
-    return (await within(opens || event.includes('.') ? patienceMs.opening : patienceMs.other, answering)) ?? {};
+    return (await within(opens || event.includes('.') ? timeoutMs.opening : timeoutMs.other, answering)) ?? {};
   };
 }

@@ -2,12 +2,12 @@ import type { RawCall } from '@economizer/traces/capture/call';
 import { contentOf, type Fields, list, name, text } from '@economizer/traces/fields';
 import { claudeCall } from '@economizer/traces/readers/claude-call';
 
-/** What the plugin has told of one conversation. */
-export class Heard {
+/** What the plugin has reported about one conversation. */
+export class HookState {
   transcript?: string;
   hasMod = false;
   /** Whether it reports tool calls. If not, the loop guard reads them in the transcript. */
-  tellsSteps = false;
+  reportsSteps = false;
   /** The ids of calls that a command hook has reported as failed. The hook that follows the step does not say. */
   readonly failed = new Set<unknown>();
   private readonly seen = new Set<unknown>();
