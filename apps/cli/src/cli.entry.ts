@@ -1,4 +1,3 @@
-import { Command } from 'commander';
 import { fetchThroughProxies } from '@economizer/network/fetch';
 import { description, version } from '../../../package.json';
 import { registerAgents } from './agents/agents.command';
@@ -8,6 +7,7 @@ import { registerImport } from './import/import.command';
 import { registerReplay } from './replay/replay.command';
 import { registerSavings } from './savings/savings.command';
 import { registerSkills } from './skills/skills.command';
+import { CliCommand } from './terminal/command';
 import { registerTools } from './tools/tools.command';
 import { registerMinify } from './minify/minify.command';
 import { registerServe } from './serve/serve.command';
@@ -21,21 +21,17 @@ import { registerData } from './data/data.command';
 import { registerLogin } from './login/login.command';
 import { exitWith } from './terminal/failure';
 import { refuseUnknownCommand } from './terminal/options';
-import { examples } from './terminal/text';
 
-const program = new Command('economizer')
+const program = new CliCommand('economizer')
   .description(description)
   .version(version)
   .showHelpAfterError('(see --help)')
-  .addHelpText(
-    'after',
-    examples(
-      ['demo', 'See the dashboard, on a synthetic history'],
-      ['replay', 'What it would have saved on your own past sessions'],
-      ['serve', 'Start the service, which the next command needs'],
-      ['install claude-code', 'Apply and learn policies in every session of an agent'],
-    ),
-  );
+  .examples({
+    demo: 'See the dashboard, on a synthetic history',
+    replay: 'What it would have saved on your own past sessions',
+    serve: 'Start the service, which the next command needs',
+    'install claude-code': 'Apply and learn policies in every session of an agent',
+  });
 
 // A command file imports its work only when it runs, so that every command starts quickly.
 for (const register of [

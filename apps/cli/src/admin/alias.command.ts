@@ -1,16 +1,12 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 
-export function registerAlias(program: Command): void {
-  const alias = program
-    .command('alias')
-    .description('Count two names of a repository as one.')
-    .addHelpText(
-      'after',
-      examples(['alias add github.com/acme/old github.com/acme/shop', 'After a rename'], ['alias', 'List the aliases']),
-    );
-  const command = (usage: string, description: string, isDefault = false): Command =>
+export function registerAlias(program: CliCommand): void {
+  const alias = program.command('alias').description('Count two names of a repository as one.').examples({
+    'alias add github.com/acme/old github.com/acme/shop': 'After a rename',
+    alias: 'List the aliases',
+  });
+  const command = (usage: string, description: string, isDefault = false): CliCommand =>
     alias.command(usage, { isDefault }).description(description).option('--json', 'print JSON');
 
   command('list', 'List the aliases.', true).action(async (options: JsonOption) =>

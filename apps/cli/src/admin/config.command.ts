@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import { modeOption } from '../terminal/options';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 import type { ConfigOptions } from './config';
 
-export function registerConfig(program: Command): void {
+export function registerConfig(program: CliCommand): void {
   const config = program.command('config').description('Show or change settings.');
-  const subcommand = (usage: string, description: string, isDefault = false): Command =>
+  const subcommand = (usage: string, description: string, isDefault = false): CliCommand =>
     config
       .command(usage, { isDefault })
       .description(description)
@@ -31,13 +30,13 @@ export function registerConfig(program: Command): void {
     .action(async (patterns: string[], options: JsonOption & { none?: boolean }) =>
       (await import('./config')).capture(patterns, options),
     );
-  config.addHelpText(
-    'afterAll',
-    examples(
-      ['config set levers.all observe', 'A pilot: decide and record, but touch no agent'],
-      ["config set levers.skills off --repo 'github.com/acme/legacy-*'", 'One lever, in some repositories'],
-      ['config set preset paper --repo github.com/acme/shop', "The paper's method and constants"],
-      ["config capture 'github.com/acme/*'", "Let developers' machines send the company's repositories"],
-    ),
+  config.examples(
+    {
+      'config set levers.all observe': 'A pilot: decide and record, but touch no agent',
+      "config set levers.skills off --repo 'github.com/acme/legacy-*'": 'One lever, in some repositories',
+      'config set preset paper --repo github.com/acme/shop': "The paper's method and constants",
+      "config capture 'github.com/acme/*'": "Let developers' machines send the company's repositories",
+    },
+    { shared: true },
   );
 }

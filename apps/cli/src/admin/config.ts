@@ -1,10 +1,10 @@
 import { changeCapture, changeSetting, getConfig } from '@economizer/contracts/api/admin';
 import type { Mode } from '@economizer/contracts/names';
+import { patternName } from '@economizer/format/figures';
 import { settingFromText, textOfSetting } from '@economizer/format/setting-text';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 import { printable } from '../terminal/text';
-import { patternName } from './pause';
 
 export interface ConfigOptions extends JsonOption {
   repo?: string;

@@ -1,9 +1,8 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 import type { AuditOptions } from './operations';
 
-export function registerOperations(program: Command): void {
+export function registerOperations(program: CliCommand): void {
   const parked = program.command('parked').description('List, retry or drop batches that could not be recorded.');
   parked
     .command('list', { isDefault: true })
@@ -20,9 +19,12 @@ export function registerOperations(program: Command): void {
     .description('Delete them.')
     .option('--json', 'print JSON')
     .action(async (ids: string[], options: JsonOption) => (await import('./operations')).dropBatches(ids, options));
-  parked.addHelpText(
-    'afterAll',
-    examples(['parked', 'See what is parked, and why'], ['parked retry', 'After an upgrade']),
+  parked.examples(
+    {
+      parked: 'See what is parked, and why',
+      'parked retry': 'After an upgrade',
+    },
+    { shared: true },
   );
 
   program
@@ -31,6 +33,6 @@ export function registerOperations(program: Command): void {
     .option('--limit <number>', 'how many entries (default: 100)')
     .option('--before <number>', 'only entries with a lower number')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['audit --limit 20', 'The latest twenty']))
+    .examples({ 'audit --limit 20': 'The latest twenty' })
     .action(async (options: AuditOptions) => (await import('./operations')).audit(options));
 }

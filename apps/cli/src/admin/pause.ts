@@ -1,4 +1,5 @@
 import { pause, resume } from '@economizer/contracts/api/admin';
+import { patternName } from '@economizer/format/figures';
 import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
@@ -6,8 +7,6 @@ import { printable } from '../terminal/text';
 export interface PauseOptions extends JsonOption {
   repo?: string;
 }
-
-export const patternName = (repos: string): string => (repos === '*' ? 'every repository' : repos);
 
 export async function pauseLevers(options: PauseOptions): Promise<void> {
   report(options, await connect().call(pause, { body: { repos: options.repo } }), ({ repos }) =>

@@ -1,10 +1,10 @@
-import { type Command, Option } from 'commander';
-import { examples } from '../terminal/text';
+import { Option } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import type { ListOptions, RevokeOptions, TokenOptions } from './token';
 
 const sinceHelp = 'of those, only the ones issued from then on, as 2026-01-31 or 2026-01-31T14:00:00Z';
 
-export function registerToken(program: Command): void {
+export function registerToken(program: CliCommand): void {
   const token = program.command('token').description('Create, list and revoke access tokens.');
   token
     .command('list', { isDefault: true })
@@ -32,17 +32,15 @@ export function registerToken(program: Command): void {
     .option('--since <time>', sinceHelp)
     .option('--json', 'print JSON')
     .action(async (id: string | undefined, options: RevokeOptions) => (await import('./token')).revoke(id, options));
-  token.addHelpText(
-    'afterAll',
-    examples(
-      ["token create --actor ci --trusted --repo 'github.com/acme/*'", 'For a CI fleet'],
-      ['token create --role adapter viewer --team payments', 'For a developer'],
-      ['token revoke 5c1e0b7a9d42', 'By its id from `token list`'],
-      ['token revoke 5c1e0b7a9d42 --cascade', 'A leaked token with the role admin, and all that came from it'],
-      [
-        'token revoke --issued-by admin-3f9c2a7b --since 2026-01-31',
+  token.examples(
+    {
+      "token create --actor ci --trusted --repo 'github.com/acme/*'": 'For a CI fleet',
+      'token create --role adapter viewer --team payments': 'For a developer',
+      'token revoke 5c1e0b7a9d42': 'By its id from `token list`',
+      'token revoke 5c1e0b7a9d42 --cascade': 'A leaked token with the role admin, and all that came from it',
+      'token revoke --issued-by admin-3f9c2a7b --since 2026-01-31':
         'What a replaced admin token issued after it leaked',
-      ],
-    ),
+    },
+    { shared: true },
   );
 }

@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 import type { InstallOptions } from './install';
 
 const agentArgument = 'claude-code, codex, copilot, gemini, opencode or pi';
 
-export function registerAgents(program: Command): void {
+export function registerAgents(program: CliCommand): void {
   // `run.entry.ts` does the work, and comes here only for help or with a mistake.
   program
     .command('run')
@@ -14,14 +13,11 @@ export function registerAgents(program: Command): void {
     .argument('<agent...>', "the agent's own command line")
     .option('--verify <command>', "a shell command to run afterwards; its exit code is reported as the task's outcome")
     .option('--task-id-file <file>', "write the task's id here, to report its outcome later")
-    .addHelpText(
-      'after',
-      examples(
-        ['run -- claude -p "Fix the failing test"', "Run a task; the agent's output and exit code pass through"],
-        ['run --verify "npm test" -- codex exec "Fix issue 12"', 'Also report whether it succeeded'],
-      ),
-    )
-    .action(function (this: Command) {
+    .examples({
+      'run -- claude -p "Fix the failing test"': "Run a task; the agent's output and exit code pass through",
+      'run --verify "npm test" -- codex exec "Fix issue 12"': 'Also report whether it succeeded',
+    })
+    .action(function (this: CliCommand) {
       this.error('error: --verify and --task-id-file each need a value');
     });
 
@@ -34,14 +30,11 @@ export function registerAgents(program: Command): void {
     .option('--launcher', 'also write a launcher, for what only launch flags can do')
     .option('--dry-run', 'show all that would be written, and write nothing')
     .option('--json', 'print JSON')
-    .addHelpText(
-      'after',
-      examples(
-        ['install claude-code', 'For all of your work'],
-        ['install claude-code --managed /etc/claude-code', 'As an administrator, for every user'],
-        ['install codex --here --dry-run', 'See what would be written for this repository'],
-      ),
-    )
+    .examples({
+      'install claude-code': 'For all of your work',
+      'install claude-code --managed /etc/claude-code': 'As an administrator, for every user',
+      'install codex --here --dry-run': 'See what would be written for this repository',
+    })
     .action(async (agent: string, options: InstallOptions) => (await import('./install')).installAgent(agent, options));
 
   program
@@ -51,7 +44,7 @@ export function registerAgents(program: Command): void {
     .option('--here', "this repository's installation")
     .option('--managed <dir>', 'the roll-out that was written to this folder')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['uninstall claude-code', 'Undo `install claude-code`']))
+    .examples({ 'uninstall claude-code': 'Undo `install claude-code`' })
     .action(async (agent: string, options: InstallOptions) =>
       (await import('./install')).uninstallAgent(agent, options),
     );
@@ -60,9 +53,6 @@ export function registerAgents(program: Command): void {
     .command('doctor')
     .description('Find what is wrong with the server, token, spool, agents or model, and name the fix.')
     .option('--json', 'print JSON')
-    .addHelpText(
-      'after',
-      examples(['doctor', 'Check everything, and send what waits in the spool; exits 1 on a problem']),
-    )
+    .examples({ doctor: 'Check everything, and send what waits in the spool; exits 1 on a problem' })
     .action(async (options: JsonOption) => (await import('./doctor')).doctor(options));
 }

@@ -1,9 +1,9 @@
 import type { RunRequest } from '@economizer/adapter/run/run';
 
-const options = new Map([
-  ['--verify', 'verify'],
-  ['--task-id-file', 'taskIdFile'],
-] as const satisfies [string, keyof RunRequest][]) as Map<string, 'verify' | 'taskIdFile'>;
+const options: Partial<Record<string, 'verify' | 'taskIdFile'>> = {
+  '--verify': 'verify',
+  '--task-id-file': 'taskIdFile',
+};
 
 /** Undefined for `--help` and for a mistake, both of which the full command line explains. */
 export function readRunArguments(argv: readonly string[]): Omit<RunRequest, 'say'> | undefined {
@@ -12,7 +12,7 @@ export function readRunArguments(argv: readonly string[]): Omit<RunRequest, 'say
   while (rest[0]?.startsWith('-')) {
     const [, flag = '', joined] = /^([^=]*)(?:=(.*))?$/s.exec(rest.shift() ?? '') ?? [];
     if (flag === '--') break;
-    const [option, value] = [options.get(flag), joined ?? rest.shift()];
+    const [option, value] = [options[flag], joined ?? rest.shift()];
     if (!option || !value?.trim() || value === '--') return undefined;
     given[option] = value;
   }

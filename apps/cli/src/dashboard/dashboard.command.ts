@@ -1,11 +1,13 @@
-import type { Command } from 'commander';
-import { examples } from '../terminal/text';
+import type { CliCommand } from '../terminal/command';
 
-export function registerDashboard(program: Command): void {
+export function registerDashboard(program: CliCommand): void {
   program
     .command('dashboard')
     .description('Open the dashboard. An admin gets a link that signs the browser in.')
     .option('--no-open', 'only print the link')
-    .addHelpText('after', examples(['dashboard', 'In your browser'], ['dashboard --no-open', 'A link to paste']))
+    .examples({
+      dashboard: 'In your browser',
+      'dashboard --no-open': 'A link to paste',
+    })
     .action(async (options: { open: boolean }) => (await import('./dashboard')).dashboard(options));
 }

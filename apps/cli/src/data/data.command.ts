@@ -1,9 +1,8 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 import type { EraseOptions } from './data';
 
-export function registerData(program: Command): void {
+export function registerData(program: CliCommand): void {
   const data = program.command('data').description("Back up, restore, move or erase the service's data.");
   data
     .command('export <file>')
@@ -26,12 +25,12 @@ export function registerData(program: Command): void {
     .requiredOption('--yes', 'confirm that it cannot be undone')
     .option('--json', 'print JSON')
     .action(async (options: EraseOptions) => (await import('./data')).eraseData(options));
-  data.addHelpText(
-    'afterAll',
-    examples(
-      ['data export backup.jsonl.gz', 'Back up'],
-      ['data import backup.jsonl.gz --data /srv/economizer', 'Restore; `-` reads standard input'],
-      ['data erase --actor a-3f9c2a7b10de --yes', "Erase one person's tasks"],
-    ),
+  data.examples(
+    {
+      'data export backup.jsonl.gz': 'Back up',
+      'data import backup.jsonl.gz --data /srv/economizer': 'Restore; `-` reads standard input',
+      'data erase --actor a-3f9c2a7b10de --yes': "Erase one person's tasks",
+    },
+    { shared: true },
   );
 }

@@ -1,9 +1,8 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import { wholeNumber } from '../terminal/options';
-import { examples } from '../terminal/text';
 import type { DemoOptions } from './demo';
 
-export function registerDemo(program: Command): void {
+export function registerDemo(program: CliCommand): void {
   program
     .command('demo')
     .description('See the dashboard on a synthetic history. It needs no key, agent or download, and keeps nothing.')
@@ -11,6 +10,9 @@ export function registerDemo(program: Command): void {
     .option('--days <number>', 'the length of the history', wholeNumber(2, 365), 42)
     .option('--seed <number>', 'another seed gives another history', wholeNumber(0, 1_000_000), 1)
     .option('--no-open', 'only print the link')
-    .addHelpText('after', examples(['demo', 'Open it in your browser'], ['demo --port 8080 --no-open', 'Over ssh -L']))
+    .examples({
+      demo: 'Open it in your browser',
+      'demo --port 8080 --no-open': 'Over ssh -L',
+    })
     .action(async (options: DemoOptions) => (await import('./demo')).demo(options));
 }

@@ -1,8 +1,7 @@
-import type { Command } from 'commander';
-import { examples } from '../terminal/text';
+import type { CliCommand } from '../terminal/command';
 import type { ImportOptions } from './import';
 
-export function registerImport(program: Command): void {
+export function registerImport(program: CliCommand): void {
   program
     .command('import')
     .summary('Learn from recorded runs.')
@@ -15,13 +14,10 @@ export function registerImport(program: Command): void {
     .option('--dry-run', 'print the batches that would be sent, one a line, and send nothing')
     .option('--wait', 'return once the policies have learned from the runs')
     .option('--json', 'print the result as JSON')
-    .addHelpText(
-      'after',
-      examples(
-        ['import', 'Import your own Claude Code, Codex, Copilot CLI, Gemini CLI, OpenCode and pi history'],
-        ['import --dry-run', 'See exactly what would leave this machine'],
-        ['import runs/ --labels resolved.json --wait', 'Import graded runs, and wait for the new policies'],
-      ),
-    )
+    .examples({
+      import: 'Import your own Claude Code, Codex, Copilot CLI, Gemini CLI, OpenCode and pi history',
+      'import --dry-run': 'See exactly what would leave this machine',
+      'import runs/ --labels resolved.json --wait': 'Import graded runs, and wait for the new policies',
+    })
     .action(async (paths: string[], options: ImportOptions) => (await import('./import')).importRuns(paths, options));
 }

@@ -12,7 +12,7 @@ import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
 import { type ImportResult, renderImport, renderProblems, renderTotals } from './import.view';
 import { read } from './read';
-import { deliver, type Delivery, untilLearned } from './send';
+import { deliver, type SendResult, untilLearned } from './send';
 
 export interface ImportOptions extends JsonOption {
   labels?: string;
@@ -22,7 +22,7 @@ export interface ImportOptions extends JsonOption {
 }
 
 /** Repositories are independent of each other, so this many are sent at once. */
-const lanes = 4;
+const concurrency = 4;
 const firstAnswerMs = 10_000;
 const optionalAnswerMs = 2_000;
 
@@ -40,14 +40,14 @@ async function scopeOf(
   return { sent: isLimited && me ? me.capture : ['*'], organisation: me && organisationOf(me) };
 }
 
-async function send(api: ApiClient, batches: TraceBatch[][], wait = false): Promise<Delivery[]> {
-  const deliveries: Delivery[] = [];
+async function send(api: ApiClient, batches: TraceBatch[][], wait = false): Promise<SendResult[]> {
+  const deliveries: SendResult[] = [];
   const sending = new Progress('Sending', batches.flat().length);
   const queue = batches.entries();
-  const lane = async (): Promise<void> => {
+  const worker = async (): Promise<void> => {
     for (const [at, own] of queue) deliveries[at] = await deliver(api, own, () => sending.advance());
   };
-  await Promise.all(Array.from({ length: lanes }, lane)).finally(() => sending.clear());
+  await Promise.all(Array.from({ length: concurrency }, worker)).finally(() => sending.clear());
 
   const learning = new Progress('Learning', batches.length);
   for (const [at, { head }] of wait ? deliveries.entries() : []) {

@@ -1,5 +1,5 @@
 import { plural } from '@economizer/format/plural';
-import { count } from '@economizer/format/figures';
+import { count, describeTokens } from '@economizer/format/figures';
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { Totals } from '@economizer/traces/history/totals';
 import { table } from '../terminal/report';
@@ -41,8 +41,7 @@ export function renderProblems(result: ImportResult): string {
 export function renderTotals({ tasks, requests, files, tokens, notes }: ImportResult): string {
   return (
     `${plural(tasks, 'task')} with ${plural(requests, 'request')}, from ${plural(files, 'file')}.\n` +
-    `Tokens: ${count(tokens.input)} input, ${count(tokens.cacheRead)} cache read, ` +
-    `${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output.` +
+    `Tokens: ${describeTokens(tokens)}.` +
     notes.map((note) => `\n${note}`).join('')
   );
 }

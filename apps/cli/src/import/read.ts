@@ -5,16 +5,16 @@ import type { FoundFile } from '@economizer/traces/history/files';
 import { type History, type HistoryOptions, readHistory } from '@economizer/traces/history/history';
 import type { Contents } from '@economizer/traces/history/source';
 import { Progress } from '../terminal/progress';
-import { type Assignment, type Reading, readShare, type Share } from './share';
+import { type ThreadData, type FileResult, readFromQueue, type FileQueue } from './file-queue';
 
 /** A thread starts cold, and takes about this much reading to make up for it. */
 const bytesPerThread = 30e6;
 /** Each has a heap of its own. */
 const maxThreads = 4;
 
-function startHelper(share: Share): MessagePort {
+function startHelper(work: FileQueue): MessagePort {
   const { port1, port2 } = new MessageChannel();
-  const workerData: Assignment = { ...share, port: port2 };
+  const workerData: ThreadData = { ...work, port: port2 };
   const helper = new Worker(require.resolve('#dist/reading-thread.js'), { workerData, transferList: [port2] });
   // What a failed helper leaves unread is read here, so its failure must not end the process.
   helper.on('error', () => undefined).unref();
@@ -26,20 +26,20 @@ function readFiles(files: readonly FoundFile[]): Contents[] {
   const bar = new Progress('Reading', files.length);
   // The small files come last, so that all threads end together.
   const queue = files.map((file, at) => ({ ...file, at })).sort((a, b) => b.bytes - a.bytes);
-  const share: Share = { queue, taken: new Int32Array(new SharedArrayBuffer(4)) };
+  const work: FileQueue = { queue, taken: new Int32Array(new SharedArrayBuffer(4)) };
   const spareBytes = queue.slice(1).reduce((sum, { bytes }) => sum + bytes, 0);
   const threads = Math.min(availableParallelism(), maxThreads, Math.ceil(spareBytes / bytesPerThread));
-  const helpers = Array.from({ length: threads - 1 }, () => startHelper(share));
+  const helpers = Array.from({ length: threads - 1 }, () => startHelper(work));
 
   const all: Contents[] = [];
-  const keep = ({ at, contents }: Reading): void => {
+  const keep = ({ at, contents }: FileResult): void => {
     all[at] = contents;
     bar.advance();
   };
-  for (const reading of readShare(share)) {
-    keep(reading);
+  for (const result of readFromQueue(work)) {
+    keep(result);
     for (const port of helpers) {
-      for (let posted; (posted = receiveMessageOnPort(port));) keep(JSON.parse(posted.message as string) as Reading);
+      for (let posted; (posted = receiveMessageOnPort(port));) keep(JSON.parse(posted.message as string) as FileResult);
     }
   }
   bar.clear();

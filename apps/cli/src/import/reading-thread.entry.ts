@@ -1,5 +1,5 @@
 import { workerData } from 'node:worker_threads';
-import { type Assignment, readShare } from './share';
+import { type ThreadData, readFromQueue } from './file-queue';
 
-const assignment = workerData as Assignment;
-for (const reading of readShare(assignment)) assignment.port.postMessage(JSON.stringify(reading));
+const data = workerData as ThreadData;
+for (const result of readFromQueue(data)) data.port.postMessage(JSON.stringify(result));

@@ -4,7 +4,7 @@ import { learningProgress, sendEvents } from '@economizer/contracts/api/ingest';
 import type { TraceBatch } from '@economizer/contracts/trace';
 
 /** What the server made of one repository's batches. */
-export interface Delivery {
+export interface SendResult {
   /** Tasks that it did not have. */
   added: number;
   /** Tasks that it had, and that changed. */
@@ -22,7 +22,7 @@ const retry = { attempts: 10, firstWaitMs: 100, longestWaitMs: 15_000 };
 const requestTimeoutMs = 60_000;
 const stalledAfterMs = 120_000;
 
-const isPassing = (error: unknown): boolean =>
+const isTransient = (error: unknown): boolean =>
   !(error instanceof ApiError) || error.status === undefined || error.status === 429 || error.status >= 500;
 
 /** A repeat is harmless: the server stores a task once, however often it is sent. */
@@ -31,7 +31,7 @@ async function withRetries<T>(request: (signal: AbortSignal) => Promise<T>): Pro
     try {
       return await request(AbortSignal.timeout(requestTimeoutMs));
     } catch (error) {
-      if (!isPassing(error)) throw error;
+      if (!isTransient(error)) throw error;
       if (attempt === retry.attempts) {
         const advice = 'Run the same import again: what has arrived is not counted twice.';
         throw new Error(`${(error as Error).message} ${advice}`, { cause: error });
@@ -42,8 +42,8 @@ async function withRetries<T>(request: (signal: AbortSignal) => Promise<T>): Pro
 }
 
 /** Sends one after another, so that the tasks are learned from in their order. */
-export async function deliver(api: ApiClient, batches: readonly TraceBatch[], onSent: () => void): Promise<Delivery> {
-  const delivery: Delivery = { added: 0, corrected: 0, ignored: 0, head: 0 };
+export async function deliver(api: ApiClient, batches: readonly TraceBatch[], onSent: () => void): Promise<SendResult> {
+  const delivery: SendResult = { added: 0, corrected: 0, ignored: 0, head: 0 };
   for (const body of batches) {
     try {
       const receipt = await withRetries((signal) => api.call(sendEvents, { body }, signal));

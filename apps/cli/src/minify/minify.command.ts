@@ -1,10 +1,10 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import type { Options } from '@economizer/minify/api';
 import { defaultLevel, levels, transforms } from '@economizer/minify/view/transforms';
 import type { SolveOptions } from '@economizer/solve/solve';
+import type { CliCommand } from '../terminal/command';
 import { wholeNumber } from '../terminal/options';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 
 export interface MinifyOptions extends Options, JsonOption {
   out?: string;
@@ -20,7 +20,7 @@ export interface SolveCommandOptions extends SolveOptions, JsonOption {
   issue: string;
 }
 
-function withLevel(command: Command, what: string): Command {
+function withLevel(command: CliCommand, what: string): CliCommand {
   const names = (list: string): string[] =>
     list
       .toLowerCase()
@@ -41,7 +41,7 @@ function withLevel(command: Command, what: string): Command {
 
 const transformList = Object.entries(transforms).map(([name, purpose]) => `  ${name.padEnd(18)}${purpose}`);
 
-export function registerMinify(program: Command): void {
+export function registerMinify(program: CliCommand): void {
   withLevel(program.command('minify'), 'how much to leave out')
     .description('Print a source file in fewer tokens, or report on a folder.')
     .argument('<path>', 'a file, or a folder')
@@ -49,14 +49,11 @@ export function registerMinify(program: Command): void {
     .option('--report', 'print the tokens that each transform saves')
     .option('--json', 'print the report as JSON; for one file, with its text and position map')
     .addHelpText('after', `\nTransforms:\n${transformList.join('\n')}`)
-    .addHelpText(
-      'after',
-      examples(
-        ['minify src/app.py', 'Print a file without its layout, comments and docstrings'],
-        ['minify src --level paper --report', 'See what each transform saves in a folder'],
-        ['minify src --transforms comments,blank-lines --out /tmp/small', 'Write a minified copy'],
-      ),
-    )
+    .examples({
+      'minify src/app.py': 'Print a file without its layout, comments and docstrings',
+      'minify src --level paper --report': 'See what each transform saves in a folder',
+      'minify src --transforms comments,blank-lines --out /tmp/small': 'Write a minified copy',
+    })
     .action(async (path: string, options: MinifyOptions) => (await import('./minify')).minifyPath(path, options));
 
   withLevel(program.command('patch'), 'the level of the view that the blocks quote')
@@ -64,10 +61,7 @@ export function registerMinify(program: Command): void {
     .option('--root <folder>', 'the repository, which the paths start from and may not leave', '.')
     .option('--dry-run', 'print the diff and change nothing')
     .option('--json', 'print the result as JSON')
-    .addHelpText(
-      'after',
-      examples(['patch --level paper < answer.txt', "Apply a model's answer to a view made at that level"]),
-    )
+    .examples({ 'patch --level paper < answer.txt': "Apply a model's answer to a view made at that level" })
     .action(async (options: PatchCommandOptions) => (await import('./patch')).patchFromInput(options));
 
   withLevel(program.command('solve'), 'how much to leave out of the prompt')
@@ -86,9 +80,6 @@ export function registerMinify(program: Command): void {
       'after',
       '\nThe model is named by ECONOMIZER_MODEL, with ECONOMIZER_MODEL_KEY or ECONOMIZER_MODEL_URL.',
     )
-    .addHelpText(
-      'after',
-      examples(['solve --issue bug.md', 'Mend the bug, and print the diff, the tokens and the cost']),
-    )
+    .examples({ 'solve --issue bug.md': 'Mend the bug, and print the diff, the tokens and the cost' })
     .action(async (options: SolveCommandOptions) => (await import('./solve')).solveIssue(options));
 }

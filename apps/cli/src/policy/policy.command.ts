@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import { modeOption } from '../terminal/options';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 import type { PolicyOptions } from './policy';
 
-export function registerPolicy(program: Command): void {
+export function registerPolicy(program: CliCommand): void {
   const policy = program.command('policy').description('Show the policy that an agent gets, or roll it back.');
-  const subcommand = (usage: string, description: string, isDefault = false): Command =>
+  const subcommand = (usage: string, description: string, isDefault = false): CliCommand =>
     policy
       .command(usage, { isDefault })
       .description(description)
@@ -14,7 +13,7 @@ export function registerPolicy(program: Command): void {
       .option('--agent <name>', 'the agent', 'claude-code')
       .addOption(modeOption('how it runs').default('headless'))
       .option('--json', 'print JSON');
-  const scoped = (usage: string, description: string): Command =>
+  const scoped = (usage: string, description: string): CliCommand =>
     subcommand(usage, description)
       .option('--environment <fingerprint>', 'only in this environment')
       .option('--workload <label>', 'for this workload (default: the tasks without one, or else the only one)');
@@ -33,13 +32,13 @@ export function registerPolicy(program: Command): void {
   scoped('unfreeze', 'Serve what has been learned again.').action(async (options: PolicyOptions) =>
     (await import('./policy')).unfreeze(options),
   );
-  policy.addHelpText(
-    'afterAll',
-    examples(
-      ['policy', "Claude Code's headless policy for this folder's repository"],
-      ['policy --repo github.com/acme/shop --agent codex --json', 'Exactly what an adapter gets'],
-      ['policy rollback 3f9c2a', 'Go back to a version from `policy history`'],
-    ),
+  policy.examples(
+    {
+      policy: "Claude Code's headless policy for this folder's repository",
+      'policy --repo github.com/acme/shop --agent codex --json': 'Exactly what an adapter gets',
+      'policy rollback 3f9c2a': 'Go back to a version from `policy history`',
+    },
+    { shared: true },
   );
 
   program
@@ -47,6 +46,6 @@ export function registerPolicy(program: Command): void {
     .description('Learn every policy again from the event store alone. It calls no model.')
     .option('--repo <key>', 'only this repository')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['rebuild', 'Rebuild, and wait until it is done']))
+    .examples({ rebuild: 'Rebuild, and wait until it is done' })
     .action(async (options: JsonOption & { repo?: string }) => (await import('./rebuild')).rebuildPolicies(options));
 }

@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { examples } from '../terminal/text';
+import { InvalidArgumentError } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import type { PriceOptions } from './price';
 
 function usd(text: string): number {
@@ -8,7 +8,7 @@ function usd(text: string): number {
   return Number(text);
 }
 
-export function registerPrice(program: Command): void {
+export function registerPrice(program: CliCommand): void {
   program
     .command('price <model>')
     .description("Set a model's price in dollars per million tokens, and keep the other prices.")
@@ -24,18 +24,11 @@ export function registerPrice(program: Command): void {
     .option('--variant <name>', 'only for this tier or speed, such as flex or fast')
     .option('--from <day>', 'the first day on which it applies, in UTC', '1970-01-01')
     .option('--json', 'print JSON')
-    .addHelpText(
-      'after',
-      examples(
-        [
-          'price my-model --input 5 --output 25 --cache-read 0.5 --cache-write 6.25 --cache-write1h 10',
-          'A model with no list price, for past tasks too',
-        ],
-        [
-          'price my-model --input 4 --output 20 --cache-read 0.4 --cache-write 5 --from 2026-07-01',
-          'A new price from that day on',
-        ],
-      ),
-    )
+    .examples({
+      'price my-model --input 5 --output 25 --cache-read 0.5 --cache-write 6.25 --cache-write1h 10':
+        'A model with no list price, for past tasks too',
+      'price my-model --input 4 --output 20 --cache-read 0.4 --cache-write 5 --from 2026-07-01':
+        'A new price from that day on',
+    })
     .action(async (model: string, options: PriceOptions) => (await import('./price')).price(model, options));
 }

@@ -1,11 +1,11 @@
-import { type Command, Option } from 'commander';
-import { examples } from '../terminal/text';
+import { Option } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import { registerPrice } from './price.command';
 import type { SavingsOptions } from './savings';
 import { registerTrial } from './trial.command';
 import { registerVoid } from './void.command';
 
-export function registerSavings(program: Command): void {
+export function registerSavings(program: CliCommand): void {
   program
     .command('savings')
     .description('Show what was spent, where the money went, and what was saved.')
@@ -26,14 +26,11 @@ export function registerSavings(program: Command): void {
         'by',
       ]),
     )
-    .addHelpText(
-      'after',
-      examples(
-        ['savings', 'Everything so far'],
-        ['savings --repo "github.com/acme/*" --by agent', "One owner's repositories, by agent"],
-        ['savings --from 2026-01-01 --to 2026-01-31 --by team --csv > january.csv', 'A month, for a spreadsheet'],
-      ),
-    )
+    .examples({
+      savings: 'Everything so far',
+      'savings --repo "github.com/acme/*" --by agent': "One owner's repositories, by agent",
+      'savings --from 2026-01-01 --to 2026-01-31 --by team --csv > january.csv': 'A month, for a spreadsheet',
+    })
     .action(async (options: SavingsOptions) => (await import('./savings')).savings(options));
   registerPrice(program);
   registerVoid(program);

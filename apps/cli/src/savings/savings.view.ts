@@ -2,7 +2,7 @@ import { shellWord } from '@economizer/adapter/host/hook-command';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/format/plural';
-import { count, percent } from '@economizer/format/figures';
+import { count, describeTokens, percent, range } from '@economizer/format/figures';
 import { dollars, markedCost } from '@economizer/format/money';
 import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
@@ -32,7 +32,7 @@ function headline(savings: Savings): string {
   const cost = markedCost(savings, (usd) => dollars(usd) + (subscriptionUsd > 0 ? split : ''));
   return [
     `${paint('bold', 'Cost')}    ${cost} for ${where}`,
-    `${paint('bold', 'Tokens')}  ${count(tokens.input)} input, ${count(tokens.cacheRead)} cache read, ${count(tokens.cacheWrite)} cache write, ${count(tokens.output)} output`,
+    `${paint('bold', 'Tokens')}  ${describeTokens(tokens)}`,
   ].join('\n');
 }
 
@@ -60,7 +60,7 @@ function measured({ measured }: Savings): string {
   const { summary, status, savedUsd, successChange, withOutcome, confidence } = measured;
   const amount =
     savedUsd && status !== 'inconclusive'
-      ? [`Saved: ${dollars(savedUsd.estimate)} (${dollars(savedUsd.low)} to ${dollars(savedUsd.high)}).`]
+      ? [`Saved: ${dollars(savedUsd.estimate)} (${range(savedUsd, dollars)}).`]
       : [];
   const success = successChange
     ? `Success changed by ${describeInterval(successChange, ' points')}.`

@@ -1,25 +1,24 @@
-import type { Command } from 'commander';
 import { allLevers } from '@economizer/levers/catalog';
 import { describeAccepted } from '@economizer/levers/lever';
+import type { CliCommand } from '../terminal/command';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 import type { ListOptions, StartOptions } from './trial';
 
-export function registerTrial(program: Command): void {
+export function registerTrial(program: CliCommand): void {
   const trial = program
     .command('trial')
     .description('Try a lever on half of the conversations. It is promoted or rolled back on the evidence.')
-    .addHelpText(
-      'after',
-      examples(['trial start effort', 'Try a lower reasoning effort'], ['trial', 'See what the evidence shows so far']),
-    );
+    .examples({
+      'trial start effort': 'Try a lower reasoning effort',
+      trial: 'See what the evidence shows so far',
+    });
 
   trial
     .command('list', { isDefault: true })
     .description('Show trials and their evidence.')
     .option('--repo <repo>', "one repository's evidence, and what it is served")
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['trial list --repo github.com/acme/shop', 'How each lever does in one repository']))
+    .examples({ 'trial list --repo github.com/acme/shop': 'How each lever does in one repository' })
     .action(async (options: ListOptions) => (await import('./trial')).list(options));
 
   const levers = allLevers.map(
@@ -34,13 +33,10 @@ export function registerTrial(program: Command): void {
     .option('--repo <pattern>', 'only this repository, or those that match (default: all)')
     .option('--json', 'print JSON')
     .addHelpText('after', `\nLevers:\n${levers.join('\n')}`)
-    .addHelpText(
-      'after',
-      examples(
-        ['trial start concise', 'In every repository'],
-        ['trial start effort --value low --repo "github.com/acme/*"', 'Low effort, in some'],
-      ),
-    )
+    .examples({
+      'trial start concise': 'In every repository',
+      'trial start effort --value low --repo "github.com/acme/*"': 'Low effort, in some',
+    })
     .action(async (lever: string, options: StartOptions) => (await import('./trial')).start(lever, options));
 
   trial
@@ -48,6 +44,6 @@ export function registerTrial(program: Command): void {
     .description('End a trial, or withdraw a promoted lever.')
     .argument('<lever>', "the lever's name, or the trial's id")
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['trial stop effort', "Return to the agents' own reasoning effort"]))
+    .examples({ 'trial stop effort': "Return to the agents' own reasoning effort" })
     .action(async (id: string, options: JsonOption) => (await import('./trial')).stop(id, options));
 }

@@ -1,3 +1,4 @@
+import { arrayBuffer } from 'node:stream/consumers';
 import { ApiClient, ApiError, type Send } from '@economizer/network/api-client';
 import { diagnose } from '@economizer/network/failure';
 import { sendRequest } from '@economizer/network/request';
@@ -13,9 +14,7 @@ const sendTo =
       const { detail, fix } = diagnose(server, error as Error);
       throw new ApiError(undefined, `${detail} ${fix}`);
     });
-    const arrayBuffer = async (): Promise<ArrayBuffer> =>
-      new Uint8Array(Buffer.concat(await response.toArray())).buffer;
-    return { status: response.statusCode ?? 0, body: response, arrayBuffer };
+    return { status: response.statusCode ?? 0, body: response, arrayBuffer: () => arrayBuffer(response) };
   };
 
 export function clientOf(url: string, token?: ConstructorParameters<typeof ApiClient>[1]): ApiClient {

@@ -1,6 +1,6 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import type { JsonOption } from '../terminal/report';
-import { examples } from '../terminal/text';
 import type { DecisionOptions, ListOptions, RepoOptions } from './skills';
 
 const repoHelp = "the repository (default: the current folder's)";
@@ -13,18 +13,15 @@ const decisions = [
   ['forget', 'Withdraw a skill, also from running conversations. It never returns.'],
 ] as const;
 
-export function registerSkills(program: Command): void {
+export function registerSkills(program: CliCommand): void {
   const skills = program
     .command('skills')
     .description('See the facts that agents are told about a repository, and approve, pin or forget them.')
-    .addHelpText(
-      'after',
-      examples(
-        ['skills', "This repository's skills"],
-        ['skills explain 3f9a', 'The evidence for one, and who received it'],
-        ['skills queue', 'What waits for approval, in all repositories'],
-      ),
-    );
+    .examples({
+      skills: "This repository's skills",
+      'skills explain 3f9a': 'The evidence for one, and who received it',
+      'skills queue': 'What waits for approval, in all repositories',
+    });
 
   skills
     .command('list', { isDefault: true })
@@ -32,34 +29,31 @@ export function registerSkills(program: Command): void {
     .option('--repo <repo>', repoHelp)
     .option('--status <status>', 'active, waiting, candidate, unneeded, superseded, retired or forgotten')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['skills list --repo github.com/acme/shop --status active', 'Only what is served']))
+    .examples({ 'skills list --repo github.com/acme/shop --status active': 'Only what is served' })
     .action(async (options: ListOptions) => (await import('./skills')).list(options));
 
   skills
     .command('queue')
     .description('List the skills that wait for approval, in all repositories.')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples(['skills queue', 'Each skill, with the reasons why it waits']))
+    .examples({ 'skills queue': 'Each skill, with the reasons why it waits' })
     .action(async (options: JsonOption) => (await import('./skills')).queue(options));
 
   skills
     .command('shared')
     .description('List the facts about an environment that repositories share.')
     .option('--json', 'print JSON')
-    .addHelpText(
-      'after',
-      examples(['skills shared', 'Each skill, with its environment and the repositories that confirm it']),
-    )
+    .examples({ 'skills shared': 'Each skill, with its environment and the repositories that confirm it' })
     .action(async (options: JsonOption) => (await import('./skills')).shared(options));
 
-  const aboutOne = (name: string, description: string): Command =>
+  const aboutOne = (name: string, description: string): CliCommand =>
     skills
       .command(name)
       .description(description)
       .argument('<id>', "the skill's id, or its first four characters or more")
       .option('--repo <repo>', repoHelp)
       .option('--json', 'print JSON')
-      .addHelpText('after', examples([`skills ${name} 3f9a --repo github.com/acme/shop`, 'By the start of its id']));
+      .examples({ [`skills ${name} 3f9a --repo github.com/acme/shop`]: 'By the start of its id' });
 
   aboutOne('explain', "Show a skill's evidence, where it is served, and who received it.").action(
     async (id: string, options: RepoOptions) => (await import('./skills')).explain(id, options),

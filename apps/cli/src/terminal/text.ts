@@ -10,8 +10,3 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
-
-/** Text for a command's `--help`: each example is a command line and what it does. */
-export function examples(...pairs: [command: string, purpose: string][]): string {
-  return `\nExamples:\n${pairs.map(([command, purpose]) => `  # ${purpose}\n  economizer ${command}`).join('\n\n')}`;
-}

@@ -1,13 +1,12 @@
-import type { Command } from 'commander';
+import type { CliCommand } from '../terminal/command';
 import { modeOption } from '../terminal/options';
-import { examples } from '../terminal/text';
 import type { ToolsOptions } from './tools';
 
-export function registerTools(program: Command): void {
+export function registerTools(program: CliCommand): void {
   const tools = program
     .command('tools')
     .description("Show which of an agent's tools are masked and why, or restore one.");
-  const subcommand = (usage: string, description: string, isDefault = false): Command =>
+  const subcommand = (usage: string, description: string, isDefault = false): CliCommand =>
     tools
       .command(usage, { isDefault })
       .description(description)
@@ -25,13 +24,13 @@ export function registerTools(program: Command): void {
     async (tool: string, options: ToolsOptions) => (await import('./tools')).release(tool, options),
   );
 
-  tools.addHelpText(
-    'afterAll',
-    examples(
-      ['tools', "The tools of this folder's repository"],
-      ['tools --repo github.com/acme/shop --agent claude-code', "One agent's, in another repository"],
-      ['tools restore Workflow', 'Give a masked tool back, from the next conversation on'],
-      ['tools release Workflow', 'Let it be masked again if it goes unused'],
-    ),
+  tools.examples(
+    {
+      tools: "The tools of this folder's repository",
+      'tools --repo github.com/acme/shop --agent claude-code': "One agent's, in another repository",
+      'tools restore Workflow': 'Give a masked tool back, from the next conversation on',
+      'tools release Workflow': 'Let it be masked again if it goes unused',
+    },
+    { shared: true },
   );
 }

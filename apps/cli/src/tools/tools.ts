@@ -45,19 +45,15 @@ function renderScope(scope: ToolScope): string {
 }
 
 export async function restore(tool: string, options: ToolsOptions): Promise<void> {
-  const answer = await connect().call(restoreTool, {
-    body: { repo: await repoOf(options), agent: options.agent, tool },
-  });
-  report(options, answer, (done) =>
+  const body = { repo: await repoOf(options), agent: options.agent, tool };
+  report(options, await connect().call(restoreTool, { body }), (done) =>
     printable(`${done.tool} is restored for new conversations. \`economizer tools release\` undoes that.`),
   );
 }
 
 export async function release(tool: string, options: ToolsOptions): Promise<void> {
-  const answer = await connect().call(releaseTool, {
-    body: { repo: await repoOf(options), agent: options.agent, tool },
-  });
-  report(options, answer, (done) =>
+  const body = { repo: await repoOf(options), agent: options.agent, tool };
+  report(options, await connect().call(releaseTool, { body }), (done) =>
     printable(`${done.tool} is released: its use decides whether it is masked. ${done.notice ?? ''}`.trim()),
   );
 }

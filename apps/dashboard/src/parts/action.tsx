@@ -7,7 +7,7 @@ import { Banner, Sentence } from './card';
 
 interface Props {
   label: string;
-  /** What it acts on, for those who hear the button out of its row. */
+  /** What it acts on, for screen readers, which announce the button without its row. */
   subject?: string;
   tone?: 'primary' | 'danger';
   /** It gets the fields of the dialog's form. */

@@ -3,9 +3,9 @@ import { type ReactNode, useId } from 'react';
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
 const bases = {
-  measured: ['good', 'Compared with a control group, with an interval.'],
-  computed: ['info', 'Arithmetic on recorded runs. It holds no change in behaviour.'],
-  'upper bound': ['warn', 'The most that could have been saved.'],
+  measured: { tone: 'good', meaning: 'Compared with a control group, with an interval.' },
+  computed: { tone: 'info', meaning: 'Arithmetic on recorded runs. It holds no change in behaviour.' },
+  'upper bound': { tone: 'warn', meaning: 'The most that could have been saved.' },
 } as const;
 
 /** What kind of figure something is. */
@@ -16,7 +16,7 @@ export function Badge({ tone = 'plain', children }: { tone?: Tone; children: Rea
 }
 
 export function BasisLabel({ basis }: { basis: Basis }): ReactNode {
-  const [tone, meaning] = bases[basis];
+  const { tone, meaning } = bases[basis];
   return (
     <span className={`badge ${tone}`} title={meaning}>
       {basis}

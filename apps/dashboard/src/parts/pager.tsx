@@ -8,7 +8,7 @@ export interface Paging {
   limit: number;
 }
 
-/** `name` is the page number's in the address. */
+/** `name` is the query parameter that holds the page number. */
 export function usePaging(limit: number, name = 'page'): Paging {
   return { offset: ((useNumber(name) ?? 1) - 1) * limit, limit };
 }

@@ -15,22 +15,21 @@ const mostDays = 120;
 const mostMonths = 120;
 
 /** Every day or month from the first to the last, so that a gap shows as one. */
-function periodsOf(days: Group[]): [period: string, groups: Group[]][] {
+function periodsOf(days: Group[]): { period: string; groups: Group[] }[] {
   const [first, last] = [Date.parse(days[0]?.key ?? ''), Date.parse(days.at(-1)?.key ?? '')];
   const length = last - first > mostDays * dayMs ? 'yyyy-mm'.length : undefined;
   const periods = new Map<string, Group[]>();
   for (let at = Math.max(first, last - mostMonths * 31 * dayMs); at <= last; at += dayMs)
     periods.set(dayOf(at).slice(0, length), []);
   for (const day of days) periods.get(day.key?.slice(0, length) ?? '')?.push(day);
-  return [...periods];
+  return Array.from(periods, ([period, groups]) => ({ period, groups }));
 }
 
-const sumOf =
-  (amount: (group: Group) => number | null) =>
-  ([, groups]: [string, Group[]]): number | null => {
-    const known = groups.flatMap((group) => amount(group) ?? []);
-    return groups.length > 0 && known.length === 0 ? null : known.reduce((sum, each) => sum + each, 0);
-  };
+/** Null where none of the groups has a known amount. */
+function sumOf(groups: Group[], amount: (group: Group) => number | null): number | null {
+  const known = groups.flatMap((group) => amount(group) ?? []);
+  return groups.length > 0 && known.length === 0 ? null : known.reduce((sum, each) => sum + each, 0);
+}
 
 export function SpendChart({ filter }: { filter: Filter }): ReactNode {
   const totals = useRoute(listTotals, { query: { ...filter, by: 'day', limit: largestPage } });
@@ -39,7 +38,7 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
   const undrawn = all.filter((row) => !isDrawn(row));
   const partial = all.filter((row) => isDrawn(row) && row.unpricedRequests > 0);
   const tasks = undrawn.reduce((sum, row) => sum + row.tasks, 0);
-  const usd = sumOf(({ costUsd }) => costUsd)(['', undrawn]);
+  const usd = sumOf(undrawn, ({ costUsd }) => costUsd);
   const notes = [
     tasks > 0
       ? `Not drawn: ${plural(tasks, 'task')} with no recorded time or a future one, ${shortDollars(usd)}.`
@@ -58,12 +57,12 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
               label="Spend over time"
               shape="bars"
               points={periodsOf(days)}
-              x={([period]) => period}
+              x={({ period }) => period}
               xTick={periodName}
               xTitle={String}
               series={[
-                { name: 'Spend', colour: 'muted', value: sumOf(({ costUsd }) => costUsd) },
-                { name: 'Net saving (computed)', colour: 'main', value: sumOf(netUsdOf) },
+                { name: 'Spend', colour: 'muted', value: ({ groups }) => sumOf(groups, ({ costUsd }) => costUsd) },
+                { name: 'Net saving (computed)', colour: 'main', value: ({ groups }) => sumOf(groups, netUsdOf) },
               ]}
               format={shortDollars}
               yTick={axisDollars}

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { pause, resume } from '@economizer/contracts/api/admin';
 import { matchesAny } from '@economizer/contracts/repository';
+import { patternName } from '@economizer/format/figures';
 import { Action } from '../parts/action';
 import { Badge, Card } from '../parts/card';
 import { call } from '../server/queries';
-
-const nameOf = (repos: string): string => (repos === '*' ? 'every repository' : repos);
 
 /** `paused` has the patterns of the pauses that bear on `repos`. */
 export function KillSwitch({ paused, repos }: { paused: string[]; repos: string }): ReactNode {
@@ -14,7 +13,7 @@ export function KillSwitch({ paused, repos }: { paused: string[]; repos: string 
     <Action
       label="Turn everything off"
       tone="danger"
-      question={`Turn every lever off in ${nameOf(repos)}?`}
+      question={`Turn every lever off in ${patternName(repos)}?`}
       run={() => call(pause, { body: { repos } })}
       done="Every lever is off."
     >
@@ -24,20 +23,20 @@ export function KillSwitch({ paused, repos }: { paused: string[]; repos: string 
   return (
     <Card
       title={<>Kill switch {off && <Badge tone="bad">on</Badge>}</>}
-      note={`Pauses every lever in ${nameOf(repos)}, and leaves the settings as they are.`}
+      note={`Pauses every lever in ${patternName(repos)}, and leaves the settings as they are.`}
       controls={turnOff}
     >
       {paused.length > 0 && (
         <ul className="entries">
           {paused.map((pattern) => (
             <li key={pattern}>
-              <p>Paused in {nameOf(pattern)}.</p>
+              <p>Paused in {patternName(pattern)}.</p>
               <Action
                 label="Resume"
-                subject={nameOf(pattern)}
+                subject={patternName(pattern)}
                 tone="primary"
                 run={() => call(resume, { body: { repos: pattern } })}
-                done={`The pause of ${nameOf(pattern)} is lifted.`}
+                done={`The pause of ${patternName(pattern)} is lifted.`}
               />
             </li>
           ))}

@@ -5,14 +5,14 @@ import { Action } from '../parts/action';
 import { Badge, Sentence, type Tone } from '../parts/card';
 import { call } from '../server/queries';
 
-export const statuses: Record<SkillStatus, [tone: Tone, meaning: string]> = {
-  active: ['good', 'Served to agents.'],
-  waiting: ['warn', 'Served once it is approved.'],
-  candidate: ['info', 'It lacks confirmations.'],
-  unneeded: ['plain', 'True, but seldom needed.'],
-  superseded: ['plain', 'A better fact about the same failure stands in its place.'],
-  retired: ['plain', 'Later tasks contradicted it.'],
-  forgotten: ['plain', 'Withdrawn for good.'],
+export const statuses: Record<SkillStatus, { tone: Tone; meaning: string }> = {
+  active: { tone: 'good', meaning: 'Served to agents.' },
+  waiting: { tone: 'warn', meaning: 'Served once it is approved.' },
+  candidate: { tone: 'info', meaning: 'It lacks confirmations.' },
+  unneeded: { tone: 'plain', meaning: 'True, but seldom needed.' },
+  superseded: { tone: 'plain', meaning: 'A better fact about the same failure stands in its place.' },
+  retired: { tone: 'plain', meaning: 'Later tasks contradicted it.' },
+  forgotten: { tone: 'plain', meaning: 'Withdrawn for good.' },
 };
 
 type Shown = Pick<SkillRow, 'id' | 'text' | 'status'> & Partial<SkillRow>;
@@ -21,7 +21,7 @@ export function Status({ skill: { status, pinned, approved, shared } }: { skill:
   const mark = pinned ? 'pinned' : approved && 'approved';
   return (
     <>
-      <Badge tone={statuses[status][0]}>{status}</Badge> {mark && status !== 'forgotten' && <Badge>{mark}</Badge>}{' '}
+      <Badge tone={statuses[status].tone}>{status}</Badge> {mark && status !== 'forgotten' && <Badge>{mark}</Badge>}{' '}
       {shared && <Badge>shared</Badge>}
     </>
   );

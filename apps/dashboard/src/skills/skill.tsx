@@ -39,7 +39,7 @@ function Evidence({ skill }: { skill: SkillDetail }): ReactNode {
           rows={skill.environments}
           columns={[
             { head: 'Environment', kind: 'text', cell: ({ environment }) => environment ?? 'none named' },
-            { head: 'Standing', cell: ({ phase, served }) => (served ? `${phase}, served` : phase) },
+            { head: 'Status', cell: ({ phase, served }) => (served ? `${phase}, served` : phase) },
             { head: 'Confirmed', kind: 'number', cell: ({ confirmations }) => count(confirmations) },
             { head: 'Contradicted', kind: 'number', cell: ({ contradictions }) => count(contradictions) },
             { head: 'Support', kind: 'number', cell: ({ support }) => support.toFixed(2) },
@@ -62,7 +62,7 @@ export function Skill(): ReactNode {
           <Card title={<Sentence text={skill.text} />} controls={<Decisions repo={repo} skill={skill} />}>
             <div>
               <p>
-                <Status skill={skill} /> {statuses[skill.status][1]}
+                <Status skill={skill} /> {statuses[skill.status].meaning}
               </p>
               {skill.status === 'waiting' && <Holds holds={skill.holds} />}
             </div>

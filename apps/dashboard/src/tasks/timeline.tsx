@@ -54,7 +54,7 @@ function Call({ step: { tool, status, exitCode, invocations, edited, error } }: 
   );
 }
 
-function Happenings({ entry: { turn, steps, interventions } }: { entry: Entry }): ReactNode {
+function TurnEvents({ entry: { turn, steps, interventions } }: { entry: Entry }): ReactNode {
   return (
     <>
       {turn.compacted && <Badge tone="info">after a compaction</Badge>} {turn.subagent && <Badge>subagent</Badge>}{' '}
@@ -109,7 +109,7 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
           rows={entries.slice(paging.offset, paging.offset + paging.limit)}
           columns={[
             { head: 'Turn', kind: 'number', cell: ({ number }) => count(number) },
-            { head: 'What happened', kind: 'text', cell: (entry) => <Happenings entry={entry} /> },
+            { head: 'What happened', kind: 'text', cell: (entry) => <TurnEvents entry={entry} /> },
             start !== undefined && {
               head: 'After',
               kind: 'number',

@@ -15,25 +15,10 @@ import { useSession } from '../session/session';
 
 function Choose({ agent, row: { name, masked, restored } }: { agent: string; row: ToolRow }): ReactNode {
   const body = { repo: useRepo(), agent, tool: name };
-  if (restored)
-    return (
-      <Action
-        label="Release"
-        subject={name}
-        run={() => call(releaseTool, { body })}
-        done={`The evidence decides about ${name} again.`}
-      />
-    );
-  return (
-    masked && (
-      <Action
-        label="Restore"
-        subject={name}
-        run={() => call(restoreTool, { body })}
-        done={`${name} is offered again.`}
-      />
-    )
-  );
+  const choice = restored
+    ? { label: 'Release', run: () => call(releaseTool, { body }), done: `The evidence decides about ${name} again.` }
+    : { label: 'Restore', run: () => call(restoreTool, { body }), done: `${name} is offered again.` };
+  return (restored || masked) && <Action subject={name} {...choice} />;
 }
 
 function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
