@@ -11,9 +11,12 @@ import { corpusRepositories, corpusTasks } from './corpus';
 import { Repository } from './repository';
 
 function savedUnder(cache: string, task: Digest, history: History = {}) {
-  const turns = new Simulation({ task, history, maskedTokens: 0, pricing: { priceOf: currentPrices() } }, levers).run({
-    values: { cache },
-  });
+  const turns = new Simulation({ task, history, maskedTokens: 0, pricing: { priceOf: currentPrices() } }, levers).run(
+    'test',
+    {
+      values: { cache },
+    },
+  );
   return savedUsd(task.turns, turns!);
 }
 

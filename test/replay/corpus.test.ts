@@ -40,10 +40,12 @@ describeWithCorpus('economizer replay on recorded runs', () => {
     expect(Math.abs((await resultOf(set)).costUsd / usd - 1)).toBeLessThan(0.01);
   });
 
-  it('learns the 5-minute cache for claude-code, and saves at least 4.5% but no more than hindsight would', async () => {
-    const { savedUsd, costUsd, repos } = await resultOf('claude-code');
-    expect(savedUsd.cache / costUsd).toBeGreaterThanOrEqual(0.045);
-    expect(savedUsd.cache / costUsd).toBeLessThan(0.0675);
+  it('claims no cache saving for claude-code, whose hour the adapter would leave, and gives it as advice', async () => {
+    const { savedUsd, lean, costUsd, repos } = await resultOf('claude-code');
+    expect(savedUsd.cache).toBe(0);
+    expect(lean.advice).toMatchObject([{ lever: 'cache' }]);
+    expect(lean.advice[0].usd / costUsd).toBeGreaterThanOrEqual(0.045);
+    expect(lean.advice[0].usd / costUsd).toBeLessThan(0.0675);
     expect(repos[0].policies).toMatchObject([{ cacheLifetime: '5m' }]);
     expect(savedUsd.tools).toBeNull();
   });

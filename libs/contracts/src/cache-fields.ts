@@ -7,7 +7,7 @@ import type { Assignment } from './trace';
 type ByLever<Value> = Readonly<Record<string, Value | undefined>>;
 
 const lifetimeOf = (value: string | undefined): CacheLifetime | undefined =>
-  value === '5m' || value === '1h' ? value : undefined;
+  (['5m', '1h'] as const).find((lifetime) => value?.startsWith(lifetime));
 
 export const cacheFields = {
   policy: (values: ByLever<string>) => ({ cacheLifetime: lifetimeOf(values.cache) ?? null }),

@@ -17,7 +17,7 @@ const leverSettingsSchema = z
   })
   .catchall(leverModeSchema.optional());
 
-export const presetSchema = z.enum(['default', 'paper']);
+export const presetSchema = z.enum(['default', 'lean', 'paper']);
 export type Preset = z.infer<typeof presetSchema>;
 
 /** Every constant of every lever. One setting is named by its section and key: `tools.halfLife`. */

@@ -23,18 +23,6 @@ const common = {
   subagent: nameSchema.optional().describe('Names the thread, for an event outside the main one.'),
 };
 
-/** Threads for billed requests that are neither a turn of the main thread nor a subagent's. */
-export const sideThreads = {
-  /** The request that writes a compaction's summary. */
-  compaction: 'compaction',
-  /** Another model that the provider consulted within a request. */
-  advisor: 'advisor',
-  /** What only the agent's totals tell of. */
-  unlisted: 'unlisted',
-} as const;
-
-export const isSideThread = (thread: string): boolean => Object.hasOwn(sideThreads, thread);
-
 /** What, beside its model and tokens, sets a request's price. Each is in lower case, and absent if standard or unknown. */
 export const pricedBy = ['tier', 'speed', 'region', 'provider'] as const;
 
@@ -123,7 +111,7 @@ export const compactionEventSchema = z
   .object({
     type: z.literal('compaction'),
     ...common,
-    trigger: z.enum(['auto', 'manual']).optional(),
+    trigger: z.enum(['auto', 'manual', 'idle']).optional().describe('Idle: we asked for it, in or after a pause.'),
     tokensBefore: size.optional().describe('The size of the context, as the agent gives it.'),
     tokensAfter: size.optional().describe('Likewise. Claude Code leaves out the system prompt and the tools.'),
   })

@@ -20,14 +20,15 @@ export const ledger: Learner<LedgerShapes> = {
     curve: emptyCurve(),
     conversations: { headless: [], interactive: [] },
     prefixes: {},
+    compactions: {},
     tools: {},
   }),
 
   isOutdatedBy: ({ section: { prices } }, { event, seq }) =>
     event.type === 'prices-adopted' && seq > prices.seq && reprices(prices, event),
 
-  evolve(state, recorded, lesson) {
-    const posting = { state, recorded, lesson };
+  evolve(state, recorded, learning) {
+    const posting = { state, recorded, learning };
     const { event } = recorded;
     if (event.type === 'task-closed') closeTask(posting, event.digest);
     else if (event.type === 'task-corrected') postCorrection(posting, digestBefore(event), event.digest);
@@ -36,7 +37,7 @@ export const ledger: Learner<LedgerShapes> = {
       if (recorded.seq > state.section.prices.seq) state.section.prices = pricesIn(recorded);
     } else {
       const reason = applyDecision(state.section, recorded);
-      if (reason) lesson.explain(reason);
+      if (reason) learning.explain(reason);
     }
   },
 
@@ -52,12 +53,14 @@ function pricesIn(recorded: Recorded | undefined): AdoptedPrices {
 }
 
 function closeTask(posting: Posting, task: Digest): void {
-  const { state, lesson } = posting;
-  const before = learnedValues(state.section, task, lesson.settings);
+  const { state, learning } = posting;
+  const before = learnedValues(state.section, task, learning.settings, { isOn: () => false });
   postTask(posting, task);
-  for (const [lever, value] of Object.entries(learnedValues(state.section, task, lesson.settings))) {
+  for (const [lever, value] of Object.entries(
+    learnedValues(state.section, task, learning.settings, { isOn: () => false }),
+  )) {
     if (value === undefined || value === before[lever]) continue;
     const tasks = `this repository's ${task.mode} ${task.agent} tasks`;
-    lesson.explain(`${titleOf(lever)}: ${describeValue(lever, value)} was the cheapest for ${tasks}.`);
+    learning.explain(`${titleOf(lever)}: ${describeValue(lever, value)} is the cheapest for ${tasks}.`);
   }
 }

@@ -5,9 +5,12 @@ import type { ModelAnswered } from '@economizer/contracts/models';
 import { countConversation, enrol } from '@economizer/experiments/enrolment';
 import type { Totals } from '@economizer/experiments/statistics/experiment';
 import { addTotals, noTotals, totalsOf } from '@economizer/experiments/totals';
+import { applicableValues } from '@economizer/levers/applicable';
+import { leanValues } from '@economizer/levers/lean';
 import { levers } from '@economizer/levers/registry';
 import { adoptedPrices } from '@economizer/pricing/adoption';
 import { costOf, pricedCost, pricingOf, savedUsd, timeOf } from '@economizer/pricing/prices';
+import { withCompactionsOf } from '@economizer/simulation/compaction';
 import { conversationAfter, prefixAfter } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
 import { extendCurve } from './books/curve';
@@ -17,17 +20,17 @@ import { bookTask } from './books/task';
 import { type Conversation, recall, remember, type Snapshot } from './conversations';
 import { hasRoom, type LedgerShapes, type LedgerState } from './state';
 import { maskedTokensOf, withSizesOf } from './tool-tokens';
-import { addEvidence, alternativesOf } from './values';
+import { addEvidence, learnedValues } from './values';
 
 /** One event being posted to one repository's books. */
 export interface Posting {
   state: LedgerState;
   recorded: Recorded;
-  lesson: EvolveContext<LedgerShapes>;
+  learning: EvolveContext<LedgerShapes>;
 }
 
 export function postTask(posting: Posting, task: Digest): void {
-  const { state, lesson } = posting;
+  const { state, learning } = posting;
   const group = priorGroup(task);
   const conversation = recall(state.conversations, task);
   const isNewest = task.prompt > conversation.prompt;
@@ -36,8 +39,10 @@ export function postTask(posting: Posting, task: Digest): void {
 
   const after = post(posting, task, before, 1);
   recount(posting, conversation, before, task);
-  if (!lesson.late && hasRoom(state.prefixes, group))
+  if (!learning.late && hasRoom(state.prefixes, group))
     state.prefixes[group] = prefixAfter(state.prefixes[group], task, maskedTokensOf(task, state.tools[group] ?? []));
+  if (hasRoom(state.compactions, group) && task.turns.some(({ compacted }) => compacted))
+    state.compactions[group] = withCompactionsOf(task, after.openingTokens, state.compactions[group]);
   if (isNewest) Object.assign(conversation, { prompt: task.prompt, before, after });
   remember(state.conversations, task.mode, conversation);
 }
@@ -56,13 +61,13 @@ export function postCorrection(posting: Posting, old: Digest, task: Digest): voi
 }
 
 export function postOwnCall(posting: Posting, { task, purpose, model, usage }: ModelAnswered): void {
-  const { state, recorded, lesson } = posting;
+  const { state, recorded, learning } = posting;
   const { at } = recorded;
   const pricing = { at, priceOf: adoptedPrices(state.section.prices) };
   const rows = new RowBuilder(pricing, { team: null, agent: null, subscription: false });
   rows.book({ model, usage }, 'ownCalls');
   write(posting, rows, 1);
-  lesson.write(callsPage(task), { calls: [{ purpose, model, usage, at }] });
+  learning.write(callsPage(task), { calls: [{ purpose, model, usage, at }] });
   const usd = costOf({ model, usage }, pricing) ?? 0;
   state.section.control.ownUsd += usd;
   extendCurve(state.curve, { tasks: 0, costUsd: 0, savedUsd: -usd });
@@ -70,30 +75,37 @@ export function postOwnCall(posting: Posting, { task, purpose, model, usage }: M
 
 /** Adds a task to the books, the curve and the levers' evidence, or takes it out. Gives the conversation after it. */
 function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): Snapshot {
-  const { state, recorded, lesson } = posting;
+  const { state, recorded, learning } = posting;
   const group = priorGroup(task);
   const isNew = recorded.event.type === 'task-closed';
   const pricing = pricingOf(task, adoptedPrices(state.section.prices));
-  const history = { ...before, prefix: state.prefixes[group] };
+  const history = { ...before, prefix: state.prefixes[group], compactions: state.compactions[group] };
   const maskedTokens = maskedTokensOf(task, state.tools[group] ?? []);
   const simulation = new Simulation({ task, history, maskedTokens, pricing }, levers);
-  const undone = simulation.stages(simulation.withoutLevers);
-  const alternatives = alternativesOf(task, simulation, lesson.settings);
+  const undone = simulation.stages('undone', simulation.withoutLevers);
+  const learned = learnedValues(state.section, task, learning.settings, { isOn: () => true });
+  const values = applicableValues(leanValues(learned), simulation.recorded);
 
-  const { rows, context } = bookTask(task, { context: before.context, pricing, simulation, undone, alternatives });
+  const { rows, context } = bookTask(task, { context: before.context, pricing, simulation, undone, values });
   write(posting, rows, sign);
-  addEvidence(state.section, task, alternatives, { pricing, sign, isNew: isNew && !lesson.late });
+  addEvidence(state.section, task, {
+    simulation,
+    settings: learning.settings,
+    learned,
+    sign,
+    isNew: isNew && !learning.late,
+  });
   extendCurve(state.curve, {
     tasks: Number(isNew),
     costUsd: sign * pricedCost(task.turns, pricing),
     savedUsd: sign * savedUsd(undone.at(-1)?.after ?? task.turns, task.turns, pricing),
   });
-  return { ...conversationAfter(before, task), context };
+  return { ...conversationAfter(before, task, simulation.carried), context };
 }
 
-function write({ state, recorded, lesson }: Posting, rows: RowBuilder, sign: 1 | -1): void {
+function write({ state, recorded, learning }: Posting, rows: RowBuilder, sign: 1 | -1): void {
   const page = monthPage(rows.pricing.at);
-  lesson.write(page, { rows: rows.build(sign), stamp: recorded.seq });
+  learning.write(page, { rows: rows.build(sign), stamp: recorded.seq });
   state.section.stamps[page] = (state.section.stamps[page] ?? 0) + recorded.seq;
 }
 

@@ -2,6 +2,7 @@ import type { CatalogTool } from '@economizer/contracts/trace';
 import type { ExperimentSection } from '@economizer/experiments/section';
 import type { ValueEvidence, ValuePrior } from '@economizer/levers/evidence';
 import type { AdoptedPrices } from '@economizer/pricing/adoption';
+import type { SeenCompactions } from '@economizer/simulation/compaction';
 import type { SharedPrefix } from '@economizer/simulation/history';
 import type { Curve } from './books/curve';
 import type { Page } from './books/page';
@@ -22,6 +23,8 @@ export interface LedgerState {
   conversations: RecentConversations;
   /** By `priorGroup`. */
   prefixes: Record<string, SharedPrefix | undefined>;
+  /** By `priorGroup`. */
+  compactions: Record<string, SeenCompactions | undefined>;
   /** By `priorGroup`: the tools whose size a trace told, for when they are masked. */
   tools: Record<string, CatalogTool[]>;
 }

@@ -1,67 +1,111 @@
-import type { Digest, Turn } from '@economizer/contracts/digest';
+import type { Digest } from '@economizer/contracts/digest';
 import { priorGroup } from '@economizer/contracts/learner';
 import type { Mode } from '@economizer/contracts/names';
 import type { Settings } from '@economizer/contracts/settings';
-import { addCosts, cheapestValue, priorOf, type ValueEvidence } from '@economizer/levers/evidence';
+import { wouldApply } from '@economizer/levers/applicable';
+import {
+  addCosts,
+  candidatesOf,
+  cheapestCandidate,
+  priorOf,
+  splitCandidate,
+  type ValueEvidence,
+} from '@economizer/levers/evidence';
+import { none } from '@economizer/levers/lever';
 import { levers } from '@economizer/levers/registry';
-import { comparableCost, type Pricing } from '@economizer/pricing/prices';
+import { comparableCost } from '@economizer/pricing/prices';
 import type { Simulation } from '@economizer/simulation/simulation';
 import { hasRoom, type LedgerPrior, type LedgerSection } from './state';
 
 // Learns each lever's cheapest value, by simulating every task under each of its candidates.
 
-/** One task's requests under each candidate of one lever. */
-export interface Alternatives {
-  lever: string;
-  baseline: string;
-  decay: number;
-  turns: Map<string, readonly Turn[]>;
+/** By lever. */
+export type Values = Record<string, string | undefined>;
+
+interface Addition {
+  simulation: Simulation;
+  settings: Settings;
+  /** What had been learned before this task. */
+  learned: Values;
+  sign: 1 | -1;
+  /** Older evidence decays only for a new task, and not for a correction or for late history. */
+  isNew: boolean;
 }
 
-/** Leaves out the levers of which this task tells nothing. */
-export function alternativesOf(task: Digest, simulation: Simulation, settings: Settings): Alternatives[] {
-  return levers.flatMap(({ name: lever, learning }) => {
-    const { candidates = [], decay = 1 } = learning?.(settings, task.mode) ?? {};
-    const turns = new Map<string, readonly Turn[]>();
-    for (const value of candidates) {
-      const simulated = simulation.run({ values: { [lever]: value } });
-      if (!simulated) return [];
-      turns.set(value, simulated);
-    }
-    const differs = [...turns.values()].some((each) => each !== task.turns);
-    return differs ? { lever, baseline: candidates[0] ?? '', decay, turns } : [];
-  });
-}
-
-/** Older evidence decays only when a task is `isNew`, and not for a correction or for late history. */
+/** An estimated cost counts halfway between its expected and its pessimistic case, so that a choice must do well in both. */
 export function addEvidence(
   { values }: LedgerSection,
   task: Digest,
-  alternatives: readonly Alternatives[],
-  { pricing, sign, isNew }: { pricing: Pricing; sign: 1 | -1; isNew: boolean },
+  { simulation, settings, learned, sign, isNew }: Addition,
 ): void {
   const group = priorGroup(task);
-  for (const { lever, baseline, decay, turns } of hasRoom(values, group) ? alternatives : []) {
-    const evidence = ((values[group] ??= {})[lever] ??= { tasks: 0, weight: 0, usd: {}, baseline });
-    const usd = Object.fromEntries(Array.from(turns, ([value, each]) => [value, comparableCost(each, pricing)]));
-    addCosts(evidence, usd, sign, isNew ? decay : 1);
+  if (!hasRoom(values, group)) return;
+  const { recorded } = simulation;
+  const recordedUsd = comparableCost(task.turns, recorded.pricing);
+
+  for (const lever of levers) {
+    const learning = lever.learning?.(settings, task.mode);
+    if (!learning || !lever.agents[task.agent]) continue;
+    const { onTopOf = [], jointWith } = learning;
+    const given = Object.fromEntries(
+      onTopOf.filter((other) => wouldApply(other, recorded)).map((other) => [other, learned[other]]),
+    );
+    const partner = jointWith && wouldApply(jointWith.lever, recorded) ? jointWith.lever : undefined;
+    const known = new Map<string, number | undefined>();
+    const costOf = (candidate: string): number | undefined => {
+      const { value, partnerValue } = splitCandidate(candidate);
+      const name = `${lever.name}=${partner ? candidate : value}`;
+      if (known.has(name)) return known.get(name);
+      const chosen = { ...given, ...(partner && { [partner]: partnerValue }), [lever.name]: value };
+      const costs = (lever.isEstimated ? [false, true] : [false]).map((isPessimistic) => {
+        const turns = simulation.run(name, { values: chosen, isPessimistic });
+        return turns && (turns === task.turns ? recordedUsd : comparableCost(turns, recorded.pricing));
+      });
+      const mean = costs.every((usd) => usd !== undefined)
+        ? costs.reduce((sum, usd) => sum + usd) / costs.length
+        : undefined;
+      return known.set(name, mean).get(name);
+    };
+    const candidates = candidatesOf(learning);
+    const costs = candidates.map(costOf);
+    // A task that costs the same under every value tells nothing.
+    if (costs.includes(undefined) || costs.every((usd) => usd === costs[0])) continue;
+    const evidence = ((values[group] ??= {})[lever.name] ??= {
+      tasks: 0,
+      weight: 0,
+      usd: {},
+      baseline: candidates[0] ?? '',
+    });
+    addCosts(
+      evidence,
+      Object.fromEntries(candidates.map((each, index) => [each, costs[index] ?? 0])),
+      sign,
+      isNew ? learning.decay : 1,
+    );
   }
 }
 
-/** By lever, for those that have enough evidence. */
+/** A value that was learned together with another lever's sets that one too, if its own lever `isOn`. */
 export function learnedValues(
   section: LedgerSection | undefined,
   scope: { agent: string; mode: Mode },
   settings: Settings,
-  prior: LedgerPrior = {},
-): Record<string, string | undefined> {
+  { prior = {}, isOn }: { prior?: LedgerPrior; isOn: (lever: string) => boolean },
+): Values {
   const evidence = section?.values[priorGroup(scope)] ?? {};
-  return Object.fromEntries(
-    levers.map(({ name, learning }) => [
-      name,
-      learning && cheapestValue(learning(settings, scope.mode), evidence[name], prior[name]),
-    ]),
-  );
+  const values: Values = {};
+  for (const { name, learning: learningOf } of levers) {
+    const learning = learningOf?.(settings, scope.mode);
+    if (!learning) continue;
+    const cheapest = cheapestCandidate(learning, evidence[name], prior[name]);
+    const { value, partnerValue } = cheapest === undefined ? { value: learning.start } : splitCandidate(cheapest);
+    values[name] = value === none ? undefined : value;
+    const partner = learning.jointWith?.lever;
+    // The partner's own value may add to the joint one, as the lifetime for subagents does.
+    if (partner && partnerValue && isOn(name) && values[partner]?.startsWith(partnerValue) === false)
+      values[partner] = partnerValue;
+  }
+  return values;
 }
 
 export function poolValues(sections: readonly LedgerSection[]): [group: string, prior: LedgerPrior][] {

@@ -41,7 +41,7 @@ export interface AgentBinding<Value extends string = string> {
   chosenBy?: RegExp;
   isSupported(context: AgentContext): boolean;
   /** The value that the agent uses without us, where that is known. Savings are credited against it. */
-  agentDefault?(context: AgentContext): Value | undefined;
+  agentDefault?(context?: AgentContext): Value | undefined;
   /** Those that `apply` may set, for a plugin that must declare them. */
   variables?: readonly string[];
   apply?(value: Value, context: AgentContext): AgentChanges;

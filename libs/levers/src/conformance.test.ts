@@ -9,9 +9,8 @@ import { drawPin } from '@economizer/adapter/policy/pin';
 import { composePolicy } from '@economizer/policy/compose';
 import { applyOverrides, presetSettings } from '@economizer/policy/settings';
 import { savedUsd } from '@economizer/pricing/prices';
-import { currentPrices } from '@economizer/pricing/finder';
-import { Simulation } from '@economizer/simulation/simulation';
 import { projectRoot } from '../../../test/harness/cli';
+import { simulationOf } from '../../../test/ledger/conversation';
 import { conversationsWith, inArm, minute, Provider } from '../../../test/ledger/tasks';
 import type { Lever } from './lever';
 import { levers } from './registry';
@@ -79,34 +78,33 @@ describe.each(levers.map((lever) => [lever.name, lever] as const))('the lever %s
   );
 
   it('is known by name to at most four source files outside its folder', () => {
-    const naming = `levers/${name}/|\\./${name}/lever|'${name}'|(values|[uU]sd|levers)\\.${name}\\b`;
+    // A lever's name may also be an ordinary word, such as a folder's or an event's, so only its use as a lever counts.
+    const quoted = `(lever|Lever|name|onTopOf|includes|has)\\b[^;]{0,12}'${name}'`;
+    const naming = `levers/${name}/|\\./${name}/|${quoted}|(values|[uU]sd|levers|byLever)\\??(\\.${name}\\b|\\['${name}')`;
     const search = ['-rlE', naming, 'apps', 'libs', '--include=*.ts', '--include=*.tsx', '--exclude=*.test.ts'];
     const files = execFileSync('grep', search, { cwd: projectRoot, encoding: 'utf8' }).trim().split('\n');
-    // Agents' transcripts and the trace have words of their own that are also levers' names.
-    const outside = files.filter(
-      (file) => !file.startsWith(`libs/levers/src/${name}/`) && !file.startsWith('libs/traces/'),
-    );
+    const outside = files.filter((file) => !file.startsWith(`libs/levers/src/${name}/`));
     expect(outside.slice(4)).toEqual([]);
   });
 });
 
 it('credits no dollar twice: the parts of all levers together add up to the whole difference', () => {
   const applied = { injectedTokens: 300 };
-  const values = Object.fromEntries(levers.map((lever) => [lever.name, sampleOf(lever)]));
+  const simulated = levers.filter((lever) => lever.simulate);
   const tasks = conversationsWith(20 * minute, new Provider('1h', 250_000), 1, inArm(true, { applied }));
-  const simulation = new Simulation(
-    { task: tasks[0], history: {}, maskedTokens: 0, pricing: { priceOf: currentPrices() } },
-    levers,
-  );
-  const scenario = { injectedTokens: 0, maskedTokens: 5_000, values };
-  const parts = simulation.stages(scenario).map(({ before, after }) => savedUsd(before, after));
-  const whole = simulation.run({
-    ...scenario,
-    values: Object.fromEntries(levers.filter((lever) => lever.simulate).map(({ name }) => [name, values[name]])),
-  });
+  const simulation = simulationOf(tasks[0]);
+  const scenario = {
+    injectedTokens: 0,
+    maskedTokens: 5_000,
+    values: Object.fromEntries(simulated.map((lever) => [lever.name, sampleOf(lever)])),
+  };
+  const parts = simulation.stages('parts', scenario).map(({ before, after }) => savedUsd(before, after));
 
-  expect(parts.filter(Boolean).length).toBeGreaterThan(2);
-  expect(parts.reduce((sum, usd) => sum + usd)).toBeCloseTo(savedUsd(tasks[0].turns, whole!), 9);
+  expect(parts.filter(Boolean).length).toBeGreaterThan(3);
+  expect(parts.reduce((sum, usd) => sum + usd)).toBeCloseTo(
+    savedUsd(tasks[0].turns, simulation.run('whole', scenario)!),
+    9,
+  );
 });
 
 it('loads no package before the agent starts', () => {

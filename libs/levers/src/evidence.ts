@@ -21,8 +21,10 @@ export interface ValuePrior {
 export function addCosts(evidence: ValueEvidence, usd: ValueEvidence['usd'], sign: 1 | -1, decay = 1): void {
   evidence.tasks += sign;
   evidence.weight = evidence.weight * decay + sign;
+  // A candidate that a change of settings has added starts as neither cheaper nor dearer.
+  const unseen = evidence.usd[evidence.baseline] ?? 0;
   for (const [value, cost] of Object.entries(usd))
-    evidence.usd[value] = (evidence.usd[value] ?? 0) * decay + sign * cost;
+    evidence.usd[value] = (evidence.usd[value] ?? unseen) * decay + sign * cost;
 }
 
 export function savingOf({ usd, baseline }: Pick<ValueEvidence, 'usd' | 'baseline'>, value: string): number {
@@ -36,23 +38,41 @@ const priorTasksCounted = 100;
 /** Rounded, so that one more task somewhere does not change every repository's policy. */
 export function priorOf(repositories: readonly ValueEvidence[]): ValuePrior {
   const total = { tasks: 0, usd: {} as ValueEvidence['usd'], baseline: repositories[0]?.baseline ?? '' };
-  for (const { tasks, usd } of repositories) {
+  const candidates = new Set(repositories.flatMap(({ usd }) => Object.keys(usd)));
+  for (const { tasks, usd, baseline } of repositories) {
     total.tasks += tasks;
-    for (const [value, cost] of Object.entries(usd)) total.usd[value] = (total.usd[value] ?? 0) + cost;
+    for (const value of candidates) total.usd[value] = (total.usd[value] ?? 0) + (usd[value] ?? usd[baseline] ?? 0);
   }
-  const savings = Object.keys(total.usd).map((value) => [value, Math.round(savingOf(total, value) * 100) / 100]);
+  const savings = Object.keys(total.usd).map((value) => [value, Math.round(savingOf(total, value) * 1_000) / 1_000]);
   return {
     tasks: total.tasks <= 10 ? total.tasks : Math.min(priorTasksCounted, total.tasks - (total.tasks % 10)),
     savings: Object.fromEntries(savings) as ValuePrior['savings'],
   };
 }
 
+/** Between the two values of a pair. No value holds a line break. */
+const pairing = '\n';
+
+/** A lever's own candidates, or their pairs with those of the lever that it is learned together with. */
+export function candidatesOf({ candidates, jointWith }: Learning<string>): readonly string[] {
+  return jointWith
+    ? candidates.flatMap((value) => jointWith.candidates.map((other) => value + pairing + other))
+    : candidates;
+}
+
+export function splitCandidate(candidate: string): { value: string; partnerValue?: string } {
+  const [value = '', partnerValue] = candidate.split(pairing);
+  return { value, partnerValue };
+}
+
 /** The cheapest candidate. Undefined until enough tasks have been seen, and while all candidates cost the same. */
-export function cheapestValue(
-  { candidates, minTasks, priorTasks }: Learning<string>,
+export function cheapestCandidate(
+  learning: Learning<string>,
   own: ValueEvidence | undefined,
   prior: ValuePrior = { tasks: 0, savings: {} },
 ): string | undefined {
+  const { minTasks, priorTasks } = learning;
+  const candidates = candidatesOf(learning);
   const priorWeight = Math.min(prior.tasks, priorTasks);
   // The prior includes this repository's own tasks, so the two counts must not be added.
   if (Math.max(own?.tasks ?? 0, priorWeight > 0 ? prior.tasks : 0) < minTasks) return undefined;

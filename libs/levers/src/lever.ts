@@ -1,6 +1,6 @@
 import type { Mode } from '@economizer/contracts/names';
 import type { LeverMode, Preset, Settings } from '@economizer/contracts/settings';
-import type { SimulatedLever } from '@economizer/simulation/simulation';
+import type { SimulatedLever, SimulatedTask } from '@economizer/simulation/simulation';
 import type { AgentBinding } from './binding';
 import type { NumberSetting } from './setting';
 
@@ -12,7 +12,7 @@ export interface LeverInfo {
   summary: string;
   /** What it may cost besides money, in a few words. */
   risk: string;
-  /** Its mode where no admin has set one. It is off under a preset that is not named. */
+  /** Its mode where no admin has set one. `lean` follows `default` where it is not named, and any other is off. */
   modes: Partial<Record<Preset, LeverMode>>;
   /** Served unless a trial or the setting `NAME.value` gives another. Without it, the value is learned. */
   defaultValue?: string;
@@ -32,6 +32,12 @@ export interface Learning<Value extends string> {
   minTasks: number;
   /** The most tasks that the organisation's experience counts as. */
   priorTasks: number;
+  /** Served until then. */
+  start?: Value;
+  /** Levers that are held at their learned values while the candidates are compared. */
+  onTopOf?: readonly string[];
+  /** An earlier lever in the registry whose best value depends on this one's. Every pair is compared. */
+  jointWith?: { lever: string; candidates: readonly string[] };
 }
 
 /**
@@ -41,6 +47,10 @@ export interface Learning<Value extends string> {
 export interface Lever<Value extends string = string> extends LeverInfo, SimulatedLever<Value> {
   settings?: readonly NumberSetting[];
   learning?: (settings: Settings, mode: Mode) => Learning<Value>;
+  /** Its simulation rests on assumptions about what the agent does next, so it has a pessimistic case too. */
+  isEstimated?: boolean;
+  /** Where a trace shows that the adapter would have left the lever alone: why, and what the user can do. */
+  advice?: (recorded: SimulatedTask) => string | undefined;
   /** A value in words. Without it, the value is shown as it is. */
   describe?(value: Value): string;
   /** Text that the model is given with the skills. */
@@ -51,6 +61,13 @@ export interface Lever<Value extends string = string> extends LeverInfo, Simulat
 
 /** Stands for the learned value in a setting or a trial. */
 export const learned = 'learned';
+
+/** The candidate that leaves the agent alone. It is never served. */
+export const none = 'none';
+
+export function presetMode({ modes }: LeverInfo, preset: Preset): LeverMode {
+  return modes[preset] ?? (preset === 'lean' ? modes.default : undefined) ?? 'off';
+}
 
 export function acceptsValue({ accepts = [], defaultValue = learned }: LeverInfo, value: string): boolean {
   return value === defaultValue || ('pattern' in accepts ? accepts.pattern.test(value) : accepts.includes(value));

@@ -1,13 +1,19 @@
 import { cache } from './cache/lever';
+import { compaction } from './compaction/lever';
 import { concise } from './concise/lever';
 import { effort } from './effort/lever';
+import { idle } from './idle/lever';
 import type { Lever } from './lever';
+import { polling } from './polling/lever';
 import { sourceViews } from './source-views/lever';
 
 /** Every lever that sets a value, in the order in which the simulation applies them. */
 // prettier-ignore
 export const levers: readonly Lever[] = [
+  polling,
   cache,
+  idle,
+  compaction,
   effort,
   concise,
   sourceViews,

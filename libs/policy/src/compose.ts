@@ -18,7 +18,7 @@ import { toolStats } from '@economizer/tools/learner';
 import { serveTools } from '@economizer/tools/serve';
 import { frozenDecisions, type Rollback } from './rollback';
 import { rollOut } from './rollout';
-import { lesserMode } from './settings';
+import { lesserMode, settingOf } from './settings';
 
 /** What has been learned of one repository, and of the organisation around it. */
 export interface Knowledge {
@@ -58,14 +58,20 @@ export function composePolicy(knowledge: Knowledge, context: PolicyContext): Pol
         skills,
         ...serveTools(knowledge.section(toolStats), serving(toolStats)),
         ...serveLoops(knowledge.section(loopJudge), serving(loopJudge)),
-        values: learnedValues(section, audience, settings, serving(ledger).prior),
+        values: learnedValues(section, audience, settings, {
+          prior: serving(ledger).prior,
+          isOn: (lever) => settingOf(settings, `levers.${lever}`) === 'on',
+        }),
       };
 
   const fallback = fallbackOf(section, settings.ledger);
   // A rollback does not bring back a trial that has ended, so these are always today's.
   const served = trialsServedIn(audience.repo, trials, section?.rulings ?? [], settings.ledger);
   const all = lesserMode(settings.levers.all, fallback ? 'observe' : 'on');
-  const rolledOut = rollOut(decided, { ...settings, levers: { ...settings.levers, all } }, served, !!rollback);
+  const rolledOut = rollOut(decided, { ...settings, levers: { ...settings.levers, all } }, served, {
+    agent: audience.agent,
+    isFrozen: !!rollback,
+  });
 
   const notice = paused
     ? 'Paused by an admin: every lever is off.'

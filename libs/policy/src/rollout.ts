@@ -2,6 +2,7 @@ import { cacheFields } from '@economizer/contracts/cache-fields';
 import type { TrialPolicy } from '@economizer/contracts/ledger';
 import type { Decisions, Policy } from '@economizer/contracts/policy';
 import type { LeverMode, Settings } from '@economizer/contracts/settings';
+import { isTakenBy } from '@economizer/levers/applicable';
 import { allLevers } from '@economizer/levers/catalog';
 import { learned } from '@economizer/levers/lever';
 import { lesserMode, settingOf } from './settings';
@@ -37,7 +38,7 @@ export function rollOut(
   decided: Decided,
   settings: Settings,
   trials: ReadonlyMap<string, TrialPolicy | 'harmful'>,
-  isFrozen: boolean,
+  { agent, isFrozen }: { agent: string; isFrozen: boolean },
 ): Decisions & Pick<Policy, 'levers' | 'observed'> {
   const acted: Decisions = {
     ...inactive.skills,
@@ -59,7 +60,7 @@ export function rollOut(
     for (const field of fields) Object.assign(target, { [field]: decided[field] });
 
     const given = trial?.value ?? (isFrozen ? learned : (settingOf(settings, `${name}.value`) as string | undefined));
-    const value = given === learned ? decided.values[name] : given;
+    const value = !trial && !isTakenBy(agent, name) ? undefined : given === learned ? decided.values[name] : given;
     if (value !== undefined) (target.values ??= {})[name] = value;
     if (trial && (value !== undefined || fields.length > 0)) acted.trials.push(trial);
     if (!trial && mode === 'on') outsideTrials[name] = value;

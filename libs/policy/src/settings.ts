@@ -14,12 +14,13 @@ import {
 import { paperSkillSettings } from '@economizer/contracts/skills';
 import { paperToolSettings } from '@economizer/contracts/tools';
 import { allLevers } from '@economizer/levers/catalog';
-import { acceptsValue, describeAccepted, learned } from '@economizer/levers/lever';
+import { acceptsValue, describeAccepted, learned, presetMode } from '@economizer/levers/lever';
 import { levers } from '@economizer/levers/registry';
 import { storedSetting } from '@economizer/levers/setting';
 
 const presets: Record<Preset, Settings> = {
   default: settingsSchema.parse({}),
+  lean: settingsSchema.parse({ preset: 'lean' }),
   paper: settingsSchema.parse({
     preset: 'paper',
     levers: { trials: 'off' },
@@ -66,7 +67,7 @@ export function settingOf(settings: Settings, name: string): unknown {
   const stored = storedSetting(settings, name);
   if (stored !== undefined) return stored;
   const lever = allLevers.find((each) => name === `levers.${each.name}`);
-  return lever ? (lever.modes[settings.preset] ?? 'off') : settingSchemas.get(name)?.parse(undefined);
+  return lever ? presetMode(lever, settings.preset) : settingSchemas.get(name)?.parse(undefined);
 }
 
 const leverOrder: readonly LeverMode[] = ['off', 'observe', 'on'];

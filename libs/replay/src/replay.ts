@@ -3,6 +3,7 @@ import type { Settings } from '@economizer/contracts/settings';
 import type { TracePart } from '@economizer/contracts/trace';
 import { learners } from '@economizer/policy/learners';
 import type { History } from '@economizer/traces/history/history';
+import { LeanTally } from './lean';
 import { type Catalogs, type Priors, RepositoryReplay } from './repository';
 import { basis, type CurvePoint, type Replayed, savingBy, Tally } from './result';
 
@@ -53,8 +54,12 @@ export function replayAll(
   advance: () => void,
 ): Replayed {
   const total = new Tally();
+  const newestAt = repos
+    .flatMap(({ tasks }) => tasks)
+    .reduce((newest, { task }) => Math.max(newest, task.startedAt ?? 0), 0);
+  const lean = new LeanTally(newestAt);
   const replays = repos.map(({ repo, tasks }) => ({
-    replay: new RepositoryReplay(repo, settings, catalogs, total),
+    replay: new RepositoryReplay(repo, settings, catalogs, total, lean),
     tasks,
   }));
   const all = replays.map(({ replay }) => replay);
@@ -86,6 +91,7 @@ export function replayAll(
   return {
     ...total.totals(),
     preset: settings.preset,
+    lean: lean.result,
     basis,
     controlShare: settings.ledger.controlShare,
     agents: [...new Set(tasks.map(({ part }) => part.task.agent))].sort(),

@@ -5,7 +5,7 @@ import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
 import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
-import { pricingOf } from '@economizer/pricing/prices';
+import { pricedCost, pricingOf } from '@economizer/pricing/prices';
 import {
   conversationAfter,
   type ConversationHistory,
@@ -14,6 +14,7 @@ import {
   prefixAfter,
   type SharedPrefix,
 } from '@economizer/simulation/history';
+import { type SeenCompactions, withCompactionsOf } from '@economizer/simulation/compaction';
 import { composePolicy } from '@economizer/policy/compose';
 import { learners } from '@economizer/policy/learners';
 import { InMemory } from '@economizer/policy/memory';
@@ -23,6 +24,7 @@ import { adoptionOf, environmentGroup, factsTestedBy, type SharedSkill } from '@
 import { toolKey } from '@economizer/tools/agents/known';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { type TaskEffect, effectOf, type Start } from './task';
+import type { LeanTally } from './lean';
 import { costsOf, type ReplayedSkill, type RepoResult, Tally } from './result';
 
 /** By agent: the tools of tasks that record none. */
@@ -35,7 +37,7 @@ export type Priors = ReadonlyMap<LearnerName, ReadonlyMap<string, unknown>>;
 const actor: Actor = { id: 'replay', trusted: true };
 
 /** A conversation keeps the policy that it started with. */
-interface Conversation extends Pick<Start, 'policy' | 'skills'> {
+interface Conversation extends Pick<Start, 'policy' | 'leanValues' | 'skills'> {
   /** The tools that its transcript names. */
   recorded: CatalogTool[];
   /** The tool learner sees it with all its tools, as it would a control. */
@@ -49,6 +51,7 @@ interface Group {
   conversations: number;
   maskUse: MaskUse;
   prefix?: SharedPrefix;
+  compactions?: SeenCompactions;
   adopted: Set<LearnerName>;
 }
 
@@ -72,6 +75,7 @@ export class RepositoryReplay {
     private readonly settings: Settings,
     private readonly catalogs: Catalogs,
     private readonly total: Tally,
+    private readonly lean: LeanTally,
   ) {
     this.memory = new InMemory(learners, settings);
     this.priceOf = currentPrices(settings.ledger.prices);
@@ -97,13 +101,15 @@ export class RepositoryReplay {
     const catalog = conversation.recorded.length > 0 ? conversation.recorded : this.catalogs.get(task.agent);
 
     const pricing = pricingOf(task, this.priceOf);
-    const history = { ...conversation.history, prefix: group.prefix };
+    const history = { ...conversation.history, prefix: group.prefix, compactions: group.compactions };
     const effect = effectOf(task, { ...conversation, catalog, history, maskUse: group.maskUse, pricing });
     const costs = costsOf(task, pricing);
     for (const tally of [this.tally, this.total]) tally.add(task, costs, effect);
+    this.lean.add(task.startedAt, pricedCost(task.turns, pricing), effect);
     this.note(effect);
 
-    conversation.history = conversationAfter(conversation.history, task);
+    conversation.history = conversationAfter(conversation.history, task, effect.carried);
+    group.compactions = withCompactionsOf(task, conversation.history.openingTokens, group.compactions);
     group.prefix = prefixAfter(group.prefix, task, 0);
     group.maskUse = maskUseAfter(group.maskUse, task, effect.maskedTokens);
     return () => {
@@ -143,10 +149,10 @@ export class RepositoryReplay {
     };
   }
 
-  private policyFor(audience: Audience, priors: Priors): Policy {
+  private policyFor(audience: Audience, priors: Priors, preset = this.settings.preset): Policy {
     return composePolicy(
       { section: (learner) => this.sectionOf(learner), prior: ({ name }, group) => priors.get(name)?.get(group) },
-      { audience, settings: this.settings },
+      { audience, settings: { ...this.settings, preset } },
     );
   }
 
@@ -166,7 +172,9 @@ export class RepositoryReplay {
   }
 
   private open({ environment, workload }: Digest, group: Group, priors: Priors): Conversation {
-    const policy = this.policyFor({ ...group.audience, environment, workload }, priors);
+    const audience = { ...group.audience, environment, workload };
+    const policy = this.policyFor(audience, priors);
+    const { values: leanValues } = this.settings.preset === 'lean' ? policy : this.policyFor(audience, priors, 'lean');
     const given = policy.skills.map(({ id }) => id);
     for (const fact of factsTestedBy(sharedIn(priors, environment), given)) {
       this.memory.add(adoptionOf(fact));
@@ -178,7 +186,7 @@ export class RepositoryReplay {
       .filter(({ id }) => given.includes(id));
     group.conversations += 1;
     const audit = policy.controlShare > 0 && group.conversations % Math.round(1 / policy.controlShare) === 0;
-    return { policy, skills, audit, recorded: [], history: {} };
+    return { policy, leanValues, skills, audit, recorded: [], history: {} };
   }
 
   private note({ skills, missedTools }: TaskEffect): void {

@@ -9,6 +9,8 @@ import { levers } from '@economizer/levers/registry';
 import { checkOf, type PriceCheck, PriceChecks } from '@economizer/pricing/notes';
 import { costOf, type Pricing } from '@economizer/pricing/prices';
 import type { FileProblem } from '@economizer/traces/history/files';
+import { addEstimate, emptyEstimate, type Estimate } from './estimate';
+import type { LeanResult } from './lean';
 import type { TaskEffect } from './task';
 
 /** Counts of tasks, unless the name says otherwise. */
@@ -33,12 +35,16 @@ const noCounts = {
   turnsSpared: 0,
 };
 
-export type Basis = 'computed' | 'upper bound';
+export type Basis = 'computed' | 'estimated' | 'upper bound';
 
 /** Every lever that a replay can say something about. */
 export const basis: Readonly<Record<string, Basis>> = {
   tools: 'computed',
-  ...Object.fromEntries(levers.filter((lever) => lever.simulate).map(({ name }) => [name, 'computed'])),
+  ...Object.fromEntries(
+    levers
+      .filter((lever) => lever.simulate)
+      .map(({ name, isEstimated }) => [name, isEstimated ? 'estimated' : 'computed']),
+  ),
   skills: 'upper bound',
   loops: 'upper bound',
 };
@@ -56,6 +62,8 @@ export type Totals = typeof noCounts &
     /** Null is unknown, here and below. */
     costUsd: number | null;
     savedUsd: Record<string, number | null>;
+    /** All of the preset's levers together, without the upper bounds. */
+    estimate: Estimate;
   };
 
 export interface ReplayedSkill {
@@ -96,6 +104,7 @@ export interface CurvePoint {
 
 export interface Replayed extends Totals {
   preset: Preset;
+  lean: LeanResult;
   basis: typeof basis;
   /** Of conversations. Live, these run without any lever; the savings here do not leave them out. */
   controlShare: number;
@@ -128,6 +137,7 @@ export class Tally {
   private readonly gaps: GapCounts = {};
   private readonly counts = { ...noCounts };
   private readonly tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+  private readonly estimate = emptyEstimate();
   private costUsd = 0;
 
   /** `costs` are those of the task's turns. */
@@ -151,6 +161,8 @@ export class Tally {
       add(this.tasksDearer, lever, Number((usd ?? 0) < 0));
       add(this.tasksUnknown, lever, Number(usd === null));
     }
+
+    addEstimate(this.estimate, effect.estimate);
 
     const resolved = task.outcome.success;
     counts.tasks += 1;
@@ -188,6 +200,7 @@ export class Tally {
       tasksWithoutCatalog: tasksUnknown.tools ?? 0,
       ...cacheFields.replay(tasksDearer, tasksUnknown),
       tokens,
+      estimate: this.estimate,
       costUsd: isUnpriced ? null : this.costUsd,
       savedUsd: Object.fromEntries(Object.entries(this.savedUsd).map(known)),
     };

@@ -3,7 +3,7 @@ import type { Decisions } from '@economizer/contracts/policy';
 import type { Detector } from '@economizer/contracts/skills';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import { levers } from '@economizer/levers/registry';
-import { pricedCost, type Pricing, savedUsd } from '@economizer/pricing/prices';
+import { pricedCost, type Pricing } from '@economizer/pricing/prices';
 import { promptTokens } from '@economizer/pricing/usage';
 import type { History, MaskUse } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
@@ -13,10 +13,13 @@ import { detect, wasteIn } from '@economizer/skills/detectors/detect';
 import { tokensOf } from '@economizer/skills/fact';
 import { hasOnlyCoreTools, toolKey } from '@economizer/tools/agents/known';
 import { tokensRemoved } from '@economizer/tools/pricing';
+import { type Advice, adviceOf, type AgainstDefaults, againstDefaults, type Estimate, estimateOf } from './estimate';
 
 /** What a task would have started with. */
 export interface Start {
   policy: Pick<Decisions, 'maskedTools' | 'guard' | 'values'>;
+  /** What the preset `lean` would have set. */
+  leanValues: Record<string, string>;
   skills: { id: string; text: string; detector: Detector }[];
   catalog: readonly CatalogTool[] | undefined;
   history: History;
@@ -36,6 +39,13 @@ export interface SkillEffect {
 export interface TaskEffect {
   /** By lever, and signed. Null is unknown. */
   savedUsd: Record<string, number | null>;
+  /** Under the replayed preset, and under `lean`. */
+  estimate: Estimate;
+  lean: Estimate;
+  againstDefaults: AgainstDefaults;
+  advice: Advice[];
+  /** What the simulations leave for the conversation's next task. */
+  carried: History['carried'];
   maskedTokens: number;
   tokensPruned: number;
   /** The masked tools that the run called. */
@@ -51,14 +61,16 @@ export function effectOf(task: Digest, start: Start): TaskEffect {
   const missedTools = task.calls.map(({ tool }) => tool).filter((tool) => mask.has(toolKey(task.agent, tool)));
   const removed = removedTokens(task, start);
   const maskedTokens = removed ?? 0;
-  const stages = new Simulation({ task, history, maskedTokens: 0, pricing }, levers).stages({
+  const simulation = new Simulation({ task, history, maskedTokens: 0, pricing }, levers);
+  const prefix = {
     injectedTokens: start.skills.reduce((sum, { text }) => sum + tokensOf(text), 0),
     // A run that needed a masked tool would have gone another way, so it earns nothing.
     ...(missedTools.length === 0 && { maskedTokens, maskUse: start.maskUse }),
-    values: policy.values,
-  });
+  };
+  const { stages, ...estimate } = estimateOf(simulation, 'preset', { ...prefix, values: policy.values });
+  const underLean = { ...prefix, values: start.leanValues };
   const saved = Object.fromEntries(
-    stages.map(({ lever, before, after, isKnown }) => [lever, isKnown ? savedUsd(before, after, pricing) : null]),
+    stages.map(({ lever, isKnown }) => [lever, isKnown ? (estimate.byLever[lever] ?? 0) : null]),
   );
   const pruning = stages.find(({ lever }) => lever === 'tools');
 
@@ -68,7 +80,7 @@ export function effectOf(task: Digest, start: Start): TaskEffect {
   const lastTurn = interventions.find(({ action }) => action === 'stop')?.turn ?? Infinity;
   // An upper bound: it assumes that nothing is done in the place of these turns.
   const costOfTurns = (test: (number: number) => boolean): number =>
-    pricedCost(turnsWhere(stages.at(-1)?.after ?? [], test), pricing);
+    pricedCost(turnsWhere(pruning?.after ?? [], test), pricing);
 
   return {
     savedUsd: {
@@ -77,6 +89,11 @@ export function effectOf(task: Digest, start: Start): TaskEffect {
       skills: (saved.skills ?? 0) + costOfTurns((number) => spared.has(number) && number <= lastTurn),
       loops: costOfTurns((number) => number > lastTurn),
     },
+    estimate,
+    lean: start.leanValues === policy.values ? estimate : estimateOf(simulation, 'lean', underLean),
+    againstDefaults: againstDefaults(simulation, underLean),
+    advice: adviceOf(simulation, start.leanValues),
+    carried: simulation.carried,
     maskedTokens,
     tokensPruned: pruning ? promptsOf(pruning.before) - promptsOf(pruning.after) : 0,
     missedTools,

@@ -1,4 +1,4 @@
-import type { Turn } from '@economizer/contracts/digest';
+import type { Digest, Turn } from '@economizer/contracts/digest';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import { promptSize } from '@economizer/pricing/usage';
 
@@ -34,4 +34,9 @@ export function billedLifetime(turns: readonly Turn[]): CacheLifetime {
 /** A size of 0 is unknown, and stays so. */
 export function resizedEntry<Entry extends CacheEntry>(entry: Entry | undefined, tokens: number): Entry | undefined {
   return entry?.tokens ? { ...entry, tokens: Math.max(0, entry.tokens + tokens) } : entry;
+}
+
+/** OpenAI keeps an entry for 30 minutes, and sells no other lifetime. */
+export function recordedLifetimeMs({ agent, turns }: Digest): number {
+  return agent === 'codex' ? 1_800_000 : lifetimeMs[billedLifetime(turns)];
 }

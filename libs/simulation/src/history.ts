@@ -1,6 +1,8 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { promptSize } from '@economizer/pricing/usage';
 import { alive, billedLifetime, type CacheEntry, cachedTokens, isMainRequest } from './cache';
+import type { SeenCompactions } from './compaction';
+import type { Carry } from './rewrite';
 
 // A conversation is simulated task by task. These are the facts that one recorded task leaves for the next.
 
@@ -9,6 +11,10 @@ export interface ConversationHistory {
   openingTokens?: number;
   /** What its last request left in the cache. */
   cached?: CacheEntry & { model: string };
+  /** The size of that request's prompt. */
+  size?: number;
+  /** By scenario, where a simulated conversation has come to differ from the recorded one. */
+  carried?: Record<string, Carry | undefined>;
 }
 
 /** When each of the last few masks was last sent, by the tokens that it removes. */
@@ -23,14 +29,21 @@ export interface SharedPrefix extends CacheEntry {
 
 export interface History extends ConversationHistory {
   prefix?: SharedPrefix;
+  compactions?: SeenCompactions;
 }
 
-export function conversationAfter(before: ConversationHistory, { turns }: Digest): ConversationHistory {
+export function conversationAfter(
+  before: ConversationHistory,
+  { turns }: Digest,
+  carried: ConversationHistory['carried'],
+): ConversationHistory {
   const first = turns.find(isMainRequest);
   const last = turns.findLast(isMainRequest);
   return {
     openingTokens: before.openingTokens ?? (first && promptSize(first)),
     cached: last?.at === undefined ? before.cached : { at: last.at, tokens: cachedTokens(last), model: last.model },
+    size: last ? promptSize(last) : before.size,
+    carried,
   };
 }
 

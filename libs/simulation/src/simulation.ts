@@ -1,9 +1,10 @@
 import type { Digest, Turn } from '@economizer/contracts/digest';
 import { hasHourlyCache, type Pricing } from '@economizer/pricing/prices';
-import { resizedEntry } from './cache';
+import { recordedLifetimeMs, resizedEntry } from './cache';
+import { type CompactionCosts, compactionCosts } from './compaction';
 import { type History, isColdByMask, type MaskUse } from './history';
 import { withColdPrefix, withInjectedTokens, withToolTokens, withWarmPrefix } from './prompt-size';
-import { type Rewrite, rewriteTurns, unchanged } from './rewrite';
+import { type Carry, type Rewrite, rewriteTurns, unchanged } from './rewrite';
 
 /** One recorded task, with what came before it. */
 export interface RecordedTask {
@@ -19,13 +20,24 @@ export interface SimulatedTask extends RecordedTask {
   hasHourlyCache: (request: Turn) => boolean;
 }
 
+/** What a simulation takes for granted about what an agent does next. */
+export interface Assumptions {
+  isPessimistic: boolean;
+  compaction: CompactionCosts;
+}
+
 /** How a lever that sets a value takes part in the simulation. An undefined value is the agent's own. */
 export interface SimulatedLever<Value extends string = string> {
   name: string;
   /** The value that a task ran under, where its bill shows that. Without this, the adapter's word is taken. */
   billedValue?(recorded: SimulatedTask): Value | undefined;
   /** How the task's requests change when the value does. Undefined where the trace does not tell. */
-  simulate?(recorded: SimulatedTask, from: Value | undefined, to: Value | undefined): Rewrite | undefined;
+  simulate?: (
+    recorded: SimulatedTask,
+    from: Value | undefined,
+    to: Value | undefined,
+    assumed: Assumptions,
+  ) => Rewrite | undefined;
 }
 
 /** All that Economizer does to a conversation, or might do. */
@@ -36,6 +48,7 @@ export interface Scenario {
   maskUse?: MaskUse;
   /** By lever. One that is absent stays as it was recorded. */
   values: Record<string, string | undefined>;
+  isPessimistic?: boolean;
 }
 
 /** A task's requests before and after one more lever has changed. */
@@ -51,7 +64,9 @@ export interface Stage {
 export class Simulation {
   /** The scenario that the task really ran under. */
   readonly actual: Scenario;
-  private readonly recorded: SimulatedTask;
+  readonly recorded: SimulatedTask;
+  /** What the scenarios that were played leave for the conversation's next task. */
+  readonly carried: Record<string, Carry | undefined>;
 
   /** The levers act on each request in the order given, after the added text and the mask. */
   constructor(
@@ -66,6 +81,7 @@ export class Simulation {
     const { injectedTokens = 0, values = {} } = task.assignment?.applied ?? {};
     const valueOf = (lever: SimulatedLever): string | undefined =>
       lever.billedValue ? lever.billedValue(recorded) : values[lever.name]?.set;
+    this.carried = { ...recorded.history.carried };
     this.actual = {
       injectedTokens,
       maskedTokens,
@@ -81,43 +97,55 @@ export class Simulation {
     return { injectedTokens: 0, maskedTokens: 0, maskUse: {}, values };
   }
 
-  /** The task's requests in a scenario: the recorded array itself where nothing changes, undefined where a change is unknown. */
-  run(change: Partial<Scenario>): readonly Turn[] | undefined {
+  /**
+   * The task's requests in a scenario: the recorded array itself where nothing changes, undefined where a change is
+   * unknown. A scenario goes on from where the one of the same name left the conversation's last task.
+   */
+  run(name: string, change: Partial<Scenario>): readonly Turn[] | undefined {
     const scenario = { ...this.actual, values: {}, ...change };
     const rewrites = this.rewritesFor(scenario);
     if (Object.keys(scenario.values).some((lever) => !rewrites.get(lever))) return undefined;
-    return this.play(
-      [...rewrites.values()].filter((each) => each !== undefined),
-      scenario,
-    );
+    const key = keyOf(name, scenario);
+    const { turns, carry } = this.play([...rewrites.values()], scenario, this.recorded.history.carried?.[key] ?? {});
+    this.keep(key, carry, {});
+    return turns;
   }
 
   /** Changes one lever after another, each on top of the last, so that their parts add up to the whole difference. */
-  stages(change: Partial<Scenario>): Stage[] {
-    const target = { ...this.actual, ...change };
-    const rewrites: Rewrite[] = [];
-    let after: readonly Turn[] = this.recorded.task.turns;
-    return Array.from(this.rewritesFor(target), ([lever, rewrite]) => {
-      const before = after;
-      if (rewrite && rewrite !== unchanged) {
-        rewrites.push(rewrite);
-        after = this.play(rewrites, target);
+  stages(name: string, change: Partial<Scenario>): Stage[] {
+    const scenario = { ...this.actual, values: {}, ...change };
+    let last: Played & { start: Carry } = { turns: this.recorded.task.turns, carry: {}, start: {} };
+    return Array.from(this.rewritesFor(scenario), ([lever, rewrite], index) => {
+      const before = last;
+      const key = keyOf(`${name}:${lever}`, scenario);
+      const start = this.recorded.history.carried?.[key] ?? before.start;
+      if ((rewrite ?? unchanged) !== unchanged || start !== before.start) {
+        // A rewrite may keep state, so each play has new ones.
+        last = { ...this.play([...this.rewritesFor(scenario).values()].slice(0, index + 1), scenario, start), start };
       }
-      return { lever, before, after, isKnown: rewrite !== undefined };
+      this.keep(key, last.carry, before.carry);
+      return { lever, before: before.turns, after: last.turns, isKnown: rewrite !== undefined };
     });
+  }
+
+  private keep(key: string, carry: Carry, implied: Carry): void {
+    if (JSON.stringify(carry) === JSON.stringify(implied)) Reflect.deleteProperty(this.carried, key);
+    else this.carried[key] = carry;
   }
 
   private rewritesFor(scenario: Scenario): Map<string, Rewrite | undefined> {
     const { recorded, actual } = this;
+    const { isPessimistic = false } = scenario;
+    const assumed = { isPessimistic, compaction: compactionCosts(recorded.history.compactions, isPessimistic) };
     const added = scenario.injectedTokens - actual.injectedTokens;
     const rewrites = new Map<string, Rewrite | undefined>([
       ['skills', withInjectedTokens(recorded.task.turns, added, recorded.history.openingTokens)],
       ['tools', this.withMask(scenario)],
     ]);
-    for (const lever of this.levers) {
-      const from = actual.values[lever.name];
-      const to = lever.name in scenario.values ? scenario.values[lever.name] : from;
-      if (lever.simulate) rewrites.set(lever.name, lever.simulate(recorded, from, to));
+    for (const { name, simulate } of this.levers) {
+      if (!simulate) continue;
+      const from = actual.values[name];
+      rewrites.set(name, simulate(recorded, from, name in scenario.values ? scenario.values[name] : from, assumed));
     }
     return rewrites;
   }
@@ -128,18 +156,31 @@ export class Simulation {
     const wasCold = isColdByMask(history.prefix?.maskUse ?? {}, task, this.actual.maskedTokens);
     if (!maskUse || isColdByMask(maskUse, task, maskedTokens) === wasCold) return resize;
     const start = wasCold ? withWarmPrefix(task.turns) : withColdPrefix;
-    return (turn, thread) => start(resize(turn, thread), thread);
+    return (turn, thread) => start(resize(turn, thread) ?? turn, thread);
   }
 
-  private play(rewrites: readonly Rewrite[], scenario: Scenario): readonly Turn[] {
+  private play(given: readonly (Rewrite | undefined)[], scenario: Scenario, start: Carry): Played {
     const { actual } = this;
     const { task, history } = this.recorded;
-    if (rewrites.every((each) => each === unchanged)) return task.turns;
+    const rewrites = given.filter((each) => each !== undefined).filter((each) => each !== unchanged);
+    if (rewrites.length === 0 && !start.offset) return { turns: task.turns, carry: start };
     const growth = scenario.injectedTokens - actual.injectedTokens + actual.maskedTokens - scenario.maskedTokens;
-    return rewriteTurns(task.turns, rewrites, {
+    const carry = { ...start };
+    const turns = rewriteTurns(task.turns, rewrites, {
       openingTokens: history.openingTokens,
-      cached: resizedEntry(history.cached, growth),
+      cached: resizedEntry(history.cached, growth + (start.offset ?? 0)),
+      recordedSize: history.size,
       shared: resizedEntry(history.prefix, -scenario.maskedTokens),
+      lifetimeMs: recordedLifetimeMs(task),
+      carry,
     });
+    return { turns, carry: Object.fromEntries(Object.entries(carry).filter(([, amount]) => amount)) };
   }
 }
+
+interface Played {
+  turns: readonly Turn[];
+  carry: Carry;
+}
+
+const keyOf = (name: string, { isPessimistic }: Scenario): string => (isPessimistic ? `${name}, at worst` : name);

@@ -8,7 +8,9 @@ export function registerReplay(program: CliCommand): void {
     .description('Show what Economizer would have saved on recorded tasks. It needs no server and sends nothing.')
     .argument('[path...]', "transcripts, or folders of them (default: your agents' own history)")
     .option('--labels <file>', 'outcomes, as JSON: {"file name up to its first dot": true if resolved}')
-    .addOption(new Option('--preset <name>', 'the rules to replay').choices(['default', 'paper']).default('default'))
+    .addOption(
+      new Option('--preset <name>', 'the rules to replay').choices(['default', 'lean', 'paper']).default('default'),
+    )
     .option('--catalog <file>', "the tools offered, where transcripts do not say; `defaults` assumes each agent's own")
     .option('--prices <file>', 'your own prices, as the setting ledger.prices takes them')
     .option('--repo <key>', 'take all tasks as this repository')

@@ -18,8 +18,9 @@ export type Account =
   | 'failedTasks'
   // What a lever saved; `saved:skills` is what our added text cost.
   | `saved:${string}`
-  // What a lever could have saved: `potential:LEVER:VALUE`.
+  // What a lever would have saved on top, under the preset `lean`: as expected, and in the pessimistic case.
   | `potential:${string}`
+  | `pessimistic:${string}`
   | 'unusedTools'
   | 'ownCalls';
 

@@ -3,24 +3,24 @@ import type { Pricing } from '@economizer/pricing/prices';
 import { isPlaceholder } from '@economizer/pricing/usage';
 import type { Simulation, Stage } from '@economizer/simulation/simulation';
 import { unusedTokensOf } from '../tool-tokens';
-import type { Alternatives } from '../values';
 import { breakDown, type Context } from './breakdown';
 import { RowBuilder } from './rows';
 
-interface PolicyContext {
+interface Circumstances {
   /** What the conversation's last prompt held. */
   context?: Context;
   pricing: Pricing;
   simulation: Simulation;
   /** The task with one after another of our levers undone. */
   undone: readonly Stage[];
-  alternatives: readonly Alternatives[];
+  /** What `lean` would have set. */
+  values: Record<string, string>;
 }
 
 /** Writes one task into every account. Gives the rows, and what its last prompt held. */
 export function bookTask(
   task: Digest,
-  { context: earlier, pricing, simulation, undone, alternatives }: PolicyContext,
+  { context: earlier, pricing, simulation, undone, values }: Circumstances,
 ): { rows: RowBuilder; context?: Context } {
   const { turns, outcome } = task;
   const rows = new RowBuilder(pricing, {
@@ -36,11 +36,16 @@ export function bookTask(
   const context = breakDown(turns, earlier, (turn, part, usage) => rows.book(turn, part, usage));
 
   for (const { lever, before, after } of undone) rows.bookDifference(`saved:${lever}`, after, before);
-  for (const { lever, turns: byValue } of alternatives) {
-    for (const [value, simulated] of byValue) rows.bookDifference(`potential:${lever}:${value}`, turns, simulated);
+  for (const [kind, isPessimistic] of [
+    ['potential', false],
+    ['pessimistic', true],
+  ] as const) {
+    for (const { lever, before, after } of simulation.stages('lean', { values, isPessimistic })) {
+      rows.bookDifference(`${kind}:${lever}`, before, after);
+    }
   }
   const maskedTokens = simulation.actual.maskedTokens + unusedTokensOf(task);
-  rows.bookDifference('unusedTools', turns, simulation.run({ maskedTokens }) ?? turns);
+  rows.bookDifference('unusedTools', turns, simulation.run('unused tools', { maskedTokens }) ?? turns);
   return { rows, context };
 }
 

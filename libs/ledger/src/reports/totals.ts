@@ -37,12 +37,12 @@ export function summarise(lines: readonly Line[]): Figures & { spending: Spendin
     failedTasksUsd: usd('failedTasks'),
     ownCallsUsd: usd('ownCalls'),
   };
-  return { ...figuresOf(lines, amounts), spending };
+  return { ...figuresOf(amounts), spending };
 }
 
 /** Days and months in order, with tasks of unknown time last; any other grouping by cost. */
 export function groupsOf(lines: readonly Line[], by: Grouping): Group[] {
-  const groups = [...grouped(lines, by)].map(([key, members]) => ({ key, ...figuresOf(members) }));
+  const groups = [...grouped(lines, by)].map(([key, members]) => ({ key, ...figuresOf(sum(members)) }));
   const byKey = ({ key: a }: Group, { key: b }: Group): number => (b === null || (a !== null && a < b) ? -1 : 1);
   if (by === 'day' || by === 'month') return groups.sort(byKey);
   return groups.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || byKey(a, b));
@@ -81,25 +81,11 @@ function leverAccounts(amounts: Amounts, kind: 'saved' | 'potential'): [lever: s
   });
 }
 
-/** One value is served to a repository's agent for weeks, so the best over all its days counts, not each day's best. */
-function potentialByLever(lines: readonly Line[]): Record<string, number> {
-  const byLever: Record<string, number> = {};
-  for (const repository of grouped(lines, 'repository').values()) {
-    for (const served of grouped(repository, 'agent').values()) {
-      const best = new Map<string, number>();
-      for (const [lever, usd] of leverAccounts(sum(served), 'potential'))
-        best.set(lever, Math.max(best.get(lever) ?? 0, usd));
-      for (const [lever, usd] of best) byLever[lever] = (byLever[lever] ?? 0) + usd;
-    }
-  }
-  return byLever;
-}
-
 const totalOf = (byLever: Record<string, number>): number => Object.values(byLever).reduce((all, usd) => all + usd, 0);
 
-function figuresOf(lines: readonly Line[], amounts = sum(lines)): Figures {
+function figuresOf(amounts: Amounts): Figures {
   const { skills: textUsd = 0, ...saved } = Object.fromEntries(leverAccounts(amounts, 'saved'));
-  const potential = potentialByLever(lines);
+  const potential = Object.fromEntries(leverAccounts(amounts, 'potential'));
   const of = (measure: Measure): number => amounts[measure] ?? 0;
   const nonePriced = of('unpricedRequests') > 0 && of('unpricedRequests') === of('requests');
   return {

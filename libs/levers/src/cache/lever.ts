@@ -1,8 +1,7 @@
-import type { CacheLifetime } from '@economizer/contracts/names';
 import { isSet } from '../binding';
 import type { Lever } from '../lever';
 import { numberOf, type NumberSetting } from '../setting';
-import { billedValue, simulate } from './simulate';
+import { billedValue, lifetimesIn, simulate } from './simulate';
 
 const tasks = { min: 1, max: 10_000, isInteger: true };
 
@@ -37,33 +36,49 @@ const settings = {
 
 const meteredLogin = /(^|\.)(apiKeyHelper|ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/;
 
-export const cache: Lever<CacheLifetime> = {
+export const cache: Lever = {
   name: 'cache',
   title: 'Cache lifetime',
   summary: "Choose the prompt cache's lifetime.",
   risk: 'none',
   modes: { default: 'on' },
-  accepts: ['5m', '1h'],
+  accepts: ['5m', '1h', '5m/1h', '1h/1h'],
   settings: Object.values(settings),
-  describe: (lifetime) => (lifetime === '5m' ? '5 minutes' : '1 hour'),
+  describe(value) {
+    const { main, subagents } = lifetimesIn(value);
+    return (main === '5m' ? '5 minutes' : '1 hour') + (subagents === '1h' ? ', and 1 hour for subagents' : '');
+  },
 
   learning: (chosen, mode) => ({
-    candidates: ['1h', '5m'],
+    candidates: ['1h', '5m', '1h/1h', '5m/1h'],
     decay: numberOf(chosen, settings.decay),
     minTasks: numberOf(chosen, settings[mode]),
     priorTasks: numberOf(chosen, settings.priorTasks),
   }),
   billedValue,
   simulate,
+  advice(recorded) {
+    const { billing, assignment } = recorded.task;
+    if (billing === 'subscription') return 'Under a subscription the cache lifetime is left as Claude Code sets it.';
+    // On metered use Claude Code writes for 5 minutes unless someone asks for more.
+    if (assignment?.applied.values?.cache || (billedValue(recorded) ?? '5m') === '5m') return undefined;
+    return 'These tasks wrote to the cache for an hour, by a subscription or by your own setting, which we never change. On metered use, remove CLAUDE_CODE_PROMPT_CACHE_TTL, ENABLE_PROMPT_CACHING_1H and promptCacheTtl.';
+  },
 
   agents: {
     'claude-code': {
-      chosenBy: /(^|\.)(promptCacheTtl|CLAUDE_CODE_PROMPT_CACHE_TTL|(EN|DIS)ABLE_PROMPT_CACHING|FORCE_PROMPT_CACHING)/,
+      chosenBy:
+        /(^|\.)((subagentP|p)romptCacheTtl|CLAUDE_CODE_(SUBAGENT_)?PROMPT_CACHE_TTL|(EN|DIS)ABLE_PROMPT_CACHING|FORCE_PROMPT_CACHING)/,
       // Under a subscription nothing is metered, and the lifetime that would otherwise apply is not known.
       isSupported: (context) => (context.canAddFlags || context.hasPlugin) && isSet(context, meteredLogin),
       agentDefault: () => '5m',
-      variables: ['CLAUDE_CODE_PROMPT_CACHE_TTL'],
-      apply: (lifetime) => ({ env: { CLAUDE_CODE_PROMPT_CACHE_TTL: lifetime } }),
+      variables: ['CLAUDE_CODE_PROMPT_CACHE_TTL', 'CLAUDE_CODE_SUBAGENT_PROMPT_CACHE_TTL'],
+      apply(value) {
+        const { main, subagents } = lifetimesIn(value);
+        const apart: Record<string, string> =
+          subagents === '1h' ? { CLAUDE_CODE_SUBAGENT_PROMPT_CACHE_TTL: subagents } : {};
+        return { env: { CLAUDE_CODE_PROMPT_CACHE_TTL: main, ...apart } };
+      },
     },
   },
 };

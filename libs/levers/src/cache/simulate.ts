@@ -1,33 +1,49 @@
 import type { Turn } from '@economizer/contracts/digest';
 import type { CacheLifetime } from '@economizer/contracts/names';
-import { alive, billedLifetime, type CacheEntry, isMainRequest } from '@economizer/simulation/cache';
-import { type Rewrite, type Thread, unchanged } from '@economizer/simulation/rewrite';
+import { alive, billedLifetime, type CacheEntry, isMainRequest, lifetimeMs } from '@economizer/simulation/cache';
+import { hasHistory, type Rewrite, type Thread, unchanged } from '@economizer/simulation/rewrite';
 import type { SimulatedTask } from '@economizer/simulation/simulation';
 
 const writesToCache = ({ usage }: Turn): boolean => usage.cacheWrite + usage.cacheWrite1h > 0;
 
+/** A value is the main thread's lifetime, followed by `/1h` where subagents do not have the usual 5 minutes. */
+export function lifetimesIn(value: string): Record<'main' | 'subagents', CacheLifetime> {
+  const [main, subagents = '5m'] = value.split('/') as [CacheLifetime, CacheLifetime?];
+  return { main, subagents };
+}
+
+const isSubagents = (turn: Turn): boolean => turn.subagent !== undefined && hasHistory(turn);
+
 /** The lifetime that a task's main thread was billed for, where its model has two and its requests have times. */
-export function billedValue({ task: { turns }, hasHourlyCache }: SimulatedTask): CacheLifetime | undefined {
+export function billedValue({ task: { turns, assignment }, hasHourlyCache }: SimulatedTask): string | undefined {
   const main = turns.filter(isMainRequest);
   const writer = main.find(writesToCache);
   if (!writer || main.some(({ at }) => at === undefined)) return undefined;
-  return hasHourlyCache(writer) ? billedLifetime(turns) : undefined;
+  if (!hasHourlyCache(writer)) return undefined;
+  const writes = turns.filter((turn) => isSubagents(turn) && writesToCache(turn));
+  const isHourly =
+    writes.length > 0
+      ? writes.some(({ usage }) => usage.cacheWrite1h > 0)
+      : assignment?.applied.values?.cache?.set.endsWith('/1h');
+  return billedLifetime(turns) + (isHourly ? '/1h' : '');
 }
 
-/** A subagent is changed only where it wrote for an hour, since agents otherwise give subagents 5 minutes. */
 export function simulate(
   { task: { turns } }: SimulatedTask,
-  from: CacheLifetime | undefined,
-  to: CacheLifetime | undefined,
+  from: string | undefined,
+  to: string | undefined,
 ): Rewrite | undefined {
   // What another lifetime would cost depends on the pauses between requests.
   if (turns.some((turn) => turn.at === undefined && writesToCache(turn))) return undefined;
-  if (!from || !to || from === to) return unchanged;
-  const hourly = new Set(turns.filter(({ usage }) => usage.cacheWrite1h > 0).map(({ subagent }) => subagent));
+  if (!from || !to) return unchanged;
+  const [billed, wanted] = [lifetimesIn(from), lifetimesIn(to)];
+  if (billed.main === wanted.main && (billed.subagents === wanted.subagents || !turns.some(isSubagents)))
+    return unchanged;
   return (turn, thread) => {
-    const { at, subagent } = turn;
-    if (at === undefined || (subagent !== undefined && (to === '1h' || !hourly.has(subagent)))) return turn;
-    return to === '5m' ? shortened(turn, at, thread) : lengthened(turn, at, thread);
+    const kind = turn.subagent === undefined ? 'main' : 'subagents';
+    if (turn.at === undefined || !hasHistory(turn) || billed[kind] === wanted[kind]) return turn;
+    thread.lifetimeMs = lifetimeMs[wanted[kind]];
+    return wanted[kind] === '5m' ? shortened(turn, turn.at, thread) : lengthened(turn, turn.at, thread);
   };
 }
 

@@ -2,13 +2,8 @@ import { withBothCacheFields } from '@economizer/contracts/cache-fields';
 import type { Actor, Compaction, Digest, Step, Turn } from '@economizer/contracts/digest';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { limits } from '@economizer/contracts/limits';
-import {
-  type CatalogTool,
-  sideThreads,
-  type TaskEnd,
-  type TaskHeader,
-  type TraceEvent,
-} from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { CatalogTool, TaskEnd, TaskHeader, TraceEvent } from '@economizer/contracts/trace';
 import { Edits } from './edits';
 import { gapsOf } from './gaps';
 import { dropImpossibleSizes, dropImpossibleUsage } from './plausible';

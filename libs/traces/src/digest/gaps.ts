@@ -1,5 +1,6 @@
 import type { Gap } from '@economizer/contracts/gaps';
-import { sideThreads, type TaskEnd, type TraceEvent } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { TaskEnd, TraceEvent } from '@economizer/contracts/trace';
 import { isImpossibleUsage } from './plausible';
 
 /** What the reader knew to be missing from a task, and what its events show to be. */

@@ -1,5 +1,6 @@
 import type { Turn } from '@economizer/contracts/digest';
-import { isSideThread, pricedBy } from '@economizer/contracts/trace';
+import { isSideThread } from '@economizer/contracts/side-threads';
+import { pricedBy } from '@economizer/contracts/trace';
 
 /** This many turns at each end of a task are kept one by one. */
 const turnsKeptAtEachEnd = 1_000;

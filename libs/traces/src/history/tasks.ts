@@ -1,5 +1,6 @@
 import { limits } from '@economizer/contracts/limits';
-import { isSideThread, type TraceEvent } from '@economizer/contracts/trace';
+import { isSideThread } from '@economizer/contracts/side-threads';
+import type { TraceEvent } from '@economizer/contracts/trace';
 import { hashOf } from '@economizer/contracts/hash';
 import { withoutCopies } from './copies';
 import { labelOf, type Labels } from './labels';

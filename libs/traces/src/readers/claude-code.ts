@@ -1,4 +1,4 @@
-import { sideThreads } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
 import { contentOf, type Fields, fields, list, name, text, time } from '../fields';
 import { claudeCall, claudeToolName } from './claude-call';
 import { Replies } from './claude-replies';

@@ -1,4 +1,5 @@
-import { type RequestEvent, sideThreads } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { RequestEvent } from '@economizer/contracts/trace';
 import { promptTokens } from '@economizer/pricing/usage';
 import { type Fields, fields, list, text } from '../fields';
 import type { Recording } from './recording';

@@ -1,5 +1,6 @@
 import { limits } from '@economizer/contracts/limits';
-import { type ReportedCost, type RequestEvent, sideThreads, type Usage } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { ReportedCost, RequestEvent, Usage } from '@economizer/contracts/trace';
 import { shareReportedCosts } from '../digest/reported-cost';
 import { count, type Fields, fields, name } from '../fields';
 import type { RecordedTask, Recording } from './recording';

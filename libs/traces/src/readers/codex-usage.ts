@@ -1,4 +1,5 @@
-import { type CompactionEvent, type RequestEvent, sideThreads } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { CompactionEvent, RequestEvent } from '@economizer/contracts/trace';
 import { promptTokens } from '@economizer/pricing/usage';
 import { count, type Fields, fields, isFields } from '../fields';
 import type { Recording } from './recording';

@@ -1,4 +1,5 @@
-import { type RequestEvent, sideThreads, type Usage } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { RequestEvent, Usage } from '@economizer/contracts/trace';
 import { promptTokens } from '@economizer/pricing/usage';
 import { count, type Fields, fields } from '../fields';
 import type { RecordedTask, Recording } from './recording';

@@ -1,5 +1,5 @@
 import { parseJson } from '@economizer/format/json';
-import { sideThreads } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
 import type { RawCall } from '../capture/call';
 import { count, type Fields, fields, integer, list, name, text, time } from '../fields';
 import { copilotUsage, ShutdownTotals } from './copilot-totals';

@@ -1,4 +1,4 @@
-import { sideThreads } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
 import { promptTokens } from '@economizer/pricing/usage';
 import type { RawCall } from '../capture/call';
 import { count, type Fields, fields, integer, isFields, list, name, text, time } from '../fields';

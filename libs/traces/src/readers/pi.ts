@@ -1,4 +1,5 @@
-import { sideThreads, type TaskEnd } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { TaskEnd } from '@economizer/contracts/trace';
 import { promptTokens } from '@economizer/pricing/usage';
 import type { RawCall } from '../capture/call';
 import { contentOf, type Fields, fields, list, name, text, time } from '../fields';

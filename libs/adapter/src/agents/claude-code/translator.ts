@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { sideThreads, type TraceEvent } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { TraceEvent } from '@economizer/contracts/trace';
 import { knownTool } from '@economizer/tools/agents/known';
 import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { claudeCode } from '@economizer/traces/readers/claude-code';

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { sideThreads } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
 import type { Mode } from '@economizer/contracts/names';
 import { contentOf, type Fields, fields, isFields, name, text } from '@economizer/traces/fields';
 import { gemini, geminiCall } from '@economizer/traces/readers/gemini';

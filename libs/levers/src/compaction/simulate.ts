@@ -1,0 +1,52 @@
+import type { Turn } from '@economizer/contracts/digest';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import { promptSize } from '@economizer/pricing/usage';
+import {
+  compactionAt,
+  isWorthCompacting,
+  restarted,
+  summaryRequests,
+  uncompacted,
+} from '@economizer/simulation/compaction';
+import { hasHistory, type Rewrite, unchanged } from '@economizer/simulation/rewrite';
+import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulation';
+import { tokensIn } from '../tokens';
+
+/** An agent compacts a little before its limit. One that did so far below ours had a smaller window of its own. */
+const nearLimit = 0.9;
+
+/** Compacts wherever a thread passes the limit `to`, and undoes the compactions that a lower limit `from` caused. */
+export function simulate(
+  { task }: SimulatedTask,
+  from: string | undefined,
+  to: string | undefined,
+  { compaction: costs }: Assumptions,
+): Rewrite {
+  if (from === to) return unchanged;
+  const recordedLimit = tokensIn(from);
+  const limit = tokensIn(to) ?? tokensIn(task.assignment?.applied.values?.compaction?.otherwise);
+  if (limit === undefined || limit === recordedLimit) return unchanged;
+  const isRaised = recordedLimit !== undefined && limit > recordedLimit;
+  if (!isRaised && task.turns.every((turn) => promptSize(turn) <= limit)) return unchanged;
+
+  const wasOurs = (turn: Turn, lastSize = 0): boolean => {
+    const { trigger = 'auto', tokensBefore = lastSize } = compactionAt(task, turn) ?? {};
+    return isRaised && trigger === 'auto' && tokensBefore >= nearLimit * recordedLimit;
+  };
+  return (recorded, thread) => {
+    if (recorded.subagent === sideThreads.compaction && wasOurs(recorded, promptSize(recorded))) return undefined;
+    // A merged turn hides when its context passed the limit.
+    if (!hasHistory(recorded) || (recorded.requests ?? 1) > 1) return recorded;
+    const { own } = thread;
+    let turn = recorded;
+    if (turn.compacted && own && wasOurs(turn, own.tokens)) {
+      turn = uncompacted(turn, thread, own.tokens, (turn.at ?? 0) - own.at <= thread.lifetimeMs);
+    }
+    const size = promptSize(turn);
+    // Gemini CLI splits its history only at a person's message.
+    const canSplit = task.agent !== 'gemini' || (thread.startsTask && !thread.isOpening);
+    if (size <= limit || !canSplit || !isWorthCompacting(size, thread, costs)) return turn;
+    for (const request of summaryRequests(task.agent, turn, size, turn.usage.cacheRead, costs)) thread.send(request);
+    return restarted(turn, thread, costs);
+  };
+}
