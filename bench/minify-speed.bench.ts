@@ -85,7 +85,7 @@ async function run(): Promise<Figure[]> {
       'patching real code',
       realCode,
       (file) => patch(file, [{ search: 'first_of_all=1', replace: 'first_of_all=2' }]),
-      1.5,
+      0.9,
     ),
   ];
 }

@@ -131,5 +131,5 @@ describe('a view that the grammar would reject', () => {
 });
 
 it('refuses a source file over the size limit', async () => {
-  await expect(patched('a = 1\n'.repeat(400_000), 'a=1', 'a=2')).rejects.toThrow(/larger than 2 MB/);
+  await expect(patched('a = 1\n'.repeat(400_000), 'a=1', 'a=2')).rejects.toThrow(/larger than 1 MB/);
 });

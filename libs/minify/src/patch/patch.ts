@@ -11,8 +11,8 @@ import { blockMatchers, locate, type Place, type Rendering, renderingsOf } from 
 import { type Edit, type Match, withUnixLines } from './match';
 import { Refusal } from './refusal';
 
-/** In characters. A patch holds three trees of the file, which for dense code take about 400 times its size. */
-export const largestPatchedFile = 2 * 2 ** 20;
+/** In characters. A patch holds three trees of the file, which for dense code take about 800 times its size. */
+export const largestPatchedFile = 2 ** 20;
 
 /** An edit, and what to call it in a refusal. */
 export interface NamedEdit extends Edit {
