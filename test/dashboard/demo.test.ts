@@ -20,7 +20,7 @@ const shown: Record<keyof Pages, RegExp[]> = {
   approvals: [/npm ci.*It installs something/, /MIX_ENV=ci.*one actor's traces/],
   trials: [/Trial of effort running/, /\d+ with the lever, \d+ without/],
   settings: [/Kill switch/, /levers\.skills = on/],
-  'repository savings': [/Cumulative saving computed/, /Masked tools \$[1-9]/],
+  'repository savings': [/Cumulative saving computed/, /Tool pruning \$[1-9]/],
   policy: [/"maskedTools": \[ "/, /\+1 trial/, /Now served: .*bin\/test/],
   skills: [/bin\/test.*? active \d+ confirmations/, /waiting It installs something/],
   skill: [/confirmed pytest → bash: line 1: pytest: command not found/, /\d+ tasks of 3 actors/],

@@ -5,13 +5,13 @@ import { subjects } from './subjects';
 // Requests among the services.
 
 /** From the api to a recorder. */
-export const verdictSubject = subjects.internal('verdict');
-export interface VerdictRequest {
+export const outcomeSubject = subjects.internal('verdict');
+export interface OutcomeRequest {
   task: string;
   success: boolean;
   grant: Grant;
 }
-export type VerdictReply = 'recorded' | 'waiting' | 'forbidden';
+export type OutcomeReply = 'recorded' | 'waiting' | 'forbidden';
 
 /** From a recorder to the api, which holds every section. The request is a `priorGroup`. */
 export const priorsSubject = subjects.internal('priors');

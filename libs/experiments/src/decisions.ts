@@ -42,7 +42,7 @@ export function decideForRepository(
 
 export type RepositorySections<Section = ExperimentSection> = readonly (readonly [repo: string, section: Section])[];
 
-/** The verdict of all the repositories that take part in a trial, on its own value. */
+/** Assesses a trial's own value on the evidence of all the repositories that take part. */
 export function assessPooled(trial: Trial, sections: RepositorySections, settings: LedgerSettings): TrialAssessment {
   const repositories = sections.flatMap(([repo, { trials }]) =>
     matchesPattern(trial.repos, repo) ? evidenceOn(trials, trial.id) : [],

@@ -3,7 +3,7 @@ import type { ExperimentSection } from './section';
 import { countIn, type Draw, type Totals } from './statistics/experiment';
 import { type ActorGroup, actorGroupOf, experimentIn } from './trials/record';
 
-/** A conversation's arms, as its first task told them, and what it has counted for so far. */
+/** A conversation's arms, as its first task reported them, and its totals so far. */
 export interface Enrolment extends Draw {
   trials: (Draw & { id: string })[];
   since: number;

@@ -1,4 +1,5 @@
 import type { Override } from '@economizer/contracts/organisation';
+import { parseJson } from './json';
 
 type Value = Override['value'];
 
@@ -8,9 +9,6 @@ export function textOfSetting(value: Value): string {
 
 /** What a person typed: JSON, or else a word. The server checks it, and names what is wrong with it. */
 export function settingFromText(text: string): Value {
-  try {
-    return JSON.parse(text) as Value;
-  } catch {
-    return text.trim();
-  }
+  const value = parseJson(text) as Value | undefined;
+  return value === undefined ? text.trim() : value;
 }

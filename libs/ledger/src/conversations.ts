@@ -15,7 +15,7 @@ export interface Conversation {
   key: string;
   /** The newest prompt, or -1. */
   prompt: number;
-  /** Around that prompt's task, so that a correction of it can be booked in the same circumstances. */
+  /** The conversation before and after that prompt's task, so that a correction is booked from the same start. */
   before: Snapshot;
   after: Snapshot;
   enrolment?: Enrolment;
@@ -27,7 +27,7 @@ export type RecentConversations = Record<Mode, Conversation[]>;
 /** A conversation that goes on after so many others were active counts as a new one. */
 const kept: Record<Mode, number> = { headless: 50, interactive: 300 };
 
-/** One that is not remembered has no prompt yet. */
+/** Gives a new conversation, with prompt -1, where it is not among the recent ones. */
 export function recall(conversations: RecentConversations, task: Digest): Conversation {
   const key = conversationKeyOf(task);
   return conversations[task.mode].findLast((each) => each.key === key) ?? { key, prompt: -1, before: {}, after: {} };

@@ -4,7 +4,7 @@ import type { CatalogTool } from '@economizer/contracts/trace';
 import { defaultCatalog, knownTool, toolKey } from '@economizer/tools/agents/known';
 import { tokensRemoved } from '@economizer/tools/pricing';
 
-/** The sizes that were known, with those that a task's catalog tells. */
+/** The sizes that were known, with those that a task's catalog reports. */
 export function withSizesOf(task: Digest, known: readonly CatalogTool[]): CatalogTool[] {
   const told = (task.catalog ?? []).filter(({ tokens, deferred }) => tokens !== undefined || deferred !== undefined);
   const names = new Set(told.map(({ name }) => name));

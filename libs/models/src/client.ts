@@ -1,5 +1,6 @@
 import type { ModelPrompt } from '@economizer/contracts/models';
 import type { Usage } from '@economizer/contracts/trace';
+import { parseJson } from '@economizer/format/json';
 import { modelName } from '@economizer/pricing/names';
 import { addUsage, noUsage } from '@economizer/pricing/usage';
 import type { LanguageModel, LanguageModelUsage } from 'ai';
@@ -137,9 +138,5 @@ export async function askChecked<Input, Answer>(
 /** Models wrap JSON in code fences and prose, and open ones put their reasoning first. */
 function jsonIn(reply: string): unknown {
   const text = reply.replace(/^\s*<think>.*?<\/think>/s, '');
-  try {
-    return JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
-  } catch {
-    return undefined;
-  }
+  return parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
 }

@@ -11,7 +11,7 @@ import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Config } from '@economizer/platform/service/config';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { Streams } from '@economizer/platform/streams/streams';
-import { within } from '@economizer/platform/transport/deadline';
+import { withDeadline } from '@economizer/platform/transport/deadline';
 import { type Asked, askChecked, type Chat, ModelClient, type ModelFailure } from './client';
 import { modelConfigOf } from './config';
 import { dollarsOf, Spending, usageAtMost } from './spending';
@@ -19,7 +19,7 @@ import { dollarsOf, Spending, usageAtMost } from './spending';
 /** Each recorded answer is published here, for a caller that waits for it. */
 export const answeredSubject = (job: string): string => subjects.internal(`answered-${job}`);
 
-type Recording = Pick<ModelJob, 'repo' | 'actor'> & { request: Omit<ModelRequest, 'input'> };
+type AnsweredJob = Pick<ModelJob, 'repo' | 'actor'> & { request: Omit<ModelRequest, 'input'> };
 
 /** The services' one way to a model: under the daily cap, counted, and recorded. */
 @Injectable()
@@ -74,7 +74,10 @@ export class ModelGateway {
   }
 
   /** Appends the answer to the repository's stream, once. The ledger charges its usage to the request's task. */
-  async record({ repo, request, actor }: Recording, { model, usage, answer, failure }: Asked<unknown>): Promise<void> {
+  async record(
+    { repo, request, actor }: AnsweredJob,
+    { model, usage, answer, failure }: Asked<unknown>,
+  ): Promise<void> {
     const { id, purpose, task } = request;
     const result = failure ? { failure: failure.message } : { answer };
     const event: ModelAnswered = { type: 'model-answered', request: id, purpose, task, model, usage, ...result };
@@ -98,7 +101,7 @@ export class ModelGateway {
     const { model, dailyUsd } = client.config;
     const dollars = (usage: Usage): number => dollarsOf(model, usage, this.organisation.settingsFor('').ledger.prices);
     const reserved = dollars(usageAtMost(chat));
-    const settle = await within(
+    const settle = await withDeadline(
       endsAt - Date.now(),
       'the spending cap',
       this.spending.reserve(reserved, Date.now()),

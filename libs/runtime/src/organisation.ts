@@ -11,7 +11,7 @@ import { applyOverrides, overridesFor } from '@economizer/policy/settings';
 import { Bus, EventStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { appendedSubjects, Streams } from '@economizer/platform/streams/streams';
-import { within } from '@economizer/platform/transport/deadline';
+import { withDeadline } from '@economizer/platform/transport/deadline';
 
 const pageSize = 1_000;
 const catchUpMs = 250;
@@ -95,7 +95,7 @@ export class Organisation implements OnModuleInit {
   catchUp(): Promise<void> {
     this.catchingUp ??= sleep(5).then(() => {
       this.catchingUp = undefined;
-      return within(catchUpMs, "the organisation's stream", this.refresh()).catch(() => undefined);
+      return withDeadline(catchUpMs, "the organisation's stream", this.refresh()).catch(() => undefined);
     });
     return this.catchingUp;
   }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Route } from '@economizer/contracts/api/route';
 import { describeFaults } from '@economizer/format/faults';
 import { limits, nestsTooDeep, tooDeep } from '@economizer/contracts/limits';
+import { parseJson } from '@economizer/format/json';
 import { Problem } from './problem';
 
 export type AnyInput = Partial<Record<'params' | 'query' | 'body', Record<string, unknown>>>;
@@ -49,12 +50,8 @@ function jsonOf(body: Buffer | undefined): unknown {
   if (!body?.length) return {};
   if (body.length > limits.requestBytes)
     throw new Problem(413, `This request may have at most ${limits.requestBytes} bytes.`);
-  let json: unknown;
-  try {
-    json = JSON.parse(utf8.decode(body));
-  } catch {
-    throw new Problem(400, 'The body is not JSON in UTF-8.');
-  }
+  const json = parseJson(utf8.decode(body));
+  if (json === undefined) throw new Problem(400, 'The body is not JSON in UTF-8.');
   if (nestsTooDeep(json)) throw new Problem(413, tooDeep);
   return json;
 }

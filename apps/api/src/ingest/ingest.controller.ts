@@ -2,7 +2,7 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Grant } from '@economizer/contracts/access';
 import { learningProgress, reportOutcome, sendEvents, whoAmI } from '@economizer/contracts/api/ingest';
 import type { Answer } from '@economizer/contracts/api/route';
-import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
+import { type OutcomeReply, type OutcomeRequest, outcomeSubject } from '@economizer/contracts/internal';
 import { matchesAny, overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, TraceQueue } from '@economizer/platform/ports';
@@ -47,8 +47,8 @@ export class IngestController {
 
   @Serves(reportOutcome)
   async outcome(@Called() { params, body, grant }: Call<typeof reportOutcome>): Promise<Answer<typeof reportOutcome>> {
-    const verdict: VerdictRequest = { task: params.id, success: body.success, grant };
-    const status = await this.bus.request<VerdictReply>(verdictSubject, verdict, receiptMs).catch(unconfirmed);
+    const outcome: OutcomeRequest = { task: params.id, success: body.success, grant };
+    const status = await this.bus.request<OutcomeReply>(outcomeSubject, outcome, receiptMs).catch(unconfirmed);
     if (status === 'forbidden')
       throw new Problem(
         403,

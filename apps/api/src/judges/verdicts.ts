@@ -9,7 +9,7 @@ import { modeSchema } from '@economizer/contracts/names';
 import { answeredSubject, ModelGateway } from '@economizer/models/gateway';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Bus, Jobs, type Stop } from '@economizer/platform/ports';
-import { within } from '@economizer/platform/transport/deadline';
+import { withDeadline } from '@economizer/platform/transport/deadline';
 import { jobIdOf, queueModelJob } from '@economizer/runtime/model-jobs';
 import { NatsRequests } from './nats-requests';
 
@@ -54,7 +54,7 @@ export class Verdicts implements OnModuleInit {
         .catch(reject);
     });
     try {
-      return verdictOf(await within(deadlineMs, 'the judge', answered));
+      return verdictOf(await withDeadline(deadlineMs, 'the judge', answered));
     } catch {
       return unavailable(`The judge did not answer within ${deadlineMs} ms.`);
     } finally {

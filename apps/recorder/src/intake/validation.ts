@@ -9,6 +9,7 @@ import {
   tracePartSchema,
   type TracePart,
 } from '@economizer/contracts/trace';
+import { parseJson } from '@economizer/format/json';
 import type { Organisation } from '@economizer/runtime/organisation';
 
 type Refused = Extract<Receipt, { status: 'refused' }>;
@@ -41,13 +42,9 @@ export function parseEnvelope(body: Uint8Array, grant: Grant, organisation: Orga
   if (body.length > limits.batchBytes) {
     throw new Refusal('too-large', `A batch may have at most ${limits.batchBytes} bytes. Split it.`);
   }
-  let json: unknown;
-  try {
-    json = JSON.parse(utf8.decode(body));
-  } catch {
-    // The parser's message quotes the batch.
-    throw new Refusal('invalid', 'The batch is not JSON in UTF-8.');
-  }
+  const json = parseJson(utf8.decode(body));
+  // The parser's own message would quote the batch.
+  if (json === undefined) throw new Refusal('invalid', 'The batch is not JSON in UTF-8.');
   const { repo } = checked(envelopeSchema, json, []);
   if (!hasRole(grant, 'adapter') || !organisation.admits(grant, repo)) {
     throw new Refusal('forbidden', `This token may not send traces for ${repo}.`);

@@ -1,6 +1,7 @@
 import { type Actor, type Digest, digestSchema } from '@economizer/contracts/digest';
 import type { StreamEvent } from '@economizer/contracts/events';
 import { matchesAny } from '@economizer/contracts/repository';
+import { promptTokens } from '@economizer/pricing/usage';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { withoutCopies } from '@economizer/traces/history/copies';
 import { assemble } from './assemble';
@@ -67,10 +68,7 @@ export function mayReport(
 }
 
 function tokensOf({ turns }: Digest): number {
-  let sum = 0;
-  for (const { usage } of turns)
-    sum += usage.input + usage.cacheRead + usage.cacheWrite + usage.cacheWrite1h + usage.output;
-  return sum;
+  return turns.reduce((sum, { usage }) => sum + promptTokens(usage) + usage.output, 0);
 }
 
 /** Of two captures of one task, the fuller one wins. A live capture adds the fields that transcripts lack. */

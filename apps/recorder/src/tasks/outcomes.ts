@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { type VerdictReply, type VerdictRequest, verdictSubject } from '@economizer/contracts/internal';
+import { type OutcomeReply, type OutcomeRequest, outcomeSubject } from '@economizer/contracts/internal';
 import { matchesAny } from '@economizer/contracts/repository';
 import { Bus, EventStore, TraceStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
@@ -25,10 +25,10 @@ export class Outcomes implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    await this.bus.subscribe(verdictSubject, (message) => this.take(message as VerdictRequest), 'recorder');
+    await this.bus.subscribe(outcomeSubject, (message) => this.take(message as OutcomeRequest), 'recorder');
   }
 
-  private async take({ task, success, grant }: VerdictRequest): Promise<VerdictReply> {
+  private async take({ task, success, grant }: OutcomeRequest): Promise<OutcomeReply> {
     const [closed] = (await locateTasks(this.events, [task])).values();
     // A token for an alias reports on the tasks of the key that it stands for.
     const aliased = [...this.organisation.state.aliases].flatMap(([alias, to]) =>

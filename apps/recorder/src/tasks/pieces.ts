@@ -64,15 +64,15 @@ export function recordOfPart(task: string, repo: string, sent: SentPart, at: num
   };
 }
 
-export function recordOfOutcome(task: string, actor: string, verdict: ReportedOutcome): RawRecord {
+export function recordOfOutcome(task: string, actor: string, outcome: ReportedOutcome): RawRecord {
   return {
     task,
     id: `${actor}/verdict`,
     actor,
-    at: verdict.at,
+    at: outcome.at,
     final: true,
     open: true,
-    body: JSON.stringify(verdict),
+    body: JSON.stringify(outcome),
   };
 }
 

@@ -3,12 +3,12 @@ import type { Experiment } from './experiment';
 import { effectiveSize, type Ratio, spreadOf, valueOf } from './ratio';
 import { radius, sizeFor } from './sequence';
 
-export type Rules = Pick<LedgerSettings, 'confidence' | 'minConversations'>;
+export type IntervalSettings = Pick<LedgerSettings, 'confidence' | 'minConversations'>;
 
 /** Cost and success share the allowed error, so that both intervals hold together. */
-const alphaOf = (rules: Rules): number => (1 - rules.confidence) / 2;
+const alphaOf = (rules: IntervalSettings): number => (1 - rules.confidence) / 2;
 
-export function compare({ treated, control, ownUsd }: Experiment, rules: Rules): Evidence {
+export function compare({ treated, control, ownUsd }: Experiment, rules: IntervalSettings): Evidence {
   const overhead = treated.usd > 0 ? 1 + ownUsd / treated.usd : 1;
   const rate = (success: Ratio): number | null => (success.n > 0 ? valueOf(success) : null);
   return {
@@ -22,7 +22,7 @@ export function compare({ treated, control, ownUsd }: Experiment, rules: Rules):
 }
 
 /** An interval for the logarithm of the ratio of mean costs, where the skew of a mean matters less. */
-function saving(treated: Ratio, control: Ratio, overhead: number, rules: Rules): Interval | null {
+function saving(treated: Ratio, control: Ratio, overhead: number, rules: IntervalSettings): Interval | null {
   if (!enough(treated, rules) || !enough(control, rules) || treated.y <= 0 || control.y <= 0) return null;
   // The smaller arm finds the shared prefix cached less often. It is never charged more for that than the treated arm.
   const baseline = valueOf(control) - Math.max(0, control.cold / control.x - treated.cold / treated.x);
@@ -32,7 +32,7 @@ function saving(treated: Ratio, control: Ratio, overhead: number, rules: Rules):
   return { estimate: 1 - ratio, low: 1 - ratio * factor, high: 1 - ratio / factor };
 }
 
-/** Added to a small sample's squared coefficient of variation, for the costly conversations that it has yet to meet. */
+/** Added to a small sample's squared coefficient of variation, for the rare, costly conversations that it may lack. */
 const unseenTail = 10;
 
 /** An arm that has missed the tail looks both cheap and steady, so both arms are given the larger relative spread. */
@@ -40,7 +40,7 @@ function costSpread(treated: Ratio, control: Ratio): number {
   return Math.max(spreadOf(treated) / valueOf(treated) ** 2, spreadOf(control) / valueOf(control) ** 2);
 }
 
-function successChange(treated: Ratio, control: Ratio, rules: Rules): Interval | null {
+function successChange(treated: Ratio, control: Ratio, rules: IntervalSettings): Interval | null {
   if (!enough(treated, rules) || !enough(control, rules)) return null;
   const size = jointSize(treated, control);
   // As if one more failure had been seen, so that an unbroken run of successes does not look certain.
@@ -51,7 +51,7 @@ function successChange(treated: Ratio, control: Ratio, rules: Rules): Interval |
 }
 
 /** Many conversations are too few where a handful of long ones outweigh the rest. */
-function enough(ratio: Ratio, { minConversations }: Rules): boolean {
+function enough(ratio: Ratio, { minConversations }: IntervalSettings): boolean {
   return ratio.n >= minConversations && effectiveSize(ratio) >= minConversations / 3;
 }
 

@@ -10,16 +10,16 @@ export interface TrialAssessment extends Finding {
 /** Assesses a trial on the evidence of one repository, or of all. */
 export function assessTrial(repositories: readonly EvidenceByActorGroup[], settings: LedgerSettings): TrialAssessment {
   const evidence = compare(poolEvidence(repositories), settings);
-  const harm = harmIn(evidence, settings);
+  const harm = reasonToRollBack(evidence, settings);
   if (harm) return { action: 'roll-back', reason: harm, evidence };
-  const { proven, reason } = merit(evidence, settings);
+  const { proven, reason } = caseForPromotion(evidence, settings);
   if (!proven) return { action: 'wait', reason, evidence };
 
-  // One actor's traces all lie in one group, so a case that stands without each group does not rest on a forger.
+  // One actor's traces all lie in one group, so a result that holds with any one group left out cannot come from one actor's forged traces.
   const groups = new Set(repositories.flatMap((byActorGroup) => Object.keys(byActorGroup)));
   groups.delete('trusted');
   for (const group of groups) {
-    if (merit(compare(poolEvidence(repositories, group), settings), settings).proven) continue;
+    if (caseForPromotion(compare(poolEvidence(repositories, group), settings), settings).proven) continue;
     const doubt = 'The result rests on too few untrusted actors: it needs tasks of trusted ones, or of more.';
     return { action: 'wait', reason: doubt, evidence };
   }
@@ -27,7 +27,7 @@ export function assessTrial(repositories: readonly EvidenceByActorGroup[], setti
 }
 
 /** A loss of success that is real but within the margin is the price that the organisation agreed to. */
-function harmIn(evidence: Evidence, { successMargin }: LedgerSettings): string | undefined {
+function reasonToRollBack(evidence: Evidence, { successMargin }: LedgerSettings): string | undefined {
   const { successChange, savingPerSolved, saving } = evidence;
   if (successChange && successChange.high < 0 && successChange.estimate < -successMargin) {
     return `Success fell by ${describeInterval(negated(successChange), ' points')}.`;
@@ -41,7 +41,7 @@ function harmIn(evidence: Evidence, { successMargin }: LedgerSettings): string |
   return undefined;
 }
 
-function merit(evidence: Evidence, settings: LedgerSettings): { proven: boolean; reason: string } {
+function caseForPromotion(evidence: Evidence, settings: LedgerSettings): { proven: boolean; reason: string } {
   const { savingPerSolved, successChange } = evidence;
   if (!savingPerSolved || !successChange) {
     const need = `${settings.minConversations} priced conversations with a reported outcome`;

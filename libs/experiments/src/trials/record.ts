@@ -26,7 +26,7 @@ export function actorGroupOf({ id, trusted }: Actor): ActorGroup {
 const recordsKept = 24;
 const staleMs = 30 * dayMs;
 
-/** Room is made at the cost of a record that has gone stale, or else of the smallest: never of a large live one. */
+/** Finds or adds the experiment. Where the list is full, the stalest record is dropped, or else the smallest. */
 export function experimentIn(records: TrialRecord[], variant: string, actorGroup: ActorGroup, at: number): Experiment {
   let record = records.find((each) => each.variant === variant);
   if (!record) {

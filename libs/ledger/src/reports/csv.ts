@@ -4,28 +4,28 @@ import { netUsdOf, ownCallsUsdOf } from './known';
 /** To a hundredth of a cent, and never in exponent form. An unknown amount is an empty cell, not a zero. */
 const usd = (value: number | null): string => (value === null ? '' : value.toFixed(4));
 
-const columns: [title: string, cell: (group: Group) => string | number][] = [
-  ['tasks', ({ tasks }) => tasks],
-  ['requests', ({ requests }) => requests],
-  ['input_tokens', ({ tokens }) => tokens.input],
-  ['cache_read_tokens', ({ tokens }) => tokens.cacheRead],
-  ['cache_write_5m_tokens', ({ tokens, cacheWrite1hTokens }) => tokens.cacheWrite - cacheWrite1hTokens],
-  ['cache_write_1h_tokens', ({ cacheWrite1hTokens }) => cacheWrite1hTokens],
-  ['output_tokens', ({ tokens }) => tokens.output],
-  ['cost_usd', ({ costUsd }) => usd(costUsd)],
-  ['metered_usd', ({ costUsd, meteredUsd }) => usd(costUsd && meteredUsd)],
-  ['subscription_list_usd', ({ costUsd, subscriptionUsd }) => usd(costUsd && subscriptionUsd)],
-  ['unpriced_requests', ({ unpricedRequests }) => unpricedRequests],
-  ['own_calls_usd', (group) => usd(ownCallsUsdOf(group))],
-  ['computed_net_saving_usd', (group) => usd(netUsdOf(group))],
-  ['upper_bound_still_savable_usd', ({ costUsd, potential }) => usd(costUsd && potential.totalUsd)],
-  ['agent_reported_usd', ({ costUsd, reportedUsd }) => usd(costUsd && reportedUsd)],
-];
+const columns: Record<string, (group: Group) => string | number> = {
+  tasks: ({ tasks }) => tasks,
+  requests: ({ requests }) => requests,
+  input_tokens: ({ tokens }) => tokens.input,
+  cache_read_tokens: ({ tokens }) => tokens.cacheRead,
+  cache_write_5m_tokens: ({ tokens, cacheWrite1hTokens }) => tokens.cacheWrite - cacheWrite1hTokens,
+  cache_write_1h_tokens: ({ cacheWrite1hTokens }) => cacheWrite1hTokens,
+  output_tokens: ({ tokens }) => tokens.output,
+  cost_usd: ({ costUsd }) => usd(costUsd),
+  metered_usd: ({ costUsd, meteredUsd }) => usd(costUsd && meteredUsd),
+  subscription_list_usd: ({ costUsd, subscriptionUsd }) => usd(costUsd && subscriptionUsd),
+  unpriced_requests: ({ unpricedRequests }) => unpricedRequests,
+  own_calls_usd: (group) => usd(ownCallsUsdOf(group)),
+  computed_net_saving_usd: (group) => usd(netUsdOf(group)),
+  upper_bound_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.totalUsd),
+  agent_reported_usd: ({ costUsd, reportedUsd }) => usd(costUsd && reportedUsd),
+};
 
 /** RFC 4180, after a byte-order mark: without one, Excel reads UTF-8 as the local code page. */
 export function totalsCsv(by: Grouping, groups: readonly Group[]): string {
-  const header = [by, ...columns.map(([title]) => title)];
-  const rows = groups.map((group) => [textCell(group.key ?? ''), ...columns.map(([, cell]) => cell(group))]);
+  const header = [by, ...Object.keys(columns)];
+  const rows = groups.map((group) => [textCell(group.key ?? ''), ...Object.values(columns).map((cell) => cell(group))]);
   return `\uFEFF${[header, ...rows].map((row) => `${row.join(',')}\r\n`).join('')}`;
 }
 

@@ -3,7 +3,7 @@ import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { hashOf } from '@economizer/contracts/hash';
 import { type Job, Jobs, type Stop, type WorkOptions } from '../ports';
-import { within } from '../transport/deadline';
+import { withDeadline } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 
 /** The braces keep all keys in one slot of a sharded Redis. */
@@ -49,7 +49,7 @@ export class BullJobs extends Jobs {
       removeOnComplete: true,
       removeOnFail: true,
     });
-    await within(patienceMs, 'Redis', added);
+    await withDeadline(patienceMs, 'Redis', added);
   }
 
   work<Data>(queue: string, options: WorkOptions, handler: (job: Job<Data>) => Promise<void>): Promise<Stop> {

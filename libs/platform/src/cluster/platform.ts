@@ -1,5 +1,5 @@
 import { Platform } from '../ports';
-import { within } from '../transport/deadline';
+import { withDeadline } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 import { BullJobs } from './jobs';
 import { Database, isOutage } from './mongodb/database';
@@ -47,7 +47,7 @@ export class ClusterPlatform extends Platform {
       report(error, 'MongoDB cannot be reached');
     });
     try {
-      await Promise.all([prepared, link.tried, within(pingMs, 'Redis', jobs.tried).catch(() => undefined)]);
+      await Promise.all([prepared, link.tried, withDeadline(pingMs, 'Redis', jobs.tried).catch(() => undefined)]);
       return platform;
     } catch (error) {
       await platform.close();
@@ -56,7 +56,7 @@ export class ClusterPlatform extends Platform {
   }
 
   async unreachable(): Promise<string[]> {
-    const [ping] = await Promise.allSettled([within(pingMs, 'MongoDB', this.database.ping())]);
+    const [ping] = await Promise.allSettled([withDeadline(pingMs, 'MongoDB', this.database.ping())]);
     const reachable = {
       NATS: Boolean(this.link.current),
       MongoDB: ping.status === 'fulfilled',

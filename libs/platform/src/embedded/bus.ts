@@ -1,5 +1,5 @@
 import { Bus, type MessageHandler, type Stop } from '../ports';
-import { within } from '../transport/deadline';
+import { withDeadline } from '../transport/deadline';
 import type { ReportFailure } from '../transport/failure';
 
 interface Subscriber {
@@ -33,7 +33,7 @@ export class MemoryBus extends Bus {
   async request<Reply>(subject: string, message: unknown, timeoutMs: number): Promise<Reply> {
     const answers = this.deliver(subject, message);
     if (answers.length === 0) throw new Error(`Nobody listens on ${subject}.`);
-    return (await within(timeoutMs, `an answer on ${subject}`, Promise.race(answers))) as Reply;
+    return (await withDeadline(timeoutMs, `an answer on ${subject}`, Promise.race(answers))) as Reply;
   }
 
   onReconnect(): void {

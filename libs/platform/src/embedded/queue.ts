@@ -1,7 +1,7 @@
 import type { Grant } from '@economizer/contracts/access';
 import type { Receipt } from '@economizer/contracts/trace';
 import { type Delivery, type Stop, TraceQueue } from '../ports';
-import { within } from '../transport/deadline';
+import { withDeadline } from '../transport/deadline';
 import { busy, InFlight, maxWaitingBytes } from '../transport/in-flight';
 
 type Handler = (delivery: Delivery) => Promise<Receipt>;
@@ -27,7 +27,7 @@ export class MemoryTraceQueue extends TraceQueue {
     this.waitingBytes += body.length;
     this.dispatch();
     try {
-      return await within(timeoutMs, "the recorder's receipt", receipt);
+      return await withDeadline(timeoutMs, "the recorder's receipt", receipt);
     } finally {
       this.take(entry);
     }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fields } from '@economizer/traces/fields';
 import { findConnection, savedConnection } from '../../connection';
-import { ok, problem, warning } from '../../doctor/finding';
+import { ok, problem } from '../../doctor/finding';
 import type { Change } from '../../install/changes';
 import type { Env } from '../../options';
 import type { CommandLine, Finding, Installer, InstallTarget } from '../agent';

@@ -4,7 +4,7 @@ import type { Grant } from '@economizer/contracts/access';
 import { receiptHeader, subjects } from '@economizer/contracts/subjects';
 import type { Receipt } from '@economizer/contracts/trace';
 import { type Delivery, type Stop, TraceQueue } from '../../ports';
-import { within } from '../../transport/deadline';
+import { withDeadline } from '../../transport/deadline';
 import type { ReportFailure } from '../../transport/failure';
 import { busy, maxWaitingBytes } from '../../transport/in-flight';
 import { TraceConsumer } from './consumer';
@@ -34,7 +34,7 @@ export class JetStreamTraceQueue extends TraceQueue {
     this.waitingBytes += body.length;
     try {
       const answered = this.relay(body, grant, nonce).then((taken) => (taken ? receipt : busy));
-      return await within(timeoutMs, "the recorder's receipt", answered);
+      return await withDeadline(timeoutMs, "the recorder's receipt", answered);
     } finally {
       this.waitingBytes -= body.length;
       this.awaited.delete(relayedReceipt(nonce));
