@@ -11,7 +11,7 @@ import {
   splitCandidate,
   type ValueEvidence,
 } from '@economizer/levers/evidence';
-import { none } from '@economizer/levers/lever';
+import { type Learning, type Lever, none } from '@economizer/levers/lever';
 import { levers } from '@economizer/levers/registry';
 import { comparableCost } from '@economizer/pricing/prices';
 import type { Simulation } from '@economizer/simulation/simulation';
@@ -21,6 +21,16 @@ import { hasRoom, type LedgerPrior, type LedgerSection } from './state';
 
 /** By lever. */
 export type Values = Record<string, string | undefined>;
+
+/** Every task asks several times, and settings seldom change. */
+const learnings = new WeakMap<Settings, Map<string, Learning<string> | undefined>>();
+
+function learningOf(lever: Lever, settings: Settings, mode: Mode): Learning<string> | undefined {
+  const known = learnings.get(settings) ?? new Map<string, Learning<string> | undefined>();
+  const key = `${mode} ${lever.name}`;
+  if (!known.has(key)) learnings.set(settings, known.set(key, lever.learning?.(settings, mode)));
+  return known.get(key);
+}
 
 interface Addition {
   simulation: Simulation;
@@ -44,7 +54,7 @@ export function addEvidence(
   const recordedUsd = comparableCost(task.turns, recorded.pricing);
 
   for (const lever of levers) {
-    const learning = lever.learning?.(settings, task.mode);
+    const learning = learningOf(lever, settings, task.mode);
     if (!learning || !lever.agents[task.agent]) continue;
     const { onTopOf = [], jointWith } = learning;
     const given = Object.fromEntries(
@@ -94,8 +104,9 @@ export function learnedValues(
 ): Values {
   const evidence = section?.values[priorGroup(scope)] ?? {};
   const values: Values = {};
-  for (const { name, learning: learningOf } of levers) {
-    const learning = learningOf?.(settings, scope.mode);
+  for (const lever of levers) {
+    const { name } = lever;
+    const learning = learningOf(lever, settings, scope.mode);
     if (!learning) continue;
     const cheapest = cheapestCandidate(learning, evidence[name], prior[name]);
     const { value, partnerValue } = cheapest === undefined ? { value: learning.start } : splitCandidate(cheapest);

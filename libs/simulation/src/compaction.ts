@@ -60,9 +60,9 @@ const coldSummaries: Record<string, number | undefined> = { gemini: 2, opencode:
 const instructionTokens = 1_200;
 
 /** A request beside `turn`'s thread, on the same model and terms. */
-export function requestLike(turn: Turn, thread: string, usage: Usage): Turn {
-  const { polled, compacted, missCause, reportedUsd, requests, ...terms } = turn;
-  return { ...terms, subagent: thread, usage, readChars: 0, otherChars: 0 };
+export function requestLike(turn: Turn, subagent: string, usage: Usage, requests = 1): Turn {
+  const { at, model, tier, speed, region, provider } = turn;
+  return { at, subagent, model, tier, speed, region, provider, usage, requests, readChars: 0, otherChars: 0 };
 }
 
 /** The requests that summarise a context of `size` tokens, of which the cache holds `cached`. */

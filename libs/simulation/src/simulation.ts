@@ -65,6 +65,8 @@ export class Simulation {
   /** The scenario that the task really ran under. */
   readonly actual: Scenario;
   readonly recorded: SimulatedTask;
+  private readonly expected: Assumptions;
+  private readonly pessimistic: Assumptions;
   /** What the scenarios that were played leave for the conversation's next task. */
   readonly carried: Record<string, Carry | undefined>;
 
@@ -82,6 +84,11 @@ export class Simulation {
     const valueOf = (lever: SimulatedLever): string | undefined =>
       lever.billedValue ? lever.billedValue(recorded) : values[lever.name]?.set;
     this.carried = { ...recorded.history.carried };
+    const assuming = (isPessimistic: boolean): Assumptions => ({
+      isPessimistic,
+      compaction: compactionCosts(recorded.history.compactions, isPessimistic),
+    });
+    [this.expected, this.pessimistic] = [assuming(false), assuming(true)];
     this.actual = {
       injectedTokens,
       maskedTokens,
@@ -103,8 +110,11 @@ export class Simulation {
    */
   run(name: string, change: Partial<Scenario>): readonly Turn[] | undefined {
     const scenario = { ...this.actual, values: {}, ...change };
-    const rewrites = this.rewritesFor(scenario);
-    if (Object.keys(scenario.values).some((lever) => !rewrites.get(lever))) return undefined;
+    const rewrites = this.rewritesFor(
+      scenario,
+      this.levers.filter((lever) => lever.name in scenario.values),
+    );
+    if ([...rewrites.values()].includes(undefined)) return undefined;
     const key = keyOf(name, scenario);
     const { turns, carry } = this.play([...rewrites.values()], scenario, this.recorded.history.carried?.[key] ?? {});
     this.keep(key, carry, {});
@@ -129,20 +139,21 @@ export class Simulation {
   }
 
   private keep(key: string, carry: Carry, implied: Carry): void {
-    if (JSON.stringify(carry) === JSON.stringify(implied)) Reflect.deleteProperty(this.carried, key);
-    else this.carried[key] = carry;
+    const isImplied =
+      carry === implied ||
+      Object.keys({ ...carry, ...implied }).every((name) => (carry[name] ?? 0) === (implied[name] ?? 0));
+    this.carried[key] = isImplied ? undefined : carry;
   }
 
-  private rewritesFor(scenario: Scenario): Map<string, Rewrite | undefined> {
+  private rewritesFor(scenario: Scenario, levers = this.levers): Map<string, Rewrite | undefined> {
     const { recorded, actual } = this;
-    const { isPessimistic = false } = scenario;
-    const assumed = { isPessimistic, compaction: compactionCosts(recorded.history.compactions, isPessimistic) };
+    const assumed = scenario.isPessimistic ? this.pessimistic : this.expected;
     const added = scenario.injectedTokens - actual.injectedTokens;
     const rewrites = new Map<string, Rewrite | undefined>([
       ['skills', withInjectedTokens(recorded.task.turns, added, recorded.history.openingTokens)],
       ['tools', this.withMask(scenario)],
     ]);
-    for (const { name, simulate } of this.levers) {
+    for (const { name, simulate } of levers) {
       if (!simulate) continue;
       const from = actual.values[name];
       rewrites.set(name, simulate(recorded, from, name in scenario.values ? scenario.values[name] : from, assumed));
@@ -153,8 +164,9 @@ export class Simulation {
   private withMask({ maskedTokens, maskUse }: Scenario): Rewrite {
     const { task, history } = this.recorded;
     const resize = withToolTokens(task.turns, this.actual.maskedTokens - maskedTokens);
+    if (!maskUse) return resize;
     const wasCold = isColdByMask(history.prefix?.maskUse ?? {}, task, this.actual.maskedTokens);
-    if (!maskUse || isColdByMask(maskUse, task, maskedTokens) === wasCold) return resize;
+    if (isColdByMask(maskUse, task, maskedTokens) === wasCold) return resize;
     const start = wasCold ? withWarmPrefix(task.turns) : withColdPrefix;
     return (turn, thread) => start(resize(turn, thread) ?? turn, thread);
   }
@@ -174,7 +186,7 @@ export class Simulation {
       lifetimeMs: recordedLifetimeMs(task),
       carry,
     });
-    return { turns, carry: Object.fromEntries(Object.entries(carry).filter(([, amount]) => amount)) };
+    return { turns, carry };
   }
 }
 

@@ -13,6 +13,7 @@ import {
 } from '@economizer/simulation/compaction';
 import { type Rewrite, type Thread, unchanged } from '@economizer/simulation/rewrite';
 import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulation';
+import { none } from '../lever';
 import { dueShare, parsePlan } from './value';
 
 /** In the pessimistic case, the share of a context that a keep-alive fails to keep. */
@@ -40,9 +41,8 @@ export function simulate(
   { compaction: costs, isPessimistic }: Assumptions,
 ): Rewrite | undefined {
   if (task.turns.some(({ at, subagent }) => at === undefined && subagent === undefined)) return undefined;
-  if (from === to) return unchanged;
+  if ((from ?? none) === (to ?? none)) return unchanged;
   const [recorded, plan] = [parsePlan(from), parsePlan(to)];
-  if (JSON.stringify(recorded) === JSON.stringify(plan)) return unchanged;
   // Keep-alives would use up a subscription's allowance, and only a person's pause is a moment to compact.
   if (task.billing === 'subscription') plan.keepAlives = 0;
   if (task.mode === 'headless') plan.compact = undefined;
@@ -61,12 +61,12 @@ export function simulate(
 
   /** A negative sign takes the requests back. */
   function send({ keepAlives, compacts }: Pause, like: Turn, own: CacheEntry, thread: Thread, sign: 1 | -1 = 1): void {
-    const times = (request: Turn, count: number): void =>
-      thread.send({ ...request, requests: count, usage: addUsage(noUsage(), request.usage, count) });
-    if (keepAlives > 0)
-      times(requestLike(like, sideThreads.keepAlive, keepAliveUsage(task.agent, own.tokens)), sign * keepAlives);
+    const times = (name: string, usage: Usage, count: number): void =>
+      thread.send(requestLike(like, name, addUsage(noUsage(), usage, count), count));
+    if (keepAlives > 0) times(sideThreads.keepAlive, keepAliveUsage(task.agent, own.tokens), sign * keepAlives);
     if (compacts)
-      for (const request of summaryRequests(task.agent, like, own.tokens, own.tokens, costs)) times(request, sign);
+      for (const { usage } of summaryRequests(task.agent, like, own.tokens, own.tokens, costs))
+        times(sideThreads.compaction, usage, sign);
   }
 
   const wasOurs = (turn: Turn): boolean => compactionAt(task, turn)?.trigger === 'idle';
@@ -118,8 +118,8 @@ export function simulate(
     if (task.mode === 'headless' || !thread.own) return;
     const pause = pauseOf(Infinity, thread.own, thread, true);
     send(pause, last, thread.own, thread);
-    thread.carry.unansweredKeepAlives = pause.keepAlives;
-    thread.carry.unansweredSummary = Number(pause.compacts);
+    thread.carry.unansweredKeepAlives = pause.keepAlives || undefined;
+    thread.carry.unansweredSummary = pause.compacts ? 1 : undefined;
   };
   return rewrite;
 }

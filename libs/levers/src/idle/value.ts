@@ -10,15 +10,16 @@ export interface IdlePlan {
   aboveTokens: number;
 }
 
-export const valuePattern = /^(warm=\d{1,2},cap=\d{1,4}(,(?!$)|$))?(compact=(expiry|return),above=\d{2,3}k)?(?<!^)$/;
+export const valuePattern =
+  /^(?:warm=(\d{1,2}),cap=(\d{1,4})(?:,(?!$)|$))?(?:compact=(expiry|return),above=(\d{2,3}k))?(?<!^)$/;
 
 export function parsePlan(value = ''): IdlePlan {
-  const field = (name: string): string | undefined => new RegExp(`${name}=(\\w+)`).exec(value)?.[1];
+  const [, keepAlives = 0, cap = 0, compact, above] = valuePattern.exec(value) ?? [];
   return {
-    keepAlives: Number(field('warm') ?? 0),
-    cap: Number(field('cap') ?? 0),
-    compact: field('compact') as IdlePlan['compact'],
-    aboveTokens: tokensIn(field('above')) ?? Infinity,
+    keepAlives: Number(keepAlives),
+    cap: Number(cap),
+    compact: compact as IdlePlan['compact'],
+    aboveTokens: tokensIn(above) ?? Infinity,
   };
 }
 
