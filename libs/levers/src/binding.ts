@@ -9,6 +9,12 @@ export interface AgentContext {
   canInstruct: boolean;
   /** Whether our plugin runs inside the agent. */
   hasPlugin: boolean;
+  /** Whether a hook of ours can hold a request back, and would notice a person who writes meanwhile. */
+  canHoldRequests?: boolean;
+  /** Whether requests are paid by the token. Undefined where that is not known yet. */
+  isMetered?: boolean;
+  /** The model that the conversation starts on, where that is known. */
+  model?: string;
   /** All that the person and their administrator have set: `--flag`, `VARIABLE`, and `path.in.a.settings.file`. */
   settings: ReadonlyMap<string, unknown>;
 }
@@ -39,7 +45,7 @@ export interface LiveContext<Value extends string> {
 export interface AgentBinding<Value extends string = string> {
   /** Matches the settings by which someone chooses the same thing. Their choice wins. */
   chosenBy?: RegExp;
-  isSupported(context: AgentContext): boolean;
+  isSupported(context: AgentContext, value: Value): boolean;
   /** The value that the agent uses without us, where that is known. Savings are credited against it. */
   agentDefault?(context?: AgentContext): Value | undefined;
   /** Those that `apply` may set, for a plugin that must declare them. */

@@ -28,8 +28,9 @@ function policyWith(lever: Lever, agent: string, all = 'on') {
 /** Everything is possible here, on a metered login, in the mode that the binding supports. */
 function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
   const settings = new Map(['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', ...chosen].map((name) => [name, 'set']));
+  const able = { canAddFlags: true, canInstruct: true, hasPlugin: true, canHoldRequests: true, isMetered: true };
   const inModes = (['interactive', 'headless'] as const).map(
-    (mode) => new AgentLevers(agent, { mode, canAddFlags: true, canInstruct: true, hasPlugin: true, settings }),
+    (mode) => new AgentLevers(agent, { ...able, mode, settings }),
   );
   return inModes.find((each) => each.whySkipped(lever.name, sampleOf(lever)) !== 'unsupported') ?? inModes[0];
 }

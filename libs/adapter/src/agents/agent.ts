@@ -29,7 +29,7 @@ export interface Invocation {
   /** The id that the conversation will have, where that is known before launch. */
   conversation?: string;
   /** What decides which levers this launch can take. */
-  context: Pick<AgentContext, 'canInstruct' | 'hasPlugin' | 'settings'>;
+  context: Omit<AgentContext, 'mode' | 'canAddFlags'>;
   /** Tools that flags or the task, which may have been piped, imply. One that the arguments or the task name is kept already. */
   keeps?: (tool: string, task: string) => boolean;
 }

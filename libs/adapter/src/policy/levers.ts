@@ -27,7 +27,7 @@ export class AgentLevers {
     if (this.byHarness.includes(name)) return undefined;
     const binding = this.bindingOf(name);
     if (binding?.chosenBy && isSet(this.context, binding.chosenBy)) return 'chosen-by-user';
-    return binding?.isSupported(this.context) ? undefined : 'unsupported';
+    return binding?.isSupported(this.context, value) ? undefined : 'unsupported';
   }
 
   /** A resumed conversation keeps its values, but the person may have chosen their own since. */
