@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { erase, exportData } from '@economizer/contracts/api/data';
 import { rebuild } from '@economizer/contracts/api/policy';
 import { openPlatform } from '@economizer/platform/open';
-import { pageCollection, stateCollection } from '@economizer/runtime/projections/storage';
+import { pageCollection, recordCollection, stateCollection } from '@economizer/runtime/projections/storage';
 import { versionCollection } from '@economizer/platform/streams/collections';
 import { learners } from '@economizer/policy/learners';
 import { learned, request, shell, taskPart } from '../harness/batches';
@@ -180,7 +180,7 @@ describe(`with seed ${seed}`, () => {
       const holding: string[] = [];
       for (const shelf of [
         versionCollection,
-        ...learners.flatMap(({ name }) => [stateCollection(name), pageCollection(name)]),
+        ...learners.flatMap(({ name }) => [stateCollection(name), pageCollection(name), recordCollection(name)]),
       ]) {
         for (const { key } of await platform.documents.list(shelf)) {
           if (JSON.stringify(await platform.documents.get(shelf, key)).includes(secret))

@@ -53,6 +53,7 @@ export function behaviourOf(learners: readonly Learner[]): Record<string, string
       memory.state(learner),
       memory.section(learner),
       [...memory.pages(learner)],
+      [...memory.records(learner)],
       memory.reasons.filter((reason) => reason.learner === learner.name),
     ]);
   return Object.fromEntries(

@@ -21,6 +21,23 @@ export interface LearnerShapes {
   prior?: unknown;
 }
 
+/**
+ * What a learner remembers by key, outside its state: of each conversation, for instance. Values are plain JSON. One
+ * that is changed in place must be `set` again.
+ */
+export interface Records {
+  get(key: string): unknown;
+  set(key: string, value: unknown): void;
+}
+
+/** What a learner may look at to name the records that an event needs. */
+export interface NeedsContext<Shapes extends LearnerShapes> {
+  state: Shapes['state'];
+  received: readonly Shapes['handed'][];
+  /** Gives undefined for a record that is not loaded yet. The learner is then asked again, once it is. */
+  records: Pick<Records, 'get'>;
+}
+
 /** What a rule is given with each event. */
 export interface EvolveContext<Shapes extends LearnerShapes> {
   /** The settings that the stream adopted last. */
@@ -29,6 +46,8 @@ export interface EvolveContext<Shapes extends LearnerShapes> {
   late: boolean;
   /** What the learner that this one follows handed on at this event. */
   received: readonly Shapes['handed'][];
+  /** Only those that `needs` named for this event. */
+  records: Records;
   /** Passes a value to the learner that follows this one. */
   hand(value: Shapes['handed']): void;
   /** Adds to a page, exactly once however often the event is read. */
@@ -51,6 +70,8 @@ export interface Learner<Shapes extends LearnerShapes = LearnerShapes> {
    * again from its start, under the newest event that has this one's key.
    */
   isOutdatedBy?(state: Shapes['state'], recorded: Recorded): boolean;
+  /** The keys of the records that `evolve` may get or set at this event. They are loaded for many events at once. */
+  needs?(recorded: Recorded, context: NeedsContext<Shapes>): string[];
   /** Changes `state` in place, and never the event. */
   evolve(state: Shapes['state'], recorded: Recorded, context: EvolveContext<Shapes>): void;
   section(state: Shapes['state'], settings: Settings): Shapes['section'];

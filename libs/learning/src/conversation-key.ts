@@ -1,6 +1,12 @@
+import type { Recorded } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
 
-/** Tells a few hundred conversations apart, in less room than their own ids take. */
+/** The key of a learner's record of one conversation. */
 export function conversationKeyOf(task: { agent: string; conversation: string }): string {
-  return hashOf(task.agent, task.conversation).slice(0, 12);
+  return hashOf(task.agent, task.conversation);
+}
+
+/** What a learner `needs` that keeps a record of each conversation. */
+export function conversationKeysIn({ event }: Recorded): string[] {
+  return 'digest' in event ? [conversationKeyOf(event.digest)] : [];
 }

@@ -57,6 +57,15 @@ describe('the measured saving', () => {
     });
   });
 
+  it('counts a conversation once, however many others are open', () => {
+    const prompts = [0, 1].flatMap((prompt) =>
+      Array.from({ length: 400 }, (_, index) =>
+        task([costing(1)], { ...inArm(index % 10 > 0), conversation: `open-${index}`, prompt }),
+      ),
+    );
+    expect(new Repository().close(prompts).measured.conversations).toEqual({ treated: 360, control: 40 });
+  });
+
   it("does not take the control group's colder cache for a saving", () => {
     const tasks = Array.from({ length: 1_000 }, (_, index) => {
       const treated = index % 10 > 0;

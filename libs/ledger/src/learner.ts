@@ -2,6 +2,7 @@ import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore, type Recorded } from '@economizer/contracts/events';
 import type { Learner } from '@economizer/contracts/learner';
 import { applyDecision, emptyExperimentSection } from '@economizer/experiments/section';
+import { conversationKeysIn } from '@economizer/learning/conversation-key';
 import { titleOf } from '@economizer/levers/catalog';
 import { describeValue } from '@economizer/levers/registry';
 import { type AdoptedPrices, noPrices, reprices } from '@economizer/pricing/adoption';
@@ -18,7 +19,6 @@ export const ledger: Learner<LedgerShapes> = {
   initial: (revision) => ({
     section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, values: {} },
     curve: emptyCurve(),
-    conversations: { headless: [], interactive: [] },
     prefixes: {},
     compactions: {},
     tools: {},
@@ -26,6 +26,8 @@ export const ledger: Learner<LedgerShapes> = {
 
   isOutdatedBy: ({ section: { prices } }, { event, seq }) =>
     event.type === 'prices-adopted' && seq > prices.seq && reprices(prices, event),
+
+  needs: conversationKeysIn,
 
   evolve(state, recorded, learning) {
     const posting = { state, recorded, learning };

@@ -17,7 +17,7 @@ import { extendCurve } from './books/curve';
 import { callsPage, monthPage } from './books/page';
 import { RowBuilder } from './books/rows';
 import { bookTask } from './books/task';
-import { type Conversation, recall, remember, type Snapshot } from './conversations';
+import { type Conversation, recall, type Snapshot } from './conversations';
 import { hasRoom, type LedgerShapes, type LedgerState } from './state';
 import { maskedTokensOf, withSizesOf } from './tool-tokens';
 import { addEvidence, learnedValues } from './values';
@@ -32,7 +32,7 @@ export interface Posting {
 export function postTask(posting: Posting, task: Digest): void {
   const { state, learning } = posting;
   const group = priorGroup(task);
-  const conversation = recall(state.conversations, task);
+  const conversation = recall(learning.records, task);
   const isNewest = task.prompt > conversation.prompt;
   const before = isNewest ? conversation.after : {};
   if (task.catalog && hasRoom(state.tools, group)) state.tools[group] = withSizesOf(task, state.tools[group] ?? []);
@@ -44,20 +44,19 @@ export function postTask(posting: Posting, task: Digest): void {
   if (hasRoom(state.compactions, group) && task.turns.some(({ compacted }) => compacted))
     state.compactions[group] = withCompactionsOf(task, after.openingTokens, state.compactions[group]);
   if (isNewest) Object.assign(conversation, { prompt: task.prompt, before, after });
-  remember(state.conversations, task.mode, conversation);
+  learning.records.set(conversation.key, conversation);
 }
 
 /** Both versions are booked in the same circumstances, so that whatever they have in common cancels exactly. */
 export function postCorrection(posting: Posting, old: Digest, task: Digest): void {
-  const conversation = recall(posting.state.conversations, task);
-  const isRemembered = conversation.prompt >= 0;
+  const conversation = recall(posting.learning.records, task);
   const isNewest = conversation.prompt === task.prompt;
   const before = isNewest ? conversation.before : {};
   post(posting, old, before, -1);
   const after = post(posting, task, before, 1);
-  recount(posting, isRemembered ? conversation : undefined, before, task, old);
+  recount(posting, conversation, before, task, old);
   if (isNewest) conversation.after = after;
-  if (isRemembered) remember(posting.state.conversations, task.mode, conversation);
+  posting.learning.records.set(conversation.key, conversation);
 }
 
 export function postOwnCall(posting: Posting, { task, purpose, model, usage }: ModelAnswered): void {
@@ -109,13 +108,10 @@ function write({ state, recorded, learning }: Posting, rows: RowBuilder, sign: 1
   state.section.stamps[page] = (state.section.stamps[page] ?? 0) + recorded.seq;
 }
 
-/**
- * A conversation counts once, so it is taken out of its arms and put back with its new totals. One that is no longer
- * remembered is taken to consist of the corrected task, which is exact for a headless run.
- */
+/** A conversation counts once, so it is taken out of its arms and put back with its new totals. */
 function recount(
   { state, recorded }: Posting,
-  conversation: Conversation | undefined,
+  conversation: Conversation,
   { openingTokens }: Snapshot,
   task: Digest,
   old?: Digest,
@@ -123,12 +119,12 @@ function recount(
   const priceOf = adoptedPrices(state.section.prices);
   const totals = (digest: Digest): Totals => totalsOf(digest, pricingOf(digest, priceOf), openingTokens);
   const since = Math.min(timeOf(task) ?? Infinity, recorded.at);
-  const counted = conversation ? conversation.enrolment : old && enrol(old, since, totals(old));
+  const counted = conversation.enrolment;
   const enrolment = counted ?? enrol(task, since, noTotals());
   if (!enrolment) return;
   countConversation(state.section, enrolment, -1, recorded.at);
   if (counted && old?.assignment) addTotals(enrolment.totals, totals(old), -1);
   if (task.assignment) addTotals(enrolment.totals, totals(task), 1);
   countConversation(state.section, enrolment, 1, recorded.at);
-  if (conversation) conversation.enrolment = enrolment;
+  conversation.enrolment = enrolment;
 }

@@ -6,7 +6,6 @@ import type { SeenCompactions } from '@economizer/simulation/compaction';
 import type { SharedPrefix } from '@economizer/simulation/history';
 import type { Curve } from './books/curve';
 import type { Page } from './books/page';
-import type { RecentConversations } from './conversations';
 
 export interface LedgerSection extends ExperimentSection {
   /** All that the rules know of prices. */
@@ -20,7 +19,6 @@ export interface LedgerSection extends ExperimentSection {
 export interface LedgerState {
   section: LedgerSection;
   curve: Curve;
-  conversations: RecentConversations;
   /** By `priorGroup`. */
   prefixes: Record<string, SharedPrefix | undefined>;
   /** By `priorGroup`. */

@@ -1,5 +1,5 @@
 import type { Recorded } from '@economizer/contracts/events';
-import type { Learner, LearnerShapes } from '@economizer/contracts/learner';
+import type { Learner, LearnerShapes, Records } from '@economizer/contracts/learner';
 import type { Settings } from '@economizer/contracts/settings';
 import { presetSettings } from './settings';
 
@@ -39,6 +39,7 @@ export function advance<Shapes extends LearnerShapes>(
   recorded: Recorded,
   received: readonly Shapes['handed'][],
   effects: Effects<Shapes>,
+  records: Records,
 ): void {
   const { event, seq, at } = recorded;
   progress.position = seq;
@@ -56,6 +57,7 @@ export function advance<Shapes extends LearnerShapes>(
     settings: progress.settings,
     late,
     received,
+    records,
     hand: (value) => effects.hand(seq, value),
     write: (page, entry) => effects.write(seq, page, entry),
     explain: (reason) => effects.explain({ seq, at, reason }),

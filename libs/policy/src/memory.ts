@@ -1,16 +1,17 @@
 import type { Recorded, StreamEvent } from '@economizer/contracts/events';
-import type { Learner, LearnerName, LearnerShapes } from '@economizer/contracts/learner';
+import type { Learner, LearnerName, LearnerShapes, Records } from '@economizer/contracts/learner';
 import type { ModelId } from '@economizer/contracts/prices';
 import type { Settings } from '@economizer/contracts/settings';
 import { ledger } from '@economizer/ledger/learner';
 import { modelsOf, pricesDue } from '@economizer/pricing/adoption';
 import { isSameModel } from '@economizer/pricing/finder';
-import { advance, begin, type Progress, type Reason } from './advance';
+import { advance, begin, type Effects, type Progress, type Reason } from './advance';
 
 interface LearnerEntry {
   learner: Learner;
   progress: Progress;
   pages: Map<string, unknown>;
+  records: Map<string, unknown>;
 }
 
 type Handed = Partial<Record<LearnerName, unknown[]>>;
@@ -26,7 +27,7 @@ export class InMemory {
     private readonly settings: Settings,
   ) {
     for (const learner of learners)
-      this.entries.set(learner.name, { learner, progress: begin(learner), pages: new Map() });
+      this.entries.set(learner.name, { learner, progress: begin(learner), pages: new Map(), records: new Map() });
     this.add({ type: 'settings-adopted', settings });
   }
 
@@ -73,18 +74,25 @@ export class InMemory {
     return new Map([...this.entry(learner).pages].filter(([name]) => name.startsWith(prefix)));
   }
 
+  records(learner: Learner): ReadonlyMap<string, unknown> {
+    return this.entry(learner).records;
+  }
+
   private reread(entry: LearnerEntry, revision: Recorded): void {
-    Object.assign(entry, { progress: begin(entry.learner, revision), pages: new Map() });
+    Object.assign(entry, { progress: begin(entry.learner, revision), pages: new Map(), records: new Map() });
     this.reasons = this.reasons.filter(({ learner }) => learner !== entry.learner.name);
     for (const recorded of this.stream) this.apply(entry, recorded, {});
   }
 
-  private apply({ learner, progress, pages }: LearnerEntry, recorded: Recorded, handed: Handed): void {
-    advance(learner, progress, recorded, (learner.follows && handed[learner.follows.name]) ?? [], {
+  private apply({ learner, progress, pages, records }: LearnerEntry, recorded: Recorded, handed: Handed): void {
+    const received = (learner.follows && handed[learner.follows.name]) ?? [];
+    const needed = learner.needs?.(recorded, { state: progress.state, received, records });
+    const effects: Effects = {
       hand: (_seq, value) => (handed[learner.name] ??= []).push(value),
       write: (_seq, page, entry) => pages.set(page, learner.fold?.(pages.get(page), entry)),
       explain: (reason) => this.reasons.push({ ...reason, learner: learner.name }),
-    });
+    };
+    advance(learner, progress, recorded, received, effects, restrictedTo(new Set(needed), records));
   }
 
   private entry({ name }: Learner): LearnerEntry {
@@ -92,4 +100,13 @@ export class InMemory {
     if (!entry) throw new Error(`${name} is not among these learners.`);
     return entry;
   }
+}
+
+/** A service would not have loaded any other record, so a rule that uses one fails here too. */
+function restrictedTo(needed: ReadonlySet<string>, records: Records): Records {
+  const checked = (key: string): string => {
+    if (!needed.has(key)) throw new Error(`The record ${key} was not named by \`needs\`.`);
+    return key;
+  };
+  return { get: (key) => records.get(checked(key)), set: (key, value) => records.set(checked(key), value) };
 }

@@ -123,6 +123,13 @@ describe('the default lifecycle', () => {
     expect(changelog.served()).toEqual([text]);
   });
 
+  it('counts a conversation once, however many others are open', () => {
+    const repository = new Repository();
+    for (const prompt of [0, 1])
+      for (let index = 0; index < 40; index++) repository.run(stumbles, { conversation: `open-${index}`, prompt });
+    expect(repository.skill(text).confirmations).toBe(40);
+  });
+
   it('counts a conversation once', () => {
     const repository = new Repository().run(stumbles);
     for (let prompt = 0; prompt < 10; prompt++) repository.run(stumbles, { conversation: 'long', prompt });

@@ -1,5 +1,7 @@
 import type { Digest } from '@economizer/contracts/digest';
+import type { Recorded } from '@economizer/contracts/events';
 import type { Learner, EvolveContext } from '@economizer/contracts/learner';
+import { conversationKeysIn } from '@economizer/learning/conversation-key';
 import { putLast } from '@economizer/learning/recency';
 import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
@@ -69,11 +71,17 @@ function isDuplicate({ fact: known, status, overall }: Skill, fact: Fact): boole
   return known.id === fact.id || status === 'forgotten' || isReliable || fact.holds.length > 0;
 }
 
-function track(state: EvaluatorState, { fact, earlier }: Proposal, at: number, settings: SkillSettings): void {
+function track(
+  state: EvaluatorState,
+  { fact, earlier }: Proposal,
+  { at, seq }: Recorded,
+  context: EvolveContext<Shapes>,
+): void {
+  const settings = context.settings.skills;
   const isBlocked = state.retiredIds.includes(fact.id) || state.decisions.some(({ topic }) => topic === fact.topic);
   if (isBlocked || state.skills.some((skill) => isDuplicate(skill, fact)) || !makeRoom(state, settings)) return;
-  const skill = newSkill(fact, at);
-  for (const evidence of earlier) observe(skill, evidence, settings);
+  const skill = newSkill(fact, at, seq);
+  for (const evidence of earlier) observe(skill, evidence, settings, { records: context.records });
   state.skills.push(skill);
 }
 
@@ -87,7 +95,7 @@ function evaluate(
   state: EvaluatorState,
   digest: Digest,
   origin: TaskOrigin,
-  settings: SkillSettings,
+  { settings: { skills: settings }, records }: EvolveContext<Shapes>,
   before?: Digest['steps'],
 ): void {
   if (digest.actor.unreviewed) return;
@@ -100,7 +108,7 @@ function evaluate(
     const findings = agent === digest.agent && isTested(skill, settings) && detect(detector, commands);
     if (!findings) continue;
     const task = { given: givenTopics.includes(topic), before: commandsBefore && detect(detector, commandsBefore) };
-    observe(skill, { origin, findings }, settings, task);
+    observe(skill, { origin, findings }, settings, { ...task, records });
   }
 }
 
@@ -122,9 +130,15 @@ export const detectorEvaluator: Learner<Shapes> = {
   priors: poolSharedSkills,
   fold: addDelivery,
 
-  evolve(state, { event, at }, context) {
+  needs: (recorded, { received }) => [
+    ...conversationKeysIn(recorded),
+    ...received.flatMap(({ earlier }) => earlier.map(({ origin }) => origin.conversation)),
+  ],
+
+  evolve(state, recorded, context) {
+    const { event, at } = recorded;
     const settings = context.settings.skills;
-    for (const proposal of context.received) track(state, proposal, at, settings);
+    for (const proposal of context.received) track(state, proposal, recorded, context);
     if (event.type === 'task-closed' && event.digest.environment !== undefined) {
       const { environment } = event.digest;
       putLast(state.environments, environment, state.environments.indexOf(environment), settings.maxEnvironments);
@@ -134,10 +148,10 @@ export const detectorEvaluator: Learner<Shapes> = {
     else if (event.type === 'prior-adopted' && event.learner === detectorEvaluator.name)
       adoptShared(state, event.prior as Fact, at);
     else if (event.type === 'task-corrected' && event.before.steps) {
-      evaluate(state, event.digest, originOf(event.digest, at, context.late), settings, event.before.steps);
+      evaluate(state, event.digest, originOf(event.digest, at, context.late), context, event.before.steps);
     } else if (event.type === 'task-closed' && state.skills.length > 0) {
       const origin = originOf(event.digest, at, context.late);
-      evaluate(state, event.digest, origin, settings);
+      evaluate(state, event.digest, origin, context);
       const given = event.digest.assignment?.applied.skills ?? [];
       const skills = state.skills.map(({ fact }) => fact.id).filter((id) => given.includes(id));
       const { actor, task } = origin;

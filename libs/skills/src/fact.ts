@@ -1,5 +1,6 @@
 import type { Digest } from '@economizer/contracts/digest';
 import type { Detector, Hold } from '@economizer/contracts/skills';
+import { conversationKeyOf } from '@economizer/learning/conversation-key';
 import type { Findings } from './detectors/detect';
 
 const editsKept = 20;
@@ -53,7 +54,7 @@ export interface Proposal {
 export function originOf(digest: Digest, recordedAt: number, late: boolean): TaskOrigin {
   return {
     task: digest.id,
-    conversation: `${digest.agent}/${digest.conversation}`,
+    conversation: conversationKeyOf(digest),
     at: digest.startedAt ?? recordedAt,
     actor: digest.actor.id,
     trusted: digest.actor.trusted,

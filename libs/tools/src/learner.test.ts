@@ -83,6 +83,13 @@ describe('masks by use rate', () => {
     expect(rowOf(lever, 'Workflow')).toMatchObject({ offered: 1, used: 0, masked: false });
   });
 
+  it('counts a conversation once, however many others are open', () => {
+    const lever = toolLever('default');
+    for (const prompt of [0, 1])
+      for (let index = 0; index < 400; index++) lever.run(1, ['Bash'], { conversation: `open-${index}`, prompt });
+    expect(rowOf(lever, 'Bash')).toMatchObject({ offered: 400, used: 400 });
+  });
+
   it('counts the calls that a correction adds, once', () => {
     const lever = masking();
     const before = digestCalling(['Bash'], { conversation: 'cut' });

@@ -1,18 +1,15 @@
-import { conversationKeyOf } from '@economizer/learning/conversation-key';
+import { conversationKeyOf, conversationKeysIn } from '@economizer/learning/conversation-key';
 import type { Digest } from '@economizer/contracts/digest';
-import { digestBefore, type TaskCorrected } from '@economizer/contracts/events';
 import { type Learner, type EvolveContext, priorGroup } from '@economizer/contracts/learner';
 import { putLast } from '@economizer/learning/recency';
 import { findScope, type ScopeKey, scopesKept } from '@economizer/learning/scope';
 import type { ToolSettings } from '@economizer/contracts/tools';
-import { toolKey } from './agents/known';
 import { countTask } from './evidence';
 import { explainChange } from './explain';
 import { decideMask, isAudit, maskOf, type MaskRules, uncalledTools } from './mask';
 import { poolPriors, ratesOf } from './prior';
 import { covers } from './protection';
 import {
-  capacity,
   type CountedConversation,
   newScope,
   type PriorTool,
@@ -24,7 +21,8 @@ import {
 export const toolStats: Learner<ToolShapes> = {
   name: 'tool-stats',
   version: 3,
-  initial: () => ({ scopes: [], recent: [], restored: [], priors: {} }),
+  initial: () => ({ scopes: [], restored: [], priors: {} }),
+  needs: conversationKeysIn,
 
   evolve(state, { event }, context) {
     switch (event.type) {
@@ -32,7 +30,7 @@ export const toolStats: Learner<ToolShapes> = {
         learnFrom(state, event.digest, context);
         return;
       case 'task-corrected':
-        if ('calls' in event.before) learnFrom(state, event.digest, context, event);
+        if ('calls' in event.before) learnFrom(state, event.digest, context);
         return;
       case 'tool-restored':
       case 'tool-released':
@@ -78,12 +76,7 @@ function isEvidence(task: Digest): boolean {
   return task.calls.length > 0 || (task.turnCount > 0 && task.ending === 'completed');
 }
 
-function learnFrom(
-  state: ToolState,
-  task: Digest,
-  context: EvolveContext<ToolShapes>,
-  correction?: TaskCorrected,
-): void {
+function learnFrom(state: ToolState, task: Digest, context: EvolveContext<ToolShapes>): void {
   if (context.late || !isEvidence(task)) return;
   const settings = context.settings.tools;
   const scope = findScope(state.scopes, task) ?? newScope(task);
@@ -91,17 +84,11 @@ function learnFrom(
   if (scope.conversations === 0) decide(state, scope, context);
 
   const key = conversationKeyOf(task);
-  const earlier =
-    state.recent.find((each) => each.key === key) ?? (correction && countedIn(key, digestBefore(correction)));
-  const counted = earlier ?? { key, used: [], audit: countConversation(scope, task, settings) };
+  const earlier = context.records.get(key) as CountedConversation | undefined;
+  const counted = earlier ?? { used: [], audit: countConversation(scope, task, settings) };
   countTask(scope, counted, !earlier, task, settings);
-  putLast(state.recent, counted, state.recent.indexOf(counted), capacity.conversations);
+  context.records.set(key, counted);
   decide(state, scope, context);
-}
-
-function countedIn(key: string, before: Digest): CountedConversation | undefined {
-  const used = before.calls.map(({ tool }) => toolKey(before.agent, tool));
-  return isEvidence(before) ? { key, used, audit: false } : undefined;
 }
 
 /** Gives whether the new conversation is a re-audit. */

@@ -33,9 +33,8 @@ export interface Scope extends ScopeKey {
   tools: ToolRecord[];
 }
 
-/** What a conversation has added already, so that its later tasks do not add it again. */
+/** The record of what a conversation has added already, so that its later tasks do not add it again. */
 export interface CountedConversation {
-  key: string;
   /** The tools that it has called. */
   used: string[];
   audit: boolean;
@@ -52,7 +51,6 @@ export interface PriorTool {
 export interface ToolState {
   /** The least recently active comes first. */
   scopes: Scope[];
-  recent: CountedConversation[];
   restored: ToolChoice[];
   /** By `priorGroup`. */
   priors: Record<string, PriorTool[]>;
@@ -79,8 +77,8 @@ export interface ToolShapes {
   prior: PriorTool[];
 }
 
-/** They bound a repository's state. A tool that finds no room is left unmasked. */
-export const capacity = { toolsPerScope: 500, conversations: 300 } as const;
+/** It bounds a repository's state. A tool that finds no room is left unmasked. */
+export const capacity = { toolsPerScope: 500 } as const;
 
 export function newScope(key: ScopeKey): Scope {
   return { ...scopeKeyOf(key), conversations: 0, settlesAt: 0, tools: [] };

@@ -1,10 +1,11 @@
 import type { Recorded } from '@economizer/contracts/events';
-import type { Learner } from '@economizer/contracts/learner';
+import type { Learner, LearnerShapes, NeedsContext } from '@economizer/contracts/learner';
 import { advance, begin, type Progress } from '@economizer/policy/advance';
 import type { Documents, EventStore } from '@economizer/platform/ports';
 import type { Log } from '@economizer/platform/service/log';
 import { upcastSettings } from '@economizer/platform/upcast';
 import { type Handed, PageWriter } from './pages';
+import { RecordBuffer } from './records';
 import {
   type CheckpointMessage,
   listPages,
@@ -12,6 +13,7 @@ import {
   type Page,
   pageKey,
   pageCollection,
+  recordCollection,
   type Generation,
   type Checkpoint,
   stateCollection,
@@ -29,6 +31,7 @@ export interface Dependencies {
  */
 export class ProjectionRun {
   private pages: PageWriter;
+  private records: RecordBuffer;
   private changed = false;
 
   private constructor(
@@ -39,6 +42,7 @@ export class ProjectionRun {
     private progress: Progress,
   ) {
     this.pages = this.newPages();
+    this.records = this.newRecords();
   }
 
   static async open(dependencies: Dependencies, repo: string): Promise<ProjectionRun> {
@@ -94,11 +98,24 @@ export class ProjectionRun {
 
   /**
    * Gives the number of the event at which a rule threw, if one did. The state is then half changed and must not be
-   * saved: open it again, and name that event in `skip`.
+   * saved: open it again, and name that event in `skip`. After a `conflict` with another replica, just open it again.
    */
-  async learn(events: readonly Recorded[], upstream?: Checkpoint, skip?: number): Promise<number | undefined> {
+  async learn(
+    events: readonly Recorded[],
+    upstream?: Checkpoint,
+    skip?: number,
+  ): Promise<number | 'conflict' | undefined> {
     const { learner, log } = this.dependencies;
     const handed = upstream && upstream.handedAt > this.position ? await this.handed(events.length, upstream) : [];
+    const receivedAt = ({ seq }: Recorded): unknown[] =>
+      handed.filter((each) => each.seq === seq).map(({ value }) => value);
+    const load = (some: readonly Recorded[]): Promise<boolean> =>
+      this.records.load((records) =>
+        some.flatMap((recorded) =>
+          this.needs(recorded, { state: this.state, received: receivedAt(recorded), records }),
+        ),
+      );
+    if (!(await load(events))) return 'conflict';
     for (const recorded of events) {
       if (recorded.event.type === 'rebuild-requested' && recorded.seq > this.checkpoint.pass.rebuild) {
         this.restart({ rebuild: recorded.seq });
@@ -108,11 +125,12 @@ export class ProjectionRun {
         this.restart({}, await this.newestLike(recorded));
         break;
       }
-      const received = handed.filter(({ seq }) => seq === recorded.seq).map(({ value }) => value);
+      // What an event needs can depend on the events before it.
+      if (!(await load([recorded]))) return 'conflict';
       const rules = recorded.seq === skip ? { ...learner, evolve: () => undefined } : learner;
       this.changed = true;
       try {
-        advance(rules, this.progress, recorded, received, this.pages);
+        advance(rules, this.progress, recorded, receivedAt(recorded), this.pages, this.records.at(recorded.seq));
       } catch (err) {
         log.error({ err, learner: learner.name, repo: this.repo, seq: recorded.seq }, 'A rule failed on an event');
         return recorded.seq;
@@ -135,13 +153,14 @@ export class ProjectionRun {
       asking: (learner.requests?.(state).length ?? 0) > 0,
       published: caughtUp ? { position, pass, section: learner.section(state, settings) } : this.checkpoint.published,
     };
-    await this.pages.flush();
+    await Promise.all([this.pages.flush(), this.records.flush()]);
     const document = { key: this.repo, revision: ++this.revision, value: this.checkpoint, detail: this.progress };
     if (!(await documents.put(stateCollection(learner.name), document))) {
       await this.removeIfOvertaken();
       return 'conflict';
     }
     this.changed = false;
+    this.records = this.newRecords();
     return { repo: this.repo, revision: this.revision, checkpoint: this.checkpoint };
   }
 
@@ -149,10 +168,9 @@ export class ProjectionRun {
    * Runs once the current generation is published. True where that changed the checkpoint, which must then be saved.
    */
   async removeOutdatedPages(): Promise<boolean> {
-    const { learner, documents } = this.dependencies;
     const { outdated, ...checkpoint } = this.checkpoint;
     if (!outdated || checkpoint.published?.pass !== generationName(checkpoint.pass)) return false;
-    for (const name of outdated) await documents.remove(pageCollection(learner.name), pageKey(this.repo, name));
+    for (const name of outdated) await this.removeGeneration(name);
     this.checkpoint = checkpoint;
     return (this.changed = true);
   }
@@ -170,6 +188,7 @@ export class ProjectionRun {
     if (this.revision > 0) this.checkpoint.outdated = [...outdated, generationName(pass)];
     this.progress = begin(this.dependencies.learner, revision);
     this.pages = this.newPages();
+    this.records = this.newRecords();
     this.changed = true;
   }
 
@@ -183,7 +202,22 @@ export class ProjectionRun {
     if (!now || now.published?.pass === generationName(mine)) return;
     const { rebuild, version, revised = 0 } = now.pass;
     if ((rebuild - mine.rebuild || version - mine.version || revised - (mine.revised ?? 0)) <= 0) return;
-    await documents.remove(pageCollection(learner.name), pageKey(this.repo, generationName(mine)));
+    await this.removeGeneration(generationName(mine));
+  }
+
+  private async removeGeneration(name: string): Promise<void> {
+    const { learner, documents } = this.dependencies;
+    for (const collection of [pageCollection(learner.name), recordCollection(learner.name)])
+      await documents.remove(collection, pageKey(this.repo, name));
+  }
+
+  /** An event on which `needs` throws gets no records. Its rule then fails, and the event is skipped like any such. */
+  private needs(recorded: Recorded, context: NeedsContext<LearnerShapes>): string[] {
+    try {
+      return this.dependencies.learner.needs?.(recorded, context) ?? [];
+    } catch {
+      return [];
+    }
   }
 
   /** The values that the upstream learner handed on at the next `count` events, and perhaps at later ones. */
@@ -194,6 +228,11 @@ export class ProjectionRun {
     const keys = Array.from(names, (name) => pageKey(this.repo, generationName(upstream.pass), name));
     const pages = await Promise.all(keys.map((key) => documents.get<Page<Handed[]>>(collection, key)));
     return pages.flatMap((page) => page?.value.content ?? []).filter(({ seq }) => seq > this.position);
+  }
+
+  private newRecords(): RecordBuffer {
+    const { documents, learner } = this.dependencies;
+    return new RecordBuffer(documents, learner.name, this.repo, generationName(this.checkpoint.pass), this.position);
   }
 
   private newPages(): PageWriter {

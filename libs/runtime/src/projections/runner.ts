@@ -141,6 +141,7 @@ export class LearnerRunner implements OnModuleInit {
       const events = await store.read(repo, position, wanted);
       if (events.length === 0) throw new Error(`The stream of ${repo} ends before event ${position + 1}.`);
       const failed = await run.learn(events, upstream, skip);
+      if (failed === 'conflict') return true;
       if (failed !== undefined) {
         this.failures.set(repo, failed);
         return true;

@@ -1,8 +1,8 @@
 import type { Learner, LearnerName } from '@economizer/contracts/learner';
 import { subjects } from '@economizer/contracts/subjects';
 
-// A projection is one learner's state for one repository. It is stored as one document, with its pages in a second
-// collection. The field names are part of the storage format.
+// A projection is one learner's state for one repository. It is stored as one document, with its pages and its
+// records in collections of their own. The field names are part of the storage format.
 
 /** One run through a stream from its first event. A rebuild, a revision or a new learner version starts the next generation. */
 export interface Generation {
@@ -42,7 +42,7 @@ export interface Checkpoint<Section = unknown> {
   /** Whether the learner has unanswered model requests. */
   asking: boolean;
   published?: Published<Section>;
-  /** Earlier generations. Their pages may hold erased data, and are deleted once the current one is published. */
+  /** Earlier generations. Their pages and records may hold erased data, and are deleted once the current one is published. */
   outdated?: string[];
 }
 
@@ -59,8 +59,20 @@ export interface Page<Content = unknown> {
   content: Content;
 }
 
+/**
+ * Records are written before the checkpoint, so one may be ahead of it after a crash or beside a competing replica. It
+ * therefore keeps every version that a reader at the checkpoint's position can need.
+ */
+export interface VersionedRecord {
+  /** A position that the checkpoint has reached. Versions that only earlier readers would need are gone. */
+  floor: number;
+  /** Oldest first, each with the event that set it. */
+  versions: { seq: number; value: unknown }[];
+}
+
 export const stateCollection = (name: LearnerName): string => `state:${name}`;
 export const pageCollection = (name: LearnerName): string => `pages:${name}`;
+export const recordCollection = (name: LearnerName): string => `records:${name}`;
 export const learnedSubject = (name: LearnerName): string => subjects.internal(`learned.${name}`);
 
 /** No repository's name holds a control character. */

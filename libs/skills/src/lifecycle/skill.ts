@@ -1,10 +1,9 @@
-import { putLast } from '@economizer/learning/recency';
+import type { Records } from '@economizer/contracts/learner';
 import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import type { Findings } from '../detectors/detect';
 import type { Evidence, Fact, TaskOrigin } from '../fact';
 import { isContradicted, emptySummary, type Observation, type EvidenceSummary, addObservation } from './summary';
 
-const conversationsKept = 16;
 const examplesKept = 10;
 const agentsKept = 16;
 
@@ -35,15 +34,16 @@ export interface Skill {
   confirmingAgents: string[];
   /** Agents for which it is false where it is true for others. */
   exemptAgents: string[];
-  conversations: { id: string; seen: number }[];
+  /** The event at which it began to be tracked. A fact that is dropped and tracked again starts afresh. */
+  trackedAt: number;
   examples: Example[];
   /** Tasks here were given it as a shared skill, so what they showed of it is never dropped to make room. */
   adopted?: true;
 }
 
-export function newSkill(fact: Fact, at: number): Skill {
-  const lists = { byEnvironment: [], confirmingAgents: [], exemptAgents: [], conversations: [], examples: [] };
-  return { fact, status: 'candidate', since: at, overall: emptySummary(), ...lists };
+export function newSkill(fact: Fact, at: number, trackedAt = 0): Skill {
+  const lists = { byEnvironment: [], confirmingAgents: [], exemptAgents: [], examples: [] };
+  return { fact, status: 'candidate', since: at, trackedAt, overall: emptySummary(), ...lists };
 }
 
 function bitsOf(findings: Findings | undefined): number {
@@ -52,7 +52,11 @@ function bitsOf(findings: Findings | undefined): number {
   return flags.exercised | verdict | (findings.needed ? flags.needed : 0);
 }
 
+/** The record of one conversation: the flags that it has shown of each skill. */
+type Shown = Record<string, number>;
+
 interface TaskContext {
+  records: Records;
   /** The task was given this skill. */
   given?: boolean;
   /** What the same task showed before it was corrected. */
@@ -63,14 +67,15 @@ interface TaskContext {
 function unseenPart(
   skill: Skill,
   { origin, findings }: Evidence,
-  { given = false, before }: TaskContext,
+  { records, given = false, before }: TaskContext,
 ): Observation | undefined {
-  const at = skill.conversations.findIndex(({ id }) => id === origin.conversation);
-  const seen = (skill.conversations[at]?.seen ?? 0) | bitsOf(before);
-  putLast(skill.conversations, { id: origin.conversation, seen: seen | bitsOf(findings) }, at, conversationsKept);
-
+  const shown = (records.get(origin.conversation) ?? {}) as Shown;
+  const tracked = `${skill.fact.id}@${skill.trackedAt}`;
+  const seen = (shown[tracked] ?? 0) | bitsOf(before);
   const added = bitsOf(findings) & ~seen;
   if (added === 0) return undefined;
+  records.set(origin.conversation, { ...shown, [tracked]: seen | added } satisfies Shown);
+
   const unseen: Findings = {
     upheld: findings.upheld,
     detail: findings.detail,
@@ -105,7 +110,7 @@ function isAgentSpecific(skill: Skill, { agent, environment }: TaskOrigin): bool
 const withAgent = (agents: string[], agent: string): string[] =>
   agents.includes(agent) ? agents : [...agents, agent].slice(-agentsKept);
 
-export function observe(skill: Skill, evidence: Evidence, settings: SkillSettings, context: TaskContext = {}): void {
+export function observe(skill: Skill, evidence: Evidence, settings: SkillSettings, context: TaskContext): void {
   if (evidence.origin.late && !evidence.findings.confirmed) return;
   const observation = unseenPart(skill, evidence, context);
   if (!observation) return;
