@@ -59,7 +59,7 @@ const tables: Record<string, (() => string) | undefined> = {
   model: () => variables(modelEnvSchema),
 };
 
-const referencePages = ['docs/settings.md', 'docs/api.md', 'docs/security.md'].map((page) => join(root, page));
+const referencePages = ['settings.md', 'api.md', 'security.md'].map((page) => join(root, 'docs/reference', page));
 
 async function main(): Promise<void> {
   for (const filepath of referencePages) {

@@ -1,4 +1,4 @@
-// Prints the tables of docs/levers/loops.md.
+// Prints the tables of docs/evidence/loops.md.
 import { interventionsOf } from '@economizer/loops/replay';
 import { corpusSets, hasCorpus, noCorpus } from '../harness/corpus';
 import {

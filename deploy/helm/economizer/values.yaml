@@ -41,7 +41,7 @@ model:
 # Where people and jobs reach the api. By default https:// and ingress.host.
 publicUrl: ''
 
-# docs/security.md explains each of these.
+# docs/reference/security.md explains each of these.
 oidc:
   # The CI jobs and pods that need no stored secret: [{ kind: github, repos: [github.com/acme/*], trusted: true }]
   jobs: []
