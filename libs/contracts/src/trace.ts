@@ -145,9 +145,14 @@ export const assignmentSchema = z
       .array(z.object({ id: nameSchema, lever: nameSchema, arm: z.enum(['on', 'off']), probability }))
       .max(20)
       .default([]),
-    skipped: byLever(z.enum(['chosen-by-user', 'unsupported'])).describe(
-      'Why a lever that the policy serves could not be applied, whichever arm was drawn.',
+    skipped: byLever(z.enum(['chosen-by-user', 'turned-off', 'unsupported', 'no-effect'])).describe(
+      "Why a lever that the policy serves was not applied. No effect: the agent's own value is no higher.",
     ),
+    overridden: z
+      .array(leverNameSchema)
+      .max(limits.levers)
+      .optional()
+      .describe('The levers that the person has overruled or turned off since the conversation began.'),
     applied: z
       .object({
         skills: z.array(nameSchema).max(200).default([]).describe('Ids of the skills that the agent was given.'),
@@ -164,7 +169,7 @@ export const assignmentSchema = z
       .prefault({})
       .describe('What really reached the agent.'),
   })
-  .describe('Drawn before launch, and the same for every task of a conversation.');
+  .describe('Drawn before launch, once for all tasks of a conversation.');
 export type Assignment = z.infer<typeof assignmentSchema>;
 
 export const taskHeaderSchema = z.object({

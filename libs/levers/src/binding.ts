@@ -1,4 +1,7 @@
 import type { Mode } from '@economizer/contracts/names';
+import type { Assignment, RequestEvent } from '@economizer/contracts/trace';
+
+export type Skipped = NonNullable<Assignment['skipped']>[string];
 
 /** What an adapter knows when a conversation starts. */
 export interface AgentContext {
@@ -34,11 +37,16 @@ export interface LiveLever {
 }
 
 export interface LiveContext<Value extends string> {
+  agent: AgentContext;
   /** Undefined once the lever has been turned off. */
   value(): Value | undefined;
   /** Kept with the conversation, also when it is resumed. A lever with a memory is still asked after it was turned off. */
   memory(): unknown;
   remember(memory: object): void;
+  /** Traces a request of our own on one of the `sideThreads`. */
+  spentOn(thread: string, request: Pick<RequestEvent, 'model' | 'usage' | 'at'>): void;
+  /** Whether the main thread's next compaction is to be traced with the trigger `idle`. */
+  expectIdleCompaction(isExpected: boolean): void;
 }
 
 /** How one agent takes a lever's value. */

@@ -36,9 +36,8 @@ function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
 }
 
 describe.each(levers.map((lever) => [lever.name, lever] as const))('the lever %s', (name, lever) => {
-  describe.each(agents.map((agent) => agent.name).filter((agent) => lever.agents[agent] ?? lever.agents['*']))(
-    'on %s',
-    (agent) => {
+  for (const { name: agent } of agents.filter((agent) => lever.agents[agent.name] ?? lever.agents['*'])) {
+    describe(`on ${agent}`, () => {
       const draw = (random: number, agentLevers = leversFor(lever, agent)) =>
         drawPin(policyWith(lever, agent), { agent, levers: agentLevers, keeps: () => false }, () => random);
 
@@ -72,18 +71,26 @@ describe.each(levers.map((lever) => [lever.name, lever] as const))('the lever %s
         }
       });
 
+      it('stays out where the person has turned it off, and that is recorded', () => {
+        const capabilities = { agent, levers: leversFor(lever, agent), keeps: () => false, turnedOff: [name] };
+        const { plan, assignment } = drawPin(policyWith(lever, agent), capabilities, () => 0.5);
+        expect([plan.values[name], assignment!.skipped![name]]).toEqual([undefined, 'turned-off']);
+      });
+
       it('takes no value that it does not accept', () => {
         expect(leversFor(lever, agent).usable({ [name]: 'low\n--dangerously-skip-permissions' })).toEqual([]);
       });
-    },
-  );
+    });
+  }
 
   it('is known by name to at most four source files outside its folder', () => {
     // A lever's name may also be an ordinary word, such as a folder's or an event's, so only its use as a lever counts.
     const quoted = `(lever|Lever|name|onTopOf|includes|has)\\b[^;]{0,12}'${name}'`;
-    const naming = `levers/${name}/|\\./${name}/|${quoted}|(values|[uU]sd|levers|byLever)\\??(\\.${name}\\b|\\['${name}')`;
-    const search = ['-rlE', naming, 'apps', 'libs', '--include=*.ts', '--include=*.tsx', '--exclude=*.test.ts'];
-    const files = execFileSync('grep', search, { cwd: projectRoot, encoding: 'utf8' }).trim().split('\n');
+    const naming = `levers/${name}/|${quoted}|(values|[uU]sd|levers|byLever)\\??(\\.${name}\\b|\\['${name}')`;
+    const sources = ['--include=*.ts', '--include=*.tsx', '--exclude=*.test.ts'];
+    const grep = (...search: string[]) =>
+      execFileSync('grep', ['-rlE', ...search, ...sources], { cwd: projectRoot, encoding: 'utf8' }).trim().split('\n');
+    const files = [...new Set([...grep(naming, 'apps', 'libs'), ...grep(`\\./${name}/`, 'libs/levers')])];
     const outside = files.filter((file) => !file.startsWith(`libs/levers/src/${name}/`));
     expect(outside.slice(4)).toEqual([]);
   });

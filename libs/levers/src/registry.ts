@@ -4,8 +4,10 @@ import { concise } from './concise/lever';
 import { effort } from './effort/lever';
 import { idle } from './idle/lever';
 import type { Lever } from './lever';
+import { model } from './model/lever';
 import { polling } from './polling/lever';
 import { sourceViews } from './source-views/lever';
+import { subagentModel } from './subagent-model/lever';
 
 /** Every lever that sets a value, in the order in which the simulation applies them. */
 // prettier-ignore
@@ -14,6 +16,8 @@ export const levers: readonly Lever[] = [
   cache,
   idle,
   compaction,
+  subagentModel,
+  model,
   effort,
   concise,
   sourceViews,

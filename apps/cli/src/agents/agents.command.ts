@@ -1,6 +1,7 @@
 import type { CliCommand } from '../terminal/command';
 import type { JsonOption } from '../terminal/report';
 import type { InstallOptions } from './install';
+import type { SwitchOptions } from './switch';
 
 const agentArgument = 'claude-code, codex, copilot, gemini, opencode or pi';
 
@@ -48,6 +49,21 @@ export function registerAgents(program: CliCommand): void {
     .action(async (agent: string, options: InstallOptions) =>
       (await import('./install')).uninstallAgent(agent, options),
     );
+
+  const switchCommand = (name: 'off' | 'on', description: string): CliCommand =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<lever>', 'as `policy` names it')
+      .option('--conversation <id>', "for one conversation, by the agent's own id (default: this machine)")
+      .option('--json', 'print JSON')
+      .action(async (lever: string, options: SwitchOptions) =>
+        (await import('./switch')).switchLever(lever, name === 'off', options),
+      );
+  switchCommand('off', 'Turn a lever off for yourself. It needs no admin, and is recorded.').examples({
+    'off compaction': 'On this machine; ECONOMIZER_OFF=compaction does the same for one start of an agent',
+  });
+  switchCommand('on', 'Undo an `off` with the same options.').examples({ 'on compaction': 'On this machine' });
 
   program
     .command('doctor')

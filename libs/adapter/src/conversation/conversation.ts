@@ -69,7 +69,7 @@ export class Conversation {
     this.plan = pin.plan;
     this.mode = audience.mode;
     this.pin = new LivePin(id, setup);
-    this.levers = new LiveLevers(setup, this.pin);
+    this.levers = new LiveLevers(setup, this.pin, (thread, request) => this.spentOn(thread, request));
     this.missed = new MissedTools(setup, this.pin);
     this.trace = new Trace(id, setup, outbox, () => this.pin.save());
     this.workspace = new Workspace(root);
@@ -213,7 +213,7 @@ export class Conversation {
   }
 
   private add(event: TraceEvent): void {
-    this.trace.add(event);
+    this.trace.add(this.levers.withTrigger(event));
     if (event.type === 'call') this.missed.see(event);
   }
 

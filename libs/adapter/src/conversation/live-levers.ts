@@ -1,21 +1,30 @@
-import type { LiveLever } from '@economizer/levers/binding';
-import type { Fields } from '@economizer/traces/fields';
+import type { TraceEvent } from '@economizer/contracts/trace';
+import type { LiveContext, LiveLever } from '@economizer/levers/binding';
+import { type Fields, name } from '@economizer/traces/fields';
 import type { LivePin } from '../policy/live-pin';
+import { overrule, withdraw } from '../policy/switches';
 import type { Setup } from './prepare';
 
 /** The levers that take part in a running conversation, by answering its plugin's messages. */
 export class LiveLevers {
   private readonly started = new Map<string, Promise<LiveLever> | undefined>();
+  /** When we asked for a compaction that the trace has yet to show. */
+  private idleCompactionAt?: number;
 
   constructor(
     private readonly setup: Setup,
     private readonly livePin: LivePin,
+    private readonly spentOn: LiveContext<string>['spentOn'],
   ) {}
+
+  /** The values that are in force now, by lever. */
+  get values(): Record<string, string> {
+    return Object.fromEntries(this.setup.levers.usable(this.setup.pin.plan.values));
+  }
 
   /** Those whose messages the plugin is to send. */
   get active(): string[] {
-    const { pin, levers } = this.setup;
-    return [...new Set([...levers.usable(pin.plan.values).map(([name]) => name), ...Object.keys(pin.memory)])];
+    return Object.keys({ ...this.values, ...this.setup.pin.memory });
   }
 
   /** The variables that a plugin is to set, where no launch has. */
@@ -23,21 +32,51 @@ export class LiveLevers {
     return this.setup.levers.changesFor(this.setup.pin.plan.values).env;
   }
 
+  /** Any lever takes the events `applied`, `skipped` and `overridden` (see `Outcome`). Its live part answers the rest. */
   async answer(lever: string, event: string, payload: Fields): Promise<object> {
     if (!this.active.includes(lever)) return {};
+    if (this.recordOutcome(lever, event, payload)) {
+      this.livePin.save();
+      return { values: this.values };
+    }
     if (!this.started.has(lever)) this.started.set(lever, this.start(lever));
     return (await this.started.get(lever))?.answer(event, payload) ?? {};
+  }
+
+  /** The agent does not know why it was asked to compact. */
+  withTrigger(event: TraceEvent): TraceEvent {
+    const askedAt = this.idleCompactionAt;
+    if (event.type !== 'compaction' || event.subagent || askedAt === undefined || (event.at ?? askedAt) < askedAt)
+      return event;
+    this.idleCompactionAt = undefined;
+    return { ...event, trigger: 'idle' };
+  }
+
+  private recordOutcome(lever: string, event: string, { otherwise, reason }: Fields): boolean {
+    const { pin } = this.setup;
+    if (event === 'overridden') overrule(pin, lever);
+    else if (event === 'applied') {
+      const applied = pin.assignment?.applied.values?.[lever];
+      if (applied) applied.otherwise = name(otherwise);
+    } else if (event === 'skipped') {
+      const known = reason === 'chosen-by-user' || reason === 'no-effect' ? reason : 'unsupported';
+      if (withdraw(pin, lever) && pin.assignment) (pin.assignment.skipped ??= {})[lever] = known;
+    } else return false;
+    return true;
   }
 
   private start(lever: string): Promise<LiveLever> | undefined {
     const { pin, levers } = this.setup;
     return levers.bindingOf(lever)?.start?.({
+      agent: levers.context,
       value: () => pin.plan.values[lever],
       memory: () => pin.memory[lever],
       remember: (memory) => {
         pin.memory[lever] = memory;
         this.livePin.save();
       },
+      spentOn: this.spentOn,
+      expectIdleCompaction: (isExpected) => (this.idleCompactionAt = isExpected ? Date.now() : undefined),
     });
   }
 }

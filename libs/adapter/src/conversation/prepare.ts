@@ -6,6 +6,7 @@ import type { AgentLevers } from '../policy/levers';
 import { override } from '../policy/notes';
 import { drawPin, emptyPin, type Capabilities, masksOf, type Pin } from '../policy/pin';
 import { Pins } from '../policy/pins';
+import { Switches, turnOff } from '../policy/switches';
 import type { Service } from '../service/service';
 
 export interface ConversationStart extends Capabilities {
@@ -51,18 +52,21 @@ export async function prepare(service: Service, start: ConversationStart): Promi
     const { keepingNeeded } = await import('../instructions/needed');
     start = { ...start, keeps: await keepingNeeded(start, service.env, root) };
   }
+  const turnedOff = new Switches(service.options.home).offIn(service.env, conversation);
   // A conversation that began without a policy goes on without one: a mask would now rewrite its whole cache.
   if (pinned ?? !start.isNew) {
     const pin = pinned ?? emptyPin();
     if (policy) override(pin, policy);
+    turnOff(pin, turnedOff);
     pin.plan.maskedTools = masksOf(pin.plan, start);
     return { service, audience, root, pin, levers, chosen };
   }
 
-  const pin = policy ? drawPin(policy, start) : emptyPin();
+  const pin = policy ? drawPin(policy, { ...start, turnedOff }) : emptyPin();
   // A service that has just missed its deadline is not waited for a second time.
   const isMasked =
     pin.assignment?.arm === 'treatment' &&
+    !turnedOff.includes('tools') &&
     !pin.assignment.trials.some(({ lever, arm }) => lever === 'tools' && arm === 'off');
   if (isFresh && policy?.relevanceJudge && isMasked && mode === 'headless' && task) {
     const { judgeRelevance } = await import('../policy/relevance');

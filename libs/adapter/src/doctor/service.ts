@@ -12,6 +12,7 @@ import { isDisabled } from '../disabled';
 import { namesIn, writeWhole } from '../files';
 import { socketFolder } from '../host/address';
 import { type Env, numberIn, numberVariables } from '../options';
+import { namedOff, Switches } from '../policy/switches';
 import { problemOf, request } from '../service/http';
 import { isMe, Service } from '../service/service';
 import { Outbox } from '../spool/outbox';
@@ -25,6 +26,10 @@ function checkSettings({ env, options }: Service): Finding[] {
     .filter((name) => env[name]?.trim() && numberIn(env, name) === undefined)
     .map((name) => warning(`${name} is no number, so its default applies.`, 'Set it to a plain number, or unset it.'));
   if (isDisabled(env)) findings.push(warning('ECONOMIZER_DISABLE is set: agents run untouched.', 'Unset it.'));
+  const off = new Switches(options.home).offIn(env);
+  if (off.length > 0) findings.push(ok(`Turned off here: ${off.join(', ')}.`));
+  for (const name of namedOff(env).filter((each) => !off.includes(each)))
+    findings.push(warning(`ECONOMIZER_OFF names ${name}, which is no lever.`, '`economizer policy` lists the levers.'));
   try {
     socketFolder(env);
     writeWhole(join(options.home, 'probe'), 'x');

@@ -93,7 +93,10 @@ export class Host {
     const opened = this.opened.get(id) ?? this.start(opening).catch(() => undefined);
     this.opened.set(id, opened);
     this.lastMessageAt.set(id, Date.now());
-    return opened;
+    return opened.then((conversation) => {
+      conversation?.pin.followSwitches();
+      return conversation;
+    });
   }
 
   /** A conversation that is open already. */

@@ -1,9 +1,7 @@
 import type { Assignment } from '@economizer/contracts/trace';
-import { type AgentBinding, type AgentChanges, type AgentContext, isSet } from '@economizer/levers/binding';
+import { type AgentBinding, type AgentChanges, type AgentContext, isSet, type Skipped } from '@economizer/levers/binding';
 import { acceptsValue } from '@economizer/levers/lever';
 import { leverNamed } from '@economizer/levers/registry';
-
-export type Skipped = NonNullable<Assignment['skipped']>[string];
 
 /** Which levers one conversation can take, and what puts their values in force. */
 export class AgentLevers {
@@ -41,6 +39,11 @@ export class AgentLevers {
       args: all.flatMap(({ args = [] }) => args),
       env: Object.fromEntries(all.flatMap(({ env = {} }) => Object.entries(env))),
     };
+  }
+
+  isSetAtLaunch(name: string, value = ''): boolean {
+    const { args, env } = this.changesFor({ [name]: value });
+    return this.context.canAddFlags && (name === 'tools' || args.length + Object.keys(env).length > 0);
   }
 
   /** For the trace. */

@@ -6,6 +6,7 @@ import { cacheFolder, cacheLifeMs } from '../service/cached';
 import { briefingOf, override } from './notes';
 import type { Pin } from './pin';
 import { Pins } from './pins';
+import { Switches, turnOff } from './switches';
 
 /** The share of conversations that delete old pins and cached policies when they end. */
 const tidyShare = 0.02;
@@ -68,6 +69,14 @@ export class LivePin {
     return notes;
   }
 
+  /** Takes away the levers that the person has turned off meanwhile. What a launch has set stays until the next one. */
+  followSwitches(): void {
+    const { service, levers } = this.setup;
+    const off = new Switches(service.options.home).offIn(service.env, this.id);
+    const removable = off.filter((lever) => !levers.isSetAtLaunch(lever, this.pin.plan.values[lever]));
+    if (turnOff(this.pin, removable)) this.save();
+  }
+
   save(): void {
     this.pins.save(this.id, this.pin);
   }
@@ -82,6 +91,7 @@ export class LivePin {
 
   private async refresh(): Promise<void> {
     const { service, audience } = this.setup;
+    this.followSwitches();
     const policy = await service.policyFor(audience).fetch();
     if (policy && override(this.pin, policy)) this.save();
   }

@@ -13,11 +13,13 @@ export function briefingOf(plan: Plan): string | undefined {
   return [facts, ...Object.entries(plan.values).map(instructionOf)].filter(Boolean).join('\n\n') || undefined;
 }
 
+type Withdrawals = Pick<Policy, 'forgottenSkills'> & { levers: Partial<Policy['levers']> };
+
 /**
  * The only things that override a pin: a lever switched off, and a forgotten skill. Text that the model has seen is
  * never rewritten, so a note withdraws it. Tells whether the pin changed.
  */
-export function override(pin: Pin, { levers, forgottenSkills }: Policy): boolean {
+export function override(pin: Pin, { levers, forgottenSkills }: Withdrawals): boolean {
   const { plan } = pin;
   const before = JSON.stringify(plan);
 

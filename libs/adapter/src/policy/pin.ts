@@ -34,6 +34,8 @@ export interface Capabilities {
   levers: Pick<AgentLevers, 'whySkipped'>;
   /** Whether a tool must stay, whatever the policy says. */
   keeps(tool: string): boolean;
+  /** The levers that the person has turned off. */
+  turnedOff?: readonly string[];
 }
 
 export function emptyPin(): Pin {
@@ -51,12 +53,19 @@ export function drawPin(policy: Policy, capabilities: Capabilities, random: () =
     trials: [],
     applied: { skills: [], injectedTokens: 0, maskedTools: [] },
   });
+  const { turnedOff = [] } = capabilities;
+  for (const lever of turnedOff) {
+    const isServed = policy.levers[lever] === 'on' || policy.trials.some((trial) => trial.lever === lever);
+    if (isServed) (assignment.skipped ??= {})[lever] = 'turned-off';
+  }
   const open = Object.entries(policy.values).filter(([lever, value]) => {
+    if (turnedOff.includes(lever)) return false;
     const skipped = capabilities.levers.whySkipped(lever, value);
     if (skipped) (assignment.skipped ??= {})[lever] = skipped;
     return !skipped;
   });
   const isGiven = (lever: string): boolean => {
+    if (turnedOff.includes(lever)) return false;
     const trial = policy.trials.find((each) => each.lever === lever);
     if (control || !trial) return !control;
     const on = random() < trial.share;

@@ -1,0 +1,61 @@
+import { sideThreads } from '@economizer/contracts/side-threads';
+import { promptSize } from '@economizer/pricing/usage';
+import type { LiveContext, LiveLever } from '../binding';
+import { compactionNotice } from '../compaction/texts';
+import type { IdleAnswer, IdleMessages } from './messages';
+import { parsePlan } from './value';
+
+interface Spent {
+  keepAlives: number;
+  /** A keep-alive did not read the cache, so no more are sent in this conversation. */
+  hasMissed?: boolean;
+}
+
+/** Decides what to do in a pause, for any agent, and traces what that costs. It answers `IdleMessages`. */
+export class LiveIdle implements LiveLever {
+  constructor(
+    private readonly context: LiveContext<string>,
+    /** Keep-alives would use up a subscription's allowance. */
+    private readonly isMetered: boolean,
+  ) {}
+
+  answer(event: string, payload: object): Promise<IdleAnswer> {
+    if (event === 'due') return Promise.resolve(this.due(payload as IdleMessages['due']));
+    if (event === 'returned') return Promise.resolve(this.compactAt('return', payload as IdleMessages['returned']));
+    if (event === 'keptAlive') this.keptAlive(payload as IdleMessages['keptAlive']);
+    if (event === 'notCompacted') this.context.expectIdleCompaction(false);
+    return Promise.resolve({});
+  }
+
+  private get spent(): Spent {
+    return (this.context.memory() as Spent | undefined) ?? { keepAlives: 0 };
+  }
+
+  private due(pause: IdleMessages['due']): IdleAnswer {
+    const plan = parsePlan(this.context.value());
+    const { keepAlives, hasMissed } = this.spent;
+    // After a miss there may be no cache for a compaction to read either.
+    if (hasMissed && pause.keepAlives > 0) return {};
+    if (this.isMetered && !hasMissed && pause.keepAlives < plan.keepAlives && keepAlives < plan.cap) {
+      this.context.remember({ keepAlives: keepAlives + 1 });
+      return { action: 'keep-alive' };
+    }
+    return pause.isBetweenTasks ? this.compactAt('expiry', pause) : {};
+  }
+
+  private keptAlive(request: IdleMessages['keptAlive']): void {
+    const size = promptSize(request);
+    if (size > 0) this.context.spentOn(sideThreads.keepAlive, request);
+    // Even a miss can read the tools and the system prompt, which other conversations keep warm.
+    if (size === 0 || request.usage.cacheRead < Math.floor(size / 2))
+      this.context.remember({ ...this.spent, hasMissed: true });
+  }
+
+  private compactAt(moment: 'expiry' | 'return', { contextTokens }: IdleMessages['returned']): IdleAnswer {
+    const { compact, aboveTokens } = parsePlan(this.context.value());
+    if (compact !== moment || contextTokens <= aboveTokens || this.context.agent.mode === 'headless') return {};
+    this.context.expectIdleCompaction(true);
+    const why = moment === 'expiry' ? 'before its cache expired' : 'since its cache had expired';
+    return { action: 'compact', notice: compactionNotice('idle', contextTokens, why) };
+  }
+}

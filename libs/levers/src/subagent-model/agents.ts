@@ -1,0 +1,3 @@
+import type { AgentBinding } from '../binding';
+
+export const agents: Record<string, AgentBinding> = {};
