@@ -89,7 +89,9 @@ describe.each(levers.map((lever) => [lever.name, lever] as const))('the lever %s
     const naming = `levers/${name}/|${quoted}|(values|[uU]sd|levers|byLever)\\??(\\.${name}\\b|\\['${name}')`;
     const sources = ['--include=*.ts', '--include=*.tsx', '--exclude=*.test.ts'];
     const grep = (...search: string[]) =>
-      execFileSync('grep', ['-rlE', ...search, ...sources], { cwd: projectRoot, encoding: 'utf8' }).trim().split('\n');
+      execFileSync('grep', ['-rlE', ...search, ...sources], { cwd: projectRoot, encoding: 'utf8' })
+        .trim()
+        .split('\n');
     const files = [...new Set([...grep(naming, 'apps', 'libs'), ...grep(`\\./${name}/`, 'libs/levers')])];
     const outside = files.filter((file) => !file.startsWith(`libs/levers/src/${name}/`));
     expect(outside.slice(4)).toEqual([]);

@@ -17,7 +17,8 @@ export function switchLever(given: string, isOff: boolean, options: SwitchOption
   switches.set(lever, isOff, conversation);
   report(options, { lever, conversation, off: switches.offIn(process.env, conversation) }, ({ off }) => {
     const where = conversation === undefined ? 'on this machine' : 'in that conversation';
-    if (isOff) return `${lever} is off ${where}. What \`run\` has set at launch stays until the agent is started again.`;
+    if (isOff)
+      return `${lever} is off ${where}. What \`run\` has set at launch stays until the agent is started again.`;
     return off.includes(lever)
       ? `${lever} is still off, for the whole machine or by ECONOMIZER_OFF.`
       : `${lever} follows the organisation's settings again, in new conversations.`;

@@ -1,5 +1,11 @@
 import type { Assignment } from '@economizer/contracts/trace';
-import { type AgentBinding, type AgentChanges, type AgentContext, isSet, type Skipped } from '@economizer/levers/binding';
+import {
+  type AgentBinding,
+  type AgentChanges,
+  type AgentContext,
+  isSet,
+  type Skipped,
+} from '@economizer/levers/binding';
 import { acceptsValue } from '@economizer/levers/lever';
 import { leverNamed } from '@economizer/levers/registry';
 
