@@ -16,6 +16,7 @@ const fillers: Record<string, unknown> = {
   actor: 'nobody',
   issuedBy: 'nobody',
   repo: 'example.com/open/unknown',
+  to: 'example.com/open/unknown',
   agent: 'claude-code',
   mode: 'headless',
   environment: 'linux',

@@ -283,7 +283,7 @@ describe('the switches, from the command line', () => {
     expect([first.skills, learned.skills]).toMatchObject([[], [{ text: runner.text }]]);
 
     await run('policy', 'rollback', '--repo', repo);
-    expect(await served()).toMatchObject({ version: first.version, skills: [] });
+    expect(await served()).toEqual({ ...first, notice: expect.stringContaining('Rolled back') });
     await run('policy', 'unfreeze', '--repo', repo);
     expect(await served()).toEqual(learned);
 

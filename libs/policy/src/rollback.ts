@@ -29,7 +29,7 @@ export function rollbackFor(rollbacks: readonly Rollback[], audience: Audience):
 
 /** The earlier policy, without the skills and masks that were vetoed, and the skills that are false in this environment. */
 export function frozenDecisions(
-  { policy, agent, restored }: Rollback,
+  { policy, agent, restored, environment: frozenIn }: Rollback,
   { environment }: Audience,
   skills: SkillSection | undefined,
   withheldShared: readonly string[],
@@ -37,6 +37,8 @@ export function frozenDecisions(
   const isWithheld = (id: string): boolean => {
     if (withheldShared.includes(id)) return true;
     if (!skills) return false;
+    // Nothing tells yet in which other environments the skill is false.
+    if (skills.isRelearning && frozenIn !== environment) return true;
     const reach = skills.served.find((each) => each.id === id)?.reach;
     if (reach) return environment !== undefined && !reaches(reach, environment);
     return skills.forgotten.includes(id) || skills.waiting.some((each) => each.id === id);

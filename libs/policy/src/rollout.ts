@@ -2,6 +2,7 @@ import { cacheFields } from '@economizer/contracts/cache-fields';
 import type { TrialPolicy } from '@economizer/contracts/ledger';
 import type { Decisions, Policy } from '@economizer/contracts/policy';
 import type { LeverMode, Settings } from '@economizer/contracts/settings';
+import { isGentler } from '@economizer/experiments/trials/variant';
 import { isTakenBy } from '@economizer/levers/applicable';
 import { allLevers } from '@economizer/levers/catalog';
 import { learned } from '@economizer/levers/lever';
@@ -19,6 +20,8 @@ const serviceFields = new Map(Object.entries(inactive).map(([name, fields]) => [
 /** What was learned, or what a rollback restored. */
 export type Decided = Omit<Decisions, 'values' | 'trials' | keyof ReturnType<typeof cacheFields.policy>> & {
   values: Record<string, string | undefined>;
+  /** What a restored policy only observed. It is never acted on. */
+  observed?: Policy['observed'];
 };
 
 /** A trial turns a lever on unless an admin has turned that lever off. One that did harm stays off, whatever its mode. */
@@ -30,7 +33,9 @@ function rolloutOf(
   const { all, trials, [name]: chosen } = settings.levers;
   if (trial === 'harmful' || chosen === 'off') return { mode: 'off' };
   if (trial && lesserMode(all, trials) === 'on') return { mode: 'on', trial };
-  return { mode: lesserMode(all, settingOf(settings, `levers.${name}`) as LeverMode) };
+  const mode = lesserMode(all, settingOf(settings, `levers.${name}`) as LeverMode);
+  // Outside the trial, the value that did harm here would be served again.
+  return { mode: trial && isGentler(trial) ? lesserMode(mode, 'observe') : mode };
 }
 
 /** Sorts each lever's decision into those that agents act on and those that are only observed. */
@@ -60,7 +65,8 @@ export function rollOut(
     for (const field of fields) Object.assign(target, { [field]: decided[field] });
 
     const given = trial?.value ?? (isFrozen ? learned : (settingOf(settings, `${name}.value`) as string | undefined));
-    const value = !trial && !isTakenBy(agent, name) ? undefined : given === learned ? decided.values[name] : given;
+    const known = decided.values[name] ?? (mode === 'observe' ? decided.observed?.values?.[name] : undefined);
+    const value = !trial && !isTakenBy(agent, name) ? undefined : given === learned ? known : given;
     if (value !== undefined) (target.values ??= {})[name] = value;
     if (trial && (value !== undefined || fields.length > 0)) acted.trials.push(trial);
     if (!trial && mode === 'on') outsideTrials[name] = value;

@@ -23,7 +23,8 @@ function emptySection(learner: Learner): object {
 export function vetoesOnly(learner: Learner, outdated: unknown): unknown {
   const fields = vetoFields[learner.name];
   const kept = Object.entries(outdated as object).filter(([field]) => fields?.includes(field));
-  return fields && { ...emptySection(learner), ...Object.fromEntries(kept) };
+  const mark = learner.name === 'detector-evaluator' && ({ isRelearning: true } satisfies Partial<SkillSection>);
+  return fields && { ...emptySection(learner), ...Object.fromEntries(kept), ...mark };
 }
 
 /** Applies the vetoes that the learner has not read yet. */

@@ -28,6 +28,8 @@ export interface SkillSection {
   forgotten: string[];
   /** Absent where `skills.share` is off. */
   sharing?: SharingSection;
+  /** The repository's history is being read again, so what it says against a shared skill is not known yet. */
+  isRelearning?: true;
 }
 
 export function sectionOf({ skills, decisions, environments }: EvaluatorState, settings: SkillSettings): SkillSection {
@@ -55,19 +57,24 @@ export function serveSkills(
   { audience, settings, prior = [] }: Pick<Serving, 'audience' | 'settings'> & { prior?: SharedSkill[] },
   decisions: SharedDecisions = [],
 ): Pick<Policy, 'skills' | 'forgottenSkills'> & { withheld: string[] } {
-  const { served = [], forgotten = [], sharing } = section ?? {};
+  const { served = [], forgotten = [], sharing, isRelearning } = section ?? {};
   const here = served.filter(({ reach }) => reaches(reach, audience.environment));
   const own = here.filter(
     ({ agent = audience.agent, exemptAgents }) => agent === audience.agent && !exemptAgents.includes(agent),
   );
-  const offered = settings.skills.share ? prior.filter(({ fact }) => !here.some(({ id }) => id === fact.id)) : [];
+  const isOwn = (skill: string): boolean => here.some(({ id }) => id === skill);
+  const offered = settings.skills.share ? prior.filter(({ fact }) => !isOwn(fact.id)) : [];
   // Until the learner has read a decision to forget, only the skill's id is known.
   const vetoed = offered.filter(({ fact }) => forgotten.includes(fact.id)).map(({ fact }) => fact.topic);
-  const allowed = offered.filter(({ fact }) => !vetoed.includes(fact.topic));
+  const allowed = isRelearning ? [] : offered.filter(({ fact }) => !vetoed.includes(fact.topic));
   const shared = reviewShared(allowed, decisions, settings.skills, sharing);
   const sharedFacts = (...wanted: SkillStatus[]): Fact[] =>
     shared.filter(({ status }) => wanted.includes(status)).map(({ fact }) => fact);
   const servable = sharedFacts('active', 'superseded');
+  // The organisation's decision holds also while the skill is out of the pool, as it is during relearning.
+  const forgottenByAll = decisions
+    .filter((each) => each.decision === 'forget' && each.environment === audience.environment && !isOwn(each.skill))
+    .map(({ skill }) => skill);
 
   const skills: Policy['skills'] = [];
   const topics = new Set<string>();
@@ -82,7 +89,7 @@ export function serveSkills(
   skills.sort((a, b) => (a.id < b.id ? -1 : 1));
   return {
     skills,
-    forgottenSkills: [...forgotten, ...sharedFacts('forgotten').map(({ id }) => id)],
-    withheld: offered.filter(({ fact }) => !servable.includes(fact)).map(({ fact }) => fact.id),
+    forgottenSkills: [...new Set([...forgotten, ...sharedFacts('forgotten').map(({ id }) => id), ...forgottenByAll])],
+    withheld: [...offered.filter(({ fact }) => !servable.includes(fact)).map(({ fact }) => fact.id), ...forgottenByAll],
   };
 }

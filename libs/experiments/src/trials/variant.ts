@@ -21,6 +21,9 @@ export function variantOf(trial: Trial, rulings: readonly Ruling[], settings: Le
   return { id, lever: trial.lever, value, share: promoted ? 1 - settings.promotedHoldout : evenSplit };
 }
 
+/** Whether it stands in for a value that did harm. */
+export const isGentler = ({ id, value }: TrialPolicy): boolean => id.endsWith(`.${value}`);
+
 export function isVariantOf(trial: Trial, variant: string): boolean {
   return variant === trial.id || variant.startsWith(`${trial.id}.`);
 }

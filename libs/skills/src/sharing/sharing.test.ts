@@ -110,6 +110,17 @@ describe('a fact about an environment', () => {
     expect(served).toMatchObject({ skills: [], withheld: prior.map(({ fact }) => fact.id) });
   });
 
+  it('stays forgotten by the organisation while no repository confirms it', () => {
+    const { id: skill, topic } = three(python).shared()[0]!.fact;
+    const forget = { type: 'shared-skill-decided', ...ci, skill, topic, decision: 'forget' } as const;
+    const servedIn = (environment: string) => {
+      const audience = { repo: 'new', agent: 'codex', mode: 'headless' as const, environment };
+      return serveSkills(undefined, { audience, settings: new Repository().settings }, [forget]);
+    };
+    expect(servedIn('ci')).toEqual({ skills: [], forgottenSkills: [skill], withheld: [skill] });
+    expect(servedIn('mac')).toEqual({ skills: [], forgottenSkills: [], withheld: [] });
+  });
+
   it("respects a repository's settings", () => {
     const organisation = three(python);
     organisation.repo('strict', { requireApproval: true });
