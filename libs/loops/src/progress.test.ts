@@ -31,6 +31,14 @@ const outputs: Record<string, (left: number[]) => string> = {
   'mvn -q test | tail -1': (left) => `[ERROR] Tests run: 20, Failures: ${left.length}, Errors: 0`,
   'gcc -c a.c': (left) => lines(left, (at) => `\x1b[1ma.c:${at}:5:\x1b[0m error: unknown type name 'money'`),
   'dotnet build': (left) => lines(left, (at) => `  A.cs(${at},9): error CS0103: The name does not exist\r`),
+  'dotnet build App': (left) => lines(left, (at) => `/My App/A.cs(${at},9): error CS0103: The name does not exist`),
+  'dart analyze': (left) => lines(left, (at) => `  error • Undefined name 'x' • lib/a.dart:${at}:3 • undefined_name`),
+  'mix compile': (left) => lines(left, (at) => `    error: undefined variable "x"\n    └─ lib/a.ex:${at}:3`),
+  'dune build': (left) => lines(left, (at) => `File "a.ml", line ${at}, characters 1-2:\nError: Unbound value x`),
+  'sbt compile': (left) => lines(left, (at) => `[error] /repo/A.scala:${at}:3: type mismatch`),
+  'terraform validate': (left) => lines(left, (at) => `│ Error: Unsupported argument\n│   on main.tf line ${at}`),
+  'gradle test': (left) => lines(left, (at) => `SumTest > adds${at}() FAILED\n    java.lang.AssertionError`),
+  'shellcheck a.sh': (left) => lines(left, (at) => `In a.sh line ${at}:\necho $x\n     ^-- SC2086 (info): Quote it`),
 };
 const faults = Array.from({ length: 20 }, (_, at) => 3 + 7 * at);
 

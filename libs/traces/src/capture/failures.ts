@@ -7,13 +7,15 @@ const listed = new RegExp(
   [
     String.raw`^ {0,2}[^\s:(]+(?::\d+|\(\d+,\d+\))(?::\d+)?:? +(?!warning|note)\S.*`,
     String.raw`^ +(?:\d+:\d+ +error|--> |\d+\) |[●✕✖×] |FAIL |Failed |--- FAIL).*`,
-    String.raw`^(?:FAIL|ERROR|error|--- FAIL|not ok |\[ERROR\] |rspec |e: |[●✕✖×] |test \S+ \.\.\. FAILED).*`,
+    String.raw`^(?:FAIL|ERROR|error|--- FAIL|not ok |\[ERROR\] |rspec |e: |[●✕✖×] |test \S+ \.\.\. FAILED|\[  FAILED  \]|\S+ > .* FAILED).*`,
   ].join('|'),
   'gm',
 );
 /** A runner's totals. More passes are progress too, where it stops at the first failure. */
 const total =
   /(?<![\w.])\d+ (?:failed|failing|failures?|(?:previous )?errors?|problems?|issues?|offenses?|passed|passing)\b|\b(?:[Ff]ailures|[Ee]rrors|Failed|Passed|# fail)[:= ] *\d+/g;
+/** In any other form, a line that tells of a fault or gives its place. Only their number counts: their text may be noise. */
+const mention = /(?:\b(?:error|failed|failure)\b|\bline \d).*/gi;
 const place = /(?<![\w.-])([\w.-]+\.\w+)(?::\[?|\()\d/;
 
 /** Tells whether the failures of a conversation are the same, from all of their output, which stays on the machine. */
@@ -30,7 +32,7 @@ export class FailureSets {
   idOf(output: string, errorLines: readonly string[]): string {
     const lines = [...new Set(output.match(listed))];
     const shapes = [...lines, ...errorLines.filter((line) => !lines.includes(line))].map((line) => this.shapeOf(line));
-    const shape = [...shapes.sort(), ...(output.match(total) ?? [])].join('\n');
+    const shape = [...shapes.sort(), ...(output.match(total) ?? []), output.match(mention)?.length].join('\n');
     // Errors of one shape, in a list that `head` cuts short: the first is gone, and the others have moved up.
     const { last } = this;
     const [first = ''] = lines;
