@@ -2,7 +2,7 @@ import { elided } from '../digest/names';
 import { familyOf, innerCommandAt, isInterpreter, isToolchain, roleOf } from '../shell/role';
 import type { RepositoryNames } from './names';
 import { commandWords } from './vocabulary/commands';
-import { type Allowed, keptValue, keptWord } from './words';
+import { type Allowed, isPrivateLabel, keptValue, keptWord } from './words';
 
 /** Programs whose first operand is a script or a pattern, and those whose operands are all text. */
 const takesScript = /^(?:g?sed|[gm]?awk|perl|jq|yq|z?[ef]?grep|rg|ag|ack)$/;
@@ -23,7 +23,15 @@ export function keptSetting(name: string, value: string, allowed: Allowed): stri
   return `${name}=${holdsOptions ? operands(value.split(' '), allowed).join(' ') : kept}`;
 }
 
+function hasUnknownName(arg: string, allowed: Allowed): boolean {
+  const name = /^--?([^=]{2,})|^([^=]+)=/.exec(arg)?.slice(1).join('');
+  return name !== undefined && keptWord(name, { ...allowed, compounds: true }) !== name;
+}
+
 function keptArgument(arg: string, before: string, allowed: Allowed): string {
+  // A password may look like a flag or a setting, whose names are otherwise sent whatever they are.
+  if (before.startsWith('-') && !before.includes('=') && isPrivateLabel(before) && hasUnknownName(arg, allowed))
+    return elided;
   const equals = arg.indexOf('=');
   if (equals > 0 && arg[equals + 1] !== '=') {
     const name = arg.slice(0, equals);
@@ -46,7 +54,7 @@ function operands(args: readonly string[], allowed: Allowed): string[] {
     // A long number may be written in groups.
     if (isNumber(arg) && (isNumber(before) || isNumber(args[at + 1]))) return elided;
     const mayBeLogin = before === '-p' ? logsIn() || !allowed.compounds : !allowed.compounds && /^-[aPw]$/.test(before);
-    return keptArgument(arg, mayBeLogin ? 'password' : before, allowed);
+    return keptArgument(arg, mayBeLogin ? '--password' : before, allowed);
   });
 }
 

@@ -8,6 +8,19 @@ const random = (length: number, seed = 0) =>
   createHash('shake256', { outputLength: 200 }).update(`${seed}`).digest('base64').replace(/\W/g, '').slice(0, length);
 
 describe('secrets', () => {
+  it('withholds a password that looks like a flag or a setting, and keeps a known flag in its place', () => {
+    const commands = ['npm login --password -Xyzq', 'npm login --token WINTER=sky', 'pip install --user --upgrade pip'];
+    expect(commands.map((command) => shell(command).command)).toEqual([
+      'npm login --password …',
+      'npm login --token …',
+      'pip install --user --upgrade pip',
+    ]);
+  });
+
+  it("withholds a database's role, even one that is an ordinary word", () => {
+    expect(shell('psql', 'FATAL: role "mark" does not exist').excerpt).toBe('FATAL: role "…" does not exist');
+  });
+
   const keys = [
     `ghp_${random(36)}`,
     `github_pat_${random(82)}`,
@@ -43,6 +56,8 @@ describe('secrets', () => {
     'git push https://hunter2@example.test/a.git',
     'psql postgres://ann:hunter2/x@db/shop',
     'mysql -u ann -phunter2 shop',
+    'deploy --password --hunter2',
+    'poetry publish -u ann -p --hunter2',
     'docker login -u ann -p hunter2',
     'redis-cli -a hunter2 ping',
     'deploy --api-key hunter2',

@@ -136,7 +136,7 @@ export function keptWord(word: string, allowed: Allowed): string {
 
 /** Even a word of the vocabulary says too much as somebody's password, login or host. */
 const privateLabel =
-  /(?:pass(?:w(?:or)?d|phrase|code)?|secret|token(?!s|iz)|credentials?|creds)(?![a-z])|(?:key|pwd?|pin|cvv|otp|auth|salt|cookie|login|user(?:.?name)?|author|email|host(?:name)?)(?:_?\d+)?$/i;
+  /(?:pass(?:w(?:or)?d|phrase|code)?|secret|token(?!s|iz)|credentials?|creds)(?![a-z])|(?:key|pwd?|pin|cvv|otp|auth|salt|cookie|login|user(?:.?name)?|role|author|email|host(?:name)?)(?:_?\d+)?$/i;
 const quantityLabel =
   /(?:^|[^a-z])(?:port|max|min|size|limit|timeout|count|lines?|errno|error|memory|workers|threads|depth|width|length|ms)(?![a-z])|[a-z](?:Timeout|Size|Port)|^PGPORT|^-n$/i;
 
