@@ -30,6 +30,8 @@ it.each([
   'Reviews go through the Task tool.',
   'The `auditor` agent signs off.',
   'USE SUB-AGENTS',
+  'レビューにはサブエージェントを使う。',
+  'Fais relire par un sous-agent.',
 ])('needs the subagent tools for "%s"', (text) => {
   expect(needed('claude-code', text)).toEqual(['Agent', 'ListAgents']);
   expect(needed('copilot', text)).toEqual(['task', 'read_agent', 'write_agent', 'list_agents']);
@@ -43,6 +45,8 @@ it.each([
   ['claude-code', 'Run `/security-review` before a commit.', ['Skill']],
   ['claude-code', 'Migrations go through the Workflow tool.', ['Workflow']],
   ['claude-code', 'End with ReportFindings.', ['ReportFindings']],
+  ['claude-code', '最後に必ずReportFindingsを使う。', ['ReportFindings']],
+  ['claude-code', '支付相关的修改先加载技能。', ['Skill']],
   ['gemini', 'Read https://example.com/api first.', ['web_fetch', 'google_web_search']],
   ['codex', 'Search the web for new versions; look at the screenshots.', ['web__run', 'view_image']],
   ['opencode', 'Keep a todo list, and prefer Grep.', ['todowrite', 'grep']],

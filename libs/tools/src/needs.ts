@@ -11,6 +11,7 @@ const capabilities: Record<Capability, { tools: RegExp; words: RegExp }> = {
     tools: /skill/i,
     words: anyOf(
       /\bskills?\b|\bslash[ -]commands?\b/,
+      /スキル|技能|스킬/,
       /\b(run|use|invoke|call|with)\s+[`*"']*\/[a-z][\w:-]*(?![\w:/-])/,
     ),
   },
@@ -18,6 +19,7 @@ const capabilities: Record<Capability, { tools: RegExp; words: RegExp }> = {
     tools: /agent|^task$|^SendMessage$/i,
     words: anyOf(
       /\bsub[ -]?agent|@agent-|\b(task|agent)[`*]* tool|\bdelegat(e|ing)\b|\bagents? in parallel\b/,
+      /サブエージェント|子代理|子智能体|서브 ?에이전트|\b(sous-|unter)agent|субагент/,
       /\b(another|separate|second|fresh|independent|parallel|background|dedicated|review\w*|explore|plan)\s+agents?\b/,
       /(\w-\w+|\w[`*"']+)\s+agents?\b|\bagents?\s+[`*"']+\w/,
       /\b(spawn|launch|start|dispatch|invoke|use|ask|run|call|have|let|get|hand|consult|by)\s+(\S+\s+){0,4}agents?\b(?!\.md)/,
@@ -50,7 +52,9 @@ const partsOf = (name: string): string[] => name.toLowerCase().match(/[^\s_.:-]+
 export const wordKey = (name: string): string => partsOf(name).join('_');
 
 export function wordsIn(text: string): Set<string> {
-  return new Set([...new Set(text.match(/[\p{L}\p{N}_-]+/gu))].map(wordKey));
+  // Chinese, Japanese and Korean put no space around a name in Latin letters.
+  const words = [/[\p{L}\p{N}_-]+/gu, /[\w-]+/g].flatMap((word) => text.match(word) ?? []);
+  return new Set([...new Set(words)].map(wordKey));
 }
 
 /**
