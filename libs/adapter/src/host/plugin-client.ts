@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import type { Reaction } from '../conversation/conversation';
 import { within } from '@economizer/network/deadline';
 import { isDisabled } from '../disabled';
+import { numberIn } from '../options';
 import { runSocket } from './address';
 import { relay } from './relay';
 
@@ -42,6 +43,8 @@ export function connectToHost<Answer extends PluginAnswer>(
   if (isDisabled(process.env) || (shared.economizerPlugin ??= copy) !== copy) return undefined;
   const own = runSocket(process.env, agent);
   let socket = own;
+  // To give up on a start before the host does would leave its masks and skills recorded, but not applied.
+  const openingMs = timeoutMs.opening + (numberIn(process.env, 'ECONOMIZER_DEADLINE_MS') ?? 0);
 
   async function exchange(event: string, payload: string, opens: boolean): Promise<Partial<Answer>> {
     let text = socket
@@ -55,6 +58,7 @@ export function connectToHost<Answer extends PluginAnswer>(
 
   return async (event, message, opens = false) => {
     const answering = exchange(event, JSON.stringify(message), opens).catch(() => undefined);
-    return (await within(opens || event.includes('.') ? timeoutMs.opening : timeoutMs.other, answering)) ?? {};
+    const ms = opens ? openingMs : event.includes('.') ? timeoutMs.opening : timeoutMs.other;
+    return (await within(ms, answering)) ?? {};
   };
 }
