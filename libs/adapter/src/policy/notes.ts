@@ -9,7 +9,9 @@ const instructionOf = ([lever, value]: [string, string]): string | undefined => 
 
 /** The text that opens a conversation, and comes again once a compaction has removed it. */
 export function briefingOf(plan: Plan): string | undefined {
-  const facts = plan.skills.length > 0 && `Facts observed in earlier tasks in this repository:\n${listOf(plan.skills)}`;
+  const facts =
+    plan.skills.length > 0 &&
+    `Facts observed in earlier tasks in this repository or environment:\n${listOf(plan.skills)}`;
   return [facts, ...Object.entries(plan.values).map(instructionOf)].filter(Boolean).join('\n\n') || undefined;
 }
 
@@ -26,7 +28,7 @@ export function override(pin: Pin, { levers, forgottenSkills }: Withdrawals): bo
   const withdrawn = plan.skills.filter(({ id }) => levers.skills === 'off' || forgottenSkills.includes(id));
   plan.skills = plan.skills.filter((skill) => !withdrawn.includes(skill));
   if (pin.told && withdrawn.length > 0) {
-    pin.owed.push(`These facts about the repository are withdrawn. Do not rely on them:\n${listOf(withdrawn)}`);
+    pin.owed.push(`These facts are withdrawn. Do not rely on them:\n${listOf(withdrawn)}`);
   }
 
   const isOff = (lever: string): boolean =>
