@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellWord } from '@economizer/adapter/host/hook-command';
+import { shellWord } from '@economizer/format/shell';
 import type { Driver } from '../../test/agents/suite/driver';
 import type { Reply, ToolCall } from '../../test/harness/model/protocol';
 import type { CallShape, TurnShape } from './workload';

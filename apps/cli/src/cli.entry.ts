@@ -4,6 +4,7 @@ import { registerAgents } from './agents/agents.command';
 import { registerDashboard } from './dashboard/dashboard.command';
 import { registerDemo } from './demo/demo.command';
 import { registerImport } from './import/import.command';
+import { registerPlan } from './plan/plan.command';
 import { registerReplay } from './replay/replay.command';
 import { registerSavings } from './savings/savings.command';
 import { registerSkills } from './skills/skills.command';
@@ -40,6 +41,7 @@ for (const register of [
   registerDashboard,
   registerImport,
   registerReplay,
+  registerPlan,
   registerAgents,
   registerPolicy,
   registerSkills,

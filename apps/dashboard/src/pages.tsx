@@ -7,6 +7,7 @@ import { Empty } from './parts/card';
 import { RepositoryPolicy } from './policy/policy';
 import { Repository } from './repository/repository';
 import { Overview } from './savings/overview';
+import { Plan } from './savings/plan';
 import { Repositories } from './savings/repositories';
 import { RepositorySavings } from './savings/repository-savings';
 import { Settings } from './settings/settings';
@@ -17,6 +18,12 @@ import { Task } from './tasks/task';
 import { Tasks } from './tasks/tasks';
 import { Tools } from './tools/tools';
 import { Trials } from './trials/trials';
+
+const plan = (
+  <Page title="Plan" lead="What to turn on next, by what it would have saved so far.">
+    <Plan />
+  </Page>
+);
 
 const trials = (
   <Page title="Trials" lead="Any lever can be tried on half of the conversations first.">
@@ -43,9 +50,11 @@ export function Pages(): ReactNode {
     <Routes>
       <Route element={<Frame />}>
         <Route index element={<Overview />} />
+<Route path="plan" element={plan} />
         <Route path="repositories" element={<Repositories />} />
         <Route path="repository" element={<Repository />}>
           <Route index element={<RepositorySavings />} />
+<Route path="plan" element={<Plan />} />
           <Route path="policy" element={<RepositoryPolicy />} />
           <Route path="skills" element={<Skills />} />
           <Route path="skills/:id" element={<Skill />} />

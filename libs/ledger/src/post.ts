@@ -5,7 +5,6 @@ import type { ModelAnswered } from '@economizer/contracts/models';
 import { countConversation, enrol } from '@economizer/experiments/enrolment';
 import type { Totals } from '@economizer/experiments/statistics/experiment';
 import { addTotals, noTotals, totalsOf } from '@economizer/experiments/totals';
-import { applicableValues } from '@economizer/levers/applicable';
 import { leanValues } from '@economizer/levers/lean';
 import { levers } from '@economizer/levers/registry';
 import { adoptedPrices } from '@economizer/pricing/adoption';
@@ -83,7 +82,7 @@ function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): S
   const simulation = new Simulation({ task, history, maskedTokens, pricing }, levers);
   const undone = simulation.stages('undone', simulation.withoutLevers);
   const learned = learnedValues(state.section, task, learning.settings, { isOn: () => true });
-  const values = applicableValues(leanValues(learned), simulation.recorded);
+  const values = leanValues(learned);
 
   const { rows, context } = bookTask(task, { context: before.context, pricing, simulation, undone, values });
   write(posting, rows, sign);

@@ -1,5 +1,5 @@
-import type { Turn } from '@economizer/contracts/digest';
-import { adviceOn, applicableValues, defaultValues } from '@economizer/levers/applicable';
+import { advisedRuns } from '@economizer/ledger/books/alternatives';
+import { applicableValues } from '@economizer/levers/applicable';
 import { savedUsd } from '@economizer/pricing/prices';
 import type { Scenario, Simulation, Stage } from '@economizer/simulation/simulation';
 
@@ -54,30 +54,7 @@ export function estimateOf(
   return { usd: sum(byLever), pessimisticUsd: sum(pessimisticByLever), byLever, pessimisticByLever, stages };
 }
 
-/** History may be older than the agents' defaults, such as Claude Code's compaction at 367k, which we must not claim. */
-export function againstDefaults(simulation: Simulation, scenario: Partial<Scenario>): AgainstDefaults {
-  const { recorded } = simulation;
-  const defaults = defaultValues(recorded);
-  const values = { ...defaults, ...applicableValues(scenario.values ?? {}, recorded) };
-  const play = (name: string, change: Partial<Scenario>): readonly Turn[] =>
-    simulation.run(name, change) ?? recorded.task.turns;
-  const [expected, pessimistic] = [false, true].map((isPessimistic) => ({
-    without: play('defaults', { values: defaults, isPessimistic }),
-    withUs: play('over defaults', { ...scenario, values, isPessimistic }),
-  }));
-  const saved = (from: readonly Turn[] = [], to: readonly Turn[] = []): number => savedUsd(from, to, recorded.pricing);
-  return {
-    savedByDefaultsUsd: saved(recorded.task.turns, expected?.without),
-    usd: saved(expected?.without, expected?.withUs),
-    pessimisticUsd: saved(pessimistic?.without, pessimistic?.withUs),
-  };
-}
-
 export function adviceOf(simulation: Simulation, values: Record<string, string>): Advice[] {
-  const { recorded } = simulation;
-  return Object.entries(values).flatMap(([lever, value]) => {
-    const text = adviceOn(lever, recorded);
-    const turns = text && simulation.run(`advice on ${lever}`, { values: { [lever]: value } });
-    return turns ? { lever, text, usd: savedUsd(recorded.task.turns, turns, recorded.pricing) } : [];
-  });
+  const { task, pricing } = simulation.recorded;
+  return advisedRuns(simulation, values).map(({ turns, ...advice }) => ({ ...advice, usd: savedUsd(task.turns, turns, pricing) }));
 }

@@ -23,11 +23,12 @@ export class LeanTally {
     };
   }
 
-  add(at: number | undefined, costUsd: number, { lean, againstDefaults, advice }: TaskEffect): void {
+  add(at: number | undefined, costUsd: number, { lean, byDefaults, advice }: TaskEffect): void {
     const { result } = this;
     addEstimate(result, lean);
-    for (const key of ['savedByDefaultsUsd', 'usd', 'pessimisticUsd'] as const)
-      result.againstDefaults[key] += againstDefaults[key];
+    result.againstDefaults.savedByDefaultsUsd += byDefaults.usd;
+    result.againstDefaults.usd += lean.usd - byDefaults.usd;
+    result.againstDefaults.pessimisticUsd += lean.pessimisticUsd - byDefaults.pessimisticUsd;
     if (result.lastMonth && (at ?? 0) > result.lastMonth.from) {
       addEstimate(result.lastMonth, lean);
       result.lastMonth.costUsd += costUsd;

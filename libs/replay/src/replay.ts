@@ -1,11 +1,15 @@
 import type { Learner } from '@economizer/contracts/learner';
 import type { Settings } from '@economizer/contracts/settings';
 import type { TracePart } from '@economizer/contracts/trace';
+import { dayOf } from '@economizer/format/day';
+import { planOf } from '@economizer/ledger/plan/plan';
+import { missesOf } from '@economizer/ledger/reports/misses';
+import { sumOf } from '@economizer/ledger/reports/totals';
 import { learners } from '@economizer/policy/learners';
 import type { History } from '@economizer/traces/history/history';
 import { LeanTally } from './lean';
 import { type Catalogs, type Priors, RepositoryReplay } from './repository';
-import { basis, type CurvePoint, type Replayed, savingBy, Tally } from './result';
+import { basis, type CurvePoint, estimatedIn, type Replayed, savingBy, Tally } from './result';
 
 const curvePoints = 100;
 
@@ -82,13 +86,18 @@ export function replayAll(
       curve.push({
         tasks: done,
         computedUsd: savingBy('computed', savedUsd),
+        estimatedUsd: savingBy('estimated', savedUsd),
+        pessimisticUsd: estimatedIn(total).pessimisticUsd,
         upperBoundUsd: savingBy('upper bound', savedUsd),
       });
     }
     advance();
   });
 
+  const lines = all.flatMap((replay) => replay.lines);
   return {
+    plan: planOf(lines, { repos: '*', today: dayOf(Date.now()) }),
+    misses: missesOf(sumOf(lines)),
     ...total.totals(),
     preset: settings.preset,
     lean: lean.result,

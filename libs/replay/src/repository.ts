@@ -4,6 +4,8 @@ import { type Learner, type LearnerName, priorGroup } from '@economizer/contract
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
 import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
+import type { Context } from '@economizer/ledger/books/breakdown';
+import type { PlanLine } from '@economizer/ledger/plan/plan';
 import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
 import { pricedCost, pricingOf } from '@economizer/pricing/prices';
 import {
@@ -25,6 +27,7 @@ import { toolKey } from '@economizer/tools/agents/known';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { type TaskEffect, effectOf, type Start } from './task';
 import type { LeanTally } from './lean';
+import { planLineOf } from './plan-line';
 import { costsOf, type ReplayedSkill, type RepoResult, Tally } from './result';
 
 /** By agent: the tools of tasks that record none. */
@@ -43,6 +46,7 @@ interface Conversation extends Pick<Start, 'policy' | 'leanValues' | 'skills'> {
   /** The tool learner sees it with all its tools, as it would a control. */
   audit: boolean;
   history: ConversationHistory;
+  context?: Context;
 }
 
 /** The conversations of one agent and mode. */
@@ -60,6 +64,7 @@ type SkillUse = Omit<ReplayedSkill, 'id' | 'text' | 'status'>;
 const neverServed: SkillUse = { servedFromTask: null, tasksServed: 0, turnsSpared: 0, tasksContradicting: 0 };
 
 export class RepositoryReplay {
+  readonly lines: PlanLine[] = [];
   private readonly memory: InMemory;
   private readonly tally = new Tally();
   private readonly sections = new Map<LearnerName, unknown>();
@@ -107,6 +112,9 @@ export class RepositoryReplay {
     for (const tally of [this.tally, this.total]) tally.add(task, costs, effect);
     this.lean.add(task.startedAt, pricedCost(task.turns, pricing), effect);
     this.note(effect);
+    const { line, context } = planLineOf(this.repo, task, effect, { history, context: conversation.context, pricing });
+    this.lines.push(line);
+    conversation.context = context;
 
     conversation.history = conversationAfter(conversation.history, task, effect.carried);
     group.compactions = withCompactionsOf(task, conversation.history.openingTokens, group.compactions);

@@ -1,3 +1,5 @@
+import type { Plan } from '@economizer/contracts/api/plan';
+import type { Estimated, Misses } from '@economizer/contracts/api/savings';
 import { cacheFields } from '@economizer/contracts/cache-fields';
 import type { Digest } from '@economizer/contracts/digest';
 import { countGaps, type GapCounts, gapNotes } from '@economizer/contracts/gaps';
@@ -5,6 +7,7 @@ import type { Mode } from '@economizer/contracts/names';
 import type { Preset } from '@economizer/contracts/settings';
 import type { Unpriced } from '@economizer/contracts/prices';
 import type { SkillStatus } from '@economizer/contracts/skills';
+import { estimatedPart } from '@economizer/ledger/reports/estimated';
 import { levers } from '@economizer/levers/registry';
 import { checkOf, type PriceCheck, PriceChecks } from '@economizer/pricing/notes';
 import { costOf, type Pricing } from '@economizer/pricing/prices';
@@ -99,10 +102,15 @@ export interface RepoResult extends Totals {
 export interface CurvePoint {
   tasks: number;
   computedUsd: number;
+  estimatedUsd: number;
+  /** The pessimistic case of `estimatedUsd`. */
+  pessimisticUsd: number;
   upperBoundUsd: number;
 }
 
 export interface Replayed extends Totals {
+  plan: Plan;
+  misses: Misses;
   preset: Preset;
   lean: LeanResult;
   basis: typeof basis;
@@ -137,7 +145,7 @@ export class Tally {
   private readonly gaps: GapCounts = {};
   private readonly counts = { ...noCounts };
   private readonly tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
-  private readonly estimate = emptyEstimate();
+  readonly estimate = emptyEstimate();
   private costUsd = 0;
 
   /** `costs` are those of the task's turns. */
@@ -223,4 +231,8 @@ export function costsOf({ turns }: Digest, pricing: Pricing): TurnCost[] {
 /** The known savings with this basis, together. */
 export function savingBy(kind: Basis, savedUsd: Totals['savedUsd']): number {
   return Object.entries(savedUsd).reduce((sum, [lever, usd]) => sum + (basis[lever] === kind ? (usd ?? 0) : 0), 0);
+}
+
+export function estimatedIn({ estimate }: Pick<Totals, 'estimate'>): Estimated {
+  return estimatedPart(estimate.byLever, estimate.pessimisticByLever);
 }

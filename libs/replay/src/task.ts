@@ -2,6 +2,7 @@ import type { Digest, Turn } from '@economizer/contracts/digest';
 import type { Decisions } from '@economizer/contracts/policy';
 import type { Detector } from '@economizer/contracts/skills';
 import type { CatalogTool } from '@economizer/contracts/trace';
+import { defaultsFor } from '@economizer/ledger/books/alternatives';
 import { levers } from '@economizer/levers/registry';
 import { pricedCost, type Pricing } from '@economizer/pricing/prices';
 import { promptTokens } from '@economizer/pricing/usage';
@@ -13,7 +14,7 @@ import { detect, wasteIn } from '@economizer/skills/detectors/detect';
 import { tokensOf } from '@economizer/skills/fact';
 import { hasOnlyCoreTools, toolKey } from '@economizer/tools/agents/known';
 import { tokensRemoved } from '@economizer/tools/pricing';
-import { type Advice, adviceOf, type AgainstDefaults, againstDefaults, type Estimate, estimateOf } from './estimate';
+import { type Advice, adviceOf, type Estimate, estimateOf } from './estimate';
 
 /** What a task would have started with. */
 export interface Start {
@@ -42,7 +43,8 @@ export interface TaskEffect {
   /** Under the replayed preset, and under `lean`. */
   estimate: Estimate;
   lean: Estimate;
-  againstDefaults: AgainstDefaults;
+  /** The part of `lean` that the agent's present defaults would have saved by themselves. */
+  byDefaults: Estimate;
   advice: Advice[];
   /** What the simulations leave for the conversation's next task. */
   carried: History['carried'];
@@ -91,7 +93,7 @@ export function effectOf(task: Digest, start: Start): TaskEffect {
     },
     estimate,
     lean: start.leanValues === policy.values ? estimate : estimateOf(simulation, 'lean', underLean),
-    againstDefaults: againstDefaults(simulation, underLean),
+    byDefaults: estimateOf(simulation, 'defaults', { values: defaultsFor(simulation, start.leanValues) }),
     advice: adviceOf(simulation, start.leanValues),
     carried: simulation.carried,
     maskedTokens,

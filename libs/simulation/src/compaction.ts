@@ -104,10 +104,10 @@ export function restarted(turn: Turn, thread: Thread, costs: CompactionCosts): T
 }
 
 /** Gives the first request after a recorded compaction as it would have been without that: with all its history. */
-export function uncompacted(turn: Turn, thread: Thread, sizeBefore: number, isWarm: boolean): Turn {
+export function uncompacted(turn: Turn, thread: Thread, sizeBefore: number, isWarm: boolean, costs: CompactionCosts): Turn {
   // What was read again after the compaction would not have been needed.
   const size = Math.max(promptSize(turn), sizeBefore);
-  thread.carry.offset = (thread.carry.offset ?? 0) + Math.max(0, size - promptSize(turn) - expectedCosts.regrowth);
+  thread.carry.offset = (thread.carry.offset ?? 0) + Math.max(0, size - promptSize(turn) - costs.regrowth);
   const cacheRead = isWarm ? Math.min(size, thread.own?.tokens ?? 0) : turn.usage.cacheRead;
   const usage = { ...noUsage(), cacheRead, output: turn.usage.output };
   usage[freshClass(turn.usage)] = size - cacheRead;

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
-import { shellWord } from '@economizer/adapter/host/hook-command';
+import { shellWord } from '@economizer/format/shell';
 import { until } from '../../harness/until';
 import type { World } from './world';
 

@@ -1,12 +1,13 @@
 import { Global, Module } from '@nestjs/common';
 import { Books } from './books';
+import { PlanController } from './plan.controller';
 import { RepositoryController } from './repository.controller';
 import { SavingsController } from './savings.controller';
 import { TrialsController } from './trials.controller';
 
 @Global()
 @Module({
-  controllers: [SavingsController, RepositoryController, TrialsController],
+  controllers: [SavingsController, PlanController, RepositoryController, TrialsController],
   providers: [Books],
   exports: [Books],
 })

@@ -1,29 +1,33 @@
 import { plural } from '@economizer/format/plural';
 import { count, percent } from '@economizer/format/figures';
 import { dollars, markedCost } from '@economizer/format/money';
+import { describePlan } from '@economizer/ledger/plan/wording';
+import { estimateNote } from '@economizer/ledger/reports/estimated';
+import { describeMisses } from '@economizer/ledger/reports/misses';
 import { describeUnpriced } from '@economizer/ledger/reports/unpriced';
-import { titleOf } from '@economizer/levers/catalog';
+import { infoOf, titleOf } from '@economizer/levers/catalog';
+import { presetMode } from '@economizer/levers/lever';
 import { describeValue, levers } from '@economizer/levers/registry';
 import { scopeName } from '@economizer/tools/explain';
 import {
   type Basis,
   basis,
+  estimatedIn,
   type ReplayResult,
   type RepoResult,
   savingBy,
   type Totals,
 } from '@economizer/replay/result';
+import type { Figure, Section } from '../terminal/sections';
 
 /** The report's content, as plain text, for the terminal and the page alike. */
 export interface Document {
   summary: string;
-  figures: { label: string; value: string; detail: string }[];
-  sections: Section[];
+  spent: Figure;
+  /** What to do, and then the figures behind that. */
+  plan: Section[];
+  details: Section[];
 }
-
-export type Section = { title: string } & (
-  { header: string[]; rows: string[][] } | { items: { text: string; detail?: string }[] }
-);
 
 const valueLevers = levers.map(({ name }) => name).filter((name) => name in basis);
 
@@ -44,11 +48,30 @@ function knownSaving(kind: Basis, { costUsd, savedUsd, tasksUnknown }: Totals): 
   return costUsd === null || (isPartial && usd === 0) ? null : usd;
 }
 
-function figuresOf(result: ReplayResult): Document['figures'] {
+function spentIn(result: ReplayResult): Figure {
+  const tokens = compact(Object.values(result.tokens).reduce((sum, each) => sum + each));
+  return {
+    label: 'Spent',
+    value: markedCost(result, money),
+    detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${tokens} tokens in ${plural(result.requests, 'request')}`,
+  };
+}
+
+/** The levers that the replayed preset turns on, with the basis of their figures. */
+function leversOn({ preset }: ReplayResult): [lever: string, kind: Basis][] {
+  return Object.entries(basis).filter(([lever]) => {
+    const info = infoOf(lever);
+    return info && presetMode(info, preset) === 'on';
+  });
+}
+
+const hasEstimates = (result: ReplayResult): boolean => leversOn(result).some(([, kind]) => kind === 'estimated');
+
+function figuresOf(result: ReplayResult): Section {
   const { tokens, costUsd } = result;
   const prompts = tokens.input + tokens.cacheRead + tokens.cacheWrite;
   const assumed = result.catalog === undefined ? '' : ' and assumed tools';
-  const saving = (kind: Basis, label: string, how: string): Document['figures'][number] => {
+  const saving = (kind: Basis, label: string, how: string): Figure => {
     if (costUsd === null && kind === 'computed' && result.tokensPruned > 0) {
       const detail = `${percent(result.tokensPruned / prompts)} of prompt tokens, in tool definitions; no price is known`;
       return { label, value: `${compact(result.tokensPruned)} tokens`, detail };
@@ -58,15 +81,13 @@ function figuresOf(result: ReplayResult): Document['figures'] {
     if (usd === null) return { label, value: 'unknown', detail: 'these transcripts record too little; see the notes' };
     return { label, value: money(usd), detail: `${shareOf(usd, result)}, ${how}` };
   };
-  return [
-    {
-      label: 'Spent',
-      value: markedCost(result, money),
-      detail: `at ${result.prices === undefined ? 'list' : 'your'} prices, on ${compact(prompts + tokens.output)} tokens in ${plural(result.requests, 'request')}`,
-    },
+  const atWorst = `pessimistic ${money(estimatedIn(result).pessimisticUsd)}; task success is not in it`;
+  const figures = [
     saving('computed', 'Would have saved', `computed from the recorded requests${assumed}`),
+    ...(hasEstimates(result) ? [saving('estimated', 'Estimated on top', atWorst)] : []),
     saving('upper bound', 'Might have saved too', 'an upper bound: it depends on how the agent reacts'),
   ];
+  return { title: `Under the ${result.preset} preset`, figures };
 }
 
 function leversOf(result: ReplayResult): Section {
@@ -75,14 +96,17 @@ function leversOf(result: ReplayResult): Section {
     skills: `${plural(result.tasksContradictingSkill, 'task')} contradicted a skill`,
     loops: `${plural(result.resolvedRunsStopped, 'resolved run')} stopped, ${count(result.resolvedRunsRedirected)} redirected`,
   };
+  const { pessimisticByLever } = estimatedIn(result);
   return {
     title: 'By lever',
+    note: hasEstimates(result) ? estimateNote : undefined,
     header: ['Lever', 'Saved', 'Share', 'Basis', 'Harm'],
-    rows: Object.entries(basis).map(([lever, kind]) => {
+    rows: leversOn(result).map(([lever, kind]) => {
       const usd = result.savedUsd[lever] ?? null;
       const isBlind = usd === null && result.costUsd !== null;
       const harm = harms[lever] ?? `${plural(result.tasksDearer[lever] ?? 0, 'task')} cost more`;
-      return [titleOf(lever), money(usd), shareOf(usd, result), kind, isBlind ? 'unknown' : harm];
+      const label = kind === 'estimated' && usd !== null ? `${kind}, pessimistic ${money(pessimisticByLever[lever])}` : kind;
+      return [titleOf(lever), money(usd), shareOf(usd, result), label, isBlind ? 'unknown' : harm];
     }),
   };
 }
@@ -98,12 +122,13 @@ function harmsIn(repo: RepoResult): string {
   return harms.flatMap(([amount, what]) => (amount > 0 ? `${count(amount)} ${what}` : [])).join('; ') || 'none';
 }
 
-function repositoriesOf(repos: readonly RepoResult[]): Section {
+function repositoriesOf(repos: readonly RepoResult[], withEstimates: boolean): Section {
   return {
     title: 'By repository',
-    header: ['Repository', 'Tasks', 'Spent', 'Saved', 'And at most', 'Tasks harmed'],
+    header: ['Repository', 'Tasks', 'Spent', 'Saved', ...(withEstimates ? ['Estimated', 'Pessimistic'] : []), 'And at most', 'Tasks harmed'],
     rows: repos.map((repo) => {
-      const amounts = [knownSaving('computed', repo), knownSaving('upper bound', repo)];
+      const estimates = withEstimates ? [knownSaving('estimated', repo), repo.costUsd && estimatedIn(repo).pessimisticUsd] : [];
+      const amounts = [knownSaving('computed', repo), ...estimates, knownSaving('upper bound', repo)];
       return [repo.repo, count(repo.tasks), markedCost(repo, money), ...amounts.map(money), harmsIn(repo)];
     }),
   };
@@ -202,11 +227,16 @@ export function documentOf(result: ReplayResult, mostRepos = Infinity): Document
   const tasks = `${plural(result.tasks, 'task')} of ${result.agents.join(', ')}`;
   return {
     summary: `${tasks} in ${plural(result.repos.length, 'repository', 'repositories')}, replayed with the ${result.preset} preset`,
-    figures: figuresOf(result),
-    sections: [
+    spent: spentIn(result),
+    plan: [
+      ...describePlan(result.plan),
       ...(result.notes.length > 0 ? [{ title: 'About the total', items: result.notes.map((text) => ({ text })) }] : []),
+      ...(result.costUsd && result.misses.length > 0 ? [describeMisses(result.misses, result.costUsd)] : []),
+    ],
+    details: [
+      figuresOf(result),
       leversOf(result),
-      repositoriesOf(repos),
+      repositoriesOf(repos, hasEstimates(result)),
       ...skillsOf(repos),
       ...policiesOf(repos),
       notesOf(result, result.repos.length - repos.length),

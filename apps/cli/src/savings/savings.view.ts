@@ -1,27 +1,33 @@
-import { shellWord } from '@economizer/adapter/host/hook-command';
+import { shellWord } from '@economizer/format/shell';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/format/plural';
 import { describeTokens } from '@economizer/format/figures';
 import { count, percent, range } from '@economizer/format/figures';
 import { dollars, markedCost } from '@economizer/format/money';
+import { describeEstimated, estimateNote, markedTitle } from '@economizer/ledger/reports/estimated';
+import { describeMisses } from '@economizer/ledger/reports/misses';
 import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
 import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
-import { titleOf } from '@economizer/levers/catalog';
 import { table } from '../terminal/report';
+import { renderSections, wrapped } from '../terminal/sections';
 import { paint, printable } from '../terminal/text';
 
 type Savings = Answer<typeof getSavings> & { by?: Grouping; rows?: Group[] };
+
+type Column = [title: string, usd: (row: Group) => number | null];
 
 export function renderSavings(savings: Savings): string {
   if (savings.tasks === 0 && ownCallsUsdOf(savings) === 0) {
     return "No tasks match. Send the agents' history with `economizer import`, or run one with `economizer run`.";
   }
   const { costUsd, by, rows } = savings;
-  const priced = costUsd ? [spending(savings, costUsd), potential(savings, costUsd)] : [];
+  const priced = costUsd ? [spending(savings, costUsd), ...misses(savings, costUsd), potential(savings, costUsd)] : [];
+  const hasEstimates = savings.computed.estimated.usd !== 0 || savings.potential.estimated.usd !== 0;
+  const closing = hasEstimates ? [wrapped(`${estimateNote} \`economizer plan\` says what to turn on.`, 0)] : [];
   const totals = by && rows ? [totalsBy(by, rows)] : [];
-  return [headline(savings), ...warnings(savings), measured(savings), ...computed(savings), ...priced, ...totals].join(
+  return [headline(savings), ...warnings(savings), measured(savings), ...computed(savings), ...priced, ...totals, ...closing].join(
     '\n\n',
   );
 }
@@ -76,12 +82,12 @@ function computed(savings: Savings): string[] {
   if (ownUsd === 0 && computed.injectedUsd === 0 && !Object.values(computed.byLever).some(Boolean)) return [];
   const priced = (usd: number): string => dollars(savings.costUsd === null ? null : usd);
   const rows = [
-    ...Object.entries(computed.byLever).map(([lever, usd]) => [titleOf(lever).toLowerCase(), priced(usd)]),
+    ...Object.entries(computed.byLever).map(([lever, usd]) => [markedTitle(lever, computed.estimated).toLowerCase(), priced(usd)]),
     ['text that we added', priced(0 - computed.injectedUsd)],
     ['our own model calls', dollars(ownUsd && -ownUsd)],
-    ['net', dollars(netUsdOf(savings))],
+    [['net', describeEstimated(computed.estimated)].filter(Boolean).join(', '), dollars(netUsdOf(savings))],
   ];
-  return [table(['Computed from recorded runs', 'saved'], rows)];
+  return [table([`${computed.estimated.usd === 0 ? 'Computed' : 'Computed and estimated'} from recorded runs`, 'saved'], rows)];
 }
 
 function spending(savings: Savings, costUsd: number): string {
@@ -98,11 +104,15 @@ function spending(savings: Savings, costUsd: number): string {
   });
 }
 
+function misses({ misses }: Savings, costUsd: number): string[] {
+  return misses.length > 0 ? [renderSections([describeMisses(misses, costUsd)])] : [];
+}
+
 function potential({ potential }: Savings, costUsd: number): string {
   return shares('Still to save (upper bound)', costUsd, {
     'tools never called': potential.unusedToolsUsd,
     ...Object.fromEntries(
-      Object.entries(potential.byLever).map(([lever, usd]) => [`a better ${titleOf(lever).toLowerCase()}`, usd]),
+      Object.entries(potential.byLever).map(([lever, usd]) => [markedTitle(lever, potential.estimated).toLowerCase(), usd]),
     ),
     'turns that only failed': potential.failedTurnsUsd,
   });
@@ -116,15 +126,27 @@ function shares(title: string, whole: number, parts: Record<string, number | nul
 }
 
 function totalsBy(by: Grouping, rows: readonly Group[]): string {
+  const beside = (part: 'computed' | 'potential'): Column[] =>
+    rows.some((row) => row[part].estimated.usd !== 0)
+      ? [
+          ['of it estimated', (row) => row[part].estimated.usd],
+          ['pessimistic', (row) => row[part].estimated.pessimisticUsd],
+        ]
+      : [];
+  const columns: Column[] = [
+    ['of it metered', (row) => row.meteredUsd],
+    [beside('computed').length > 0 ? 'net saving' : 'computed saving', netUsdOf],
+    ...beside('computed'),
+    ['still to save', (row) => row.potential.totalUsd],
+    ...beside('potential'),
+  ];
   return table(
-    [by, 'tasks', 'cost', 'of it metered', 'computed saving', 'still to save'],
+    [by, 'tasks', 'cost', ...columns.map(([title]) => title)],
     rows.map((row) => [
       row.key ?? '(none)',
       count(row.tasks),
       markedCost(row),
-      ...[row.meteredUsd, netUsdOf(row), row.potential.totalUsd].map((usd) =>
-        dollars(row.costUsd === null ? null : usd),
-      ),
+      ...columns.map(([, usd]) => dollars(row.costUsd === null ? null : usd(row))),
     ]),
   );
 }

@@ -35,6 +35,7 @@ export function Frame(): ReactNode {
         </Link>
         <nav aria-label="Organisation">
           <NavLink to="/">Overview</NavLink>
+          <NavLink to="/plan">Plan</NavLink>
           <NavLink to="/repositories" className={/^\/(repository|tasks)\b/.test(pathname) ? 'within' : ''}>
             Repositories
           </NavLink>

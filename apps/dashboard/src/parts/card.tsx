@@ -1,10 +1,12 @@
 import { type ReactNode, useId } from 'react';
+import { estimateNote } from '@economizer/ledger/reports/estimated';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
 const bases = {
   measured: { tone: 'good', meaning: 'Compared with a control group, with an interval.' },
   computed: { tone: 'info', meaning: 'Arithmetic on recorded runs. It holds no change in behaviour.' },
+  estimated: { tone: 'warn', meaning: estimateNote },
   'upper bound': { tone: 'warn', meaning: 'The most that could have been saved.' },
 } as const;
 

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import type { TextTable as Cells } from '@economizer/format/text-table';
+import { Sentence } from './card';
 
 export interface Column<Row> {
   head: ReactNode;
@@ -47,4 +49,14 @@ export function Table<Row>({ label, rows, columns, keyOf, empty }: Props<Row>): 
       </table>
     </div>
   );
+}
+
+/** Each row is a name, figures and a text. `first` draws the name. */
+export function TextTable({ title, header, rows, first = String }: Cells & { first?: (name: string) => ReactNode }): ReactNode {
+  const columns = header.map((head, index): Column<string[]> => {
+    if (index === 0) return { head, cell: ([name = '']) => first(name) };
+    if (index < header.length - 1) return { head, kind: 'number', cell: (row) => row[index] };
+    return { head, kind: 'text', cell: (row) => <Sentence text={row[index] ?? ''} /> };
+  });
+  return <Table label={title} rows={rows} columns={columns} />;
 }

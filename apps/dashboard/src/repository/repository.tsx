@@ -7,6 +7,7 @@ import { SwitchNotice } from '../settings/switch-notice';
 
 const tabs = {
   '': 'Savings',
+  plan: 'Plan',
   policy: 'Policy',
   skills: 'Skills',
   tools: 'Tools',

@@ -2,8 +2,10 @@ import type { ReactNode } from 'react';
 import { wholePercent } from '@economizer/format/figures';
 import { shortDollars } from '@economizer/format/money';
 import { ownCallsUsdOf } from '@economizer/ledger/reports/known';
-import { titleOf } from '@economizer/levers/catalog';
+import { basisOf, estimateNote, markedTitle } from '@economizer/ledger/reports/estimated';
+import { describeMisses } from '@economizer/ledger/reports/misses';
 import { Card, Empty, Meter } from '../parts/card';
+import { TextTable } from '../parts/table';
 import type { Summary } from './headline';
 
 type Amount = [name: string, usd: number | null];
@@ -49,13 +51,13 @@ export function Levers({ summary }: { summary: Summary }): ReactNode {
   const { computed, potential, costUsd } = summary;
   const ownUsd = ownCallsUsdOf(summary);
   const saved: Amount[] = [
-    ...Object.entries({ tools: 0, ...computed.byLever }).map(([lever, usd]): Amount => [titleOf(lever), usd]),
+    ...Object.entries({ tools: 0, ...computed.byLever }).map(([lever, usd]): Amount => [markedTitle(lever, computed.estimated), usd]),
     ['Text that we added', -computed.injectedUsd],
     ['Our own model calls', ownUsd && -ownUsd],
   ];
   const left: Amount[] = [
     ['Tools offered and never called', potential.unusedToolsUsd],
-    ...Object.entries(potential.byLever).map(([lever, usd]): Amount => [`${titleOf(lever)}, at its best value`, usd]),
+    ...Object.entries(potential.byLever).map(([lever, usd]): Amount => [markedTitle(lever, potential.estimated), usd]),
     ['Turns whose every call failed', potential.failedTurnsUsd],
   ];
   const largest = costUsd === null ? null : Math.max(...[...saved, ...left].map(([, usd]) => Math.abs(usd ?? 0)));
@@ -63,18 +65,28 @@ export function Levers({ summary }: { summary: Summary }): ReactNode {
     <div className="columns">
       <Card
         title="What the levers saved"
-        basis="computed"
-        note="Skills and the loop guard show only in the measured saving."
+basis={basisOf(computed.estimated)}
+note={`Skills and the loop guard show only in the measured saving. ${computed.estimated.usd ? estimateNote : ''}`}
       >
         <Amounts of={saved} whole={largest} />
       </Card>
       <Card
         title="What could still be saved"
         basis="upper bound"
-        note="With hindsight. Tools count only where a trace says which were offered."
+        note={`With hindsight. Tools count only where a trace says which were offered. ${potential.estimated.usd ? estimateNote : ''}`}
       >
         <Amounts of={left} whole={largest} />
       </Card>
     </div>
+  );
+}
+
+export function Misses({ summary: { misses, costUsd } }: { summary: Summary }): ReactNode {
+  if (!costUsd || misses.length === 0) return null;
+  const table = describeMisses(misses, costUsd);
+  return (
+    <Card title={table.title} basis="computed" note={table.note}>
+      <TextTable {...table} />
+    </Card>
   );
 }

@@ -4,6 +4,7 @@ import type { Figures, getSavings } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/format/plural';
 import { compact, count, range, wholePercent } from '@economizer/format/figures';
 import { shortDollars } from '@economizer/format/money';
+import { basisOf, describeEstimated } from '@economizer/ledger/reports/estimated';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { Banner, Stat } from '../parts/card';
@@ -29,13 +30,15 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
           {measured.savedUsd && <p>{range(measured.savedUsd, shortDollars)}</p>}
         </SavingStat>
         <SuccessStat evidence={measured} other="in control" />
-        <Stat label="Net saving" basis="computed" value={known(netUsdOf(summary))}>
+        <Stat label="Net saving" basis={basisOf(computed.estimated)} value={known(netUsdOf(summary))}>
           {[...Object.values(computed.byLever), computed.injectedUsd, computed.ownCallsUsd].some(Boolean)
             ? 'From the levers applied, less our own text and model calls'
             : 'No lever has been applied to a priced task yet'}
+<p>{describeEstimated(computed.estimated)}</p>
         </Stat>
         <Stat label="Still to save" basis="upper bound" value={known(potential.totalUsd)}>
           Unused tools, better values and failed turns
+<p>{describeEstimated(potential.estimated)}</p>
         </Stat>
       </div>
       <p className="quiet footnote">

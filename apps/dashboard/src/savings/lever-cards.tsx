@@ -4,16 +4,30 @@ import type { Lever } from '@economizer/levers/lever';
 import { describeValue, levers } from '@economizer/levers/registry';
 import { Card } from '../parts/card';
 import { count, percent, scopeName } from '@economizer/format/figures';
+import { dollars } from '@economizer/format/money';
 import { Table } from '../parts/table';
 import { useRoute } from '../server/queries';
+import type { Summary } from './headline';
 
-function LeverCard({ lever: { name, title, risk }, reports }: { lever: Lever; reports: ValueReport[] }): ReactNode {
+interface Props {
+  lever: Lever;
+  reports: ValueReport[];
+  summary: Summary;
+}
+
+function estimatesOf(name: string, { computed, potential }: Summary): string {
+  const both = ({ byLever, estimated }: typeof computed | typeof potential): string =>
+    `${dollars(byLever[name] ?? 0)} (pessimistic ${dollars(estimated.pessimisticByLever[name] ?? 0)})`;
+  return ` Shares lie halfway between the expected and the pessimistic case. Saved so far: ${both(computed)}; still to save: ${both(potential)}. Task success is not in these.`;
+}
+
+function LeverCard({ lever: { name, title, risk, isEstimated }, reports, summary }: Props): ReactNode {
   const rows = reports.map((report) => {
     const [best, saving] = Object.entries(report.savings).reduce((most, each) => (each[1] > most[1] ? each : most));
     return { ...report, best, saving };
   });
   return (
-    <Card title={title} basis="computed" note={`Recent tasks, simulated under each value. Risk: ${risk}.`}>
+    <Card title={title} basis={isEstimated ? 'estimated' : 'computed'} note={`Recent tasks, simulated under each value. Risk: ${risk}.${isEstimated ? estimatesOf(name, summary) : ''}`}>
       <Table
         label={title}
         rows={rows}
@@ -34,13 +48,13 @@ function LeverCard({ lever: { name, title, risk }, reports }: { lever: Lever; re
 }
 
 /** A card for each lever on whose values the repository has evidence. */
-export function LeverCards({ repo }: { repo: string }): ReactNode {
+export function LeverCards({ repo, summary }: { repo: string; summary: Summary }): ReactNode {
   const values = useRoute(getRepositorySavings, { query: { repo } }).data?.values ?? [];
   return (
     <div className="columns">
       {levers.map((lever) => {
         const reports = values.filter((each) => each.lever === lever.name);
-        return reports.length > 0 && <LeverCard key={lever.name} lever={lever} reports={reports} />;
+        return reports.length > 0 && <LeverCard key={lever.name} lever={lever} reports={reports} summary={summary} />;
       })}
     </div>
   );

@@ -8,35 +8,15 @@ import { Banner, Card, Empty } from '../parts/card';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { SwitchNotice } from '../settings/switch-notice';
-import { Levers, Spending } from './amounts';
+import { Levers, Misses, Spending } from './amounts';
 import { Filters, useFilter } from './filter';
+import { FirstSteps } from './first-steps';
 import { Headline } from './headline';
 import { Ranking } from './repositories';
 import { SpendChart } from './spend-chart';
 import { Totals } from './totals';
 
 const fallbacksShown = 5;
-
-const firstSteps = [
-  ['Learn from past sessions', 'economizer import'],
-  ['Run an agent under its policy', 'economizer run -- claude -p "fix the failing test"'],
-  ['Use it in daily work', 'economizer install claude-code'],
-  ['Or look around on synthetic data', 'economizer demo'],
-];
-
-export function FirstSteps(): ReactNode {
-  return (
-    <Card title="No tasks yet" note="Run one of these in a terminal. This page fills as tasks arrive.">
-      <ul className="steps">
-        {firstSteps.map(([purpose, command]) => (
-          <li key={command}>
-            {purpose} <code>{command}</code>
-          </li>
-        ))}
-      </ul>
-    </Card>
-  );
-}
 
 export function Overview(): ReactNode {
   const filter = useFilter();
@@ -69,6 +49,7 @@ export function Overview(): ReactNode {
                 <Ranking filter={filter} paging={{ offset: 0, limit: 8 }} />
               </Card>
               <Levers summary={data} />
+<Misses summary={data} />
               <Totals filter={filter} />
             </>
           );

@@ -40,7 +40,7 @@ export function Ranking({ filter, paging, paged }: { filter: Filter; paging: Pag
                   </>
                 ),
               },
-              ...figureColumns,
+              ...figureColumns(rows),
               labelled('Saving', 'measured', ({ measured }: { measured: Measured }) => (
                 <MeasuredSaving of={measured} />
               )),

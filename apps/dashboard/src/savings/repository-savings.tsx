@@ -2,21 +2,24 @@ import type { ReactNode } from 'react';
 import { getRepositorySavings, getSavings, liftFallback } from '@economizer/contracts/api/savings';
 import { count } from '@economizer/format/figures';
 import { axisDollars, shortDollars } from '@economizer/format/money';
+import { basisOf, describeEstimated } from '@economizer/ledger/reports/estimated';
 import { Chart } from '../charts/chart';
 import { Action } from '../parts/action';
 import { Banner, Card, Empty } from '../parts/card';
 import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
-import { Levers, Spending } from './amounts';
-import { Headline } from './headline';
+import { Levers, Misses, Spending } from './amounts';
+import { Headline, type Summary } from './headline';
 import { LeverCards } from './lever-cards';
-import { FirstSteps } from './overview';
+import { FirstSteps } from './first-steps';
 import { SpendChart } from './spend-chart';
 
-function Curve({ repo, priced }: { repo: string; priced: boolean }): ReactNode {
+function Curve({ repo, summary }: { repo: string; summary: Summary }): ReactNode {
+  const { estimated } = summary.computed;
+  const note = `Over its tasks, net of our own text and model calls${estimated.usd === 0 ? '' : `; ${describeEstimated(estimated)}`}.`;
   return (
-    <Card title="Cumulative saving" basis="computed" note="Over its tasks, net of our own text and model calls.">
+    <Card title="Cumulative saving" basis={basisOf(estimated)} note={note}>
       <Loaded query={useRoute(getRepositorySavings, { query: { repo } })}>
         {({ curve }) =>
           curve.some(({ savedUsd }) => savedUsd !== 0) ? (
@@ -31,7 +34,7 @@ function Curve({ repo, priced }: { repo: string; priced: boolean }): ReactNode {
               format={shortDollars}
               yTick={axisDollars}
             />
-          ) : priced ? (
+          ) : summary.costUsd !== null ? (
             <Empty title="No lever has been applied yet">
               Imported history teaches the policy but saves nothing. Run a task with <code>economizer run</code>.
             </Empty>
@@ -65,12 +68,13 @@ export function RepositorySavings(): ReactNode {
             ))}
             <Headline summary={summary} />
             <div className="columns wide-first">
-              <Curve repo={repo} priced={summary.costUsd !== null} />
+              <Curve repo={repo} summary={summary} />
               <Spending summary={summary} />
             </div>
             <Levers summary={summary} />
+<Misses summary={summary} />
             <SpendChart filter={{ repos: repo }} />
-            <LeverCards repo={repo} />
+            <LeverCards repo={repo} summary={summary} />
           </>
         )
       }

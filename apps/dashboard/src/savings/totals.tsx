@@ -47,7 +47,7 @@ export function Totals({ filter }: { filter: Filter }): ReactNode {
             <Table
               label="Totals"
               rows={rows}
-              columns={[{ head: heads[by], kind: 'text', cell: ({ key }) => key ?? unknown }, ...figureColumns]}
+              columns={[{ head: heads[by], kind: 'text', cell: ({ key }) => key ?? unknown }, ...figureColumns(rows)]}
             />
             <Pager {...paging} total={total} />
           </>

@@ -1,10 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { shellWord } from '@economizer/format/shell';
 import { savedVariables } from './address';
-
-/** A word for a POSIX shell. */
-export function shellWord(word: string): string {
-  return /^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** Node and the hook's script, as installed files name them. */
 export const installedPaths = (): string[] => [process.execPath, require.resolve('#dist/hook.js')];

@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import type { Agent } from '../agents/agent';
 import { homeFolder } from '../connection';
-import { shellWord } from '../host/hook-command';
+import { shellWord } from '@economizer/format/shell';
 import type { Env } from '../options';
 import type { Change } from './changes';
 

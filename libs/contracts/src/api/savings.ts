@@ -13,6 +13,11 @@ const tokensSchema = z
   .object({ input: z.int(), cacheRead: z.int(), cacheWrite: z.int().describe('For any lifetime.'), output: z.int() })
   .describe('In disjoint classes.');
 
+const estimatedSchema = z
+  .object({ usd, pessimisticUsd: usd, pessimisticByLever: z.record(z.string(), usd) })
+  .describe('The part of `byLever`, and of the sum, that is estimated. Task success is not in it.');
+export type Estimated = z.infer<typeof estimatedSchema>;
+
 const computedSchema = z
   .object({
     byLever: z.record(z.string(), usd).describe('Simulated together, against what would otherwise have applied.'),
@@ -21,16 +26,18 @@ const computedSchema = z
     injectedUsd: usd.describe('The cost of the text that we added.'),
     ownCallsUsd: usd.describe('The cost of our own model calls.'),
     netUsd: usd,
+    estimated: estimatedSchema,
   })
-  .describe('Computed: arithmetic on recorded runs, for levers really applied. It holds no change in behaviour.');
+  .describe('Arithmetic on recorded runs, for levers really applied. Only `estimated` holds a change in behaviour.');
 
 const potentialSchema = z
   .object({
     unusedToolsUsd: usd.describe('Definitions of tools that a task was offered and never called.'),
-    byLever: z.record(z.string(), usd).describe("Each lever's cheapest value, where that was not the one used."),
+    byLever: z.record(z.string(), usd).describe("What the preset `lean` would have saved on top."),
     cacheLifetimeUsd: usd.describe('As in `byLever`.'),
     failedTurnsUsd: usd.describe('Turns whose every call was refused or failed, tests and builds apart.'),
     totalUsd: usd,
+    estimated: estimatedSchema,
   })
   .describe('Upper bound: what could still have been saved.');
 
@@ -63,6 +70,24 @@ const spendingSchema = z
   })
   .describe('Where the money goes.');
 export type Spending = z.infer<typeof spendingSchema>;
+
+export const missCauses = ['pause', 'tools', 'systemPrompt', 'model', 'messages', 'compaction', 'unknown', 'ourCompaction', 'ourMask'] as const;
+export type MissCause = (typeof missCauses)[number];
+
+const missesSchema = z
+  .array(
+    z.object({
+      cause: z.enum(missCauses),
+      title: z.string(),
+      isOurs: z.boolean(),
+      usd,
+      treatedShare: z.number().nullable().describe('Of the spend under the policy. Null where there is none.'),
+      controlShare: z.number().nullable().describe('Likewise in the control group.'),
+      remedy: z.string(),
+    }),
+  )
+  .describe('Cache misses by cause. They add up to `cacheMissesUsd`, except that `ourMask` is part of `prefixUsd`.');
+export type Misses = z.infer<typeof missesSchema>;
 
 const measuredSchema = evidenceSchema
   .extend({
@@ -104,6 +129,7 @@ export const getSavings = {
   response: figuresSchema.extend({
     repositories: z.int(),
     spending: spendingSchema,
+    misses: missesSchema,
     unpriced: z
       .array(unpricedSchema)
       .describe('The models with no known price, those of our own calls among them. The 100 most used.'),

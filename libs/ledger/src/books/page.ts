@@ -1,11 +1,13 @@
 import { dayOf } from '@economizer/format/day';
 import { countGaps, type Gap, type GapCounts } from '@economizer/contracts/gaps';
+import type { MissCause } from '@economizer/contracts/api/savings';
 import type { ModelAnswered } from '@economizer/contracts/models';
 import type { CacheClass, ModelId } from '@economizer/contracts/prices';
-import type { Usage } from '@economizer/contracts/trace';
+import type { Assignment, Usage } from '@economizer/contracts/trace';
 import type { Service } from '@economizer/pricing/rates';
 import { tokenClasses } from '@economizer/pricing/usage';
 import type { Part } from './breakdown';
+import type { DearTier } from './tiers';
 
 // The books hold tokens, never our dollars. Reports price them, so a correction cancels exactly what was booked, and a price
 // that becomes known later applies to the days it covers.
@@ -16,11 +18,21 @@ export type Account =
   | Part
   | 'failedTurns'
   | 'failedTasks'
+  | `spent:${Assignment['arm']}`
+  | `miss:${MissCause}:${Assignment['arm'] | 'none'}`
+  // What a tier cost beyond the standard one.
+  | `tier:${DearTier}`
   // What a lever saved; `saved:skills` is what our added text cost.
   | `saved:${string}`
+  | `pessimisticSaved:${string}`
   // What a lever would have saved on top, under the preset `lean`: as expected, and in the pessimistic case.
   | `potential:${string}`
   | `pessimistic:${string}`
+  // How much of those the agent's present default would have saved by itself.
+  | `defaults:${string}`
+  | `pessimisticDefaults:${string}`
+  // What the user would have saved by following the advice that the account's name quotes.
+  | `advice:${string}`
   | 'unusedTools'
   | 'ownCalls';
 

@@ -12,7 +12,7 @@ function csvFor(team: string, event = request({ input: 100_000 })): string[] {
 it('writes a header and a row that a spreadsheet reads as UTF-8', () => {
   const [header, row, end] = csvFor('Zürich, "core"');
   expect(header).toMatch(/^\uFEFFteam,tasks,requests,input_tokens,/);
-  expect(row).toBe('"Zürich, ""core""",1,1,100000,0,0,0,0,0.5000,0.5000,0.0000,0,0.0000,0.0000,0.0000,0.0000');
+  expect(row).toBe('"Zürich, ""core""",1,1,100000,0,0,0,0,0.5000,0.5000,0.0000,0'+',0.0000'.repeat(8));
   expect(end).toBe('');
 });
 
@@ -29,7 +29,7 @@ it.each([
 });
 
 it('leaves the dollars of an unpriced model empty', () => {
-  expect(csvFor('a', request({ input: 7 }, { model: 'in-house-7b' }))[1]).toBe('"a",1,1,7,0,0,0,0,,,,1,0.0000,,,');
+  expect(csvFor('a', request({ input: 7 }, { model: 'in-house-7b' }))[1]).toBe('"a",1,1,7,0,0,0,0,,,,1,0.0000,,,,,,,');
 });
 
 it('gives the two kinds of cache write apart, so that the cost can be worked out from the row', () => {
@@ -43,5 +43,5 @@ it('leaves our own calls and the net saving empty where our model is unpriced', 
   const { lines } = new Repository()
     .close([task([costing(1)])])
     .add({ type: 'model-answered', request: 'r', purpose: 'judge-loop', task: 'ab', model: 'in-house-7b', usage });
-  expect(totalsCsv('month', groupsOf(lines, 'month'))).toContain(',1.0000,1.0000,0.0000,0,,,0.0000,0.0000\r\n');
+  expect(totalsCsv('month', groupsOf(lines, 'month'))).toContain(',1.0000,1.0000,0.0000,0,,,0.0000,0.0000,');
 });

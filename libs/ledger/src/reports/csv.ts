@@ -18,7 +18,7 @@ const columns: Record<string, (group: Group) => string | number> = {
   unpriced_requests: ({ unpricedRequests }) => unpricedRequests,
   own_calls_usd: (group) => usd(ownCallsUsdOf(group)),
   computed_net_saving_usd: (group) => usd(netUsdOf(group)),
-  upper_bound_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.totalUsd),
+  upper_bound_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.totalUsd - potential.estimated.usd),
   agent_reported_usd: ({ costUsd, reportedUsd }) => usd(costUsd && reportedUsd),
 };
 

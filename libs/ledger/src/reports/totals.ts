@@ -1,11 +1,13 @@
-import type { Figures, Filter, Group, Grouping, Spending } from '@economizer/contracts/api/savings';
+import type { Figures, Filter, Group, Grouping, Misses, Spending } from '@economizer/contracts/api/savings';
 import { cacheFields } from '@economizer/contracts/cache-fields';
 import { type GapCounts, gapNotes } from '@economizer/contracts/gaps';
 import type { Unpriced } from '@economizer/contracts/prices';
 import { modelName } from '@economizer/pricing/names';
 import { PriceChecks } from '@economizer/pricing/notes';
 import { addGaps } from '../books/page';
+import { estimatedPart } from './estimated';
 import type { Amounts, Line, Measure } from './lines';
+import { missesOf } from './misses';
 
 /** "Since a day" ends `today`, so that a task from a machine whose clock is years ahead is not always recent. */
 export function lineFilter(filter: Omit<Filter, 'repos'>, today: string): (line: Line) => boolean {
@@ -23,8 +25,8 @@ function same(value: string | null, wanted: string | undefined): boolean {
   return wanted === undefined || value?.toLowerCase() === wanted.toLowerCase();
 }
 
-export function summarise(lines: readonly Line[]): Figures & { spending: Spending } {
-  const amounts = sum(lines);
+export function summarise(lines: readonly Line[]): Figures & { spending: Spending; misses: Misses } {
+  const amounts = sumOf(lines);
   const usd = (measure: Measure): number => amounts[measure] ?? 0;
   const explained = usd('prefix') + usd('reads') + usd('toolOutput') + usd('modelOutput') + usd('cacheMisses');
   const spending = {
@@ -37,12 +39,12 @@ export function summarise(lines: readonly Line[]): Figures & { spending: Spendin
     failedTasksUsd: usd('failedTasks'),
     ownCallsUsd: usd('ownCalls'),
   };
-  return { ...figuresOf(amounts), spending };
+  return { ...figuresOf(amounts), spending, misses: missesOf(amounts) };
 }
 
 /** Days and months in order, with tasks of unknown time last; any other grouping by cost. */
 export function groupsOf(lines: readonly Line[], by: Grouping): Group[] {
-  const groups = [...grouped(lines, by)].map(([key, members]) => ({ key, ...figuresOf(sum(members)) }));
+  const groups = [...grouped(lines, by)].map(([key, members]) => ({ key, ...figuresOf(sumOf(members)) }));
   const byKey = ({ key: a }: Group, { key: b }: Group): number => (b === null || (a !== null && a < b) ? -1 : 1);
   if (by === 'day' || by === 'month') return groups.sort(byKey);
   return groups.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || byKey(a, b));
@@ -59,13 +61,13 @@ export function caveatsOf(lines: readonly Line[]): { unpriced: Unpriced[]; notes
   return { unpriced: checks.unpriced(), notes: [...gapNotes(gaps), ...checks.notes()] };
 }
 
-function grouped(lines: readonly Line[], by: Grouping): Map<string | null, Line[]> {
+export function grouped(lines: readonly Line[], by: Grouping): Map<string | null, Line[]> {
   const groups = new Map<string | null, Line[]>();
   for (const line of lines) if (!groups.get(line[by])?.push(line)) groups.set(line[by], [line]);
   return groups;
 }
 
-function sum(lines: readonly Line[]): Amounts {
+export function sumOf(lines: readonly Pick<Line, 'amounts'>[]): Amounts {
   const total: Record<string, number> = {};
   for (const { amounts } of lines) {
     for (const measure in amounts) total[measure] = (total[measure] ?? 0) + (amounts[measure as Measure] ?? 0);
@@ -73,19 +75,17 @@ function sum(lines: readonly Line[]): Amounts {
   return total;
 }
 
-/** The accounts of one kind, such as `saved:cache`, as lever and dollars. */
-function leverAccounts(amounts: Amounts, kind: 'saved' | 'potential'): [lever: string, usd: number][] {
-  return Object.entries(amounts).flatMap(([account, usd = 0]): [string, number][] => {
-    const [each, lever] = account.split(':');
-    return each === kind && lever ? [[lever, usd]] : [];
-  });
+/** The dollars of the accounts of one kind, by the rest of their names: `saved:cache` is `cache` among `saved`. */
+export function accountsOfKind(amounts: Amounts, kind: string): Record<string, number> {
+  const found = Object.entries(amounts).filter(([account]) => account.startsWith(`${kind}:`));
+  return Object.fromEntries(found.map(([account, usd = 0]) => [account.slice(kind.length + 1), usd]));
 }
 
-const totalOf = (byLever: Record<string, number>): number => Object.values(byLever).reduce((all, usd) => all + usd, 0);
+export const totalOf = (byLever: Record<string, number>): number => Object.values(byLever).reduce((all, usd) => all + usd, 0);
 
 function figuresOf(amounts: Amounts): Figures {
-  const { skills: textUsd = 0, ...saved } = Object.fromEntries(leverAccounts(amounts, 'saved'));
-  const potential = Object.fromEntries(leverAccounts(amounts, 'potential'));
+  const { skills: textUsd = 0, ...saved } = accountsOfKind(amounts, 'saved');
+  const potential = accountsOfKind(amounts, 'potential');
   const of = (measure: Measure): number => amounts[measure] ?? 0;
   const nonePriced = of('unpricedRequests') > 0 && of('unpricedRequests') === of('requests');
   return {
@@ -111,6 +111,7 @@ function figuresOf(amounts: Amounts): Figures {
       injectedUsd: 0 - textUsd,
       ownCallsUsd: of('ownCalls'),
       netUsd: totalOf(saved) + textUsd - of('ownCalls'),
+      estimated: estimatedPart(saved, accountsOfKind(amounts, 'pessimisticSaved')),
     },
     potential: {
       byLever: potential,
@@ -118,6 +119,7 @@ function figuresOf(amounts: Amounts): Figures {
       ...cacheFields.potential(potential),
       failedTurnsUsd: of('failedTurns'),
       totalUsd: of('unusedTools') + totalOf(potential) + of('failedTurns'),
+      estimated: estimatedPart(potential, accountsOfKind(amounts, 'pessimistic')),
     },
   };
 }

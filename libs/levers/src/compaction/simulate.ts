@@ -40,7 +40,7 @@ export function simulate(
     const { own } = thread;
     let turn = recorded;
     if (turn.compacted && own && wasOurs(turn, own.tokens)) {
-      turn = uncompacted(turn, thread, own.tokens, (turn.at ?? 0) - own.at <= thread.lifetimeMs);
+      turn = uncompacted(turn, thread, own.tokens, (turn.at ?? 0) - own.at <= thread.lifetimeMs, costs);
     }
     const size = promptSize(turn);
     // Gemini CLI splits its history only at a person's message.

@@ -93,7 +93,7 @@ export function simulate(
     if (pauseMs > lifetimeMs && recorded.keepAlives > 0)
       turn = withRead(turn, Math.min(turn.usage.cacheRead, thread.shared?.tokens ?? 0));
     if (turn.compacted && recorded.compact && compactionAt(task, turn)?.trigger !== 'manual' && startsTask)
-      turn = uncompacted(turn, thread, own.tokens, pauseMs <= lifetimeMs);
+      turn = uncompacted(turn, thread, own.tokens, pauseMs <= lifetimeMs, costs);
 
     const pause = pauseOf(pauseMs, own, thread, startsTask);
     send(pause, turn, own, thread);
