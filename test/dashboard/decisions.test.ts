@@ -5,8 +5,11 @@ import { getPolicy } from '@economizer/contracts/api/policy';
 import { getSavings } from '@economizer/contracts/api/savings';
 import { request, shell, taskPart, teach } from '../harness/batches';
 import { type Browser, startBrowser, visit } from '../harness/browser';
+import { economizer } from '../harness/cli';
 import { describeWith } from '../harness/needs';
 import { type Service, startService } from '../harness/service';
+import { send } from '../ledger/send';
+import { growingTo } from '../ledger/tasks';
 import { accessibilityFaults, textOf } from './checks';
 import { type Pages, pagesOf } from './pages';
 
@@ -38,6 +41,22 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
   });
   afterEach(() => expect(browser.faults.splice(0)).toEqual([]));
   afterAll(() => Promise.all([browser?.stop(), service?.stop()]));
+
+  it("takes a step of one repository's plan, which the plan then leaves out", async () => {
+    const [long, other] = ['example.com/acme/long', 'example.com/acme/other'];
+    for (const each of [long, other]) await send(service.api, each, [growingTo(350_000)]);
+    const planOf = async (...args: string[]) => (await economizer(['plan', ...args], { env: service.env })).stdout;
+    expect(await planOf('--repo', long)).toMatch(
+      /1\. Compaction +\$[\d.]+ +estimated.*set levers\.compaction on --repo example\.com\/acme\/long\n/s,
+    );
+
+    await visit(page, `/repository/plan?repo=${long}`);
+    await press('Turn on: Compaction');
+    await confirm('Turn on');
+    await page.getByText('No lever is left').waitFor();
+    expect([(await served(long)).values.compaction, (await served(other)).values.compaction]).toEqual(['200k', undefined]);
+    expect(JSON.parse(await planOf('--json')).repositories).toMatchObject([{ repo: other, levers: ['compaction'] }]);
+  });
 
   it('approves a skill into the served policy, pins it, and forgets it by keyboard', async () => {
     expect((await served()).skills).toEqual([]);

@@ -94,3 +94,13 @@ export function conversationsWith(
   }
   return tasks;
 }
+
+/** One imported task whose context grows by 10,000 tokens a request. */
+export function growingTo(tokens: number, header: Record<string, unknown> = {}): TracePart {
+  const provider = new Provider('5m', 20_000);
+  const at = (header.startedAt as number | undefined) ?? june;
+  const events = Array.from({ length: tokens / 10_000 - 2 }, (_, index) =>
+    provider.bill('c', at + index * 10_000, (index + 1) * 10_000),
+  );
+  return part(events, { source: 'import', ...header });
+}

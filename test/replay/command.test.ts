@@ -37,7 +37,7 @@ describe('economizer replay', () => {
     const { code, stdout, stderr } = await economizer(['replay'], { env });
     expect(code).toBe(0);
     expect(stdout).toMatch(/^2 tasks of claude-code in 1 repository/);
-    expect(stdout).toMatch(/Spent +\$2\.00/);
+    expect(stdout).toMatch(/^Spent \$2\.00.*\n\nThe plan\nNo lever is left/m);
     expect(stdout).toMatch(/Tool pruning +unknown.*--catalog defaults/s);
     expect(stderr).toMatch(/skipped: .*notes\.json is no transcript/);
     expect(readdirSync(env.HOME)).toEqual(['.claude']);

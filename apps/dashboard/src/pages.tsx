@@ -11,6 +11,7 @@ import { Plan } from './savings/plan';
 import { Repositories } from './savings/repositories';
 import { RepositorySavings } from './savings/repository-savings';
 import { Settings } from './settings/settings';
+import { SwitchNotice } from './settings/switch-notice';
 import { Approvals } from './skills/approvals';
 import { Skill } from './skills/skill';
 import { Skills } from './skills/skills';
@@ -21,6 +22,7 @@ import { Trials } from './trials/trials';
 
 const plan = (
   <Page title="Plan" lead="What to turn on next, by what it would have saved so far.">
+    <SwitchNotice />
     <Plan />
   </Page>
 );

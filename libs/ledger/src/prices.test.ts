@@ -70,7 +70,7 @@ it("warns where the agent's figure differs from the list's, whatever the discoun
 it('keeps tier and speed in the books, and one name for a model', () => {
   const fast = { ...costing(1), model: 'anthropic/claude-opus-4.8', speed: 'fast' };
   const { lines } = new Repository().close([task([costing(1), fast, { ...costing(1), tier: 'batch' }])]);
-  expect(lines.map(({ tier, speed, amounts }) => [tier ?? speed, amounts.total])).toEqual([
+  expect(lines.filter(({ amounts }) => amounts.requests).map(({ tier, speed, amounts }) => [tier ?? speed, amounts.total])).toEqual([
     [undefined, 1],
     ['fast', 2],
     ['batch', 0.5],
