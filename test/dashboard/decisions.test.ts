@@ -54,7 +54,10 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     await press('Turn on: Compaction');
     await confirm('Turn on');
     await page.getByText('No lever is left').waitFor();
-    expect([(await served(long)).values.compaction, (await served(other)).values.compaction]).toEqual(['200k', undefined]);
+    expect([(await served(long)).values.compaction, (await served(other)).values.compaction]).toEqual([
+      '200k',
+      undefined,
+    ]);
     expect(JSON.parse(await planOf('--json')).repositories).toMatchObject([{ repo: other, levers: ['compaction'] }]);
   });
 

@@ -52,11 +52,11 @@ export function Pages(): ReactNode {
     <Routes>
       <Route element={<Frame />}>
         <Route index element={<Overview />} />
-<Route path="plan" element={plan} />
+        <Route path="plan" element={plan} />
         <Route path="repositories" element={<Repositories />} />
         <Route path="repository" element={<Repository />}>
           <Route index element={<RepositorySavings />} />
-<Route path="plan" element={<Plan />} />
+          <Route path="plan" element={<Plan />} />
           <Route path="policy" element={<RepositoryPolicy />} />
           <Route path="skills" element={<Skills />} />
           <Route path="skills/:id" element={<Skill />} />

@@ -69,8 +69,10 @@ it("warns where the agent's figure differs from the list's, whatever the discoun
 
 it('keeps tier and speed in the books, and one name for a model', () => {
   const fast = { ...costing(1), model: 'anthropic/claude-opus-4.8', speed: 'fast' };
-  const { lines } = new Repository().close([task([costing(1), fast, { ...costing(1), tier: 'batch' }])]);
-  expect(lines.filter(({ amounts }) => amounts.requests).map(({ tier, speed, amounts }) => [tier ?? speed, amounts.total])).toEqual([
+  const lines = new Repository()
+    .close([task([costing(1), fast, { ...costing(1), tier: 'batch' }])])
+    .lines.filter(({ amounts }) => amounts.requests);
+  expect(lines.map(({ tier, speed, amounts }) => [tier ?? speed, amounts.total])).toEqual([
     [undefined, 1],
     ['fast', 2],
     ['batch', 0.5],

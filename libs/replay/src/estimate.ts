@@ -56,5 +56,8 @@ export function estimateOf(
 
 export function adviceOf(simulation: Simulation, values: Record<string, string>): Advice[] {
   const { task, pricing } = simulation.recorded;
-  return advisedRuns(simulation, values).map(({ turns, ...advice }) => ({ ...advice, usd: savedUsd(task.turns, turns, pricing) }));
+  return advisedRuns(simulation, values).map(({ turns, ...advice }) => ({
+    ...advice,
+    usd: savedUsd(task.turns, turns, pricing),
+  }));
 }

@@ -104,7 +104,13 @@ export function restarted(turn: Turn, thread: Thread, costs: CompactionCosts): T
 }
 
 /** Gives the first request after a recorded compaction as it would have been without that: with all its history. */
-export function uncompacted(turn: Turn, thread: Thread, sizeBefore: number, isWarm: boolean, costs: CompactionCosts): Turn {
+export function uncompacted(
+  turn: Turn,
+  thread: Thread,
+  sizeBefore: number,
+  isWarm: boolean,
+  costs: CompactionCosts,
+): Turn {
   // What was read again after the compaction would not have been needed.
   const size = Math.max(promptSize(turn), sizeBefore);
   thread.carry.offset = (thread.carry.offset ?? 0) + Math.max(0, size - promptSize(turn) - costs.regrowth);

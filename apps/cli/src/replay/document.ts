@@ -105,7 +105,8 @@ function leversOf(result: ReplayResult): Section {
       const usd = result.savedUsd[lever] ?? null;
       const isBlind = usd === null && result.costUsd !== null;
       const harm = harms[lever] ?? `${plural(result.tasksDearer[lever] ?? 0, 'task')} cost more`;
-      const label = kind === 'estimated' && usd !== null ? `${kind}, pessimistic ${money(pessimisticByLever[lever])}` : kind;
+      const label =
+        kind === 'estimated' && usd !== null ? `${kind}, pessimistic ${money(pessimisticByLever[lever])}` : kind;
       return [titleOf(lever), money(usd), shareOf(usd, result), label, isBlind ? 'unknown' : harm];
     }),
   };
@@ -125,9 +126,19 @@ function harmsIn(repo: RepoResult): string {
 function repositoriesOf(repos: readonly RepoResult[], withEstimates: boolean): Section {
   return {
     title: 'By repository',
-    header: ['Repository', 'Tasks', 'Spent', 'Saved', ...(withEstimates ? ['Estimated', 'Pessimistic'] : []), 'And at most', 'Tasks harmed'],
+    header: [
+      'Repository',
+      'Tasks',
+      'Spent',
+      'Saved',
+      ...(withEstimates ? ['Estimated', 'Pessimistic'] : []),
+      'And at most',
+      'Tasks harmed',
+    ],
     rows: repos.map((repo) => {
-      const estimates = withEstimates ? [knownSaving('estimated', repo), repo.costUsd && estimatedIn(repo).pessimisticUsd] : [];
+      const estimates = withEstimates
+        ? [knownSaving('estimated', repo), repo.costUsd && estimatedIn(repo).pessimisticUsd]
+        : [];
       const amounts = [knownSaving('computed', repo), ...estimates, knownSaving('upper bound', repo)];
       return [repo.repo, count(repo.tasks), markedCost(repo, money), ...amounts.map(money), harmsIn(repo)];
     }),

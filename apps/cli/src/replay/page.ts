@@ -73,7 +73,8 @@ function bodyOf(section: Section): Content {
   const classes = header.map((_, column) => (rows.every((row) => isFigure(row[column] ?? '')) ? 'number' : 'text'));
   const head = header.map((cell, column) => markup`<th scope="col" class="${classes[column] ?? ''}">${cell}</th>`);
   const body = rows.map(
-    (row) => markup`<tr>${row.map((cell, column) => markup`<td class="${classes[column] ?? ''}">${section.endsInProse ? sentence(cell) : cell}</td>`)}</tr>\n`,
+    (row) =>
+      markup`<tr>${row.map((cell, column) => markup`<td class="${classes[column] ?? ''}">${section.endsInProse ? sentence(cell) : cell}</td>`)}</tr>\n`,
   );
   return markup`<div class="scroll" tabindex="0" role="region" aria-label="${title}"><table><tr>${head}</tr>${body}</table></div>`;
 }
@@ -86,7 +87,11 @@ function chartOf(curve: readonly CurvePoint[]): Content {
   const lines = [
     { name: `━ ${hasEstimates ? 'estimated' : 'computed'}`, look: 'sure', usd: expected },
     ...(hasEstimates ? [{ name: '┈ pessimistic', look: 'sure worst', usd: atWorst }] : []),
-    { name: '┅ with the upper bounds', look: 'bound', usd: (point: CurvePoint) => expected(point) + point.upperBoundUsd },
+    {
+      name: '┅ with the upper bounds',
+      look: 'bound',
+      usd: (point: CurvePoint) => expected(point) + point.upperBoundUsd,
+    },
   ];
   const values = [0, ...lines.flatMap(({ usd }) => curve.map(usd))];
   const [low, high] = [Math.min(...values), Math.max(...values)];

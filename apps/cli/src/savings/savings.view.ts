@@ -27,9 +27,15 @@ export function renderSavings(savings: Savings): string {
   const hasEstimates = savings.computed.estimated.usd !== 0 || savings.potential.estimated.usd !== 0;
   const closing = hasEstimates ? [wrapped(`${estimateNote} \`economizer plan\` says what to turn on.`, 0)] : [];
   const totals = by && rows ? [totalsBy(by, rows)] : [];
-  return [headline(savings), ...warnings(savings), measured(savings), ...computed(savings), ...priced, ...totals, ...closing].join(
-    '\n\n',
-  );
+  return [
+    headline(savings),
+    ...warnings(savings),
+    measured(savings),
+    ...computed(savings),
+    ...priced,
+    ...totals,
+    ...closing,
+  ].join('\n\n');
 }
 
 function headline(savings: Savings): string {
@@ -82,12 +88,20 @@ function computed(savings: Savings): string[] {
   if (ownUsd === 0 && computed.injectedUsd === 0 && !Object.values(computed.byLever).some(Boolean)) return [];
   const priced = (usd: number): string => dollars(savings.costUsd === null ? null : usd);
   const rows = [
-    ...Object.entries(computed.byLever).map(([lever, usd]) => [markedTitle(lever, computed.estimated).toLowerCase(), priced(usd)]),
+    ...Object.entries(computed.byLever).map(([lever, usd]) => [
+      markedTitle(lever, computed.estimated).toLowerCase(),
+      priced(usd),
+    ]),
     ['text that we added', priced(0 - computed.injectedUsd)],
     ['our own model calls', dollars(ownUsd && -ownUsd)],
     [['net', describeEstimated(computed.estimated)].filter(Boolean).join(', '), dollars(netUsdOf(savings))],
   ];
-  return [table([`${computed.estimated.usd === 0 ? 'Computed' : 'Computed and estimated'} from recorded runs`, 'saved'], rows)];
+  return [
+    table(
+      [`${computed.estimated.usd === 0 ? 'Computed' : 'Computed and estimated'} from recorded runs`, 'saved'],
+      rows,
+    ),
+  ];
 }
 
 function spending(savings: Savings, costUsd: number): string {
@@ -112,7 +126,10 @@ function potential({ potential }: Savings, costUsd: number): string {
   return shares('Still to save (upper bound)', costUsd, {
     'tools never called': potential.unusedToolsUsd,
     ...Object.fromEntries(
-      Object.entries(potential.byLever).map(([lever, usd]) => [markedTitle(lever, potential.estimated).toLowerCase(), usd]),
+      Object.entries(potential.byLever).map(([lever, usd]) => [
+        markedTitle(lever, potential.estimated).toLowerCase(),
+        usd,
+      ]),
     ),
     'turns that only failed': potential.failedTurnsUsd,
   });

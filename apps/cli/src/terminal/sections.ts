@@ -11,10 +11,7 @@ export interface Figure {
 
 /** A part of a report, as plain text. */
 export type Section = { title: string; note?: string } & (
-  | TextTable
-  | { items: { text: string; detail?: string }[] }
-  | { steps: PlanItem[] }
-  | { figures: Figure[] }
+  TextTable | { items: { text: string; detail?: string }[] } | { steps: PlanItem[] } | { figures: Figure[] }
 );
 
 const widestText = 110;
@@ -60,7 +57,9 @@ function bodyOf(section: Section): string[] {
   if (!endsInProse) return [table(header, rows)];
   return table(header.slice(0, -1), rows)
     .split('\n')
-    .flatMap((line, index) => (index === 0 ? line : [line, `   ${paint('dim', wrapped(rows[index - 1]?.at(-1) ?? '', 3))}`]));
+    .flatMap((line, index) =>
+      index === 0 ? line : [line, `   ${paint('dim', wrapped(rows[index - 1]?.at(-1) ?? '', 3))}`],
+    );
 }
 
 export function renderSections(sections: readonly Section[]): string {

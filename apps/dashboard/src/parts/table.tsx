@@ -52,7 +52,12 @@ export function Table<Row>({ label, rows, columns, keyOf, empty }: Props<Row>): 
 }
 
 /** Each row is a name, figures and a text. `first` draws the name. */
-export function TextTable({ title, header, rows, first = String }: Cells & { first?: (name: string) => ReactNode }): ReactNode {
+export function TextTable({
+  title,
+  header,
+  rows,
+  first = String,
+}: Cells & { first?: (name: string) => ReactNode }): ReactNode {
   const columns = header.map((head, index): Column<string[]> => {
     if (index === 0) return { head, cell: ([name = '']) => first(name) };
     if (index < header.length - 1) return { head, kind: 'number', cell: (row) => row[index] };

@@ -51,7 +51,10 @@ export function Levers({ summary }: { summary: Summary }): ReactNode {
   const { computed, potential, costUsd } = summary;
   const ownUsd = ownCallsUsdOf(summary);
   const saved: Amount[] = [
-    ...Object.entries({ tools: 0, ...computed.byLever }).map(([lever, usd]): Amount => [markedTitle(lever, computed.estimated), usd]),
+    ...Object.entries({ tools: 0, ...computed.byLever }).map(([lever, usd]): Amount => [
+      markedTitle(lever, computed.estimated),
+      usd,
+    ]),
     ['Text that we added', -computed.injectedUsd],
     ['Our own model calls', ownUsd && -ownUsd],
   ];
@@ -65,8 +68,8 @@ export function Levers({ summary }: { summary: Summary }): ReactNode {
     <div className="columns">
       <Card
         title="What the levers saved"
-basis={basisOf(computed.estimated)}
-note={`Skills and the loop guard show only in the measured saving. ${computed.estimated.usd ? estimateNote : ''}`}
+        basis={basisOf(computed.estimated)}
+        note={`Skills and the loop guard show only in the measured saving. ${computed.estimated.usd ? estimateNote : ''}`}
       >
         <Amounts of={saved} whole={largest} />
       </Card>

@@ -32,6 +32,8 @@ export function figureColumns(rows: readonly Figures[]): Column<Figures>[] {
     { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
     { head: 'Spend', kind: 'number', cell: (row) => markedCost(row, shortDollars) },
     labelled('Net saving', basis, (row) => amount(netUsdOf(row), row.computed.estimated)),
-    labelled('Still to save', 'upper bound', (row) => amount(ifPriced(row, row.potential.totalUsd), row.potential.estimated)),
+    labelled('Still to save', 'upper bound', (row) =>
+      amount(ifPriced(row, row.potential.totalUsd), row.potential.estimated),
+    ),
   ];
 }

@@ -34,11 +34,11 @@ export function Headline({ summary }: { summary: Summary }): ReactNode {
           {[...Object.values(computed.byLever), computed.injectedUsd, computed.ownCallsUsd].some(Boolean)
             ? 'From the levers applied, less our own text and model calls'
             : 'No lever has been applied to a priced task yet'}
-<p>{describeEstimated(computed.estimated)}</p>
+          <p>{describeEstimated(computed.estimated)}</p>
         </Stat>
         <Stat label="Still to save" basis="upper bound" value={known(potential.totalUsd)}>
           Unused tools, better values and failed turns
-<p>{describeEstimated(potential.estimated)}</p>
+          <p>{describeEstimated(potential.estimated)}</p>
         </Stat>
       </div>
       <p className="quiet footnote">

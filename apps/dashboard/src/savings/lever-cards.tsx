@@ -27,7 +27,11 @@ function LeverCard({ lever: { name, title, risk, isEstimated }, reports, summary
     return { ...report, best, saving };
   });
   return (
-    <Card title={title} basis={isEstimated ? 'estimated' : 'computed'} note={`Recent tasks, simulated under each value. Risk: ${risk}.${isEstimated ? estimatesOf(name, summary) : ''}`}>
+    <Card
+      title={title}
+      basis={isEstimated ? 'estimated' : 'computed'}
+      note={`Recent tasks, simulated under each value. Risk: ${risk}.${isEstimated ? estimatesOf(name, summary) : ''}`}
+    >
       <Table
         label={title}
         rows={rows}

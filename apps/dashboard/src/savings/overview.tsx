@@ -49,7 +49,7 @@ export function Overview(): ReactNode {
                 <Ranking filter={filter} paging={{ offset: 0, limit: 8 }} />
               </Card>
               <Levers summary={data} />
-<Misses summary={data} />
+              <Misses summary={data} />
               <Totals filter={filter} />
             </>
           );

@@ -42,8 +42,7 @@ function Step({ item, repos }: { item: PlanItem; repos: string }): ReactNode {
       <strong className="amount">{amount}</strong>
       <div>
         <p>
-          <strong>{numberedTitle(item)}</strong>{' '}
-          {basis && <BasisLabel basis={basis} />} {figures}
+          <strong>{numberedTitle(item)}</strong> {basis && <BasisLabel basis={basis} />} {figures}
         </p>
         <p className="quiet">
           <Sentence text={text} />

@@ -72,7 +72,7 @@ export function RepositorySavings(): ReactNode {
               <Spending summary={summary} />
             </div>
             <Levers summary={summary} />
-<Misses summary={summary} />
+            <Misses summary={summary} />
             <SpendChart filter={{ repos: repo }} />
             <LeverCards repo={repo} summary={summary} />
           </>

@@ -50,7 +50,8 @@ export type Plan = z.infer<typeof planSchema>;
 export const getPlan = {
   method: 'GET',
   path: '/v1/plan',
-  summary: 'What to do next, in order of dollars. A lever that is on, turned off or on trial in a repository is left out.',
+  summary:
+    'What to do next, in order of dollars. A lever that is on, turned off or on trial in a repository is left out.',
   access: 'viewer',
   query: z.object({ repos: patternSchema.default('*') }),
   response: planSchema.extend({

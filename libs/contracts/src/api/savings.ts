@@ -33,7 +33,7 @@ const computedSchema = z
 const potentialSchema = z
   .object({
     unusedToolsUsd: usd.describe('Definitions of tools that a task was offered and never called.'),
-    byLever: z.record(z.string(), usd).describe("What the preset `lean` would have saved on top."),
+    byLever: z.record(z.string(), usd).describe('What the preset `lean` would have saved on top.'),
     cacheLifetimeUsd: usd.describe('As in `byLever`.'),
     failedTurnsUsd: usd.describe('Turns whose every call was refused or failed, tests and builds apart.'),
     totalUsd: usd,
@@ -71,7 +71,17 @@ const spendingSchema = z
   .describe('Where the money goes.');
 export type Spending = z.infer<typeof spendingSchema>;
 
-export const missCauses = ['pause', 'tools', 'systemPrompt', 'model', 'messages', 'compaction', 'unknown', 'ourCompaction', 'ourMask'] as const;
+export const missCauses = [
+  'pause',
+  'tools',
+  'systemPrompt',
+  'model',
+  'messages',
+  'compaction',
+  'unknown',
+  'ourCompaction',
+  'ourMask',
+] as const;
 export type MissCause = (typeof missCauses)[number];
 
 const missesSchema = z

@@ -6,7 +6,10 @@ import type { Simulation } from '@economizer/simulation/simulation';
  * The present defaults of the task's agent, for the levers in `values` that we had not set. History may be older than
  * those, as with Claude Code's compaction at 367k, and what they save is not ours to claim.
  */
-export function defaultsFor({ recorded }: Simulation, values: Record<string, string | undefined>): Record<string, string> {
+export function defaultsFor(
+  { recorded }: Simulation,
+  values: Record<string, string | undefined>,
+): Record<string, string> {
   const applied = recorded.task.assignment?.applied.values ?? {};
   return Object.fromEntries(
     Object.entries(defaultValues(recorded)).filter(([lever]) => values[lever] !== undefined && !applied[lever]),

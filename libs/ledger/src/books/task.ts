@@ -65,7 +65,8 @@ export function bookTask(
     for (const { lever, before, after } of simulation.stages(name, scenario))
       rows.bookDifference(`${kind}:${lever}`, before, after);
   }
-  for (const advised of advisedRuns(simulation, values)) rows.bookDifference(`advice:${advised.text}`, turns, advised.turns);
+  for (const advised of advisedRuns(simulation, values))
+    rows.bookDifference(`advice:${advised.text}`, turns, advised.turns);
   const maskedTokens = simulation.actual.maskedTokens + unusedTokensOf(task);
   rows.bookDifference('unusedTools', turns, simulation.run('unused tools', { maskedTokens }) ?? turns);
   return { rows, context };

@@ -7,7 +7,8 @@ import { planOf } from './plan';
 
 const day = 1_440 * minute;
 const ledgerOf = (parts: any[]) => new Repository().close(parts.map((each) => digestOf(each, fleet)));
-const live = (parts: any[], scope = {}) => planOf(ledgerOf(parts).lines, { repos: '*', today: '2027-01-01', isDecided: () => false, ...scope });
+const live = (parts: any[], scope = {}) =>
+  planOf(ledgerOf(parts).lines, { repos: '*', today: '2027-01-01', isDecided: () => false, ...scope });
 const replayed = (tasks: any[]) =>
   replayAll([{ repo: 'shop', tasks }], { settings: presetSettings('default'), catalogs: new Map() }, () => 0);
 const near = (usd: number) => expect.closeTo(usd, 3);
@@ -34,7 +35,9 @@ describe('the plan', () => {
   });
 
   it('takes the month from the 30 days up to the newest task, and not from a wrong clock', () => {
-    const { lean, lastMonth } = live([0, 1, 30, 9_999].map((days) => growingTo(350_000, { startedAt: june + days * day })));
+    const { lean, lastMonth } = live(
+      [0, 1, 30, 9_999].map((days) => growingTo(350_000, { startedAt: june + days * day })),
+    );
     expect(lastMonth).toMatchObject({ from: '2026-06-11', to: '2026-07-10' });
     expect(lean!.monthlyUsd).toEqual(near(lean!.usd / 2));
   });
@@ -63,7 +66,12 @@ describe('the plan', () => {
       part([request({ input: 100_000 }, { model, tier })], { agent: 'codex', mode });
     const costOf = (task: object) => live([task]).costUsd!;
     const extra = (model: string) => costOf(codex(model, 'priority')) - costOf(codex(model));
-    const parts = [codex('gpt-5.5', 'priority'), codex('gpt-5.5'), codex('gpt-6-sol'), codex('gpt-6-sol', undefined, 'headless')];
+    const parts = [
+      codex('gpt-5.5', 'priority'),
+      codex('gpt-5.5'),
+      codex('gpt-6-sol'),
+      codex('gpt-6-sol', undefined, 'headless'),
+    ];
     for (const { tiers } of [live(parts), replayed(parts).plan]) {
       expect(tiers.sort((a, b) => a.basis.localeCompare(b.basis))).toMatchObject([
         { basis: 'computed', usd: near(extra('gpt-5.5')), remedy: expect.stringContaining('service_tier') },
@@ -77,7 +85,13 @@ describe('cache misses', () => {
   /** 100,000 tokens are written twice: $6.25 a million, in place of $0.50. */
   const premium = 0.575;
   const missing = (second: object, header = {}) =>
-    part([request({ cacheWrite: 100_000 }, { at: june }), request({ cacheWrite: 100_000 }, { at: june + minute, ...second })], header);
+    part(
+      [
+        request({ cacheWrite: 100_000 }, { at: june }),
+        request({ cacheWrite: 100_000 }, { at: june + minute, ...second }),
+      ],
+      header,
+    );
 
   it.each([
     ['pause', { at: june + 6 * minute }],

@@ -100,7 +100,12 @@ export function describeRepositories(repositories: Answer<typeof getPlan>['repos
     title: 'All of lean, by repository',
     header: ['Repository', 'Estimated', 'Share', 'Pessimistic', 'A month', 'Steps'],
     rows: repositories.map(({ repo, usd, share, pessimisticUsd, monthlyUsd, levers }) => [
-      repo, dollars(usd), percent(share), dollars(pessimisticUsd), dollars(monthlyUsd), levers.join(', '),
+      repo,
+      dollars(usd),
+      percent(share),
+      dollars(pessimisticUsd),
+      dollars(monthlyUsd),
+      levers.join(', '),
     ]),
   };
 }

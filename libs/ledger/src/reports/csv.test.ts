@@ -12,7 +12,7 @@ function csvFor(team: string, event = request({ input: 100_000 })): string[] {
 it('writes a header and a row that a spreadsheet reads as UTF-8', () => {
   const [header, row, end] = csvFor('Zürich, "core"');
   expect(header).toMatch(/^\uFEFFteam,tasks,requests,input_tokens,/);
-  expect(row).toBe('"Zürich, ""core""",1,1,100000,0,0,0,0,0.5000,0.5000,0.0000,0'+',0.0000'.repeat(8));
+  expect(row).toBe('"Zürich, ""core""",1,1,100000,0,0,0,0,0.5000,0.5000,0.0000,0' + ',0.0000'.repeat(8));
   expect(end).toBe('');
 });
 

@@ -17,8 +17,10 @@ const columns: Record<string, (group: Group) => string | number> = {
   subscription_list_usd: ({ costUsd, subscriptionUsd }) => usd(costUsd && subscriptionUsd),
   unpriced_requests: ({ unpricedRequests }) => unpricedRequests,
   own_calls_usd: (group) => usd(ownCallsUsdOf(group)),
-  computed_net_saving_usd: (group) => usd(netUsdOf(group) === null ? null : group.computed.netUsd - group.computed.estimated.usd),
-  upper_bound_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.totalUsd - potential.estimated.usd),
+  computed_net_saving_usd: (group) =>
+    usd(netUsdOf(group) === null ? null : group.computed.netUsd - group.computed.estimated.usd),
+  upper_bound_still_savable_usd: ({ costUsd, potential }) =>
+    usd(costUsd && potential.totalUsd - potential.estimated.usd),
   agent_reported_usd: ({ costUsd, reportedUsd }) => usd(costUsd && reportedUsd),
   estimated_saving_usd: ({ costUsd, computed }) => usd(costUsd && computed.estimated.usd),
   pessimistic_saving_usd: ({ costUsd, computed }) => usd(costUsd && computed.estimated.pessimisticUsd),

@@ -8,10 +8,16 @@ const wording: Record<MissCause, [title: string, remedy: string]> = {
   pause: ['A pause', 'The lever `idle` keeps the cache warm or compacts. Start unrelated work in a new conversation.'],
   tools: ['Changed tools', 'Connect MCP servers and plugins before a conversation starts, and leave them connected.'],
   systemPrompt: ['Changed system prompt', 'Change instructions, output style or version between conversations.'],
-  model: ['Changed model', 'A cache belongs to one model. Choose it at the start, or give the other work to a subagent.'],
+  model: [
+    'Changed model',
+    'A cache belongs to one model. Choose it at the start, or give the other work to a subagent.',
+  ],
   messages: ['Changed messages', 'Look for rewinds, and for a hook or proxy that rewrites earlier messages.'],
   compaction: ["The agent's compactions", 'Nothing: a summary starts a new history.'],
-  unknown: ['Unknown', 'Providers drop some entries early. Check that any gateway keeps a conversation on one account and region.'],
+  unknown: [
+    'Unknown',
+    'Providers drop some entries early. Check that any gateway keeps a conversation on one account and region.',
+  ],
   ourCompaction: ['Our compactions', 'Nothing: the saving of `compaction` and `idle` is net of this.'],
   ourMask: ['Our mask changes', 'Nothing: the saving of tool pruning is net of this.'],
 };
@@ -45,7 +51,9 @@ export function missesOf(amounts: Amounts): Misses {
 export function describeMisses(misses: Misses, costUsd: number): TextTable {
   const hasArms = misses.some(({ treatedShare }) => treatedShare !== null);
   const others = (arm: 'treatedShare' | 'controlShare'): string =>
-    percent(misses[0]?.[arm] === null ? null : misses.reduce((sum, each) => sum + (each.isOurs ? 0 : (each[arm] ?? 0)), 0));
+    percent(
+      misses[0]?.[arm] === null ? null : misses.reduce((sum, each) => sum + (each.isOurs ? 0 : (each[arm] ?? 0)), 0),
+    );
   const comparison = ` Apart from our own compactions and mask changes, they are ${others('treatedShare')} of the spend under the policy and ${others('controlShare')} in the control group. Any other miss of ours would show as a gap between the two.`;
   return {
     title: 'Cache misses',

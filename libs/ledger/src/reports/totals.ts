@@ -81,7 +81,8 @@ export function accountsOfKind(amounts: Amounts, kind: string): Record<string, n
   return Object.fromEntries(found.map(([account, usd = 0]) => [account.slice(kind.length + 1), usd]));
 }
 
-export const totalOf = (byLever: Record<string, number>): number => Object.values(byLever).reduce((all, usd) => all + usd, 0);
+export const totalOf = (byLever: Record<string, number>): number =>
+  Object.values(byLever).reduce((all, usd) => all + usd, 0);
 
 function figuresOf(amounts: Amounts): Figures {
   const { skills: textUsd = 0, ...saved } = accountsOfKind(amounts, 'saved');
