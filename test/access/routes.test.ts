@@ -87,29 +87,33 @@ describe('the route table', () => {
       expect([name, (await fetch(service.url + name.slice(4), { method: 'HEAD' })).status]).toEqual([name, 401]);
   });
 
-  it.each(['adapter', 'viewer'])('lets a token with the role %s call its own routes and no other', async (role) => {
-    const { token } = await issue({ roles: [role] });
-    const own = guarded.filter(({ roles }) => roles.includes(role));
-    expect(
-      await exceptions(
-        guarded.filter((each) => !own.includes(each)),
-        token,
-        {},
-        403,
-      ),
-    ).toEqual([]);
-    // The filler for a batch has no parts.
-    const failing = await exceptions(own, token, {}, 200, 404);
-    expect(failing.map(({ route, status }) => [route, status])).toEqual(
-      role === 'adapter' ? [['POST /v1/events', 400]] : [],
-    );
-  });
+  it.each(['adapter', 'viewer', 'telemetry'])(
+    'lets a token with the role %s call its own routes and no other',
+    async (role) => {
+      const { token } = await issue({ roles: [role] });
+      const own = guarded.filter(({ roles }) => roles.includes(role));
+      expect(
+        await exceptions(
+          guarded.filter((each) => !own.includes(each)),
+          token,
+          {},
+          403,
+        ),
+      ).toEqual([]);
+      // The filler for a batch has no parts.
+      const failing = await exceptions(own, token, {}, 200, 404);
+      expect(failing.map(({ route, status }) => [route, status])).toEqual(
+        role === 'adapter' ? [['POST /v1/events', 400]] : [],
+      );
+    },
+  );
 
   it('lets only admins change anything but traces, verdicts and their own session', () => {
     const changing = guarded.filter(({ name, roles }) => !name.startsWith('GET') && roles.join() !== 'admin');
     expect(changing.map(({ name, roles }) => `${name}: ${roles.join()}`).sort()).toEqual([
       'DELETE /v1/dashboard/session: adapter,viewer',
       'POST /v1/events: adapter',
+      'POST /v1/logs: telemetry,adapter',
       'POST /v1/loops/verdict: adapter',
       'POST /v1/policy/resolve: adapter',
       'POST /v1/tasks/{id}/outcome: adapter',

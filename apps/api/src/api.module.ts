@@ -2,6 +2,7 @@ import { Global, Module } from '@nestjs/common';
 import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
 import type { ServiceDefinition } from '@economizer/runtime/service';
 import { AccessModule } from './access/access.module';
+import { Credentials } from './access/credentials';
 import { AliasesController } from './admin/aliases.controller';
 import { ConfigController } from './admin/config.controller';
 import { Decisions } from './admin/decisions';
@@ -13,6 +14,7 @@ import { DashboardModule } from './dashboard/dashboard.module';
 import { serveDashboard } from './dashboard/files';
 import { OpenApiController } from './http/openapi.controller';
 import { ProblemFilter } from './http/problem';
+import { Batches } from './ingest/batches';
 import { IngestController } from './ingest/ingest.controller';
 import { JudgesModule } from './judges/judges.module';
 import { Lookups } from './policy/lookups';
@@ -25,6 +27,9 @@ import { Versions } from './policy/versions';
 import { SavingsModule } from './savings/savings.module';
 import { SkillsModule } from './skills/skills.module';
 import { TasksModule } from './tasks/tasks.module';
+import { LogsController } from './telemetry/logs.controller';
+import { speakOtlp } from './telemetry/otlp-http';
+import { Senders } from './telemetry/senders';
 import { ToolsModule } from './tools/tools.module';
 
 const shared = [Sections, Priors, Policies, Versions, Decisions];
@@ -36,6 +41,7 @@ const shared = [Sections, Priors, Policies, Versions, Decisions];
   controllers: [
     PolicyController,
     IngestController,
+    LogsController,
     TokensController,
     ConfigController,
     PauseController,
@@ -44,7 +50,7 @@ const shared = [Sections, Priors, Policies, Versions, Decisions];
     RollbackController,
     OpenApiController,
   ],
-  providers: [...shared, Lookups, { provide: APP_FILTER, useClass: ProblemFilter }],
+  providers: [...shared, Lookups, Batches, Senders, { provide: APP_FILTER, useClass: ProblemFilter }],
   exports: shared,
 })
 class ApiModule {}
@@ -66,6 +72,7 @@ export const api = {
     const fastify = app.getHttpAdapter().getInstance();
     fastify.removeAllContentTypeParsers();
     fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+    speakOtlp(fastify, app.get(Credentials));
     serveDashboard(fastify);
   },
 } satisfies ServiceDefinition;

@@ -13,6 +13,7 @@ import { Recording } from './tasks/recording';
 import { Maintenance } from './tasks/maintenance';
 import { Moves } from './tasks/moves';
 import { Outcomes } from './tasks/outcomes';
+import { Overlaps } from './telemetry/overlaps';
 
 @Module({
   controllers: [IntakeController],
@@ -20,6 +21,7 @@ import { Outcomes } from './tasks/outcomes';
     BatchWriter,
     Parking,
     Recording,
+    Overlaps,
     Outcomes,
     Maintenance,
     Moves,

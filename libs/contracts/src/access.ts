@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { actorIdSchema, nameSchema, patternSchema } from './names';
 
-/** An adapter fetches policies and sends traces, a viewer reads reports, an admin does everything. */
-export const roleSchema = z.enum(['adapter', 'viewer', 'admin']);
+/**
+ * An adapter fetches policies and sends traces, a viewer reads reports, an admin does everything. `telemetry` only
+ * sends OpenTelemetry, so that its token can stand in settings that every user reads.
+ */
+export const roleSchema = z.enum(['adapter', 'viewer', 'admin', 'telemetry']);
 export type Role = z.infer<typeof roleSchema>;
 
 /** What the holder of a token may do. */

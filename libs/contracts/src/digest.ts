@@ -87,3 +87,6 @@ export const digestSchema = taskHeaderSchema.extend({
   interventions: z.array(interventionEventSchema.omit({ type: true }).extend({ turn: z.int() })),
 });
 export type Digest = z.infer<typeof digestSchema>;
+
+/** Telemetry with no turn of its own, such as what is left beside an adapter's trace. It is spend, but counts as no task. */
+export const isRemainder = ({ source, turnCount }: Digest): boolean => source === 'telemetry' && turnCount === 0;

@@ -5,7 +5,7 @@ export function hashOf(...values: unknown[]): string {
   return hash('sha256', JSON.stringify(values)).slice(0, 24);
 }
 
-/** The same for live capture and a later import, so that both are one task. */
-export function taskIdOf(task: { agent: string; conversation: string; prompt: number }): string {
-  return hashOf(task.agent, task.conversation, task.prompt);
+/** The same for live capture and a later import, so that both are one task. Telemetry numbers its prompts apart. */
+export function taskIdOf(task: { agent: string; conversation: string; prompt: number; source?: string }): string {
+  return hashOf(task.agent, task.conversation, task.prompt, ...(task.source === 'telemetry' ? [task.source] : []));
 }

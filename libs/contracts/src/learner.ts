@@ -63,6 +63,8 @@ export interface Learner<Shapes extends LearnerShapes = LearnerShapes> {
   version: number;
   /** This learner reads each event only after that one has, in that version. */
   follows?: Pick<Learner, 'name' | 'version'>;
+  /** Whether it is given the tasks made from telemetry, which hold only usage and sizes. */
+  readsTelemetry?: boolean;
   /** `revision` is the event under which the stream is being read again, if it is: see `isOutdatedBy`. */
   initial(revision?: Recorded): Shapes['state'];
   /**

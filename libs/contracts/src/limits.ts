@@ -4,6 +4,9 @@ export const limits = {
   batchBytes: 1_000_000,
   partsPerBatch: 1_000,
   eventsPerTask: 1_000_000,
+  /** An OpenTelemetry export, as sent and after gunzip. Codex's hold tool output, and Gemini CLI's the system prompt. */
+  exportBytes: 8_000_000,
+  recordsPerExport: 20_000,
   /** Any other request body. */
   requestBytes: 262_144,
   nesting: 16,

@@ -1,5 +1,8 @@
 import { limits } from './limits';
 
+/** The key for spend whose repository the agent's telemetry does not name. */
+export const unknownRepository = 'unknown-repository';
+
 /** Where a remote's other spellings differ from its usual one in more than scheme and port. */
 const spellings: [pattern: RegExp, usual: string][] = [
   // The hosts for SSH on port 443, and the usual SSH alias for a second account: `github.com-work`.

@@ -6,7 +6,7 @@ export const sideThreads = {
   keepAlive: 'keep-alive',
   /** Another model that the provider consulted within a request. */
   advisor: 'advisor',
-  /** What only the agent's totals tell of. */
+  /** What only the agent's totals or its telemetry tell of. */
   unlisted: 'unlisted',
 } as const;
 

@@ -178,12 +178,12 @@ export const taskHeaderSchema = z.object({
   prompt: size.describe('Counts the prompts of the conversation from 0.'),
   agentVersion: nameSchema.optional(),
   mode: modeSchema,
-  source: z.enum(['live', 'import']).default('live'),
+  source: z.enum(['live', 'import', 'telemetry']).default('live'),
   startedAt: timeSchema.optional(),
   environment: nameSchema.optional().describe('A fingerprint of OS, image and toolchain.'),
   workload: nameSchema.optional(),
   billing: z.enum(['metered', 'subscription']).optional().describe('Taken as metered where unknown.'),
-  assignment: assignmentSchema.optional().describe('Absent for imported history, which joins no arm.'),
+  assignment: assignmentSchema.optional().describe('Absent for imported history and telemetry, which join no arm.'),
 });
 export type TaskHeader = z.infer<typeof taskHeaderSchema>;
 

@@ -15,6 +15,7 @@ import { learnedValues, poolValues } from './values';
 export const ledger: Learner<LedgerShapes> = {
   name: 'ledger',
   version: 3,
+  readsTelemetry: true,
 
   initial: (revision) => ({
     section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, values: {} },

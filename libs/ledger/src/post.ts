@@ -1,4 +1,4 @@
-import type { Digest } from '@economizer/contracts/digest';
+import { type Digest, isRemainder } from '@economizer/contracts/digest';
 import type { Recorded } from '@economizer/contracts/events';
 import { type EvolveContext, priorGroup } from '@economizer/contracts/learner';
 import type { ModelAnswered } from '@economizer/contracts/models';
@@ -51,6 +51,8 @@ export function postCorrection(posting: Posting, old: Digest, task: Digest): voi
   const conversation = recall(posting.learning.records, task);
   const isNewest = conversation.prompt === task.prompt;
   const before = isNewest ? conversation.before : {};
+  const tasks = Number(isRemainder(old)) - Number(isRemainder(task));
+  extendCurve(posting.state.curve, { tasks, costUsd: 0, savedUsd: 0 });
   post(posting, old, before, -1);
   const after = post(posting, task, before, 1);
   recount(posting, conversation, before, task, old);
@@ -94,7 +96,7 @@ function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): S
     isNew: isNew && !learning.late,
   });
   extendCurve(state.curve, {
-    tasks: Number(isNew),
+    tasks: Number(isNew && !isRemainder(task)),
     costUsd: sign * pricedCost(task.turns, pricing),
     savedUsd: sign * savedUsd(undone.at(-1)?.after ?? task.turns, task.turns, pricing),
   });

@@ -48,9 +48,10 @@ export function advance<Shapes extends LearnerShapes>(
   let late = false;
   if (event.type === 'task-closed' || event.type === 'task-corrected') {
     const { source, startedAt, endedAt } = event.digest;
+    if (source === 'telemetry' && !learner.readsTelemetry) return;
     if (source === 'import') late = (endedAt ?? startedAt ?? 0) < progress.newestLiveAt;
     // An adapter's clock may run ahead, which must not turn all later imports into history.
-    else progress.newestLiveAt = Math.max(progress.newestLiveAt, Math.min(startedAt ?? at, at));
+    else if (source === 'live') progress.newestLiveAt = Math.max(progress.newestLiveAt, Math.min(startedAt ?? at, at));
   }
 
   learner.evolve(progress.state, recorded, {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { Grant } from '@economizer/contracts/access';
+import { type Grant, hasRole } from '@economizer/contracts/access';
 import type { Mode } from '@economizer/contracts/names';
 import { type OrganisationEvent, organisationStream, type Token } from '@economizer/contracts/organisation';
 import { matchesAny } from '@economizer/contracts/repository';
@@ -72,8 +72,7 @@ export class Organisation implements OnModuleInit {
   /** The grant of an actor's newest valid adapter token: what the actor may do over NATS. */
   grantOf(actor: string): Grant | undefined {
     const now = Date.now();
-    const isValid = ({ grant, expiresAt }: Token): boolean =>
-      expiresAt > now && grant.roles.some((role) => role !== 'viewer');
+    const isValid = ({ grant, expiresAt }: Token): boolean => expiresAt > now && hasRole(grant, 'adapter');
     return this.tokens.memo(actor).findLast(isValid)?.grant;
   }
 

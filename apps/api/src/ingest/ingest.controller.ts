@@ -5,44 +5,28 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { type OutcomeReply, type OutcomeRequest, outcomeSubject } from '@economizer/contracts/internal';
 import { matchesAny, overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
-import { Bus, TraceQueue } from '@economizer/platform/ports';
-import { Metrics } from '@economizer/platform/service/metrics';
+import { Bus } from '@economizer/platform/ports';
 import { version } from 'economizer/package.json';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { Priors } from '../policy/priors';
 import { Sections } from '../policy/sections';
 import { receiptMs, unconfirmed } from './unconfirmed';
-import { AdmissionControl } from './admission-control';
-
-const refusals = { invalid: 400, forbidden: 403, 'too-large': 413 };
+import { Batches } from './batches';
 
 @Controller()
 export class IngestController {
-  private readonly room: AdmissionControl;
-
   constructor(
-    @Inject(TraceQueue) private readonly queue: TraceQueue,
+    @Inject(Batches) private readonly batches: Batches,
     @Inject(Bus) private readonly bus: Bus,
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Priors) private readonly priors: Priors,
     @Inject(Organisation) private readonly organisation: Organisation,
-    @Inject(Metrics) metrics: Metrics,
-  ) {
-    this.room = new AdmissionControl(metrics);
-  }
+  ) {}
 
   @Serves(sendEvents, { raw: true })
-  async events(
-    @Called() { body = Buffer.of(), grant }: { body?: Buffer; grant: Grant },
-  ): Promise<Answer<typeof sendEvents>> {
-    const receipt = await this.room.hold(grant.actor, body, () =>
-      this.queue.submit(body, grant, receiptMs).catch(unconfirmed),
-    );
-    if (receipt.status === 'busy')
-      throw new Problem(429, 'Too many batches are waiting. Send this one again in a second.');
-    if (receipt.status === 'refused') throw new Problem(refusals[receipt.cause], receipt.detail);
-    return receipt;
+  events(@Called() { body = Buffer.of(), grant }: { body?: Buffer; grant: Grant }): Promise<Answer<typeof sendEvents>> {
+    return this.batches.submit(body, grant);
   }
 
   @Serves(reportOutcome)

@@ -54,6 +54,10 @@ export class Tasks {
     }
     const found = await this.find(closed.slice(0, limit).map(({ id }) => id));
     const older = closed[limit]?.seq ?? unread;
-    return { tasks: found.map(({ task }) => task), next: older > 0 ? older + 1 : null };
+    // An adapter's trace has replaced the telemetry that holds no request.
+    const tasks = found
+      .map(({ task }) => task)
+      .filter(({ source, turns }) => source !== 'telemetry' || turns.length > 0);
+    return { tasks, next: older > 0 ? older + 1 : null };
   }
 }

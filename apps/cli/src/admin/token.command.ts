@@ -17,7 +17,7 @@ export function registerToken(program: CliCommand): void {
     .command('create')
     .description('Create a token, and print its secret to standard output, this once.')
     .option('--actor <name>', 'a pseudonym for the person or fleet (default: a random one)')
-    .option('--role <role...>', 'adapter, viewer or admin (default: adapter)')
+    .option('--role <role...>', 'adapter, viewer, admin or telemetry (default: adapter)')
     .option('--repo <pattern...>', 'the repositories it covers (default: all)')
     .option('--team <name>', 'the team that its costs are booked to')
     .option('--trusted', "let a skill rest on this actor's traces alone, as for a CI fleet")

@@ -76,7 +76,7 @@ function Applied({ repo, task: { assignment, source, interventions }, cost }: Pr
   const { skills = [], maskedTools = [], injectedTokens, values = {} } = assignment?.applied ?? {};
   const nothing = assignment
     ? assignment.arm === 'control' && "Nothing: the task was drawn for the control group, and ran the agent's defaults."
-    : `Nothing: the task ${source === 'import' ? 'was imported' : 'began with no policy'}, and joins no arm.`;
+    : `Nothing: the task ${{ import: 'was imported', telemetry: 'is known only from telemetry', live: 'began with no policy' }[source]}, and joins no arm.`;
   return (
     <Card title="What Economizer did" note={nothing}>
       <Facts

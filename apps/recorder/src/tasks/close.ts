@@ -22,6 +22,8 @@ export interface CloseResult {
   event?: TaskEvent;
   /** Whether every capture of the task is complete or abandoned. */
   settled: boolean;
+  /** A correction is held back, and due in this time. */
+  dueInMs?: number;
 }
 
 /** What a task's pieces add to its repository's stream. The same pieces give the same digest in any order. */
@@ -67,7 +69,7 @@ export function mayReport(
   return matchesAny(repos, repo) && !(unreviewed && owner?.trusted);
 }
 
-function tokensOf({ turns }: Digest): number {
+export function tokensOf({ turns }: Digest): number {
   return turns.reduce((sum, { usage }) => sum + promptTokens(usage) + usage.output, 0);
 }
 
@@ -97,7 +99,7 @@ function merge(old: Digest, next: Digest): Digest {
   };
 }
 
-function correction(known: Digest, digest: Digest): TaskEvent | undefined {
+export function correction(known: Digest, digest: Digest): TaskEvent | undefined {
   const changed = digestSchema
     .keyof()
     .options.filter((field) => JSON.stringify(known[field]) !== JSON.stringify(digest[field]));

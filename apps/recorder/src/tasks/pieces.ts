@@ -59,7 +59,7 @@ export function recordOfPart(task: string, repo: string, sent: SentPart, at: num
     actor: actor.id,
     at,
     final,
-    open: !isWhole(part),
+    open: !isWhole(part) || part.task.source === 'telemetry',
     body: JSON.stringify(sent),
   };
 }

@@ -8,6 +8,7 @@ import { Adoption } from '../adoption/adoption';
 import { PriceAdoption } from '../adoption/prices';
 import { SharedSkillAdoption } from '../adoption/shared-skills';
 import { recordOfOutcome } from './pieces';
+import { Overlaps } from '../telemetry/overlaps';
 import { Recording } from './recording';
 
 const repo = 'example.com/acme/shop';
@@ -26,7 +27,9 @@ function recorder() {
     bus,
     background,
   );
-  return { events, traces, streams, recording: new Recording(events, traces, adoption, organisation) };
+  const overlaps = new Overlaps(events, platform.documents);
+  const recording = new Recording(events, traces, adoption, organisation, overlaps, background);
+  return { events, traces, streams, recording };
 }
 
 it("reads a closed task's pieces once when it is sent again fuller, however many batches that takes", async () => {

@@ -6,9 +6,12 @@ import { taskIdOf } from '@economizer/contracts/hash';
 import type { Receipt, TracePart } from '@economizer/contracts/trace';
 import { batchedByKey } from '@economizer/platform/batching';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
+import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { locateTasks } from '@economizer/platform/streams/moved';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Adoption } from '../adoption/adoption';
+import { closeExported, exportedTaskIn } from '../telemetry/close';
+import { Overlaps } from '../telemetry/overlaps';
 import { type TaskPieces, close, type CloseResult, type TaskEvent } from './close';
 import { markCopies } from './copies';
 import { captureIn, idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
@@ -27,6 +30,8 @@ export class BeingMoved extends Error {}
 interface Decision extends CloseResult {
   /** Its stored pieces, where they were read. */
   records: RawRecord[];
+  /** The task as it then stands. */
+  digest?: Digest;
 }
 
 interface Review {
@@ -43,12 +48,16 @@ function digestIn(located: Located | undefined): Digest | undefined {
 export class Recording {
   /** A repository's waiting reviews share one write, or outcomes and their retries would starve its batches. */
   private readonly reviewTogether = batchedByKey((repo, reviews: Review[]) => this.reviewAll(repo, reviews));
+  /** Tasks with a correction that is held back. If this process ends first, the sweep for abandoned tasks makes it. */
+  private readonly due = new Set<string>();
 
   constructor(
     @Inject(EventStore) private readonly events: EventStore,
     @Inject(TraceStore) private readonly traces: TraceStore,
     @Inject(Adoption) private readonly adoption: Adoption,
     @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Overlaps) private readonly overlaps: Overlaps,
+    @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
   /** Stores them in one write, and gives a function that makes each one's receipt. */
@@ -130,7 +139,7 @@ export class Recording {
     const isAll = arrived.every(({ part }) => isWhole(part)) && finalIds.every((id) => atHand.has(id));
     const records = isAll ? [] : await this.piecesIn(about.repo, task);
     const earlier = records.filter(({ id }) => !atHand.has(id)).map(pieceOf);
-    return [decide({ ...about, pieces: [...earlier, ...arrived] }, records)];
+    return [await this.decide({ ...about, pieces: [...earlier, ...arrived] }, records)];
   }
 
   /** Gives the tasks that are unrecordable, which do not keep the others from being stored. */
@@ -140,8 +149,9 @@ export class Recording {
     const look = async ([task, known]: [string, Digest | undefined]): Promise<Decision[]> => {
       const records = await this.piecesIn(repo, task);
       try {
-        return [decide({ repo, known, pieces: records.map(pieceOf), overdue: overdue.has(task) }, records)];
+        return [await this.decide({ repo, known, pieces: records.map(pieceOf), overdue: overdue.has(task) }, records)];
       } catch (error) {
+        if (!(error instanceof UnrecordableTask)) throw error;
         failures.set(task, error);
         return [];
       }
@@ -181,8 +191,13 @@ export class Recording {
         return { event, key: latest.get(id)?.key ?? eventKeys.task(id), actor: actor.id };
       });
     });
+    const stored = decisions.flatMap(({ digest }) => (digest ? { repo, digest } : []));
+    // Not through `reviewTogether`: this may be one of its writes, and would wait for itself.
+    for (const { repo: where, digest } of await this.overlaps.doubled(stored))
+      await this.reviewAll(where, [{ task: digest.id, overdue: true }]);
     await Promise.all(
-      decisions.map(async ({ settled, records }) => {
+      decisions.map(async ({ settled, records, digest, dueInMs }) => {
+        if (digest && dueInMs !== undefined) this.reviewLater(digest.id, dueInMs);
         const open = settled ? records.filter((record) => record.open) : [];
         if (open[0])
           await this.traces.settle(
@@ -194,15 +209,28 @@ export class Recording {
     return { head, appended };
   }
 
+  private reviewLater(task: string, afterMs: number): void {
+    if (this.due.has(task)) return;
+    this.due.add(task);
+    const review = (): Promise<void> => {
+      this.due.delete(task);
+      return this.review(task, true);
+    };
+    this.background.run('Correcting a task from its telemetry', review, afterMs);
+  }
+
   private async piecesIn(repo: string, task: string): Promise<RawRecord[]> {
     return (await this.traces.of(task)).filter((record) => this.organisation.keyOf(record.repo ?? repo) === repo);
   }
-}
 
-function decide(task: TaskPieces, records: RawRecord[]): Decision {
-  try {
-    return { ...close(task), records };
-  } catch (cause) {
-    throw new UnrecordableTask(`A task could not be digested: ${String(cause)}`, { cause });
+  private async decide(task: TaskPieces, records: RawRecord[]): Promise<Decision> {
+    const exported = exportedTaskIn(task);
+    const traced = exported && (await this.overlaps.tracesOf(exported));
+    try {
+      const result = traced ? closeExported(task, traced) : close(task);
+      return { ...result, records, digest: result.event?.digest ?? task.known };
+    } catch (cause) {
+      throw new UnrecordableTask(`A task could not be digested: ${String(cause)}`, { cause });
+    }
   }
 }

@@ -14,6 +14,17 @@ export const sendEvents = {
   response: receiptSchema.options[0],
 } satisfies Route;
 
+export const exportLogs = {
+  method: 'POST',
+  path: '/v1/logs',
+  summary: "Store the usage in an agent's OpenTelemetry logs: OTLP over HTTP, as JSON or protobuf, gzipped or not.",
+  access: ['telemetry', 'adapter'],
+  body: z.looseObject({ resourceLogs: z.array(z.unknown()).optional() }),
+  response: z.object({
+    partialSuccess: z.object({ rejectedLogRecords: z.string(), errorMessage: z.string() }).optional(),
+  }),
+} satisfies Route;
+
 export const reportOutcome = {
   method: 'POST',
   path: '/v1/tasks/:id/outcome',

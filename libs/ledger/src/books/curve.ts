@@ -20,7 +20,7 @@ export function emptyCurve(): Curve {
 /** A correction, or a call of our own, changes the dollars and adds no task. */
 export function extendCurve(curve: Curve, change: CurvePoint): void {
   const { now, step } = curve;
-  if (change.tasks > 0 && now.tasks > 0 && now.tasks % step === 0) {
+  if (change.tasks > 0 && now.tasks > (curve.points.at(-1)?.tasks ?? 0) && now.tasks % step === 0) {
     curve.points.push({ tasks: now.tasks, costUsd: rounded(now.costUsd), savedUsd: rounded(now.savedUsd) });
   }
   if (curve.points.length >= pointsKept) {

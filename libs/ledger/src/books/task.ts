@@ -1,4 +1,4 @@
-import type { Digest, Turn } from '@economizer/contracts/digest';
+import { type Digest, isRemainder, type Turn } from '@economizer/contracts/digest';
 import { applicableValues } from '@economizer/levers/applicable';
 import type { Pricing } from '@economizer/pricing/prices';
 import { isPlaceholder } from '@economizer/pricing/usage';
@@ -34,7 +34,7 @@ export function bookTask(
     subscription: task.billing === 'subscription',
   });
   const used = turns.filter((turn) => !isPlaceholder(turn));
-  rows.countTask(used[0], task.gaps);
+  if (!isRemainder(task)) rows.countTask(used[0], task.gaps);
   for (const turn of used) rows.countRequest(turn);
   if (outcome.source === 'reported' && !outcome.success) for (const turn of used) rows.book(turn, 'failedTasks');
   for (const turn of failedTurns(task)) rows.book(turn, 'failedTurns');

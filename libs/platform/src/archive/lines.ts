@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { parkedCollection, peopleCollection, versionCollection } from '../streams/collections';
+import { exportedCollection, parkedCollection, peopleCollection, versionCollection } from '../streams/collections';
 
 export const archiveName = 'economizer-export';
-export const archivedCollections = [versionCollection, parkedCollection, peopleCollection] as const;
+export const archivedCollections = [versionCollection, parkedCollection, peopleCollection, exportedCollection] as const;
 
 export const headerSchema = z.object({
   format: z.literal(archiveName),

@@ -8,6 +8,9 @@ export const versionCollection = 'served-versions';
 /** Which actor each person is. */
 export const peopleCollection = 'people';
 
+/** Which tasks each conversation's telemetry has made, and which traces tell of it too. */
+export const exportedCollection = 'exported-conversations';
+
 /** Batches that could not be recorded, and whose sender may never hear of it. The key is a hash of the batch. */
 export const parkedCollection = 'parked';
 

@@ -15,7 +15,7 @@ interface Person {
   signedInAt: number;
 }
 
-const hashOfName = (name: string): string => hashOf(name.normalize('NFC').toLowerCase());
+export const hashOfName = (name: string): string => hashOf(name.normalize('NFC').toLowerCase());
 
 /** The one link between people and their actors. An actor is random, so nobody can work it out from a name. */
 @Injectable()
@@ -42,6 +42,13 @@ export class Directory {
     const wanted = hashOfName(name);
     const people = await this.documents.list<Person>(peopleCollection);
     return people.map(({ value }) => value).filter(({ names }) => names.includes(wanted));
+  }
+
+  /** By `hashOfName`. A name that passed from one person to another is of the last to sign in. */
+  async actorsByName(): Promise<Map<string, string>> {
+    const people = (await this.documents.list<Person>(peopleCollection)).map(({ value }) => value);
+    people.sort((a, b) => a.signedInAt - b.signedInAt);
+    return new Map(people.flatMap(({ actor, names }) => names.map((name) => [name, actor])));
   }
 
   /**

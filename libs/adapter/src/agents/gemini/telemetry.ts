@@ -7,7 +7,8 @@ import { gunzipSync } from 'node:zlib';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import { parseJson } from '@economizer/format/json';
 import { type Fields, fields, list, name, text, time } from '@economizer/traces/fields';
-import { geminiUsage } from '@economizer/traces/readers/gemini';
+import { geminiResponseUsage } from '@economizer/traces/telemetry/agents';
+import { recordsIn } from '@economizer/traces/telemetry/otlp';
 import { catalogOf } from '../../conversation/catalog';
 import type { SideRequest } from '../../conversation/conversation';
 import type { Env } from '../../options';
@@ -29,26 +30,14 @@ export function telemetryOf(conversation: unknown): Telemetry {
   return known;
 }
 
-/** The attributes of each log record or span in an OTLP export. */
-function attributesIn(body: Fields): Fields[] {
-  return list(body.resourceLogs ?? body.resourceSpans)
-    .flatMap((resource) => list(resource.scopeLogs ?? resource.scopeSpans))
-    .flatMap((scope) => list(scope.logRecords ?? scope.spans))
-    .map(({ attributes }) =>
-      Object.fromEntries(list(attributes).map(({ key, value }) => [String(key), Object.values(fields(value))[0]])),
-    );
-}
-
 function read(record: Fields): void {
   const role = name(record.role);
   // The transcripts have the requests of the main thread and of subagents.
   if (record['event.name'] === 'gemini_cli.api_response' && role?.startsWith('utility_')) {
-    const kinds = { input: 'input', tool: 'tool', cached: 'cached_content', output: 'output', thoughts: 'thoughts' };
-    const counts = Object.entries(kinds).map(([kind, key]) => [kind, record[`${key}_token_count`]] as const);
     telemetryOf(record['session.id']).requests.push({
       role,
       model: name(record.model) ?? 'unknown',
-      usage: geminiUsage(Object.fromEntries(counts)),
+      usage: geminiResponseUsage(record),
       at: time(record['event.timestamp']),
     });
   }
@@ -70,7 +59,7 @@ export async function receiveTelemetry(): Promise<Env> {
     void buffer(request)
       // The user's OTEL_ variables may ask for compression.
       .then((body) => (request.headers['content-encoding'] === 'gzip' ? gunzipSync(body) : body))
-      .then((body) => attributesIn(fields(parseJson(body.toString()))).forEach(read))
+      .then((body) => [...recordsIn(fields(parseJson(body.toString())))].forEach(read))
       .catch(() => undefined)
       .then(() => response.end('{}'));
   });
