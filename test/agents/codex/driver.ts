@@ -9,7 +9,7 @@ export const permissions = ['-c', 'sandbox_mode="danger-full-access"', '-c', 'ap
 const exec = ['exec', ...permissions, '--skip-git-repo-check'];
 
 /** In code mode the model calls a tool by writing a script. */
-const script = (tool: string, input: unknown) => ({
+export const script = (tool: string, input: unknown) => ({
   name: 'exec',
   input: `text(await tools.${tool}(${JSON.stringify(input)}))`,
 });

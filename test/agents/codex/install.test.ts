@@ -57,7 +57,7 @@ describe('Codex through install', () => {
     symlinkSync(process.execPath, join(bin, 'node'));
     symlinkSync(join(__dirname, '../node_modules/.bin/codex'), join(bin, 'codex'));
     const doctor = async () => (await economizer(['doctor'], { env: { ...world.env, PATH: bin } })).stdout;
-    expect(await doctor()).toMatch(/Codex skips 6 of the hooks[^]*approve them/);
+    expect(await doctor()).toMatch(/Codex skips 7 of the hooks[^]*approve them/);
     await approveHooks(world);
     expect(await doctor()).toContain("Codex's installation for this user is in place.");
 

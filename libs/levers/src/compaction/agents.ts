@@ -1,5 +1,7 @@
 import type { AgentBinding } from '../binding';
 import { tokensIn } from '../tokens';
+import { codex } from './codex';
+import { opencode, pi } from './on-request';
 
 /** Claude Code compacts this far below its window. */
 const claudeReserve = 33_000;
@@ -13,10 +15,7 @@ export const agents: Record<string, AgentBinding> = {
     variables: ['CLAUDE_CODE_AUTO_COMPACT_WINDOW'],
     apply: (size) => ({ env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: String((tokensIn(size) ?? 0) + claudeReserve) } }),
   },
-  codex: {
-    chosenBy: /^model_auto_compact_token_limit$/,
-    isSupported: ({ canAddFlags }) => canAddFlags,
-    agentDefault: () => '245k',
-    apply: (size) => ({ args: ['-c', `model_auto_compact_token_limit=${tokensIn(size) ?? 0}`] }),
-  },
+  codex,
+  opencode,
+  pi,
 };

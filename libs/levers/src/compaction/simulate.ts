@@ -43,8 +43,8 @@ export function simulate(
       turn = uncompacted(turn, thread, own.tokens, (turn.at ?? 0) - own.at <= thread.lifetimeMs, costs);
     }
     const size = promptSize(turn);
-    // Gemini CLI splits its history only at a person's message.
-    const canSplit = task.agent !== 'gemini' || (thread.startsTask && !thread.isOpening);
+    // Gemini CLI and pi compact only at a person's message.
+    const canSplit = !['gemini', 'pi'].includes(task.agent) || (thread.startsTask && !thread.isOpening);
     if (size <= limit || !canSplit || !isWorthCompacting(size, thread, costs)) return turn;
     for (const request of summaryRequests(task.agent, turn, size, turn.usage.cacheRead, costs)) thread.send(request);
     return restarted(turn, thread, costs);

@@ -4,7 +4,7 @@ import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulati
 
 /**
  * A request that follows a poll is held until the command has ended, so the polls that came within the wait are not
- * sent. In the pessimistic case every second one still is. How often a task that waited would have polled is unknown.
+ * sent, but for the last, which fetches the result. In the pessimistic case every second one still is. How often a task that waited would have polled is unknown.
  */
 export function simulate(
   { task }: SimulatedTask,
@@ -16,6 +16,8 @@ export function simulate(
   if (from !== undefined || to === undefined) return undefined;
   if (!task.turns.some(({ polled }) => polled)) return unchanged;
   const waitMs = 1_000 * parseInt(to);
+  const main = task.turns.filter(({ subagent }) => subagent === undefined);
+  const fetchedAt = new Set(main.flatMap(({ at, polled }, index) => (polled && !main[index + 1]?.polled ? at : [])));
   let waiting: { since: number; polls: number } | undefined;
   /** New text of the dropped requests, which the next one then pays for in full. */
   let unpaid = 0;
@@ -28,6 +30,7 @@ export function simulate(
       waiting &&
       at !== undefined &&
       at - waiting.since < waitMs &&
+      !fetchedAt.has(at) &&
       !(isPessimistic && waiting.polls++ % 2)
     ) {
       unpaid += usage.input + usage.cacheWrite + usage.cacheWrite1h;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fields, list } from '@economizer/traces/fields';
 import { attempt, namesIn, readJson } from '../../files';
 import { rewrite, targetOf, textOf } from '../../install/user-file';
+import { eventKey } from './hooks';
 
 interface Placed {
   place: string;
@@ -13,7 +14,7 @@ interface Placed {
 
 function hooksIn(file: string): Placed[] {
   return Object.entries(fields(fields(readJson(file)).hooks)).flatMap(([name, groups]) => {
-    const event = name.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+    const event = eventKey(name);
     return list(groups).flatMap(({ matcher, hooks }, group) =>
       list(hooks).map((hook, at) => ({
         place: `${event}:${group}:${at}`,

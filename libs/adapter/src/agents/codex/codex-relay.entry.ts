@@ -2,13 +2,17 @@
 // which spares those the start of a process. It passes each call to the host.
 import { writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseJson } from '@economizer/format/json';
-import { fields, text } from '@economizer/traces/fields';
+import { within } from '@economizer/network/deadline';
+import { type Fields, fields, text } from '@economizer/traces/fields';
 import { isDisabled } from '../../disabled';
 import { daemonSocket, portableEnv, runSocket } from '../../host/address';
 import { relay } from '../../host/relay';
 import type { Answer } from './translator';
 
+/** For a host that has hung. */
+const timeoutMs = 8_000;
 const methodNotFound = { code: -32_601, message: 'Method not found' };
 /** Codex gives every server's listings to the model. */
 const listings = new Map([
@@ -18,14 +22,17 @@ const listings = new Map([
 ]);
 
 /** The hook for the prompt has started a host. This process lacks the environment to start one. */
-async function ask(event: string, thread: unknown): Promise<Answer> {
+async function ask({ event, ...given }: Fields, thread: unknown): Promise<Answer> {
   const env = portableEnv(process.env);
   try {
     if (isDisabled(env)) return {};
-    const payload = JSON.stringify({ session_id: thread });
-    return fields(
-      parseJson(await relay(runSocket(env, 'codex') ?? daemonSocket(env), { agent: 'codex', event, payload })),
-    );
+    const message = { agent: 'codex', event: text(event) ?? '', payload: JSON.stringify({ ...given, session_id: thread }) };
+    for (;;) {
+      const answering = relay(runSocket(env, 'codex') ?? daemonSocket(env), message);
+      const { againInMs, ...answer } = fields(parseJson((await within(timeoutMs, answering)) ?? ''));
+      if (typeof againInMs !== 'number') return answer;
+      await sleep(againInMs);
+    }
   } catch {
     return {};
   }
@@ -41,7 +48,7 @@ async function serve(line: string): Promise<void> {
       result: { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'economizer', version: '1' } },
     });
   } else if (method === 'tools/call') {
-    const { isLast, ...answer } = await ask(text(fields(given).event) ?? '', fields(_meta).threadId);
+    const { isLast, ...answer } = await ask(fields(given), fields(_meta).threadId);
     reply({ result: { content: [{ type: 'text', text: JSON.stringify(answer) }] } });
     // On its way out, Codex waits two seconds for any server that has not gone by then.
     if (isLast) process.kill(process.pid, 'SIGKILL');

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
-import { userSettings } from '../user-settings';
+import { contextOf } from './context';
 import { Settings } from './settings';
 import { switchName, switchOf } from './switches';
 
@@ -63,11 +63,7 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
     addsStdin: !resumes,
     cwd,
     resumes,
-    context: {
-      canInstruct: true,
-      hasPlugin: false,
-      settings: userSettings(...settings.layers.toReversed(), flags.all),
-    },
+    context: contextOf({ env, cwd }, flags, settings, isHeadless ? 'none' : 'terminal'),
     keeps: (tool, given) => isKept(tool, given, flags, settings),
   };
 }

@@ -9,12 +9,13 @@ import { withoutLaunchers } from '../../install/launcher';
 import type { Finding, Installer, InstallTarget } from '../agent';
 import { askCodex } from './app-server';
 import { keepingApprovals } from './approvals';
-import { isOurCommand } from './hooks';
+import { isOurCommand, relayName as server } from './hooks';
 import { codexHome, managedFolder } from './settings';
 
-const server = 'economizer';
 /** In seconds, for a host that has hung. Codex's own limit is ten minutes. */
 const timeout = 10;
+/** Longer than the longest wait for a command. The relay itself gives up on a host that has hung. */
+const holdTimeout = 310;
 
 const command = (event: string, seconds = timeout): object => ({
   type: 'command',
@@ -29,6 +30,15 @@ const hookGroups = (): Record<string, object> => ({
   // No hook follows a patch or an MCP call that fails, so a loop of those gets its redirect at the next attempt.
   PreToolUse: { matcher: '^(apply_patch|mcp__.*)$', hooks: [relayed('PreToolUse')] },
   PostToolUse: { hooks: [relayed('PostToolUse')] },
+  PreModelRequest: {
+    hooks: [
+      {
+        ...relayed('PreModelRequest'),
+        input: { event: 'polling.request', request: '${request_id}', transcript: '${transcript_path}' },
+        timeout: holdTimeout,
+      },
+    ],
+  },
   Stop: { hooks: [relayed('Stop')] },
   // Codex allows this hook three seconds at most.
   SessionEnd: { hooks: [command('SessionEnd', 3)] },
@@ -40,6 +50,7 @@ function relayTable(): string {
   const relay = {
     command: process.execPath,
     args: [require.resolve('#dist/codex-relay.js')],
+    tool_timeout_sec: holdTimeout,
     env_vars: [hostVariable, 'ECONOMIZER_HOME', 'ECONOMIZER_DISABLE', 'TMPDIR'],
   };
   return `[mcp_servers.${server}]\n${stringify(relay).trimEnd()}\n`;

@@ -15,7 +15,8 @@ export interface Thread {
   conversation: string;
   cwd?: string;
   createdAt: number;
-  isHeadless: boolean;
+  /** What a person writes their messages in. */
+  client: 'none' | 'terminal' | 'other';
   /** No model has answered in it, or in a thread that it was forked from. */
   isNew: boolean;
 }
@@ -46,7 +47,7 @@ export function threadIn(file: string): Thread | undefined {
     conversation: name(meta.session_id) ?? id,
     cwd: text(meta.cwd),
     createdAt: time(meta.timestamp) ?? 0,
-    isHeadless: meta.source === 'exec',
+    client: meta.source === 'exec' ? 'none' : meta.originator === 'codex-tui' ? 'terminal' : 'other',
     isNew: !meta.forked_from_id && !head.includes('"type":"token_count"'),
   };
 }

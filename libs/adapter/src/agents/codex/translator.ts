@@ -7,6 +7,9 @@ import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import { watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
+import { flagsOf } from './command-line';
+import { contextOf } from './context';
+import { Settings } from './settings';
 import { recentTranscripts, subagentFinder, type Thread, threadIn, transcriptName } from './transcripts';
 
 export interface Answer {
@@ -93,12 +96,14 @@ export class CodexTranslator implements Translator {
   }
 
   private async open(
-    { file, id, conversation: top, cwd = '/', isHeadless, isNew }: Thread,
+    { file, id, conversation: top, cwd = '/', client, isNew }: Thread,
     env: Env,
   ): Promise<Conversation | undefined> {
     if (id !== top) return undefined;
-    const mode = this.host.launched?.invocation.mode ?? (isHeadless ? 'headless' : 'interactive');
-    const conversation = await this.host.open({ id, cwd, env, mode, isNew });
+    const mode = this.host.launched?.invocation.mode ?? (client === 'none' ? 'headless' : 'interactive');
+    const flags = flagsOf(this.host.launched?.args ?? []);
+    const context = contextOf({ env, cwd }, flags, new Settings({ env, cwd }, flags), client);
+    const conversation = await this.host.open({ id, cwd, env, mode, isNew, context });
     conversation?.follow({
       format: codex,
       file: () => file,

@@ -6,6 +6,8 @@ export interface Answer extends PluginAnswer {
   wantsHistory?: boolean;
   /** The session to stop: for a subagent, the one that started it. */
   abort?: string;
+  /** The model has no `edit` tool, and a patch is not mapped back from a view. */
+  editsByPatch?: boolean;
 }
 
 export interface Part {
@@ -25,6 +27,11 @@ export interface Message {
     sessionID: string;
     role: string;
     agent?: string;
+    /** These four are on a reply. */
+    providerID?: string;
+    modelID?: string;
+    summary?: unknown;
+    tokens?: { input: number; output: number; cache: { read: number; write: number } };
     time: { completed?: number };
     /** On a prompt: false keeps a tool's definition out of its requests. */
     tools?: Record<string, boolean>;
@@ -45,8 +52,8 @@ export interface OpenCodeEvent {
 type OfSession<Data> = (request: { path: { id: string } }) => Promise<{ data?: Data }>;
 
 export interface Client {
-  session: { get: OfSession<object>; messages: OfSession<Message[]>; abort: OfSession<boolean> };
-  tui: { showToast(request: { body: { message: string; variant: 'warning' } }): Promise<unknown> };
+  session: { get: OfSession<object>; messages: OfSession<Message[]>; abort: OfSession<boolean>; summarize(request: { path: { id: string }; body: object }): Promise<unknown> };
+  tui: { showToast(request: { body: { message: string; variant: 'info' | 'warning' } }): Promise<unknown> };
   /** For a route that the client has no method for. */
   _client: { patch(request: { url: string; body: object }): Promise<unknown> };
 }

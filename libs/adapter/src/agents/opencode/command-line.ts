@@ -1,6 +1,10 @@
 import { resolve } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { fields } from '@economizer/traces/fields';
 import type { CommandLine, Invocation } from '../agent';
 import { readFlags } from '../flags';
+import { userSettings } from '../user-settings';
+import { settingsTexts } from './own-extensions';
 
 const table = {
   none: '-c|--continue -h|--help -v|--version -i|--interactive',
@@ -16,20 +20,22 @@ const subcommands =
 export const pluginsAreOff = ({ args, env }: Omit<CommandLine, 'cwd'>): boolean =>
   readFlags(args, table).has('--pure') || /^(1|true)$/i.test(env.OPENCODE_PURE ?? '');
 
-export function readCommandLine({ args, cwd }: Omit<CommandLine, 'env'>): Invocation | undefined {
+export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocation | undefined {
   const flags = readFlags(args, table);
   const [first, ...words] = flags.words;
   if (['--help', '--version', '--attach'].some((flag) => flags.has(flag)) || subcommands.test(first ?? ''))
     return undefined;
   const isRun = first === 'run';
   const id = flags.last('--session');
+  const cwd = resolve(start, (isRun ? flags.last('--dir') : first) ?? '.');
+  const files = settingsTexts({ env, cwd }).map((text) => fields(parse(text)));
   return {
     mode: isRun && !flags.has('--interactive') ? 'headless' : 'interactive',
     // The plugin sees the whole prompt, so standard input need not be read for it.
     task: isRun ? words.join(' ') : flags.last('--prompt'),
-    cwd: resolve(cwd, (isRun ? flags.last('--dir') : first) ?? '.'),
+    cwd,
     // In a terminal the person may pick any session before the first prompt, and nothing has to be settled before it.
     resumes: !isRun ? 'unknown' : id !== undefined ? { id } : flags.has('--continue') ? 'latest' : undefined,
-    context: { canInstruct: true, hasPlugin: true, settings: new Map() },
+    context: { canInstruct: true, hasPlugin: !pluginsAreOff({ args, env }), settings: userSettings(...files, env, flags.all) },
   };
 }

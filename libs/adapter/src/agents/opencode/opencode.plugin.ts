@@ -3,6 +3,7 @@ import { type Ask, connectToHost } from '../../host/plugin-client';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
+import { Compactor } from './compactor';
 import { listenToModelCalls } from './model-calls';
 import { restoreNpm } from './npm-wait';
 import { type Arguments, map, viewed } from '@economizer/levers/source-views/opencode';
@@ -30,6 +31,9 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
   /** The parts of each reply that is under way. */
   const replies = new Map<string, Map<string, Part>>();
   const views = new Map<string, ViewClient>();
+  /** By session: the levers that take part in it. */
+  const levers = new Map<string, string[] | undefined>();
+  const compactor = new Compactor(ask, client);
   const compacting = new Set<string>();
   /** The sessions whose newest prompt has not yet led to a request. */
   const unoffered = new Set<string>();
@@ -69,7 +73,8 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     }
     masks.set(path.id, answer.masks ?? []);
     unoffered.add(path.id);
-    if (!showsViews(answer.levers)) views.delete(path.id);
+    levers.set(path.id, answer.levers);
+    if (answer.editsByPatch || !showsViews(answer.levers)) views.delete(path.id);
     else if (!views.has(path.id)) views.set(path.id, new ViewClient(ask, path.id));
     // Parts are kept in the order of their ids.
     const id = `${parts.at(-1)?.id ?? 'prt_'}0`;
@@ -98,11 +103,14 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
   function happened({ type, properties: { info, part, sessionID: id } }: OpenCodeEvent): void {
     if (type === 'session.idle') void ask('answered', { id });
     else if (type === 'session.compacted') void ask('compacted', { id });
-    else if (type === 'message.part.updated' && part) replies.get(part.messageID)?.set(part.id, part);
-    else if (type === 'message.updated' && info?.role === 'assistant') {
+    else if (type === 'message.part.updated' && part) {
+ replies.get(part.messageID)?.set(part.id, part);
+compactor.stored(part);
+} else if (type === 'message.updated' && info?.role === 'assistant') {
       const parts = replies.get(info.id);
       if (!info.time.completed) return void replies.set(info.id, parts ?? new Map<string, Part>());
       replies.delete(info.id);
+      compactor.replied(info);
       const traced = [...(parts?.values() ?? [])].filter((each) => each.type === 'tool' || each.type === 'step-finish');
       if (parts) void ask('record', { id: info.sessionID, record: { info, parts: traced } });
     }
@@ -121,6 +129,7 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     'tool.execute.after': async ({ tool, sessionID, args }: Call & { args: Arguments }, done: { output: string }) => {
       const viewClient = tool === 'read' && views.get(sessionID);
       if (viewClient) done.output = await viewed(viewClient, args, done.output, directory);
+      await quietly(compactor.compactIfDue(sessionID, levers.get(sessionID)));
     },
     'experimental.session.compacting': ({ sessionID }: { sessionID: string }) =>
       Promise.resolve(compacting.add(sessionID)),

@@ -13,7 +13,7 @@ import { readCommandLine } from './command-line';
 /** A custom agent has its own list of tools. */
 const builtInAgents = /^(build|plan)$/;
 
-/** OpenCode gives these models `apply_patch` in place of `edit`, and a patch is not mapped back from a view. */
+/** OpenCode gives these models `apply_patch` in place of `edit`. */
 function editsByPatch({ model }: Fields): boolean {
   return /gpt-(?!4|oss)/.test(text(fields(model).modelID) ?? '');
 }
@@ -88,16 +88,16 @@ export class OpenCodeTranslator implements Translator {
     const needed = neededBy('opencode', prompt ?? '');
     const keeps = (tool: string): boolean =>
       named(tool) || needed(tool) || !builtInAgents.test(text(payload.agent) ?? '');
-    const mode = readCommandLine({ args, cwd })?.mode ?? 'interactive';
+    const { mode, context } = readCommandLine({ args, env, cwd }) ?? readCommandLine({ args: [], env, cwd }) ?? {};
     const isNew = list(messages).length === 0;
     const conversation = await host.open({
       id,
       cwd,
       env,
-      mode,
+      mode: mode ?? 'interactive',
       isNew,
       task: prompt,
-      context: { hasPlugin: true },
+      context,
       keeps,
     });
     if (!conversation) return {};
@@ -105,7 +105,11 @@ export class OpenCodeTranslator implements Translator {
     if (payload.session) conversation.hear(payload.session);
     conversation.beginTask();
     conversation.hear(payload.message);
-    const levers = editsByPatch(fields(fields(payload.message).info)) ? [] : conversation.levers.active;
-    return { masks: conversation.pin.mask(keeps), levers, ...conversation.take() };
+    return {
+      masks: conversation.pin.mask(keeps),
+      levers: conversation.levers.active,
+      editsByPatch: editsByPatch(fields(fields(payload.message).info)),
+      ...conversation.take(),
+    };
   }
 }

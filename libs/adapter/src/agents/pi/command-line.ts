@@ -30,7 +30,15 @@ function resumed(flags: Flags): Invocation['resumes'] {
   return ['--session', '--fork', '--resume'].some((flag) => flags.has(flag)) ? 'unknown' : undefined;
 }
 
-function settingsOf(flags: Flags, { env, cwd }: CommandLine): Map<string, unknown> {
+// `-ne`, `-nt` and the like are flags of their own, and not two letters each.
+const flagsOf = (args: readonly string[]): Flags =>
+  readFlags(
+    args.filter((arg) => !/^-n[a-z]{1,2}$/.test(arg)),
+    table,
+  );
+
+export function settingsOf({ args, env, cwd }: CommandLine): Map<string, unknown> {
+  const flags = flagsOf(args);
   const files = [configFolder(env), join(cwd, '.pi')].map((folder) => fields(readJson(join(folder, 'settings.json'))));
   // A model's name may end in its thinking level.
   const models = [...flags.values('--model'), ...flags.values('--models')].join(',');
@@ -39,11 +47,7 @@ function settingsOf(flags: Flags, { env, cwd }: CommandLine): Map<string, unknow
 }
 
 export function readCommandLine(line: CommandLine): Invocation | undefined {
-  // `-ne`, `-nt` and the like are flags of their own, and not two letters each.
-  const flags = readFlags(
-    line.args.filter((arg) => !/^-n[a-z]{1,2}$/.test(arg)),
-    table,
-  );
+  const flags = flagsOf(line.args);
   if (elsewhere.some((flag) => flags.has(flag)) || subcommands.test(line.args[0] ?? '')) return undefined;
   const isHeadless =
     flags.has('--print') ||
@@ -55,6 +59,6 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     // The extension sees the whole prompt, so standard input need not be read for it.
     task: flags.words.join(' '),
     resumes: resumed(flags),
-    context: { canInstruct: true, hasPlugin: true, settings: settingsOf(flags, line) },
+    context: { canInstruct: true, hasPlugin: true, settings: settingsOf(line) },
   };
 }

@@ -1,5 +1,6 @@
 // A pi extension. It runs inside the agent, and only passes messages to the host.
 import { connectToHost, type PluginAnswer } from '../../host/plugin-client';
+import { reasonToCompact } from '../../host/plugin-compaction';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import { type Content, mapped, type ToolCall, viewed } from '@economizer/levers/source-views/pi';
@@ -26,9 +27,11 @@ interface Events {
 interface Context {
   cwd: string;
   hasUI: boolean;
-  ui: { notify(text: string, level: 'warning'): void };
+  ui: { notify(text: string, level: 'info' | 'warning'): void };
   sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getEntries(): { type: string }[] };
   abort(): void;
+  getContextUsage(): { tokens: number | null } | undefined;
+  compact(options: { onComplete(): void; onError(): void }): void;
 }
 
 interface Pi {
@@ -82,7 +85,15 @@ export default function economizer(pi: Pi): void {
       masked = answer.masks;
       pi.setActiveTools(active.filter((name) => !masked.includes(name)));
     }
-    const note = react(answer, context);
+    const notes = [react(answer, context)];
+    // Like pi's own, a compaction of ours comes only between prompts.
+    const reason = await reasonToCompact(ask, answer.levers, { id, tokens: context.getContextUsage()?.tokens ?? 0 });
+    if (reason) {
+      context.ui.notify(reason, 'info');
+      await new Promise<void>((done) => context.compact({ onComplete: done, onError: done }));
+      notes.push(react(await ask('notes', { id }), context));
+    }
+    const note = [...new Set(notes)].filter(Boolean).join('\n\n');
     return note && { message: messageOf(note) };
   });
   pi.on('turn_start', () => void (isSameTurn = false));

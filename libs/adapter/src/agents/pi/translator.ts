@@ -5,6 +5,7 @@ import type { Host } from '../../host/host';
 import type { PluginAnswer } from '../../host/plugin-client';
 import { namedIn } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
+import { settingsOf } from './command-line';
 
 /** The trace comes from the session file, or under `--no-session` from the extension, which also feeds the guard. */
 export class PiTranslator implements Translator {
@@ -24,6 +25,7 @@ export class PiTranslator implements Translator {
       );
       return conversation.take();
     }
+    if (event === 'notes') return conversation.take();
     if (event === 'record') conversation.hear(payload.record);
     if (event === 'compacted') conversation.compacted();
     if (event === 'answered') conversation.endTask();
@@ -33,15 +35,17 @@ export class PiTranslator implements Translator {
 
   private async prompted(id: string, { payload, env }: Hook): Promise<PluginAnswer> {
     const keeps = namedIn(text(payload.prompt), contentOf(payload.args));
+    const cwd = text(payload.cwd) ?? '/';
+    const args = Array.isArray(payload.args) ? payload.args.map(String) : [];
     const conversation = await this.host.open({
       id,
       env,
-      cwd: text(payload.cwd) ?? '/',
+      cwd,
       mode: payload.hasUI === true ? 'interactive' : 'headless',
       isNew: payload.isNew === true,
       task: text(payload.prompt),
-      args: Array.isArray(payload.args) ? payload.args.map(String) : [],
-      context: { hasPlugin: true },
+      args,
+      context: { hasPlugin: true, settings: settingsOf({ args, env, cwd }) },
       keeps,
     });
     if (!conversation) return {};

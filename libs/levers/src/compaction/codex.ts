@@ -1,0 +1,16 @@
+import type { AgentBinding, AgentContext } from '../binding';
+import { contextWindowOf } from '../codex-models';
+import { tokensIn } from '../tokens';
+
+/** Codex compacts at nine tenths of its model's window. */
+function ownSize(context?: AgentContext): string | undefined {
+  const window = contextWindowOf(context);
+  return window === undefined ? undefined : `${Math.round((0.9 * window) / 1_000)}k`;
+}
+
+export const codex: AgentBinding = {
+  chosenBy: /^model_(auto_compact_token_limit|post_turn_compact_threshold_percent)/,
+  isSupported: (context, size) => context.canAddFlags && (tokensIn(size) ?? 0) < (tokensIn(ownSize(context)) ?? 0),
+  agentDefault: ownSize,
+  apply: (size) => ({ args: ['-c', `model_auto_compact_token_limit=${tokensIn(size) ?? 0}`] }),
+};

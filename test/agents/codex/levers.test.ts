@@ -1,0 +1,43 @@
+import { contextWindowOf, defaultModel } from '@economizer/levers/codex-models';
+import { timesIn } from '../suite/behaviours';
+import { assignmentIn, serve } from '../suite/levers';
+import { useStage } from '../suite/stage';
+import { codex } from './driver';
+import { growingTo, isCompaction, waiting } from './scripts';
+
+// levers.slow.ts has the other cases.
+describe("Codex's levers", () => {
+  const stage = useStage(codex);
+
+  it("knows the models of Codex's own catalog", async () => {
+    const world = await stage.world();
+    const { models } = JSON.parse((await world.alone(['debug', 'models', '--bundled'])).stdout);
+    const listed = models.filter(({ visibility }: any) => visibility === 'list');
+    expect(listed.find(({ priority }: any) => priority === 1).slug).toBe(defaultModel);
+    expect(listed.map(({ slug }: any) => contextWindowOf({ model: slug }))).toEqual(
+      listed.map((model: any) => model.context_window),
+    );
+  });
+
+  it('under lean, waits for a slow command, compacts at the served size and gives the skills back', async () => {
+    const world = await stage.world();
+    await codex.setUp!(world);
+    await stage.set('preset', 'lean', world.repo);
+    const { skills } = await stage.teach(world);
+    await serve(stage, world, { compaction: '200k' });
+    world.play(waiting('sleep 2'));
+    await world.run(codex.headless('Mend it.'));
+    // The command, a poll, the poll that fetches the result, and the answer.
+    expect(world.requests()).toHaveLength(4);
+
+    world.play(growingTo(190_000, 205_000, 240_000));
+    const { code, stderr } = await world.run(codex.headless('Mend it.'));
+    expect([code, world.requests().map(isCompaction)]).toEqual([0, [false, false, true, false]]);
+    expect(timesIn(world.requests().at(-1)!.text, skills[0].text)).toBe(1);
+    expect(stderr).not.toMatch(/hook: \w+ Failed/);
+    expect(assignmentIn(world).applied.values).toMatchObject({
+      compaction: { set: '200k', otherwise: '245k' },
+      polling: { set: '120s' },
+    });
+  });
+});

@@ -1,0 +1,26 @@
+import type { Mode } from '@economizer/contracts/names';
+import { until } from '../../harness/until';
+import type { useStage } from './stage';
+import type { World } from './world';
+
+type Stage = ReturnType<typeof useStage>;
+
+/** Turns levers on for this world's repository, each with a value or, given `true`, with its own. */
+export async function serve(stage: Stage, world: World, values: Record<string, string | true>, mode?: Mode) {
+  for (const [lever, value] of Object.entries(values)) {
+    if (value !== true) await stage.set(`${lever}.value`, value, world.repo);
+    await stage.set(`levers.${lever}`, 'on', world.repo);
+  }
+  await until('the values are served', async () => {
+    const served = (await stage.policy(world, mode)).values;
+    return Object.keys(values).every((lever) => lever in served);
+  });
+}
+
+/** The next conversations of this world are controls. */
+export function drawControls(world: World) {
+  world.line.alterAnswer = (answer) => answer.replace(/"controlShare":[\d.]+/, '"controlShare":1');
+}
+
+/** Of the newest task. */
+export const assignmentIn = (world: World) => world.line.tasks().at(-1)!.task.assignment!;
