@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { cacheFolder } from '@economizer/adapter/service/cached';
 import type { Mode } from '@economizer/contracts/names';
 import { until } from '../../harness/until';
 import type { useStage } from './stage';
@@ -19,6 +21,7 @@ export async function serve(stage: Stage, world: World, values: Record<string, s
 
 /** The next conversations of this world are controls. */
 export function drawControls(world: World) {
+  rmSync(cacheFolder({ home: world.env.ECONOMIZER_HOME }), { recursive: true, force: true });
   world.line.alterAnswer = (answer) => answer.replace(/"controlShare":[\d.]+/, '"controlShare":1');
 }
 

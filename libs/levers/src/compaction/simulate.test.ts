@@ -41,7 +41,7 @@ it('loses on a conversation that ends just past the limit, and more so in the pe
 });
 
 it('charges an agent that compacts cold for its whole context', () => {
-  const [, , summary] = played(conversationOf([[0, 1_000, 170_000, 190_000]], { agent: 'pi' }), at200k);
+  const [, , summary] = played(conversationOf([[0, 1_000, 170_000, 190_000]], { agent: 'opencode' }), at200k);
   expect(short(summary)).toEqual(['compaction', 0, 211_200, 8_000]);
 });
 

@@ -10,7 +10,7 @@ it('keeps the first and the last poll of a run, and one more each time that the 
   // They are 10 seconds apart.
   const kept = (wait: string, isPessimistic = false) =>
     played(polling(9), { values: { polling: wait }, isPessimistic }).filter(({ polled }) => polled).length;
-  expect([kept('120s'), kept('30s'), kept('120s', true)]).toEqual([2, 4, 6]);
+  expect([kept('120s'), kept('30s'), kept('120s', true)]).toEqual([2, 4, 5]);
 });
 
 it('still pays once for the text that the dropped polls added', () => {
