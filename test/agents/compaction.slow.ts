@@ -1,6 +1,7 @@
 // The agents whose plugin starts a compaction.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { summaryInstructions } from '@economizer/levers/compaction/texts';
 import type { ModelRequest } from '../harness/model/protocol';
 import { until } from '../harness/until';
 import { opencode } from './opencode/driver';
@@ -41,6 +42,7 @@ describe.each(['run', 'alone'] as const)('compaction through %s', (how) => {
       // A context that stays above the size is not compacted again.
       expect([await summaries(), world.requests().length]).toEqual([[3], 8]);
       expect(timesIn(world.requests().at(-1)!.text, skills[0].text)).toBe(1);
+      expect(world.requests()[3].text).toContain(summaryInstructions);
       expect(eventsOf(world.line.tasks()[0], 'compaction')).toHaveLength(1);
       const file = join(world.folder, 'opencode.jsonc');
       writeFileSync(file, '// Mine\n{ "compaction": { "reserved": 9000, } }');
@@ -70,6 +72,7 @@ describe.each(['run', 'alone'] as const)('compaction through %s', (how) => {
       };
 
       expect(await compacts()).toBe(true);
+      expect(world.requests().find(isSummary)!.text).toContain(summaryInstructions);
       const { text } = world.requests().at(-1)!;
       expect(['A summary.', 'Mend it.', 'And the lexer.', skills[0].text].map((each) => timesIn(text, each))).toEqual([1, 0, 1, 1]);
       const file = join(world.home, '.pi/agent/settings.json');

@@ -2,6 +2,8 @@ import type { ModelRequest } from '../../harness/model/protocol';
 import type { Responder } from '../../harness/model/server';
 import { codex, script } from './driver';
 
+const resultIn = (messages: ModelRequest['messages']) => messages.findLast(({ role }) => role === 'tool')?.text ?? '';
+
 export const isCompaction = ({ body }: ModelRequest) => body.input.at(-1).type === 'compaction_trigger';
 
 /** A model whose context has these sizes, one for each call, until it is compacted. */
@@ -18,8 +20,7 @@ export function growingTo(...sizes: number[]): Responder {
 export function polling(cmd: string, call = script): Responder {
   return ({ messages, text }) => {
     const [, session] = /session(?:_id":| ID )(\d+)/.exec(text) ?? [];
-    if (messages.at(-1)!.role !== 'tool' && session) return { text: 'I have your message.' };
-    if (/exit_code":0|exited with code 0/.test(messages.at(-1)!.text)) return { text: 'Done.' };
+    if (/exit_code":0|exited with code 0/.test(resultIn(messages))) return { text: 'Done.' };
     const first = call('exec_command', { cmd, yield_time_ms: 250 });
     return { calls: [session ? call('write_stdin', { session_id: Number(session), chars: '' }) : first] };
   };
@@ -28,7 +29,7 @@ export function polling(cmd: string, call = script): Responder {
 /** A model that waits for a script which runs the command. Its polls can be as quick as it likes. */
 export function waiting(cmd: string): Responder {
   return ({ messages }) => {
-    const last = messages.at(-1)!.text;
+    const last = resultIn(messages);
     const [, cell_id] = /running with cell ID (\w+)/.exec(last) ?? [];
     if (cell_id) return { calls: [{ name: 'wait', input: { cell_id, yield_time_ms: 200 } }] };
     const input = `// @exec: {"yield_time_ms": 200}\n${codex.shell(cmd).input}`;

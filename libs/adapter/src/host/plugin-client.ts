@@ -13,8 +13,8 @@ const timeoutMs = { opening: 8_000, other: 1_000 };
 export interface PluginAnswer extends Reaction {
   /** The levers whose messages the plugin is to send, as `LEVER.EVENT`. */
   levers?: string[];
-  /** The plugin is to have the agent compact, and to tell the person this. */
-  compact?: string;
+  /** The plugin is to have the agent compact, and then to tell the person this. */
+  notice?: string;
   /** Where the background host listens. */
   socket?: string;
   /** The tools whose definitions the plugin is to remove. */

@@ -1,16 +1,21 @@
 // For a plugin that can have its agent compact. It is bundled into that plugin.
 import type { Ask, PluginAnswer } from './plugin-client';
 
+export { summaryInstructions } from '@economizer/levers/compaction/texts';
+
 export interface ContextState {
   id: string;
-  tokens: number;
+  contextTokens: number;
+  /** A prompt has come after the cache expired. */
+  isColdReturn?: boolean;
 }
 
-/** Why to compact now, in words for the person. Undefined where none of the active levers asks for it. */
-export async function reasonToCompact(
+/** What to tell the person after compacting. Undefined where none of the active levers asks for a compaction now. */
+export async function compactionDue(
   ask: Ask<PluginAnswer>,
-  levers: readonly string[] | undefined,
+  levers: readonly string[] = [],
   state: ContextState,
 ): Promise<string | undefined> {
-  return levers?.includes('compaction') ? (await ask('compaction.context', state)).compact : undefined;
+  const forSize = levers.includes('compaction') ? (await ask('compaction.context', state)).notice : undefined;
+  return forSize ?? (state.isColdReturn ? (await ask('idle.returned', state)).notice : undefined);
 }

@@ -1,13 +1,14 @@
 import type { AgentBinding, LiveContext, LiveLever } from '../binding';
 import { tokensIn } from '../tokens';
+import { compactionNotice } from './texts';
 
 /** Answers a plugin that says how large the context is, at a moment at which it could have the agent compact. */
-function start(context: LiveContext<string>): Promise<LiveLever> {
+export function start(context: LiveContext<string>): Promise<LiveLever> {
   return Promise.resolve({
-    answer(_, { tokens }) {
-      const size = context.value() ?? '';
-      const isDue = Number(tokens) > (tokensIn(size) ?? Infinity);
-      return Promise.resolve(isDue ? { compact: `Economizer is compacting: the context has passed ${size} tokens.` } : {});
+    answer(_, { contextTokens: tokens }) {
+      if (Number(tokens) <= (tokensIn(context.value()) ?? Infinity)) return Promise.resolve({});
+      const notice = compactionNotice('compaction', Number(tokens), 'since going on would cost more');
+      return Promise.resolve({ notice });
     },
   });
 }

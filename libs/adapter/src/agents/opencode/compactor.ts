@@ -1,7 +1,7 @@
 // Part of the plugin: it runs inside the agent.
 import { within } from '@economizer/network/deadline';
 import type { Ask } from '../../host/plugin-client';
-import { reasonToCompact } from '../../host/plugin-compaction';
+import { compactionDue, summaryInstructions } from '../../host/plugin-compaction';
 import type { Answer, Client, Message, Part } from './api';
 
 /** OpenCode stores the request for a compaction at once. */
@@ -18,6 +18,8 @@ export class Compactor {
   private readonly replies = new Map<string, Message['info']>();
   /** By session that has been compacted: the size at which it started again, or 0 until that is known. */
   private readonly restarts = new Map<string, number>();
+  /** By session: what to tell the person once the compaction that we asked for is done. */
+  private readonly notices = new Map<string, string>();
   private readonly queueing = new Map<string, () => void>();
 
   constructor(
@@ -36,6 +38,17 @@ export class Compactor {
     if (this.restarts.get(id) === 0) this.restarts.set(id, sizeOf(info));
   }
 
+  /** For the request that writes a session's summary. */
+  instructionsFor(id: string): string[] {
+    return this.notices.has(id) ? [summaryInstructions] : [];
+  }
+
+  compacted(id: string): void {
+    const message = this.notices.get(id);
+    this.notices.delete(id);
+    if (message) void this.client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => undefined);
+  }
+
   stored({ type, sessionID }: Part): void {
     if (type === 'compaction') this.queueing.get(sessionID)?.();
   }
@@ -47,9 +60,9 @@ export class Compactor {
     // Calls that run side by side ask only once.
     this.replies.delete(id);
     const { providerID, modelID } = reply;
-    const message = await reasonToCompact(this.ask, levers, { id, tokens: sizeOf(reply) });
+    const message = await compactionDue(this.ask, levers, { id, contextTokens: sizeOf(reply) });
     if (!message) return;
-    void this.client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => undefined);
+    this.notices.set(id, message);
     const queued = new Promise<void>((resolve) => this.queueing.set(id, resolve));
     // This answers only when the whole task has ended.
     void this.client.session.summarize({ path: { id }, body: { providerID, modelID, auto: true } }).catch(() => undefined);

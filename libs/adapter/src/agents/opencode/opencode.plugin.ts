@@ -102,8 +102,10 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
 
   function happened({ type, properties: { info, part, sessionID: id } }: OpenCodeEvent): void {
     if (type === 'session.idle') void ask('answered', { id });
-    else if (type === 'session.compacted') void ask('compacted', { id });
-    else if (type === 'message.part.updated' && part) {
+    else if (type === 'session.compacted') {
+void ask('compacted', { id });
+compactor.compacted(id ?? '');
+} else if (type === 'message.part.updated' && part) {
  replies.get(part.messageID)?.set(part.id, part);
 compactor.stored(part);
 } else if (type === 'message.updated' && info?.role === 'assistant') {
@@ -131,8 +133,11 @@ compactor.stored(part);
       if (viewClient) done.output = await viewed(viewClient, args, done.output, directory);
       await quietly(compactor.compactIfDue(sessionID, levers.get(sessionID)));
     },
-    'experimental.session.compacting': ({ sessionID }: { sessionID: string }) =>
-      Promise.resolve(compacting.add(sessionID)),
+    'experimental.session.compacting': ({ sessionID }: { sessionID: string }, { context }: { context: string[] }) => {
+      compacting.add(sessionID);
+      context.push(...compactor.instructionsFor(sessionID));
+      return Promise.resolve();
+    },
     event: ({ event }: { event: OpenCodeEvent }) => quietly(Promise.resolve(event).then(happened)),
     dispose: () => {
       stopListening();

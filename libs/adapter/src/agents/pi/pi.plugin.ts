@@ -1,6 +1,6 @@
 // A pi extension. It runs inside the agent, and only passes messages to the host.
 import { connectToHost, type PluginAnswer } from '../../host/plugin-client';
-import { reasonToCompact } from '../../host/plugin-compaction';
+import { compactionDue, summaryInstructions } from '../../host/plugin-compaction';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import { type Content, mapped, type ToolCall, viewed } from '@economizer/levers/source-views/pi';
@@ -11,6 +11,8 @@ declare const hookArguments: string[];
 interface Message {
   role: string;
   toolCallId?: string;
+  model?: string;
+  timestamp: number;
 }
 
 interface Events {
@@ -28,10 +30,10 @@ interface Context {
   cwd: string;
   hasUI: boolean;
   ui: { notify(text: string, level: 'info' | 'warning'): void };
-  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getEntries(): { type: string }[] };
+  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getEntries(): { type: string; message?: Message }[] };
   abort(): void;
   getContextUsage(): { tokens: number | null } | undefined;
-  compact(options: { onComplete(): void; onError(): void }): void;
+  compact(options: { customInstructions: string; onComplete(): void; onError(): void }): void;
 }
 
 interface Pi {
@@ -43,6 +45,12 @@ interface Pi {
 }
 
 const messageOf = (content: string): object => ({ customType: 'economizer', content, display: false });
+
+/** Anthropic's lifetimes for its models, and OpenAI's for all others. */
+function cacheLifetimeMs(model = ''): number {
+  const [usual, long] = model.includes('claude') ? [5, 60] : [30, 24 * 60];
+  return 60_000 * (process.env.PI_CACHE_RETENTION === 'long' ? long : usual);
+}
 
 export default function economizer(pi: Pi): void {
   const ask = connectToHost('pi', hookArguments, import.meta.url);
@@ -67,6 +75,27 @@ export default function economizer(pi: Pi): void {
     return react(await asking, context);
   };
 
+  /** Like pi's own, a compaction of ours comes only between prompts. */
+  const compactedIfDue = async (session: string, levers: string[] | undefined, context: Context): Promise<boolean> => {
+    const last = context.sessionManager.getEntries().findLast(({ message }) => message?.role === 'assistant')?.message;
+    const notice = await compactionDue(ask, levers, {
+      id: session,
+      contextTokens: context.getContextUsage()?.tokens ?? 0,
+      isColdReturn: last && Date.now() - last.timestamp > cacheLifetimeMs(last.model),
+    });
+    if (!notice) return false;
+    const isDone = await new Promise<boolean>((resolve) =>
+      context.compact({
+        customInstructions: summaryInstructions,
+        onComplete: () => resolve(true),
+        onError: () => resolve(false),
+      }),
+    );
+    if (isDone) context.ui.notify(notice, 'info');
+    else await ask('idle.notCompacted', { id: session });
+    return isDone;
+  };
+
   pi.on('before_agent_start', async ({ prompt }, context) => {
     const { sessionManager: session, cwd, hasUI } = context;
     const [file, active] = [session.getSessionFile(), [...pi.getActiveTools(), ...masked]];
@@ -86,13 +115,7 @@ export default function economizer(pi: Pi): void {
       pi.setActiveTools(active.filter((name) => !masked.includes(name)));
     }
     const notes = [react(answer, context)];
-    // Like pi's own, a compaction of ours comes only between prompts.
-    const reason = await reasonToCompact(ask, answer.levers, { id, tokens: context.getContextUsage()?.tokens ?? 0 });
-    if (reason) {
-      context.ui.notify(reason, 'info');
-      await new Promise<void>((done) => context.compact({ onComplete: done, onError: done }));
-      notes.push(react(await ask('notes', { id }), context));
-    }
+    if (await compactedIfDue(id, answer.levers, context)) notes.push(react(await ask('notes', { id }), context));
     const note = [...new Set(notes)].filter(Boolean).join('\n\n');
     return note && { message: messageOf(note) };
   });
