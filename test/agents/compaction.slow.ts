@@ -12,7 +12,7 @@ import { eventsOf, useStage } from './suite/stage';
 import type { World } from './suite/world';
 
 const isSummary = ({ tools }: ModelRequest) => tools.length === 0;
-const sized = (input: number) => ({ input, cacheRead: 0, cacheWrite: 0 });
+const sized = (input: number) => ({ input, cacheRead: 0, cacheWrite: 0, output: 10 });
 
 describe.each(['run', 'alone'] as const)('compaction through %s', (how) => {
   const ended = (world: World, tasks: number) => until('the task arrives', () => world.line.tasks()[tasks - 1]?.end);

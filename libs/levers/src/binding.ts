@@ -14,6 +14,8 @@ export interface AgentContext {
   hasPlugin: boolean;
   /** Whether a hook of ours can hold a request back, and would notice a person who writes meanwhile. */
   canHoldRequests?: boolean;
+  /** Whether a server of the agent's holds the conversation, and compacts or samples it when asked. */
+  hasServer?: boolean;
   /** Whether requests are paid by the token. Undefined where that is not known yet. */
   isMetered?: boolean;
   /** The model that the conversation starts on, where that is known. */

@@ -37,6 +37,8 @@ export function resizedEntry<Entry extends CacheEntry>(entry: Entry | undefined,
 }
 
 /** OpenAI keeps an entry for 30 minutes, and sells no other lifetime. */
+export const openAiLifetimeMs = 1_800_000;
+
 export function recordedLifetimeMs({ agent, turns }: Digest): number {
-  return agent === 'codex' ? 1_800_000 : lifetimeMs[billedLifetime(turns)];
+  return agent === 'codex' ? openAiLifetimeMs : lifetimeMs[billedLifetime(turns)];
 }

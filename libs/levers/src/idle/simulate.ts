@@ -14,6 +14,7 @@ import {
 import { type Rewrite, type Thread, unchanged } from '@economizer/simulation/rewrite';
 import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulation';
 import { none } from '../lever';
+import { narrowed } from './others';
 import { dueShare, parsePlan } from './value';
 
 /** In the pessimistic case, the share of a context that a keep-alive fails to keep. */
@@ -42,7 +43,7 @@ export function simulate(
 ): Rewrite | undefined {
   if (task.turns.some(({ at, subagent }) => at === undefined && subagent === undefined)) return undefined;
   if ((from ?? none) === (to ?? none)) return unchanged;
-  const [recorded, plan] = [parsePlan(from), parsePlan(to)];
+  const [recorded, plan] = [narrowed(parsePlan(from), task), narrowed(parsePlan(to), task)];
   // Keep-alives would use up a subscription's allowance, and only a person's pause is a moment to compact.
   if (task.billing === 'subscription') plan.keepAlives = 0;
   if (task.mode === 'headless') plan.compact = undefined;

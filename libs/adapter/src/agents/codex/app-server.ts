@@ -6,6 +6,8 @@ import type { CommandLine } from '../agent';
 
 const timeoutMs = 30_000;
 
+export const clientInfo = { name: 'economizer', version: '1' };
+
 /** Puts one question to Codex's own app server, as its terminal interface does. Undefined where no answer comes. */
 export async function askCodex(
   { env, cwd }: Omit<CommandLine, 'args'>,
@@ -21,7 +23,7 @@ export async function askCodex(
   const closed = new Promise((resolve) => server.on('error', resolve).on('close', resolve));
   const send = (message: object): unknown => server.stdin.write(`${JSON.stringify(message)}\n`);
   server.stdin.on('error', () => undefined);
-  send({ id: 'hello', method: 'initialize', params: { clientInfo: { name: 'economizer', version: '1' } } });
+  send({ id: 'hello', method: 'initialize', params: { clientInfo } });
   let answer: Fields | undefined;
   createInterface({ input: server.stdout }).on('line', (line) => {
     const { id, result } = fields(parseJson(line));

@@ -17,6 +17,8 @@ export interface Thread {
   createdAt: number;
   /** What a person writes their messages in. */
   client: 'none' | 'terminal' | 'other';
+  /** A server began it, as against a terminal interface that runs by itself. */
+  isServed: boolean;
   /** No model has answered in it, or in a thread that it was forked from. */
   isNew: boolean;
 }
@@ -48,6 +50,7 @@ export function threadIn(file: string): Thread | undefined {
     cwd: text(meta.cwd),
     createdAt: time(meta.timestamp) ?? 0,
     client: meta.source === 'exec' ? 'none' : meta.originator === 'codex-tui' ? 'terminal' : 'other',
+    isServed: meta.source === 'vscode',
     isNew: !meta.forked_from_id && !head.includes('"type":"token_count"'),
   };
 }

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { name, text } from '@economizer/traces/fields';
 import { codex } from '@economizer/traces/readers/codex';
 import type { Conversation, Reaction } from '../../conversation/conversation';
@@ -7,8 +7,10 @@ import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import { watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
+import { serverSocket } from './background-server';
 import { flagsOf } from './command-line';
 import { contextOf } from './context';
+import { Pauses } from './pauses';
 import { Settings } from './settings';
 import { recentTranscripts, subagentFinder, type Thread, threadIn, transcriptName } from './transcripts';
 
@@ -31,6 +33,7 @@ function answerOf(event: string, { note, tell, stop }: Reaction): Answer {
 export class CodexTranslator implements Translator {
   private wasHooked = false;
   private stopLooking?: () => void;
+  private readonly pauses = new WeakMap<Conversation, Pauses>();
   private readonly seen = new Set<string>();
 
   constructor(private readonly host: Host) {}
@@ -65,15 +68,19 @@ export class CodexTranslator implements Translator {
       event === 'UserPromptSubmit'
         ? await this.prompted(id, text(payload.transcript_path), env)
         : await this.host.find(id);
+    const pauses = conversation && this.pauses.get(conversation);
     if (event === 'Stop') {
       conversation?.endTask();
+      if (pauses) conversation.catchUp();
+      void pauses?.taskEnded();
       return { isLast: (conversation?.mode ?? this.host.launched?.invocation.mode) === 'headless' };
     }
     // A subagent's calls come under its own thread's id, and so find no conversation.
     if (!conversation || payload.agent_id) return undefined;
     if (event === 'SessionStart') conversation.compacted();
     else conversation.catchUp();
-    return answerOf(event, conversation.take());
+    const reaction = conversation.take();
+    return answerOf(event, { ...reaction, tell: reaction.tell ?? pauses?.takeNotice() });
   }
 
   /** It opens here, and not at the session's start, which spares each run the start of one more process. */
@@ -96,19 +103,23 @@ export class CodexTranslator implements Translator {
   }
 
   private async open(
-    { file, id, conversation: top, cwd = '/', client, isNew }: Thread,
+    { file, id, conversation: top, cwd = '/', client, isServed, isNew }: Thread,
     env: Env,
   ): Promise<Conversation | undefined> {
     if (id !== top) return undefined;
     const mode = this.host.launched?.invocation.mode ?? (client === 'none' ? 'headless' : 'interactive');
     const flags = flagsOf(this.host.launched?.args ?? []);
-    const context = contextOf({ env, cwd }, flags, new Settings({ env, cwd }, flags), client);
+    const hasServer = !this.host.launched && client === 'terminal' && isServed && existsSync(serverSocket(env));
+    const context = { ...contextOf({ env, cwd }, flags, new Settings({ env, cwd }, flags), client), hasServer };
     const conversation = await this.host.open({ id, cwd, env, mode, isNew, context });
+    const pauses = hasServer ? new Pauses(id, env, () => this.host.find(id)) : undefined;
+    if (conversation && pauses) this.pauses.set(conversation, pauses);
     conversation?.follow({
       format: codex,
       file: () => file,
       subagentFiles: subagentFinder(env, id),
       isWatched: () => true,
+      onEvent: (event) => pauses?.see(event),
     });
     // Masks need flags, so a conversation that began under `run` loses them when it is resumed without.
     if (conversation && !this.host.wasLaunchedWith(conversation)) conversation.pin.applied({});
