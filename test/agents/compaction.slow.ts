@@ -74,7 +74,9 @@ describe.each(['run', 'alone'] as const)('compaction through %s', (how) => {
       expect(await compacts()).toBe(true);
       expect(world.requests().find(isSummary)!.text).toContain(summaryInstructions);
       const { text } = world.requests().at(-1)!;
-      expect(['A summary.', 'Mend it.', 'And the lexer.', skills[0].text].map((each) => timesIn(text, each))).toEqual([1, 0, 1, 1]);
+      expect(['A summary.', 'Mend it.', 'And the lexer.', skills[0].text].map((each) => timesIn(text, each))).toEqual([
+        1, 0, 1, 1,
+      ]);
       const file = join(world.home, '.pi/agent/settings.json');
       writeFileSync(file, '{ "compaction": { "enabled": false } }');
       expect([await compacts(), assignmentIn(world).skipped]).toEqual([false, { compaction: 'chosen-by-user' }]);

@@ -28,7 +28,14 @@ function policyWith(lever: Lever, agent: string, all = 'on') {
 /** Everything is possible here, on a metered login, in the mode that the binding supports. */
 function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
   const settings = new Map(['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', ...chosen].map((name) => [name, 'set']));
-  const able = { canAddFlags: true, canInstruct: true, hasPlugin: true, canHoldRequests: true, hasServer: true, isMetered: true };
+  const able = {
+    canAddFlags: true,
+    canInstruct: true,
+    hasPlugin: true,
+    canHoldRequests: true,
+    hasServer: true,
+    isMetered: true,
+  };
   const inModes = (['interactive', 'headless'] as const).map(
     (mode) => new AgentLevers(agent, { ...able, mode, settings }),
   );

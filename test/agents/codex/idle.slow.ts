@@ -32,7 +32,11 @@ async function session(values: Record<string, string>, { cacheRead = 120_000, fl
   const { skills } = await stage.teach(world, 'interactive');
   await serve(stage, world, values, 'interactive');
   const usage = { input: 120_100 - cacheRead, cacheRead, cacheWrite: 0 };
-  world.play((request) => (request.text.includes('A summary.') ? { text: 'Done.' } : { text: isCompaction(request) ? 'A summary.' : 'Done.', usage }));
+  world.play((request) =>
+    request.text.includes('A summary.')
+      ? { text: 'Done.' }
+      : { text: isCompaction(request) ? 'A summary.' : 'Done.', usage },
+  );
 
   const env = { ...world.env, NODE_OPTIONS: `--require ${join(__dirname, '../suite/fast-clock.cjs')}` };
   const server = spawn('codex', ['app-server', '--listen', 'unix://'], { env, stdio: 'ignore', detached: true });

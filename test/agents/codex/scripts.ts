@@ -9,7 +9,7 @@ export const isCompaction = ({ body }: ModelRequest) => body.input.at(-1).type =
 /** A model whose context has these sizes, one for each call, until it is compacted. */
 export function growingTo(...sizes: number[]): Responder {
   return (request) => {
-    if (isCompaction(request)) return (sizes = []), { text: 'A summary.' };
+    if (isCompaction(request)) return ((sizes = []), { text: 'A summary.' });
     const input = sizes.shift();
     const usage = { input, cacheRead: 0, cacheWrite: 0 };
     return input ? { calls: [codex.shell(`echo ${input}`)], usage } : { text: 'Done.' };

@@ -31,5 +31,7 @@ it('compacts once on a cold return, before the prompt is sent, and says so', asy
   writeFileSync(file, readFileSync(file, 'utf8').replace(/(?<="timestamp":)\d+/g, earlier));
   const kinds = await converse(['--continue', 'I am back.', 'And more.'], 4, 'economizer off idle');
   expect(kinds.join().replace('summary,summary', 'summary')).toBe('summary,turn,turn');
-  expect(world.line.tasks().flatMap(({ events }) => events)).toContainEqual(expect.objectContaining({ trigger: 'idle' }));
+  expect(world.line.tasks().flatMap(({ events }) => events)).toContainEqual(
+    expect.objectContaining({ trigger: 'idle' }),
+  );
 });

@@ -22,7 +22,8 @@ export const pi: AgentBinding = {
 export function narrowed(plan: IdlePlan, { agent, mode }: { agent: string; mode: string }): IdlePlan {
   const only = (moment: IdlePlan['compact']): IdlePlan['compact'] => (plan.compact === moment ? moment : undefined);
   // Nothing can come between a prompt and its request, and a headless run has no background server.
-  if (agent === 'codex') return { ...plan, compact: only('expiry'), keepAlives: mode === 'headless' ? 0 : plan.keepAlives };
+  if (agent === 'codex')
+    return { ...plan, compact: only('expiry'), keepAlives: mode === 'headless' ? 0 : plan.keepAlives };
   // pi has no request that leaves the history alone, and its summaries gain nothing from a warm cache.
   if (agent === 'pi') return { ...plan, compact: only('return'), keepAlives: 0 };
   return plan;

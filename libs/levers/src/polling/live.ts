@@ -25,7 +25,8 @@ export class CodexWait implements LiveLever {
   async answer(_: string, payload: Fields): Promise<{ againInMs?: number }> {
     const transcript = text(payload.transcript) ?? '';
     await this.readOn(transcript);
-    if (!this.held || this.held.request !== payload.request) this.held = { request: payload.request, since: Date.now() };
+    if (!this.held || this.held.request !== payload.request)
+      this.held = { request: payload.request, since: Date.now() };
 
     // The terminal interface adds a message to this file at once, and to the transcript only before the next request.
     const historySize = sizeOf(transcript.replace(/\/sessions\/[\d/]+[^/]*$/, '/history.jsonl'));

@@ -45,7 +45,8 @@ export class Polls {
       this.answered.push((call && this.waitOf(call, contentOf(output))) ?? (() => false));
     } else if (type === 'item_completed' && item.type === 'CommandExecution') this.ended.add(String(item.process_id));
     // A person, or another agent, has something to say.
-    else if (type === 'turn_aborted' || type === 'agent_message' || payload.role === 'user') this.answered.push(() => false);
+    else if (type === 'turn_aborted' || type === 'agent_message' || payload.role === 'user')
+      this.answered.push(() => false);
   }
 
   /** Undefined for a call that gives no reason to wait. */

@@ -23,7 +23,8 @@ function launch({ args, env, invocation, plan, scratch, ...line }: LaunchRequest
 
   // This setting would replace the user's own, and on a resume the conversation has its skills already.
   const canBrief = !resumes && settings.get('developer_instructions') === undefined;
-  const briefing = canBrief && !(scratch && hookIsTrusted('UserPromptSubmit', { env, cwd }, flags, settings)) && briefingOf(plan);
+  const briefing =
+    canBrief && !(scratch && hookIsTrusted('UserPromptSubmit', { env, cwd }, flags, settings)) && briefingOf(plan);
   if (briefing) pairs.push(`developer_instructions=${tomlString(briefing)}`);
 
   // Hooks get the environment of the process that holds the conversation, and a shared server outlives this run.

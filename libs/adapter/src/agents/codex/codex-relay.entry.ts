@@ -26,7 +26,11 @@ async function ask({ event, ...given }: Fields, thread: unknown): Promise<Answer
   const env = portableEnv(process.env);
   try {
     if (isDisabled(env)) return {};
-    const message = { agent: 'codex', event: text(event) ?? '', payload: JSON.stringify({ ...given, session_id: thread }) };
+    const message = {
+      agent: 'codex',
+      event: text(event) ?? '',
+      payload: JSON.stringify({ ...given, session_id: thread }),
+    };
     for (;;) {
       const answering = relay(runSocket(env, 'codex') ?? daemonSocket(env), message);
       const { againInMs, ...answer } = fields(parseJson((await within(timeoutMs, answering)) ?? ''));

@@ -25,7 +25,8 @@ export function contextOf(
   client: Thread['client'],
 ): Invocation['context'] {
   // Only the terminal interface's history shows a message that waits behind a held request.
-  const showsMessages = client === 'none' || (client === 'terminal' && settings.get('history', 'persistence') !== 'none');
+  const showsMessages =
+    client === 'none' || (client === 'terminal' && settings.get('history', 'persistence') !== 'none');
   return {
     canInstruct: true,
     hasPlugin: false,

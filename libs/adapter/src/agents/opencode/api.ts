@@ -52,7 +52,12 @@ export interface OpenCodeEvent {
 type OfSession<Data> = (request: { path: { id: string } }) => Promise<{ data?: Data }>;
 
 export interface Client {
-  session: { get: OfSession<object>; messages: OfSession<Message[]>; abort: OfSession<boolean>; summarize(request: { path: { id: string }; body: object }): Promise<unknown> };
+  session: {
+    get: OfSession<object>;
+    messages: OfSession<Message[]>;
+    abort: OfSession<boolean>;
+    summarize(request: { path: { id: string }; body: object }): Promise<unknown>;
+  };
   tui: { showToast(request: { body: { message: string; variant: 'info' | 'warning' } }): Promise<unknown> };
   /** For a route that the client has no method for. */
   _client: { patch(request: { url: string; body: object }): Promise<unknown> };

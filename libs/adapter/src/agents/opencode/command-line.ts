@@ -36,6 +36,10 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
     cwd,
     // In a terminal the person may pick any session before the first prompt, and nothing has to be settled before it.
     resumes: !isRun ? 'unknown' : id !== undefined ? { id } : flags.has('--continue') ? 'latest' : undefined,
-    context: { canInstruct: true, hasPlugin: !pluginsAreOff({ args, env }), settings: userSettings(...files, env, flags.all) },
+    context: {
+      canInstruct: true,
+      hasPlugin: !pluginsAreOff({ args, env }),
+      settings: userSettings(...files, env, flags.all),
+    },
   };
 }

@@ -65,7 +65,9 @@ export class Compactor {
     this.notices.set(id, message);
     const queued = new Promise<void>((resolve) => this.queueing.set(id, resolve));
     // This answers only when the whole task has ended.
-    void this.client.session.summarize({ path: { id }, body: { providerID, modelID, auto: true } }).catch(() => undefined);
+    void this.client.session
+      .summarize({ path: { id }, body: { providerID, modelID, auto: true } })
+      .catch(() => undefined);
     await within(queueMs, queued);
     this.queueing.delete(id);
   }

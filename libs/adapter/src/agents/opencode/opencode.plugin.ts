@@ -103,12 +103,12 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
   function happened({ type, properties: { info, part, sessionID: id } }: OpenCodeEvent): void {
     if (type === 'session.idle') void ask('answered', { id });
     else if (type === 'session.compacted') {
-void ask('compacted', { id });
-compactor.compacted(id ?? '');
-} else if (type === 'message.part.updated' && part) {
- replies.get(part.messageID)?.set(part.id, part);
-compactor.stored(part);
-} else if (type === 'message.updated' && info?.role === 'assistant') {
+      void ask('compacted', { id });
+      compactor.compacted(id ?? '');
+    } else if (type === 'message.part.updated' && part) {
+      replies.get(part.messageID)?.set(part.id, part);
+      compactor.stored(part);
+    } else if (type === 'message.updated' && info?.role === 'assistant') {
       const parts = replies.get(info.id);
       if (!info.time.completed) return void replies.set(info.id, parts ?? new Map<string, Part>());
       replies.delete(info.id);

@@ -30,7 +30,11 @@ interface Context {
   cwd: string;
   hasUI: boolean;
   ui: { notify(text: string, level: 'info' | 'warning'): void };
-  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getEntries(): { type: string; message?: Message }[] };
+  sessionManager: {
+    getSessionId(): string;
+    getSessionFile(): string | undefined;
+    getEntries(): { type: string; message?: Message }[];
+  };
   abort(): void;
   getContextUsage(): { tokens: number | null } | undefined;
   compact(options: { customInstructions: string; onComplete(): void; onError(): void }): void;
