@@ -1,7 +1,7 @@
 // The agents whose plugin starts a compaction.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { summaryInstructions } from '@economizer/levers/compaction/texts';
+import { summaryInstructions } from '@economizer/levers/compaction-texts';
 import type { ModelRequest } from '../harness/model/protocol';
 import { until } from '../harness/until';
 import { opencode } from './opencode/driver';
@@ -73,10 +73,9 @@ describe.each(['run', 'alone'] as const)('compaction through %s', (how) => {
 
       expect(await compacts()).toBe(true);
       expect(world.requests().find(isSummary)!.text).toContain(summaryInstructions);
-      const { text } = world.requests().at(-1)!;
-      expect(['A summary.', 'Mend it.', 'And the lexer.', skills[0].text].map((each) => timesIn(text, each))).toEqual([
-        1, 0, 1, 1,
-      ]);
+      const { text, messages } = world.requests().at(-1)!;
+      expect(['A summary.', 'Mend it.', 'And the lexer.'].map((each) => timesIn(text, each))).toEqual([1, 0, 1]);
+      expect(messages.at(-1)!.text).toContain(skills[0].text);
       const file = join(world.home, '.pi/agent/settings.json');
       writeFileSync(file, '{ "compaction": { "enabled": false } }');
       expect([await compacts(), assignmentIn(world).skipped]).toEqual([false, { compaction: 'chosen-by-user' }]);

@@ -17,7 +17,8 @@ import { levers } from './registry';
 
 const valuesOf = (lever: Lever) =>
   lever.defaultValue ? [lever.defaultValue] : lever.learning!(presetSettings('default'), 'interactive').candidates;
-const sampleOf = (lever: Lever) => valuesOf(lever).at(-1)!;
+// Not every agent can compact before its cache expires.
+const sampleOf = (lever: Lever) => valuesOf(lever).findLast((value) => !value.includes('expiry'))!;
 
 function policyWith(lever: Lever, agent: string, all = 'on') {
   const given = { 'levers.all': all, [`levers.${lever.name}`]: 'on', [`${lever.name}.value`]: sampleOf(lever) };

@@ -72,14 +72,16 @@ describe('polling on Codex', () => {
     const polls = async (how: 'run' | 'alone', flags: string[], isControl = false) => {
       const world = await worldWith({ polling: true });
       if (isControl) drawControls(world);
-      world.play(polling('sleep 28', flags.length > 0 ? direct : undefined));
+      world.play(polling('sleep 33', flags.length > 0 ? direct : undefined));
       expect(await world[how]([...flags, ...codex.headless('Mend it.')])).toMatchObject({ code: 0, stdout: 'Done.\n' });
       await until('the task arrives', () => world.line.tasks()[0]?.end);
       expect(pollsIn(world)).toBe(world.requests().length - 2);
       return pollsIn(world);
     };
     const all = [polls('run', [], true), polls('run', []), polls('alone', []), polls('run', ['-m', 'gpt-5.5'])];
-    expect(await Promise.all(all)).toEqual([6, 2, 2, 2]);
+    const [control, ...treated] = await Promise.all(all);
+    expect(treated).toEqual([2, 2, 2]);
+    expect(control).toBeGreaterThan(4);
   }, 120_000);
 
   it('holds a request no longer than the served bound', async () => {

@@ -1,8 +1,6 @@
 // For a plugin that can have its agent compact. It is bundled into that plugin.
 import type { Ask, PluginAnswer } from './plugin-client';
 
-export { summaryInstructions } from '@economizer/levers/compaction/texts';
-
 export interface ContextState {
   id: string;
   contextTokens: number;

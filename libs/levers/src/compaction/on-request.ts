@@ -1,6 +1,6 @@
 import type { AgentBinding, LiveContext, LiveLever } from '../binding';
 import { tokensIn } from '../tokens';
-import { compactionNotice } from './texts';
+import { compactionNotice } from '../compaction-texts';
 
 /** Answers a plugin that says how large the context is, at a moment at which it could have the agent compact. */
 export function start(context: LiveContext<string>): Promise<LiveLever> {

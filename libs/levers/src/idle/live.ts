@@ -1,7 +1,7 @@
 import { sideThreads } from '@economizer/contracts/side-threads';
 import { promptSize } from '@economizer/pricing/usage';
 import type { LiveContext, LiveLever } from '../binding';
-import { compactionNotice } from '../compaction/texts';
+import { compactionNotice } from '../compaction-texts';
 import type { IdleAnswer, IdleMessages } from './messages';
 import { parsePlan } from './value';
 

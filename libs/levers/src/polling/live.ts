@@ -3,7 +3,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { parseJson } from '@economizer/format/json';
 import { type Fields, fields, text } from '@economizer/traces/fields';
 import type { LiveContext, LiveLever } from '../binding';
-import { Polls } from './polls';
+import { Polls } from '@economizer/traces/readers/codex-polls';
 
 /** How soon the end of a command, or a person's message, is noticed. */
 const checkMs = 100;

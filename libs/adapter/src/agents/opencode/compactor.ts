@@ -1,7 +1,8 @@
 // Part of the plugin: it runs inside the agent.
 import { within } from '@economizer/network/deadline';
 import type { Ask } from '../../host/plugin-client';
-import { compactionDue, summaryInstructions } from '../../host/plugin-compaction';
+import { summaryInstructions } from '@economizer/levers/compaction-texts';
+import { compactionDue } from '../../host/plugin-compaction';
 import type { Answer, Client, Message, Part } from './api';
 
 /** OpenCode stores the request for a compaction at once. */

@@ -1,6 +1,7 @@
 // A pi extension. It runs inside the agent, and only passes messages to the host.
 import { connectToHost, type PluginAnswer } from '../../host/plugin-client';
-import { compactionDue, summaryInstructions } from '../../host/plugin-compaction';
+import { summaryInstructions } from '@economizer/levers/compaction-texts';
+import { compactionDue } from '../../host/plugin-compaction';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import { type Content, mapped, type ToolCall, viewed } from '@economizer/levers/source-views/pi';

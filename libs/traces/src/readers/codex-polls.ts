@@ -1,6 +1,6 @@
 import { parseJson } from '@economizer/format/json';
-import { contentOf, type Fields, fields, text } from '@economizer/traces/fields';
-import { onlyPolls } from '@economizer/traces/readers/polling';
+import { contentOf, type Fields, fields, text } from '../fields';
+import { onlyPolls } from './polling';
 
 const runningScript = /^Script running with cell ID (\w+)/;
 const noNewOutput = /Output:\s*$|"output":""/;
