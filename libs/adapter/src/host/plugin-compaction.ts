@@ -14,6 +14,7 @@ export async function compactionDue(
   levers: readonly string[] = [],
   state: ContextState,
 ): Promise<string | undefined> {
-  const forSize = levers.includes('compaction') ? (await ask('compaction.context', state)).notice : undefined;
-  return forSize ?? (state.isColdReturn ? (await ask('idle.returned', state)).notice : undefined);
+  if (levers.length === 0) return undefined;
+  const { notice } = await ask('compaction.context', state);
+  return notice ?? (state.isColdReturn ? (await ask('idle.returned', state)).notice : undefined);
 }
