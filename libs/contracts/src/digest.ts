@@ -4,7 +4,9 @@ import {
   callEventSchema,
   catalogToolSchema,
   compactionEventSchema,
+  entryIdSchema,
   interventionEventSchema,
+  listingSchema,
   requestEventSchema,
   taskEndSchema,
   taskHeaderSchema,
@@ -84,6 +86,8 @@ export const digestSchema = taskHeaderSchema.extend({
   calls: z.array(z.object({ tool: z.string(), count: z.int() })),
   editedFiles: z.array(z.string()),
   catalog: z.array(catalogToolSchema).optional(),
+  listings: z.array(listingSchema).optional(),
+  usedEntries: z.array(entryIdSchema).optional(),
   interventions: z.array(interventionEventSchema.omit({ type: true }).extend({ turn: z.int() })),
 });
 export type Digest = z.infer<typeof digestSchema>;

@@ -16,6 +16,8 @@ export const limits = {
   commandChars: 2_000,
   excerptChars: 1_000,
   toolsPerCatalog: 2_000,
+  listings: 10,
+  entriesPerListing: 500,
   reportedCosts: 20,
   levers: 30,
   leverValueChars: 10_000,

@@ -54,6 +54,11 @@ export const requestEventSchema = z
   .describe('One model request: a turn, timed by when it was sent if that is known. The calls that it made follow it.');
 export type RequestEvent = z.infer<typeof requestEventSchema>;
 
+export const entryIdSchema = z
+  .string()
+  .regex(/^[\da-f]{3}$/)
+  .describe('Twelve bits of a hash of the name of a skill or an agent type.');
+
 const callKindSchema = z.enum(['shell', 'read', 'search', 'edit', 'other']);
 export type CallKind = z.infer<typeof callKindSchema>;
 
@@ -77,6 +82,7 @@ export const callEventSchema = z
       .describe("Four bits of the names withheld from the excerpt's first line."),
     outputChars: size.default(0).describe('The length of the output that the model was shown.'),
     polled: z.literal(true).optional().describe('It only asked after a command or subagent that was started earlier.'),
+    entry: entryIdSchema.optional().describe('The listed skill or agent type that it started.'),
     fingerprint: nameSchema.optional().describe('Within a thread, equal for calls with equal arguments.'),
     failureSet: nameSchema
       .optional()
@@ -92,8 +98,22 @@ export const catalogToolSchema = z.object({
 });
 export type CatalogTool = z.infer<typeof catalogToolSchema>;
 
+export const listingSchema = z
+  .object({
+    tool: nameSchema,
+    entries: z
+      .array(z.object({ id: entryIdSchema, tokens: size.describe('Of its description; 0 if it has only its name.') }))
+      .max(limits.entriesPerListing),
+  })
+  .describe('The skills or agent types that the model was told a tool can start.');
+export type Listing = z.infer<typeof listingSchema>;
+
 const catalogEventSchema = z
-  .object({ type: z.literal('catalog'), tools: z.array(catalogToolSchema).max(limits.toolsPerCatalog) })
+  .object({
+    type: z.literal('catalog'),
+    tools: z.array(catalogToolSchema).max(limits.toolsPerCatalog),
+    listings: z.array(listingSchema).max(limits.listings).optional(),
+  })
   .describe('The tools that the model was offered; masked ones are not among them.');
 
 export const interventionEventSchema = z

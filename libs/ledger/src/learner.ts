@@ -18,7 +18,7 @@ export const ledger: Learner<LedgerShapes> = {
   readsTelemetry: true,
 
   initial: (revision) => ({
-    section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, values: {} },
+    section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, values: {}, use: {} },
     curve: emptyCurve(),
     prefixes: {},
     compactions: {},

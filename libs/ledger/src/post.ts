@@ -19,7 +19,7 @@ import { bookTask } from './books/task';
 import { type Conversation, recall, type Snapshot } from './conversations';
 import { hasRoom, type LedgerShapes, type LedgerState } from './state';
 import { maskedTokensOf, withSizesOf } from './tool-tokens';
-import { addEvidence, learnedValues } from './values';
+import { addEvidence, addUse, learnedValues } from './values';
 
 /** One event being posted to one repository's books. */
 export interface Posting {
@@ -38,6 +38,7 @@ export function postTask(posting: Posting, task: Digest): void {
 
   const after = post(posting, task, before, 1);
   recount(posting, conversation, before, task);
+  if (!learning.late) addUse(state.section, task);
   if (!learning.late && hasRoom(state.prefixes, group))
     state.prefixes[group] = prefixAfter(state.prefixes[group], task, maskedTokensOf(task, state.tools[group] ?? []));
   if (hasRoom(state.compactions, group) && task.turns.some(({ compacted }) => compacted))

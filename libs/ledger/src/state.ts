@@ -14,6 +14,8 @@ export interface LedgerSection extends ExperimentSection {
   stamps: Record<string, number>;
   /** By `priorGroup`, then by lever. */
   values: Record<string, Record<string, ValueEvidence>>;
+  /** Likewise: the state of each lever that learns from use. */
+  use: Record<string, Record<string, unknown> | undefined>;
 }
 
 export interface LedgerState {

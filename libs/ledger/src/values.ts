@@ -95,6 +95,15 @@ export function addEvidence(
   }
 }
 
+export function addUse({ use }: LedgerSection, task: Digest): void {
+  const group = priorGroup(task);
+  if (!hasRoom(use, group)) return;
+  for (const { name, fromUse, agents } of levers) {
+    const state = agents[task.agent] && fromUse?.observe(use[group]?.[name], task);
+    if (state !== undefined) (use[group] ??= {})[name] = state;
+  }
+}
+
 /** A value that was learned together with another lever's sets that one too, if its own lever `isOn`. */
 export function learnedValues(
   section: LedgerSection | undefined,
@@ -105,7 +114,9 @@ export function learnedValues(
   const evidence = section?.values[priorGroup(scope)] ?? {};
   const values: Values = {};
   for (const lever of levers) {
-    const { name } = lever;
+    const { name, fromUse } = lever;
+    const use = section?.use[priorGroup(scope)]?.[name];
+    if (fromUse && use !== undefined) values[name] = fromUse.value(use, settings);
     const learning = learningOf(lever, settings, scope.mode);
     if (!learning) continue;
     const cheapest = cheapestCandidate(learning, evidence[name], prior[name]);

@@ -12,6 +12,8 @@ export interface AgentContext {
   canInstruct: boolean;
   /** Whether our plugin runs inside the agent. */
   hasPlugin: boolean;
+  /** Whether that plugin may rewrite the text that the agent adds to a prompt. */
+  canRewritePrompt?: boolean;
   /** Whether a hook of ours can hold a request back, and would notice a person who writes meanwhile. */
   canHoldRequests?: boolean;
   /** Whether a server of the agent's holds the conversation, and compacts or samples it when asked. */
@@ -45,6 +47,8 @@ export interface LiveContext<Value extends string> {
   /** Kept with the conversation, also when it is resumed. A lever with a memory is still asked after it was turned off. */
   memory(): unknown;
   remember(memory: object): void;
+  /** Tells which skills and agent types the task, this prompt or the agent's instructions name. */
+  namedBy(prompt: string): Promise<(name: string) => boolean>;
   /** Traces a request of our own on one of the `sideThreads`. */
   spentOn(thread: string, request: Pick<RequestEvent, 'model' | 'usage' | 'at'>): void;
   /** Whether the main thread's next compaction is to be traced with the trigger `idle`. */

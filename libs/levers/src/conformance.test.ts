@@ -12,11 +12,15 @@ import { savedUsd } from '@economizer/pricing/prices';
 import { projectRoot } from '../../../test/harness/cli';
 import { simulationOf } from '../../../test/ledger/conversation';
 import { conversationsWith, inArm, minute, Provider } from '../../../test/ledger/tasks';
-import type { Lever } from './lever';
+import { describeAccepted, type Lever } from './lever';
 import { levers } from './registry';
 
+/** A lever with neither a default nor candidates must give an example of the values that it accepts. */
 const valuesOf = (lever: Lever) =>
-  lever.defaultValue ? [lever.defaultValue] : lever.learning!(presetSettings('default'), 'interactive').candidates;
+  lever.defaultValue
+    ? [lever.defaultValue]
+    : (lever.learning?.(presetSettings('default'), 'interactive').candidates ??
+      /`(.+)`/.exec(describeAccepted(lever))!.slice(1));
 // Not every agent can compact before its cache expires.
 const sampleOf = (lever: Lever) => valuesOf(lever).findLast((value) => !value.includes('expiry'))!;
 
@@ -33,6 +37,7 @@ function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
     canAddFlags: true,
     canInstruct: true,
     hasPlugin: true,
+    canRewritePrompt: true,
     canHoldRequests: true,
     hasServer: true,
     isMetered: true,

@@ -1,3 +1,4 @@
+import type { Digest } from '@economizer/contracts/digest';
 import type { Mode } from '@economizer/contracts/names';
 import type { LeverMode, Preset, Settings } from '@economizer/contracts/settings';
 import type { SimulatedLever, SimulatedTask } from '@economizer/simulation/simulation';
@@ -40,6 +41,13 @@ export interface Learning<Value extends string> {
   jointWith?: { lever: string; candidates: readonly string[] };
 }
 
+/** How a value is learned that follows from what tasks use. The state is plain data, for one repository, agent and mode. */
+export interface LearningFromUse<State = unknown> {
+  /** Gives the state after one more task. It is undefined while there is nothing to keep. */
+  observe(before: State | undefined, task: Digest): State | undefined;
+  value(state: State, settings: Settings): string | undefined;
+}
+
 /**
  * A way to save by setting a value on the agent. A value is a short text, since it is typed into commands, stored in
  * traces and compared. `economizer run` loads every lever before the agent starts, so a lever imports no package.
@@ -47,6 +55,7 @@ export interface Learning<Value extends string> {
 export interface Lever<Value extends string = string> extends LeverInfo, SimulatedLever<Value> {
   settings?: readonly NumberSetting[];
   learning?: (settings: Settings, mode: Mode) => Learning<Value>;
+  fromUse?: LearningFromUse;
   /** Its simulation rests on assumptions about what the agent does next, so it has a pessimistic case too. */
   isEstimated?: boolean;
   /** Where a trace shows that the adapter would have left the lever alone: why, and what the user can do. */

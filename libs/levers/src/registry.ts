@@ -4,6 +4,7 @@ import { concise } from './concise/lever';
 import { effort } from './effort/lever';
 import { idle } from './idle/lever';
 import type { Lever } from './lever';
+import { listings } from './listings/lever';
 import { model } from './model/lever';
 import { polling } from './polling/lever';
 import { sourceViews } from './source-views/lever';
@@ -12,6 +13,7 @@ import { subagentModel } from './subagent-model/lever';
 /** Every lever that sets a value, in the order in which the simulation applies them. */
 // prettier-ignore
 export const levers: readonly Lever[] = [
+  listings,
   polling,
   cache,
   idle,

@@ -63,7 +63,9 @@ export function effectOf(task: Digest, start: Start): TaskEffect {
   const missedTools = task.calls.map(({ tool }) => tool).filter((tool) => mask.has(toolKey(task.agent, tool)));
   const removed = removedTokens(task, start);
   const maskedTokens = removed ?? 0;
-  const simulation = new Simulation({ task, history, maskedTokens: 0, pricing }, levers);
+  // A masked tool's listing goes with it, and must not be saved twice.
+  const listings = task.listings?.filter(({ tool }) => !mask.has(toolKey(task.agent, tool)));
+  const simulation = new Simulation({ task: { ...task, listings }, history, maskedTokens: 0, pricing }, levers);
   const prefix = {
     injectedTokens: start.skills.reduce((sum, { text }) => sum + tokensOf(text), 0),
     // A run that needed a masked tool would have gone another way, so it earns nothing.

@@ -47,6 +47,9 @@ const ordinaryWord = /^(agent|task|workflow|monitor|question|sleep|sql)$/;
 const toolLike =
   /`(\w+)`|\b(\w+)(?:[*"']*\s+tools?\b|\()|\b(?:use|call|invoke|via|tools?:?)\s+(?:the\s+)?[*"']*(\w+)/gi;
 
+/** With such a description, a skill or subagent is an instruction by itself. */
+export const insistent = /\b(proactively|must (be )?use|always (be )?use)/i;
+
 /** Equal for `Create-Issue`, `create_issue` and `create__issue`. */
 const partsOf = (name: string): string[] => name.toLowerCase().match(/[^\s_.:-]+/g) ?? [];
 export const wordKey = (name: string): string => partsOf(name).join('_');

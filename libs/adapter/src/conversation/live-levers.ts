@@ -75,6 +75,7 @@ export class LiveLevers {
         pin.memory[lever] = memory;
         this.livePin.save();
       },
+      namedBy: this.setup.namedBy,
       spentOn: this.spentOn,
       expectIdleCompaction: (isExpected) => (this.idleCompactionAt = isExpected ? Date.now() : undefined),
     });

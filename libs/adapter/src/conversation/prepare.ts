@@ -1,5 +1,6 @@
 import type { Mode } from '@economizer/contracts/names';
 import type { Audience } from '@economizer/contracts/policy';
+import type { LiveContext } from '@economizer/levers/binding';
 import { liveEnvironment } from '@economizer/traces/identity/environment';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import type { AgentLevers } from '../policy/levers';
@@ -28,7 +29,7 @@ export interface ConversationStart extends Capabilities {
 }
 
 /** What is settled before a conversation's first request. */
-export interface Setup {
+export interface Setup extends Pick<LiveContext<string>, 'namedBy'> {
   service: Service;
   audience: Audience;
   /** The top of the clone or worktree. */
@@ -52,6 +53,10 @@ export async function prepare(service: Service, start: ConversationStart): Promi
     const { keepingNeeded } = await import('../instructions/needed');
     start = { ...start, keeps: await keepingNeeded(start, service.env, root) };
   }
+  const namedBy: Setup['namedBy'] = async (prompt) => {
+    const { namedInInstructions } = await import('../instructions/needed');
+    return namedInInstructions({ ...start, task: `${task ?? ''}\n${prompt}` }, service.env, root);
+  };
   const turnedOff = new Switches(service.options.home).offIn(service.env, conversation);
   // A conversation that began without a policy goes on without one: a mask would now rewrite its whole cache.
   if (pinned ?? !start.isNew) {
@@ -59,7 +64,7 @@ export async function prepare(service: Service, start: ConversationStart): Promi
     if (policy) override(pin, policy);
     turnOff(pin, turnedOff);
     pin.plan.maskedTools = masksOf(pin.plan, start);
-    return { service, audience, root, pin, levers, chosen };
+    return { service, audience, root, pin, levers, chosen, namedBy };
   }
 
   const pin = policy ? drawPin(policy, { ...start, turnedOff }) : emptyPin();
@@ -72,5 +77,5 @@ export async function prepare(service: Service, start: ConversationStart): Promi
     const { judgeRelevance } = await import('../policy/relevance');
     pin.plan.maskedTools = masksOf((await judgeRelevance(service, audience, task, conversation)) ?? policy, start);
   }
-  return { service, audience, root, pin, levers, chosen };
+  return { service, audience, root, pin, levers, chosen, namedBy };
 }

@@ -1,7 +1,7 @@
 // Reads the instructions that an agent will load, to learn which tools they need. None of the text leaves this module.
 import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { type Capability, neededBy, wordKey, wordsIn } from '@economizer/tools/needs';
+import { type Capability, insistent, neededBy, wordKey, wordsIn } from '@economizer/tools/needs';
 import { readFlags } from '../agents/flags';
 import type { ConversationStart } from '../conversation/prepare';
 import { attempt, foldersUpFrom, homeOf, readText } from '../files';
@@ -20,8 +20,6 @@ const flagTable = {
 const definitionFolders = ['skills', 'skill', 'commands', 'agents', 'agent'];
 const importPattern = /(?<![\w`])@((?:\\ |[^\s`"'()<>,;]){0,300}[\p{L}\p{N}])/gu;
 const linkPattern = /(?<![\p{L}\p{N}_./~-])([\p{L}\p{N}_./~-]+\.md)\b/giu;
-/** With such a description, a skill or subagent is an instruction by itself. */
-const insistent = /\b(proactively|must (be )?use|always (be )?use)/i;
 
 /** Only of a plain file: an import may name a pipe, which would never end. */
 function textOf(file: string): string | undefined {
@@ -88,7 +86,8 @@ function addNamed(instructions: Instructions, definitions: Definition[], from = 
   return [...named.map(({ needs }) => needs), ...addNamed(instructions, rest, read)];
 }
 
-async function readNeeds(start: ConversationStart, env: Env, root: string): Promise<ConversationStart['keeps']> {
+/** The text of the task and of all instructions, and what the definitions that they name need. */
+async function read(start: ConversationStart, env: Env, root: string): Promise<{ text: string; known: Capability[] }> {
   const { agent, cwd, args = [], task = '' } = start;
   const home = homeOf(env);
   const expand = (path: string): string => path.replace(/^~(?=\/)/, () => home);
@@ -114,7 +113,7 @@ async function readNeeds(start: ConversationStart, env: Env, root: string): Prom
   const places = sources.definitions.flatMap((folder) => definitionFolders.map((name) => join(folder, name)));
   const defining = await filesAt([...places, ...(sources.plugins ?? []), ...given('--plugin-dir')], folders);
   const known = addNamed(instructions, defining.filter((file) => /\.(md|toml)$/i.test(file)).flatMap(definitionIn));
-  return neededBy(agent, instructions.texts.join('\n'), known);
+  return { text: instructions.texts.join('\n'), known };
 }
 
 /** The start's `keeps`, and also what the task and the instructions name or need. If they cannot be read, all stays. */
@@ -123,6 +122,14 @@ export async function keepingNeeded(
   env: Env,
   root: string,
 ): Promise<ConversationStart['keeps']> {
-  const needed = await readNeeds(start, env, root).catch(() => () => true);
+  const needed = await read(start, env, root).then(
+({ text, known }) => neededBy(start.agent, text, known),
+() => () => true);
   return (tool) => start.keeps(tool) || needed(tool);
+}
+
+/** Tells whether the task or the instructions name a skill or agent type, with or without its plugin's name before it. */
+export async function namedInInstructions(start: ConversationStart, env: Env, root: string): Promise<(name: string) => boolean> {
+  const words = wordsIn((await read(start, env, root)).text);
+  return (name) => [...wordsIn(name.replace(/.*:/, ''))].every((word) => words.has(word));
 }

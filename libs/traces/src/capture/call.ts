@@ -28,6 +28,7 @@ export interface RawCall {
   kind?: CallEvent['kind'];
   /** The agent's working folder, absolute. By default the workspace's root. */
   cwd?: string;
+  entry?: CallEvent['entry'];
   at?: number;
   subagent?: string;
 }
@@ -140,6 +141,7 @@ export function captureCall(raw: RawCall, workspace: Workspace): CallEvent {
     outputChars: count(raw.outputChars ?? raw.output.length),
   };
   if (exitCode !== undefined) event.exitCode = exitCode;
+  if (raw.entry !== undefined) event.entry = raw.entry;
   if (raw.at !== undefined) event.at = raw.at;
   if (raw.subagent !== undefined) event.subagent = raw.subagent;
 

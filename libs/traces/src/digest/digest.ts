@@ -48,6 +48,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   const compacted = new Set<string | undefined>();
   /** Turns that made a call which did more than poll. */
   const working = new Set<Turn>();
+  const usedEntries = new Set<string>();
+  let listings: Digest['listings'];
   const edits = new Edits();
   let turnCount = 0;
   let lastAt: number | undefined;
@@ -55,6 +57,7 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   for (const event of events) {
     if (event.type === 'catalog') {
       for (const tool of event.tools) catalog.set(tool.name, { ...catalog.get(tool.name), ...tool });
+      listings = event.listings ?? listings;
       continue;
     }
     if (event.at !== undefined) lastAt = Math.max(lastAt ?? 0, event.at);
@@ -70,6 +73,7 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
       const step = stepOf(event, number);
       edits.follow(step);
       steps.push(step);
+      if (event.entry) usedEntries.add(event.entry);
       calls.set(event.tool, { tool: event.tool, count: (calls.get(event.tool)?.count ?? 0) + 1 });
       const turn = turns[number];
       if (!turn) continue;
@@ -113,6 +117,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
   if (compactions.length > 0) digest.compactions = withSummaries(compactions, turns).slice(0, maxCompactions);
   if (gaps.length > 0) digest.gaps = gaps;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
+  if (listings) digest.listings = listings;
+  if (usedEntries.size > 0) digest.usedEntries = [...usedEntries];
   if (dropImpossibleSizes(digest)) digest.gaps = [...new Set([...(digest.gaps ?? []), 'impossible' as const])];
   return digest;
 }

@@ -1,6 +1,7 @@
 import { sideThreads } from '@economizer/contracts/side-threads';
 import { contentOf, type Fields, fields, list, name, text, time } from '../fields';
 import { claudeCall, claudeToolName } from './claude-call';
+import { claudeListing, startedEntry } from './claude-listing';
 import { Replies } from './claude-replies';
 import { delegating, shareOutput, Totals } from './claude-totals';
 import type { Format, Reader } from './format';
@@ -41,9 +42,8 @@ class ClaudeCodeReader implements Reader {
     else if (type === 'result') this.result(row);
     else if (type === 'api-request-shape') this.offerDefinitions(list(fields(row.shape).tools));
     else if (type === 'api-request-route') this.route(row);
-    else if (type === 'attachment' && fields(row.attachment).type === 'deferred_tools_delta') {
-      this.offerNames(fields(row.attachment).addedNames, { deferred: true });
-    } else if (type === 'cost-state') this.totals.read(row);
+    else if (type === 'attachment') this.attached(row);
+    else if (type === 'cost-state') this.totals.read(row);
     else if (type === 'pr-link') recording.pullRequestRemote ??= pullRequestRemote(row);
     else if (type === 'worktree-state') recording.mainFolder ??= text(fields(row.worktreeSession).originalCwd);
     // Remote Control, and limits on a plan's use, exist only for subscribers.
@@ -61,6 +61,13 @@ class ClaudeCodeReader implements Reader {
   flush(): void {
     this.replies.finish();
     for (const reader of this.quoting.values()) reader.flush();
+  }
+
+  private attached(row: Fields): void {
+    const { type, addedNames } = fields(row.attachment);
+    if (type === 'deferred_tools_delta') this.offerNames(addedNames, { deferred: true });
+    const listing = row.isSidechain === true ? undefined : claudeListing(row);
+    if (listing) this.recording.list(listing);
   }
 
   private route({ provider, credential }: Fields): void {
@@ -163,7 +170,7 @@ class ClaudeCodeReader implements Reader {
     if (!asked || !this.isNew(result.tool_use_id)) return;
     const { use, cwd } = asked;
     const call = claudeCall(text(use.name) ?? '', use.input, contentOf(result.content), result.is_error === true);
-    this.recording.call(Object.assign(call, { cwd, at, subagent }));
+    this.recording.call(Object.assign(call, { cwd, at, subagent, entry: startedEntry(call.tool, fields(use.input)) }));
   }
 
   private result(row: Fields): void {

@@ -4,6 +4,7 @@ import type { Mode } from '@economizer/contracts/names';
 import type {
   CatalogTool,
   CompactionEvent,
+  Listing,
   ReportedCost,
   RequestEvent,
   TaskEnd,
@@ -75,6 +76,7 @@ export class Recording {
   private workspace = new Workspace();
   private readonly prompts = new Map<string, number>();
   private readonly catalog = new Map<string, CatalogTool>();
+  private readonly listings = new Map<string, Listing>();
   private catalogIsNew = false;
   /** A compaction alone makes no task, so one that opens a task waits for what follows it. */
   private readonly waiting: CompactionEvent[] = [];
@@ -110,7 +112,7 @@ export class Recording {
       subagents: [],
     };
     this.tasks.push(task);
-    this.catalogIsNew = this.catalog.size > 0;
+    this.catalogIsNew = this.catalog.size + this.listings.size > 0;
     return task;
   }
 
@@ -161,6 +163,14 @@ export class Recording {
     }
   }
 
+  /** So do the entries of a listing, to which a later one adds. */
+  list({ tool, entries: added }: Listing): void {
+    if (this.thread || added.length === 0) return;
+    const byId = new Map([...(this.listings.get(tool)?.entries ?? []), ...added].map((entry) => [entry.id, entry]));
+    this.listings.set(tool, { tool, entries: [...byId.values()].slice(0, limits.entriesPerListing) });
+    this.catalogIsNew = true;
+  }
+
   /** Says how the task ends unless it goes on. */
   endsAs(ending: TaskEnd['reason']): void {
     this.task.ending = ending;
@@ -179,7 +189,10 @@ export class Recording {
 
   private add(event: TraceEvent, at: number | undefined): void {
     const { task } = this;
-    if (this.catalogIsNew) task.events.push({ type: 'catalog', tools: [...this.catalog.values()] });
+    if (this.catalogIsNew) {
+      const listed = this.listings.size > 0 && { listings: [...this.listings.values()] };
+      task.events.push({ type: 'catalog', tools: [...this.catalog.values()], ...listed });
+    }
     this.catalogIsNew = false;
     if (this.waiting.length > 0) task.events.push(...this.waiting.splice(0));
     task.events.push(event);

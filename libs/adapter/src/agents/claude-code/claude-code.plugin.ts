@@ -1,4 +1,5 @@
 // A Claude Code mod. It runs inside the agent, in a sandbox without Node, and only passes messages to the host.
+import { listingAttachments, name as listings, shortened } from '@economizer/levers/listings/claude-code';
 import { throughViews } from '@economizer/levers/source-views/claude-code';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import type { Engine, On, Result } from './engine';
@@ -100,6 +101,7 @@ async function open($: Engine, turns?: number): Promise<Answer> {
 
 /** The events that only a mod with full reach hears. */
 function registerFull(on: On): void {
+  let prompt = '';
   on('classic.SessionStart', async ($, event, next) => {
     // The plugin's command hooks stand aside once this is set.
     await $.env.set('ECONOMIZER_MOD', '1');
@@ -108,7 +110,13 @@ function registerFull(on: On): void {
   });
   on('classic.UserPromptSubmit', async ($, event, next) => {
     conversation = event.session_id;
+    prompt = event.prompt ?? '';
     return withAnswer(await next(event), await ask($, 'UserPromptSubmit', event, true));
+  });
+  on('prompt.attachment', { type: listingAttachments }, async ($, event, next) => {
+    const attachment = await next(event);
+    if (!levers.includes(listings)) return attachment;
+    return shortened(attachment, { type: event.type, prompt }, (name, message) => ask($, name, message));
   });
   on('classic.PostToolUseFailure', async (_, event, next) => {
     failed.add(event.tool_use_id ?? '');

@@ -27,6 +27,9 @@ export interface Engine {
 
 interface Event {
   session_id?: string;
+  prompt?: string;
+  /** Of an attachment. */
+  type?: string;
   tool?: string;
   tool_use_id?: string;
   agentId?: string;
@@ -38,6 +41,7 @@ export interface Result {
   result?: object;
   additionalContext?: string[];
   usage?: object;
+  text?: string;
 }
 
 type Handler = ($: Engine, event: Event, next: (event: Event) => Promise<Result>) => Promise<object>;

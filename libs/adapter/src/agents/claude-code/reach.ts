@@ -25,8 +25,8 @@ export const rollOutFix = 'An administrator can roll the plugin out: `economizer
 export const lossUnderRun = 'So this run is traced and masked, but gets no skills or redirects.';
 
 /** What a reach leaves to the levers. */
-export function contextAt(reach: Reach): Pick<AgentContext, 'canInstruct' | 'hasPlugin'> {
-  return { canInstruct: reach !== 'none', hasPlugin: reach === 'full' || reach === 'guarded' };
+export function contextAt(reach: Reach): Pick<AgentContext, 'canInstruct' | 'hasPlugin' | 'canRewritePrompt'> {
+  return { canInstruct: reach !== 'none', hasPlugin: reach === 'full' || reach === 'guarded', canRewritePrompt: reach === 'full' };
 }
 
 /** Claude Code loads any plugin in a skills folder, so none of the user's settings need change. */
