@@ -9,7 +9,8 @@ import { policies, rolledOutUnder, underPolicy } from './policies';
 
 const task = claude.headless('Mend it, and mind zeta-notes.');
 const kept = ['zeta-lint', 'zeta-notes', 'zeta-guard'];
-const secondTrace = (world: World) => until('the trace arrives', () => world.line.tasks()[1]?.end && world.line.tasks()[1]);
+const secondTrace = (world: World) =>
+  until('the trace arrives', () => world.line.tasks()[1]?.end && world.line.tasks()[1]);
 
 describe('the lever listings on Claude Code', () => {
   const stage = useStage(claude);

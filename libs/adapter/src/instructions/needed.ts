@@ -123,13 +123,18 @@ export async function keepingNeeded(
   root: string,
 ): Promise<ConversationStart['keeps']> {
   const needed = await read(start, env, root).then(
-({ text, known }) => neededBy(start.agent, text, known),
-() => () => true);
+    ({ text, known }) => neededBy(start.agent, text, known),
+    () => () => true,
+  );
   return (tool) => start.keeps(tool) || needed(tool);
 }
 
 /** Tells whether the task or the instructions name a skill or agent type, with or without its plugin's name before it. */
-export async function namedInInstructions(start: ConversationStart, env: Env, root: string): Promise<(name: string) => boolean> {
+export async function namedInInstructions(
+  start: ConversationStart,
+  env: Env,
+  root: string,
+): Promise<(name: string) => boolean> {
   const words = wordsIn((await read(start, env, root)).text);
   return (name) => [...wordsIn(name.replace(/.*:/, ''))].every((word) => words.has(word));
 }

@@ -31,7 +31,13 @@ describe('learning', () => {
 
 describe('the simulation', () => {
   const growthOf = (traced: object, scenario?: object, header = {}) => {
-    const tasks = conversationOf([[0, 1_000, 2_000], [1, 3_000]], header).map((task) => ({ ...task, ...traced }));
+    const tasks = conversationOf(
+      [
+        [0, 1_000, 2_000],
+        [1, 3_000],
+      ],
+      header,
+    ).map((task) => ({ ...task, ...traced }));
     const recorded = tasks.flatMap(({ turns }) => turns);
     return played(tasks, scenario).map((turn, at) => promptSize(turn) - promptSize(recorded[at]));
   };

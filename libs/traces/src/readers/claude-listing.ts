@@ -4,7 +4,8 @@ import { contentOf, count, type Fields, fields, list, text } from '../fields';
 import { entryId, entryPattern } from '../listing';
 import { charsPerToken } from './usage';
 
-const textsOf = (values: unknown): string[] => (Array.isArray(values) ? values.flatMap((each) => text(each) ?? []) : []);
+const textsOf = (values: unknown): string[] =>
+  Array.isArray(values) ? values.flatMap((each) => text(each) ?? []) : [];
 
 function listingOf(tool: string, shown: string): Listing {
   const entries = Array.from(shown.matchAll(entryPattern), ([, name = '', description = '']) => ({

@@ -26,7 +26,11 @@ export const lossUnderRun = 'So this run is traced and masked, but gets no skill
 
 /** What a reach leaves to the levers. */
 export function contextAt(reach: Reach): Pick<AgentContext, 'canInstruct' | 'hasPlugin' | 'canRewritePrompt'> {
-  return { canInstruct: reach !== 'none', hasPlugin: reach === 'full' || reach === 'guarded', canRewritePrompt: reach === 'full' };
+  return {
+    canInstruct: reach !== 'none',
+    hasPlugin: reach === 'full' || reach === 'guarded',
+    canRewritePrompt: reach === 'full',
+  };
 }
 
 /** Claude Code loads any plugin in a skills folder, so none of the user's settings need change. */
