@@ -46,7 +46,6 @@ export const aliasSchema = z.object({
   repo: repoSchema.describe('The key that is given up.'),
   to: repoSchema.describe('The key that it stands for.'),
 });
-export type Alias = z.infer<typeof aliasSchema>;
 
 /** What the organisation's stream holds. With each event's actor and time, it is the audit log. */
 export const organisationEventSchema = z.discriminatedUnion('type', [

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addAlias, listAliases, removeAlias } from '@economizer/contracts/api/aliases';
 import type { Answer } from '@economizer/contracts/api/route';
-import type { Alias } from '@economizer/contracts/organisation';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 
@@ -18,9 +17,9 @@ export async function list(options: JsonOption): Promise<void> {
   report(options, await connect().call(listAliases, {}), render);
 }
 
-export async function add(body: Alias, options: JsonOption): Promise<void> {
+export async function add(repo: string, to: string, options: JsonOption): Promise<void> {
   const api = connect();
-  let answer = await api.call(addAlias, { body });
+  let answer = await api.call(addAlias, { body: { repo, to } });
   for (let times = 0; times < wait.times && answer.aliases.some(({ joined }) => !joined); times++) {
     await sleep(wait.ms);
     answer = await api.call(listAliases, {});

@@ -6,7 +6,7 @@ import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 import { printable } from '../terminal/text';
 
-export interface ConfigOptions extends JsonOption {
+interface ConfigOptions extends JsonOption {
   repo?: string;
   mode?: Mode;
 }
@@ -45,6 +45,8 @@ export async function set(name: string, text: string, options: ConfigOptions): P
     return printable(`${override.name} ${what} for ${where}.`);
   });
 }
+
+export const unset = (name: string, options: ConfigOptions): Promise<void> => set(name, 'null', options);
 
 export async function capture(patterns: string[], options: JsonOption & { none?: boolean }): Promise<void> {
   if (options.none && patterns.length > 0) throw new Error('Give either patterns or --none.');

@@ -1,24 +1,19 @@
 import type { CliCommand } from '../terminal/command';
-import type { JsonOption } from '../terminal/report';
-import type { AuditOptions } from './operations';
 
 export function registerOperations(program: CliCommand): void {
   const parked = program.command('parked').description('List, retry or drop batches that could not be recorded.');
   parked
     .command('list', { isDefault: true })
     .description('List them, with the reason (the default).')
-    .option('--json', 'print JSON')
-    .action(async (options: JsonOption) => (await import('./operations')).listBatches(options));
+    .reports(() => import('./operations'), 'listBatches');
   parked
     .command('retry [ids...]')
     .description('Send them to the recorder again, by default all. Exits 1 if any stays parked.')
-    .option('--json', 'print JSON')
-    .action(async (ids: string[], options: JsonOption) => (await import('./operations')).retryBatches(ids, options));
+    .reports(() => import('./operations'), 'retryBatches');
   parked
     .command('drop <ids...>')
     .description('Delete them.')
-    .option('--json', 'print JSON')
-    .action(async (ids: string[], options: JsonOption) => (await import('./operations')).dropBatches(ids, options));
+    .reports(() => import('./operations'), 'dropBatches');
   parked.examples(
     {
       parked: 'See what is parked, and why',
@@ -32,7 +27,6 @@ export function registerOperations(program: CliCommand): void {
     .description('Show what admins did, newest first.')
     .option('--limit <number>', 'how many entries (default: 100)')
     .option('--before <number>', 'only entries with a lower number')
-    .option('--json', 'print JSON')
     .examples({ 'audit --limit 20': 'The latest twenty' })
-    .action(async (options: AuditOptions) => (await import('./operations')).audit(options));
+    .reports(() => import('./operations'), 'audit');
 }

@@ -4,7 +4,7 @@ import { utcTime } from '@economizer/format/time';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 
-export interface AuditOptions extends JsonOption {
+interface AuditOptions extends JsonOption {
   limit?: number;
   before?: number;
 }

@@ -4,7 +4,7 @@ import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 
-export interface PauseOptions extends JsonOption {
+interface PauseOptions extends JsonOption {
   repo?: string;
 }
 

@@ -1,6 +1,5 @@
 import { Option } from 'commander';
 import type { CliCommand } from '../terminal/command';
-import type { ListOptions, RevokeOptions, TokenOptions } from './token';
 
 const sinceHelp = 'of those, only the ones issued from then on, as 2026-01-31 or 2026-01-31T14:00:00Z';
 
@@ -11,8 +10,7 @@ export function registerToken(program: CliCommand): void {
     .description('List the valid tokens (the default).')
     .option('--issued-by <id>', 'only those that came from this token or actor, at any remove')
     .option('--since <time>', sinceHelp)
-    .option('--json', 'print JSON')
-    .action(async (options: ListOptions) => (await import('./token')).list(options));
+    .reports(() => import('./token'), 'list');
   token
     .command('create')
     .description('Create a token, and print its secret to standard output, this once.')
@@ -22,16 +20,14 @@ export function registerToken(program: CliCommand): void {
     .option('--team <name>', 'the team that its costs are booked to')
     .option('--trusted', "let a skill rest on this actor's traces alone, as for a CI fleet")
     .option('--days <number>', 'until it expires (default: 90)')
-    .option('--json', 'print JSON')
-    .action(async (options: TokenOptions) => (await import('./token')).create(options));
+    .reports(() => import('./token'), 'create');
   token
     .command('revoke [id]')
     .description('Revoke a token and its browser sessions at once. The tokens that it issued stay valid.')
     .addOption(new Option('--cascade', 'revoke those too, and what they issued').conflicts('issuedBy'))
     .option('--issued-by <id>', 'instead of one token, all that `token list --issued-by` shows')
     .option('--since <time>', sinceHelp)
-    .option('--json', 'print JSON')
-    .action(async (id: string | undefined, options: RevokeOptions) => (await import('./token')).revoke(id, options));
+    .reports(() => import('./token'), 'revoke');
   token.examples(
     {
       "token create --actor ci --trusted --repo 'github.com/acme/*'": 'For a CI fleet',

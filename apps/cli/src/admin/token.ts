@@ -6,7 +6,7 @@ import { utcMinute, utcTime } from '@economizer/format/time';
 import { connect } from '../server/connect';
 import { type JsonOption, report, table } from '../terminal/report';
 
-export interface TokenOptions extends JsonOption {
+interface TokenOptions extends JsonOption {
   actor?: string;
   role?: string[];
   repo?: string[];
@@ -15,12 +15,12 @@ export interface TokenOptions extends JsonOption {
   days?: string;
 }
 
-export interface ListOptions extends JsonOption {
+interface ListOptions extends JsonOption {
   issuedBy?: string;
   since?: string;
 }
 
-export interface RevokeOptions extends ListOptions {
+interface RevokeOptions extends ListOptions {
   cascade?: true;
 }
 

@@ -1,6 +1,4 @@
 import type { CliCommand } from '../terminal/command';
-import type { JsonOption } from '../terminal/report';
-import type { InstallOptions } from './install';
 import type { SwitchOptions } from './switch';
 
 const agentArgument = 'claude-code, codex, copilot, gemini, opencode or pi';
@@ -30,13 +28,12 @@ export function registerAgents(program: CliCommand): void {
     .option('--managed <dir>', "for every user: write the roll-out for the agent's managed settings to this folder")
     .option('--launcher', 'also write a launcher, for what only launch flags can do')
     .option('--dry-run', 'show all that would be written, and write nothing')
-    .option('--json', 'print JSON')
     .examples({
       'install claude-code': 'For all of your work',
       'install claude-code --managed /etc/claude-code': 'As an administrator, for every user',
       'install codex --here --dry-run': 'See what would be written for this repository',
     })
-    .action(async (agent: string, options: InstallOptions) => (await import('./install')).installAgent(agent, options));
+    .reports(() => import('./install'), 'installAgent');
 
   program
     .command('uninstall')
@@ -44,11 +41,8 @@ export function registerAgents(program: CliCommand): void {
     .argument('<agent>', agentArgument)
     .option('--here', "this repository's installation")
     .option('--managed <dir>', 'the roll-out that was written to this folder')
-    .option('--json', 'print JSON')
     .examples({ 'uninstall claude-code': 'Undo `install claude-code`' })
-    .action(async (agent: string, options: InstallOptions) =>
-      (await import('./install')).uninstallAgent(agent, options),
-    );
+    .reports(() => import('./install'), 'uninstallAgent');
 
   const switchCommand = (name: 'off' | 'on', description: string): CliCommand =>
     program
@@ -68,7 +62,6 @@ export function registerAgents(program: CliCommand): void {
   program
     .command('doctor')
     .description('Find what is wrong with the server, token, spool, agents or model, and name the fix.')
-    .option('--json', 'print JSON')
     .examples({ doctor: 'Check everything, and send what waits in the spool; exits 1 on a problem' })
-    .action(async (options: JsonOption) => (await import('./doctor')).doctor(options));
+    .reports(() => import('./doctor'), 'doctor');
 }

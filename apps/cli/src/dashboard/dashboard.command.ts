@@ -9,5 +9,5 @@ export function registerDashboard(program: CliCommand): void {
       dashboard: 'In your browser',
       'dashboard --no-open': 'A link to paste',
     })
-    .action(async (options: { open: boolean }) => (await import('./dashboard')).dashboard(options));
+    .runs(() => import('./dashboard'), 'dashboard');
 }

@@ -10,7 +10,7 @@ import { dataFolderOf, serverBundle } from '../serve/serve';
 import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
 
-export interface EraseOptions extends JsonOption {
+interface EraseOptions extends JsonOption {
   repo?: string;
   actor?: string;
 }

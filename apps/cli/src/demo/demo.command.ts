@@ -1,6 +1,5 @@
 import type { CliCommand } from '../terminal/command';
 import { wholeNumber } from '../terminal/options';
-import type { DemoOptions } from './demo';
 
 export function registerDemo(program: CliCommand): void {
   program
@@ -14,5 +13,5 @@ export function registerDemo(program: CliCommand): void {
       demo: 'Open it in your browser',
       'demo --port 8080 --no-open': 'Over ssh -L',
     })
-    .action(async (options: DemoOptions) => (await import('./demo')).demo(options));
+    .runs(() => import('./demo'), 'demo');
 }

@@ -1,5 +1,4 @@
 import type { CliCommand } from '../terminal/command';
-import type { ImportOptions } from './import';
 
 export function registerImport(program: CliCommand): void {
   program
@@ -13,11 +12,10 @@ export function registerImport(program: CliCommand): void {
     .option('--repo <key>', 'the repository of every task, such as github.com/owner/name')
     .option('--dry-run', 'print the batches that would be sent, one a line, and send nothing')
     .option('--wait', 'return once the policies have learned from the runs')
-    .option('--json', 'print the result as JSON')
     .examples({
       import: 'Import your own Claude Code, Codex, Copilot CLI, Gemini CLI, OpenCode and pi history',
       'import --dry-run': 'See exactly what would leave this machine',
       'import runs/ --labels resolved.json --wait': 'Import graded runs, and wait for the new policies',
     })
-    .action(async (paths: string[], options: ImportOptions) => (await import('./import')).importRuns(paths, options));
+    .reports(() => import('./import'), 'importRuns');
 }

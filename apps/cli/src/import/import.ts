@@ -14,7 +14,7 @@ import { type ImportResult, renderImport, renderProblems, renderTotals } from '.
 import { read } from './read';
 import { deliver, type SendResult, untilLearned } from './send';
 
-export interface ImportOptions extends JsonOption {
+interface ImportOptions extends JsonOption {
   labels?: string;
   repo?: string;
   dryRun?: boolean;

@@ -1,6 +1,5 @@
 import { plural } from '@economizer/format/plural';
-import { describeTokens } from '@economizer/format/figures';
-import { count } from '@economizer/format/figures';
+import { count, describeTokens } from '@economizer/format/figures';
 import type { FileProblem } from '@economizer/traces/history/files';
 import type { Totals } from '@economizer/traces/history/totals';
 import { table } from '../terminal/report';

@@ -1,24 +1,7 @@
 import { Option } from 'commander';
-import type { Options } from '@economizer/minify/api';
 import { defaultLevel, levels, transforms } from '@economizer/minify/view/transforms';
-import type { SolveOptions } from '@economizer/solve/solve';
 import type { CliCommand } from '../terminal/command';
 import { wholeNumber } from '../terminal/options';
-import type { JsonOption } from '../terminal/report';
-
-export interface MinifyOptions extends Options, JsonOption {
-  out?: string;
-  report?: boolean;
-}
-
-export interface PatchCommandOptions extends Options, JsonOption {
-  root: string;
-  dryRun?: boolean;
-}
-
-export interface SolveCommandOptions extends SolveOptions, JsonOption {
-  issue: string;
-}
 
 function withLevel(command: CliCommand, what: string): CliCommand {
   const names = (list: string): string[] =>
@@ -54,15 +37,14 @@ export function registerMinify(program: CliCommand): void {
       'minify src --level paper --report': 'See what each transform saves in a folder',
       'minify src --transforms comments,blank-lines --out /tmp/small': 'Write a minified copy',
     })
-    .action(async (path: string, options: MinifyOptions) => (await import('./minify')).minifyPath(path, options));
+    .runs(() => import('./minify'), 'minifyPath');
 
   withLevel(program.command('patch'), 'the level of the view that the blocks quote')
     .description('Apply SEARCH/REPLACE blocks from standard input to the original files: all, or none.')
     .option('--root <folder>', 'the repository, which the paths start from and may not leave', '.')
     .option('--dry-run', 'print the diff and change nothing')
-    .option('--json', 'print the result as JSON')
     .examples({ 'patch --level paper < answer.txt': "Apply a model's answer to a view made at that level" })
-    .action(async (options: PatchCommandOptions) => (await import('./patch')).patchFromInput(options));
+    .reports(() => import('./patch'), 'patchFromInput');
 
   withLevel(program.command('solve'), 'how much to leave out of the prompt')
     .description('Have a model mend this checkout in one prompt, from minified source.')
@@ -75,11 +57,10 @@ export function registerMinify(program: CliCommand): void {
     )
     .option('--attempts <count>', 'how often the model may try if its patch is refused', wholeNumber(1, 100), 3)
     .option('--dry-run', 'print the diff and change nothing')
-    .option('--json', 'print the result as JSON')
     .addHelpText(
       'after',
       '\nThe model is named by ECONOMIZER_MODEL, with ECONOMIZER_MODEL_KEY or ECONOMIZER_MODEL_URL.',
     )
     .examples({ 'solve --issue bug.md': 'Mend the bug, and print the diff, the tokens and the cost' })
-    .action(async (options: SolveCommandOptions) => (await import('./solve')).solveIssue(options));
+    .reports(() => import('./solve'), 'solveIssue');
 }

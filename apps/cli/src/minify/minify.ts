@@ -2,14 +2,18 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { plural } from '@economizer/format/plural';
 import { count, percent } from '@economizer/format/figures';
-import type { TokenReport } from '@economizer/minify/api';
+import type { Options, TokenReport } from '@economizer/minify/api';
 import { minify } from '@economizer/minify/view/minify';
 import { sumOfReports, tokenReport } from '@economizer/minify/view/report';
 import { selected } from '@economizer/minify/view/transforms';
-import { report, table } from '../terminal/report';
+import { type JsonOption, report, table } from '../terminal/report';
 import { printable } from '../terminal/text';
 import { minifyFolder, notUtf8 } from './folder';
-import type { MinifyOptions } from './minify.command';
+
+interface MinifyOptions extends Options, JsonOption {
+  out?: string;
+  report?: boolean;
+}
 
 export async function minifyPath(path: string, options: MinifyOptions): Promise<void> {
   selected(options);

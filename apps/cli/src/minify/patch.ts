@@ -1,15 +1,17 @@
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import type { Options } from '@economizer/minify/api';
 import { blockFormat, parseBlocks } from '@economizer/minify/patch/blocks';
 import { type Changes, changesOf } from '@economizer/minify/patch/changes';
 import { patchFiles } from '@economizer/minify/patch/files';
 import { selected } from '@economizer/minify/view/transforms';
-import { report } from '../terminal/report';
+import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
-import type { PatchCommandOptions } from './minify.command';
 
-export async function patchFromInput(options: PatchCommandOptions): Promise<void> {
+export async function patchFromInput(
+  options: Options & JsonOption & { root: string; dryRun?: boolean },
+): Promise<void> {
   selected(options);
   if (!statSync(options.root, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`There is no folder ${options.root}.`);

@@ -6,12 +6,11 @@ import { promptTokens } from '@economizer/pricing/usage';
 import { normalised } from '@economizer/minify/syntax/text';
 import { selected } from '@economizer/minify/view/transforms';
 import { modelConfigOf } from '@economizer/models/config';
-import { costLine, solve, type Solved } from '@economizer/solve/solve';
-import { report } from '../terminal/report';
-import type { SolveCommandOptions } from './minify.command';
+import { costLine, solve, type Solved, type SolveOptions } from '@economizer/solve/solve';
+import { type JsonOption, report } from '../terminal/report';
 import { shownChanges } from './patch';
 
-export async function solveIssue(options: SolveCommandOptions): Promise<void> {
+export async function solveIssue(options: SolveOptions & JsonOption & { issue: string }): Promise<void> {
   selected(options);
   const config = modelConfigOf(process.env);
   if (!config) throw new Error('Set ECONOMIZER_MODEL to the model that is to solve the issue.');

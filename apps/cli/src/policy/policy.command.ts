@@ -1,7 +1,7 @@
 import type { CliCommand } from '../terminal/command';
 import { modeOption } from '../terminal/options';
-import type { JsonOption } from '../terminal/report';
-import type { PolicyOptions } from './policy';
+
+const work = () => import('./policy');
 
 export function registerPolicy(program: CliCommand): void {
   const policy = program.command('policy').description('Show the policy that an agent gets, or roll it back.');
@@ -11,8 +11,7 @@ export function registerPolicy(program: CliCommand): void {
       .description(description)
       .option('--repo <key>', "the repository (default: this folder's)")
       .option('--agent <name>', 'the agent', 'claude-code')
-      .addOption(modeOption('how it runs').default('headless'))
-      .option('--json', 'print JSON');
+      .addOption(modeOption('how it runs').default('headless'));
   const scoped = (usage: string, description: string): CliCommand =>
     subcommand(usage, description)
       .option('--environment <fingerprint>', 'only in this environment')
@@ -21,17 +20,13 @@ export function registerPolicy(program: CliCommand): void {
   subcommand('show', 'Show the policy (the default).', true)
     .option('--environment <fingerprint>', 'for this environment (default: the skills that none contradicts)')
     .option('--workload <label>', 'for this workload')
-    .action(async (options: PolicyOptions) => (await import('./policy')).show(options));
-  subcommand('history', 'List the versions that were served, and why the policy changed.').action(
-    async (options: PolicyOptions) => (await import('./policy')).history(options),
+    .reports(work, 'show');
+  subcommand('history', 'List the versions that were served, and why the policy changed.').reports(work, 'history');
+  scoped('rollback [version]', 'Restore an earlier version, by default the previous one, where it was served.').reports(
+    work,
+    'rollBack',
   );
-  scoped('rollback [version]', 'Restore an earlier version, by default the previous one, where it was served.').action(
-    async (version: string | undefined, options: PolicyOptions) =>
-      (await import('./policy')).rollBack(version, options),
-  );
-  scoped('unfreeze', 'Serve what has been learned again.').action(async (options: PolicyOptions) =>
-    (await import('./policy')).unfreeze(options),
-  );
+  scoped('unfreeze', 'Serve what has been learned again.').reports(work, 'unfreeze');
   policy.examples(
     {
       policy: "Claude Code's headless policy for this folder's repository",
@@ -45,7 +40,6 @@ export function registerPolicy(program: CliCommand): void {
     .command('rebuild')
     .description('Learn every policy again from the event store alone. It calls no model.')
     .option('--repo <key>', 'only this repository')
-    .option('--json', 'print JSON')
     .examples({ rebuild: 'Rebuild, and wait until it is done' })
-    .action(async (options: JsonOption & { repo?: string }) => (await import('./rebuild')).rebuildPolicies(options));
+    .reports(() => import('./rebuild'), 'rebuildPolicies');
 }

@@ -9,7 +9,7 @@ import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report, table } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
 
-export interface PolicyOptions extends JsonOption {
+interface PolicyOptions extends JsonOption {
   repo?: string;
   agent: string;
   mode: Mode;

@@ -1,6 +1,5 @@
 import { Option } from 'commander';
 import type { CliCommand } from '../terminal/command';
-import type { ReplayOptions } from './replay';
 
 export function registerReplay(program: CliCommand): void {
   program
@@ -15,12 +14,11 @@ export function registerReplay(program: CliCommand): void {
     .option('--prices <file>', 'your own prices, as the setting ledger.prices takes them')
     .option('--repo <key>', 'take all tasks as this repository')
     .option('--html <file>', 'also write the report as one page that can be passed on')
-    .option('--json', 'print JSON')
     .examples({
       replay: 'Your own history of Claude Code, Codex, Copilot CLI, Gemini CLI, OpenCode and pi',
       'replay --html report.html': 'The same, as a page for your team',
       'replay runs/ --labels runs.labels.json --preset paper': "Graded benchmark runs, under the paper's rules",
       'replay runs/ --catalog tools.json': 'With the tools they had: [{"name": "Workflow", "tokens": 1333}, …]',
     })
-    .action(async (paths: string[], options: ReplayOptions) => (await import('./replay')).replay(paths, options));
+    .reports(() => import('./replay'), 'replay');
 }

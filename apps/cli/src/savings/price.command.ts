@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from 'commander';
 import type { CliCommand } from '../terminal/command';
-import type { PriceOptions } from './price';
 
 function usd(text: string): number {
   if (!/^(\d+\.?\d*|\.\d+)$/.test(text))
@@ -23,12 +22,11 @@ export function registerPrice(program: CliCommand): void {
     .option('--cache-write1h <usd>', 'and for an hour', usd)
     .option('--variant <name>', 'only for this tier or speed, such as flex or fast')
     .option('--from <day>', 'the first day on which it applies, in UTC', '1970-01-01')
-    .option('--json', 'print JSON')
     .examples({
       'price my-model --input 5 --output 25 --cache-read 0.5 --cache-write 6.25 --cache-write1h 10':
         'A model with no list price, for past tasks too',
       'price my-model --input 4 --output 20 --cache-read 0.4 --cache-write 5 --from 2026-07-01':
         'A new price from that day on',
     })
-    .action(async (model: string, options: PriceOptions) => (await import('./price')).price(model, options));
+    .reports(() => import('./price'), 'price');
 }

@@ -5,7 +5,7 @@ import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 
-export interface PriceOptions extends JsonOption, OwnRates {
+interface PriceOptions extends JsonOption, OwnRates {
   from: string;
   variant?: string;
 }

@@ -1,9 +1,7 @@
 import { Option } from 'commander';
 import type { CliCommand } from '../terminal/command';
 import { registerPrice } from './price.command';
-import type { SavingsOptions } from './savings';
 import { registerTrial } from './trial.command';
-import { registerVoid } from './void.command';
 
 export function registerSavings(program: CliCommand): void {
   program
@@ -19,7 +17,6 @@ export function registerSavings(program: CliCommand): void {
     .addOption(
       new Option('--csv', 'print the totals as CSV, by repository unless --by says otherwise').conflicts('json'),
     )
-    .option('--json', 'print JSON')
     .addOption(
       new Option('--lift-fallback <repo>', 'serve its policy again to a repository that fell back').conflicts([
         'csv',
@@ -31,8 +28,12 @@ export function registerSavings(program: CliCommand): void {
       'savings --repo "github.com/acme/*" --by agent': "One owner's repositories, by agent",
       'savings --from 2026-01-01 --to 2026-01-31 --by team --csv > january.csv': 'A month, for a spreadsheet',
     })
-    .action(async (options: SavingsOptions) => (await import('./savings')).savings(options));
+    .reports(() => import('./savings'), 'savings');
   registerPrice(program);
-  registerVoid(program);
+  program
+    .command('void <task>')
+    .description('Take one task with wrong numbers out of every figure and of what was learned, for good.')
+    .examples({ 'void "$(cat task-id)"': 'The id is from `run --task-id-file`, or the dashboard' })
+    .reports(() => import('./savings'), 'voidOne');
   registerTrial(program);
 }

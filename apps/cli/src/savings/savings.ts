@@ -10,12 +10,13 @@ import {
   liftFallback,
   listTotals,
 } from '@economizer/contracts/api/savings';
+import { voidTask } from '@economizer/contracts/api/tasks';
 import { connect } from '../server/connect';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 import { renderSavings } from './savings.view';
 
-export interface SavingsOptions extends JsonOption, Omit<Filter, 'repos'> {
+interface SavingsOptions extends JsonOption, Omit<Filter, 'repos'> {
   repo?: string;
   by?: string;
   csv?: boolean;
@@ -60,4 +61,10 @@ async function allTotals(api: ApiClient, filter: Partial<Filter>, by: Grouping):
     all.push(...rows);
     if (rows.length < largestPage) return all;
   }
+}
+
+export async function voidOne(id: string, options: JsonOption): Promise<void> {
+  report(options, await connect().call(voidTask, { params: { id } }), ({ repo, learned }) =>
+    printable(`The task is void. ${repo} ${learned ? 'has been' : 'is being'} learned again without it.`),
+  );
 }

@@ -1,8 +1,6 @@
 import { allLevers } from '@economizer/levers/catalog';
 import { describeAccepted } from '@economizer/levers/lever';
 import type { CliCommand } from '../terminal/command';
-import type { JsonOption } from '../terminal/report';
-import type { ListOptions, StartOptions } from './trial';
 
 export function registerTrial(program: CliCommand): void {
   const trial = program
@@ -17,9 +15,8 @@ export function registerTrial(program: CliCommand): void {
     .command('list', { isDefault: true })
     .description('Show trials and their evidence.')
     .option('--repo <repo>', "one repository's evidence, and what it is served")
-    .option('--json', 'print JSON')
     .examples({ 'trial list --repo github.com/acme/shop': 'How each lever does in one repository' })
-    .action(async (options: ListOptions) => (await import('./trial')).list(options));
+    .reports(() => import('./trial'), 'list');
 
   const levers = allLevers.map(
     (lever) =>
@@ -31,19 +28,17 @@ export function registerTrial(program: CliCommand): void {
     .argument('<lever>', allLevers.map(({ name }) => name).join(', '))
     .option('--value <value>', "the value to try (default: the lever's own, or the learned one)")
     .option('--repo <pattern>', 'only this repository, or those that match (default: all)')
-    .option('--json', 'print JSON')
     .addHelpText('after', `\nLevers:\n${levers.join('\n')}`)
     .examples({
       'trial start concise': 'In every repository',
       'trial start effort --value low --repo "github.com/acme/*"': 'Low effort, in some',
     })
-    .action(async (lever: string, options: StartOptions) => (await import('./trial')).start(lever, options));
+    .reports(() => import('./trial'), 'start');
 
   trial
     .command('stop')
     .description('End a trial, or withdraw a promoted lever.')
     .argument('<lever>', "the lever's name, or the trial's id")
-    .option('--json', 'print JSON')
     .examples({ 'trial stop effort': "Return to the agents' own reasoning effort" })
-    .action(async (id: string, options: JsonOption) => (await import('./trial')).stop(id, options));
+    .reports(() => import('./trial'), 'stop');
 }

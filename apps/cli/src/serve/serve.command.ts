@@ -1,5 +1,4 @@
 import type { CliCommand } from '../terminal/command';
-import type { ServeOptions } from './serve';
 
 export function registerServe(program: CliCommand): void {
   program
@@ -12,5 +11,5 @@ export function registerServe(program: CliCommand): void {
       serve: 'For this machine',
       'serve --host 0.0.0.0 --data /srv/economizer': 'For a team, behind a TLS proxy',
     })
-    .action(async (options: ServeOptions) => (await import('./serve')).serve(options));
+    .runs(() => import('./serve'), 'serve');
 }

@@ -1,7 +1,6 @@
 import { Option } from 'commander';
 import type { CliCommand } from '../terminal/command';
-import type { JsonOption } from '../terminal/report';
-import type { DecisionOptions, ListOptions, RepoOptions } from './skills';
+import type { DecisionOptions } from './skills';
 
 const repoHelp = "the repository (default: the current folder's)";
 
@@ -28,23 +27,20 @@ export function registerSkills(program: CliCommand): void {
     .description("List a repository's skills, served ones first.")
     .option('--repo <repo>', repoHelp)
     .option('--status <status>', 'active, waiting, candidate, unneeded, superseded, retired or forgotten')
-    .option('--json', 'print JSON')
     .examples({ 'skills list --repo github.com/acme/shop --status active': 'Only what is served' })
-    .action(async (options: ListOptions) => (await import('./skills')).list(options));
+    .reports(() => import('./skills'), 'list');
 
   skills
     .command('queue')
     .description('List the skills that wait for approval, in all repositories.')
-    .option('--json', 'print JSON')
     .examples({ 'skills queue': 'Each skill, with the reasons why it waits' })
-    .action(async (options: JsonOption) => (await import('./skills')).queue(options));
+    .reports(() => import('./skills'), 'queue');
 
   skills
     .command('shared')
     .description('List the facts about an environment that repositories share.')
-    .option('--json', 'print JSON')
     .examples({ 'skills shared': 'Each skill, with its environment and the repositories that confirm it' })
-    .action(async (options: JsonOption) => (await import('./skills')).shared(options));
+    .reports(() => import('./skills'), 'shared');
 
   const aboutOne = (name: string, description: string): CliCommand =>
     skills
@@ -55,8 +51,9 @@ export function registerSkills(program: CliCommand): void {
       .option('--json', 'print JSON')
       .examples({ [`skills ${name} 3f9a --repo github.com/acme/shop`]: 'By the start of its id' });
 
-  aboutOne('explain', "Show a skill's evidence, where it is served, and who received it.").action(
-    async (id: string, options: RepoOptions) => (await import('./skills')).explain(id, options),
+  aboutOne('explain', "Show a skill's evidence, where it is served, and who received it.").runs(
+    () => import('./skills'),
+    'explain',
   );
   for (const [decision, description] of decisions) {
     const command = aboutOne(decision, description);

@@ -14,11 +14,11 @@ import { detailView, listView, queueView, sharedView, summaryView } from './skil
 
 const limit = 500;
 
-export interface RepoOptions extends JsonOption {
+interface RepoOptions extends JsonOption {
   repo?: string;
 }
 
-export interface ListOptions extends RepoOptions {
+interface ListOptions extends RepoOptions {
   /** The server checks it. */
   status?: SkillStatus;
 }

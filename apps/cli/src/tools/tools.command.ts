@@ -1,6 +1,7 @@
 import type { CliCommand } from '../terminal/command';
 import { modeOption } from '../terminal/options';
-import type { ToolsOptions } from './tools';
+
+const work = () => import('./tools');
 
 export function registerTools(program: CliCommand): void {
   const tools = program
@@ -11,18 +12,13 @@ export function registerTools(program: CliCommand): void {
       .command(usage, { isDefault })
       .description(description)
       .option('--repo <key>', "the repository (default: this folder's)")
-      .option('--agent <name>', 'only this agent')
-      .option('--json', 'print JSON');
+      .option('--agent <name>', 'only this agent');
 
   subcommand('list', 'List the tools with their size, use and mask (the default).', true)
     .addOption(modeOption('only this mode'))
-    .action(async (options: ToolsOptions) => (await import('./tools')).list(options));
-  subcommand('restore <tool>', 'Unmask a tool, and keep it whatever its use.').action(
-    async (tool: string, options: ToolsOptions) => (await import('./tools')).restore(tool, options),
-  );
-  subcommand('release <tool>', 'Undo a restore: the evidence decides again.').action(
-    async (tool: string, options: ToolsOptions) => (await import('./tools')).release(tool, options),
-  );
+    .reports(work, 'list');
+  subcommand('restore <tool>', 'Unmask a tool, and keep it whatever its use.').reports(work, 'restore');
+  subcommand('release <tool>', 'Undo a restore: the evidence decides again.').reports(work, 'release');
 
   tools.examples(
     {

@@ -7,7 +7,7 @@ import { repoOf } from '../terminal/repo-option';
 import { type JsonOption, report, table } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
 
-export interface ToolsOptions extends JsonOption {
+interface ToolsOptions extends JsonOption {
   repo?: string;
   agent?: string;
   mode?: Mode;
