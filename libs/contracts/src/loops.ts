@@ -8,7 +8,7 @@ const maxWindow = 100;
 export const actionChars = 200;
 
 /** The settings that reach the adapter as they are. */
-const watchSettings = {
+export const watchSettingsSchema = z.object({
   window: z.int().min(4).max(maxWindow).default(24).describe('How many recent calls the rules and the judge see.'),
   wakeAfterCalls: count.default(4).describe('The judge is not asked before this many calls.'),
   wakeRepeats: count.default(3).describe('Ask the judge when this many recent failures repeat an earlier one.'),
@@ -24,14 +24,14 @@ const watchSettings = {
     .boolean()
     .default(true)
     .describe('The backstop also stops a loop that goes on after its redirect, even if it edits nothing.'),
-};
+});
 
 export const loopSettingsSchema = z.object({
   percentile: z.number().min(0).max(100).default(90).describe("Of the successful runs' turn counts (p)."),
   margin: z.number().min(0.1).max(100).default(1.25).describe('The turn budget is the percentile times this (β).'),
   minSuccesses: count.default(5).describe('There is no budget before this many successful runs.'),
   waitForBudget: z.boolean().default(false).describe('Do not even redirect until there is a budget.'),
-  ...watchSettings,
+  ...watchSettingsSchema.shape,
   judge: z.boolean().default(true).describe('Ask a model, where one is configured, whether a suspect run is stuck.'),
   judgeDeadlineMs: z.int().min(1).max(50_000).default(20_000).describe('After this long the rule decides alone.'),
   backstop: z.number().min(1).max(100).default(2.5).describe('The backstop applies from this many budgets on (κ).'),
@@ -64,7 +64,7 @@ export type Strain = z.infer<typeof strainSchema>;
 
 /** The thresholds by which an adapter watches a task. */
 export const guardPolicySchema = z.object({
-  ...watchSettings,
+  ...watchSettingsSchema.shape,
   judge: z.boolean().describe('Whether POST /v1/loops/verdict has a model behind it.'),
   budget: z.number().nullable().describe('The turn budget. Passing it wakes the judge, and never stops a run.'),
   backstop: strainSchema

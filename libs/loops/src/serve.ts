@@ -1,4 +1,5 @@
 import type { Serving } from '@economizer/contracts/learner';
+import { watchSettingsSchema } from '@economizer/contracts/loops';
 import type { Decisions } from '@economizer/contracts/policy';
 import { findScope } from '@economizer/learning/scope';
 import { budgetOf, stuckStrainOf } from './budget';
@@ -14,14 +15,7 @@ export function serveLoops(
   return {
     turnBudget: budget,
     guard: {
-      window: loops.window,
-      wakeAfterCalls: loops.wakeAfterCalls,
-      wakeRepeats: loops.wakeRepeats,
-      wakeErrors: loops.wakeErrors,
-      backoffCalls: loops.backoffCalls,
-      confidence: loops.confidence,
-      loopRepeats: loops.loopRepeats,
-      backstopAfterRedirect: loops.backstopAfterRedirect,
+      ...watchSettingsSchema.parse(loops),
       judge: loops.judge && modelAvailable,
       budget,
       backstop:

@@ -1,5 +1,4 @@
-import type { Platform, PlatformTarget } from './ports';
-import type { ReportFailure } from './transport/failure';
+import type { Platform, PlatformTarget, ReportFailure } from './ports';
 
 /** Loads only the drivers of the kind that it opens. */
 export async function openPlatform(target: PlatformTarget, report: ReportFailure = () => undefined): Promise<Platform> {

@@ -166,6 +166,9 @@ export abstract class Jobs {
   abstract work<Data>(queue: string, options: WorkOptions, handler: (job: Job<Data>) => Promise<void>): Promise<Stop>;
 }
 
+/** Told of a failure that no caller waits for: a handler that threw, or a server that went away. */
+export type ReportFailure = (error: unknown, what: string) => void;
+
 export abstract class Platform {
   abstract readonly events: EventStore;
   abstract readonly traces: TraceStore;

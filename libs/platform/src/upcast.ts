@@ -1,8 +1,7 @@
-import { withBothCacheFields } from '@economizer/contracts/cache-fields';
+import { withBothCacheFields, withValues } from '@economizer/contracts/cache-fields';
 import type { Digest } from '@economizer/contracts/digest';
 import type { Recorded, StreamEvent } from '@economizer/contracts/events';
 import type { OrganisationEvent } from '@economizer/contracts/organisation';
-import type { Policy } from '@economizer/contracts/policy';
 import { type Settings, settingsSchema } from '@economizer/contracts/settings';
 
 type AnyEvent = StreamEvent | OrganisationEvent;
@@ -19,7 +18,7 @@ const upcasters: Upcasters = {
   'task-closed': (event) => ({ ...event, digest: upcastDigest(event.digest) }),
   'task-corrected': (event) => ({ ...event, digest: upcastDigest(event.digest), before: upcastDigest(event.before) }),
   'settings-adopted': (event) => ({ ...event, settings: upcastSettings(event.settings) }),
-  'policy-frozen': (event) => ({ ...event, policy: upcastPolicy(event.policy) }),
+  'policy-frozen': (event) => ({ ...event, policy: withValues(event.policy) }),
   // Release 0.1.0 stored no issuers.
   'token-issued': (event, { actor }) => ({ ...event, token: { issuers: actor ? [{ actor }] : [], ...event.token } }),
 };
@@ -40,11 +39,6 @@ export function upcastSettings(stored: object): Settings {
     else Reflect.deleteProperty(settings[section] as object, key);
   }
   return settingsSchema.parse(settings);
-}
-
-/** Up to release 0.2.0, the cache lifetime was the only value, and had a field of its own. */
-export function upcastPolicy(policy: Omit<Policy, 'values'> & Partial<Policy>): Policy {
-  return { values: policy.cacheLifetime ? { cache: policy.cacheLifetime } : {}, ...policy };
 }
 
 function upcastDigest<Fields extends Partial<Digest> | undefined>(digest: Fields): Fields {

@@ -25,7 +25,7 @@ export class LoopsController {
 
   @Serves(listBudgets)
   async budgets(@Called() { query: { repo } }: Call<typeof listBudgets>): Promise<Answer<typeof listBudgets>> {
-    const { scopes } = (await this.projections.state(loopJudge, repo)) ?? loopJudge.initial();
+    const { scopes } = await this.projections.state(loopJudge, repo);
     const rows = scopes.map((scope) => {
       const { agent, mode, workload } = scope;
       const policy = this.policies.of({ repo, agent, mode, workload });

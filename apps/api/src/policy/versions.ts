@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { ServedVersion } from '@economizer/contracts/api/policy';
+import { withValues } from '@economizer/contracts/cache-fields';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Documents } from '@economizer/platform/ports';
 import { versionCollection } from '@economizer/platform/streams/collections';
-import { upcastPolicy } from '@economizer/platform/upcast';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 
 const kept = 50;
@@ -49,7 +49,7 @@ export class Versions {
   async of(audience: Audience): Promise<ServedVersion[]> {
     await this.queue;
     const stored = (await this.documents.get<ServedVersion[]>(versionCollection, keyOf(audience)))?.value ?? [];
-    return stored.map((each) => ({ ...each, policy: upcastPolicy(each.policy) })).reverse();
+    return stored.map((each) => ({ ...each, policy: withValues(each.policy) })).reverse();
   }
 
   async skillsServedIn(repo: string): Promise<Policy['skills']> {

@@ -36,7 +36,7 @@ export class SkillsController {
     const { repo, status, offset, limit } = query;
     const { levers, skills: settings } = this.organisation.settingsFor(repo);
     const skills = report
-      .listSkills(await this.stateOf(repo), settings, this.shared.today())
+      .listSkills(await this.projections.state(detectorEvaluator, repo), settings, this.shared.today())
       .filter((each) => each.status === (status ?? each.status));
     const lever = lesserMode(levers.all, levers.skills ?? 'on');
     return {
@@ -71,7 +71,7 @@ export class SkillsController {
   async explain(@Called() { params, query, grant }: Call<typeof explainSkill>): Promise<Answer<typeof explainSkill>> {
     const { repo, offset, limit } = query;
     const [state, pages] = await Promise.all([
-      this.stateOf(repo),
+      this.projections.state(detectorEvaluator, repo),
       this.projections.pages(detectorEvaluator, repo, recipientPages),
     ]);
     const recipients = [...pages.values()].flat();
@@ -83,13 +83,13 @@ export class SkillsController {
     @Called() { params, body: { repo, decision } }: Call<typeof decideSkill>,
   ): Promise<Answer<typeof decideSkill>> {
     if (this.sections.isRelearning(repo) && decision === 'forget') return this.forgetServed(repo, params.id);
-    const reviewed = this.find(await this.stateOf(repo), repo, params.id);
+    const reviewed = this.find(await this.projections.state(detectorEvaluator, repo), repo, params.id);
     const { fact, adopted } = reviewed.skill;
     const { id } = fact;
     checkDecision(report.rowOf(reviewed), decision);
     if (reviewed.shared && !adopted) await this.decisions.record(repo, adoptionOf(fact));
     await this.decisions.record(repo, { type: 'skill-decided', skill: id, decision });
-    const row = report.rowOf(this.find(await this.stateOf(repo), repo, id));
+    const row = report.rowOf(this.find(await this.projections.state(detectorEvaluator, repo), repo, id));
     if (decision === 'forget') return { ...row, status: 'forgotten' };
     return { ...row, notice: decision === 'revoke' ? undefined : this.policies.frozenNotice(repo) };
   }
@@ -101,10 +101,6 @@ export class SkillsController {
     const { id, text } = findSkill([...known.values()], (each) => each.id, start, repo, `--repo ${repo}`);
     await this.decisions.record(repo, { type: 'skill-decided', skill: id, decision: 'forget' });
     return { id, text, status: 'forgotten', holds: [] };
-  }
-
-  private async stateOf(repo: string): Promise<EvaluatorState> {
-    return (await this.projections.state(detectorEvaluator, repo)) ?? detectorEvaluator.initial();
   }
 
   private find(state: EvaluatorState, repo: string, start: string): Reviewed {

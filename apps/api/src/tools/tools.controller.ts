@@ -12,7 +12,6 @@ import { toolStats } from '@economizer/tools/learner';
 import { tokensRemoved } from '@economizer/tools/pricing';
 import { reportScopes } from '@economizer/tools/report';
 import { covers, sameTool } from '@economizer/tools/protection';
-import type { ToolState } from '@economizer/tools/state';
 import { Decisions } from '../admin/decisions';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
@@ -29,7 +28,7 @@ export class ToolsController {
 
   @Serves(listTools)
   async list(@Called() { query: { repo, agent, mode } }: Call<typeof listTools>): Promise<Answer<typeof listTools>> {
-    const state = await this.stateOf(repo);
+    const state = await this.projections.state(toolStats, repo);
     const scopes = reportScopes(state, this.organisation.settingsFor(repo).tools)
       .filter((scope) => scope.agent === (agent ?? scope.agent) && scope.mode === (mode ?? scope.mode))
       .map((scope) => this.asServed(repo, scope, findScope(state.scopes, scope)?.tools ?? []));
@@ -40,7 +39,7 @@ export class ToolsController {
   async restore(
     @Called() { body: { repo, tool, agent } }: Call<typeof restoreTool>,
   ): Promise<Answer<typeof restoreTool>> {
-    const { scopes } = await this.stateOf(repo);
+    const { scopes } = await this.projections.state(toolStats, repo);
     // Before a repository's first task, the organisation's rates may mask tools that it has not seen.
     const pooled = (agent === undefined ? knownAgents : [agent]).flatMap((each) =>
       modeSchema.options.map((mode) => ({
@@ -63,7 +62,7 @@ export class ToolsController {
   async release(
     @Called() { body: { repo, ...choice } }: Call<typeof releaseTool>,
   ): Promise<Answer<typeof releaseTool>> {
-    const { restored } = await this.stateOf(repo);
+    const { restored } = await this.projections.state(toolStats, repo);
     const earlier = restored.find((each) => covers(choice, each));
     if (!earlier) {
       const forAll = restored.some((each) => covers(each, choice));
@@ -93,9 +92,5 @@ export class ToolsController {
       return { ...row, masked, restored: false, reason: `${masked ? 'masked' : 'kept'} by the frozen policy` };
     });
     return { ...scope, lever: 'on', notice, tools, tokensRemoved: tokensRemoved(scope.agent, catalog, maskedTools) };
-  }
-
-  private async stateOf(repo: string): Promise<ToolState> {
-    return (await this.projections.state(toolStats, repo)) ?? toolStats.initial();
   }
 }

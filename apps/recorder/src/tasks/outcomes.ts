@@ -42,7 +42,7 @@ export class Outcomes implements OnModuleInit {
     const review = (): Promise<void> => this.recording.review(task, false);
     // The task may be closing at this moment, having looked for outcomes just before ours.
     if (closed) await review();
-    else this.background.run('Applying an early verdict', review, secondLookMs);
+    else this.background.run('Applying an early outcome', review, secondLookMs);
     return closed ? 'recorded' : 'waiting';
   }
 }

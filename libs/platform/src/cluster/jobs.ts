@@ -2,9 +2,8 @@ import { once } from 'node:events';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { hashOf } from '@economizer/contracts/hash';
-import { type Job, Jobs, type Stop, type WorkOptions } from '../ports';
+import { type Job, Jobs, type ReportFailure, type Stop, type WorkOptions } from '../ports';
 import { withDeadline } from '../transport/deadline';
-import type { ReportFailure } from '../transport/failure';
 
 /** The braces keep all keys in one slot of a sharded Redis. */
 const prefix = '{economizer}';

@@ -1,6 +1,5 @@
-import { Platform } from '../ports';
+import { Platform, type ReportFailure } from '../ports';
 import { withDeadline } from '../transport/deadline';
-import type { ReportFailure } from '../transport/failure';
 import { BullJobs } from './jobs';
 import { Database, isOutage } from './mongodb/database';
 import { MongoDocuments } from './mongodb/documents';

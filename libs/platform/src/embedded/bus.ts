@@ -1,6 +1,5 @@
-import { Bus, type MessageHandler, type Stop } from '../ports';
+import { Bus, type MessageHandler, type ReportFailure, type Stop } from '../ports';
 import { withDeadline } from '../transport/deadline';
-import type { ReportFailure } from '../transport/failure';
 
 interface Subscriber {
   subject: string;

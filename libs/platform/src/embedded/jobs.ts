@@ -1,5 +1,4 @@
-import { type Job, Jobs, type Stop, type WorkOptions } from '../ports';
-import type { ReportFailure } from '../transport/failure';
+import { type Job, Jobs, type ReportFailure, type Stop, type WorkOptions } from '../ports';
 
 interface Pending {
   id: string;

@@ -1,6 +1,5 @@
 import type { RootDatabase } from 'lmdb';
-import { Platform, type Stop } from '../ports';
-import type { ReportFailure } from '../transport/failure';
+import { Platform, type ReportFailure, type Stop } from '../ports';
 import { MemoryBus } from './bus';
 import { LmdbDocuments } from './documents';
 import { LmdbEventStore } from './events';

@@ -92,8 +92,8 @@ export class LmdbTraceStore extends TraceStore {
     return sweep(this.labels, {}, (key) => {
       const label = this.label(key);
       if (!label || ('actor' in erasure ? label.actor !== erasure.actor : label.repo !== erasure.repo)) return;
-      const verdicts = 'repo' in erasure ? this.labelsOf(label.task).filter(({ repo }) => repo === undefined) : [];
-      for (const each of [label, ...verdicts]) this.remove(each);
+      const outcomes = 'repo' in erasure ? this.labelsOf(label.task).filter(({ repo }) => repo === undefined) : [];
+      for (const each of [label, ...outcomes]) this.remove(each);
     });
   }
 

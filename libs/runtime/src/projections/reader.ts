@@ -28,12 +28,10 @@ export class ProjectionReader {
     @Inject(Bus) private readonly bus: Bus,
   ) {}
 
-  async state<Shapes extends LearnerShapes>(
-    learner: Learner<Shapes>,
-    repo: string,
-  ): Promise<Shapes['state'] | undefined> {
+  /** The learner's initial state where it has stored none. */
+  async state<Shapes extends LearnerShapes>(learner: Learner<Shapes>, repo: string): Promise<Shapes['state']> {
     const stored = await this.documents.get<Checkpoint, Progress>(stateCollection(learner.name), repo);
-    return stored?.value.pass.version === learner.version ? stored.detail?.state : undefined;
+    return stored?.detail && stored.value.pass.version === learner.version ? stored.detail.state : learner.initial();
   }
 
   /** By repository. */

@@ -59,16 +59,16 @@ export class MongoTraceStore extends TraceStore {
       await traces.deleteMany({ actor: erasure.actor });
       return;
     }
-    // Verdicts first: only a task's parts say which repository they belong to.
+    // Reported outcomes first: only a task's parts say which repository they belong to.
     const tasks = new Set<string>();
-    const eraseVerdicts = async (): Promise<void> => {
+    const eraseOutcomes = async (): Promise<void> => {
       await traces.deleteMany({ task: { $in: [...tasks] }, repo: { $exists: false } });
       tasks.clear();
     };
     for await (const { task } of traces.find({ repo: erasure.repo }, { projection: { task: 1 } })) {
-      if (tasks.add(task).size === tasksPerErasure) await eraseVerdicts();
+      if (tasks.add(task).size === tasksPerErasure) await eraseOutcomes();
     }
-    await eraseVerdicts();
+    await eraseOutcomes();
     await traces.deleteMany({ repo: erasure.repo });
   }
 

@@ -1,7 +1,6 @@
 import { ErrorCode, headers, type Msg, NatsError, ServiceErrorHeader } from 'nats';
 import { subjects } from '@economizer/contracts/subjects';
-import { Bus, type MessageHandler, type Stop } from '../../ports';
-import type { ReportFailure } from '../../transport/failure';
+import { Bus, type MessageHandler, type ReportFailure, type Stop } from '../../ports';
 import type { NatsLink } from './link';
 
 const encode = (message: unknown): string => JSON.stringify(message ?? null);

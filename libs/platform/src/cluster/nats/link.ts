@@ -2,8 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type ConnectionOptions, type Msg, type NatsConnection, type Subscription } from 'nats';
 import { natsAddressOf } from '@economizer/network/nats-address';
-import type { Stop } from '../../ports';
-import type { ReportFailure } from '../../transport/failure';
+import type { ReportFailure, Stop } from '../../ports';
 
 export const retryMs = 250;
 

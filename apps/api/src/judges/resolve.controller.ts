@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { Inject, Injectable } from '@nestjs/common';
-import type { ParsedInput } from '@economizer/contracts/api/route';
-import type { resolvePolicy } from '@economizer/contracts/api/tools';
+import { Controller, Inject, type OnModuleInit } from '@nestjs/common';
+import { resolvePolicy } from '@economizer/contracts/api/tools';
 import { hashOf } from '@economizer/contracts/hash';
 import { priorGroup } from '@economizer/contracts/learner';
 import type { Policy } from '@economizer/contracts/policy';
@@ -12,24 +11,30 @@ import { versioned } from '@economizer/policy/compose';
 import { toolStats } from '@economizer/tools/learner';
 import { judgedIrrelevant, relevancePrompt } from '@economizer/tools/relevance/prompt';
 import { toolsFor } from '@economizer/tools/serve';
+import { type Call, Called, Serves } from '../http/serves';
 import { Policies } from '../policy/policies';
 import { Priors } from '../policy/priors';
+import { NatsRequests } from './nats-requests';
 
-/** Asks the model directly and not through a job, so that a task's text is never written anywhere. */
-@Injectable()
-export class RelevanceJudge {
+/** The relevance judge. It asks the model directly and not through a job, so that a task's text is never written. */
+@Controller()
+export class ResolveController implements OnModuleInit {
   constructor(
     @Inject(Policies) private readonly policies: Policies,
     @Inject(Priors) private readonly priors: Priors,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(ModelGateway) private readonly gateway: ModelGateway,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
+    @Inject(NatsRequests) private readonly nats: NatsRequests,
   ) {}
 
-  async resolve(
-    { text, task, ...audience }: ParsedInput<typeof resolvePolicy>['body'],
-    actor: string,
-  ): Promise<Policy> {
+  onModuleInit(): Promise<void> {
+    return this.nats.serve('relevance', resolvePolicy, (body, grant) => this.resolve({ body, grant }));
+  }
+
+  @Serves(resolvePolicy)
+  async resolve(@Called() { body, grant }: Pick<Call<typeof resolvePolicy>, 'body' | 'grant'>): Promise<Policy> {
+    const { text, task, ...audience } = body;
     const policy = this.policies.of(audience);
     if (!policy.relevanceJudge || text.trim() === '') return policy;
 
@@ -46,7 +51,7 @@ export class RelevanceJudge {
     const request = { id, purpose: relevancePrompt.purpose, task: task ?? id };
     const stored = asked.failure ? asked : { ...asked, answer: { irrelevant } };
     this.background.run("Recording the relevance judge's call", () =>
-      this.gateway.record({ repo, request, actor }, stored),
+      this.gateway.record({ repo, request, actor: grant.actor }, stored),
     );
 
     if (irrelevant.length === 0) return policy;
