@@ -3,11 +3,10 @@ import type { Mode } from '@economizer/contracts/names';
 import { patternName } from '@economizer/format/figures';
 import { settingFromText, textOfSetting } from '@economizer/format/setting-text';
 import { connect } from '../server/connect';
-import { type JsonOption, report, table } from '../terminal/report';
+import { type JsonOption, type RepoOptions, report, table } from '../terminal/report';
 import { printable } from '../terminal/text';
 
-interface ConfigOptions extends JsonOption {
-  repo?: string;
+interface ConfigOptions extends RepoOptions {
   mode?: Mode;
 }
 

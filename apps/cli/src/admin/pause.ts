@@ -1,14 +1,10 @@
 import { pause, resume } from '@economizer/contracts/api/admin';
 import { patternName } from '@economizer/format/figures';
 import { connect } from '../server/connect';
-import { type JsonOption, report } from '../terminal/report';
+import { type RepoOptions, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 
-interface PauseOptions extends JsonOption {
-  repo?: string;
-}
-
-export async function pauseLevers(options: PauseOptions): Promise<void> {
+export async function pauseLevers(options: RepoOptions): Promise<void> {
   report(options, await connect().call(pause, { body: { repos: options.repo } }), ({ repos }) =>
     printable(
       `Paused ${patternName(repos)}: every lever is off, in running conversations within a minute. ` +
@@ -17,7 +13,7 @@ export async function pauseLevers(options: PauseOptions): Promise<void> {
   );
 }
 
-export async function resumeLevers(options: PauseOptions): Promise<void> {
+export async function resumeLevers(options: RepoOptions): Promise<void> {
   report(options, await connect().call(resume, { body: { repos: options.repo } }), ({ repos, paused }) =>
     printable(
       paused.length > 0

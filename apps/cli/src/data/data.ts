@@ -8,10 +8,9 @@ import { count } from '@economizer/format/figures';
 import { untilLearned } from '../import/send';
 import { dataFolderOf, serverBundle } from '../serve/serve';
 import { connect } from '../server/connect';
-import { type JsonOption, report } from '../terminal/report';
+import { type JsonOption, type RepoOptions, report } from '../terminal/report';
 
-interface EraseOptions extends JsonOption {
-  repo?: string;
+interface EraseOptions extends RepoOptions {
   actor?: string;
 }
 

@@ -6,11 +6,10 @@ import { utcTime } from '@economizer/format/time';
 import { leverRows } from '@economizer/levers/table';
 import { connect } from '../server/connect';
 import { repoOf } from '../terminal/repo-option';
-import { type JsonOption, report, table } from '../terminal/report';
+import { type RepoOptions, report, table } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
 
-interface PolicyOptions extends JsonOption {
-  repo?: string;
+interface PolicyOptions extends RepoOptions {
   agent: string;
   mode: Mode;
   environment?: string;

@@ -3,9 +3,9 @@ import { plural } from '@economizer/format/plural';
 import { untilLearned } from '../import/send';
 import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';
-import { type JsonOption, report } from '../terminal/report';
+import { type RepoOptions, report } from '../terminal/report';
 
-export async function rebuildPolicies(options: JsonOption & { repo?: string }): Promise<void> {
+export async function rebuildPolicies(options: RepoOptions): Promise<void> {
   const api = connect();
   const { repos } = await api.call(rebuild, { body: { repo: options.repo } });
   const progress = new Progress('Rebuilding', repos.length);

@@ -9,14 +9,10 @@ import {
 import type { SkillDecision, SkillStatus } from '@economizer/contracts/skills';
 import { connect } from '../server/connect';
 import { repoOf } from '../terminal/repo-option';
-import { type JsonOption, report } from '../terminal/report';
+import { type JsonOption, type RepoOptions, report } from '../terminal/report';
 import { detailView, listView, queueView, sharedView, summaryView } from './skills.view';
 
 const limit = 500;
-
-interface RepoOptions extends JsonOption {
-  repo?: string;
-}
 
 interface ListOptions extends RepoOptions {
   /** The server checks it. */

@@ -4,6 +4,10 @@ export interface JsonOption {
   json?: boolean;
 }
 
+export interface RepoOptions extends JsonOption {
+  repo?: string;
+}
+
 /** Prints a result as JSON under `--json`, otherwise for people. */
 export function report<T>(options: JsonOption, result: T, render: (result: T) => string): void {
   process.stdout.write(`${options.json ? JSON.stringify(result, null, 2) : render(result)}\n`);

@@ -4,11 +4,10 @@ import { count, percent } from '@economizer/format/figures';
 import { scopeName } from '@economizer/tools/explain';
 import { connect } from '../server/connect';
 import { repoOf } from '../terminal/repo-option';
-import { type JsonOption, report, table } from '../terminal/report';
+import { type RepoOptions, report, table } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
 
-interface ToolsOptions extends JsonOption {
-  repo?: string;
+interface ToolsOptions extends RepoOptions {
   agent?: string;
   mode?: Mode;
 }
