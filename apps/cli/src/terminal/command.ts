@@ -16,7 +16,10 @@ export class CliCommand extends Command {
 
   /** The work is imported only when it runs, so that every command starts quickly. */
   runs<Name extends string>(load: () => Promise<WorkModule<Name>>, name: Name): this {
-    return this.action(async (...input) => void (await (await load())[name](...(input as never[]))));
+    return this.action(async (...input) => {
+      const work = await load();
+      await work[name](...(input as never[]));
+    });
   }
 
   /** Likewise, for work that prints a report. */
