@@ -1,11 +1,12 @@
-const weekMs = 7 * 86_400_000;
+/** Longer than any stream, so that no simulated time lies in the future. */
+const headStartMs = 30 * 86_400_000;
 
 /**
- * Simulated time. It stands still but for a person's pause and the model's time over a reply, and so does not depend on
+ * Simulated time. It stands still but for the recorded time before each prompt and request, and so does not depend on
  * the machine's speed. The agents keep the real time, so it can tell what it showed at any real moment.
  */
 export class Clock {
-  private readonly start = Date.now() - weekMs;
+  private readonly start = Date.now() - headStartMs;
   private readonly marks: { real: number; shown: number }[] = [];
 
   get now(): number {

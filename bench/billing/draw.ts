@@ -2,9 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import type { Digest, Step } from '@economizer/contracts/digest';
 import { promptSize } from '@economizer/pricing/usage';
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { corpusTasks } from '../../test/ledger/corpus';
+import { seeded } from './seeded';
 import { type CallShape, type ConversationShape, type TurnShape, type Workload, workloadFile } from './workload';
 
 const seed = 1;
@@ -13,16 +12,8 @@ const mostPrompts = 3;
 /** Log-normal, and an assumption, since the corpus has no people: 27% last over 5 minutes, and 1% over an hour. */
 const pause = { medianSeconds: 120, sigma: 1.5 };
 
-// The generator's first numbers resemble a small seed.
-const generator = xoroshiro128plus(seed);
-generator.jump();
-const random = (): number => uniformFloat64(generator);
+const { random, drawn } = seeded(seed);
 const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-
-function drawn<Item>(items: readonly Item[], count: number): Item[] {
-  const left = [...items];
-  return Array.from({ length: count }, () => left.splice(Math.floor(random() * left.length), 1)).flat();
-}
 
 function kindOf({ kind, status, exitCode }: Step): CallShape[0] {
   if (status !== 'ok') return exitCode === 127 ? 'missing' : 'failed';

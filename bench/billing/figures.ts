@@ -1,53 +1,52 @@
-import type { Usage } from '@economizer/contracts/trace';
-import { totalUsage } from '../../test/harness/model/server';
 import type { Figure } from '../benchmark';
-import type { Played, Stream } from './stream';
+import type { Played } from './stream';
 
-function dollars(billed: Usage[], rates: Usage): number {
-  const total = Object.entries(totalUsage(billed)) as [keyof Usage, number][];
-  return total.reduce((sum, [tokenClass, tokens]) => sum + tokens * rates[tokenClass], 0) / 1e6;
+export function billOf({ bills }: Pick<Played, 'bills'>, from = 0): number {
+  return bills.slice(from).reduce((sum, { usd }) => sum + usd, 0);
 }
 
-export function figuresOf(
-  { driver, variant, rates, conversations }: Stream,
-  { alone, paper, ours }: Record<'alone' | 'paper' | 'ours', Played>,
-): Figure[] {
-  const billOf = ({ billed }: Played, from = 0): number => dollars(billed.slice(from), rates);
-  const savingOf = (played: Played, from = 0): number => 100 * (1 - billOf(played, from) / billOf(alone, from));
+/** In percent of the bill of the agent alone. */
+export function savingOf(played: Pick<Played, 'bills'>, alone: Pick<Played, 'bills'>, from = 0): number {
+  return 100 * (1 - billOf(played, from) / billOf(alone, from));
+}
 
-  const compared = (what: string, from: number): Figure => ({
-    what,
-    value: savingOf(ours, from),
-    unit: '%',
-    baseline: { what: "the paper preset's", value: savingOf(paper, from) },
-  });
-
-  function checked(name: string, played: Played): Figure[] {
-    const [costUsd, netUsd] = [played.ledger?.costUsd ?? NaN, played.ledger?.computed.netUsd ?? NaN];
-    const computed = (100 * netUsd) / (costUsd + netUsd);
-    return [
-      { what: `${name}, bill`, value: billOf(played), unit: '$' },
-      {
-        what: `${name}, the ledger's cost off the bill`,
-        value: Math.abs(costUsd - billOf(played)),
-        unit: '$',
-        mustReach: { atMost: 0.001 },
-      },
-      { what: `${name}, the ledger's computed saving`, value: computed, unit: '%' },
-      {
-        what: `${name}, that off the billed saving`,
-        value: Math.abs(computed - savingOf(played)),
-        unit: 'points',
-        mustReach: { atMost: 2 },
-      },
-    ];
-  }
-
+/** A claimed saving, and how far it is from the billed one. The bound is relative, so that a claim of nothing fails. */
+export function claimed(what: string, usd: number, billedUsd: number): Figure[] {
+  const off = (100 * Math.abs(usd - billedUsd)) / Math.abs(billedUsd);
   return [
-    { what: 'the agent alone, bill', value: billOf(alone), unit: '$' },
-    ...checked('paper preset', paper),
-    ...checked('our default', ours),
-    compared('our billed saving', 0),
-    compared('our billed saving in the second half', conversations.length / 2),
-  ].map((figure) => ({ ...figure, what: `${driver.agent}, ${variant}: ${figure.what}` }));
+    { what, value: usd, unit: '$' },
+    { what: `${what}, off the billed saving`, value: off, unit: '%', mustReach: { atMost: 20 } },
+  ];
+}
+
+function isUntouched({ traces }: Played): boolean {
+  return traces.every(({ task }) => {
+    const { maskedTools = [], injectedTokens = 0, values = {} } = task.assignment?.applied ?? {};
+    const changed = Object.values(values).filter(({ set, otherwise }) => set !== otherwise);
+    return maskedTools.length + injectedTokens + changed.length === 0;
+  });
+}
+
+/** A bill under Economizer, and what the ledger makes of it. Where no lever acted, the bills differ by noise alone. */
+export function ledgerFigures(played: Played, alone: Played): Figure[] {
+  const [costUsd, netUsd] = [played.ledger?.costUsd ?? NaN, played.ledger?.computed.netUsd ?? NaN];
+  const savedUsd = billOf(alone) - billOf(played);
+  const credit = "the ledger's credit";
+  return [
+    { what: 'bill', value: billOf(played), unit: '$' },
+    {
+      what: "the ledger's cost off the bill",
+      value: Math.abs(costUsd - billOf(played)),
+      unit: '$',
+      mustReach: { atMost: 0.001 },
+    },
+    { what: 'saved on the bill', value: savedUsd, unit: '$' },
+    ...(isUntouched(played)
+      ? [{ what: `${credit}, with no lever applied`, value: Math.abs(netUsd), unit: '$', mustReach: { atMost: 0 } }]
+      : claimed(credit, netUsd, savedUsd)),
+  ];
+}
+
+export function named(name: string, figures: Figure[]): Figure[] {
+  return figures.map((figure) => ({ ...figure, what: `${name}: ${figure.what}` }));
 }

@@ -53,18 +53,19 @@ describe("Anthropic's cache", () => {
   });
 });
 
-it("reads OpenAI's cache in steps of 128 tokens, from 1,024 on, for 10 idle minutes", () => {
-  const after = (ms: number, tokens: number) => {
+it("reads OpenAI's cache in steps of 128 tokens, from 1,024 on, for 30 idle minutes and under one key", () => {
+  const after = (ms: number, tokens: number, nextKey = 'a') => {
     const provider = new Provider();
-    const request = (last: string) => {
+    const request = (last: string, prompt_cache_key = 'a') => {
       const input = [text(tokens), last].map((content) => ({ role: 'user', content }));
-      return { protocol: 'openai-responses', body: { model: 'm', input } };
+      return { protocol: 'openai-responses', body: { model: 'm', input, prompt_cache_key } };
     };
     provider.bill(request(text(100)), 0);
-    const { input, cacheRead } = provider.bill(request(text(100, ' name')), ms);
-    return [input, cacheRead];
+    const { cacheWrite, cacheRead } = provider.bill(request(text(100, ' name'), nextKey), ms);
+    return [cacheWrite, cacheRead];
   };
-  expect(after(10 * minute, 2_000)).toEqual([180, 1_920]);
-  expect(after(11 * minute, 2_000)).toEqual([2_100, 0]);
+  expect(after(30 * minute, 2_000)).toEqual([180, 1_920]);
+  expect(after(31 * minute, 2_000)).toEqual([2_100, 0]);
+  expect(after(0, 2_000, 'b')).toEqual([2_100, 0]);
   expect(after(0, 1_000)).toEqual([1_100, 0]);
 });

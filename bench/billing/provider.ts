@@ -25,6 +25,7 @@ interface Item {
 interface Body extends Partial<Record<'tools' | 'system' | 'messages' | 'input', Item[]>> {
   model: string;
   instructions?: string;
+  prompt_cache_key?: string;
 }
 
 /** A tool definition, or a block of the system prompt or of a message. */
@@ -45,8 +46,8 @@ const hourMs = 60 * minuteMs;
 const leastCached = 1_024;
 /** How many blocks Anthropic searches for an entry, back from each breakpoint. */
 const lookBack = 20;
-/** OpenAI reads whole steps of tokens, and keeps a prefix for 5 to 10 idle minutes. */
-const openAi = { step: 128, lifetimeMs: 10 * minuteMs };
+/** OpenAI reads whole steps of tokens. From GPT-5.6 on it keeps a prefix for 30 idle minutes, and bills its writing. */
+const openAi = { step: 128, lifetimeMs: 30 * minuteMs };
 
 /** Ids and metadata are not shown to the model. */
 function shown(item: Item): string {
@@ -87,7 +88,7 @@ export class Provider {
   bill({ protocol, body }: { protocol: string; body: Body }, now: number): PromptUsage {
     return protocol === 'anthropic'
       ? this.atBreakpoints(this.prefixesOf(body.model, anthropicBlocks(body)), now)
-      : this.automatically(this.prefixesOf(body.model, responsesBlocks(body)), now);
+      : this.automatically(this.prefixesOf(body.model + (body.prompt_cache_key ?? ''), responsesBlocks(body)), now);
   }
 
   private atBreakpoints(prefixes: Prefix[], now: number): PromptUsage {
@@ -108,7 +109,7 @@ export class Provider {
     const found = prefixes.findLast((prefix) => this.isAlive(prefix, now))?.tokens ?? 0;
     const cacheRead = found < leastCached ? 0 : found - (found % openAi.step);
     for (const prefix of prefixes) this.use(prefix, now, openAi.lifetimeMs);
-    return { input: (prefixes.at(-1)?.tokens ?? 0) - cacheRead, cacheRead, cacheWrite: 0, cacheWrite1h: 0 };
+    return { input: 0, cacheRead, cacheWrite: (prefixes.at(-1)?.tokens ?? 0) - cacheRead, cacheWrite1h: 0 };
   }
 
   private isAlive({ key }: Prefix, now: number): boolean {
@@ -122,8 +123,8 @@ export class Provider {
     this.entries.set(prefix.key, { usedAt: now, lifetimeMs: paid?.lifetimeMs ?? lifetimeMs });
   }
 
-  private prefixesOf(model: string, blocks: Block[]): Prefix[] {
-    let [key, tokens] = [model, 0];
+  private prefixesOf(cache: string, blocks: Block[]): Prefix[] {
+    let [key, tokens] = [cache, 0];
     return blocks.map(({ text, lifetimeMs }) => {
       key = createHash('sha1').update(key).update(text).digest('base64');
       tokens = this.sizes.get(key) ?? tokens + countTokens(text);

@@ -12,9 +12,20 @@ export interface ConversationShape {
   prompts: [turn: number, pauseSeconds: number][];
 }
 
-export interface TaskShape {
-  pauseSeconds: number;
-  turns: TurnShape[];
+/** One request as it is played. Sizes are in tokens. */
+export interface ScriptedTurn {
+  /** Since the request before, or since the prompt. */
+  seconds: number;
+  /** What is billed as output, and the length of the reply that stays in the context. */
+  output: number;
+  kept: number;
+  calls: CallShape[];
+}
+
+export interface ScriptedConversation {
+  /** The length of the repository's instructions file, if it has one. */
+  instructionTokens?: number;
+  tasks: { pauseSeconds: number; turns: ScriptedTurn[] }[];
 }
 
 export type Workload = Record<'claude-code' | 'codex', ConversationShape[]>;
@@ -27,11 +38,13 @@ export const readWorkload = (): Workload => JSON.parse(readFileSync(workloadFile
 /** Between one headless run's end and the next one's start. */
 const queueSeconds = 10;
 
-/** A conversation's tasks. Each ends with an answer as long as the recorded one. */
-export function tasksOf({ turns, prompts }: ConversationShape, variant: Variant): TaskShape[] {
-  if (variant === 'headless') return [{ pauseSeconds: queueSeconds, turns }];
-  return prompts.map(([from, pauseSeconds], at) => ({
+/** Each task ends with an answer as long as the recorded one. Reasoning is played as text: both are sent again. */
+export function scripted({ turns: shapes, prompts }: ConversationShape, variant: Variant): ScriptedConversation {
+  const turns = shapes.map(([seconds, output, ...calls]) => ({ seconds, output, kept: output, calls }));
+  if (variant === 'headless') return { tasks: [{ pauseSeconds: queueSeconds, turns }] };
+  const tasks = prompts.map(([from, pauseSeconds], at) => ({
     pauseSeconds,
     turns: [...turns.slice(from, prompts[at + 1]?.[0] ?? -1), ...turns.slice(-1)],
   }));
+  return { tasks };
 }
