@@ -111,8 +111,11 @@ export function uncompacted(
   isWarm: boolean,
   costs: CompactionCosts,
 ): Turn {
-  // What was read again after the compaction would not have been needed.
   const size = Math.max(promptSize(turn), sizeBefore);
+  // What was read again after the compaction would not have been needed, nor the requests that read it.
+  const spared = { ...noUsage(), cacheRead: -size * costs.requests, output: -turn.usage.output * costs.requests };
+  spared[freshClass(turn.usage)] = -costs.regrowth;
+  thread.send(requestLike(turn, sideThreads.compaction, spared, -costs.requests));
   thread.carry.offset = (thread.carry.offset ?? 0) + Math.max(0, size - promptSize(turn) - costs.regrowth);
   const cacheRead = isWarm ? Math.min(size, thread.own?.tokens ?? 0) : turn.usage.cacheRead;
   const usage = { ...noUsage(), cacheRead, output: turn.usage.output };

@@ -24,6 +24,8 @@ export interface Thread {
   /** For how long the cache keeps what the thread writes. */
   lifetimeMs: number;
   carry: Carry;
+  /** The size of its last request, as recorded and as simulated. */
+  lastSize: { recorded: number; simulated: number };
   /** Adds a request that was not recorded. */
   send(request: Turn): void;
 }
@@ -57,7 +59,6 @@ const prefixOf = (opening: number): number => (opening > largestPrefix ? assumed
 
 interface PlayedThread extends Thread {
   model?: string;
-  recordedSize: number;
   /** What it left with other models. A cache belongs to one model. */
   others?: Map<string, CacheEntry | undefined>;
 }
@@ -76,14 +77,15 @@ export function rewriteTurns(turns: readonly Turn[], rewrites: readonly Rewrite[
     carry,
     send,
     model: undefined,
-    recordedSize: 0,
+    lastSize: { recorded: 0, simulated: 0 },
   });
   const first = turns.find(isMainRequest);
   const main = newThread(start.openingTokens ?? (first ? promptSize(first) : 0), start.lifetimeMs, start.carry);
   main.own = start.cached;
   main.model = start.cached?.model;
   main.shared = start.shared;
-  main.recordedSize = start.recordedSize ?? 0;
+  const { recordedSize = 0 } = start;
+  main.lastSize = { recorded: recordedSize, simulated: recordedSize + (start.carry.offset ?? 0) };
   const subagents = new Map<string, PlayedThread>();
   let last: Turn | undefined;
 
@@ -102,6 +104,7 @@ export function rewriteTurns(turns: readonly Turn[], rewrites: readonly Rewrite[
 
     let turn: Turn | undefined = shifted(recorded, size, thread);
     for (const rewrite of rewrites) turn &&= rewrite(turn, thread);
+    thread.lastSize = { recorded: size, simulated: size + (thread.carry.offset ?? 0) };
     if (!turn) continue;
     played.push(turn);
     if (thread === main) last = turn;
@@ -124,21 +127,23 @@ function switchModel(thread: PlayedThread, model: string): void {
 
 /** Gives a recorded request the size that its simulated thread has. */
 function shifted(turn: Turn, size: number, thread: PlayedThread): Turn {
-  const { carry, recordedSize, prefixTokens } = thread;
-  thread.recordedSize = size;
+  const { carry, prefixTokens } = thread;
+  const recordedSize = thread.lastSize.recorded;
   if (!carry.offset) return turn;
   // What the agent itself drops is old, so a simulated compaction has dropped it already.
   if (carry.offset < 0 && size < recordedSize) carry.offset = Math.min(0, carry.offset + recordedSize - size);
-  return withSize(turn, Math.max(size + carry.offset, Math.min(size, prefixTokens)), prefixTokens);
+  // A short context can gain more new text than it had, so a miss is judged by what there was to read.
+  const isMiss = turn.usage.cacheRead / (turn.requests ?? 1) < Math.min(size, recordedSize || size) / 2;
+  return withSize(turn, Math.max(size + carry.offset, Math.min(size, prefixTokens)), prefixTokens, isMiss);
 }
 
 /** The request with more or less old history. Its new text is still paid in full, and a miss is still a miss. */
-export function withSize(turn: Turn, size: number, prefixTokens: number): Turn {
+function withSize(turn: Turn, size: number, prefixTokens: number, isMiss: boolean): Turn {
   const { usage, requests = 1 } = turn;
   const tokens = Math.round(size * requests);
   const fresh = usage.input + usage.cacheWrite + usage.cacheWrite1h;
   const growth = tokens - fresh - usage.cacheRead;
-  if (growth > 0 && fresh > usage.cacheRead) {
+  if (growth > 0 && isMiss) {
     const written = freshClass(usage);
     return { ...turn, usage: { ...usage, [written]: usage[written] + growth } };
   }

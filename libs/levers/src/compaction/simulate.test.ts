@@ -60,6 +60,38 @@ it('credits a conversation that really compacted with about what the simulation 
   expect(pricedCost(turns)).toBeLessThan(pricedCost(alone[0].turns));
 });
 
+describe('a recorded compaction', () => {
+  /** Requests a second apart, as `[read, written]`. The agent compacts where a size stands alone. */
+  const recorded = (steps: (number | number[])[], header = {}) =>
+    task(
+      steps.flatMap((step, index) => {
+        const at = june + 1_000 * index;
+        if (Array.isArray(step)) return request({ cacheRead: step[0], cacheWrite: step[1] }, { at });
+        const summary = request({ cacheRead: step, output: 8_000 }, { at, subagent: 'compaction' });
+        return [summary, { type: 'compaction', at, trigger: 'auto', tokensBefore: step }];
+      }),
+      header,
+    );
+  const totalOf = (turns: any[], tokenClass: string) => turns.reduce((sum, { usage }) => sum + usage[tokenClass], 0);
+
+  it('is undone with its reading again, and much new text after it is no cache miss', () => {
+    const applied = { values: { compaction: { set: '200k', otherwise: '367k' } } };
+    const steps = [[0, 10_000], [10_000, 190_000], 200_000, [10_000, 5_000], [15_000, 20_000]];
+    const turns = played([recorded(steps, inArm(true, { applied }))]);
+    expect(short(turns.at(-1))).toEqual(['main', 189_000, 20_000, 0]);
+    expect([totalOf(turns, 'cacheWrite'), totalOf(turns, 'output')]).toEqual([209_000, 0]);
+  });
+
+  it('does not happen after a simulated one, whose context then grows on to the limit', () => {
+    const first = recorded([[0, 10_000], [10_000, 200_000], [210_000, 30_000], 240_000, [10_000, 13_000], [23_000, 11_000]]);
+    const turns = played([first], at200k);
+    expect([promptSize(turns.at(-1)!), totalOf(turns, 'output')]).toEqual([64_000, 8_000]);
+
+    const second = recorded([[34_000, 150_000]], { conversation: first.conversation, prompt: 1 });
+    expect(totalOf(played([first, second], at200k), 'output')).toBe(16_000);
+  });
+});
+
 it("credits no compaction that a person or a smaller window of the agent's own caused", () => {
   const applied = { values: { compaction: { set: '200k', otherwise: '367k' } } };
   const compacting = (compaction: object) =>

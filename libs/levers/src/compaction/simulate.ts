@@ -1,14 +1,15 @@
 import type { Turn } from '@economizer/contracts/digest';
 import { sideThreads } from '@economizer/contracts/side-threads';
-import { promptSize } from '@economizer/pricing/usage';
+import { addUsage, noUsage, promptSize } from '@economizer/pricing/usage';
 import {
   compactionAt,
   isWorthCompacting,
+  requestLike,
   restarted,
   summaryRequests,
   uncompacted,
 } from '@economizer/simulation/compaction';
-import { hasHistory, type Rewrite, unchanged } from '@economizer/simulation/rewrite';
+import { hasHistory, type Rewrite, type Thread, unchanged } from '@economizer/simulation/rewrite';
 import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulation';
 import { tokensIn } from '../tokens';
 
@@ -17,7 +18,7 @@ const nearLimit = 0.9;
 
 /** Compacts wherever a thread passes the limit `to`, and undoes the compactions that a lower limit `from` caused. */
 export function simulate(
-  { task }: SimulatedTask,
+  { task, history }: SimulatedTask,
   from: string | undefined,
   to: string | undefined,
   { compaction: costs }: Assumptions,
@@ -27,11 +28,21 @@ export function simulate(
   const limit = tokensIn(to) ?? tokensIn(task.assignment?.applied.values?.compaction?.otherwise);
   if (limit === undefined || limit === recordedLimit) return unchanged;
   const isRaised = recordedLimit !== undefined && limit > recordedLimit;
-  if (!isRaised && task.turns.every((turn) => promptSize(turn) <= limit)) return unchanged;
+  // A compaction that was undone, in this task or an earlier one, leaves a context larger than it was recorded.
+  const mayBeLarger = isRaised || task.compactions || Object.values(history.carried ?? {}).some((carry) => (carry?.offset ?? 0) > 0);
+  if (!mayBeLarger && task.turns.every((turn) => promptSize(turn) <= limit)) return unchanged;
 
   const wasOurs = (turn: Turn, lastSize = 0): boolean => {
     const { trigger = 'auto', tokensBefore = lastSize } = compactionAt(task, turn) ?? {};
     return isRaised && trigger === 'auto' && tokensBefore >= nearLimit * recordedLimit;
+  };
+  /** Takes back the summary of a recorded compaction for which the simulated context, compacted earlier, is too small. */
+  const takeBack = (turn: Turn, { lastSize, send }: Thread): boolean => {
+    const { trigger = 'auto', summary } = compactionAt(task, turn) ?? {};
+    const isTooSmall = lastSize.recorded > limit && lastSize.simulated < nearLimit * lastSize.recorded;
+    if (trigger !== 'auto' || !isTooSmall) return false;
+    if (summary) send(requestLike(turn, sideThreads.compaction, addUsage(noUsage(), summary.usage, -1), -1));
+    return true;
   };
   return (recorded, thread) => {
     if (recorded.subagent === sideThreads.compaction && wasOurs(recorded, promptSize(recorded))) return undefined;
@@ -39,8 +50,8 @@ export function simulate(
     if (!hasHistory(recorded) || (recorded.requests ?? 1) > 1) return recorded;
     const { own } = thread;
     let turn = recorded;
-    if (turn.compacted && own && wasOurs(turn, own.tokens)) {
-      turn = uncompacted(turn, thread, own.tokens, (turn.at ?? 0) - own.at <= thread.lifetimeMs, costs);
+    if (turn.compacted && own && (wasOurs(turn, own.tokens) || takeBack(turn, thread))) {
+      turn = uncompacted(turn, thread, thread.lastSize.simulated, (turn.at ?? 0) - own.at <= thread.lifetimeMs, costs);
     }
     const size = promptSize(turn);
     // Gemini CLI and pi compact only at a person's message.
