@@ -32,14 +32,12 @@ async function compare(driver: Driver, set: string): Promise<Figure[]> {
   };
   const [alone, lean] = await Promise.all([play(stream), play({ ...stream, settings })]);
   const { usd, pessimisticUsd } = predicted(alone, settings);
-  const byConversation = alone.bills.map(
-    (bill, at): Figure => ({
-      what: `bill of conversation ${at + 1}`,
-      value: lean.bills[at]?.usd ?? NaN,
-      unit: '$',
-      baseline: { what: "the agent's alone", value: bill.usd },
-    }),
-  );
+  const byConversation = alone.bills.map((bill, at): Figure => ({
+    what: `bill of conversation ${at + 1}`,
+    value: lean.bills[at]?.usd ?? NaN,
+    unit: '$',
+    baseline: { what: "the agent's alone", value: bill.usd },
+  }));
   return named(driver.agent, [
     ...named('alone', [...countsOf(alone), { what: 'bill', value: billOf(alone), unit: '$' }]),
     ...named('lean', [...countsOf(lean), ...byConversation, ...ledgerFigures(lean, alone)]),

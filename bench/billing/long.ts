@@ -42,7 +42,10 @@ function shapeOf(recorded: readonly Digest[]): ScriptedConversation {
   };
   return {
     instructionTokens: Math.max(0, (all[0] ? promptSize(all[0]) : 0) - barePrefix),
-    tasks: byTask.map((turns) => ({ pauseSeconds: 0, turns: turns.map((turn) => scripted(turn, turn === turns.at(-1))) })),
+    tasks: byTask.map((turns) => ({
+      pauseSeconds: 0,
+      turns: turns.map((turn) => scripted(turn, turn === turns.at(-1))),
+    })),
   };
 }
 

@@ -14,7 +14,10 @@ const longPrompt = 272_000;
 export const isFlex = ({ body }: Pick<ModelRequest, 'body'>): boolean =>
   (body as { service_tier?: string }).service_tier === 'flex';
 
-export function dollarsFor(request: Pick<ModelRequest, 'model' | 'protocol' | 'body'>, { output, ...prompt }: Usage): number {
+export function dollarsFor(
+  request: Pick<ModelRequest, 'model' | 'protocol' | 'body'>,
+  { output, ...prompt }: Usage,
+): number {
   const rate = rates[request.model];
   if (!rate) throw new Error(`The benchmark has no price for ${request.model}. Has the agent's default changed?`);
   const parts = Object.entries(prompt) as [keyof Usage, number][];

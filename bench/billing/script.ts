@@ -44,7 +44,10 @@ const longestResult = 5_000;
 const mostCalls = 6;
 
 /** A turn with calls that adds so many tokens to the context. What its calls cannot carry is played as text. */
-export function turnGrowing(growth: number, { seconds, output }: Pick<ScriptedTurn, 'seconds' | 'output'>): ScriptedTurn {
+export function turnGrowing(
+  growth: number,
+  { seconds, output }: Pick<ScriptedTurn, 'seconds' | 'output'>,
+): ScriptedTurn {
   const results = Math.min(mostCalls * longestResult, Math.max(0, growth - output));
   const count = Math.max(1, Math.ceil(results / longestResult));
   const calls = Array.from({ length: count }, (): CallShape => ['search', Math.round(results / count)]);

@@ -84,7 +84,10 @@ export async function play({ driver, conversations, variant, settings, refusesFl
   allowLongInstructions(world);
   appendFileSync(join(world.folder, '.git/info/exclude'), `src\n${instructions}\n`);
 
-  async function playConversation({ instructionTokens, tasks }: ScriptedConversation, number: number): Promise<ScriptedModel> {
+  async function playConversation(
+    { instructionTokens, tasks }: ScriptedConversation,
+    number: number,
+  ): Promise<ScriptedModel> {
     const model = new ScriptedModel(world, provider, clock, join(world.folder, 'src', String(number)));
     world.play(model.respond);
     if (instructionTokens !== undefined) writeFileSync(join(world.folder, instructions), filler(instructionTokens));

@@ -83,7 +83,14 @@ describe('a recorded compaction', () => {
   });
 
   it('does not happen after a simulated one, whose context then grows on to the limit', () => {
-    const first = recorded([[0, 10_000], [10_000, 200_000], [210_000, 30_000], 240_000, [10_000, 13_000], [23_000, 11_000]]);
+    const first = recorded([
+      [0, 10_000],
+      [10_000, 200_000],
+      [210_000, 30_000],
+      240_000,
+      [10_000, 13_000],
+      [23_000, 11_000],
+    ]);
     const turns = played([first], at200k);
     expect([promptSize(turns.at(-1)!), totalOf(turns, 'output')]).toEqual([64_000, 8_000]);
 

@@ -29,7 +29,8 @@ export function simulate(
   if (limit === undefined || limit === recordedLimit) return unchanged;
   const isRaised = recordedLimit !== undefined && limit > recordedLimit;
   // A compaction that was undone, in this task or an earlier one, leaves a context larger than it was recorded.
-  const mayBeLarger = isRaised || task.compactions || Object.values(history.carried ?? {}).some((carry) => (carry?.offset ?? 0) > 0);
+  const mayBeLarger =
+    isRaised || task.compactions || Object.values(history.carried ?? {}).some((carry) => (carry?.offset ?? 0) > 0);
   if (!mayBeLarger && task.turns.every((turn) => promptSize(turn) <= limit)) return unchanged;
 
   const wasOurs = (turn: Turn, lastSize = 0): boolean => {
