@@ -4,6 +4,7 @@ import type { Page } from 'playwright-core';
 import { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { getSavings } from '@economizer/contracts/api/savings';
+import { shortDollars } from '@economizer/format/money';
 import { type Browser, settled, startBrowser, visit, windows } from '../harness/browser';
 import { cliPath } from '../harness/cli';
 import { Daemon } from '../../scripts/cluster/daemon';
@@ -15,7 +16,8 @@ import { type Pages, pagesOf } from './pages';
 const repo = 'synthetic.example/shop/checkout';
 
 const shown: Record<keyof Pages, RegExp[]> = {
-  overview: [/Saving measured [\d.]+% -?[\d.]+% to [\d.]+%/, /points .* against [\d.]+% in control/, /File reads \$/],
+  overview: [/Saving measured [\d.]+% -?[\d.]+% to [\d.]+%/, /points .* against [\d.]+% in control/, /File reads \$/, /Compaction, estimated \(pessimistic/, /A pause \$/],
+  plan: [/Compaction estimated [\d.]+% of the bill, pessimistic/, /priority tier computed/, /shop\/mobile \$/],
   repositories: [/shop\/checkout [\d,]+ \$[\d.]+ \$[\d.]+ \$[\d.]+/, /shop\/notifications .* not yet known/],
   approvals: [/npm ci.*It installs something/, /MIX_ENV=ci.*one actor's traces/],
   trials: [/Trial of effort running/, /\d+ with the lever, \d+ without/],
@@ -80,7 +82,7 @@ describeWith(['chromium'], 'economizer demo', () => {
   it("shows the api's figures, and the policy exactly as an agent gets it", async () => {
     const { costUsd, measured } = await api.call(getSavings, { query: {} });
     await visit(page, pages.overview);
-    expect(await textOf(page, '[aria-label=Spend]')).toContain(`$${costUsd!.toFixed(2)}`);
+    expect(await textOf(page, '[aria-label=Spend]')).toContain(shortDollars(costUsd));
     expect(await textOf(page, '[aria-label=Saving]')).toContain(`${(measured.saving!.estimate * 100).toFixed(1)}%`);
 
     await visit(page, pages.policy);

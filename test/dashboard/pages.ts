@@ -12,6 +12,7 @@ export async function pagesOf(api: ApiClient, repo: string) {
   const tab = (name: string) => `/repository${name}?repo=${encodeURIComponent(repo)}`;
   return {
     overview: '/',
+    plan: '/plan',
     repositories: '/repositories',
     approvals: '/approvals',
     trials: '/trials',

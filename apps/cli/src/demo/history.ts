@@ -4,8 +4,9 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { dayMs } from '@economizer/format/day';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TracePart } from '@economizer/contracts/trace';
-import { type Project, projects } from './projects';
-import { playTask } from './task';
+import { playConversation } from './conversation';
+import { type ConversationProject, projects, type TaskProject } from './projects';
+import { playTask, type Start } from './task';
 
 export interface Span {
   seed: number;
@@ -24,16 +25,20 @@ function randomOf(...names: (string | number)[]): () => number {
 }
 
 /** One day of a project's synthetic tasks. Without a policy they are imported history. */
-export function tasksOn(project: Project, day: number, { seed, days, until }: Span, policy?: Policy): TracePart[] {
+export function tasksOn(project: TaskProject | ConversationProject, day: number, { seed, days, until }: Span, policy?: Policy): TracePart[] {
   const random = randomOf(seed, project.repo, day);
   const midnight = (Math.floor(until / dayMs) - days + day) * dayMs;
   const weekend = new Date(midnight).getUTCDay() % 6 === 0;
-  const tasks = Math.round(project.tasksPerDay * (weekend ? weekendShare : 1) * (0.8 + 0.4 * random()));
-  return Array.from({ length: tasks }, (_, index) =>
-    playTask(project, policy, random, {
+  const share = (weekend ? weekendShare : 1) * (0.8 + 0.4 * random());
+  const startsOf = (length: number, workingDay: number): Start[] =>
+    Array.from({ length }, (_, index) => ({
       conversation: `synthetic-${seed}-${project.repo}-${day}-${index}`,
-      startedAt: Math.round(midnight + dayMs * (0.3 + (0.5 * (index + random())) / tasks)),
-    }),
+      startedAt: Math.round(midnight + dayMs * (0.3 + (workingDay * (index + random())) / length)),
+    }));
+  if ('pitfalls' in project)
+    return startsOf(Math.round(project.tasksPerDay * share), 0.5).map((start) => playTask(project, policy, random, start));
+  return startsOf(Math.floor(project.conversationsPerDay * share + random()), 0.3).flatMap((start) =>
+    playConversation(project, policy, random, { ...start, endsBy: midnight + dayMs }),
   );
 }
 

@@ -20,12 +20,26 @@ export interface Project {
   repo: string;
   team: string;
   agent: keyof typeof agents;
+  /** Without it, the agent's usual one. */
+  model?: string;
+  tier?: 'priority';
   mode: Mode;
   actors: number;
-  tasksPerDay: number;
   extension: string;
+}
+
+/** Its conversations are of one task each. */
+export interface TaskProject extends Project {
+  tasksPerDay: number;
   /** The first is how its tests are run. */
   pitfalls: [Pitfall, ...Pitfall[]];
+}
+
+/** People hold long conversations in it. */
+export interface ConversationProject extends Project {
+  conversationsPerDay: number;
+  /** Whether its team turns on the preset `lean`. The others' savings are left for the plan. */
+  takesLean: boolean;
 }
 
 /** A tool, with the share of tasks that call it if it is offered. */
@@ -41,11 +55,13 @@ const servers: Offer[] = [
 export const agents = {
   'claude-code': {
     model: 'claude-sonnet-4-5',
+    compactsAt: 367_000,
     tools: { shell: 'Bash', read: 'Read', edit: 'Edit' },
     catalog: [...defaultCatalog('claude-code'), ...servers] as Offer[],
   },
   codex: {
     model: 'gpt-5.5',
+    compactsAt: 245_000,
     tools: { shell: 'exec_command', read: 'exec_command', edit: 'apply_patch' },
     catalog: [...defaultCatalog('codex'), ...servers] as Offer[],
   },
@@ -66,7 +82,7 @@ const usual = { agent: 'claude-code', mode: 'headless', actors: 3 } as const;
 /** The host says what they are wherever a repository's name goes, exports included. */
 const named = (name: string): string => `synthetic.example/shop/${name}`;
 
-export const projects: Project[] = [
+export const projects: TaskProject[] = [
   {
     ...{ ...usual, repo: named('checkout'), team: 'payments', tasksPerDay: 30, extension: 'py' },
     pitfalls: [
@@ -109,5 +125,18 @@ export const projects: Project[] = [
   {
     ...{ ...usual, repo: named('notifications'), team: 'platform', actors: 1, tasksPerDay: 6, extension: 'ex' },
     pitfalls: [pitfall('mix test', 'Error: MIX_ENV is not set', ['MIX_ENV=ci mix test'], 'MIX_ENV')],
+  },
+];
+
+const people = { agent: 'claude-code', model: 'claude-opus-4-8', mode: 'interactive', actors: 3 } as const;
+const withCodex = { ...people, agent: 'codex', model: 'gpt-5.5' } as const;
+
+export const conversationProjects: ConversationProject[] = [
+  { ...people, repo: named('monolith'), team: 'platform', extension: 'rb', conversationsPerDay: 2, takesLean: true },
+  { ...people, repo: named('mobile'), team: 'web', extension: 'kt', conversationsPerDay: 1, takesLean: false },
+  { ...withCodex, repo: named('warehouse'), team: 'discovery', extension: 'py', conversationsPerDay: 1, takesLean: true },
+  {
+    ...{ ...withCodex, repo: named('billing'), team: 'payments', extension: 'go', tier: 'priority' },
+    ...{ conversationsPerDay: 0.4, takesLean: false },
   },
 ];

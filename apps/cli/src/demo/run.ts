@@ -1,17 +1,25 @@
 import type { Plan } from '@economizer/adapter/policy/pin';
 import type { CacheLifetime } from '@economizer/contracts/names';
-import type { CallEvent, TraceEvent } from '@economizer/contracts/trace';
+import { sideThreads } from '@economizer/contracts/side-threads';
+import type { CallEvent, RequestEvent, TraceEvent } from '@economizer/contracts/trace';
+import { dueShare, type IdlePlan } from '@economizer/levers/idle/value';
 import { type Intervention, startWatch, watch } from '@economizer/loops/watcher';
+import { lifetimeMs } from '@economizer/simulation/cache';
+import { expectedCosts } from '@economizer/simulation/compaction';
 import { stepOf } from '@economizer/traces/digest/step';
+import { Context } from './context';
 
 export interface Setup {
   model: string;
+  tier?: string;
   /** Of the first request. */
   promptTokens: number;
   /** Of a usual turn. */
   outputTokens: number;
   /** Absent where the provider charges nothing for writing to its cache. */
   lifetime?: CacheLifetime;
+  compactsAt: number;
+  idle: IdlePlan;
   guard: Plan['guard'];
   startedAt: number;
 }
@@ -19,6 +27,7 @@ export interface Setup {
 export type Call = Omit<CallEvent, 'type' | 'at'>;
 
 const charsPerToken = 4;
+const openAiLifetimeMs = 1_800_000;
 
 /** The trace of a synthetic task as it grows: a cached conversation, watched by the real loop guard. */
 export class Run {
@@ -27,8 +36,10 @@ export class Run {
   /** The guard's last word to reach the agent. */
   told?: Intervention['action'];
   private turns = 0;
-  private cached = 0;
-  private fresh: number;
+  private keepAlives = 0;
+  private isCold = false;
+  private missCause?: string;
+  private readonly context: Context;
   private readonly watched = startWatch();
 
   constructor(
@@ -36,21 +47,62 @@ export class Run {
     private readonly random: () => number,
   ) {
     this.at = setup.startedAt;
-    this.fresh = setup.promptTokens;
+    this.context = new Context(setup.promptTokens, setup.lifetime);
   }
 
   /** One model request, and the call that it makes. */
   turn(call?: Call): void {
     if (this.told === 'stop') return;
-    const { model, lifetime, outputTokens } = this.setup;
+    const { outputTokens, compactsAt } = this.setup;
+    if (this.context.size > compactsAt) this.compact('auto');
     const output = Math.round(outputTokens * (0.4 + 1.2 * this.random()) * (call?.kind === 'edit' ? 3 : 1));
-    const freshIf = (kind?: CacheLifetime): number => (kind === lifetime ? this.fresh : 0);
-    const usage = { input: freshIf(), cacheRead: this.cached, cacheWrite: freshIf('5m'), cacheWrite1h: freshIf('1h') };
-    this.events.push({ type: 'request', at: this.pass(9_000), model, usage: { ...usage, output } });
-    this.cached += this.fresh;
-    this.fresh = output + Math.round((call?.outputChars ?? 0) / charsPerToken);
+    this.request(output, { at: this.pass(9_000), missCause: this.missCause });
+    this.missCause = undefined;
+    this.context.add(output + Math.round((call?.outputChars ?? 0) / charsPerToken));
     if (call) this.make({ type: 'call', at: this.pass(call.kind === 'shell' ? 20_000 : 200), ...call });
     this.turns += 1;
+  }
+
+  loseCache(statedCause?: string): void {
+    this.context.expire();
+    this.missCause = statedCause;
+  }
+
+  /** The person is away, and the lever `idle` does what its value says. */
+  pause(lengthMs: number): void {
+    const { lifetime, idle } = this.setup;
+    const keptMs = lifetime ? lifetimeMs[lifetime] : openAiLifetimeMs;
+    const backAt = this.at + lengthMs;
+    const isDue = (): boolean => this.at + dueShare * keptMs < backAt;
+    for (let sent = 0; sent < idle.keepAlives && this.keepAlives < idle.cap && isDue(); sent++, this.keepAlives++)
+      this.request(1, { at: (this.at += dueShare * keptMs), subagent: sideThreads.keepAlive });
+    if (isDue()) this.compactIfPlanned('expiry');
+    this.isCold = backAt - this.at > keptMs;
+    if (this.isCold) this.context.expire();
+    this.at = backAt;
+  }
+
+  /** The person writes again. */
+  resume(): void {
+    if (this.isCold) this.compactIfPlanned('return');
+  }
+
+  private compactIfPlanned(moment: IdlePlan['compact']): void {
+    const { compact, aboveTokens } = this.setup.idle;
+    if (compact === moment && this.context.size > aboveTokens) this.compact('idle');
+  }
+
+  private compact(trigger: 'auto' | 'idle'): void {
+    const { summary, restart, regrowth } = expectedCosts;
+    const tokensBefore = this.context.size;
+    this.request(summary, { at: this.pass(40_000), subagent: sideThreads.compaction });
+    this.events.push({ type: 'compaction', at: this.at, trigger, tokensBefore });
+    this.context.restart(restart + regrowth);
+  }
+
+  private request(output: number, more: Partial<RequestEvent>): void {
+    const { model, tier } = this.setup;
+    this.events.push({ type: 'request', model, tier, usage: this.context.send(output), ...more });
   }
 
   private make(call: CallEvent): void {

@@ -1,4 +1,4 @@
-import { issueToken } from '@economizer/contracts/api/admin';
+import { changeSetting, issueToken } from '@economizer/contracts/api/admin';
 import type { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { startTrial } from '@economizer/contracts/api/trials';
@@ -6,10 +6,10 @@ import { batchesOf } from '@economizer/traces/batches';
 import { deliver, untilLearned } from '../import/send';
 import { clientOf } from '../server/client';
 import { tasksOn, type Span } from './history';
-import { type Project, projects } from './projects';
+import { conversationProjects, type Project, projects } from './projects';
 
 /** As shares of the history. Before going live it is imported, as an organisation's own would be. */
-const milestones = { live: 0.2, trial: 0.6 };
+const milestones = { live: 0.2, lean: 0.3, trial: 0.6 };
 
 /**
  * Plays the synthetic organisation against a running service. Each day's tasks run under the policy that the service
@@ -17,10 +17,14 @@ const milestones = { live: 0.2, trial: 0.6 };
  */
 export async function streamHistory(admin: ApiClient, span: Span, onDay: () => void): Promise<number> {
   const cast = await Promise.all(
-    projects.map(async (project) => ({ project, actors: await actorsOf(admin, project) })),
+    [...projects, ...conversationProjects].map(async (project) => ({ project, actors: await actorsOf(admin, project) })),
   );
   let total = 0;
   for (let day = 0; day < span.days; day++) {
+    if (day === Math.floor(span.days * milestones.lean)) {
+      for (const { repo } of conversationProjects.filter(({ takesLean }) => takesLean))
+        await admin.call(changeSetting, { body: { repos: repo, name: 'preset', value: 'lean' } });
+    }
     if (day === Math.floor(span.days * milestones.trial)) await admin.call(startTrial, { body: { lever: 'effort' } });
     const live = day >= span.days * milestones.live;
     // One at a time: learners that are busy with several repositories pause to let events gather.
@@ -28,11 +32,9 @@ export async function streamHistory(admin: ApiClient, span: Span, onDay: () => v
       const { repo, agent, mode } = project;
       const api = actors[day % actors.length] ?? admin;
       const policy = live ? await api.call(getPolicy, { query: { repo, agent, mode } }) : undefined;
-      const { added, head, refused } = await deliver(
-        api,
-        batchesOf(repo, tasksOn(project, day, span, policy)),
-        () => 0,
-      );
+      const tasks = tasksOn(project, day, span, policy);
+      if (tasks.length === 0) continue;
+      const { added, head, refused } = await deliver(api, batchesOf(repo, tasks), () => 0);
       if (refused) throw new Error(refused);
       total += added;
       await untilLearned(api, repo, head);

@@ -1,60 +1,26 @@
-import { drawPin, emptyPin, type Plan } from '@economizer/adapter/policy/pin';
-import { AgentLevers } from '@economizer/adapter/policy/levers';
-import type { CacheLifetime } from '@economizer/contracts/names';
+import type { Plan } from '@economizer/adapter/policy/pin';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TaskHeader, TracePart } from '@economizer/contracts/trace';
-import { agents, type Pitfall, type Project } from './projects';
-import { type Call, Run } from './run';
+import { launch } from './launch';
+import { agents, type Pitfall, type TaskProject } from './projects';
+import type { Call, Run } from './run';
 
 /** How the made-up agent behaves. These numbers are chosen, not measured, and the demo's savings follow from them. */
 const habits = {
-  systemTokens: 9_000,
-  outputTokens: 240,
-  outputAtLowerEffort: 0.8,
+  sizes: { systemTokens: 9_000, outputTokens: 240 },
   solves: 0.86,
   getsStuck: 0.03,
   heedsRedirect: 0.6,
   givesUpAfterRounds: 30,
 };
 
-const metered = new Map([['ANTHROPIC_API_KEY', 'set']]);
+export type Start = Pick<TaskHeader, 'conversation'> & { startedAt: number };
 
-type Start = Pick<TaskHeader, 'conversation'> & { startedAt: number };
-
-/** One synthetic task, under a policy as an adapter would apply it. Without one it is imported history. */
-export function playTask(project: Project, policy: Policy | undefined, random: () => number, start: Start): TracePart {
+/** A synthetic conversation of one task. */
+export function playTask(project: TaskProject, policy: Policy | undefined, random: () => number, start: Start): TracePart {
   const { agent, mode } = project;
-  const { model, catalog } = agents[agent];
-  const levers = new AgentLevers(agent, {
-    mode,
-    canAddFlags: true,
-    canInstruct: true,
-    hasPlugin: false,
-    settings: metered,
-  });
-  const { plan, assignment } = policy ? drawPin(policy, { agent, levers, keeps: () => false }, random) : emptyPin();
-  const { cache = agent === 'codex' ? undefined : '5m', effort } = plan.values;
-
-  const offered = catalog.filter(({ name }) => !plan.maskedTools.includes(name));
-  const injectedTokens = Math.ceil(plan.skills.map(({ text }) => text).join('\n').length / 4);
-  const toolTokens = offered.reduce((sum, { tokens = 0, deferred }) => sum + (deferred ? 0 : tokens), 0);
-  const run = new Run(
-    {
-      ...{ model, guard: plan.guard, startedAt: start.startedAt, lifetime: cache as CacheLifetime | undefined },
-      promptTokens: habits.systemTokens + toolTokens + injectedTokens,
-      outputTokens: habits.outputTokens * (effort ? habits.outputAtLowerEffort : 1),
-    },
-    random,
-  );
-  run.events.push({ type: 'catalog', tools: offered.map(({ useRate, ...tool }) => tool) });
-  for (const { name, useRate = 0 } of offered)
-    if (random() < useRate) run.turn({ tool: name, kind: 'other', status: 'ok', outputChars: 1_500 });
+  const { run, plan, assignment } = launch(project, policy, random, { ...habits.sizes, ...start });
   const success = new Work(run, project, plan, random).perform();
-
-  if (assignment) {
-    const skills = plan.skills.map(({ id }) => id);
-    assignment.applied = { skills, injectedTokens, maskedTools: plan.maskedTools, values: levers.applied(plan.values) };
-  }
   return {
     task: { ...start, agent, mode, prompt: 0, source: policy ? 'live' : 'import', assignment },
     capture: 'synthetic',
@@ -70,7 +36,7 @@ export function playTask(project: Project, policy: Policy | undefined, random: (
 class Work {
   constructor(
     private readonly run: Run,
-    private readonly project: Project,
+    private readonly project: TaskProject,
     private readonly plan: Plan,
     private readonly random: () => number,
   ) {}

@@ -57,7 +57,7 @@ function stepsOf({ costUsd, steps, lean, againstDefaults: left, lastMonth }: Pla
       amount: dollars(left.usd),
       basis: lean.basis,
       figures: figuresOf(left, lean.basis),
-      text: `Expect this figure: the agents' present defaults would have saved ${dollars(left.savedByDefaultsUsd)} of this history by themselves.`,
+      text: `The figure to go by: the agents' present defaults would have saved ${dollars(left.savedByDefaultsUsd)} of this history by themselves. It is at the recorded models' prices; cheaper cache reads leave less.`,
     });
   }
   const notes = [

@@ -13,13 +13,13 @@ const wording: Record<MissCause, [title: string, remedy: string]> = {
     'A cache belongs to one model. Choose it at the start, or give the other work to a subagent.',
   ],
   messages: ['Changed messages', 'Look for rewinds, and for a hook or proxy that rewrites earlier messages.'],
-  compaction: ["The agent's compactions", 'Nothing: a summary starts a new history.'],
+  compaction: ["At the agent's compactions", 'Nothing: a summary starts a new history.'],
   unknown: [
     'Unknown',
     'Providers drop some entries early. Check that any gateway keeps a conversation on one account and region.',
   ],
-  ourCompaction: ['Our compactions', 'Nothing: the saving of `compaction` and `idle` is net of this.'],
-  ourMask: ['Our mask changes', 'Nothing: the saving of tool pruning is net of this.'],
+  ourCompaction: ['At our compactions', 'Nothing: the saving of `compaction` and `idle` is net of this.'],
+  ourMask: ['At our mask changes', 'Nothing: the saving of tool pruning is net of this.'],
 };
 
 const isOurs = (cause: MissCause): boolean => cause === 'ourCompaction' || cause === 'ourMask';

@@ -1,0 +1,59 @@
+import { AgentLevers } from '@economizer/adapter/policy/levers';
+import { drawPin, emptyPin, type Plan } from '@economizer/adapter/policy/pin';
+import type { CacheLifetime } from '@economizer/contracts/names';
+import type { Policy } from '@economizer/contracts/policy';
+import type { Assignment } from '@economizer/contracts/trace';
+import { parsePlan } from '@economizer/levers/idle/value';
+import { tokensIn } from '@economizer/levers/tokens';
+import { agents, type Project } from './projects';
+import { Run } from './run';
+
+/** What a made-up agent sends besides its tools, and writes in a usual turn. */
+export interface Sizes {
+  systemTokens: number;
+  outputTokens: number;
+}
+
+const outputAtLowerEffort = 0.8;
+
+const metered = new Map([['ANTHROPIC_API_KEY', 'set']]);
+
+/** Starts a synthetic conversation under a policy, as an adapter would apply it. Without one it is imported history. */
+export function launch(
+  project: Project,
+  policy: Policy | undefined,
+  random: () => number,
+  { startedAt, systemTokens, outputTokens }: Sizes & { startedAt: number },
+): { run: Run; plan: Plan; assignment?: Assignment } {
+  const { agent, mode, model = agents[agent].model, tier } = project;
+  const { catalog, compactsAt } = agents[agent];
+  const levers = new AgentLevers(agent, {
+    ...{ mode, model, settings: metered, isMetered: true },
+    ...{ canAddFlags: true, canInstruct: true, canHoldRequests: true, hasPlugin: mode === 'interactive' },
+  });
+  const { plan, assignment } = policy ? drawPin(policy, { agent, levers, keeps: () => false }, random) : emptyPin();
+  const { cache = '5m', effort, compaction, idle } = plan.values;
+
+  const offered = catalog.filter(({ name }) => !plan.maskedTools.includes(name));
+  const injectedTokens = Math.ceil(plan.skills.map(({ text }) => text).join('\n').length / 4);
+  const toolTokens = offered.reduce((sum, { tokens = 0, deferred }) => sum + (deferred ? 0 : tokens), 0);
+  const run = new Run(
+    {
+      ...{ model, tier, guard: plan.guard, startedAt, idle: parsePlan(idle) },
+      lifetime: agent === 'codex' ? undefined : (cache.split('/')[0] as CacheLifetime),
+      compactsAt: tokensIn(compaction) ?? compactsAt,
+      promptTokens: systemTokens + toolTokens + injectedTokens,
+      outputTokens: outputTokens * (effort ? outputAtLowerEffort : 1),
+    },
+    random,
+  );
+  run.events.push({ type: 'catalog', tools: offered.map(({ useRate, ...tool }) => tool) });
+  for (const { name, useRate = 0 } of offered)
+    if (random() < useRate) run.turn({ tool: name, kind: 'other', status: 'ok', outputChars: 1_500 });
+
+  if (assignment) {
+    const skills = plan.skills.map(({ id }) => id);
+    assignment.applied = { skills, injectedTokens, maskedTools: plan.maskedTools, values: levers.applied(plan.values) };
+  }
+  return { run, plan, assignment };
+}
