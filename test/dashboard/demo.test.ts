@@ -16,8 +16,14 @@ import { type Pages, pagesOf } from './pages';
 const repo = 'synthetic.example/shop/checkout';
 
 const shown: Record<keyof Pages, RegExp[]> = {
-  overview: [/Saving measured [\d.]+% -?[\d.]+% to [\d.]+%/, /points .* against [\d.]+% in control/, /File reads \$/, /Compaction, estimated \(pessimistic/, /A pause \$/],
-  plan: [/Compaction estimated [\d.]+% of the bill, pessimistic/, /priority tier computed/, /shop\/mobile \$/],
+  overview: [
+    /Saving measured -?[\d.]+% -?[\d.]+% to [\d.]+%/,
+    /points .* against [\d.]+% in control/,
+    /File reads \$/,
+    /Compaction, estimated \(pessimistic/,
+    /A pause \$/,
+  ],
+  plan: [/Compaction estimated [\d.]+% of the bill · pessimistic/, /priority tier computed/, /shop\/mobile \$/],
   repositories: [/shop\/checkout [\d,]+ \$[\d.]+ \$[\d.]+ \$[\d.]+/, /shop\/notifications .* not yet known/],
   approvals: [/npm ci.*It installs something/, /MIX_ENV=ci.*one actor's traces/],
   trials: [/Trial of effort running/, /\d+ with the lever, \d+ without/],

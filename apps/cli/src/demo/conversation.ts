@@ -59,8 +59,9 @@ export function playConversation(
     run.turn();
     const end = { at: run.at, reason: 'completed' } as const;
     // Nobody returns after the last prompt, and what is sent in that pause is paid for too.
-    run.pause(prompts > 1 ? pauseMs(random) : endsBy - run.at);
+    if (prompts === 1) run.pause(endsBy - run.at);
     tasks.push({ task, capture: 'synthetic', from: 0, events: run.events.splice(0), end });
+    if (prompts > 1) run.pause(pauseMs(random));
   }
   return tasks;
 }
@@ -72,6 +73,7 @@ function poll(run: Run, times: number): void {
 
 function pauseMs(random: () => number): number {
   const draw = random();
-  const [least, most] = draw < habits.longBreaks ? [60, 180] : draw < habits.longBreaks + habits.shortBreaks ? [5, 60] : [0.3, 4];
+  const [least, most] =
+    draw < habits.longBreaks ? [60, 180] : draw < habits.longBreaks + habits.shortBreaks ? [5, 60] : [0.3, 4];
   return Math.round((least + (most - least) * random()) * minuteMs);
 }

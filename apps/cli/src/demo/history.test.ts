@@ -28,7 +28,9 @@ it('makes valid past tasks, each of its own conversation, in repositories named 
 it('divides the bill of long conversations about as public ones do', () => {
   const span = { ...options, days: 21 };
   const [claude, , codex] = conversationProjects.map((project) =>
-    Array.from({ length: span.days }, (_, day) => tasksOn(project, day, span)).flatMap((parts) => parts.map((part) => digestOf(part, fleet))),
+    Array.from({ length: span.days }, (_, day) => tasksOn(project, day, span)).flatMap((parts) =>
+      parts.map((part) => digestOf(part, fleet)),
+    ),
   );
   const { costUsd, tokens, spending } = new Repository().close(claude).summary;
   const turns = codex.flatMap((task) => task.turns);

@@ -25,7 +25,12 @@ function randomOf(...names: (string | number)[]): () => number {
 }
 
 /** One day of a project's synthetic tasks. Without a policy they are imported history. */
-export function tasksOn(project: TaskProject | ConversationProject, day: number, { seed, days, until }: Span, policy?: Policy): TracePart[] {
+export function tasksOn(
+  project: TaskProject | ConversationProject,
+  day: number,
+  { seed, days, until }: Span,
+  policy?: Policy,
+): TracePart[] {
   const random = randomOf(seed, project.repo, day);
   const midnight = (Math.floor(until / dayMs) - days + day) * dayMs;
   const weekend = new Date(midnight).getUTCDay() % 6 === 0;
@@ -36,7 +41,9 @@ export function tasksOn(project: TaskProject | ConversationProject, day: number,
       startedAt: Math.round(midnight + dayMs * (0.3 + (workingDay * (index + random())) / length)),
     }));
   if ('pitfalls' in project)
-    return startsOf(Math.round(project.tasksPerDay * share), 0.5).map((start) => playTask(project, policy, random, start));
+    return startsOf(Math.round(project.tasksPerDay * share), 0.5).map((start) =>
+      playTask(project, policy, random, start),
+    );
   return startsOf(Math.floor(project.conversationsPerDay * share + random()), 0.3).flatMap((start) =>
     playConversation(project, policy, random, { ...start, endsBy: midnight + dayMs }),
   );

@@ -134,7 +134,14 @@ const withCodex = { ...people, agent: 'codex', model: 'gpt-5.5' } as const;
 export const conversationProjects: ConversationProject[] = [
   { ...people, repo: named('monolith'), team: 'platform', extension: 'rb', conversationsPerDay: 2, takesLean: true },
   { ...people, repo: named('mobile'), team: 'web', extension: 'kt', conversationsPerDay: 1, takesLean: false },
-  { ...withCodex, repo: named('warehouse'), team: 'discovery', extension: 'py', conversationsPerDay: 1, takesLean: true },
+  {
+    ...withCodex,
+    repo: named('warehouse'),
+    team: 'discovery',
+    extension: 'py',
+    conversationsPerDay: 1,
+    takesLean: true,
+  },
   {
     ...{ ...withCodex, repo: named('billing'), team: 'payments', extension: 'go', tier: 'priority' },
     ...{ conversationsPerDay: 0.4, takesLean: false },

@@ -17,7 +17,10 @@ const milestones = { live: 0.2, lean: 0.3, trial: 0.6 };
  */
 export async function streamHistory(admin: ApiClient, span: Span, onDay: () => void): Promise<number> {
   const cast = await Promise.all(
-    [...projects, ...conversationProjects].map(async (project) => ({ project, actors: await actorsOf(admin, project) })),
+    [...projects, ...conversationProjects].map(async (project) => ({
+      project,
+      actors: await actorsOf(admin, project),
+    })),
   );
   let total = 0;
   for (let day = 0; day < span.days; day++) {

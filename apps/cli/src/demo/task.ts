@@ -17,7 +17,12 @@ const habits = {
 export type Start = Pick<TaskHeader, 'conversation'> & { startedAt: number };
 
 /** A synthetic conversation of one task. */
-export function playTask(project: TaskProject, policy: Policy | undefined, random: () => number, start: Start): TracePart {
+export function playTask(
+  project: TaskProject,
+  policy: Policy | undefined,
+  random: () => number,
+  start: Start,
+): TracePart {
   const { agent, mode } = project;
   const { run, plan, assignment } = launch(project, policy, random, { ...habits.sizes, ...start });
   const success = new Work(run, project, plan, random).perform();

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { getRepositorySavings, type ValueReport } from '@economizer/contracts/api/savings';
+import { splitCandidate } from '@economizer/levers/evidence';
 import type { Lever } from '@economizer/levers/lever';
 import { describeValue, levers } from '@economizer/levers/registry';
 import { Card } from '../parts/card';
@@ -13,6 +14,12 @@ interface Props {
   lever: Lever;
   reports: ValueReport[];
   summary: Summary;
+}
+
+/** A candidate may hold a second lever's value, where the two are learned together. */
+function describe(lever: string, candidate: string): string {
+  const { value, partnerValue } = splitCandidate(candidate);
+  return describeValue(lever, value) + (partnerValue ? ` (with ${partnerValue})` : '');
 }
 
 function estimatesOf(name: string, { computed, potential }: Summary): string {
@@ -38,12 +45,12 @@ function LeverCard({ lever: { name, title, risk, isEstimated }, reports, summary
         columns={[
           { head: 'Agent', cell: scopeName },
           { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },
-          { head: 'Cheapest', kind: 'text', cell: ({ best }) => describeValue(name, best) },
           {
-            head: 'Saves',
+            head: 'Cheapest',
             kind: 'text',
             cell: ({ best, saving, baseline }) =>
-              best !== baseline && `${percent(saving)} on ${describeValue(name, baseline)}`,
+              describe(name, best) +
+              (best === baseline ? '' : `: ${percent(saving)} less than ${describe(name, baseline)}`),
           },
         ]}
       />

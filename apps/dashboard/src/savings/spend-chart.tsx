@@ -4,6 +4,7 @@ import { dayMs, dayOf } from '@economizer/format/day';
 import { plural } from '@economizer/format/plural';
 import { axisDollars, shortDollars } from '@economizer/format/money';
 import { periodName } from '@economizer/format/time';
+import { basisOf, describeEstimated } from '@economizer/ledger/reports/estimated';
 import { netUsdOf } from '@economizer/ledger/reports/known';
 import { Chart } from '../charts/chart';
 import { Card, Empty } from '../parts/card';
@@ -39,11 +40,15 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
   const partial = all.filter((row) => isDrawn(row) && row.unpricedRequests > 0);
   const tasks = undrawn.reduce((sum, row) => sum + row.tasks, 0);
   const usd = sumOf(undrawn, ({ costUsd }) => costUsd);
+  const estimated = (figure: 'usd' | 'pessimisticUsd'): number =>
+    sumOf(all.filter(isDrawn), ({ computed }) => computed.estimated[figure]) ?? 0;
+  const part = { usd: estimated('usd'), pessimisticUsd: estimated('pessimisticUsd') };
   const notes = [
     tasks > 0
       ? `Not drawn: ${plural(tasks, 'task')} with no recorded time or a future one, ${shortDollars(usd)}.`
       : 'Days are in UTC.',
     partial.length > 0 && `Unpriced requests are missing from ${plural(partial.length, 'day')}.`,
+    part.usd !== 0 && `Net saving: ${describeEstimated(part)}.`,
   ];
   return (
     <Card title="Spend over time" note={notes.filter(Boolean).join(' ')}>
@@ -62,7 +67,11 @@ export function SpendChart({ filter }: { filter: Filter }): ReactNode {
               xTitle={String}
               series={[
                 { name: 'Spend', colour: 'muted', value: ({ groups }) => sumOf(groups, ({ costUsd }) => costUsd) },
-                { name: 'Net saving (computed)', colour: 'main', value: ({ groups }) => sumOf(groups, netUsdOf) },
+                {
+                  name: `Net saving (${basisOf(part)})`,
+                  colour: 'main',
+                  value: ({ groups }) => sumOf(groups, netUsdOf),
+                },
               ]}
               format={shortDollars}
               yTick={axisDollars}

@@ -38,15 +38,16 @@ export function bookTask(
   for (const turn of used) rows.countRequest(turn);
   if (outcome.source === 'reported' && !outcome.success) for (const turn of used) rows.book(turn, 'failedTasks');
   for (const turn of failedTurns(task)) rows.book(turn, 'failedTurns');
-  const arm = task.assignment?.arm;
+  // A conversation that had no chance of the other arm has nothing to be compared with.
+  const arm = task.assignment && task.assignment.probability < 1 ? task.assignment.arm : undefined;
   if (arm) for (const turn of used) rows.book(turn, `spent:${arm}`);
   const { history } = simulation.recorded;
   const context = breakDown(turns, earlier, (turn, part, usage) => {
     rows.book(turn, part, usage);
     if (part === 'cacheMisses') rows.book(turn, `miss:${causeOfMiss(task, turn, history)}:${arm ?? 'none'}`, usage);
   });
-  const byMask = arm === 'treatment' && missByMask(task, history, simulation.actual.maskedTokens);
-  if (byMask) rows.book(byMask.turn, `miss:ourMask:${arm}`, byMask.premium);
+  const byMask = task.assignment?.arm === 'treatment' && missByMask(task, history, simulation.actual.maskedTokens);
+  if (byMask) rows.book(byMask.turn, `miss:ourMask:${arm ?? 'none'}`, byMask.premium);
   for (const { tier, dearer, standard } of dearTiersOf(task)) rows.bookDifference(`tier:${tier}`, dearer, standard);
 
   for (const { lever, before, after } of undone) rows.bookDifference(`saved:${lever}`, after, before);

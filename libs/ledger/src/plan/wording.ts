@@ -36,7 +36,7 @@ function figuresOf({ share, pessimisticUsd, monthlyUsd }: Saving, basis: PlanSte
     monthlyUsd !== null && `${dollars(monthlyUsd)} a month`,
   ]
     .filter(Boolean)
-    .join(', ');
+    .join(' · ');
 }
 
 function itemOf(step: PlanStep, number?: number): PlanItem {
@@ -86,7 +86,7 @@ export function describePlan(plan: Plan): PlanSection[] {
     {
       title: 'Worth a trial',
       steps: plan.trials.map(({ lever, title, summary, stakeUsd, command }) => {
-        const figures = 'of spend at stake';
+        const figures = 'the spend at stake, not a saving';
         return { title, amount: dollars(stakeUsd), figures, text: summary, command, trial: lever };
       }),
       note: 'No saving is projected, since a cheaper setting can need more turns or solve less. A trial measures both.',

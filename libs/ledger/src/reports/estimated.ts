@@ -23,7 +23,7 @@ export function estimatedPart(byLever: Record<string, number>, pessimistic: Reco
 }
 
 /** Stands beside a sum. Empty where no part of it is estimated. */
-export function describeEstimated({ usd, pessimisticUsd }: Estimated): string {
+export function describeEstimated({ usd, pessimisticUsd }: Pick<Estimated, 'usd' | 'pessimisticUsd'>): string {
   return usd === 0 ? '' : `${dollars(usd)} of it estimated (pessimistic ${dollars(pessimisticUsd)})`;
 }
 
@@ -33,4 +33,5 @@ export function markedTitle(lever: string, { pessimisticByLever }: Estimated): s
   return titleOf(lever) + (atWorst === undefined ? '' : `, estimated (pessimistic ${dollars(atWorst)})`);
 }
 
-export const basisOf = ({ usd }: Estimated): 'computed' | 'estimated' => (usd === 0 ? 'computed' : 'estimated');
+export const basisOf = ({ usd }: Pick<Estimated, 'usd'>): 'computed' | 'estimated' =>
+  usd === 0 ? 'computed' : 'estimated';
