@@ -27,13 +27,15 @@ export function simulationOf(recorded: Digest, history: ConversationHistory = {}
 }
 
 /** A whole conversation's requests in a scenario, or without our levers where none is given. */
-export function played(tasks: readonly Digest[], scenario?: Partial<Scenario>): Turn[] {
+export const played = (tasks: readonly Digest[], scenario?: Partial<Scenario>): Turn[] => playedTasks(tasks, scenario).flatMap(({ turns }) => turns);
+
+export function playedTasks(tasks: readonly Digest[], scenario?: Partial<Scenario>): Digest[] {
   let history: ConversationHistory = {};
-  return tasks.flatMap((each) => {
+  return tasks.map((each) => {
     const simulation = simulationOf(each, history);
     const turns = simulation.stages('test', scenario ?? simulation.withoutLevers).at(-1)!.after;
     history = conversationAfter(history, each, simulation.carried);
-    return turns;
+    return { ...each, turns: [...turns] };
   });
 }
 

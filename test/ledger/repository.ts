@@ -6,7 +6,7 @@ import { settingsSchema } from '@economizer/contracts/settings';
 import { monthPrefix } from '@economizer/ledger/books/page';
 import type { LedgerPrior } from '@economizer/ledger/state';
 import { pooledControl } from '@economizer/experiments/section';
-import { decideForRepository } from '@economizer/experiments/decisions';
+import { decideForRepository, decideOutcomes } from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
 import { linesOf } from '@economizer/ledger/reports/lines';
 import { measure } from '@economizer/experiments/reports/measured';
@@ -42,9 +42,8 @@ export class Repository {
 
   /** Adds the decisions that are due, and gives them. */
   decide() {
-    const events = decideForRepository(this.repo, this.section, this.trials, this.settings.ledger).map(
-      ({ event }) => event,
-    );
+    const { repo, section, trials, settings, now } = this;
+    const events = [...decideOutcomes(repo, section, settings.ledger, now), ...decideForRepository(repo, section, trials, settings.ledger)].map(({ event }) => event);
     this.add(...events);
     return events;
   }
@@ -64,7 +63,7 @@ export class Repository {
   }
 
   get measured() {
-    return measure(pooledControl([this.section]), this.settings.ledger);
+    return measure(pooledControl([this.section]), this.settings.ledger, this.now);
   }
 
   serve(mode: Mode = 'headless', prior?: LedgerPrior) {

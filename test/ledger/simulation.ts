@@ -1,9 +1,13 @@
 import type { Digest } from '@economizer/contracts/digest';
+import type { Mode } from '@economizer/contracts/names';
 import { ledgerSettingsSchema } from '@economizer/contracts/ledger';
 import { isMainRequest } from '@economizer/simulation/cache';
-import { addTotals, noTotals, totalsOf } from '@economizer/experiments/totals';
+import { recount } from '@economizer/experiments/count';
+import type { Enrolment } from '@economizer/experiments/enrolment';
+import { emptyExperimentSection } from '@economizer/experiments/section';
+import { noTotals, totalsOf } from '@economizer/experiments/totals';
 import { compare } from '@economizer/experiments/statistics/compare';
-import { countIn, emptyExperiment, type Experiment, type Totals } from '@economizer/experiments/statistics/experiment';
+import { addSums, type Experiment, type Totals } from '@economizer/experiments/statistics/experiment';
 import { assessTrial } from '@economizer/experiments/trials/judge';
 import { currentPrices } from '@economizer/pricing/finder';
 import { freshClass, noUsage, promptTokens } from '@economizer/pricing/usage';
@@ -12,8 +16,29 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
 // Seeded streams of recorded tasks, counted and judged by the ledger's own code, with a look after every task.
 
-const settings = ledgerSettingsSchema.parse({});
+export const settings = ledgerSettingsSchema.parse({});
 const priceOf = currentPrices();
+
+export function randomOf(seed: number): () => number {
+  const generator = xoroshiro128plus(seed);
+  generator.jump();
+  return () => uniformFloat64(generator);
+}
+
+/** One repository's comparisons, without its books. */
+export class Comparisons {
+  readonly section = emptyExperimentSection();
+  private readonly counting = { section: this.section, settings, now: 0 };
+
+  enrol(mode: Mode, treated: boolean, treatedShare: number, trials: Enrolment['trials'] = []): Enrolment {
+    const probability = treated ? treatedShare : 1 - treatedShare;
+    return { treated, probability, trials, since: 0, mode, actorGroup: 'trusted', totals: noTotals(), overridden: {} };
+  }
+
+  add(enrolment: Enrolment, totals: Totals): void {
+    recount(this.counting, enrolment, () => addSums(enrolment.totals, totals, 1));
+  }
+}
 
 /** One recorded task, with its first prompt found in the shared cache and not. */
 export type Sample = Record<'warm' | 'cold', Totals>;
@@ -67,19 +92,16 @@ function stream(
 ): Progress | undefined {
   const { samples, tasksPerConversation, saving = 0, loss = 0 } = world;
   const { floor, log } = Math;
-  const generator = xoroshiro128plus(seed);
-  generator.jump();
-  const random = () => uniformFloat64(generator);
+  const random = randomOf(seed);
   const successRate = samples.filter(({ warm }) => warm.solved).length / samples.length;
-  const experiment = emptyExperiment();
+  const comparisons = new Comparisons();
   // The arms have different tool lists, so each keeps its own prefix warm.
   const lastUsed = [-Infinity, -Infinity];
   let [now, tasks] = [0, 0];
 
   for (let conversation = 1; conversation <= conversations; conversation++) {
     const treated = random() < treatedShare;
-    const draw = { treated, probability: treated ? treatedShare : 1 - treatedShare };
-    const totals = noTotals();
+    const enrolment = comparisons.enrol('headless', treated, treatedShare);
     const around = random();
     now -= meanGapMs * log(1 - random());
     let warmth: keyof Sample = now - lastUsed[+treated]! <= lifetimeMs ? 'warm' : 'cold';
@@ -89,11 +111,9 @@ function stream(
       const usd = drawn.usd * (treated ? 1 - saving : 1);
       const coldUsd = world.uncorrected ? 0 : (drawn.coldUsd * usd) / drawn.usd;
       const solved = treated && random() < loss / successRate ? 0 : drawn.solved;
-      countIn(experiment, draw, totals, -1);
-      addTotals(totals, { ...drawn, usd, coldUsd, solved, reportedUsd: usd, reportedColdUsd: coldUsd }, 1);
-      countIn(experiment, draw, totals, 1);
+      comparisons.add(enrolment, { ...drawn, usd, coldUsd, solved, reportedUsd: usd, reportedColdUsd: coldUsd });
       tasks++;
-      if (look(experiment)) return { tasks, conversations: conversation };
+      if (look(comparisons.section.control)) return { tasks, conversations: conversation };
       warmth = 'warm';
     } while (random() >= 1 / tasksPerConversation);
   }

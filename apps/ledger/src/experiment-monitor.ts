@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { decideForRepository, decideForTrial, type RepositorySections } from '@economizer/experiments/decisions';
+import { decideForRepository, decideForTrial, decideOutcomes, isPilotOver, type RepositorySections } from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
 import type { ExperimentSection } from '@economizer/experiments/section';
 import { isLive, liveTrialsIn } from '@economizer/experiments/trials/trials';
@@ -12,7 +12,7 @@ import { Streams } from '@economizer/platform/streams/streams';
 /** Pooling reads every repository's section, so it waits for those that change within this time. */
 const poolingDelayMs = 2_000;
 
-/** Looks at the evidence whenever it changes, and records fallbacks, promotions and rollbacks as events. */
+/** Looks at the evidence whenever it changes, and records what it calls for as events. */
 @Injectable()
 export class ExperimentMonitor implements OnModuleInit {
   private poolingDue = false;
@@ -32,28 +32,35 @@ export class ExperimentMonitor implements OnModuleInit {
       await this.organisation.refresh();
       const sections = await this.allSections();
       for (const [repo, section] of sections) await this.judgeRepository(repo, section);
-      await this.judgeTrials(sections);
+      await this.judgePooled(sections);
     });
   }
 
   private look(repo: string, section: ExperimentSection): void {
     if (!this.organisation.loaded) return;
     this.background.run('Judging a repository', () => this.judgeRepository(repo, section));
-    if (this.poolingDue || liveTrialsIn(this.organisation.state.trials, repo).length === 0) return;
+    const isPilot = this.organisation.settingsFor(repo).ledger.pilotUntil !== null;
+    if (this.poolingDue || (!isPilot && liveTrialsIn(this.organisation.state.trials, repo).length === 0)) return;
     this.poolingDue = true;
     const pool = async (): Promise<void> => {
       this.poolingDue = false;
-      await this.judgeTrials(await this.allSections());
+      await this.judgePooled(await this.allSections());
     };
     this.background.run('Judging trials', pool, poolingDelayMs);
   }
 
   private async judgeRepository(repo: string, section: ExperimentSection): Promise<void> {
     const { ledger: settings } = this.organisation.settingsFor(repo);
+    for (const due of decideOutcomes(repo, section, settings, Date.now())) await this.streams.appendOnce(repo, due);
     for (const decision of decideForRepository(repo, section, this.organisation.state.trials, settings)) {
       await this.streams.appendOnce(repo, decision);
       this.log.info({ repo, decision: decision.event.type }, 'The evidence called for a change');
     }
+  }
+
+  private async judgePooled(sections: RepositorySections): Promise<void> {
+    await this.judgeTrials(sections);
+    await this.endPilots(sections);
   }
 
   private async judgeTrials(sections: RepositorySections): Promise<void> {
@@ -62,6 +69,14 @@ export class ExperimentMonitor implements OnModuleInit {
       if (!event) continue;
       await this.organisation.append(event);
       this.log.info({ trial: trial.id, decision: event.type }, 'The evidence called for a change');
+    }
+  }
+
+  private async endPilots(sections: RepositorySections): Promise<void> {
+    for (const pilot of this.organisation.state.overrides.filter(({ name }) => name === 'ledger.pilotUntil')) {
+      if (!isPilotOver(pilot.repos, sections, this.organisation.settingsFor(pilot.repos).ledger, Date.now())) continue;
+      await this.organisation.append({ ...pilot, type: 'setting-changed', value: null });
+      this.log.info({ repos: pilot.repos }, 'The pilot has ended, and the usual control share applies');
     }
   }
 

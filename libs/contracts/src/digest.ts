@@ -82,6 +82,7 @@ export const digestSchema = taskHeaderSchema.extend({
   turns: z.array(turnSchema).describe('Every request, subagents included.'),
   compactions: z.array(compactionSchema).optional(),
   gaps: taskEndSchema.shape.gaps,
+  commits: taskEndSchema.shape.commits,
   steps: z.array(stepSchema).describe('Of a very long task, the first and the last.'),
   calls: z.array(z.object({ tool: z.string(), count: z.int() })),
   editedFiles: z.array(z.string()),

@@ -9,3 +9,8 @@ export function hashOf(...values: unknown[]): string {
 export function taskIdOf(task: { agent: string; conversation: string; prompt: number; source?: string }): string {
   return hashOf(task.agent, task.conversation, task.prompt, ...(task.source === 'telemetry' ? [task.source] : []));
 }
+
+/** Names a commit by its author and the time of writing, which a rebase or an amendment leaves as they are. */
+export function authorshipIdOf(email: string, authoredAt: number): string {
+  return hashOf(email.toLowerCase(), Math.floor(authoredAt / 1_000));
+}

@@ -1,11 +1,16 @@
 import { z } from 'zod';
-import { timeSchema } from './names';
+import { commitIdSchema, timeSchema } from './names';
 import { ownPriceSchema } from './prices';
 
 const share = (least: number, most: number): z.ZodNumber => z.number().min(least).max(most);
 
 export const ledgerSettingsSchema = z.object({
   controlShare: share(0, 0.5).default(0.1).describe("Conversations that run the agent's defaults."),
+  pilotUntil: z.iso
+    .date()
+    .nullable()
+    .default(null)
+    .describe('Half of the conversations are controls until this day has passed or the saving is shown.'),
   prices: z
     .array(ownPriceSchema)
     .max(200)
@@ -15,6 +20,20 @@ export const ledgerSettingsSchema = z.object({
     .default(0.95)
     .describe("That a comparison's intervals for cost and success both hold, at every look."),
   minConversations: z.int().min(30).default(30).describe('In each arm, before an interval is given.'),
+  weightLimit: z
+    .number()
+    .min(5)
+    .default(20)
+    .describe('In a comparison, one conversation counts for at most so many times the mean cost of the others.'),
+  outcomeDays: z
+    .number()
+    .min(1)
+    .max(60)
+    .default(7)
+    .describe('The age at which an interactive conversation has succeeded or not, by its commits.'),
+  overrideLimit: share(0.01, 1)
+    .default(0.25)
+    .describe('A lever is rolled back once people are shown to override it in more than this share of conversations.'),
   plannedSaving: share(0.01, 0.9).default(0.2).describe('The saving for which reports count the tasks still needed.'),
   fallback: z
     .boolean()
@@ -51,14 +70,32 @@ export type CurvePoint = z.infer<typeof curvePointSchema>;
 
 const armCountsSchema = z.object({ treated: z.int(), control: z.int() });
 
+const armSharesSchema = z.object({ treated: z.number().nullable(), control: z.number().nullable() });
+
 /** Two arms compared. An interval is null while either arm has too few conversations. */
 export const evidenceSchema = z.object({
   conversations: armCountsSchema.describe('With a known price.'),
-  withOutcome: armCountsSchema.describe('Conversations with a reported outcome.'),
+  withOutcome: armCountsSchema.describe('Conversations with a reported outcome, or one from their commits.'),
   saving: intervalSchema.nullable().describe("As a share of the control arm's cost per conversation."),
   savingPerSolved: intervalSchema.nullable().describe('Likewise, of its cost per solved task.'),
   successChange: intervalSchema.nullable().describe('Treated less control; 0.05 is 5 points.'),
-  successRate: z.object({ treated: z.number().nullable(), control: z.number().nullable() }),
+  successRate: armSharesSchema,
+  // Decisions that release 0.2.0 stored lack the rest.
+  awaitingOutcome: z.int().optional().describe('Interactive conversations that are too young to have one.'),
+  untouched: z.int().optional().describe("Conversations that never met the lever's trigger, and are not compared."),
+  savingOfBill: intervalSchema
+    .nullable()
+    .optional()
+    .describe('Where `saving` counts only from a trigger on: the same, as a share of the whole bill.'),
+  excess: z
+    .object({ conversations: armCountsSchema, usd: z.object({ treated: z.number(), control: z.number() }), saving: z.number().nullable() })
+    .optional()
+    .describe('The cost beyond the weight limit, if any, and the estimate of the saving with that cost put back.'),
+  interrupted: armSharesSchema.optional().describe('The share of tasks that the person interrupted.'),
+  overridden: intervalSchema
+    .nullable()
+    .optional()
+    .describe('In a trial: the share of conversations with the lever in which the person overrode it.'),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -80,6 +117,17 @@ export const ledgerEventSchemas = [
   }),
   z.object({ type: z.literal('fallback-lifted') }),
   rulingSchema.extend({ type: z.literal('variant-ruled') }),
+  z.object({
+    type: z.literal('pull-request-closed'),
+    merged: z.boolean(),
+    closedAt: timeSchema,
+    commits: z.array(commitIdSchema),
+  }),
+  z.object({
+    type: z.literal('outcomes-due'),
+    startedBefore: timeSchema.describe('The conversations that began before this have come of age.'),
+    ageMs: z.number(),
+  }),
 ] as const;
 export type LedgerEvent = z.infer<(typeof ledgerEventSchemas)[number]>;
 
@@ -88,6 +136,7 @@ export const trialSchema = trialPolicySchema.omit({ share: true }).extend({
   status: z.enum(['running', 'promoted', 'rolled-back', 'stopped']),
   startedAt: timeSchema,
   changedAt: timeSchema.optional(),
+  restart: z.string().optional().describe('Why it took the place of an earlier trial of the same lever.'),
   decision: findingSchema.optional().describe('Why it was promoted or rolled back, with the evidence of that moment.'),
 });
 export type Trial = z.infer<typeof trialSchema>;
@@ -99,6 +148,7 @@ export const trialEventSchemas = [
     trial: trialSchema.pick({ id: true, lever: true, value: true, repos: true }),
   }),
   z.object({ type: z.literal('trial-stopped'), id: z.string() }),
+  z.object({ type: z.literal('trial-restarted'), id: z.string(), next: z.string(), reason: z.string() }),
   findingSchema.extend({ type: z.literal('trial-promoted'), id: z.string() }),
   findingSchema.extend({ type: z.literal('trial-rolled-back'), id: z.string() }),
 ] as const;

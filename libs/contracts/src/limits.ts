@@ -18,6 +18,8 @@ export const limits = {
   toolsPerCatalog: 2_000,
   listings: 10,
   entriesPerListing: 500,
+  /** Of a task, and of a conversation. A commit has two. */
+  commitIds: 400,
   reportedCosts: 20,
   levers: 30,
   leverValueChars: 10_000,

@@ -31,3 +31,6 @@ export const timeSchema = z.int().min(0).max(253_402_300_799_999).describe('Mill
 
 export const cacheLifetimeSchema = z.enum(['5m', '1h']);
 export type CacheLifetime = z.infer<typeof cacheLifetimeSchema>;
+
+/** A commit's hash, or its `authorshipIdOf`. */
+export const commitIdSchema = z.string().regex(/^[\da-f]{24,64}$/);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { gapSchema } from './gaps';
 import { limits } from './limits';
-import { agentSchema, cacheLifetimeSchema, modeSchema, nameSchema, repoSchema, timeSchema } from './names';
+import { agentSchema, cacheLifetimeSchema, commitIdSchema, modeSchema, nameSchema, repoSchema, timeSchema } from './names';
 
 const size = z.int().min(0).max(1e9);
 const probability = z.number().gt(0).max(1);
@@ -162,7 +162,8 @@ export const assignmentSchema = z
     probability: probability.describe('With which this arm was drawn.'),
     policyVersion: nameSchema,
     trials: z
-      .array(z.object({ id: nameSchema, lever: nameSchema, arm: z.enum(['on', 'off']), probability }))
+      .array(z.object({ id: nameSchema, lever: nameSchema, arm: z.enum(['on', 'off']), probability,
+ value: leverValueSchema.optional().describe("In both arms, for a lever with a trigger: the policy's value.") }))
       .max(20)
       .default([]),
     skipped: byLever(z.enum(['chosen-by-user', 'turned-off', 'unsupported', 'no-effect'])).describe(
@@ -224,6 +225,11 @@ export const taskEndSchema = z.object({
     .max(20)
     .optional()
     .describe("What is known to be missing or approximate in the task's usage."),
+  commits: z
+    .array(commitIdSchema)
+    .max(limits.commitIds)
+    .optional()
+    .describe('Those made since the last task ended. An empty list tells that commits are being recorded.'),
   reason: z
     .enum(['completed', 'stopped', 'interrupted', 'error'])
     .describe('Completed: the agent ended by itself. Stopped: the loop guard ended it.'),

@@ -1,6 +1,10 @@
 import type { Recorded } from '@economizer/contracts/events';
 import type { Finding, Ruling } from '@economizer/contracts/ledger';
+import type { Mode } from '@economizer/contracts/names';
+import type { OutcomeSchedule } from './outcomes/schedule';
+import type { OverridesByLever } from './overrides';
 import { emptyExperiment, type Experiment, pool } from './statistics/experiment';
+import type { UsualCost } from './statistics/weight-limit';
 import type { TrialRecord } from './trials/record';
 
 /** What one repository has measured, and the decisions that this has caused. */
@@ -10,6 +14,9 @@ export interface ExperimentSection {
   /** Counts the fallbacks that were lifted, and keeps the evidence from before the last. */
   lifted?: { count: number; at: number; control: Experiment };
   fallback?: Finding & { at: number };
+  usualCost: Partial<Record<Mode, UsualCost>>;
+  overrides: OverridesByLever;
+  outcomes: OutcomeSchedule;
   trials: TrialRecord[];
   rulings: (Ruling & { at: number })[];
 }
@@ -18,7 +25,8 @@ export interface ExperimentSection {
 const rulingsKept = 100;
 
 export function emptyExperimentSection(): ExperimentSection {
-  return { control: emptyExperiment(), trials: [], rulings: [] };
+  const outcomes = { hours: [], changedAt: 0 };
+  return { control: emptyExperiment(), usualCost: {}, overrides: {}, outcomes, trials: [], rulings: [] };
 }
 
 /** All that these repositories have measured, before and after any fallback. */

@@ -6,12 +6,7 @@ import type { Totals } from './statistics/experiment';
 import { missPremium, promptSize } from '@economizer/pricing/usage';
 
 export function noTotals(): Totals {
-  return { tasks: 0, unpricedTasks: 0, usd: 0, coldUsd: 0, reported: 0, solved: 0, reportedUsd: 0, reportedColdUsd: 0 };
-}
-
-/** Adds to `total` in place. */
-export function addTotals(total: Totals, part: Totals, sign: 1 | -1): void {
-  for (const key of Object.keys(total) as (keyof Totals)[]) total[key] += sign * part[key];
+  return { tasks: 0, unpricedTasks: 0, interruptedTasks: 0, usd: 0, coldUsd: 0, reported: 0, solved: 0, reportedUsd: 0, reportedColdUsd: 0 };
 }
 
 /** `opening` is the size of the conversation's first prompt, where an earlier task sent it. */
@@ -23,6 +18,7 @@ export function totalsOf(task: Digest, pricing: Pricing, opening: number | undef
   return {
     tasks: 1,
     unpricedTasks: Number(cost === null),
+    interruptedTasks: Number(task.ending === 'interrupted'),
     usd,
     coldUsd,
     reported,

@@ -1,5 +1,5 @@
 import { Repository } from '../../../test/ledger/repository';
-import { costing, inArm, june, model, request, task } from '../../../test/ledger/tasks';
+import { corrected, costing, inArm, june, model, request, task } from '../../../test/ledger/tasks';
 import { measure } from '@economizer/experiments/reports/measured';
 import { noUsage } from '@economizer/pricing/usage';
 import { pooledControl } from '@economizer/experiments/section';
@@ -37,6 +37,20 @@ describe('the measured saving', () => {
     expect(savedUsd!.estimate).toBeCloseTo(270, 4);
     expect(savedUsd!.low).toBeLessThan(270);
     expect(savedUsd!.high).toBeGreaterThan(270);
+  });
+
+  it('is not drowned by one very costly run, whose excess it shows, and takes that out exactly again', () => {
+    const repository = new Repository().close(stream(1_000, 0.7));
+    const before = repository.measured;
+    const costly = task(Array(100).fill(costing(2)), inArm(false));
+    const { status, excess, summary } = repository.close([costly]).measured;
+    expect(status).toBe('saves');
+    expect(excess).toMatchObject({ conversations: { treated: 0, control: 1 }, usd: { control: expect.closeTo(200 - 20 * 0.73, 1) } });
+    expect(summary).toMatch(/Beyond the weight limit, in 1 very costly conversation: .* \$185\.\d+ without/);
+
+    const after = repository.add(corrected(costly, { turns: task([costing(1)]).turns })).measured;
+    expect(after.excess).toBeUndefined();
+    expect(after.saving!.estimate).toBeCloseTo(before.saving!.estimate, 6);
   });
 
   it('is net of our own model calls', () => {
@@ -91,7 +105,7 @@ describe('the measured saving', () => {
       assignment: { arm: index % 2 ? 'control' : 'treatment', probability: 0.5, policyVersion: 'v' },
     });
     const dear = new Repository().close(Array.from({ length: 400 }, (_, index) => task([costing(10)], halved(index))));
-    expect(measure(pooledControl([cheap.section, dear.section]), cheap.settings.ledger).saving!.estimate).toBeCloseTo(
+    expect(measure(pooledControl([cheap.section, dear.section]), cheap.settings.ledger, cheap.now).saving!.estimate).toBeCloseTo(
       0,
       9,
     );

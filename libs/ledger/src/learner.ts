@@ -1,15 +1,16 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { digestBefore, type Recorded } from '@economizer/contracts/events';
 import type { Learner } from '@economizer/contracts/learner';
+import { notePullRequest } from '@economizer/experiments/outcomes/schedule';
 import { applyDecision, emptyExperimentSection } from '@economizer/experiments/section';
-import { conversationKeysIn } from '@economizer/learning/conversation-key';
 import { titleOf } from '@economizer/levers/catalog';
 import { describeValue } from '@economizer/levers/registry';
 import { type AdoptedPrices, noPrices, reprices } from '@economizer/pricing/adoption';
+import { recordsNeeded, settleOutcomes } from './arms';
 import { emptyCurve } from './books/curve';
 import { foldPage } from './books/page';
-import { postCorrection, type Posting, postOwnCall, postTask } from './post';
-import type { LedgerShapes } from './state';
+import { postCorrection, postOwnCall, postTask } from './post';
+import type { LedgerShapes, Posting } from './state';
 import { learnedValues, poolValues } from './values';
 
 export const ledger: Learner<LedgerShapes> = {
@@ -28,7 +29,7 @@ export const ledger: Learner<LedgerShapes> = {
   isOutdatedBy: ({ section: { prices } }, { event, seq }) =>
     event.type === 'prices-adopted' && seq > prices.seq && reprices(prices, event),
 
-  needs: conversationKeysIn,
+  needs: recordsNeeded,
 
   evolve(state, recorded, learning) {
     const posting = { state, recorded, learning };
@@ -36,6 +37,8 @@ export const ledger: Learner<LedgerShapes> = {
     if (event.type === 'task-closed') closeTask(posting, event.digest);
     else if (event.type === 'task-corrected') postCorrection(posting, digestBefore(event), event.digest);
     else if (event.type === 'model-answered') postOwnCall(posting, event);
+    else if (event.type === 'pull-request-closed') notePullRequest(state.section.outcomes, learning.records, event);
+    else if (event.type === 'outcomes-due') settleOutcomes(posting, event);
     else if (event.type === 'prices-adopted') {
       if (recorded.seq > state.section.prices.seq) state.section.prices = pricesIn(recorded);
     } else {

@@ -1,32 +1,22 @@
 import { type Digest, isRemainder } from '@economizer/contracts/digest';
-import type { Recorded } from '@economizer/contracts/events';
-import { type EvolveContext, priorGroup } from '@economizer/contracts/learner';
+import { priorGroup } from '@economizer/contracts/learner';
 import type { ModelAnswered } from '@economizer/contracts/models';
-import { countConversation, enrol } from '@economizer/experiments/enrolment';
-import type { Totals } from '@economizer/experiments/statistics/experiment';
-import { addTotals, noTotals, totalsOf } from '@economizer/experiments/totals';
 import { leanValues } from '@economizer/levers/lean';
 import { levers } from '@economizer/levers/registry';
 import { adoptedPrices } from '@economizer/pricing/adoption';
-import { costOf, pricedCost, pricingOf, savedUsd, timeOf } from '@economizer/pricing/prices';
+import { costOf, pricedCost, pricingOf, savedUsd } from '@economizer/pricing/prices';
 import { withCompactionsOf } from '@economizer/simulation/compaction';
 import { conversationAfter, prefixAfter } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
+import { countTask } from './arms';
 import { extendCurve } from './books/curve';
 import { callsPage, monthPage } from './books/page';
 import { RowBuilder } from './books/rows';
 import { bookTask } from './books/task';
-import { type Conversation, recall, type Snapshot } from './conversations';
-import { hasRoom, type LedgerShapes, type LedgerState } from './state';
+import { recall, type Snapshot } from './conversations';
+import { hasRoom, type Posting } from './state';
 import { maskedTokensOf, withSizesOf } from './tool-tokens';
 import { addEvidence, addUse, learnedValues } from './values';
-
-/** One event being posted to one repository's books. */
-export interface Posting {
-  state: LedgerState;
-  recorded: Recorded;
-  learning: EvolveContext<LedgerShapes>;
-}
 
 export function postTask(posting: Posting, task: Digest): void {
   const { state, learning } = posting;
@@ -37,7 +27,7 @@ export function postTask(posting: Posting, task: Digest): void {
   if (task.catalog && hasRoom(state.tools, group)) state.tools[group] = withSizesOf(task, state.tools[group] ?? []);
 
   const after = post(posting, task, before, 1);
-  recount(posting, conversation, before, task);
+  countTask(posting, conversation, before.openingTokens, task);
   if (!learning.late) addUse(state.section, task);
   if (!learning.late && hasRoom(state.prefixes, group))
     state.prefixes[group] = prefixAfter(state.prefixes[group], task, maskedTokensOf(task, state.tools[group] ?? []));
@@ -56,7 +46,7 @@ export function postCorrection(posting: Posting, old: Digest, task: Digest): voi
   extendCurve(posting.state.curve, { tasks, costUsd: 0, savedUsd: 0 });
   post(posting, old, before, -1);
   const after = post(posting, task, before, 1);
-  recount(posting, conversation, before, task, old);
+  countTask(posting, conversation, before.openingTokens, task, old);
   if (isNewest) conversation.after = after;
   posting.learning.records.set(conversation.key, conversation);
 }
@@ -108,25 +98,4 @@ function write({ state, recorded, learning }: Posting, rows: RowBuilder, sign: 1
   const page = monthPage(rows.pricing.at);
   learning.write(page, { rows: rows.build(sign), stamp: recorded.seq });
   state.section.stamps[page] = (state.section.stamps[page] ?? 0) + recorded.seq;
-}
-
-/** A conversation counts once, so it is taken out of its arms and put back with its new totals. */
-function recount(
-  { state, recorded }: Posting,
-  conversation: Conversation,
-  { openingTokens }: Snapshot,
-  task: Digest,
-  old?: Digest,
-): void {
-  const priceOf = adoptedPrices(state.section.prices);
-  const totals = (digest: Digest): Totals => totalsOf(digest, pricingOf(digest, priceOf), openingTokens);
-  const since = Math.min(timeOf(task) ?? Infinity, recorded.at);
-  const counted = conversation.enrolment;
-  const enrolment = counted ?? enrol(task, since, noTotals());
-  if (!enrolment) return;
-  countConversation(state.section, enrolment, -1, recorded.at);
-  if (counted && old?.assignment) addTotals(enrolment.totals, totals(old), -1);
-  if (task.assignment) addTotals(enrolment.totals, totals(task), 1);
-  countConversation(state.section, enrolment, 1, recorded.at);
-  conversation.enrolment = enrolment;
 }

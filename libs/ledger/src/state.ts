@@ -1,3 +1,5 @@
+import type { Recorded } from '@economizer/contracts/events';
+import type { EvolveContext } from '@economizer/contracts/learner';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import type { ExperimentSection } from '@economizer/experiments/section';
 import type { ValueEvidence, ValuePrior } from '@economizer/levers/evidence';
@@ -38,6 +40,13 @@ export interface LedgerShapes {
   page: Page;
   entry: Page;
   prior: LedgerPrior;
+}
+
+/** One event being posted to one repository's books. */
+export interface Posting {
+  state: LedgerState;
+  recorded: Recorded;
+  learning: EvolveContext<LedgerShapes>;
 }
 
 /** Agents' names come from traces, so a repository learns about only so many pairs of agent and mode. */

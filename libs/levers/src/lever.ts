@@ -60,6 +60,11 @@ export interface Lever<Value extends string = string> extends LeverInfo, Simulat
   isEstimated?: boolean;
   /** Where a trace shows that the adapter would have left the lever alone: why, and what the user can do. */
   advice?: (recorded: SimulatedTask) => string | undefined;
+  /**
+   * For a lever that leaves a conversation alone up to some point: the index in `turns` of the first request that it
+   * can change, or -1. A trial compares cost from there on, so the point must be the same with the lever and without.
+   */
+  trigger?(task: Digest, value: Value): number;
   /** A value in words. Without it, the value is shown as it is. */
   describe?(value: Value): string;
   /** Text that the model is given with the skills. */

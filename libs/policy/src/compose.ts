@@ -3,7 +3,9 @@ import { type Learner, type LearnerShapes, priorGroup, type Serving } from '@eco
 import type { Trial } from '@economizer/contracts/ledger';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
+import { controlShareOf } from '@economizer/experiments/control-share';
 import { fallbackOf } from '@economizer/experiments/fallback';
+import { overriddenLevers } from '@economizer/experiments/overrides';
 import { trialsServedIn } from '@economizer/experiments/trials/variant';
 import { ledger } from '@economizer/ledger/learner';
 import { learnedValues } from '@economizer/ledger/values';
@@ -67,6 +69,8 @@ export function composePolicy(knowledge: Knowledge, context: PolicyContext): Pol
   const fallback = fallbackOf(section, settings.ledger);
   // A rollback does not bring back a trial that has ended, so these are always today's.
   const served = trialsServedIn(audience.repo, trials, section?.rulings ?? [], settings.ledger);
+  const withdrawn = overriddenLevers(section?.overrides ?? {}, settings.ledger).filter(([lever]) => !served.has(lever));
+  for (const [lever] of withdrawn) served.set(lever, 'harmful');
   const all = lesserMode(settings.levers.all, fallback ? 'observe' : 'on');
   const rolledOut = rollOut(decided, { ...settings, levers: { ...settings.levers, all } }, served, {
     agent: audience.agent,
@@ -77,9 +81,10 @@ export function composePolicy(knowledge: Knowledge, context: PolicyContext): Pol
     ? 'Paused by an admin: every lever is off.'
     : fallback
       ? `Fell back to the agent's defaults. ${fallback.reason}`
-      : rollback && `Rolled back to version ${rollback.policy.version}, and frozen.`;
+      : rollback
+ ? `Rolled back to version ${rollback.policy.version}, and frozen.` : withdrawn.map(([lever, reason]) => `Withdrew ${lever} here. ${reason}`).join(' ');
   // With no lever on, both arms would be the same, and would only dilute what is measured later.
-  const controlShare = allLevers.some(({ name }) => rolledOut.levers[name] === 'on') ? settings.ledger.controlShare : 0;
+  const controlShare = allLevers.some(({ name }) => rolledOut.levers[name] === 'on') ? controlShareOf(settings.ledger) : 0;
   return versioned({ ...rolledOut, controlShare, forgottenSkills }, notice);
 }
 

@@ -96,6 +96,7 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
       return;
     case 'trial-started':
     case 'trial-stopped':
+    case 'trial-restarted':
     case 'trial-promoted':
     case 'trial-rolled-back':
       evolveTrials(state.trials, { ...recorded, event });

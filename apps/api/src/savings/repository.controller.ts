@@ -31,7 +31,7 @@ export class RepositoryController {
     @Called() { query: { repo } }: Call<typeof getRepositorySavings>,
   ): Promise<Answer<typeof getRepositorySavings>> {
     const state = (await this.projections.state(ledger, repo)) ?? ledger.initial();
-    return { repo, ...repositorySavings(state, this.organisation.settingsFor(repo).ledger) };
+    return { repo, ...repositorySavings(state, this.organisation.settingsFor(repo).ledger, Date.now()) };
   }
 
   @Serves(getTaskCost)

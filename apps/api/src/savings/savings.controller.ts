@@ -69,7 +69,7 @@ export class SavingsController {
   }
 
   private measured(sections: RepositorySections, repos: string): Measured {
-    return measure(pooledControl(sections.map(([, section]) => section)), this.organisation.settingsFor(repos).ledger);
+    return measure(pooledControl(sections.map(([, section]) => section)), this.organisation.settingsFor(repos).ledger, Date.now());
   }
 
   private fallbacks(sections: RepositorySections): { repo: string; reason: string }[] {

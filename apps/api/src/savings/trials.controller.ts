@@ -39,8 +39,8 @@ export class TrialsController {
       const trial = matchesAny(grant.repos, whole.repos) ? whole : { ...whole, decision: undefined };
       const { ledger: settings } = this.organisation.settingsFor(repo ?? trial.repos);
       return repo === undefined
-        ? pooledReport(trial, sections, settings)
-        : repositoryReport(trial, repo, this.sections.of(ledger, repo), settings);
+        ? pooledReport(trial, sections, settings, Date.now())
+        : repositoryReport(trial, repo, this.sections.of(ledger, repo), settings, Date.now());
     });
     const levers = allLevers.map((lever) => {
       const { name, summary, risk, defaultValue = learned } = lever;

@@ -1,5 +1,6 @@
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Interval } from '@economizer/contracts/ledger';
+import { notesOn } from '@economizer/experiments/reports/notes';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
 import { count } from '@economizer/format/figures';
 import { connect } from '../server/connect';
@@ -28,7 +29,7 @@ export async function start(lever: string, options: StartOptions): Promise<void>
   report(options, trial, ({ id, value, repos }) =>
     printable(
       `Started ${id} in ${repos === '*' ? 'all repositories' : repos}, with: ${value}\n` +
-        'Only reported outcomes can promote it: use `economizer run --verify`, or report them from CI.',
+        "Outcomes decide it: an interactive conversation's commits, `economizer run --verify`, or reports from CI.",
     ),
   );
 }
@@ -38,18 +39,9 @@ export async function stop(id: string, options: JsonOption): Promise<void> {
   report(options, trial, ({ id }) => `Stopped ${id}. New conversations run without it.`);
 }
 
-function renderTrial({
-  id,
-  status,
-  value,
-  repos,
-  evidence,
-  assessment,
-  decision,
-  rulings,
-  served,
-}: TrialReport): string {
-  const { conversations, withOutcome, saving, savingPerSolved, successChange } = evidence;
+function renderTrial(trial: TrialReport): string {
+  const { id, status, value, repos, evidence, assessment, decision, rulings, served } = trial;
+  const { conversations, withOutcome, saving, savingOfBill, savingPerSolved, successChange } = evidence;
   const shown = (interval: Interval | null, unit: '%' | ' points'): string =>
     interval ? describeInterval(interval, unit) : 'too little data';
   const facts = {
@@ -57,14 +49,16 @@ function renderTrial({
     repositories: repos,
     'served here': served === undefined ? undefined : (served?.value ?? 'nothing'),
     conversations: `${count(conversations.treated)} with it, ${count(conversations.control)} without; ${count(withOutcome.treated + withOutcome.control)} have an outcome`,
-    'saving per conversation': shown(saving, '%'),
+    ...(savingOfBill === undefined
+ ? { 'saving per conversation': shown(saving, '%') } : { 'saving from the trigger': shown(saving, '%'), 'saving on the whole bill': shown(savingOfBill, '%') }),
     'saving per solved task': shown(savingPerSolved, '%'),
     'change in success': shown(successChange, ' points'),
     decision: decision?.reason,
     'so far': status === 'running' ? assessment : undefined,
   };
   const lines = [
-    ...Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : `${name.padEnd(25)}${fact}`)),
+    ...Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : `${name.padEnd(26)}${fact}`)),
+    ...notesOn(trial),
     ...rulings.map(
       ({ repo, variant, outcome, reason }) =>
         `${variant} ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in ${repo}: ${reason}`,

@@ -3,6 +3,7 @@ import { Link } from 'react-router';
 import type { Answer } from '@economizer/contracts/api/route';
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Trial } from '@economizer/contracts/ledger';
+import { notesOn } from '@economizer/experiments/reports/notes';
 import { isLive } from '@economizer/experiments/trials/trials';
 import { count, percent } from '@economizer/format/figures';
 import { localTime } from '@economizer/format/time';
@@ -28,7 +29,7 @@ const where = (repos: string): string => (repos === '*' ? 'all repositories' : r
 
 function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
   const { id, lever, status, evidence, decision, repos } = trial;
-  const { savingPerSolved, conversations } = evidence;
+  const { savingOfBill, savingPerSolved, conversations } = evidence;
   const label = status === 'promoted' ? 'Withdraw' : 'Stop';
   const stop = isLive(trial) && (
     <Action
@@ -54,7 +55,10 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
       controls={stop}
     >
       <div className="stats">
-        <SavingStat evidence={evidence} other="without it" />
+        <SavingStat evidence={evidence} other="without it">
+          {savingOfBill && 'From the trigger on'}
+        </SavingStat>
+        {savingOfBill && <MeasuredStat label="Saving on the whole bill" interval={savingOfBill} format={percent} />}
         <MeasuredStat label="Saving per solved task" interval={savingPerSolved} format={percent} />
         <SuccessStat evidence={evidence} other="without it" />
         <Stat label="Conversations" value={count(conversations.treated + conversations.control)}>
@@ -64,6 +68,11 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
       <p>
         <Sentence text={decision?.reason ?? trial.assessment} />
       </p>
+      {notesOn(trial).map((note) => (
+        <p key={note} className="quiet">
+          {note}
+        </p>
+      ))}
       {trial.served === null && isLive(trial) && <p>This repository is not served the lever.</p>}
       {trial.rulings.map(({ repo, variant, outcome, reason }) => (
         <p key={`${repo} ${variant} ${outcome}`}>

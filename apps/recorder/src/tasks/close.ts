@@ -1,5 +1,6 @@
 import { type Actor, type Digest, digestSchema } from '@economizer/contracts/digest';
 import type { StreamEvent } from '@economizer/contracts/events';
+import { limits } from '@economizer/contracts/limits';
 import { matchesAny } from '@economizer/contracts/repository';
 import { promptTokens } from '@economizer/pricing/usage';
 import { digestOf } from '@economizer/traces/digest/digest';
@@ -88,13 +89,17 @@ function merge(old: Digest, next: Digest): Digest {
       .find(Boolean) ?? 0;
   const [fuller, other] = lead >= 0 ? [next, old] : [old, next];
   const outcome = [next, old].find((each) => each.outcome.source === 'reported')?.outcome ?? fuller.outcome;
-  if (other.source === 'import' || fuller.source === 'live') return { ...fuller, outcome };
+  const commits = (old.commits ?? next.commits) && {
+    commits: [...new Set([old.commits ?? [], next.commits ?? []].flat())].sort().slice(0, limits.commitIds),
+  };
+  if (other.source === 'import' || fuller.source === 'live') return { ...fuller, ...commits, outcome };
   const { source, mode, environment, workload, billing, assignment, interventions, catalog, ending } = other;
   const live = Object.entries({ source, mode, environment, workload, billing, assignment, interventions, catalog });
   return {
     ...fuller,
     ...Object.fromEntries(live.filter(([, value]) => value !== undefined)),
     ...(ending !== 'abandoned' && { ending }),
+    ...commits,
     outcome: outcome.source === 'inferred' && ending === 'stopped' ? other.outcome : outcome,
   };
 }

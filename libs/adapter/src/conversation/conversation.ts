@@ -168,7 +168,7 @@ export class Conversation {
     this.endedAt = Date.now();
     this.resetGuard();
     if (this.follower) return;
-    this.trace.current?.end(ending);
+    this.trace.end(ending);
     this.send();
   }
 
@@ -186,7 +186,7 @@ export class Conversation {
     clearInterval(this.timer);
     this.catchUp(true);
     this.resetGuard();
-    this.trace.current?.end(ending);
+    this.trace.end(ending);
     this.trace.send(false);
     this.pin.close();
   }
@@ -209,7 +209,7 @@ export class Conversation {
       if (isWatched || this.follower?.source.isUnhooked?.(event)) this.showGuard(event);
       this.follower?.source.onEvent?.(event);
     }
-    if (end) this.trace.current?.end(end);
+    if (end) this.trace.end(end);
   }
 
   private add(event: TraceEvent): void {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { limits } from '@economizer/contracts/limits';
 import type { TaskEnd, TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
 
 export interface Ending extends Pick<TaskEnd, 'gaps' | 'reportedCosts'> {
@@ -20,6 +21,7 @@ export class TaskBuffer {
   private early: { afterCalls: number; event: TraceEvent }[] = [];
   private wasStopped = false;
   private ending?: Ending;
+  private commits?: string[];
   private isEndSent = false;
 
   constructor(readonly header: TaskHeader) {}
@@ -42,6 +44,11 @@ export class TaskBuffer {
     this.ending = { ...this.ending, ...rest, reason, success, at: at ?? this.ending?.at ?? Date.now() };
   }
 
+  addCommits(ids: readonly string[]): void {
+    this.commits = [...(this.commits ?? []), ...ids].slice(0, limits.commitIds);
+    if (ids.length > 0) this.isEndSent = false;
+  }
+
   /** What is new since the last call. Events that come after the end repeat it, and so correct the task. */
   takePart(holdsEnd: boolean): TracePart | undefined {
     const ending = holdsEnd ? undefined : this.ending;
@@ -52,7 +59,7 @@ export class TaskBuffer {
     const part: TracePart = { task: this.header, capture: this.capture, from: this.from, events: this.events };
     if (ending) {
       const { success, reason = 'completed', ...rest } = ending;
-      part.end = { ...rest, reason: this.wasStopped ? 'stopped' : reason };
+      part.end = { ...rest, ...(this.commits && { commits: this.commits }), reason: this.wasStopped ? 'stopped' : reason };
       part.success = success;
     }
     this.from += this.events.length;

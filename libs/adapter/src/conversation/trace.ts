@@ -3,8 +3,9 @@ import type { TaskHeader, TraceEvent } from '@economizer/contracts/trace';
 import { toolKey } from '@economizer/tools/agents/known';
 import { batchesOf } from '@economizer/traces/batches';
 import type { Outbox } from '../spool/outbox';
+import { CommitFinder } from './commits';
 import type { Setup } from './prepare';
-import { TaskBuffer } from './task-buffer';
+import { type Ending, TaskBuffer } from './task-buffer';
 
 /** What only the agent can tell of a task. */
 export type TaskFacts = Pick<TaskHeader, 'agentVersion' | 'billing' | 'startedAt'>;
@@ -12,6 +13,8 @@ export type TaskFacts = Pick<TaskHeader, 'agentVersion' | 'billing' | 'startedAt
 /** The tasks of one conversation, on their way to the outbox. */
 export class Trace {
   current?: TaskBuffer;
+  /** For a person's conversation in an arm, whose commits decide whether it succeeded. */
+  private commits?: CommitFinder;
   /** Set from a prompt until the transcript shows which task it belongs to. */
   private promptedAt?: number;
   /** What hooks have told meanwhile. They can run far ahead of a transcript. */
@@ -30,13 +33,21 @@ export class Trace {
 
   /** Ends the task before it. */
   begin(prompt: number, { agentVersion, billing, startedAt = Date.now() }: TaskFacts): void {
-    this.current?.end();
+    this.end();
     this.send(false);
-    const { audience, pin } = this.setup;
+    const { audience, pin, root } = this.setup;
     const { agent, mode, environment, workload } = audience;
+    if (mode === 'interactive' && pin.assignment) this.commits ??= new CommitFinder(root, startedAt);
     const known = { agentVersion, billing, startedAt, environment, workload, assignment: pin.assignment };
     this.current = new TaskBuffer({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
     this.settle();
+  }
+
+  /** May be called again: the person often commits after the agent has answered. */
+  end(ending: Ending = {}): void {
+    if (!this.current) return;
+    this.current.end(ending);
+    if (this.commits) this.current.addCommits(this.commits.take());
   }
 
   /** A prompt has been submitted, and the transcript is yet to show its task. */
@@ -55,6 +66,7 @@ export class Trace {
     // The main thread has gone on past the prompt, which therefore only steered the running task.
     if (event.type !== 'catalog' && !event.subagent && (event.at ?? 0) > (this.promptedAt ?? Infinity)) this.settle();
     this.current.add(this.unmasked(event));
+    if (event.type === 'call') this.commits?.see(event, this.current.header.startedAt);
     // A prompt that led to nothing takes no number, as in an import.
     const { prompt } = this.current.header;
     if (event.type === 'catalog' || this.setup.pin.tasks > prompt) return;

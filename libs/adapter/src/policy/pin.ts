@@ -1,6 +1,7 @@
 import type { GuardPolicy } from '@economizer/contracts/loops';
 import type { Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
+import { leverNamed } from '@economizer/levers/registry';
 import { plainName, untied } from '@economizer/tools/protection';
 import type { AgentLevers } from './levers';
 
@@ -74,6 +75,7 @@ export function drawPin(policy: Policy, capabilities: Capabilities, random: () =
       lever,
       arm: on ? 'on' : 'off',
       probability: on ? trial.share : 1 - trial.share,
+      ...(leverNamed(lever)?.trigger && { value: policy.values[lever] }),
     });
     return on;
   };

@@ -105,6 +105,7 @@ const measuredSchema = evidenceSchema
     confidence: z.number(),
     savedUsd: intervalSchema.nullable().describe('By the conversations under the policy.'),
     tasksNeeded: z.int().nullable().describe('About how many more. Null with a result, or with no control group.'),
+    daysToDecision: z.int().nullable().describe('Those tasks, at the present rate. Null without recent ones.'),
     summary: z.string(),
   })
   .describe('Measured: against the control group, over all time and all tasks of the repositories.');

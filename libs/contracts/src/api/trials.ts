@@ -7,6 +7,10 @@ import type { Route } from './route';
 const trialReportSchema = trialSchema.extend({
   evidence: evidenceSchema.describe('As of now, in the repositories asked about. Treated means with the lever.'),
   assessment: z.string().describe('What that evidence shows, or lacks.'),
+  daysToDecision: z
+    .int()
+    .nullable()
+    .describe('At the present rate, if the estimates hold. Null where none is awaited, or none is in sight.'),
   rulings: z
     .array(rulingSchema.extend({ repo: z.string(), at: timeSchema }))
     .describe("The newest 100 decisions that a repository's own evidence caused."),
@@ -60,4 +64,27 @@ export const stopTrial = {
   access: 'admin',
   params: z.object({ id: nameSchema.toLowerCase().describe("The trial's id, or its lever's name.") }),
   response: trialSchema,
+} satisfies Route;
+
+const reportedCommitSchema = z.object({
+  sha: z
+    .string()
+    .toLowerCase()
+    .regex(/^[\da-f]{40}([\da-f]{24})?$/, 'must be a full commit hash'),
+  email: z.string().max(320).nullish().describe("The author's. With `date` it finds a commit that was rebased; it is not stored."),
+  date: z.iso.datetime({ offset: true }).nullish().describe("The author's date."),
+});
+
+export const reportPullRequest = {
+  method: 'POST',
+  path: '/v1/pull-requests',
+  summary: 'Report the commits of a pull request that was merged or closed. It needs a trusted token.',
+  access: 'adapter',
+  body: z.object({
+    repo: repoSchema,
+    merged: z.boolean(),
+    closedAt: z.iso.datetime({ offset: true }).optional().describe('By default, now.'),
+    commits: z.array(reportedCommitSchema).min(1).max(1_000).describe('Those of its branch, also for a squash merge.'),
+  }),
+  response: z.object({ status: z.literal('recorded') }),
 } satisfies Route;

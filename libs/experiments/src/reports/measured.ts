@@ -3,15 +3,16 @@ import type { Interval, LedgerSettings } from '@economizer/contracts/ledger';
 import { plural } from '@economizer/format/plural';
 import { compare, tasksNeeded } from '../statistics/compare';
 import type { Experiment } from '../statistics/experiment';
-import { describeInterval, negated } from '../statistics/wording';
+import { daysFor } from '../statistics/pace';
+import { describeExcess, describeInterval, negated } from '../statistics/wording';
 
 /** What the control group shows, or what it still lacks. */
-export function measure(experiment: Experiment, settings: LedgerSettings): Measured {
+export function measure(experiment: Experiment, settings: LedgerSettings, now: number): Measured {
   const evidence = compare(experiment, settings);
   const { saving, conversations } = evidence;
-  const omitted = unpricedNote(experiment);
-  const spent = experiment.treated.usd + experiment.ownUsd;
-  const common = { ...evidence, confidence: settings.confidence, savedUsd: saving && inDollars(saving, spent) };
+  const omitted = [describeExcess(evidence), unpricedNote(experiment)].map((note) => (note ? ` ${note}` : '')).join('');
+  const spent = experiment.treated.sums.usd + experiment.ownUsd;
+  const common = { ...evidence, confidence: settings.confidence, daysToDecision: null, savedUsd: saving && inDollars(saving, spent) };
   if (saving && saving.low > 0) {
     const summary = `The policy saves ${describeInterval(saving, '%')} of the control group's cost.${omitted}`;
     return { ...common, status: 'saves', tasksNeeded: null, summary };
@@ -24,17 +25,19 @@ export function measure(experiment: Experiment, settings: LedgerSettings): Measu
   const found = saving
     ? `No effect on cost is shown yet: the saving is ${describeInterval(saving, '%')}.`
     : `Too little data: ${conversations.treated} conversations under the policy, ${conversations.control} in the control group.`;
+  const days = needed ? daysFor(needed.conversations, experiment.pace, now) : null;
+  const wait = days ? `: ${plural(days, 'day')} at the present rate` : '';
   const outlook = needed
-    ? `A saving of ${(needed.saving * 100).toFixed(0)}% would show after about ${needed.tasks.toLocaleString('en')} more live tasks.`
+    ? `A saving of ${(needed.saving * 100).toFixed(0)}% would show after about ${needed.tasks.toLocaleString('en')} more live tasks${wait}.`
     : 'There is no control group: set ledger.controlShare above 0.';
   const status = saving ? 'inconclusive' : 'too-little-data';
-  return { ...common, status, tasksNeeded: needed?.tasks ?? null, summary: `${found} ${outlook}${omitted}` };
+  return { ...common, status, tasksNeeded: needed?.tasks ?? null, daysToDecision: days, summary: `${found} ${outlook}${omitted}` };
 }
 
-function unpricedNote({ unpriced }: Experiment): string {
-  if (unpriced <= 0) return '';
+function unpricedNote({ unpriced }: Experiment): string | undefined {
+  if (unpriced <= 0) return undefined;
   const which = plural(unpriced, 'conversation');
-  return ` Left out: ${which} with unpriced requests, until those have a price.`;
+  return `Left out: ${which} with unpriced requests, until those have a price.`;
 }
 
 function inDollars({ estimate, low, high }: Interval, spent: number): Interval {

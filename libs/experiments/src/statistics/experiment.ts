@@ -1,9 +1,11 @@
+import { addPaces, arrivalAt, type Pace } from './pace';
 import { addRatio, emptyRatio, observation, type Ratio } from './ratio';
 
 /** What the tasks of one conversation add up to. */
 export interface Totals {
   tasks: number;
   unpricedTasks: number;
+  interruptedTasks: number;
   usd: number;
   /** Paid beyond the read price for the prefix that conversations share. */
   coldUsd: number;
@@ -14,10 +16,32 @@ export interface Totals {
   reportedColdUsd: number;
 }
 
-interface Arm {
+/** One conversation, as one comparison counts it. */
+export interface Observed extends Totals {
+  since?: number;
+  /** Spent before the lever's trigger, and so not part of `usd`. */
+  untouchedUsd?: number;
+  /** The trigger never came. */
+  isUntouched?: boolean;
+  /** Beyond the weight limit, and so not part of `usd`. */
+  excessUsd?: number;
+  awaitsOutcome?: boolean;
+  /** Set where the conversation was given a lever on trial. */
+  isOverridden?: boolean;
+}
+
+export interface Arm {
   /** Of the priced conversations, unweighted. */
-  tasks: number;
-  usd: number;
+  sums: {
+    tasks: number;
+    interruptedTasks: number;
+    usd: number;
+    awaitingOutcome: number;
+    /** Conversations that passed the weight limit, and by how much: unweighted, and weighted as in `cost`. */
+    limited: number;
+    excessUsd: number;
+    weightedExcessUsd: number;
+  };
   cost: Ratio;
   costPerSolved: Ratio;
   success: Ratio;
@@ -30,6 +54,17 @@ export interface Experiment {
   ownUsd: number;
   /** Conversations that count for no cost, since one of their models had no price. */
   unpriced: number;
+  /** What a lever's trigger leaves out of both arms: whole conversations, and all cost before it. */
+  untouched: { conversations: number; usd: number };
+  overrides: Overrides;
+  /** Of the conversations that are compared. */
+  pace?: Pace;
+}
+
+/** Conversations that were given a lever, and those of them in which the person overrode it. */
+export interface Overrides {
+  given: number;
+  overridden: number;
 }
 
 export interface Draw {
@@ -38,47 +73,75 @@ export interface Draw {
   probability: number;
 }
 
+function emptyArm(): Arm {
+  const sums = { tasks: 0, interruptedTasks: 0, usd: 0, awaitingOutcome: 0, limited: 0, excessUsd: 0, weightedExcessUsd: 0 };
+  return { sums, cost: emptyRatio(), costPerSolved: emptyRatio(), success: emptyRatio() };
+}
+
 export function emptyExperiment(): Experiment {
-  const arm = (): Arm => ({ tasks: 0, usd: 0, cost: emptyRatio(), costPerSolved: emptyRatio(), success: emptyRatio() });
-  return { treated: arm(), control: arm(), ownUsd: 0, unpriced: 0 };
+  const untouched = { conversations: 0, usd: 0 };
+  return { treated: emptyArm(), control: emptyArm(), ownUsd: 0, unpriced: 0, untouched, overrides: { given: 0, overridden: 0 } };
 }
 
 /**
  * Adds a conversation, or takes it out. It is weighted by the probability of the arm that it did not get. That balances
  * repositories and periods with different control shares, and no claimed probability can give a weight above 1.
  */
-export function countIn(experiment: Experiment, draw: Draw, totals: Totals, sign: 1 | -1 = 1): void {
+export function countIn(experiment: Experiment, draw: Draw, seen: Observed, sign: 1 | -1 = 1): void {
+  if (seen.tasks <= 0) return;
+  if (seen.isOverridden !== undefined) addSums(experiment.overrides, { given: 1, overridden: Number(seen.isOverridden) }, sign);
   const weight = 1 - draw.probability;
-  if (weight <= 0 || totals.tasks <= 0) return;
+  if (weight <= 0) return;
+  experiment.untouched.usd += sign * (seen.untouchedUsd ?? 0);
+  if (seen.isUntouched) {
+    experiment.untouched.conversations += sign;
+    return;
+  }
   const arm = draw.treated ? experiment.treated : experiment.control;
-  if (totals.reported > 0) addRatio(arm.success, observation(weight, totals.reported, totals.solved), sign);
-  if (totals.unpricedTasks > 0) {
+  if (seen.reported > 0) addRatio(arm.success, observation(weight, seen.reported, seen.solved), sign);
+  if (seen.unpricedTasks > 0) {
     experiment.unpriced += sign;
     return;
   }
-  arm.tasks += sign * totals.tasks;
-  arm.usd += sign * totals.usd;
-  addRatio(arm.cost, observation(weight, 1, totals.usd, totals.coldUsd), sign);
-  if (totals.reported > 0) {
-    addRatio(arm.costPerSolved, observation(weight, totals.solved, totals.reportedUsd, totals.reportedColdUsd), sign);
+  if (seen.since !== undefined) experiment.pace = addPaces(experiment.pace, arrivalAt(seen.since, sign));
+  const { tasks, interruptedTasks, usd, excessUsd = 0, awaitsOutcome = false } = seen;
+  const { sums } = arm;
+  sums.tasks += sign * tasks;
+  sums.interruptedTasks += sign * interruptedTasks;
+  sums.usd += sign * usd;
+  sums.awaitingOutcome += sign * Number(awaitsOutcome);
+  sums.limited += sign * Number(excessUsd > 0);
+  sums.excessUsd += sign * excessUsd;
+  sums.weightedExcessUsd += sign * weight * excessUsd;
+  addRatio(arm.cost, observation(weight, 1, usd, seen.coldUsd), sign);
+  if (seen.reported > 0) {
+    addRatio(arm.costPerSolved, observation(weight, seen.solved, seen.reportedUsd, seen.reportedColdUsd), sign);
   }
 }
 
-export function pool(experiments: Iterable<Experiment>): Experiment {
+/** With `times`, the evidence as it would be had each conversation come so many times. */
+export function pool(experiments: Iterable<Experiment>, times = 1): Experiment {
   const total = emptyExperiment();
-  for (const { treated, control, ownUsd, unpriced } of experiments) {
-    addArm(total.treated, treated);
-    addArm(total.control, control);
-    total.ownUsd += ownUsd;
-    total.unpriced += unpriced;
+  for (const { treated, control, ownUsd, unpriced, untouched, overrides, pace } of experiments) {
+    addArm(total.treated, treated, times);
+    addArm(total.control, control, times);
+    total.ownUsd += times * ownUsd;
+    total.unpriced += times * unpriced;
+    addSums(total.untouched, untouched, times);
+    addSums(total.overrides, overrides, times);
+    total.pace = addPaces(total.pace, pace);
   }
   return total;
 }
 
-function addArm(total: Arm, part: Arm): void {
-  total.tasks += part.tasks;
-  total.usd += part.usd;
-  addRatio(total.cost, part.cost, 1);
-  addRatio(total.costPerSolved, part.costPerSolved, 1);
-  addRatio(total.success, part.success, 1);
+function addArm(total: Arm, part: Arm, times: number): void {
+  addSums(total.sums, part.sums, times);
+  addRatio(total.cost, part.cost, times);
+  addRatio(total.costPerSolved, part.costPerSolved, times);
+  addRatio(total.success, part.success, times);
+}
+
+/** Adds to `total` in place. */
+export function addSums<Key extends string>(total: Record<Key, number>, part: Record<NoInfer<Key>, number>, times: number): void {
+  for (const key in total) total[key] += times * part[key];
 }

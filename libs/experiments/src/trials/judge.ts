@@ -1,4 +1,5 @@
 import type { Evidence, Finding, LedgerSettings } from '@economizer/contracts/ledger';
+import { overriddenTooOften } from '../overrides';
 import { compare } from '../statistics/compare';
 import { describeInterval, negated } from '../statistics/wording';
 import { poolEvidence, type EvidenceByActorGroup } from './record';
@@ -26,30 +27,39 @@ export function assessTrial(repositories: readonly EvidenceByActorGroup[], setti
   return { action: 'promote', reason, evidence };
 }
 
-/** A loss of success that is real but within the margin is the price that the organisation agreed to. */
-function reasonToRollBack(evidence: Evidence, { successMargin }: LedgerSettings): string | undefined {
+/**
+ * A loss of success within the margin is the price that the organisation agreed to. With a look after every task, such
+ * a loss often seems larger for a while, so the whole interval must lie beyond half the margin.
+ */
+function reasonToRollBack(evidence: Evidence, settings: LedgerSettings): string | undefined {
   const { successChange, savingPerSolved, saving } = evidence;
-  if (successChange && successChange.high < 0 && successChange.estimate < -successMargin) {
+  const { successMargin } = settings;
+  if (successChange && successChange.high < -successMargin / 2 && successChange.estimate < -successMargin) {
     return `Success fell by ${describeInterval(negated(successChange), ' points')}.`;
   }
   if (savingPerSolved && savingPerSolved.high < 0) {
     return `Cost per solved task rose by ${describeInterval(negated(savingPerSolved), '%')}.`;
   }
   if (!savingPerSolved && saving && saving.high < 0) {
-    return `Cost per conversation rose by ${describeInterval(negated(saving), '%')}.`;
+    const what = evidence.savingOfBill ? 'from the trigger on' : 'per conversation';
+    return `Cost ${what} rose by ${describeInterval(negated(saving), '%')}.`;
   }
-  return undefined;
+  return overriddenTooOften(evidence.overridden, settings);
 }
 
 function caseForPromotion(evidence: Evidence, settings: LedgerSettings): { proven: boolean; reason: string } {
   const { savingPerSolved, successChange } = evidence;
   if (!savingPerSolved || !successChange) {
-    const need = `${settings.minConversations} priced conversations with a reported outcome`;
-    return { proven: false, reason: `Too little data: each arm needs ${need}, from CI or \`run --verify\`.` };
+    const need = `${settings.minConversations} priced conversations with an outcome`;
+    return { proven: false, reason: `Too little data: each arm needs ${need}, from commits, CI or \`run --verify\`.` };
   }
   const cost = describeInterval(savingPerSolved, '%');
   const success = describeInterval(successChange, ' points');
   if (savingPerSolved.low <= 0) return { proven: false, reason: `No saving per solved task is shown yet: ${cost}.` };
+  // The weight limit must not hide a lever that makes a few conversations run away.
+  if ((evidence.excess?.saving ?? 1) <= 0) {
+    return { proven: false, reason: 'The saving is gone once the costliest conversations count in full.' };
+  }
   if (successChange.low <= -settings.successMargin) {
     return { proven: false, reason: `Success is not yet shown to be within the margin: ${success}.` };
   }

@@ -1,7 +1,10 @@
 import { dayMs } from '@economizer/format/day';
 import type { Actor } from '@economizer/contracts/digest';
 import { hashOf } from '@economizer/contracts/hash';
-import { emptyExperiment, type Experiment, pool } from '../statistics/experiment';
+import type { Mode } from '@economizer/contracts/names';
+import { type Experiment, pool } from '../statistics/experiment';
+import type { UsualCost } from '../statistics/weight-limit';
+import type { OpeningModels } from './models';
 
 /** Evidence is kept apart for all trusted actors, and for each of a few groups of the others. */
 export type ActorGroup = 'trusted' | `group-${number}`;
@@ -11,8 +14,12 @@ export type EvidenceByActorGroup = Partial<Record<ActorGroup, Experiment>>;
 /** What one repository has seen of one variant of a trial. */
 export interface TrialRecord {
   variant: string;
+  openedAt: number;
   seenAt: number;
   byActorGroup: EvidenceByActorGroup;
+  usualCost: Partial<Record<Mode, UsualCost>>;
+  /** By `priorGroup`. */
+  models: Record<string, OpeningModels>;
 }
 
 /** More groups would cost less evidence when one is left out, and make every section larger. */
@@ -26,8 +33,8 @@ export function actorGroupOf({ id, trusted }: Actor): ActorGroup {
 const recordsKept = 24;
 const staleMs = 30 * dayMs;
 
-/** Finds or adds the experiment. Where the list is full, the stalest record is dropped, or else the smallest. */
-export function experimentIn(records: TrialRecord[], variant: string, actorGroup: ActorGroup, at: number): Experiment {
+/** Finds or adds a variant's record. Where the list is full, the stalest record is dropped, or else the smallest. */
+export function openRecord(records: TrialRecord[], variant: string, at: number): TrialRecord {
   let record = records.find((each) => each.variant === variant);
   if (!record) {
     if (records.length >= recordsKept) {
@@ -36,15 +43,15 @@ export function experimentIn(records: TrialRecord[], variant: string, actorGroup
       );
       records.splice(worth.indexOf(Math.min(...worth)), 1);
     }
-    records.push((record = { variant, seenAt: at, byActorGroup: {} }));
+    records.push((record = { variant, openedAt: at, seenAt: at, byActorGroup: {}, usualCost: {}, models: {} }));
   }
   record.seenAt = at;
-  return (record.byActorGroup[actorGroup] ??= emptyExperiment());
+  return record;
 }
 
 function tasksIn(byActorGroup: EvidenceByActorGroup): number {
   const { treated, control } = poolEvidence([byActorGroup]);
-  return treated.tasks + control.tasks;
+  return treated.sums.tasks + control.sums.tasks;
 }
 
 export function poolEvidence(repositories: readonly EvidenceByActorGroup[], without?: string): Experiment {

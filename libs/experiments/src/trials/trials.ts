@@ -19,7 +19,11 @@ export function evolveTrials(trials: Trial[], { event, at }: Recorded<TrialEvent
     Object.assign(trial, { status, changedAt: at, decision: { reason, evidence } });
   };
   if (event.type === 'trial-stopped') Object.assign(trial, { status: 'stopped', changedAt: at });
-  else if (event.type === 'trial-rolled-back') decide('rolled-back', event);
+  else if (event.type === 'trial-restarted') {
+    Object.assign(trial, { status: 'stopped', changedAt: at });
+    const { lever, value, repos } = trial;
+    trials.push({ id: event.next, lever, value, repos, status: 'running', startedAt: at, restart: event.reason });
+  } else if (event.type === 'trial-rolled-back') decide('rolled-back', event);
   else if (trial.status === 'running') decide('promoted', event);
 }
 

@@ -1,8 +1,7 @@
 import type { LedgerSettings, Ruling, Trial, TrialPolicy } from '@economizer/contracts/ledger';
 import { matchesPattern } from '@economizer/contracts/repository';
 import { infoOf } from '@economizer/levers/catalog';
-
-const evenSplit = 0.5;
+import { evenSplit } from '../control-share';
 
 /**
  * What a repository is served of a live trial: the trial's value, a gentler one where that did harm there, or nothing.

@@ -13,13 +13,14 @@ import type { LedgerSection, LedgerState } from '../state';
 export function repositorySavings(
   { section, curve }: LedgerState,
   settings: LedgerSettings,
+  now: number,
 ): Omit<Answer<typeof getRepositorySavings>, 'repo'> {
   const values = valueReports(section);
   return {
     curve: pointsOf(curve),
     values,
     ...cacheFields.repository(values),
-    measured: measure(pooledControl([section]), settings),
+    measured: measure(pooledControl([section]), settings, now),
     fallback: fallbackOf(section, settings) ?? null,
   };
 }

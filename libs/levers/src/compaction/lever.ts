@@ -2,6 +2,7 @@ import { type Lever, none } from '../lever';
 import { learningSettings, numberOf } from '../setting';
 import { agents } from './agents';
 import { simulate } from './simulate';
+import { trigger } from './trigger';
 
 /** One conversation has many tasks and their costs vary widely, so the choice needs more of them than others do. */
 const learning = learningSettings('compaction', { decay: 0.999, minTasks: 100, priorTasks: 100 });
@@ -32,5 +33,6 @@ export const compaction: Lever = {
   }),
   isEstimated: true,
   simulate,
+  trigger,
   agents,
 };

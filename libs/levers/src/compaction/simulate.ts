@@ -14,7 +14,7 @@ import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulati
 import { tokensIn } from '../tokens';
 
 /** An agent compacts a little before its limit. One that did so far below ours had a smaller window of its own. */
-const nearLimit = 0.9;
+export const nearLimit = 0.9;
 
 /** Compacts wherever a thread passes the limit `to`, and undoes the compactions that a lower limit `from` caused. */
 export function simulate(

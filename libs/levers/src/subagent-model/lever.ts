@@ -1,5 +1,6 @@
 import type { Lever } from '../lever';
 import { agents } from './agents';
+import { trigger } from './trigger';
 
 /** It has no simulation: a smaller model may need more turns, so token prices alone show no saving. */
 export const subagentModel: Lever = {
@@ -11,5 +12,6 @@ export const subagentModel: Lever = {
   defaultValue: 'read-only',
   accepts: ['read-only', 'all'],
   describe: (types) => `one size down for ${types} subagents`,
+  trigger,
   agents,
 };

@@ -115,6 +115,7 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
     digest.assignment = { ...task.assignment, applied: withBothCacheFields(task.assignment.applied) };
   if (endedAt !== undefined) digest.endedAt = endedAt;
   if (compactions.length > 0) digest.compactions = withSummaries(compactions, turns).slice(0, maxCompactions);
+  if (end?.commits) digest.commits = [...new Set(end.commits)].sort();
   if (gaps.length > 0) digest.gaps = gaps;
   if (catalog.size > 0) digest.catalog = [...catalog.values()].slice(0, limits.toolsPerCatalog);
   if (listings) digest.listings = listings;
