@@ -51,17 +51,32 @@ interface Variant {
 
 function pairsOf(all: readonly Digest[][], { otherwise, priceOf, isPessimistic, isWhole }: Variant): Pair[] {
   const under = (tasks: Digest[], compaction?: string): Pair[0] =>
-    priced(compaction ? playedTasks(tasks, { values: { compaction }, isPessimistic }) : tasks, isWhole ? undefined : size, priceOf);
+    priced(
+      compaction ? playedTasks(tasks, { values: { compaction }, isPessimistic }) : tasks,
+      isWhole ? undefined : size,
+      priceOf,
+    );
   return all.map((tasks) => [under(tasks, otherwise), under(tasks, size)]);
 }
 
 function compactionTrial(name: string, pairs: readonly Pair[], target?: number): Figure[] {
-  const needed = overSeeds(seeds, (seed) => trialOf(pairs, seed, 50_000, ({ saving }) => (saving?.low ?? 0) > 0).conversations);
+  const needed = overSeeds(
+    seeds,
+    (seed) => trialOf(pairs, seed, 50_000, ({ saving }) => (saving?.low ?? 0) > 0).conversations,
+  );
   const cost = (arm: 0 | 1): number => pairs.reduce((sum, pair) => sum + pair[arm].whole.usd, 0);
   const { saving, savingOfBill = saving } = trialOf(pairs, 1, 50_000, () => false).evidence ?? {};
   return [
-    runs(`${name}: saving shown within 600 conversations`, shareOf(needed, (each) => each <= 600), target ? { atLeast: target } : undefined),
-    ...[0.5, 0.8].map((share) => ({ what: `  in ${100 * share}% of runs after`, value: percentile(needed, share), unit: 'conversations' })),
+    runs(
+      `${name}: saving shown within 600 conversations`,
+      shareOf(needed, (each) => each <= 600),
+      target ? { atLeast: target } : undefined,
+    ),
+    ...[0.5, 0.8].map((share) => ({
+      what: `  in ${100 * share}% of runs after`,
+      value: percentile(needed, share),
+      unit: 'conversations',
+    })),
     {
       what: '  of the whole bill, measured on 50,000',
       value: 100 * (savingOfBill?.estimate ?? NaN),
@@ -86,7 +101,10 @@ export default {
       ...compactionTrial(`compaction at ${size}, as recorded`, pairs, 80),
       ...compactionTrial('the same, pessimistic', pairsOf(recent, { isPessimistic: true })),
       ...compactionTrial('the same, on whole conversations', pairsOf(recent, { isWhole: true })),
-      ...compactionTrial("at today's defaults and prices", pairsOf(conversationsIn(history), { otherwise: '367k', priceOf })),
+      ...compactionTrial(
+        "at today's defaults and prices",
+        pairsOf(conversationsIn(history), { otherwise: '367k', priceOf }),
+      ),
       runs('a trial from the trigger, no effect: one ever claimed', shareOf(claims, Number.isFinite), { atMost: 5 }),
       ...falseClaims('claude-code-recent', recent),
       ...['claude-code-early', 'codex'].flatMap((set) => falseClaims(set, conversationsIn(historyOf(set)))),

@@ -33,4 +33,3 @@ export function atPresentPrices(repos: History['repos']): OwnPrice[] {
   }
   return [...prices.values()];
 }
-

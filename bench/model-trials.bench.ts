@@ -24,7 +24,9 @@ function figuresFor(models: readonly string[], isGood: boolean): Figure[] {
   return [
     share('promoted', 'promote', mostTasks, { atMost: 0 }),
     share('rolled back within 1,000 tasks in the trial', 'roll-back', 1_000, { atLeast: 80 }),
-    share("within 1,000 tasks, the control group's included", 'roll-back', 1_000 * (1 - settings.controlShare), { atLeast: 80 }),
+    share("within 1,000 tasks, the control group's included", 'roll-back', 1_000 * (1 - settings.controlShare), {
+      atLeast: 80,
+    }),
     ...tasks,
   ];
 }
@@ -34,6 +36,8 @@ export default {
   onRequest: true,
   run() {
     if (!hasOutcomes) throw new Skipped(noOutcomes);
-    return Promise.resolve(Object.entries(modelChanges).flatMap(([kind, models]) => figuresFor(models, kind === 'good')));
+    return Promise.resolve(
+      Object.entries(modelChanges).flatMap(([kind, models]) => figuresFor(models, kind === 'good')),
+    );
   },
 } satisfies Benchmark;

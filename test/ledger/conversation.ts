@@ -27,7 +27,8 @@ export function simulationOf(recorded: Digest, history: ConversationHistory = {}
 }
 
 /** A whole conversation's requests in a scenario, or without our levers where none is given. */
-export const played = (tasks: readonly Digest[], scenario?: Partial<Scenario>): Turn[] => playedTasks(tasks, scenario).flatMap(({ turns }) => turns);
+export const played = (tasks: readonly Digest[], scenario?: Partial<Scenario>): Turn[] =>
+  playedTasks(tasks, scenario).flatMap(({ turns }) => turns);
 
 export function playedTasks(tasks: readonly Digest[], scenario?: Partial<Scenario>): Digest[] {
   let history: ConversationHistory = {};

@@ -43,7 +43,10 @@ export class Repository {
   /** Adds the decisions that are due, and gives them. */
   decide() {
     const { repo, section, trials, settings, now } = this;
-    const events = [...decideOutcomes(repo, section, settings.ledger, now), ...decideForRepository(repo, section, trials, settings.ledger)].map(({ event }) => event);
+    const events = [
+      ...decideOutcomes(repo, section, settings.ledger, now),
+      ...decideForRepository(repo, section, trials, settings.ledger),
+    ].map(({ event }) => event);
     this.add(...events);
     return events;
   }

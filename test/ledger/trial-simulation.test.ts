@@ -1,23 +1,40 @@
 import { conversationOf, playedTasks } from './conversation';
 import { overSeeds, shareOf } from './simulation';
-import { everClaims, firstDecision, hasOutcomes, modelChanges, noOutcomes, type Pair, priced, runsOf, trialOf } from './trial-simulation';
+import {
+  everClaims,
+  firstDecision,
+  hasOutcomes,
+  modelChanges,
+  noOutcomes,
+  type Pair,
+  priced,
+  runsOf,
+  trialOf,
+} from './trial-simulation';
 
 // Short runs of `npm run bench -- conversation-trials` and `model-trials`.
 
 describe('on synthetic conversations of 1 to 40 prompts', () => {
   const conversations = [1, 1, 1, 2, 2, 3, 4, 6, 9, 14, 20, 28, 40].map((prompts) =>
-    conversationOf(Array.from({ length: prompts }, (_, prompt) => [1, ...[0, 1, 2, 3].map((turn) => (4 * prompt + turn) * 4_000)])),
+    conversationOf(
+      Array.from({ length: prompts }, (_, prompt) => [1, ...[0, 1, 2, 3].map((turn) => (4 * prompt + turn) * 4_000)]),
+    ),
   );
 
   it('claims no effect that is not there, with outliers and 5,000 open conversations', () => {
     const recorded = conversations.map((tasks) => priced(tasks));
-    const claims = overSeeds(20, (seed) => everClaims(recorded, seed, { conversations: 5_000, open: 5_000, outlierShare: 0.001 }));
+    const claims = overSeeds(20, (seed) =>
+      everClaims(recorded, seed, { conversations: 5_000, open: 5_000, outlierShare: 0.001 }),
+    );
     expect(shareOf(claims, Boolean)).toBeLessThanOrEqual(0.05);
   });
 
   it("shows compaction's saving sooner from its trigger than on whole conversations", () => {
     const needed = (trigger?: string) => {
-      const pairs = conversations.map((tasks): Pair => [priced(tasks, trigger), priced(playedTasks(tasks, { values: { compaction: '200k' } }), trigger)]);
+      const pairs = conversations.map((tasks): Pair => [
+        priced(tasks, trigger),
+        priced(playedTasks(tasks, { values: { compaction: '200k' } }), trigger),
+      ]);
       const runs = overSeeds(20, (seed) => trialOf(pairs, seed, 20_000, ({ saving }) => (saving?.low ?? 0) > 0));
       return runs.reduce((sum, run) => sum + run.conversations, 0);
     };

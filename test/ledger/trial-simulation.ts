@@ -34,7 +34,8 @@ export function priced(tasks: readonly Digest[], compactAt?: string, priceOf = c
   return { tasks: totals, whole, trigger };
 }
 
-const drawFrom = <Item>(items: readonly Item[], random: () => number): Item => items[Math.floor(random() * items.length)]!;
+const drawFrom = <Item>(items: readonly Item[], random: () => number): Item =>
+  items[Math.floor(random() * items.length)]!;
 const treatedShare = 1 - settings.controlShare;
 
 /** Whether the control group ever shows an effect on cost, where the policy has none. It looks after each conversation's first and last task. */
@@ -48,7 +49,7 @@ export function everClaims(
   // As a $200 run is among runs of 33 cents.
   const outlierUsd = (600 * recorded.reduce((sum, { whole }) => sum + whole.usd, 0)) / recorded.length;
   const going: { enrolment: Enrolment; tasks: readonly Totals[]; done: number }[] = [];
-  for (let started = 0; started < conversations || going.length > 0; ) {
+  for (let started = 0; started < conversations || going.length > 0;) {
     for (; going.length < open && started < conversations; started++) {
       const { tasks, whole } = drawFrom(recorded, random);
       const outlier = random() < outlierShare ? [{ ...noTotals(), tasks: 1, usd: outlierUsd }] : [];
@@ -91,7 +92,10 @@ export function trialOf(pairs: readonly Pair[], seed: number, most: number, isSh
 }
 
 /** The same tasks under many models are not part of the project: ECONOMIZER_OUTCOMES names the folder with them. */
-const outcomesFile = join(process.env.ECONOMIZER_OUTCOMES ?? resolve(projectRoot, '..', 'shared', 'outcomes'), 'outcomes.csv.xz');
+const outcomesFile = join(
+  process.env.ECONOMIZER_OUTCOMES ?? resolve(projectRoot, '..', 'shared', 'outcomes'),
+  'outcomes.csv.xz',
+);
 export const hasOutcomes = existsSync(outcomesFile);
 export const noOutcomes = 'set ECONOMIZER_OUTCOMES to the folder with outcomes.csv.xz';
 
@@ -111,7 +115,15 @@ export function runsOf(models: readonly string[]): Totals[][] {
       .filter(([harness, model]) => harness === 'openhands' && model === name)
       .map(([, , , cost, resolved]) => {
         const usd = Number(cost);
-        return { ...noTotals(), tasks: 1, unpricedTasks: +!cost, usd, reported: 1, solved: Number(resolved), reportedUsd: usd };
+        return {
+          ...noTotals(),
+          tasks: 1,
+          unpricedTasks: +!cost,
+          usd,
+          reported: 1,
+          solved: Number(resolved),
+          reportedUsd: usd,
+        };
       }),
   );
 }

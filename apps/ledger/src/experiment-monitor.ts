@@ -1,5 +1,11 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { decideForRepository, decideForTrial, decideOutcomes, isPilotOver, type RepositorySections } from '@economizer/experiments/decisions';
+import {
+  decideForRepository,
+  decideForTrial,
+  decideOutcomes,
+  isPilotOver,
+  type RepositorySections,
+} from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
 import type { ExperimentSection } from '@economizer/experiments/section';
 import { isLive, liveTrialsIn } from '@economizer/experiments/trials/trials';

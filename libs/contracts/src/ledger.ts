@@ -88,7 +88,11 @@ export const evidenceSchema = z.object({
     .optional()
     .describe('Where `saving` counts only from a trigger on: the same, as a share of the whole bill.'),
   excess: z
-    .object({ conversations: armCountsSchema, usd: z.object({ treated: z.number(), control: z.number() }), saving: z.number().nullable() })
+    .object({
+      conversations: armCountsSchema,
+      usd: z.object({ treated: z.number(), control: z.number() }),
+      saving: z.number().nullable(),
+    })
     .optional()
     .describe('The cost beyond the weight limit, if any, and the estimate of the saving with that cost put back.'),
   interrupted: armSharesSchema.optional().describe('The share of tasks that the person interrupted.'),

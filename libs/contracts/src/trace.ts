@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { gapSchema } from './gaps';
 import { limits } from './limits';
-import { agentSchema, cacheLifetimeSchema, commitIdSchema, modeSchema, nameSchema, repoSchema, timeSchema } from './names';
+import {
+  agentSchema,
+  cacheLifetimeSchema,
+  commitIdSchema,
+  modeSchema,
+  nameSchema,
+  repoSchema,
+  timeSchema,
+} from './names';
 
 const size = z.int().min(0).max(1e9);
 const probability = z.number().gt(0).max(1);
@@ -162,8 +170,15 @@ export const assignmentSchema = z
     probability: probability.describe('With which this arm was drawn.'),
     policyVersion: nameSchema,
     trials: z
-      .array(z.object({ id: nameSchema, lever: nameSchema, arm: z.enum(['on', 'off']), probability,
- value: leverValueSchema.optional().describe("In both arms, for a lever with a trigger: the policy's value.") }))
+      .array(
+        z.object({
+          id: nameSchema,
+          lever: nameSchema,
+          arm: z.enum(['on', 'off']),
+          probability,
+          value: leverValueSchema.optional().describe("In both arms, for a lever with a trigger: the policy's value."),
+        }),
+      )
       .max(20)
       .default([]),
     skipped: byLever(z.enum(['chosen-by-user', 'turned-off', 'unsupported', 'no-effect'])).describe(

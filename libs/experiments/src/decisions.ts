@@ -69,14 +69,24 @@ export function decideForTrial(
 }
 
 /** The event that gives conversations their outcome, if some have come of age. */
-export function decideOutcomes(repo: string, { outcomes }: ExperimentSection, settings: LedgerSettings, now: number): Decision[] {
+export function decideOutcomes(
+  repo: string,
+  { outcomes }: ExperimentSection,
+  settings: LedgerSettings,
+  now: number,
+): Decision[] {
   const event = outcomesDue(outcomes, settings, now);
   // A trace that comes late refills an hour that was due already.
   return event ? [{ key: `ledger:${hashOf(repo, event, outcomes.changedAt)}`, event }] : [];
 }
 
 /** Whether a pilot in the repositories of this pattern has reached its last day, or shown its saving. */
-export function isPilotOver(repos: string, sections: RepositorySections, settings: LedgerSettings, now: number): boolean {
+export function isPilotOver(
+  repos: string,
+  sections: RepositorySections,
+  settings: LedgerSettings,
+  now: number,
+): boolean {
   if (dayOf(now) > (settings.pilotUntil ?? '')) return true;
   const taking = sections.flatMap(([repo, section]) => (matchesPattern(repos, repo) ? section : []));
   return (compare(pooledControl(taking), settings).saving?.low ?? 0) > 0;

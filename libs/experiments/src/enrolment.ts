@@ -42,11 +42,26 @@ export function enrol({ assignment, actor, mode }: Digest, since: number): Enrol
     return { id, lever, treated: arm === 'on', probability, trigger: triggerFor(lever, value) };
   });
   const { probability } = assignment;
-  return { treated, probability, trials, since, mode, actorGroup: actorGroupOf(actor), totals: noTotals(), overridden: {} };
+  return {
+    treated,
+    probability,
+    trials,
+    since,
+    mode,
+    actorGroup: actorGroupOf(actor),
+    totals: noTotals(),
+    overridden: {},
+  };
 }
 
 /** Adds a task to its conversation, or takes it out. `opening` is as for `totalsOf`. */
-export function addTask(enrolment: Enrolment, task: Digest, pricing: Pricing, opening: number | undefined, sign: 1 | -1): void {
+export function addTask(
+  enrolment: Enrolment,
+  task: Digest,
+  pricing: Pricing,
+  opening: number | undefined,
+  sign: 1 | -1,
+): void {
   if (!task.assignment) return;
   addSums(enrolment.totals, totalsOf(task, pricing, opening), sign);
   if (sign < 0) return;

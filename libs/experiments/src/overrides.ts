@@ -22,7 +22,10 @@ export function overriddenTooOften(share: Interval | null | undefined, settings:
 }
 
 /** The levers that a repository no longer gets outside a trial, each with the reason. */
-export function overriddenLevers(byLever: OverridesByLever, settings: LedgerSettings): [lever: string, reason: string][] {
+export function overriddenLevers(
+  byLever: OverridesByLever,
+  settings: LedgerSettings,
+): [lever: string, reason: string][] {
   return Object.entries(byLever).flatMap(([lever, overrides]) => {
     const reason = overriddenTooOften(overriddenShare(overrides, settings), settings);
     return reason ? [[lever, reason] as [string, string]] : [];

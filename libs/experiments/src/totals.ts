@@ -6,7 +6,17 @@ import type { Totals } from './statistics/experiment';
 import { missPremium, promptSize } from '@economizer/pricing/usage';
 
 export function noTotals(): Totals {
-  return { tasks: 0, unpricedTasks: 0, interruptedTasks: 0, usd: 0, coldUsd: 0, reported: 0, solved: 0, reportedUsd: 0, reportedColdUsd: 0 };
+  return {
+    tasks: 0,
+    unpricedTasks: 0,
+    interruptedTasks: 0,
+    usd: 0,
+    coldUsd: 0,
+    reported: 0,
+    solved: 0,
+    reportedUsd: 0,
+    reportedColdUsd: 0,
+  };
 }
 
 /** `opening` is the size of the conversation's first prompt, where an earlier task sent it. */

@@ -27,7 +27,8 @@ import type { LedgerShapes, Posting } from './state';
 const startOf = (task: Digest, recordedAt: number): number => Math.min(timeOf(task) ?? Infinity, recordedAt);
 
 export function recordsNeeded({ event, at }: Recorded, { state, records }: NeedsContext<LedgerShapes>): string[] {
-  const enrolmentOf = (key: string): Conversation['enrolment'] => (records.get(key) as Conversation | undefined)?.enrolment;
+  const enrolmentOf = (key: string): Conversation['enrolment'] =>
+    (records.get(key) as Conversation | undefined)?.enrolment;
   if ('digest' in event) {
     const key = conversationKeyOf(event.digest);
     const enrolment = enrolmentOf(key);
@@ -42,8 +43,18 @@ export function recordsNeeded({ event, at }: Recorded, { state, records }: Needs
 }
 
 /** `old` is the task before a correction, and `opening` the size of the conversation's first prompt. */
-export function countTask(posting: Posting, conversation: Conversation, opening: number | undefined, task: Digest, old?: Digest): void {
-  const { state: { section }, recorded, learning } = posting;
+export function countTask(
+  posting: Posting,
+  conversation: Conversation,
+  opening: number | undefined,
+  task: Digest,
+  old?: Digest,
+): void {
+  const {
+    state: { section },
+    recorded,
+    learning,
+  } = posting;
   const isEnrolled = conversation.enrolment !== undefined;
   const enrolment = (conversation.enrolment ??= enrol(task, startOf(task, recorded.at)));
   if (!enrolment) return;
@@ -52,7 +63,8 @@ export function countTask(posting: Posting, conversation: Conversation, opening:
     if (isEnrolled && old) addTask(enrolment, old, pricingOf(old, priceOf), opening, -1);
     addTask(enrolment, task, pricingOf(task, priceOf), opening, 1);
     if (!recordsCommits(task)) return;
-    if (!enrolment.work) awaitOutcome(section.outcomes, learning.records, conversation.key, enrolment.since, recorded.seq);
+    if (!enrolment.work)
+      awaitOutcome(section.outcomes, learning.records, conversation.key, enrolment.since, recorded.seq);
     addCommits((enrolment.work ??= { commits: {} }), task, recorded.at);
   });
   for (const { id } of isEnrolled ? [] : enrolment.trials)

@@ -45,7 +45,10 @@ describe('the measured saving', () => {
     const costly = task(Array(100).fill(costing(2)), inArm(false));
     const { status, excess, summary } = repository.close([costly]).measured;
     expect(status).toBe('saves');
-    expect(excess).toMatchObject({ conversations: { treated: 0, control: 1 }, usd: { control: expect.closeTo(200 - 20 * 0.73, 1) } });
+    expect(excess).toMatchObject({
+      conversations: { treated: 0, control: 1 },
+      usd: { control: expect.closeTo(200 - 20 * 0.73, 1) },
+    });
     expect(summary).toMatch(/Beyond the weight limit, in 1 very costly conversation: .* \$185\.\d+ without/);
 
     const after = repository.add(corrected(costly, { turns: task([costing(1)]).turns })).measured;
@@ -105,10 +108,9 @@ describe('the measured saving', () => {
       assignment: { arm: index % 2 ? 'control' : 'treatment', probability: 0.5, policyVersion: 'v' },
     });
     const dear = new Repository().close(Array.from({ length: 400 }, (_, index) => task([costing(10)], halved(index))));
-    expect(measure(pooledControl([cheap.section, dear.section]), cheap.settings.ledger, cheap.now).saving!.estimate).toBeCloseTo(
-      0,
-      9,
-    );
+    expect(
+      measure(pooledControl([cheap.section, dear.section]), cheap.settings.ledger, cheap.now).saving!.estimate,
+    ).toBeCloseTo(0, 9);
   });
 });
 

@@ -21,7 +21,8 @@ function started(lever: string, value: string, repos = '*') {
     record(event);
     return event;
   };
-  const report = ({ repo, section, settings, now }: Repository) => pooledReport(trials[0]!, [[repo, section]], settings.ledger, now);
+  const report = ({ repo, section, settings, now }: Repository) =>
+    pooledReport(trials[0]!, [[repo, section]], settings.ledger, now);
   return { trials, record, repository, judge, report };
 }
 
@@ -133,7 +134,8 @@ it('serves a value under trial only to adapters that draw for it', () => {
   expect(started('cache', '1h').repository().serve()).toMatchObject({ values: { cache: '1h' }, cacheLifetime: null });
 });
 
-const times = <Item>(length: number, make: (index: number) => Item) => Array.from({ length }, (_, index) => make(index));
+const times = <Item>(length: number, make: (index: number) => Item) =>
+  Array.from({ length }, (_, index) => make(index));
 const drawn = (lever: string, value: string, on: boolean, more = {}) =>
   inArm(true, { trials: [{ id: 't', lever, value, arm: on ? 'on' : 'off', probability: 0.5 }], ...more });
 
@@ -162,7 +164,8 @@ describe('a trigger', () => {
     const { repository, report } = started('compaction', '200k');
     const tasks = times(160, (index) => {
       const on = index % 2 > 0;
-      const prompts = index < 80 ? [[sized(50_000)], [sized(90_000), sized(190_000)], [costing(on ? 1 : 3)]] : [[costing(2)]];
+      const prompts =
+        index < 80 ? [[sized(50_000)], [sized(90_000), sized(190_000)], [costing(on ? 1 : 3)]] : [[costing(2)]];
       const header = { ...drawn('compaction', '200k', on), conversation: `c${index}` };
       return prompts.map((events, prompt) => task(events, { ...header, prompt })).reverse();
     });
@@ -181,17 +184,30 @@ describe('a trigger', () => {
       const tasks = [task(off, drawn(lever, value, false)), task(on, drawn(lever, value, true))];
       return report(repository().close(tasks)).evidence.conversations;
     };
-    const compacting = (trigger: string) => [sized(99_000), { type: 'compaction', trigger, tokensBefore: 230_000 }, sized(40_000)];
-    expect(compared('compaction', '200k', [sized(99_000), sized(230_000)], compacting('auto'))).toEqual({ treated: 1, control: 1 });
+    const compacting = (trigger: string) => [
+      sized(99_000),
+      { type: 'compaction', trigger, tokensBefore: 230_000 },
+      sized(40_000),
+    ];
+    expect(compared('compaction', '200k', [sized(99_000), sized(230_000)], compacting('auto'))).toEqual({
+      treated: 1,
+      control: 1,
+    });
     expect(compared('compaction', '200k', [sized(99_000)], compacting('manual'))).toEqual({ treated: 0, control: 0 });
     const thread = (subagent: string) => [costing(1), { ...costing(1), subagent }];
-    expect(compared('subagent-model', 'all', thread('agent-1'), thread('keep-alive'))).toEqual({ treated: 0, control: 1 });
+    expect(compared('subagent-model', 'all', thread('agent-1'), thread('keep-alive'))).toEqual({
+      treated: 0,
+      control: 1,
+    });
   });
 });
 
 it('is not promoted where the weight limit hides conversations that ran away', () => {
   const { repository, judge, report } = started('effort', 'low');
-  const runaway = task(times(400, () => costing(2)), { ...inTrial('t', true), success: true });
+  const runaway = task(
+    times(400, () => costing(2)),
+    { ...inTrial('t', true), success: true },
+  );
   const hiding = repository().close([...split(2_000, { usd: 0.5 }), runaway]);
   expect(judge(hiding)).toBeUndefined();
   expect(report(hiding).assessment).toMatch(/^The saving is gone/);
@@ -201,12 +217,17 @@ it('rolls back a lever that people keep overriding, on trial or not', () => {
   const overriding = (every: number, header: (overridden: string[]) => object) =>
     times(200, (index) => task([costing(1)], header(index % every === 0 ? ['cache'] : [])));
   const { repository, judge } = started('cache', '1h');
-  const onTrial = (every: number) => repository().close(overriding(every, (overridden) => drawn('cache', '1h', true, { overridden })));
+  const onTrial = (every: number) =>
+    repository().close(overriding(every, (overridden) => drawn('cache', '1h', true, { overridden })));
   expect(judge(onTrial(5))).toBeUndefined();
-  expect(judge(onTrial(2))).toMatchObject({ type: 'trial-rolled-back', reason: expect.stringMatching(/^People overrode it in 50.0%/) });
+  expect(judge(onTrial(2))).toMatchObject({
+    type: 'trial-rolled-back',
+    reason: expect.stringMatching(/^People overrode it in 50.0%/),
+  });
 
   const applied = { values: { cache: { set: '1h' } } };
-  const served = (every: number) => new Repository().close(overriding(every, (overridden) => inArm(true, { applied, overridden }))).serve();
+  const served = (every: number) =>
+    new Repository().close(overriding(every, (overridden) => inArm(true, { applied, overridden }))).serve();
   expect(served(5).levers.cache).toBe('on');
   expect(served(2)).toMatchObject({ levers: { cache: 'off' }, notice: expect.stringMatching(/^Withdrew cache here/) });
 });
@@ -218,7 +239,10 @@ it('starts again when another model takes over, and not for a mix of models', ()
   const shop = repository().close(opening(30, () => 'claude-opus-4-6'));
   expect(judge(shop.close(opening(30, (index) => `claude-opus-4-${index % 3 ? 8 : 6}`)))).toBeUndefined();
   expect(judge(shop.close(opening(20, () => 'claude-opus-4-8')))?.type).toBe('trial-restarted');
-  expect(trials).toMatchObject([{ status: 'stopped' }, { status: 'running', restart: expect.stringContaining('claude-opus-4-8') }]);
+  expect(trials).toMatchObject([
+    { status: 'stopped' },
+    { status: 'running', restart: expect.stringContaining('claude-opus-4-8') },
+  ]);
   expect(shop.serve().trials).toEqual([{ id: trials[1]!.id, lever: 'effort', value: 'low', share: 0.5 }]);
 });
 

@@ -82,9 +82,12 @@ export function composePolicy(knowledge: Knowledge, context: PolicyContext): Pol
     : fallback
       ? `Fell back to the agent's defaults. ${fallback.reason}`
       : rollback
- ? `Rolled back to version ${rollback.policy.version}, and frozen.` : withdrawn.map(([lever, reason]) => `Withdrew ${lever} here. ${reason}`).join(' ');
+        ? `Rolled back to version ${rollback.policy.version}, and frozen.`
+        : withdrawn.map(([lever, reason]) => `Withdrew ${lever} here. ${reason}`).join(' ');
   // With no lever on, both arms would be the same, and would only dilute what is measured later.
-  const controlShare = allLevers.some(({ name }) => rolledOut.levers[name] === 'on') ? controlShareOf(settings.ledger) : 0;
+  const controlShare = allLevers.some(({ name }) => rolledOut.levers[name] === 'on')
+    ? controlShareOf(settings.ledger)
+    : 0;
   return versioned({ ...rolledOut, controlShare, forgottenSkills }, notice);
 }
 

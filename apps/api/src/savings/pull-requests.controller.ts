@@ -13,7 +13,10 @@ export class PullRequestsController {
   @Serves(reportPullRequest)
   async report(@Called() { grant, body }: Call<typeof reportPullRequest>): Promise<Answer<typeof reportPullRequest>> {
     if (!grant.trusted) {
-      throw new Problem(403, 'Merges decide trials, so this needs a trusted token: `economizer token create --trusted`.');
+      throw new Problem(
+        403,
+        'Merges decide trials, so this needs a trusted token: `economizer token create --trusted`.',
+      );
     }
     const { repo, merged } = body;
     const closedAt = Math.max(0, Math.min(Date.now(), body.closedAt ? Date.parse(body.closedAt) : Infinity));

@@ -69,7 +69,11 @@ export class SavingsController {
   }
 
   private measured(sections: RepositorySections, repos: string): Measured {
-    return measure(pooledControl(sections.map(([, section]) => section)), this.organisation.settingsFor(repos).ledger, Date.now());
+    return measure(
+      pooledControl(sections.map(([, section]) => section)),
+      this.organisation.settingsFor(repos).ledger,
+      Date.now(),
+    );
   }
 
   private fallbacks(sections: RepositorySections): { repo: string; reason: string }[] {

@@ -50,7 +50,8 @@ function renderTrial(trial: TrialReport): string {
     'served here': served === undefined ? undefined : (served?.value ?? 'nothing'),
     conversations: `${count(conversations.treated)} with it, ${count(conversations.control)} without; ${count(withOutcome.treated + withOutcome.control)} have an outcome`,
     ...(savingOfBill === undefined
- ? { 'saving per conversation': shown(saving, '%') } : { 'saving from the trigger': shown(saving, '%'), 'saving on the whole bill': shown(savingOfBill, '%') }),
+      ? { 'saving per conversation': shown(saving, '%') }
+      : { 'saving from the trigger': shown(saving, '%'), 'saving on the whole bill': shown(savingOfBill, '%') }),
     'saving per solved task': shown(savingPerSolved, '%'),
     'change in success': shown(successChange, ' points'),
     decision: decision?.reason,

@@ -59,7 +59,11 @@ export class TaskBuffer {
     const part: TracePart = { task: this.header, capture: this.capture, from: this.from, events: this.events };
     if (ending) {
       const { success, reason = 'completed', ...rest } = ending;
-      part.end = { ...rest, ...(this.commits && { commits: this.commits }), reason: this.wasStopped ? 'stopped' : reason };
+      part.end = {
+        ...rest,
+        ...(this.commits && { commits: this.commits }),
+        reason: this.wasStopped ? 'stopped' : reason,
+      };
       part.success = success;
     }
     this.from += this.events.length;

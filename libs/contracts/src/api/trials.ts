@@ -71,7 +71,11 @@ const reportedCommitSchema = z.object({
     .string()
     .toLowerCase()
     .regex(/^[\da-f]{40}([\da-f]{24})?$/, 'must be a full commit hash'),
-  email: z.string().max(320).nullish().describe("The author's. With `date` it finds a commit that was rebased; it is not stored."),
+  email: z
+    .string()
+    .max(320)
+    .nullish()
+    .describe("The author's. With `date` it finds a commit that was rebased; it is not stored."),
   date: z.iso.datetime({ offset: true }).nullish().describe("The author's date."),
 });
 

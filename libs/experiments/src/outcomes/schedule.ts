@@ -26,7 +26,13 @@ const mergesLapseMs = 30 * dayMs;
 export const waitingKey = (since: number): string => `waiting:${hourOf(since)}`;
 export const mergeKey = (commit: string): string => `merged:${commit}`;
 
-export function awaitOutcome(schedule: OutcomeSchedule, records: Records, conversation: string, since: number, seq: number): void {
+export function awaitOutcome(
+  schedule: OutcomeSchedule,
+  records: Records,
+  conversation: string,
+  since: number,
+  seq: number,
+): void {
   const waiting = (records.get(waitingKey(since)) ?? []) as string[];
   if (waiting.push(conversation) === 1) {
     schedule.hours.push(hourOf(since));
@@ -35,14 +41,22 @@ export function awaitOutcome(schedule: OutcomeSchedule, records: Records, conver
   records.set(waitingKey(since), waiting);
 }
 
-export function notePullRequest(schedule: OutcomeSchedule, records: Records, { merged, closedAt, commits }: PullRequestClosed): void {
+export function notePullRequest(
+  schedule: OutcomeSchedule,
+  records: Records,
+  { merged, closedAt, commits }: PullRequestClosed,
+): void {
   schedule.lastPullRequestAt = Math.max(schedule.lastPullRequestAt ?? 0, closedAt);
   for (const key of merged ? commits.map(mergeKey) : [])
     records.set(key, Math.min(closedAt, (records.get(key) as number | undefined) ?? Infinity));
 }
 
 /** The event to append, if conversations have come of age by now. Rules have no clock, so the service asks this. */
-export function outcomesDue({ hours }: OutcomeSchedule, { outcomeDays }: LedgerSettings, now: number): OutcomesDue | undefined {
+export function outcomesDue(
+  { hours }: OutcomeSchedule,
+  { outcomeDays }: LedgerSettings,
+  now: number,
+): OutcomesDue | undefined {
   const ageMs = Math.round(outcomeDays * dayMs);
   const startedBefore = hourOf(now - ageMs);
   return hours.some((hour) => hour < startedBefore) ? { type: 'outcomes-due', startedBefore, ageMs } : undefined;

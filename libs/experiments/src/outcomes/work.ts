@@ -25,5 +25,11 @@ export function addCommits(work: CommittedWork, { commits = [], endedAt }: Diges
 export function withOutcome(totals: Totals, work: CommittedWork | undefined): Observed {
   if (!work || totals.reported > 0) return totals;
   if (work.success === undefined) return { ...totals, awaitsOutcome: true };
-  return { ...totals, reported: 1, solved: Number(work.success), reportedUsd: totals.usd, reportedColdUsd: totals.coldUsd };
+  return {
+    ...totals,
+    reported: 1,
+    solved: Number(work.success),
+    reportedUsd: totals.usd,
+    reportedColdUsd: totals.coldUsd,
+  };
 }

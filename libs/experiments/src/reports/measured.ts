@@ -12,7 +12,12 @@ export function measure(experiment: Experiment, settings: LedgerSettings, now: n
   const { saving, conversations } = evidence;
   const omitted = [describeExcess(evidence), unpricedNote(experiment)].map((note) => (note ? ` ${note}` : '')).join('');
   const spent = experiment.treated.sums.usd + experiment.ownUsd;
-  const common = { ...evidence, confidence: settings.confidence, daysToDecision: null, savedUsd: saving && inDollars(saving, spent) };
+  const common = {
+    ...evidence,
+    confidence: settings.confidence,
+    daysToDecision: null,
+    savedUsd: saving && inDollars(saving, spent),
+  };
   if (saving && saving.low > 0) {
     const summary = `The policy saves ${describeInterval(saving, '%')} of the control group's cost.${omitted}`;
     return { ...common, status: 'saves', tasksNeeded: null, summary };
@@ -31,7 +36,13 @@ export function measure(experiment: Experiment, settings: LedgerSettings, now: n
     ? `A saving of ${(needed.saving * 100).toFixed(0)}% would show after about ${needed.tasks.toLocaleString('en')} more live tasks${wait}.`
     : 'There is no control group: set ledger.controlShare above 0.';
   const status = saving ? 'inconclusive' : 'too-little-data';
-  return { ...common, status, tasksNeeded: needed?.tasks ?? null, daysToDecision: days, summary: `${found} ${outlook}${omitted}` };
+  return {
+    ...common,
+    status,
+    tasksNeeded: needed?.tasks ?? null,
+    daysToDecision: days,
+    summary: `${found} ${outlook}${omitted}`,
+  };
 }
 
 function unpricedNote({ unpriced }: Experiment): string | undefined {

@@ -12,7 +12,8 @@ export function notesOn({ status, evidence, daysToDecision, restart }: TrialRepo
     : 'No decision is in sight at the present rate.';
   return [
     restart,
-    untouched !== undefined && `Cost is compared from the lever's trigger on, which ${plural(untouched, 'other conversation')} never met.`,
+    untouched !== undefined &&
+      `Cost is compared from the lever's trigger on, which ${plural(untouched, 'other conversation')} never met.`,
     describeExcess(evidence),
     !!awaitingOutcome && `Too young for an outcome: ${plural(awaitingOutcome, 'conversation')}.`,
     describeInterruptions(evidence),

@@ -10,7 +10,12 @@ import { isVariantOf, variantOf } from '../trials/variant';
 
 const rulingsShown = 100;
 
-export function pooledReport(trial: Trial, sections: RepositorySections, settings: LedgerSettings, now: number): TrialReport {
+export function pooledReport(
+  trial: Trial,
+  sections: RepositorySections,
+  settings: LedgerSettings,
+  now: number,
+): TrialReport {
   const seen = evidenceOn(recordsOf(trial, sections), trial.id);
   return { ...standing(trial, seen, settings, now), rulings: rulingsOn(trial, sections) };
 }
@@ -29,10 +34,20 @@ export function repositoryReport(
   return { ...standing(trial, seen, settings, now), rulings, served: (isLive(trial) ? variant : undefined) ?? null };
 }
 
-function standing(trial: Trial, seen: readonly EvidenceByActorGroup[], settings: LedgerSettings, now: number): Omit<TrialReport, 'rulings'> {
+function standing(
+  trial: Trial,
+  seen: readonly EvidenceByActorGroup[],
+  settings: LedgerSettings,
+  now: number,
+): Omit<TrialReport, 'rulings'> {
   const { action, evidence, reason } = assessTrial(seen, settings);
   const isOpen = trial.status === 'running' && action === 'wait';
-  return { ...trial, evidence, assessment: reason, daysToDecision: isOpen ? daysToDecision(poolEvidence(seen), settings, now) : null };
+  return {
+    ...trial,
+    evidence,
+    assessment: reason,
+    daysToDecision: isOpen ? daysToDecision(poolEvidence(seen), settings, now) : null,
+  };
 }
 
 function rulingsOn(trial: Trial, sections: RepositorySections): TrialReport['rulings'] {

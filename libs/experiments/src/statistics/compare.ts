@@ -39,7 +39,10 @@ export function compare(experiment: Experiment, rules: IntervalSettings): Eviden
   return evidence;
 }
 
-function byArm<Figure>({ treated, control }: Experiment, of: (arm: Arm) => Figure): Record<'treated' | 'control', Figure> {
+function byArm<Figure>(
+  { treated, control }: Experiment,
+  of: (arm: Arm) => Figure,
+): Record<'treated' | 'control', Figure> {
   return { treated: of(treated), control: of(control) };
 }
 

@@ -74,13 +74,28 @@ export interface Draw {
 }
 
 function emptyArm(): Arm {
-  const sums = { tasks: 0, interruptedTasks: 0, usd: 0, awaitingOutcome: 0, limited: 0, excessUsd: 0, weightedExcessUsd: 0 };
+  const sums = {
+    tasks: 0,
+    interruptedTasks: 0,
+    usd: 0,
+    awaitingOutcome: 0,
+    limited: 0,
+    excessUsd: 0,
+    weightedExcessUsd: 0,
+  };
   return { sums, cost: emptyRatio(), costPerSolved: emptyRatio(), success: emptyRatio() };
 }
 
 export function emptyExperiment(): Experiment {
   const untouched = { conversations: 0, usd: 0 };
-  return { treated: emptyArm(), control: emptyArm(), ownUsd: 0, unpriced: 0, untouched, overrides: { given: 0, overridden: 0 } };
+  return {
+    treated: emptyArm(),
+    control: emptyArm(),
+    ownUsd: 0,
+    unpriced: 0,
+    untouched,
+    overrides: { given: 0, overridden: 0 },
+  };
 }
 
 /**
@@ -89,7 +104,8 @@ export function emptyExperiment(): Experiment {
  */
 export function countIn(experiment: Experiment, draw: Draw, seen: Observed, sign: 1 | -1 = 1): void {
   if (seen.tasks <= 0) return;
-  if (seen.isOverridden !== undefined) addSums(experiment.overrides, { given: 1, overridden: Number(seen.isOverridden) }, sign);
+  if (seen.isOverridden !== undefined)
+    addSums(experiment.overrides, { given: 1, overridden: Number(seen.isOverridden) }, sign);
   const weight = 1 - draw.probability;
   if (weight <= 0) return;
   experiment.untouched.usd += sign * (seen.untouchedUsd ?? 0);
@@ -142,6 +158,10 @@ function addArm(total: Arm, part: Arm, times: number): void {
 }
 
 /** Adds to `total` in place. */
-export function addSums<Key extends string>(total: Record<Key, number>, part: Record<NoInfer<Key>, number>, times: number): void {
+export function addSums<Key extends string>(
+  total: Record<Key, number>,
+  part: Record<NoInfer<Key>, number>,
+  times: number,
+): void {
   for (const key in total) total[key] += times * part[key];
 }

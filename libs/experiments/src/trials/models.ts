@@ -35,7 +35,8 @@ export function modelChangeIn(groups: readonly OpeningModels[]): string | undefi
   const weightOf = ({ pace }: OpeningModels): number => (pace ? countAt(pace, newest) : 0);
   const sum = (some: readonly OpeningModels[], of: (group: OpeningModels) => number): number =>
     some.reduce((total, group) => total + of(group), 0);
-  const shareIn = (models: string[], model: string): number => models.filter((each) => each === model).length / models.length;
+  const shareIn = (models: string[], model: string): number =>
+    models.filter((each) => each === model).length / models.length;
 
   for (const agent of new Set(groups.map((group) => group.agent))) {
     const own = groups.filter((group) => group.agent === agent && group.latest.length > 0);

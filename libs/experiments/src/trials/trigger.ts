@@ -26,6 +26,7 @@ export function addToTrigger({ value, byPrompt }: Trigger, lever: string, task: 
 export function fromTrigger(whole: Observed, { byPrompt }: Trigger): Observed {
   let usd: number | undefined;
   // Whole-number keys come in their order.
-  for (const [taskUsd, fromTriggerUsd] of Object.values(byPrompt)) usd = usd === undefined ? fromTriggerUsd : usd + taskUsd;
+  for (const [taskUsd, fromTriggerUsd] of Object.values(byPrompt))
+    usd = usd === undefined ? fromTriggerUsd : usd + taskUsd;
   return { ...whole, usd: usd ?? 0, coldUsd: 0, untouchedUsd: whole.usd - (usd ?? 0), isUntouched: usd === undefined };
 }
