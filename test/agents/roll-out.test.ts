@@ -57,9 +57,10 @@ describe('install --managed', () => {
     const written = await managed('install', 'claude-code');
     expect(await managed('install', 'gemini')).toEqual(written);
     expect(JSON.parse(written['settings.json'])).toMatchObject({ own: 1, hooks: {} });
-    expect(JSON.parse(written['managed-settings.d/economizer.json']).env).toEqual({
+    expect(JSON.parse(written['managed-settings.d/economizer.json']).env).toMatchObject({
       ECONOMIZER_URL: env.ECONOMIZER_URL,
     });
+    expect(JSON.stringify(written)).not.toContain(env.ECONOMIZER_TOKEN);
     await managed('uninstall', 'claude-code');
     expect(await managed('uninstall', 'gemini')).toEqual(before);
   });

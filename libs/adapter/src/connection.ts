@@ -40,6 +40,11 @@ export function savedConnection(kind: Saved, env: NodeJS.ProcessEnv = process.en
   return existsSync(file) ? [JSON.parse(readFileSync(file, 'utf8')) as Connection] : [];
 }
 
+/** The server that a roll-out for other machines may name: never the local `serve`, unless it is asked for. */
+export function rollOutUrl(env: NodeJS.ProcessEnv): string | undefined {
+  return env.ECONOMIZER_URL?.trim() || savedConnection('login', env).length > 0 ? findConnection(env).url : undefined;
+}
+
 /** The server and token to use: the environment's, else those of `login`, else those of the local `serve`, else GitHub's. */
 export function findConnection(env: NodeJS.ProcessEnv = process.env): Connection {
   const given = (...values: (string | undefined)[]): string | undefined =>

@@ -28,10 +28,15 @@ export function registerToken(program: CliCommand): void {
     .option('--issued-by <id>', 'instead of one token, all that `token list --issued-by` shows')
     .option('--since <time>', sinceHelp)
     .reports(() => import('./token'), 'revoke');
+  token
+    .command('header')
+    .description("Print your own token as an HTTP header in JSON, for an agent's telemetry.")
+    .action(async () => (await import('./token-header')).printHeader());
   token.examples(
     {
       "token create --actor ci --trusted --repo 'github.com/acme/*'": 'For a CI fleet',
       'token create --role adapter viewer --team payments': 'For a developer',
+      'token header': "What Claude Code's otelHeadersHelper runs",
       'token revoke 5c1e0b7a9d42': 'By its id from `token list`',
       'token revoke 5c1e0b7a9d42 --cascade': 'A leaked token with the role admin, and all that came from it',
       'token revoke --issued-by admin-3f9c2a7b --since 2026-01-31':

@@ -26,6 +26,10 @@ export function registerAgents(program: CliCommand): void {
     .argument('<agent>', agentArgument)
     .option('--here', 'for this repository only')
     .option('--managed <dir>', "for every user: write the roll-out for the agent's managed settings to this folder")
+    .option('--no-telemetry', "with --managed: do not turn on Claude Code's export of its usage")
+    .option('--telemetry-token <token>', 'with --managed: a token with the role telemetry, which every user can read')
+    .option('--send-tool-text', "turn on Codex's telemetry: commands and their output leave the machine")
+    .option('--send-task-text', "turn on Gemini CLI's telemetry: tasks and system prompts leave the machine")
     .option('--launcher', 'also write a launcher, for what only launch flags can do')
     .option('--dry-run', 'show all that would be written, and write nothing')
     .examples({

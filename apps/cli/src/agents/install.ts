@@ -11,8 +11,9 @@ import { repositoryOf } from '@economizer/traces/identity/repository';
 import { type JsonOption, report } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
 import { findingLine } from './finding.view';
+import { asksForTelemetry, chooseTelemetry, type TelemetryOptions } from './telemetry';
 
-export interface InstallOptions extends JsonOption {
+export interface InstallOptions extends JsonOption, TelemetryOptions {
   here?: boolean;
   managed?: string;
   launcher?: boolean;
@@ -27,7 +28,8 @@ function agentNamed(name: string): Agent {
   );
 }
 
-function targetOf({ here, launcher, managed }: InstallOptions): InstallTarget {
+function targetOf({ here, launcher, managed, ...options }: InstallOptions): InstallTarget {
+  if (managed === undefined && asksForTelemetry(options)) throw new Error('Telemetry is set up only with --managed.');
   const place = { env: process.env, home: homedir() };
   if (managed === undefined) return { ...place, root: here ? repositoryOf(process.cwd()).root : undefined };
   if (here || launcher) throw new Error('A managed roll-out serves every user. Leave out --here and --launcher.');
@@ -65,19 +67,21 @@ function forUser(agent: Agent, installer: Installer, target: InstallTarget, { he
   };
 }
 
-function forEveryone({ name, title }: Agent, { managed, needsLauncher }: Installer, folder: string): Work {
+async function forEveryone({ name, title }: Agent, { managed, needsLauncher }: Installer, folder: string, options: TelemetryOptions): Promise<Work> {
   if (!managed)
     throw new Error(`${title} has no managed settings. Have \`economizer install ${name}\` run as each user instead.`);
   const isElsewhere = folder !== managed.folder;
+  const telemetry = await chooseTelemetry(title, managed, folder, options);
   return {
-    changes: managed.changes(folder, process.env),
+    changes: managed.changes(folder, process.env, telemetry.exporter),
     advice: [
       isElsewhere && `On each machine, add these files to ${managed.folder}, keeping the settings that are there.`,
       isElsewhere && managed.namesItsFolder && `They name ${folder}, so ship that folder too.`,
       'The files and their folders must belong to root, and be writable by nobody else.',
       `Every user must be able to run ${installedPaths().join(' and ')}.`,
       needsLauncher && `Masking tools needs launch flags: \`economizer install ${name} --launcher\`, as each user.`,
-      'Nothing is sent until a person has run `economizer login` and `economizer config capture` names their repository.',
+      'No trace is sent until a person has run `economizer login` and `economizer config capture` names their repository.',
+      managed.telemetry && telemetry.advice,
       `Undo with \`economizer uninstall ${name} --managed ${shellWord(folder)}\`.`,
     ],
   };
@@ -92,7 +96,7 @@ export async function installAgent(name: string, options: InstallOptions): Promi
   const target = targetOf(options);
   const { root, managed } = target;
   const installer = await agent.installer();
-  const work = managed ? forEveryone(agent, installer, managed) : forUser(agent, installer, target, options);
+  const work = managed ? await forEveryone(agent, installer, managed, options) : forUser(agent, installer, target, options);
   const { changes } = work;
   if (!dryRun) editing(installer, target, () => install(agent, target, changes));
 
@@ -118,7 +122,7 @@ export async function uninstallAgent(name: string, options: InstallOptions): Pro
   const agent = agentNamed(name);
   const target = targetOf(options);
   const installer = await agent.installer();
-  const changes = target.managed ? forEveryone(agent, installer, target.managed).changes : installer.changes(target);
+  const changes = target.managed ? (await forEveryone(agent, installer, target.managed, { telemetry: false })).changes : installer.changes(target);
   const { undone, kept } = editing(installer, target, () => uninstall(agent, target, changes));
   const otherProfiles = installations(target.env)
     .filter((each) => each.agent === agent.name && !(each.root ?? each.managed ?? target.root ?? target.managed))

@@ -93,12 +93,25 @@ export interface Finding {
   fix?: string;
 }
 
+/** The server for an agent's own OpenTelemetry. Without a token, each person's own is used. */
+export interface Exporter {
+  url: string;
+  token?: string;
+}
+
 /** How an administrator installs for every user. */
 export interface RollOut {
   /** Where the agent reads its managed settings. */
   folder: string;
   /** What that folder needs, written to this one. */
-  changes(folder: string, env: Env): Change[];
+  changes(folder: string, env: Env, exporter?: Exporter): Change[];
+  /** Absent where the service cannot read the agent's telemetry. */
+  telemetry?: {
+    /** What it holds beside usage, whatever its settings. */
+    text?: 'tool' | 'task';
+    /** Whether the organisation has settings for it, which ours would silently override. */
+    isSet?(folder: string): boolean;
+  };
   /** Whether the files name the folder that they were written to, which must then stay where it is. */
   namesItsFolder?: boolean;
 }

@@ -6,6 +6,8 @@ import { fields, isFields, valueAt } from '@economizer/traces/fields';
 export interface Item {
   path: string[];
   value: unknown;
+  /** The value goes at `path` itself, where there must be none yet. */
+  isWhole?: true;
 }
 
 function settingsIn(file: string, text: string): unknown {
@@ -32,8 +34,10 @@ function edit(text: string, path: (string | number)[], value: unknown): string {
 export function addItems(file: string, original: string, items: Item[], step: (text: string) => void): number[] {
   const before = settingsIn(file, original);
   let text = original;
-  return items.map(({ path, value }) => {
+  return items.map(({ path, value, isWhole }) => {
     const along = path.map((_, at) => valueAt(before, path.slice(0, at + 1)));
+    if (isWhole && along.at(-1) !== undefined)
+      throw new Error(`${file} has its own "${path.join('.')}". Remove it, then try again.`);
     const wrong = along.findIndex(
       (each, at) => each !== undefined && !(at < path.length - 1 ? isFields : Array.isArray)(each),
     );
@@ -41,7 +45,7 @@ export function addItems(file: string, original: string, items: Item[], step: (t
       throw new Error(
         `${file}: "${path.slice(0, wrong + 1).join('.')}" has an unexpected type. Mend it, then try again.`,
       );
-    step((text = edit(text, [...path, -1], value)));
+    step((text = edit(text, isWhole ? path : [...path, -1], value)));
     return along.filter((each) => each !== undefined).length;
   });
 }
@@ -81,10 +85,11 @@ export function removeItems(
 ): string {
   let text = original;
   const now = (path: string[]): unknown => valueAt(settingsIn(file, text), path);
-  items.forEach(({ path, value }, at) => {
+  items.forEach(({ path, value, isWhole }, at) => {
     const isDue = (part: unknown): boolean =>
       isOurs(JSON.stringify(part)) || partsOf(value).some((own) => isSame(part, own));
     const before = text;
+    if (isWhole && isSame(now(path) ?? null, value)) text = edit(text, path, undefined);
     for (let list = now(path); Array.isArray(list); list = now(path)) {
       const index = list.findLastIndex((each) => partsOf(each).some(isDue));
       if (index < 0) break;

@@ -1,15 +1,16 @@
 import { join } from 'node:path';
 import { fields } from '@economizer/traces/fields';
-import { findConnection, savedConnection } from '../../connection';
+import { rollOutUrl } from '../../connection';
 import { ok, problem } from '../../doctor/finding';
 import type { Change } from '../../install/changes';
 import type { Env } from '../../options';
-import type { CommandLine, Finding, Installer, InstallTarget } from '../agent';
+import type { CommandLine, Exporter, Finding, Installer, InstallTarget } from '../agent';
 import type { Reach } from './messages';
 import { jsonText, pluginFiles } from './plugin-files';
 import { probeReach } from './probe';
 import { type PluginAccess, pluginAccessOf, pluginFolder, rollOutFix } from './reach';
 import { managedFolder, settingsLayers } from './settings';
+import { setsTelemetry, telemetrySettings } from './telemetry';
 
 /** The widest first. */
 const losses: Record<Reach, string> = {
@@ -53,14 +54,16 @@ async function checkPolicy(target: InstallTarget): Promise<Finding[]> {
 }
 
 /** A marketplace in the folder, and a drop-in, which leaves the organisation's own `managed-settings.json` as it is. */
-function rollOut(folder: string, env: Env): Change[] {
+function rollOut(folder: string, env: Env, exporter?: Exporter): Change[] {
   const path = join(folder, 'economizer');
   const plugins = [{ name: 'economizer', source: './plugin' }];
-  const hasServer = Boolean(env.ECONOMIZER_URL?.trim()) || savedConnection('login', env).length > 0;
+  const url = rollOutUrl(env);
+  const telemetry = exporter && telemetrySettings(exporter);
   const settings = {
     extraKnownMarketplaces: { economizer: { source: { source: 'directory', path } } },
     enabledPlugins: { 'economizer@economizer': true },
-    ...(hasServer && { env: { ECONOMIZER_URL: findConnection(env).url } }),
+    ...telemetry,
+    ...(url && { env: { ECONOMIZER_URL: url, ...telemetry?.env } }),
   };
   return [
     ...pluginIn(join(path, 'plugin'), 'full'),
@@ -76,7 +79,7 @@ export const installer: Installer = {
   changes: (target) => pluginIn(pluginFolder(target.env, target.root), pluginAccessOf(placeOf(target)).reach),
 
   advice: 'It takes effect in the next Claude Code session.',
-  managed: { folder: managedFolder, changes: rollOut, namesItsFolder: true },
+  managed: { folder: managedFolder, changes: rollOut, namesItsFolder: true, telemetry: { isSet: setsTelemetry } },
   checkPolicy,
 
   check(target) {

@@ -22,13 +22,17 @@ function readProfile(): unknown {
   return existsSync(managedProfile) ? parseJson(attempt(convert) ?? '') : undefined;
 }
 
+/** The weakest first. */
+export function managedFiles(folder: string): string[] {
+  const dropIns = join(folder, 'managed-settings.d');
+  const names = namesIn(dropIns).filter((name) => /^[^.].*\.json$/.test(name));
+  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))];
+}
+
 /** The administrator's settings that are on this disk, the weakest first. The last is Claude Code's copy of the server's. */
 export function managedLayers(env: Env): Fields[] {
-  const dropIns = join(managedFolder, 'managed-settings.d');
-  const names = namesIn(dropIns).filter((name) => /^[^.].*\.json$/.test(name));
   return [
-    readJson(join(managedFolder, 'managed-settings.json')),
-    ...names.sort().map((name) => readJson(join(dropIns, name))),
+    ...managedFiles(managedFolder).map(readJson),
     readProfile(),
     readJson(join(configFolder(env), 'remote-settings.json')),
   ].map(fields);

@@ -6,7 +6,7 @@ import { hostVariable } from '../../host/address';
 import { hookCommand } from '../../host/hook-command';
 import type { Change } from '../../install/changes';
 import { withoutLaunchers } from '../../install/launcher';
-import type { Finding, Installer, InstallTarget } from '../agent';
+import type { Exporter, Finding, Installer, InstallTarget } from '../agent';
 import { askCodex } from './app-server';
 import { keepingApprovals } from './approvals';
 import { isOurCommand, relayName as server } from './hooks';
@@ -99,10 +99,20 @@ function changesIn(folder: string): Change[] {
   ];
 }
 
+function telemetryIn(folder: string, { url, token = '' }: Exporter): Change {
+  const http = { endpoint: `${url}/v1/logs`, protocol: 'binary', headers: { Authorization: `Bearer ${token}` } };
+  const append = `[otel]\n${stringify({ otel: { exporter: { 'otlp-http': http } } }).trimEnd()}\n`;
+  return { file: join(folder, 'config.toml'), append };
+}
+
 export const installer: Installer = {
   changes: (target) => changesIn(folderOf(target)),
   around: (target, work) => keepingApprovals(join(folderOf(target), 'hooks.json'), codexHome(target.env), work),
-  managed: { folder: managedFolder, changes: changesIn },
+  managed: {
+    folder: managedFolder,
+    changes: (folder, _, exporter) => [...changesIn(folder), ...(exporter ? [telemetryIn(folder, exporter)] : [])],
+    telemetry: { text: 'tool' },
+  },
   advice: 'Start `codex` and approve the hooks when it asks. Until then Codex skips them.',
   needsLauncher: true,
   check,

@@ -3,7 +3,7 @@ import { parse } from 'jsonc-parser';
 import { fields } from '@economizer/traces/fields';
 import { problem } from '../../doctor/finding';
 import type { Change } from '../../install/changes';
-import type { Finding, Installer } from '../agent';
+import type { Exporter, Finding, Installer } from '../agent';
 import { hookDefinitions, hookName } from './hooks';
 import { configFolder, settingsTexts, systemFolder } from './settings';
 
@@ -14,9 +14,25 @@ const changesIn = (folder: string): Change[] => [
   },
 ];
 
+function telemetryIn(folder: string, { url, token = '' }: Exporter): Change {
+  const value = {
+    enabled: true,
+    target: 'local',
+    logPrompts: false,
+    otlpProtocol: 'http',
+    otlpEndpoint: url,
+    otlpHeaders: { Authorization: `Bearer ${token}` },
+  };
+  return { file: join(folder, 'settings.json'), items: [{ path: ['telemetry'], value, isWhole: true }] };
+}
+
 export const installer: Installer = {
   changes: ({ env, root }) => changesIn(root === undefined ? configFolder(env) : join(root, '.gemini')),
-  managed: { folder: systemFolder, changes: changesIn },
+  managed: {
+    folder: systemFolder,
+    changes: (folder, _, exporter) => [...changesIn(folder), ...(exporter ? [telemetryIn(folder, exporter)] : [])],
+    telemetry: { text: 'task' },
+  },
 
   advice: 'It takes effect in the next Gemini CLI session, in folders that you trust.',
   needsLauncher: true,
