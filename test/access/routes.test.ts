@@ -115,8 +115,10 @@ describe('the route table', () => {
       'POST /v1/events: adapter',
       'POST /v1/logs: telemetry,adapter',
       'POST /v1/loops/verdict: adapter',
+      'POST /v1/metrics: telemetry,adapter',
       'POST /v1/policy/resolve: adapter',
       'POST /v1/tasks/{id}/outcome: adapter',
+      'POST /v1/traces: telemetry,adapter',
     ]);
   });
 

@@ -81,6 +81,17 @@ describeManaged('real agents', () =>
       return { world, managed, expectBilled };
     }
 
+    it.each(['refuses', 'hangs'])("leaves Claude Code's answer as it is where the server %s", async (fault) => {
+      const { world, managed } = await machine(claude, 'claude-code', ['--telemetry-token', token]);
+      const file = join(managed, 'managed-settings.d/economizer.json');
+      keepOnlyTelemetry(claude, managed);
+      writeFileSync(file, readFileSync(file, 'utf8').replaceAll(service.url, world.line.url).replace(token, 'eco_gone'));
+      world.line.fault = fault === 'hangs' ? 'hang' : undefined;
+      world.play([{ text: 'Done.' }]);
+      expect(await world.alone(claude.headless(task))).toMatchObject({ code: 0, stdout: 'Done.\n', stderr: '' });
+      expect(world.line.exchanges).toContainEqual(expect.objectContaining({ path: '/v1/logs' }));
+    });
+
     describe.each(agents)('%s', (_, driver, folder, flags) => {
       it('gives what was billed with no adapter, and the same once its history is imported', async () => {
         const { world, managed, expectBilled } = await machine(driver, folder, [...flags, '--telemetry-token', token]);

@@ -14,7 +14,9 @@ import { freePort } from '../../scripts/cluster/daemon';
 import { Visitor } from '../access/visitor';
 import { filesBelow } from '../agents/suite/world';
 import { request, taskPart, teach } from '../harness/batches';
+import { economizer } from '../harness/cli';
 import { startProvider } from '../harness/oidc';
+import { scratchFolder } from '../harness/scratch';
 import { type Service, startService } from '../harness/service';
 import { claudeLog, expectSpend, exportOf, post } from './exports';
 
@@ -165,4 +167,11 @@ describe('an export', () => {
     await expectSpend(service, work.repo, { tasks: 1 });
     expect(stored()).not.toMatch(new RegExp(`me/diary|${own.conversation}`));
   });
+});
+
+it('keeps a token that does more than send telemetry out of managed settings', async () => {
+  const folder = scratchFolder();
+  const args = ['install', 'claude-code', '--managed', folder, '--telemetry-token', service.token];
+  const { code, stderr } = await economizer(args, { env: service.env });
+  expect([code, stderr, filesBelow(folder)]).toEqual([1, expect.stringContaining('--role telemetry'), {}]);
 });

@@ -1,7 +1,7 @@
 import { Controller, Inject, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Grant } from '@economizer/contracts/access';
-import { exportLogs } from '@economizer/contracts/api/ingest';
+import { exportLogs, exportMetrics, exportSpans } from '@economizer/contracts/api/ingest';
 import type { Answer } from '@economizer/contracts/api/route';
 import { isLocal } from '@economizer/network/loopback';
 import { Documents } from '@economizer/platform/ports';
@@ -66,6 +66,16 @@ export class LogsController {
     if (rejected === 0) return {};
     const errorMessage = "Their repository is outside the organisation's capture patterns, or the token's.";
     return { partialSuccess: { rejectedLogRecords: String(rejected), errorMessage } };
+  }
+
+  @Serves(exportSpans, { raw: true, unlimited: true })
+  spans(): object {
+    return {};
+  }
+
+  @Serves(exportMetrics, { raw: true, unlimited: true })
+  metrics(): object {
+    return {};
   }
 
   private async store(owner: string, { repo, grant, conversations }: Share): Promise<void> {

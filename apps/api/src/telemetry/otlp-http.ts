@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { exportLogs } from '@economizer/contracts/api/ingest';
+import { exportLogs, exportMetrics, exportSpans } from '@economizer/contracts/api/ingest';
 import { limits } from '@economizer/contracts/limits';
 import { parseJson } from '@economizer/format/json';
 import { type Fields, fields, isFields } from '@economizer/traces/fields';
@@ -15,10 +15,10 @@ const tooLarge = `An export may have at most ${limits.exportBytes} bytes, also a
 
 const isProtobuf = ({ headers }: FastifyRequest): boolean => /protobuf/i.test(headers['content-type'] ?? '');
 
-/** Gives the route for logs its own size limit, and OTLP's form of answers. */
+/** Gives OTLP's routes their own size limit, and its form of answers. */
 export function speakOtlp(fastify: FastifyInstance, credentials: Credentials): void {
   fastify.addHook('onRoute', (route) => {
-    if (route.url !== exportLogs.path) return;
+    if (![exportLogs, exportSpans, exportMetrics].some(({ path }) => path === route.url)) return;
     route.bodyLimit = limits.exportBytes;
     // A stranger must not have us hold so large a body.
     route.onRequest = ({ headers }) => credentials.check(headers.authorization);

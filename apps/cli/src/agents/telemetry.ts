@@ -1,7 +1,8 @@
 import type { Exporter, RollOut } from '@economizer/adapter/agents/agent';
 import { rollOutUrl } from '@economizer/adapter/connection';
-import { request } from '@economizer/adapter/service/http';
 import { whoAmI } from '@economizer/contracts/api/ingest';
+import type { ApiError } from '@economizer/network/api-client';
+import { clientOf } from '../server/client';
 
 export interface TelemetryOptions {
   /** False with --no-telemetry. */
@@ -56,8 +57,8 @@ export async function chooseTelemetry(
 
 /** Every user can read managed settings. A roll-out may be built where the server is out of reach. */
 async function refuseWiderToken(url: string, token: string): Promise<void> {
-  const answer = await request({ url, token }, { path: whoAmI.path, timeoutMs: 3_000 }).catch(() => undefined);
-  if (answer?.status === 401) throw new Error(`${url} does not know this token. Make one with ${createToken}.`);
-  if (answer?.status === 200)
+  const status = await clientOf(url, token).call(whoAmI, {}, AbortSignal.timeout(3_000)).then(() => 200, (error: unknown) => (error as ApiError).status);
+  if (status === 401) throw new Error(`${url} does not know this token. Make one with ${createToken}.`);
+  if (status === 200)
     throw new Error(`Every user could read this token, which does more than send telemetry. Use ${createToken}.`);
 }

@@ -25,6 +25,15 @@ export const exportLogs = {
   }),
 } satisfies Route;
 
+const discard = (signal: 'traces' | 'metrics'): Route => ({
+  method: 'POST',
+  path: `/v1/${signal}`,
+  summary: `Discard OTLP ${signal} unread. Gemini CLI sends them beside its logs, and prints an error if they are refused.`,
+  access: exportLogs.access,
+  response: z.object({}),
+});
+export const [exportSpans, exportMetrics] = [discard('traces'), discard('metrics')];
+
 export const reportOutcome = {
   method: 'POST',
   path: '/v1/tasks/:id/outcome',
