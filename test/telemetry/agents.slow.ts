@@ -15,7 +15,10 @@ import { describeBothWays, type Service, startService } from '../harness/service
 import { expectSpend } from './exports';
 
 const [task, output] = ['Mend the zebrafish parser.', 'quokka-output'];
-const spawn = { name: 'collaboration.spawn_agent', input: { task_name: 'look', message: 'Look around.', fork_turns: 'none' } };
+const spawn = {
+  name: 'collaboration.spawn_agent',
+  input: { task_name: 'look', message: 'Look around.', fork_turns: 'none' },
+};
 const wait = { name: 'collaboration.wait_agent', input: { timeout_ms: 30_000 } };
 
 const agents: [string, Driver, folder: string, flags: string[]][] = [
@@ -85,7 +88,10 @@ describeManaged('real agents', () =>
       const { world, managed } = await machine(claude, 'claude-code', ['--telemetry-token', token]);
       const file = join(managed, 'managed-settings.d/economizer.json');
       keepOnlyTelemetry(claude, managed);
-      writeFileSync(file, readFileSync(file, 'utf8').replaceAll(service.url, world.line.url).replace(token, 'eco_gone'));
+      writeFileSync(
+        file,
+        readFileSync(file, 'utf8').replaceAll(service.url, world.line.url).replace(token, 'eco_gone'),
+      );
       world.line.fault = fault === 'hangs' ? 'hang' : undefined;
       world.play([{ text: 'Done.' }]);
       expect(await world.alone(claude.headless(task))).toMatchObject({ code: 0, stdout: 'Done.\n', stderr: '' });

@@ -32,7 +32,10 @@ it.each([
 ])("turns on %s's only with %s, and keeps the organisation's settings", async (agent, flag, file, other, own) => {
   const { folder, run } = await rollOut({ [file]: other });
   const turnOn = ['install', agent, flag, '--telemetry-token', 'eco_telemetry'];
-  expect(await run('install', agent)).toMatchObject({ stdout: expect.stringContaining(flag), written: expect.not.stringMatching(/otlp-http|otlpEndpoint/) });
+  expect(await run('install', agent)).toMatchObject({
+    stdout: expect.stringContaining(flag),
+    written: expect.not.stringMatching(/otlp-http|otlpEndpoint/),
+  });
   expect((await run(...turnOn)).written).toContain('Bearer eco_telemetry');
   expect((await run('uninstall', agent)).written).toBe(other);
 

@@ -67,7 +67,12 @@ function forUser(agent: Agent, installer: Installer, target: InstallTarget, { he
   };
 }
 
-async function forEveryone({ name, title }: Agent, { managed, needsLauncher }: Installer, folder: string, options: TelemetryOptions): Promise<Work> {
+async function forEveryone(
+  { name, title }: Agent,
+  { managed, needsLauncher }: Installer,
+  folder: string,
+  options: TelemetryOptions,
+): Promise<Work> {
   if (!managed)
     throw new Error(`${title} has no managed settings. Have \`economizer install ${name}\` run as each user instead.`);
   const isElsewhere = folder !== managed.folder;
@@ -96,7 +101,9 @@ export async function installAgent(name: string, options: InstallOptions): Promi
   const target = targetOf(options);
   const { root, managed } = target;
   const installer = await agent.installer();
-  const work = managed ? await forEveryone(agent, installer, managed, options) : forUser(agent, installer, target, options);
+  const work = managed
+    ? await forEveryone(agent, installer, managed, options)
+    : forUser(agent, installer, target, options);
   const { changes } = work;
   if (!dryRun) editing(installer, target, () => install(agent, target, changes));
 
@@ -122,7 +129,9 @@ export async function uninstallAgent(name: string, options: InstallOptions): Pro
   const agent = agentNamed(name);
   const target = targetOf(options);
   const installer = await agent.installer();
-  const changes = target.managed ? (await forEveryone(agent, installer, target.managed, { telemetry: false })).changes : installer.changes(target);
+  const changes = target.managed
+    ? (await forEveryone(agent, installer, target.managed, { telemetry: false })).changes
+    : installer.changes(target);
   const { undone, kept } = editing(installer, target, () => uninstall(agent, target, changes));
   const otherProfiles = installations(target.env)
     .filter((each) => each.agent === agent.name && !(each.root ?? each.managed ?? target.root ?? target.managed))

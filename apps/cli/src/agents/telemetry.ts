@@ -15,7 +15,11 @@ export interface TelemetryOptions {
 /** What an agent's telemetry holds that no setting takes out, and the flag that accepts it. */
 const texts = {
   tool: { flag: '--send-tool-text', option: 'sendToolText', what: 'every command and its output' },
-  task: { flag: '--send-task-text', option: 'sendTaskText', what: 'the task on its command line, and its system prompt' },
+  task: {
+    flag: '--send-task-text',
+    option: 'sendTaskText',
+    what: 'the task on its command line, and its system prompt',
+  },
 } as const;
 
 const createToken = '`economizer token create --role telemetry --days 365`';
@@ -57,7 +61,12 @@ export async function chooseTelemetry(
 
 /** Every user can read managed settings. A roll-out may be built where the server is out of reach. */
 async function refuseWiderToken(url: string, token: string): Promise<void> {
-  const status = await clientOf(url, token).call(whoAmI, {}, AbortSignal.timeout(3_000)).then(() => 200, (error: unknown) => (error as ApiError).status);
+  const status = await clientOf(url, token)
+    .call(whoAmI, {}, AbortSignal.timeout(3_000))
+    .then(
+      () => 200,
+      (error: unknown) => (error as ApiError).status,
+    );
   if (status === 401) throw new Error(`${url} does not know this token. Make one with ${createToken}.`);
   if (status === 200)
     throw new Error(`Every user could read this token, which does more than send telemetry. Use ${createToken}.`);

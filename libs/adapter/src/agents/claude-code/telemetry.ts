@@ -27,5 +27,9 @@ export function telemetrySettings({ url, token }: Exporter): { env: Env; otelHea
 export function setsTelemetry(folder: string): boolean {
   return [folder, managedFolder]
     .flatMap(managedFiles)
-    .some((file) => basename(file) !== 'economizer.json' && /"(?:OTEL_|otel|CLAUDE_CODE_ENABLE_TELEMETRY)/.test(readText(file) ?? ''));
+    .some(
+      (file) =>
+        basename(file) !== 'economizer.json' &&
+        /"(?:OTEL_|otel|CLAUDE_CODE_ENABLE_TELEMETRY)/.test(readText(file) ?? ''),
+    );
 }
