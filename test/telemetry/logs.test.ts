@@ -142,6 +142,7 @@ describe('an export', () => {
     [415, 'only with gzip', '{}', { 'content-encoding': 'br' }],
     [413, String(limits.exportBytes), gzipSync('{}'.padEnd(limits.exportBytes + 1)), gzip],
     [413, String(limits.recordsPerExport), exportOf(Array(limits.recordsPerExport + 1).fill({})), {}],
+    [413, 'may have at most', Buffer.alloc(limits.exportBytes, '\n\0'), protobuf],
     [401, 'token is unknown', '', { ...protobuf, authorization: 'Bearer eco_unknown' }],
   ])('is refused with %i and a Status that says "%s"', async (status, cause, body, headers) => {
     const answer = await post(sender, body, headers);

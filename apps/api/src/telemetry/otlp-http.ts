@@ -5,7 +5,7 @@ import { limits } from '@economizer/contracts/limits';
 import { parseJson } from '@economizer/format/json';
 import { type Fields, fields, isFields } from '@economizer/traces/fields';
 import { recordsIn } from '@economizer/traces/telemetry/otlp';
-import { decodeExport, encodeAnswer } from '@economizer/traces/telemetry/protobuf';
+import { decodeExport, encodeAnswer, TooManyFields } from '@economizer/traces/telemetry/protobuf';
 import type { Credentials } from '../access/credentials';
 import { Problem } from '../http/problem';
 
@@ -63,7 +63,8 @@ function unzipped({ headers, body = Buffer.of() }: FastifyRequest): Buffer {
 function decoded(request: FastifyRequest, bytes: Buffer): unknown {
   try {
     return isProtobuf(request) ? decodeExport(bytes) : parseJson(utf8.decode(bytes));
-  } catch {
+  } catch (error) {
+    if (error instanceof TooManyFields) throw new Problem(413, tooLarge);
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
-import { parse } from 'protobufjs';
+import { BufferReader, parse } from 'protobufjs';
+import { limits } from '@economizer/contracts/limits';
 import type { Fields } from '../fields';
 
 /**
@@ -23,9 +24,21 @@ const { root } = parse(`
 
 const request = root.lookupType('Request');
 
+/** Two bytes can stand for a whole object, so the size of an export does not bound its decoding. Real ones need 8 a field. */
+class BoundedReader extends BufferReader {
+  private fieldsLeft = limits.exportBytes / 8;
+
+  override tag(): number {
+    if (this.fieldsLeft-- === 0) throw new TooManyFields();
+    return super.tag();
+  }
+}
+
+export class TooManyFields extends Error {}
+
 /** An `ExportLogsServiceRequest`, in the shape of its JSON. Throws where the bytes are none. */
-export function decodeExport(bytes: Uint8Array): Fields {
-  return request.toObject(request.decode(bytes), { longs: String });
+export function decodeExport(bytes: Buffer): Fields {
+  return request.toObject(request.decode(new BoundedReader(bytes)), { longs: String });
 }
 
 export function encodeAnswer(message: 'Response' | 'Status', json: Fields): Uint8Array {
