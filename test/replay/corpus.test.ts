@@ -41,11 +41,11 @@ describeWithCorpus('economizer replay on recorded runs', () => {
   });
 
   it('claims no cache saving for claude-code, whose hour the adapter would leave, and gives it as advice', async () => {
-    const { savedUsd, lean, costUsd, repos } = await resultOf('claude-code');
+    const { savedUsd, plan, costUsd, repos } = await resultOf('claude-code');
     expect(savedUsd.cache).toBe(0);
-    expect(lean.advice).toMatchObject([{ lever: 'cache' }]);
-    expect(lean.advice[0].usd / costUsd).toBeGreaterThanOrEqual(0.045);
-    expect(lean.advice[0].usd / costUsd).toBeLessThan(0.0675);
+    expect(plan.advice).toMatchObject([{ text: expect.stringContaining('cache') }]);
+    expect(plan.advice[0].usd / costUsd).toBeGreaterThanOrEqual(0.045);
+    expect(plan.advice[0].usd / costUsd).toBeLessThan(0.0675);
     expect(repos[0].policies).toMatchObject([{ cacheLifetime: '5m' }]);
     expect(savedUsd.tools).toBeNull();
   });

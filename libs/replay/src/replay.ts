@@ -7,7 +7,7 @@ import { missesOf } from '@economizer/ledger/reports/misses';
 import { sumOf } from '@economizer/ledger/reports/totals';
 import { learners } from '@economizer/policy/learners';
 import type { History } from '@economizer/traces/history/history';
-import { LeanTally } from './lean';
+import { emptyLean } from './lean';
 import { type Catalogs, type Priors, RepositoryReplay } from './repository';
 import { basis, type CurvePoint, estimatedIn, type Replayed, savingBy, Tally } from './result';
 
@@ -58,10 +58,7 @@ export function replayAll(
   advance: () => void,
 ): Replayed {
   const total = new Tally();
-  const newestAt = repos
-    .flatMap(({ tasks }) => tasks)
-    .reduce((newest, { task }) => Math.max(newest, task.startedAt ?? 0), 0);
-  const lean = new LeanTally(newestAt);
+  const lean = emptyLean();
   const replays = repos.map(({ repo, tasks }) => ({
     replay: new RepositoryReplay(repo, settings, catalogs, total, lean),
     tasks,
@@ -100,7 +97,7 @@ export function replayAll(
     misses: missesOf(sumOf(lines)),
     ...total.totals(),
     preset: settings.preset,
-    lean: lean.result,
+    lean,
     basis,
     controlShare: settings.ledger.controlShare,
     agents: [...new Set(tasks.map(({ part }) => part.task.agent))].sort(),

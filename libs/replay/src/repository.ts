@@ -7,7 +7,7 @@ import type { CatalogTool, TracePart } from '@economizer/contracts/trace';
 import type { Context } from '@economizer/ledger/books/breakdown';
 import type { PlanLine } from '@economizer/ledger/plan/plan';
 import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
-import { pricedCost, pricingOf } from '@economizer/pricing/prices';
+import { pricingOf } from '@economizer/pricing/prices';
 import {
   conversationAfter,
   type ConversationHistory,
@@ -26,7 +26,7 @@ import { adoptionOf, environmentGroup, factsTestedBy, type SharedSkill } from '@
 import { toolKey } from '@economizer/tools/agents/known';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { type TaskEffect, effectOf, type Start } from './task';
-import type { LeanTally } from './lean';
+import { addLean, type LeanResult } from './lean';
 import { planLineOf } from './plan-line';
 import { costsOf, type ReplayedSkill, type RepoResult, Tally } from './result';
 
@@ -80,7 +80,7 @@ export class RepositoryReplay {
     private readonly settings: Settings,
     private readonly catalogs: Catalogs,
     private readonly total: Tally,
-    private readonly lean: LeanTally,
+    private readonly lean: LeanResult,
   ) {
     this.memory = new InMemory(learners, settings);
     this.priceOf = currentPrices(settings.ledger.prices);
@@ -110,7 +110,7 @@ export class RepositoryReplay {
     const effect = effectOf(task, { ...conversation, catalog, history, maskUse: group.maskUse, pricing });
     const costs = costsOf(task, pricing);
     for (const tally of [this.tally, this.total]) tally.add(task, costs, effect);
-    this.lean.add(task.startedAt, pricedCost(task.turns, pricing), effect);
+    addLean(this.lean, effect);
     this.note(effect);
     const { line, context } = planLineOf(this.repo, task, effect, { history, context: conversation.context, pricing });
     this.lines.push(line);

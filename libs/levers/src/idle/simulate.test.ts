@@ -67,6 +67,28 @@ it('credits the keep-alives that were really sent, net of their cost', () => {
   expect(computed.byLever.idle).toEqual(near(miss - keepAlive));
 });
 
+it('credits a compaction in a pause alike, whichever of the two tasks its trace has it in', () => {
+  const header = {
+    conversation: 'c',
+    mode: 'interactive',
+    ...inArm(true, { applied: { values: { idle: { set: 'compact=expiry,above=100k', otherwise: 'none' } } } }),
+  };
+  const work = [
+    request({ cacheWrite: 20_000 }, { at: june }),
+    request({ cacheRead: 20_000, cacheWrite: 180_000 }, { at: june + 1 }),
+  ];
+  const compaction = [
+    { type: 'compaction', at: june + 4.5 * minute, trigger: 'idle' },
+    request({ cacheRead: 200_000, output: 4_000 }, { at: june + 4.5 * minute, subagent: 'compaction' }),
+  ];
+  const back = request({ cacheWrite: 33_000 }, { at: june + 60 * minute });
+  const credit = (first: object[], second: object[]) =>
+    new Repository().close([task(first, header), task(second, { ...header, prompt: 1 })]).summary.computed.byLever.idle;
+
+  expect(credit([...work, ...compaction], [back])).toBeGreaterThan(0.5);
+  expect(credit([...work, ...compaction], [back])).toEqual(near(credit(work, [...compaction, back])));
+});
+
 it('is learned together with the cache lifetime', () => {
   // One pause of 8 minutes in a conversation that writes much: the hour beats 5 minutes, and a keep-alive beats both.
   const repository = new Repository();

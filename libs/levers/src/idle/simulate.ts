@@ -77,6 +77,7 @@ export function simulate(
     if (given.subagent === sideThreads.compaction && wasOurs(given)) return undefined;
     const { own, carry, lifetimeMs, startsTask } = thread;
     if (given.subagent !== undefined || !own || (given.requests ?? 1) > 1) return given;
+    const wasCompactedInPause = startsTask && carry.compactedInPause;
     if (startsTask) {
       send(
         { keepAlives: carry.unansweredKeepAlives ?? 0, compacts: !!carry.unansweredSummary },
@@ -85,7 +86,7 @@ export function simulate(
         thread,
         -1,
       );
-      carry.unansweredKeepAlives = carry.unansweredSummary = undefined;
+      carry.unansweredKeepAlives = carry.unansweredSummary = carry.compactedInPause = undefined;
     }
     const pauseMs = (given.at ?? 0) - own.at;
     if (pauseMs < dueShare * lifetimeMs) return given;
@@ -93,7 +94,8 @@ export function simulate(
     let turn = given;
     if (pauseMs > lifetimeMs && recorded.keepAlives > 0)
       turn = withRead(turn, Math.min(turn.usage.cacheRead, thread.shared?.tokens ?? 0));
-    if (turn.compacted && recorded.compact && compactionAt(task, turn)?.trigger !== 'manual' && startsTask)
+    const isOurs = recorded.compact && turn.compacted && compactionAt(task, turn)?.trigger !== 'manual';
+    if (startsTask && (isOurs || wasCompactedInPause))
       turn = uncompacted(turn, thread, own.tokens, pauseMs <= lifetimeMs, costs);
 
     const pause = pauseOf(pauseMs, own, thread, startsTask);
@@ -117,6 +119,9 @@ export function simulate(
   // A conversation is charged as if it never returned. Its next task takes that back, and pays for the real pause.
   rewrite.afterTask = (last, thread) => {
     if (task.mode === 'headless' || !thread.own) return;
+    // A compaction before the cache expires is traced with the task that it follows.
+    const followed = task.compactions?.some(({ trigger, at = 0 }) => trigger === 'idle' && at > (last.at ?? 0));
+    if (followed) thread.carry.compactedInPause = 1;
     const pause = pauseOf(Infinity, thread.own, thread, true);
     send(pause, last, thread.own, thread);
     thread.carry.unansweredKeepAlives = pause.keepAlives || undefined;
