@@ -3,13 +3,14 @@ import { changeSetting } from '@economizer/contracts/api/admin';
 import { createSignInCode, signInPath } from '@economizer/contracts/api/dashboard';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { getSavings } from '@economizer/contracts/api/savings';
+import { startTrial, stopTrial } from '@economizer/contracts/api/trials';
 import { request, shell, taskPart, teach } from '../harness/batches';
 import { type Browser, startBrowser, visit } from '../harness/browser';
 import { economizer } from '../harness/cli';
 import { describeWith } from '../harness/needs';
 import { type Service, startService } from '../harness/service';
 import { send } from '../ledger/send';
-import { growingTo } from '../ledger/tasks';
+import { costing, growingTo, inArm, part } from '../ledger/tasks';
 import { accessibilityFaults, textOf } from './checks';
 import { type Pages, pagesOf } from './pages';
 
@@ -152,6 +153,20 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     await press('Unfreeze');
     await told('served again');
     expect((await served()).maskedTools).toEqual([]);
+  });
+
+  it("shows a trial's saving from its trigger and on the whole bill, and the days to its decision", async () => {
+    const tried = 'example.com/acme/tried';
+    const { id } = await service.api.call(startTrial, { body: { lever: 'subagent-model', repos: tried } });
+    const parts = Array.from({ length: 80 }, (_, index) => {
+      const trial = { id, lever: 'subagent-model', value: 'all', arm: index % 2 ? 'on' : 'off', probability: 0.5 };
+      const events = [costing(2), { ...costing(index % 2 ? 1 : 2), subagent: 'explorer' }];
+      return part(events, { ...inArm(true, { trials: [trial] }), startedAt: Date.now(), success: index % 10 > 1 });
+    });
+    await send(service.api, tried, parts);
+    await visit(page, pages.trials);
+    expect(await textOf(page, 'body')).toMatch(/50\.0%.*From the trigger on.*whole bill.*25\.0%.*about \d+ more days/is);
+    await service.api.call(stopTrial, { params: { id } });
   });
 
   it('starts and stops a trial in one repository', async () => {

@@ -73,6 +73,25 @@ describe('Claude Code through install', () => {
     await expectTwoPrompts(world, policy, last, summary);
   });
 
+  it('in a terminal, records the commit that the agent makes', async () => {
+    const world = await stage.world();
+    await stage.teach(world, 'interactive');
+    await world.economizer('install', 'claude-code', '--here');
+    welcome(world);
+    const commit = 'git add -A && git -c user.name=t -c user.email=t@example.com commit -m Mend';
+    world.play([{ calls: [claude.shell(`echo 1 > parser.txt && ${commit}`)] }, { text: 'Committed.' }]);
+
+    const terminal = inTerminal(world, ['claude', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash']);
+    try {
+      await terminal.shows('accept edits');
+      await terminal.submit('Mend the parser.');
+      const { commits } = await until('the task arrives', () => world.line.tasks()[0]?.end);
+      expect(commits).toEqual([String(world.git('rev-parse', 'HEAD')).trim(), expect.any(String)]);
+    } finally {
+      await terminal.stop();
+    }
+  });
+
   it('with the launcher is traced once, and loses the tools that the plugin cannot defer', async () => {
     const world = await stage.world();
     await stage.teach(world);

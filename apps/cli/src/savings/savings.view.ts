@@ -76,7 +76,7 @@ function measured({ measured }: Savings): string {
       : [];
   const success = successChange
     ? `Success changed by ${describeInterval(successChange, ' points')}.`
-    : `Success: too few reported outcomes (${count(withOutcome.treated)} under the policy, ${count(withOutcome.control)} in the control group).`;
+    : `Success: too few outcomes (${count(withOutcome.treated)} under the policy, ${count(withOutcome.control)} in the control group).`;
   const title = `Measured against the control group, over all days, teams, agents and models, at ${percent(confidence)} confidence`;
   return [paint('bold', title), summary, ...amount, success].join('\n');
 }

@@ -74,7 +74,7 @@ export function SuccessStat({ evidence: { successChange, successRate, withOutcom
     <MeasuredStat label="Task success" interval={successChange} format={points} unit=" points">
       {successChange
         ? `${percent(successRate.treated)} against ${percent(successRate.control)} ${other}`
-        : `${plural(withOutcome.treated, 'reported outcome')}, ${count(withOutcome.control)} ${other}`}
+        : `${plural(withOutcome.treated, 'outcome')}, ${count(withOutcome.control)} ${other}`}
     </MeasuredStat>
   );
 }

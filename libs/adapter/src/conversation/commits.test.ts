@@ -61,7 +61,7 @@ it("records a person's later commit of a file that was edited, and neither older
 
 it('records what the agent commits itself, whichever way the files were changed', () => {
   const { call, commits } = conversation();
-  call('shell', { command: 'git add -A && git commit -m "Work"' });
+  call('shell', { command: 'git add -A && git -c user.name=t commit -m "Work"' });
   const sha = commit('generated.ts');
   expect(commits()).toContain(sha);
 });

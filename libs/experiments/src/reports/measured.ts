@@ -4,13 +4,13 @@ import { plural } from '@economizer/format/plural';
 import { compare, tasksNeeded } from '../statistics/compare';
 import type { Experiment } from '../statistics/experiment';
 import { daysFor } from '../statistics/pace';
-import { describeExcess, describeInterval, negated } from '../statistics/wording';
+import { describeExcess, describeInterruptions, describeInterval, negated } from '../statistics/wording';
 
 /** What the control group shows, or what it still lacks. */
 export function measure(experiment: Experiment, settings: LedgerSettings, now: number): Measured {
   const evidence = compare(experiment, settings);
   const { saving, conversations } = evidence;
-  const omitted = [describeExcess(evidence), unpricedNote(experiment)].map((note) => (note ? ` ${note}` : '')).join('');
+  const notes = [describeExcess(evidence), describeInterruptions(evidence), unpricedNote(experiment)].map((note) => (note ? ` ${note}` : '')).join('');
   const spent = experiment.treated.sums.usd + experiment.ownUsd;
   const common = {
     ...evidence,
@@ -19,11 +19,11 @@ export function measure(experiment: Experiment, settings: LedgerSettings, now: n
     savedUsd: saving && inDollars(saving, spent),
   };
   if (saving && saving.low > 0) {
-    const summary = `The policy saves ${describeInterval(saving, '%')} of the control group's cost.${omitted}`;
+    const summary = `The policy saves ${describeInterval(saving, '%')} of the control group's cost.${notes}`;
     return { ...common, status: 'saves', tasksNeeded: null, summary };
   }
   if (saving && saving.high < 0) {
-    const summary = `The policy costs ${describeInterval(negated(saving), '%')} more than the control group.${omitted}`;
+    const summary = `The policy costs ${describeInterval(negated(saving), '%')} more than the control group.${notes}`;
     return { ...common, status: 'costs-more', tasksNeeded: null, summary };
   }
   const needed = tasksNeeded(experiment, saving, settings);
@@ -41,7 +41,7 @@ export function measure(experiment: Experiment, settings: LedgerSettings, now: n
     status,
     tasksNeeded: needed?.tasks ?? null,
     daysToDecision: days,
-    summary: `${found} ${outlook}${omitted}`,
+    summary: `${found} ${outlook}${notes}`,
   };
 }
 

@@ -1,8 +1,7 @@
 import type { TrialReport } from '@economizer/contracts/api/trials';
-import type { Evidence } from '@economizer/contracts/ledger';
 import { percent } from '@economizer/format/figures';
 import { plural } from '@economizer/format/plural';
-import { describeExcess } from '../statistics/wording';
+import { describeExcess, describeInterruptions } from '../statistics/wording';
 
 /** What is said beside a trial's intervals, in the terminal and on the dashboard. */
 export function notesOn({ status, evidence, daysToDecision, restart }: TrialReport): string[] {
@@ -20,9 +19,4 @@ export function notesOn({ status, evidence, daysToDecision, restart }: TrialRepo
     !!overridden?.estimate && `People overrode it in ${percent(overridden.estimate)} of conversations.`,
     status === 'running' && outlook,
   ].filter((note) => typeof note === 'string');
-}
-
-export function describeInterruptions({ interrupted }: Evidence): string | undefined {
-  if (!interrupted?.treated && !interrupted?.control) return undefined;
-  return `People interrupted ${percent(interrupted.treated)} of tasks with it, and ${percent(interrupted.control)} without.`;
 }

@@ -1,4 +1,5 @@
 import type { Evidence, Interval } from '@economizer/contracts/ledger';
+import { percent } from '@economizer/format/figures';
 import { dollars } from '@economizer/format/money';
 import { plural } from '@economizer/format/plural';
 
@@ -19,6 +20,11 @@ export function describeExcess({ excess }: Evidence): string | undefined {
   if (!excess) return undefined;
   const { conversations, usd, saving } = excess;
   const which = plural(conversations.treated + conversations.control, 'very costly conversation');
-  const whole = saving === null ? '' : ` Counted in full, the saving would be ${(saving * 100).toFixed(1)}%.`;
+  const whole = saving === null ? '' : ` Counted in full, the saving would be ${percent(saving)}.`;
   return `Beyond the weight limit, in ${which}: ${dollars(usd.treated)} with it and ${dollars(usd.control)} without.${whole}`;
+}
+
+export function describeInterruptions({ interrupted }: Evidence): string | undefined {
+  if (!interrupted?.treated && !interrupted?.control) return undefined;
+  return `People interrupted ${percent(interrupted.treated)} of tasks with it, and ${percent(interrupted.control)} without.`;
 }
