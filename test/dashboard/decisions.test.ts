@@ -165,7 +165,9 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     });
     await send(service.api, tried, parts);
     await visit(page, pages.trials);
-    expect(await textOf(page, 'body')).toMatch(/50\.0%.*From the trigger on.*whole bill.*25\.0%.*about \d+ more days/is);
+    expect(await textOf(page, 'body')).toMatch(
+      /50\.0%.*From the trigger on.*whole bill.*25\.0%.*about \d+ more days/is,
+    );
     await service.api.call(stopTrial, { params: { id } });
   });
 

@@ -10,7 +10,9 @@ import { describeExcess, describeInterruptions, describeInterval, negated } from
 export function measure(experiment: Experiment, settings: LedgerSettings, now: number): Measured {
   const evidence = compare(experiment, settings);
   const { saving, conversations } = evidence;
-  const notes = [describeExcess(evidence), describeInterruptions(evidence), unpricedNote(experiment)].map((note) => (note ? ` ${note}` : '')).join('');
+  const notes = [describeExcess(evidence), describeInterruptions(evidence), unpricedNote(experiment)]
+    .map((note) => (note ? ` ${note}` : ''))
+    .join('');
   const spent = experiment.treated.sums.usd + experiment.ownUsd;
   const common = {
     ...evidence,
