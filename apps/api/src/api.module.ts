@@ -10,7 +10,7 @@ import { PauseController } from './admin/pause.controller';
 import { RebuildController } from './admin/rebuild.controller';
 import { TokensController } from './admin/tokens.controller';
 import { DataModule } from './data/data.module';
-import { DashboardModule } from './dashboard/dashboard.module';
+import { DashboardController } from './dashboard/dashboard.controller';
 import { serveDashboard } from './dashboard/files';
 import { OpenApiController } from './http/openapi.controller';
 import { ProblemFilter } from './http/problem';
@@ -30,7 +30,7 @@ import { TasksModule } from './tasks/tasks.module';
 import { LogsController } from './telemetry/logs.controller';
 import { speakOtlp } from './telemetry/otlp-http';
 import { Senders } from './telemetry/senders';
-import { ToolsModule } from './tools/tools.module';
+import { ToolsController } from './tools/tools.controller';
 
 const shared = [Sections, Priors, Policies, Versions, Decisions];
 
@@ -48,6 +48,8 @@ const shared = [Sections, Priors, Policies, Versions, Decisions];
     AliasesController,
     RebuildController,
     RollbackController,
+    ToolsController,
+    DashboardController,
     OpenApiController,
   ],
   providers: [...shared, Lookups, Batches, Senders, { provide: APP_FILTER, useClass: ProblemFilter }],
@@ -56,17 +58,7 @@ const shared = [Sections, Priors, Policies, Versions, Decisions];
 class ApiModule {}
 
 export const api = {
-  modules: [
-    ApiModule,
-    AccessModule,
-    DataModule,
-    SkillsModule,
-    ToolsModule,
-    JudgesModule,
-    SavingsModule,
-    TasksModule,
-    DashboardModule,
-  ],
+  modules: [ApiModule, AccessModule, DataModule, SkillsModule, JudgesModule, SavingsModule, TasksModule],
   prepare(app) {
     // Bodies stay bytes until their sender is known, and a batch until it reaches the recorder.
     const fastify = app.getHttpAdapter().getInstance();

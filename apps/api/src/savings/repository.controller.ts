@@ -30,7 +30,7 @@ export class RepositoryController {
   async repository(
     @Called() { query: { repo } }: Call<typeof getRepositorySavings>,
   ): Promise<Answer<typeof getRepositorySavings>> {
-    const state = (await this.projections.state(ledger, repo)) ?? ledger.initial();
+    const state = await this.projections.state(ledger, repo);
     return { repo, ...repositorySavings(state, this.organisation.settingsFor(repo).ledger, Date.now()) };
   }
 
