@@ -74,6 +74,11 @@ export default defineConfig(
     '^(\\.\\./)+(test|bench)/',
     'Only tests and benchmarks import these.',
   ),
+  forbidImports(
+    ['apps/!(cli)/**/*.{ts,tsx}'],
+    '^@economizer/adapter/|^(\\.\\./)+(test|bench)/',
+    'Only the command line imports the adapter, and only tests and benchmarks import those two folders.',
+  ),
   { files: ['apps/dashboard/src/**'], extends: [reactHooks.configs.flat.recommended] },
   {
     files: tests,
