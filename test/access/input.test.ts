@@ -8,6 +8,7 @@ import { getTask, listTasks } from '@economizer/contracts/api/tasks';
 import { listTools } from '@economizer/contracts/api/tools';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { repositoryKey } from '@economizer/contracts/repository';
+import { modelName } from '@economizer/pricing/names';
 import { learned, request, shell, taskPart, teach } from '../harness/batches';
 import { describeBothWays, type Service, startService } from '../harness/service';
 import { fuzzedBodies, hostileNames } from './fuzz';
@@ -63,10 +64,10 @@ describeBothWays('untrusted input', (kind) => {
         const actor = /^\w+$/.test(name) ? name : undefined;
         const { token } = await service.api.call(issueToken, { body: { actor, team: name, trusted: true } });
         expect(await teach(new ApiClient(service.url, token), name, parts)).toMatchObject({ closed: 2 });
-        return { name, repo, agent, id: taskIdOf({ agent, conversation: name, prompt: 0 }) };
+        return { name, repo, agent, model: modelName(name), id: taskIdOf({ agent, conversation: name, prompt: 0 }) };
       }),
     );
-    const twoEach = (field: 'name' | 'repo' | 'agent') => new Map(cases.map((each) => [each[field], 2]));
+    const twoEach = (field: 'name' | 'repo' | 'agent' | 'model') => new Map(cases.map((each) => [each[field], 2]));
     const state = async () => ({
       totals: await Promise.all((['repository', 'agent', 'model', 'team'] as const).map(totalsBy)),
       each: await Promise.all(
@@ -82,7 +83,7 @@ describeBothWays('untrusted input', (kind) => {
     });
 
     const live = await state();
-    expect(live.totals).toEqual([twoEach('repo'), twoEach('agent'), twoEach('name'), twoEach('name')]);
+    expect(live.totals).toEqual([twoEach('repo'), twoEach('agent'), twoEach('model'), twoEach('name')]);
     expect(live.each).toMatchObject(
       cases.map(({ name, repo, agent }) => ({
         repo,
