@@ -143,7 +143,7 @@ describe('the books', () => {
     expect(live.summary).toEqual(final.summary);
     expect(live.measured).toEqual(final.measured);
     expect(live.measured.withOutcome.treated).toBe(1);
-    expect(live.section.control.treated.usd).toEqual(near(final.section.control.treated.usd));
+    expect(live.section.control.treated.sums.usd).toEqual(near(final.section.control.treated.sums.usd));
   });
 
   it('keeps a state that does not grow with history', () => {
