@@ -18,6 +18,12 @@ export interface AgentContext {
   canHoldRequests?: boolean;
   /** Whether a server of the agent's holds the conversation, and compacts or samples it when asked. */
   hasServer?: boolean;
+  /** Whether `run` could go on with this task in the same conversation, once the agent has exited. */
+  canRetry?: boolean;
+  /** Whether `run --verify` will check the result. */
+  isVerified?: boolean;
+  /** The models for which a provider has lately refused what a lever asked of it, on this machine. */
+  refusals?: { has(lever: string, model: string): boolean; add(lever: string, model: string): void };
   /** Whether requests are paid by the token. Undefined where that is not known yet. */
   isMetered?: boolean;
   /** The model that the conversation starts on, where that is known. */
@@ -38,6 +44,8 @@ export interface AgentChanges {
 export interface LiveLever {
   /** Answers the message `LEVER.EVENT` from the agent's plugin. */
   answer(event: string, payload: Record<string, unknown>): Promise<object>;
+  /** Adds to a request what the agent's own record of it leaves out. */
+  amend?(request: RequestEvent): RequestEvent;
 }
 
 export interface LiveContext<Value extends string> {
@@ -65,6 +73,14 @@ export interface AgentBinding<Value extends string = string> {
   /** Those that `apply` may set, for a plugin that must declare them. */
   variables?: readonly string[];
   apply?(value: Value, context: AgentContext): AgentChanges;
+  /** When a headless `run` goes on with the task without this lever. */
+  retry?: {
+    on: readonly ('refusal' | 'failed-check')[];
+    /** A request that takes longer counts as refused. */
+    deadlineMs?: (value: string) => number;
+    /** For an agent that would otherwise take the value up again from the conversation. */
+    undo?(value: Value, context: AgentContext): string[];
+  };
   /** Loads the live part, at the first message for it. */
   start?(context: LiveContext<Value>): Promise<LiveLever>;
 }

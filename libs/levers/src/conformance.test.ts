@@ -40,6 +40,8 @@ function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
     canRewritePrompt: true,
     canHoldRequests: true,
     hasServer: true,
+    canRetry: true,
+    isVerified: true,
     isMetered: true,
   };
   const inModes = (['interactive', 'headless'] as const).map(

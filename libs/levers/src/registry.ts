@@ -2,6 +2,7 @@ import { cache } from './cache/lever';
 import { compaction } from './compaction/lever';
 import { concise } from './concise/lever';
 import { effort } from './effort/lever';
+import { flex } from './flex/lever';
 import { idle } from './idle/lever';
 import type { Lever } from './lever';
 import { listings } from './listings/lever';
@@ -23,6 +24,7 @@ export const levers: readonly Lever[] = [
   effort,
   concise,
   sourceViews,
+  flex,
 ];
 
 export function leverNamed(name: string): Lever | undefined {

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { contextWindowOf, defaultModel } from '@economizer/levers/codex-models';
 import { timesIn } from '../suite/behaviours';
+import { bothAre, noCapacity, threeSteps, tiersIn, wholeLog } from '../suite/flex';
 import { assignmentIn, serve } from '../suite/levers';
 import { useStage } from '../suite/stage';
 import { codex } from './driver';
@@ -17,6 +20,20 @@ describe("Codex's levers", () => {
     expect(listed.map(({ slug }: any) => contextWindowOf({ model: slug }))).toEqual(
       listed.map((model: any) => model.context_window),
     );
+  });
+
+  it('finishes a task on the standard tier when flex is refused partway, as one task with one result', async () => {
+    const world = await stage.world();
+    await serve(stage, world, { flex: true });
+    world.play(threeSteps(codex, noCapacity, 2));
+    const { code, stdout } = await world.run([...codex.headless('Mend it.'), '--json']);
+
+    expect([code, readFileSync(join(world.folder, 'log'), 'utf8')]).toEqual([0, wholeLog]);
+    expect([tiersIn(world), world.line.tasks().length]).toEqual([bothAre(true, true, false, false), 1]);
+    const events = stdout.trim().split('\n').map((line) => JSON.parse(line));
+    expect(events.flatMap(({ type, item }) => (item ? [] : type))).toEqual(['thread.started', 'turn.started', 'turn.completed']);
+    const completed = events.flatMap(({ type, item }) => (type === 'item.completed' ? item.id : []));
+    expect([completed.length, new Set(completed).size]).toEqual([4, 4]);
   });
 
   it('under lean, waits for a slow command, compacts at the served size and gives the skills back', async () => {

@@ -77,6 +77,7 @@ export const openaiResponses: Protocol = {
       object: 'response',
       created_at: Math.floor(Date.now() / 1000),
       model: request.model,
+      service_tier: request.body.service_tier,
     };
     const response = { ...head, status: 'completed', output, usage };
     if (!request.stream) return { json: response };

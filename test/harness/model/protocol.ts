@@ -12,6 +12,8 @@ export interface Reply {
   calls?: ToolCall[];
   /** Answer with this HTTP status and the protocol's error body; a 429 carries `retry-after`. */
   status?: number;
+  /** That body, in place of the usual one. */
+  error?: object;
   retryAfterSeconds?: number;
   /** Say that the answer was cut off at its length limit. */
   truncated?: boolean;

@@ -81,7 +81,7 @@ export async function startModel(script: Script = [], billing: Billing = roughBi
     if (reply.malformed) return response.writeHead(200, { 'content-type': 'application/json' }).end('{"id": "cut sh');
     if (reply.status) {
       if (reply.status === 429) response.setHeader('retry-after', reply.retryAfterSeconds ?? 0);
-      return send(response, { json: protocol.error(reply.status) }, reply.status);
+      return send(response, { json: reply.error ?? protocol.error(reply.status) }, reply.status);
     }
     request.billed = { ...billing(request, reply), ...reply.usage };
     send(response, protocol.answer(request, reply, request.billed));

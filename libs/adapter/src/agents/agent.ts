@@ -15,6 +15,26 @@ export interface CommandLine {
   cwd: string;
 }
 
+/** How a headless task goes on in its conversation, in a new process that is given the prompt on standard input. */
+export interface Retry {
+  /** The user's own command line, made to do that. */
+  args(conversation: string): string[];
+  /** For output that is a stream of events. Any other is the result as a whole. */
+  stream?: {
+    /** The lines with which the agent ends its output. */
+    closing: RegExp;
+    /** What to print for a line of a later attempt, so that all attempts read as one. */
+    later(line: string, attempt: number): string;
+  };
+}
+
+/** A request that the provider refused, or left unanswered. */
+export interface Refusal {
+  model: string;
+  /** It was the conversation's first, and no lack of capacity was the cause. */
+  isLasting: boolean;
+}
+
 /** What a command line means. */
 export interface Invocation {
   mode: Mode;
@@ -28,6 +48,8 @@ export interface Invocation {
   resumes?: { id: string } | 'latest' | 'unknown';
   /** The id that the conversation will have, where that is known before launch. */
   conversation?: string;
+  /** Absent where the task could not go on in a new process. */
+  retry?: Retry;
   /** What decides which levers this launch can take. */
   context: Omit<AgentContext, 'mode' | 'canAddFlags'>;
   /** Tools that flags or the task, which may have been piped, imply. One that the arguments or the task name is kept already. */
@@ -75,6 +97,10 @@ export interface Translator {
   started?(run: Launched): void | Promise<void>;
   /** Under `run`, once it has exited and before its conversations are closed. It may tell the person what the run lacked. */
   exited?(run: Launched, say: (message: string) => void): void | Promise<void>;
+  /** Under a headless `run`, for an agent that gives up when refused: whether that has happened to this attempt. */
+  refusalSince?(since: number, deadlineMs: number): Promise<Refusal | undefined>;
+  /** Takes a lever's value out of a conversation that would keep it. The agent has exited. */
+  reset?(run: Launched, conversation: string, lever: string): Promise<unknown> | undefined;
   /** The process that a stop must signal, where the one that `run` started passes no signals on. */
   pidOf?(run: Launched, conversation: string): number | undefined;
 }

@@ -106,7 +106,7 @@ export class Conversation {
 
   /** A request that the transcript leaves out, such as for a title. It is not a turn, so it counts as a thread of its own. */
   spentOn(purpose: string, { model, usage, at }: SideRequest): void {
-    this.trace.place({ type: 'request', subagent: purpose, model, usage, at }, Infinity);
+    this.trace.place(this.levers.amended({ type: 'request', subagent: purpose, model, usage, at }), Infinity);
   }
 
   /** A prompt has been submitted. */
@@ -213,7 +213,7 @@ export class Conversation {
   }
 
   private add(event: TraceEvent): void {
-    this.trace.add(this.levers.withTrigger(event));
+    this.trace.add(this.levers.withTrigger(this.levers.amended(event)));
     if (event.type === 'call') this.missed.see(event);
   }
 

@@ -8,6 +8,7 @@ import type { Setup } from './prepare';
 /** The levers that take part in a running conversation, by answering its plugin's messages. */
 export class LiveLevers {
   private readonly started = new Map<string, Promise<LiveLever> | undefined>();
+  private readonly amending = new Set<LiveLever>();
   /** When we asked for a compaction that the trace has yet to show. */
   private idleCompactionAt?: number;
 
@@ -40,7 +41,14 @@ export class LiveLevers {
       return { values: this.values };
     }
     if (!this.started.has(lever)) this.started.set(lever, this.start(lever));
-    return (await this.started.get(lever))?.answer(event, payload) ?? {};
+    const live = await this.started.get(lever);
+    if (live?.amend) this.amending.add(live);
+    return live?.answer(event, payload) ?? {};
+  }
+
+  amended(event: TraceEvent): TraceEvent {
+    if (event.type !== 'request') return event;
+    return [...this.amending].reduce((request, live) => live.amend?.(request) ?? request, event);
   }
 
   /** The agent does not know why it was asked to compact. */

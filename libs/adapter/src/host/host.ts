@@ -1,15 +1,18 @@
+import { name } from '@economizer/traces/fields';
 import type { Agent, Applied, CommandLine, Hook, Invocation, Translator } from '../agents/agent';
 import { Conversation } from '../conversation/conversation';
 import { type ConversationStart, prepare, type Setup } from '../conversation/prepare';
 import type { Env } from '../options';
 import { AgentLevers } from '../policy/levers';
 import { Pins } from '../policy/pins';
+import { refusalsOf } from '../policy/refusals';
 import { Service } from '../service/service';
 import type { Outbox } from '../spool/outbox';
 import { daemonSocket } from './address';
 
 /** The agent's process, under `run`. */
 export interface Launched extends CommandLine {
+  program: string;
   pid: number;
   startedAt: number;
   invocation: Invocation;
@@ -84,7 +87,8 @@ export class Host {
     const [, lever, event] = /^([a-z-]+)\.(\w+)$/.exec(hook.event) ?? [];
     if (lever === undefined || event === undefined) return (await this.translator()).hook(hook);
     const { id, session_id: session } = hook.payload;
-    return (await this.find(String(id ?? session)))?.levers.answer(lever, event, hook.payload);
+    const named = name(id ?? session);
+    return (named === undefined ? this.first : await this.find(named))?.levers.answer(lever, event, hook.payload);
   }
 
   /** Opens a conversation unless it is open. Undefined where its repository is not captured: do nothing then. */
@@ -158,7 +162,8 @@ export class Host {
     const chosen = this.run?.setup.chosen ?? false;
     const service = this.run?.setup.service ?? new Service(env);
     const byHooks = { canAddFlags: false, canInstruct: true, hasPlugin: false, settings: new Map() };
-    const levers = new AgentLevers(this.agent.name, { ...byHooks, mode: known.mode, ...context });
+    const refusals = refusalsOf(service.options.home, this.agent.name);
+    const levers = new AgentLevers(this.agent.name, { ...byHooks, refusals, mode: known.mode, ...context });
     return prepare(service, { ...known, agent: this.agent.name, conversation: id, levers, keeps, chosen });
   }
 }

@@ -6,6 +6,7 @@ import { socketFolder } from '../host/address';
 import { AgentLevers } from '../policy/levers';
 import { emptyPin, namedIn } from '../policy/pin';
 import { Pins } from '../policy/pins';
+import { refusalsOf } from '../policy/refusals';
 import { Service } from '../service/service';
 import { type FlagSupport, flagSupportOf } from './probe';
 
@@ -14,6 +15,8 @@ export interface Prepared {
   setup: Setup;
   launch: Launch;
   scratch?: string;
+  /** The launch of another command line, under the plan as it is by then. */
+  relaunch?: (args: string[]) => Promise<Launch>;
 }
 
 const unreadTaskNotice =
@@ -24,11 +27,13 @@ export async function prepareLaunch(
   agent: Agent,
   line: CommandLine,
   invocation: Invocation,
-  { program, task, chosen }: { program: string; task?: string; chosen: boolean },
+  { program, task, chosen, isVerified }: { program: string; task?: string; chosen: boolean; isVerified: boolean },
 ): Promise<Prepared | undefined> {
   const { mode, resumes, context, cwd = line.cwd } = invocation;
-  const levers = new AgentLevers(agent.name, { ...context, mode, canAddFlags: true });
   const service = new Service(line.env);
+  const refusals = refusalsOf(service.options.home, agent.name);
+  const canRetry = mode === 'headless' && !resumes && invocation.retry !== undefined;
+  const levers = new AgentLevers(agent.name, { ...context, mode, canAddFlags: true, canRetry, isVerified, refusals });
   const named = namedIn(...line.args, task);
   const isTaskUnread = mode === 'headless' && task === undefined;
   let support: FlagSupport | undefined;
@@ -57,16 +62,16 @@ export async function prepareLaunch(
   if (!setup) return undefined;
   const scratch = attempt(() => mkdtempSync(`${socketFolder(line.env)}/run-`));
   if (scratch) process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  const launching = async (): Promise<Launch> => {
+  const launching = async (given: CommandLine, meaning = agent.read(given) ?? invocation): Promise<Launch> => {
     const { plan } = setup.pin;
-    const launch = await agent.launch({ ...line, invocation, plan, scratch });
+    const launch = await agent.launch({ ...given, invocation: meaning, plan, scratch });
     const { args, env } = levers.changesFor(plan.values);
     return { ...launch, args: [...args, ...launch.args], env: { ...launch.env, ...env } };
   };
-  const launch = support === 'none' ? undefined : await launching().catch(() => undefined);
+  const launch = support === 'none' ? undefined : await launching(line, invocation).catch(() => undefined);
   const unsupported = support === 'all' ? undefined : unsupportedNotice(agent, support);
   if (launch)
-    return { invocation, setup, launch: { ...launch, notice: launch.notice ?? unsupported ?? unmasked }, scratch };
+    return { invocation, setup, launch: { ...launch, notice: launch.notice ?? unsupported ?? unmasked }, scratch, relaunch: (args) => launching({ ...line, args }) };
   // With nothing applied, the conversation belongs to neither arm.
   return {
     invocation,

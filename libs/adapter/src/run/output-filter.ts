@@ -19,12 +19,18 @@ export function joinedIfShared(
   return isShared ? ['/bin/sh', ['-c', joining, program, ...args]] : [program, args];
 }
 
+/** Takes bytes as Latin-1 text. It gives the error, if they could not be written. */
+export type Sink = (chunk: string) => Promise<unknown>;
+
+export const sinkTo =
+  (stream: OutputFilter['on']): Sink =>
+  (chunk) =>
+    new Promise((written) => process[stream].write(chunk, 'latin1', written));
+
 /** Passes an agent's output on without the remarks, to its end. Nothing is held back: one that comes in two pieces stays. */
-export async function passOnWithout({ on, pattern }: OutputFilter, output: Readable): Promise<void> {
-  for await (const chunk of output.setEncoding('latin1')) {
-    const rest = (chunk as string).replace(pattern, '');
-    const failure = await new Promise((written) => process[on].write(rest, 'latin1', written));
+export async function passOn(output: Readable, sink: Sink, remarks?: RegExp): Promise<void> {
+  for await (const chunk of output.setEncoding('latin1') as AsyncIterable<string>) {
     // Leaving closes the pipe, so the agent too finds that its reader has gone.
-    if (failure) return;
+    if (await sink(remarks ? chunk.replace(remarks, '') : chunk)) return;
   }
 }

@@ -1,23 +1,20 @@
 import { writeFileSync } from 'node:fs';
 import { plural } from '@economizer/format/plural';
 import type { Agent, CommandLine } from '../agents/agent';
-import { within } from '@economizer/network/deadline';
 import { attempt } from '../files';
 import { Host, type Launched } from '../host/host';
 import { spawnDaemon } from '../host/spawn-daemon';
 import { Outbox, type Shortfall } from '../spool/outbox';
-import { Child, type Exit } from './child';
+import { Attempts, type FirstAttempt, graceMs, quietly } from './attempts';
+import type { Exit } from './child';
 import type { Prepared } from './launch';
 import type { RunRequest } from './run';
+import { type Check, promptAfter, verify } from './verify';
 
 /** EX_TEMPFAIL. */
 const stoppedExitCode = 75;
-/** How long an agent has to end by itself after each way of asking it to. */
-const graceMs = 5_000;
 /** A person is waiting for their prompt, and their disk will still be there later. */
 const interactiveFlushMs = 500;
-/** For a translator's last work. */
-const closingMs = 10_000;
 
 const batches = (count: number): string => plural(count, 'trace batch', 'trace batches');
 
@@ -40,57 +37,59 @@ export class Supervisor {
   readonly host: Host;
   private readonly outbox: Outbox;
   private readonly launched: Launched;
-  private readonly started: Promise<void>;
-  private stopMessage?: string;
+  private readonly attempts: Attempts;
 
   constructor(
     agent: Agent,
     line: CommandLine & { startedAt: number },
     private readonly prepared: Prepared,
-    private readonly child: Child,
+    first: FirstAttempt,
     private readonly request: RunRequest,
   ) {
     const { setup, launch, invocation, scratch } = prepared;
     this.outbox = new Outbox(setup.service);
     this.outbox.wake();
-    this.launched = { ...line, invocation, scratch, pid: child.process.pid ?? 0 };
+    this.launched = { ...line, invocation, scratch, program: request.program, pid: first.child.process.pid ?? 0 };
     const onStop = (message: string): void => {
-      this.stopMessage = message;
+      this.attempts.stopMessage = message;
       void this.host.translator().then((translator) => {
         const inner = translator.pidOf?.(this.launched, this.host.first?.id ?? '');
-        child.end(agent.stopSignal ?? 'SIGINT', agent.stopSignal ? 0 : graceMs, graceMs, inner);
+        this.attempts.child.end(agent.stopSignal ?? 'SIGINT', agent.stopSignal ? 0 : graceMs, graceMs, inner);
       });
     };
     this.host = new Host(agent, () => this.outbox, { launched: this.launched, setup, applied: launch.applied, onStop });
-    this.started = this.host.translator().then((translator) => translator.started?.(this.launched));
+    this.attempts = new Attempts(first, prepared, this.host, this.launched, request.say);
   }
 
-  async finish(exit: Exit): Promise<Exit> {
+  async finish(): Promise<Exit> {
+    const { attempts } = this;
     const { say } = this.request;
-    const exitedAt = Date.now();
-    const quietly = (work: Promise<unknown>): Promise<unknown> =>
-      within(
-        closingMs,
-        work.catch(() => undefined),
-      );
-    await quietly(this.started.finally(async () => (await this.host.translator()).exited?.(this.launched, say)));
+    const { exit, at } = await attempts.settle();
     const { first } = this.host;
-    attempt(() => first?.catchUp(true));
+    const { stopMessage } = attempts;
     await quietly(this.host.closeIdle(0));
-    if (first?.missed.report) say(first.missed.report);
-    if (this.stopMessage) say(this.stopMessage.replace(/^Economizer /, ''));
+    if (stopMessage) say(stopMessage.replace(/^Economizer /, ''));
 
-    const wasInterrupted = this.child.wasSignalled || (exit.signal !== undefined && !this.stopMessage);
+    const wasInterrupted = attempts.child.wasSignalled || (exit.signal !== undefined && !stopMessage);
     const task = first?.taskId;
     this.exposeTask(task);
-    const success = wasInterrupted ? undefined : await this.verify(task);
+    // An agent that has given up, as at a limit of the user's, is not started again.
+    const lever = exit.code === 0 ? attempts.leverFor('failed-check') : undefined;
+    const check = wasInterrupted ? undefined : await this.verify(task, lever !== undefined);
+    if (check?.failure && lever) {
+      say(`The --verify command failed (${check.failure}), so the task goes on once more, without the lever ${lever}.`);
+      if (await attempts.retryWithout(lever, promptAfter(check))) return this.finish();
+    }
+    if (check?.failure) say(`The --verify command failed (${check.failure}); the task is reported as failed.`);
+    if (first?.missed.report) say(first.missed.report);
+
     const failed = exit.code === 0 ? undefined : 'error';
     const cutShort = wasInterrupted ? 'interrupted' : failed;
     // How a person leaves says nothing of their last task, which may have ended long before.
     const reason = first?.mode === 'headless' ? cutShort : undefined;
-    attempt(() => first?.close({ reason, success, at: exitedAt }));
-    await this.flush().catch(() => undefined);
-    return this.stopMessage ? { code: stoppedExitCode } : exit;
+    attempt(() => first?.close({ reason, success: check && !check.failure, at }));
+    await Promise.allSettled([this.flush(), attempts.close()]);
+    return stopMessage ? { code: stoppedExitCode } : exit;
   }
 
   private exposeTask(task: string | undefined): void {
@@ -102,21 +101,12 @@ export class Supervisor {
     }
   }
 
-  /** Its output goes to standard error, so that standard output stays the agent's alone. */
-  private async verify(task: string | undefined): Promise<boolean | undefined> {
-    const { verify, say } = this.request;
-    if (!verify) return undefined;
-    const env = { ...this.launched.env, ECONOMIZER_TASK_ID: task };
-    const check = new Child(verify, [], { shell: true, env, stdio: ['ignore', 2, 2] });
-    const exit = await check.exit.catch(() => undefined);
-    // 126 and 127 are the shell's own: the check never ran, so it says nothing of the task.
-    if (!exit || check.wasSignalled || exit.code === 126 || exit.code === 127) {
-      say('The --verify command did not run to its end, so no outcome is reported.');
-      return undefined;
-    }
-    if (exit.code !== 0)
-      say(`The --verify command failed (${exit.signal ?? `exit code ${exit.code}`}); the task is reported as failed.`);
-    return exit.code === 0;
+  private async verify(task: string | undefined, keepsOutput: boolean): Promise<Check | undefined> {
+    const { verify: command, say } = this.request;
+    if (!command) return undefined;
+    const check = await verify(command, { ...this.launched.env, ECONOMIZER_TASK_ID: task }, keepsOutput);
+    if (!check) say('The --verify command did not run to its end, so no outcome is reported.');
+    return check;
   }
 
   private async flush(): Promise<void> {

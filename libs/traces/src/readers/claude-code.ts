@@ -141,6 +141,7 @@ class ClaudeCodeReader implements Reader {
       this.replies.heard('prompt', subagent, at);
       this.replies.finish();
       this.recording.begin(at);
+      this.recording.prompted(prompt);
     }
   }
 

@@ -158,6 +158,7 @@ class CodexReader implements Reader {
       this.recording.machine.shell ??= tag('shell');
       this.recording.machine.timezone ??= tag('timezone');
     } else if (!this.hasTaskEvents && !this.hasPromptEvents && !texts[0]?.startsWith('<')) this.begin(at);
+    else if (this.recording.tasks.length > 1) this.recording.prompted(texts[0]);
   }
 
   private output(item: Fields, at: number | undefined): void {

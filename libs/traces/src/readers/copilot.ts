@@ -56,7 +56,9 @@ class CopilotReader implements Reader {
         this.effort = data.reasoningEffort;
         break;
       case 'user.message':
-        if (subagent === undefined && data.delivery !== 'steering') recording.begin(at);
+        if (subagent !== undefined || data.delivery === 'steering') break;
+        recording.begin(at);
+        recording.prompted(text(data.content));
         break;
       case 'session.usage_record':
         this.hasUsageRecords = true;

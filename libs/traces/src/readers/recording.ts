@@ -1,6 +1,7 @@
 import type { Gap } from '@economizer/contracts/gaps';
 import { limits } from '@economizer/contracts/limits';
 import type { Mode } from '@economizer/contracts/names';
+import { retryMark } from '@economizer/contracts/retry';
 import type {
   CatalogTool,
   CompactionEvent,
@@ -114,6 +115,15 @@ export class Recording {
     this.tasks.push(task);
     this.catalogIsNew = this.catalog.size + this.listings.size > 0;
     return task;
+  }
+
+  /** Call it with the text of the prompt that began the current task. One of our retries goes on with the task before. */
+  prompted(prompt = ''): void {
+    const { tasks, task } = this;
+    if (!prompt.startsWith(retryMark) || task.events.length > 0 || tasks.at(-2)?.conversation !== task.conversation) return;
+    tasks.pop();
+    this.prompts.set(task.conversation, task.prompt);
+    Object.assign(this.task, { ending: 'interrupted', closed: false });
   }
 
   get task(): RecordedTask {

@@ -77,7 +77,8 @@ export class Transcript {
         });
         Object.assign(taken, { events: taken.events + events.length, end: endText });
       }
-      if (task === recording.tasks.at(-1)) break;
+      // A task without events may yet turn out to be more of this one.
+      if (!recording.tasks[taken.task + 1]?.events.length) break;
       Object.assign(taken, { task: taken.task + 1, events: 0, end: '' });
     }
     return parts;

@@ -10,11 +10,11 @@ export const clientInfo = { name: 'economizer', version: '1' };
 
 /** Puts one question to Codex's own app server, as its terminal interface does. Undefined where no answer comes. */
 export async function askCodex(
-  { env, cwd }: Omit<CommandLine, 'args'>,
+  { program = 'codex', env, cwd }: Omit<CommandLine, 'args'> & { program?: string },
   method: string,
   params: object,
 ): Promise<Fields | undefined> {
-  const server = spawn('codex', ['app-server'], {
+  const server = spawn(program, ['app-server'], {
     env,
     cwd,
     stdio: ['pipe', 'pipe', 'ignore'],

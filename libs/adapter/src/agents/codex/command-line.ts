@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { CommandLine, Invocation } from '../agent';
+import type { CommandLine, Invocation, Retry } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
 import { contextOf } from './context';
 import { Settings } from './settings';
@@ -45,6 +45,22 @@ function isKept(tool: string, task: string, flags: Flags, settings: Settings): b
   );
 }
 
+const events: Retry['stream'] = {
+  closing: /^\{"type":"(turn\.completed|turn\.failed|error)"/,
+  // Each process numbers its items from 0.
+  later: (line, attempt) =>
+    /^\{"type":"(thread|turn)\.started"/.test(line) ? '' : line.replace('"item":{"id":"item_', `$&${attempt}_`),
+};
+
+/** An ephemeral thread cannot be resumed, and a resume would make a second worktree. */
+function retryOf(flags: Flags): Retry | undefined {
+  if (flags.words.length > 2 || flags.has('--ephemeral') || flags.has('--worktree')) return undefined;
+  return {
+    args: (id) => [...flags.without(['--image'], 1), 'resume', id, '-'],
+    stream: flags.has('--json') || flags.has('--experimental-json') ? events : undefined,
+  };
+}
+
 export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocation | undefined {
   const flags = flagsOf(args);
   const words = [...flags.words];
@@ -63,6 +79,7 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
     addsStdin: !resumes,
     cwd,
     resumes,
+    retry: retryOf(flags),
     context: contextOf({ env, cwd }, flags, settings, isHeadless ? 'none' : 'terminal'),
     keeps: (tool, given) => isKept(tool, given, flags, settings),
   };

@@ -7,10 +7,12 @@ import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import { watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
+import { askCodex } from './app-server';
 import { serverSocket } from './background-server';
 import { flagsOf } from './command-line';
 import { contextOf } from './context';
 import { Pauses } from './pauses';
+import { refusalFinder } from './refusals';
 import { Settings } from './settings';
 import { recentTranscripts, subagentFinder, type Thread, threadIn, transcriptName } from './transcripts';
 
@@ -35,6 +37,8 @@ export class CodexTranslator implements Translator {
   private stopLooking?: () => void;
   private readonly pauses = new WeakMap<Conversation, Pauses>();
   private readonly seen = new Set<string>();
+  /** For the conversation that `run` launched. */
+  refusalSince?: Translator['refusalSince'];
 
   constructor(private readonly host: Host) {}
 
@@ -59,6 +63,13 @@ export class CodexTranslator implements Translator {
     say(
       "Codex ran none of Economizer's hooks. Redirects need them: run `economizer install codex`, then approve them in `codex`.",
     );
+  }
+
+  /** A thread keeps its tier whatever the flags of a resume say. Only the app server can change it. */
+  reset({ program, env, cwd }: Launched, threadId: string, lever: string): Promise<unknown> | undefined {
+    const line = { program, cwd, env: { ...env, ECONOMIZER_DISABLE: '1' } };
+    const params = { threadId, serviceTier: 'default', excludeTurns: true };
+    return lever === 'flex' ? askCodex(line, 'thread/resume', params) : undefined;
   }
 
   async hook({ event, payload, env }: Hook): Promise<Answer | undefined> {
@@ -114,10 +125,12 @@ export class CodexTranslator implements Translator {
     const conversation = await this.host.open({ id, cwd, env, mode, isNew, context });
     const pauses = hasServer ? new Pauses(id, env, () => this.host.find(id)) : undefined;
     if (conversation && pauses) this.pauses.set(conversation, pauses);
+    const subagentFiles = subagentFinder(env, id);
+    if (conversation === this.host.first) this.refusalSince ??= refusalFinder(() => [file, ...subagentFiles()]);
     conversation?.follow({
       format: codex,
       file: () => file,
-      subagentFiles: subagentFinder(env, id),
+      subagentFiles,
       isWatched: () => true,
       onEvent: (event) => pauses?.see(event),
     });

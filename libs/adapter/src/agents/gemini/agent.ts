@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { attempt, writeWhole } from '../../files';
 import { socketIn } from '../../host/address';
 import type { Agent, Launch, LaunchRequest } from '../agent';
@@ -50,6 +51,12 @@ async function telemetry({ env, cwd, invocation }: LaunchRequest, flags: Flags):
   return { env: variables, remarks: { on: 'stderr', pattern: telemetryRemarks } };
 }
 
+function flexTier({ env, plan }: LaunchRequest): Addition {
+  if (!plan.values.flex) return {};
+  const option = `--import=${pathToFileURL(require.resolve('#dist/gemini.mjs')).href}`;
+  return { env: { NODE_OPTIONS: [env.NODE_OPTIONS, option].filter(Boolean).join(' ') } };
+}
+
 /** Our flags go first and in their `=` form, so that they neither swallow the user's words nor land after a `--`. */
 async function launch(request: LaunchRequest): Promise<Launch> {
   const { args, invocation, scratch } = request;
@@ -61,7 +68,7 @@ async function launch(request: LaunchRequest): Promise<Launch> {
   if (isSandboxed(request, flags))
     additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
   else if (scratch)
-    additions.push(masks(request, flags, scratch), hooks(request, flags, scratch), await telemetry(request, flags));
+    additions.push(masks(request, flags, scratch), hooks(request, flags, scratch), await telemetry(request, flags), flexTier(request));
   return {
     args: [...additions.flatMap((each) => each.args ?? []), ...args],
     env: Object.fromEntries(additions.flatMap((each) => Object.entries(each.env ?? {}))),

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { fstatSync } from 'node:fs';
+import { parse } from 'jsonc-parser';
+import { fields } from '@economizer/traces/fields';
 import type { Env } from '../../options';
 import type { CommandLine, Invocation } from '../agent';
 import { type Flags, readFlags } from '../flags';
+import { userSettings } from '../user-settings';
 import { settingsTexts } from './settings';
 
 const table = {
@@ -64,6 +67,15 @@ function isImplied(tool: string, task: string, flags: Flags): boolean {
   ].includes(tool);
 }
 
+function contextOf(line: CommandLine, flags: Flags): Invocation['context'] {
+  const { env, cwd } = line;
+  const settings = userSettings(...settingsTexts(env, cwd).map((text) => fields(parse(text))), env, flags.all);
+  const login = settings.get('security.auth.selectedType') ?? (env.GEMINI_API_KEY && 'gemini-api-key');
+  // Nothing of ours reaches into the sandbox.
+  const isMetered = login === 'gemini-api-key' && !isSandboxed(line, flags) ? true : undefined;
+  return { canInstruct: true, hasPlugin: false, isMetered, settings };
+}
+
 export function readCommandLine(line: CommandLine): Invocation | undefined {
   const { args, env } = line;
   const flags = flagsOf(args);
@@ -80,7 +92,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     addsStdin: true,
     resumes,
     conversation: typeof resumes === 'object' ? resumes.id : resumes ? undefined : newId(line, flags),
-    context: { canInstruct: true, hasPlugin: false, settings: new Map() },
+    context: contextOf(line, flags),
     keeps: (tool, given) => isImplied(tool, given, flags),
   };
 }

@@ -27,6 +27,8 @@ export interface Message {
     sessionID: string;
     role: string;
     agent?: string;
+    /** On a prompt. */
+    model?: { providerID: string; modelID: string; variant?: string };
     /** These four are on a reply. */
     providerID?: string;
     modelID?: string;

@@ -1,5 +1,6 @@
 // An OpenCode plugin. It runs inside the agent, and only passes messages to the host.
 import { type Ask, connectToHost } from '../../host/plugin-client';
+import { useOpenAiFlex } from '../../host/plugin-flex';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
@@ -74,6 +75,7 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     masks.set(path.id, answer.masks ?? []);
     unoffered.add(path.id);
     levers.set(path.id, answer.levers);
+    await useOpenAiFlex(send, path.id, answer.levers, info.model?.providerID);
     if (answer.editsByPatch || !showsViews(answer.levers)) views.delete(path.id);
     else if (!views.has(path.id)) views.set(path.id, new ViewClient(ask, path.id));
     // Parts are kept in the order of their ids.

@@ -2,6 +2,7 @@
 import { connectToHost, type PluginAnswer } from '../../host/plugin-client';
 import { summaryInstructions } from '@economizer/levers/compaction-texts';
 import { compactionDue } from '../../host/plugin-compaction';
+import { useOpenAiFlex } from '../../host/plugin-flex';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import { type Content, mapped, type ToolCall, viewed } from '@economizer/levers/source-views/pi';
@@ -30,6 +31,7 @@ interface Events {
 interface Context {
   cwd: string;
   hasUI: boolean;
+  model?: { provider: string };
   ui: { notify(text: string, level: 'info' | 'warning'): void };
   sessionManager: {
     getSessionId(): string;
@@ -119,6 +121,8 @@ export default function economizer(pi: Pi): void {
       masked = answer.masks;
       pi.setActiveTools(active.filter((name) => !masked.includes(name)));
     }
+    // With an interface, as under `--mode rpc`, a person may be waiting.
+    await useOpenAiFlex(ask, id, answer.levers, hasUI ? undefined : context.model?.provider);
     const notes = [react(answer, context)];
     if (await compactedIfDue(id, answer.levers, context)) notes.push(react(await ask('notes', { id }), context));
     const note = [...new Set(notes)].filter(Boolean).join('\n\n');
