@@ -42,12 +42,16 @@ export function useFlex(api: TierApi, ask: Ask): void {
     const model = api.field in body ? undefined : api.modelOf(url, body);
     const { deadlineMs } = fields(model && (await ask('flex.request', { model })));
     if (typeof deadlineMs !== 'number') return undefined;
-    const signal = AbortSignal.any([AbortSignal.timeout(deadlineMs), ...(init.signal ? [init.signal] : [])]);
+    // A signal from `AbortSignal.timeout` can be collected as garbage once it is combined with another.
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), deadlineMs);
+    const signal = AbortSignal.any([late.signal, ...(init.signal ? [init.signal] : [])]);
     const headers = new Headers(init.headers);
     headers.delete('content-length');
     const flexBody = JSON.stringify({ ...body, [api.field]: 'flex' });
     const response = await send(url, { ...init, headers, signal, body: flexBody }).catch(() => undefined);
     const answer = await response?.text().catch(() => undefined);
+    clearTimeout(timer);
     if (!response?.ok || answer === undefined || failedInStream.test(answer)) {
       const isLacking = response?.status === 400 && /service.?tier|\bflex\b/i.test(answer ?? '');
       return void (await ask('flex.refused', { model, isLacking }));

@@ -81,7 +81,7 @@ export class Attempts {
     this.say(`A request for ${refusal.model} was refused or slow, so the task goes on without the lever ${lever}.`);
     if (!(await this.retryWithout(lever, afterRefusal))) return ended;
     // Where the next attempt fares no better, the lever was not the cause.
-    if (refusal.isLasting && !(await this.ended).refusal)
+    if (refusal.isLasting && (await this.ended).exit.code === 0)
       this.prepared.setup.levers.context.refusals?.add(lever, refusal.model);
     return this.settle();
   }
