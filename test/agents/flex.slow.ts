@@ -26,7 +26,10 @@ describe.each([
     const finishes = async (...script: [refusal?: object, after?: number]) => {
       rmSync(join(world.folder, 'log'), { force: true });
       world.play(threeSteps(driver, ...script));
-      expect(await world[how](driver.headless('Mend it.'))).toMatchObject({ code: 0, stdout: expect.stringContaining('Done.') });
+      expect(await world[how](driver.headless('Mend it.'))).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining('Done.'),
+      });
       expect(readFileSync(join(world.folder, 'log'), 'utf8')).toBe(wholeLog);
       await until('the task arrives', () => world.line.tasks()[tasks]?.end).then(() => tasks++);
       return tiersIn(world);
@@ -53,7 +56,7 @@ it('is reported as not applied on another provider', async () => {
   expect([world.requests().some(isFlex), assignmentIn(world).skipped]).toEqual([false, { flex: 'unsupported' }]);
 });
 
-it("stays out of the commands that Gemini CLI runs", async () => {
+it('stays out of the commands that Gemini CLI runs', async () => {
   const world = await stage.world({ driver: gemini });
   await serve(stage, world, { flex: true });
   world.play([{ calls: [gemini.shell('echo "[$NODE_OPTIONS]" > log')] }]);

@@ -32,13 +32,17 @@ describe('flex on Codex', () => {
     ['with a 400 at its first request', noFlex, 0],
     ['with a 400 partway', noFlex, 1],
     ['by silence past the deadline', { hang: true }, 2],
-  ])('finishes one task, with no call repeated, when refused %s', async (_, refusal, after) => {
-    const world = await flexWorld('hang' in refusal ? '5s' : true);
-    expect(await finishes(world, refusal, after)).toEqual(bothAre(...[0, 1, 2, 3].map((step) => step < after)));
-    expect(world.line.tasks()).toMatchObject([{ task: { prompt: 0 }, end: { reason: 'completed' } }]);
-    expect(new Set(world.requests().map(({ body }) => body.prompt_cache_key)).size).toBe(1);
-    if (after === 1) await agreesWithImport(stage, world);
-  }, 120_000);
+  ])(
+    'finishes one task, with no call repeated, when refused %s',
+    async (_, refusal, after) => {
+      const world = await flexWorld('hang' in refusal ? '5s' : true);
+      expect(await finishes(world, refusal, after)).toEqual(bothAre(...[0, 1, 2, 3].map((step) => step < after)));
+      expect(world.line.tasks()).toMatchObject([{ task: { prompt: 0 }, end: { reason: 'completed' } }]);
+      expect(new Set(world.requests().map(({ body }) => body.prompt_cache_key)).size).toBe(1);
+      if (after === 1) await agreesWithImport(stage, world);
+    },
+    120_000,
+  );
 
   it('remembers a model that lacks the tier, but not a lack of capacity', async () => {
     const world = await flexWorld();
@@ -61,7 +65,10 @@ describe('flex on Codex', () => {
 
   it("falls back when only a subagent's request is refused", async () => {
     const world = await flexWorld();
-    const spawn = { name: 'collaboration.spawn_agent', input: { task_name: 'look', message: 'Look.', fork_turns: 'none' } };
+    const spawn = {
+      name: 'collaboration.spawn_agent',
+      input: { task_name: 'look', message: 'Look.', fork_turns: 'none' },
+    };
     world.play((request) => {
       if (!isFlex(request)) return { text: 'Done.' };
       if (!request.text.includes('Ask a subagent.')) return noCapacity;
@@ -101,7 +108,9 @@ describeManaged('flex on a managed Codex', () => {
     await serve(stage, world, { compaction: '200k' });
     await rollOut(world, 'codex');
     expect(await finishes(world, noCapacity, 2)).toEqual(bothAre(true, true, false, false));
-    expect(Object.keys(assignmentIn(world).applied.values!)).toEqual(expect.arrayContaining(['compaction', 'flex', 'polling']));
+    expect(Object.keys(assignmentIn(world).applied.values!)).toEqual(
+      expect.arrayContaining(['compaction', 'flex', 'polling']),
+    );
     manage(world, { 'codex/managed_config.toml': 'service_tier = "default"\n' });
     expect(await finishes(world)).toEqual(bothAre(false, false, false, false));
   });

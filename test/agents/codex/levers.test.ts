@@ -30,8 +30,15 @@ describe("Codex's levers", () => {
 
     expect([code, readFileSync(join(world.folder, 'log'), 'utf8')]).toEqual([0, wholeLog]);
     expect([tiersIn(world), world.line.tasks().length]).toEqual([bothAre(true, true, false, false), 1]);
-    const events = stdout.trim().split('\n').map((line) => JSON.parse(line));
-    expect(events.flatMap(({ type, item }) => (item ? [] : type))).toEqual(['thread.started', 'turn.started', 'turn.completed']);
+    const events = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(events.flatMap(({ type, item }) => (item ? [] : type))).toEqual([
+      'thread.started',
+      'turn.started',
+      'turn.completed',
+    ]);
     const completed = events.flatMap(({ type, item }) => (type === 'item.completed' ? item.id : []));
     expect([completed.length, new Set(completed).size]).toEqual([4, 4]);
   });

@@ -6,7 +6,10 @@ import type { World } from './world';
 
 export const isFlex = ({ body }: ModelRequest) => (body.service_tier ?? body.serviceTier) === 'flex';
 
-export const noCapacity: Reply = { status: 429, error: { error: { code: 'flex_unavailable', message: 'No capacity.' } } };
+export const noCapacity: Reply = {
+  status: 429,
+  error: { error: { code: 'flex_unavailable', message: 'No capacity.' } },
+};
 export const noFlex: Reply = { status: 400, error: { error: { message: 'Invalid service_tier for this model.' } } };
 
 /** A task of three commands, each adding a line to `log`. Once `after` are done, a request on flex gets the `refusal`. */

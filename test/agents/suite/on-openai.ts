@@ -10,7 +10,10 @@ export const opencodeOnOpenAi: Driver = {
   configure(place) {
     const env = opencode.configure(place);
     const provider = { openai: { options: { baseURL: `${place.modelUrl}/v1`, apiKey: 'dummy' } } };
-    writeWhole(join(place.home, '.config/opencode/opencode.json'), JSON.stringify({ model: 'openai/gpt-5.5', provider }));
+    writeWhole(
+      join(place.home, '.config/opencode/opencode.json'),
+      JSON.stringify({ model: 'openai/gpt-5.5', provider }),
+    );
     return env;
   },
 };

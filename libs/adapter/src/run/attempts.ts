@@ -26,7 +26,8 @@ export const graceMs = 5_000;
 const closingMs = 10_000;
 const watchMs = 500;
 
-const afterRefusal = 'A request failed, through no fault of yours. Go on with the task, and do not repeat what is done.';
+const afterRefusal =
+  'A request failed, through no fault of yours. Go on with the task, and do not repeat what is done.';
 
 export const quietly = <T>(work: Promise<T>): Promise<T | undefined> =>
   within(

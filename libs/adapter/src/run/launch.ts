@@ -71,7 +71,13 @@ export async function prepareLaunch(
   const launch = support === 'none' ? undefined : await launching(line, invocation).catch(() => undefined);
   const unsupported = support === 'all' ? undefined : unsupportedNotice(agent, support);
   if (launch)
-    return { invocation, setup, launch: { ...launch, notice: launch.notice ?? unsupported ?? unmasked }, scratch, relaunch: (args) => launching({ ...line, args }) };
+    return {
+      invocation,
+      setup,
+      launch: { ...launch, notice: launch.notice ?? unsupported ?? unmasked },
+      scratch,
+      relaunch: (args) => launching({ ...line, args }),
+    };
   // With nothing applied, the conversation belongs to neither arm.
   return {
     invocation,

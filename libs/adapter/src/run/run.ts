@@ -50,7 +50,10 @@ export async function run(request: RunRequest): Promise<Exit> {
   if (launch.notice) say(launch.notice);
   const socket = socketIn(scratch);
   // With no socket of this run's, installed hooks must still not open the conversation a second time.
-  const hosted = (each: Launch): Launch => ({ ...each, env: { ...env, ...each.env, [hostVariable]: `${agent.name} ${socket}` } });
+  const hosted = (each: Launch): Launch => ({
+    ...each,
+    env: { ...env, ...each.env, [hostVariable]: `${agent.name} ${socket}` },
+  });
   if (scratch) hookServer(async (_, hook) => (await supervising)?.host.hook(hook)).listen(socket);
   const startedAt = Date.now();
   const mayRetry = Object.keys(setup.pin.plan.values).some((lever) => setup.levers.bindingOf(lever)?.retry);
@@ -64,7 +67,9 @@ export async function run(request: RunRequest): Promise<Exit> {
   // Only now does the heavy part load, while the agent starts up.
   const supervising: Promise<Supervisor | undefined> = new Promise((resolve) => setImmediate(resolve))
     .then(() => import('./supervisor'))
-    .then(({ Supervisor }) => new Supervisor(agent, { ...line, startedAt }, prepared, { child, exit, restart }, request))
+    .then(
+      ({ Supervisor }) => new Supervisor(agent, { ...line, startedAt }, prepared, { child, exit, restart }, request),
+    )
     .catch(report);
   await exit;
   try {

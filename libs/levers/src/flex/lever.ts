@@ -5,7 +5,8 @@ import { simulate } from './simulate';
 export const flex: Lever = {
   name: 'flex',
   title: 'Flex tier',
-  summary: "Run headless, metered work on the provider's half-price tier, and on the standard one when that is refused.",
+  summary:
+    "Run headless, metered work on the provider's half-price tier, and on the standard one when that is refused.",
   risk: 'slower',
   modes: { default: 'observe' },
   defaultValue: '600s',

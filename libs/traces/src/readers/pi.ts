@@ -74,9 +74,9 @@ class PiReader implements Reader {
   private message(message: Fields, at: number | undefined, id: unknown): void {
     const { recording } = this;
     if (message.role === 'user') {
-recording.begin(at);
-recording.prompted(contentOf(message.content));
-} else if (message.role === 'toolResult') {
+      recording.begin(at);
+      recording.prompted(contentOf(message.content));
+    } else if (message.role === 'toolResult') {
       const input = this.pending.get(message.toolCallId);
       this.pending.delete(message.toolCallId);
       const call = piCall(text(message.toolName) ?? '', input, contentOf(message.content), message.isError === true);

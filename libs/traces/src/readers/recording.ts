@@ -120,7 +120,8 @@ export class Recording {
   /** Call it with the text of the prompt that began the current task. One of our retries goes on with the task before. */
   prompted(prompt = ''): void {
     const { tasks, task } = this;
-    if (!prompt.startsWith(retryMark) || task.events.length > 0 || tasks.at(-2)?.conversation !== task.conversation) return;
+    if (!prompt.startsWith(retryMark) || task.events.length > 0 || tasks.at(-2)?.conversation !== task.conversation)
+      return;
     tasks.pop();
     this.prompts.set(task.conversation, task.prompt);
     Object.assign(this.task, { ending: 'interrupted', closed: false });

@@ -36,7 +36,9 @@ class Progress {
 }
 
 /** Looks for a failed or overdue request in a conversation's transcripts, which `files` lists. */
-export function refusalFinder(files: () => string[]): (since: number, deadlineMs: number) => Promise<Refusal | undefined> {
+export function refusalFinder(
+  files: () => string[],
+): (since: number, deadlineMs: number) => Promise<Refusal | undefined> {
   const threads = new Map<string, Progress>();
   return async (since, deadlineMs) => {
     for (const file of files()) if (!threads.has(file)) threads.set(file, new Progress(new Tail(file)));

@@ -68,7 +68,12 @@ async function launch(request: LaunchRequest): Promise<Launch> {
   if (isSandboxed(request, flags))
     additions.push({ notice: 'No policy reaches into the sandbox, so this run is only traced.' });
   else if (scratch)
-    additions.push(masks(request, flags, scratch), hooks(request, flags, scratch), await telemetry(request, flags), flexTier(request));
+    additions.push(
+      masks(request, flags, scratch),
+      hooks(request, flags, scratch),
+      await telemetry(request, flags),
+      flexTier(request),
+    );
   return {
     args: [...additions.flatMap((each) => each.args ?? []), ...args],
     env: Object.fromEntries(additions.flatMap((each) => Object.entries(each.env ?? {}))),
