@@ -14,7 +14,7 @@ import { request, taskPart } from '../harness/batches';
 import { cleanEnvironment, economizerJson } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
 import { describeBothWays, type Service, startService } from '../harness/service';
-import { codexLine, folderWith } from '../harness/transcripts';
+import { claudeRows, codexLine, folderWith } from '../harness/transcripts';
 import { until } from '../harness/until';
 
 const fixture = (...path: string[]) => join(__dirname, 'fixtures/totals', ...path);
@@ -55,6 +55,19 @@ describeBothWays('counting once', (kind) => {
     it('with the fork first', async () => {
       const files = ['b', 'a'].map((name) => fixture('claude-fork-within-task', `${name}.jsonl`));
       expect(await imported('example.test/first', ...files)).toEqual([1, 2]);
+    });
+
+    it('with a fork that comes alone, and then grown and beside its original', async () => {
+      const repo = 'example.test/grown';
+      const session = (id: string, ...seconds: number[]) => [
+        claudeRows(id).prompt(0),
+        ...seconds.map((second) => claudeRows(id).answer(second)),
+      ];
+      const early = folderWith({ 'fork.jsonl': session('fork', 1, 3) });
+      const late = folderWith({ 'original.jsonl': session('original', 1, 2), 'fork.jsonl': session('fork', 1, 3, 4) });
+      for (const folder of [early, late])
+        await economizerJson(['import', folder, '--repo', repo, '--wait'], { env: service.env });
+      expect(await spent(repo)).toEqual([2, 40]);
     });
 
     it('with a subagent before its conversation', async () => {
@@ -151,6 +164,23 @@ describeBothWays('counting once', (kind) => {
       expect(await adapter.call(reportOutcome, outcome)).toEqual({ status: 'recorded' });
     });
   });
+});
+
+it("finishes an alias's move that a crash cut short, with each task once", async () => {
+  const service = await startService('embedded');
+  const [old, now] = ['a.test/old', 'a.test/now'];
+  const tasksIn = async (repos: string) => (await service.api.call(getSavings, { query: { repos } })).tasks;
+  try {
+    const parts = Array.from({ length: 500 }, () => taskPart({ events: [request(1)] }));
+    await service.api.call(sendEvents, { body: { v: 1, repo: old, parts } });
+    const { aliases } = await service.api.call(addAlias, { body: { repo: old, to: now } });
+    await service.pause('SIGKILL');
+    expect(aliases).toMatchObject([{ joined: false }]);
+    await service.resume();
+    await until('all is moved', async () => (await tasksIn(now)) === 500 && (await tasksIn('a.test/*')) === 500);
+  } finally {
+    await service.stop();
+  }
 });
 
 it('knows after a restore from an export which requests are counted', async () => {

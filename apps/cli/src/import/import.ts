@@ -72,9 +72,9 @@ export async function importRuns(paths: string[], options: ImportOptions): Promi
   }
   const api = connect();
   const { sent: patterns, organisation } = await scopeOf(api, paths, options);
-  const { repos: found, ...history } = read(paths, { ...options, organisation });
+  const { repos: found, withCopies, ...history } = read(paths, { ...options, organisation });
   const repos = found.filter(({ repo }) => matchesAny(patterns, repo));
-  const batches = repos.map(({ repo, tasks }) => batchesOf(repo, tasks));
+  const batches = repos.map(({ repo, tasks }) => batchesOf(repo, tasks.map((task) => withCopies.get(task) ?? task)));
   const deliveries = options.dryRun ? [] : await send(api, batches, options.wait);
 
   const result: ImportResult = {

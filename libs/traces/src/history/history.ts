@@ -24,6 +24,11 @@ export interface HistoryOptions {
 export interface History {
   /** By name. Each task is one whole part, and they are in the order in which to learn from them. */
   repos: { repo: string; tasks: TracePart[] }[];
+  /**
+   * What to send in place of a task that begins with another's requests. An earlier import may have counted those
+   * for this task, and only the server knows.
+   */
+  withCopies: Map<TracePart, TracePart>;
   /** How many transcripts were read. */
   files: number;
   skipped: FileProblem[];
@@ -34,9 +39,9 @@ const noRepository = 'does not say which repository it is from; name one with --
 
 const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
-function partOf({ task, threads, success }: Entry): TracePart {
+function partOf({ task, threads, success }: Entry, own = task.events): TracePart {
   const all = [task, ...threads];
-  const events = threads.length > 0 ? inTimeOrder(all.map((each) => each.events)) : task.events;
+  const events = threads.length > 0 ? inTimeOrder([own, ...threads.map((each) => each.events)]) : own;
   return {
     task: task.header,
     // A transcript that has grown since an earlier import is another, fuller recording of its task.
@@ -53,6 +58,7 @@ function learningOrder(a: Entry, b: Entry): number {
   return (
     (a.source.number ?? Number.MAX_VALUE) - (b.source.number ?? Number.MAX_VALUE) ||
     (a.task.startedAt ?? 0) - (b.task.startedAt ?? 0) ||
+    Number(a.withCopies !== undefined) - Number(b.withCopies !== undefined) ||
     compare(a.source.file, b.source.file) ||
     a.task.prompt - b.task.prompt
   );
@@ -96,14 +102,17 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
   }
 
   const byRepo = new Map<string, TracePart[]>();
+  const withCopies = new Map<TracePart, TracePart>();
   for (const entry of entries.sort(learningOrder)) {
     const { repo, file } = entry.source;
     const part = partOf(entry);
+    const whole = entry.withCopies ? partOf(entry, entry.withCopies) : part;
+    if (whole !== part) withCopies.set(part, whole);
     if (repo === undefined) skipped.push({ file, reason: noRepository });
-    else if (part.events.length <= limits.eventsPerTask)
+    else if (whole.events.length <= limits.eventsPerTask)
       (byRepo.get(repo) ?? byRepo.set(repo, []).get(repo))?.push(part);
     else warnings.push({ file, reason: `has a task of over ${limits.eventsPerTask} events, which was left out` });
   }
   const repos = Array.from(byRepo, ([repo, tasks]) => ({ repo, tasks })).sort((a, b) => compare(a.repo, b.repo));
-  return { repos, files: sources.filter(({ isQuoted }) => !isQuoted).length, skipped, warnings };
+  return { repos, withCopies, files: sources.filter(({ isQuoted }) => !isQuoted).length, skipped, warnings };
 }

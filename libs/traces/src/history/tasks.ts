@@ -13,6 +13,8 @@ export interface Entry {
   /** What its subagents did, from transcripts of their own. */
   threads: SourceTask[];
   success?: boolean;
+  /** The task's events with those that count for another task, where it has both kinds. */
+  withCopies?: TraceEvent[];
 }
 
 const keyOf = ({ agent }: Source, id = ''): string => `${agent} ${id}`;
@@ -76,6 +78,11 @@ function standingAlone(source: Source): Source {
   return { ...source, tasks };
 }
 
+function seenBefore(): (request: string) => boolean {
+  const seen = new Set<string>();
+  return (request) => seen.size === seen.add(request).size;
+}
+
 /** The tasks of these transcripts, each with its subagents, and each request in only one of them. */
 export function tasksIn(sources: readonly Source[], labels: Labels): Entry[] {
   // Of a conversation and its fork, the older file is the original.
@@ -88,14 +95,18 @@ export function tasksIn(sources: readonly Source[], labels: Labels): Entry[] {
   const threads = byAge.filter(({ thread, isQuoted }) => thread && !(isQuoted && withFiles.has(thread.name)));
   entries.push(...distinctTasks(attachThreads(entries, threads).map(standingAlone), new Map()));
 
-  const counted = new Set<string>();
-  const isCopy = (request: string): boolean => counted.size === counted.add(request).size;
+  const recorded = new Map(entries.map((entry) => [entry, entry.task.events]));
+  const isCopy = seenBefore();
   // A side question's transcript copies the main thread, so main threads come first.
   const all = [...entries.map(({ task }) => task), ...entries.flatMap((entry) => entry.threads)];
   for (const task of all) {
     task.events = withoutCopies(task.events, isCopy);
     if (task.events.length === 0) task.gaps = [];
     else if (task.subagents.some((name) => !withFiles.has(name))) task.gaps.push('subagent-missing');
+  }
+  for (const [entry, events] of recorded) {
+    const own = entry.task.events.length;
+    if (own > 0 && own < events.length) entry.withCopies = withoutCopies(events, seenBefore());
   }
   return entries.filter(({ task, threads: own }) => [task, ...own].some(({ events }) => events.length > 0));
 }
