@@ -2,7 +2,7 @@ import type { Level, SourceFile } from '../api';
 import { lineStarts, linesOf } from '../syntax/text';
 import { at } from '../syntax/tree';
 import { syntaxOf } from '../view/minify';
-import { positionMap } from '../view/position-map';
+import { LazyPositionMap } from '../view/position-map';
 import { render } from '../view/render';
 import { selected } from '../view/transforms';
 
@@ -30,7 +30,7 @@ export async function excerpt(file: SourceFile, range: LineRange, level: ViewLev
   const syntax = await syntaxOf(file);
   if (typeof syntax === 'string') return undefined;
   const view = render(syntax, selected({ level }));
-  const map = positionMap(file.text, view);
+  const map = new LazyPositionMap(file.text, view);
   const starts = lineStarts(view.text);
   const lines = linesOf(view.text).flatMap((text, index) => {
     const number = at(map.lines, index);

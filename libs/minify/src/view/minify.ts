@@ -5,7 +5,7 @@ import { isParseError, parseFile } from '../syntax/parse';
 import { lineNumber, lineStarts, normalised } from '../syntax/text';
 import { at, floorIndex, type Syntax } from '../syntax/tree';
 import { withShortNames } from './names';
-import { positionMap } from './position-map';
+import { LazyPositionMap } from './position-map';
 import { render, type View } from './render';
 import { selected, type Selection } from './transforms';
 
@@ -45,7 +45,7 @@ export async function minifyParsed(
       const syntax = parsed[index];
       const view = viewOf.get(syntax);
       const note = typeof syntax === 'string' ? `Unchanged: ${syntax}.` : view && noteOn(view, selection);
-      return { path, language: languageOf(path)?.name, text: view?.text ?? text, map: positionMap(text, view), note };
+      return { path, language: languageOf(path)?.name, text: view?.text ?? text, map: new LazyPositionMap(text, view), note };
     }),
   };
 }

@@ -3,41 +3,51 @@ import { lineStarts } from '../syntax/text';
 import { at, floorIndex } from '../syntax/tree';
 import type { View } from './render';
 
-/** Maps a view to its file as it was saved. With no view, the text is the file itself. All is computed on demand. */
-export function positionMap(saved: string, view?: View): PositionMap {
-  const once = <T>(compute: () => T): (() => T) => {
-    let value: T | undefined;
-    return () => (value ??= compute());
-  };
-  const savedLines = once(() => lineStarts(saved));
-  const parsedLines = once(() => (view ? lineStarts(view.syntax.text) : savedLines()));
-  const bom = view && saved.startsWith('\uFEFF') ? 1 : 0;
+/**
+ * Maps a view to its file as it was saved. With no view, the text is the file itself. All is computed on demand.
+ * As an object literal, its getters would keep every file's tree alive until V8's next full collection.
+ */
+export class LazyPositionMap implements PositionMap {
+  #savedLines?: number[];
+  #parsedLines?: number[];
+  #lines?: PositionMap['lines'];
+  #tokens?: PositionMap['tokens'];
+  readonly #saved: string;
+  readonly #view?: View;
 
-  function toOriginal(offset: number): Position {
-    const parsed = view ? offsetInSource(view, offset) : offset;
-    const line = Math.max(0, Math.min(floorIndex(parsedLines(), parsed), savedLines().length - 1));
-    const column = parsed - at(parsedLines(), line);
-    const start = at(savedLines(), line) + (line === 0 ? bom : 0);
-    return { offset: Math.min(start + column, saved.length), line: line + 1, column: column + 1 };
+  constructor(saved: string, view?: View) {
+    this.#saved = saved;
+    this.#view = view;
   }
 
-  const lines = once(() => {
-    const text = view?.text ?? saved;
-    const starts = lineStarts(text).filter((start) => start < text.length);
-    return starts.map((start) => toOriginal(start).line);
-  });
-  const tokens = once(() =>
-    (view ? view.starts.slice(0, -1) : [0]).map((start): [number, number] => [start, toOriginal(start).offset]),
-  );
-  return {
-    toOriginal,
-    get lines() {
-      return lines();
-    },
-    get tokens() {
-      return tokens();
-    },
+  readonly toOriginal = (offset: number): Position => {
+    const [saved, view] = [this.#saved, this.#view];
+    const savedLines = (this.#savedLines ??= lineStarts(saved));
+    const parsedLines = (this.#parsedLines ??= view ? lineStarts(view.syntax.text) : savedLines);
+    const parsed = view ? offsetInSource(view, offset) : offset;
+    const line = Math.max(0, Math.min(floorIndex(parsedLines, parsed), savedLines.length - 1));
+    const column = parsed - at(parsedLines, line);
+    const bom = view && line === 0 && saved.startsWith('\uFEFF') ? 1 : 0;
+    return { offset: Math.min(at(savedLines, line) + bom + column, saved.length), line: line + 1, column: column + 1 };
   };
+
+  get lines(): PositionMap['lines'] {
+    const text = this.#view?.text ?? this.#saved;
+    return (this.#lines ??= lineStarts(text)
+      .filter((start) => start < text.length)
+      .map((start) => this.toOriginal(start).line));
+  }
+
+  get tokens(): PositionMap['tokens'] {
+    return (this.#tokens ??= (this.#view?.starts.slice(0, -1) ?? [0]).map((start) => [
+      start,
+      this.toOriginal(start).offset,
+    ]));
+  }
+
+  toJSON(): Pick<PositionMap, 'lines' | 'tokens'> {
+    return { lines: this.lines, tokens: this.tokens };
+  }
 }
 
 /** White space between tokens maps to the token on its line: the one before it, or for indentation the one after. */
