@@ -42,20 +42,22 @@ export function listPriceOf({ model, provider = '' }: ModelId): ListPrice {
   return price;
 }
 
-const localRunners = /ollama|lm[-_]?studio|llama[-_.]?cpp|vllm|^local/;
+const localRunners = /ollama|lm[-_]?studio|llama[-_.]?cpp|vllm|mlx|^local|^oss$/;
+/** What marks a faster build of a model, or a smaller one that people run themselves. */
+const variantMarks = /:[a-z\d][\w.-]+$|-(?:fast|turbo|highspeed|lightning|distill|gguf|mlx|awq|gptq|\dbit)\b/;
 const free = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
 
 function resolve(model: string, provider: string): ListPrice {
   const name = modelName(model);
   const rules = makersRules(name);
   const unknown = { ...rules, periods: [] };
-  if (name.endsWith(':free')) return { ...rules, periods: [{ bySize: [{ above: -1, rates: free }] }] };
+  if (/[:-]free$/.test(name)) return { ...rules, periods: [{ bySize: [{ above: -1, rates: free }] }] };
   if ([provider, ...model.split('/').slice(0, -1)].some((route) => localRunners.test(route))) return unknown;
 
   const hosted = findAtHost(model, provider);
   const info = hosted ?? findAtMaker(lastPart(model)) ?? findAtMaker(name);
   // The library matches many models by how their name begins, which would give a variant its base price.
-  const variant = /(?::[a-z\d][\w.-]+|-fast)$/.exec(name)?.[0];
+  const variant = variantMarks.exec(name)?.[0];
   const isBase = variant !== undefined && !info?.id.toLowerCase().includes(variant);
   let factor = !isBase ? 1 : variant === '-fast' ? rules.variants.fast : undefined;
   if (!info || factor === undefined) return unknown;

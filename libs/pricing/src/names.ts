@@ -3,12 +3,15 @@ import { matchesPattern } from '@economizer/contracts/repository';
 /** Bedrock's `us.anthropic.`, in which the region may be absent. */
 const bedrockPrefix = /^(?:([a-z-]{2,7})\.)?(?:anthropic|openai)\./;
 
+/** Gateways that put their own name, or the maker's, before Claude's with a hyphen. */
+const gatewayPrefix = /^(?:databricks|anthropic)--?(?=claude-)/;
+
 /** What the spellings of one model differ in: a snapshot's date, Bedrock's version, Claude Code's `[1m]`. */
 function plain(name: string): string {
   const undated = name.replace(/\[\w+\]$/, '').replace(/(?:[-@]20\d\d-?\d\d-?\d\d|@latest|@default)(?=$|[-:])/, '');
   if (!undated.startsWith('claude-')) return undated;
   return undated
-    .replace(/-v\d(?::\d)?$/, '')
+    .replace(/-v\d(?::\d)?$|-latest$/, '')
     .replace(/(\d)\.(\d)/, '$1-$2')
     .replace(/^claude-([4-9](?:-\d)?)-([a-z]+)/, 'claude-$2-$1');
 }
@@ -21,7 +24,7 @@ export function lastPart(model: string): string {
 /** The one name of a model in reports, however a provider spells it. A variant such as `:free` stays in the name. */
 export function modelName(model: string): string {
   const lower = model.toLowerCase();
-  return plain(lastPart(lower).replace(bedrockPrefix, '')) || lower;
+  return plain(lastPart(lower).replace(bedrockPrefix, '').replace(gatewayPrefix, '')) || lower;
 }
 
 /** The region in a Bedrock name, which may be `global`. It is empty for a name with none, and undefined for other names. */
