@@ -133,3 +133,17 @@ describe('a view that the grammar would reject', () => {
 it('refuses a source file over the size limit', async () => {
   await expect(patched('a = 1\n'.repeat(400_000), 'a=1', 'a=2')).rejects.toThrow(/larger than 1 MB/);
 });
+
+it.each([
+  ['A.java', 'class A {\n    /** Cents. */\n    @Override\n    void f() {}\n}\n', '    void f(){}'],
+  ['a.ts', '/** Cents. */\n@sealed\nclass A {}\n', 'class A{}'],
+])('refuses new documentation below an annotation of a documented declaration, in %s', async (path, text, search) => {
+  await expect(patched(text, search, `/** New. */ ${search}`, path)).rejects.toThrow(/that the view hides[^]*Cents/);
+});
+
+it('keeps a JSX comment above its element when that gains attributes', async () => {
+  const page = (lines: string) => `const a = (\n  <p>\n    {/* Why. */}\n${lines}  </p>\n);\n`;
+  expect(await patched(page('    <C />\n'), '<C/>', '<C a={1} b="long text"/>\n<D/>', 'a.tsx')).toBe(
+    page('    <C a={1} b="long text" />\n    <D />\n'),
+  );
+});

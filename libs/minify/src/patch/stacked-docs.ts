@@ -52,8 +52,8 @@ function commentStacks(syntax: Syntax): Token[][] {
   for (const { kind, first } of hideablesOf(syntax)) {
     if (first.kind !== 'comment' || !(kind === 'documentation' || documentation?.test(textOf(syntax, first)))) continue;
     let subject = nextCode(syntax, first);
-    while (/attribute_item|decorator/.test(subject.nodeAfter.type.name))
-      subject = nextCode(syntax, subject.nodeAfter.last);
+    while (/attribute_item|decorator|annotation$/.test(subject.parent.type.name) && subject === subject.parent.first)
+      subject = nextCode(syntax, subject.parent.last);
     if (/\n\s*\n/.test(syntax.text.slice(first.end, subject.start))) continue;
     const stack = stacks.get(subject) ?? [];
     stacks.set(subject, stack);

@@ -169,6 +169,8 @@ describe('documentation that is behaviour', () => {
     ['a.py', def('class Query(pydantic.BaseModel)')],
     ['a.py', def('def do_quit(self, line)')],
     ['a.py', `${def('def add(a)')}agent = Agent(tools=[add])\n`],
+    ['a.py', `${def('def add(a)')}mcp.tool(name="plus")(add)\n`],
+    ['a.py', `${def('def add(a)')}agent.tool_plain(add)\n`],
     ['a.py', `${def('def main()')}print(main.__doc__)\n`],
     ['a.py', '"""Kept."""\nparser = ArgumentParser(description=__doc__)\n'],
     ['a.py', 'class A:\n    """Kept."""\n    def help(self): return self.__doc__\n'],

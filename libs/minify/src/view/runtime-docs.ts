@@ -10,7 +10,7 @@ const describedBase =
   /(?:^Base(?:Model|Settings)|^RootModel|^Signature|Tool|Toolkit|Command|^Cmd|APIView|ViewSet|Schema)$/;
 
 /** Names of functions and parameters that take a function for its docstring, as in `add_tool(f)` or `tools=[f]`. */
-const docstringReader = /(?:^|_)(?:tools?|commands?|getdoc|from_function|from_defaults)$|Tool$|^Fire$/;
+const docstringReader = /(?:^|_)(?:tools?|tool_plain|commands?|getdoc|from_function|from_defaults)$|Tool$|^Fire$/;
 
 /** Rust's derive macros that turn documentation comments into help, schemas or messages. */
 const documentedDerive =
@@ -67,7 +67,10 @@ function readDocstrings(syntax: Syntax): Set<string | Node> {
       docstringReader.test(word) &&
       token.parent.type.name !== 'function_definition'
     ) {
-      const { last } = next.parent;
+      let { last } = next.parent;
+      // A decorator applied by hand, as in `mcp.tool()(f)`.
+      const after = nextCode(syntax, last);
+      if (after.nodeAfter.type.name === 'argument_list') last = after.nodeAfter.last;
       for (const each of tokens.slice(next.index, last.index + 1))
         if (each.kind === 'word' && tokens[each.index + 1]?.type.name !== '(') read.add(textOf(syntax, each));
     }
