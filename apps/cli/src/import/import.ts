@@ -74,7 +74,12 @@ export async function importRuns(paths: string[], options: ImportOptions): Promi
   const { sent: patterns, organisation } = await scopeOf(api, paths, options);
   const { repos: found, withCopies, ...history } = read(paths, { ...options, organisation });
   const repos = found.filter(({ repo }) => matchesAny(patterns, repo));
-  const batches = repos.map(({ repo, tasks }) => batchesOf(repo, tasks.map((task) => withCopies.get(task) ?? task)));
+  const batches = repos.map(({ repo, tasks }) =>
+    batchesOf(
+      repo,
+      tasks.map((task) => withCopies.get(task) ?? task),
+    ),
+  );
   const deliveries = options.dryRun ? [] : await send(api, batches, options.wait);
 
   const result: ImportResult = {

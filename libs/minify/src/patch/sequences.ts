@@ -93,7 +93,7 @@ export function similar(before: Line[], after: Line[]): Pair[] {
   for (let row = before.length - 1; row >= 0; row--)
     for (let column = after.length - 1; column >= 0; column--) {
       const [line, other] = [at(before, row), at(after, column)];
-      const alike = similarity(line.texts, other.texts) + (namesTheSame(line, other) ? minSimilarity : 0);
+      const alike = similarity(line.texts, other.texts) + bonusForName(line, other);
       const paired = alike >= minSimilarity ? alike ** 2 + score(row + 1, column + 1) : 0;
       best[row * width + column] = Math.max(paired, score(row + 1, column), score(row, column + 1));
     }
@@ -105,9 +105,10 @@ export function similar(before: Line[], after: Line[]): Pair[] {
   return pairs;
 }
 
-/** Whether both declare the same name, or open the same JSX tag. */
-function namesTheSame({ head, texts }: Line, other: Line): boolean {
-  return head ? head === other.head : texts[0] === '<' && other.texts[0] === '<' && texts[1] === other.texts[1];
+/** For lines that declare the same name, or open the same JSX tag. Any two short tags are alike by their brackets. */
+function bonusForName({ head, texts }: Line, other: Line): number {
+  if (head && head === other.head) return minSimilarity;
+  return texts[0] === '<' && other.texts[0] === '<' && texts[1] === other.texts[1] ? 1 : 0;
 }
 
 /** Dice's coefficient, with each token weighed by its length up to a word's, so that punctuation counts for little. */

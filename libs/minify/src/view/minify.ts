@@ -45,7 +45,13 @@ export async function minifyParsed(
       const syntax = parsed[index];
       const view = viewOf.get(syntax);
       const note = typeof syntax === 'string' ? `Unchanged: ${syntax}.` : view && noteOn(view, selection);
-      return { path, language: languageOf(path)?.name, text: view?.text ?? text, map: new LazyPositionMap(text, view), note };
+      return {
+        path,
+        language: languageOf(path)?.name,
+        text: view?.text ?? text,
+        map: new LazyPositionMap(text, view),
+        note,
+      };
     }),
   };
 }
