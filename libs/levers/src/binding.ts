@@ -20,6 +20,8 @@ export interface AgentContext {
   hasServer?: boolean;
   /** Whether `run` could go on with this task in the same conversation, once the agent has exited. */
   canRetry?: boolean;
+  /** Whether the conversation began in an earlier process. */
+  isResumed?: boolean;
   /** Whether `run --verify` will check the result. */
   isVerified?: boolean;
   /** The models for which a provider has lately refused what a lever asked of it, on this machine. */
@@ -68,18 +70,20 @@ export interface AgentBinding<Value extends string = string> {
   /** Matches the settings by which someone chooses the same thing. Their choice wins. */
   chosenBy?: RegExp;
   isSupported(context: AgentContext, value: Value): boolean;
+  /** For a ceiling: whether the agent's own value is above it. */
+  lowers?(value: Value, context: AgentContext): boolean;
   /** The value that the agent uses without us, where that is known. Savings are credited against it. */
   agentDefault?(context?: AgentContext): Value | undefined;
   /** Those that `apply` may set, for a plugin that must declare them. */
   variables?: readonly string[];
-  apply?(value: Value, context: AgentContext): AgentChanges;
+  apply?(value: Value, context: AgentContext, all: Record<string, string>): AgentChanges;
   /** When a headless `run` goes on with the task without this lever. */
   retry?: {
     on: readonly ('refusal' | 'failed-check')[];
     /** A request that takes longer counts as refused. */
     deadlineMs?: (value: string) => number;
-    /** For an agent that would otherwise take the value up again from the conversation. */
-    undo?(value: Value, context: AgentContext): string[];
+    /** Flags for an agent that would otherwise take the value up again from the conversation. */
+    undo?: readonly string[];
   };
   /** Loads the live part, at the first message for it. */
   start?(context: LiveContext<Value>): Promise<LiveLever>;

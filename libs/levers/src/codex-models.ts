@@ -1,4 +1,4 @@
-import type { AgentContext } from './binding';
+import { type AgentContext, isSet } from './binding';
 
 // From the catalog that comes with the tested version of Codex. test/agents/codex/levers.test.ts compares the two.
 
@@ -12,4 +12,27 @@ export function contextWindowOf({ model = defaultModel, settings }: Partial<Agen
   if (typeof chosen === 'number') return chosen;
   if (settings?.has('model_catalog_json')) return undefined;
   return wideModels.test(model) ? 500_000 : 272_000;
+}
+
+/** The newest of each size whose price is known. */
+export const smallerModels: Record<string, string | undefined> = { medium: 'gpt-6-sol', small: 'gpt-6-luna' };
+
+/** Undefined for a model that is not OpenAI's, or is older. */
+export function sizeOf(model = defaultModel): 'large' | 'medium' | 'small' | undefined {
+  const [, family] = /^gpt-[\d.]+-(astra|sol|luna)\b/.exec(model) ?? [];
+  return family === undefined ? undefined : family === 'astra' ? 'large' : family === 'sol' ? 'medium' : 'small';
+}
+
+export const defaultEffortOf = (model = defaultModel): string =>
+  /^gpt-(6-sol|6-luna|5\.6-terra|5\.6-luna|5\.5)\b/.test(model) ? 'medium' : 'low';
+
+/**
+ * Whether a lever may choose this model. It must be on OpenAI's own service, where no list limits the models, and in a
+ * headless run, which `run` can take up again on Codex's own model if it is refused.
+ */
+export function mayChoose(lever: string, model: string | undefined, context: AgentContext): boolean {
+  const { mode, canRetry, isResumed, isMetered, refusals } = context;
+  const isLimited = isSet(context, /^(allowed_models|models|model_catalog_json)(\.|$)/);
+  const canFallBack = mode === 'headless' && (!!canRetry || !!isResumed);
+  return model !== undefined && canFallBack && isMetered !== undefined && !isLimited && !refusals?.has(lever, model);
 }

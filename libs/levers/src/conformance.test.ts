@@ -21,8 +21,10 @@ const valuesOf = (lever: Lever) =>
     ? [lever.defaultValue]
     : (lever.learning?.(presetSettings('default'), 'interactive').candidates ??
       /`(.+)`/.exec(describeAccepted(lever))!.slice(1));
+/** Where the default value changes nothing for some agents. */
+const samples: Record<string, string> = { effort: 'low', 'subagent-model': 'all' };
 // Not every agent can compact before its cache expires.
-const sampleOf = (lever: Lever) => valuesOf(lever).findLast((value) => !value.includes('expiry'))!;
+const sampleOf = (lever: Lever) => samples[lever.name] ?? valuesOf(lever).findLast((value) => !value.includes('expiry'))!;
 
 function policyWith(lever: Lever, agent: string, all = 'on') {
   const given = { 'levers.all': all, [`levers.${lever.name}`]: 'on', [`${lever.name}.value`]: sampleOf(lever) };
@@ -43,6 +45,7 @@ function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
     canRetry: true,
     isVerified: true,
     isMetered: true,
+    model: 'gpt-6-sol',
   };
   const inModes = (['interactive', 'headless'] as const).map(
     (mode) => new AgentLevers(agent, { ...able, mode, settings }),

@@ -2,6 +2,7 @@ import { cache } from './cache/lever';
 import { compaction } from './compaction/lever';
 import { concise } from './concise/lever';
 import { effort } from './effort/lever';
+import { escalate } from './escalate/lever';
 import { flex } from './flex/lever';
 import { idle } from './idle/lever';
 import type { Lever } from './lever';
@@ -24,6 +25,7 @@ export const levers: readonly Lever[] = [
   effort,
   concise,
   sourceViews,
+  escalate,
   flex,
 ];
 

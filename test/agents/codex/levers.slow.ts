@@ -37,7 +37,7 @@ describe('compaction on Codex', () => {
 
   it("sets no size above the model's own, and knows that of a model with a wide window", async () => {
     const world = await worldWith({ compaction: '300k' });
-    expect([await compactedAt(world), assignmentIn(world).skipped]).toEqual([250, { compaction: 'unsupported' }]);
+    expect([await compactedAt(world), assignmentIn(world).skipped]).toEqual([250, { compaction: 'no-effect' }]);
     expect(await compactedAt(world, '-m', 'gpt-6.2-sol')).toBe(310);
     expect(assignmentIn(world).applied.values).toEqual({ compaction: { set: '300k', otherwise: '450k' } });
   });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { contextWindowOf, defaultModel } from '@economizer/levers/codex-models';
+import { contextWindowOf, defaultEffortOf, defaultModel, smallerModels } from '@economizer/levers/codex-models';
 import { timesIn } from '../suite/behaviours';
 import { bothAre, noCapacity, threeSteps, tiersIn, wholeLog } from '../suite/flex';
 import { assignmentIn, serve } from '../suite/levers';
@@ -17,9 +17,10 @@ describe("Codex's levers", () => {
     const { models } = JSON.parse((await world.alone(['debug', 'models', '--bundled'])).stdout);
     const listed = models.filter(({ visibility }: any) => visibility === 'list');
     expect(listed.find(({ priority }: any) => priority === 1).slug).toBe(defaultModel);
-    expect(listed.map(({ slug }: any) => contextWindowOf({ model: slug }))).toEqual(
-      listed.map((model: any) => model.context_window),
+    expect(listed.map(({ slug }: any) => [contextWindowOf({ model: slug }), defaultEffortOf(slug)])).toEqual(
+      listed.map((model: any) => [model.context_window, model.default_reasoning_level]),
     );
+    expect(listed.map(({ slug }: any) => slug)).toEqual(expect.arrayContaining(Object.values(smallerModels)));
   });
 
   it('finishes a task on the standard tier when flex is refused partway, as one task with one result', async () => {

@@ -15,8 +15,9 @@ const needsInstall = 'Redirects need them: run `economizer install codex`';
 describe('Codex through run', () => {
   const stage = behavesAsAnAgent(codex);
   keepsPipedTools(codex, stage, 'view_image');
-  appliesTrials(codex, stage, {
-    value: 'high',
+  // The default model reasons at low effort already.
+  appliesTrials({ ...codex, headless: (task) => ['-m', 'gpt-6-sol', ...codex.headless(task)] }, stage, {
+    value: 'low',
     of: ({ body }) => body.reasoning.effort,
     medium: ['-c', 'model_reasoning_effort=medium'],
   });

@@ -31,7 +31,8 @@ export class AgentLevers {
     if (this.byHarness.includes(name)) return undefined;
     const binding = this.bindingOf(name);
     if (binding?.chosenBy && isSet(this.context, binding.chosenBy)) return 'chosen-by-user';
-    return binding?.isSupported(this.context, value) ? undefined : 'unsupported';
+    if (!binding?.isSupported(this.context, value)) return 'unsupported';
+    return binding.lowers?.(value, this.context) === false ? 'no-effect' : undefined;
   }
 
   /** A resumed conversation keeps its values, but the person may have chosen their own since. */
@@ -40,7 +41,7 @@ export class AgentLevers {
   }
 
   changesFor(values: Record<string, string>): Required<AgentChanges> {
-    const all = this.usable(values).map(([name, value]) => this.bindingOf(name)?.apply?.(value, this.context) ?? {});
+    const all = this.usable(values).map(([name, value]) => this.bindingOf(name)?.apply?.(value, this.context, values) ?? {});
     return {
       args: all.flatMap(({ args = [] }) => args),
       env: Object.fromEntries(all.flatMap(({ env = {} }) => Object.entries(env))),

@@ -93,7 +93,7 @@ export class Attempts {
     const { first: conversation } = this.host;
     const dropped = this.inForce.find((each) => each.lever === lever);
     if (!conversation || !dropped || !invocation.retry || !relaunch) return false;
-    this.undoing.push(...(dropped.undo?.(dropped.value, setup.levers.context) ?? []));
+    this.undoing.push(...(dropped.undo ?? []));
     await this.end(lever);
     // The trace still names the lever as applied, since the task began under it.
     const { plan } = setup.pin;

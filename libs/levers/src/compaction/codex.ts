@@ -12,8 +12,8 @@ function ownSize(context?: AgentContext): string | undefined {
 /** A flag makes Codex compact at any step. Without one, its background server is asked to when a task has ended. */
 export const codex: AgentBinding = {
   chosenBy: /^model_(auto_compact_token_limit|post_turn_compact_threshold_percent)/,
-  isSupported: (context, size) =>
-    (context.canAddFlags || context.hasServer === true) && (tokensIn(size) ?? 0) < (tokensIn(ownSize(context)) ?? 0),
+  isSupported: (context) => (context.canAddFlags || !!context.hasServer) && ownSize(context) !== undefined,
+  lowers: (size, context) => (tokensIn(size) ?? 0) < (tokensIn(ownSize(context)) ?? 0),
   agentDefault: ownSize,
   apply: (size) => ({ args: ['-c', `model_auto_compact_token_limit=${tokensIn(size) ?? 0}`] }),
   start,

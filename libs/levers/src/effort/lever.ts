@@ -1,5 +1,6 @@
 import type { AgentBinding } from '../binding';
 import type { Lever } from '../lever';
+import { codex, copilot, pi } from './others';
 
 /** Effort is set only at launch, where it leaves the person free to change it. */
 function byFlags(chosenBy: RegExp, argsFor: (effort: string) => string[]): AgentBinding {
@@ -18,8 +19,8 @@ export const effort: Lever = {
     'claude-code': byFlags(/(^|\.)(--effort|effortLevel|maxEffortLevel|CLAUDE_CODE_EFFORT_LEVEL)$/, (level) => [
       `--effort=${level}`,
     ]),
-    codex: byFlags(/^model_reasoning_effort$/, (level) => ['-c', `model_reasoning_effort="${level}"`]),
-    copilot: byFlags(/(^|\.)(--reasoning-effort|effortLevel)$/, (level) => [`--reasoning-effort=${level}`]),
-    pi: byFlags(/^(--thinking|defaultThinkingLevel)$/, (level) => ['--thinking', level]),
+    codex,
+    copilot,
+    pi,
   },
 };

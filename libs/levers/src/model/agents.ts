@@ -1,3 +1,4 @@
 import type { AgentBinding } from '../binding';
+import { codex } from './codex';
 
-export const agents: Record<string, AgentBinding> = {};
+export const agents: Record<string, AgentBinding> = { codex };

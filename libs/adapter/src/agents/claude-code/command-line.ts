@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { CommandLine, Invocation } from '../agent';
+import type { CommandLine, Invocation, Retry } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
 import { pluginAccessUnderRun, contextAt } from './reach';
 import { settingsOf } from './settings';
@@ -47,6 +47,22 @@ function isImplied(tool: string, task: string, flags: Flags): boolean {
   );
 }
 
+const events: Retry['stream'] = {
+  closing: /"type":"result"/,
+  later: (line) => (line.startsWith('{"type":"system","subtype":"init"') ? '' : line),
+};
+
+/** A second process would have the user's limits anew, make another worktree, or find no conversation. */
+const oneProcessOnly = ['--max-turns', '--max-budget-usd', '--worktree', '--no-session-persistence'];
+
+function retryOf(flags: Flags, isStreamed: boolean): Retry | undefined {
+  if (isStreamed || flags.words.length > 1 || oneProcessOnly.some((flag) => flags.has(flag))) return undefined;
+  return {
+    args: (id) => [`--resume=${id}`, ...flags.without(['--session-id'])],
+    stream: flags.last('--output-format') === 'stream-json' ? events : undefined,
+  };
+}
+
 export function readCommandLine(line: CommandLine): Invocation | undefined {
   const flags = flagsOf(line.args);
   const [first] = flags.words;
@@ -61,6 +77,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     task: isStreamed ? '' : first,
     addsStdin: !isStreamed,
     resumes,
+    retry: retryOf(flags, isStreamed),
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),
     context: { ...contextAt(pluginAccessUnderRun(line, flags).reach), settings: settingsOf(line, flags) },
     keeps: (tool, given) => isImplied(tool, given, flags),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fields } from '@economizer/traces/fields';
 import { folderIn, homeOf, readJson } from '../../files';
 import type { Env } from '../../options';
-import type { CommandLine, Invocation } from '../agent';
+import type { CommandLine, Invocation, Retry } from '../agent';
 import { type Flags, readFlags } from '../flags';
 import { userSettings } from '../user-settings';
 
@@ -30,10 +30,12 @@ function resumed(flags: Flags): Invocation['resumes'] {
   return ['--session', '--fork', '--resume'].some((flag) => flags.has(flag)) ? 'unknown' : undefined;
 }
 
-// `-ne`, `-nt` and the like are flags of their own, and not two letters each.
+/** `-ne`, `-nt` and the like are flags of their own, and not two letters each. */
+const isNegation = (arg: string): boolean => /^-n[a-z]{1,2}$/.test(arg);
+
 const flagsOf = (args: readonly string[]): Flags =>
   readFlags(
-    args.filter((arg) => !/^-n[a-z]{1,2}$/.test(arg)),
+    args.filter((arg) => !isNegation(arg)),
     table,
   );
 
@@ -44,6 +46,20 @@ export function settingsOf({ args, env, cwd }: CommandLine): Map<string, unknown
   const models = [...flags.values('--model'), ...flags.values('--models')].join(',');
   const level = /:(off|minimal|low|medium|x?high)(?:,|$)/.exec(models)?.[1];
   return userSettings(...files, { '--thinking': level }, flags.all);
+}
+
+const events: Retry['stream'] = {
+  closing: /^\{"type":"agent_end"/,
+  later: (line) => (/^\{"type":"(session|agent_start)"/.test(line) ? '' : line),
+};
+
+function retryOf(flags: Flags, args: readonly string[]): Retry | undefined {
+  const mode = flags.last('--mode');
+  if (mode === 'rpc' || flags.words.length > 1 || flags.has('--no-session')) return undefined;
+  return {
+    args: (id) => ['--session', id, ...args.filter(isNegation), ...flags.without([])],
+    stream: mode === 'json' ? events : undefined,
+  };
 }
 
 export function readCommandLine(line: CommandLine): Invocation | undefined {
@@ -59,6 +75,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     // The extension sees the whole prompt, so standard input need not be read for it.
     task: flags.words.join(' '),
     resumes: resumed(flags),
+    retry: retryOf(flags, line.args),
     context: { canInstruct: true, hasPlugin: true, settings: settingsOf(line) },
   };
 }

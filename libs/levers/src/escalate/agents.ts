@@ -1,0 +1,31 @@
+import type { AgentBinding, AgentContext } from '../binding';
+import { mayChoose, smallerModels } from '../codex-models';
+import { effort } from '../effort/lever';
+import { codex as codexModel } from '../model/codex';
+
+const canEscalate = ({ canRetry = false, isVerified = false }: AgentContext): boolean => canRetry && isVerified;
+
+/** `undo` is for an agent that resumes a conversation at its last effort. */
+function byEffort(agent: string, undo?: string[]): AgentBinding {
+  const binding = effort.agents[agent];
+  return {
+    chosenBy: binding?.chosenBy,
+    isSupported: canEscalate,
+    apply: (_, context, all) => binding?.apply?.('low', context, all) ?? {},
+    retry: { on: ['failed-check'], undo },
+  };
+}
+
+/** Codex's default model reasons at low effort already, so it starts on the medium model. */
+const codex: AgentBinding = {
+  chosenBy: codexModel.chosenBy,
+  isSupported: (context) => canEscalate(context) && mayChoose('escalate', smallerModels.medium, context),
+  apply: (_, context, all) => codexModel.apply?.('medium', context, all) ?? {},
+  retry: { on: ['failed-check', 'refusal'] },
+};
+
+export const agents: Record<string, AgentBinding> = {
+  'claude-code': byEffort('claude-code'),
+  codex,
+  pi: byEffort('pi', ['--thinking', 'medium']),
+};
