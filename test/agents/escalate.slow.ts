@@ -31,10 +31,17 @@ describe.each([
     expect(assignmentIn(world).skipped).toEqual({ escalate: 'chosen-by-user' });
 
     const mended = await run(stream, { text: 'First.' }, { calls: [driver.shell('touch mended')] });
-    expect(mended).toMatchObject({ code: 0, settings: [cheap, own, own], task: { success: true, task: { prompt: 0 } } });
+    expect(mended).toMatchObject({
+      code: 0,
+      settings: [cheap, own, own],
+      task: { success: true, task: { prompt: 0 } },
+    });
     expect(world.requests()[1].text).toMatch(/Mend it\.[^]*First\.[^]*case 42 fails/);
     expect([usageOf(mended.task), world.line.tasks().length]).toEqual([world.billed(), 3]);
-    const types = mended.stdout.trim().split('\n').map((line) => JSON.parse(line).type);
+    const types = mended.stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).type);
     expect(types.filter((type) => type === result)).toHaveLength(1);
 
     expect(await run([])).toMatchObject({ stdout: 'Done.\n', settings: [cheap], task: { success: true } });

@@ -24,7 +24,8 @@ const valuesOf = (lever: Lever) =>
 /** Where the default value changes nothing for some agents. */
 const samples: Record<string, string> = { effort: 'low', 'subagent-model': 'all' };
 // Not every agent can compact before its cache expires.
-const sampleOf = (lever: Lever) => samples[lever.name] ?? valuesOf(lever).findLast((value) => !value.includes('expiry'))!;
+const sampleOf = (lever: Lever) =>
+  samples[lever.name] ?? valuesOf(lever).findLast((value) => !value.includes('expiry'))!;
 
 function policyWith(lever: Lever, agent: string, all = 'on') {
   const given = { 'levers.all': all, [`levers.${lever.name}`]: 'on', [`${lever.name}.value`]: sampleOf(lever) };

@@ -11,7 +11,10 @@ it("runs on a smaller model at no higher effort, also when resumed; goes on with
   await serve(stage, world, { model: 'medium', effort: 'medium' });
   await world.run(codex.headless('Mend it.'));
   await world.run(codex.resume('Go on.'));
-  expect([sent(world), assignmentIn(world).skipped]).toEqual([['gpt-6-sol low', 'gpt-6-sol low'], { effort: 'no-effect' }]);
+  expect([sent(world), assignmentIn(world).skipped]).toEqual([
+    ['gpt-6-sol low', 'gpt-6-sol low'],
+    { effort: 'no-effect' },
+  ]);
 
   world.play([{ status: 400 }]);
   expect(await world.run(codex.headless('Mend it.'))).toMatchObject({ code: 0, stdout: 'Done.\n' });

@@ -41,7 +41,9 @@ export class AgentLevers {
   }
 
   changesFor(values: Record<string, string>): Required<AgentChanges> {
-    const all = this.usable(values).map(([name, value]) => this.bindingOf(name)?.apply?.(value, this.context, values) ?? {});
+    const all = this.usable(values).map(
+      ([name, value]) => this.bindingOf(name)?.apply?.(value, this.context, values) ?? {},
+    );
     return {
       args: all.flatMap(({ args = [] }) => args),
       env: Object.fromEntries(all.flatMap(({ env = {} }) => Object.entries(env))),

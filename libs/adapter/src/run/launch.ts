@@ -33,7 +33,15 @@ export async function prepareLaunch(
   const service = new Service(line.env);
   const refusals = refusalsOf(service.options.home, agent.name);
   const canRetry = mode === 'headless' && !resumes && invocation.retry !== undefined;
-  const levers = new AgentLevers(agent.name, { ...context, mode, canAddFlags: true, canRetry, isResumed: !!resumes, isVerified, refusals });
+  const levers = new AgentLevers(agent.name, {
+    ...context,
+    mode,
+    canAddFlags: true,
+    canRetry,
+    isResumed: !!resumes,
+    isVerified,
+    refusals,
+  });
   const named = namedIn(...line.args, task);
   const isTaskUnread = mode === 'headless' && task === undefined;
   let support: FlagSupport | undefined;

@@ -67,6 +67,7 @@ export default function economizer(pi: Pi): void {
   let hasFile = true;
   let masked: string[] = [];
   let isSameTurn = false;
+  let answered: Promise<unknown> = Promise.resolve();
   let views: ViewClient | undefined;
   const executed = new Set<string | undefined>();
 
@@ -104,6 +105,7 @@ export default function economizer(pi: Pi): void {
   };
 
   pi.on('before_agent_start', async ({ prompt }, context) => {
+    await answered;
     const { sessionManager: session, cwd, hasUI } = context;
     const [file, active] = [session.getSessionFile(), [...pi.getActiveTools(), ...masked]];
     const tools = pi
@@ -148,6 +150,7 @@ export default function economizer(pi: Pi): void {
     if (note) pi.sendMessage(messageOf(note), { deliverAs: 'steer' });
   });
   pi.on('session_compact', () => ask('compacted', { id }));
-  pi.on('agent_end', () => ask('answered', { id }));
-  pi.on('session_shutdown', () => ask('closed', { id }));
+  // A headless pi exits without printing this event if a handler keeps it waiting.
+  pi.on('agent_end', () => void (answered = ask('answered', { id })));
+  pi.on('session_shutdown', () => answered.then(() => ask('closed', { id })));
 }
