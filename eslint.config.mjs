@@ -25,7 +25,8 @@ const impure = 'Rules are pure, so that a rebuild equals live state: pass this i
 const layers = [
   ['contracts'],
   ['format', 'learning', 'minify'],
-  ['network', 'pricing', 'traces'],
+  ['network', 'pricing'],
+  ['traces'],
   ['platform', 'simulation', 'skills', 'tools', 'loops'],
   ['levers'],
   ['adapter', 'experiments'],

@@ -1,4 +1,5 @@
-import type { ValueReport } from './api/savings';
+import type { Answer } from './api/route';
+import type { getRepositorySavings, ValueReport } from './api/savings';
 import type { CacheLifetime } from './names';
 import type { Assignment } from './trace';
 
@@ -10,14 +11,19 @@ const lifetimeOf = (value: string | undefined): CacheLifetime | undefined =>
   (['5m', '1h'] as const).find((lifetime) => value?.startsWith(lifetime));
 
 export const cacheFields = {
-  policy: (values: ByLever<string>) => ({ cacheLifetime: lifetimeOf(values.cache) ?? null }),
-  computed: (usd: ByLever<number>) => ({ cacheUsd: usd.cache ?? 0 }),
-  potential: (usd: ByLever<number>) => ({ cacheLifetimeUsd: usd.cache ?? 0 }),
-  replay: (dearer: ByLever<number>, unknown: ByLever<number>) => ({
+  policy: (values: ByLever<string>): { cacheLifetime: CacheLifetime | null } => ({
+    cacheLifetime: lifetimeOf(values.cache) ?? null,
+  }),
+  computed: (usd: ByLever<number>): { cacheUsd: number } => ({ cacheUsd: usd.cache ?? 0 }),
+  potential: (usd: ByLever<number>): { cacheLifetimeUsd: number } => ({ cacheLifetimeUsd: usd.cache ?? 0 }),
+  replay: (
+    dearer: ByLever<number>,
+    unknown: ByLever<number>,
+  ): Record<'tasksWithDearerCache' | 'tasksWithoutTimes', number> => ({
     tasksWithDearerCache: dearer.cache ?? 0,
     tasksWithoutTimes: unknown.cache ?? 0,
   }),
-  repository: (reports: readonly ValueReport[]) => ({
+  repository: (reports: readonly ValueReport[]): Pick<Answer<typeof getRepositorySavings>, 'cache'> => ({
     cache: reports
       .filter(({ lever }) => lever === 'cache')
       .map(({ agent, mode, tasks, savings }) => ({ agent, mode, tasks, advantage: savings['5m'] ?? 0 })),

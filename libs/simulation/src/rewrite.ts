@@ -27,7 +27,7 @@ export interface Thread {
   /** The size of its last request, as recorded and as simulated. */
   lastSize: { recorded: number; simulated: number };
   /** Adds a request that was not recorded. */
-  send(request: Turn): void;
+  send: (request: Turn) => void;
 }
 
 export interface Rewrite {

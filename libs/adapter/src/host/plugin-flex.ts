@@ -54,7 +54,8 @@ export function useFlex(api: TierApi, ask: Ask): void {
     clearTimeout(timer);
     if (!response?.ok || answer === undefined || failedInStream.test(answer)) {
       const isLacking = response?.status === 400 && /service.?tier|\bflex\b/i.test(answer ?? '');
-      return void (await ask('flex.refused', { model, isLacking }));
+      await ask('flex.refused', { model, isLacking });
+      return undefined;
     }
     const tokens = Math.max(0, ...(answer.match(api.promptTokens) ?? []).map(Number));
     if (api.isFlex(answer)) await ask('flex.served', { tokens });
@@ -74,7 +75,10 @@ let isInUse = false;
 /** For an agent that has many providers. Only OpenAI's own is asked, and a ChatGPT login has another address. */
 export async function useOpenAiFlex(ask: Ask, id: string, levers: string[] = [], provider?: string): Promise<void> {
   if (isInUse || !levers.includes('flex')) return;
-  if (provider !== 'openai') return void (await ask('flex.skipped', { id }));
+  if (provider !== 'openai') {
+    await ask('flex.skipped', { id });
+    return;
+  }
   isInUse = true;
   useFlex(openAiApi, (event, message) => ask(event, { id, ...message }));
 }

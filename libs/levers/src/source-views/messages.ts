@@ -1,5 +1,3 @@
-import type { Replacement } from '@economizer/minify/source-views/map-edit';
-
 export const name = 'source-views';
 
 /** From a plugin to the host. Paths are absolute. */
@@ -7,7 +5,7 @@ export interface ViewMessages {
   /** Sent once the agent's own read has passed its permission check and run. `request` tells one range from another. */
   read: { path: string; request: string; firstLine: number; content: string };
   /** These two are sent before the agent's tool runs. */
-  edit: { path: string; edits: Replacement[] };
+  edit: { path: string; edits: { search: string; replace: string; everywhere?: boolean }[] };
   write: { path: string };
 }
 
