@@ -70,7 +70,13 @@ describe('the commands around an agent', () => {
     const world = await stage.world();
     const asked = join(world.top, 'asked');
     const knowing = (flags: string) => `[ "$1" = --help ] && echo >> ${asked} && exec echo ${flags}; echo "$@"`;
-    const old = { env: scripted(world, knowing('--disallowedTools --effortless --session-id --plugin-dir'), '1.0.0') };
+    const old = {
+      env: scripted(
+        world,
+        knowing('--disallowedTools --effortless --session-id --plugin-dir --exclude-dynamic-system-prompt-sections'),
+        '1.0.0',
+      ),
+    };
     const untouched = { code: 0, stdout: '-p x\n', stderr: expect.stringContaining('this run gets no policy') };
     expect([await world.run(['-p', 'x'], old), await world.run(['-p', 'x'], old)]).toMatchObject([
       untouched,
@@ -78,7 +84,13 @@ describe('the commands around an agent', () => {
     ]);
     expect(readFileSync(asked, 'utf8')).toBe('\n');
 
-    const next = { env: scripted(world, knowing('--disallowedTools --effort --session-id --plugin-dir'), '9.0.0') };
+    const next = {
+      env: scripted(
+        world,
+        knowing('--disallowedTools --effort --session-id --plugin-dir --exclude-dynamic-system-prompt-sections'),
+        '9.0.0',
+      ),
+    };
     expect(await world.run(['-p', 'x'], next)).toMatchObject({
       stdout: expect.stringContaining('--plugin-dir='),
       stderr: '',

@@ -104,7 +104,7 @@ describe.each(levers.map((lever) => [lever.name, lever] as const))('the lever %s
 
   it('is known by name to at most four source files outside its folder', () => {
     // A lever's name may also be an ordinary word, such as a folder's or an event's, so only its use as a lever counts.
-    const quoted = `(lever|Lever|name|onTopOf|includes|has)\\b[^;]{0,12}'${name}'`;
+    const quoted = `(lever|Lever|name|onTopOf|includes|\\.has)\\b[^;]{0,12}'${name}'`;
     const naming = `levers/${name}/|${quoted}|(values|[uU]sd|levers|byLever)\\??(\\.${name}\\b|\\['${name}')`;
     const sources = ['--include=*.ts', '--include=*.tsx', '--exclude=*.test.ts'];
     const grep = (...search: string[]) =>

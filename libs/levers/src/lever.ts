@@ -69,6 +69,10 @@ export interface Lever<Value extends string = string> extends LeverInfo, Simulat
   describe?(value: Value): string;
   /** Text that the model is given with the skills. */
   instruction?(value: Value): string;
+  /** What a summary is to keep, for a lever that makes the agent compact. */
+  summaryInstructions?: string;
+  /** For the person, about a compaction that the agent began by itself while the lever was in force. */
+  compactionNotice?(contextTokens: number): string;
   /** By agent. `*` serves the agents that have no entry. */
   agents: Record<string, AgentBinding<Value> | undefined>;
 }

@@ -3,7 +3,6 @@ import { drawPin, emptyPin, type Plan } from '@economizer/adapter/policy/pin';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
-import { parsePlan } from '@economizer/levers/idle/value';
 import { tokensIn } from '@economizer/levers/tokens';
 import { agents, type Project } from './projects';
 import { Run } from './run';
@@ -39,7 +38,7 @@ export function launch(
   const toolTokens = offered.reduce((sum, { tokens = 0, deferred }) => sum + (deferred ? 0 : tokens), 0);
   const run = new Run(
     {
-      ...{ model, tier, guard: plan.guard, startedAt, idle: parsePlan(idle) },
+      ...{ model, tier, guard: plan.guard, startedAt, idle },
       lifetime: agent === 'codex' ? undefined : (cache.split('/')[0] as CacheLifetime),
       compactsAt: tokensIn(compaction) ?? compactsAt,
       promptTokens: systemTokens + toolTokens + injectedTokens,

@@ -2,7 +2,7 @@ import type { Plan } from '@economizer/adapter/policy/pin';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { CallEvent, RequestEvent, TraceEvent } from '@economizer/contracts/trace';
-import { dueShare, type IdlePlan } from '@economizer/levers/idle/value';
+import { dueShare, type IdlePlan, parsePlan } from '@economizer/levers/idle/value';
 import { type Intervention, startWatch, watch } from '@economizer/loops/watcher';
 import { lifetimeMs } from '@economizer/simulation/cache';
 import { expectedCosts } from '@economizer/simulation/compaction';
@@ -19,7 +19,7 @@ export interface Setup {
   /** Absent where the provider charges nothing for writing to its cache. */
   lifetime?: CacheLifetime;
   compactsAt: number;
-  idle: IdlePlan;
+  idle?: string;
   guard: Plan['guard'];
   startedAt: number;
 }
@@ -70,7 +70,8 @@ export class Run {
 
   /** The person is away, and the lever `idle` does what its value says. */
   pause(lengthMs: number): void {
-    const { lifetime, idle } = this.setup;
+    const { lifetime } = this.setup;
+    const idle = parsePlan(this.setup.idle);
     const keptMs = lifetime ? lifetimeMs[lifetime] : openAiLifetimeMs;
     const backAt = this.at + lengthMs;
     const isDue = (): boolean => this.at + dueShare * keptMs < backAt;
@@ -88,7 +89,7 @@ export class Run {
   }
 
   private compactIfPlanned(moment: IdlePlan['compact']): void {
-    const { compact, aboveTokens } = this.setup.idle;
+    const { compact, aboveTokens } = parsePlan(this.setup.idle);
     if (compact === moment && this.context.size > aboveTokens) this.compact('idle');
   }
 

@@ -49,6 +49,8 @@ export class Conversation {
   readonly pin: LivePin;
   readonly levers: LiveLevers;
   readonly missed: MissedTools;
+  /** The requests that levers have sent. */
+  readonly ownRequests: SideRequest[] = [];
   private readonly trace: Trace;
   private readonly workspace: Workspace;
   private readonly firstTask: number;
@@ -69,7 +71,10 @@ export class Conversation {
     this.plan = pin.plan;
     this.mode = audience.mode;
     this.pin = new LivePin(id, setup);
-    this.levers = new LiveLevers(setup, this.pin, (thread, request) => this.spentOn(thread, request));
+    this.levers = new LiveLevers(setup, this.pin, (thread, request) => {
+      this.ownRequests.push(request);
+      this.spentOn(thread, request);
+    });
     this.missed = new MissedTools(setup, this.pin);
     this.trace = new Trace(id, setup, outbox, () => this.pin.save());
     this.workspace = new Workspace(root);
@@ -205,7 +210,7 @@ export class Conversation {
     }
     for (const event of events) {
       if (this.follower?.source.isReportedByHook?.(event)) continue;
-      this.add(event);
+      this.add(this.follower?.source.amend?.(event) ?? event);
       if (isWatched || this.follower?.source.isUnhooked?.(event)) this.showGuard(event);
       this.follower?.source.onEvent?.(event);
     }
@@ -213,7 +218,7 @@ export class Conversation {
   }
 
   private add(event: TraceEvent): void {
-    this.trace.add(this.levers.withTrigger(this.levers.amended(event)));
+    this.trace.add(this.levers.see(this.levers.amended(event)));
     if (event.type === 'call') this.missed.see(event);
   }
 

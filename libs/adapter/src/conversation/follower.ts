@@ -16,6 +16,8 @@ export interface TranscriptSource {
   isUnhooked?(event: TraceEvent): boolean;
   /** The events that a hook has reported already, and that would be counted twice. */
   isReportedByHook?(event: TraceEvent): boolean;
+  /** Corrects an event by what only the hooks have told. */
+  amend?(event: TraceEvent): TraceEvent;
   /** The tools on offer, where the records do not tell them. */
   catalog?: CatalogTool[];
   /** No hook reports a compaction, so the one in the transcript makes the skills due again. */

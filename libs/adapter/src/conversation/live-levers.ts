@@ -1,5 +1,7 @@
 import type { TraceEvent } from '@economizer/contracts/trace';
 import type { LiveContext, LiveLever } from '@economizer/levers/binding';
+import type { Lever } from '@economizer/levers/lever';
+import { leverNamed } from '@economizer/levers/registry';
 import { type Fields, name } from '@economizer/traces/fields';
 import type { LivePin } from '../policy/live-pin';
 import { overrule, withdraw } from '../policy/switches';
@@ -9,6 +11,8 @@ import type { Setup } from './prepare';
 export class LiveLevers {
   private readonly started = new Map<string, Promise<LiveLever> | undefined>();
   private readonly amending = new Set<LiveLever>();
+  /** For the person: one for each compaction that a lever has caused. */
+  readonly compactionNotices: string[] = [];
   /** When we asked for a compaction that the trace has yet to show. */
   private idleCompactionAt?: number;
 
@@ -26,6 +30,23 @@ export class LiveLevers {
   /** Those whose messages the plugin is to send. */
   get active(): string[] {
     return Object.keys({ ...this.values, ...this.setup.pin.memory });
+  }
+
+  /** Those that launch flags have put in force, where the conversation is the one that `run` launched. */
+  get setAtLaunch(): string[] {
+    const values = Object.entries(this.values);
+    return values.filter(([lever, value]) => this.setup.levers.isSetAtLaunch(lever, value)).map(([lever]) => lever);
+  }
+
+  /** Those for which the agent's own value is known, and so was changed. */
+  get lowered(): string[] {
+    const applied = Object.entries(this.setup.pin.assignment?.applied.values ?? {});
+    return applied.filter(([, { otherwise }]) => otherwise !== undefined).map(([lever]) => lever);
+  }
+
+  /** What a summary is to keep, where a lever may have caused it. */
+  get summaryInstructions(): string | undefined {
+    return this.inForce.map((lever) => lever.summaryInstructions).find(Boolean);
   }
 
   /** The variables that a plugin is to set, where no launch has. */
@@ -51,13 +72,27 @@ export class LiveLevers {
     return [...this.amending].reduce((request, live) => live.amend?.(request) ?? request, event);
   }
 
-  /** The agent does not know why it was asked to compact. */
-  withTrigger(event: TraceEvent): TraceEvent {
+  /** The plugin never ran, so the trace must not claim what it was to apply. */
+  keepOnlyLaunched(): void {
+    const { setAtLaunch } = this;
+    for (const lever of Object.keys(this.values))
+      if (!setAtLaunch.includes(lever)) this.recordOutcome(lever, 'skipped', {});
+  }
+
+  /** Sees each event on its way to the trace. A compaction gets its trigger here, since the agent does not know ours. */
+  see(event: TraceEvent): TraceEvent {
     const askedAt = this.idleCompactionAt;
-    if (event.type !== 'compaction' || event.subagent || askedAt === undefined || (event.at ?? askedAt) < askedAt)
-      return event;
+    if (event.type !== 'compaction' || event.subagent) return event;
+    const { trigger, tokensBefore = 0 } = event;
+    const causes = trigger === 'auto' ? this.inForce : [];
+    this.compactionNotices.push(...causes.flatMap((lever) => lever.compactionNotice?.(tokensBefore) ?? []));
+    if (askedAt === undefined || (event.at ?? askedAt) < askedAt) return event;
     this.idleCompactionAt = undefined;
     return { ...event, trigger: 'idle' };
+  }
+
+  private get inForce(): Lever[] {
+    return Object.keys(this.values).flatMap((lever) => leverNamed(lever) ?? []);
   }
 
   private recordOutcome(lever: string, event: string, { otherwise, reason }: Fields): boolean {

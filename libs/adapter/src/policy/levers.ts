@@ -9,6 +9,8 @@ import {
 import { acceptsValue } from '@economizer/levers/lever';
 import { leverNamed } from '@economizer/levers/registry';
 
+type AppliedValues = Assignment['applied']['values'];
+
 /** Which levers one conversation can take, and what puts their values in force. */
 export class AgentLevers {
   /** `byHarness` are the levers that a harness of the user's own applies itself. */
@@ -55,9 +57,10 @@ export class AgentLevers {
     return this.context.canAddFlags && (name === 'tools' || args.length + Object.keys(env).length > 0);
   }
 
-  /** For the trace. */
-  applied(values: Record<string, string>): Assignment['applied']['values'] {
-    const otherwise = (name: string): string | undefined => this.bindingOf(name)?.agentDefault?.(this.context);
+  /** For the trace. A resumed conversation keeps the agent's own values that a plugin has read `before`. */
+  applied(values: Record<string, string>, before?: AppliedValues): AppliedValues {
+    const otherwise = (name: string): string | undefined =>
+      before?.[name]?.otherwise ?? this.bindingOf(name)?.agentDefault?.(this.context);
     return Object.fromEntries(this.usable(values).map(([name, set]) => [name, { set, otherwise: otherwise(name) }]));
   }
 }

@@ -26,7 +26,7 @@ export class LivePin {
     this.pins = new Pins(service.options.home, audience.agent);
     // A fork has its origin's pin, but numbers its own tasks.
     pin.tasks = this.pins.of(id)?.tasks ?? 0;
-    if (pin.assignment) pin.assignment.applied.values = levers.applied(pin.plan.values);
+    if (pin.assignment) pin.assignment.applied.values = levers.applied(pin.plan.values, pin.assignment.applied.values);
     this.timer = setInterval(() => void this.refresh(), service.options.refreshMs).unref();
     this.save();
   }

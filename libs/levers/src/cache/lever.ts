@@ -1,6 +1,6 @@
-import { isSet } from '../binding';
 import type { Lever } from '../lever';
 import { numberOf, type NumberSetting } from '../setting';
+import { claudeCode } from './claude-code';
 import { billedValue, lifetimesIn, simulate } from './simulate';
 
 const tasks = { min: 1, max: 10_000, isInteger: true };
@@ -34,8 +34,6 @@ const settings = {
   },
 } satisfies Record<string, NumberSetting>;
 
-const meteredLogin = /(^|\.)(apiKeyHelper|ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/;
-
 export const cache: Lever = {
   name: 'cache',
   title: 'Cache lifetime',
@@ -65,20 +63,5 @@ export const cache: Lever = {
     return 'These tasks wrote to the cache for an hour, by a subscription or by your own setting, which we never change. On metered use, remove CLAUDE_CODE_PROMPT_CACHE_TTL, ENABLE_PROMPT_CACHING_1H and promptCacheTtl.';
   },
 
-  agents: {
-    'claude-code': {
-      chosenBy:
-        /(^|\.)((subagentP|p)romptCacheTtl|CLAUDE_CODE_(SUBAGENT_)?PROMPT_CACHE_TTL|(EN|DIS)ABLE_PROMPT_CACHING|FORCE_PROMPT_CACHING)/,
-      // Under a subscription nothing is metered, and the lifetime that would otherwise apply is not known.
-      isSupported: (context) => (context.canAddFlags || context.hasPlugin) && isSet(context, meteredLogin),
-      agentDefault: () => '5m',
-      variables: ['CLAUDE_CODE_PROMPT_CACHE_TTL', 'CLAUDE_CODE_SUBAGENT_PROMPT_CACHE_TTL'],
-      apply(value) {
-        const { main, subagents } = lifetimesIn(value);
-        const apart: Record<string, string> =
-          subagents === '1h' ? { CLAUDE_CODE_SUBAGENT_PROMPT_CACHE_TTL: subagents } : {};
-        return { env: { CLAUDE_CODE_PROMPT_CACHE_TTL: main, ...apart } };
-      },
-    },
-  },
+  agents: { 'claude-code': claudeCode },
 };

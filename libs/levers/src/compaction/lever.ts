@@ -3,6 +3,7 @@ import { learningSettings, numberOf } from '../setting';
 import { agents } from './agents';
 import { simulate } from './simulate';
 import { trigger } from './trigger';
+import { atSizeNotice, summaryInstructions } from '../compaction-texts';
 
 /** One conversation has many tasks and their costs vary widely, so the choice needs more of them than others do. */
 const learning = learningSettings('compaction', { decay: 0.999, minTasks: 100, priorTasks: 100 });
@@ -34,5 +35,7 @@ export const compaction: Lever = {
   isEstimated: true,
   simulate,
   trigger,
+  summaryInstructions,
+  compactionNotice: atSizeNotice,
   agents,
 };

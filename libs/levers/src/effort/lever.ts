@@ -1,11 +1,6 @@
-import type { AgentBinding } from '../binding';
 import type { Lever } from '../lever';
+import { claudeCode } from './claude-code';
 import { codex, copilot, pi } from './others';
-
-/** Effort is set only at launch, where it leaves the person free to change it. */
-function byFlags(chosenBy: RegExp, argsFor: (effort: string) => string[]): AgentBinding {
-  return { chosenBy, isSupported: ({ canAddFlags }) => canAddFlags, apply: (effort) => ({ args: argsFor(effort) }) };
-}
 
 export const effort: Lever = {
   name: 'effort',
@@ -15,12 +10,5 @@ export const effort: Lever = {
   modes: {},
   defaultValue: 'medium',
   accepts: ['low', 'medium', 'high'],
-  agents: {
-    'claude-code': byFlags(/(^|\.)(--effort|effortLevel|maxEffortLevel|CLAUDE_CODE_EFFORT_LEVEL)$/, (level) => [
-      `--effort=${level}`,
-    ]),
-    codex,
-    copilot,
-    pi,
-  },
+  agents: { 'claude-code': claudeCode, codex, copilot, pi },
 };

@@ -1,9 +1,5 @@
 import type { AgentBinding } from '../binding';
-import { none } from '../lever';
+import { claudeCode } from './claude-code';
 import { codex, pi } from './others';
 
-export const agents: Record<string, AgentBinding> = {
-  'claude-code': { isSupported: ({ hasPlugin }) => hasPlugin, agentDefault: () => none },
-  codex,
-  pi,
-};
+export const agents: Record<string, AgentBinding> = { 'claude-code': claudeCode, codex, pi };

@@ -1,4 +1,5 @@
 import { plural } from '@economizer/format/plural';
+import { summaryInstructions } from '../compaction-texts';
 import { type Lever, none } from '../lever';
 import { learningSettings, numberOf, type NumberSetting } from '../setting';
 import { agents } from './agents';
@@ -64,5 +65,6 @@ export const idle: Lever = {
   },
   isEstimated: true,
   simulate,
+  summaryInstructions,
   agents,
 };

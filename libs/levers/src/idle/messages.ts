@@ -3,11 +3,13 @@ import type { Usage } from '@economizer/contracts/trace';
 /** From whatever keeps a conversation's clock, to the lever's live part. */
 export interface IdleMessages {
   /** `dueShare` of the cache's lifetime has passed, after so many keep-alives in this pause. */
-  due: { keepAlives: number; contextTokens: number; isBetweenTasks: boolean };
+  due: { keepAlives: number; contextTokens: number; isBetweenTasks: boolean; isSubscription?: boolean };
   /** A keep-alive has been answered. One that failed has a usage of zeros. */
   keptAlive: { model: string; usage: Usage; at: number };
-  /** A prompt has come after the cache expired. */
-  returned: { contextTokens: number };
+  /** A request has renewed the cache. That is remembered for a resume in another process. */
+  cached: { expiresAt: number };
+  /** A prompt has come after the cache expired. With `at`, that is yet to be checked against `cached`. */
+  returned: { contextTokens: number; at?: number };
   /** The compaction that was asked for did not take place. */
   notCompacted: object;
 }

@@ -38,7 +38,18 @@ export const claudeCode: Agent = {
   program: 'claude',
   profileVariable: 'CLAUDE_CONFIG_DIR',
   testedVersion: '2.1.358',
-  probes: { start: { args: ['--help'], lists: ['--session-id', '--disallowedTools', '--effort', '--plugin-dir'] } },
+  probes: {
+    start: {
+      args: ['--help'],
+      lists: [
+        '--session-id',
+        '--disallowedTools',
+        '--effort',
+        '--plugin-dir',
+        '--exclude-dynamic-system-prompt-sections',
+      ],
+    },
+  },
   read: readCommandLine,
   launch,
   translator: async (host) => new (await import('./translator')).ClaudeTranslator(host),

@@ -10,7 +10,12 @@ export const stepsVariable = 'ECONOMIZER_TELLS_STEPS';
 const timeout = 10;
 
 /** The first prompt opens a conversation, so a plain start need not wait for a process. */
-const ofPrompts = { SessionStart: 'fork|compact', UserPromptSubmit: undefined, SessionEnd: undefined };
+const ofPrompts = {
+  SessionStart: 'fork|compact',
+  PreCompact: 'auto',
+  UserPromptSubmit: undefined,
+  SessionEnd: undefined,
+};
 const ofSteps = { PostToolUseFailure: undefined, PostToolBatch: undefined, Stop: undefined };
 
 /**
@@ -33,7 +38,12 @@ export function commandEvent(sent: string): string | undefined {
 }
 
 /** What a command hook prints. */
-export function commandOutput(event: string, { note, stop, tell }: Answer = {}): object {
+export function commandOutput(
+  event: string,
+  { note, stop, tell, instructions }: Answer = {},
+): object | string | undefined {
+  // Whatever this one prints is added to the request for a summary.
+  if (event === 'PreCompact') return instructions;
   return {
     ...(note && { hookSpecificOutput: { hookEventName: event, additionalContext: note } }),
     ...(stop && { continue: false, stopReason: stop }),

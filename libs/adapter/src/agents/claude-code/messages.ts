@@ -16,6 +16,8 @@ export interface Message {
   cwd?: string;
   /** The request that wrote a compaction's summary. Its usage does not tell the cache's lifetime. */
   summary?: { model: string; usage: object; ttl?: string };
+  /** With `summary`: no turn ran on its model, so a run's totals will not show it. */
+  isApart?: boolean;
   tool_calls?: ToolCall[];
   agent_id?: string;
   /** With `tool_calls`: they are more of the last message's model turn. */
@@ -39,11 +41,21 @@ export interface OpenMessage extends Message {
   policy: object;
   /** The folder that the mod was loaded from. */
   root: string;
+  /** Claude Code's own arguments, where `run` has not started it. */
+  args?: string[];
+  /** The variables that the mod has set. A host that opens the conversation again must not take them for the person's. */
+  variables: string[];
 }
 
 export interface Answer extends Reaction {
   /** The levers whose messages the mod is to send, as `LEVER.EVENT`. */
   levers?: string[];
+  /** By lever. Absent where they are unchanged. */
+  values?: Record<string, string>;
+  /** The levers that a launch flag has applied, or an earlier process of the conversation. */
+  inForce?: string[];
+  /** In answer to `PreCompact`: what the summary is to keep. */
+  instructions?: string;
   /** Where the background host listens. */
   socket?: string;
   /** In answer to `Open`. */

@@ -1,11 +1,8 @@
 import { join } from 'node:path';
 import { sideThreads } from '@economizer/contracts/side-threads';
-import type { TraceEvent } from '@economizer/contracts/trace';
 import { knownTool } from '@economizer/tools/agents/known';
 import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
-import { asInReplies } from '@economizer/traces/readers/claude-totals';
-import { anthropicUsage, withLifetimes } from '@economizer/traces/readers/usage';
 import type { Conversation, SideRequest } from '../../conversation/conversation';
 import { namesIn } from '../../files';
 import type { Host, Launched } from '../../host/host';
@@ -17,29 +14,20 @@ import { HookState } from './hook-state';
 import type { Answer } from './messages';
 import { pluginAccessUnderRun, contextAt, lossUnderRun, reachOfMod, rollOutFix } from './reach';
 import { settingsOf } from './settings';
+import { isOnlyOwn, isSummary, summaryRequest, withoutOwn } from './summaries';
 import { hasReply, transcriptOf } from './transcripts';
 
 /** The plugin masks by deferring. That needs the tool search, and would leave in the listings of skills and agents. */
 const cannotDefer = (tool: string): boolean =>
   tool === 'ToolSearch' || knownTool('claude-code', tool).listing !== undefined;
 
+const textsIn = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : []);
+
 function subagentFiles(main: string): string[] {
   const folder = join(main.replace(/\.jsonl$/, ''), 'subagents');
   return namesIn(folder, { recursive: true })
     .filter((file) => /(^|\/)agent-[^/]*\.jsonl$/.test(file))
     .map((file) => join(folder, file));
-}
-
-/** The reader works a summary's request out from a headless run's totals, where it can. */
-const isSummary = (event: TraceEvent): boolean => event.type === 'request' && event.subagent === sideThreads.compaction;
-
-function summaryRequest({ model, usage: counts, ttl }: Fields): SideRequest {
-  const usage = anthropicUsage(fields(counts));
-  return {
-    model: name(asInReplies(text(model) ?? '')) ?? 'unknown',
-    usage: withLifetimes(usage, { ephemeral_1h_input_tokens: ttl === '1h' ? usage.cacheWrite : 0 }),
-    at: Date.now(),
-  };
 }
 
 /** Whether the model has seen no text of the conversation yet. Only `SessionStart` has a source. */
@@ -65,15 +53,21 @@ export class ClaudeTranslator implements Translator {
 
   exited({ scratch, ...line }: Launched, say: (message: string) => void): void {
     const { first } = this.host;
-    first?.catchUp(true);
-    for (const summary of this.summaries) first?.spentOn(sideThreads.compaction, summary);
-    const wasSilent = scratch && first?.taskId && !this.hookState.has(first);
+    if (!first) return;
+    first.catchUp(true);
+    for (const summary of this.summaries) first.spentOn(sideThreads.compaction, summary);
+    const hookState = this.hookState.get(first);
+    if (!hookState) first.levers.keepOnlyLaunched();
+    // Only a mod in a terminal can tell the person at the time.
+    const untold = first.mode === 'headless' || !hookState?.hasMod ? first.levers.compactionNotices : [];
+    for (const notice of untold) say(notice);
+    const wasSilent = scratch && first.taskId && !hookState;
     // What was known before launch has been said already.
     if (wasSilent && pluginAccessUnderRun(line, flagsOf(line.args)).reach !== 'none')
       say(`Claude Code ran none of the plugin's hooks. ${lossUnderRun} ${rollOutFix}`);
   }
 
-  async hook(hook: Hook): Promise<object | undefined> {
+  async hook(hook: Hook): Promise<object | string | undefined> {
     const event = commandEvent(hook.event);
     if (event === undefined) return this.answer(hook, true);
     return commandOutput(event, await this.answer({ ...hook, event }, false));
@@ -86,15 +80,18 @@ export class ClaudeTranslator implements Translator {
     const conversation = await this.host.find(id);
     if (!conversation) return undefined;
     if (event === 'PostToolBatch') return this.stepped(conversation, payload);
+    if (event === 'PreCompact') return { instructions: conversation.levers.summaryInstructions };
     if (event === 'PostToolUseFailure') this.stateOf(conversation).failed.add(payload.tool_use_id);
-    if (event === 'Compacted') this.summarised(conversation, summaryRequest(fields(payload.summary)));
+    if (event === 'Compacted') this.summarised(conversation, payload);
     if (event === 'TurnComplete' || event === 'Stop') conversation.endTask();
     if (event === 'SessionEnd') await this.host.close(id);
     return {};
   }
 
   private async opened(id: string, hook: Hook, isFromMod: boolean): Promise<Answer | undefined> {
-    const { event, payload, env, hasOwnEnv } = hook;
+    const { event, payload, hasOwnEnv } = hook;
+    const ours = textsIn(payload.variables);
+    const env = Object.fromEntries(Object.entries(hook.env).filter(([variable]) => !ours.includes(variable)));
     const { host } = this;
     if (!host.launched && !hasOwnEnv && !host.has(id)) return undefined;
     const cwd = text(payload.cwd) ?? '/';
@@ -110,7 +107,7 @@ export class ClaudeTranslator implements Translator {
         ? {}
         : {
             ...contextAt(isFromMod ? (reach ?? 'full') : 'hooks'),
-            settings: settingsOf({ env, cwd }, undefined, policy),
+            settings: settingsOf({ env, cwd }, flagsOf(host.launched?.args ?? textsIn(payload.args)), policy),
           },
       keeps: cannotDefer,
     });
@@ -119,9 +116,11 @@ export class ClaudeTranslator implements Translator {
 
     const hookState = this.stateOf(conversation);
     hookState.transcript = text(payload.transcript_path);
+    hookState.hasMod ||= isFromMod;
     // A mod that expects full reach has it only once a `classic` event has come.
     hookState.reportsSteps ||= isFromMod ? reach !== 'full' : env[stepsVariable] !== undefined;
     this.follow(conversation, env, cwd);
+    const isLaunched = host.wasLaunchedWith(conversation);
     if (event === 'UserPromptSubmit') conversation.beginTask();
     if (payload.source === 'compact') conversation.compacted();
     // Skills follow the prompt, where they leave the prefix that conversations share as it is.
@@ -130,17 +129,17 @@ export class ClaudeTranslator implements Translator {
       socket,
       reach,
       levers: conversation.levers.active,
+      values: conversation.levers.values,
+      inForce: [...(isLaunched ? conversation.levers.setAtLaunch : []), ...conversation.levers.lowered],
       ...reaction,
-      ...(!host.wasLaunchedWith(conversation) && this.inPlugin(conversation, isFromMod)),
+      ...(!isLaunched && this.inPlugin(conversation, isFromMod)),
     };
   }
 
   /** What launch flags do under `run`. Command hooks can do none of it. */
   private inPlugin(conversation: Conversation, isFromMod: boolean): Answer {
     const { maskedTools } = conversation.plan;
-    const hookState = this.stateOf(conversation);
-    if (!hookState.hasMod) conversation.pin.applied(isFromMod ? { maskedTools } : {});
-    hookState.hasMod ||= isFromMod;
+    if (isFromMod || !this.stateOf(conversation).hasMod) conversation.pin.applied(isFromMod ? { maskedTools } : {});
     return { plan: { deferred: maskedTools, env: conversation.levers.env } };
   }
 
@@ -151,8 +150,9 @@ export class ClaudeTranslator implements Translator {
   }
 
   /** Totals come first, since they also hold a summary that had to be asked for twice. */
-  private summarised(conversation: Conversation, summary: SideRequest): void {
-    if (conversation.mode === 'interactive') conversation.spentOn(sideThreads.compaction, summary);
+  private summarised(conversation: Conversation, message: Fields): void {
+    const summary = summaryRequest(fields(message.summary));
+    if (conversation.mode === 'interactive' || message.isApart) conversation.spentOn(sideThreads.compaction, summary);
     else if (conversation === this.host.first) this.summaries.push(summary);
   }
 
@@ -160,7 +160,8 @@ export class ClaudeTranslator implements Translator {
     const calls = this.stateOf(conversation).newCalls(payload);
     if (calls.length === 0) return {};
     conversation.watch(calls, payload.isSameTurn === true);
-    return conversation.take({ isSubagent: name(payload.agent_id) !== undefined });
+    const reaction = conversation.take({ isSubagent: name(payload.agent_id) !== undefined });
+    return { ...reaction, values: conversation.levers.values };
   }
 
   private follow(conversation: Conversation, env: Env, cwd: string): void {
@@ -169,7 +170,9 @@ export class ClaudeTranslator implements Translator {
       file: () => this.hookState.get(conversation)?.transcript ?? transcriptOf(env, cwd, conversation.id),
       subagentFiles,
       isWatched: () => !this.hookState.get(conversation)?.reportsSteps,
-      isReportedByHook: (event) => isSummary(event) && conversation.mode === 'interactive',
+      isReportedByHook: (event) =>
+        isSummary(event) && (conversation.mode === 'interactive' || isOnlyOwn(event, conversation.ownRequests)),
+      amend: (event) => withoutOwn(event, conversation.ownRequests),
       onEvent: (event) => isSummary(event) && conversation === this.host.first && this.summaries.splice(0),
     });
   }
