@@ -16,11 +16,11 @@ function byEffort(agent: string, undo?: string[]): AgentBinding {
   };
 }
 
-/** Codex's default model reasons at low effort already, so it starts on the medium model. */
+/** Codex's default model reasons at low effort already, so it starts on the medium model, or under a lower ceiling. */
 const codex: AgentBinding = {
   chosenBy: codexModel.chosenBy,
   isSupported: (context) => canEscalate(context) && mayChoose('escalate', smallerModels.medium, context),
-  apply: (_, context, all) => codexModel.apply?.('medium', context, all) ?? {},
+  apply: (_, context, all) => codexModel.apply?.(all.model ?? 'medium', context, all) ?? {},
   retry: { on: ['failed-check', 'refusal'] },
 };
 
