@@ -14,7 +14,7 @@ process.setMaxListeners(0);
 
 async function launch(args: string[], home = scratchFolder(), cwd = scratchFolder(), env = {}) {
   const line = { args, env: { HOME: home, ...env }, cwd };
-  const plan = { skills: [], maskedTools: ['glob'], trials: [] };
+  const plan = { skills: [], maskedTools: ['glob'], values: {} };
   const launched = await gemini.launch({ ...line, invocation: gemini.read(line)!, plan, scratch: scratchFolder() });
   return { ...launched, policies: launched.args.filter((arg) => arg.startsWith('--policy')) };
 }
