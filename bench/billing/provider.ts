@@ -26,6 +26,7 @@ interface Body extends Partial<Record<'tools' | 'system' | 'messages' | 'input',
   model: string;
   instructions?: string;
   prompt_cache_key?: string;
+  service_tier?: string;
 }
 
 /** A tool definition, or a block of the system prompt or of a message. */
@@ -80,6 +81,11 @@ function responsesBlocks({ tools = [], instructions = '', input = [] }: Body): B
   return texts.map((text) => ({ text }));
 }
 
+/** Whether flex shares a cache with the standard tier is not published, so it is taken not to. */
+function openAiCacheOf({ model, prompt_cache_key: key, service_tier: tier }: Body): string {
+  return [model, key, tier === 'flex'].join();
+}
+
 /** One organisation's cache, which all of its conversations share. Times are those at which requests arrive. */
 export class Provider {
   private readonly entries = new Map<string, { usedAt: number; lifetimeMs: number }>();
@@ -88,7 +94,7 @@ export class Provider {
   bill({ protocol, body }: { protocol: string; body: Body }, now: number): PromptUsage {
     return protocol === 'anthropic'
       ? this.atBreakpoints(this.prefixesOf(body.model, anthropicBlocks(body)), now)
-      : this.automatically(this.prefixesOf(body.model + (body.prompt_cache_key ?? ''), responsesBlocks(body)), now);
+      : this.automatically(this.prefixesOf(openAiCacheOf(body), responsesBlocks(body)), now);
   }
 
   private atBreakpoints(prefixes: Prefix[], now: number): PromptUsage {

@@ -38,11 +38,12 @@ export function simulate(
     return isRaised && trigger === 'auto' && tokensBefore >= nearLimit * recordedLimit;
   };
   /** Takes back the summary of a recorded compaction for which the simulated context, compacted earlier, is too small. */
-  const takeBack = (turn: Turn, { lastSize, send }: Thread): boolean => {
+  const takeBack = (turn: Turn, thread: Thread): boolean => {
+    const { lastSize } = thread;
     const { trigger = 'auto', summary } = compactionAt(task, turn) ?? {};
     const isTooSmall = lastSize.recorded > limit && lastSize.simulated < nearLimit * lastSize.recorded;
     if (trigger !== 'auto' || !isTooSmall) return false;
-    if (summary) send(requestLike(turn, sideThreads.compaction, addUsage(noUsage(), summary.usage, -1), -1));
+    if (summary) thread.send(requestLike(turn, sideThreads.compaction, addUsage(noUsage(), summary.usage, -1), -1));
     return true;
   };
   return (recorded, thread) => {
