@@ -37,9 +37,8 @@ describeManaged('models and effort in Claude Code', () => {
       await terminal.submit('Start afresh.');
       await world.assignment(3);
       await terminal.submit('/model opus');
-      // Claude Code asks before it gives up a warm cache.
-      await terminal.shows('Switch model?');
-      terminal.press('\r');
+      // Claude Code asks before it leaves the model that a flag has set.
+      if (way === 'run') await terminal.shows('Switch model?').then(() => terminal.press('\r'));
       await terminal.shows('Set model to');
       await terminal.submit('Now the printer.');
       await world.assignment(4);
