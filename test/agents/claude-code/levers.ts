@@ -17,7 +17,8 @@ export type Way = 'run' | 'install' | 'managed';
 /** A world in which these levers are on, with these values. */
 export async function worldWith(stage: Stage, way: Way, values: Record<string, string>, mode: Mode = 'headless') {
   const world = await stage.world();
-  await stage.set('levers.cache', 'off', world.repo);
+  // What earlier tests have taught the service would set a cache lifetime, and mask the tool for subagents.
+  for (const lever of ['cache', 'tools']) await stage.set(`levers.${lever}`, 'off', world.repo);
   for (const [lever, value] of Object.entries(values)) {
     await stage.set(`levers.${lever}`, 'on', world.repo);
     await stage.set(`${lever}.value`, value, world.repo);
