@@ -1,9 +1,12 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { connect } from 'nats';
 import { ApiClient } from '@economizer/network/api-client';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { projectRoot } from '../harness/cli';
 import { type Cluster, serviceNames, startCluster } from '../../scripts/cluster/services';
+import { Daemon, freePort } from '../../scripts/cluster/daemon';
+import { programPath } from '../../scripts/packages/programs';
 import { describeWith } from '../harness/needs';
 import { scratchFolder } from '../harness/scratch';
 import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
@@ -46,6 +49,60 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
     expect(await helm('rollback', '1')).toMatchObject(clean);
     expect(await containers('deployments')).toEqual(installed);
     expect(await objects('networking.k8s.io/v1', 'ingresses')).toEqual({});
+  });
+
+  it("takes a company's own pod settings, and keeps the labels that select its pods", async () => {
+    const { helm, objects } = await releaseIn(kubernetes, 'company');
+    const digest = `sha256:${'a'.repeat(64)}`;
+    const term = { matchExpressions: [{ key: 'pool', operator: 'Exists' }] };
+    const affinity = {
+      nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [term] } },
+    };
+    const extraVolumes = [{ name: 'nats', secret: { secretName: 'nats' } }];
+    const extraVolumeMounts = [{ name: 'nats', mountPath: '/nats' }];
+    const podLabels = { team: 'platform', 'economizer/tier': 'other' };
+    const values = {
+      existingSecret: 'ours',
+      image: { tag: 'next', digest },
+      servers: { redisUrl: 'rediss+cluster://redis.example' },
+      serviceAccount: { create: true, annotations: { role: 'services' } },
+      defaults: { affinity, extraVolumes, extraVolumeMounts, podLabels },
+      services: { api: { priorityClassName: 'high' } },
+    };
+    expect(await helm('install', chart, valuesFile(values))).toMatchObject(clean);
+    expect((await objects('apps/v1', 'deployments')).api.spec.template).toMatchObject({
+      metadata: { labels: { team: 'platform', 'economizer/tier': 'service' } },
+      spec: {
+        affinity,
+        volumes: extraVolumes,
+        priorityClassName: 'high',
+        serviceAccountName: 'economizer',
+        containers: [{ image: `economizer:next@${digest}`, volumeMounts: extraVolumeMounts }],
+      },
+    });
+    expect((await objects('v1', 'serviceaccounts')).economizer.metadata.annotations.role).toBe('services');
+  });
+
+  it("lets the trial's NATS use its whole volume, however much of it is free at a start", async () => {
+    const { helm, objects, containers } = await releaseIn(kubernetes, 'backlog');
+    expect(await helm('install', chart, trial)).toMatchObject(clean);
+    const [folder, port] = [scratchFolder(), await freePort()];
+    writeFileSync(join(folder, 'server.conf'), (await objects('v1', 'configmaps')).nats.data['server.conf']);
+    const { args, env } = (await containers('statefulsets')).nats;
+    const local = args.map((arg: string) => arg.replace(/=\/(config|data)/, `=${folder}`));
+    const command = [programPath('nats'), ...local, '--addr=127.0.0.1', `--port=${port}`];
+    const server = new Daemon({ name: 'NATS', command, started: /Server is ready/ });
+    await server.start();
+    try {
+      const nats = await connect({ servers: `127.0.0.1:${port}`, user: 'economizer', pass: env.PASSWORD });
+      const { streams } = await nats.jetstreamManager();
+      const reserve = (bytes: number) => streams.add({ name: `of-${bytes}`, max_bytes: bytes });
+      await expect(reserve(2 ** 31 + 1)).rejects.toThrow('insufficient storage');
+      await reserve(2 ** 31);
+      await nats.close();
+    } finally {
+      await server.stop();
+    }
   });
 
   it('replaces the pods when any secret among its values changes', async () => {
@@ -163,8 +220,15 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
       networkPolicy: { egress: [{ to: [{ ipBlock: { cidr: '10.0.0.0/8' } }] }] },
       monitoring: { labels: { release: 'prometheus' } },
     };
-    expect(await helm('install', chart, valuesFile(values))).toMatchObject(clean);
+    expect(await helm('install', chart, valuesFile({ existingSecret: 'ours' }))).toMatchObject(clean);
+    const onCpu = await objects('autoscaling/v2', 'horizontalpodautoscalers');
+    expect(await helm('upgrade', chart, valuesFile(values))).toMatchObject(clean);
     const scaled = await objects('keda.sh/v1alpha1', 'scaledobjects');
+    // What KEDA's webhook asks of an object whose workload has an autoscaler already.
+    expect(scaled.recorder).toMatchObject({
+      metadata: { annotations: { 'scaledobject.keda.sh/transfer-hpa-ownership': 'true' } },
+      spec: { advanced: { horizontalPodAutoscalerConfig: { name: onCpu.recorder.metadata.name } } },
+    });
     expect([...Object.keys(scaled), 'api'].sort()).toEqual(serviceNames.toSorted());
     expect(scaled.recorder.spec.triggers[0].metadata.query).toBe('max(economizer_queue_backlog{namespace="operated"})');
     expect(Object.keys(await objects('autoscaling/v2', 'horizontalpodautoscalers'))).toEqual(['api']);

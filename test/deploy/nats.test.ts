@@ -1,5 +1,6 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { connect, headers, type NatsConnection } from 'nats';
+import { connect, headers, type NatsConnection, nkeys } from 'nats';
 import { adminGrant } from '@economizer/contracts/access';
 import { receiptHeader, subjects } from '@economizer/contracts/subjects';
 import { natsTransport } from '@economizer/adapter/service/nats';
@@ -141,5 +142,27 @@ describeWith(['nats'], 'a NATS server with the shipped configuration', () => {
     await adapter.jetstream().publish(subjects.traces('ci'), 'bad nonce', { headers: header });
     expect(await send({}, 'good')).toEqual(stored(2));
     expect(deliveries.map(({ body }) => Buffer.from(body).toString())).toEqual(['bad nonce', '{}']);
+  });
+});
+
+describeWith(['nats'], 'a NATS server that knows the services by their key', () => {
+  it('admits them once their credentials file is there', async () => {
+    const [folder, port, user] = [scratchFolder(), await freePort(), nkeys.createUser()];
+    const [config, credentials] = [join(folder, 'nats.conf'), join(folder, 'services.creds')];
+    writeFileSync(config, `listen: "127.0.0.1:${port}"\nauthorization { users: [{ nkey: ${user.getPublicKey()} }] }`);
+    const server = new Daemon({ name: 'NATS', command: [programPath('nats'), '-c', config], started: /is ready/ });
+    await server.start();
+    const link = new NatsLink(`nats://127.0.0.1:${port}`, () => undefined, credentials);
+    try {
+      await link.tried;
+      expect(link.current).toBeUndefined();
+      const block = (name: string, text: string) => `-----BEGIN ${name}-----\n${text}\n------END ${name}------\n`;
+      const seed = Buffer.from(user.getSeed()).toString();
+      writeFileSync(credentials, block('NATS USER JWT', 'not.checked.here') + block('USER NKEY SEED', seed));
+      await until('the services are connected', () => link.current);
+    } finally {
+      await link.close();
+      await server.stop();
+    }
   });
 });

@@ -24,6 +24,18 @@ describeWith(clusterPrograms, 'the cluster platform', () => {
 
   platformContract(() => platform);
 
+  it("erases an actor whose tasks' keys pass MongoDB's 16 MB for one answer", async () => {
+    const { events } = platform;
+    const count = 17_000;
+    const keyOf = (seq: number) => String(seq).padStart(1_000, 'k');
+    const task = (seq: number, actor: string, key: string) => ({ seq, at: 1, actor, key, event: { type: 'private' } });
+    const own = Array.from({ length: count }, (_, index) => task(index + 1, 'busy', keyOf(index + 1)));
+    await events.append('busy', [...own, task(count + 1, 'ci', keyOf(count)), task(count + 2, 'ci', 'another')]);
+    expect(await events.blank({ actor: 'busy' })).toEqual(['busy']);
+    const left = (await events.read<any>('busy', 0, count + 2)).filter(({ event }) => event.type === 'private');
+    expect(left.map(({ key }) => key)).toEqual(['another']);
+  });
+
   it('refuses a database that a newer release wrote, and leaves it as it is', async () => {
     const mongodbUrl = `${servers.target.mongodbUrl}-newer`;
     const client = new MongoClient(mongodbUrl, { runtimeAdapters: { os } });

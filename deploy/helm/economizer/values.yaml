@@ -3,6 +3,8 @@ image:
   repository: economizer
   # By default the chart's appVersion.
   tag: ''
+  # sha256:…; it pins the image, whatever the tag.
+  digest: ''
   pullPolicy: IfNotPresent
   pullSecrets: []
 
@@ -62,6 +64,12 @@ env: {}
 # The same, from Secrets or ConfigMaps: [{ secretRef: { name: more } }]
 envFrom: []
 
+# For the services' pods, as a cloud's workload identity needs. Without a name or `create`, the namespace's default.
+serviceAccount:
+  create: false
+  name: ''
+  annotations: {}
+
 # For every service. An entry of `services` overrides any part of it.
 defaults:
   replicas: 2
@@ -71,8 +79,14 @@ defaults:
     requests: { cpu: 100m, memory: 192Mi }
     limits: { memory: 512Mi }
   podAnnotations: {}
+  podLabels: {}
   nodeSelector: {}
   tolerations: []
+  affinity: {}
+  priorityClassName: ''
+  # Such as a private CA, or the file that ECONOMIZER_NATS_CREDS names.
+  extraVolumes: []
+  extraVolumeMounts: []
 
 services:
   api: { resources: { requests: { cpu: 250m } } }

@@ -181,4 +181,5 @@ export abstract class Platform {
   abstract close(): Promise<void>;
 }
 
-export type PlatformTarget = { dataFolder: string } | { natsUrl: string; mongodbUrl: string; redisUrl: string };
+export type PlatformTarget =
+  { dataFolder: string } | { natsUrl: string; natsCreds?: string; mongodbUrl: string; redisUrl: string };

@@ -1,8 +1,10 @@
-# How the trial servers start. A `url` is filled with the password and then the address.
+# How the trial servers start. A `url` is filled with the password and then the address, a `config` with the volume's size.
 nats:
   port: 4222
   url: nats://economizer:%s@%s
-  args: [--jetstream, --store_dir=/data, --user=economizer, --pass=$(PASSWORD)]
+  # Without a limit, NATS allows itself a share of the space that is free at its start, which a backlog makes too small for the stream.
+  config: 'jetstream { max_file_store: %s, max_memory_store: 1M }'
+  args: [--config=/config/server.conf, --store_dir=/data, --user=economizer, --pass=$(PASSWORD)]
   folder: /data
 mongodb:
   port: 27017

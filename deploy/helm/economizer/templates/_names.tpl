@@ -30,3 +30,8 @@ labels:
   app.kubernetes.io/version: {{ $root.Chart.AppVersion | quote }}
   app.kubernetes.io/managed-by: {{ $root.Release.Service }}
 {{- end }}
+
+{{/* Empty for the namespace's default. */}}
+{{- define "economizer.serviceAccount" -}}
+{{- with .Values.serviceAccount }}{{ .name | default (.create | ternary (include "economizer.name" $) "") }}{{ end -}}
+{{- end }}

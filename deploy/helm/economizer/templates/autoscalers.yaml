@@ -11,8 +11,13 @@ apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
   {{- include "economizer.metadata" $self | nindent 2 }}
+  annotations:
+    # Helm deletes the CPU autoscaler only after it has made this object, which KEDA refuses unless it may take that one over.
+    scaledobject.keda.sh/transfer-hpa-ownership: 'true'
 spec:
   scaleTargetRef: { name: {{ $deployment }} }
+  advanced:
+    horizontalPodAutoscalerConfig: { name: {{ $deployment }} }
   minReplicaCount: {{ $values.replicas }}
   maxReplicaCount: {{ $values.maxReplicas }}
   triggers:

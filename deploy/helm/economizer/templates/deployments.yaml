@@ -18,8 +18,9 @@ spec:
   template:
     metadata:
       labels:
-        {{- include "economizer.services" $ | nindent 8 }}
-        app.kubernetes.io/component: {{ $service }}
+        {{- /* Ours win, since the selectors and the network policies depend on them. */}}
+        {{- $ours := merge (include "economizer.selector" $self | fromYaml) (include "economizer.services" $ | fromYaml) }}
+        {{- merge $ours (default dict $values.podLabels) | toYaml | nindent 8 }}
       annotations:
         # Pods read their Secret once, so a change must replace them.
         checksum/secrets: {{ list $.Values.servers $.Values.adminToken $.Values.model.key $.Values.oidc.clientSecret | toJson | sha256sum | quote }}
@@ -30,6 +31,14 @@ spec:
       {{- include "economizer.pod" (list $ 1000) | nindent 6 }}
       nodeSelector: {{ toJson $values.nodeSelector }}
       tolerations: {{ toJson $values.tolerations }}
+      affinity: {{ toJson $values.affinity }}
+      volumes: {{ toJson $values.extraVolumes }}
+      {{- with $values.priorityClassName }}
+      priorityClassName: {{ quote . }}
+      {{- end }}
+      {{- with include "economizer.serviceAccount" $ }}
+      serviceAccountName: {{ quote . }}
+      {{- end }}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
@@ -39,7 +48,7 @@ spec:
               {{- include "economizer.selector" $self | nindent 14 }}
       containers:
         - name: {{ $service }}
-          image: "{{ $.Values.image.repository }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}"
+          image: "{{ $.Values.image.repository }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}{{ with $.Values.image.digest }}@{{ . }}{{ end }}"
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
           command: [node, dist/{{ $service }}.js]
           env:
@@ -65,6 +74,7 @@ spec:
             preStop:
               sleep: { seconds: 5 }
           {{- end }}
+          volumeMounts: {{ toJson $values.extraVolumeMounts }}
           resources: {{ toJson $values.resources }}
           {{- include "economizer.container" . | nindent 10 }}
 ---

@@ -19,6 +19,15 @@ data:
 {{- range $wanted }}
 {{- $self := list $ . }}
 {{- $server := merge (get $servers .) (get $.Values.trial .) }}
+{{- with $server.config }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "economizer.metadata" $self | nindent 2 }}
+data:
+  server.conf: {{ printf . $server.storage | quote }}
+{{- end }}
 ---
 apiVersion: v1
 kind: Service
@@ -69,8 +78,14 @@ spec:
             {{- with $server.folder }}
             - { name: data, mountPath: {{ . }} }
             {{- end }}
+            {{- if $server.config }}
+            - { name: config, mountPath: /config }
+            {{- end }}
       volumes:
         - { name: tmp, emptyDir: {} }
+        {{- if $server.config }}
+        - { name: config, configMap: { name: {{ $name }}-{{ . }} } }
+        {{- end }}
   {{- if $server.folder }}
   volumeClaimTemplates:
     - metadata: { name: data }

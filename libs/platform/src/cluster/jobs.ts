@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { Queue, Worker } from 'bullmq';
-import { Redis } from 'ioredis';
+import type { Cluster, Redis } from 'ioredis';
 import { hashOf } from '@economizer/contracts/hash';
 import { type Job, Jobs, type ReportFailure, type Stop, type WorkOptions } from '../ports';
 import { withDeadline } from '../transport/deadline';
+import { connectRedis } from './redis';
 
 /** The braces keep all keys in one slot of a sharded Redis. */
 const prefix = '{economizer}';
@@ -15,7 +16,7 @@ const bare = (error: Error): Error => new Error(error.message || error.name);
 export class BullJobs extends Jobs {
   /** Resolves after the first attempt to connect, whatever came of it. */
   readonly tried: Promise<unknown>;
-  private readonly connection: Redis;
+  private readonly connection: Redis | Cluster;
   private readonly queues = new Map<string, Queue>();
   private readonly workers = new Set<Worker>();
 
@@ -24,11 +25,11 @@ export class BullJobs extends Jobs {
     private readonly report: ReportFailure,
   ) {
     super();
-    this.connection = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => 250, disconnectTimeout: 100 });
+    this.connection = connectRedis(url);
     this.tried = once(this.connection, 'ready').catch(() => undefined);
     let reported = false;
     this.connection.on('ready', () => (reported = false));
-    this.connection.on('error', (error) => {
+    this.connection.on('error', (error: Error) => {
       if (!reported) report(bare(error), 'Redis cannot be reached');
       reported = true;
     });

@@ -27,7 +27,7 @@ export class ClusterPlatform extends Platform {
   private constructor(target: ClusterTarget, report: ReportFailure) {
     super();
     this.database = new Database(target.mongodbUrl);
-    this.link = new NatsLink(target.natsUrl, report);
+    this.link = new NatsLink(target.natsUrl, report, target.natsCreds);
     this.events = new MongoEventStore(this.database);
     this.traces = new MongoTraceStore(this.database);
     this.documents = new MongoDocuments(this.database);

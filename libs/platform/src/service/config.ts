@@ -15,6 +15,7 @@ export const serviceEnvSchema = z.object({
     .default(7420)
     .describe('The port to listen on; 0 takes any free one.'),
   ECONOMIZER_NATS_URL: z.string().optional().describe('With the next two, it selects the cluster.'),
+  ECONOMIZER_NATS_CREDS: z.string().optional().describe('A NATS credentials file, in place of a password in the URL.'),
   ECONOMIZER_MONGODB_URL: z.string().optional().describe('The event store.'),
   ECONOMIZER_REDIS_URL: z.string().optional().describe('Redis or Valkey, for model jobs.'),
   ECONOMIZER_ADMIN_TOKEN: z
@@ -81,7 +82,8 @@ export class Config {
   target(dataFolder?: string): PlatformTarget {
     const names = ['ECONOMIZER_NATS_URL', 'ECONOMIZER_MONGODB_URL', 'ECONOMIZER_REDIS_URL'] as const;
     const [natsUrl, mongodbUrl, redisUrl] = names.map((name) => this.values[name]);
-    if (natsUrl && mongodbUrl && redisUrl) return { natsUrl, mongodbUrl, redisUrl };
+    const natsCreds = this.values.ECONOMIZER_NATS_CREDS;
+    if (natsUrl && mongodbUrl && redisUrl) return { natsUrl, mongodbUrl, redisUrl, ...(natsCreds && { natsCreds }) };
     // Adapters read the NATS URL too, so that one alone says nothing about this server.
     if (dataFolder && !mongodbUrl && !redisUrl) return { dataFolder };
     throw new Error(`A cluster needs all three servers. Set ${names.filter((name) => !this.values[name]).join(', ')}.`);

@@ -66,10 +66,10 @@ export class MongoEventStore extends EventStore {
     const blanking = { $set: { event: erased }, $unset: { actor: true } } as const;
     for (const stream of streams) {
       // Those of other actors first: only this one's events lead to them.
-      const keys = 'actor' in erasure ? await events.distinct('key', { ...whose, stream }) : [];
-      for (let from = 0; from < keys.length; from += keysAtOnce) {
-        const key = { $in: keys.slice(from, from + keysAtOnce) };
-        await events.updateMany({ stream, key, actor: { $ne: whose.actor } }, blanking);
+      if ('actor' in erasure) {
+        for await (const keys of this.keysOf(erasure.actor, stream)) {
+          await events.updateMany({ stream, key: { $in: keys }, actor: { $ne: erasure.actor } }, blanking);
+        }
       }
       await events.updateMany({ ...whose, stream }, blanking);
     }
@@ -79,6 +79,16 @@ export class MongoEventStore extends EventStore {
   async blankKey(stream: string, key: string): Promise<void> {
     const { events } = await this.database.collections();
     await events.updateMany({ stream, key }, { $set: { event: erased } });
+  }
+
+  /** In batches from a cursor, since the answer to `distinct` is one document of at most 16 MB. */
+  private async *keysOf(actor: string, stream: string): AsyncGenerator<string[]> {
+    const { events } = await this.database.collections();
+    const keys: string[] = [];
+    for await (const { key } of events.find({ stream, actor }, { projection: { key: true }, batchSize: keysAtOnce })) {
+      if (key && keys.push(key) === keysAtOnce) yield keys.splice(0);
+    }
+    yield keys;
   }
 
   /** In order, so that a taken number stops the rest of its append and leaves no gap. Gives the appends stopped. */

@@ -1,6 +1,14 @@
 import { EventEmitter, once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connect, type ConnectionOptions, type Msg, type NatsConnection, type Subscription } from 'nats';
+import {
+  connect,
+  type ConnectionOptions,
+  credsAuthenticator,
+  type Msg,
+  type NatsConnection,
+  type Subscription,
+} from 'nats';
 import { natsAddressOf } from '@economizer/network/nats-address';
 import type { ReportFailure, Stop } from '../../ports';
 
@@ -37,9 +45,15 @@ export class NatsLink {
   constructor(
     urls: string,
     private readonly report: ReportFailure,
+    credentialsFile?: string,
   ) {
     this.tried = once(this.events, 'tried');
-    this.running = this.keepConnected({ ...options, ...natsAddressOf(urls) });
+    this.running = this.keepConnected({
+      ...options,
+      ...natsAddressOf(urls),
+      // Read for each connection, so that a renewed file needs no restart.
+      ...(credentialsFile && { authenticator: credsAuthenticator(() => readFileSync(credentialsFile)) }),
+    });
   }
 
   connection(): NatsConnection {
