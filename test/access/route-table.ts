@@ -28,6 +28,8 @@ const fillers: Record<string, unknown> = {
   tool: 'Bash',
   text: 'A task.',
   success: true,
+  merged: true,
+  commits: [{ sha: '0'.repeat(40) }],
   v: 1,
   parts: [],
   repos: [],

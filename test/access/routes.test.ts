@@ -90,7 +90,7 @@ describe('the route table', () => {
   it.each(['adapter', 'viewer', 'telemetry'])(
     'lets a token with the role %s call its own routes and no other',
     async (role) => {
-      const { token } = await issue({ roles: [role] });
+      const { token } = await issue({ roles: [role], trusted: true });
       const own = guarded.filter(({ roles }) => roles.includes(role));
       expect(
         await exceptions(
@@ -117,6 +117,7 @@ describe('the route table', () => {
       'POST /v1/loops/verdict: adapter',
       'POST /v1/metrics: telemetry,adapter',
       'POST /v1/policy/resolve: adapter',
+      'POST /v1/pull-requests: adapter',
       'POST /v1/tasks/{id}/outcome: adapter',
       'POST /v1/traces: telemetry,adapter',
     ]);

@@ -88,9 +88,7 @@ describe('OpenCode', () => {
         .sort(),
     ).toEqual(['compaction', 'subagent', 'subagent', 'title']);
     expect(eventsOf(task, 'compaction')).toHaveLength(1);
-    expect(eventsOf(task, 'call')).toContainEqual(
-      expect.objectContaining({ command: 'touch …', status: 'refused' }),
-    );
+    expect(eventsOf(task, 'call')).toContainEqual(expect.objectContaining({ command: 'touch …', status: 'refused' }));
     await agreesWithImport(stage, world);
   });
 
