@@ -54,7 +54,7 @@ it("prices an unknown model by the agent's own figure, labelled, and takes 0 for
     task([mine({ input: 500 }, { reportedUsd: 0 })]),
   ]);
   expect(repository.summary).toMatchObject({ costUsd: near(0.75), reportedUsd: near(0.75), unpricedRequests: 1 });
-  expect(repository.section.control.treated.usd).toEqual(near(0.75));
+  expect(repository.section.control.treated.sums.usd).toEqual(near(0.75));
   expect(caveatsOf(repository.lines).notes).toEqual([expect.stringMatching(/^in-house-7b.*\$0\.75 is what the agent/)]);
 });
 
