@@ -56,7 +56,8 @@ describeBothWays('history', (kind) => {
     const bad = part(Array(20).fill(costing(45)), inArm(true));
     const id = taskIdOf(bad.task);
     await send(service.api, repo, [bad, ...halved('claude-opus-4-8')]);
-    expect(await figuresOf(service, repo)).toMatch(/^1020\.00 1020\.00 -/);
+    // The weight limit keeps it from turning the measured saving into a loss.
+    expect(await figuresOf(service, repo)).toBe('1020.00 1020.00 0.38');
 
     const { token } = await service.api.call(issueToken, { body: { roles: ['viewer', 'adapter'] } });
     await expect(new ApiClient(service.url, token).call(voidTask, { params: { id } })).rejects.toThrow(/admin/);
