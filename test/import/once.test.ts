@@ -108,8 +108,8 @@ describeBothWays('counting once', (kind) => {
       await service.api.call(voidTask, { params: { id: taskIdOf(wrong.task) } });
       await service.api.call(addAlias, { body: { repo: now, to: next } });
       await joined();
+      await comesTo(next, [3, 1_102]);
       await comesTo('a.test/*', [3, 1_102]);
-      expect(await spent(next)).toEqual([3, 1_102]);
       await expect(service.api.call(erase, { body: { repo: old } })).rejects.toMatchObject({ status: 409 });
       await expect(service.api.call(addAlias, { body: { repo: next, to: old } })).rejects.toMatchObject({
         status: 409,
