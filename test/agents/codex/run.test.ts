@@ -80,7 +80,9 @@ describe('Codex through run', () => {
       commands.map((each) => world.run(codex.headless(`Run ${each}`), { options: ['--task-id-file', idFile(each)] })),
     );
 
-    const traced = world.line.tasks().map((task) => [eventsOf(task, 'call')[0].command, `${taskIdOf(task.task)}\n`]);
+    // A script's call has a command only where Codex has recorded one by the time that the script ends.
+    const commandsOf = (task: any) => new Set(eventsOf(task, 'call').flatMap(({ command }) => command ?? []));
+    const traced = world.line.tasks().map((task) => [...commandsOf(task), `${taskIdOf(task.task)}\n`]);
     expect(traced.sort()).toEqual(commands.map((each) => [each, readFileSync(idFile(each), 'utf8')]));
   });
 
