@@ -8,7 +8,7 @@ import type { Ending } from './conversation/task-buffer';
 import { isDisabled } from './disabled';
 import type { Env } from './options';
 import { AgentLevers } from './policy/levers';
-import { namedIn, type Pin, type Plan as PinnedPlan } from './policy/pin';
+import { namedIn, type Pin, type PinnedPlan } from './policy/pin';
 import { Service } from './service/service';
 import { Outbox, type Shortfall } from './spool/outbox';
 

@@ -1,5 +1,5 @@
 import { AgentLevers } from '@economizer/adapter/policy/levers';
-import { drawPin, emptyPin, type Plan } from '@economizer/adapter/policy/pin';
+import { drawPin, emptyPin, type PinnedPlan } from '@economizer/adapter/policy/pin';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
@@ -23,7 +23,7 @@ export function launch(
   policy: Policy | undefined,
   random: () => number,
   { startedAt, systemTokens, outputTokens }: Sizes & { startedAt: number },
-): { run: Run; plan: Plan; assignment?: Assignment } {
+): { run: Run; plan: PinnedPlan; assignment?: Assignment } {
   const { agent, mode, model = agents[agent].model, tier } = project;
   const { catalog, compactsAt } = agents[agent];
   const levers = new AgentLevers(agent, {

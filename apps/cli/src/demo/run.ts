@@ -1,4 +1,4 @@
-import type { Plan } from '@economizer/adapter/policy/pin';
+import type { PinnedPlan } from '@economizer/adapter/policy/pin';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { CallEvent, RequestEvent, TraceEvent } from '@economizer/contracts/trace';
@@ -20,7 +20,7 @@ export interface Setup {
   lifetime?: CacheLifetime;
   compactsAt: number;
   idle?: string;
-  guard: Plan['guard'];
+  guard: PinnedPlan['guard'];
   startedAt: number;
 }
 

@@ -1,4 +1,4 @@
-import type { Plan } from '@economizer/adapter/policy/pin';
+import type { PinnedPlan } from '@economizer/adapter/policy/pin';
 import type { Policy } from '@economizer/contracts/policy';
 import type { TaskHeader, TracePart } from '@economizer/contracts/trace';
 import { launch } from './launch';
@@ -42,7 +42,7 @@ class Work {
   constructor(
     private readonly run: Run,
     private readonly project: TaskProject,
-    private readonly plan: Plan,
+    private readonly plan: PinnedPlan,
     private readonly random: () => number,
   ) {}
 

@@ -5,7 +5,7 @@ import type { Fields } from '@economizer/traces/fields';
 import type { Host, Launched } from '../host/host';
 import type { Change } from '../install/changes';
 import type { Env } from '../options';
-import type { Plan } from '../policy/pin';
+import type { PinnedPlan } from '../policy/pin';
 import type { OutputFilter } from '../run/output-filter';
 
 /** The agent's process as the user asked for it. */
@@ -58,7 +58,7 @@ export interface Invocation {
 
 export interface LaunchRequest extends CommandLine {
   invocation: Invocation;
-  plan: Plan;
+  plan: PinnedPlan;
   /** A private folder that lasts for the run. Absent where the disk refuses it: no hook can then reach a host. */
   scratch?: string;
 }

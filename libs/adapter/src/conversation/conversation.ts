@@ -5,7 +5,7 @@ import { captureCall, type RawCall } from '@economizer/traces/capture/call';
 import { Workspace } from '@economizer/traces/capture/workspace';
 import { attempt } from '../files';
 import { LivePin } from '../policy/live-pin';
-import type { Plan } from '../policy/pin';
+import type { PinnedPlan } from '../policy/pin';
 import type { Outbox } from '../spool/outbox';
 import { Follower, type TranscriptSource } from './follower';
 import { Guard } from './guard';
@@ -44,7 +44,7 @@ const settleMs = 500;
 
 /** A live conversation: the notes waiting for the agent, its loop guard and its trace. No method waits for the network. */
 export class Conversation {
-  readonly plan: Plan;
+  readonly plan: PinnedPlan;
   readonly mode: Mode;
   readonly pin: LivePin;
   readonly levers: LiveLevers;

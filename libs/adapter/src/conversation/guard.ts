@@ -3,7 +3,7 @@ import type { CallEvent } from '@economizer/contracts/trace';
 import { receiveVerdict, type Intervention, startWatch, watch } from '@economizer/loops/watcher';
 import { stepOf } from '@economizer/traces/digest/step';
 import { fields } from '@economizer/traces/fields';
-import type { Plan } from '../policy/pin';
+import type { PinnedPlan } from '../policy/pin';
 
 export type AskJudge = (question: LoopQuestion) => Promise<unknown>;
 
@@ -24,7 +24,7 @@ export class Guard {
   calls = 0;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: PinnedPlan,
     private readonly ask: AskJudge,
   ) {}
 

@@ -1,14 +1,14 @@
 import type { Policy } from '@economizer/contracts/policy';
 import { leverNamed } from '@economizer/levers/registry';
-import type { Pin, Plan } from './pin';
+import type { Pin, PinnedPlan } from './pin';
 
-const listOf = (skills: Plan['skills']): string =>
+const listOf = (skills: PinnedPlan['skills']): string =>
   skills.map(({ text }) => `- ${text.replace(/\s+/g, ' ')}`).join('\n');
 
 const instructionOf = ([lever, value]: [string, string]): string | undefined => leverNamed(lever)?.instruction?.(value);
 
 /** The text that opens a conversation, and comes again once a compaction has removed it. */
-export function briefingOf(plan: Plan): string | undefined {
+export function briefingOf(plan: PinnedPlan): string | undefined {
   const facts =
     plan.skills.length > 0 &&
     `Facts observed in earlier tasks in this repository or environment:\n${listOf(plan.skills)}`;

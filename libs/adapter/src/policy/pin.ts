@@ -6,7 +6,7 @@ import { plainName, untied } from '@economizer/tools/protection';
 import type { AgentLevers } from './levers';
 
 /** What one conversation is to be given. Empty for the control arm. */
-export interface Plan {
+export interface PinnedPlan {
   skills: Policy['skills'];
   maskedTools: string[];
   /** By lever. */
@@ -17,7 +17,7 @@ export interface Plan {
 
 /** All that a conversation keeps from its start to its last resume. */
 export interface Pin {
-  plan: Plan;
+  plan: PinnedPlan;
   /** Absent where the conversation began with no policy: it then joins no arm. */
   assignment?: Assignment;
   /** Whether the model has been given the plan's skills and instructions. */

@@ -5,15 +5,15 @@ import type { CacheLifetime } from '@economizer/contracts/names';
 import { dayMs } from '@economizer/format/day';
 import { isFields } from '@economizer/traces/fields';
 import { attempt, readJson, readText, removeOlderThan, writeWhole } from '../files';
-import type { Pin, Plan } from './pin';
+import type { Pin, PinnedPlan } from './pin';
 
 /** Agents keep their own transcripts for about a month. */
 const pinLifeMs = 45 * dayMs;
 
 /** Release 0.2.0 had fields for single levers in place of the maps. */
 interface StoredPin extends Omit<Pin, 'plan' | 'memory'>, Partial<Pick<Pin, 'memory'>> {
-  plan: Omit<Plan, 'values'> &
-    Partial<Plan> & { cacheLifetime?: CacheLifetime; trials?: { lever: string; value: string }[] };
+  plan: Omit<PinnedPlan, 'values'> &
+    Partial<PinnedPlan> & { cacheLifetime?: CacheLifetime; trials?: { lever: string; value: string }[] };
   viewed?: object;
 }
 
