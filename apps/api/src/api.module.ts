@@ -17,6 +17,7 @@ import { ProblemFilter } from './http/problem';
 import { Batches } from './ingest/batches';
 import { IngestController } from './ingest/ingest.controller';
 import { JudgesModule } from './judges/judges.module';
+import { Explanations } from './policy/explanations';
 import { Lookups } from './policy/lookups';
 import { Policies } from './policy/policies';
 import { PolicyController } from './policy/policy.controller';
@@ -32,7 +33,7 @@ import { speakOtlp } from './telemetry/otlp-http';
 import { Senders } from './telemetry/senders';
 import { ToolsController } from './tools/tools.controller';
 
-const shared = [Sections, Priors, Policies, Versions, Decisions];
+const shared = [Sections, Priors, Policies, Explanations, Versions, Decisions];
 
 /** What every feature of the api may inject. */
 @Global()

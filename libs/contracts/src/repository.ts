@@ -37,9 +37,9 @@ export function repositoryKey(remote: string): string {
 
 /** In a pattern, `*` stands for any run of characters, slashes included. Nothing else is special. */
 export function matchesPattern(pattern: string, repo: string): boolean {
+  if (!pattern.includes('*')) return repo === pattern;
   const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return repo === first;
+  const last = rest.pop() ?? '';
   if (!repo.startsWith(first)) return false;
   let from = first.length;
   for (const piece of rest) {

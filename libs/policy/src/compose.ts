@@ -4,9 +4,6 @@ import type { Trial } from '@economizer/contracts/ledger';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
 import { controlShareOf } from '@economizer/experiments/control-share';
-import { fallbackOf } from '@economizer/experiments/fallback';
-import { overriddenLevers } from '@economizer/experiments/overrides';
-import { trialsServedIn } from '@economizer/experiments/trials/variant';
 import { ledger } from '@economizer/ledger/learner';
 import { learnedValues } from '@economizer/ledger/values';
 import { allLevers } from '@economizer/levers/catalog';
@@ -18,9 +15,10 @@ import { environmentGroup } from '@economizer/skills/sharing/pool';
 import type { SharedDecisions } from '@economizer/skills/sharing/review';
 import { toolStats } from '@economizer/tools/learner';
 import { serveTools } from '@economizer/tools/serve';
+import { noticeOf } from './notices';
 import { frozenDecisions, type Rollback } from './rollback';
-import { rollOut } from './rollout';
-import { lesserMode, settingOf } from './settings';
+import { rollOut, switchesOf } from './rollout';
+import { settingOf } from './settings';
 
 /** What has been learned of one repository, and of the organisation around it. */
 export interface Knowledge {
@@ -39,8 +37,14 @@ export interface PolicyContext {
   paused?: boolean;
 }
 
+export function skillsFor(knowledge: Knowledge, context: PolicyContext): ReturnType<typeof serveSkills> {
+  const { audience, settings, sharedSkills } = context;
+  const prior = knowledge.prior?.(detectorEvaluator, environmentGroup(audience.environment));
+  return serveSkills(knowledge.section(detectorEvaluator), { audience, settings, prior }, sharedSkills);
+}
+
 export function composePolicy(knowledge: Knowledge, context: PolicyContext): Policy {
-  const { audience, settings, modelAvailable = false, trials = [], rollback, paused } = context;
+  const { audience, settings, modelAvailable = false, trials = [], rollback } = context;
   const serving = <Shapes extends LearnerShapes>(learner: Learner<Shapes>): Serving<Shapes['prior']> => ({
     audience,
     settings,
@@ -48,12 +52,7 @@ export function composePolicy(knowledge: Knowledge, context: PolicyContext): Pol
     prior: knowledge.prior?.(learner, priorGroup(audience)),
   });
   const section = knowledge.section(ledger);
-  const prior = knowledge.prior?.(detectorEvaluator, environmentGroup(audience.environment));
-  const { forgottenSkills, skills, withheld } = serveSkills(
-    knowledge.section(detectorEvaluator),
-    { audience, settings, prior },
-    context.sharedSkills,
-  );
+  const { forgottenSkills, skills, withheld } = skillsFor(knowledge, context);
   const decided = rollback
     ? frozenDecisions(rollback, audience, knowledge.section(detectorEvaluator), withheld)
     : {
@@ -66,29 +65,14 @@ export function composePolicy(knowledge: Knowledge, context: PolicyContext): Pol
         }),
       };
 
-  const fallback = fallbackOf(section, settings.ledger);
   // A rollback does not bring back a trial that has ended, so these are always today's.
-  const served = trialsServedIn(audience.repo, trials, section?.rulings ?? [], settings.ledger);
-  const withdrawn = overriddenLevers(section?.overrides ?? {}, settings.ledger).filter(([lever]) => !served.has(lever));
-  for (const [lever] of withdrawn) served.set(lever, 'harmful');
-  const all = lesserMode(settings.levers.all, fallback ? 'observe' : 'on');
-  const rolledOut = rollOut(decided, { ...settings, levers: { ...settings.levers, all } }, served, {
-    agent: audience.agent,
-    isFrozen: !!rollback,
-  });
-
-  const notice = paused
-    ? 'Paused by an admin: every lever is off.'
-    : fallback
-      ? `Fell back to the agent's defaults. ${fallback.reason}`
-      : rollback
-        ? `Rolled back to version ${rollback.policy.version}, and frozen.`
-        : withdrawn.map(([lever, reason]) => `Withdrew ${lever} here. ${reason}`).join(' ');
+  const switches = switchesOf(audience.repo, section, settings, trials);
+  const rolledOut = rollOut(decided, switches, { agent: audience.agent, isFrozen: !!rollback });
   // With no lever on, both arms would be the same, and would only dilute what is measured later.
   const controlShare = allLevers.some(({ name }) => rolledOut.levers[name] === 'on')
     ? controlShareOf(settings.ledger)
     : 0;
-  return versioned({ ...rolledOut, controlShare, forgottenSkills }, notice);
+  return versioned({ ...rolledOut, controlShare, forgottenSkills }, noticeOf(switches, context));
 }
 
 /** Gives content its version. The notice is left out of it, so that a restored version keeps its name. */

@@ -1,8 +1,11 @@
 import { cacheFields } from '@economizer/contracts/cache-fields';
-import type { TrialPolicy } from '@economizer/contracts/ledger';
+import type { Trial, TrialPolicy } from '@economizer/contracts/ledger';
 import type { Decisions, Policy } from '@economizer/contracts/policy';
 import type { LeverMode, Settings } from '@economizer/contracts/settings';
-import { isGentler } from '@economizer/experiments/trials/variant';
+import { fallbackOf } from '@economizer/experiments/fallback';
+import { overriddenLevers } from '@economizer/experiments/overrides';
+import type { ExperimentSection } from '@economizer/experiments/section';
+import { isGentler, trialsServedIn } from '@economizer/experiments/trials/variant';
 import { isTakenBy } from '@economizer/levers/applicable';
 import { allLevers } from '@economizer/levers/catalog';
 import { learned } from '@economizer/levers/lever';
@@ -24,27 +27,66 @@ export type Decided = Omit<Decisions, 'values' | 'trials' | keyof ReturnType<typ
   observed?: Policy['observed'];
 };
 
-/** A trial turns a lever on unless an admin has turned that lever off. One that did harm stays off, whatever its mode. */
-function rolloutOf(
-  name: string,
+/** All that decides which levers act in one repository and mode. */
+export interface Switches {
+  settings: Settings;
+  trials: ReadonlyMap<string, TrialPolicy | 'harmful'>;
+  /** Why the repository fell back to the agent's defaults, if it did. */
+  fallback?: string;
+  /** The levers that people overrode too often, each with the reason. */
+  withdrawn: ReadonlyMap<string, string>;
+}
+
+export function switchesOf(
+  repo: string,
+  section: ExperimentSection | undefined,
   settings: Settings,
-  trial: TrialPolicy | 'harmful' | undefined,
-): { mode: LeverMode; trial?: TrialPolicy } {
-  const { all, trials, [name]: chosen } = settings.levers;
-  if (trial === 'harmful' || chosen === 'off') return { mode: 'off' };
-  if (trial && lesserMode(all, trials) === 'on') return { mode: 'on', trial };
-  const mode = lesserMode(all, settingOf(settings, `levers.${name}`) as LeverMode);
+  trials: readonly Trial[],
+): Switches {
+  const served = trialsServedIn(repo, trials, section?.rulings ?? [], settings.ledger);
+  const withdrawn = overriddenLevers(section?.overrides ?? {}, settings.ledger).filter(([lever]) => !served.has(lever));
+  for (const [lever] of withdrawn) served.set(lever, 'harmful');
+  const fallback = fallbackOf(section, settings.ledger)?.reason;
+  return { settings, trials: served, fallback, withdrawn: new Map(withdrawn) };
+}
+
+const ceilingOf = ({ settings, fallback }: Switches): LeverMode =>
+  lesserMode(settings.levers.all, fallback ? 'observe' : 'on');
+
+export interface Rollout {
+  mode: LeverMode;
+  trial?: TrialPolicy;
+  /** What keeps the lever from being on, or its trial from being served. */
+  limit?: 'harm' | 'fallback' | `levers.${string}`;
+}
+
+/** A trial turns a lever on unless an admin has turned that lever off. One that did harm stays off, whatever its mode. */
+export function rolloutOf(name: string, switches: Switches): Rollout {
+  const { levers } = switches.settings;
+  const trial = switches.trials.get(name);
+  if (levers[name] === 'off') return { mode: 'off', limit: `levers.${name}` };
+  if (trial === 'harmful') return { mode: 'off', limit: 'harm' };
+  const ceiling = ceilingOf(switches);
+  if (trial && lesserMode(ceiling, levers.trials) === 'on') return { mode: 'on', trial };
+
+  const own = settingOf(switches.settings, `levers.${name}`) as LeverMode;
+  const mode = lesserMode(ceiling, own);
+  const wider = ceiling === levers.all ? 'levers.all' : 'fallback';
+  if (!trial) return mode === 'on' ? { mode } : { mode, limit: mode === own ? `levers.${name}` : wider };
   // Outside the trial, the value that did harm here would be served again.
-  return { mode: trial && isGentler(trial) ? lesserMode(mode, 'observe') : mode };
+  return {
+    mode: isGentler(trial) ? lesserMode(mode, 'observe') : mode,
+    limit: ceiling === 'on' ? 'levers.trials' : wider,
+  };
 }
 
 /** Sorts each lever's decision into those that agents act on and those that are only observed. */
 export function rollOut(
   decided: Decided,
-  settings: Settings,
-  trials: ReadonlyMap<string, TrialPolicy | 'harmful'>,
+  switches: Switches,
   { agent, isFrozen }: { agent: string; isFrozen: boolean },
 ): Decisions & Pick<Policy, 'levers' | 'observed'> {
+  const { settings } = switches;
   const acted: Decisions = {
     ...inactive.skills,
     ...inactive.tools,
@@ -54,10 +96,10 @@ export function rollOut(
     trials: [],
   };
   const observed: Policy['observed'] = {};
-  const levers = { trials: lesserMode(settings.levers.all, settings.levers.trials) } as Policy['levers'];
+  const levers = { trials: lesserMode(ceilingOf(switches), settings.levers.trials) } as Policy['levers'];
   const outsideTrials: Decided['values'] = {};
   for (const { name } of allLevers) {
-    const { mode, trial } = rolloutOf(name, settings, trials.get(name));
+    const { mode, trial } = rolloutOf(name, switches);
     levers[name] = mode;
     if (mode === 'off') continue;
     const target = mode === 'on' ? acted : observed;

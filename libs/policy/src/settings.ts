@@ -88,16 +88,28 @@ export function overridesFor(overrides: readonly Override[], repo: string, mode?
     .sort((a, b) => narrowness(a) - narrowness(b));
 }
 
-/** The narrowest override of a setting wins, except that a lever that is `off` stays off in all that the pattern matches. */
-export function applyOverrides(ordered: readonly Override[]): Settings {
-  const values = new Map<string, unknown>();
-  for (const { name, value } of ordered) {
-    const wider = values.get(name);
-    if (name === 'levers.all') values.set(name, lesserMode(value as LeverMode, (wider ?? 'on') as LeverMode));
-    else if (!name.startsWith('levers.') || wider !== 'off') values.set(name, value);
+/** Of two overrides of one setting the narrower wins, except that it cannot undo an `off`, or raise `levers.all`. */
+function outranks({ name, value }: Override, wider: Override): boolean {
+  if (name === 'levers.all') return lesserMode(value as LeverMode, wider.value as LeverMode) === value;
+  return !name.startsWith('levers.') || wider.value !== 'off';
+}
+
+/** By setting: the override that is in force. */
+export function winningOverrides(ordered: readonly Override[]): Map<string, Override> {
+  const winners = new Map<string, Override>();
+  for (const override of ordered) {
+    const wider = winners.get(override.name);
+    if (!wider || outranks(override, wider)) winners.set(override.name, override);
   }
-  const settings: Record<string, unknown> = { ...presetSettings((values.get('preset') ?? 'default') as Preset) };
-  for (const [name, value] of values) {
+  return winners;
+}
+
+export function applyOverrides(ordered: readonly Override[]): Settings {
+  const winners = winningOverrides(ordered);
+  const settings: Record<string, unknown> = {
+    ...presetSettings((winners.get('preset')?.value ?? 'default') as Preset),
+  };
+  for (const [name, { value }] of winners) {
     const [section = '', key] = name.split('.');
     if (key && settingSchemas.has(name)) settings[section] = { ...(settings[section] as object), [key]: value };
   }

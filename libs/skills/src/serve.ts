@@ -48,6 +48,11 @@ export function sectionOf({ skills, decisions, environments }: EvaluatorState, s
   return section;
 }
 
+/** An active skill that an audience does not get. `twin` is the text of the skill that stands in its place. */
+export type Omission = { id: string; text: string } & (
+  { cause: 'environment' | 'agent' | 'cap' } | { cause: 'twin'; twin: string }
+);
+
 /**
  * The skills for an audience: one for each topic, and under the token cap its own first, and then by score.
  * `withheld` has the ids of the shared skills that it must not get, even from a rollback.
@@ -56,7 +61,7 @@ export function serveSkills(
   section: SkillSection | undefined,
   { audience, settings, prior = [] }: Pick<Serving, 'audience' | 'settings'> & { prior?: SharedSkill[] },
   decisions: SharedDecisions = [],
-): Pick<Policy, 'skills' | 'forgottenSkills'> & { withheld: string[] } {
+): Pick<Policy, 'skills' | 'forgottenSkills'> & { withheld: string[]; omitted: Omission[] } {
   const { served = [], forgotten = [], sharing, isRelearning } = section ?? {};
   const here = served.filter(({ reach }) => reaches(reach, audience.environment));
   const own = here.filter(
@@ -77,18 +82,26 @@ export function serveSkills(
     .map(({ skill }) => skill);
 
   const skills: Policy['skills'] = [];
-  const topics = new Set<string>();
+  const omitted = served
+    .filter((skill) => !own.includes(skill))
+    .map(({ id, text }): Omission => ({ id, text, cause: isOwn(id) ? 'agent' : 'environment' }));
+  const textByTopic = new Map<string, string>();
   let room = settings.skills.tokenCap;
   for (const { id, topic, text } of [...own, ...sharedFacts('active')]) {
-    if (topics.has(topic) || tokensOf(text) > room) continue;
-    topics.add(topic);
-    room -= tokensOf(text);
-    skills.push({ id, text });
+    const twin = textByTopic.get(topic);
+    if (twin !== undefined) omitted.push({ id, text, cause: 'twin', twin });
+    else if (tokensOf(text) > room) omitted.push({ id, text, cause: 'cap' });
+    else {
+      textByTopic.set(topic, text);
+      room -= tokensOf(text);
+      skills.push({ id, text });
+    }
   }
   // In a fixed order, so that a change of rank changes neither the policy's version nor the prompt.
   skills.sort((a, b) => (a.id < b.id ? -1 : 1));
   return {
     skills,
+    omitted,
     forgottenSkills: [...new Set([...forgotten, ...sharedFacts('forgotten').map(({ id }) => id), ...forgottenByAll])],
     withheld: [...offered.filter(({ fact }) => !servable.includes(fact)).map(({ fact }) => fact.id), ...forgottenByAll],
   };

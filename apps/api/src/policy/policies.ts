@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { placeName } from '@economizer/contracts/api/policy';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Config } from '@economizer/platform/service/config';
-import { composePolicy, type Knowledge } from '@economizer/policy/compose';
+import { composePolicy, type Knowledge, type PolicyContext } from '@economizer/policy/compose';
+import { describeFrozen } from '@economizer/policy/explain';
 import { rollbackFor } from '@economizer/policy/rollback';
 import { withVetoes } from '@economizer/policy/vetoes';
 import { Problem } from '../http/problem';
@@ -21,11 +21,15 @@ export class Policies {
   ) {}
 
   of(audience: Audience): Policy {
+    return composePolicy(this.knowledgeOf(audience.repo), this.contextOf(audience));
+  }
+
+  contextOf(audience: Audience): PolicyContext {
     // An empty policy would replace the good one that an adapter has cached.
     if (!this.sections.loaded || !this.organisation.loaded)
       throw new Problem(503, 'The service is starting. Try again.');
     const { trials, rollbacks, sharedSkills } = this.organisation.state;
-    return composePolicy(this.knowledgeOf(audience.repo), {
+    return {
       audience,
       settings: this.organisation.settingsFor(audience.repo, audience.mode),
       modelAvailable: this.config.modelAvailable,
@@ -33,16 +37,15 @@ export class Policies {
       sharedSkills,
       rollback: rollbackFor(rollbacks, audience),
       paused: this.organisation.isPaused(audience.repo),
-    });
+    };
   }
 
   /** Names the frozen policies of a repository, which a decision that adds to a policy does not reach. */
   frozenNotice(repo: string, agent?: string): string | undefined {
-    const frozen = this.organisation.state.rollbacks
-      .filter((each) => each.repo === repo && each.agent === (agent ?? each.agent))
-      .map((each) => `${each.agent}, ${each.mode}, ${placeName(each)}`);
-    if (frozen.length === 0) return undefined;
-    return `A frozen policy gains no skill or mask until it is unfrozen. Frozen: ${frozen.join('; ')}.`;
+    const frozen = this.organisation.state.rollbacks.filter(
+      (each) => each.repo === repo && each.agent === (agent ?? each.agent),
+    );
+    return frozen.length > 0 ? describeFrozen(frozen) : undefined;
   }
 
   knowledgeOf(repo: string): Knowledge {

@@ -1,12 +1,14 @@
 import { Controller, Inject, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { getPolicy, policyHistory } from '@economizer/contracts/api/policy';
+import { hasRole } from '@economizer/contracts/access';
+import { explainPolicy, getPolicy, policyHistory } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { Organisation } from '@economizer/runtime/organisation';
 import { learners } from '@economizer/policy/learners';
 import { sameAgent } from '@economizer/policy/rollback';
 import { type Call, Called, Serves } from '../http/serves';
+import { Explanations } from './explanations';
 import { Lookups } from './lookups';
 import { Versions } from './versions';
 
@@ -16,6 +18,7 @@ const reasonsPerPage = 100;
 export class PolicyController {
   constructor(
     @Inject(Lookups) private readonly lookups: Lookups,
+    @Inject(Explanations) private readonly explanations: Explanations,
     @Inject(Versions) private readonly versions: Versions,
     @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Organisation) private readonly organisation: Organisation,
@@ -25,6 +28,15 @@ export class PolicyController {
   lookUp(@Called() { query }: Call<typeof getPolicy>, @Res() reply: FastifyReply): void {
     this.lookups.answer(reply.request.raw, reply.raw, query);
     reply.hijack();
+  }
+
+  @Serves(explainPolicy)
+  explain(@Called() { query, grant }: Call<typeof explainPolicy>): Answer<typeof explainPolicy> {
+    const explanation = this.explanations.of(query);
+    // An agent may read what its adapter's token is told, and no admin has approved this text.
+    if (!hasRole(grant, 'viewer'))
+      for (const skill of explanation.withheldSkills) if (skill.cause === 'approval') delete skill.text;
+    return explanation;
   }
 
   @Serves(policyHistory)

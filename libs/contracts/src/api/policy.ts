@@ -13,6 +13,27 @@ export const getPolicy = {
   response: policySchema,
 } satisfies Route;
 
+const withheldSkillSchema = z.object({
+  id: z.string(),
+  text: z.string().optional().describe('Only viewers get that of a skill which waits for approval.'),
+  cause: z.enum(['lever', 'frozen', 'environment', 'agent', 'twin', 'cap', 'approval']),
+  reason: z.string(),
+});
+export type WithheldSkill = z.infer<typeof withheldSkillSchema>;
+
+export const explainPolicy = {
+  method: 'GET',
+  path: '/v1/policy/explanation',
+  summary: 'The policy that a task would get, and why a lever or a skill is not in it. It does not count as served.',
+  access: ['adapter', 'viewer'],
+  query: audienceSchema,
+  response: z.object({
+    policy: policySchema,
+    levers: z.record(z.string(), z.string()).describe('By lever: why it does not act, or its trial is not served.'),
+    withheldSkills: z.array(withheldSkillSchema).describe('Those that are active or wait for approval.'),
+  }),
+} satisfies Route;
+
 const readersSchema = audienceSchema.pick({ repo: true, agent: true, mode: true });
 
 const placeSchema = audienceSchema.pick({ environment: true, workload: true });

@@ -117,8 +117,8 @@ describe('a fact about an environment', () => {
       const audience = { repo: 'new', agent: 'codex', mode: 'headless' as const, environment };
       return serveSkills(undefined, { audience, settings: new Repository().settings }, [forget]);
     };
-    expect(servedIn('ci')).toEqual({ skills: [], forgottenSkills: [skill], withheld: [skill] });
-    expect(servedIn('mac')).toEqual({ skills: [], forgottenSkills: [], withheld: [] });
+    expect(servedIn('ci')).toEqual({ skills: [], forgottenSkills: [skill], withheld: [skill], omitted: [] });
+    expect(servedIn('mac')).toEqual({ skills: [], forgottenSkills: [], withheld: [], omitted: [] });
   });
 
   it("respects a repository's settings", () => {
