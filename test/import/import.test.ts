@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { changeCapture } from '@economizer/contracts/api/admin';
 import { sendEvents } from '@economizer/contracts/api/ingest';
 import { economizer, economizerJson } from '../harness/cli';
+import { scratchFolder } from '../harness/scratch';
 import { startService } from '../harness/service';
 import { claudeRows, claudeTask, codexLine, folderWith, sameRunInEveryFormat } from '../harness/transcripts';
 
@@ -32,6 +33,22 @@ async function gate(statuses: number[] = []) {
   const { port } = server.address() as any;
   return { batches, port, env: { ECONOMIZER_URL: `http://127.0.0.1:${port}`, ECONOMIZER_TOKEN: service.token } };
 }
+
+it('sends an unchanged history again only to a server that no longer has it', async () => {
+  const { env, batches } = await gate();
+  const args = ['import', folderWith({ 'a.jsonl': claudeTask('unchanged', 900) }), '--repo', 'example.test/unchanged'];
+  const options = { env: { ...env, ECONOMIZER_HOME: scratchFolder() } };
+  const first = await economizerJson(args, options);
+  expect(await economizerJson(args, options)).toEqual({ ...first, repos: [{ ...first.repos[0], added: 0 }] });
+  expect(batches).toHaveLength(1);
+
+  await service.stop();
+  service = await startService('embedded');
+  options.env.ECONOMIZER_TOKEN = service.token;
+  // The new server's stream gets as long as the old one's was.
+  await economizerJson(['import', folderWith({ 'b.jsonl': claudeTask('other', 910) }), ...args.slice(2)], options);
+  expect(await economizerJson(args, options)).toEqual(first);
+});
 
 it('stores each task once, and corrects it when its transcript grows or gets a label', async () => {
   const folder = folderWith({ 'a.jsonl': claudeTask('grows').slice(0, 3), 'notes.json': {} });

@@ -5,7 +5,7 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { type OutcomeReply, type OutcomeRequest, outcomeSubject } from '@economizer/contracts/internal';
 import { matchesAny, overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
-import { Bus } from '@economizer/platform/ports';
+import { Bus, EventStore } from '@economizer/platform/ports';
 import { version } from 'economizer/package.json';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
@@ -19,6 +19,7 @@ export class IngestController {
   constructor(
     @Inject(Batches) private readonly batches: Batches,
     @Inject(Bus) private readonly bus: Bus,
+    @Inject(EventStore) private readonly store: EventStore,
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Priors) private readonly priors: Priors,
     @Inject(Organisation) private readonly organisation: Organisation,
@@ -54,6 +55,7 @@ export class IngestController {
   async progress(@Called() { query }: Call<typeof learningProgress>): Promise<Answer<typeof learningProgress>> {
     const learned = await this.sections.learned(query.repo, query.until);
     this.priors.refreshIfQuick();
-    return { learned };
+    const [stored] = query.event ? await this.store.read(query.repo, query.event - 1, 1) : [];
+    return { learned, storedAt: stored?.event.type === 'erased' ? undefined : stored?.at };
   }
 }

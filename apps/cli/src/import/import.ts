@@ -11,8 +11,9 @@ import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
 import { type ImportResult, renderImport, renderProblems, renderTotals } from './import.view';
+import { type Imported, LastImport } from './last-import';
 import { read } from './read';
-import { deliver, type SendResult, untilLearned } from './send';
+import { deliver, forEachRepo, type SendResult, untilLearned } from './send';
 
 interface ImportOptions extends JsonOption {
   labels?: string;
@@ -21,17 +22,17 @@ interface ImportOptions extends JsonOption {
   wait?: boolean;
 }
 
-/** Repositories are independent of each other, so this many are sent at once. */
-const concurrency = 4;
+/** Patterns: of the repositories to send, and of the organisation's. */
+interface Scope {
+  sent: string[];
+  organisation?: string[];
+}
+
 const firstAnswerMs = 10_000;
 const optionalAnswerMs = 2_000;
 
 /** Also fails on a wrong address or token before any file is read. */
-async function scopeOf(
-  api: ApiClient,
-  paths: string[],
-  { dryRun }: ImportOptions,
-): Promise<{ sent: string[]; organisation?: string[] }> {
+async function scopeOf(api: ApiClient, paths: string[], { dryRun }: ImportOptions): Promise<Scope> {
   const isLimited = paths.length === 0 && !isLocal(api.url);
   // A dry run does without a server, unless that decides what is sent.
   const isOptional = dryRun && !isLimited;
@@ -40,22 +41,18 @@ async function scopeOf(
   return { sent: isLimited && me ? me.capture : ['*'], organisation: me && organisationOf(me) };
 }
 
-async function send(api: ApiClient, batches: TraceBatch[][], wait = false): Promise<SendResult[]> {
-  const deliveries: SendResult[] = [];
+function send(api: ApiClient, batches: TraceBatch[][]): Promise<SendResult[]> {
   const sending = new Progress('Sending', batches.flat().length);
-  const queue = batches.entries();
-  const worker = async (): Promise<void> => {
-    for (const [at, own] of queue) deliveries[at] = await deliver(api, own, () => sending.advance());
-  };
-  await Promise.all(Array.from({ length: concurrency }, worker)).finally(() => sending.clear());
+  return forEachRepo(batches, (own) => deliver(api, own, () => sending.advance())).finally(() => sending.clear());
+}
 
-  const learning = new Progress('Learning', batches.length);
-  for (const [at, { head }] of wait ? deliveries.entries() : []) {
+async function waitForLearners(api: ApiClient, { heads }: Imported): Promise<void> {
+  const learning = new Progress('Learning', heads.length);
+  for (const { repo, head } of heads) {
     learning.advance();
-    await untilLearned(api, batches[at]?.[0]?.repo ?? '', head);
+    await untilLearned(api, repo, head);
   }
   learning.clear();
-  return deliveries;
 }
 
 async function printBatches(batches: TraceBatch[]): Promise<void> {
@@ -64,23 +61,20 @@ async function printBatches(batches: TraceBatch[]): Promise<void> {
   }
 }
 
-export async function importRuns(paths: string[], options: ImportOptions): Promise<void> {
-  if (options.repo !== undefined && paths.length === 0) {
-    throw new Error(
-      '--repo would put all of your history into one repository. Name the transcripts that belong to it.',
-    );
-  }
-  const api = connect();
-  const { sent: patterns, organisation } = await scopeOf(api, paths, options);
-  const { repos: found, withCopies, ...history } = read(paths, { ...options, organisation });
-  const repos = found.filter(({ repo }) => matchesAny(patterns, repo));
+async function readAndSend(
+  api: ApiClient,
+  paths: string[],
+  options: ImportOptions & Scope,
+): Promise<Imported & { batches: TraceBatch[] }> {
+  const { repos: found, withCopies, folders, ...history } = read(paths, options);
+  const repos = found.filter(({ repo }) => matchesAny(options.sent, repo));
   const batches = repos.map(({ repo, tasks }) =>
     batchesOf(
       repo,
       tasks.map((task) => withCopies.get(task) ?? task),
     ),
   );
-  const deliveries = options.dryRun ? [] : await send(api, batches, options.wait);
+  const deliveries = options.dryRun ? [] : await send(api, batches);
 
   const result: ImportResult = {
     ...totalsOf(repos.flatMap(({ tasks }) => tasks)),
@@ -90,19 +84,51 @@ export async function importRuns(paths: string[], options: ImportOptions): Promi
       const { added, corrected, ignored, refused } = deliveries[at] ?? {};
       return { repo, ...totalsOf(tasks), added, corrected, ignored, refused };
     }),
-    withheld: found.filter(({ repo }) => !matchesAny(patterns, repo)).map(({ repo }) => repo),
+    withheld: found.filter(({ repo }) => !matchesAny(options.sent, repo)).map(({ repo }) => repo),
   };
+  const heads = repos.map(({ repo }, at) => ({ repo, head: deliveries[at]?.head ?? 0 }));
+  return { result, heads, folders, batches: batches.flat() };
+}
+
+const wasRefused = ({ repos }: ImportResult): boolean => repos.some(({ refused }) => refused !== undefined);
+
+function reportProblems(result: ImportResult, paths: string[]): void {
   process.stderr.write(renderProblems(result));
-  if (found.length === 0) {
+  if (result.repos.length + result.withheld.length === 0) {
     const where = paths.length > 0 ? 'there' : "in the agents' history folders. Name a file or folder";
     throw new Error(`No task to import was found ${where}.`);
   }
-  if (deliveries.some(({ refused }) => refused !== undefined) || !paths.every(existsSync)) process.exitCode = 1;
+  if (wasRefused(result) || !paths.every(existsSync)) process.exitCode = 1;
+}
 
-  if (!options.dryRun) report(options, result, renderImport);
-  else if (options.json) report(options, { ...result, batches: batches.flat() }, renderTotals);
-  else {
-    await printBatches(batches.flat());
-    process.stderr.write(`Nothing was sent. ${renderTotals(result)}\n`);
+async function dryRun(api: ApiClient, paths: string[], options: ImportOptions & Scope): Promise<void> {
+  const { result, batches } = await readAndSend(api, paths, options);
+  reportProblems(result, paths);
+  if (options.json) return report(options, { ...result, batches }, renderTotals);
+  await printBatches(batches);
+  process.stderr.write(`Nothing was sent. ${renderTotals(result)}
+`);
+}
+
+export async function importRuns(paths: string[], options: ImportOptions): Promise<void> {
+  const { labels, repo } = options;
+  if (repo !== undefined && paths.length === 0) {
+    throw new Error(
+      '--repo would put all of your history into one repository. Name the transcripts that belong to it.',
+    );
   }
+  const api = connect();
+  const scope = await scopeOf(api, paths, options);
+  if (options.dryRun) return dryRun(api, paths, { ...options, ...scope });
+
+  const last = new LastImport(api, paths, { labels, repo, ...scope });
+  let imported = await last.ifUnchanged();
+  if (!imported) {
+    const { batches, ...sent } = await readAndSend(api, paths, { ...options, ...scope });
+    if (!wasRefused(sent.result)) await last.save(sent);
+    imported = sent;
+  }
+  if (options.wait) await waitForLearners(api, imported);
+  reportProblems(imported.result, paths);
+  report(options, imported.result, renderImport);
 }

@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import type { FoundFile } from '@economizer/traces/history/files';
 import { type History, type HistoryOptions, readHistory } from '@economizer/traces/history/history';
@@ -48,7 +47,5 @@ function readFiles(files: readonly FoundFile[]): Contents[] {
 
 /** Reads transcripts on the machine's cores, with a progress bar. */
 export function read(paths: string[], { labels, repo, organisation }: Omit<HistoryOptions, 'readFiles'>): History {
-  // Node 20 has no quick optimising compiler, and the slow one would keep a core busy with code that runs for a second.
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
   return readHistory(paths, { labels, repo, organisation, readFiles });
 }

@@ -19,6 +19,8 @@ export interface SendResult {
 
 /** Ten waits, which double from a tenth of a second, add up to about a minute. */
 const retry = { attempts: 10, firstWaitMs: 100, longestWaitMs: 15_000 };
+/** Repositories are independent of each other, so this many are asked about or sent at once. */
+const concurrency = 4;
 const requestTimeoutMs = 60_000;
 const stalledAfterMs = 120_000;
 
@@ -39,6 +41,16 @@ async function withRetries<T>(request: (signal: AbortSignal) => Promise<T>): Pro
       await sleep(Math.min(retry.longestWaitMs, retry.firstWaitMs * 2 ** attempt) * (0.75 + Math.random() / 2));
     }
   }
+}
+
+export async function forEachRepo<T, R>(repos: readonly T[], work: (repo: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = repos.entries();
+  const worker = async (): Promise<void> => {
+    for (const [at, repo] of queue) results[at] = await work(repo);
+  };
+  await Promise.all(Array.from({ length: concurrency }, worker));
+  return results;
 }
 
 /** Sends one after another, so that the tasks are learned from in their order. */

@@ -64,6 +64,10 @@ export const learningProgress = {
   query: z.object({
     repo: repoSchema,
     until: queryNumber(0).optional().describe('Wait up to 10 s for this event to be learned.'),
+    event: queryNumber(0).optional().describe('Also tell when this event was stored.'),
   }),
-  response: z.object({ learned: z.int() }),
+  response: z.object({
+    learned: z.int(),
+    storedAt: z.int().optional().describe('Absent where the stream has no such event, or it was erased.'),
+  }),
 } satisfies Route;

@@ -29,6 +29,8 @@ export interface History {
    * for this task, and only the server knows.
    */
   withCopies: Map<TracePart, TracePart>;
+  /** The checkouts whose remotes gave the repositories' names. */
+  folders: string[];
   /** How many transcripts were read. */
   files: number;
   skipped: FileProblem[];
@@ -114,5 +116,6 @@ export function readHistory(paths: readonly string[], options: HistoryOptions = 
     else warnings.push({ file, reason: `has a task of over ${limits.eventsPerTask} events, which was left out` });
   }
   const repos = Array.from(byRepo, ([repo, tasks]) => ({ repo, tasks })).sort((a, b) => compare(a.repo, b.repo));
-  return { repos, withCopies, files: sources.filter(({ isQuoted }) => !isQuoted).length, skipped, warnings };
+  const folders = [...new Set(sources.flatMap(({ folder }) => folder ?? []))];
+  return { repos, withCopies, folders, files: sources.filter(({ isQuoted }) => !isQuoted).length, skipped, warnings };
 }

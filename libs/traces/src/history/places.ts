@@ -10,6 +10,8 @@ export interface Place {
   repo?: string;
   /** What that is a fork of. */
   upstream?: string;
+  /** The top of its checkout. */
+  folder?: string;
   /** The `local/` key of its folder, where that is gone, as a worktree soon is. */
   goneFolder?: string;
 }
@@ -26,6 +28,7 @@ export function placeOf({ remote = '', pullRequestRemote = '', mainFolder, repos
   return {
     repo,
     upstream: repo === clone?.key ? clone?.upstream : undefined,
+    folder: clone?.root,
     goneFolder: isGone && !commonFolder.test(repository.root) ? repository.key : undefined,
   };
 }
