@@ -18,6 +18,8 @@ export interface RecordedTask {
 /** What a lever is given of a task. Prices come by way of this, so that a lever need not load the price list. */
 export interface SimulatedTask extends RecordedTask {
   hasHourlyCache: (request: Turn) => boolean;
+  /** In some scenario an earlier task has left the context larger than it was recorded. */
+  mayStartLarger: boolean;
 }
 
 /** What a simulation takes for granted about what an agent does next. */
@@ -78,6 +80,7 @@ export class Simulation {
     const recorded: SimulatedTask = (this.recorded = {
       ...given,
       hasHourlyCache: (turn) => hasHourlyCache(turn, given.pricing),
+      mayStartLarger: Object.values(given.history.carried ?? {}).some((carry) => (carry?.offset ?? 0) > 0),
     });
     const { task, maskedTokens } = recorded;
     const { injectedTokens = 0, values = {} } = task.assignment?.applied ?? {};
@@ -142,7 +145,7 @@ export class Simulation {
     const isImplied =
       carry === implied ||
       Object.keys({ ...carry, ...implied }).every((name) => (carry[name] ?? 0) === (implied[name] ?? 0));
-    this.carried[key] = isImplied ? undefined : carry;
+    if (!isImplied || this.carried[key]) this.carried[key] = isImplied ? undefined : carry;
   }
 
   private rewritesFor(scenario: Scenario, levers = this.levers): Map<string, Rewrite | undefined> {

@@ -18,7 +18,7 @@ export const nearLimit = 0.9;
 
 /** Compacts wherever a thread passes the limit `to`, and undoes the compactions that a lower limit `from` caused. */
 export function simulate(
-  { task, history }: SimulatedTask,
+  { task, mayStartLarger }: SimulatedTask,
   from: string | undefined,
   to: string | undefined,
   { compaction: costs }: Assumptions,
@@ -29,8 +29,7 @@ export function simulate(
   if (limit === undefined || limit === recordedLimit) return unchanged;
   const isRaised = recordedLimit !== undefined && limit > recordedLimit;
   // A compaction that was undone, in this task or an earlier one, leaves a context larger than it was recorded.
-  const mayBeLarger =
-    isRaised || task.compactions || Object.values(history.carried ?? {}).some((carry) => (carry?.offset ?? 0) > 0);
+  const mayBeLarger = isRaised || task.compactions || mayStartLarger;
   if (!mayBeLarger && task.turns.every((turn) => promptSize(turn) <= limit)) return unchanged;
 
   const wasOurs = (turn: Turn, lastSize = 0): boolean => {
