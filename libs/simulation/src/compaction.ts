@@ -1,7 +1,7 @@
 import type { Compaction, Digest, Turn } from '@economizer/contracts/digest';
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { Usage } from '@economizer/contracts/trace';
-import { freshClass, noUsage, promptSize } from '@economizer/pricing/usage';
+import { addUsage, freshClass, noUsage, promptSize } from '@economizer/pricing/usage';
 import { isMainRequest } from './cache';
 import type { Thread } from './rewrite';
 
@@ -78,6 +78,25 @@ export function summaryRequests(
   // A summary's request never asks for the hour.
   usage[freshClass(like.usage) === 'input' ? 'input' : 'cacheWrite'] = size - usage.cacheRead + instructionTokens;
   return Array.from({ length: calls ?? 1 }, () => requestLike(like, sideThreads.compaction, usage));
+}
+
+/**
+ * For undoing a compaction of ours whose summary the agent did not record, as under Claude Code's guard. It was paid for
+ * all the same, so these requests take back its assumed cost, which then comes off the saving.
+ */
+export function unrecordedSummary(
+  task: Digest,
+  like: Turn,
+  size: number,
+  cached: number,
+  costs: CompactionCosts,
+): Turn[] {
+  const recorded = task.turns.filter(({ subagent }) => subagent === sideThreads.compaction).length;
+  const missingShare = 1 - recorded / (task.compactions?.length ?? 0);
+  if (!(missingShare > 0)) return [];
+  return summaryRequests(task.agent, like, size, cached, costs).map(({ usage }) =>
+    requestLike(like, sideThreads.compaction, addUsage(noUsage(), usage, -missingShare), -missingShare),
+  );
 }
 
 /** Whether compacting would shrink a context at all. */

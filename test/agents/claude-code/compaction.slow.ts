@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { summaryInstructions } from '@economizer/levers/compaction-texts';
 import { until } from '../../harness/until';
 import { timesIn } from '../suite/behaviours';
+import { drawControls } from '../suite/levers';
 import { describeManaged } from '../suite/managed';
 import { useStage } from '../suite/stage';
 import { claude } from './driver';
@@ -25,6 +26,14 @@ describeManaged('compaction in Claude Code', () => {
     expect(timesIn(world.requests().find(isSummary)!.text, summaryInstructions)).toBe(1);
     expect(timesIn(world.requests().at(-1)!.text, skills[0].text)).toBe(1);
     expect((await world.assignment()).applied.values!.compaction).toEqual({ set: '200k', otherwise: '367k' });
+  });
+
+  it("leaves a control to the agent's own size", async () => {
+    const world = await worldWith(stage, 'run', at200k);
+    drawControls(world);
+    world.play(turns(growing(50, 205, 360, 370)));
+    await world.ask();
+    expect([kindsOf(world), (await world.assignment()).arm]).toEqual(['ttttSt', 'control']);
   });
 
   it("never goes above the agent's own size, which it reads", async () => {

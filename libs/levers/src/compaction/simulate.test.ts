@@ -82,6 +82,14 @@ describe('a recorded compaction', () => {
     expect([totalOf(turns, 'cacheWrite'), totalOf(turns, 'output')]).toEqual([209_000, 0]);
   });
 
+  it('is charged the usual summary where the agent did not record its cost', () => {
+    const applied = { values: { compaction: { set: '200k', otherwise: '367k' } } };
+    const traced = recorded([[0, 10_000], [10_000, 190_000], 200_000, [10_000, 5_000]], inArm(true, { applied }));
+    const untraced = { ...traced, turns: traced.turns.filter(({ subagent }) => !subagent) };
+    expect(savingOf([untraced])).toBeCloseTo(savingOf([traced]), 1);
+    expect(totalOf(played([untraced]), 'output')).toBe(-8_000);
+  });
+
   it('does not happen after a simulated one, whose context then grows on to the limit', () => {
     const first = recorded([
       [0, 10_000],

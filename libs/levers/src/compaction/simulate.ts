@@ -8,6 +8,7 @@ import {
   restarted,
   summaryRequests,
   uncompacted,
+  unrecordedSummary,
 } from '@economizer/simulation/compaction';
 import { hasHistory, type Rewrite, type Thread, unchanged } from '@economizer/simulation/rewrite';
 import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulation';
@@ -51,6 +52,8 @@ export function simulate(
     if (!hasHistory(recorded) || (recorded.requests ?? 1) > 1) return recorded;
     const { own } = thread;
     let turn = recorded;
+    if (turn.compacted && own && wasOurs(turn, own.tokens))
+      unrecordedSummary(task, turn, thread.lastSize.recorded, own.tokens, costs).forEach(thread.send);
     if (turn.compacted && own && (wasOurs(turn, own.tokens) || takeBack(turn, thread))) {
       turn = uncompacted(turn, thread, thread.lastSize.simulated, (turn.at ?? 0) - own.at <= thread.lifetimeMs, costs);
     }

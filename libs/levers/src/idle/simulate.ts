@@ -10,6 +10,7 @@ import {
   restarted,
   summaryRequests,
   uncompacted,
+  unrecordedSummary,
 } from '@economizer/simulation/compaction';
 import { type Rewrite, type Thread, unchanged } from '@economizer/simulation/rewrite';
 import type { Assumptions, SimulatedTask } from '@economizer/simulation/simulation';
@@ -95,6 +96,8 @@ export function simulate(
     if (pauseMs > lifetimeMs && recorded.keepAlives > 0)
       turn = withRead(turn, Math.min(turn.usage.cacheRead, thread.shared?.tokens ?? 0));
     const isOurs = recorded.compact && turn.compacted && compactionAt(task, turn)?.trigger !== 'manual';
+    if (startsTask && isOurs)
+      unrecordedSummary(task, turn, own.tokens, Math.min(own.tokens, turn.usage.cacheRead), costs).forEach(thread.send);
     if (startsTask && (isOurs || wasCompactedInPause))
       turn = uncompacted(turn, thread, own.tokens, pauseMs <= lifetimeMs, costs);
 
@@ -121,7 +124,10 @@ export function simulate(
     if (task.mode === 'headless' || !thread.own) return;
     // A compaction before the cache expires is traced with the task that it follows.
     const followed = task.compactions?.some(({ trigger, at = 0 }) => trigger === 'idle' && at > (last.at ?? 0));
-    if (followed) thread.carry.compactedInPause = 1;
+    if (followed) {
+      thread.carry.compactedInPause = 1;
+      unrecordedSummary(task, last, thread.own.tokens, thread.own.tokens, costs).forEach(thread.send);
+    }
     const pause = pauseOf(Infinity, thread.own, thread, true);
     send(pause, last, thread.own, thread);
     thread.carry.unansweredKeepAlives = pause.keepAlives || undefined;
