@@ -8,7 +8,7 @@ import { skillEventSchemas } from './skills';
 import { toolEventSchemas } from './tools';
 
 /** The version of everything stored. A release refuses data with a higher one. */
-export const storageFormat = 1;
+export const storageFormat = 2;
 
 /**
  * A copy of an object whose schema changes between releases. It is stored in the shape of its day, and has today's
@@ -26,10 +26,24 @@ const taskCorrectedSchema = z.object({
 });
 export type TaskCorrected = z.infer<typeof taskCorrectedSchema>;
 
+/** A run of the old list's items, or a new item. */
+const segmentSchema = z.union([z.object({ from: z.int(), to: z.int() }), z.object({ item: z.unknown() })]);
+
+/** How a correction is stored. It is read as `task-corrected`, unless its task has been erased. */
+const taskPatchedSchema = z.object({
+  type: z.literal('task-patched'),
+  base: z.int().describe("The number of the task's event before this one."),
+  set: z.record(z.string(), z.unknown()).describe("New values of the digest's fields."),
+  lists: z.record(z.string(), z.array(segmentSchema)),
+  removed: z.array(z.string()),
+});
+export type TaskPatched = z.infer<typeof taskPatchedSchema>;
+
 /** What a repository's stream holds. Rules read nothing else. */
 export const streamEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('task-closed'), digest: snapshot<Digest>() }),
   taskCorrectedSchema,
+  taskPatchedSchema,
   z.object({ type: z.literal('settings-adopted'), settings: snapshot<Settings>() }),
   z.object({ type: z.literal('prior-adopted'), learner: z.string(), group: z.string(), prior: z.unknown() }),
   pricesAdoptedSchema,

@@ -1,6 +1,9 @@
 import type { Grant } from '@economizer/contracts/access';
 import type { Recorded, StreamEvent } from '@economizer/contracts/events';
+import { type OrganisationEvent, organisationStream } from '@economizer/contracts/organisation';
 import type { Receipt } from '@economizer/contracts/trace';
+import { withPatchesApplied } from './patches';
+import { upcast } from './upcast';
 
 // Each class is an interface and its injection token. Every write is durable when its promise resolves.
 // An event or document of more than 16 MB is refused with a RangeError.
@@ -15,13 +18,16 @@ export abstract class EventStore {
    * decide again.
    */
   abstract append(stream: string, events: readonly Recorded<unknown>[]): Promise<boolean>;
-  /** Oldest first. */
-  abstract read<Event = StreamEvent>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]>;
+  /** Oldest first, as they were stored. */
+  abstract readStored(stream: string, after: number, limit: number): Promise<Recorded<unknown>[]>;
+  /** The stored events with these numbers, which must be in order. */
+  protected abstract pickStored(stream: string, numbers: readonly number[]): Promise<Recorded<unknown>[]>;
+  protected abstract latestStored(keys: readonly string[]): Promise<Located<unknown>[]>;
+  /** The stored events of a patch's task before it, oldest first, from the last one that is no patch. */
+  protected abstract leadingTo(stream: string, patch: Recorded<unknown>): Promise<Recorded<unknown>[]>;
   /** 0 for a stream with no events. */
   abstract head(stream: string): Promise<number>;
   abstract heads(): Promise<Map<string, number>>;
-  /** The event with the highest number under each key that has one. */
-  abstract latest(keys: readonly string[]): Promise<Map<string, Located>>;
   /**
    * Replaces repositories' events by `{type: 'erased'}`, keeping number, time and key. Erasing an actor also erases
    * later events with the same keys, since corrections quote the original. Gives the streams changed.
@@ -29,6 +35,24 @@ export abstract class EventStore {
   abstract blank(erasure: Erasure): Promise<string[]>;
   /** Likewise for the events of one stream that have this key. They keep their actor. */
   abstract blankKey(stream: string, key: string): Promise<void>;
+
+  /** Oldest first, in today's shape. */
+  async read<Event = StreamEvent>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]> {
+    const stored = await this.readStored(stream, after, limit);
+    return (await withPatchesApplied(stored, (patch) => this.leadingTo(stream, patch))).map(upcast<Event>);
+  }
+
+  /** The organisation's events with these numbers, which must be in order. */
+  async pick(numbers: readonly number[]): Promise<Recorded<OrganisationEvent>[]> {
+    return (await this.pickStored(organisationStream, numbers)).map(upcast<OrganisationEvent>);
+  }
+
+  /** The event with the highest number under each key that has one. */
+  async latest(keys: readonly string[]): Promise<Map<string, Located>> {
+    const stored = keys.length === 0 ? [] : await this.latestStored([...new Set(keys)]);
+    const whole = await withPatchesApplied(stored, (patch) => this.leadingTo(patch.stream, patch));
+    return new Map(whole.map((located) => [located.key ?? '', upcast(located) as Located]));
+  }
 }
 
 /** A part of a task's trace, or an outcome that was reported for it. */
@@ -61,6 +85,8 @@ export abstract class TraceStore {
   abstract claim(claims: readonly RequestClaim[]): Promise<RequestClaim[]>;
   /** The final records of these tasks, without reading any body. */
   abstract finals(tasks: readonly string[]): Promise<Pick<RawRecord, 'task' | 'id'>[]>;
+  /** Those of these records that are stored with the same body, and no longer open. */
+  abstract settledAmong(records: readonly RawRecord[]): Promise<RawRecord[]>;
   abstract of(task: string): Promise<RawRecord[]>;
   /** Tasks with an open record, whose newest open record is older than `before`. */
   abstract idle(before: number, limit: number): Promise<string[]>;

@@ -23,7 +23,7 @@ const upcasters: Upcasters = {
   'token-issued': (event, { actor }) => ({ ...event, token: { issuers: actor ? [{ actor }] : [], ...event.token } }),
 };
 
-/** Gives a stored event today's shape. Both event stores read every event through here. */
+/** Gives a stored event today's shape. The event store reads every event through here. */
 export function upcast<Event>(recorded: Recorded<unknown>): Recorded<Event> {
   const event = recorded.event as AnyEvent | null;
   const upcaster = event && (upcasters[event.type] as ((event: AnyEvent, recorded: unknown) => unknown) | undefined);

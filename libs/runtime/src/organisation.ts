@@ -2,18 +2,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { type Grant, hasRole } from '@economizer/contracts/access';
+import type { Recorded } from '@economizer/contracts/events';
 import type { Mode } from '@economizer/contracts/names';
 import { type OrganisationEvent, organisationStream, type Token } from '@economizer/contracts/organisation';
 import { matchesAny } from '@economizer/contracts/repository';
 import type { Settings } from '@economizer/contracts/settings';
 import { aliasesOf, evolveOrganisation, newOrganisation } from '@economizer/policy/organisation';
 import { applyOverrides, overridesFor } from '@economizer/policy/settings';
-import { Bus, EventStore } from '@economizer/platform/ports';
+import { Bus, Documents, EventStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { appendedSubjects, Streams } from '@economizer/platform/streams/streams';
 import { withDeadline } from '@economizer/platform/transport/deadline';
+import { OrganisationSnapshot } from './organisation-snapshot';
 
 const pageSize = 1_000;
+const eventsPerSnapshot = 1_000;
 const catchUpMs = 250;
 
 /** The organisation's tokens, settings and trials, held in memory and kept current. */
@@ -22,6 +25,7 @@ export class Organisation implements OnModuleInit {
   readonly state = newOrganisation();
   /** False until the stream has been read once. */
   loaded = false;
+  private readonly snapshot: OrganisationSnapshot;
   private catchingUp?: Promise<void>;
   private readonly listeners: ((event: OrganisationEvent) => void)[] = [];
   /** By the overrides that apply, so that repositories with the same settings share one object. */
@@ -37,7 +41,10 @@ export class Organisation implements OnModuleInit {
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Bus) private readonly bus: Bus,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
-  ) {}
+    @Inject(Documents) documents: Documents,
+  ) {
+    this.snapshot = new OrganisationSnapshot(store, documents);
+  }
 
   async onModuleInit(): Promise<void> {
     await this.bus.subscribe(appendedSubjects.organisation, () => this.refresh());
@@ -100,18 +107,34 @@ export class Organisation implements OnModuleInit {
   }
 
   async refresh(): Promise<void> {
+    if (!this.loaded && this.state.position === 0) await this.restore();
+    const from = this.state.position;
     for (let more = true; more;) {
       const events = await this.store.read<OrganisationEvent>(organisationStream, this.state.position, pageSize);
-      for (const recorded of events) {
-        // Another refresh may have overtaken this one.
-        if (recorded.seq <= this.state.position) continue;
-        evolveOrganisation(this.state, recorded);
-        if (recorded.event.type === 'token-issued') this.tokens.delete(recorded.event.token.grant.actor);
-        if (recorded.event.type === 'token-revoked') this.tokens.clear();
-        if (this.loaded) for (const listener of this.listeners) listener(recorded.event);
-      }
+      // Another refresh may have overtaken this one.
+      for (const recorded of events) if (recorded.seq > this.state.position) this.apply(recorded);
       more = events.length === pageSize;
+      if (more) this.snapshot.prune(this.state);
     }
     this.loaded = true;
+    if (Math.floor(this.state.position / eventsPerSnapshot) > Math.floor(from / eventsPerSnapshot))
+      this.background.run("Saving the organisation's snapshot", () => this.snapshot.save(this.state));
+  }
+
+  private async restore(): Promise<void> {
+    const { position, events } = await this.snapshot.load();
+    // Another refresh was quicker.
+    if (this.state.position > 0) return;
+    for (const recorded of events) this.apply(recorded);
+    this.state.position = position;
+  }
+
+  private apply(recorded: Recorded<OrganisationEvent>): void {
+    const { event } = recorded;
+    evolveOrganisation(this.state, recorded);
+    this.snapshot.note(recorded);
+    if (event.type === 'token-issued') this.tokens.delete(event.token.grant.actor);
+    if (event.type === 'token-revoked') this.tokens.clear();
+    if (this.loaded) for (const listener of this.listeners) listener(event);
   }
 }

@@ -1,4 +1,5 @@
 import { organisationStream } from '@economizer/contracts/organisation';
+import { patchOf } from '@economizer/platform/patches';
 import { awkwardNames, awkwardValue, event, type PlatformUnderTest, range } from './samples';
 
 export function eventStoreContract(platform: PlatformUnderTest) {
@@ -14,6 +15,28 @@ export function eventStoreContract(platform: PlatformUnderTest) {
     expect(await events().read('ordered', 300, 10)).toEqual([]);
     expect(await Promise.all([events().head('ordered'), events().head('order')])).toEqual([300, 0]);
     expect((await events().heads()).get('ordered')).toBe(300);
+  });
+
+  it('reads patches as whole corrections from any position, also on top of a whole one, and not once erased', async () => {
+    const [key, digests] = ['task:patched', range(5).map((turnCount) => ({ turnCount, turns: range(turnCount) }))];
+    const corrections = range(4).map((n): any => ({
+      type: 'task-corrected',
+      digest: digests[n],
+      before: digests[n - 1],
+    }));
+    const whole = [{ type: 'task-closed', digest: digests[0] }, ...corrections];
+    const recorded = (each: object, at: number) => event(at + 1, { key, event: each });
+    // Release 0.2.0 stored each correction whole, as the first is here.
+    const stored = whole.map((each, at) => recorded(at < 2 ? each : patchOf(each, at), at));
+    await events().append('patched', stored);
+    for (const after of [0, 1, 2, 3, 4])
+      expect(await events().read('patched', after, 2)).toEqual(whole.map(recorded).slice(after, after + 2));
+    expect((await events().latest([key])).get(key)?.event).toEqual(whole.at(-1));
+    expect(await events().readStored('patched', 0, 9)).toEqual(stored);
+
+    await events().blankKey('patched', key);
+    await events().append('patched', [recorded(patchOf(corrections[0], 5), 5)]);
+    expect((await events().latest([key])).get(key)?.event).not.toHaveProperty('digest');
   });
 
   it('refuses a number that is taken, and stores nothing after it', async () => {
@@ -97,5 +120,14 @@ export function eventStoreContract(platform: PlatformUnderTest) {
     const kept = (await events().read('two', 0, 2_000)).filter(({ event }) => event.type !== 'erased');
     expect(kept).toEqual([left[1]]);
     expect(await events().read(organisationStream, 0, 2_000)).toEqual(left);
+  });
+
+  it("picks the organisation's events by their numbers", async () => {
+    const head = await events().head(organisationStream);
+    await events().append(
+      organisationStream,
+      range(3).map((n) => event(head + n)),
+    );
+    expect(await events().pick([head + 1, head + 3])).toEqual([event(head + 1), event(head + 3)]);
   });
 }

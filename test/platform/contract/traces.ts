@@ -43,6 +43,12 @@ export function traceStoreContract(platform: PlatformUnderTest) {
     expect(await traces().idle(100, 10)).toEqual([]);
   });
 
+  it('tells which records are stored as they are, and settled', async () => {
+    await traces().put([part('sent', 'same'), part('sent', 'open', { open: true }), part('sent', 'changed')]);
+    const again = ['same', 'open', 'new'].map((id) => part('sent', id, { open: true, at: 9_000 }));
+    expect(await traces().settledAmong([...again, part('sent', 'changed', { body: '' })])).toEqual([again[0]]);
+  });
+
   it('gives a request to one task for good, whoever claims it at once', async () => {
     const claims = ['a', 'b', 'c'].map((task) => ({ request: 'contested', task }));
     const claimAll = async () => (await Promise.all(claims.map((claim) => traces().claim([claim, claim])))).flat();

@@ -1,5 +1,6 @@
 import type { Parked } from '@economizer/contracts/api/data';
 import { organisationStream } from '@economizer/contracts/organisation';
+import { baseOf } from '@economizer/platform/patches';
 import type { Erasure, EventStore, Platform } from '@economizer/platform/ports';
 import { parkedCollection } from '@economizer/platform/streams/collections';
 import type { Streams } from '@economizer/platform/streams/streams';
@@ -50,8 +51,8 @@ async function hasCorrection(
   actor?: string,
 ): Promise<boolean> {
   for (; after < until; after += eventsAtOnce) {
-    const read = await events.read(stream, after, Math.min(eventsAtOnce, until - after));
-    if (read.some((each) => each.event.type === 'task-corrected' && each.actor === (actor ?? each.actor))) return true;
+    const read = await events.readStored(stream, after, Math.min(eventsAtOnce, until - after));
+    if (read.some((each) => baseOf(each) !== undefined && each.actor === (actor ?? each.actor))) return true;
   }
   return false;
 }

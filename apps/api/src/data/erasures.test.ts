@@ -13,10 +13,11 @@ const task = (type: string): any => ({
   key: eventKeys.task('one'),
   actor: 'leaver',
 });
+const patch = { type: 'task-patched', base: 1, set: { workload: 'secret' }, lists: {}, removed: [] };
 
 function replica(learners = { learned: () => Promise.resolve(Infinity) }) {
   const { platform, streams, config, background, stop } = frame();
-  const organisation = new Organisation(platform.events, streams, platform.bus, background);
+  const organisation = new Organisation(platform.events, streams, platform.bus, background, platform.documents);
   const versions = new Versions(platform.documents, background);
   const erasures = new Erasures(platform, streams, organisation, versions, learners as any, config, background);
   erasures.onModuleInit();
@@ -46,7 +47,7 @@ describe.each([{ actor: 'leaver' }, { repo }])('erasing %j', (erasure) => {
     let races = 3;
     jest.spyOn(events, 'blank').mockImplementation(async (which) => {
       const changed = await blank(which);
-      if (races-- > 0) await streams.append(repo, [task('task-corrected')]);
+      if (races-- > 0) await streams.append(repo, [{ ...task('task-patched'), event: patch }]);
       return changed;
     });
     await erasures.erase(erasure, 'admin');

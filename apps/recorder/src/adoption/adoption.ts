@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import type { Digest } from '@economizer/contracts/digest';
 import { eventKeys, type NewEvent } from '@economizer/contracts/events';
 import { priorGroup } from '@economizer/contracts/learner';
 import { organisationStream } from '@economizer/contracts/organisation';
@@ -13,13 +14,17 @@ import { Streams } from '@economizer/platform/streams/streams';
 import { modelsOf } from '@economizer/pricing/adoption';
 import { isSameModel } from '@economizer/pricing/finder';
 import { toolStats } from '@economizer/tools/learner';
-import type { TaskEvent } from '../tasks/close';
 import { PriceAdoption } from './prices';
 import { priorOf } from './priors';
 import { SharedSkillAdoption } from './shared-skills';
 
 /** The learners whose rules start from a prior. Others read today's, when they serve. */
 const { name: learner } = toolStats;
+
+/** An event that closes or corrects a task, with the task as it then stands. */
+export interface TaskWrite extends Pick<NewEvent, 'event' | 'key'> {
+  digest: Digest;
+}
 
 interface Adopted {
   head: number;
@@ -52,16 +57,16 @@ export class Adoption implements OnModuleInit {
   }
 
   /** Appends task events, after whatever the stream must adopt before them. Gives the stream's head. */
-  async append(repo: string, decide: () => Promise<NewEvent<TaskEvent>[]>): Promise<number> {
+  async append(repo: string, decide: () => Promise<TaskWrite[]>): Promise<number> {
     let checked: Omit<Adopted, 'head'> | undefined;
     const head = await this.streams.update(repo, async (from) => {
-      const events = await decide();
+      const writes = await decide();
       checked = undefined;
-      if (events.length === 0) return [];
+      if (writes.length === 0) return [];
       const settings = this.organisation.settingsFor(repo);
       const cached = this.adopted.get(repo);
       const known = cached?.head === from && cached.settings === settings ? cached : { groups: [], models: [] };
-      const tasks = events.map(({ event }) => event.digest);
+      const tasks = writes.map(({ digest }) => digest);
       const groups = [...new Set(tasks.map(priorGroup))].filter(
         (group) => !known.groups.some((each) => each === group),
       );
@@ -71,7 +76,7 @@ export class Adoption implements OnModuleInit {
         ...(groups.length > 0 ? await this.due(repo, groups) : []),
         ...(models.length > 0 ? await this.prices.due(repo, models) : []),
         ...(await this.sharedSkills.due(repo, tasks)),
-        ...events,
+        ...writes.map(({ event, key, digest }) => ({ event, key, actor: digest.actor.id })),
       ];
     });
     if (checked) this.adopted.set(repo, { ...checked, head });

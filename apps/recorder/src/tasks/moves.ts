@@ -1,16 +1,15 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { eventKeys, type NewEvent, type Recorded } from '@economizer/contracts/events';
+import { eventKeys, type Recorded } from '@economizer/contracts/events';
 import { EventStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { hasMoved } from '@economizer/platform/streams/moved';
 import { Streams } from '@economizer/platform/streams/streams';
 import { Organisation } from '@economizer/runtime/organisation';
-import { Adoption } from '../adoption/adoption';
-import type { TaskEvent } from './close';
+import { Adoption, type TaskWrite } from '../adoption/adoption';
 
 const eventsAtOnce = 100;
 /** What only means something in its own stream. Corrections are in the digest that is copied. */
-const staysBehind = /-adopted$|^(?:task-closed|task-corrected|rebuild-requested|erased|aliased)$/;
+const staysBehind = /-adopted$|^(?:task-closed|task-corrected|task-patched|rebuild-requested|erased|aliased)$/;
 
 /**
  * Moves an alias's history to the key that it stands for. Every step can be repeated, so the next sweep, on any
@@ -65,14 +64,14 @@ export class Moves implements OnModuleInit {
     await this.streams.append(alias, [{ event: { type: 'aliased' }, key: eventKeys.moved(key) }]);
   }
 
-  private async tasksToCopy(page: readonly Recorded[]): Promise<NewEvent<TaskEvent>[]> {
+  private async tasksToCopy(page: readonly Recorded[]): Promise<TaskWrite[]> {
     const keys = page.flatMap(({ event, key }) => (event.type === 'task-closed' ? (key ?? []) : []));
     const latest = await this.events.latest([...keys, ...keys.map(eventKeys.moved)]);
     return keys.flatMap((key) => {
       const event = latest.get(key)?.event;
       if (!event || !('digest' in event) || latest.has(eventKeys.moved(key))) return [];
       const { digest } = event;
-      return { event: { type: 'task-closed' as const, digest }, key: eventKeys.moved(key), actor: digest.actor.id };
+      return { event: { type: 'task-closed' as const, digest }, key: eventKeys.moved(key), digest };
     });
   }
 }

@@ -2,7 +2,8 @@ import { adminGrant } from '@economizer/contracts/access';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { Organisation } from '@economizer/runtime/organisation';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
-import { request, taskPart } from '../../../../test/harness/batches';
+import { digestOf } from '@economizer/traces/digest/digest';
+import { request, shell, taskPart } from '../../../../test/harness/batches';
 import { useFrames } from '../../../../test/harness/frame';
 import { Adoption } from '../adoption/adoption';
 import { PriceAdoption } from '../adoption/prices';
@@ -17,7 +18,7 @@ const frame = useFrames();
 function recorder() {
   const { platform, streams, background } = frame();
   const { events, traces, bus } = platform;
-  const organisation = new Organisation(events, streams, bus, background);
+  const organisation = new Organisation(events, streams, bus, background, platform.documents);
   const adoption = new Adoption(
     new SharedSkillAdoption(events, bus),
     new PriceAdoption(events, streams, organisation, new ProjectionReader(platform.documents, bus), background),
@@ -58,4 +59,54 @@ it('applies a burst of outcomes and their retries in one write, each once', asyn
     ({ event }) => event.type === 'task-corrected' && event.digest.id,
   );
   expect([added, turns.mock.calls.length]).toEqual([tasks, 1]);
+});
+
+describe('a long task that goes on after its end', () => {
+  const turns = (from: number, count: number) =>
+    Array.from({ length: count }, (_, at) => [request(from + at), shell(`cat file${from + at}`)]).flat();
+  // More steps than a digest keeps, so each late part also pushes old ones out.
+  const first = taskPart({ events: turns(0, 700) });
+  const late = Array.from({ length: 10 }, (_, at) => ({
+    ...first,
+    from: 1_400 + 4 * at,
+    events: turns(700 + 2 * at, 2),
+  }));
+  const task = taskIdOf(first.task);
+
+  async function recorded() {
+    const made = recorder();
+    const send = (part) => made.recording.record(repo, [{ parts: [part], grant: adminGrant }]);
+    const { head } = (await send(first))(undefined as any);
+    for (const part of late) await send(part);
+    return { ...made, send, head };
+  }
+
+  it('stores about the size of each late part and verdict, and reads as if it had come whole', async () => {
+    const { events, traces, recording, head } = await recorded();
+    await traces.put([recordOfOutcome(task, 'ci', { success: false, repos: ['*'], at: 1 })]);
+    await recording.review(task, false);
+
+    const sizes = (await events.readStored(repo, head, 99)).map(({ event }) => JSON.stringify(event).length);
+    expect(sizes).toHaveLength(late.length + 1);
+    expect(Math.max(...sizes)).toBeLessThan(2 * JSON.stringify(late[0]).length);
+    expect(sizes.at(-1)).toBeLessThan(200);
+    const [{ event }] = (await events.latest([`task:${task}`])).values() as any;
+    expect(event.digest).toEqual(digestOf({ ...first, events: turns(0, 720), success: false }, event.digest.actor));
+  });
+
+  it('is not digested again when its parts are sent again, unless one has changed', async () => {
+    const { events, traces, send, head } = await recorded();
+    const reads = jest.spyOn(traces, 'of');
+    for (const part of late) await send(part);
+    expect([reads.mock.calls.length, await events.head(repo), await traces.idle(Infinity, 9)]).toEqual([
+      0,
+      head + 10,
+      [],
+    ]);
+
+    await send({ ...late.at(-1), success: false });
+    expect((await events.read(repo, head + 10, 9)).map(({ event }) => event)).toMatchObject([
+      { digest: { outcome: { success: false } } },
+    ]);
+  });
 });

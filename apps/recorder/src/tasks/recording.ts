@@ -5,6 +5,7 @@ import { eventKeys } from '@economizer/contracts/events';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { Receipt, TracePart } from '@economizer/contracts/trace';
 import { batchedByKey } from '@economizer/platform/batching';
+import { patchOf } from '@economizer/platform/patches';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { locateTasks } from '@economizer/platform/streams/moved';
@@ -73,24 +74,23 @@ export class Recording {
       }
     }
 
-    let stored = false;
+    let stored: [string, SentPart[]][] | undefined;
     let copied: Set<string> | undefined;
     let ignored: string[] = [];
     const { head, appended } = await this.append(repo, [...sent.keys()], async (known) => {
       const open = [...sent].filter(([task]) => known.has(task));
       const copies = (copied ??= await markCopies(this.traces, open));
-      const taken = open.filter(([task]) => !copies.has(task));
       ignored = [...sent.keys()].filter((task) => !known.has(task) || copies.has(task));
-      const at = Date.now();
       // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
-      if (!stored)
-        await this.traces.put(
-          taken.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at))),
-        );
-      stored = true;
+      stored ??= await this.store(
+        repo,
+        open.filter(([task]) => !copies.has(task)),
+        known,
+      );
+      const taken = stored.filter(([task]) => known.has(task));
       const finals = new Map<string, string[]>();
       for (const { task, id } of await this.traces.finals(taken.map(([each]) => each))) {
-        finals.set(task, [...(finals.get(task) ?? []), id]);
+        if (!finals.get(task)?.push(id)) finals.set(task, [id]);
       }
       const decisions = taken.map(([task, parts]) =>
         this.complete({ repo, known: known.get(task) }, task, parts, finals.get(task) ?? []),
@@ -122,6 +122,23 @@ export class Recording {
         all.map(({ id }) => id),
       );
     if (failures?.has(task)) throw failures.get(task);
+  }
+
+  /** Gives the tasks that have something new. A part that is sent again after it has been digested is nothing new. */
+  private async store(
+    repo: string,
+    tasks: [string, SentPart[]][],
+    known: Map<string, Digest | undefined>,
+  ): Promise<[string, SentPart[]][]> {
+    const at = Date.now();
+    const records = tasks.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at)));
+    const repeated = new Set(
+      await this.traces.settledAmong(records.filter(({ task, open }) => open && known.get(task))),
+    );
+    const fresh = records.filter((record) => !repeated.has(record));
+    await this.traces.put(fresh);
+    const changed = new Set(fresh.map(({ task }) => task));
+    return tasks.filter(([task]) => changed.has(task));
   }
 
   /**
@@ -187,8 +204,9 @@ export class Recording {
       decisions = await look(known);
       appended = decisions.flatMap(({ event }) => event ?? []);
       return appended.map((event) => {
-        const { id, actor } = event.digest;
-        return { event, key: latest.get(id)?.key ?? eventKeys.task(id), actor: actor.id };
+        const { digest } = event;
+        const { key = eventKeys.task(digest.id), seq = 0 } = latest.get(digest.id) ?? {};
+        return { event: event.type === 'task-corrected' ? patchOf(event, seq) : event, key, digest };
       });
     });
     const stored = decisions.flatMap(({ digest }) => (digest ? { repo, digest } : []));

@@ -31,7 +31,7 @@ export function closeExported({ known, pieces, overdue }: TaskPieces, traces: re
   if (!digest?.turns.length && !known) return { settled: true };
   if (!digest || !known) return { settled: true, event: digest && { type: 'task-closed', digest } };
 
-  // A correction holds the whole task twice, so they are spaced out as it grows.
+  // Every learner reads the whole task at each correction, so they are spaced out as it grows.
   if (digest !== known && kept === known && known.turns.length > shortTask && !overdue) {
     const lastedMs = (digest.endedAt ?? 0) - (digest.startedAt ?? 0);
     return { settled: false, dueInMs: Math.min(lastedMs / 2, longestWaitMs) };

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { connect, credsAuthenticator, headers, type NatsConnection } from 'nats';
-import { natsAddressOf } from '@economizer/network/nats-address';
+import { connect, headers, type NatsConnection } from 'nats';
+import { natsOptionsOf } from '@economizer/network/nats-options';
 import { receiptHeader, subjects } from '@economizer/contracts/subjects';
 import { fields } from '@economizer/traces/fields';
 import { isReceipt, judgeTimeoutMs, receiptTimeoutMs, type Transport } from './transport';
@@ -19,8 +18,7 @@ async function open(access: NatsAccess): Promise<{ nats: NatsConnection; actor: 
   const actor = await access.actor();
   if (!actor) throw new Error('the service has not said which actor this token belongs to');
   const nats = await connect({
-    ...natsAddressOf(access.urls),
-    ...(access.credentialsFile && { authenticator: credsAuthenticator(readFileSync(access.credentialsFile)) }),
+    ...natsOptionsOf(access.urls, access.credentialsFile),
     // The one subject tree that an adapter may listen to.
     inboxPrefix: subjects.receipt(actor, 'inbox'),
     timeout: connectTimeoutMs,

@@ -1,4 +1,4 @@
-import { storageFormat } from '@economizer/contracts/events';
+import { type Recorded, storageFormat } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import type { Platform, RawRecord } from '../ports';
 import { archivedCollections, archiveName, type Header, type Line } from './lines';
@@ -31,8 +31,8 @@ async function* contentOf(
 ): AsyncGenerator<Line[]> {
   for (const [stream, head] of heads) {
     for (let after = 0; after < head; after += eventsAtOnce) {
-      const read = await events.read(stream, after, Math.min(eventsAtOnce, head - after));
-      yield read.map((recorded) => ({ kind: 'event', stream, recorded }));
+      const read = await events.readStored(stream, after, Math.min(eventsAtOnce, head - after));
+      yield read.map((recorded) => ({ kind: 'event', stream, recorded: recorded as Recorded }));
     }
   }
   // Whatever has happened to them since, they are open as far as the exported streams know.

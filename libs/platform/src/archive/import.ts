@@ -28,8 +28,8 @@ export async function importInto(platform: Platform, text: AsyncIterable<string>
     }
     const line = parse(lineSchema, json, `Line ${number} of the export is damaged`);
     if (run && (line.kind !== 'event' || line.stream !== run.stream || run.events.length >= eventsAtOnce)) {
-      await store(platform.events, run.stream, run.events);
-      await platform.traces.claim(run.events.flatMap(claimsIn));
+      const stored = await store(platform.events, run.stream, run.events);
+      await platform.traces.claim(stored.flatMap(claimsIn));
       run = undefined;
     }
     if (line.kind === 'end') {
@@ -61,19 +61,21 @@ async function admit(store: EventStore, json: string): Promise<Map<string, numbe
   return heads;
 }
 
-async function store(events: EventStore, stream: string, run: Recorded<unknown>[]): Promise<void> {
+/** Gives the events as they are then read, in which a patch has become a whole correction. */
+async function store(events: EventStore, stream: string, run: Recorded<unknown>[]): Promise<Recorded[]> {
   const head = await events.head(stream);
   const after = (run[0]?.seq ?? 1) - 1;
   if (after > head || run.some(({ seq }, index) => seq !== after + index + 1)) {
     throw new Error(`The export lacks events of ${stream}, after number ${Math.min(head, after)}.`);
   }
-  const present = head > after ? await events.read(stream, after, run.length) : [];
+  const present = head > after ? await events.readStored(stream, after, run.length) : [];
   if (present.some(({ at, key }, index) => at !== run[index]?.at || key !== run[index].key)) throw new Error(otherData);
   if (!(await events.append(stream, run.slice(present.length)))) {
     throw new Error(
       'A service wrote to the store during the import. Stop the services, and import into an empty store.',
     );
   }
+  return events.read(stream, after, run.length);
 }
 
 function parse<Value>(schema: z.ZodType<Value>, json: string, fault: string): Value {

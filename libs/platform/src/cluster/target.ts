@@ -1,4 +1,4 @@
-import { natsAddressOf } from '@economizer/network/nats-address';
+import { natsOptionsOf } from '@economizer/network/nats-options';
 import type { PlatformTarget } from '../ports';
 import { Database } from './mongodb/database';
 import { redisScheme } from './redis';
@@ -16,7 +16,7 @@ function check(variable: string, example: string, isValid: () => unknown): void 
 }
 
 export function checkTarget({ natsUrl, mongodbUrl, redisUrl }: ClusterTarget): void {
-  check('ECONOMIZER_NATS_URL', 'nats://user:password@host:4222', () => natsAddressOf(natsUrl).servers.every(Boolean));
+  check('ECONOMIZER_NATS_URL', 'nats://user:password@host:4222', () => natsOptionsOf(natsUrl).servers.every(Boolean));
   check('ECONOMIZER_MONGODB_URL', 'mongodb://user:password@host:27017/economizer', () => new Database(mongodbUrl));
   check('ECONOMIZER_REDIS_URL', 'redis://:password@host:6379', () => redisScheme.test(new URL(redisUrl).protocol));
 }

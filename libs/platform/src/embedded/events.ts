@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import type { RootDatabase } from 'lmdb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
+import { baseOf } from '../patches';
 import { type Erasure, EventStore, type Located } from '../ports';
 import { claimOf, erasedEvent, checkedJson } from '../stored';
-import { upcast } from '../upcast';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Position = Pick<Located, 'stream' | 'seq'>;
@@ -44,9 +44,23 @@ export class LmdbEventStore extends EventStore {
     });
   }
 
-  read<Event>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]> {
+  readStored(stream: string, after: number, limit: number): Promise<Recorded<unknown>[]> {
     const rows = this.events.getRange({ ...rangeOf(stream), start: keyOf(stream, after + 1), limit });
-    return Promise.resolve(Array.from(rows, ({ value }) => upcast<Event>(JSON.parse(value) as Recorded)));
+    return Promise.resolve(Array.from(rows, ({ value }) => JSON.parse(value) as Recorded));
+  }
+
+  protected pickStored(stream: string, numbers: readonly number[]): Promise<Recorded<unknown>[]> {
+    return Promise.resolve(numbers.map((seq) => this.recorded(keyOf(stream, seq))));
+  }
+
+  protected leadingTo(stream: string, patch: Recorded<unknown>): Promise<Recorded<unknown>[]> {
+    const earlier: Recorded<unknown>[] = [];
+    for (let base = baseOf(patch); base !== undefined;) {
+      const recorded = this.recorded(keyOf(stream, base));
+      earlier.push(recorded);
+      base = baseOf(recorded);
+    }
+    return Promise.resolve(earlier.reverse());
   }
 
   head(stream: string): Promise<number> {
@@ -57,13 +71,9 @@ export class LmdbEventStore extends EventStore {
     return Promise.resolve(new Map(this.streamHeads.getRange().map(({ key, value }) => [groupOf(key), Number(value)])));
   }
 
-  latest(keys: readonly string[]): Promise<Map<string, Located>> {
-    const found = new Map<string, Located>();
-    for (const key of keys) {
-      const position = this.positionOf(hashed(key));
-      if (position) found.set(key, { ...this.recorded(keyOf(position.stream, position.seq)), stream: position.stream });
-    }
-    return Promise.resolve(found);
+  protected latestStored(keys: readonly string[]): Promise<Located<unknown>[]> {
+    const positions = keys.flatMap((key) => this.positionOf(hashed(key)) ?? []);
+    return Promise.resolve(positions.map(({ stream, seq }) => ({ ...this.recorded(keyOf(stream, seq)), stream })));
   }
 
   async blank(erasure: Erasure): Promise<string[]> {
@@ -93,7 +103,7 @@ export class LmdbEventStore extends EventStore {
   }
 
   private recorded(row: Buffer): Recorded {
-    return upcast(JSON.parse(this.events.get(row) ?? '') as Recorded);
+    return JSON.parse(this.events.get(row) ?? '') as Recorded;
   }
 
   private positionOf(key: Buffer): Position | undefined {

@@ -54,6 +54,14 @@ export class LmdbTraceStore extends TraceStore {
     return Promise.resolve(labels.filter(({ final }) => final).map(({ task, id }) => ({ task, id })));
   }
 
+  settledAmong(records: readonly RawRecord[]): Promise<RawRecord[]> {
+    const isSettled = (record: RawRecord): boolean => {
+      const stored = this.label(labelKey(record));
+      return stored?.open === false && this.bodies.get(bodyKey(stored)) === record.body;
+    };
+    return Promise.resolve(records.filter(isSettled));
+  }
+
   of(task: string): Promise<RawRecord[]> {
     return Promise.resolve(
       this.labelsOf(task).map((label) => ({ ...label, body: this.bodies.get(bodyKey(label)) ?? '' })),

@@ -13,7 +13,7 @@ export async function locateTasks(events: EventStore, ids: readonly string[]): P
     wanted = wanted.flatMap(({ id, key }) => {
       const located = latest.get(key);
       if (located) found.set(id, { ...located, key });
-      return located?.event.type === 'erased' ? { id, key: eventKeys.moved(key) } : [];
+      return located && !('digest' in located.event) ? { id, key: eventKeys.moved(key) } : [];
     });
   }
   return found;

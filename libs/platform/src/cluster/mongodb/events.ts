@@ -1,23 +1,23 @@
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { batched } from '../../batching';
+import { baseOf } from '../../patches';
 import { type Erasure, EventStore, type Located } from '../../ports';
 import { claimOf, erasedEvent, checkedJson } from '../../stored';
-import { upcast } from '../../upcast';
+import { valuesOf } from './cursor';
 import type { Database, EventRow } from './database';
 import { duplicateKey, refusedIn } from './writes';
 
 const erased = JSON.stringify(erasedEvent);
-const keysAtOnce = 10_000;
 
-function recorded<Event>({ seq, at, key, actor, event }: EventRow): Recorded<Event> {
-  return upcast({
+function recorded({ seq, at, key, actor, event }: EventRow): Recorded<unknown> {
+  return {
     seq,
     at,
     ...(key !== undefined && { key }),
     ...(actor !== undefined && { actor }),
     event: JSON.parse(event) as unknown,
-  });
+  };
 }
 
 export class MongoEventStore extends EventStore {
@@ -34,10 +34,27 @@ export class MongoEventStore extends EventStore {
     return !(await this.insert([rows])).has(rows);
   }
 
-  async read<Event>(stream: string, after: number, limit: number): Promise<Recorded<Event>[]> {
+  async readStored(stream: string, after: number, limit: number): Promise<Recorded<unknown>[]> {
     const { events } = await this.database.collections();
     const rows = events.find({ stream, seq: { $gt: after } }, { sort: { seq: 1 }, limit, batchSize: limit });
-    return limit > 0 ? (await rows.toArray()).map((row) => recorded<Event>(row)) : [];
+    return limit > 0 ? (await rows.toArray()).map(recorded) : [];
+  }
+
+  protected async pickStored(stream: string, numbers: readonly number[]): Promise<Recorded<unknown>[]> {
+    const { events } = await this.database.collections();
+    const rows = events.find({ stream, seq: { $in: numbers } }, { sort: { seq: 1 }, batchSize: numbers.length + 1 });
+    return (await rows.toArray()).map(recorded);
+  }
+
+  protected async leadingTo(stream: string, { key, seq }: Recorded<unknown>): Promise<Recorded<unknown>[]> {
+    const { events } = await this.database.collections();
+    const options = { sort: { seq: -1 }, hint: { key: 1, seq: -1 } } as const;
+    const earlier: Recorded<unknown>[] = [];
+    for await (const each of events.find({ key, stream, seq: { $lt: seq } }, options).map(recorded)) {
+      earlier.push(each);
+      if (baseOf(each) === undefined) break;
+    }
+    return earlier.reverse();
   }
 
   async head(stream: string): Promise<number> {
@@ -48,15 +65,9 @@ export class MongoEventStore extends EventStore {
     return this.headsWhere({});
   }
 
-  async latest(keys: readonly string[]): Promise<Map<string, Located>> {
-    const found = new Map<string, Located>();
-    if (keys.length === 0) return found;
+  protected async latestStored(keys: readonly string[]): Promise<Located<unknown>[]> {
     const rows = await this.newestRows(keys);
-    for (const key of keys) {
-      const row = rows.get(key);
-      if (row) found.set(key, { ...recorded(row), stream: row.stream });
-    }
-    return found;
+    return keys.flatMap((key) => rows.get(key) ?? []).map((row) => ({ ...recorded(row), stream: row.stream }));
   }
 
   async blank(erasure: Erasure): Promise<string[]> {
@@ -67,7 +78,7 @@ export class MongoEventStore extends EventStore {
     for (const stream of streams) {
       // Those of other actors first: only this one's events lead to them.
       if ('actor' in erasure) {
-        for await (const keys of this.keysOf(erasure.actor, stream)) {
+        for await (const keys of valuesOf(events.find({ stream, actor: erasure.actor }), 'key')) {
           await events.updateMany({ stream, key: { $in: keys }, actor: { $ne: erasure.actor } }, blanking);
         }
       }
@@ -79,16 +90,6 @@ export class MongoEventStore extends EventStore {
   async blankKey(stream: string, key: string): Promise<void> {
     const { events } = await this.database.collections();
     await events.updateMany({ stream, key }, { $set: { event: erased } });
-  }
-
-  /** In batches from a cursor, since the answer to `distinct` is one document of at most 16 MB. */
-  private async *keysOf(actor: string, stream: string): AsyncGenerator<string[]> {
-    const { events } = await this.database.collections();
-    const keys: string[] = [];
-    for await (const { key } of events.find({ stream, actor }, { projection: { key: true }, batchSize: keysAtOnce })) {
-      if (key && keys.push(key) === keysAtOnce) yield keys.splice(0);
-    }
-    yield keys;
   }
 
   /** In order, so that a taken number stops the rest of its append and leaves no gap. Gives the appends stopped. */

@@ -1,12 +1,12 @@
 import { batched } from '../../batching';
 import { type Erasure, type RawRecord, type RequestClaim, TraceStore } from '../../ports';
+import { valuesOf } from './cursor';
 import type { Database } from './database';
 import { duplicateKey, refusedIn } from './writes';
 
 type Final = Pick<RawRecord, 'task' | 'id'>;
 
 const rowId = ({ task, id }: Final): string => JSON.stringify([task, id]);
-const tasksPerErasure = 1_000;
 
 export class MongoTraceStore extends TraceStore {
   constructor(private readonly database: Database) {
@@ -27,6 +27,14 @@ export class MongoTraceStore extends TraceStore {
     if (tasks.length === 0) return [];
     const wanted = new Set(tasks);
     return (await this.finalsOf(tasks)).filter(({ task }) => wanted.has(task));
+  }
+
+  async settledAmong(records: readonly RawRecord[]): Promise<RawRecord[]> {
+    if (records.length === 0) return [];
+    const { traces } = await this.database.collections();
+    const rows = await traces.find({ _id: { $in: records.map(rowId) } }).toArray();
+    const bodies = new Map(rows.filter(({ open }) => !open).map(({ _id, body }) => [_id, body]));
+    return records.filter((record) => bodies.get(rowId(record)) === record.body);
   }
 
   async of(task: string): Promise<RawRecord[]> {
@@ -60,15 +68,9 @@ export class MongoTraceStore extends TraceStore {
       return;
     }
     // Reported outcomes first: only a task's parts say which repository they belong to.
-    const tasks = new Set<string>();
-    const eraseOutcomes = async (): Promise<void> => {
-      await traces.deleteMany({ task: { $in: [...tasks] }, repo: { $exists: false } });
-      tasks.clear();
-    };
-    for await (const { task } of traces.find({ repo: erasure.repo }, { projection: { task: 1 } })) {
-      if (tasks.add(task).size === tasksPerErasure) await eraseOutcomes();
+    for await (const tasks of valuesOf(traces.find({ repo: erasure.repo }), 'task')) {
+      await traces.deleteMany({ task: { $in: tasks }, repo: { $exists: false } });
     }
-    await eraseOutcomes();
     await traces.deleteMany({ repo: erasure.repo });
   }
 

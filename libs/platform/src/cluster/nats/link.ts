@@ -1,15 +1,7 @@
 import { EventEmitter, once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  connect,
-  type ConnectionOptions,
-  credsAuthenticator,
-  type Msg,
-  type NatsConnection,
-  type Subscription,
-} from 'nats';
-import { natsAddressOf } from '@economizer/network/nats-address';
+import { connect, type ConnectionOptions, type Msg, type NatsConnection, type Subscription } from 'nats';
+import { natsOptionsOf } from '@economizer/network/nats-options';
 import type { ReportFailure, Stop } from '../../ports';
 
 export const retryMs = 250;
@@ -48,12 +40,7 @@ export class NatsLink {
     credentialsFile?: string,
   ) {
     this.tried = once(this.events, 'tried');
-    this.running = this.keepConnected({
-      ...options,
-      ...natsAddressOf(urls),
-      // Read for each connection, so that a renewed file needs no restart.
-      ...(credentialsFile && { authenticator: credsAuthenticator(() => readFileSync(credentialsFile)) }),
-    });
+    this.running = this.keepConnected({ ...options, ...natsOptionsOf(urls, credentialsFile) });
   }
 
   connection(): NatsConnection {
