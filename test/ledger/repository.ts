@@ -1,20 +1,31 @@
+import type { Filter, Grouping } from '@economizer/contracts/api/savings';
 import type { Digest } from '@economizer/contracts/digest';
 import type { StreamEvent } from '@economizer/contracts/events';
 import type { Trial } from '@economizer/contracts/ledger';
 import type { Mode } from '@economizer/contracts/names';
 import { settingsSchema } from '@economizer/contracts/settings';
-import { monthPrefix } from '@economizer/ledger/books/page';
+import { dayPrefix } from '@economizer/ledger/books/stamps';
 import type { LedgerPrior } from '@economizer/ledger/state';
 import { pooledControl } from '@economizer/experiments/section';
 import { decideForRepository, decideOutcomes } from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
-import { linesOf } from '@economizer/ledger/reports/lines';
+import { periodOf, selectionOf } from '@economizer/ledger/reports/filter';
+import { Totals } from '@economizer/ledger/reports/table';
+import { tablesOf } from '@economizer/ledger/reports/views';
+import { type Line, linesOf } from '@economizer/ledger/reports/lines';
 import { measure } from '@economizer/experiments/reports/measured';
-import { summarise } from '@economizer/ledger/reports/totals';
+import { groupOf, inOrder, summarise } from '@economizer/ledger/reports/totals';
 import { composePolicy } from '@economizer/policy/compose';
 import { InMemory } from '@economizer/policy/memory';
 import { currentPrices } from '@economizer/pricing/finder';
 import { closed, june } from './tasks';
+
+/** The rows of a report on these lines. */
+export function groupsOf(lines: Line[], by: Grouping, filter: Partial<Filter> = {}, today = '2027-01-01') {
+  const totals = new Totals([by], selectionOf(filter, periodOf(filter, today)));
+  for (const table of tablesOf(lines, by === 'pull-request' ? 'pullRequests' : 'detail')) totals.add(table);
+  return inOrder(totals.lines(), by).map((line) => groupOf(line, by));
+}
 
 /** One repository's ledger in memory, with the reports and the decisions that the services derive from it. */
 export class Repository {
@@ -55,10 +66,15 @@ export class Repository {
     return this.memory.section(ledger);
   }
 
-  get lines() {
-    return [...this.memory.pages(ledger, monthPrefix).values()].flatMap((page) =>
+  /** Those under pull requests too. */
+  get allLines() {
+    return [...this.memory.pages(ledger, dayPrefix).values()].flatMap((page) =>
       linesOf(this.repo, page, currentPrices(this.settings.ledger.prices)),
     );
+  }
+
+  get lines() {
+    return this.allLines.filter((line) => line['pull-request'] === null);
   }
 
   get summary() {

@@ -16,6 +16,12 @@ export const ledgerSettingsSchema = z.object({
     .max(200)
     .default([])
     .describe("The organisation's own prices. Of those that match, the newest in force on a task's day applies."),
+  showNames: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Keep people's names from their next sign-in, and show them beside their actors. Only for all repositories at once.",
+    ),
   confidence: share(0.8, 0.999)
     .default(0.95)
     .describe("That a comparison's intervals for cost and success both hold, at every look."),
@@ -123,6 +129,7 @@ export const ledgerEventSchemas = [
   rulingSchema.extend({ type: z.literal('variant-ruled') }),
   z.object({
     type: z.literal('pull-request-closed'),
+    number: z.int().optional(),
     merged: z.boolean(),
     closedAt: timeSchema,
     commits: z.array(commitIdSchema),

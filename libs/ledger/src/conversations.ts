@@ -4,6 +4,7 @@ import type { Records } from '@economizer/contracts/learner';
 import type { Enrolment } from '@economizer/experiments/enrolment';
 import type { ConversationHistory } from '@economizer/simulation/history';
 import type { Context } from './books/breakdown';
+import type { Rows } from './books/page';
 
 /** A conversation between two of its tasks. */
 export interface Snapshot extends ConversationHistory {
@@ -19,6 +20,9 @@ export interface Conversation {
   before: Snapshot;
   after: Snapshot;
   enrolment?: Enrolment;
+  /** The prompts whose tasks made commits, in order, and the books of the tasks since the last of them. */
+  committedAt?: number[];
+  uncommitted?: Rows;
 }
 
 /** One that has no record has no prompt yet. */

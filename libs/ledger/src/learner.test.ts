@@ -1,5 +1,5 @@
 import { type Group, groupings } from '@economizer/contracts/api/savings';
-import { Repository } from '../../../test/ledger/repository';
+import { groupsOf, Repository } from '../../../test/ledger/repository';
 import {
   conversationsWith,
   corrected,
@@ -15,7 +15,7 @@ import {
 } from '../../../test/ledger/tasks';
 import { ledger } from './learner';
 import { costOfAll } from '@economizer/pricing/prices';
-import { caveatsOf, groupsOf, lineFilter } from './reports/totals';
+import { caveatsOf } from './reports/totals';
 import { noUsage } from '@economizer/pricing/usage';
 
 const call = (kind: string, outputChars: number, more = {}) => ({
@@ -68,14 +68,18 @@ describe('the books', () => {
     expect(measured.conversations.treated).toBe(2);
   });
 
-  it.each(groupings)('gives totals by %s that add up to the whole', (by) => {
+  it.each(groupings.filter((by) => by !== 'pull-request'))('gives totals by %s that add up to the whole', (by) => {
     const long = request({ input: 300_000, output: 1_000 }, { model: 'gpt-5.5' });
     const both = request({ cacheWrite: 80_000, cacheWrite1h: 50_000 });
     const usage = { ...noUsage(), input: 100_000 };
     const shop = new Repository()
       .close([task([both, long]), task([costing(2)], { billing: 'subscription', startedAt: undefined })])
       .add({ type: 'model-answered', request: 'r', purpose: 'judge-loop', task: 'ab', model, usage });
-    const other = task([long], { agent: 'codex', startedAt: june + 30 * 1_440 * minute }, { ...fleet, team: 'web' });
+    const other = task(
+      [long],
+      { agent: 'codex', workload: 'lint', startedAt: june + 30 * 1_440 * minute },
+      { ...fleet, team: 'web' },
+    );
     const groups = groupsOf([...shop.lines, ...new Repository({}, undefined, 'blog').close([other]).lines], by);
     const sum = (figure: (group: Group) => number) => groups.reduce((total, group) => total + figure(group), 0);
 
@@ -103,7 +107,7 @@ describe('the books', () => {
       ['2026-07-10', 2],
       [null, 1],
     ]);
-    expect(lines.filter(lineFilter({ to: '2026-06-10', team: 'Platform' }, '2027-01-01'))).toHaveLength(1);
+    expect(groupsOf(lines, 'team', { to: '2026-06-10', team: 'Platform' })).toMatchObject([{ costUsd: 4 }]);
   });
 
   it('tells where the money goes', () => {

@@ -9,17 +9,18 @@ import { type AdoptedPrices, noPrices, reprices } from '@economizer/pricing/adop
 import { recordsNeeded, settleOutcomes } from './arms';
 import { emptyCurve } from './books/curve';
 import { foldPage } from './books/page';
+import { bookMerge, workNeeded } from './books/pull-requests';
 import { postCorrection, postOwnCall, postTask } from './post';
 import type { LedgerShapes, Posting } from './state';
 import { learnedValues, poolValues } from './values';
 
 export const ledger: Learner<LedgerShapes> = {
   name: 'ledger',
-  version: 3,
+  version: 4,
   readsTelemetry: true,
 
   initial: (revision) => ({
-    section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, values: {}, use: {} },
+    section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, recent: {}, values: {}, use: {} },
     curve: emptyCurve(),
     prefixes: {},
     compactions: {},
@@ -29,7 +30,7 @@ export const ledger: Learner<LedgerShapes> = {
   isOutdatedBy: ({ section: { prices } }, { event, seq }) =>
     event.type === 'prices-adopted' && seq > prices.seq && reprices(prices, event),
 
-  needs: recordsNeeded,
+  needs: (recorded, context) => [...recordsNeeded(recorded, context), ...workNeeded(recorded, context.records)],
 
   evolve(state, recorded, learning) {
     const posting = { state, recorded, learning };
@@ -37,8 +38,10 @@ export const ledger: Learner<LedgerShapes> = {
     if (event.type === 'task-closed') closeTask(posting, event.digest);
     else if (event.type === 'task-corrected') postCorrection(posting, digestBefore(event), event.digest);
     else if (event.type === 'model-answered') postOwnCall(posting, event);
-    else if (event.type === 'pull-request-closed') notePullRequest(state.section.outcomes, learning.records, event);
-    else if (event.type === 'outcomes-due') settleOutcomes(posting, event);
+    else if (event.type === 'pull-request-closed') {
+      notePullRequest(state.section.outcomes, learning.records, event);
+      bookMerge(posting, event);
+    } else if (event.type === 'outcomes-due') settleOutcomes(posting, event);
     else if (event.type === 'prices-adopted') {
       if (recorded.seq > state.section.prices.seq) state.section.prices = pricesIn(recorded);
     } else {

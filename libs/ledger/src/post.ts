@@ -10,9 +10,11 @@ import { conversationAfter, prefixAfter } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
 import { countTask } from './arms';
 import { extendCurve } from './books/curve';
-import { callsPage, monthPage } from './books/page';
+import { addRows, callsPage, type Rows } from './books/page';
+import { addWork } from './books/pull-requests';
 import { RowBuilder } from './books/rows';
 import { bookTask } from './books/task';
+import { writeRows } from './books/write';
 import { recall, type Snapshot } from './conversations';
 import { hasRoom, type Posting } from './state';
 import { maskedTokensOf, withSizesOf } from './tool-tokens';
@@ -26,7 +28,8 @@ export function postTask(posting: Posting, task: Digest): void {
   const before = isNewest ? conversation.after : {};
   if (task.catalog && hasRoom(state.tools, group)) state.tools[group] = withSizesOf(task, state.tools[group] ?? []);
 
-  const after = post(posting, task, before, 1);
+  const { after, rows } = post(posting, task, before, 1);
+  addWork(posting, conversation, task, rows);
   countTask(posting, conversation, before.openingTokens, task);
   if (!learning.late) addUse(state.section, task);
   if (!learning.late && hasRoom(state.prefixes, group))
@@ -44,8 +47,9 @@ export function postCorrection(posting: Posting, old: Digest, task: Digest): voi
   const before = isNewest ? conversation.before : {};
   const tasks = Number(isRemainder(old)) - Number(isRemainder(task));
   extendCurve(posting.state.curve, { tasks, costUsd: 0, savedUsd: 0 });
-  post(posting, old, before, -1);
-  const after = post(posting, task, before, 1);
+  const undone = post(posting, old, before, -1);
+  const { after, rows } = post(posting, task, before, 1);
+  addWork(posting, conversation, task, addRows(addRows({}, undone.rows), rows));
   countTask(posting, conversation, before.openingTokens, task, old);
   if (isNewest) conversation.after = after;
   posting.learning.records.set(conversation.key, conversation);
@@ -55,17 +59,17 @@ export function postOwnCall(posting: Posting, { task, purpose, model, usage }: M
   const { state, recorded, learning } = posting;
   const { at } = recorded;
   const pricing = { at, priceOf: adoptedPrices(state.section.prices) };
-  const rows = new RowBuilder(pricing, { team: null, agent: null, subscription: false });
+  const rows = new RowBuilder(pricing, { team: null, actor: null, agent: null, subscription: false });
   rows.book({ model, usage }, 'ownCalls');
-  write(posting, rows, 1);
+  writeRows(posting, at, null, rows.build(1));
   learning.write(callsPage(task), { calls: [{ purpose, model, usage, at }] });
   const usd = costOf({ model, usage }, pricing) ?? 0;
   state.section.control.ownUsd += usd;
   extendCurve(state.curve, { tasks: 0, costUsd: 0, savedUsd: -usd });
 }
 
-/** Adds a task to the books, the curve and the levers' evidence, or takes it out. Gives the conversation after it. */
-function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): Snapshot {
+/** Adds a task to the books, the curve and the levers' evidence, or takes it out. Gives its rows, and the conversation after it. */
+function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): { rows: Rows; after: Snapshot } {
   const { state, recorded, learning } = posting;
   const group = priorGroup(task);
   const isNew = recorded.event.type === 'task-closed';
@@ -77,8 +81,9 @@ function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): S
   const learned = learnedValues(state.section, task, learning.settings, { isOn: () => true });
   const values = leanValues(learned);
 
-  const { rows, context } = bookTask(task, { context: before.context, pricing, simulation, undone, values });
-  write(posting, rows, sign);
+  const { rows: booked, context } = bookTask(task, { context: before.context, pricing, simulation, undone, values });
+  const rows = booked.build(sign);
+  writeRows(posting, pricing.at, task.actor.id, rows);
   addEvidence(state.section, task, {
     simulation,
     settings: learning.settings,
@@ -91,11 +96,5 @@ function post(posting: Posting, task: Digest, before: Snapshot, sign: 1 | -1): S
     costUsd: sign * pricedCost(task.turns, pricing),
     savedUsd: sign * savedUsd(undone.at(-1)?.after ?? task.turns, task.turns, pricing),
   });
-  return { ...conversationAfter(before, task, simulation.carried), context };
-}
-
-function write({ state, recorded, learning }: Posting, rows: RowBuilder, sign: 1 | -1): void {
-  const page = monthPage(rows.pricing.at);
-  learning.write(page, { rows: rows.build(sign), stamp: recorded.seq });
-  state.section.stamps[page] = (state.section.stamps[page] ?? 0) + recorded.seq;
+  return { rows, after: { ...conversationAfter(before, task, simulation.carried), context } };
 }

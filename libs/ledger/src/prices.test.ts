@@ -1,10 +1,10 @@
 import { presetSettings } from '@economizer/policy/settings';
 import { InMemory } from '@economizer/policy/memory';
 import { noPrices, pricesDue } from '@economizer/pricing/adoption';
-import { Repository } from '../../../test/ledger/repository';
+import { groupsOf, Repository } from '../../../test/ledger/repository';
 import { closed, corrected, costing, inArm, model, request, task } from '../../../test/ledger/tasks';
 import { ledger } from './learner';
-import { caveatsOf, groupsOf, lineFilter } from './reports/totals';
+import { caveatsOf } from './reports/totals';
 
 const near = (usd: number) => expect.closeTo(usd, 6);
 const mine = (usage: object, more = {}) => request(usage, { model: 'in-house-7b', ...more });
@@ -72,13 +72,9 @@ it('keeps tier and speed in the books, and one name for a model', () => {
   const lines = new Repository()
     .close([task([costing(1), fast, { ...costing(1), tier: 'batch' }])])
     .lines.filter(({ amounts }) => amounts.requests);
-  expect(lines.map(({ tier, speed, amounts }) => [tier ?? speed, amounts.total])).toEqual([
-    [undefined, 1],
-    ['fast', 2],
-    ['batch', 0.5],
-  ]);
+  expect(lines.map(({ amounts }) => amounts.total)).toEqual([1, 2, 0.5]);
   expect(groupsOf(lines, 'model').map(({ key }) => key)).toEqual([model]);
-  expect(lines.filter(lineFilter({ model: 'claude-opus-4.8' }, '2027-01-01'))).toHaveLength(3);
+  expect(groupsOf(lines, 'model', { model: 'claude-opus-4.8' })).toMatchObject([{ requests: 3 }]);
 });
 
 it('drops impossible numbers and says so, until a correction mends them', () => {
@@ -101,6 +97,6 @@ it('keeps a task dated 2099 out of recent days, and finds it when asked', () => 
     task([costing(1)]),
     task([costing(2)], { startedAt: Date.parse('2099-01-01') }),
   ]);
-  const since = (from: string) => lines.filter(lineFilter({ from }, '2026-06-12')).map(({ day }) => day);
+  const since = (from: string) => groupsOf(lines, 'day', { from }, '2026-06-12').map(({ key }) => key);
   expect([since('2026-06-06'), since('2030-01-01')]).toEqual([['2026-06-10'], ['2099-01-01']]);
 });

@@ -8,12 +8,11 @@ import type { SeenCompactions } from '@economizer/simulation/compaction';
 import type { SharedPrefix } from '@economizer/simulation/history';
 import type { Curve } from './books/curve';
 import type { Page } from './books/page';
+import type { Stamps } from './books/stamps';
 
-export interface LedgerSection extends ExperimentSection {
+export interface LedgerSection extends ExperimentSection, Stamps {
   /** All that the rules know of prices. */
   prices: AdoptedPrices;
-  /** The stamp of each month's page. */
-  stamps: Record<string, number>;
   /** By `priorGroup`, then by lever. */
   values: Record<string, Record<string, ValueEvidence>>;
   /** Likewise: the state of each lever that learns from use. */

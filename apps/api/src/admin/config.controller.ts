@@ -43,6 +43,8 @@ export class ConfigController {
       throw new Problem(400, `There is no setting "${body.name}". \`economizer config\` lists them.`);
     if (body.mode && !name.startsWith('levers.'))
       throw new Problem(400, 'Only the `levers.*` settings can differ by mode.');
+    if (name === 'ledger.showNames' && body.repos !== '*')
+      throw new Problem(400, `${name} is one choice for the whole organisation, so it takes no repository.`);
     // Free text is kept as it was typed, and a choice between words is taken in any letter case.
     let parsed = schema.nullable().safeParse(body.value);
     if (!parsed.success && typeof body.value === 'string') parsed = schema.safeParse(body.value.toLowerCase());

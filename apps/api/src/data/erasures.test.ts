@@ -19,7 +19,8 @@ function replica(learners = { learned: () => Promise.resolve(Infinity) }) {
   const { platform, streams, config, background, stop } = frame();
   const organisation = new Organisation(platform.events, streams, platform.bus, background, platform.documents);
   const versions = new Versions(platform.documents, background);
-  const erasures = new Erasures(platform, streams, organisation, versions, learners as any, config, background);
+  const books: any = { removeOutdatedSummaries: () => Promise.resolve() };
+  const erasures = new Erasures(platform, streams, organisation, versions, learners as any, books, config, background);
   erasures.onModuleInit();
   const types = async () => (await platform.events.read(repo, 0, 99)).map(({ event }) => event.type);
   const ended = () =>

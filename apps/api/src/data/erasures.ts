@@ -10,6 +10,7 @@ import { Config } from '@economizer/platform/service/config';
 import { Streams } from '@economizer/platform/streams/streams';
 import { Sections } from '../policy/sections';
 import { Versions } from '../policy/versions';
+import { Books } from '../savings/books';
 import { blank } from './blanking';
 
 /** Erasures that have begun and not ended. */
@@ -43,6 +44,7 @@ export class Erasures implements OnModuleInit {
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Versions) private readonly versions: Versions,
     @Inject(Sections) private readonly sections: Sections,
+    @Inject(Books) private readonly books: Books,
     @Inject(Config) private readonly config: Config,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
@@ -80,6 +82,7 @@ export class Erasures implements OnModuleInit {
       const learned = await Promise.all(rebuilds.map(({ repo, head }) => this.sections.learned(repo, head)));
       await this.organisation.refresh();
       for (const { repo } of rebuilds) await this.forgetPolicies(repo, admin);
+      await this.books.removeOutdatedSummaries();
       const behind = rebuilds.filter(({ head }, index) => (learned[index] ?? 0) < head);
       await this.leave(unfinished, behind);
       return rebuilds;

@@ -1,55 +1,48 @@
 import { setImmediate } from 'node:timers/promises';
-import { adminGrant, type Grant } from '@economizer/contracts/access';
+import type { Grant } from '@economizer/contracts/access';
 import type { Filter } from '@economizer/contracts/api/savings';
-import { dayOf } from '@economizer/format/day';
+import { hashOf } from '@economizer/contracts/hash';
+import type { OwnPrice } from '@economizer/contracts/prices';
 import { matchesPattern } from '@economizer/contracts/repository';
-import { monthPrefix } from '@economizer/ledger/books/page';
 import type { RepositorySections } from '@economizer/experiments/decisions';
+import { dayOf } from '@economizer/format/day';
 import { ledger } from '@economizer/ledger/learner';
-import { type Line, linesOf } from '@economizer/ledger/reports/lines';
-import { lineFilter } from '@economizer/ledger/reports/totals';
+import { overlapOf, periodOf, selectionOf } from '@economizer/ledger/reports/filter';
+import type { Dimension, Key, Line } from '@economizer/ledger/reports/lines';
+import { type Selection, type Table, Totals } from '@economizer/ledger/reports/table';
+import { inOrder } from '@economizer/ledger/reports/totals';
+import { viewWith } from '@economizer/ledger/reports/views';
 import type { LedgerSection } from '@economizer/ledger/state';
-import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
-import { ProjectionReader } from '@economizer/runtime/projections/reader';
-import { Organisation } from '@economizer/runtime/organisation';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
+import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
+import { listedAt } from '@economizer/pricing/list-prices';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { LRUCache } from 'lru-cache';
 import { Sections } from '../policy/sections';
+import { type Block, blocksOf, type Member, shardsOf } from './blocks';
+import { Summaries } from './summaries';
 
-interface PricedBooks {
-  /** The learner's pass and the organisation's prices, as JSON. */
-  basis: string;
-  months: Map<string, { stamp: number | undefined; lines: Line[] }>;
-}
+/** Enough to hide the store's latency. A report holds no more of the books than this at once. */
+const blocksAtOnce = 4;
 
-/** About 150 MB. Beyond it, the repositories that were asked about least recently are read again. */
-const linesKept = 400_000;
-
-/** The ledger's books, priced. A month is read again only when it or the prices have changed. */
+/** The ledger's books, priced and added up. */
 @Injectable()
 export class Books implements OnApplicationBootstrap {
-  private readonly priced = new LRUCache<string, PricedBooks>({
-    maxSize: linesKept,
-    sizeCalculation: ({ months }) => [...months.values()].reduce((size, { lines }) => size + lines.length, 1),
-  });
+  private shards = { repositories: 0, byName: shardsOf([]) };
+  private readonly pricesIds = new WeakMap<readonly OwnPrice[], string>();
 
   constructor(
     @Inject(Sections) private readonly sections: Sections,
-    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
+    @Inject(Summaries) private readonly summaries: Summaries,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
 
-  /** So that the first report after a start need not wait. One repository at a time leaves room for policy lookups. */
   onApplicationBootstrap(): void {
-    this.background.run('Pricing the books', async () => {
-      for (const entry of this.sectionsFor(adminGrant, '*')) {
-        if (this.background.ended) return;
-        await this.booksOf(...entry);
-        await setImmediate();
-      }
-    });
+    const update = async (): Promise<void> => {
+      if (this.sections.loaded && this.organisation.loaded) await this.summaries.update(this.blocks());
+    };
+    void this.background.sweep('Summarising the books', update, { vital: false });
   }
 
   /** Those that match the pattern, of the repositories that the caller may see. */
@@ -60,14 +53,27 @@ export class Books implements OnApplicationBootstrap {
     });
   }
 
-  async linesFor(grant: Grant, filter: Filter): Promise<Line[]> {
-    const books = await Promise.all(this.sectionsFor(grant, filter.repos).map((entry) => this.booksOf(...entry)));
-    const matches = lineFilter(filter, dayOf(Date.now()));
-    const matching: Line[] = [];
-    for (const { lines } of books.flatMap(({ months }) => [...months.values()])) {
-      for (const line of lines) if (matches(line)) matching.push(line);
+  /** A line for each combination of keys in these dimensions, in no order. */
+  async totals(grant: Grant, filter: Filter, by: readonly Exclude<Dimension, 'pull-request'>[]): Promise<Line[]> {
+    const { selection, blocks } = this.select(grant, filter, by);
+    const totals = new Totals(by, selection);
+    for await (const tables of blocks) for (const table of tables) totals.add(table);
+    return totals.lines();
+  }
+
+  /** The `most` dearest of those merged in the filter's period, the dearest first, and how many there are in all. */
+  async pullRequests(grant: Grant, filter: Filter, most: number): Promise<{ total: number; lines: Line[] }> {
+    const by = ['pull-request'] as const;
+    const { selection, blocks } = this.select(grant, filter, by);
+    let [total, lines]: [number, Line[]] = [0, []];
+    // A pull request lies in one block, so those that are too cheap can be dropped on the way.
+    for await (const tables of blocks) {
+      const found = tables.reduce((totals, table) => totals.add(table), new Totals(by, selection)).lines();
+      total += found.length;
+      for (const line of found) lines.push(line);
+      if (lines.length > 2 * most) lines = inOrder(lines, ...by).slice(0, most);
     }
-    return matching;
+    return { total, lines: inOrder(lines, ...by).slice(0, most) };
   }
 
   /** The organisation's prices apply at once, while the ledger may still be reading the stream again under them. */
@@ -78,25 +84,67 @@ export class Books implements OnApplicationBootstrap {
     );
   }
 
-  private async booksOf(repo: string, { stamps }: LedgerSection): Promise<PricedBooks> {
-    const { prices } = this.organisation.settingsFor(repo).ledger;
-    const pass = this.sections.generationOf(ledger, repo);
-    const books: PricedBooks = { basis: JSON.stringify([pass, prices]), months: new Map() };
-    const known = this.priced.get(repo);
-    const stale: string[] = [];
-    for (const [name, stamp] of Object.entries(stamps)) {
-      const month = known?.basis === books.basis ? known.months.get(name) : undefined;
-      if (month?.stamp === stamp) books.months.set(name, month);
-      else stale.push(name);
-    }
-    if (stale.length === 0) return books;
+  /** For an erasure, once the ledger has read the streams again. */
+  async removeOutdatedSummaries(): Promise<void> {
+    await this.summaries.removeOutdated(this.blocks());
+  }
 
-    // One query: for the current month, as a rule, or else for all.
-    const pages = await this.projections.pages(ledger, repo, stale.length === 1 ? stale.join() : monthPrefix, pass);
-    const priceOf = this.pricesFor(repo);
-    for (const [name, page] of pages)
-      books.months.set(name, { stamp: page.stamp, lines: linesOf(repo, page, priceOf) });
-    this.priced.set(repo, books);
-    return books;
+  private select(
+    grant: Grant,
+    filter: Filter,
+    by: readonly Dimension[],
+  ): { selection: Selection; blocks: AsyncGenerator<Table[]> } {
+    // While an alias's history is being moved, both keys have it.
+    const named = this.sectionsFor(grant, filter.repos).map(([repo]) => repo);
+    const repos = new Set<Key>(named.filter((repo) => this.organisation.keyOf(repo) === repo));
+    const period = periodOf(filter, dayOf(Date.now()));
+    const selection = selectionOf(filter, period);
+    const filtered = (Object.keys(selection) as Dimension[]).filter((dimension) => dimension !== 'day');
+    const read = async (block: Block): Promise<Table[]> => {
+      const overlap = overlapOf(block.month, period);
+      const wanted = block.members.filter(({ repo }) => repos.has(repo));
+      if (overlap === 'none' || wanted.length === 0) return [];
+      const needed = [...by, ...filtered];
+      if (overlap === 'part') needed.push('day');
+      if (wanted.length < block.members.length) needed.push('repository');
+      return this.summaries.read(block, viewWith(needed), wanted, filter.actor);
+    };
+    return {
+      selection: { ...selection, repository: (repo) => repos.has(repo) },
+      blocks: readAhead(this.blocks(repos), read),
+    };
+  }
+
+  /** All blocks of the shards that have one of these repositories. */
+  private blocks(repos?: ReadonlySet<Key>): Block[] {
+    // A repository never leaves the list.
+    const all = this.sections.repos();
+    if (all.length !== this.shards.repositories) this.shards = { repositories: all.length, byName: shardsOf(all) };
+    return [...this.shards.byName].flatMap(([shard, names]) => {
+      if (repos && !names.some((repo) => repos.has(repo))) return [];
+      return blocksOf(
+        shard,
+        names.flatMap((repo) => this.memberOf(repo) ?? []),
+      );
+    });
+  }
+
+  private memberOf(repo: string): Member | undefined {
+    const section = this.sections.of(ledger, repo);
+    const generation = this.sections.generationOf(ledger, repo);
+    if (!section || generation === undefined) return undefined;
+    const own = this.organisation.settingsFor(repo).ledger.prices;
+    const pricesId = this.pricesIds.get(own) ?? hashOf(listedAt(), own);
+    this.pricesIds.set(own, pricesId);
+    return { repo, generation, section, pricesId, prices: () => currentPrices(own, section.prices.prices) };
+  }
+}
+
+/** In the blocks' order, so that the same books always give the same sums to the last digit. */
+async function* readAhead(blocks: Block[], read: (block: Block) => Promise<Table[]>): AsyncGenerator<Table[]> {
+  for (let first = 0; first < blocks.length; first += blocksAtOnce) {
+    yield* await Promise.all(blocks.slice(first, first + blocksAtOnce).map(read));
+    // Leaves room for policy lookups.
+    await setImmediate();
   }
 }

@@ -18,13 +18,13 @@ export class PullRequestsController {
         'Merges decide trials, so this needs a trusted token: `economizer token create --trusted`.',
       );
     }
-    const { repo, merged } = body;
+    const { repo, number, merged } = body;
     const closedAt = Math.max(0, Math.min(Date.now(), body.closedAt ? Date.parse(body.closedAt) : Infinity));
     const commits = body.commits.flatMap(({ sha, email, date }) =>
       email && date ? [sha, authorshipIdOf(email, Date.parse(date))] : sha,
     );
     await this.streams.appendOnce(repo, {
-      event: { type: 'pull-request-closed', merged, closedAt, commits },
+      event: { type: 'pull-request-closed', number, merged, closedAt, commits },
       key: `pull-request:${hashOf(repo, merged, commits)}`,
       actor: grant.actor,
     });

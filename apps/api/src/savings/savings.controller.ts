@@ -1,17 +1,10 @@
-import {
-  exportTotals,
-  getSavings,
-  listTotals,
-  type Measured,
-  rankRepositories,
-} from '@economizer/contracts/api/savings';
+import { getSavings, type Measured, rankRepositories } from '@economizer/contracts/api/savings';
 import type { Answer } from '@economizer/contracts/api/route';
 import { pooledControl } from '@economizer/experiments/section';
 import { fallbackOf } from '@economizer/experiments/fallback';
 import type { RepositorySections } from '@economizer/experiments/decisions';
-import { totalsCsv } from '@economizer/ledger/reports/csv';
 import { measure } from '@economizer/experiments/reports/measured';
-import { caveatsOf, groupsOf, summarise } from '@economizer/ledger/reports/totals';
+import { caveatsOf, groupOf, inOrder, summarise } from '@economizer/ledger/reports/totals';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Controller, Inject } from '@nestjs/common';
 import { type Call, Called, Serves } from '../http/serves';
@@ -30,7 +23,7 @@ export class SavingsController {
   @Serves(getSavings)
   async summary(@Called() { grant, query }: Call<typeof getSavings>): Promise<Answer<typeof getSavings>> {
     const sections = this.books.sectionsFor(grant, query.repos);
-    const lines = await this.books.linesFor(grant, query);
+    const lines = await this.books.totals(grant, query, ['repository', 'check']);
     const { unpriced, notes } = caveatsOf(lines);
     return {
       ...summarise(lines),
@@ -42,21 +35,10 @@ export class SavingsController {
     };
   }
 
-  @Serves(listTotals)
-  async totals(@Called() { grant, query }: Call<typeof listTotals>): Promise<Answer<typeof listTotals>> {
-    const { by, offset, limit } = query;
-    const groups = groupsOf(await this.books.linesFor(grant, query), by);
-    return { by, total: groups.length, rows: groups.slice(offset, offset + limit) };
-  }
-
-  @Serves(exportTotals)
-  async csv(@Called() { grant, query }: Call<typeof exportTotals>): Promise<string> {
-    return totalsCsv(query.by, groupsOf(await this.books.linesFor(grant, query), query.by));
-  }
-
   @Serves(rankRepositories)
   async ranking(@Called() { grant, query }: Call<typeof rankRepositories>): Promise<Answer<typeof rankRepositories>> {
-    const groups = groupsOf(await this.books.linesFor(grant, query), 'repository');
+    const lines = inOrder(await this.books.totals(grant, query, ['repository']), 'repository');
+    const groups = lines.map((line) => groupOf(line, 'repository'));
     groups.sort((a, b) => b.potential.totalUsd - a.potential.totalUsd);
     const all = new Map(this.books.sectionsFor(grant, query.repos));
     const rows = groups.slice(query.offset, query.offset + query.limit).map(({ key, ...figures }) => {

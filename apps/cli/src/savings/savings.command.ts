@@ -1,19 +1,20 @@
 import { Option } from 'commander';
 import type { CliCommand } from '../terminal/command';
+import { filterOptions } from '../terminal/filter-options';
 import { registerPrice } from './price.command';
 import { registerTrial } from './trial.command';
 
 export function registerSavings(program: CliCommand): void {
-  program
+  const savings = program
     .command('savings')
-    .description('Show what was spent, where the money went, and what was saved.')
-    .option('--repo <pattern>', 'only this repository, or those that match; * stands for any characters')
-    .option('--team <name>', 'only this team')
-    .option('--agent <name>', 'only this agent')
-    .option('--model <name>', 'only this model')
-    .option('--from <day>', 'the first day, in UTC, as 2026-01-31 (default: all time)')
-    .option('--to <day>', 'the last day')
-    .option('--by <grouping>', 'add totals by team, repository, agent, model, day or month')
+    .description('Show what was spent, where the money went, and what was saved.');
+  for (const option of filterOptions()) savings.addOption(option);
+  savings
+    .addOption(new Option('--mine', 'only your own spend, which needs no viewer role').conflicts('actor'))
+    .option(
+      '--by <grouping>',
+      'add totals by team, repository, actor, workload, agent, model, day, month or pull-request',
+    )
     .addOption(
       new Option('--csv', 'print the totals as CSV, by repository unless --by says otherwise').conflicts('json'),
     )
@@ -26,7 +27,8 @@ export function registerSavings(program: CliCommand): void {
     .examples({
       savings: 'Everything so far',
       'savings --repo "github.com/acme/*" --by agent': "One owner's repositories, by agent",
-      'savings --from 2026-01-01 --to 2026-01-31 --by team --csv > january.csv': 'A month, for a spreadsheet',
+      'savings --month 2026-01 --by team --csv > january.csv': 'A month, for a spreadsheet',
+      'savings --mine --by day': 'What you spent',
     })
     .reports(() => import('./savings'), 'savings');
   registerPrice(program);

@@ -1,32 +1,33 @@
-import type { ApiClient } from '@economizer/network/api-client';
+import { allPages } from '@economizer/network/pages';
 import {
+  exportOwnTotals,
   exportTotals,
-  type Filter,
   getSavings,
-  type Group,
   type Grouping,
   groupings,
   largestPage,
   liftFallback,
+  listOwnTotals,
   listTotals,
 } from '@economizer/contracts/api/savings';
 import { voidTask } from '@economizer/contracts/api/tasks';
 import { connect } from '../server/connect';
+import { filterOf, type FilterOptions } from '../terminal/filter-options';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
-import { renderSavings } from './savings.view';
+import { renderOwnSpend, renderSavings } from './savings.view';
 
-interface SavingsOptions extends JsonOption, Omit<Filter, 'repos'> {
-  repo?: string;
+interface SavingsOptions extends JsonOption, FilterOptions {
+  mine?: boolean;
   by?: string;
   csv?: boolean;
   liftFallback?: string;
 }
 
 export async function savings(options: SavingsOptions): Promise<void> {
-  const { repo: repos, team, agent, model, from, to } = options;
-  const filter = { repos, team, agent, model, from, to };
+  const filter = filterOf(options);
   const by = options.by === undefined ? undefined : groupingOf(options.by);
+  const query = { ...filter, by: by ?? 'repository' };
   const api = connect();
 
   if (options.liftFallback !== undefined) {
@@ -37,30 +38,30 @@ export async function savings(options: SavingsOptions): Promise<void> {
       ({ repo }) => `${printable(repo)} gets its policy again, and is judged on new conversations.`,
     );
   } else if (options.csv) {
-    process.stdout.write(await api.call(exportTotals, { query: { ...filter, by: by ?? 'repository' } }));
+    process.stdout.write(await api.call(options.mine ? exportOwnTotals : exportTotals, { query }));
+  } else if (options.mine) {
+    report(
+      options,
+      await allPages(largestPage, (page) => api.call(listOwnTotals, { query: { ...query, ...page } })),
+      renderOwnSpend,
+    );
   } else {
-    const [summary, rows] = await Promise.all([
+    const [summary, totals] = await Promise.all([
       api.call(getSavings, { query: filter }),
-      by && allTotals(api, filter, by),
+      by && allPages(largestPage, (page) => api.call(listTotals, { query: { ...query, ...page } })),
     ]);
-    report(options, { ...summary, by, rows }, renderSavings);
+    report(options, { ...summary, by, rows: totals?.rows }, renderSavings);
   }
 }
 
 function groupingOf(name: string): Grouping {
-  const wanted = name.toLowerCase().replace(/^repo$/, 'repository');
+  const wanted = name
+    .toLowerCase()
+    .replace(/^repo$/, 'repository')
+    .replace(/^pr$/, 'pull-request');
   const grouping = groupings.find((each) => each === wanted);
   if (!grouping) throw new Error(`--by takes one of: ${groupings.join(', ')}.`);
   return grouping;
-}
-
-async function allTotals(api: ApiClient, filter: Partial<Filter>, by: Grouping): Promise<Group[]> {
-  const all: Group[] = [];
-  for (;;) {
-    const { rows } = await api.call(listTotals, { query: { ...filter, by, offset: all.length, limit: largestPage } });
-    all.push(...rows);
-    if (rows.length < largestPage) return all;
-  }
 }
 
 export async function voidOne(id: string, options: JsonOption): Promise<void> {

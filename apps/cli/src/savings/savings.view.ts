@@ -1,12 +1,13 @@
 import { shellWord } from '@economizer/format/shell';
 import type { Answer } from '@economizer/contracts/api/route';
-import type { getSavings, Group, Grouping } from '@economizer/contracts/api/savings';
+import type { getSavings, Group, Grouping, listOwnTotals } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/format/plural';
 import { count, describeTokens, percent, range } from '@economizer/format/figures';
 import { dollars, markedCost } from '@economizer/format/money';
 import { describeEstimated, estimateNote, markedTitle } from '@economizer/ledger/reports/estimated';
 import { describeMisses } from '@economizer/ledger/reports/misses';
-import { netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
+import { isEmpty, netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
+import { groupName, noPullRequests } from '@economizer/ledger/reports/wording';
 import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
 import { table } from '../terminal/report';
@@ -18,7 +19,7 @@ type Savings = Answer<typeof getSavings> & { by?: Grouping; rows?: Group[] };
 type Column = [title: string, usd: (row: Group) => number | null];
 
 export function renderSavings(savings: Savings): string {
-  if (savings.tasks === 0 && ownCallsUsdOf(savings) === 0) {
+  if (isEmpty(savings)) {
     return "No tasks match. Send the agents' history with `economizer import`, or run one with `economizer run`.";
   }
   const { costUsd, by, rows } = savings;
@@ -35,6 +36,12 @@ export function renderSavings(savings: Savings): string {
     ...totals,
     ...closing,
   ].join('\n\n');
+}
+
+export function renderOwnSpend({ actor, all, by, rows }: Answer<typeof listOwnTotals>): string {
+  if (isEmpty(all)) return `None of your tasks match. You are the actor ${actor}.`;
+  const spent = `${paint('bold', 'You spent')} ${markedCost(all)} on ${plural(all.tasks, 'task')}, as the actor ${actor}.`;
+  return [spent, totalsBy(by, rows)].join('\n\n');
 }
 
 function headline(savings: Savings): string {
@@ -142,6 +149,7 @@ function shares(title: string, whole: number, parts: Record<string, number | nul
 }
 
 function totalsBy(by: Grouping, rows: readonly Group[]): string {
+  if (by === 'pull-request' && rows.length === 0) return wrapped(noPullRequests, 0);
   const beside = (part: 'computed' | 'potential'): Column[] =>
     rows.some((row) => row[part].estimated.usd !== 0)
       ? [
@@ -159,7 +167,7 @@ function totalsBy(by: Grouping, rows: readonly Group[]): string {
   return table(
     [by, 'tasks', 'cost', ...columns.map(([title]) => title)],
     rows.map((row) => [
-      row.key ?? '(none)',
+      groupName(row) ?? '(none)',
       count(row.tasks),
       markedCost(row),
       ...columns.map(([, usd]) => dollars(row.costUsd === null ? null : usd(row))),

@@ -1,13 +1,23 @@
 import { z } from 'zod';
 import { curvePointSchema, evidenceSchema, findingSchema, intervalSchema } from '../ledger';
 import { modelPurposeSchema } from '../models';
-import { agentSchema, modeSchema, nameSchema, patternSchema, repoSchema, taskIdSchema, timeSchema } from '../names';
+import {
+  actorIdSchema,
+  agentSchema,
+  modeSchema,
+  nameSchema,
+  patternSchema,
+  repoSchema,
+  taskIdSchema,
+  timeSchema,
+} from '../names';
 import { unpricedSchema } from '../prices';
 import { paging } from './paging';
 import type { Route } from './route';
 
 const usd = z.number();
 const daySchema = z.iso.date({ error: 'must be a day, such as 2026-01-31' });
+const monthSchema = z.string().regex(/^\d{4}-(0[1-9]|1[0-2])$/, 'must be a month, such as 2026-01');
 
 const tokensSchema = z
   .object({ input: z.int(), cacheRead: z.int(), cacheWrite: z.int().describe('For any lifetime.'), output: z.int() })
@@ -111,19 +121,36 @@ const measuredSchema = evidenceSchema
   .describe('Measured: against the control group, over all time and all tasks of the repositories.');
 export type Measured = z.infer<typeof measuredSchema>;
 
-const filterSchema = z.object({
+export const filterSchema = z.object({
   repos: patternSchema.default('*'),
   team: nameSchema.optional(),
+  actor: actorIdSchema.optional(),
+  workload: nameSchema.optional(),
   agent: agentSchema.optional(),
   model: nameSchema.optional(),
+  month: monthSchema.optional().describe('A calendar month, in UTC.'),
   from: daySchema.optional().describe('The first day, in UTC. With either bound, tasks with no time are left out.'),
   to: daySchema.optional().describe('The last day. With `from` alone, today.'),
 });
 export type Filter = z.infer<typeof filterSchema>;
 
-export const groupings = ['team', 'repository', 'agent', 'model', 'day', 'month'] as const;
+export const groupings = [
+  'team',
+  'repository',
+  'actor',
+  'workload',
+  'agent',
+  'model',
+  'day',
+  'month',
+  'pull-request',
+] as const;
 export type Grouping = (typeof groupings)[number];
-const by = z.enum(groupings).describe('Days and months come in order, the others by cost.');
+const by = z
+  .enum(groupings)
+  .describe(
+    'Days and months come in order, the others by cost. A pull request counts on the day of its merge, with all the work that led to its commits.',
+  );
 
 export const largestPage = 5_000;
 const page = paging(50, largestPage);
@@ -150,13 +177,16 @@ export const getSavings = {
   }),
 } satisfies Route;
 
-const groupSchema = figuresSchema.extend({ key: z.string().nullable().describe('Null where unknown.') });
+const groupSchema = figuresSchema.extend({
+  key: z.string().nullable().describe('Null where unknown.'),
+  name: z.string().optional().describe("An actor's, where the setting `ledger.showNames` is on."),
+});
 export type Group = z.infer<typeof groupSchema>;
 
 export const listTotals = {
   method: 'GET',
   path: '/v1/savings/totals',
-  summary: 'Totals by team, repository, agent, model, day or month. A task counts under the model it began with.',
+  summary: 'Totals by one grouping. A task counts under the model it began with.',
   access: 'viewer',
   query: filterSchema.extend({ by, ...page }),
   response: z.object({ by, total, rows: z.array(groupSchema) }),
@@ -165,11 +195,30 @@ export const listTotals = {
 export const exportTotals = {
   method: 'GET',
   path: '/v1/savings/totals.csv',
-  summary: 'All rows of the totals, as CSV in which no cell can be a formula.',
+  summary: 'All rows of the totals, as CSV that names its filters and in which no cell can be a formula.',
   access: 'viewer',
   query: filterSchema.extend({ by }),
   response: z.string(),
   contentType: 'text/csv; charset=utf-8',
+} satisfies Route;
+
+const ownFilterSchema = filterSchema.omit({ actor: true });
+
+export const listOwnTotals = {
+  method: 'GET',
+  path: '/v1/savings/mine',
+  summary: "The caller's own spend: in all, and by one grouping.",
+  access: ['adapter', 'viewer'],
+  query: ownFilterSchema.extend({ by: by.default('repository'), ...page }),
+  response: listTotals.response.extend({ actor: z.string(), all: figuresSchema }),
+} satisfies Route;
+
+export const exportOwnTotals = {
+  ...exportTotals,
+  path: '/v1/savings/mine.csv',
+  summary: "All rows of the caller's own spend, as CSV.",
+  access: listOwnTotals.access,
+  query: ownFilterSchema.extend({ by: by.default('repository') }),
 } satisfies Route;
 
 export const rankRepositories = {

@@ -86,6 +86,7 @@ export const reportPullRequest = {
   access: 'adapter',
   body: z.object({
     repo: repoSchema,
+    number: z.int().min(1).optional().describe('Names it in reports. Without it, its first commit does.'),
     merged: z.boolean(),
     closedAt: z.iso.datetime({ offset: true }).optional().describe('By default, now.'),
     commits: z.array(reportedCommitSchema).min(1).max(1_000).describe('Those of its branch, also for a squash merge.'),

@@ -1,4 +1,3 @@
-import { dayOf } from '@economizer/format/day';
 import { countGaps, type Gap, type GapCounts } from '@economizer/contracts/gaps';
 import type { MissCause } from '@economizer/contracts/api/savings';
 import type { ModelAnswered } from '@economizer/contracts/models';
@@ -39,8 +38,17 @@ export type Account =
 /** Who is charged. */
 export interface Payer {
   team: string | null;
+  actor: string | null;
+  workload?: string;
   agent: string | null;
   subscription: boolean;
+}
+
+/** A merged pull request. */
+export interface Merge {
+  /** What follows the repository in its name: `#` and its number, or else `@` and its first commit. */
+  name: string;
+  at: number;
 }
 
 /** `at` and `size` stand for all the times and prompt sizes of one day that have the same list price. */
@@ -51,6 +59,8 @@ export interface RowKey extends Payer, ModelId, Service {
   lacks?: CacheClass;
   /** The agent gave the cost of each of these requests. */
   reported?: true;
+  /** The row repeats spend that is booked on its own day too. */
+  merge?: Merge;
 }
 
 export interface Row {
@@ -68,18 +78,12 @@ export type Rows = Record<string, Row>;
 
 export type OwnCall = Pick<ModelAnswered, 'purpose' | 'model' | 'usage'> & { at: number };
 
-/** A page is a month's rows, or our own model calls for one task; an entry is more of the same. */
+/** A page is a day's rows, or our own model calls for one task; an entry is more of the same. */
 export interface Page {
   rows?: Rows;
-  /** The sum of the numbers of the events booked. The section has it too, so a reader knows when its copy is old. */
+  /** See stamps.ts. */
   stamp?: number;
   calls?: OwnCall[];
-}
-
-export const monthPrefix = 'month-';
-
-export function monthPage(at: number | undefined): string {
-  return monthPrefix + (at === undefined ? 'unknown' : dayOf(at).slice(0, 7));
 }
 
 export function callsPage(task: string): string {
@@ -94,7 +98,7 @@ export function accountsOf({ accounts }: Row): [Account, Partial<Usage>][] {
   return Object.entries(accounts) as [Account, Partial<Usage>][];
 }
 
-export function addGaps(total: GapCounts, counts: GapCounts = {}, sign = 1): void {
+function addGaps(total: GapCounts, counts: GapCounts = {}, sign = 1): void {
   for (const [gap, tasks] of Object.entries(counts)) countGaps(total, [gap as Gap], sign * tasks);
 }
 
@@ -114,10 +118,14 @@ export function addRow(row: Row, addition: Row, sign = 1): Row {
   return row;
 }
 
+export function addRows(rows: Rows, additions: Rows): Rows {
+  for (const [key, addition] of Object.entries(additions)) addRow((rows[key] ??= emptyRow()), addition);
+  return rows;
+}
+
 export function foldPage(page: Page = {}, entry: Page): Page {
   if (entry.calls) (page.calls ??= []).push(...entry.calls);
   if (entry.stamp) page.stamp = (page.stamp ?? 0) + entry.stamp;
-  for (const [key, addition] of Object.entries(entry.rows ?? {}))
-    addRow(((page.rows ??= {})[key] ??= emptyRow()), addition);
+  if (entry.rows) addRows((page.rows ??= {}), entry.rows);
   return page;
 }

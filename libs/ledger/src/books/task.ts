@@ -30,6 +30,8 @@ export function bookTask(
   const { turns, outcome } = task;
   const rows = new RowBuilder(pricing, {
     team: task.actor.team ?? null,
+    actor: task.actor.id,
+    workload: task.workload,
     agent: task.agent,
     subscription: task.billing === 'subscription',
   });

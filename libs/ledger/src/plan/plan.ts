@@ -6,7 +6,8 @@ import { infoOf } from '@economizer/levers/catalog';
 import { presetMode } from '@economizer/levers/lever';
 import type { DearTier } from '../books/tiers';
 import { isEstimated } from '../reports/estimated';
-import type { Amounts, Line, Measure } from '../reports/lines';
+import type { Period } from '../reports/filter';
+import type { Amounts, Key, Line, Measure } from '../reports/lines';
 import { accountsOfKind, sumOf, totalOf } from '../reports/totals';
 
 /** What the plan reads of a line of the books. A replay makes one of each task. */
@@ -18,7 +19,9 @@ export interface PlanScope {
   /** Later days are left out of the month, since they come from a wrong clock. */
   today: string;
   /** Whether nothing is left to do about a lever in a repository. Absent in a replay, where nothing is installed. */
-  isDecided?: (lever: string, repo: string) => boolean;
+  isDecided?: (lever: string, repo: Key) => boolean;
+  /** The lines of the plan's `lastMonthOf`, where the others are added up over days. */
+  lastMonth?: Period & { lines: readonly PlanLine[] };
 }
 
 /** Less than this is not worth a step. */
@@ -51,7 +54,8 @@ const tiers: Record<DearTier, Omit<Plan['tiers'][number], 'usd'>> = {
 export function planOf(given: readonly PlanLine[], scope: PlanScope): Plan {
   const lines = given.map((line) => withoutDecided(line, scope));
   const whole = sumOf(lines);
-  const month = lastMonthOf(lines, scope.today);
+  const last = scope.lastMonth ?? withLastMonth(given, scope.today);
+  const month = last && { ...last, amounts: sumOf(last.lines.map((line) => withoutDecided(line, scope))) };
   const { total: costUsd = 0, requests = 0, unpricedRequests = 0 } = whole;
   const savingOf = (usd: Figure, pessimisticUsd: Figure, ofUsd = costUsd): Saving => ({
     usd: usd(whole),
@@ -146,16 +150,26 @@ const leverAccount = /^(?:potential|pessimistic|defaults|pessimisticDefaults):(.
 
 function withoutDecided(line: PlanLine, { isDecided }: PlanScope): PlanLine {
   if (!isDecided) return line;
-  const open = Object.entries(line.amounts).filter(([measure]) => {
+  const amounts: Amounts = {};
+  for (const measure of Object.keys(line.amounts) as Measure[]) {
     const lever = leverAccount.exec(measure)?.[1];
-    return !lever || !isDecided(lever, line.repository);
-  });
-  return { ...line, amounts: Object.fromEntries(open) };
+    if (!lever || !isDecided(lever, line.repository)) amounts[measure] = line.amounts[measure];
+  }
+  return { ...line, amounts };
 }
 
-function lastMonthOf(lines: readonly PlanLine[], today: string): { from: string; to: string; amounts: Amounts } | null {
+/** The saving of a plan's `lean`, without the work of making the plan. */
+export function leanUsdOf(lines: readonly PlanLine[], scope: PlanScope): number {
+  return kind('potential')(sumOf(lines.map((line) => withoutDecided(line, scope))));
+}
+
+/** The 30 days up to the newest line. */
+export function lastMonthOf(lines: readonly PlanLine[], today: string): Period | null {
   const to = lines.reduce((newest, { day }) => (day && day > newest && day <= today ? day : newest), '');
-  if (!to) return null;
-  const from = dayOf(Date.parse(to) - 29 * dayMs);
-  return { from, to, amounts: sumOf(lines.filter(({ day }) => day && day >= from && day <= to)) };
+  return to ? { from: dayOf(Date.parse(to) - 29 * dayMs), to } : null;
+}
+
+function withLastMonth(lines: readonly PlanLine[], today: string): Required<PlanScope>['lastMonth'] | null {
+  const month = lastMonthOf(lines, today);
+  return month && { ...month, lines: lines.filter(({ day }) => day && day >= month.from && day <= month.to) };
 }

@@ -1,10 +1,8 @@
-import type { Group, Grouping } from '@economizer/contracts/api/savings';
+import type { Filter, Group, Grouping } from '@economizer/contracts/api/savings';
+import { type CsvCell, csvOf, usdCell as usd } from '@economizer/format/csv';
 import { netUsdOf, ownCallsUsdOf } from './known';
 
-/** To a hundredth of a cent, and never in exponent form. An unknown amount is an empty cell, not a zero. */
-const usd = (value: number | null): string => (value === null ? '' : value.toFixed(4));
-
-const columns: Record<string, (group: Group) => string | number> = {
+const columns: Record<string, (group: Group) => CsvCell> = {
   tasks: ({ tasks }) => tasks,
   requests: ({ requests }) => requests,
   input_tokens: ({ tokens }) => tokens.input,
@@ -28,18 +26,9 @@ const columns: Record<string, (group: Group) => string | number> = {
   pessimistic_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.estimated.pessimisticUsd),
 };
 
-/** RFC 4180, after a byte-order mark: without one, Excel reads UTF-8 as the local code page. */
-export function totalsCsv(by: Grouping, groups: readonly Group[]): string {
-  const header = [by, ...Object.keys(columns)];
-  const rows = groups.map((group) => [textCell(group.key ?? ''), ...Object.values(columns).map((cell) => cell(group))]);
-  return `\uFEFF${[header, ...rows].map((row) => `${row.join(',')}\r\n`).join('')}`;
-}
-
-/**
- * Names come from traces. A spreadsheet runs a cell that starts like a formula, even a quoted one; and where its locale
- * splits at semicolons, a cell can start after any of those.
- */
-function textCell(text: string): string {
-  const inert = text.replace(/(^|[;,\t])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
-  return `"${inert.replaceAll('"', '""')}"`;
+export function totalsCsv(by: Grouping, groups: readonly Group[], filter: Partial<Filter>): string {
+  const all: typeof columns = { [by]: ({ key }) => key ?? '', ...columns };
+  if (by === 'actor') all.name = ({ name }) => name ?? null;
+  const rows = groups.map((group) => Object.values(all).map((cell) => cell(group)));
+  return csvOf(Object.keys(all), rows, filter);
 }

@@ -9,3 +9,8 @@ export function ownCallsUsdOf({ unpricedOwnTokens, computed }: Figures): number 
 export function netUsdOf(figures: Figures): number | null {
   return figures.costUsd === null || ownCallsUsdOf(figures) === null ? null : figures.computed.netUsd;
 }
+
+/** Not by tasks alone: a task counts under the model that it began with, so a subagents' model has requests and no task. */
+export function isEmpty(figures: Figures): boolean {
+  return figures.tasks === 0 && figures.requests === 0 && ownCallsUsdOf(figures) === 0;
+}

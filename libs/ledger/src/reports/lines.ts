@@ -1,5 +1,6 @@
 import { dayOf } from '@economizer/format/day';
-import type { GapCounts } from '@economizer/contracts/gaps';
+import type { Grouping } from '@economizer/contracts/api/savings';
+import type { Gap } from '@economizer/contracts/gaps';
 import type { PriceFinder } from '@economizer/pricing/finder';
 import { modelName } from '@economizer/pricing/names';
 import { type PriceCheck, priceUsage } from '@economizer/pricing/notes';
@@ -21,20 +22,23 @@ export type Measure =
   | 'cacheRead'
   | 'cacheWrite'
   | 'cacheWrite1h'
-  | 'output';
+  | 'output'
+  | `gap:${Gap}`
+  // The figures of the line's price check.
+  | 'check:tokens'
+  | 'check:usd'
+  | 'check:reportedUsd';
 
 export type Amounts = Partial<Record<Measure, number>>;
 
-/** A row of the books, priced. */
-export interface Line extends Pick<RowKey, 'team' | 'agent' | 'tier' | 'speed'> {
-  repository: string;
-  day: string | null;
-  month: string | null;
-  model: string | null;
-  amounts: Amounts;
-  gaps?: GapCounts;
-  check?: PriceCheck;
-}
+/** `check` is the JSON of a `PriceCheck` without its figures. */
+export type Dimension = Grouping | 'check';
+
+/** Null where unknown. */
+export type Key = string | null;
+
+/** A row of the books, priced; or the sum of many. One under a pull request has the day of the merge. */
+export type Line = Record<Dimension, Key> & { amounts: Amounts };
 
 export function linesOf(repository: string, page: Page, priceOf: PriceFinder): Line[] {
   return Object.entries(page.rows ?? {}).flatMap(([text, row]) => {
@@ -42,7 +46,7 @@ export function linesOf(repository: string, page: Page, priceOf: PriceFinder): L
     const isCancelled = accountsOf(row).every(([, usage]) => Object.values(usage).every((tokens) => tokens === 0));
     if (tasks === 0 && requests === 0 && isCancelled) return [];
     const key = JSON.parse(text) as RowKey;
-    const { at, team, agent, subscription, model, tier, speed, size } = key;
+    const { at, team, actor, workload = null, agent, subscription, model, size, merge } = key;
     const used = { ...noUsage(), ...accounts.total };
     const own = { ...noUsage(), ...accounts.ownCalls };
     const billed = { ...key, usage: addUsage({ ...used }, own), reportedUsd: reportedNanoUsd && reportedNanoUsd / 1e9 };
@@ -57,8 +61,36 @@ export function linesOf(repository: string, page: Page, priceOf: PriceFinder): L
       amounts.unpricedOwnTokens = promptTokens(own) + own.output;
       amounts.unpricedRequests = requests;
     }
-    const day = at === null ? null : dayOf(at);
-    const month = day?.slice(0, 7) ?? null;
-    return { repository, day, month, team, agent, model: modelName(model) || null, tier, speed, amounts, gaps, check };
+    for (const [gap, count] of Object.entries(gaps ?? {})) amounts[`gap:${gap as Gap}`] = count;
+    const time = merge?.at ?? at;
+    const day = time === null ? null : dayOf(time);
+    return {
+      repository,
+      month: day?.slice(0, 7) ?? null,
+      day,
+      team,
+      actor,
+      workload,
+      agent,
+      model: modelName(model) || null,
+      'pull-request': merge ? repository + merge.name : null,
+      check: check ? withoutFigures(check, amounts) : null,
+      amounts,
+    };
   });
+}
+
+/** Moves a check's figures to `amounts`, where they add up like any others. */
+function withoutFigures(check: PriceCheck, amounts: Amounts): string {
+  return JSON.stringify(check, (name, value: unknown) => {
+    if (typeof value !== 'number') return value;
+    amounts[`check:${name}` as Measure] = value;
+    return undefined;
+  });
+}
+
+export function checkOf({ check, amounts }: Line): PriceCheck | undefined {
+  if (check === null) return undefined;
+  const { 'check:tokens': tokens = 0, 'check:usd': usd = 0, 'check:reportedUsd': reportedUsd = 0 } = amounts;
+  return { tokens, usd, reportedUsd, ...JSON.parse(check) } as PriceCheck;
 }

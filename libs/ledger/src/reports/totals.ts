@@ -1,29 +1,11 @@
-import type { Figures, Filter, Group, Grouping, Misses, Spending } from '@economizer/contracts/api/savings';
+import type { Figures, Group, Grouping, Misses, Spending } from '@economizer/contracts/api/savings';
 import { cacheFields } from '@economizer/contracts/cache-fields';
-import { type GapCounts, gapNotes } from '@economizer/contracts/gaps';
+import { gapNotes } from '@economizer/contracts/gaps';
 import type { Unpriced } from '@economizer/contracts/prices';
-import { modelName } from '@economizer/pricing/names';
 import { PriceChecks } from '@economizer/pricing/notes';
-import { addGaps } from '../books/page';
 import { estimatedPart } from './estimated';
-import type { Amounts, Line, Measure } from './lines';
+import { type Amounts, checkOf, type Line, type Measure } from './lines';
 import { missesOf } from './misses';
-
-/** "Since a day" ends `today`, so that a task from a machine whose clock is years ahead is not always recent. */
-export function lineFilter(filter: Omit<Filter, 'repos'>, today: string): (line: Line) => boolean {
-  const { team, agent, from } = filter;
-  const to = filter.to ?? (from !== undefined && from <= today ? today : undefined);
-  const model = filter.model && modelName(filter.model);
-  return (line) => {
-    if (from !== undefined && (line.day === null || line.day < from)) return false;
-    if (to !== undefined && (line.day === null || line.day > to)) return false;
-    return same(line.team, team) && same(line.agent, agent) && same(line.model, model);
-  };
-}
-
-function same(value: string | null, wanted: string | undefined): boolean {
-  return wanted === undefined || value?.toLowerCase() === wanted.toLowerCase();
-}
 
 export function summarise(lines: readonly Line[]): Figures & { spending: Spending; misses: Misses } {
   const amounts = sumOf(lines);
@@ -42,29 +24,23 @@ export function summarise(lines: readonly Line[]): Figures & { spending: Spendin
   return { ...figuresOf(amounts), spending, misses: missesOf(amounts) };
 }
 
-/** Days and months in order, with tasks of unknown time last; any other grouping by cost. */
-export function groupsOf(lines: readonly Line[], by: Grouping): Group[] {
-  const groups = [...grouped(lines, by)].map(([key, members]) => ({ key, ...figuresOf(sumOf(members)) }));
-  const byKey = ({ key: a }: Group, { key: b }: Group): number => (b === null || (a !== null && a < b) ? -1 : 1);
-  if (by === 'day' || by === 'month') return groups.sort(byKey);
-  return groups.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || byKey(a, b));
+/** Sorts in place: days and months in order, with tasks of unknown time last; any other grouping by cost. */
+export function inOrder(lines: Line[], by: Grouping): Line[] {
+  const byKey = ({ [by]: a }: Line, { [by]: b }: Line): number => (b === null || (a !== null && a < b) ? -1 : 1);
+  if (by === 'day' || by === 'month') return lines.sort(byKey);
+  return lines.sort((a, b) => (b.amounts.total ?? 0) - (a.amounts.total ?? 0) || byKey(a, b));
+}
+
+export function groupOf(line: Line, by: Grouping): Group {
+  return { key: line[by], ...figuresOf(line.amounts) };
 }
 
 /** What is missing from the total of these lines, or approximate in it. */
 export function caveatsOf(lines: readonly Line[]): { unpriced: Unpriced[]; notes: string[] } {
   const checks = new PriceChecks();
-  const gaps: GapCounts = {};
-  for (const line of lines) {
-    checks.add(line.check);
-    if (line.gaps) addGaps(gaps, line.gaps);
-  }
+  for (const line of lines) checks.add(checkOf(line));
+  const gaps = accountsOfKind(sumOf(lines), 'gap');
   return { unpriced: checks.unpriced(), notes: [...gapNotes(gaps), ...checks.notes()] };
-}
-
-export function grouped(lines: readonly Line[], by: Grouping): Map<string | null, Line[]> {
-  const groups = new Map<string | null, Line[]>();
-  for (const line of lines) if (!groups.get(line[by])?.push(line)) groups.set(line[by], [line]);
-  return groups;
 }
 
 export function sumOf(lines: readonly Pick<Line, 'amounts'>[]): Amounts {
@@ -84,7 +60,7 @@ export function accountsOfKind(amounts: Amounts, kind: string): Record<string, n
 export const totalOf = (byLever: Record<string, number>): number =>
   Object.values(byLever).reduce((all, usd) => all + usd, 0);
 
-function figuresOf(amounts: Amounts): Figures {
+export function figuresOf(amounts: Amounts): Figures {
   const { skills: textUsd = 0, ...saved } = accountsOfKind(amounts, 'saved');
   const potential = accountsOfKind(amounts, 'potential');
   const of = (measure: Measure): number => amounts[measure] ?? 0;

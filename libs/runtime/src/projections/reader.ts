@@ -46,8 +46,9 @@ export class ProjectionReader {
     learner: Learner<Shapes>,
     repo: string,
     name: string,
+    generation?: string,
   ): Promise<Shapes['page'] | undefined> {
-    const generation = await this.generationOf(learner, repo);
+    generation ??= await this.generationOf(learner, repo);
     return (await this.documents.get<Page>(pageCollection(learner.name), pageKey(repo, generation, name)))?.value
       .content;
   }

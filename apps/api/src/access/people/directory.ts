@@ -3,6 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { hashOf } from '@economizer/contracts/hash';
 import { Documents } from '@economizer/platform/ports';
 import { peopleCollection } from '@economizer/platform/streams/collections';
+import { Names } from './names';
 import type { Identity } from './provider';
 
 /** Beyond this many, a person's oldest names are dropped. */
@@ -20,7 +21,10 @@ export const hashOfName = (name: string): string => hashOf(name.normalize('NFC')
 /** The one link between people and their actors. An actor is random, so nobody can work it out from a name. */
 @Injectable()
 export class Directory {
-  constructor(@Inject(Documents) private readonly documents: Documents) {}
+  constructor(
+    @Inject(Documents) private readonly documents: Documents,
+    @Inject(Names) private readonly names: Names,
+  ) {}
 
   async known({ id }: Identity): Promise<string | undefined> {
     return (await this.documents.get<Person>(peopleCollection, id))?.value.actor;
@@ -34,7 +38,9 @@ export class Directory {
       names: [...new Set([...identity.names.map(hashOfName), ...(person?.names ?? [])])].slice(0, maxNames),
       signedInAt: Date.now(),
     }));
-    return stored?.value.actor ?? fresh;
+    const actor = stored?.value.actor ?? fresh;
+    await this.names.remember(actor, identity.shownName);
+    return actor;
   }
 
   /** More than one where a name passed from one person to another. */
@@ -58,6 +64,7 @@ export class Directory {
     const entry = (await this.documents.list<Person>(peopleCollection)).find(({ value }) => value.actor === actor);
     if (!entry) return;
     await first();
+    await this.names.forget(actor);
     await this.documents.remove(peopleCollection, entry.key);
   }
 }

@@ -3,6 +3,7 @@ import * as oidc from 'openid-client';
 import { isLocal } from '@economizer/network/loopback';
 import { beginSignIn, finishSignIn } from '@economizer/contracts/api/sign-in';
 import { hashOf } from '@economizer/contracts/hash';
+import { nameSchema } from '@economizer/contracts/names';
 import { Problem } from '../../http/problem';
 import { AccessSettings } from '../settings';
 
@@ -15,6 +16,8 @@ export interface Identity {
   /** Stable for the person: addresses and user names can change hands. */
   id: string;
   names: string[];
+  /** What reports call the person, if they show names. */
+  shownName?: string;
   groups: string[];
 }
 
@@ -78,6 +81,9 @@ export class Provider {
     return {
       id: hashOf(signed.iss, signed.sub),
       names: textsIn(claims.sub, claims.email, claims.preferred_username),
+      shownName: textsIn(claims.name, claims.email, claims.preferred_username).find(
+        (each) => nameSchema.safeParse(each).success,
+      ),
       groups: textsIn(claims[groups]),
     };
   }
