@@ -84,6 +84,14 @@ it('takes documentation for a new declaration above a documented one', async () 
   );
 });
 
+it.each([
+  ['a.py', 'x = (\n    a\n    + b\n    + c\n)\n', 'x=(a+b+c)'],
+  ['a.ts', 'const x =\n  a &&\n  b &&\n  c;\n', 'const x=a&&b&&c;'],
+  ['a.ts', 'const x = b\n  .map(g)\n  .sort();\n', 'const x=b.map(g).sort();'],
+])('keeps the line break beside an operator whose operand is replaced, in %s: %j', async (path, text, search) => {
+  expect(await patched(text, search, search.replace('b', 'f(1)'), path)).toBe(text.replace('b', 'f(1)'));
+});
+
 describe('new code', () => {
   const [a, b, c] = ['a', 'b', 'c'].map((letter) => letter.repeat(28));
 

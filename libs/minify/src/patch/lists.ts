@@ -1,6 +1,7 @@
 import { at, floorIndex, isPython, type Node } from '../syntax/tree';
 import type { Alignment } from './align';
 import { isAttribute } from './break-points';
+import { symbolOf } from './conventions';
 import type { Gap } from './gaps';
 import type { Style } from './style';
 import type { TokenLines } from './token-lines';
@@ -68,7 +69,7 @@ export class ListBreaks {
     const token = edited.token(index);
     const [own, previous] = [at(source, index), at(source, index - 1)];
     const breaks = (from: number): boolean => from > 0 && !old.leadsLine(from) && at(this.gaps, from).broken;
-    const isOperator = (place: number): boolean => /^(?:mark|keyword)$/.test(edited.token(place).kind);
+    const isOperator = (place: number): boolean => symbolOf(edited.token(place)) !== '';
     if (
       closing.test(at(edited.texts, index)) ||
       (/^\/?>$/.test(token.type.name) && token.ancestor.type.name.startsWith('jsx'))
