@@ -8,6 +8,9 @@ import { onlyPolls } from './polling';
 import type { Recording } from './recording';
 import { tokensOfDefinition } from './usage';
 
+/** The tools whose calls Codex records as items. */
+const toolsWithItems = /^(?:exec_command$|apply_patch$|mcp__)/;
+
 class CodexReader implements Reader {
   private id?: string;
   private readonly pending = new Map<unknown, { tool: string; input: unknown; item?: CodexCall }>();
@@ -17,6 +20,8 @@ class CodexReader implements Reader {
   private readonly scripted = new Set<string>();
   /** Older versions write a request's usage after the calls that it made; those wait here. */
   private held: CodexCall[] = [];
+  /** Calls known only from a finished script's text. Codex may yet write their items, which then take their place. */
+  private unreported: CodexCall[] = [];
   private readonly usage: CodexUsage;
   private hasTaskEvents = false;
   private hasPromptEvents = false;
@@ -38,10 +43,19 @@ class CodexReader implements Reader {
     else if (line.type === 'event_msg') this.event(payload, at);
     else if (line.type === 'response_item' || !isWrapped) this.item(payload, at);
     else if (line.type === 'compacted') this.usage.compacted(at);
-    else if (line.type === 'token_usage_record' && this.usage.record(payload, this.id, this.sentAt(at))) this.flush();
+    else if (line.type === 'token_usage_record' && this.usage.record(payload, this.id, this.sentAt(at))) this.release();
   }
 
   flush(): void {
+    this.giveUpOnItems();
+    this.release();
+  }
+
+  private giveUpOnItems(): void {
+    for (const call of this.unreported.splice(0)) this.call(call, call.at);
+  }
+
+  private release(): void {
     for (const call of this.held) this.recording.call(call, call.polled);
     this.held = [];
   }
@@ -88,11 +102,11 @@ class CodexReader implements Reader {
         this.recording.close(event.type === 'turn_aborted' ? 'interrupted' : event.error ? 'error' : 'completed', at);
         break;
       case 'turn.completed':
-        if (this.usage.request(fields(event.usage), this.sentAt(at))) this.flush();
+        if (this.usage.request(fields(event.usage), this.sentAt(at))) this.release();
         break;
       case 'token_count':
         if (fields(event.rate_limits).plan_type) this.recording.billing = 'subscription';
-        if (this.usage.tokenCount(fields(event.info), this.sentAt(at))) this.flush();
+        if (this.usage.tokenCount(fields(event.info), this.sentAt(at))) this.release();
         break;
       case 'sub_agent_activity':
         if (this.pending.get(event.event_id)?.tool.endsWith('spawn_agent'))
@@ -108,20 +122,25 @@ class CodexReader implements Reader {
     this.held.push(call);
     this.usage.workGoesOn();
     // The first versions record no usage, so nothing would release their calls.
-    if (this.usage.hasRecords || this.held.length > 1_000) this.flush();
+    if (this.usage.hasRecords || this.held.length > 1_000) this.release();
   }
 
   private completed(item: Fields, at: number | undefined): void {
     const call = itemCall(item);
     const direct = this.pending.get(item.id);
+    const late = this.unreported.findIndex(({ tool }) => tool === call?.tool);
     if (direct) direct.item = call;
-    else if (call && [...this.pending.values()].some(({ tool }) => tool === 'exec' || tool === 'wait')) {
+    else if (call && late >= 0) {
+      this.unreported.splice(late, 1);
+      this.call(call, at);
+    } else if (call && [...this.pending.values()].some(({ tool }) => tool === 'exec' || tool === 'wait')) {
       this.scripted.add(call.tool);
       this.call(call, at);
     }
   }
 
   private item(item: Fields, at: number | undefined): void {
+    if (!text(item.type)?.endsWith('_output')) this.giveUpOnItems();
     switch (item.type) {
       case 'function_call':
       case 'custom_tool_call':
@@ -167,7 +186,11 @@ class CodexReader implements Reader {
     this.pending.delete(item.call_id);
     const shown = contentOf(fields(item.output).content ?? item.output);
     if (asked.tool === 'exec' && typeof asked.input === 'string') {
-      for (const call of scriptCalls(asked.input, shown, this.scripted)) this.call(call, at);
+      for (const call of scriptCalls(asked.input, shown, this.scripted)) {
+        const mayBeLate = this.usage.hasRecords && !call.status && toolsWithItems.test(call.tool);
+        if (mayBeLate) this.unreported.push({ ...call, at });
+        else this.call(call, at);
+      }
       this.scripted.clear();
       return;
     }

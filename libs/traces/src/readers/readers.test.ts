@@ -205,6 +205,24 @@ describe('Codex', () => {
     ]);
   });
 
+  it("takes a script's command from an item that follows the script's output, and does without one that never comes", () => {
+    const script = (call_id: string) => [
+      item('custom_tool_call', { call_id, name: 'exec', input: 'await tools.exec_command({})' }),
+      of('token_usage_record', { usage: { input_tokens: 100 } }),
+      item('custom_tool_call_output', { call_id, output: [{ text: 'Script completed' }] }),
+    ];
+    const command = { type: 'CommandExecution', command: ['make'], status: 'failed', exit_code: 2 };
+    const parts = read([
+      session('s'),
+      ...script('a'),
+      event('item_completed', { item: command }),
+      ...script('b'),
+      ...script('c'),
+    ]);
+    expect(outline(parts)).toEqual(['exec_command failed make', 'exec_command ok', 'exec_command ok']);
+    expect(parts[0]?.events.map(({ type }) => type).join(' ')).toBe('request call request call request call');
+  });
+
   it('gives a long command the outcome that a later call sees', () => {
     const parts = read([
       session('s'),
