@@ -6,6 +6,7 @@ import { authorshipIdOf } from '@economizer/contracts/hash';
 import { captureCall } from '@economizer/traces/capture/call';
 import { Workspace } from '@economizer/traces/capture/workspace';
 import { request } from '../../../../test/harness/batches';
+import { reportLateCommits } from './late-commits';
 import { Trace } from './trace';
 
 let root: string;
@@ -22,8 +23,8 @@ const git = (args: string[], env = {}) =>
     encoding: 'utf8',
   }).trim();
 
-function commit(file: string, env = {}) {
-  writeFileSync(join(root, file), String(Math.random()));
+function commit(file: string, env = {}, content = String(Math.random())) {
+  writeFileSync(join(root, file), content);
   git(['add', file]);
   git(['commit', '-qm', 'Work'], env);
   return git(['rev-parse', 'HEAD']);
@@ -32,8 +33,10 @@ function commit(file: string, env = {}) {
 function conversation(mode = 'interactive') {
   const parts: any[] = [];
   const pin = { tasks: 0, assignment: { applied: {} } };
-  const setup: any = { root, audience: { repo: 'r', agent: 'copilot', mode }, pin };
-  const trace = new Trace('c', setup, { add: (batch) => parts.push(...batch.parts) } as any, () => undefined);
+  const service: any = { uncommittedFolder: join(root, '.git', 'uncommitted') };
+  const outbox: any = { add: (batch) => parts.push(...batch.parts) };
+  const setup: any = { root, service, audience: { repo: 'r', agent: 'copilot', mode }, pin };
+  const trace = new Trace('c', setup, outbox, () => undefined);
   trace.begin(0, {});
   trace.add(request());
   const call = (kind: any, input: object) =>
@@ -43,7 +46,12 @@ function conversation(mode = 'interactive') {
     trace.send(false);
     return parts.at(-1).end.commits;
   };
-  return { call, commits };
+  const late = async () => {
+    const sent = parts.length;
+    await reportLateCommits(service, outbox);
+    return parts.slice(sent);
+  };
+  return { call, commits, late, close: () => trace.close() };
 }
 
 it("records a person's later commit of a file that was edited, and neither older nor other commits", () => {
@@ -57,6 +65,27 @@ it("records a person's later commit of a file that was edited, and neither older
   const sha = commit('é b.ts', { GIT_AUTHOR_DATE: written });
   git(['checkout', '-q', '-b', 'next']);
   expect(commits()).toEqual([sha, authorshipIdOf('dev@example.com', Date.parse(written))]);
+});
+
+it("records a person's commit of a new file, whose name the trace withholds", () => {
+  commit('old.ts');
+  const { call, commits } = conversation();
+  call('edit', { paths: [join(root, 'quarterly-zebra.ts')] });
+  const sha = commit('quarterly-zebra.ts');
+  expect(commits()).toContain(sha);
+});
+
+it('records, once, a commit after the close that holds a file as it was left, and none of work that was done again', async () => {
+  const { call, close, late } = conversation();
+  for (const file of ['gone.ts', 'é b.ts', 'redone.ts']) call('edit', { paths: [join(root, file)] });
+  for (const file of ['é b.ts', 'redone.ts']) writeFileSync(join(root, file), 'As it was left.');
+  close();
+  commit('redone.ts');
+  expect(await late()).toEqual([]);
+
+  const sha = commit('é b.ts', {}, 'As it was left.');
+  expect(await late()).toMatchObject([{ from: 4, events: [], end: { commits: [sha, expect.any(String)] } }]);
+  expect(await late()).toEqual([]);
 });
 
 it('records what the agent commits itself, whichever way the files were changed', () => {

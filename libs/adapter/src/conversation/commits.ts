@@ -1,13 +1,9 @@
-import { spawnSync } from 'node:child_process';
-import { authorshipIdOf } from '@economizer/contracts/hash';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { CallEvent } from '@economizer/contracts/trace';
-
-interface Commit {
-  ids: string[];
-  /** When it was made here, to the second. */
-  at: number;
-  files: string[];
-}
+import { pathsEditedBy } from '@economizer/traces/capture/call';
+import { attempt } from '../files';
+import { blobsOf, type Commit, commitsMadeIn } from './git-log';
 
 /**
  * Finds the commits that hold a conversation's work: those made in its worktree while it is open that change a file
@@ -16,6 +12,8 @@ interface Commit {
 export class CommitFinder {
   private readonly edited = new Set<string>();
   private readonly found = new Set<string>();
+  /** All that were made in the worktree, as of the last look. */
+  private made: Commit[] = [];
   /** The start of the task in which the agent has run `git commit` since the last look. */
   private committingSince?: number;
 
@@ -24,9 +22,9 @@ export class CommitFinder {
     private readonly openedAt: number,
   ) {}
 
-  see({ kind, paths = [], command = '' }: CallEvent, taskStartedAt = this.openedAt): void {
-    if (kind === 'edit') for (const path of paths) this.edited.add(path);
-    if (/\bgit\b[^|;&\n]* commit\b/.test(command)) this.committingSince ??= taskStartedAt;
+  see(call: CallEvent, taskStartedAt = this.openedAt): void {
+    for (const path of pathsEditedBy(call)) this.edited.add(path);
+    if (/\bgit\b[^|;&\n]* commit\b/.test(call.command ?? '')) this.committingSince ??= taskStartedAt;
   }
 
   /** The ids of those that were not given before. */
@@ -34,28 +32,17 @@ export class CommitFinder {
     const { committingSince = Infinity, edited } = this;
     if (edited.size === 0 && committingSince === Infinity) return [];
     this.committingSince = undefined;
-    const ids = commitsMadeIn(this.root, this.openedAt)
-      .filter(({ at, files }) => at + 1_000 > committingSince || files.some((file) => edited.has(file)))
+    this.made = commitsMadeIn(this.root, this.openedAt);
+    const ids = this.made
+      .filter(({ at, blobs }) => at + 1_000 > committingSince || [...blobs.keys()].some((path) => edited.has(path)))
       .flatMap((commit) => commit.ids);
     return ids.filter((id) => !this.found.has(id) && this.found.add(id));
   }
-}
 
-/** From the worktree's own reflog, so that commits which were pulled or checked out are not among them. */
-function commitsMadeIn(root: string, since: number): Commit[] {
-  const format = '--format=%x00%H %at %gd %ae';
-  const which = ['--walk-reflogs', '--grep-reflog=^commit', `--since=@${Math.floor(since / 1_000)} +0000`];
-  // A repository's own settings could have git run a program to check signatures.
-  const options = ['--no-show-signature', '--no-renames', '--name-only', '--date=unix', format];
-  const { stdout } = spawnSync('git', ['-C', root, '-c', 'core.quotePath=false', 'log', ...which, ...options], {
-    env: { PATH: process.env.PATH, HOME: process.env.HOME },
-    encoding: 'utf8',
-    timeout: 500,
-    windowsHide: true,
-  }) as { stdout: string | null };
-  return (stdout ?? '').split('\0').flatMap((entry) => {
-    const [heading = '', ...files] = entry.split('\n');
-    const [, sha, authoredAt, at, email = ''] = /^([\da-f]{40,64}) (\d+) \S*@\{(\d+)\} (.*)$/.exec(heading) ?? [];
-    return sha ? { ids: [sha, authorshipIdOf(email, Number(authoredAt) * 1_000)], at: Number(at) * 1_000, files } : [];
-  });
+  /** The edited files whose content no commit held at the last look, each with git's hash of that content. */
+  uncommitted(): [path: string, blob: string][] {
+    const files = [...this.edited].filter((path) => attempt(() => statSync(join(this.root, path)).isFile()));
+    if (files.length === 0) return [];
+    return blobsOf(this.root, files).filter(([path, blob]) => !this.made.some(({ blobs }) => blobs.get(path) === blob));
+  }
 }

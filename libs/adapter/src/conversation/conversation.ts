@@ -9,6 +9,7 @@ import type { PinnedPlan } from '../policy/pin';
 import type { Outbox } from '../spool/outbox';
 import { Follower, type TranscriptSource } from './follower';
 import { Guard } from './guard';
+import { reportLateCommits } from './late-commits';
 import { LiveLevers } from './live-levers';
 import { MissedTools } from './missed-tools';
 import type { Setup } from './prepare';
@@ -80,6 +81,7 @@ export class Conversation {
     this.workspace = new Workspace(root);
     // The checkout is listed now, and not while a hook waits.
     setImmediate(() => attempt(() => this.workspace.names.listCheckout()));
+    reportLateCommits(setup.service, outbox).catch(() => undefined);
     this.firstTask = pin.tasks;
     this.guard = this.newGuard();
     let ticks = 0;
@@ -191,8 +193,7 @@ export class Conversation {
     clearInterval(this.timer);
     this.catchUp(true);
     this.resetGuard();
-    this.trace.end(ending);
-    this.trace.send(false);
+    this.trace.close(ending);
     this.pin.close();
   }
 

@@ -1,9 +1,10 @@
 import { taskIdOf } from '@economizer/contracts/hash';
-import type { TaskHeader, TraceEvent } from '@economizer/contracts/trace';
+import type { TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
 import { toolKey } from '@economizer/tools/agents/known';
 import { batchesOf } from '@economizer/traces/batches';
 import type { Outbox } from '../spool/outbox';
 import { CommitFinder } from './commits';
+import { awaitCommit } from './late-commits';
 import type { Setup } from './prepare';
 import { type Ending, TaskBuffer } from './task-buffer';
 
@@ -15,6 +16,8 @@ export class Trace {
   current?: TaskBuffer;
   /** For a person's conversation in an arm, whose commits decide whether it succeeded. */
   private commits?: CommitFinder;
+  /** The newest end that was sent, as a part that repeats it. */
+  private lastEnd?: TracePart;
   /** Set from a prompt until the transcript shows which task it belongs to. */
   private promptedAt?: number;
   /** What hooks have told meanwhile. They can run far ahead of a transcript. */
@@ -76,7 +79,18 @@ export class Trace {
 
   send(holdsEnd: boolean): void {
     const part = this.current?.takePart(holdsEnd);
-    if (part) for (const batch of batchesOf(this.setup.audience.repo, [part])) this.outbox.add(batch);
+    if (!part) return;
+    if (part.end) this.lastEnd = { ...part, from: part.from + part.events.length, events: [] };
+    for (const batch of batchesOf(this.setup.audience.repo, [part])) this.outbox.add(batch);
+  }
+
+  close(ending?: Ending): void {
+    this.end(ending);
+    this.send(false);
+    const { service, audience, root } = this.setup;
+    const files = this.commits?.uncommitted() ?? [];
+    if (this.lastEnd && files.length > 0)
+      awaitCommit(service, { repo: audience.repo, root, closedAt: Date.now(), files, part: this.lastEnd });
   }
 
   private settle(): void {

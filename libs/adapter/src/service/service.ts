@@ -32,12 +32,21 @@ export class Service {
     this.me = new Cached(this.connection, this.options, '/v1/me', isMe);
   }
 
-  /** One for each destination, so that what was captured for one server never goes to another. Likewise
-   * for each kind of CI job, so that a trusted one never sends what a pull request's left behind. */
   get spoolFolder(): string {
+    return join(this.options.home, 'spool', this.destination);
+  }
+
+  /** For the work of closed conversations that a commit may yet hold. */
+  get uncommittedFolder(): string {
+    return join(this.options.home, 'uncommitted', this.destination);
+  }
+
+  /** Names a folder for each server, so that what was captured for one server never goes to another. Likewise
+   * for each kind of CI job, so that a trusted one never sends what a pull request's left behind. */
+  private get destination(): string {
     const { url, job } = this.connection;
-    if (job) return join(this.options.home, 'spool', hashOf(url, job));
-    return join(this.options.home, 'spool', isLocal(url) ? 'local' : hashOf(url));
+    if (job) return hashOf(url, job);
+    return isLocal(url) ? 'local' : hashOf(url);
   }
 
   policyFor(audience: Audience): Cached<Policy> {

@@ -95,10 +95,21 @@ function describeShell(event: CallEvent, raw: RawCall, command: string, cwd: str
     event.failureSet = workspace.failures.idOf(withoutColours(ends(raw.output, comparedChars)), errorLines);
 }
 
+/** By an edit's `paths`, in which the name of a new file is withheld: the paths as they are. */
+const realPaths = new WeakMap<string[], string[]>();
+
+/** From the root. They are for use on this machine only. */
+export const pathsEditedBy = ({ paths }: CallEvent): string[] => (paths && realPaths.get(paths)) ?? [];
+
 function describeFiles(event: CallEvent, files: readonly string[], folder: string, workspace: Workspace): void {
   const paths = pathsOf(files, folder, event.status === 'ok', workspace);
   if (paths.length > 0) event.paths = paths;
-  if (event.kind === 'edit') workspace.failures.noteEdit(files);
+  if (event.kind !== 'edit') return;
+  workspace.failures.noteEdit(files);
+  realPaths.set(
+    paths,
+    files.flatMap((file) => workspace.relative(file, folder) ?? []),
+  );
 }
 
 /** A tool's error may repeat its arguments, of which only the paths are sent. */
