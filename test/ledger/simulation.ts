@@ -32,7 +32,17 @@ export class Comparisons {
 
   enrol(mode: Mode, treated: boolean, treatedShare: number, trials: Enrolment['trials'] = []): Enrolment {
     const probability = treated ? treatedShare : 1 - treatedShare;
-    return { treated, probability, trials, since: 0, mode, actorGroup: 'trusted', totals: noTotals(), overridden: {} };
+    return {
+      treated,
+      probability,
+      trials,
+      since: 0,
+      mode,
+      actorGroup: 'trusted',
+      totals: noTotals(),
+      overridden: {},
+      restarts: 0,
+    };
   }
 
   add(enrolment: Enrolment, totals: Totals): void {

@@ -26,7 +26,8 @@ function count({ section, settings, now }: Counting, enrolment: Enrolment, sign:
   if (totals.tasks <= 0) return;
   const weighing = { enrolment, multiple: settings.weightLimit, sign };
   const control = section.lifted && since < section.lifted.at ? section.lifted.control : section.control;
-  countIn(control, enrolment, withinLimit(observed(enrolment), enrolment, section.usualCost, weighing), sign);
+  const whole = withinLimit(observed(enrolment), enrolment, section.usualCost, weighing);
+  if (enrolment.restarts === section.restarts) countIn(control, enrolment, whole, sign);
   countOverrides(section.overrides, enrolment, sign);
   for (const place of trials) {
     const record =

@@ -25,6 +25,8 @@ export interface TrialPlace extends Place {
 export interface Enrolment extends Place {
   trials: TrialPlace[];
   since: number;
+  /** The section's `restarts` when it began. After one more, the control group's comparison leaves it out. */
+  restarts: number;
   mode: Mode;
   actorGroup: ActorGroup;
   totals: Totals;
@@ -35,7 +37,7 @@ export interface Enrolment extends Place {
 }
 
 /** Undefined for imported history, which joins no arm. */
-export function enrol({ assignment, actor, mode }: Digest, since: number): Enrolment | undefined {
+export function enrol({ assignment, actor, mode }: Digest, since: number, restarts = 0): Enrolment | undefined {
   if (!assignment) return undefined;
   const treated = assignment.arm === 'treatment';
   const trials = (treated ? assignment.trials : []).map(({ id, lever, value, arm, probability }): TrialPlace => {
@@ -47,6 +49,7 @@ export function enrol({ assignment, actor, mode }: Digest, since: number): Enrol
     probability,
     trials,
     since,
+    restarts,
     mode,
     actorGroup: actorGroupOf(actor),
     totals: noTotals(),

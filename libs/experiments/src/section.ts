@@ -5,6 +5,7 @@ import type { OutcomeSchedule } from './outcomes/schedule';
 import type { OverridesByLever } from './overrides';
 import { emptyExperiment, type Experiment, pool } from './statistics/experiment';
 import type { UsualCost } from './statistics/weight-limit';
+import { type OpeningModels, restartModels } from './trials/models';
 import type { TrialRecord } from './trials/record';
 
 /** What one repository has measured, and the decisions that this has caused. */
@@ -13,6 +14,10 @@ export interface ExperimentSection {
   control: Experiment;
   /** Counts the fallbacks that were lifted, and keeps the evidence from before the last. */
   lifted?: { count: number; at: number; control: Experiment };
+  /** By `priorGroup`. */
+  models: Record<string, OpeningModels>;
+  /** How often a change of model has made the control group's evidence start again. */
+  restarts: number;
   fallback?: Finding & { at: number };
   usualCost: Partial<Record<Mode, UsualCost>>;
   overrides: OverridesByLever;
@@ -26,12 +31,29 @@ const rulingsKept = 100;
 
 export function emptyExperimentSection(): ExperimentSection {
   const outcomes = { hours: [], changedAt: 0 };
-  return { control: emptyExperiment(), usualCost: {}, overrides: {}, outcomes, trials: [], rulings: [] };
+  return {
+    control: emptyExperiment(),
+    models: {},
+    restarts: 0,
+    usualCost: {},
+    overrides: {},
+    outcomes,
+    trials: [],
+    rulings: [],
+  };
 }
 
 /** All that these repositories have measured, before and after any fallback. */
 export function pooledControl(sections: readonly ExperimentSection[]): Experiment {
   return pool(sections.flatMap(({ control, lifted }) => (lifted ? [lifted.control, control] : control)));
+}
+
+/** What was measured on another model says little of this one. */
+export function restartControl(section: ExperimentSection, restart: Experiment['restart']): void {
+  section.restarts++;
+  restartModels(Object.values(section.models));
+  section.control = { ...emptyExperiment(), restart };
+  if (section.lifted) section.lifted.control = emptyExperiment();
 }
 
 /**

@@ -14,7 +14,8 @@ import {
   waitingKey,
 } from '@economizer/experiments/outcomes/schedule';
 import { addCommits, recordsCommits } from '@economizer/experiments/outcomes/work';
-import { noteOpeningModel } from '@economizer/experiments/trials/models';
+import { restartControl } from '@economizer/experiments/section';
+import { modelChangeIn, noteOpeningModel } from '@economizer/experiments/trials/models';
 import { openRecord } from '@economizer/experiments/trials/record';
 import { conversationKeyOf } from '@economizer/learning/conversation-key';
 import { adoptedPrices } from '@economizer/pricing/adoption';
@@ -56,7 +57,7 @@ export function countTask(
     learning,
   } = posting;
   const isEnrolled = conversation.enrolment !== undefined;
-  const enrolment = (conversation.enrolment ??= enrol(task, startOf(task, recorded.at)));
+  const enrolment = (conversation.enrolment ??= enrol(task, startOf(task, recorded.at), section.restarts));
   if (!enrolment) return;
   const priceOf = adoptedPrices(section.prices);
   recount(countingFor(posting), enrolment, () => {
@@ -67,8 +68,11 @@ export function countTask(
       awaitOutcome(section.outcomes, learning.records, conversation.key, enrolment.since, recorded.seq);
     addCommits((enrolment.work ??= { commits: {} }), task, recorded.at);
   });
-  for (const { id } of isEnrolled ? [] : enrolment.trials)
-    noteOpeningModel(openRecord(section.trials, id, recorded.at).models, task, enrolment.since);
+  if (isEnrolled) return;
+  for (const { models } of [section, ...enrolment.trials.map(({ id }) => openRecord(section.trials, id, recorded.at))])
+    noteOpeningModel(models, task, enrolment.since);
+  const reason = modelChangeIn(Object.values(section.models));
+  if (reason) restartControl(section, { at: recorded.at, reason });
 }
 
 export function settleOutcomes(posting: Posting, due: OutcomesDue): void {

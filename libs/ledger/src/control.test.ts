@@ -102,6 +102,23 @@ describe('the measured saving', () => {
     expect(new Repository().close(tasks).measured.saving!.estimate).toBeCloseTo(-0.1, 9);
   });
 
+  it('starts again when another model takes over, without earlier conversations, and not when the old one returns', () => {
+    const opening = (name: string, count: number, header = {}) =>
+      Array.from({ length: count }, (_, index) =>
+        task([request({ input: 9_000 }, { model: name })], { ...inArm(index % 10 > 0), ...header }),
+      );
+    const onNewModel = (count: number, header = {}) => opening('claude-sonnet-4-6', count, header);
+    const repository = new Repository().close(stream(1_000, 0.5, (_, index) => ({ conversation: `old-${index}` })));
+    repository.close(opening(model, 30));
+    expect(repository.close(onNewModel(15)).measured.status).toBe('saves');
+
+    const { measured } = repository.close(onNewModel(1)).close(onNewModel(10));
+    expect(measured).toMatchObject({ status: 'too-little-data', conversations: { treated: 9, control: 1 } });
+    expect(measured.summary).toContain('has changed to claude-sonnet-4-6, so the evidence started again.');
+    expect(repository.close(onNewModel(1, { conversation: 'old-0', prompt: 1 })).measured).toEqual(measured);
+    expect(repository.close(opening(model, 40)).measured.conversations).toEqual({ treated: 45, control: 5 });
+  });
+
   it('finds no effect in pooling a cheap repository and a dear one that has more controls', () => {
     const cheap = new Repository().close(stream(1_000, 1));
     const halved = (index: number) => ({

@@ -1,5 +1,6 @@
 import type { Measured } from '@economizer/contracts/api/savings';
 import type { Interval, LedgerSettings } from '@economizer/contracts/ledger';
+import { dayOf } from '@economizer/format/day';
 import { plural } from '@economizer/format/plural';
 import { compare, tasksNeeded } from '../statistics/compare';
 import type { Experiment } from '../statistics/experiment';
@@ -10,7 +11,12 @@ import { describeExcess, describeInterruptions, describeInterval, negated } from
 export function measure(experiment: Experiment, settings: LedgerSettings, now: number): Measured {
   const evidence = compare(experiment, settings);
   const { saving, conversations } = evidence;
-  const notes = [describeExcess(evidence), describeInterruptions(evidence), unpricedNote(experiment)]
+  const notes = [
+    describeExcess(evidence),
+    describeInterruptions(evidence),
+    unpricedNote(experiment),
+    restartNote(experiment),
+  ]
     .map((note) => (note ? ` ${note}` : ''))
     .join('');
   const spent = experiment.treated.sums.usd + experiment.ownUsd;
@@ -51,6 +57,10 @@ function unpricedNote({ unpriced }: Experiment): string | undefined {
   if (unpriced <= 0) return undefined;
   const which = plural(unpriced, 'conversation');
   return `Left out: ${which} with unpriced requests, until those have a price.`;
+}
+
+function restartNote({ restart }: Experiment): string | undefined {
+  return restart && `On ${dayOf(restart.at)}: ${restart.reason}`;
 }
 
 function inDollars({ estimate, low, high }: Interval, spent: number): Interval {

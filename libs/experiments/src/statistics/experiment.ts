@@ -59,6 +59,8 @@ export interface Experiment {
   overrides: Overrides;
   /** Of the conversations that are compared. */
   pace?: Pace;
+  /** Why earlier evidence was dropped. Of pooled experiments, the newest. */
+  restart?: { at: number; reason: string };
 }
 
 /** Conversations that were given a lever, and those of them in which the person overrode it. */
@@ -138,7 +140,7 @@ export function countIn(experiment: Experiment, draw: Draw, seen: Observed, sign
 /** With `times`, the evidence as it would be had each conversation come so many times. */
 export function pool(experiments: Iterable<Experiment>, times = 1): Experiment {
   const total = emptyExperiment();
-  for (const { treated, control, ownUsd, unpriced, untouched, overrides, pace } of experiments) {
+  for (const { treated, control, ownUsd, unpriced, untouched, overrides, pace, restart } of experiments) {
     addArm(total.treated, treated, times);
     addArm(total.control, control, times);
     total.ownUsd += times * ownUsd;
@@ -146,6 +148,7 @@ export function pool(experiments: Iterable<Experiment>, times = 1): Experiment {
     addSums(total.untouched, untouched, times);
     addSums(total.overrides, overrides, times);
     total.pace = addPaces(total.pace, pace);
+    if (restart && restart.at >= (total.restart?.at ?? 0)) total.restart = restart;
   }
   return total;
 }
