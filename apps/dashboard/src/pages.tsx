@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Link, Route, Routes } from 'react-router';
+import { Link, Navigate, Route, Routes } from 'react-router';
 import { Frame } from './frame/frame';
 import { Page } from './frame/page';
 import { Loops } from './loops/loops';
@@ -7,9 +7,11 @@ import { Empty } from './parts/card';
 import { RepositoryPolicy } from './policy/policy';
 import { Repository } from './repository/repository';
 import { Overview } from './savings/overview';
+import { OwnSpend } from './savings/own-spend';
 import { Plan } from './savings/plan';
 import { Repositories } from './savings/repositories';
 import { RepositorySavings } from './savings/repository-savings';
+import { useSession } from './session/session';
 import { Settings } from './settings/settings';
 import { SwitchNotice } from './settings/switch-notice';
 import { Approvals } from './skills/approvals';
@@ -48,11 +50,22 @@ const notFound = (
 );
 
 export function Pages(): ReactNode {
+  if (!useSession().viewer) {
+    return (
+      <Routes>
+        <Route element={<Frame />}>
+          <Route path="mine" element={<OwnSpend />} />
+          <Route path="*" element={<Navigate to="/mine" replace />} />
+        </Route>
+      </Routes>
+    );
+  }
   return (
     <Routes>
       <Route element={<Frame />}>
         <Route index element={<Overview />} />
         <Route path="plan" element={plan} />
+        <Route path="mine" element={<OwnSpend />} />
         <Route path="repositories" element={<Repositories />} />
         <Route path="repository" element={<Repository />}>
           <Route index element={<RepositorySavings />} />

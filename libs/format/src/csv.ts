@@ -1,6 +1,8 @@
 /** Null is unknown: an empty cell, not a zero. `digits` are a number that is written out already. */
 export type CsvCell = string | number | null | { digits: string };
 
+export type CsvFilters = Record<string, string | number | boolean | undefined>;
+
 /** To a hundredth of a cent, and never in exponent form. */
 export const usdCell = (usd: number | null): CsvCell => (usd === null ? null : { digits: usd.toFixed(4) });
 
@@ -8,11 +10,7 @@ export const usdCell = (usd: number | null): CsvCell => (usd === null ? null : {
  * RFC 4180, after a byte-order mark: without one, Excel reads UTF-8 as the local code page. The filters that chose the
  * rows stand in a last column, where they stay with a row that is copied and disturb no program that reads the file.
  */
-export function csvOf(
-  header: readonly string[],
-  rows: readonly (readonly CsvCell[])[],
-  filters: Record<string, string | number | boolean | undefined>,
-): string {
+export function csvOf(header: readonly string[], rows: readonly (readonly CsvCell[])[], filters: CsvFilters): string {
   const given = Object.entries(filters).filter(([, value]) => value !== undefined && value !== '');
   const named = cellOf(given.map(([name, value]) => `${name}=${value}`).join(' ') || 'none');
   const names = [...header, 'filters'].map((name) => (/^\w[\w-]*$/.test(name) ? name : cellOf(name)));

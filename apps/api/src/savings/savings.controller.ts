@@ -1,9 +1,11 @@
-import { getSavings, type Measured, rankRepositories } from '@economizer/contracts/api/savings';
+import type { Grant } from '@economizer/contracts/access';
+import { exportRanking, getSavings, type Measured, rankRepositories } from '@economizer/contracts/api/savings';
 import type { Answer } from '@economizer/contracts/api/route';
 import { pooledControl } from '@economizer/experiments/section';
 import { fallbackOf } from '@economizer/experiments/fallback';
 import type { RepositorySections } from '@economizer/experiments/decisions';
 import { measure } from '@economizer/experiments/reports/measured';
+import { rankingCsv } from '@economizer/ledger/reports/csv';
 import { caveatsOf, groupOf, inOrder, summarise } from '@economizer/ledger/reports/totals';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Controller, Inject } from '@nestjs/common';
@@ -36,7 +38,19 @@ export class SavingsController {
   }
 
   @Serves(rankRepositories)
-  async ranking(@Called() { grant, query }: Call<typeof rankRepositories>): Promise<Answer<typeof rankRepositories>> {
+  ranking(@Called() { grant, query }: Call<typeof rankRepositories>): Promise<Answer<typeof rankRepositories>> {
+    return this.ranked(grant, query);
+  }
+
+  @Serves(exportRanking)
+  async csv(@Called() { grant, query }: Call<typeof exportRanking>): Promise<string> {
+    return rankingCsv((await this.ranked(grant, { ...query, offset: 0, limit: Infinity })).rows, query);
+  }
+
+  private async ranked(
+    grant: Grant,
+    query: Call<typeof rankRepositories>['query'],
+  ): Promise<Answer<typeof rankRepositories>> {
     const lines = inOrder(await this.books.totals(grant, query, ['repository']), 'repository');
     const groups = lines.map((line) => groupOf(line, 'repository'));
     groups.sort((a, b) => b.potential.totalUsd - a.potential.totalUsd);

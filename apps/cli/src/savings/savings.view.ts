@@ -7,7 +7,7 @@ import { dollars, markedCost } from '@economizer/format/money';
 import { describeEstimated, estimateNote, markedTitle } from '@economizer/ledger/reports/estimated';
 import { describeMisses } from '@economizer/ledger/reports/misses';
 import { isEmpty, netUsdOf, ownCallsUsdOf } from '@economizer/ledger/reports/known';
-import { groupName, noPullRequests } from '@economizer/ledger/reports/wording';
+import { groupName, noPullRequests, pullRequestNote } from '@economizer/ledger/reports/wording';
 import { describeUnpriced, rateOptions } from '@economizer/ledger/reports/unpriced';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
 import { table } from '../terminal/report';
@@ -164,7 +164,7 @@ function totalsBy(by: Grouping, rows: readonly Group[]): string {
     ['still to save', (row) => row.potential.totalUsd],
     ...beside('potential'),
   ];
-  return table(
+  const totals = table(
     [by, 'tasks', 'cost', ...columns.map(([title]) => title)],
     rows.map((row) => [
       groupName(row) ?? '(none)',
@@ -173,4 +173,5 @@ function totalsBy(by: Grouping, rows: readonly Group[]): string {
       ...columns.map(([, usd]) => dollars(row.costUsd === null ? null : usd(row))),
     ]),
   );
+  return by === 'pull-request' ? `${totals}\n${wrapped(pullRequestNote, 0)}` : totals;
 }

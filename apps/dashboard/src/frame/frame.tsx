@@ -8,10 +8,26 @@ import logo from './logo.svg';
 import { Notices } from './notices';
 import { ThemeChoice } from './theme';
 
-export function Frame(): ReactNode {
-  const { actor } = useSession();
+function Reports(): ReactNode {
   const { pathname } = useLocation();
   const waiting = useRoute(skillQueue, { query: { limit: 1 } }).data?.total ?? 0;
+  return (
+    <>
+      <NavLink to="/">Overview</NavLink>
+      <NavLink to="/plan">Plan</NavLink>
+      <NavLink to="/repositories" className={/^\/(repository|tasks)\b/.test(pathname) ? 'within' : ''}>
+        Repositories
+      </NavLink>
+      <NavLink to="/approvals">Approvals {waiting > 0 && <span className="count">{count(waiting)}</span>}</NavLink>
+      <NavLink to="/trials">Trials</NavLink>
+      <NavLink to="/settings">Settings</NavLink>
+    </>
+  );
+}
+
+export function Frame(): ReactNode {
+  const { actor, viewer } = useSession();
+  const { pathname } = useLocation();
   const main = useRef<HTMLElement>(null);
   const shown = useRef(pathname);
 
@@ -34,14 +50,8 @@ export function Frame(): ReactNode {
           Economizer
         </Link>
         <nav aria-label="Organisation">
-          <NavLink to="/">Overview</NavLink>
-          <NavLink to="/plan">Plan</NavLink>
-          <NavLink to="/repositories" className={/^\/(repository|tasks)\b/.test(pathname) ? 'within' : ''}>
-            Repositories
-          </NavLink>
-          <NavLink to="/approvals">Approvals {waiting > 0 && <span className="count">{count(waiting)}</span>}</NavLink>
-          <NavLink to="/trials">Trials</NavLink>
-          <NavLink to="/settings">Settings</NavLink>
+          {viewer && <Reports />}
+          <NavLink to="/mine">My spend</NavLink>
         </nav>
         <div className="account">
           <ThemeChoice />

@@ -28,3 +28,12 @@ export function useNumber(name: string): number | undefined {
 export function repositoryLink(repo: string, page = ''): string {
   return `/repository${page && `/${page}`}?repo=${encodeURIComponent(repo).replaceAll('%2F', '/')}`;
 }
+
+const filterNames = ['days', 'month', 'from', 'to', 'team', 'agent', 'model', 'workload', 'actor', 'scope'];
+
+/** Like `repositoryLink`, with the filters that apply now. */
+export function useRepositoryLink(): typeof repositoryLink {
+  const [search] = useSearchParams();
+  const filters = new URLSearchParams([...search].filter(([name]) => filterNames.includes(name))).toString();
+  return (repo, page) => repositoryLink(repo, page) + (filters && `&${filters}`);
+}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Navigate, NavLink, Outlet, useOutletContext } from 'react-router';
 import { repositoryKey } from '@economizer/contracts/repository';
 import { Page } from '../frame/page';
-import { repositoryLink, useAddress } from '../parts/address';
+import { useAddress, useRepositoryLink } from '../parts/address';
 import { SwitchNotice } from '../settings/switch-notice';
 
 const tabs = {
@@ -30,17 +30,13 @@ export function useRepoIfAny(): string | undefined {
 export function Repository(): ReactNode {
   const address = useAddress();
   const repo = repositoryKey(address.get('repo') ?? '');
-  const scope = address.get('scope');
+  const repositoryLink = useRepositoryLink();
   if (!repo) return <Navigate to="/repositories" replace />;
   return (
     <Page title={repo} key={repo}>
       <nav className="tabs" aria-label="Repository">
         {Object.entries(tabs).map(([page, name]) => (
-          <NavLink
-            key={page}
-            to={repositoryLink(repo, page) + (scope ? `&scope=${encodeURIComponent(scope)}` : '')}
-            end={page === ''}
-          >
+          <NavLink key={page} to={repositoryLink(repo, page)} end={page === ''}>
             {name}
           </NavLink>
         ))}

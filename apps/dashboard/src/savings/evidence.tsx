@@ -4,6 +4,8 @@ import { plural } from '@economizer/format/plural';
 import { Stat } from '../parts/card';
 import { count, percent, points, range } from '@economizer/format/figures';
 
+export const isInconclusive = ({ low, high }: Interval): boolean => low <= 0 && high >= 0;
+
 /** An interval against zero. It is coloured only where it excludes zero. */
 function IntervalBar({ of: { estimate, low, high } }: { of: Interval }): ReactNode {
   const [least, most] = [Math.min(0, low), Math.max(0, high)];
@@ -28,7 +30,7 @@ interface MeasuredProps {
 }
 
 export function MeasuredStat({ label, interval, format, unit = '', children }: MeasuredProps): ReactNode {
-  const tentative = interval !== null && interval.low <= 0 && interval.high >= 0;
+  const tentative = interval !== null && isInconclusive(interval);
   return (
     <Stat
       label={label}

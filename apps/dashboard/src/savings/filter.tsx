@@ -1,41 +1,56 @@
 import type { ReactNode } from 'react';
 import { type Filter, listTotals } from '@economizer/contracts/api/savings';
-import { dayMs, dayOf } from '@economizer/format/day';
-import { useAddress, useNumber } from '../parts/address';
+import { useAddress } from '../parts/address';
+import { Empty } from '../parts/card';
 import { Choice } from '../parts/filters';
 import { useRoute } from '../server/queries';
+import { FirstSteps } from './first-steps';
+import { PeriodChoice, usePeriod } from './period';
 
-const longestPeriod = 3_650;
+/** What a report can be limited to by name, with the labels. */
+export const named = { team: 'Team', agent: 'Agent', model: 'Model', workload: 'Workload', actor: 'Actor' };
+type Named = keyof typeof named;
 
-function firstOfLast(days: number): string {
-  return dayOf(Date.now() - (Math.min(days, longestPeriod) - 1) * dayMs);
-}
-
-/** The period, team and agent that the address names. */
+/** The filter that the address names. */
 export function useFilter(repos = '*'): Filter {
   const address = useAddress();
-  const days = useNumber('days');
-  return { repos, team: address.get('team'), agent: address.get('agent'), from: days ? firstOfLast(days) : undefined };
+  return { repos, ...Object.fromEntries(Object.keys(named).map((name) => [name, address.get(name)])), ...usePeriod() };
 }
 
-function GroupChoice({ by, label, all }: { by: 'team' | 'agent'; label: string; all: string }): ReactNode {
-  const keys = useRoute(listTotals, { query: { by, limit: 200 } }).data?.rows.flatMap(({ key }) => key ?? []) ?? [];
+/** In place of a report that has nothing in it. */
+export function NothingSpent({ filter: { repos, ...filter } }: { filter: Filter }): ReactNode {
+  return Object.values(filter).some(Boolean) ? (
+    <Empty title="No task matches">Widen the filters.</Empty>
+  ) : (
+    <FirstSteps />
+  );
+}
+
+function NamedChoice({ by, keys = [] }: { by: Named; keys?: string[] }): ReactNode {
   const chosen = useAddress().get(by);
-  const options = [['', all] as const, ...keys.map((key) => [key, key] as const)];
-  return (keys.length > 1 || chosen) && <Choice label={label} name={by} options={options} />;
+  const options = [['', `All ${by}s`] as const, ...keys.map((key) => [key, key] as const)];
+  return (keys.length > 1 || chosen) && <Choice label={named[by]} name={by} options={options} />;
 }
 
-const periods = [
-  ['', 'All time'] as const,
-  ...[7, 30, 90, 365].map((days) => [`${days}`, `Last ${days} days`] as const),
-];
+function GroupChoice({ by, repos }: { by: Named; repos: string }): ReactNode {
+  const { data } = useRoute(listTotals, { query: { repos, by, limit: 200 } });
+  return <NamedChoice by={by} keys={data?.rows.flatMap(({ key }) => key ?? [])} />;
+}
 
-export function Filters(): ReactNode {
+/** The other filters are set by a row of the totals, and show here while they apply. */
+export function Filters({
+  repos = '*',
+  offered = ['team', 'agent'],
+}: {
+  repos?: string;
+  offered?: Named[];
+}): ReactNode {
   return (
     <>
-      <GroupChoice by="team" label="Team" all="All teams" />
-      <GroupChoice by="agent" label="Agent" all="All agents" />
-      <Choice label="Period" name="days" options={periods} />
+      {(Object.keys(named) as Named[]).map((by) =>
+        offered.includes(by) ? <GroupChoice key={by} by={by} repos={repos} /> : <NamedChoice key={by} by={by} />,
+      )}
+      <PeriodChoice />
     </>
   );
 }

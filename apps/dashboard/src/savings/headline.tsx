@@ -15,34 +15,50 @@ export type Summary = Answer<typeof getSavings>;
 /** A figure in dollars is unknown where nothing has a price. */
 export const ifPriced = ({ costUsd }: Figures, usd: number): number | null => (costUsd === null ? null : usd);
 
+const known = (figures: Figures, usd: number | null): string | null =>
+  figures.costUsd === null || usd === null ? null : shortDollars(usd);
+
+export function SpendStat({ figures }: { figures: Figures }): ReactNode {
+  const { tasks, tokens, costUsd, unpricedRequests, subscriptionUsd } = figures;
+  return (
+    <Stat label="Spend" value={known(figures, costUsd)}>
+      {plural(tasks, 'task')}, {compact(Object.values(tokens).reduce((sum, each) => sum + each))} tokens
+      {costUsd !== null && unpricedRequests > 0 && <p>Partly priced</p>}
+      {subscriptionUsd > 0 && <p>{shortDollars(subscriptionUsd)} of it on subscriptions, at list price</p>}
+    </Stat>
+  );
+}
+
+export function NetSavingStat({ figures }: { figures: Figures }): ReactNode {
+  const { computed } = figures;
+  return (
+    <Stat label="Net saving" basis={basisOf(computed.estimated)} value={known(figures, netUsdOf(figures))}>
+      {[...Object.values(computed.byLever), computed.injectedUsd, computed.ownCallsUsd].some(Boolean)
+        ? 'From the levers applied, less our own text and model calls'
+        : 'No lever has been applied to a priced task yet'}
+      <p>{describeEstimated(computed.estimated)}</p>
+    </Stat>
+  );
+}
+
 export function Headline({ summary }: { summary: Summary }): ReactNode {
-  const { measured, computed, potential, costUsd, subscriptionUsd, tokens, unpricedRequests, unpriced } = summary;
-  const known = (usd: number | null): string | null => (costUsd === null || usd === null ? null : shortDollars(usd));
+  const { measured, potential, unpricedRequests, unpriced } = summary;
   return (
     <>
       <div className="stats">
-        <Stat label="Spend" value={known(costUsd ?? 0)}>
-          {plural(summary.tasks, 'task')}, {compact(Object.values(tokens).reduce((sum, each) => sum + each))} tokens
-          {costUsd !== null && unpricedRequests > 0 && <p>Partly priced</p>}
-          {subscriptionUsd > 0 && <p>{shortDollars(subscriptionUsd)} of it on subscriptions, at list price</p>}
-        </Stat>
+        <SpendStat figures={summary} />
         <SavingStat evidence={measured} other="in control">
           {measured.savedUsd && <p>{range(measured.savedUsd, shortDollars)}</p>}
         </SavingStat>
         <SuccessStat evidence={measured} other="in control" />
-        <Stat label="Net saving" basis={basisOf(computed.estimated)} value={known(netUsdOf(summary))}>
-          {[...Object.values(computed.byLever), computed.injectedUsd, computed.ownCallsUsd].some(Boolean)
-            ? 'From the levers applied, less our own text and model calls'
-            : 'No lever has been applied to a priced task yet'}
-          <p>{describeEstimated(computed.estimated)}</p>
-        </Stat>
-        <Stat label="Still to save" basis="upper bound" value={known(potential.totalUsd)}>
+        <NetSavingStat figures={summary} />
+        <Stat label="Still to save" basis="upper bound" value={known(summary, potential.totalUsd)}>
           Unused tools, better values and failed turns
           <p>{describeEstimated(potential.estimated)}</p>
         </Stat>
       </div>
       <p className="quiet footnote">
-        {measured.summary} Measured figures cover all time, teams and agents
+        {measured.summary} Measured figures cover all time and all tasks of the repositories
         {measured.saving &&
           `: ${count(measured.conversations.treated)} conversations against ${count(measured.conversations.control)}, at ${wholePercent(measured.confidence)} confidence`}
         .

@@ -2,15 +2,15 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { getSavings } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/format/plural';
+import { isEmpty } from '@economizer/ledger/reports/known';
 import { Page } from '../frame/page';
-import { repositoryLink, useAddress } from '../parts/address';
-import { Banner, Card, Empty } from '../parts/card';
+import { useAddress, useRepositoryLink } from '../parts/address';
+import { Banner, Card } from '../parts/card';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { SwitchNotice } from '../settings/switch-notice';
 import { Levers, Misses, Spending } from './amounts';
-import { Filters, useFilter } from './filter';
-import { FirstSteps } from './first-steps';
+import { Filters, NothingSpent, useFilter } from './filter';
 import { Headline } from './headline';
 import { Ranking } from './repositories';
 import { SpendChart } from './spend-chart';
@@ -22,14 +22,13 @@ export function Overview(): ReactNode {
   const filter = useFilter();
   const summary = useRoute(getSavings, { query: filter });
   const all = `/repositories${useAddress().with({ by: undefined, page: undefined })}`;
-  const filtered = filter.from ?? filter.team ?? filter.agent;
+  const repositoryLink = useRepositoryLink();
   return (
     <Page title="Overview" lead="What coding agents cost, and what the policies saved." controls={<Filters />}>
       <SwitchNotice />
       <Loaded query={summary}>
         {(data) => {
-          if (data.tasks === 0)
-            return filtered ? <Empty title="No task matches">Widen the filters.</Empty> : <FirstSteps />;
+          if (isEmpty(data)) return <NothingSpent filter={filter} />;
           return (
             <>
               {data.fallbacks.slice(0, fallbacksShown).map(({ repo, reason }) => (

@@ -1,20 +1,22 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { type Filter, type Measured, rankRepositories } from '@economizer/contracts/api/savings';
+import { exportRanking, type Filter, type Measured, rankRepositories } from '@economizer/contracts/api/savings';
 import { Page } from '../frame/page';
-import { repositoryLink, useAddress } from '../parts/address';
+import { useAddress, useRepositoryLink } from '../parts/address';
 import { Badge, Card, Empty } from '../parts/card';
 import { Search } from '../parts/filters';
 import { percent, range } from '@economizer/format/figures';
 import { Pager, type Paging, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { Loaded } from '../server/loaded';
-import { useRoute } from '../server/queries';
+import { call, useRoute } from '../server/queries';
 import { figureColumns, labelled } from './columns';
+import { isInconclusive } from './evidence';
 import { Filters, useFilter } from './filter';
 
 function MeasuredSaving({ of: { saving } }: { of: Measured }): ReactNode {
   if (!saving) return <span className="quiet">not yet known</span>;
+  if (isInconclusive(saving)) return <span className="quiet">inconclusive ({range(saving, percent)})</span>;
   return (
     <>
       {percent(saving.estimate)} <span className="quiet">({range(saving, percent)})</span>
@@ -23,6 +25,8 @@ function MeasuredSaving({ of: { saving } }: { of: Measured }): ReactNode {
 }
 
 export function Ranking({ filter, paging, paged }: { filter: Filter; paging: Paging; paged?: boolean }): ReactNode {
+  const repositoryLink = useRepositoryLink();
+  const csv = (): Promise<string> => call(exportRanking, { query: filter });
   return (
     <Loaded query={useRoute(rankRepositories, { query: { ...filter, ...paging } })}>
       {({ rows, total }) => (
@@ -30,6 +34,7 @@ export function Ranking({ filter, paging, paged }: { filter: Filter; paging: Pag
           <Table
             label="Repositories"
             rows={rows}
+            csv={{ name: 'Repositories', csv }}
             columns={[
               {
                 head: 'Repository',

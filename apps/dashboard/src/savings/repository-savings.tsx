@@ -3,6 +3,7 @@ import { getRepositorySavings, getSavings, liftFallback } from '@economizer/cont
 import { count } from '@economizer/format/figures';
 import { axisDollars, shortDollars } from '@economizer/format/money';
 import { basisOf, describeEstimated } from '@economizer/ledger/reports/estimated';
+import { isEmpty } from '@economizer/ledger/reports/known';
 import { Chart } from '../charts/chart';
 import { Action } from '../parts/action';
 import { Banner, Card, Empty } from '../parts/card';
@@ -10,14 +11,17 @@ import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 import { Levers, Misses, Spending } from './amounts';
-import { Headline, type Summary } from './headline';
+import { Filters, NothingSpent, useFilter } from './filter';
+import { Headline } from './headline';
 import { LeverCards } from './lever-cards';
-import { FirstSteps } from './first-steps';
 import { SpendChart } from './spend-chart';
+import { Totals } from './totals';
 
-function Curve({ repo, summary }: { repo: string; summary: Summary }): ReactNode {
-  const { estimated } = summary.computed;
-  const note = `Over its tasks, net of our own text and model calls${estimated.usd === 0 ? '' : `; ${describeEstimated(estimated)}`}.`;
+/** No filter applies to it. */
+function Curve({ repo }: { repo: string }): ReactNode {
+  const summary = useRoute(getSavings, { query: { repos: repo } }).data;
+  const estimated = summary?.computed.estimated ?? { usd: 0, pessimisticUsd: 0 };
+  const note = `Over all its tasks, net of our own text and model calls${estimated.usd === 0 ? '' : `; ${describeEstimated(estimated)}`}.`;
   return (
     <Card title="Cumulative saving" basis={basisOf(estimated)} note={note}>
       <Loaded query={useRoute(getRepositorySavings, { query: { repo } })}>
@@ -34,7 +38,7 @@ function Curve({ repo, summary }: { repo: string; summary: Summary }): ReactNode
               format={shortDollars}
               yTick={axisDollars}
             />
-          ) : summary.costUsd !== null ? (
+          ) : summary?.costUsd !== null ? (
             <Empty title="No lever has been applied yet">
               Imported history teaches the policy but saves nothing. Run a task with <code>economizer run</code>.
             </Empty>
@@ -49,35 +53,42 @@ function Curve({ repo, summary }: { repo: string; summary: Summary }): ReactNode
 
 export function RepositorySavings(): ReactNode {
   const repo = useRepo();
+  const filter = useFilter(repo);
   return (
-    <Loaded query={useRoute(getSavings, { query: { repos: repo } })}>
-      {(summary) =>
-        summary.tasks === 0 ? (
-          <FirstSteps />
-        ) : (
-          <>
-            {summary.fallbacks.map(({ reason }) => (
-              <Banner key={reason} tone="bad">
-                This repository fell back to the agent&apos;s defaults. {reason}{' '}
-                <Action
-                  label="Serve the policy again"
-                  run={() => call(liftFallback, { body: { repo } })}
-                  done="The policy is served again."
-                />
-              </Banner>
-            ))}
-            <Headline summary={summary} />
-            <div className="columns wide-first">
-              <Curve repo={repo} summary={summary} />
-              <Spending summary={summary} />
-            </div>
-            <Levers summary={summary} />
-            <Misses summary={summary} />
-            <SpendChart filter={{ repos: repo }} />
-            <LeverCards repo={repo} summary={summary} />
-          </>
-        )
-      }
-    </Loaded>
+    <>
+      <div className="row end">
+        <Filters repos={repo} />
+      </div>
+      <Loaded query={useRoute(getSavings, { query: filter })}>
+        {(summary) =>
+          isEmpty(summary) ? (
+            <NothingSpent filter={filter} />
+          ) : (
+            <>
+              {summary.fallbacks.map(({ reason }) => (
+                <Banner key={reason} tone="bad">
+                  This repository fell back to the agent&apos;s defaults. {reason}{' '}
+                  <Action
+                    label="Serve the policy again"
+                    run={() => call(liftFallback, { body: { repo } })}
+                    done="The policy is served again."
+                  />
+                </Banner>
+              ))}
+              <Headline summary={summary} />
+              <div className="columns wide-first">
+                <Curve repo={repo} />
+                <Spending summary={summary} />
+              </div>
+              <Levers summary={summary} />
+              <Misses summary={summary} />
+              <SpendChart filter={filter} />
+              <Totals filter={filter} />
+              <LeverCards repo={repo} summary={summary} />
+            </>
+          )
+        }
+      </Loaded>
+    </>
   );
 }

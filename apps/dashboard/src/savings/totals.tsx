@@ -1,58 +1,110 @@
-import { type ReactNode, use } from 'react';
-import { describeDashboard } from '@economizer/contracts/api/dashboard';
-import { exportTotals, type Filter, type Grouping, listTotals } from '@economizer/contracts/api/savings';
-import { Notify } from '../frame/notices';
-import { useAddress } from '../parts/address';
-import { Card } from '../parts/card';
-import { Choice } from '../parts/filters';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Answer } from '@economizer/contracts/api/route';
+import {
+  exportTotals,
+  type Filter,
+  type Group,
+  type Grouping,
+  groupings,
+  listTotals,
+} from '@economizer/contracts/api/savings';
 import { unknown } from '@economizer/format/figures';
-import { Pager, usePaging } from '../parts/pager';
+import { groupName, noPullRequests, pullRequestNote } from '@economizer/ledger/reports/wording';
+import { useAddress } from '../parts/address';
+import { Card, Sentence } from '../parts/card';
+import { Choice } from '../parts/filters';
+import { Pager, type Paging, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 import { figureColumns } from './columns';
+import { named } from './filter';
+import { noPeriod } from './period';
 
-const heads = { agent: 'Agent', team: 'Team', model: 'Model', month: 'Month' };
-const groupings = Object.keys(heads) as (keyof typeof heads)[];
+const heads: Record<Grouping, string> = {
+  ...named,
+  repository: 'Repository',
+  day: 'Day',
+  month: 'Month',
+  'pull-request': 'Merged pull request',
+};
 
-async function download(filter: Filter, by: Grouping): Promise<void> {
-  const [csv, { synthetic }] = await Promise.all([
-    call(exportTotals, { query: { ...filter, by } }),
-    call(describeDashboard, {}),
-  ]);
-  const href = URL.createObjectURL(new Blob([csv], { type: 'text/csv' }));
-  const name = `economizer-${synthetic ? 'synthetic-' : ''}by-${by}.csv`;
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
+/** The grouping and the page that the address names. */
+export function useGrouping(otherwise: Grouping): Paging & { by: Grouping } {
+  const chosen = useAddress().get('by');
+  return { by: groupings.find((each) => each === chosen) ?? otherwise, ...usePaging(10) };
+}
+
+/** A link to the same report for this group alone, where a filter can say that. */
+function GroupName({ by, group }: { by: Grouping; group: Group }): ReactNode {
+  const address = useAddress();
+  const { key } = group;
+  if (key === null) return unknown;
+  if (by === 'repository' || by === 'pull-request') return key;
+  const only = by === 'day' ? { ...noPeriod, from: key, to: key } : { ...(by === 'month' && noPeriod), [by]: key };
+  return <Link to={address.with({ ...only, page: undefined })}>{groupName(group)}</Link>;
+}
+
+interface Props {
+  grouping: ReturnType<typeof useGrouping>;
+  children: ReactNode;
+}
+
+export function TotalsCard({ grouping: { by }, children, without }: Props & { without?: Grouping }): ReactNode {
+  const options = groupings.flatMap((each) =>
+    each === without ? [] : [[each, `By ${heads[each].toLowerCase()}`] as const],
+  );
+  return (
+    <Card
+      title="Totals"
+      note={by === 'pull-request' && pullRequestNote}
+      controls={<Choice label="Group by" name="by" options={options} otherwise={by} />}
+    >
+      {children}
+    </Card>
+  );
+}
+
+interface RowsProps {
+  totals: Answer<typeof listTotals>;
+  paging: Paging;
+  csv: () => Promise<string>;
+}
+
+export function TotalsRows({ totals: { by, rows, total }, paging, csv }: RowsProps): ReactNode {
+  return (
+    <>
+      <Table
+        label="Totals"
+        rows={rows}
+        csv={{ name: `By ${by}`, csv }}
+        columns={[
+          { head: heads[by], kind: 'text', cell: (group) => <GroupName by={by} group={group} /> },
+          ...figureColumns(rows),
+        ]}
+        empty={
+          by === 'pull-request' &&
+          total === 0 && (
+            <p className="quiet">
+              <Sentence text={noPullRequests} />
+            </p>
+          )
+        }
+      />
+      <Pager {...paging} total={total} />
+    </>
+  );
 }
 
 export function Totals({ filter }: { filter: Filter }): ReactNode {
-  const notify = use(Notify);
-  const chosen = useAddress().get('by');
-  const by = groupings.find((each) => each === chosen) ?? 'agent';
-  const paging = usePaging(10);
-  const save = (): void =>
-    void download(filter, by).catch((error: unknown) => notify({ text: (error as Error).message, failed: true }));
-  const controls = (
-    <>
-      <Choice label="Group by" name="by" options={groupings.map((each) => [each, `By ${each}`])} />
-      <button onClick={save}>Download CSV</button>
-    </>
-  );
+  const grouping = useGrouping('agent');
+  const csv = (): Promise<string> => call(exportTotals, { query: { ...filter, by: grouping.by } });
   return (
-    <Card title="Totals" controls={controls}>
-      <Loaded query={useRoute(listTotals, { query: { ...filter, ...paging, by } })}>
-        {({ rows, total }) => (
-          <>
-            <Table
-              label="Totals"
-              rows={rows}
-              columns={[{ head: heads[by], kind: 'text', cell: ({ key }) => key ?? unknown }, ...figureColumns(rows)]}
-            />
-            <Pager {...paging} total={total} />
-          </>
-        )}
+    <TotalsCard grouping={grouping}>
+      <Loaded query={useRoute(listTotals, { query: { ...filter, ...grouping } })}>
+        {(totals) => <TotalsRows totals={totals} paging={grouping} csv={csv} />}
       </Loaded>
-    </Card>
+    </TotalsCard>
   );
 }

@@ -3,6 +3,7 @@ import { createContext, type ReactNode, use } from 'react';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
+import { listOwnTotals } from '@economizer/contracts/api/savings';
 import { Notify } from '../frame/notices';
 import { Waiting } from '../server/loaded';
 import { call, isSignedOut, useRoute } from '../server/queries';
@@ -11,9 +12,13 @@ import { forgetToken, savedToken } from './token';
 
 const Session = createContext<Grant | undefined>(undefined);
 
-export function useSession(): { actor?: string; admin: boolean } {
+export function useSession(): { actor?: string; viewer: boolean; admin: boolean } {
   const grant = use(Session);
-  return { actor: grant?.actor, admin: grant !== undefined && hasRole(grant, 'admin') };
+  return {
+    actor: grant?.actor,
+    viewer: grant !== undefined && hasRole(grant, 'viewer'),
+    admin: grant !== undefined && hasRole(grant, 'admin'),
+  };
 }
 
 /** A session that the server has not ended is still valid, so the browser keeps it for another try. */
@@ -46,7 +51,7 @@ function SyntheticLabel(): ReactNode {
   );
 }
 
-/** Shows its children to a viewer or admin, and the sign-in page to everybody else. */
+/** Shows its children to whoever may see some spend, and the sign-in page to everybody else. */
 export function SignedIn({ refusal, children }: { refusal?: string; children: ReactNode }): ReactNode {
   const { data, error, isPending } = useQuery({
     queryKey: [whoAmI.path],
@@ -55,9 +60,12 @@ export function SignedIn({ refusal, children }: { refusal?: string; children: Re
   const grant = isSignedOut(error) ? undefined : data;
   const page = (): ReactNode => {
     if (isPending) return <Waiting />;
-    if (grant && hasRole(grant, 'viewer')) return <Session value={grant}>{children}</Session>;
+    if (grant && listOwnTotals.access.some((role) => hasRole(grant, role)))
+      return <Session value={grant}>{children}</Session>;
     const ended = isSignedOut(error) ? 'Your session has ended. Sign in again.' : error?.message;
-    const lacking = grant ? 'You may send traces but not read reports. Ask an admin for the role viewer.' : undefined;
+    const lacking = grant
+      ? 'You may send telemetry but not read reports. Ask an admin for the role viewer.'
+      : undefined;
     return <SignIn notice={refusal ?? ended ?? lacking} />;
   };
   return (

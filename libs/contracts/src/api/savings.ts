@@ -221,18 +221,27 @@ export const exportOwnTotals = {
   query: ownFilterSchema.extend({ by: by.default('repository') }),
 } satisfies Route;
 
+const rankedSchema = figuresSchema.extend({
+  repo: z.string(),
+  measured: measuredSchema,
+  fallback: z.string().nullable(),
+});
+export type Ranked = z.infer<typeof rankedSchema>;
+
 export const rankRepositories = {
   method: 'GET',
   path: '/v1/savings/repositories',
   summary: 'Repositories, ranked by what could still have been saved.',
   access: 'viewer',
   query: filterSchema.extend(page),
-  response: z.object({
-    total,
-    rows: z.array(
-      figuresSchema.extend({ repo: z.string(), measured: measuredSchema, fallback: z.string().nullable() }),
-    ),
-  }),
+  response: z.object({ total, rows: z.array(rankedSchema) }),
+} satisfies Route;
+
+export const exportRanking = {
+  ...exportTotals,
+  path: '/v1/savings/repositories.csv',
+  summary: 'All rows of the ranking, as CSV.',
+  query: filterSchema,
 } satisfies Route;
 
 const valueReportSchema = z.object({

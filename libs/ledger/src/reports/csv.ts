@@ -1,8 +1,10 @@
-import type { Filter, Group, Grouping } from '@economizer/contracts/api/savings';
+import type { Figures, Filter, Group, Grouping, Ranked } from '@economizer/contracts/api/savings';
 import { type CsvCell, csvOf, usdCell as usd } from '@economizer/format/csv';
 import { netUsdOf, ownCallsUsdOf } from './known';
 
-const columns: Record<string, (group: Group) => CsvCell> = {
+type Columns<Row> = Record<string, (row: Row) => CsvCell>;
+
+const columns: Columns<Figures> = {
   tasks: ({ tasks }) => tasks,
   requests: ({ requests }) => requests,
   input_tokens: ({ tokens }) => tokens.input,
@@ -26,9 +28,27 @@ const columns: Record<string, (group: Group) => CsvCell> = {
   pessimistic_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.estimated.pessimisticUsd),
 };
 
+function csvWith<Row>(all: Columns<Row>, rows: readonly Row[], filter: Partial<Filter>): string {
+  const cells = rows.map((row) => Object.values(all).map((cell) => cell(row)));
+  return csvOf(Object.keys(all), cells, filter);
+}
+
 export function totalsCsv(by: Grouping, groups: readonly Group[], filter: Partial<Filter>): string {
-  const all: typeof columns = { [by]: ({ key }) => key ?? '', ...columns };
+  const all: Columns<Group> = { [by]: ({ key }: Group) => key ?? '', ...columns };
   if (by === 'actor') all.name = ({ name }) => name ?? null;
-  const rows = groups.map((group) => Object.values(all).map((cell) => cell(group)));
-  return csvOf(Object.keys(all), rows, filter);
+  return csvWith(all, groups, filter);
+}
+
+/** The measured saving is a share, and covers all time. */
+export function rankingCsv(rows: readonly Ranked[], filter: Partial<Filter>): string {
+  const all: Columns<Ranked> = {
+    repository: ({ repo }) => repo,
+    ...columns,
+    measured_status: ({ measured }) => measured.status,
+    measured_saving_low: ({ measured }) => measured.saving?.low ?? null,
+    measured_saving: ({ measured }) => measured.saving?.estimate ?? null,
+    measured_saving_high: ({ measured }) => measured.saving?.high ?? null,
+    fallback: ({ fallback }) => fallback,
+  };
+  return csvWith(all, rows, filter);
 }

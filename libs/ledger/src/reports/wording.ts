@@ -6,3 +6,6 @@ export function groupName({ key, name }: Pick<Group, 'key' | 'name'>): string | 
 
 export const noPullRequests =
   'No merged pull request has a commit that was made in a recorded conversation. CI reports merges to `POST /v1/pull-requests`.';
+
+export const pullRequestNote =
+  'Each counts on the day of its merge, with the tasks that led to its commits. Work that was not merged is in no row.';
