@@ -24,6 +24,7 @@ const shown: Record<keyof Pages, RegExp[]> = {
     /A pause \$/,
   ],
   plan: [/Compaction estimated [\d.]+% of the bill · pessimistic/, /priority tier computed/, /shop\/mobile \$/],
+  'my spend': [/My spend What your own tasks cost/],
   repositories: [/shop\/checkout [\d,]+ \$[\d.]+ \$[\d.]+ \$[\d.]+/, /shop\/notifications .* not yet known/],
   approvals: [/npm ci.*It installs something/, /MIX_ENV=ci.*one actor's traces/],
   trials: [/Trial of effort running/, /\d+ with the lever, \d+ without/],
@@ -116,7 +117,7 @@ describeWith(['chromium'], 'economizer demo', () => {
 
   it('labels a download as synthetic too', async () => {
     await visit(page, '/?by=team');
-    const [file] = await Promise.all([page.waitForEvent('download'), page.getByText('Download CSV').click()]);
+    const [file] = await Promise.all([page.waitForEvent('download'), page.getByTitle('By team').click()]);
     expect(file.suggestedFilename()).toBe('economizer-synthetic-by-team.csv');
     expect(readFileSync(await file.path(), 'utf8')).toMatch(/^\uFEFF.*^"payments",/ms);
   });

@@ -13,6 +13,7 @@ export async function pagesOf(api: ApiClient, repo: string) {
   return {
     overview: '/',
     plan: '/plan',
+    'my spend': '/mine',
     repositories: '/repositories',
     approvals: '/approvals',
     trials: '/trials',

@@ -72,14 +72,14 @@ describeWith(['chromium'], 'signing in to the dashboard', () => {
   });
 
   it('takes a pasted token on the page that was asked for, until it is revoked', async () => {
-    const adapter = await service.api.call(issueToken, { body: {} });
+    const telemetry = await service.api.call(issueToken, { body: { roles: ['telemetry'] } });
     const viewer = await service.api.call(issueToken, { body: { roles: ['viewer'] } });
     const page = await browser.newPage();
     await visit(page, `${service.url}/settings`);
     for (const [token, complaint] of [
       ['wrong', 'unknown'],
       ['two words', 'no spaces'],
-      [adapter.token, 'role viewer'],
+      [telemetry.token, 'role viewer'],
     ]) {
       await paste(page, token!);
       await page.getByRole('alert').getByText(complaint!).waitFor();
@@ -87,7 +87,7 @@ describeWith(['chromium'], 'signing in to the dashboard', () => {
 
     await paste(page, ` ${viewer.token} `);
     await page.getByText('Settings in force').waitFor();
-    expect(await page.getByRole('main').getByRole('button').count()).toBe(0);
+    expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual(['Download CSV']);
     expect((await page.context().storageState()).origins).toEqual([]);
 
     await service.api.call(revokeToken, { params: { id: viewer.id } });

@@ -13,7 +13,7 @@ export type Service = Awaited<ReturnType<typeof startService>>;
 
 export interface ServiceOptions {
   env?: Record<string, string>;
-  /** Of an embedded server whose settings must name its address. */
+  /** Of a server whose settings must name its address. */
   port?: number;
   /** Another build, for an embedded server. */
   cli?: string;
@@ -34,10 +34,12 @@ export async function startService(kind: ServiceKind, options: ServiceOptions = 
   await options.beforeStart?.(servers?.env ?? {}, join(dataFolder, 'data'));
   const cluster =
     servers &&
-    (await startCluster({ env: { ...servers.env, ...env }, replicas: options.replicas }).catch(async (error) => {
-      await servers.stop();
-      throw error;
-    }));
+    (await startCluster({ env: { ...servers.env, ...env }, replicas: options.replicas, port: options.port }).catch(
+      async (error) => {
+        await servers.stop();
+        throw error;
+      },
+    ));
   const url = cluster?.url ?? `http://127.0.0.1:${options.port ?? (await freePort())}`;
   const processes = cluster?.replicas.map((replica) => replica.process) ?? [
     new Daemon({

@@ -3,8 +3,8 @@ export type CsvCell = string | number | null | { digits: string };
 
 export type CsvFilters = Record<string, string | number | boolean | undefined>;
 
-/** To a hundredth of a cent, and never in exponent form. */
-export const usdCell = (usd: number | null): CsvCell => (usd === null ? null : { digits: usd.toFixed(4) });
+/** For dollars and shares: to four places, and never in exponent form. */
+export const decimal = (value: number | null): CsvCell => (value === null ? null : { digits: value.toFixed(4) });
 
 /**
  * RFC 4180, after a byte-order mark: without one, Excel reads UTF-8 as the local code page. The filters that chose the

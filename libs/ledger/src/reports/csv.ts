@@ -1,5 +1,5 @@
 import type { Figures, Filter, Group, Grouping, Ranked } from '@economizer/contracts/api/savings';
-import { type CsvCell, csvOf, usdCell as usd } from '@economizer/format/csv';
+import { type CsvCell, csvOf, decimal } from '@economizer/format/csv';
 import { netUsdOf, ownCallsUsdOf } from './known';
 
 type Columns<Row> = Record<string, (row: Row) => CsvCell>;
@@ -12,20 +12,20 @@ const columns: Columns<Figures> = {
   cache_write_5m_tokens: ({ tokens, cacheWrite1hTokens }) => tokens.cacheWrite - cacheWrite1hTokens,
   cache_write_1h_tokens: ({ cacheWrite1hTokens }) => cacheWrite1hTokens,
   output_tokens: ({ tokens }) => tokens.output,
-  cost_usd: ({ costUsd }) => usd(costUsd),
-  metered_usd: ({ costUsd, meteredUsd }) => usd(costUsd && meteredUsd),
-  subscription_list_usd: ({ costUsd, subscriptionUsd }) => usd(costUsd && subscriptionUsd),
+  cost_usd: ({ costUsd }) => decimal(costUsd),
+  metered_usd: ({ costUsd, meteredUsd }) => decimal(costUsd && meteredUsd),
+  subscription_list_usd: ({ costUsd, subscriptionUsd }) => decimal(costUsd && subscriptionUsd),
   unpriced_requests: ({ unpricedRequests }) => unpricedRequests,
-  own_calls_usd: (group) => usd(ownCallsUsdOf(group)),
+  own_calls_usd: (group) => decimal(ownCallsUsdOf(group)),
   computed_net_saving_usd: (group) =>
-    usd(netUsdOf(group) === null ? null : group.computed.netUsd - group.computed.estimated.usd),
+    decimal(netUsdOf(group) === null ? null : group.computed.netUsd - group.computed.estimated.usd),
   upper_bound_still_savable_usd: ({ costUsd, potential }) =>
-    usd(costUsd && potential.totalUsd - potential.estimated.usd),
-  agent_reported_usd: ({ costUsd, reportedUsd }) => usd(costUsd && reportedUsd),
-  estimated_saving_usd: ({ costUsd, computed }) => usd(costUsd && computed.estimated.usd),
-  pessimistic_saving_usd: ({ costUsd, computed }) => usd(costUsd && computed.estimated.pessimisticUsd),
-  estimated_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.estimated.usd),
-  pessimistic_still_savable_usd: ({ costUsd, potential }) => usd(costUsd && potential.estimated.pessimisticUsd),
+    decimal(costUsd && potential.totalUsd - potential.estimated.usd),
+  agent_reported_usd: ({ costUsd, reportedUsd }) => decimal(costUsd && reportedUsd),
+  estimated_saving_usd: ({ costUsd, computed }) => decimal(costUsd && computed.estimated.usd),
+  pessimistic_saving_usd: ({ costUsd, computed }) => decimal(costUsd && computed.estimated.pessimisticUsd),
+  estimated_still_savable_usd: ({ costUsd, potential }) => decimal(costUsd && potential.estimated.usd),
+  pessimistic_still_savable_usd: ({ costUsd, potential }) => decimal(costUsd && potential.estimated.pessimisticUsd),
 };
 
 function csvWith<Row>(all: Columns<Row>, rows: readonly Row[], filter: Partial<Filter>): string {
@@ -45,9 +45,9 @@ export function rankingCsv(rows: readonly Ranked[], filter: Partial<Filter>): st
     repository: ({ repo }) => repo,
     ...columns,
     measured_status: ({ measured }) => measured.status,
-    measured_saving_low: ({ measured }) => measured.saving?.low ?? null,
-    measured_saving: ({ measured }) => measured.saving?.estimate ?? null,
-    measured_saving_high: ({ measured }) => measured.saving?.high ?? null,
+    measured_saving_low: ({ measured }) => decimal(measured.saving?.low ?? null),
+    measured_saving: ({ measured }) => decimal(measured.saving?.estimate ?? null),
+    measured_saving_high: ({ measured }) => decimal(measured.saving?.high ?? null),
     fallback: ({ fallback }) => fallback,
   };
   return csvWith(all, rows, filter);
