@@ -79,7 +79,7 @@ describeWith(['chromium'], 'signing in to the dashboard', () => {
     for (const [token, complaint] of [
       ['wrong', 'unknown'],
       ['two words', 'no spaces'],
-      [telemetry.token, 'role viewer'],
+      [telemetry.token, 'or viewer'],
     ]) {
       await paste(page, token!);
       await page.getByRole('alert').getByText(complaint!).waitFor();

@@ -3,7 +3,6 @@ import { createContext, type ReactNode, use } from 'react';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
-import { listOwnTotals } from '@economizer/contracts/api/savings';
 import { Notify } from '../frame/notices';
 import { Waiting } from '../server/loaded';
 import { call, isSignedOut, useRoute } from '../server/queries';
@@ -51,7 +50,7 @@ function SyntheticLabel(): ReactNode {
   );
 }
 
-/** Shows its children to whoever may see some spend, and the sign-in page to everybody else. */
+/** Shows its children to whoever is signed in, and the sign-in page to everybody else. */
 export function SignedIn({ refusal, children }: { refusal?: string; children: ReactNode }): ReactNode {
   const { data, error, isPending } = useQuery({
     queryKey: [whoAmI.path],
@@ -60,13 +59,9 @@ export function SignedIn({ refusal, children }: { refusal?: string; children: Re
   const grant = isSignedOut(error) ? undefined : data;
   const page = (): ReactNode => {
     if (isPending) return <Waiting />;
-    if (grant && listOwnTotals.access.some((role) => hasRole(grant, role)))
-      return <Session value={grant}>{children}</Session>;
+    if (grant) return <Session value={grant}>{children}</Session>;
     const ended = isSignedOut(error) ? 'Your session has ended. Sign in again.' : error?.message;
-    const lacking = grant
-      ? 'You may send telemetry but not read reports. Ask an admin for the role viewer.'
-      : undefined;
-    return <SignIn notice={refusal ?? ended ?? lacking} />;
+    return <SignIn notice={refusal ?? ended} />;
   };
   return (
     <>
