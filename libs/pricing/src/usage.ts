@@ -17,6 +17,17 @@ export function addUsage(total: Usage, usage: Usage, times = 1): Usage {
   return total;
 }
 
+export function totalUsage(requests: readonly Pick<Turn, 'usage'>[]): Usage {
+  return requests.reduce((total, { usage }) => addUsage(total, usage), noUsage());
+}
+
+/** Usage as reports show it: cache writes of both lifetimes are one figure. */
+export type Tokens = Omit<Usage, 'cacheWrite1h'>;
+
+export function reportedTokens({ input, cacheRead, cacheWrite, cacheWrite1h, output }: Usage): Tokens {
+  return { input, cacheRead, cacheWrite: cacheWrite + cacheWrite1h, output };
+}
+
 export function promptTokens(usage: Usage): number {
   return usage.input + usage.cacheRead + usage.cacheWrite + usage.cacheWrite1h;
 }

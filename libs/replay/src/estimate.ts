@@ -12,14 +12,14 @@ export interface Estimate {
   pessimisticByLever: Record<string, number>;
 }
 
-/** What the agents' present defaults would have saved by themselves, and what is left for us. */
-export interface AgainstDefaults extends Pick<Estimate, 'usd' | 'pessimisticUsd'> {
-  savedByDefaultsUsd: number;
+/** What the preset `lean` would have saved, whichever preset was replayed. */
+export interface LeanResult extends Estimate {
+  /** What the agents' present defaults would have saved by themselves, and what is left for us. */
+  againstDefaults: { savedByDefaultsUsd: number; usd: number; pessimisticUsd: number };
 }
 
 /** A saving that only the user can have, since the adapter would have left the lever alone. */
 export interface Advice {
-  lever: string;
   text: string;
   usd: number;
 }
@@ -28,13 +28,23 @@ export function emptyEstimate(): Estimate {
   return { usd: 0, pessimisticUsd: 0, byLever: {}, pessimisticByLever: {} };
 }
 
+export function addTo(sums: Partial<Record<string, number>>, key: string, amount: number): void {
+  sums[key] = (sums[key] ?? 0) + amount;
+}
+
 /** Adds to `total` in place. */
 export function addEstimate(total: Estimate, part: Estimate): void {
   total.usd += part.usd;
   total.pessimisticUsd += part.pessimisticUsd;
-  for (const key of ['byLever', 'pessimisticByLever'] as const) {
-    for (const [lever, usd] of Object.entries(part[key])) total[key][lever] = (total[key][lever] ?? 0) + usd;
-  }
+  for (const [lever, usd] of Object.entries(part.byLever)) addTo(total.byLever, lever, usd);
+  for (const [lever, usd] of Object.entries(part.pessimisticByLever)) addTo(total.pessimisticByLever, lever, usd);
+}
+
+export function addLean(total: LeanResult, lean: Estimate, byDefaults: Estimate): void {
+  addEstimate(total, lean);
+  total.againstDefaults.savedByDefaultsUsd += byDefaults.usd;
+  total.againstDefaults.usd += lean.usd - byDefaults.usd;
+  total.againstDefaults.pessimisticUsd += lean.pessimisticUsd - byDefaults.pessimisticUsd;
 }
 
 /** Counts only the values that a live adapter could have applied. */
@@ -56,8 +66,8 @@ export function estimateOf(
 
 export function adviceOf(simulation: Simulation, values: Record<string, string>): Advice[] {
   const { task, pricing } = simulation.recorded;
-  return advisedRuns(simulation, values).map(({ turns, ...advice }) => ({
-    ...advice,
+  return advisedRuns(simulation, values).map(({ text, turns }) => ({
+    text,
     usd: savedUsd(task.turns, turns, pricing),
   }));
 }

@@ -7,7 +7,6 @@ import { missesOf } from '@economizer/ledger/reports/misses';
 import { sumOf } from '@economizer/ledger/reports/totals';
 import { learners } from '@economizer/policy/learners';
 import type { History } from '@economizer/traces/history/history';
-import { emptyLean } from './lean';
 import { type Catalogs, type Priors, RepositoryReplay } from './repository';
 import { basis, type CurvePoint, estimatedIn, type Replayed, savingBy, Tally } from './result';
 
@@ -58,9 +57,8 @@ export function replayAll(
   advance: () => void,
 ): Replayed {
   const total = new Tally();
-  const lean = emptyLean();
   const replays = repos.map(({ repo, tasks }) => ({
-    replay: new RepositoryReplay(repo, settings, catalogs, total, lean),
+    replay: new RepositoryReplay(repo, settings, catalogs, total),
     tasks,
   }));
   const all = replays.map(({ replay }) => replay);
@@ -97,7 +95,7 @@ export function replayAll(
     misses: missesOf(sumOf(lines)),
     ...total.totals(),
     preset: settings.preset,
-    lean,
+    lean: total.lean,
     basis,
     controlShare: settings.ledger.controlShare,
     agents: [...new Set(tasks.map(({ part }) => part.task.agent))].sort(),

@@ -26,7 +26,6 @@ import { adoptionOf, environmentGroup, factsTestedBy, type SharedSkill } from '@
 import { toolKey } from '@economizer/tools/agents/known';
 import { digestOf } from '@economizer/traces/digest/digest';
 import { type TaskEffect, effectOf, type Start } from './task';
-import { addLean, type LeanResult } from './lean';
 import { planLineOf } from './plan-line';
 import { costsOf, type ReplayedSkill, type RepoResult, Tally } from './result';
 
@@ -80,7 +79,6 @@ export class RepositoryReplay {
     private readonly settings: Settings,
     private readonly catalogs: Catalogs,
     private readonly total: Tally,
-    private readonly lean: LeanResult,
   ) {
     this.memory = new InMemory(learners, settings);
     this.priceOf = currentPrices(settings.ledger.prices);
@@ -91,7 +89,7 @@ export class RepositoryReplay {
     return this.sections.get(learner.name);
   }
 
-  /** Simulates a task under what is known so far. The learners see it once the result is called. */
+  /** Simulates a task under what is known so far. Returns a function that shows the task to the learners. */
   play(part: TracePart, priors: Priors): () => void {
     const task = digestOf(part, actor);
     const group = this.groupOf(task, priors);
@@ -110,7 +108,6 @@ export class RepositoryReplay {
     const effect = effectOf(task, { ...conversation, catalog, history, maskUse: group.maskUse, pricing });
     const costs = costsOf(task, pricing);
     for (const tally of [this.tally, this.total]) tally.add(task, costs, effect);
-    addLean(this.lean, effect);
     this.note(effect);
     const { line, context } = planLineOf(this.repo, task, effect, { history, context: conversation.context, pricing });
     this.lines.push(line);
@@ -136,12 +133,7 @@ export class RepositoryReplay {
       skills: listSkills(this.memory.state(detectorEvaluator), this.settings.skills, {
         skillsIn: (environment) => sharedIn(priors, environment),
         decisions: [],
-      }).map(({ id, text, status }) => ({
-        id,
-        text,
-        status,
-        ...(this.skillUses.get(id) ?? neverServed),
-      })),
+      }).map(({ id, text, status }) => ({ id, text, status, ...(this.skillUses.get(id) ?? neverServed) })),
       policies: [...this.groups.values()].map(({ audience }) => {
         const { maskedTools, turnBudget, values } = this.policyFor(audience, priors);
         return {

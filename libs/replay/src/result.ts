@@ -11,9 +11,9 @@ import { estimatedPart } from '@economizer/ledger/reports/estimated';
 import { levers } from '@economizer/levers/registry';
 import { checkOf, type PriceCheck, PriceChecks } from '@economizer/pricing/notes';
 import { costOf, type Pricing } from '@economizer/pricing/prices';
+import { addUsage, noUsage, reportedTokens, type Tokens } from '@economizer/pricing/usage';
 import type { FileProblem } from '@economizer/traces/history/files';
-import { addEstimate, emptyEstimate, type Estimate } from './estimate';
-import type { LeanResult } from './lean';
+import { addEstimate, addLean, addTo, emptyEstimate, type Estimate, type LeanResult } from './estimate';
 import type { TaskEffect } from './task';
 
 /** Counts of tasks, unless the name says otherwise. */
@@ -59,7 +59,7 @@ export type Totals = typeof noCounts &
     tasksUnknown: Record<string, number>;
     /** Nothing says which tools they were offered. */
     tasksWithoutCatalog: number;
-    tokens: { input: number; cacheRead: number; cacheWrite: number; output: number };
+    tokens: Tokens;
     /** The part of the cost that is the agent's own figure, for models with no known price. */
     reportedUsd: number;
     /** Null is unknown, here and below. */
@@ -144,13 +144,17 @@ export class Tally {
   private readonly checks = new PriceChecks();
   private readonly gaps: GapCounts = {};
   private readonly counts = { ...noCounts };
-  private readonly tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+  private readonly usage = noUsage();
   readonly estimate = emptyEstimate();
+  readonly lean: LeanResult = {
+    ...emptyEstimate(),
+    againstDefaults: { savedByDefaultsUsd: 0, usd: 0, pessimisticUsd: 0 },
+  };
   private costUsd = 0;
 
   /** `costs` are those of the task's turns. */
   add(task: Digest, costs: readonly TurnCost[], effect: TaskEffect): void {
-    const { counts, tokens } = this;
+    const { counts } = this;
     countGaps(this.gaps, task.gaps);
     task.turns.forEach(({ usage, requests = 1 }, index) => {
       const cost = costs[index]?.usd ?? null;
@@ -158,19 +162,17 @@ export class Tally {
       counts.requests += requests;
       if (cost === null) counts.unpricedRequests += requests;
       this.checks.add(costs[index]?.check);
-      tokens.input += usage.input;
-      tokens.cacheRead += usage.cacheRead;
-      tokens.cacheWrite += usage.cacheWrite + usage.cacheWrite1h;
-      tokens.output += usage.output;
+      addUsage(this.usage, usage);
     });
     const { savedUsd, skills, redirected, stopped } = effect;
     for (const [lever, usd] of Object.entries(savedUsd)) {
-      add(this.savedUsd, lever, usd ?? 0);
-      add(this.tasksDearer, lever, Number((usd ?? 0) < 0));
-      add(this.tasksUnknown, lever, Number(usd === null));
+      addTo(this.savedUsd, lever, usd ?? 0);
+      addTo(this.tasksDearer, lever, Number((usd ?? 0) < 0));
+      addTo(this.tasksUnknown, lever, Number(usd === null));
     }
 
     addEstimate(this.estimate, effect.estimate);
+    addLean(this.lean, effect.lean, effect.byDefaults);
 
     const resolved = task.outcome.success;
     counts.tasks += 1;
@@ -194,7 +196,7 @@ export class Tally {
   }
 
   totals(): Totals {
-    const { counts, tokens, tasksDearer, tasksUnknown } = this;
+    const { counts, tasksDearer, tasksUnknown } = this;
     const isUnpriced = this.costUsd === 0 && counts.unpricedRequests > 0;
     const known = ([lever, usd]: [string, number]): [string, number | null] => [
       lever,
@@ -207,16 +209,12 @@ export class Tally {
       tasksUnknown,
       tasksWithoutCatalog: tasksUnknown.tools ?? 0,
       ...cacheFields.replay(tasksDearer, tasksUnknown),
-      tokens,
+      tokens: reportedTokens(this.usage),
       estimate: this.estimate,
       costUsd: isUnpriced ? null : this.costUsd,
       savedUsd: Object.fromEntries(Object.entries(this.savedUsd).map(known)),
     };
   }
-}
-
-function add(sums: Record<string, number>, key: string, amount: number): void {
-  sums[key] = (sums[key] ?? 0) + amount;
 }
 
 interface TurnCost {

@@ -1,7 +1,7 @@
 import { type Conversation, openSession } from '@economizer/adapter/client.entry';
 import type { Usage } from '@economizer/contracts/trace';
 import { costOfAll, type Request } from '@economizer/pricing/prices';
-import { addUsage, noUsage } from '@economizer/pricing/usage';
+import { totalUsage } from '@economizer/pricing/usage';
 import type { Options } from '@economizer/minify/api';
 import { parseBlocks } from '@economizer/minify/patch/blocks';
 import { type Changes, changesOf } from '@economizer/minify/patch/changes';
@@ -90,7 +90,7 @@ class Solver {
       const { answer, truncated } = await this.ask(repairInstructions, messages);
       const outcome = await this.apply(answer, truncated, view.aliases, new Set(packed.files.map(({ path }) => path)));
       const costUsd = costOfAll(this.requests);
-      const tokens = this.requests.reduce((sum, { usage }) => addUsage(sum, usage), noUsage());
+      const tokens = totalUsage(this.requests);
       if (!(outcome instanceof Refusal)) return { ...outcome, attempts, source, tokens, costUsd };
       const { note, stop } = this.conversation?.take() ?? {};
       if (stop ?? attempts >= options.attempts)

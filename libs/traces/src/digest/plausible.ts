@@ -1,7 +1,7 @@
 import type { Digest, Turn } from '@economizer/contracts/digest';
 import { plausible } from '@economizer/contracts/limits';
 import type { CatalogTool, Usage } from '@economizer/contracts/trace';
-import { promptTokens } from '@economizer/pricing/usage';
+import { noUsage, promptTokens } from '@economizer/pricing/usage';
 
 // One impossible number would outweigh thousands of sound tasks. Refusing its batch would lose those beside it, so only
 // the number is dropped, and the task says so.
@@ -13,7 +13,7 @@ export function isImpossibleUsage({ input, cacheRead, cacheWrite, cacheWrite1h, 
 
 /** Changes `turn` in place. */
 export function dropImpossibleUsage(turn: Turn): void {
-  if (isImpossibleUsage(turn.usage)) turn.usage = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
+  if (isImpossibleUsage(turn.usage)) turn.usage = noUsage();
   const mostUsd = (promptTokens(turn.usage) + turn.usage.output) * plausible.usdPerToken;
   if (turn.reportedUsd !== undefined && turn.reportedUsd > mostUsd) delete turn.reportedUsd;
 }

@@ -1,13 +1,12 @@
 import type { Turn } from '@economizer/contracts/digest';
 import { isSideThread } from '@economizer/contracts/side-threads';
 import { pricedBy } from '@economizer/contracts/trace';
+import { addUsage, tokenClasses } from '@economizer/pricing/usage';
 
 /** This many turns at each end of a task are kept one by one. */
 const turnsKeptAtEachEnd = 1_000;
 /** The most that the contract allows in one token class of one turn. */
 const maxTokens = 1e9;
-
-const classes = ['input', 'cacheRead', 'cacheWrite', 'cacheWrite1h', 'output'] as const;
 
 /** Equal for turns that can be summed: all that sets or explains their price agrees. */
 function kindOf(turn: Turn): string {
@@ -25,8 +24,8 @@ export function boundTurns(turns: Turn[]): Turn[] {
   for (const turn of turns.slice(turnsKeptAtEachEnd, -turnsKeptAtEachEnd)) {
     const key = kindOf(turn);
     const sum = open.get(key);
-    if (sum && classes.every((name) => sum.usage[name] + turn.usage[name] <= maxTokens)) {
-      for (const name of classes) sum.usage[name] += turn.usage[name];
+    if (sum && tokenClasses.every((name) => sum.usage[name] + turn.usage[name] <= maxTokens)) {
+      addUsage(sum.usage, turn.usage);
       sum.requests = (sum.requests ?? 1) + 1;
       if (sum.reportedUsd !== undefined) sum.reportedUsd += turn.reportedUsd ?? 0;
       sum.readChars += turn.readChars;

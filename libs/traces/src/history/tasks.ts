@@ -5,7 +5,6 @@ import { hashOf } from '@economizer/contracts/hash';
 import { withoutCopies } from './copies';
 import { labelOf, type Labels } from './labels';
 import type { Source, SourceTask } from './source';
-import { hostAt } from './threads';
 
 export interface Entry {
   source: Source;
@@ -38,6 +37,11 @@ function distinctTasks(sources: readonly Source[], labels: Labels): Entry[] {
 const isOfSubagent = (event: TraceEvent): boolean =>
   event.type !== 'catalog' && event.subagent !== undefined && !isSideThread(event.subagent);
 
+/** Of a conversation's tasks, in order, the one that was under way at a time. */
+function runningAt(entries: readonly Entry[], at = Infinity): Entry | undefined {
+  return entries.findLast(({ task }) => (task.startedAt ?? 0) <= at) ?? entries[0];
+}
+
 /** Gives each subagent's events to the task that started it. Returns the subagents whose conversation is absent. */
 function attachThreads(entries: readonly Entry[], threads: readonly Source[]): Source[] {
   const conversations = new Map<string, Entry[]>();
@@ -57,7 +61,7 @@ function attachThreads(entries: readonly Entry[], threads: readonly Source[]): S
       parent = keyOf(source, byName.get(parent)?.thread?.parent);
     }
     for (const task of source.tasks) {
-      const host = hostAt(conversations.get(parent) ?? [], task.startedAt);
+      const host = runningAt(conversations.get(parent) ?? [], task.startedAt);
       if (!host) return true;
       const thread = `${parent} ${source.thread?.name ?? ''} ${task.prompt} ${task.startedAt ?? 0}`;
       if (attached.size < attached.add(thread).size && !inline.has(host)) host.threads.push(task);

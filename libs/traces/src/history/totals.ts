@@ -1,29 +1,19 @@
 import { countGaps, type GapCounts, gapNotes } from '@economizer/contracts/gaps';
 import type { TracePart } from '@economizer/contracts/trace';
+import { reportedTokens, type Tokens, totalUsage } from '@economizer/pricing/usage';
 import { gapsOf } from '../digest/gaps';
 import { isImpossibleUsage } from '../digest/plausible';
 
 export interface Totals {
   tasks: number;
   requests: number;
-  tokens: { input: number; cacheRead: number; cacheWrite: number; output: number };
+  tokens: Tokens;
 }
 
 export function totalsOf(tasks: readonly Pick<TracePart, 'events'>[]): Totals {
-  const tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
-  let requests = 0;
-  for (const { events } of tasks) {
-    for (const event of events) {
-      if (event.type !== 'request') continue;
-      requests++;
-      if (isImpossibleUsage(event.usage)) continue;
-      tokens.input += event.usage.input;
-      tokens.cacheRead += event.usage.cacheRead;
-      tokens.cacheWrite += event.usage.cacheWrite + event.usage.cacheWrite1h;
-      tokens.output += event.usage.output;
-    }
-  }
-  return { tasks: tasks.length, requests, tokens };
+  const requests = tasks.flatMap(({ events }) => events.filter((event) => event.type === 'request'));
+  const usage = totalUsage(requests.filter((request) => !isImpossibleUsage(request.usage)));
+  return { tasks: tasks.length, requests: requests.length, tokens: reportedTokens(usage) };
 }
 
 /** What is known to be missing or approximate in the totals of these tasks, in sentences. */

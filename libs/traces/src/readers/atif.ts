@@ -7,7 +7,7 @@ import { codexCall } from './codex-call';
 import type { Format } from './format';
 import { instanceOf } from './instance';
 import type { Recording } from './recording';
-import { inclusiveUsage, tokensOfDefinition, withLifetimes } from './usage';
+import { inclusiveUsage, tokensOfDefinition } from './usage';
 
 const agentNames = new Map([
   ['gemini-cli', 'gemini'],
@@ -46,10 +46,8 @@ function readStep(step: Fields, model: unknown, recording: Recording, subagent: 
   if (isFields(step.metrics)) {
     const { prompt_tokens: prompt, cached_tokens: read, completion_tokens: output } = step.metrics;
     const extra = fields(step.metrics.extra);
-    const usage = withLifetimes(
-      inclusiveUsage(prompt, read, extra.cache_creation_input_tokens, output),
-      extra.cache_creation,
-    );
+    const forAnHour = fields(extra.cache_creation).ephemeral_1h_input_tokens;
+    const usage = inclusiveUsage(prompt, read, extra.cache_creation_input_tokens, output, forAnHour);
     recording.request(step.model_name ?? model, usage, {
       at,
       subagent,

@@ -1,11 +1,12 @@
 import { limits } from '@economizer/contracts/limits';
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { ReportedCost, RequestEvent, Usage } from '@economizer/contracts/trace';
+import { totalUsage } from '@economizer/pricing/usage';
 import { shareReportedCosts } from '../digest/reported-cost';
 import { count, type Fields, fields, name } from '../fields';
 import type { RecordedTask, Recording } from './recording';
 import { dollars } from './request';
-import { disjointUsage, less, shareOf, withLifetimes } from './usage';
+import { disjointUsage, shareOf, usageWithout } from './usage';
 
 /** What can start a subagent, whose requests are in the totals and in a file of their own. */
 export const delegating = /^(?:Agent|Task|Skill|Workflow|SendMessage)$/;
@@ -14,10 +15,8 @@ export const delegating = /^(?:Agent|Task|Skill|Workflow|SendMessage)$/;
 export const asInReplies = (model: string): string => model.replace(/\[.*/, '');
 
 function usageIn(totals: Fields): Usage {
-  const { inputTokens, cacheReadInputTokens, cacheCreationInputTokens, outputTokens } = totals;
-  return withLifetimes(disjointUsage(inputTokens, cacheReadInputTokens, cacheCreationInputTokens, outputTokens), {
-    ephemeral_1h_input_tokens: totals.cacheCreationEphemeral1hInputTokens,
-  });
+  const { inputTokens: input, cacheReadInputTokens: read, cacheCreationInputTokens: written } = totals;
+  return disjointUsage(input, read, written, totals.outputTokens, totals.cacheCreationEphemeral1hInputTokens);
 }
 
 const requestsOf = ({ events }: RecordedTask): RequestEvent[] => events.filter((event) => event.type === 'request');
@@ -25,10 +24,8 @@ const requestsOf = ({ events }: RecordedTask): RequestEvent[] => events.filter((
 /** A stream's rows tell only the start of each reply's output. Its result has the totals, which are shared out. */
 export function shareOutput(task: RecordedTask, result: Fields): void {
   const requests = requestsOf(task);
-  const sum = (some: RequestEvent[], kind: 'cacheRead' | 'output'): number =>
-    some.reduce((total, { usage }) => total + usage[kind], 0);
   const raise = (some: RequestEvent[], total: unknown, all = some): void => {
-    const missing = count(count(total) - sum(all, 'output'));
+    const missing = count(count(total) - totalUsage(all).output);
     some.forEach(({ usage }, at) => (usage.output = count(usage.output + shareOf(missing, some.length, at))));
   };
   const main = requests.filter(({ subagent }) => subagent === undefined);
@@ -37,7 +34,7 @@ export function shareOutput(task: RecordedTask, result: Fields): void {
     const all = requests.filter((request) => request.model === model);
     const subagents = all.filter(({ subagent }) => subagent !== undefined);
     // These totals also cover earlier runs of the conversation, unless the rest of them agrees with this run.
-    if (sum(all, 'cacheRead') === fields(totals).cacheReadInputTokens)
+    if (totalUsage(all).cacheRead === fields(totals).cacheReadInputTokens)
       raise(subagents, fields(totals).outputTokens, all);
   }
   task.gaps = task.gaps.filter((gap) => gap !== 'output-undercounted');
@@ -60,7 +57,7 @@ export class Totals {
     const gained = Object.entries(fields(modelUsage)).map(([key, totals]) => {
       const [now, before] = [fields(totals), fields(last[key])];
       const usd = dollars(Number(now.costUSD) - Number(before.costUSD ?? 0)) ?? 0;
-      return { model: name(asInReplies(key)) ?? 'unknown', usage: less(usageIn(now), [usageIn(before)]), usd };
+      return { model: name(asInReplies(key)) ?? 'unknown', usage: usageWithout(usageIn(now), [usageIn(before)]), usd };
     });
     const requests = recording.tasks
       .slice(this.firstTask)
@@ -87,7 +84,7 @@ export class Totals {
     const { recording, compactedAt: at } = this;
     const read = requests.filter((request) => request.model === model).map(({ usage }) => usage);
     if (at === undefined || this.areShared || recording.mode !== 'headless' || read.length === 0) return [];
-    const usage = less(gained, read);
+    const usage = usageWithout(gained, read);
     if (usage.output === 0) return [];
     const { speed, region, provider } = requests.findLast((request) => request.model === model) ?? {};
     const facts = { subagent: sideThreads.compaction, identity: [at, model, usage], speed, region, provider };

@@ -1,9 +1,9 @@
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { RequestEvent, Usage } from '@economizer/contracts/trace';
-import { promptTokens } from '@economizer/pricing/usage';
+import { promptTokens, tokenClasses } from '@economizer/pricing/usage';
 import { count, type Fields, fields } from '../fields';
 import type { RecordedTask, Recording } from './recording';
-import { inclusiveUsage, less, shareOf } from './usage';
+import { inclusiveUsage, shareOf, usageWithout } from './usage';
 
 export function copilotUsage({ inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens }: Fields): Usage {
   return inclusiveUsage(inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens);
@@ -25,10 +25,10 @@ export class ShutdownTotals {
     const read = this.read.splice(0);
     for (const [model, metrics] of Object.entries(modelMetrics)) {
       const known = read.filter(({ request }) => request.model === model).map(({ request }) => request.usage);
-      const missing = less(gained(fields(metrics), fields(this.last[model]), known.length), known);
+      const missing = usageWithout(gained(fields(metrics), fields(this.last[model]), known.length), known);
       const partial = known.filter((usage) => promptTokens(usage) === 0);
       partial.forEach((usage, index) => {
-        for (const kind of Object.keys(usage) as (keyof Usage)[])
+        for (const kind of tokenClasses)
           usage[kind] = count(usage[kind] + shareOf(missing[kind], partial.length, index));
       });
       if (partial.length === 0 && promptTokens(missing) > 0) {
@@ -47,5 +47,5 @@ export class ShutdownTotals {
 /** After a resume, some versions count on from the last totals and others from zero. The number of requests tells which. */
 function gained(now: Fields, before: Fields, requestsRead: number): Usage {
   const countsOn = count(fields(now.requests).count) >= count(fields(before.requests).count) + requestsRead;
-  return less(copilotUsage(fields(now.usage)), countsOn ? [copilotUsage(fields(before.usage))] : []);
+  return usageWithout(copilotUsage(fields(now.usage)), countsOn ? [copilotUsage(fields(before.usage))] : []);
 }

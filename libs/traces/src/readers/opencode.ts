@@ -1,5 +1,5 @@
 import { sideThreads } from '@economizer/contracts/side-threads';
-import { promptTokens } from '@economizer/pricing/usage';
+import { isPlaceholder } from '@economizer/pricing/usage';
 import type { RawCall } from '../capture/call';
 import { count, type Fields, fields, integer, isFields, list, name, text, time } from '../fields';
 import type { Format } from './format';
@@ -35,7 +35,7 @@ function readMessage(message: Fields, recording: Recording): void {
   for (const [step, { tokens, cost }] of (steps.length > 0 ? steps : [info]).entries()) {
     const { input, output, reasoning, cache } = fields(tokens);
     const usage = disjointUsage(input, fields(cache).read, fields(cache).write, count(output) + count(reasoning));
-    if (promptTokens(usage) + usage.output === 0) continue;
+    if (isPlaceholder({ usage })) continue;
     recording.request(info.modelID, usage, {
       at,
       subagent: info.summary === true ? sideThreads.compaction : undefined,

@@ -1,12 +1,12 @@
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { TaskEnd } from '@economizer/contracts/trace';
-import { promptTokens } from '@economizer/pricing/usage';
+import { isPlaceholder } from '@economizer/pricing/usage';
 import type { RawCall } from '../capture/call';
 import { contentOf, type Fields, fields, list, name, text, time } from '../fields';
 import type { Format, Reader } from './format';
 import type { Recording } from './recording';
 import type { RequestFacts } from './request';
-import { disjointUsage, withLifetimes } from './usage';
+import { disjointUsage } from './usage';
 
 const endings = new Map<unknown, TaskEnd['reason']>([
   ['stop', 'completed'],
@@ -62,10 +62,8 @@ class PiReader implements Reader {
   private request(counts: Fields, facts: RequestFacts, id: unknown): void {
     const { model, provider, effort } = this.settings;
     const { input, cacheRead, cacheWrite, cacheWrite1h, output, cost } = counts;
-    const usage = withLifetimes(disjointUsage(input, cacheRead, cacheWrite, output), {
-      ephemeral_1h_input_tokens: cacheWrite1h,
-    });
-    if (promptTokens(usage) + usage.output === 0) return;
+    const usage = disjointUsage(input, cacheRead, cacheWrite, output, cacheWrite1h);
+    if (isPlaceholder({ usage })) return;
     const identity = facts.at === undefined ? undefined : [id, facts.at, usage];
     this.recording.request(model, usage, { ...facts, provider, effort, identity, usd: fields(cost).total });
     this.recording.task.billing ??= subscriptions.test(text(provider) ?? '') ? 'subscription' : undefined;

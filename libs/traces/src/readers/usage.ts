@@ -1,40 +1,35 @@
 import type { Usage } from '@economizer/contracts/trace';
+import { tokenClasses } from '@economizer/pricing/usage';
 import { count, type Fields, fields } from '../fields';
 
+/** From counts that do not overlap. `forAnHour` is the part of `written` that the cache keeps for an hour. */
+export function disjointUsage(
+  input: unknown,
+  read: unknown,
+  written: unknown,
+  output: unknown,
+  forAnHour?: unknown,
+): Usage {
+  const cacheWrite1h = Math.min(count(written), count(forAnHour));
+  const cacheWrite = count(written) - cacheWrite1h;
+  return { input: count(input), cacheRead: count(read), cacheWrite, cacheWrite1h, output: count(output) };
+}
+
 /** From counts in which the prompt includes what was read from the cache and written to it. */
-export function inclusiveUsage(prompt: unknown, read: unknown, written: unknown, output: unknown): Usage {
-  const [cacheRead, cacheWrite] = [count(read), count(written)];
-  const input = count(count(prompt) - cacheRead - cacheWrite);
-  return { input, cacheRead, cacheWrite, cacheWrite1h: 0, output: count(output) };
-}
-
-/** From counts that are disjoint already. */
-export function disjointUsage(input: unknown, read: unknown, written: unknown, output: unknown): Usage {
-  return {
-    input: count(input),
-    cacheRead: count(read),
-    cacheWrite: count(written),
-    cacheWrite1h: 0,
-    output: count(output),
-  };
-}
-
-/** Moves the writes that Anthropic's `cache_creation` says were for an hour into their own class. */
-export function withLifetimes(usage: Usage, cacheCreation: unknown): Usage {
-  const hour = Math.min(usage.cacheWrite, count(fields(cacheCreation).ephemeral_1h_input_tokens));
-  return hour === 0 ? usage : { ...usage, cacheWrite: usage.cacheWrite - hour, cacheWrite1h: hour };
+export function inclusiveUsage(
+  prompt: unknown,
+  read: unknown,
+  written: unknown,
+  output: unknown,
+  forAnHour?: unknown,
+): Usage {
+  return disjointUsage(count(prompt) - count(read) - count(written), read, written, output, forAnHour);
 }
 
 export function anthropicUsage(usage: Fields): Usage {
-  return withLifetimes(
-    disjointUsage(
-      usage.input_tokens,
-      usage.cache_read_input_tokens,
-      usage.cache_creation_input_tokens,
-      usage.output_tokens,
-    ),
-    usage.cache_creation,
-  );
+  const { input_tokens: input, cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
+  const forAnHour = fields(usage.cache_creation).ephemeral_1h_input_tokens;
+  return disjointUsage(input, read, written, usage.output_tokens, forAnHour);
 }
 
 /** Chat Completions or Responses, also as LiteLLM and OpenRouter extend them. */
@@ -49,10 +44,9 @@ export function openAiUsage(usage: Fields): Usage {
 }
 
 /** What is left of a total without these parts of it. */
-export function less(total: Usage, parts: readonly Usage[]): Usage {
+export function usageWithout(total: Usage, parts: readonly Usage[]): Usage {
   const rest = { ...total };
-  for (const part of parts)
-    for (const kind of Object.keys(rest) as (keyof Usage)[]) rest[kind] = count(rest[kind] - part[kind]);
+  for (const part of parts) for (const kind of tokenClasses) rest[kind] = count(rest[kind] - part[kind]);
   return rest;
 }
 

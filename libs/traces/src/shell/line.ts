@@ -8,7 +8,7 @@ import { type Operator, plainCommands } from './plain';
 export interface SimpleCommand {
   /** Without wrappers that change nothing, such as `timeout 60`. */
   program: string;
-  args: string[];
+  args: readonly string[];
   env: string[];
   /** Where it runs, after any `cd`. */
   folder: string;

@@ -89,15 +89,7 @@ function gitRole(args: readonly string[]): CommandRole {
   return verb === 'stash' && next === 'show' ? 'read' : (gitRoles.get(verb) ?? 'other');
 }
 
-export function roleOf({
-  program,
-  args,
-  writes,
-}: {
-  program: string;
-  args: readonly string[];
-  writes?: string;
-}): CommandRole {
+export function roleOf({ program, args, writes }: Pick<SimpleCommand, 'program' | 'args' | 'writes'>): CommandRole {
   const name = familyOf(program);
   const toFile = writes !== undefined && !writes.startsWith('/dev/');
   if (editors.has(name) || editsInPlace(name, args)) return 'edit';

@@ -4,7 +4,7 @@ import { type Fields, name, text } from '../fields';
 import { asInReplies } from '../readers/claude-totals';
 import { geminiUsage } from '../readers/gemini';
 import type { RequestFacts } from '../readers/request';
-import { disjointUsage, inclusiveUsage, withLifetimes } from '../readers/usage';
+import { disjointUsage, inclusiveUsage } from '../readers/usage';
 
 // What each agent's log records mean. An attribute that is not named here or in `observations.ts` is never kept.
 
@@ -47,9 +47,7 @@ const claudeCode: Dialect = {
         return { type: 'prompt' };
       case 'api_request': {
         const { input_tokens: input, cache_read_tokens: read, cache_creation_tokens: written } = record;
-        const usage = withLifetimes(disjointUsage(input, read, written, record.output_tokens), {
-          ephemeral_1h_input_tokens: record.cache_creation_1h_tokens,
-        });
+        const usage = disjointUsage(input, read, written, record.output_tokens, record.cache_creation_1h_tokens);
         const { speed, effort, 'anthropic.provider': provider } = record;
         const facts = {
           subagent: claudeThread(record),
