@@ -87,7 +87,7 @@ describeWith(['chromium'], 'signing in to the dashboard', () => {
 
     await paste(page, ` ${viewer.token} `);
     await page.getByText('Settings in force').waitFor();
-    expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual(['Download CSV']);
+    expect(await page.getByRole('main').getByRole('button').count()).toBe(0);
     expect((await page.context().storageState()).origins).toEqual([]);
 
     await service.api.call(revokeToken, { params: { id: viewer.id } });
