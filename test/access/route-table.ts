@@ -32,6 +32,7 @@ const fillers: Record<string, unknown> = {
   commits: [{ sha: '0'.repeat(40) }],
   v: 1,
   parts: [],
+  requests: [],
   repos: [],
   question: { turns: 1, budget: 1, strain: { calls: 1, edits: 1, errors: 1, repeatShare: 0 }, actions: [{ did: 'x' }] },
 };

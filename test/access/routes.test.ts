@@ -112,6 +112,8 @@ describe('the route table', () => {
     const changing = guarded.filter(({ name, roles }) => !name.startsWith('GET') && roles.join() !== 'admin');
     expect(changing.map(({ name, roles }) => `${name}: ${roles.join()}`).sort()).toEqual([
       'DELETE /v1/dashboard/session: adapter,viewer',
+      // It changes nothing, but its input is too long for an address.
+      'POST /v1/bill: adapter,viewer',
       'POST /v1/events: adapter',
       'POST /v1/logs: telemetry,adapter',
       'POST /v1/loops/verdict: adapter',

@@ -14,7 +14,8 @@ import { Outbox, type Shortfall } from './spool/outbox';
 
 export type { Usage } from '@economizer/contracts/trace';
 export type { RawCall } from '@economizer/traces/capture/call';
-export type { Conversation, Reaction } from './conversation/conversation';
+export type { Conversation } from './conversation/conversation';
+export type { Reaction } from './conversation/reaction';
 export type { Ending, Shortfall };
 
 /** `cacheLifetime` and `trials` repeat parts of `values`. */

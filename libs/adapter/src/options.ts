@@ -1,4 +1,5 @@
 import { homeFolder } from './connection';
+import { isTurnedOn } from './disabled';
 
 export type Env = NodeJS.ProcessEnv;
 
@@ -12,6 +13,8 @@ export interface Options {
   flushMs: number;
   spoolBytes: number;
   workload?: string;
+  /** The person wants neither the line at the start nor the status line. */
+  isQuiet: boolean;
 }
 
 /** The first that is set names the workload. */
@@ -46,6 +49,7 @@ export function optionsOf(env: Env): Options {
     refreshMs: Math.max(100, numberIn(env, 'ECONOMIZER_REFRESH_MS') ?? 30_000),
     flushMs: numberIn(env, 'ECONOMIZER_FLUSH_MS') ?? 5_000,
     spoolBytes: (numberIn(env, 'ECONOMIZER_SPOOL_MB') ?? 64) * 2 ** 20,
+    isQuiet: isTurnedOn(env.ECONOMIZER_QUIET),
     workload: workload && Array.from(workload).slice(0, 100).join(''),
   };
 }

@@ -1,10 +1,10 @@
-import type { Turn } from '@economizer/contracts/digest';
 import type { Rates } from '@economizer/contracts/prices';
 import { pricedBy, type RequestEvent } from '@economizer/contracts/trace';
 import { ratesCosting } from './rates';
 import { addUsage, isPlaceholder, noUsage } from './usage';
 
 type Served = Pick<RequestEvent, 'model' | (typeof pricedBy)[number]>;
+type Turn = Served & Pick<RequestEvent, 'usage' | 'reportedUsd'>;
 
 /** Undefined for a model, tier and speed of whose requests the agent did not give the cost of all. */
 export type ReportedRates = (request: Served) => Rates | undefined;

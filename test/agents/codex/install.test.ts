@@ -6,6 +6,7 @@ import { until } from '../../harness/until';
 import { failing, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled, expectTwoPrompts } from '../suite/installs';
 import { useStage } from '../suite/stage';
+import { expectOnlyThePersonTold } from '../suite/status';
 import { inTerminal } from '../suite/terminal';
 import { filesBelow } from '../suite/world';
 import { approveHooks, codex, permissions } from './driver';
@@ -34,6 +35,7 @@ describe('Codex through install', () => {
       const choosing = setInterval(() => terminal.press('2'), 200);
       await terminal.shows('› 2.').finally(() => clearInterval(choosing));
       terminal.press('\r');
+      await terminal.shows('Economizer: applied 1 skill, loop guard.');
       await terminal.shows('the agent seems stuck');
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
       submit('Now the lexer.');
@@ -44,6 +46,7 @@ describe('Codex through install', () => {
       await terminal.stop();
     }
 
+    expectOnlyThePersonTold(world);
     await expectTwoPrompts(world, policy, world.requests().at(-1)!);
   });
 

@@ -3,6 +3,7 @@ import { until } from '../../harness/until';
 import { failing, redirectText, timesIn } from '../suite/behaviours';
 import { behavesWhenInstalled, expectTwoPrompts } from '../suite/installs';
 import { useStage } from '../suite/stage';
+import { expectOnlyThePersonTold, statusIn } from '../suite/status';
 import { inTerminal } from '../suite/terminal';
 import { copilot } from './driver';
 
@@ -26,6 +27,7 @@ describe('Copilot CLI through install', () => {
       terminal.press('\r');
       await terminal.shows('/ commands');
       await terminal.submit('Mend the parser.');
+      await terminal.shows('Economizer: applied 1 skill, loop guard.');
       await terminal.shows('the agent seems stuck');
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
       await terminal.submit('Now the lexer.');
@@ -36,6 +38,13 @@ describe('Copilot CLI through install', () => {
       await terminal.stop();
     }
 
+    expectOnlyThePersonTold(world);
+    expect((await statusIn(world)).levers[1]).toEqual({
+      lever: 'tools',
+      applied: false,
+      detail: expect.stringContaining('economizer install --launcher'),
+    });
+    expect(world.line.tasks()[0].task.assignment!.skipped).toEqual({ tools: 'unsupported' });
     await expectTwoPrompts(world, policy, world.requests().at(-1)!);
   });
 

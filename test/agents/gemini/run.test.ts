@@ -9,6 +9,7 @@ import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behav
 import { behavesWhenInstalled } from '../suite/installs';
 import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
+import { expectOnlyThePersonTold } from '../suite/status';
 import { inTerminal } from '../suite/terminal';
 import { keepsPipedTools, masksMcpTools, mcpServer } from '../suite/tools';
 import { gemini, settings } from './driver';
@@ -134,6 +135,7 @@ describe('Gemini CLI', () => {
     ]);
     const terminal = inTerminal(world, ['gemini', '--yolo', '-i', 'Mend the parser.']);
     try {
+      await terminal.shows('Economizer: applied 1 skill, loop guard.');
       await terminal.shows('seems stuck');
       await until('the first task arrives while the session is open', () => world.line.tasks()[0]?.end);
       await terminal.submit('Now the lexer.', endThenEnter);
@@ -142,6 +144,7 @@ describe('Gemini CLI', () => {
       await terminal.stop();
     }
 
+    expectOnlyThePersonTold(world);
     const [before, last] = [world.requests()[10], world.requests().at(-1)!];
     expect([timesIn(before.text, skills[0].text), timesIn(before.text, redirectText)]).toEqual([1, 1]);
     expect([timesIn(last.text, 'Mend the parser.'), timesIn(last.text, skills[0].text)]).toEqual([0, 1]);

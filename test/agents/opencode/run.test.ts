@@ -8,6 +8,7 @@ import { behavesWhenInstalled } from '../suite/installs';
 import { startLine } from '../suite/line';
 import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
+import { expectOnlyThePersonTold } from '../suite/status';
 import { inTerminal } from '../suite/terminal';
 import { masksMcpTools, mcpServer } from '../suite/tools';
 import { opencode } from './driver';
@@ -99,12 +100,15 @@ describe('OpenCode', () => {
     world.play(Array(11).fill({ calls: [{ name: 'read', input: { filePath: join(world.folder, 'nothing') } }] }));
     const terminal = inTerminal(world, ['opencode', '--prompt', 'Mend the parser.']);
     try {
-      await terminal.shows('seems stuck');
+      await terminal.shows('Economizer: applied 1 skill,');
+      // Its first lines are drawn over the earlier toast, letter by letter.
+      await terminal.shows('far past its budget');
       await until('the task arrives while the session is open', () => world.line.tasks()[0]?.end);
     } finally {
       await terminal.stop();
     }
 
+    expectOnlyThePersonTold(world);
     const { text, tools } = world.requests().at(-1)!;
     expect([timesIn(text, skills[0].text), timesIn(text, redirectText)]).toEqual([1, 1]);
     expect([maskedTools.includes('glob'), tools.includes('glob'), tools.includes('task')]).toEqual([true, false, true]);

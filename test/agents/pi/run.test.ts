@@ -6,6 +6,7 @@ import { drawnId } from '../suite/drawn';
 import { behavesWhenInstalled } from '../suite/installs';
 import { agreesWithImport } from '../suite/records';
 import { eventsOf, usageOf } from '../suite/stage';
+import { expectOnlyThePersonTold } from '../suite/status';
 import { inTerminal } from '../suite/terminal';
 import { pi } from './driver';
 import { addTools } from './tools';
@@ -64,12 +65,15 @@ describe('pi', () => {
     world.play(Array(11).fill({ calls: [pi.shell(failing)] }));
     const terminal = inTerminal(world, ['pi', 'Mend the parser.']);
     try {
+      await terminal.shows('Economizer: applied 1 skill, 2 masked tools, loop guard.');
       await terminal.shows('the agent seems stuck');
+      await terminal.shows('economizer: $');
       await until('the task arrives while the session is open', () => world.line.tasks()[0]?.end);
     } finally {
       await terminal.stop();
     }
 
+    expectOnlyThePersonTold(world);
     const { text, tools } = world.requests().at(-1)!;
     expect([timesIn(text, skills[0].text), timesIn(text, redirectText), tools.length]).toEqual([1, 1, 4]);
     const [task] = world.line.tasks();

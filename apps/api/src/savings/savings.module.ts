@@ -1,4 +1,5 @@
 import { Global, Module } from '@nestjs/common';
+import { BillController } from './bill.controller';
 import { Books } from './books';
 import { PlanController } from './plan.controller';
 import { PullRequestsController } from './pull-requests.controller';
@@ -11,6 +12,7 @@ import { TrialsController } from './trials.controller';
 @Global()
 @Module({
   controllers: [
+    BillController,
     SavingsController,
     TotalsController,
     PlanController,

@@ -64,6 +64,16 @@ export function registerAgents(program: CliCommand): void {
   switchCommand('on', 'Undo an `off` with the same options.').examples({ 'on compaction': 'On this machine' });
 
   program
+    .command('status')
+    .description(
+      'Show what your last conversation in this clone was given, what it cost, and why a skill was not served.',
+    )
+    .option('--agent <agent>', `${agentArgument} (default: the one used last)`)
+    .option('--conversation <id>', "another conversation on this machine, by the agent's own id")
+    .examples({ status: 'The details behind the line at the start of a conversation' })
+    .reports(() => import('./status'), 'showStatus');
+
+  program
     .command('doctor')
     .description('Find what is wrong with the server, token, spool, agents or model, and name the fix.')
     .examples({ doctor: 'Check everything, and send what waits in the spool; exits 1 on a problem' })

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mode } from '@economizer/contracts/names';
 import type { CallEvent, CatalogTool, RequestEvent, TraceEvent, TracePart } from '@economizer/contracts/trace';
 import type { Intervention } from '@economizer/loops/watcher';
@@ -7,26 +8,17 @@ import { attempt } from '../files';
 import { LivePin } from '../policy/live-pin';
 import type { PinnedPlan } from '../policy/pin';
 import type { Outbox } from '../spool/outbox';
+import { LiveStatus } from '../status/live-status';
+import type { StatusAnswer, StatusQuestion } from '../status/messages';
 import { Follower, type TranscriptSource } from './follower';
 import { Guard } from './guard';
 import { reportLateCommits } from './late-commits';
 import { LiveLevers } from './live-levers';
 import { MissedTools } from './missed-tools';
 import type { Setup } from './prepare';
+import type { Reaction } from './reaction';
 import type { Ending } from './task-buffer';
 import { type TaskFacts, Trace } from './trace';
-
-/** What to pass to the agent now. */
-export interface Reaction {
-  /** For the model, after all that it has been sent: skills, a redirect, a withdrawal. */
-  note?: string;
-  /** End the task, for this reason. */
-  stop?: string;
-  /** For the person. */
-  tell?: string;
-  /** Masked tools that the model has called, for a plugin that can offer them again at once. */
-  restored?: string[];
-}
 
 export type SideRequest = Pick<RequestEvent, 'model' | 'usage' | 'at'>;
 
@@ -35,7 +27,7 @@ export interface ConversationOptions {
   since: number;
   mayStop: boolean;
   /** Set under a headless `run`, which can stop the agent without a hook, and reports the last task's outcome on closing. */
-  owner?: { onStop: (message: string) => void };
+  owner?: { onStop: (message: string) => void; onStart: (line: string) => void };
 }
 
 const tickMs = 250;
@@ -50,6 +42,7 @@ export class Conversation {
   readonly pin: LivePin;
   readonly levers: LiveLevers;
   readonly missed: MissedTools;
+  readonly status: LiveStatus;
   /** The requests that levers have sent. */
   readonly ownRequests: SideRequest[] = [];
   private readonly trace: Trace;
@@ -77,6 +70,7 @@ export class Conversation {
       this.spentOn(thread, request);
     });
     this.missed = new MissedTools(setup, this.pin);
+    this.status = new LiveStatus(setup, this.pin);
     this.trace = new Trace(id, setup, outbox, () => this.pin.save());
     this.workspace = new Workspace(root);
     // The checkout is listed now, and not while a hook waits.
@@ -113,7 +107,9 @@ export class Conversation {
 
   /** A request that the transcript leaves out, such as for a title. It is not a turn, so it counts as a thread of its own. */
   spentOn(purpose: string, { model, usage, at }: SideRequest): void {
-    this.trace.place(this.levers.amended({ type: 'request', subagent: purpose, model, usage, at }), Infinity);
+    const request = this.levers.amended({ type: 'request', subagent: purpose, model, usage, at });
+    this.trace.place(request, Infinity);
+    this.status.see(request);
   }
 
   /** A prompt has been submitted. */
@@ -122,7 +118,7 @@ export class Conversation {
     this.resetGuard();
     this.endedAt = undefined;
     if (this.follower) this.trace.expect();
-    else this.trace.begin(this.setup.pin.tasks, facts);
+    else this.begin(this.setup.pin.tasks, facts);
   }
 
   /** The only way from a tool call to an event: it keeps only the words known to be harmless. */
@@ -167,7 +163,23 @@ export class Conversation {
       // The owner tells the person itself, once the agent has exited.
       tell: joined(messageOf('notify'), this.options.owner ? undefined : missed.tell),
       restored: missed.restored,
+      // After the notes, which count as applied once they are taken.
+      startLine: isSubagent ? undefined : this.announce(),
     };
+  }
+
+  /** Gives the line for the start, once, where a hook is to show it. A headless agent's output is left alone. */
+  announce(): string | undefined {
+    const line = this.status.takeStartLine();
+    if (line) this.options.owner?.onStart(line);
+    return this.mode === 'interactive' ? line : undefined;
+  }
+
+  async readStatus(question: StatusQuestion): Promise<StatusAnswer> {
+    // A task's last request is read once its end has settled.
+    await sleep(settleMs + tickMs);
+    this.tick(false);
+    return this.status.read(question);
   }
 
   /** The agent has finished its answer to a prompt. A followed transcript tells the reason itself. */
@@ -207,7 +219,7 @@ export class Conversation {
     const isWatched = this.follower?.source.isWatched?.() ?? false;
     if (this.trace.current?.header.prompt !== task.prompt) {
       if (isWatched) this.resetGuard();
-      this.trace.begin(task.prompt, task);
+      this.begin(task.prompt, task);
     }
     for (const event of events) {
       if (this.follower?.source.isReportedByHook?.(event)) continue;
@@ -218,8 +230,15 @@ export class Conversation {
     if (end) this.trace.end(end);
   }
 
+  private begin(prompt: number, facts: TaskFacts): void {
+    this.trace.begin(prompt, facts);
+    this.status.begin(prompt, facts.billing);
+  }
+
   private add(event: TraceEvent): void {
-    this.trace.add(this.levers.see(this.levers.amended(event)));
+    const amended = this.levers.see(this.levers.amended(event));
+    this.trace.add(amended);
+    this.status.see(amended);
     if (event.type === 'call') this.missed.see(event);
   }
 
@@ -274,5 +293,6 @@ export class Conversation {
 
   private send(): void {
     this.trace.send(this.options.owner !== undefined);
+    this.status.save();
   }
 }

@@ -1,7 +1,7 @@
 import { toolKey } from '@economizer/tools/agents/known';
 import type { LivePin } from '../policy/live-pin';
 import { masksOf } from '../policy/pin';
-import type { Reaction } from './conversation';
+import type { Reaction } from './reaction';
 import type { Setup } from './prepare';
 
 /** Launch flags hold until the agent exits. OpenCode picks its tools for each request, and pi for each prompt. */

@@ -8,6 +8,7 @@ import { Pins } from '../policy/pins';
 import { refusalsOf } from '../policy/refusals';
 import { Service } from '../service/service';
 import type { Outbox } from '../spool/outbox';
+import { statusEvent } from '../status/messages';
 import { daemonSocket } from './address';
 
 /** The agent's process, under `run`. */
@@ -25,6 +26,8 @@ export interface Run {
   applied: Applied;
   /** The guard has stopped a headless task. */
   onStop: (message: string) => void;
+  /** What was applied to a headless task. */
+  onStart: (line: string) => void;
 }
 
 /** What a hook knows of its conversation. Under `run`, what was settled at launch takes precedence. */
@@ -88,7 +91,9 @@ export class Host {
     if (lever === undefined || event === undefined) return (await this.translator()).hook(hook);
     const { id, session_id: session } = hook.payload;
     const named = name(id ?? session);
-    return (named === undefined ? this.first : await this.find(named))?.levers.answer(lever, event, hook.payload);
+    const conversation = named === undefined ? this.first : await this.find(named);
+    if (hook.event === statusEvent) return conversation?.readStatus(hook.payload);
+    return conversation?.levers.answer(lever, event, hook.payload);
   }
 
   /** Opens a conversation unless it is open. Undefined where its repository is not captured: do nothing then. */
@@ -138,7 +143,7 @@ export class Host {
       since: isFirst ? run.launched.startedAt : Date.now() - (opening.isNew ? Infinity : promptLeadMs),
       // Agents exit 0 on a hook's stop. Without `run` to say otherwise, CI would turn green on half-done work.
       mayStop: owned || !isHeadless,
-      owner: owned ? { onStop: run.onStop } : undefined,
+      owner: owned ? run : undefined,
     });
     if (inherited) {
       this.flagged.add(conversation);

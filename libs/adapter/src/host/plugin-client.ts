@@ -1,16 +1,19 @@
 // For a plugin that runs inside an agent with Node's modules at hand. It is bundled into that plugin.
 import { execFile } from 'node:child_process';
-import type { Reaction } from '../conversation/conversation';
+import type { Reaction } from '../conversation/reaction';
 import { within } from '@economizer/network/deadline';
 import { isDisabled } from '../disabled';
 import { numberIn } from '../options';
 import { runSocket } from './address';
+import type { StatusAnswer } from '../status/messages';
 import { relay } from './relay';
 
 /** For a host that has hung. A healthy one answers a tool call at once, and a start within the policy's deadline. */
 const timeoutMs = { opening: 8_000, other: 1_000 };
 
-export interface PluginAnswer extends Reaction {
+export interface PluginAnswer extends Reaction, StatusAnswer {
+  /** In answer to a prompt: whether to keep a status line. */
+  showsStatus?: boolean;
   /** The levers whose messages the plugin is to send, as `LEVER.EVENT`. */
   levers?: string[];
   /** The plugin is to have the agent compact, and then to tell the person this. */

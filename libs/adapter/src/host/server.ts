@@ -21,7 +21,10 @@ export function hookServer(answer: Answerer): Server {
       env,
       hasOwnEnv: isFields(sent),
     });
-    return result === undefined ? '' : JSON.stringify(result);
+    return [result ?? []]
+      .flat()
+      .map((line) => JSON.stringify(line))
+      .join('\n');
   }
 
   return createServer((request, response) => {

@@ -24,8 +24,10 @@ export class LivePin {
     const { service, audience, pin, levers } = setup;
     this.pin = pin;
     this.pins = new Pins(service.options.home, audience.agent);
-    // A fork has its origin's pin, but numbers its own tasks.
-    pin.tasks = this.pins.of(id)?.tasks ?? 0;
+    // A fork has its origin's pin, but counts its own tasks and usage.
+    const { tasks = 0, meter } = this.pins.of(id) ?? {};
+    Object.assign(pin, { tasks, meter, audience });
+    this.pins.setLatestOfClone(setup.root, id);
     if (pin.assignment) pin.assignment.applied.values = levers.applied(pin.plan.values, pin.assignment.applied.values);
     this.timer = setInterval(() => void this.refresh(), service.options.refreshMs).unref();
     this.save();
@@ -33,8 +35,8 @@ export class LivePin {
 
   /** Says which of the plan's masks were really put in force. */
   applied({ maskedTools = [], isBriefed }: Applied): void {
-    if (isBriefed) this.takeNotes();
     Object.assign(this.pin.assignment?.applied ?? {}, { maskedTools });
+    if (isBriefed) this.takeNotes();
     this.save();
   }
 
@@ -67,6 +69,15 @@ export class LivePin {
     pin.told = true;
     this.save();
     return notes;
+  }
+
+  /** Call it when all that can mask has had its turn. */
+  recordUnappliedMasks(): void {
+    const { plan, assignment } = this.pin;
+    if (!assignment || plan.maskedTools.length === 0) return;
+    if (assignment.applied.maskedTools.length === 0) (assignment.skipped ??= {}).tools = 'unsupported';
+    else delete assignment.skipped?.tools;
+    this.save();
   }
 
   /** Takes away the levers that the person has turned off meanwhile. What a launch has set stays until the next one. */

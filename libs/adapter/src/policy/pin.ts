@@ -1,8 +1,9 @@
 import type { GuardPolicy } from '@economizer/contracts/loops';
-import type { Policy } from '@economizer/contracts/policy';
+import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
 import { leverNamed } from '@economizer/levers/registry';
 import { plainName, untied } from '@economizer/tools/protection';
+import type { Meter } from '../status/meter';
 import type { AgentLevers } from './levers';
 
 /** What one conversation is to be given. Empty for the control arm. */
@@ -28,6 +29,9 @@ export interface Pin {
   tasks: number;
   /** By lever: what it remembers of the conversation. */
   memory: Record<string, object>;
+  /** These two are for `economizer status`. */
+  audience?: Audience;
+  meter?: Meter;
 }
 
 export interface Capabilities {

@@ -4,7 +4,7 @@ import { hashOf } from '@economizer/contracts/hash';
 import type { CacheLifetime } from '@economizer/contracts/names';
 import { dayMs } from '@economizer/format/day';
 import { isFields } from '@economizer/traces/fields';
-import { attempt, readJson, readText, removeOlderThan, writeWhole } from '../files';
+import { attempt, changedAt, readJson, readText, removeOlderThan, writeWhole } from '../files';
 import type { Pin, PinnedPlan } from './pin';
 
 /** Agents keep their own transcripts for about a month. */
@@ -53,6 +53,19 @@ export class Pins {
 
   setLatest(cwd: string, conversation: string): void {
     attempt(() => writeWhole(this.fileOf('latest', cwd), conversation));
+  }
+
+  /** Likewise in any folder of a clone. */
+  latestOfClone(root: string): string | undefined {
+    return readText(this.fileOf('clone', root));
+  }
+
+  setLatestOfClone(root: string, conversation: string): void {
+    attempt(() => writeWhole(this.fileOf('clone', root), conversation));
+  }
+
+  savedAt(conversation: string): number {
+    return changedAt(this.fileOf(conversation));
   }
 
   removeOld(): void {

@@ -57,7 +57,10 @@ export class Supervisor {
         this.attempts.child.end(agent.stopSignal ?? 'SIGINT', agent.stopSignal ? 0 : graceMs, graceMs, inner);
       });
     };
-    this.host = new Host(agent, () => this.outbox, { launched: this.launched, setup, applied: launch.applied, onStop });
+    // A script may read standard error too, or join it with the output.
+    const onStart = (line: string): void => void (process.stderr.isTTY && request.say(line));
+    const run = { launched: this.launched, setup, applied: launch.applied, onStop, onStart };
+    this.host = new Host(agent, () => this.outbox, run);
     this.attempts = new Attempts(first, prepared, this.host, this.launched, request.say);
   }
 
@@ -68,6 +71,8 @@ export class Supervisor {
     const { first } = this.host;
     const { stopMessage } = attempts;
     await quietly(this.host.closeIdle(0));
+    // Where no hook has run, it is still untold.
+    first?.announce();
     if (stopMessage) say(stopMessage.replace(/^Economizer /, ''));
 
     const wasInterrupted = attempts.child.wasSignalled || (exit.signal !== undefined && !stopMessage);

@@ -85,3 +85,10 @@ export async function request(connection: Connection, wanted: HttpRequest): Prom
 export function problemOf({ status, json }: HttpAnswer): string | undefined {
   return isFields(json) && json.status === status && typeof json.detail === 'string' ? json.detail : undefined;
 }
+
+/** Leaves out what is empty. */
+export function queryOf(parameters: Record<string, string | undefined>): string {
+  return Object.entries(parameters)
+    .flatMap(([name, value]) => (value ? `${name}=${encodeURIComponent(value)}` : []))
+    .join('&');
+}

@@ -11,6 +11,7 @@ import { isLocal } from '@economizer/network/loopback';
 import { type Env, type Options, optionsOf } from '../options';
 import { isPolicy, isTexts } from '../policy/check';
 import { Cached } from './cached';
+import { queryOf } from './http';
 import { httpTransport, type Transport } from './transport';
 
 type Me = Answer<typeof whoAmI>;
@@ -50,10 +51,7 @@ export class Service {
   }
 
   policyFor(audience: Audience): Cached<Policy> {
-    const given = Object.entries<string | undefined>(audience).flatMap(([name, value]) =>
-      value ? `${name}=${encodeURIComponent(value)}` : [],
-    );
-    return new Cached(this.connection, this.options, `/v1/policy?${given.join('&')}`, isPolicy);
+    return new Cached(this.connection, this.options, `/v1/policy?${queryOf(audience)}`, isPolicy);
   }
 
   /** Whether installed hooks may trace a repository. A remote server gets only those that its capture patterns name. */

@@ -132,7 +132,7 @@ export function register(on: On): void {
   });
   on('turn.complete', async ($, event, next) => {
     if (event.agentId !== undefined) return next(event);
-    await parts?.tell((part) => part.onTurnEnd?.());
+    await parts?.endTurn();
     await ask($, 'TurnComplete', {});
     return next(event);
   });

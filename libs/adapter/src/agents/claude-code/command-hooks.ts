@@ -1,4 +1,5 @@
 // The plugin's ordinary hooks, which do what Claude Code does not let the mod do.
+import { textForPerson } from '../../conversation/reaction';
 import { hookCommand } from '../../host/hook-command';
 import type { Answer } from './messages';
 
@@ -40,13 +41,13 @@ export function commandEvent(sent: string): string | undefined {
 /** What a command hook prints. */
 export function commandOutput(
   event: string,
-  { note, stop, tell, instructions }: Answer = {},
+  { note, stop, instructions, ...told }: Answer = {},
 ): object | string | undefined {
   // Whatever this one prints is added to the request for a summary.
   if (event === 'PreCompact') return instructions;
   return {
     ...(note && { hookSpecificOutput: { hookEventName: event, additionalContext: note } }),
     ...(stop && { continue: false, stopReason: stop }),
-    systemMessage: tell,
+    systemMessage: textForPerson(told),
   };
 }

@@ -1,4 +1,5 @@
-import type { Reaction } from '../../conversation/conversation';
+import type { Reaction } from '../../conversation/reaction';
+import type { StatusAnswer } from '../../status/messages';
 
 /**
  * How far Claude Code lets the plugin act.
@@ -47,7 +48,9 @@ export interface OpenMessage extends Message {
   variables: string[];
 }
 
-export interface Answer extends Reaction {
+export interface Answer extends Reaction, StatusAnswer {
+  /** Whether to show the cost and the state of the cache below the prompt. */
+  showsStatus?: boolean;
   /** The levers whose messages the mod is to send, as `LEVER.EVENT`. */
   levers?: string[];
   /** By lever. Absent where they are unchanged. */

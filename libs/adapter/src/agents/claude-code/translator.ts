@@ -128,6 +128,7 @@ export class ClaudeTranslator implements Translator {
     return {
       socket,
       reach,
+      showsStatus: conversation.status.isShown,
       levers: conversation.levers.active,
       values: conversation.levers.values,
       inForce: [...(isLaunched ? conversation.levers.setAtLaunch : []), ...conversation.levers.lowered],

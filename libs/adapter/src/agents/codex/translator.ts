@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { name, text } from '@economizer/traces/fields';
 import { codex } from '@economizer/traces/readers/codex';
-import type { Conversation, Reaction } from '../../conversation/conversation';
+import type { Conversation } from '../../conversation/conversation';
+import { type Reaction, textForPerson } from '../../conversation/reaction';
 import { attempt, changedAt } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
@@ -23,9 +24,9 @@ export interface Answer {
   isLast?: boolean;
 }
 
-function answerOf(event: string, { note, tell, stop }: Reaction): Answer {
+function answerOf(event: string, { note, stop, ...told }: Reaction): Answer {
   return {
-    systemMessage: tell,
+    systemMessage: textForPerson(told),
     hookSpecificOutput: note === undefined ? undefined : { hookEventName: event, additionalContext: note },
     isLast: stop === undefined ? undefined : true,
   };

@@ -2,7 +2,8 @@ import { hashOf } from '@economizer/contracts/hash';
 import type { TraceEvent } from '@economizer/contracts/trace';
 import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { copilot, copilotCall } from '@economizer/traces/readers/copilot';
-import type { Conversation, Reaction } from '../../conversation/conversation';
+import type { Conversation } from '../../conversation/conversation';
+import { type Reaction, textForPerson } from '../../conversation/reaction';
 import { readText } from '../../files';
 import type { Host, Launched, Opening } from '../../host/host';
 import { watchOpenFiles } from '../../run/open-files';
@@ -23,11 +24,11 @@ const clockSlackMs = 2_000;
 /** Copilot writes the end of its transcript after its last hook. */
 const lastWriteMs = 1_000;
 
-function answerOf({ note, tell }: Reaction): object | undefined {
-  if (!note && !tell) return undefined;
-  return tell === undefined
-    ? { additionalContext: note }
-    : { type: 'progress', message: tell, additionalContext: note };
+/** Copilot shows a progress line and then discards it whole, so a note for the model needs a line of its own. */
+function answerOf({ note, ...told }: Reaction): object[] {
+  const message = textForPerson(told);
+  const lines = [message && { type: 'progress', message }, note && { additionalContext: note }];
+  return lines.filter((line) => typeof line === 'object');
 }
 
 /** The trace comes from the transcript. Copilot writes that late, so hooks feed the guard, and carry notes back. */

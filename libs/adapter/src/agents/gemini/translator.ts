@@ -4,7 +4,8 @@ import { sideThreads } from '@economizer/contracts/side-threads';
 import type { Mode } from '@economizer/contracts/names';
 import { contentOf, type Fields, fields, isFields, name, text } from '@economizer/traces/fields';
 import { gemini, geminiCall } from '@economizer/traces/readers/gemini';
-import type { Conversation, Reaction } from '../../conversation/conversation';
+import type { Conversation } from '../../conversation/conversation';
+import { type Reaction, textForPerson } from '../../conversation/reaction';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
@@ -27,7 +28,8 @@ async function modeOfProcess(env: Env): Promise<Mode> {
 }
 
 /** Added context is dropped where the tool itself reports an error. The note then joins the error. */
-function answerOf(event: string, { note, stop, tell }: Reaction, error?: string): object | undefined {
+function answerOf(event: string, { note, stop, ...told }: Reaction, error?: string): object | undefined {
+  const tell = textForPerson(told);
   if (!stop && !note && !tell) return undefined;
   if (stop) return { continue: false, stopReason: stop };
   const withNote =

@@ -43,6 +43,10 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     titled: (id, spent) => masks.has(id) && void ask('titled', { id, ...spent }),
   });
 
+  function toast(message: string | undefined, variant: 'info' | 'warning'): void {
+    if (message) void client.tui.showToast({ body: { message, variant } }).catch(() => undefined);
+  }
+
   /** Stored with the result, the note is in every later request too, also after a resume. */
   async function append(part: Part, note: string): Promise<void> {
     const { state = {}, sessionID, messageID, id } = part;
@@ -72,6 +76,8 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
         true,
       );
     }
+    toast(answer.startLine && `Economizer: ${answer.startLine}`, 'info');
+    toast(answer.tell, 'warning');
     masks.set(path.id, answer.masks ?? []);
     unoffered.add(path.id);
     levers.set(path.id, answer.levers);
@@ -97,7 +103,7 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     const user = messages.findLast(({ info }) => info.role === 'user')?.info;
     if (user) user.tools = { ...Object.fromEntries((masks.get(id) ?? []).map((tool) => [tool, false])), ...user.tools };
 
-    if (tell) void client.tui.showToast({ body: { message: tell, variant: 'warning' } }).catch(() => undefined);
+    toast(tell, 'warning');
     if (abort) await client.session.abort({ path: { id: abort } });
     else if (note && carrier) await append(carrier, note);
   }

@@ -1,5 +1,7 @@
 // A pi extension. It runs inside the agent, and only passes messages to the host.
-import { connectToHost, type PluginAnswer } from '../../host/plugin-client';
+import { statusEvent } from '../../status/messages';
+import { StatusLine } from '../../status/status-line';
+import { type Ask, connectToHost, type PluginAnswer } from '../../host/plugin-client';
 import { summaryInstructions } from '@economizer/levers/compaction-texts';
 import { compactionDue } from '../../host/plugin-compaction';
 import { useOpenAiFlex } from '../../host/plugin-flex';
@@ -32,7 +34,7 @@ interface Context {
   cwd: string;
   hasUI: boolean;
   model?: { provider: string };
-  ui: { notify(text: string, level: 'info' | 'warning'): void };
+  ui: { notify(text: string, level: 'info' | 'warning'): void; setStatus(key: string, text?: string): void };
   sessionManager: {
     getSessionId(): string;
     getSessionFile(): string | undefined;
@@ -59,6 +61,24 @@ function cacheLifetimeMs(model = ''): number {
   return 60_000 * (process.env.PI_CACHE_RETENTION === 'long' ? long : usual);
 }
 
+function cacheExpiryIn({ sessionManager }: Context): number | undefined {
+  const last = sessionManager.getEntries().findLast(({ message }) => message?.role === 'assistant')?.message;
+  return last && last.timestamp + cacheLifetimeMs(last.model);
+}
+
+/** pi's footer has a line for extensions, in which each has its own part. */
+function statusLineOf(ask: Ask<PluginAnswer>, context: Context): StatusLine {
+  const id = context.sessionManager.getSessionId();
+  return new StatusLine({
+    read: () => ask(statusEvent, { id, cacheExpiresAt: cacheExpiryIn(context) }),
+    show: (text) => context.ui.setStatus('economizer', text && `economizer: ${text}`),
+    after(ms, work) {
+      const timer = setTimeout(() => void work().catch(() => undefined), ms).unref();
+      return { cancel: () => clearTimeout(timer) };
+    },
+  });
+}
+
 export default function economizer(pi: Pi): void {
   const ask = connectToHost('pi', hookArguments, import.meta.url);
   if (!ask) return;
@@ -69,9 +89,11 @@ export default function economizer(pi: Pi): void {
   let isSameTurn = false;
   let answered: Promise<unknown> = Promise.resolve();
   let views: ViewClient | undefined;
+  let status: StatusLine | undefined;
   const executed = new Set<string | undefined>();
 
-  function react({ note, stop, tell }: PluginAnswer, context: Context): string | undefined {
+  function react({ note, stop, tell, startLine }: PluginAnswer, context: Context): string | undefined {
+    if (startLine) context.ui.notify(`Economizer: ${startLine}`, 'info');
     if (tell) context.ui.notify(tell, 'warning');
     if (stop) context.abort();
     return note;
@@ -85,11 +107,11 @@ export default function economizer(pi: Pi): void {
 
   /** Like pi's own, a compaction of ours comes only between prompts. */
   const compactedIfDue = async (session: string, levers: string[] | undefined, context: Context): Promise<boolean> => {
-    const last = context.sessionManager.getEntries().findLast(({ message }) => message?.role === 'assistant')?.message;
+    const expiresAt = cacheExpiryIn(context);
     const notice = await compactionDue(ask, levers, {
       id: session,
       contextTokens: context.getContextUsage()?.tokens ?? 0,
-      isColdReturn: last && Date.now() - last.timestamp > cacheLifetimeMs(last.model),
+      isColdReturn: expiresAt !== undefined && Date.now() > expiresAt,
     });
     if (!notice) return false;
     const isDone = await new Promise<boolean>((resolve) =>
@@ -118,6 +140,7 @@ export default function economizer(pi: Pi): void {
       { id, cwd, hasUI, file, isNew, prompt, args: process.argv.slice(2), tools },
       true,
     );
+    if (answer.showsStatus) status ??= statusLineOf(ask, context);
     if (showsViews(answer.levers)) views ??= new ViewClient(ask, id);
     if (answer.masks && String(answer.masks) !== String(masked)) {
       masked = answer.masks;
@@ -143,6 +166,7 @@ export default function economizer(pi: Pi): void {
     return shown === content ? undefined : { content: shown };
   });
   pi.on('message_end', async ({ message }, context) => {
+    if (message.role === 'assistant') status?.stepped();
     if (!hasFile) await ask('record', { id, record: { type: 'message', message } });
     // A call of an unknown tool, or with bad arguments, has no `tool_result` to carry a note.
     const note =
@@ -151,6 +175,12 @@ export default function economizer(pi: Pi): void {
   });
   pi.on('session_compact', () => ask('compacted', { id }));
   // A headless pi exits without printing this event if a handler keeps it waiting.
-  pi.on('agent_end', () => void (answered = ask('answered', { id })));
-  pi.on('session_shutdown', () => answered.then(() => ask('closed', { id })));
+  pi.on('agent_end', () => {
+    answered = ask('answered', { id });
+    status?.refresh();
+  });
+  pi.on('session_shutdown', () => {
+    status?.stop();
+    return answered.then(() => ask('closed', { id }));
+  });
 }

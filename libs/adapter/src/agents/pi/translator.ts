@@ -54,6 +54,11 @@ export class PiTranslator implements Translator {
     const file = text(payload.file);
     conversation.follow({ format: pi, file: () => file, catalog: tools.filter((tool) => !masks.includes(tool.name)) });
     conversation.beginTask();
-    return { masks, levers: conversation.levers.active, ...conversation.take() };
+    return {
+      masks,
+      levers: conversation.levers.active,
+      showsStatus: conversation.status.isShown,
+      ...conversation.take(),
+    };
   }
 }

@@ -68,6 +68,7 @@ export async function ask($: Engine, event: string, message: Message, opens = fa
       text = (await $.process.run([...hookArguments, event], { stdin: payload, timeoutMs: ms })).stdout;
     const answer = JSON.parse(text || '{}') as Answer;
     socket = answer.socket ?? (text ? socket : undefined);
+    if (answer.startLine) $.ui.log(answer.startLine);
     if (answer.tell) $.ui.toast(answer.tell);
     levers = answer.levers ?? levers;
     parts?.update(answer);

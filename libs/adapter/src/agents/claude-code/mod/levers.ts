@@ -1,6 +1,8 @@
 // Part of the mod: it runs inside the agent, without Node.
 import type { ModPart, ModSession, Spawn, Step } from '@economizer/levers/claude/mod';
 import { modParts } from '@economizer/levers/claude/parts';
+import { statusEvent } from '../../../status/messages';
+import { StatusLine } from '../../../status/status-line';
 import type { Chunk, StepResult, Stream } from '../engine';
 import type { Answer } from '../messages';
 
@@ -20,6 +22,8 @@ export class ModLevers {
   private readonly lastModels = new Map<string | undefined, string>();
   private readonly shown = new Map<string, string>();
   private status?: string;
+  private costLine?: StatusLine;
+  private cost?: string;
   private values: Record<string, string> = {};
   private inForce: string[] = [];
   private hasHadValues = false;
@@ -42,7 +46,8 @@ export class ModLevers {
   }
 
   /** Takes what the host says of the levers in any of its answers. */
-  update({ values = this.values, inForce = this.inForce }: Answer): void {
+  update({ values = this.values, inForce = this.inForce, showsStatus }: Answer): void {
+    if (showsStatus) this.costLine ??= this.newCostLine();
     [this.values, this.inForce] = [values, inForce];
     this.hasHadValues ||= Object.keys(values).length > 0;
     this.showStatus();
@@ -63,7 +68,14 @@ export class ModLevers {
     return (this.lastModels.get(undefined) ?? chosen) !== chosen;
   }
 
+  async endTurn(): Promise<void> {
+    await this.tell((part) => part.onTurnEnd?.());
+    this.costLine?.refresh();
+  }
+
   async leave(): Promise<void> {
+    this.costLine?.stop();
+    this.cost = undefined;
     await this.tell((part) => part.onLeave?.());
     this.update({ values: {} });
   }
@@ -90,14 +102,28 @@ export class ModLevers {
       this.lastModels.set(step.agentId, step.model);
       result = yield* send(step);
     }
+    this.costLine?.stepped();
     const answeredBy = result.usage?.model;
     await this.tell((part) => part.afterStep?.(step, answeredBy));
     return result;
   }
 
+  private newCostLine(): StatusLine {
+    const { calls } = this;
+    return new StatusLine({
+      read: async () => calls.ask(statusEvent, { cacheExpiresAt: (await calls.usage()).promptCache?.expiresAt }),
+      show: (text) => {
+        this.cost = text;
+        this.showStatus();
+      },
+      after: (ms, work) => calls.after(ms, work),
+    });
+  }
+
+  /** A mod has a line of its own, apart from the person's `statusLine`. */
   private showStatus(): void {
     const texts = [...this.shown].filter(([lever]) => lever in this.values).map(([, text]) => text);
-    const status = texts.join(', ') || undefined;
+    const status = [this.cost, ...texts].filter(Boolean).join(' · ') || undefined;
     if (status !== this.status) this.calls.status(status);
     this.status = status;
   }
