@@ -7,38 +7,47 @@ import {
   type RepositorySections,
 } from '@economizer/experiments/decisions';
 import { ledger } from '@economizer/ledger/learner';
+import type { LedgerShapes } from '@economizer/ledger/state';
 import type { ExperimentSection } from '@economizer/experiments/section';
 import { isLive, liveTrialsIn } from '@economizer/experiments/trials/trials';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { SectionMirror } from '@economizer/runtime/projections/section-mirror';
+import { Bus } from '@economizer/platform/ports';
 import { Organisation } from '@economizer/runtime/organisation';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Log } from '@economizer/platform/service/log';
 import { Streams } from '@economizer/platform/streams/streams';
 
-/** Pooling reads every repository's section, so it waits for those that change within this time. */
+/** Pooling adds up every repository's section, so it waits for those that change within this time. */
 const poolingDelayMs = 2_000;
 
 /** Looks at the evidence whenever it changes, and records what it calls for as events. */
 @Injectable()
 export class ExperimentMonitor implements OnModuleInit {
+  private readonly mirror: SectionMirror<LedgerShapes>;
   private poolingDue = false;
 
   constructor(
-    @Inject(ProjectionReader) private readonly projections: ProjectionReader,
+    @Inject(ProjectionReader) projections: ProjectionReader,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
     @Inject(Log) private readonly log: Log,
-  ) {}
+    @Inject(Bus) private readonly bus: Bus,
+  ) {
+    this.mirror = new SectionMirror(ledger, projections);
+  }
 
   async onModuleInit(): Promise<void> {
-    await this.projections.onSection(ledger, (repo, section) => this.look(repo, section), 'referee');
+    await this.mirror.start(this.bus, this.organisation, (repo, section) => this.look(repo, section));
     await this.background.sweep('Judging fallbacks and trials', async () => {
       // Without the settings, a fallback that was turned off could be started.
       await this.organisation.refresh();
-      const sections = await this.allSections();
-      for (const [repo, section] of sections) await this.judgeRepository(repo, section);
-      await this.judgePooled(sections);
+      await this.mirror.sweep((repo, section) => this.judgeRepository(repo, section));
+      // These fall due with time alone.
+      for (const [repo, section] of this.mirror.sections)
+        if (section.outcomes.hours.length > 0) await this.settleOutcomes(repo, section);
+      await this.judgePooled();
     });
   }
 
@@ -50,21 +59,27 @@ export class ExperimentMonitor implements OnModuleInit {
     this.poolingDue = true;
     const pool = async (): Promise<void> => {
       this.poolingDue = false;
-      await this.judgePooled(await this.allSections());
+      await this.judgePooled();
     };
     this.background.run('Judging trials', pool, poolingDelayMs);
   }
 
-  private async judgeRepository(repo: string, section: ExperimentSection): Promise<void> {
+  private async settleOutcomes(repo: string, section: ExperimentSection): Promise<void> {
     const { ledger: settings } = this.organisation.settingsFor(repo);
     for (const due of decideOutcomes(repo, section, settings, Date.now())) await this.streams.appendOnce(repo, due);
+  }
+
+  private async judgeRepository(repo: string, section: ExperimentSection): Promise<void> {
+    const { ledger: settings } = this.organisation.settingsFor(repo);
+    await this.settleOutcomes(repo, section);
     for (const decision of decideForRepository(repo, section, this.organisation.state.trials, settings)) {
       await this.streams.appendOnce(repo, decision);
       this.log.info({ repo, decision: decision.event.type }, 'The evidence called for a change');
     }
   }
 
-  private async judgePooled(sections: RepositorySections): Promise<void> {
+  private async judgePooled(): Promise<void> {
+    const sections = [...this.mirror.sections];
     await this.judgeTrials(sections);
     await this.endPilots(sections);
   }
@@ -84,9 +99,5 @@ export class ExperimentMonitor implements OnModuleInit {
       await this.organisation.append({ ...pilot, type: 'setting-changed', value: null });
       this.log.info({ repos: pilot.repos }, 'The pilot has ended, and the usual control share applies');
     }
-  }
-
-  private async allSections(): Promise<RepositorySections> {
-    return [...(await this.projections.sections(ledger))];
   }
 }

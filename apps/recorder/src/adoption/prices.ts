@@ -2,12 +2,13 @@ import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { eventKeys, type NewEvent } from '@economizer/contracts/events';
 import type { ModelId, PricesAdopted } from '@economizer/contracts/prices';
 import { ledger } from '@economizer/ledger/learner';
-import { EventStore } from '@economizer/platform/ports';
+import { Bus, EventStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Streams } from '@economizer/platform/streams/streams';
 import { type AdoptedPrices, noPrices, pricesDue } from '@economizer/pricing/adoption';
 import { Organisation } from '@economizer/runtime/organisation';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
+import { SectionMirror } from '@economizer/runtime/projections/section-mirror';
 
 /**
  * Keeps each stream's prices current. A task's models are adopted just before it. Any other model, such as our own or
@@ -21,17 +22,16 @@ export class PriceAdoption implements OnModuleInit {
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
+    @Inject(Bus) private readonly bus: Bus,
   ) {}
 
   async onModuleInit(): Promise<void> {
-    await this.projections.onSection(
-      ledger,
-      (repo, { prices }) => {
-        if (prices.wanted.length > 0) this.background.run('Adopting prices', () => this.update(repo, prices));
-      },
-      'prices',
-    );
-    void this.background.sweep('Looking for outdated prices', () => this.updateAll(), { vital: false });
+    const mirror = new SectionMirror(ledger, this.projections);
+    await mirror.start(this.bus, this.organisation, (repo, { prices }) => {
+      if (prices.wanted.length > 0) this.background.run('Adopting prices', () => this.update(repo, prices));
+    });
+    const updateChanged = (): Promise<void> => mirror.sweep((repo, { prices }) => this.update(repo, prices));
+    void this.background.sweep('Looking for outdated prices', updateChanged, { vital: false });
   }
 
   /** The event that a stream needs before it can price these models, if it needs one. */
@@ -46,14 +46,9 @@ export class PriceAdoption implements OnModuleInit {
     return event ? [{ key, event }] : [];
   }
 
-  private async updateAll(): Promise<void> {
-    for (const [repo, { prices }] of await this.projections.sections(ledger)) {
-      if (!this.background.ended) await this.update(repo, prices);
-    }
-  }
-
   private async update(repo: string, held: AdoptedPrices): Promise<void> {
-    if (this.next(repo, held, held.wanted)) await this.streams.update(repo, () => this.due(repo, held.wanted));
+    if (!this.background.ended && this.next(repo, held, held.wanted))
+      await this.streams.update(repo, () => this.due(repo, held.wanted));
   }
 
   private next(repo: string, last: Omit<PricesAdopted, 'type'>, used: readonly ModelId[]): PricesAdopted | undefined {

@@ -21,7 +21,7 @@ function recorder() {
   const organisation = new Organisation(events, streams, bus, background, platform.documents);
   const adoption = new Adoption(
     new SharedSkillAdoption(events, bus),
-    new PriceAdoption(events, streams, organisation, new ProjectionReader(platform.documents, bus), background),
+    new PriceAdoption(events, streams, organisation, new ProjectionReader(platform.documents, bus), background, bus),
     events,
     streams,
     organisation,
