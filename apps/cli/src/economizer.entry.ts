@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 
-const command = process.argv[2];
+const command = process.argv[2] ?? '';
 
 // Adapters depend on Unix sockets, signals and a POSIX shell.
 if (process.platform === 'win32' && (command === 'run' || command === 'install')) {
@@ -11,5 +11,6 @@ if (process.platform === 'win32' && (command === 'run' || command === 'install')
   process.exit(1);
 }
 
-// `run` stands between a user and their agent, so it has a bundle of its own that loads next to nothing.
-createRequire(__filename)(command === 'run' ? '#dist/run.js' : '#dist/cli.js');
+// An agent waits for these, so each has a bundle of its own that loads next to nothing. Installed files call the last two.
+const hasOwnBundle = ['run', 'hook', 'codex-relay'].includes(command);
+createRequire(__filename)(`#dist/${hasOwnBundle ? command : 'cli'}.js`);

@@ -1,18 +1,19 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { promisify } from 'node:util';
+import { isDeepStrictEqual, promisify } from 'node:util';
 import type { Agent, Finding } from '../agents/agent';
 import { agents } from '../agents/registry';
 import { isInPlace } from '../install/changes';
-import { envOf, type Installation, installations, profileOf } from '../install/installation';
+import { envOf, type Installation, installations, profileOf, thisCopy } from '../install/installation';
 import { withoutLaunchers } from '../install/launcher';
 import type { Env } from '../options';
 import { ok, problem, warning } from './finding';
 
 const versionTimeoutMs = 30_000;
 
-/** Undefined where the agent is not on PATH. */
-async function versionOf({ program }: Agent, env: Env): Promise<string | undefined> {
+/** Undefined where the program is not on PATH. */
+async function versionOf({ program }: Pick<Agent, 'program'>, env: Env): Promise<string | undefined> {
   try {
     const asking = promisify(execFile)(program, ['--version'], {
       env: withoutLaunchers(env),
@@ -26,6 +27,13 @@ async function versionOf({ program }: Agent, env: Env): Promise<string | undefin
   }
 }
 
+/** What the hooks of another copy's installation start. Undefined for this copy's, and where they start nothing. */
+async function copyInUse({ by }: Installation, env: Env): Promise<string | undefined> {
+  if (!by || isDeepStrictEqual(by, thisCopy())) return undefined;
+  if (by.paths.every((path) => existsSync(path))) return by.paths.join(' ');
+  return (await versionOf({ program: 'economizer' }, env)) && 'the `economizer` on the PATH';
+}
+
 async function checkInstallation(agent: Agent, installation: Installation, env: Env): Promise<Finding[]> {
   const { root, done } = installation;
   const installer = await agent.installer();
@@ -36,10 +44,14 @@ async function checkInstallation(agent: Agent, installation: Installation, env: 
   const changed = done.find((each) => !isInPlace(each));
   if (changed) return [problem(`${where} is incomplete: ${changed.change.file} has changed.`, fix)];
   const written = new Set(done.map(({ change }) => JSON.stringify(change)));
+  const findings: Finding[] = [];
   if (!installer.changes(target).every((change) => written.has(JSON.stringify(change)))) {
-    return [problem(`${where} was made by another copy of Economizer or Node, or under another policy.`, fix)];
+    const copy = await copyInUse(installation, env);
+    if (!copy)
+      return [problem(`${where} was made by another copy of Economizer or Node, or under another policy.`, fix)];
+    findings.push(warning(`${where} was made by another copy of Economizer or Node. Its hooks run ${copy}.`, fix));
   }
-  const findings = [...((await installer.check?.(target)) ?? []), ...((await installer.checkPolicy?.(target)) ?? [])];
+  findings.push(...((await installer.check?.(target)) ?? []), ...((await installer.checkPolicy?.(target)) ?? []));
   return findings.length > 0 ? findings : [ok(`${where} is in place.`)];
 }
 

@@ -42,6 +42,10 @@ describe.each(['bash', 'sh'])('a command hook under %s', (shell) => {
     ['Node', process.execPath],
     ['Economizer', 'hook.js'],
   ])('exits 0 in silence once %s is gone', async (_what, path) => {
-    expect(await run(shell, line.replaceAll(path, `${path}.gone`))).toEqual({ code: 0, stdout: '', stderr: '' });
+    expect(await run(shell, `PATH=; ${line.replaceAll(path, `${path}.gone`)}`)).toEqual({
+      code: 0,
+      stdout: '',
+      stderr: '',
+    });
   });
 });

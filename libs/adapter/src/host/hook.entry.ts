@@ -1,5 +1,5 @@
-// A command hook: `node hook.js AGENT EVENT`. It passes standard input to the host and prints the answer. It loads
-// next to nothing, and exits 0 whatever happens, since agents show or act on any other code.
+// A command hook: `node hook.js AGENT EVENT`, or `economizer hook AGENT EVENT`. It passes standard input to the host and
+// prints the answer. It loads next to nothing, and exits 0 whatever happens, since agents show or act on any other code.
 import { readSync, writeSync } from 'node:fs';
 import { deliver } from './deliver';
 
@@ -29,7 +29,7 @@ function readInput(): string {
 }
 
 process.on('uncaughtException', () => process.exit(0));
-const [, , agent = '', event = ''] = process.argv;
+const [agent = '', event = ''] = process.argv.slice(-2);
 void deliver({ agent, event, payload: readInput(), env: process.env }).then((answer) => {
   const bytes = Buffer.from(answer);
   for (let at = 0; at < bytes.length;) at += retryWhileBusy(() => writeSync(1, bytes, at));

@@ -1,9 +1,11 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
+import { version } from '../../../../package.json';
 import type { Agent, InstallTarget } from '../agents/agent';
 import { homeFolder } from '../connection';
 import { attempt, namesIn, readJson, writeWhole } from '../files';
+import { installedPaths } from '../host/hook-command';
 import type { Env } from '../options';
 import { apply, type Change, type AppliedChange, draft, foundAt, undo } from './changes';
 
@@ -16,6 +18,8 @@ export interface Installation {
   managed?: string;
   /** The variables that chose the agent's folder. */
   profile?: Env;
+  /** The copy of Economizer that made it: its version, and the paths that its files name. */
+  by?: { version: string; paths: string[] };
   done: AppliedChange[];
   /** It was uninstalled. `done` has the files that stayed since the user had changed them, so that they stay theirs. */
   isLeftover?: boolean;
@@ -26,6 +30,8 @@ export interface Removal {
   /** Files of ours that the user has changed. */
   kept: string[];
 }
+
+export const thisCopy = (): Installation['by'] => ({ version, paths: installedPaths() });
 
 const recordsFolder = (env: Env): string => join(homeFolder(env), 'installed');
 const isLauncher = (change: Change): boolean => 'executable' in change;
@@ -67,7 +73,7 @@ export function install(agent: Agent, target: InstallTarget, changes: Change[]):
 
   const { name, profileVariable } = agent;
   const profile = profileVariable === undefined ? {} : { [profileVariable]: env[profileVariable] };
-  const record: Installation = { agent: name, root, managed, profile, done: [] };
+  const record: Installation = { agent: name, root, managed, profile, by: thisCopy(), done: [] };
   const file = join(recordsFolder(env), `${name}-${hashOf(changes[0]?.file ?? '')}.json`);
   try {
     for (const change of changes) {

@@ -3,6 +3,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../../../test/harness/scratch';
 import { pi } from '../agents/pi/agent';
+import { writeWhole } from '../files';
 import { launcherFor } from './launcher';
 
 it.each([
@@ -19,4 +20,16 @@ it.each([
 
   const env = { PATH: `${link}:${real}`, HOME: top };
   expect(execFileSync(join(link, 'pi'), ['--help', 'a b'], { env, encoding: 'utf8' })).toBe(`${real} 2\n`);
+});
+
+it.each([
+  ['has moved', 'echo "$ECONOMIZER_LAUNCHER $*"', '1 run -- pi -p x\n'],
+  ['is only the shim of a version manager', 'exit 126', 'alone\n'],
+])('tries the PATH where Economizer %s', (_, onPath, output) => {
+  const top = scratchFolder();
+  const { file, content } = launcherFor(pi, { ECONOMIZER_HOME: top }) as { file: string; content: string };
+  writeWhole(file, content.replaceAll('economizer.js', 'gone.js'), 0o755);
+  writeWhole(join(top, 'pi'), '#!/bin/sh\necho alone', 0o755);
+  writeWhole(join(top, 'economizer'), `#!/bin/sh\n${onPath}`, 0o755);
+  expect(execFileSync(file, ['-p', 'x'], { env: { PATH: top }, encoding: 'utf8' })).toBe(output);
 });

@@ -2,6 +2,7 @@ import { delimiter, join } from 'node:path';
 import type { Agent } from '../agents/agent';
 import { homeFolder } from '../connection';
 import { shellWord } from '@economizer/format/shell';
+import { execOwn } from '../host/hook-command';
 import type { Env } from '../options';
 import type { Change } from './changes';
 
@@ -11,18 +12,25 @@ export const launcherVariable = 'ECONOMIZER_LAUNCHER';
 export const launcherFolder = (env: Env): string => join(homeFolder(env), 'bin');
 
 /**
- * A script with the agent's own name that starts it through `run`. Its folder goes first on the person's PATH. It takes
- * itself off the PATH however that spells it, and starts the agent alone once Node or Economizer is gone.
+ * A script that starts a program through `run`, with these shell words as its options. It takes its own folder off the PATH
+ * however that spells it, and starts the program alone once Node or Economizer is gone.
  */
-export function launcherFor({ name, program }: Agent, env: Env): Change {
-  const [node, cli] = [shellWord(process.execPath), shellWord(require.resolve('#dist/economizer.js'))];
-  const content = `#!/bin/sh
-# Written by \`economizer install ${name} --launcher\`.
-PATH=$(set -f; IFS=:; for folder in $PATH; do [ "$folder/${program}" -ef "$0" ] || printf %s: "$folder"; done)
+export function launcherScript(program: string, options = '', setting = ''): string {
+  const run = `run ${options} -- ${shellWord(program)} "$@"`;
+  return `#!/bin/sh
+# Written by Economizer.
+PATH=$(set -f; IFS=:; for folder in $PATH; do [ "$folder/\${0##*/}" -ef "$0" ] || printf %s: "$folder"; done)
 PATH=\${PATH%:}
-[ -x ${node} ] && [ -f ${cli} ] || exec ${program} "$@"
-${launcherVariable}=1 exec ${node} ${cli} run -- ${program} "$@"
+${setting}
+${execOwn('economizer', run)}
+economizer --version </dev/null >/dev/null 2>&1 && exec economizer ${run}
+exec ${shellWord(program)} "$@"
 `;
+}
+
+/** It has the agent's own name, and its folder goes first on the person's PATH. */
+export function launcherFor({ program }: Agent, env: Env): Change {
+  const content = launcherScript(program, '', `export ${launcherVariable}=1`);
   return { file: join(launcherFolder(env), program), content, executable: true };
 }
 

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { shellWord } from '@economizer/format/shell';
 import { readText } from '../../files';
+import { execOwn } from '../../host/hook-command';
 import type { Env } from '../../options';
 import type { Exporter } from '../agent';
 import { managedFiles, managedFolder } from './settings';
@@ -19,8 +20,8 @@ export function telemetrySettings({ url, token }: Exporter): { env: Env; otelHea
     OTEL_METRICS_INCLUDE_ENTRYPOINT: 'true',
   };
   if (token) return { env: { ...env, OTEL_EXPORTER_OTLP_HEADERS: `Authorization=Bearer ${token}` } };
-  const command = [process.execPath, require.resolve('#dist/economizer.js'), 'token', 'header'];
-  return { env, otelHeadersHelper: [`ECONOMIZER_URL=${shellWord(url)}`, ...command.map(shellWord)].join(' ') };
+  const command = `${execOwn('economizer', 'token header')}; economizer token header`;
+  return { env, otelHeadersHelper: `export ECONOMIZER_URL=${shellWord(url)}; ${command}` };
 }
 
 /** In the roll-out's folder, or in this machine's own. */
