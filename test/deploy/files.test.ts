@@ -1,6 +1,13 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeWhole } from '@economizer/adapter/files';
 import { Config } from '@economizer/platform/service/config';
 import { serviceNames } from '../../scripts/cluster/services';
+import { filesBelow } from '../agents/suite/world';
+import { projectRoot } from '../harness/cli';
 import { describeWith } from '../harness/needs';
+import { scratchFolder } from '../harness/scratch';
+import { parseYaml } from './github-job';
 import { clean, tool } from './tool';
 
 describeWith(['promtool'], 'the alert rules', () => {
@@ -34,8 +41,34 @@ describeWith(['compose'], 'the Compose file', () => {
   });
 });
 
-describeWith(['actionlint'], 'the example workflow', () => {
-  it('passes actionlint', async () => {
-    expect(await tool('actionlint', ['deploy/examples/github-workflow.yaml'])).toMatchObject({ ...clean, stdout: '' });
+describeWith(['actionlint'], 'the GitHub Action', () => {
+  const action = readFileSync(join(projectRoot, 'action.yml'), 'utf8');
+  const examples = filesBelow(join(projectRoot, 'deploy/examples/github'));
+
+  it('passes actionlint with its examples, which use only the inputs and outputs that it has', async () => {
+    // actionlint reads an action only where a workflow of the same repository uses it.
+    const repository = scratchFolder();
+    mkdirSync(join(repository, '.git'));
+    writeFileSync(join(repository, 'action.yml'), action);
+    const lint = (texts: Record<string, string>) => {
+      const files = Object.entries(texts).map(([name, text]) => {
+        const file = join(repository, '.github/workflows', name);
+        writeWhole(file, text.replaceAll(/OWNER\/economizer@\S+/g, './'));
+        return file;
+      });
+      return tool('actionlint', files);
+    };
+    expect(await lint(examples)).toMatchObject({ ...clean, stdout: '' });
+    const misspelt = examples['codex.yaml'].replace('agent: codex', 'agnet: codex');
+    expect((await lint({ 'misspelt.yaml': misspelt })).stdout).toContain('input "agnet" is not defined');
+  });
+
+  it('has no expression in a script, where an input or an event could be read as code', () => {
+    const steps = [action, ...Object.values(examples)]
+      .map(parseYaml)
+      .flatMap(({ runs, jobs }) => (runs ? [runs] : Object.values<any>(jobs)).flatMap((each) => each.steps));
+    const scripts = steps.flatMap(({ run }) => run ?? []);
+    expect(scripts.length).toBeGreaterThan(5);
+    expect(scripts.filter((script) => script.includes('${{'))).toEqual([]);
   });
 });

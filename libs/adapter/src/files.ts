@@ -23,7 +23,7 @@ export function readJson(file: string): unknown {
 /** A reader sees the old file or the new one, never half of one. */
 export function writeWhole(file: string, text: string, mode = 0o600): void {
   const draft = `${file}.${process.pid}.tmp`;
-  mkdirSync(dirname(file), { recursive: true, mode: mode === 0o600 ? 0o700 : 0o755 });
+  mkdirSync(dirname(file), { recursive: true, mode: mode & 0o077 ? 0o755 : 0o700 });
   try {
     writeFileSync(draft, text, { mode });
     renameSync(draft, file);

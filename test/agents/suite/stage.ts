@@ -102,7 +102,9 @@ export function useStage(
   };
 
   beforeAll(async () => {
-    stage.service = await startService(kind, { env: env(), replicas });
+    const settings = env();
+    const port = Number(URL.parse(settings.ECONOMIZER_PUBLIC_URL)?.port) || undefined;
+    stage.service = await startService(kind, { env: settings, port, replicas });
     await stage.set('ledger.controlShare', 0);
   });
   afterEach(async () => {

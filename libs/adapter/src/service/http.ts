@@ -34,14 +34,18 @@ export async function currentToken({ token, source }: Connection, timeoutMs: num
   if ('file' in source) return tokenIn(source.file);
   const key = JSON.stringify(source);
   if (minted?.key !== key || Date.now() - minted.at > reuseMs) {
-    const asking = request(source, { path: '', timeoutMs }).then(({ status, json }) => {
-      if (isFields(json) && typeof json.value === 'string') return json.value;
-      throw new Error(`GitHub Actions answered ${status} when asked for a token`);
-    });
+    const asking = mintToken(source, timeoutMs);
     minted = { key, at: Date.now(), token: asking };
     asking.catch(() => (minted = undefined));
   }
   return minted.token;
+}
+
+/** Asks GitHub Actions for a new token. */
+export async function mintToken(source: Connection, timeoutMs: number): Promise<string> {
+  const { status, json } = await request(source, { path: '', timeoutMs });
+  if (isFields(json) && typeof json.value === 'string') return json.value;
+  throw new Error(`GitHub Actions answered ${status} when asked for a token`);
 }
 
 /** Read for each request, since Kubernetes replaces the file before its token expires. */

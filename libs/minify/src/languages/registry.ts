@@ -6,10 +6,10 @@ import type { Language } from './language';
 import { python } from './python';
 import { rust } from './rust';
 
+export const languages = [python, javascript, typescript, tsx, go, java, rust];
+
 const byExtension = new Map(
-  [python, javascript, typescript, tsx, go, java, rust].flatMap((language) =>
-    language.extensions.map((extension) => [extension, language] as const),
-  ),
+  languages.flatMap((language) => language.extensions.map((extension) => [extension, language] as const)),
 );
 
 export function languageOf(path: string): Language | undefined {

@@ -33,7 +33,7 @@ export function grammarOf(language: Language): Promise<Grammar> {
 
 async function load(language: Language): Promise<Grammar> {
   await (runtime ??= Parser.init());
-  const file = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language.name}.wasm`);
+  const file = require.resolve(`#grammars/tree-sitter-${language.name}.wasm`);
   const loaded = await TreeSitterLanguage.load(readFileSync(file));
   const types = Array.from(loaded.types, (name: string | undefined = '', id): NodeType => {
     const kind = loaded.nodeTypeIsNamed(id) ? namedKind(name, language) : /\w/.test(name) ? 'keyword' : 'punctuation';

@@ -28,7 +28,7 @@ it.each([
   [['-p', '/review'], 'Skill'],
   [['-p', 'Ask @agent-reviewer'], 'Agent'],
   [['-p', 'x', '--allowedTools', 'mcp__db'], 'mcp__db__query'],
-  [['-p', '--input-format', 'stream-json'], 'Workflow'],
+  [['-p', '--input-format', 'stream-json'], 'Agent'],
 ])('given %j keeps %s', (args, tool) => {
   expect([read(args)!.keeps!(tool, read(args)!.task!), read(['-p', 'x'])!.keeps!(tool, 'x')]).toEqual([true, false]);
 });

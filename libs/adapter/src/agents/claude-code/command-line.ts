@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { knownTool } from '@economizer/tools/agents/known';
 import type { CommandLine, Invocation, Retry } from '../agent';
 import { type Flags, readFlags, uuid } from '../flags';
 import { pluginAccessUnderRun, contextAt } from './reach';
@@ -22,6 +23,13 @@ const elsewhere = ['--help', '--version', '--background', '--cloud', '--desktop'
 
 export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
 
+/** The Agent SDK sends its tasks this way. They are not known at launch, so masks only defer: the model can load a tool. */
+export const hasStreamedTasks = (flags: Flags): boolean => flags.last('--input-format') === 'stream-json';
+
+/** Deferring needs the tool search, and would leave in the listings of skills and agents. */
+export const cannotDefer = (tool: string): boolean =>
+  tool === 'ToolSearch' || knownTool('claude-code', tool).listing !== undefined;
+
 function resumed(flags: Flags, line: CommandLine): Invocation['resumes'] {
   const id = flags.has('--continue') ? latestConversation(line.env, line.cwd) : flags.last('--resume');
   if (id !== undefined && uuid.test(id)) return { id };
@@ -38,10 +46,10 @@ function isImplied(tool: string, task: string, flags: Flags): boolean {
     ExitPlanMode: flags.last('--permission-mode') === 'plan',
     SendUserMessage: flags.has('--brief'),
   };
-  // Tasks that come as a stream are not known at launch, and a custom agent has its own list of tools.
-  const keepsAll = flags.last('--input-format') === 'stream-json' || flags.has('--agent');
   return (
-    keepsAll ||
+    // A custom agent has its own list of tools.
+    flags.has('--agent') ||
+    (hasStreamedTasks(flags) && cannotDefer(tool)) ||
     (Object.hasOwn(needs, tool) && needs[tool as keyof typeof needs]) ||
     (tool.startsWith('mcp__') && (flags.has('--mcp-config') || servers.some((server) => tool.startsWith(server))))
   );
@@ -71,7 +79,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
   const resumes = resumed(flags, line);
   const continued = typeof resumes === 'object' ? resumes.id : undefined;
   const isNew = resumes === undefined || (continued !== undefined && flags.has('--fork-session'));
-  const isStreamed = flags.last('--input-format') === 'stream-json';
+  const isStreamed = hasStreamedTasks(flags);
   return {
     mode: flags.has('--print') || !process.stdout.isTTY ? 'headless' : 'interactive',
     task: isStreamed ? '' : first,

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { sideThreads } from '@economizer/contracts/side-threads';
-import { knownTool } from '@economizer/tools/agents/known';
 import { type Fields, fields, name, text } from '@economizer/traces/fields';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
 import type { Conversation, SideRequest } from '../../conversation/conversation';
@@ -8,7 +7,7 @@ import { namesIn } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
-import { flagsOf } from './command-line';
+import { cannotDefer, flagsOf, hasStreamedTasks } from './command-line';
 import { commandEvent, commandOutput, stepsVariable } from './command-hooks';
 import { HookState } from './hook-state';
 import type { Answer } from './messages';
@@ -16,10 +15,6 @@ import { pluginAccessUnderRun, contextAt, lossUnderRun, reachOfMod, rollOutFix }
 import { settingsOf } from './settings';
 import { isOnlyOwn, isSummary, summaryRequest, withoutOwn } from './summaries';
 import { hasReply, transcriptOf } from './transcripts';
-
-/** The plugin masks by deferring. That needs the tool search, and would leave in the listings of skills and agents. */
-const cannotDefer = (tool: string): boolean =>
-  tool === 'ToolSearch' || knownTool('claude-code', tool).listing !== undefined;
 
 const textsIn = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : []);
 
@@ -133,15 +128,16 @@ export class ClaudeTranslator implements Translator {
       values: conversation.levers.values,
       inForce: [...(isLaunched ? conversation.levers.setAtLaunch : []), ...conversation.levers.lowered],
       ...reaction,
-      ...(!isLaunched && this.inPlugin(conversation, isFromMod)),
+      ...this.inPlugin(conversation, isFromMod, isLaunched),
     };
   }
 
-  /** What launch flags do under `run`. Command hooks can do none of it. */
-  private inPlugin(conversation: Conversation, isFromMod: boolean): Answer {
+  /** What no launch flags have done. Command hooks can do none of it. */
+  private inPlugin(conversation: Conversation, isFromMod: boolean, isLaunched: boolean): Answer {
+    if (isLaunched && !hasStreamedTasks(flagsOf(this.host.launched?.args ?? []))) return {};
     const { maskedTools } = conversation.plan;
     if (isFromMod || !this.stateOf(conversation).hasMod) conversation.pin.applied(isFromMod ? { maskedTools } : {});
-    return { plan: { deferred: maskedTools, env: conversation.levers.env } };
+    return { plan: { deferred: maskedTools, env: isLaunched ? {} : conversation.levers.env } };
   }
 
   private stateOf(conversation: Conversation): HookState {

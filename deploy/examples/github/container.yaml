@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     container:
-      # Built from agent.Dockerfile. The runner's workspace belongs to user 1001.
+      # Built from ../agent.Dockerfile. The runner's workspace belongs to user 1001.
       image: ${{ vars.AGENT_IMAGE }}
       options: --user 1001
     steps:
