@@ -8,6 +8,14 @@ import { upcast } from './upcast';
 // Each class is an interface and its injection token. Every write is durable when its promise resolves.
 // An event or document of more than 16 MB is refused with a RangeError.
 
+/** The embedded store's disk did not take a write. Reads go on, and a later write may succeed. */
+export class DiskFailure extends Error {
+  constructor(readonly isFull: boolean) {
+    const disk = "The disk that holds the server's data folder";
+    super(isFull ? `${disk} is full. Free some space there.` : `${disk} refused a write. Check its quota and health.`);
+  }
+}
+
 export type Located<Event = StreamEvent> = Recorded<Event> & { stream: string };
 export type Erasure = { repo: string } | { actor: string };
 
@@ -202,7 +210,7 @@ export abstract class Platform {
   abstract readonly bus: Bus;
   abstract readonly queue: TraceQueue;
   abstract readonly jobs: Jobs;
-  /** The servers that cannot be reached now, by name. */
+  /** The servers that cannot be reached now, by name. Embedded, the disk while it is full. */
   abstract unreachable(): Promise<string[]>;
   abstract close(): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Inject 
 import type { FastifyReply } from 'fastify';
 import type { ProblemDetails } from '@economizer/contracts/api/route';
 import { limits } from '@economizer/contracts/limits';
+import { DiskFailure } from '@economizer/platform/ports';
 import { Log } from '@economizer/platform/service/log';
 
 /** An error for the caller. Its detail should name the fix. */
@@ -35,6 +36,7 @@ export class ProblemFilter implements ExceptionFilter {
     if (status === 413) return new Problem(413, `A request may have at most ${limits.batchBytes} bytes. Split it.`);
     if (status && status !== 500) return new Problem(status, (error as Error).message);
     this.log.error({ err: error }, 'A request failed');
+    if (error instanceof DiskFailure) return new Problem(503, error.message);
     return new Problem(503, "The request could not be completed; the api's log has the cause. Try again.");
   }
 }

@@ -22,15 +22,17 @@ export function dataFolderOf({ data }: ServeOptions): string {
   return resolve(data ?? join(homeFolder(), 'data'));
 }
 
-type SystemError = NodeJS.ErrnoException & { port?: number; address?: string; hostname?: string };
+type SystemError = NodeJS.ErrnoException & { port?: number; address?: string; hostname?: string; isFull?: boolean };
 
 function adviceOn(
-  { code, syscall, port = 0, address, hostname, path }: SystemError,
+  { code, syscall, port = 0, address, hostname, path, isFull }: SystemError,
   folder: string,
 ): string | undefined {
   if (code === 'EADDRINUSE') return `Port ${port} is taken. Stop what listens there, or choose another with --port.`;
   if (syscall === 'listen' || syscall === 'getaddrinfo')
     return `Cannot listen on ${address ?? hostname ?? 'this address'} (${code ?? ''}). Choose another --host or --port.`;
+  if (isFull || code === 'ENOSPC')
+    return `The disk that holds ${folder} is full. Free some space, or choose another folder with --data.`;
   if (path?.startsWith(folder))
     return `${folder} is no folder that this user can write to (${code ?? ''}). Choose another with --data.`;
   return undefined;
@@ -53,7 +55,12 @@ export async function launch(
 export async function serve(options: ServeOptions): Promise<void> {
   const dataFolder = dataFolderOf(options);
   const { url, adminToken, embedded } = await launch(dataFolder, options);
-  saveConnection('server', { url, token: adminToken });
+  try {
+    saveConnection('server', { url, token: adminToken });
+  } catch (error) {
+    // On a full disk it must still serve lookups.
+    process.stderr.write(`This server's address was not saved for other commands: ${(error as Error).message}\n`);
+  }
   // A cluster's database may still be away, and the server waits for it.
   const link = await signInLink(clientOf(url, adminToken)).catch(() => url);
 

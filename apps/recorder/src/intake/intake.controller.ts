@@ -1,10 +1,10 @@
 import { Controller, Inject, type OnModuleInit } from '@nestjs/common';
-import { MessagePattern } from '@nestjs/microservices';
+import { MessagePattern, RpcException } from '@nestjs/microservices';
 import type { Counter } from 'prom-client';
 import type { Grant } from '@economizer/contracts/access';
 import type { Receipt } from '@economizer/contracts/trace';
 import { Organisation } from '@economizer/runtime/organisation';
-import { type Delivery, TraceQueue } from '@economizer/platform/ports';
+import { type Delivery, DiskFailure, TraceQueue } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { busy } from '@economizer/platform/transport/in-flight';
@@ -41,7 +41,8 @@ export class IntakeController implements OnModuleInit {
   async receive(delivery: Delivery): Promise<Receipt> {
     const receipt = await this.record(delivery).catch((error: unknown) => {
       this.batches.inc({ status: 'failed' });
-      throw error;
+      // Nest hides any other error from the sender.
+      throw error instanceof DiskFailure ? new RpcException(error) : error;
     });
     this.batches.inc({ status: receipt.status });
     return receipt;

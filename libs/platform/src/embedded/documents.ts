@@ -1,6 +1,7 @@
 import type { RootDatabase } from 'lmdb';
 import { Documents, type StoredDocument } from '../ports';
 import { checkDocumentKey, checkSize, fitsDocumentKey } from '../stored';
+import { write } from './disk';
 import { keyOf, memberOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 function parse<Value, Detail>(key: string, text: string): StoredDocument<Value, Detail> {
@@ -34,7 +35,7 @@ export class LmdbDocuments extends Documents {
     const text = JSON.stringify({ revision, value });
     const detailText = detail === undefined ? undefined : JSON.stringify(detail);
     checkSize(text, detailText);
-    return this.values.transaction(() => {
+    return write(this.values, () => {
       const stored = this.values.get(row);
       if (revision !== (stored === undefined ? 0 : parse(key, stored).revision) + 1) return false;
       this.values.putSync(row, text);

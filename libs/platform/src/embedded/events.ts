@@ -5,6 +5,7 @@ import { organisationStream } from '@economizer/contracts/organisation';
 import { baseOf } from '../patches';
 import { type Erasure, EventStore, type Located } from '../ports';
 import { claimOf, erasedEvent, checkedJson } from '../stored';
+import { write } from './disk';
 import { groupOf, keyOf, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Position = Pick<Located, 'stream' | 'seq'>;
@@ -32,7 +33,7 @@ export class LmdbEventStore extends EventStore {
     }));
     const [first] = rows;
     if (!first) return true;
-    return this.events.transaction(() => {
+    return write(this.events, () => {
       if (this.headOf(stream) >= first.seq) return false;
       if (events.map(claimOf).some((key) => key !== undefined && this.positionOf(hashed(key)))) return false;
       for (const { seq, key, text } of rows) {

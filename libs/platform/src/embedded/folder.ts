@@ -1,12 +1,21 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { open, type RootDatabase } from 'lmdb';
 import { storageFormat } from '@economizer/contracts/events';
-import type { Stop } from '../ports';
+import { DiskFailure, type Stop } from '../ports';
 import { checkStorageFormat } from '../stored';
+import { damageOf } from './data-file';
+import { isDiskFull, write } from './disk';
 
-/** Without `overlappingSync`, a write is on disk when its promise resolves. */
-const fileOptions = { permissionsMode: 0o600, overlappingSync: false, noSubdir: true };
+const fileOptions = {
+  permissionsMode: 0o600,
+  noSubdir: true,
+  // A write is on disk when its promise resolves.
+  overlappingSync: false,
+  // Otherwise a failed commit also rejects a promise that LMDB keeps to itself, which ends the process.
+  eventTurnBatching: false,
+};
+const [ownerFile, dataFile] = ['owner.mdb', 'economizer.mdb'];
 /** Address space only. Each time that the file outgrows it, LMDB maps it anew and keeps the old pages resident too. */
 const mapSize = 2 ** 34;
 
@@ -15,7 +24,7 @@ const mapSize = 2 ** 34;
  * process dies, so nothing is left to clean up after a crash, and a reused process id misleads nobody.
  */
 async function claim(folder: string): Promise<Stop> {
-  const owner = open(join(folder, 'owner.mdb'), fileOptions);
+  const owner = open(join(folder, ownerFile), fileOptions);
   const reading = owner.useReadTransaction();
   const release = async (): Promise<void> => {
     reading.done();
@@ -34,6 +43,9 @@ async function claim(folder: string): Promise<Stop> {
 /** Opens the database in a data folder, for this process alone. */
 export async function openFolder(folder: string): Promise<{ root: RootDatabase; close: Stop }> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const files = [ownerFile, dataFile].flatMap((name) => [name, `${name}-lock`]);
+  // LMDB would die of SIGBUS on a new file that the disk has no room for.
+  if (!files.every((name) => existsSync(join(folder, name))) && isDiskFull(folder)) throw new DiskFailure(true);
   const release = await claim(folder);
   let root: RootDatabase | undefined;
   const close = async (): Promise<void> => {
@@ -41,10 +53,14 @@ export async function openFolder(folder: string): Promise<{ root: RootDatabase; 
     await release();
   };
   try {
-    root = open(join(folder, 'economizer.mdb'), { ...fileOptions, mapSize });
+    const path = join(folder, dataFile);
+    const damage = damageOf(path);
+    if (damage) throw new Error(`${path} ${damage}. Restore it from a backup, or remove it to start with no data.`);
+    root = open(path, { ...fileOptions, mapSize });
     const meta = root.openDB<number, string>({ name: 'meta', encoding: 'json' });
-    checkStorageFormat(meta.get('storageFormat') ?? storageFormat, `The data folder ${folder}`);
-    await meta.put('storageFormat', storageFormat);
+    const found = meta.get('storageFormat') ?? 0;
+    checkStorageFormat(found, `The data folder ${folder}`);
+    if (found < storageFormat) await write(meta, () => meta.putSync('storageFormat', storageFormat));
     return { root, close };
   } catch (error) {
     await close();

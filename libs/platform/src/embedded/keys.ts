@@ -1,4 +1,5 @@
 import type { Database, RootDatabase } from 'lmdb';
+import { write } from './disk';
 
 /** No UTF-8 text has this byte, so it can end a name made of any characters, and bound a range of them. */
 const boundary = Buffer.of(0xff);
@@ -50,7 +51,7 @@ export async function sweep(
   let last: Buffer | undefined;
   do {
     const rest = last ? { ...range, start: last, exclusiveStart: true } : range;
-    last = await table.transaction(() => {
+    last = await write(table, () => {
       const keys = [...table.getKeys({ ...rest, limit: keysPerTransaction })];
       keys.forEach(visit);
       return keys[keysPerTransaction - 1];

@@ -1,6 +1,7 @@
 import type { RootDatabase } from 'lmdb';
 import { Platform, type ReportFailure, type Stop } from '../ports';
 import { MemoryBus } from './bus';
+import { isDiskFull } from './disk';
 import { LmdbDocuments } from './documents';
 import { LmdbEventStore } from './events';
 import { openFolder } from './folder';
@@ -18,6 +19,7 @@ export class EmbeddedPlatform extends Platform {
   private closed?: Promise<void>;
 
   private constructor(
+    private readonly folder: string,
     root: RootDatabase,
     private readonly closeFolder: Stop,
     report: ReportFailure,
@@ -32,11 +34,11 @@ export class EmbeddedPlatform extends Platform {
 
   static async open(dataFolder: string, report: ReportFailure): Promise<Platform> {
     const { root, close } = await openFolder(dataFolder);
-    return new EmbeddedPlatform(root, close, report);
+    return new EmbeddedPlatform(dataFolder, root, close, report);
   }
 
   unreachable(): Promise<string[]> {
-    return Promise.resolve([]);
+    return Promise.resolve(isDiskFull(this.folder) ? ["the data folder's disk, which is full"] : []);
   }
 
   close(): Promise<void> {

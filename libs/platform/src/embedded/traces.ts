@@ -1,5 +1,6 @@
 import type { RootDatabase } from 'lmdb';
 import { type Erasure, type RawRecord, type RequestClaim, TraceStore } from '../ports';
+import { write } from './disk';
 import { groupOf, keyOf, numberBytes, numberKey, openTable, rangeOf, sweep, type Table } from './keys';
 
 type Label = Omit<RawRecord, 'body'>;
@@ -25,7 +26,7 @@ export class LmdbTraceStore extends TraceStore {
   }
 
   async put(records: readonly RawRecord[]): Promise<void> {
-    await this.labels.transaction(() => {
+    await write(this.labels, () => {
       for (const { body, ...label } of records) {
         const key = labelKey(label);
         const replaced = this.label(key);
@@ -39,7 +40,7 @@ export class LmdbTraceStore extends TraceStore {
 
   async claim(claims: readonly RequestClaim[]): Promise<RequestClaim[]> {
     if (claims.length === 0) return [];
-    return this.requests.transaction(() =>
+    return write(this.requests, () =>
       claims.filter(({ request, task }) => {
         const key = Buffer.from(request);
         const owner = this.requests.get(key);
@@ -79,7 +80,7 @@ export class LmdbTraceStore extends TraceStore {
   }
 
   async settle(task: string, ids: readonly string[]): Promise<void> {
-    await this.labels.transaction(() => {
+    await write(this.labels, () => {
       for (const key of ids.map((id) => keyOf(task, id))) {
         const label = this.label(key);
         if (!label?.open) continue;
