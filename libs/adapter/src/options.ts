@@ -11,6 +11,8 @@ export interface Options {
   /** How often a running conversation asks whether a lever was switched off. */
   refreshMs: number;
   flushMs: number;
+  /** How long a running task's parts wait in the spool, where the person has chosen that. */
+  holdMs?: number;
   spoolBytes: number;
   workload?: string;
   /** The person wants neither the line at the start nor the status line. */
@@ -31,6 +33,7 @@ export const numberVariables = [
   'ECONOMIZER_DEADLINE_MS',
   'ECONOMIZER_REFRESH_MS',
   'ECONOMIZER_FLUSH_MS',
+  'ECONOMIZER_HOLD_MS',
   'ECONOMIZER_SPOOL_MB',
 ] as const;
 
@@ -48,6 +51,7 @@ export function optionsOf(env: Env): Options {
     deadlineMs: { cached: deadline ?? 100, uncached: Math.max(deadline ?? 0, 1_600) },
     refreshMs: Math.max(100, numberIn(env, 'ECONOMIZER_REFRESH_MS') ?? 30_000),
     flushMs: numberIn(env, 'ECONOMIZER_FLUSH_MS') ?? 5_000,
+    holdMs: numberIn(env, 'ECONOMIZER_HOLD_MS'),
     spoolBytes: (numberIn(env, 'ECONOMIZER_SPOOL_MB') ?? 64) * 2 ** 20,
     isQuiet: isTurnedOn(env.ECONOMIZER_QUIET),
     workload: workload && Array.from(workload).slice(0, 100).join(''),

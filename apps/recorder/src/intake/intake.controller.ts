@@ -1,6 +1,7 @@
-import { Controller, Inject, type OnModuleInit } from '@nestjs/common';
-import { MessagePattern, RpcException } from '@nestjs/microservices';
+import { Catch, Controller, Inject, type OnModuleInit, type RpcExceptionFilter, UseFilters } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
 import type { Counter } from 'prom-client';
+import { type Observable, throwError } from 'rxjs';
 import type { Grant } from '@economizer/contracts/access';
 import type { Receipt } from '@economizer/contracts/trace';
 import { Organisation } from '@economizer/runtime/organisation';
@@ -14,6 +15,14 @@ import { BatchWriter } from './batch-writer';
 import { parseEnvelope, partsOf, Refusal } from './validation';
 import { Parking } from './parking';
 import { RejectionBudget } from './rejection-budget';
+
+/** Lets the api tell the sender of the disk. Nest logs and hides any other error. */
+@Catch(DiskFailure)
+class DiskFailureFilter implements RpcExceptionFilter {
+  catch(failure: DiskFailure): Observable<never> {
+    return throwError(() => failure);
+  }
+}
 
 /** Answers each trace batch with its receipt. A failure of the store gives none, so the batch comes again. */
 @Controller()
@@ -38,11 +47,11 @@ export class IntakeController implements OnModuleInit {
   }
 
   @MessagePattern('traces')
+  @UseFilters(new DiskFailureFilter())
   async receive(delivery: Delivery): Promise<Receipt> {
     const receipt = await this.record(delivery).catch((error: unknown) => {
       this.batches.inc({ status: 'failed' });
-      // Nest hides any other error from the sender.
-      throw error instanceof DiskFailure ? new RpcException(error) : error;
+      throw error;
     });
     this.batches.inc({ status: receipt.status });
     return receipt;

@@ -33,8 +33,9 @@ function commit(file: string, env = {}, content = String(Math.random())) {
 function conversation(mode = 'interactive') {
   const parts: any[] = [];
   const pin = { tasks: 0, assignment: { applied: {} } };
-  const service: any = { uncommittedFolder: join(root, '.git', 'uncommitted') };
-  const outbox: any = { add: (batch) => parts.push(...batch.parts) };
+  const service: any = { uncommittedFolder: join(root, '.git', 'uncommitted'), options: {} };
+  const add = (batch) => parts.push(...batch.parts);
+  const outbox: any = { add, hold: add, release: () => undefined };
   const setup: any = { root, service, audience: { repo: 'r', agent: 'copilot', mode }, pin };
   const trace = new Trace('c', setup, outbox, () => undefined);
   trace.begin(0, {});

@@ -15,6 +15,7 @@ import { Guard } from './guard';
 import { reportLateCommits } from './late-commits';
 import { LiveLevers } from './live-levers';
 import { MissedTools } from './missed-tools';
+import { saveEveryMs } from './pace';
 import type { Setup } from './prepare';
 import type { Reaction } from './reaction';
 import type { Ending } from './task-buffer';
@@ -31,7 +32,7 @@ export interface ConversationOptions {
 }
 
 const tickMs = 250;
-const ticksPerSend = 8;
+const ticksPerSave = saveEveryMs / tickMs;
 /** An agent says that a task has ended a little before its transcript does. */
 const settleMs = 500;
 
@@ -79,7 +80,7 @@ export class Conversation {
     this.firstTask = pin.tasks;
     this.guard = this.newGuard();
     let ticks = 0;
-    this.timer = setInterval(() => attempt(() => this.tick(++ticks % ticksPerSend === 0)), tickMs).unref();
+    this.timer = setInterval(() => attempt(() => this.tick(++ticks % ticksPerSave === 0)), tickMs).unref();
   }
 
   /** Of the newest task. */
@@ -284,11 +285,12 @@ export class Conversation {
     this.guard = this.newGuard();
   }
 
-  private tick(isTimeToSend: boolean): void {
+  private tick(isTimeToSave: boolean): void {
     const hasSettled = this.endedAt !== undefined && Date.now() - this.endedAt >= settleMs;
     if (hasSettled) this.endedAt = undefined;
-    if (hasSettled || isTimeToSend || this.follower?.source.isWatched?.()) this.catchUp(hasSettled);
-    if (hasSettled || isTimeToSend) this.send();
+    if (hasSettled || isTimeToSave || this.follower?.source.isWatched?.()) this.catchUp(hasSettled);
+    if (hasSettled) this.send();
+    else if (isTimeToSave) this.trace.save(this.options.owner !== undefined);
   }
 
   private send(): void {

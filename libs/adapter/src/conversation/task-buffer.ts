@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { limits } from '@economizer/contracts/limits';
 import type { TaskEnd, TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
+import { endLastsMs } from './pace';
 
 export interface Ending extends Pick<TaskEnd, 'gaps' | 'reportedCosts'> {
   /** By default what is known already, or else `completed`. */
@@ -23,6 +24,7 @@ export class TaskBuffer {
   private ending?: Ending;
   private commits?: string[];
   private isEndSent = false;
+  private firstEndAt?: number;
 
   constructor(readonly header: TaskHeader) {}
 
@@ -70,6 +72,11 @@ export class TaskBuffer {
     this.events = [];
     this.isEndSent = ending !== undefined;
     return part;
+  }
+
+  /** Whether somebody may be waiting for this part: it ends the task, or follows close on the end. */
+  isAwaited({ end }: TracePart, now: number): boolean {
+    return end !== undefined && now - (this.firstEndAt ??= now) < endLastsMs;
   }
 
   private release(calls: number): void {

@@ -6,8 +6,17 @@ const stop = { ...redirect, action: 'stop' } as const;
 
 function newTrace() {
   const parts: any[] = [];
-  const setup: any = { audience: { repo: 'r', agent: 'copilot', mode: 'headless' }, pin: { tasks: 0 } };
-  const trace = new Trace('c', setup, { add: (batch) => parts.push(...batch.parts) } as any, () => undefined);
+  const setup: any = {
+    audience: { repo: 'r', agent: 'copilot', mode: 'headless' },
+    pin: { tasks: 0 },
+    service: { options: {} },
+  };
+  const holds: (number | 'released')[] = [];
+  const outbox: any = {
+    hold: (batch, _, ms) => (parts.push(...batch.parts), holds.push(ms)),
+    release: () => holds.push('released'),
+  };
+  const trace = new Trace('c', setup, outbox, () => undefined);
   const show = (at: number) => [request(), shell('ls'), request()].forEach((event) => trace.add({ ...event, at }));
   const tasks = () => {
     trace.current!.end();
@@ -16,7 +25,7 @@ function newTrace() {
       ({ events, end }) => `${events.map((each) => each.subagent ?? each.type).join(' ')}: ${end.reason}`,
     );
   };
-  return { trace, show, tasks };
+  return { trace, show, tasks, holds };
 }
 
 it('keeps a redirect that hooks gave before the transcript showed its task, and places it after its call', () => {
@@ -55,4 +64,17 @@ it('puts a request beside the task at its end, where it comes between no turn an
   trace.place({ ...request(), subagent: 'title' }, Infinity);
   show(1);
   expect(tasks()).toEqual(['request call request title: completed']);
+});
+
+it("holds a running task's parts and those long after its end, but not the end nor what follows close on it", () => {
+  const { trace, show, holds } = newTrace();
+  const clock = jest.spyOn(Date, 'now');
+  const saveAt = (now: number) => (clock.mockReturnValue(now), show(now), trace.save(false));
+  trace.begin(0, {});
+  saveAt(0);
+  trace.end();
+  [2_000, 4_000, 20_000].forEach(saveAt);
+  trace.close();
+  clock.mockRestore();
+  expect(holds).toEqual(['released', 30_000, 0, 0, 30_000, 'released']);
 });

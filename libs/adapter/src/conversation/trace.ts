@@ -5,6 +5,7 @@ import { batchesOf } from '@economizer/traces/batches';
 import type { Outbox } from '../spool/outbox';
 import { CommitFinder } from './commits';
 import { awaitCommit } from './late-commits';
+import { holdMs } from './pace';
 import type { Setup } from './prepare';
 import { type Ending, TaskBuffer } from './task-buffer';
 
@@ -77,11 +78,21 @@ export class Trace {
     this.savePin();
   }
 
+  /** Saves what is new, and sends all of the task that is not sent yet. Without its end, that can wait. */
   send(holdsEnd: boolean): void {
-    const part = this.current?.takePart(holdsEnd);
-    if (!part) return;
+    this.save(holdsEnd);
+    if (!holdsEnd) this.outbox.release();
+  }
+
+  /** Puts what is new into the spool, where it waits unless it ends the task. */
+  save(holdsEnd: boolean): void {
+    const { current } = this;
+    const part = current?.takePart(holdsEnd);
+    if (!current || !part) return;
     if (part.end) this.lastEnd = { ...part, from: part.from + part.events.length, events: [] };
-    for (const batch of batchesOf(this.setup.audience.repo, [part])) this.outbox.add(batch);
+    const { repo, mode } = this.setup.audience;
+    const waitMs = current.isAwaited(part, Date.now()) ? 0 : (this.setup.service.options.holdMs ?? holdMs[mode]);
+    for (const batch of batchesOf(repo, [part])) this.outbox.hold(batch, part.capture, waitMs);
   }
 
   close(ending?: Ending): void {

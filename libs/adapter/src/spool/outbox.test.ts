@@ -10,11 +10,14 @@ import { until } from '../../../../test/harness/until';
 import { Service } from '../service/service';
 import { Outbox } from './outbox';
 
-type Answer = (response: ServerResponse, repo: string) => unknown;
+type Answer = (response: ServerResponse, repo: string, parts?: any[]) => unknown;
 let answer: Answer;
 let stored: string[];
 const store: Answer = (response, repo) => (stored.push(repo), response.end('{"status":"stored"}'));
-const server = createServer(async (request, response) => answer(response, ((await json(request)) as any).repo));
+const server = createServer(async (request, response) => {
+  const { repo, parts }: any = await json(request);
+  answer(response, repo, parts);
+});
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 beforeEach(() => void (stored = []));
 const opened: Outbox[] = [];
@@ -118,4 +121,53 @@ it('sends from memory what the disk will not take', async () => {
   outbox.add(batch('a'));
   expect(await outbox.flush(30_000)).toMatchObject({ spooled: 0, unsaved: 0 });
   expect(stored).toEqual(['a']);
+});
+
+describe('the batches of a running capture', () => {
+  const partAt = (from: number, more = {}): any => ({ task: { seen: from }, from, events: [from], ...more });
+  const hold = (outbox: Outbox, capture: string, part: any, ms = 60_000) =>
+    outbox.hold({ v: 1, repo: capture, parts: [part] }, capture, ms);
+  let sent: any[];
+  beforeEach(() => {
+    sent = [];
+    answer = (response, repo, parts) => {
+      if (JSON.stringify(parts).includes('faulty')) return response.writeHead(400).end('{"status":400,"detail":"No."}');
+      return (sent.push(parts), store(response, repo));
+    };
+  });
+
+  it('wait on disk, and go as one whole part with the end', async () => {
+    const outbox = outboxIn(scratchFolder());
+    for (const from of [0, 1]) hold(outbox, 'a', partAt(from));
+    hold(outbox, 'b', partAt(7));
+    await until('they are on disk', async () => (await outbox.spool.list()).length === 3);
+    hold(outbox, 'a', partAt(2, { end: {} }), 0);
+    await until('both captures are sent', () => sent.length === 2);
+    expect(sent).toEqual([[{ task: { seen: 2 }, from: 0, events: [0, 1, 2], end: {} }], [partAt(7)]]);
+  });
+
+  it('go when their time is up, and with a later process if theirs has ended', async () => {
+    const home = scratchFolder();
+    const first = outboxIn(home);
+    hold(first, 'a', partAt(0), 20);
+    await until('it is sent', async () => sent.length === 1 && (await first.spool.list()).length === 0);
+    for (const from of [1, 3]) hold(first, 'a', partAt(from));
+    await until('they are on disk', async () => (await first.spool.list()).length === 2);
+    await first.close();
+    expect(await outboxIn(home).flush(30_000)).toMatchObject({ spooled: 0 });
+    expect(sent).toEqual([[partAt(0)], [partAt(1), partAt(3)]]);
+  });
+
+  it('go before they fill a small spool', async () => {
+    hold(outboxIn(scratchFolder(), { ECONOMIZER_SPOOL_MB: '0.012' }), 'a', partAt(0));
+    await until('it is sent', () => sent.length === 1);
+  });
+
+  it('are joined only as far as a batch may be large, and lose only a faulty one', async () => {
+    const outbox = outboxIn(scratchFolder());
+    for (const from of [0, 1, 2]) hold(outbox, 'large', partAt(from, { events: ['x'.repeat(400_000)] }));
+    for (const from of [0, 1, 2]) hold(outbox, 'mixed', partAt(from, from === 1 && { events: ['faulty'] }));
+    expect(await outbox.flush(30_000)).toMatchObject({ spooled: 0, refused: 1 });
+    expect(sent.map(([{ from, events }]) => `${from}+${events.length}`)).toEqual(['0+2', '2+1', '0+1', '2+1']);
+  });
 });

@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { appendFile, mkdir, readdir, readFile, rename, rm, stat, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hashOf } from '@economizer/contracts/hash';
 import { attempt } from '../files';
 
 /**
- * Time, a count and a random part keep names ordered and apart. With the size in it, no file need be opened. While a
+ * Time, a count and a group keep names ordered and apart. With the size in it, no file need be opened. While a
  * process sends a batch, the name ends with that process's id and the time at which it began.
  */
-const batchName = /^(\d{15})-\d{9}-[\da-f]{8}-(\d+)\.json(?:\.(\d+)-(\d+))?$/;
+const batchName = /^(\d{15})-\d{9}-([\da-f]{8})-(\d+)\.json(?:\.(\d+)-(\d+))?$/;
 /** Twice the wait for a receipt. A sender that still seems alive then has hung, or its id has gone to another program. */
 const claimLifeMs = 60_000;
 const draftLifeMs = 3_600_000;
 /** The least that a file takes on disk. */
-const blockBytes = 4096;
+export const blockBytes = 4096;
 
 let count = 0;
 
@@ -21,6 +22,8 @@ export interface Spooled {
   /** Its name while nobody has claimed it. */
   id: string;
   at: number;
+  /** The same for the batches of one capture. */
+  group: string;
   bytes: number;
   /** Whether a process is sending it now. */
   isClaimed: boolean;
@@ -41,9 +44,9 @@ export class Spool {
   ) {}
 
   /** Returns how many older batches had to go to make room. */
-  async add(batch: string): Promise<number> {
+  async add(batch: string, capture: string = randomUUID()): Promise<number> {
     const order = `${String(Date.now()).padStart(15, '0')}-${String(count++).padStart(9, '0')}`;
-    const file = join(this.folder, `${order}-${randomUUID().slice(0, 8)}-${Buffer.byteLength(batch)}.json`);
+    const file = join(this.folder, `${order}-${hashOf(capture).slice(0, 8)}-${Buffer.byteLength(batch)}.json`);
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     try {
       await writeFile(`${file}.tmp`, batch, { mode: 0o600, flush: true });
@@ -59,9 +62,9 @@ export class Spool {
   async list(): Promise<Spooled[]> {
     const batches: Spooled[] = [];
     for (const name of (await readdir(this.folder).catch(() => [])).sort()) {
-      const [, at, bytes, pid, since] = batchName.exec(name) ?? [];
+      const [, at, group = '', bytes, pid, since] = batchName.exec(name) ?? [];
       const isClaimed = pid !== undefined && isSending(Number(pid), Number(since));
-      if (at) batches.push({ name, id: unclaimed(name), at: Number(at), bytes: Number(bytes), isClaimed });
+      if (at) batches.push({ name, id: unclaimed(name), at: Number(at), group, bytes: Number(bytes), isClaimed });
       else if (name.endsWith('.tmp') && Date.now() - parseInt(name) > draftLifeMs) await this.remove(name);
     }
     return batches;
