@@ -22,10 +22,7 @@ export function dollarsOf(model: string, usage: Usage, own: readonly OwnPrice[])
 
 /** The most that a chat is expected to be billed. */
 export function usageAtMost({ instructions, messages, maxOutputTokens }: Chat): Usage {
-  const bytes = messages.reduce(
-    (sum, { content }) => sum + Buffer.byteLength(content),
-    Buffer.byteLength(instructions),
-  );
+  const bytes = Buffer.byteLength(instructions + messages.map(({ content }) => content).join(''));
   return { ...noUsage(), input: Math.ceil(bytes / bytesPerToken), output: maxOutputTokens };
 }
 

@@ -47,6 +47,6 @@ export function frozenDecisions(
   return {
     ...policy,
     skills: policy.skills.filter(({ id }) => !isWithheld(id)),
-    maskedTools: untied(agent, policy.maskedTools, unmasked).filter((name) => !unmasked.includes(name)),
+    maskedTools: untied(agent, policy.maskedTools, unmasked),
   };
 }

@@ -1,6 +1,6 @@
 import type { Digest } from '@economizer/contracts/digest';
 import type { ModelId, ModelPrice, OwnPrice, PricesAdopted } from '@economizer/contracts/prices';
-import { currentPrices, isSameModel, type PriceFinder, remembering } from './finder';
+import { currentPrices, isSameModel, type PriceFinder, memoizedByModel } from './finder';
 import { listedAt, listPriceOf } from './list-prices';
 
 // Rules price only from what their stream has adopted, so that a rebuild on any release equals live state.
@@ -22,7 +22,7 @@ export function noPrices(): AdoptedPrices {
 
 export function modelsOf(tasks: readonly Digest[]): ModelId[] {
   const models = new Set<ModelId>();
-  const once = remembering((id) => id);
+  const once = memoizedByModel((id) => id);
   for (const { turns } of tasks) for (const turn of turns) models.add(once(turn));
   return [...models];
 }
@@ -40,7 +40,7 @@ export function adoptedPrices(adopted: AdoptedPrices): PriceFinder {
       wanted.push(id);
     return price ?? { ...id, periods: [], variants: {}, regional: 1, own: [] };
   };
-  const finder = finders.get(adopted) ?? remembering(find);
+  const finder = finders.get(adopted) ?? memoizedByModel(find);
   finders.set(adopted, finder);
   return finder;
 }

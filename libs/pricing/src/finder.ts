@@ -7,7 +7,7 @@ export type PriceFinder = (id: ModelId) => ModelPrice;
 export const isSameModel = (a: ModelId, b: ModelId): boolean => a.model === b.model && a.provider === b.provider;
 
 /** Asks `find` once for each model, since a simulation prices every request many times. */
-export function remembering<Found extends ModelId>(find: (id: ModelId) => Found): (id: ModelId) => Found {
+export function memoizedByModel<Found extends ModelId>(find: (id: ModelId) => Found): (id: ModelId) => Found {
   const byModel = new Map<string, Found[]>();
   return ({ model, provider }) => {
     const known = byModel.get(model) ?? [];
@@ -23,7 +23,7 @@ export function remembering<Found extends ModelId>(find: (id: ModelId) => Found)
  * No rule may use this, since it changes with the release.
  */
 export function currentPrices(own: readonly OwnPrice[] = [], adopted: readonly ModelPrice[] = []): PriceFinder {
-  return remembering((id) => ({
+  return memoizedByModel((id) => ({
     ...id,
     ...(adopted.find((each) => isSameModel(each, id) && each.periods.length > 0) ?? listPriceOf(id)),
     own: own.filter(({ model }) => matchesModel(model, id.model, id.provider)),

@@ -2,9 +2,9 @@ import type { Actor, Digest } from '@economizer/contracts/digest';
 import type { ToolSettings } from '@economizer/contracts/tools';
 import type { CatalogTool } from '@economizer/contracts/trace';
 import { completed, defaultCatalog, isBuiltIn, hasProfile, toolKey } from './agents/known';
-import { capacity, type CountedConversation, newRecord, type Scope, type ToolRecord } from './state';
+import { type CountedConversation, maxToolsPerScope, newRecord, type Scope, type ToolRecord } from './state';
 
-/** Stands for the actor of a tool that only pull requests have named. It is no actor's name. */
+/** The `soleActor` of a tool that only pull requests' jobs have reported. No actor can have this name. */
 const nobody = '*';
 
 /** What is left of a conversation's weight after this many more offers of the tool. */
@@ -117,7 +117,7 @@ export class ToolIndex {
 
   /** The tool's record, made if need be. Undefined where the scope is full. */
   add(name: string, deferred?: boolean): ToolRecord | undefined {
-    if (!this.has(name) && this.byKey.size < capacity.toolsPerScope) {
+    if (!this.has(name) && this.byKey.size < maxToolsPerScope) {
       const tool = newRecord(name, deferred);
       this.scope.tools.push(tool);
       this.byKey.set(this.keyOf(name), tool);

@@ -2,7 +2,7 @@ import { conversationKeyOf, conversationKeysIn } from '@economizer/learning/conv
 import type { Digest } from '@economizer/contracts/digest';
 import { type Learner, type EvolveContext, priorGroup } from '@economizer/contracts/learner';
 import { putLast } from '@economizer/learning/recency';
-import { findScope, type ScopeKey, scopesKept } from '@economizer/learning/scope';
+import { findScope, type ScopeKey, scopeKeyOf, scopesKept } from '@economizer/learning/scope';
 import type { ToolSettings } from '@economizer/contracts/tools';
 import { countTask } from './evidence';
 import { explainChange } from './explain';
@@ -54,9 +54,7 @@ export const toolStats: Learner<ToolShapes> = {
   section: (state, { tools: settings }) => ({
     restored: [...state.restored],
     scopes: state.scopes.map((scope) => ({
-      agent: scope.agent,
-      mode: scope.mode,
-      workload: scope.workload,
+      ...scopeKeyOf(scope),
       masked: maskOf(scope),
       audit: isAudit(scope.conversations + 1, settings) || undefined,
       uncalled: settings.relevanceJudge ? uncalledTools(scope, { settings, restored: state.restored }) : undefined,

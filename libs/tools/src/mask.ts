@@ -10,6 +10,8 @@ export interface MaskRules extends ProtectionRules {
   prior: readonly PriorTool[];
 }
 
+const namesOf = (tools: readonly ToolRecord[]): string[] => tools.map(({ name }) => name);
+
 /** The share of conversations that call a tool. The organisation's rate counts as the oldest of them. */
 export function useRate(tool: ToolRecord, prior: PriorTool | undefined, settings: ToolSettings): number | null {
   const borrowed = prior ? settings.priorWeight * fading(tool.offered, settings) : 0;
@@ -49,13 +51,9 @@ export function isTooSmall({ agent, tools }: Scope, mask: readonly string[], { m
 export function decideMask(scope: Scope, rules: MaskRules): ToolRecord[] {
   const { settings } = rules;
   const priors = priorsFor(scope, rules);
-  const unused: string[] = [];
-  const staying: string[] = [];
-  for (const tool of scope.tools) {
-    const mayGo = !protectionOf(scope, tool, rules) && isUnused(tool, priors.get(tool), settings);
-    (mayGo ? unused : staying).push(tool.name);
-  }
-  const maskable = untied(scope.agent, unused, staying);
+  const stays = (tool: ToolRecord): boolean =>
+    !!protectionOf(scope, tool, rules) || !isUnused(tool, priors.get(tool), settings);
+  const maskable = untied(scope.agent, namesOf(scope.tools), namesOf(scope.tools.filter(stays)));
   const wanted = new Set(isTooSmall(scope, maskable, settings) ? [] : maskable);
 
   // Each new mask costs a cold cache. A needed tool returns at once; unused ones wait, and go together.
@@ -70,10 +68,7 @@ export function decideMask(scope: Scope, rules: MaskRules): ToolRecord[] {
 }
 
 export function maskOf(scope: Scope): string[] {
-  return scope.tools
-    .filter(({ masked }) => masked)
-    .map(({ name }) => name)
-    .sort();
+  return namesOf(scope.tools.filter(({ masked }) => masked)).sort();
 }
 
 /** Conversations count from 1, and every R-th is a re-audit. */
@@ -83,10 +78,7 @@ export function isAudit(conversation: number, { auditEvery }: ToolSettings): boo
 
 /** The tools that no conversation has called, and that are neither protected nor masked. */
 export function uncalledTools(scope: Scope, rules: ProtectionRules): string[] {
-  const uncalled: string[] = [];
-  const staying: string[] = [];
-  for (const tool of scope.tools) {
-    if (!tool.masked) (tool.used === 0 && !protectionOf(scope, tool, rules) ? uncalled : staying).push(tool.name);
-  }
-  return untied(scope.agent, uncalled, staying).sort();
+  const offered = scope.tools.filter(({ masked }) => !masked);
+  const staying = offered.filter((tool) => tool.used > 0 || protectionOf(scope, tool, rules));
+  return untied(scope.agent, namesOf(offered), namesOf(staying)).sort();
 }

@@ -57,11 +57,11 @@ export function protectionOf(
   return tool.deferred && !settings.maskDeferred ? 'deferred' : undefined;
 }
 
-/** The names without those tied to a tool that stays: they share its switch, or keep its definition small. */
+/** The names without those that stay, and those tied to one that stays: they share its switch, or keep its definition small. */
 export function untied(agent: string, names: readonly string[], staying: readonly string[]): string[] {
   const held = new Set(staying.map((name) => knownTool(agent, name).group));
   return names.filter((name) => {
     const { group, spares } = knownTool(agent, name);
-    return !(group && held.has(group)) && !(spares && staying.includes(spares.tool));
+    return !staying.includes(name) && !(group && held.has(group)) && !(spares && staying.includes(spares.tool));
   });
 }

@@ -40,7 +40,7 @@ export function toolsFor(
   // Today's settings may keep a tool that the section, made under older ones, masks.
   const allowed = (names: string[]): string[] => {
     const kept = names.filter((name) => protectionOf(audience, { name }, rules));
-    return untied(audience.agent, names, kept).filter((name) => !kept.includes(name));
+    return untied(audience.agent, names, kept);
   };
   return { masked: allowed(masked), uncalled: allowed(uncalled) };
 }

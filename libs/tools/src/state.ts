@@ -78,7 +78,7 @@ export interface ToolShapes {
 }
 
 /** It bounds a repository's state. A tool that finds no room is left unmasked. */
-export const capacity = { toolsPerScope: 500 } as const;
+export const maxToolsPerScope = 500;
 
 export function newScope(key: ScopeKey): Scope {
   return { ...scopeKeyOf(key), conversations: 0, settlesAt: 0, tools: [] };

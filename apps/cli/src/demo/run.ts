@@ -4,7 +4,7 @@ import { sideThreads } from '@economizer/contracts/side-threads';
 import type { CallEvent, RequestEvent, TraceEvent } from '@economizer/contracts/trace';
 import { dueShare, type IdlePlan, parsePlan } from '@economizer/levers/idle/value';
 import { type Intervention, startWatch, watch } from '@economizer/loops/watcher';
-import { lifetimeMs } from '@economizer/simulation/cache';
+import { lifetimeMs, openAiLifetimeMs } from '@economizer/simulation/cache';
 import { expectedCosts } from '@economizer/simulation/compaction';
 import { stepOf } from '@economizer/traces/digest/step';
 import { Context } from './context';
@@ -27,7 +27,6 @@ export interface Setup {
 export type Call = Omit<CallEvent, 'type' | 'at'>;
 
 const charsPerToken = 4;
-const openAiLifetimeMs = 1_800_000;
 
 /** The trace of a synthetic task as it grows: a cached conversation, watched by the real loop guard. */
 export class Run {

@@ -40,17 +40,8 @@ async function forFile(path: string, options: MinifyOptions): Promise<void> {
     process.stdout.write(text + names);
     return;
   }
-  const { lines, tokens: positions } = map;
   const tokens = await tokenReport(file, options);
-  const result = {
-    path,
-    language,
-    note,
-    tokens,
-    text: text + names,
-    aliases: Object.fromEntries(aliases),
-    map: { lines, tokens: positions },
-  };
+  const result = { path, language, note, tokens, text: text + names, aliases: Object.fromEntries(aliases), map };
   report(options, result, () => tokenTable(tokens));
 }
 

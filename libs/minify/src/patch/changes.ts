@@ -8,22 +8,14 @@ export interface Changes {
   notes: string[];
 }
 
+const diffOptions = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+
 export function changesOf(results: Patched[]): Changes {
   const changed = results.filter(({ before, text }) => before !== text);
-  const diffs = changed.map(({ path, before, text }) =>
-    createTwoFilesPatch(
-      before === undefined ? '/dev/null' : `a/${path}`,
-      `b/${path}`,
-      before ?? '',
-      text,
-      undefined,
-      undefined,
-      {
-        context: 3,
-        headerOptions: FILE_HEADERS_ONLY,
-      },
-    ),
-  );
+  const diffs = changed.map(({ path, before, text }) => {
+    const oldName = before === undefined ? '/dev/null' : `a/${path}`;
+    return createTwoFilesPatch(oldName, `b/${path}`, before ?? '', text, undefined, undefined, diffOptions);
+  });
   return {
     files: changed.map(({ path }) => path),
     diff: diffs.join(''),

@@ -14,7 +14,7 @@ const creators = new Map([
 const ownPath = /^(?!.*\.\.)[\w.][\w./-]{1,39}$/;
 
 /** The operands of a command that created a path which the error names. That path is the last one. */
-function making({ parsed: { program, rest } }: Attempt, named: readonly string[]): string[] | undefined {
+function createdOperands({ parsed: { program, rest } }: Attempt, named: readonly string[]): string[] | undefined {
   const isNamed = (path = ''): boolean => ownPath.test(path) && named.some((word) => `/${word}/`.includes(`/${path}/`));
   const operands = rest.filter((arg) => !arg.startsWith('-'));
   if (program === 'cp')
@@ -36,7 +36,7 @@ export function creationFor(failed: Attempt, attempts: readonly Attempt[], isOwn
       each.step > failed.step &&
       each.status === 'ok' &&
       each.folder === failed.folder &&
-      making(each, named),
+      createdOperands(each, named),
   );
   if (!creator) return undefined;
   const name = nameOf(failed);
@@ -44,7 +44,7 @@ export function creationFor(failed: Attempt, attempts: readonly Attempt[], isOwn
   if (!retry || retry.signature === failed.signature) return undefined;
 
   const { program } = creator.parsed;
-  const operands = making(creator, named) ?? [];
+  const operands = createdOperands(creator, named) ?? [];
   const path = operands.at(-1) ?? '';
   const [thing, command] = [`${literal(path)}\\b`, asWord(operands.join(' '))];
   const lacking = `(?i)\\b(no|not|cannot)\\b.*${thing}|${thing}.*\\b(no|not)\\b`;

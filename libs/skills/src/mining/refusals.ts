@@ -1,5 +1,6 @@
 import { hashOf } from '@economizer/contracts/hash';
 import type { CommandPattern } from '@economizer/contracts/skills';
+import { setOf } from '@economizer/traces/digest/names';
 import type { Fact } from '../fact';
 import { holdsOf } from '../safety/screen';
 
@@ -18,19 +19,16 @@ const aboutCalls =
  * The vocabulary of harness rules about tool calls. A hook in the repository can refuse calls too, and with
  * these alone it can name no program, file or place.
  */
-const ruleWords = new Set(
-  (
-    'a an the this that these it its you your of in to for from with without at as by on per and or but if is are be ' +
-    'been was were has have had do does not no n one two single multiple several more than most only exactly each every ' +
-    'any all same other another first before after again yet time once always never must should may can cannot could ' +
-    'please instead since because here such too long large many empty error invalid valid wrong correct correctly ' +
-    'malformed missing required requires expected unexpected unknown unsupported supported allowed available enabled ' +
-    'exists failed due following issue provide give send include contain use make put keep read reading write writing ' +
-    'edit editing modified called parse parsed format formatted action command tool call file argument parameter input ' +
-    'output reply response message turn step patch path absolute relative line block code triple backtick fence json ' +
-    'schema string unique match context discussion thought part interactive background foreground bash shell glob grep'
-  ).split(' '),
-);
+const ruleWords = setOf(`
+  a an the this that these it its you your of in to for from with without at as by on per and or but if is are be
+  been was were has have had do does not no n one two single multiple several more than most only exactly each every
+  any all same other another first before after again yet time once always never must should may can cannot could
+  please instead since because here such too long large many empty error invalid valid wrong correct correctly
+  malformed missing required requires expected unexpected unknown unsupported supported allowed available enabled
+  exists failed due following issue provide give send include contain use make put keep read reading write writing
+  edit editing modified called parse parsed format formatted action command tool call file argument parameter input
+  output reply response message turn step patch path absolute relative line block code triple backtick fence json
+  schema string unique match context discussion thought part interactive background foreground bash shell glob grep`);
 
 const isRuleWord = (word: string): boolean => ruleWords.has(word) || ruleWords.has(word.replace(/s$/, ''));
 

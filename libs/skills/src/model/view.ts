@@ -1,3 +1,4 @@
+import { setOf } from '@economizer/traces/digest/names';
 import type { Command } from '../detectors/commands';
 import type { RecentTask } from '../recent';
 import { corroborate, type Corroboration } from '../safety/corroboration';
@@ -7,17 +8,14 @@ const wordsPerCommand = 8;
 const filesPerTask = 5;
 
 /** Common words of error messages. No instruction can be written with them alone. */
-const errorWords = new Set(
-  (
-    'a an the of in to for is was be no not or and as at by with without named such found cannot could can t unable ' +
-    'error errors fatal warning failed failure failures fail exception missing unknown unrecognized invalid unsupported ' +
-    'undefined unset required expected denied refused permission permitted timed timeout out exists exist already ' +
-    'command module package script target rule task file directory option argument arguments variable environment ' +
-    'setting settings configured configuration config version repository connection connect port address database ' +
-    'find open load import resolve make defined set installed available supported recognized test tests build ' +
-    'bash sh zsh git npm line syntax type name value key attribute assertion reference runtime improperly'
-  ).split(' '),
-);
+const errorWords = setOf(`
+  a an the of in to for is was be no not or and as at by with without named such found cannot could can t unable
+  error errors fatal warning failed failure failures fail exception missing unknown unrecognized invalid unsupported
+  undefined unset required expected denied refused permission permitted timed timeout out exists exist already
+  command module package script target rule task file directory option argument arguments variable environment
+  setting settings configured configuration config version repository connection connect port address database
+  find open load import resolve make defined set installed available supported recognized test tests build
+  bash sh zsh git npm line syntax type name value key attribute assertion reference runtime improperly`);
 
 /** A task as the model sees it. */
 export interface TaskView {

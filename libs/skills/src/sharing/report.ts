@@ -3,7 +3,7 @@ import type { SkillSettings } from '@economizer/contracts/skills';
 import type { EvaluatorState } from '../evaluator';
 import { review, type Reviewed } from '../lifecycle/review';
 import { newSkill } from '../lifecycle/skill';
-import { reaches } from '../lifecycle/reach';
+import { nowhere, reaches } from '../lifecycle/reach';
 import type { SharedSkill } from './pool';
 import { type ReviewedShared, reviewShared, type SharedDecisions } from './review';
 import { sharingSectionOf } from './section';
@@ -30,7 +30,7 @@ export function reviewWithShared(state: EvaluatorState, settings: SkillSettings,
     if (isOwnServed || (known?.status === 'active' && status !== 'active')) return;
     // A fact that waits for its own reasons is other repositories' evidence, until this one has shown it too.
     if (status !== 'active' && (status !== 'waiting' || (!known && holds[0] !== 'approval-required'))) return;
-    const before = known?.status === status ? known.reach : { unnamed: false, named: false, exceptions: [] };
+    const before = known?.status === status ? known.reach : nowhere;
     const others = before.exceptions.filter((each) => each !== environment);
     const reach = { ...before, exceptions: before.named ? others : [...others, environment] };
     const skill = known?.skill ?? newSkill(fact, since);

@@ -71,10 +71,6 @@ export const relevancePrompt: ModelPrompt<RelevanceQuestion, RelevanceAnswer> = 
 /** What an answer masks: only tools that were asked about, and none that the task names. It holds no word of the model's. */
 export function judgedIrrelevant({ agent, task, tools }: RelevanceQuestion, answer: RelevanceAnswer): string[] {
   const named = new Set(task.split(/[^\w-]+/));
-  const irrelevant = new Set(answer.irrelevant.filter((name) => !named.has(name)));
-  return untied(
-    agent,
-    tools.filter((name) => irrelevant.has(name)),
-    tools.filter((name) => !irrelevant.has(name)),
-  );
+  const needed = tools.filter((name) => named.has(name) || !answer.irrelevant.includes(name));
+  return untied(agent, tools, needed);
 }
