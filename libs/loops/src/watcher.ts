@@ -10,12 +10,12 @@ export interface Watch {
   recent: Action[];
   /** Steps are numbered over all requests, but a budget leaves out those of subagents. */
   turns: { all: number; ofSubagents: number; ofSubagentsAtRedirect?: number };
-  /** This and the times below are call numbers. */
+  /** A call's number, as are `asked.at` and `quiet.since`. */
   redirectedAt?: number;
   ended?: true;
   /** The last question to the judge, until its verdict has been used. */
   asked?: { at: number; verdict?: LoopVerdict; fixed?: true };
-  /** The last question that led to nothing, and how many in a row did. */
+  /** For backing off: the last question whose verdict was not acted on, and how many such there were in a row. */
   quiet?: { since: number; times: number; unanswered: boolean };
 }
 

@@ -51,7 +51,7 @@ export function reprices({ prices, wanted }: AdoptedPrices, event: PricesAdopted
   return prices.some((price) => !isSame(price, next(price))) || wanted.some(next);
 }
 
-/** The event that brings a stream's prices up to date and covers the models `used`, unless they are so already. */
+/** The event that brings a stream's prices up to date and covers the models `used`, if one is needed. */
 export function pricesDue(
   last: Omit<PricesAdopted, 'type'>,
   used: readonly ModelId[],

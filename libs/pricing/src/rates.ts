@@ -47,11 +47,11 @@ function factorOf({ variants }: ModelPrice, variant: string): number {
 }
 
 export function listRates(periods: readonly Period[], size: number, at?: number): Rates | undefined {
-  const period = at === undefined ? periods[0] : (periods.find((each) => holds(each, at)) ?? periods.at(-1));
+  const period = at === undefined ? periods[0] : (periods.find((each) => isInForce(each, at)) ?? periods.at(-1));
   return period?.bySize.find(({ above }) => size > above)?.rates;
 }
 
-function holds({ from = 0, daily }: Period, at: number): boolean {
+function isInForce({ from = 0, daily }: Period, at: number): boolean {
   if (!daily) return at >= from;
   const time = at % dayMs;
   return daily.end < daily.start ? time >= daily.start || time < daily.end : time >= daily.start && time < daily.end;

@@ -8,7 +8,7 @@ export function registerToken(program: CliCommand): void {
   token
     .command('list', { isDefault: true })
     .description('List the valid tokens (the default).')
-    .option('--issued-by <id>', 'only those that came from this token or actor, at any remove')
+    .option('--issued-by <id>', 'only those that came from this token or actor, directly or not')
     .option('--since <time>', sinceHelp)
     .reports(() => import('./token'), 'list');
   token

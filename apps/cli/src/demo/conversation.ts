@@ -16,12 +16,12 @@ const habits = {
   prompts: { least: 10, most: 16 },
   turns: { least: 6, most: 16 },
   readChars: 16_000,
-  /** Of prompts: those that follow a break of up to an hour, or a longer one. */
+  /** The shares of prompts that follow a break of up to an hour, and a longer one. */
   shortBreaks: 0.07,
   longBreaks: 0.05,
-  /** Of turns. */
+  /** A share of turns. */
   missesWithoutPause: 0.009,
-  /** Of Codex's prompts, and how often it then asks whether the command has ended. */
+  /** The share of Codex's prompts with a slow command, and how often it then asks whether that has ended. */
   slowCommands: 0.3,
   polls: 6,
 };

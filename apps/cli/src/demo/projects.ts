@@ -11,7 +11,7 @@ export interface Pitfall {
   remedy: string[];
   /** The words in a skill that make it skip the habit. */
   hint: string;
-  /** Of tasks. */
+  /** The share of tasks that meet it. */
   share: number;
 }
 
@@ -79,7 +79,7 @@ const missing = (program: string): string => `bash: line 1: ${program}: command 
 const noRipgrep = pitfall('rg -n TODO src', missing('rg'), ['grep -rn TODO src'], '`grep`', 0.5);
 const usual = { agent: 'claude-code', mode: 'headless', actors: 3 } as const;
 
-/** The host says what they are wherever a repository's name goes, exports included. */
+/** The host name marks the data as synthetic wherever a repository's name appears, exports included. */
 const named = (name: string): string => `synthetic.example/shop/${name}`;
 
 export const projects: TaskProject[] = [

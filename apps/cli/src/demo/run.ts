@@ -32,7 +32,7 @@ const charsPerToken = 4;
 export class Run {
   readonly events: TraceEvent[] = [];
   at: number;
-  /** The guard's last word to reach the agent. */
+  /** The last intervention that reached the agent. */
   told?: Intervention['action'];
   private turns = 0;
   private keepAlives = 0;
@@ -55,10 +55,10 @@ export class Run {
     const { outputTokens, compactsAt } = this.setup;
     if (this.context.size > compactsAt) this.compact('auto');
     const output = Math.round(outputTokens * (0.4 + 1.2 * this.random()) * (call?.kind === 'edit' ? 3 : 1));
-    this.request(output, { at: this.pass(9_000), missCause: this.missCause });
+    this.request(output, { at: this.advanceClock(9_000), missCause: this.missCause });
     this.missCause = undefined;
     this.context.add(output + Math.round((call?.outputChars ?? 0) / charsPerToken));
-    if (call) this.make({ type: 'call', at: this.pass(call.kind === 'shell' ? 20_000 : 200), ...call });
+    if (call) this.recordCall({ type: 'call', at: this.advanceClock(call.kind === 'shell' ? 20_000 : 200), ...call });
     this.turns += 1;
   }
 
@@ -95,7 +95,7 @@ export class Run {
   private compact(trigger: 'auto' | 'idle'): void {
     const { summary, restart, regrowth } = expectedCosts;
     const tokensBefore = this.context.size;
-    this.request(summary, { at: this.pass(40_000), subagent: sideThreads.compaction });
+    this.request(summary, { at: this.advanceClock(40_000), subagent: sideThreads.compaction });
     this.events.push({ type: 'compaction', at: this.at, trigger, tokensBefore });
     this.context.restart(restart + regrowth);
   }
@@ -105,7 +105,7 @@ export class Run {
     this.events.push({ type: 'request', model, tier, usage: this.context.send(output), ...more });
   }
 
-  private make(call: CallEvent): void {
+  private recordCall(call: CallEvent): void {
     this.events.push(call);
     const { guard } = this.setup;
     const signal = guard && watch(this.watched, stepOf(call, this.turns), guard.rules);
@@ -115,7 +115,7 @@ export class Run {
     if (guard.acts) this.told = action;
   }
 
-  private pass(aboutMs: number): number {
+  private advanceClock(aboutMs: number): number {
     return (this.at += Math.round(aboutMs * (0.3 + this.random())));
   }
 }

@@ -3,14 +3,12 @@ import { type Sink, sinkTo } from './output-filter';
 
 /** Passes an agent's standard output on but for its result, which waits until it is known that no attempt follows. */
 export class HeldOutput {
+  private readonly sink = sinkTo('stdout');
   private attempt = 1;
   private held = '';
   private partial = '';
 
-  constructor(
-    private readonly stream: Retry['stream'],
-    private readonly sink = sinkTo('stdout'),
-  ) {}
+  constructor(private readonly stream: Retry['stream']) {}
 
   readonly write: Sink = (chunk) => {
     const { stream, attempt } = this;

@@ -3,8 +3,8 @@ import { within } from '@economizer/network/deadline';
 import type { Invocation } from '../agents/agent';
 
 /**
- * An agent cannot begin before it has its task, so the long wait costs it only the overlap with its own start-up. Beside
- * a task in the arguments, a pipe may be one that nobody writes to.
+ * How long to wait for standard input. Where it holds the whole task, the agent would have to wait for it too. Where the
+ * arguments hold a task, the wait is short, since nobody may ever write to the pipe.
  */
 const waitMs = { alone: 3_000, beside: 50 };
 const maxBytes = 4 * 2 ** 20;

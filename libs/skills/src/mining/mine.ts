@@ -40,7 +40,7 @@ function adjusted(failed: Attempt, successes: readonly Attempt[]): Draft | undef
   if (!worked) return undefined;
   const cause = causeOf(failed, worked, successes);
   const draft = cause && adjustmentOf(failed, worked, cause);
-  // It takes the place of "not installed".
+  // With this topic it supersedes the fact that the program is not installed.
   return draft && failed.missing !== undefined ? { ...draft, topic: ['missing', failed.missing] } : draft;
 }
 

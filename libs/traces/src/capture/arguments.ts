@@ -58,7 +58,7 @@ function operands(args: readonly string[], allowed: Allowed): string[] {
   });
 }
 
-/** Whether the word after this flag is the flag's own, and so not yet the script. In doubt it is, and one more word stays. */
+/** Whether the next word is this flag's value, and so not the script. In doubt it is, which withholds one more word. */
 function takesValue(name: string, flag: string): boolean {
   if (flag.startsWith('--')) return /^--(?!(?:in-place|regexp|expression|files)$)[a-z-]+$/.test(flag);
   return (name.endsWith('awk') ? /^-[Fv]$/ : name === 'rg' ? /^-[gtTrE]$/ : /^-[dD]$/).test(flag);

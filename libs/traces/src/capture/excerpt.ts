@@ -73,7 +73,7 @@ function printsThroughAnother({ program, args }: SimpleCommand): boolean {
 }
 
 /** Lines that cannot be a file's contents, for a shell line that both prints files and runs something. */
-function unmistakable(lines: readonly string[], programs: readonly string[]): string[] {
+function certainErrorLines(lines: readonly string[], programs: readonly string[]): string[] {
   const traceback = lines.findLastIndex((line) => line.startsWith('Traceback (most recent call last)'));
   const raised = traceback < 0 ? undefined : lines.slice(traceback + 1).find((line) => /^\S/.test(line));
   return [
@@ -90,7 +90,7 @@ export function errorLinesOf(line: ShellLine, output: string, failed: boolean): 
   const roles = rolesOf(line.commands);
   const programs = line.commands.map(({ program }) => program);
   let runs = false;
-  let speaks = failed;
+  let reportsErrors = failed;
   let printsFiles = false;
   for (const [at, command] of line.commands.entries()) {
     const role = roles[at] ?? 'other';
@@ -98,7 +98,7 @@ export function errorLinesOf(line: ShellLine, output: string, failed: boolean): 
     else if (command.program === 'read' || printsThroughAnother(command)) printsFiles = true;
     else if (role !== 'edit' && !isFiller(command, role)) {
       runs = true;
-      speaks ||= role === 'check' || printsOwnErrors(command);
+      reportsErrors ||= role === 'check' || printsOwnErrors(command);
     }
   }
 
@@ -109,7 +109,9 @@ export function errorLinesOf(line: ShellLine, output: string, failed: boolean): 
   let errorLines = lines.filter((each) => isComplaintOf(programs, each));
   if (runs)
     errorLines =
-      printsFiles || !speaks ? unmistakable(lines, programs) : [...failureLines(lines), ...(failed ? errorLines : [])];
+      printsFiles || !reportsErrors
+        ? certainErrorLines(lines, programs)
+        : [...failureLines(lines), ...(failed ? errorLines : [])];
   if (errorLines.length === 0 && failed && !printsFiles) {
     errorLines = lines
       .slice(-4)

@@ -16,7 +16,7 @@ export class RepositoryNames {
     return (this.listCheckout() ?? this.seen).has(name);
   }
 
-  /** Whether it would tell anything new that this path exists. It is relative to the root. */
+  /** Whether this path, relative to the root, is not yet known. Always false where a checkout supplies the names. */
   lacks(path: string): boolean {
     return !this.listCheckout() && !this.seen.has(path);
   }
@@ -30,7 +30,7 @@ export class RepositoryNames {
     if (fit.length === names.length) this.seen.add(path);
   }
 
-  /** Happens once, and unless called before, when the first name is needed. */
+  /** Lists the checkout once: when the first name is needed, or earlier if the caller has time to spare. */
   listCheckout(): ReadonlySet<string> | undefined {
     if (!this.isListed) this.tracked = trackedNames(this.root);
     this.isListed = true;

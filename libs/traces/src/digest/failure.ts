@@ -54,9 +54,9 @@ export function failureLines(lines: readonly string[]): string[] {
 /** Whether a line is an error message of one of these programs, as in `cat: x: No such file or directory`. */
 export function isComplaintOf(programs: readonly string[], line: string): boolean {
   if (!line.includes(':')) return false;
-  const speaks = (program: string): boolean =>
+  const isSource = (program: string): boolean =>
     line.startsWith(`${program}: `) || (program === 'git' && line.startsWith('fatal: '));
-  return (shellComplaint.test(line) || programs.some(speaks)) && !harmless.test(line);
+  return (shellComplaint.test(line) || programs.some(isSource)) && !harmless.test(line);
 }
 
 /** A word of two characters or more with a slash in it. */

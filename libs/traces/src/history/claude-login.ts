@@ -1,18 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '@economizer/format/json';
 import { fields, text } from '../fields';
+import { trimmedText } from '../identity/remote';
 import type { Recording } from '../readers/recording';
 
 const subscribers = new Map<string, boolean>();
 
 function namesSubscription(stateFile: string): boolean {
-  try {
-    const { billingType } = fields(fields(parseJson(readFileSync(stateFile, 'utf8'))).oauthAccount);
-    return text(billingType)?.endsWith('_subscription') ?? false;
-  } catch {
-    return false;
-  }
+  const { billingType } = fields(fields(parseJson(trimmedText(stateFile))).oauthAccount);
+  return text(billingType)?.endsWith('_subscription') ?? false;
 }
 
 /** Claude Code's state file lies in its own folder where that was moved, and otherwise beside it. */

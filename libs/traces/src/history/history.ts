@@ -25,8 +25,8 @@ export interface History {
   /** By name. Each task is one whole part, and they are in the order in which to learn from them. */
   repos: { repo: string; tasks: TracePart[] }[];
   /**
-   * What to send in place of a task that begins with another's requests. An earlier import may have counted those
-   * for this task, and only the server knows.
+   * For a task that begins with requests copied from another: the task with those copies, which is what to send. Only
+   * the server knows under which of the two tasks an earlier import counted them.
    */
   withCopies: Map<TracePart, TracePart>;
   /** The checkouts whose remotes gave the repositories' names. */

@@ -16,7 +16,7 @@ export interface Place {
   goneFolder?: string;
 }
 
-/** Such as a container's `/workspace`: what one transcript says of it need not hold for another. */
+/** A short path such as a container's `/workspace`, which may hold another repository in each transcript. */
 const commonFolder = /^(?:[A-Za-z]:)?(?:[\\/][^\\/]*){1,2}$/;
 
 export function placeOf({ remote = '', pullRequestRemote = '', mainFolder, repository }: Recording): Place {

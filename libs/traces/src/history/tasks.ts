@@ -61,17 +61,17 @@ function attachThreads(entries: readonly Entry[], threads: readonly Source[]): S
       parent = keyOf(source, byName.get(parent)?.thread?.parent);
     }
     for (const task of source.tasks) {
-      const host = runningAt(conversations.get(parent) ?? [], task.startedAt);
-      if (!host) return true;
+      const parentTask = runningAt(conversations.get(parent) ?? [], task.startedAt);
+      if (!parentTask) return true;
       const thread = `${parent} ${source.thread?.name ?? ''} ${task.prompt} ${task.startedAt ?? 0}`;
-      if (attached.size < attached.add(thread).size && !inline.has(host)) host.threads.push(task);
+      if (attached.size < attached.add(thread).size && !inline.has(parentTask)) parentTask.threads.push(task);
     }
     return false;
   });
 }
 
 /** A subagent without its conversation becomes one, so that its spend counts. Nobody knows how the real task ended. */
-function standingAlone(source: Source): Source {
+function asOwnConversation(source: Source): Source {
   const conversation = hashOf(source.thread, source.tasks[0]?.startedAt);
   const tasks = source.tasks.map((task) => ({
     ...task,
@@ -97,7 +97,7 @@ export function tasksIn(sources: readonly Source[], labels: Labels): Entry[] {
   );
   const withFiles = new Set(sources.flatMap(({ thread, isQuoted }) => (thread && !isQuoted ? thread.name : [])));
   const threads = byAge.filter(({ thread, isQuoted }) => thread && !(isQuoted && withFiles.has(thread.name)));
-  entries.push(...distinctTasks(attachThreads(entries, threads).map(standingAlone), new Map()));
+  entries.push(...distinctTasks(attachThreads(entries, threads).map(asOwnConversation), new Map()));
 
   const recorded = new Map(entries.map((entry) => [entry, entry.task.events]));
   const isCopy = seenBefore();

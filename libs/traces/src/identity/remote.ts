@@ -8,11 +8,11 @@ import { name } from '../fields';
 // Reads git's and ssh's files itself: that needs neither program, and starts no process before an agent.
 
 const maxIncludeDepth = 5;
-/** A rule that sends one of these elsewhere names a mirror, which the people without it know nothing of. */
+/** `insteadOf` rules are ignored for these hosts: such a rule names a mirror that other people do not use. */
 const publicForge = /^(?:github\.com|gitlab\.com|bitbucket\.org|dev\.azure\.com)\//;
 
 /** Empty for a file that is absent, unreadable or no plain file. */
-export function contentOf(file: string): string {
+export function trimmedText(file: string): string {
   try {
     return statSync(file).isFile() ? readFileSync(file, 'utf8').trim() : '';
   } catch {
@@ -32,7 +32,7 @@ export interface GitSetting {
 /** With those of the files that it includes, whatever their conditions. */
 export function gitSettingsIn(file: string, depth = 0): GitSetting[] {
   let [section, subsection]: (string | undefined)[] = [];
-  return contentOf(file)
+  return trimmedText(file)
     .split('\n')
     .flatMap((line) => {
       const heading = /^\s*\[([\w.-]+)(?:\s+"(.*?)")?\]/.exec(line);
@@ -81,7 +81,7 @@ function filesMatching(path: string): string[] {
 /** The first `HostName` that an SSH configuration gives for a host. */
 function hostNameIn(file: string, host: string, depth = 0): string | undefined {
   let applies = true;
-  for (const line of contentOf(file).split('\n')) {
+  for (const line of trimmedText(file).split('\n')) {
     const [word = '', ...values] = line
       .replaceAll('"', '')
       .trim()

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { hashOf } from '@economizer/contracts/hash';
 import { repositoryKey } from '@economizer/contracts/repository';
 import { name } from '../fields';
-import { contentOf, gitSettingsIn, keyOfRemote } from './remote';
+import { trimmedText, gitSettingsIn, keyOfRemote } from './remote';
 
 export interface Repository {
   /** `github.com/owner/name`; without a remote, `local/` and the folder's name and hash. */
@@ -23,8 +23,8 @@ const real = (folder: string): string => (existsSync(folder) ? realpathSync(fold
 /** The folder with the settings that all worktrees of a clone share. `top` may be a bare repository. */
 function gitFolderOf(top: string): string {
   const dotGit = join(top, '.git');
-  const own = resolve(top, /^gitdir: (.+)/.exec(contentOf(dotGit))?.[1] ?? (existsSync(dotGit) ? dotGit : '.'));
-  return resolve(own, contentOf(join(own, 'commondir')));
+  const own = resolve(top, /^gitdir: (.+)/.exec(trimmedText(dotGit))?.[1] ?? (existsSync(dotGit) ? dotGit : '.'));
+  return resolve(own, trimmedText(join(own, 'commondir')));
 }
 
 /** The hash keeps apart folders of one name, and stands for the path without giving it away. */

@@ -3,7 +3,7 @@ import { contentOf, type Fields, fields, list, name, text, time } from '../field
 import { claudeCall, claudeToolName } from './claude-call';
 import { claudeListing, startedEntry } from './claude-listing';
 import { Replies } from './claude-replies';
-import { delegating, shareOutput, Totals } from './claude-totals';
+import { startsSubagent, shareOutput, Totals } from './claude-totals';
 import type { Format, Reader } from './format';
 import { Recording } from './recording';
 import { tokensOfDefinition } from './usage';
@@ -116,7 +116,7 @@ class ClaudeCodeReader implements Reader {
 
   private message(row: Fields): void {
     // A fork begins with a copy of the conversation that it came from.
-    this.totals.areShared ||= Boolean(row.forkedFrom);
+    this.totals.includeOthers ||= Boolean(row.forkedFrom);
     if (row.forkedFrom) return;
     this.identify(row);
     const message = fields(row.message);
@@ -129,16 +129,16 @@ class ClaudeCodeReader implements Reader {
   private userRow(row: Fields, message: Fields, subagent: string | undefined, at: number | undefined): void {
     const results = list(message.content).filter(({ type }) => type === 'tool_result');
     for (const result of results) this.answer(result, subagent, at);
-    this.replies.heard(results.length > 0 ? 'result' : undefined, subagent, at);
+    this.replies.noteRow(results.length > 0 ? 'result' : undefined, subagent, at);
     if (!this.replies.isStream) this.recording.started(fields(row.toolUseResult).agentId);
     if (results.length > 0 || this.replies.isStream || row.isMeta || row.isCompactSummary) return;
     if (subagent !== undefined && !this.recording.thread) return;
     const prompt = contentOf(message.content);
     // A slash command can run as a subagent.
-    this.totals.areShared ||= prompt.includes('<command-name>');
+    this.totals.includeOthers ||= prompt.includes('<command-name>');
     if (prompt.startsWith('[Request interrupted')) this.recording.endsAs('interrupted');
     else if (!notPrompts.test(prompt) && this.isNew(row.uuid)) {
-      this.replies.heard('prompt', subagent, at);
+      this.replies.noteRow('prompt', subagent, at);
       this.replies.finish();
       this.recording.begin(at);
       this.recording.prompted(prompt);
@@ -158,7 +158,7 @@ class ClaudeCodeReader implements Reader {
     }
     this.replies.read(row, message, subagent, at);
     const uses = list(message.content).filter(({ type }) => type === 'tool_use');
-    this.totals.areShared ||= uses.some((use) => delegating.test(text(use.name) ?? ''));
+    this.totals.includeOthers ||= uses.some((use) => startsSubagent.test(text(use.name) ?? ''));
     for (const use of uses) this.pending.set(use.id, { use, cwd: text(row.cwd) });
     if (subagent === undefined) {
       recording.endsAs(uses.length > 0 || message.stop_reason === 'tool_use' ? 'interrupted' : 'completed');
@@ -178,7 +178,7 @@ class ClaudeCodeReader implements Reader {
     this.replies.finish();
     shareOutput(this.recording.task, row);
     // A stream's usage is too rough to work a compaction's request out from.
-    this.totals.areShared = true;
+    this.totals.includeOthers = true;
     this.totals.read(row);
     const completed = (row.terminal_reason ?? 'completed') === 'completed' && row.subtype === 'success';
     this.recording.close(row.is_error ? 'error' : completed ? 'completed' : 'interrupted');

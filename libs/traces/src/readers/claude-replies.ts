@@ -47,15 +47,15 @@ export class Replies {
   /** By thread. */
   private readonly latest = new Map<string | undefined, Reply>();
   /** The time of each thread's newest row. */
-  private readonly heardAt = new Map<string | undefined, number>();
+  private readonly lastRowAt = new Map<string | undefined, number>();
 
   constructor(private readonly recording: Recording) {}
 
-  /** Takes note of a row in the user's role. */
-  heard(what: Reply['followedBy'], subagent: string | undefined, at: number | undefined): void {
+  /** Notes a row's time, and whether a tool's result or a prompt has followed the thread's last reply. */
+  noteRow(what: Reply['followedBy'], subagent: string | undefined, at: number | undefined): void {
     const reply = this.latest.get(subagent);
     if (reply && what && reply.followedBy !== 'prompt') reply.followedBy = what;
-    if (at !== undefined) this.heardAt.set(subagent, Math.max(at, this.heardAt.get(subagent) ?? at));
+    if (at !== undefined) this.lastRowAt.set(subagent, Math.max(at, this.lastRowAt.get(subagent) ?? at));
   }
 
   read(row: Fields, message: Fields, subagent: string | undefined, at: number | undefined): void {
@@ -88,7 +88,7 @@ export class Replies {
       const identity = hasUniqueId ? [id] : at === undefined ? undefined : [id, at];
       const request = recording.request(message.model, usage, { at, subagent, identity });
       // The cache counts from when a request is sent. A reply's first row may come many minutes of thinking later.
-      if (at !== undefined) request.at = Math.min(at, this.heardAt.get(subagent) ?? at);
+      if (at !== undefined) request.at = Math.min(at, this.lastRowAt.get(subagent) ?? at);
       recording.unsettled.add(request);
       reply = { id, request, identity, advisors: 0, chars: 0 };
       this.latest.set(subagent, reply);
@@ -99,7 +99,7 @@ export class Replies {
     this.addAdvisors(reply, list(counts.iterations));
     if (message.stop_reason && !this.isStream) recording.unsettled.delete(reply.request);
     if (before && before !== this.latest.get(subagent)) this.checkOutput(before);
-    this.heard(undefined, subagent, at);
+    this.noteRow(undefined, subagent, at);
   }
 
   /** The task is over, so its last replies are whole. */

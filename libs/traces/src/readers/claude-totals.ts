@@ -8,8 +8,8 @@ import type { RecordedTask, Recording } from './recording';
 import { dollars } from './request';
 import { disjointUsage, shareOf, usageWithout } from './usage';
 
-/** What can start a subagent, whose requests are in the totals and in a file of their own. */
-export const delegating = /^(?:Agent|Task|Skill|Workflow|SendMessage)$/;
+/** The tools that can start a subagent, whose requests are in the totals and in a file of their own. */
+export const startsSubagent = /^(?:Agent|Task|Skill|Workflow|SendMessage)$/;
 
 /** Claude Code marks a long context window after a model's name, but not in the model's replies. */
 export const asInReplies = (model: string): string => model.replace(/\[.*/, '');
@@ -43,8 +43,8 @@ export function shareOutput(task: RecordedTask, result: Fields): void {
 /** Each process ends with the conversation's totals so far, by model, and with what Claude Code takes them to cost. */
 export class Totals {
   compactedAt?: number;
-  /** Whether the next totals may hold requests that another file tells of. */
-  areShared = false;
+  /** Whether the next totals may include requests that are recorded in another file, such as a subagent's. */
+  includeOthers = false;
   private last: Fields = {};
   /** The requests that earlier totals held. */
   private readonly covered = new Set<RequestEvent>();
@@ -67,13 +67,13 @@ export class Totals {
     // For a model that it does not know, Claude Code takes another's price.
     const costs = hasUnknownModelCost ? [] : gained.filter(({ usd }) => usd > 0).slice(0, limits.reportedCosts);
     shareReportedCosts(requests, costs);
-    // Live, the requests have been sent by now; and a subagent's are in another file. The digest has them all.
+    // The digest shares these out again: live, the requests are sent already, and a subagent's are in another file.
     const task = recording.tasks.findLast(({ events }) => events.length > 0);
     if (task && costs.length > 0) task.reportedCosts = costs;
 
     for (const request of requests) this.covered.add(request);
     this.firstTask = Math.max(0, recording.tasks.length - 1);
-    Object.assign(this, { last: fields(modelUsage), compactedAt: undefined, areShared: false });
+    Object.assign(this, { last: fields(modelUsage), compactedAt: undefined, includeOthers: false });
   }
 
   /**
@@ -83,7 +83,7 @@ export class Totals {
   private summaryIn({ model, usage: gained }: ReportedCost, requests: readonly RequestEvent[]): RequestEvent[] {
     const { recording, compactedAt: at } = this;
     const read = requests.filter((request) => request.model === model).map(({ usage }) => usage);
-    if (at === undefined || this.areShared || recording.mode !== 'headless' || read.length === 0) return [];
+    if (at === undefined || this.includeOthers || recording.mode !== 'headless' || read.length === 0) return [];
     const usage = usageWithout(gained, read);
     if (usage.output === 0) return [];
     const { speed, region, provider } = requests.findLast((request) => request.model === model) ?? {};

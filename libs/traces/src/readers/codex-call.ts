@@ -14,7 +14,7 @@ const failure =
 export interface CodexCall extends RawCall {
   /** The command has not ended; later calls fetch the rest under this number. */
   running?: string;
-  /** Known before the call that sees a command end is given that command as its input. */
+  /** Set from the call's own input, which is replaced by the command's once the call sees that command end. */
   polled?: boolean;
 }
 

@@ -10,7 +10,7 @@ const timeIn = (id: unknown): string | undefined =>
 /** The copy of its parent's history with which a fork or a subagent begins. Its rows have the time of the copying. */
 export class CopiedHistory {
   private readonly madeAt?: string;
-  /** Once a turn's id has told. */
+  /** Whether the current turn is older than the thread. Undefined until a turn's id has shown it. */
   private isOlderTurn?: boolean;
 
   /** `copiedAt` is known where the rollout says that it is a fork. */
@@ -21,7 +21,7 @@ export class CopiedHistory {
     this.madeAt = timeIn(thread);
   }
 
-  /** Takes each line in turn. */
+  /** Whether a line belongs to the copy. Call it for each line, in order. */
   holds(type: unknown, payload: Fields, at: number | undefined): boolean {
     const turnMadeAt = payload.type === 'task_started' || type === 'turn_context' ? timeIn(payload.turn_id) : undefined;
     if (turnMadeAt && this.madeAt) this.isOlderTurn = turnMadeAt < this.madeAt;

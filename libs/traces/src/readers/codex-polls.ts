@@ -19,7 +19,7 @@ export class Polls {
   /** The scripts that run a command and have outlasted their call. */
   private readonly scripts = new Set<string | undefined>();
   private endedBeforeTurn = 0;
-  /** For each call since the last request: whether it is still waiting. Any call but a poll is not. */
+  /** For each call since the last request, a test of whether it is a poll whose command still runs. */
   private answered: (() => boolean)[] = [];
   private polled = new Set<string>();
   private polledBefore = new Set<string>();

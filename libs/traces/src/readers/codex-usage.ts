@@ -30,7 +30,7 @@ export class CodexUsage {
     Object.assign(this.facts, { effort, tier });
   }
 
-  /** They name a tier only where one is set. It is the tier asked for: the one served is recorded nowhere. */
+  /** These settings name a tier only where one is set. It is the one asked for; the one served is not recorded. */
   threadSettings({ service_tier: tier }: Fields): void {
     this.facts.tier = tier === 'fast' ? 'priority' : tier;
   }
@@ -40,6 +40,7 @@ export class CodexUsage {
     this.totals = fields(info.total_token_usage ?? this.totals);
   }
 
+  /** A call or a prompt has followed the newest request, which therefore wrote no summary. */
   workGoesOn(): void {
     this.unanswered = undefined;
   }

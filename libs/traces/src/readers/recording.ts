@@ -50,7 +50,7 @@ export function endOf({ ending: reason, lastAt: at, gaps, reportedCosts }: Recor
   return { reason, at, ...(gaps.length > 0 && { gaps: [...gaps] }), ...(reportedCosts && { reportedCosts }) };
 }
 
-/** What a reader has made of one file so far. It holds nothing that must stay on the machine but `folder`. */
+/** What a reader has made of one file so far. Its tasks hold nothing that must stay on the machine. */
 export class Recording {
   readonly tasks: RecordedTask[] = [];
   /** Events that may still change. */
@@ -117,7 +117,7 @@ export class Recording {
     return task;
   }
 
-  /** Call it with the text of the prompt that began the current task. One of our retries goes on with the task before. */
+  /** Takes the prompt that began the current task. If it is a retry by `run`, the previous task continues instead. */
   prompted(prompt = ''): void {
     const { tasks, task } = this;
     if (!prompt.startsWith(retryMark) || task.events.length > 0 || tasks.at(-2)?.conversation !== task.conversation)
@@ -160,6 +160,7 @@ export class Recording {
     if (!this.task.gaps.includes(gap)) this.task.gaps.push(gap);
   }
 
+  /** Notes a subagent that the current task has started. */
   started(subagent: unknown): void {
     const thread = name(subagent);
     if (thread !== undefined) this.task.subagents.push(thread);
@@ -174,7 +175,7 @@ export class Recording {
     }
   }
 
-  /** So do the entries of a listing, to which a later one adds. */
+  /** A listing's entries also stay for the rest of the conversation. A later listing adds to them. */
   list({ tool, entries: added }: Listing): void {
     if (this.thread || added.length === 0) return;
     const byId = new Map([...(this.listings.get(tool)?.entries ?? []), ...added].map((entry) => [entry.id, entry]));

@@ -44,7 +44,7 @@ export function portable(path: string): string {
   return /^[A-Za-z]:[\\/]/.test(path) ? `/${path.replaceAll('\\', '/')}` : path;
 }
 
-/** A path as seen from where `folder` is seen from. */
+/** Joins a path to `folder`. The result is relative if both are. */
 export function resolveIn(folder: string, path: string): string {
   if (path === '.' || path === folder) return folder;
   const joined = /^[/~$]/.test(path) || folder === '.' ? path : `${folder}/${path}`;

@@ -12,7 +12,7 @@ import { type PluginAccess, pluginAccessOf, pluginFolder, rollOutFix } from './r
 import { managedFolder, settingsLayers } from './settings';
 import { setsTelemetry, telemetrySettings } from './telemetry';
 
-/** The widest first. */
+/** What is lost at each reach, the widest reach first. */
 const losses: Record<Reach, string> = {
   full: '',
   guarded: 'Traces, skills, masks and the loop guard work. In a terminal, what a compaction costs is not counted.',
@@ -27,8 +27,8 @@ const placeOf = ({ env, home, root }: InstallTarget): Omit<CommandLine, 'args'> 
 const pluginIn = (folder: string, reach: Reach): Change[] =>
   pluginFiles(reach).map(([name, content]) => ({ file: join(folder, name), content }));
 
-/** For a policy that only Claude Code itself has shown. */
-function found(reach: Reach, { isRolledOut }: PluginAccess): PluginAccess {
+/** For a limit that the probe has found, and that no settings file on this disk shows. */
+function probedAccess(reach: Reach, { isRolledOut }: PluginAccess): PluginAccess {
   const causes = {
     full: '',
     guarded: 'Claude Code keeps some events from the mod.',
@@ -45,7 +45,7 @@ async function checkPolicy(target: InstallTarget): Promise<Finding[]> {
   const expected = pluginAccessOf(placeOf(target));
   const seen = expected.reach === 'none' ? undefined : await probeReach(target.env, expected);
   const isWorse = seen !== undefined && widths.indexOf(seen) > widths.indexOf(expected.reach);
-  const { reach, limit, isRolledOut } = isWorse ? found(seen, expected) : expected;
+  const { reach, limit, isRolledOut } = isWorse ? probedAccess(seen, expected) : expected;
   if (isRolledOut) return [ok("Managed settings load Claude Code's plugin for every user.")];
   if (!limit) return [];
   return [

@@ -34,7 +34,7 @@ export async function probeReach(env: Env, expected: PluginAccess): Promise<Reac
   let reach: Reach = 'none';
   const server = hookServer((_, { event, payload }): Promise<Answer> => {
     if (event === 'Open') reach = reachOfMod(fields(payload.policy), text(payload.root) ?? '', env);
-    // In a session with no prompt, the mod has not told them to stand aside.
+    // With no prompt, the command hooks run even beside a working mod, so they count only if the mod has not reported.
     if (commandEvent(event) && reach === 'none') reach = 'hooks';
     return Promise.resolve({ reach });
   });

@@ -24,7 +24,7 @@ type Place = Omit<CommandLine, 'args'>;
 export const rollOutFix = 'An administrator can roll the plugin out: `economizer install claude-code --managed DIR`.';
 export const lossUnderRun = 'So this run is traced and masked, but gets no skills or redirects.';
 
-/** What a reach leaves to the levers. */
+/** What the levers can do with a plugin of this reach. */
 export function contextAt(reach: Reach): Pick<AgentContext, 'canInstruct' | 'hasPlugin' | 'canRewritePrompt'> {
   return {
     canInstruct: reach !== 'none',

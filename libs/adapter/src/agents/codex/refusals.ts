@@ -3,7 +3,7 @@ import { Tail } from '@economizer/traces/readers/tail';
 import type { Refusal } from '../agent';
 
 /** Where one thread's requests stand, going by its transcript. */
-class Progress {
+class ThreadWatcher {
   private model = 'the model';
   private hasAnswer = false;
   private isRunning = false;
@@ -39,9 +39,9 @@ class Progress {
 export function refusalFinder(
   files: () => string[],
 ): (since: number, deadlineMs: number) => Promise<Refusal | undefined> {
-  const threads = new Map<string, Progress>();
+  const threads = new Map<string, ThreadWatcher>();
   return async (since, deadlineMs) => {
-    for (const file of files()) if (!threads.has(file)) threads.set(file, new Progress(new Tail(file)));
+    for (const file of files()) if (!threads.has(file)) threads.set(file, new ThreadWatcher(new Tail(file)));
     const found = await Promise.all([...threads.values()].map((thread) => thread.refusalSince(since, deadlineMs)));
     return found.find(Boolean);
   };

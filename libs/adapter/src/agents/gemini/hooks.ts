@@ -56,7 +56,7 @@ export function hookDefinitions(origin: 'install' | 'run'): [event: string, defi
 const extensionsFolder = (env: Env): string => join(configFolder(env), 'extensions');
 const remove = (folder: string): void => attempt(() => rmSync(folder, { recursive: true }));
 
-/** A `run` that seems gone may be in another container that shares the home, and one that seems alive another program. */
+/** Neither is certain: a `run` that seems gone may be in another container, and a live process id may be reused. */
 const extensionLifeMs = { ownerGone: 60_000, ownerAlive: dayMs };
 
 /** Removes the extensions that killed runs have left. */
