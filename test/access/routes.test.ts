@@ -249,7 +249,7 @@ describe('the stated limits', () => {
     const body = JSON.stringify({ v: 1, repo: '.git'.repeat(200_000) + 'x', parts: [taskPart()] });
     expect(await post('/v1/events', body)).toMatchObject({
       status: 400,
-      detail: 'repo: Too big: expected string to have <=200 characters.',
+      detail: 'repo: must have at most 200 characters.',
     });
   });
 });

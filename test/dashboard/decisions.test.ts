@@ -138,7 +138,7 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     expect((await served()).maskedTools).toEqual([]);
 
     await visit(page, pages.policy);
-    expect(await textOf(page)).toContain('−1 masked tool');
+    expect(await textOf(page)).toContain('Unmasked Workflow');
     await press(`Roll back: ${before.version}`);
     await confirm('Roll back');
     await told('rolled back');
@@ -206,7 +206,7 @@ describeWith(['chromium'], 'an admin in the dashboard', () => {
     await page.getByRole('dialog').getByRole('alert').getByText('0.5').waitFor();
     await page.getByLabel('Value').fill('0.25');
     await confirm('Change');
-    await told('is changed');
+    await told('is saved');
     expect(await served()).toMatchObject({ controlShare: 0.25, levers: { skills: 'on' } });
   });
 

@@ -30,7 +30,7 @@ const shown: Record<keyof Pages, RegExp[]> = {
   trials: [/Trial of effort running/, /\d+ with the lever, \d+ without/],
   settings: [/Kill switch/, /levers\.skills = on/],
   'repository savings': [/Cumulative saving computed/, /Tool pruning \$[1-9]/],
-  policy: [/"maskedTools": \[ "/, /\+1 trial/, /Now served: .*bin\/test/],
+  policy: [/"maskedTools": \[ "/, /Trial added: effort/, /Now active: .*bin\/test/],
   skills: [/bin\/test.*? active \d+ confirmations/, /waiting It installs something/],
   skill: [/confirmed pytest → bash: line 1: pytest: command not found/, /\d+ tasks of 3 actors/],
   tools: [/Workflow masked 1,333 0 of \d+/, /Bash kept/],

@@ -8,6 +8,7 @@ import { ConfigController } from './admin/config.controller';
 import { Decisions } from './admin/decisions';
 import { PauseController } from './admin/pause.controller';
 import { RebuildController } from './admin/rebuild.controller';
+import { SettingNotices } from './admin/setting-notices';
 import { TokensController } from './admin/tokens.controller';
 import { DataModule } from './data/data.module';
 import { DashboardController } from './dashboard/dashboard.controller';
@@ -18,6 +19,7 @@ import { Batches } from './ingest/batches';
 import { IngestController } from './ingest/ingest.controller';
 import { JudgesModule } from './judges/judges.module';
 import { Explanations } from './policy/explanations';
+import { HistoryController } from './policy/history.controller';
 import { Lookups } from './policy/lookups';
 import { Policies } from './policy/policies';
 import { PolicyController } from './policy/policy.controller';
@@ -25,6 +27,7 @@ import { Priors } from './policy/priors';
 import { RollbackController } from './policy/rollback.controller';
 import { Sections } from './policy/sections';
 import { Versions } from './policy/versions';
+import { RepositoriesController } from './repositories/repositories.controller';
 import { SavingsModule } from './savings/savings.module';
 import { SkillsModule } from './skills/skills.module';
 import { TasksModule } from './tasks/tasks.module';
@@ -41,6 +44,7 @@ const shared = [Sections, Priors, Policies, Explanations, Versions, Decisions];
   imports: [DiscoveryModule],
   controllers: [
     PolicyController,
+    HistoryController,
     IngestController,
     LogsController,
     TokensController,
@@ -48,12 +52,13 @@ const shared = [Sections, Priors, Policies, Explanations, Versions, Decisions];
     PauseController,
     AliasesController,
     RebuildController,
+    RepositoriesController,
     RollbackController,
     ToolsController,
     DashboardController,
     OpenApiController,
   ],
-  providers: [...shared, Lookups, Batches, Senders, { provide: APP_FILTER, useClass: ProblemFilter }],
+  providers: [...shared, Lookups, SettingNotices, Batches, Senders, { provide: APP_FILTER, useClass: ProblemFilter }],
   exports: shared,
 })
 class ApiModule {}

@@ -17,6 +17,13 @@ export function deliveryOf(entries: readonly (string | undefined)[]): Delivery {
   return { served, reasons: [...new Set(reasons)].slice(0, reasonsKept) };
 }
 
+/** What to tell an admin whose decision does not reach every agent. */
+export function noticeOn(delivery: Delivery | undefined): string | undefined {
+  if (!delivery || delivery.served === 'fully') return undefined;
+  const lead = delivery.served === 'not' ? 'It reaches no agent now.' : 'It does not hold for every agent.';
+  return [lead, ...delivery.reasons].join(' ');
+}
+
 /** A status such as `active` or `running` is shown only of what agents get. */
 export function shownStatus({ status, delivery }: { status: string; delivery?: Delivery }): string {
   if (!delivery || delivery.served === 'fully') return status;

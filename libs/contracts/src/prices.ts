@@ -30,6 +30,11 @@ export const ownPriceSchema = z
   .refine((price) => price.perMillion ?? !price.longContext, { error: 'longContext needs perMillion' });
 export type OwnPrice = z.infer<typeof ownPriceSchema>;
 
+/** A new price replaces the one for the same model, variant and first day. */
+export function samePriceSlot(one: OwnPrice, other: OwnPrice): boolean {
+  return one.model === other.model && one.variant === other.variant && one.from === other.from;
+}
+
 /** The token classes for which a price may have no rate. */
 export const cacheClasses = ['cacheRead', 'cacheWrite', 'cacheWrite1h'] as const;
 export type CacheClass = (typeof cacheClasses)[number];

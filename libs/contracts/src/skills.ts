@@ -126,7 +126,7 @@ export const holdReasons: Record<Hold, string> = {
 export const skillStatusSchema = z
   .enum(['active', 'waiting', 'candidate', 'unneeded', 'superseded', 'retired', 'forgotten'])
   .describe(
-    'Active: served. Waiting: would be served once approved. Candidate: lacks confirmations. ' +
+    'Active: served, unless its `delivery` says otherwise. Waiting: would be served once approved. Candidate: lacks confirmations. ' +
       'Unneeded: true, but seldom needed. Superseded: a better fact about the same failure stands in its place.',
   );
 export type SkillStatus = z.infer<typeof skillStatusSchema>;

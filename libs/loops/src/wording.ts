@@ -21,6 +21,21 @@ export function evidenceOf(recent: readonly Action[]): string {
     : `The last ${recent.length} calls made no progress.`;
 }
 
+/** What may be said to anyone of each part of a reason. A trace is untrusted, so only numbers are taken from it. */
+const harmlessParts: [part: RegExp, said: string][] = [
+  [/^(\d{1,3}) of the last (\d{1,3}) calls failed with /, '$1 of the last $2 calls failed in the same way.'],
+  [/^The last (\d{1,3}) calls made no progress\./, '$&'],
+  [/The task is at turn \d{1,6}, far past its budget of \d{1,6}\.$/, '$&'],
+  [/The loop went on after a redirect\./, '$&'],
+  [/The judge: /, 'The judge found the run stuck.'],
+];
+
+/** An intervention's reason without the errors that it quotes, and without the judge's words, which may quote them too. */
+export function withoutTraceText(reason: string): string {
+  const said = harmlessParts.flatMap(([part, words]) => part.exec(reason)?.[0].replace(part, words) ?? []);
+  return said.join(' ') || 'The guard found the run stuck.';
+}
+
 /** Built from the calls alone: no model's prose reaches the agent. */
 export function redirectOf(recent: readonly Action[], willStop: boolean): string {
   const failures = openFailures(recent).slice(0, listed);

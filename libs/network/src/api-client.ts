@@ -76,7 +76,10 @@ export class ApiClient {
   }
 
   private unreached(): ApiError {
-    const fix = 'Start one with `economizer serve`, or set ECONOMIZER_URL.';
+    // Only the dashboard gives no address, and a browser has no variable to set.
+    const fix = this.url
+      ? 'Start one with `economizer serve`, or set ECONOMIZER_URL.'
+      : 'Check your connection, and that the server is running.';
     return new ApiError(undefined, `No Economizer server answers at ${this.url || 'this address'}. ${fix}`);
   }
 

@@ -3,8 +3,7 @@ import type { Override } from '@economizer/contracts/organisation';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
 import { holdReasons } from '@economizer/contracts/skills';
-import { patternName } from '@economizer/format/figures';
-import { textOfSetting } from '@economizer/format/setting-text';
+import { describeOverride } from '@economizer/format/setting-text';
 import { detectorEvaluator } from '@economizer/skills/evaluator';
 import type { Omission } from '@economizer/skills/serve';
 import { type Knowledge, type PolicyContext, skillsFor } from './compose';
@@ -13,15 +12,6 @@ import { rolloutOf, type Switches } from './rollout';
 import { settingOf, winningOverrides } from './settings';
 
 // Says why agents do not get something. The rules that decide it are in rollout.ts and in the skills' serve.ts.
-
-export function whereSet({ repos, mode }: Pick<Override, 'repos' | 'mode'>): string {
-  return `${patternName(repos)}${mode ? `, in ${mode} mode` : ''}`;
-}
-
-export function describeOverride(override: Override): string {
-  const { name, value } = override;
-  return `\`${name}\` is ${typeof value === 'object' ? 'set' : `\`${textOfSetting(value)}\``} for ${whereSet(override)}.`;
-}
 
 /** Where a setting's value comes from. `overrides` are those that made `settings`, in their order. */
 function describeSource(name: string, settings: Settings, overrides: readonly Override[]): string {

@@ -3,9 +3,11 @@ import type { OrganisationEvent, Override, Token, Veto } from '@economizer/contr
 import type { Trial } from '@economizer/contracts/ledger';
 import { evolveTrials } from '@economizer/experiments/trials/trials';
 import { evolveSharedDecisions, type SharedDecisions } from '@economizer/skills/sharing/review';
+import { decisionIn, type PolicyDecision } from './history/decisions';
 import { type Rollback, sameAudience } from './rollback';
 
 const pruneEvery = 1_000;
+const decisionsKept = 10_000;
 
 /** The state that the organisation's stream of events builds. */
 export interface OrganisationState {
@@ -25,6 +27,8 @@ export interface OrganisationState {
   /** Oldest first. */
   trials: Trial[];
   sharedSkills: SharedDecisions;
+  /** The newest of those that can change a policy, oldest first. */
+  decisions: (PolicyDecision & { seq: number; at: number })[];
 }
 
 export function newOrganisation(): OrganisationState {
@@ -39,6 +43,7 @@ export function newOrganisation(): OrganisationState {
     vetoes: new Map(),
     trials: [],
     sharedSkills: [],
+    decisions: [],
   };
 }
 
@@ -53,6 +58,9 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
   // Expired tokens are dropped now and then, since every sign-in adds one.
   if (recorded.seq % pruneEvery === 0)
     for (const [hash, { expiresAt }] of state.tokens) if (expiresAt <= recorded.at) state.tokens.delete(hash);
+  const decision = decisionIn(event, state.trials);
+  if (decision && state.decisions.push({ ...decision, seq: recorded.seq, at: recorded.at }) > decisionsKept)
+    state.decisions.shift();
   switch (event.type) {
     case 'token-issued':
       state.tokens.set(event.hash, event.token);

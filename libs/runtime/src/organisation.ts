@@ -52,9 +52,9 @@ export class Organisation implements OnModuleInit {
   }
 
   /** The settings in force: a pause turns every lever off. Without a mode, overrides for one mode are left out. */
-  settingsFor(repo: string, mode?: Mode): Settings {
+  settingsFor(repo: string, mode?: Mode, paused = this.isPaused(repo)): Settings {
     const overrides = overridesFor(this.state.overrides, repo, mode);
-    if (this.isPaused(repo)) overrides.push({ repos: '*', name: 'levers.all', value: 'off' });
+    if (paused) overrides.push({ repos: '*', name: 'levers.all', value: 'off' });
     const key = JSON.stringify(overrides);
     let settings = this.settings.get(key);
     if (!settings) this.settings.set(key, (settings = applyOverrides(overrides)));

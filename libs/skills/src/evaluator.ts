@@ -3,7 +3,7 @@ import type { Recorded } from '@economizer/contracts/events';
 import type { Learner, EvolveContext } from '@economizer/contracts/learner';
 import { conversationKeysIn } from '@economizer/learning/conversation-key';
 import { putLast } from '@economizer/learning/recency';
-import type { SkillSettings, SkillStatus } from '@economizer/contracts/skills';
+import type { SkillDecision, SkillSettings, SkillStatus } from '@economizer/contracts/skills';
 import { attemptsOf } from './detectors/commands';
 import { detect } from './detectors/detect';
 import { type Fact, type Proposal, type TaskOrigin, originOf } from './fact';
@@ -35,13 +35,21 @@ interface Shapes {
 }
 
 const changes: Record<SkillStatus, string> = {
-  active: 'Now served',
-  waiting: 'No longer served, until it is approved',
-  candidate: 'No longer served, for want of evidence',
-  unneeded: 'No longer served, as too few tasks need it',
+  active: 'Now active',
+  waiting: 'No longer active, until it is approved',
+  candidate: 'No longer active, for want of evidence',
+  unneeded: 'No longer active, as too few tasks need it',
   superseded: 'Replaced by a better skill',
   retired: 'Retired, as tasks contradict it',
   forgotten: 'Forgotten',
+};
+
+const decisions: Record<SkillDecision, string> = {
+  approve: 'Approved by an admin',
+  revoke: 'An admin took the approval back',
+  pin: 'Pinned by an admin',
+  unpin: 'Unpinned by an admin',
+  forget: 'Forgotten by an admin',
 };
 
 function isTested({ status }: Skill, settings: SkillSettings): boolean {
@@ -112,11 +120,12 @@ function evaluate(
   }
 }
 
-function updateStatuses(state: EvaluatorState, at: number, context: EvolveContext<Shapes>): void {
+function updateStatuses(state: EvaluatorState, { event, at }: Recorded, context: EvolveContext<Shapes>): void {
   for (const { skill, status } of review(state.skills, state.decisions, context.settings.skills)) {
-    if (status === skill.status) continue;
-    if (status === 'active' || skill.status === 'active') context.explain(`${changes[status]}: ${skill.fact.text}`);
-    Object.assign(skill, { status, since: at });
+    const { id, text } = skill.fact;
+    if (event.type === 'skill-decided' && event.skill === id) context.explain(`${decisions[event.decision]}: ${text}`);
+    else if ((status === 'active') !== (skill.status === 'active')) context.explain(`${changes[status]}: ${text}`);
+    if (status !== skill.status) Object.assign(skill, { status, since: at });
   }
 }
 
@@ -157,6 +166,6 @@ export const detectorEvaluator: Learner<Shapes> = {
       const { actor, task } = origin;
       if (skills.length > 0) context.write(recipientPageOf(actor), { actor, skills, task, at: origin.at });
     }
-    updateStatuses(state, at, context);
+    updateStatuses(state, recorded, context);
   },
 };

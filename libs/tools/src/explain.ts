@@ -80,6 +80,7 @@ export function explainChange(scope: Scope, changed: readonly ToolRecord[], rule
 export function explainScope(scope: Scope, rules: MaskRules): Omit<ToolScope, 'lever'> {
   const { agent, mode, workload } = scope;
   const priors = priorsFor(scope, rules);
+  const forAll = rules.restored.filter((choice) => choice.agent === undefined);
   const tools = scope.tools
     .map((tool): ToolRow => ({
       name: tool.name,
@@ -90,6 +91,7 @@ export function explainScope(scope: Scope, rules: MaskRules): Omit<ToolScope, 'l
       useRate: useRate(tool, priors.get(tool), rules.settings),
       masked: tool.masked,
       restored: isRestored(agent, tool.name, rules.restored),
+      restoredForAll: isRestored(agent, tool.name, forAll),
       reason: reasonFor(scope, tool, priors.get(tool), rules),
     }))
     .sort((a, b) => Number(b.masked) - Number(a.masked) || (b.tokens ?? 0) - (a.tokens ?? 0));

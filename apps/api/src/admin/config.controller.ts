@@ -1,17 +1,21 @@
 import { Controller, Inject } from '@nestjs/common';
 import { changeCapture, changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
 import type { Answer } from '@economizer/contracts/api/route';
-import { describeFaults } from '@economizer/format/faults';
 import type { Override } from '@economizer/contracts/organisation';
 import { overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
 import { applyOverrides, overridesFor, presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
+import { SettingNotices } from './setting-notices';
+import { settingValueOf } from './setting-value';
 
 @Controller()
 export class ConfigController {
-  constructor(@Inject(Organisation) private readonly organisation: Organisation) {}
+  constructor(
+    @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(SettingNotices) private readonly notices: SettingNotices,
+  ) {}
 
   @Serves(getConfig)
   show(@Called() { query: { repo, mode }, grant }: Call<typeof getConfig>): Configuration {
@@ -19,25 +23,31 @@ export class ConfigController {
     // As they were set: a pause is reported beside them.
     const settings = applyOverrides(overridesFor(overrides, repo ?? '*', mode));
     const preset = presetSettings(settings.preset);
+    const shown = overrides.filter((each) =>
+      repo
+        ? overridesFor([each], repo, mode ?? each.mode).length > 0
+        : overlapping([each.repos], grant.repos).length > 0,
+    );
     return {
-      settings: Array.from(settingSchemas, ([name, { description = '' }]) => ({
-        name,
-        value: settingOf(settings, name) as Override['value'],
-        default: name === 'preset' ? 'default' : (settingOf(preset, name) as Override['value']),
-        description,
-      })),
-      overrides: overrides.filter((each) =>
-        repo
-          ? overridesFor([each], repo, mode ?? each.mode).length > 0
-          : overlapping([each.repos], grant.repos).length > 0,
-      ),
+      settings: Array.from(settingSchemas, ([name, { description = '' }]) => {
+        const value = settingOf(settings, name) as Override['value'];
+        const usual = name === 'preset' ? 'default' : (settingOf(preset, name) as Override['value']);
+        const notice = this.notices.onValue({ name, value, repos: repo ?? '*', mode }, grant);
+        return { name, value, default: usual, description, notice };
+      }),
+      overrides: shown,
+      notices: shown.flatMap((override) => {
+        const { value, ...which } = override;
+        const notice = this.notices.onOverride(override, grant);
+        return notice ? { ...which, notice } : [];
+      }),
       capture: overlapping(capture, grant.repos),
       paused: overlapping(paused, repo ? [repo] : grant.repos),
     };
   }
 
   @Serves(changeSetting, { selfAudited: true })
-  async change(@Called() { body, grant }: Call<typeof changeSetting>): Promise<Override> {
+  async change(@Called() { body, grant }: Call<typeof changeSetting>): Promise<Answer<typeof changeSetting>> {
     const [name, schema] = [...settingSchemas].find(([known]) => known.toLowerCase() === body.name.toLowerCase()) ?? [];
     if (!name || !schema)
       throw new Problem(400, `There is no setting "${body.name}". \`economizer config\` lists them.`);
@@ -45,13 +55,9 @@ export class ConfigController {
       throw new Problem(400, 'Only the `levers.*` settings can differ by mode.');
     if (name === 'ledger.showNames' && body.repos !== '*')
       throw new Problem(400, `${name} is one choice for the whole organisation, so it takes no repository.`);
-    // Free text is kept as it was typed, and a choice between words is taken in any letter case.
-    let parsed = schema.nullable().safeParse(body.value);
-    if (!parsed.success && typeof body.value === 'string') parsed = schema.safeParse(body.value.toLowerCase());
-    if (!parsed.success) throw new Problem(400, describeFaults(parsed.error, name));
-    const override = { ...body, name, value: parsed.data as Override['value'] };
+    const override = { ...body, name, value: settingValueOf(name, schema, body.value) };
     await this.organisation.append({ type: 'setting-changed', ...override }, grant.actor);
-    return override;
+    return { ...override, notice: override.value === null ? undefined : this.notices.onOverride(override, grant) };
   }
 
   @Serves(changeCapture, { selfAudited: true })

@@ -5,16 +5,20 @@ import { overlapping } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
+import { Explanations } from '../policy/explanations';
 
 /** The kill switch. Each pattern is paused and resumed by itself, so that ending one pause never ends another. */
 @Controller()
 export class PauseController {
-  constructor(@Inject(Organisation) private readonly organisation: Organisation) {}
+  constructor(
+    @Inject(Organisation) private readonly organisation: Organisation,
+    @Inject(Explanations) private readonly explanations: Explanations,
+  ) {}
 
   @Serves(pause, { selfAudited: true })
   async pause(@Called() { body: { repos }, grant }: Call<typeof pause>): Promise<Answer<typeof pause>> {
     await this.organisation.append({ type: 'paused', repos }, grant.actor);
-    return { repos, paused: this.pausesOver(repos) };
+    return { repos, paused: this.pausesOver(repos), notice: this.explanations.unmatched(repos, grant) };
   }
 
   @Serves(resume, { selfAudited: true })

@@ -25,6 +25,8 @@ export interface ServeOptions {
   selfAudited?: boolean;
   /** The handler gets a repository's name as it was given, also where that is an alias. */
   keepsAlias?: boolean;
+  /** The request names an id. The handler finds its repositories, and checks that the token covers them. */
+  checksRepos?: boolean;
 }
 
 export interface Served extends ServeOptions {
@@ -51,7 +53,7 @@ export class RouteGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const { route, raw, unlimited, lenient, selfAudited, keepsAlias } = this.reflector.get<Served>(
+    const { route, raw, unlimited, lenient, selfAudited, keepsAlias, checksRepos } = this.reflector.get<Served>(
       servedKey,
       context.getHandler(),
     );
@@ -81,7 +83,7 @@ export class RouteGuard implements CanActivate {
       if (typeof part?.repo === 'string') part.repo = this.organisation.keyOf(part.repo);
     // A pattern is within another if the other matches its text.
     const named = [input.query?.repo, input.body?.repo, input.body?.repos].filter((each) => typeof each === 'string');
-    const scopes = named.length === 0 && route.access === 'admin' ? ['*'] : named;
+    const scopes = named.length === 0 && route.access === 'admin' && !checksRepos ? ['*'] : named;
     const beyond = scopes.find((scope) => !matchesAny(grant.repos, scope));
     if (beyond && !isAdmitted)
       throw new Problem(403, `This token does not cover ${beyond === '*' ? 'every repository' : beyond}.`);

@@ -3,9 +3,10 @@ import { judgeLoop, listBudgets, listInterventions } from '@economizer/contracts
 import type { Answer } from '@economizer/contracts/api/route';
 import { interventionPages, loopJudge } from '@economizer/loops/learner';
 import { distributionOf } from '@economizer/loops/distribution';
+import { withoutTraceText } from '@economizer/loops/wording';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { type Call, Called, Serves } from '../http/serves';
-import { Policies } from '../policy/policies';
+import { Explanations } from '../policy/explanations';
 import { mayRead, Tasks } from '../tasks/tasks';
 import { Verdicts } from './verdicts';
 
@@ -14,7 +15,7 @@ export class LoopsController {
   constructor(
     @Inject(Verdicts) private readonly verdicts: Verdicts,
     @Inject(ProjectionReader) private readonly projections: ProjectionReader,
-    @Inject(Policies) private readonly policies: Policies,
+    @Inject(Explanations) private readonly explanations: Explanations,
     @Inject(Tasks) private readonly tasks: Tasks,
   ) {}
 
@@ -28,9 +29,12 @@ export class LoopsController {
     const { scopes } = await this.projections.state(loopJudge, repo);
     const rows = scopes.map((scope) => {
       const { agent, mode, workload } = scope;
-      const policy = this.policies.of({ repo, agent, mode, workload });
+      const { policy, levers } = this.explanations.of({ repo, agent, mode, workload });
       const { turnBudget, guard } = { ...policy, ...policy.observed };
-      return { agent, mode, workload, lever: policy.levers.loops, ...distributionOf(scope), turnBudget, guard };
+      const lever = policy.levers.loops;
+      const waiting = guard ? undefined : 'The guard does nothing until there is a budget (`loops.waitForBudget`).';
+      const notice = lever === 'on' ? (waiting ?? policy.notice) : levers.loops;
+      return { agent, mode, workload, lever, notice, ...distributionOf(scope), turnBudget, guard };
     });
     return { repo, scopes: rows.sort((a, b) => b.successes + b.failures - a.successes - a.failures) };
   }
@@ -44,11 +48,14 @@ export class LoopsController {
     const page = tasks.slice(query.offset, query.offset + query.limit);
     const found = await this.tasks.find(page.map(({ task }) => task));
     const readable = new Set(found.filter(({ task }) => mayRead(grant, task)).map(({ task }) => task.id));
-    // A reason quotes the task's commands and errors, so only those who may read the task get it.
+    // A reason quotes the task's commands and errors, which only those who may read the task get.
     const shown = page.map((each) =>
       readable.has(each.task)
         ? each
-        : { ...each, interventions: each.interventions.map((one) => ({ ...one, reason: '' })) },
+        : {
+            ...each,
+            interventions: each.interventions.map((one) => ({ ...one, reason: withoutTraceText(one.reason) })),
+          },
     );
     return { total: tasks.length, tasks: shown };
   }

@@ -7,7 +7,6 @@ import type { Trial } from '@economizer/contracts/ledger';
 import { type Mode, modeSchema } from '@economizer/contracts/names';
 import type { Audience } from '@economizer/contracts/policy';
 import { matchesAny, matchesPattern } from '@economizer/contracts/repository';
-import type { LeverMode } from '@economizer/contracts/settings';
 import { ledger } from '@economizer/ledger/learner';
 import { isTakenBy } from '@economizer/levers/applicable';
 import { allLevers } from '@economizer/levers/catalog';
@@ -15,7 +14,7 @@ import { leverNamed } from '@economizer/levers/registry';
 import { loopJudge } from '@economizer/loops/learner';
 import { composePolicy } from '@economizer/policy/compose';
 import { explainLever, withheldSkills } from '@economizer/policy/explain';
-import { rolloutOf, switchesOf } from '@economizer/policy/rollout';
+import { type Rollout, rolloutOf, switchesOf } from '@economizer/policy/rollout';
 import { overridesFor } from '@economizer/policy/settings';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Policies } from './policies';
@@ -45,15 +44,16 @@ export class Explanations {
   }
 
   /** Gives a lever's mode in one repository and mode, and what holds it back. */
-  leversIn(repo: string, mode: Mode): (lever: string) => { mode: LeverMode; reason?: string } {
+  leversIn(
+    repo: string,
+    mode: Mode,
+    paused = this.organisation.isPaused(repo),
+  ): (lever: string) => Rollout & { reason?: string } {
     const { organisation } = this;
-    const settings = organisation.settingsFor(repo, mode);
+    const settings = organisation.settingsFor(repo, mode, paused);
     const switches = switchesOf(repo, this.sections.of(ledger, repo), settings, organisation.state.trials);
-    const causes = {
-      overrides: overridesFor(organisation.state.overrides, repo, mode),
-      paused: organisation.isPaused(repo),
-    };
-    return (lever) => ({ mode: rolloutOf(lever, switches).mode, reason: explainLever(lever, switches, causes) });
+    const causes = { overrides: overridesFor(organisation.state.overrides, repo, mode), paused };
+    return (lever) => ({ ...rolloutOf(lever, switches), reason: explainLever(lever, switches, causes) });
   }
 
   /**

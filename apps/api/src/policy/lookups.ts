@@ -3,8 +3,9 @@ import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { LRUCache } from 'lru-cache';
 import type { Histogram } from 'prom-client';
+import { type Grant, hasRole } from '@economizer/contracts/access';
 import { hashOf } from '@economizer/contracts/hash';
-import type { Audience } from '@economizer/contracts/policy';
+import type { Audience, Policy } from '@economizer/contracts/policy';
 import { matchesAny } from '@economizer/contracts/repository';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Metrics } from '@economizer/platform/service/metrics';
@@ -21,6 +22,8 @@ interface Prepared {
    * priors.
    */
   stamp: number;
+  /** Until an adapter has been given it: a viewer's look does not count as served. */
+  unserved?: Policy;
   body: Buffer;
   etag: string;
   headers: OutgoingHttpHeaders;
@@ -73,14 +76,18 @@ export class Lookups implements OnModuleInit {
       // Every role may look a policy up.
       const grant = prepared && this.credentials.known(request.headers.authorization);
       if (grant && matchesAny(grant.repos, prepared.audience.repo))
-        this.answer(request, response, prepared.audience, prepared);
+        this.answer(request, response, grant, prepared.audience, prepared);
       else router?.(request, response);
     });
   }
 
-  answer(request: IncomingMessage, response: ServerResponse, audience: Audience, known?: Prepared): void {
+  answer(request: IncomingMessage, response: ServerResponse, grant: Grant, audience: Audience, known?: Prepared): void {
     const timed = this.count++ % timeEvery === 0 ? this.seconds.startTimer() : undefined;
     const prepared = known?.stamp === this.stampOf(audience.repo) ? known : this.prepare(request.url ?? '', audience);
+    if (prepared.unserved && hasRole(grant, 'adapter')) {
+      this.versions.note(audience, prepared.unserved);
+      prepared.unserved = undefined;
+    }
     if (request.headers['if-none-match']?.includes(prepared.etag))
       response.writeHead(304, { etag: prepared.etag }).end();
     else response.writeHead(200, prepared.headers).end(prepared.body);
@@ -93,11 +100,11 @@ export class Lookups implements OnModuleInit {
 
   private prepare(address: string, audience: Audience): Prepared {
     const policy = this.policies.of(audience);
-    if (this.sections.has(audience.repo)) this.versions.note(audience, policy);
+    const unserved = this.sections.has(audience.repo) ? policy : undefined;
     const body = Buffer.from(JSON.stringify(policy));
     const etag = `"${policy.version}${policy.notice ? `-${hashOf(policy.notice).slice(0, 6)}` : ''}"`;
     const headers = { 'content-type': 'application/json', 'content-length': body.length, etag };
-    const prepared = { audience, stamp: this.stampOf(audience.repo), body, etag, headers };
+    const prepared = { audience, stamp: this.stampOf(audience.repo), unserved, body, etag, headers };
     this.byAddress.set(address, prepared);
     return prepared;
   }

@@ -1,8 +1,12 @@
 import { Controller, Inject } from '@nestjs/common';
-import { type Place, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
+import { type Place, previewRollback, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
+import type { Answer } from '@economizer/contracts/api/route';
 import { eventKeys } from '@economizer/contracts/events';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { Organisation } from '@economizer/runtime/organisation';
+import { composePolicy } from '@economizer/policy/compose';
+import { changesOf } from '@economizer/policy/history/changes';
+import { historyOf, placesOf, previousEntry } from '@economizer/policy/history/versions';
 import { sameAgent } from '@economizer/policy/rollback';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
@@ -24,24 +28,24 @@ export class RollbackController {
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
+  @Serves(previewRollback)
+  async preview(@Called() { query }: Call<typeof previewRollback>): Promise<Answer<typeof previewRollback>> {
+    const targets = await this.targetsOf(query);
+    const places = targets.map(({ policy, ...audience }) => {
+      const context = { ...this.policies.contextOf(audience), rollback: { ...audience, policy, restored: [] } };
+      const after = composePolicy(this.policies.knowledgeOf(audience.repo), context);
+      const changes = changesOf(this.policies.of(audience), after).map(({ text }) => text);
+      return { environment: audience.environment, workload: audience.workload, changes };
+    });
+    return { version: targets[0].policy.version, places };
+  }
+
   @Serves(rollBackPolicy, { selfAudited: true })
-  async rollBack(@Called() { body: { version, ...asked }, grant }: Call<typeof rollBackPolicy>): Promise<Policy> {
-    const history = (await this.versions.of(asked)).flatMap(({ policy, alsoServed = [], ...first }) =>
-      [first, ...alsoServed].map(({ environment, workload }) => ({ ...asked, environment, workload, policy })),
-    );
-    const named = history.filter(({ policy }) => policy.version.startsWith(version?.toLowerCase() ?? ''));
-    const candidates = select(named, asked);
-    const chosen = version ? candidates[0] : this.previous(candidates);
-    if (!chosen) {
-      const what = version ? `version ${version}` : 'earlier version';
-      throw new Problem(404, `No ${what} was served to this agent, mode, workload and environment. ${seeHistory}`);
-    }
-    const served = candidates.filter(({ policy }) => policy.version === chosen.policy.version);
-    if (version && served.length < candidates.length)
-      throw new Problem(400, `Several versions start with ${version}. ${seeHistory}`);
-    for (const each of served)
-      await this.organisation.append({ type: 'policy-frozen', ...each }, grant.actor, eventKeys.frozen(asked.repo));
-    return this.policies.of(chosen);
+  async rollBack(@Called() { body, grant }: Call<typeof rollBackPolicy>): Promise<Policy> {
+    const targets = await this.targetsOf(body);
+    for (const each of targets)
+      await this.organisation.append({ type: 'policy-frozen', ...each }, grant.actor, eventKeys.frozen(body.repo));
+    return this.policies.of(targets[0]);
   }
 
   @Serves(unfreezePolicy, { selfAudited: true })
@@ -54,14 +58,31 @@ export class RollbackController {
     return this.policies.of(ended[0]);
   }
 
-  /** Of versions listed newest first, the first that is older than what its environment gets now. */
-  private previous(served: readonly Served[]): Served | undefined {
-    return served.find((candidate, index) => {
-      const { version } = this.policies.of(candidate);
-      const isCurrent = ({ policy, environment }: Served): boolean =>
-        policy.version === version && environment === candidate.environment;
-      return served.findIndex(isCurrent) < index;
-    });
+  /** The version that a request means, once for each audience that is to get it again. */
+  private async targetsOf({ version, ...asked }: Audience & { version?: string }): Promise<[Served, ...Served[]]> {
+    const history = await this.versions.of(asked);
+    const named = history
+      .filter(({ policy }) => policy.version.startsWith(version?.toLowerCase() ?? ''))
+      .reverse()
+      .flatMap((entry) =>
+        placesOf(entry).map(({ environment, workload }) => ({ ...asked, environment, workload, policy: entry.policy })),
+      );
+    const candidates = select(named, asked);
+    const isPrevious = (each: Served): boolean => {
+      const frozen = this.policies.contextOf(each).rollback?.policy;
+      return previousEntry(historyOf(history, each), this.policies.of(each), frozen)?.policy === each.policy;
+    };
+    const chosen = version ? candidates[0] : candidates.find(isPrevious);
+    if (!chosen) {
+      const what = version ? `version ${version}` : 'earlier version';
+      throw new Problem(404, `No ${what} was served to this agent, mode, workload and environment. ${seeHistory}`);
+    }
+    const served = candidates.filter(({ policy }) => policy.version === chosen.policy.version);
+    if (version && served.length < candidates.length)
+      throw new Problem(400, `Several versions start with ${version}. ${seeHistory}`);
+    const others = new Map(served.map((each) => [each.environment, each]));
+    others.delete(chosen.environment);
+    return [chosen, ...others.values()];
   }
 }
 

@@ -21,7 +21,11 @@ export class SharedSkillsController {
   list(@Called() { query: { offset, limit }, grant }: Call<typeof listSharedSkills>): Answer<typeof listSharedSkills> {
     const skills = this.shared.visibleTo(grant);
     const mayDecide = hasRole(grant, 'admin') && matchesAny(grant.repos, '*');
-    return { mayDecide, total: skills.length, skills: skills.slice(offset, offset + limit) };
+    return {
+      mayDecide,
+      total: skills.length,
+      skills: this.shared.withDelivery(skills.slice(offset, offset + limit), grant),
+    };
   }
 
   @Serves(decideSharedSkill, { selfAudited: true })
@@ -37,6 +41,7 @@ export class SharedSkillsController {
       decision,
     );
     await this.organisation.append({ type: 'shared-skill-decided', environment, skill, topic, decision }, grant.actor);
-    return sharedRowOf(find(), () => true);
+    const row = sharedRowOf(find(), () => true);
+    return this.shared.withDelivery([row], grant)[0] ?? row;
   }
 }

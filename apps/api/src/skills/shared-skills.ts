@@ -7,6 +7,7 @@ import { detectorEvaluator } from '@economizer/skills/evaluator';
 import { environmentGroup } from '@economizer/skills/sharing/pool';
 import { sharedRowOf, type Sharing } from '@economizer/skills/sharing/report';
 import { type ReviewedShared, reviewShared } from '@economizer/skills/sharing/review';
+import { Explanations } from '../policy/explanations';
 import { Priors } from '../policy/priors';
 import { Sections } from '../policy/sections';
 
@@ -16,6 +17,7 @@ export class SharedSkills {
   constructor(
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Priors) private readonly priors: Priors,
+    @Inject(Explanations) private readonly explanations: Explanations,
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
@@ -45,5 +47,22 @@ export class SharedSkills {
       .flatMap((environment) => this.in(environment))
       .map((skill) => sharedRowOf(skill, (repo) => matchesAny(grant.repos, repo)))
       .filter(({ status, confirmedIn }) => status === 'active' || confirmedIn.length > 0);
+  }
+
+  /** Adds to the active ones whether the grant's repositories in their environment get them. */
+  withDelivery(rows: readonly SharedSkillRow[], grant: Grant): SharedSkillRow[] {
+    const repos = this.sections.repos(grant);
+    const environments = new Set(rows.flatMap(({ status, environment }) => (status === 'active' ? environment : [])));
+    const byEnvironment = new Map(
+      [...environments].map((environment) => {
+        const running = repos.filter((repo) =>
+          this.sections.of(detectorEvaluator, repo)?.sharing?.environments.includes(environment),
+        );
+        return [environment, this.explanations.skillDeliveries(running, [environment])];
+      }),
+    );
+    return rows.map((row) =>
+      row.status === 'active' ? { ...row, delivery: byEnvironment.get(row.environment)?.get(row.id) } : row,
+    );
   }
 }

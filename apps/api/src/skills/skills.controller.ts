@@ -1,10 +1,11 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Answer } from '@economizer/contracts/api/route';
-import { decideSkill, explainSkill, listSkills, skillQueue } from '@economizer/contracts/api/skills';
+import { decideSkill, explainSkill, listSkills, skillQueue, type SkillRow } from '@economizer/contracts/api/skills';
+import { noticeOn } from '@economizer/contracts/delivery';
+import { modeSchema } from '@economizer/contracts/names';
 import { matchesAny } from '@economizer/contracts/repository';
 import { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { Organisation } from '@economizer/runtime/organisation';
-import { lesserMode } from '@economizer/policy/settings';
 import { detectorEvaluator, type EvaluatorState } from '@economizer/skills/evaluator';
 import type { Reviewed } from '@economizer/skills/lifecycle/review';
 import { recipientPages } from '@economizer/skills/recipients';
@@ -13,11 +14,15 @@ import { adoptionOf } from '@economizer/skills/sharing/pool';
 import { reviewWithShared } from '@economizer/skills/sharing/report';
 import { Decisions } from '../admin/decisions';
 import { type Call, Called, Serves } from '../http/serves';
+import { Explanations } from '../policy/explanations';
 import { Policies } from '../policy/policies';
 import { Sections } from '../policy/sections';
 import { Versions } from '../policy/versions';
 import { checkDecision, findSkill } from './checks';
 import { SharedSkills } from './shared-skills';
+
+/** Stands for the environments that have no evidence of their own: none has an empty name. */
+const otherEnvironment = '';
 
 @Controller()
 export class SkillsController {
@@ -27,6 +32,7 @@ export class SkillsController {
     @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(Policies) private readonly policies: Policies,
+    @Inject(Explanations) private readonly explanations: Explanations,
     @Inject(Versions) private readonly versions: Versions,
     @Inject(SharedSkills) private readonly shared: SharedSkills,
   ) {}
@@ -34,17 +40,19 @@ export class SkillsController {
   @Serves(listSkills)
   async list(@Called() { query }: Call<typeof listSkills>): Promise<Answer<typeof listSkills>> {
     const { repo, status, offset, limit } = query;
-    const { levers, skills: settings } = this.organisation.settingsFor(repo);
+    const state = await this.projections.state(detectorEvaluator, repo);
     const skills = report
-      .listSkills(await this.projections.state(detectorEvaluator, repo), settings, this.shared.today())
+      .listSkills(state, this.organisation.settingsFor(repo).skills, this.shared.today())
       .filter((each) => each.status === (status ?? each.status));
-    const lever = lesserMode(levers.all, levers.skills ?? 'on');
+    const byMode = modeSchema.options.map((mode) => this.explanations.leversIn(repo, mode)('skills'));
+    const lever = (['on', 'observe'] as const).find((each) => byMode.some(({ mode }) => mode === each)) ?? 'off';
     return {
       repo,
       lever,
-      notice: this.policies.frozenNotice(repo),
+      notice:
+        lever === 'on' ? this.policies.frozenNotice(repo) : [...new Set(byMode.map(({ reason }) => reason))].join(' '),
       total: skills.length,
-      skills: skills.slice(offset, offset + limit),
+      skills: skills.slice(offset, offset + limit).map(this.withDelivery(repo, state)),
     };
   }
 
@@ -75,7 +83,17 @@ export class SkillsController {
       this.projections.pages(detectorEvaluator, repo, recipientPages),
     ]);
     const recipients = [...pages.values()].flat();
-    return report.detailOf(this.find(state, repo, params.id), { grant, recipients, offset, limit });
+    const detail = report.detailOf(this.find(state, repo, params.id), { grant, recipients, offset, limit });
+    const isServedIn = (environment: string | undefined): boolean =>
+      (this.explanations.skillDeliveries([repo], [environment]).get(detail.id)?.served ?? 'not') !== 'not';
+    const { delivery } = this.withDelivery(repo, state)(detail);
+    return {
+      ...detail,
+      delivery,
+      servedWithoutEnvironment: isServedIn(undefined),
+      servedElsewhere: detail.servedElsewhere && isServedIn(otherEnvironment),
+      environments: detail.environments.map((each) => ({ ...each, served: isServedIn(each.environment ?? undefined) })),
+    };
   }
 
   @Serves(decideSkill)
@@ -89,9 +107,26 @@ export class SkillsController {
     checkDecision(report.rowOf(reviewed), decision);
     if (reviewed.shared && !adopted) await this.decisions.record(repo, adoptionOf(fact));
     await this.decisions.record(repo, { type: 'skill-decided', skill: id, decision });
-    const row = report.rowOf(this.find(await this.projections.state(detectorEvaluator, repo), repo, id));
+    const state = await this.projections.state(detectorEvaluator, repo);
+    const row = this.withDelivery(repo, state)(report.rowOf(this.find(state, repo, id)));
     if (decision === 'forget') return { ...row, status: 'forgotten' };
-    return { ...row, notice: decision === 'revoke' ? undefined : this.policies.frozenNotice(repo) };
+    return { ...row, notice: noticeOn(row.delivery) };
+  }
+
+  private withDelivery(repo: string, { environments, skills }: EvaluatorState): (row: SkillRow) => SkillRow {
+    const attested = skills.flatMap(({ byEnvironment }) =>
+      byEnvironment.flatMap(({ environment }) => environment || []),
+    );
+    const deliveries = this.explanations.skillDeliveries(
+      [repo],
+      [undefined, ...new Set([...environments, ...attested])],
+    );
+    return (row) => {
+      const delivery = deliveries.get(row.id);
+      if (row.status === 'active') return { ...row, delivery };
+      const isKept = delivery && delivery.served !== 'not' && this.policies.frozenNotice(repo) !== undefined;
+      return isKept ? { ...row, delivery: { served: 'partly', reasons: ['A frozen policy still has it.'] } } : row;
+    };
   }
 
   /** While the stream is read again the learner may not know the skill yet, so it is looked up in served policies. */

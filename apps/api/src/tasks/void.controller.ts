@@ -18,7 +18,7 @@ export class VoidController {
   ) {}
 
   /** A task that is void already is voided again, which finishes a try that was cut short. */
-  @Serves(voidTask)
+  @Serves(voidTask, { checksRepos: true })
   async void(@Called() { grant, params: { id } }: Call<typeof voidTask>): Promise<Answer<typeof voidTask>> {
     const latest = async (): Promise<LocatedTask | undefined> => (await locateTasks(this.events, [id])).get(id);
     const found = await latest();

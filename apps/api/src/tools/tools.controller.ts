@@ -15,13 +15,17 @@ import { covers, sameTool } from '@economizer/tools/protection';
 import { Decisions } from '../admin/decisions';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
+import { Explanations } from '../policy/explanations';
 import { Policies } from '../policy/policies';
+
+const auditNotice = 'The next conversation is a re-audit (`tools.auditEvery`), and gets every tool.';
 
 @Controller()
 export class ToolsController {
   constructor(
     @Inject(ProjectionReader) private readonly projections: ProjectionReader,
     @Inject(Policies) private readonly policies: Policies,
+    @Inject(Explanations) private readonly explanations: Explanations,
     @Inject(Decisions) private readonly decisions: Decisions,
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
@@ -85,11 +89,22 @@ export class ToolsController {
       (each) => sameAgent(each, audience) && each.workload === scope.workload,
     );
     const { levers, notice, maskedTools } = this.policies.of(rollback ?? audience);
-    if (!rollback || levers.tools !== 'on') return { ...scope, lever: levers.tools, notice };
+    if (levers.tools !== 'on')
+      return { ...scope, lever: levers.tools, notice: this.explanations.leversIn(repo, scope.mode)('tools').reason };
+    if (!rollback) {
+      const isAudit = findScope(this.policies.knowledgeOf(repo).section(toolStats)?.scopes ?? [], scope)?.audit;
+      return { ...scope, lever: 'on', notice: isAudit ? auditNotice : undefined };
+    }
     const tools = scope.tools.map((row) => {
       const masked = maskedTools.includes(row.name);
       if (masked === row.masked) return row;
-      return { ...row, masked, restored: false, reason: `${masked ? 'masked' : 'kept'} by the frozen policy` };
+      return {
+        ...row,
+        masked,
+        restored: false,
+        restoredForAll: false,
+        reason: `${masked ? 'masked' : 'kept'} by the frozen policy`,
+      };
     });
     return { ...scope, lever: 'on', notice, tools, tokensRemoved: tokensRemoved(scope.agent, catalog, maskedTools) };
   }

@@ -16,7 +16,10 @@ export function registerConfig(program: CliCommand): void {
     work,
     'show',
   );
-  subcommand('set <name> <value>', 'Change a setting. The value is a word, a number or JSON.').reports(work, 'set');
+  subcommand(
+    'set <name> <value>',
+    'Change a setting. The value is a word, a number, a list with commas, or JSON.',
+  ).reports(work, 'set');
   subcommand('unset <name>', 'Undo a `set` with the same options.').reports(work, 'unset');
   config
     .command('capture [patterns...]')

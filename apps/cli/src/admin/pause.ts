@@ -5,9 +5,11 @@ import { type RepoOptions, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 
 export async function pauseLevers(options: RepoOptions): Promise<void> {
-  report(options, await connect().call(pause, { body: { repos: options.repo } }), ({ repos }) =>
+  report(options, await connect().call(pause, { body: { repos: options.repo } }), ({ repos, notice }) =>
     printable(
-      `Paused ${patternName(repos)}: every lever is off, in running conversations within a minute. ` +
+      (notice
+        ? `${notice} The pause holds for any that comes. `
+        : `Paused ${patternName(repos)}: every lever is off, in running conversations within a minute. `) +
         `Undo this with \`economizer resume${repos === '*' ? '' : ` --repo '${repos}'`}\`.`,
     ),
   );

@@ -3,6 +3,7 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { dollars } from '@economizer/format/money';
 import { describePlan, describeRepositories } from '@economizer/ledger/plan/wording';
 import { connect } from '../server/connect';
+import { checkRepo } from '../terminal/repo-option';
 import { type JsonOption, report } from '../terminal/report';
 import { renderSections } from '../terminal/sections';
 
@@ -11,6 +12,7 @@ export interface PlanOptions extends JsonOption {
 }
 
 export async function plan(options: PlanOptions): Promise<void> {
+  await checkRepo(options);
   report(options, await connect().call(getPlan, { query: { repos: options.repo } }), renderPlan);
 }
 

@@ -22,15 +22,15 @@ export function registerPolicy(program: CliCommand): void {
     .option('--workload <label>', 'for this workload')
     .reports(work, 'show');
   subcommand('history', 'List the versions that were served, and why the policy changed.').reports(work, 'history');
-  scoped('rollback [version]', 'Restore an earlier version, by default the previous one, where it was served.').reports(
-    work,
-    'rollBack',
-  );
+  scoped('rollback [version]', 'Restore an earlier version, by default the previous one, where it was served.')
+    .option('--dry-run', 'only show what it would change')
+    .reports(work, 'rollBack');
   scoped('unfreeze', 'Serve what has been learned again.').reports(work, 'unfreeze');
   policy.examples(
     {
       policy: "Claude Code's headless policy for this folder's repository",
       'policy --repo github.com/acme/shop --agent codex --json': 'Exactly what an adapter gets',
+      'policy rollback --dry-run': 'What going back one version would change',
       'policy rollback 3f9c2a': 'Go back to a version from `policy history`',
     },
     { shared: true },

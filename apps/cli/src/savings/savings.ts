@@ -13,6 +13,7 @@ import {
 import { voidTask } from '@economizer/contracts/api/tasks';
 import { connect } from '../server/connect';
 import { filterOf, type FilterOptions } from '../terminal/filter-options';
+import { checkRepo } from '../terminal/repo-option';
 import { type JsonOption, report } from '../terminal/report';
 import { printable } from '../terminal/text';
 import { renderOwnSpend, renderSavings } from './savings.view';
@@ -29,6 +30,7 @@ export async function savings(options: SavingsOptions): Promise<void> {
   const by = options.by === undefined ? undefined : groupingOf(options.by);
   const query = { ...filter, by: by ?? 'repository' };
   const api = connect();
+  await checkRepo(options);
 
   if (options.liftFallback !== undefined) {
     const lifted = await api.call(liftFallback, { body: { repo: options.liftFallback } });

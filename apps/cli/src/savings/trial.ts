@@ -1,9 +1,10 @@
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Interval } from '@economizer/contracts/ledger';
-import { notesOn } from '@economizer/experiments/reports/notes';
+import { headOf, notesOn } from '@economizer/experiments/reports/notes';
 import { describeInterval } from '@economizer/experiments/statistics/wording';
 import { count } from '@economizer/format/figures';
 import { connect } from '../server/connect';
+import { checkRepo } from '../terminal/repo-option';
 import { type JsonOption, report } from '../terminal/report';
 import { paint, printable } from '../terminal/text';
 
@@ -16,6 +17,7 @@ export interface StartOptions extends ListOptions {
 }
 
 export async function list(options: ListOptions): Promise<void> {
+  await checkRepo(options);
   const answer = await connect().call(listTrials, { query: { repo: options.repo, limit: 100 } });
   report(options, answer, ({ trials, levers }) =>
     trials.length > 0
@@ -26,10 +28,11 @@ export async function list(options: ListOptions): Promise<void> {
 
 export async function start(lever: string, options: StartOptions): Promise<void> {
   const trial = await connect().call(startTrial, { body: { lever, value: options.value, repos: options.repo } });
-  report(options, trial, ({ id, value, repos }) =>
+  report(options, trial, ({ id, value, repos, notice }) =>
     printable(
       `Started ${id} in ${repos === '*' ? 'all repositories' : repos}, with: ${value}\n` +
-        "Outcomes decide it: an interactive conversation's commits, `economizer run --verify`, or reports from CI.",
+        (notice ??
+          "Outcomes decide it: an interactive conversation's commits, `economizer run --verify`, or reports from CI."),
     ),
   );
 }
@@ -40,12 +43,13 @@ export async function stop(id: string, options: JsonOption): Promise<void> {
 }
 
 function renderTrial(trial: TrialReport): string {
-  const { id, status, value, repos, evidence, assessment, decision, rulings, served } = trial;
+  const { id, status, repos, evidence, assessment, decision, rulings, served } = trial;
   const { conversations, withOutcome, saving, savingOfBill, savingPerSolved, successChange } = evidence;
   const shown = (interval: Interval | null, unit: '%' | ' points'): string =>
     interval ? describeInterval(interval, unit) : 'too little data';
+  const head = headOf(trial);
   const facts = {
-    value,
+    value: head.value,
     repositories: repos,
     'served here': served === undefined ? undefined : (served?.value ?? 'nothing'),
     conversations: `${count(conversations.treated)} with it, ${count(conversations.control)} without; ${count(withOutcome.treated + withOutcome.control)} have an outcome`,
@@ -59,11 +63,12 @@ function renderTrial(trial: TrialReport): string {
   };
   const lines = [
     ...Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : `${name.padEnd(26)}${fact}`)),
+    ...(trial.delivery?.reasons ?? []),
     ...notesOn(trial),
     ...rulings.map(
       ({ repo, variant, outcome, reason }) =>
         `${variant} ${outcome === 'harmed' ? 'rolled back' : 'promoted'} in ${repo}: ${reason}`,
     ),
   ];
-  return [`${paint('bold', id)}  ${status}`, ...lines.map((line) => `  ${printable(line)}`)].join('\n');
+  return [`${paint('bold', id)}  ${head.status}`, ...lines.map((line) => `  ${printable(line)}`)].join('\n');
 }

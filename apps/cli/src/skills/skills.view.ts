@@ -1,5 +1,6 @@
 import type { Answer } from '@economizer/contracts/api/route';
 import type { listSharedSkills, listSkills, SkillDetail, skillQueue, SkillRow } from '@economizer/contracts/api/skills';
+import { shownStatus } from '@economizer/contracts/delivery';
 import { type Hold, holdReasons } from '@economizer/contracts/skills';
 import { count, percent } from '@economizer/format/figures';
 import { utcMinute } from '@economizer/format/time';
@@ -10,8 +11,10 @@ const yesOrNo = (value: boolean): string => (value ? 'yes' : 'no');
 const need = (rate: number | null): string => (rate === null ? '-' : percent(rate));
 type Summary = Pick<SkillRow, 'id' | 'text' | 'status' | 'holds'> & Partial<SkillRow>;
 
-const statusOf = ({ status, pinned, shared }: Summary): string =>
-  pinned ? 'pinned' : shared ? `${status}, shared` : status;
+function statusOf(skill: Summary): string {
+  const status = shownStatus({ ...skill, status: skill.pinned ? 'pinned' : skill.status });
+  return skill.shared ? `${status}, shared` : status;
+}
 const reasons = (holds: readonly Hold[]): string[] => holds.map((hold) => `  - ${holdReasons[hold]}`);
 const shown = (listed: number, total: number): string[] =>
   listed < total ? [`The first ${count(listed)} of ${count(total)}.`] : [];
@@ -34,11 +37,14 @@ export function listView({ repo, lever, notice, total, skills }: Answer<typeof l
     limitOf(skill),
     skill.text,
   ]);
+  const withheld = skills.flatMap(({ id, delivery }) =>
+    (delivery?.reasons ?? []).map((why) => printable(`${id}: ${why}`)),
+  );
   return [
     table(['id', 'status', 'for', 'against', 'needed', 'only for', 'skill'], rows),
     ...shown(skills.length, total),
+    ...(lever === 'on' ? withheld : [`No agent gets these: the skills lever is \`${lever}\` here.`]),
     ...(notice ? [printable(notice)] : []),
-    ...(lever === 'on' ? [] : [`No agent gets these: the skills lever is \`${lever}\` here.`]),
     ...(skills.some(({ status }) => status === 'waiting') ? ['`economizer skills queue` says why some wait.'] : []),
   ].join('\n');
 }
@@ -76,13 +82,12 @@ export function sharedView({ total, skills }: Answer<typeof listSharedSkills>): 
   return [...entries, ...shown(skills.length, total)].join('\n\n');
 }
 
-export function summaryView(skill: Summary & { notice?: string }): string {
-  const notice = skill.notice ? [paint('yellow', printable(skill.notice))] : [];
+export function summaryView(skill: Summary): string {
   return [
     `${paint('bold', skill.id)}  ${statusOf(skill)}`,
     `  ${printable(skill.text)}`,
     ...reasons(skill.holds),
-    ...notice,
+    ...(skill.delivery?.reasons ?? []).map((why) => paint('yellow', printable(why))),
   ].join('\n');
 }
 

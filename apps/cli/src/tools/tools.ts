@@ -27,9 +27,10 @@ function renderScope(scope: ToolScope): string {
   const size = scope.tokensRemoved === null ? 'of unknown size' : `${count(scope.tokensRemoved)} tokens a request`;
   const summary = masked === 0 ? 'nothing masked' : `${masked} masked, ${size}`;
   const unapplied = scope.lever === 'on' ? '' : ` (not applied: the lever is set to ${scope.lever})`;
+  const maskedState = scope.lever === 'on' ? 'masked' : 'would mask';
   const rows = scope.tools.map((tool) => [
     tool.name,
-    tool.masked ? 'masked' : 'kept',
+    tool.masked ? maskedState : 'kept',
     tool.tokens === null ? 'unknown' : count(tool.tokens),
     count(tool.offered),
     count(tool.used),

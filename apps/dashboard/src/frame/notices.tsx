@@ -1,19 +1,20 @@
 import { createContext, type ReactNode, useEffect, useState } from 'react';
+import { Sentence } from '../parts/card';
 
 interface Notice {
   text: string;
-  failed?: boolean;
+  tone: 'good' | 'warn' | 'bad';
 }
 
 const shownMs = 6_000;
 
 export const Notify = createContext<(notice: Notice) => void>(() => undefined);
 
-/** Tells what came of an action, whose button may be gone by then. A failure stays until it is dismissed. */
+/** Tells what came of an action, whose button may be gone by then. A warning or a failure stays until it is dismissed. */
 export function Notices({ children }: { children: ReactNode }): ReactNode {
   const [notice, setNotice] = useState<Notice>();
   useEffect(() => {
-    const timer = notice && !notice.failed ? setTimeout(() => setNotice(undefined), shownMs) : undefined;
+    const timer = notice?.tone === 'good' ? setTimeout(() => setNotice(undefined), shownMs) : undefined;
     return () => clearTimeout(timer);
   }, [notice]);
   return (
@@ -21,8 +22,10 @@ export function Notices({ children }: { children: ReactNode }): ReactNode {
       {children}
       <div role="status">
         {notice && (
-          <p className={`notice ${notice.failed ? 'bad' : 'good'}`}>
-            {notice.text}
+          <p className={`notice ${notice.tone}`}>
+            <span>
+              <Sentence text={notice.text} />
+            </span>
             <button onClick={() => setNotice(undefined)}>Dismiss</button>
           </p>
         )}

@@ -5,7 +5,7 @@ import { count, decimal, scopeName } from '@economizer/format/figures';
 import { localTime } from '@economizer/format/time';
 import { Chart } from '../charts/chart';
 import { Card, Empty, Facts, Sentence } from '../parts/card';
-import { LeverNotice } from '../parts/lever-notice';
+import { LeverNotice } from '../parts/delivery';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
@@ -64,17 +64,18 @@ function Budget({ scopes }: { scopes: LoopScope[] }): ReactNode {
     );
   }
   const { turnBudget, guard, successes, failures } = scope;
+  const none = scope.lever === 'off' ? 'none' : 'none yet';
   return (
     <Card
       title={`Turns of ${scopeName(scope)}`}
       note="Passing the budget never stops a run. Past the backstop, a run that keeps repeating a failure is ended."
       controls={<ScopeChoice scopes={scopes} />}
     >
-      <LeverNotice mode={scope.lever} />
+      <LeverNotice mode={scope.lever} notice={scope.notice} />
       <Facts
         of={{
-          'Turn budget': turnBudget === null ? 'none yet' : `${decimal(turnBudget)} turns`,
-          Backstop: guard?.backstop ? `${decimal(guard.backstop.turns)} turns` : 'none yet',
+          'Turn budget': turnBudget === null ? none : `${decimal(turnBudget)} turns`,
+          Backstop: guard?.backstop ? `${decimal(guard.backstop.turns)} turns` : none,
           'Learned from': `${plural(successes, 'success', 'successes')}, ${plural(failures, 'failure')}`,
           'Ends a loop by': guard && (guard.ending === 'stop' ? 'stopping the run' : 'telling the person'),
           'Decided by': guard && (guard.judge ? 'rules and a model' : 'rules alone'),

@@ -37,7 +37,7 @@ interface CardProps {
 export function Card({ title, basis, note, controls, children }: CardProps): ReactNode {
   const id = useId();
   return (
-    <section className="card stack" aria-labelledby={id}>
+    <section className="card stack" aria-labelledby={id} tabIndex={-1}>
       <div className="heading">
         <div>
           <h2 id={id}>

@@ -14,7 +14,7 @@ export function DownloadCsv({ name, csv }: { name: string; csv: () => Promise<st
     Object.assign(document.createElement('a'), { href, download: file }).click();
     URL.revokeObjectURL(href);
   };
-  const tell = (error: unknown): void => notify({ text: (error as Error).message, failed: true });
+  const tell = (error: unknown): void => notify({ text: (error as Error).message, tone: 'bad' });
   return (
     <button className="download" title={name} onClick={() => void download().catch(tell)}>
       Download CSV

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { type Place, placeName, policyHistory, rollBackPolicy, unfreezePolicy } from '@economizer/contracts/api/policy';
+import { type Place, placeName, policyHistory, unfreezePolicy } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
 import type { Audience } from '@economizer/contracts/policy';
 import { localTime } from '@economizer/format/time';
+import { placesOf } from '@economizer/policy/history/versions';
 import { Action } from '../parts/action';
 import { useNumber } from '../parts/address';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
@@ -10,7 +11,7 @@ import { OlderPager, Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
-import { changesOf } from './changes';
+import { Lines, RollBack } from './rollback';
 
 interface Props {
   audience: Audience;
@@ -22,6 +23,7 @@ const levers = new Map([
   ['detector-evaluator', 'skills'],
   ['tool-stats', 'tools'],
   ['loop-judge', 'loops'],
+  ['ledger', 'values and trials'],
 ]);
 
 type VersionsProps = Props & Pick<Answer<typeof policyHistory>, 'versions' | 'rollbacks'>;
@@ -30,14 +32,10 @@ function Versions({ audience, current, versions, rollbacks }: VersionsProps): Re
   const paging = usePaging(8);
   const isShown = ({ workload, environment }: Place): boolean =>
     workload === audience.workload && environment === (audience.environment ?? environment);
-  const served = versions.flatMap(({ at, policy, alsoServed = [], ...first }) => {
-    const environments = [first, ...alsoServed].filter(isShown).map(({ environment }) => environment);
-    return environments.length > 0 ? { at, policy, environments } : [];
-  });
-  const rows = served.map(({ at, policy, environments }, index) => {
-    const earlier = served.slice(index + 1).find((each) => each.environments.includes(environments[0]));
-    const change = earlier ? changesOf(earlier.policy, policy) : 'the earliest that is kept';
-    return { at, version: policy.version, change: [change, ...environments].filter(Boolean).join(' · ') };
+  const rows = versions.flatMap((entry) => {
+    const places = placesOf(entry).filter(isShown);
+    const environments = places.flatMap(({ environment }) => environment ?? []);
+    return places.length > 0 ? { ...entry, version: entry.policy.version, environments } : [];
   });
   // A rollback that names no environment also holds in the one that is shown.
   const frozen = rollbacks.filter((each) =>
@@ -59,36 +57,35 @@ function Versions({ audience, current, versions, rollbacks }: VersionsProps): Re
       <Table
         label="Versions served"
         rows={rows.slice(paging.offset, paging.offset + paging.limit)}
-        keyOf={({ version }) => version}
+        keyOf={({ at, version }) => `${at} ${version}`}
         columns={[
           { head: 'Version', cell: ({ version }) => <samp>{version.slice(0, 8)}</samp> },
-          { head: 'First served', cell: ({ at }) => localTime(at) },
-          { head: 'Change', kind: 'text', cell: ({ change }) => change },
+          { head: 'Served from', cell: ({ at }) => localTime(at) },
+          {
+            head: 'Change and cause',
+            kind: 'text',
+            cell: ({ changes, causes, environments }) => (
+              <>
+                <Lines of={changes} />
+                <Lines quiet of={causes.map((cause) => `Why: ${cause}`)} />
+                {environments.length > 0 && <p className="quiet">In {environments.join(', ')}</p>}
+              </>
+            ),
+          },
           {
             head: 'Actions',
             kind: 'actions',
-            cell: ({ version }) =>
-              frozen.some((each) => each.version === version) ? (
-                <Badge tone="warn">frozen</Badge>
-              ) : version === current ? (
-                <Badge tone="good">current</Badge>
-              ) : (
-                <Action
-                  label="Roll back"
-                  subject={version}
-                  question={`Roll back to ${version.slice(0, 8)}?`}
-                  run={() => call(rollBackPolicy, { body: { ...audience, version } })}
-                  done="The policy is rolled back and frozen."
-                >
-                  <p>
-                    This version is served again to {placeName(audience)} until you unfreeze the policy. Other workloads
-                    keep theirs. Learning goes on meanwhile.
-                  </p>
-                </Action>
-              ),
+            cell: (row) => {
+              const { version } = row;
+              const isFrozen = frozen.some((each) => each.version === version);
+              if (!isFrozen && version !== current) return <RollBack target={{ ...audience, version }} />;
+              // A version that returned is listed more than once.
+              const isNewest = rows.find((each) => each.version === version) === row;
+              return isNewest && <Badge tone={isFrozen ? 'warn' : 'good'}>{isFrozen ? 'frozen' : 'current'}</Badge>;
+            },
           },
         ]}
-        empty={<Empty title="None yet">A version is kept once it has been served in a repository with tasks.</Empty>}
+        empty={<Empty title="None yet">A version is listed once an adapter has fetched it.</Empty>}
       />
       <Pager {...paging} total={rows.length} />
     </Card>
@@ -107,13 +104,13 @@ export function History({ audience, current }: Props): ReactNode {
               label="Why it changed"
               rows={reasons}
               columns={[
-                { head: 'Learned', cell: ({ at }) => localTime(at) },
-                { head: 'Lever', cell: ({ learner }) => <Badge>{levers.get(learner) ?? learner}</Badge> },
+                { head: 'When', cell: ({ at }) => localTime(at) },
+                { head: 'Source', cell: ({ learner }) => <Badge>{levers.get(learner) ?? learner}</Badge> },
                 { head: 'Reason', kind: 'text', cell: ({ reason }) => <Sentence text={reason} /> },
               ]}
               empty={
                 <Empty title="Nothing has changed yet">
-                  Each lever gives its reason here when it changes the policy.
+                  What the levers learn and what admins decide is listed here.
                 </Empty>
               }
             />

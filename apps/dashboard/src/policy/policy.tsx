@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import { listBudgets, type LoopScope } from '@economizer/contracts/api/loops';
-import { getPolicy } from '@economizer/contracts/api/policy';
+import { explainPolicy } from '@economizer/contracts/api/policy';
+import type { Answer } from '@economizer/contracts/api/route';
 import { listSkills } from '@economizer/contracts/api/skills';
-import type { Audience, Policy } from '@economizer/contracts/policy';
+import type { Audience } from '@economizer/contracts/policy';
 import { leverRows } from '@economizer/levers/table';
 import { useAddress } from '../parts/address';
 import { Badge, Banner, Card, Facts, Sentence, type Tone } from '../parts/card';
+import { Caveat } from '../parts/delivery';
 import { Choice } from '../parts/filters';
 import { scopeName, wholePercent } from '@economizer/format/figures';
 import { Table } from '../parts/table';
@@ -17,7 +19,7 @@ import { History } from './history';
 
 const tones: Record<string, Tone | undefined> = { on: 'good', observe: 'warn', off: 'plain' };
 
-function Contents({ policy }: { policy: Policy }): ReactNode {
+function Contents({ policy, levers, withheldSkills }: Answer<typeof explainPolicy>): ReactNode {
   const { skills, maskedTools } = policy;
   return (
     <div className="stack">
@@ -33,7 +35,20 @@ function Contents({ policy }: { policy: Policy }): ReactNode {
         columns={[
           { head: 'Lever', cell: ({ title }) => title },
           { head: 'Rollout', cell: ({ rollout }) => <Badge tone={tones[rollout] ?? 'info'}>{rollout}</Badge> },
-          { head: 'Decision', kind: 'text', cell: ({ decision }) => decision ?? <span className="quiet">None</span> },
+          {
+            head: 'Decision',
+            kind: 'text',
+            cell: ({ name, decision }) => (
+              <>
+                {decision ?? <span className="quiet">None</span>}
+                {levers[name] && (
+                  <p className="quiet">
+                    <Sentence text={levers[name]} />
+                  </p>
+                )}
+              </>
+            ),
+          },
         ]}
       />
       <h3>Skills</h3>
@@ -44,6 +59,15 @@ function Contents({ policy }: { policy: Policy }): ReactNode {
           </li>
         ))}
         {skills.length === 0 && <li className="quiet">None</li>}
+      </ul>
+      {withheldSkills.length > 0 && <h3>Skills that are not served</h3>}
+      <ul className="lines" aria-label="Skills that are not served">
+        {withheldSkills.map(({ id, text = id, reason }) => (
+          <li key={id}>
+            <Sentence text={text} />
+            <Caveat text={reason} />
+          </li>
+        ))}
       </ul>
       <h3>Masked tools</h3>
       <p className="row">
@@ -71,7 +95,7 @@ function EnvironmentChoice({ repo }: { repo: string }): ReactNode {
 function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): ReactNode {
   const { agent = 'claude-code', mode = 'headless', workload } = useScope(scopes) ?? {};
   const audience: Audience = { repo, agent, mode, workload, environment: useAddress().get('environment') };
-  const served = useRoute(getPolicy, { query: audience });
+  const served = useRoute(explainPolicy, { query: audience });
   const controls = (
     <>
       <ScopeChoice scopes={scopes} />
@@ -86,7 +110,7 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
         controls={controls}
       >
         <Loaded query={served}>
-          {(policy) => (
+          {({ policy, ...why }) => (
             <>
               {policy.notice && (
                 <Banner tone="warn">
@@ -94,7 +118,7 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
                 </Banner>
               )}
               <div className="columns">
-                <Contents policy={policy} />
+                <Contents policy={policy} {...why} />
                 <pre role="group" aria-label="The policy as JSON" tabIndex={0}>
                   {JSON.stringify(policy, null, 2)}
                 </pre>
@@ -103,7 +127,7 @@ function ForScope({ repo, scopes }: { repo: string; scopes: LoopScope[] }): Reac
           )}
         </Loaded>
       </Card>
-      {served.data && <History audience={audience} current={served.data.version} />}
+      {served.data && <History audience={audience} current={served.data.policy.version} />}
     </>
   );
 }

@@ -4,6 +4,7 @@ import { repositoryKey } from '@economizer/contracts/repository';
 import { Page } from '../frame/page';
 import { useAddress, useRepositoryLink } from '../parts/address';
 import { SwitchNotice } from '../settings/switch-notice';
+import { IfKnown } from './known';
 
 const tabs = {
   '': 'Savings',
@@ -41,8 +42,10 @@ export function Repository(): ReactNode {
           </NavLink>
         ))}
       </nav>
-      <SwitchNotice repo={repo} />
-      <Outlet context={repo} />
+      <IfKnown repo={repo}>
+        <SwitchNotice repo={repo} />
+        <Outlet context={repo} />
+      </IfKnown>
     </Page>
   );
 }

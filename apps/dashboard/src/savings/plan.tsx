@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { changeSetting } from '@economizer/contracts/api/admin';
 import { getPlan } from '@economizer/contracts/api/plan';
-import { startTrial } from '@economizer/contracts/api/trials';
+import { listTrials, startTrial } from '@economizer/contracts/api/trials';
 import { patternName } from '@economizer/format/figures';
 import { describePlan, describeRepositories, numberedTitle, type PlanItem } from '@economizer/ledger/plan/wording';
 import { Action } from '../parts/action';
@@ -15,7 +15,8 @@ import { call, useRoute } from '../server/queries';
 import { FirstSteps } from './first-steps';
 
 function StepAction({ item: { title, text, setting, trial }, repos }: { item: PlanItem; repos: string }): ReactNode {
-  if (!setting && !trial) return null;
+  const { data } = useRoute(listTrials, { query: { repo: useRepoIfAny(), limit: 1 } });
+  if ((!setting && !trial) || data?.levers.some(({ name, inUse }) => inUse && name === trial)) return null;
   const label = trial ? 'Start a trial' : 'Turn on';
   return (
     <Action
@@ -28,7 +29,7 @@ function StepAction({ item: { title, text, setting, trial }, repos }: { item: Pl
           ? call(changeSetting, { body: { ...setting, repos } })
           : call(startTrial, { body: { lever: trial ?? '', repos } })
       }
-      done={`${title}: new conversations ${trial ? 'take part in the trial' : 'get it'}.`}
+      done={`${title}: ${trial ? 'the trial has started' : 'the setting is saved'}.`}
     >
       <p>{text}</p>
     </Action>

@@ -3,6 +3,7 @@ import { createContext, type ReactNode, use } from 'react';
 import { type Grant, hasRole } from '@economizer/contracts/access';
 import { describeDashboard, endSession } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
+import { matchesAny } from '@economizer/contracts/repository';
 import { Notify } from '../frame/notices';
 import { Waiting } from '../server/loaded';
 import { call, isSignedOut, useRoute } from '../server/queries';
@@ -11,13 +12,19 @@ import { forgetToken, savedToken } from './token';
 
 const Session = createContext<Grant | undefined>(undefined);
 
-export function useSession(): { actor?: string; viewer: boolean; admin: boolean } {
+interface Access {
+  actor?: string;
+  viewer: boolean;
+  /** The patterns of the repositories that the token covers. */
+  repos: string[];
+  /** Whether the token is an admin's for all of a pattern. */
+  mayChange: (repos: string) => boolean;
+}
+
+export function useSession(): Access {
   const grant = use(Session);
-  return {
-    actor: grant?.actor,
-    viewer: grant !== undefined && hasRole(grant, 'viewer'),
-    admin: grant !== undefined && hasRole(grant, 'admin'),
-  };
+  const mayChange = (repos: string): boolean => !!grant && hasRole(grant, 'admin') && matchesAny(grant.repos, repos);
+  return { actor: grant?.actor, viewer: !!grant && hasRole(grant, 'viewer'), repos: grant?.repos ?? [], mayChange };
 }
 
 /** A session that the server has not ended is still valid, so the browser keeps it for another try. */
@@ -29,7 +36,7 @@ export function SignOut(): ReactNode {
     } catch (error) {
       const text = `You are still signed in: the session could not be ended. ${(error as Error).message}`;
       if (!isSignedOut(error)) {
-        notify({ text, failed: true });
+        notify({ text, tone: 'bad' });
         return;
       }
     }

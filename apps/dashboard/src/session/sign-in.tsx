@@ -5,13 +5,18 @@ import { ApiClient } from '@economizer/network/api-client';
 import { describeDashboard } from '@economizer/contracts/api/dashboard';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import logo from '../frame/logo.svg';
-import { Banner } from '../parts/card';
-import { queries, useRoute } from '../server/queries';
+import { Banner, Sentence } from '../parts/card';
+import { isSignedOut, queries, useRoute } from '../server/queries';
 import { keepPastedToken, rememberPage } from './token';
 
 async function signIn(token: string): Promise<void> {
   if (!/^[!-~]+$/.test(token)) throw new Error('A token has no spaces or accents. Paste it by itself.');
-  const { grant } = await new ApiClient('', token).call(whoAmI, {});
+  const { grant } = await new ApiClient('', token).call(whoAmI, {}).catch((error: unknown) => {
+    // The server's own advice is for a terminal.
+    throw isSignedOut(error)
+      ? new Error('The token is unknown, expired or revoked. Ask an admin for a new one.')
+      : error;
+  });
   if (!hasRole(grant, 'viewer')) throw new Error('This token is for adapters. The dashboard needs the role viewer.');
   keepPastedToken(token);
   await queries.resetQueries();
@@ -29,7 +34,7 @@ export function SignIn({ notice }: { notice?: string }): ReactNode {
       <h1>Sign in to Economizer</h1>
       {problem && (
         <Banner tone="bad" alert>
-          {problem}
+          <Sentence text={problem} />
         </Banner>
       )}
       {signInUrl && (

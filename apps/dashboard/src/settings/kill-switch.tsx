@@ -34,6 +34,7 @@ export function KillSwitch({ paused, repos }: { paused: string[]; repos: string 
               <Action
                 label="Resume"
                 subject={patternName(pattern)}
+                repos={pattern}
                 tone="primary"
                 run={() => call(resume, { body: { repos: pattern } })}
                 done={`The pause of ${patternName(pattern)} is lifted.`}

@@ -1,21 +1,33 @@
 import type { ReactNode } from 'react';
 import { changeSetting, type Configuration } from '@economizer/contracts/api/admin';
-import { settingFromText, textOfSetting } from '@economizer/format/setting-text';
+import { textOfSetting } from '@economizer/format/setting-text';
 import { leverModeSchema, presetSchema } from '@economizer/contracts/settings';
 import { Action } from '../parts/action';
 import { Badge, Sentence } from '../parts/card';
+import { Caveat } from '../parts/delivery';
 import { call } from '../server/queries';
 
 type Setting = Configuration['settings'][number];
 
-function Field({ setting: { name, value } }: { setting: Setting }): ReactNode {
+const isNames = (value: Setting['value']): value is string[] =>
+  Array.isArray(value) && value.every((each) => typeof each === 'string');
+
+export function shownValue(value: Setting['value']): string {
+  if (isNames(value)) return value.join(', ') || 'none';
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  return value === null ? 'none' : textOfSetting(value);
+}
+
+/** It sends text. The server reads that as the setting's type asks. */
+function Field({ setting: { name, value, default: usual } }: { setting: Setting }): ReactNode {
   const words = name.startsWith('levers.') ? leverModeSchema.options : name === 'preset' && presetSchema.options;
   const choices = typeof value === 'boolean' ? ['true', 'false'] : words;
-  if (typeof value === 'object')
-    return <textarea name="value" rows={6} required defaultValue={JSON.stringify(value, null, 2)} />;
-  if (!choices) return <input name="value" required defaultValue={textOfSetting(value)} />;
+  if (isNames(value)) return <input name="value" placeholder="Names, with commas" defaultValue={value.join(', ')} />;
+  const text = value === null ? '' : textOfSetting(value);
+  // The only setting that has no default is a day.
+  if (!choices) return <input name="value" type={usual === null ? 'date' : 'text'} required defaultValue={text} />;
   return (
-    <select name="value" defaultValue={textOfSetting(value)}>
+    <select name="value" defaultValue={text}>
       {choices.map((choice) => (
         <option key={choice}>{choice}</option>
       ))}
@@ -25,7 +37,7 @@ function Field({ setting: { name, value } }: { setting: Setting }): ReactNode {
 
 export function SettingEntry({ setting, repos }: { setting: Setting; repos: string }): ReactNode {
   const { name, description } = setting;
-  const [value, usual] = [textOfSetting(setting.value), textOfSetting(setting.default)];
+  const [value, usual] = [shownValue(setting.value), shownValue(setting.default)];
   return (
     <li>
       <div>
@@ -35,13 +47,14 @@ export function SettingEntry({ setting, repos }: { setting: Setting; repos: stri
         <p className="quiet">
           <Sentence text={description} />
         </p>
+        <Caveat text={setting.notice} />
       </div>
       <Action
         label="Change"
         subject={name}
         question={`Change ${name} for ${repos === '*' ? 'all repositories' : repos}`}
-        run={(fields) => call(changeSetting, { body: { repos, name, value: settingFromText(fields.value ?? '') } })}
-        done={`${name} is changed.`}
+        run={({ value = '' }) => call(changeSetting, { body: { repos, name, value } })}
+        done={`${name} is saved.`}
       >
         <p className="quiet">
           <Sentence text={description} /> The default is <code>{usual}</code>.

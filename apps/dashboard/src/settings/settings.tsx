@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
-import { changeSetting, getConfig } from '@economizer/contracts/api/admin';
+import { changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
 import type { Override } from '@economizer/contracts/organisation';
-import { textOfSetting } from '@economizer/format/setting-text';
+import { whereSet } from '@economizer/format/setting-text';
 import { Action } from '../parts/action';
 import { useAddress } from '../parts/address';
 import { Card, Empty } from '../parts/card';
+import { Caveat } from '../parts/delivery';
 import { Choice } from '../parts/filters';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
@@ -12,7 +13,8 @@ import { useRepoIfAny } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 import { KillSwitch } from './kill-switch';
-import { SettingEntry } from './setting';
+import { Prices, pricesSetting } from './prices';
+import { SettingEntry, shownValue } from './setting';
 
 const sections = [
   ['levers', 'Levers and preset'],
@@ -26,17 +28,29 @@ const sections = [
 const sectionOf = (name: string): string =>
   sections.find(([section]) => name.startsWith(`${section}.`))?.[0] ?? 'levers';
 
-function Overrides({ overrides }: { overrides: Override[] }): ReactNode {
+const keyOf = ({ name, repos, mode }: Omit<Override, 'value'>): string => [name, repos, mode].join(' ');
+
+function Overrides({ overrides, notices }: Pick<Configuration, 'overrides' | 'notices'>): ReactNode {
+  const noticeByKey = new Map(notices.map((each) => [keyOf(each), each.notice]));
   const paging = usePaging(15);
   return (
     <Card title="Changed settings">
       <Table
         label="Changed settings"
         rows={overrides.slice(paging.offset, paging.offset + paging.limit)}
-        keyOf={({ name, repos, mode }) => [name, repos, mode].join(' ')}
+        keyOf={keyOf}
         columns={[
           { head: 'Setting', cell: ({ name }) => <samp>{name}</samp> },
-          { head: 'Value', kind: 'text', cell: ({ value }) => <code>{textOfSetting(value)}</code> },
+          {
+            head: 'Value',
+            kind: 'text',
+            cell: (each) => (
+              <>
+                <code>{shownValue(each.value)}</code>
+                <Caveat text={noticeByKey.get(keyOf(each))} />
+              </>
+            ),
+          },
           { head: 'Repositories', cell: ({ repos }) => (repos === '*' ? 'all' : repos) },
           { head: 'Mode', cell: ({ mode }) => mode ?? 'both' },
           {
@@ -46,11 +60,12 @@ function Overrides({ overrides }: { overrides: Override[] }): ReactNode {
               <Action
                 label="Remove"
                 subject={each.name}
-                question={`Remove ${each.name} = ${textOfSetting(each.value)}?`}
+                repos={each.repos}
+                question={`Remove ${each.name} = ${shownValue(each.value)}?`}
                 run={() => call(changeSetting, { body: { ...each, value: null } })}
                 done={`The change to ${each.name} is removed.`}
               >
-                <p>This bears on {each.repos === '*' ? 'all repositories' : each.repos}.</p>
+                <p>This bears on {whereSet(each)}.</p>
               </Action>
             ),
           },
@@ -75,13 +90,14 @@ export function Settings(): ReactNode {
           <Card title="Settings in force" controls={<Choice label="Section" name="section" options={sections} />}>
             <ul className="entries">
               {config.settings
-                .filter(({ name }) => sectionOf(name) === section)
+                .filter(({ name }) => sectionOf(name) === section && name !== pricesSetting)
                 .map((setting) => (
                   <SettingEntry key={setting.name} setting={setting} repos={repos} />
                 ))}
             </ul>
           </Card>
-          <Overrides overrides={config.overrides} />
+          {section === 'ledger' && <Prices config={config} repo={repo} />}
+          <Overrides overrides={config.overrides} notices={config.notices} />
         </>
       )}
     </Loaded>

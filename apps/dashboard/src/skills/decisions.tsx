@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import { decideSharedSkill, decideSkill, type SkillRow } from '@economizer/contracts/api/skills';
+import { shownStatus } from '@economizer/contracts/delivery';
 import { type Hold, holdReasons, type SkillDecision, type SkillStatus } from '@economizer/contracts/skills';
 import { Action } from '../parts/action';
 import { Badge, Sentence, type Tone } from '../parts/card';
+import { Caveat, toneOf } from '../parts/delivery';
 import { call } from '../server/queries';
 
 export const statuses: Record<SkillStatus, { tone: Tone; meaning: string }> = {
-  active: { tone: 'good', meaning: 'Served to agents.' },
+  active: { tone: 'good', meaning: 'The evidence or an admin supports it.' },
   waiting: { tone: 'warn', meaning: 'Served once it is approved.' },
   candidate: { tone: 'info', meaning: 'It lacks confirmations.' },
   unneeded: { tone: 'plain', meaning: 'True, but seldom needed.' },
@@ -17,14 +19,20 @@ export const statuses: Record<SkillStatus, { tone: Tone; meaning: string }> = {
 
 type Shown = Pick<SkillRow, 'id' | 'text' | 'status'> & Partial<SkillRow>;
 
-export function Status({ skill: { status, pinned, approved, shared } }: { skill: Shown }): ReactNode {
+export function Status({ skill }: { skill: Shown }): ReactNode {
+  const { status, delivery, pinned, approved, shared } = skill;
   const mark = pinned ? 'pinned' : approved && 'approved';
   return (
     <>
-      <Badge tone={statuses[status].tone}>{status}</Badge> {mark && status !== 'forgotten' && <Badge>{mark}</Badge>}{' '}
-      {shared && <Badge>shared</Badge>}
+      <Badge tone={toneOf(delivery, statuses[status].tone)}>{shownStatus(skill)}</Badge>{' '}
+      {mark && status !== 'forgotten' && <Badge>{mark}</Badge>} {shared && <Badge>shared</Badge>}
     </>
   );
+}
+
+/** Why agents do not get an active skill, but for what the page's notice has `said`. */
+export function Withheld({ skill: { delivery }, said }: { skill: Shown; said?: string }): ReactNode {
+  return delivery?.reasons.map((reason) => !said?.includes(reason) && <Caveat key={reason} text={reason} />);
 }
 
 export function Holds({ holds }: { holds: Hold[] }): ReactNode {
@@ -44,6 +52,7 @@ export function Decisions({
     'repo' in owner
       ? call(decideSkill, { params, body: { ...owner, decision } })
       : call(decideSharedSkill, { params, body: decideSharedSkill.body.parse({ ...owner, decision }) });
+  const common = { subject: text, repos: 'repo' in owner ? owner.repo : '*' };
   const quote = (
     <blockquote>
       <Sentence text={text} />
@@ -52,23 +61,23 @@ export function Decisions({
   return (
     <div className="row end">
       {status === 'waiting' && (
-        <Action label="Approve" subject={text} tone="primary" run={decide('approve')} done="The skill is approved." />
+        <Action label="Approve" {...common} tone="primary" run={decide('approve')} done="The skill is approved." />
       )}
       {approved && !pinned && (
-        <Action label="Revoke approval" subject={text} run={decide('revoke')} done="The approval is taken back." />
+        <Action label="Revoke approval" {...common} run={decide('revoke')} done="The approval is taken back." />
       )}
       {pinned === true && (
-        <Action label="Unpin" subject={text} run={decide('unpin')} done="The evidence decides about the skill again." />
+        <Action label="Unpin" {...common} run={decide('unpin')} done="The evidence decides about the skill again." />
       )}
       {pinned === false && (
-        <Action label="Pin" subject={text} run={decide('pin')} done="The skill is pinned." question="Pin this skill?">
+        <Action label="Pin" {...common} run={decide('pin')} done="The skill is pinned." question="Pin this skill?">
           {quote}
-          <p>It will be served in every environment, whatever the evidence, until you unpin it.</p>
+          <p>It will hold in every environment, whatever the evidence, and come first under the token cap.</p>
         </Action>
       )}
       <Action
         label="Forget"
-        subject={text}
+        {...common}
         tone="danger"
         run={decide('forget')}
         done="The skill is forgotten."

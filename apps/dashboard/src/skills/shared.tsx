@@ -7,7 +7,7 @@ import { count } from '@economizer/format/figures';
 import { Entries, usePaging } from '../parts/pager';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
-import { Decisions, Holds, Status } from './decisions';
+import { Decisions, Holds, Status, Withheld } from './decisions';
 
 const reposShown = 5;
 
@@ -33,7 +33,7 @@ export function SharedSkills(): ReactNode {
   return (
     <Card title="Shared skills" note="Facts about an environment, for every repository that runs in it.">
       <Loaded query={useRoute(listSharedSkills, { query: paging })}>
-        {({ skills, total, mayDecide }) => (
+        {({ skills, total }) => (
           <Entries
             {...paging}
             name="shared"
@@ -47,11 +47,12 @@ export function SharedSkills(): ReactNode {
                     <Sentence text={skill.text} /> <Status skill={skill} />
                   </p>
                   {skill.status === 'waiting' && <Holds holds={skill.holds} />}
+                  <Withheld skill={skill} />
                   <p className="quiet">Only in {skill.environment}</p>
                   <Repositories label="Confirmed in" repos={skill.confirmedIn} id={skill.id} />
                   <Repositories label="Disputed in" repos={skill.disputedIn} id={skill.id} />
                 </div>
-                {mayDecide && <Decisions environment={skill.environment} skill={skill} />}
+                <Decisions environment={skill.environment} skill={skill} />
               </li>
             ))}
           </Entries>

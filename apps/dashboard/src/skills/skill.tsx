@@ -11,7 +11,7 @@ import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { TaskLink } from '../tasks/marks';
-import { Decisions, Holds, Status, statuses } from './decisions';
+import { Decisions, Holds, Status, statuses, Withheld } from './decisions';
 
 function Evidence({ skill }: { skill: SkillDetail }): ReactNode {
   return (
@@ -65,6 +65,7 @@ export function Skill(): ReactNode {
                 <Status skill={skill} /> {statuses[skill.status].meaning}
               </p>
               {skill.status === 'waiting' && <Holds holds={skill.holds} />}
+              <Withheld skill={skill} />
             </div>
             <Facts
               of={{

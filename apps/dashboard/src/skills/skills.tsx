@@ -7,12 +7,12 @@ import { repositoryLink, useAddress } from '../parts/address';
 import { Card, Empty, Sentence } from '../parts/card';
 import { Choice } from '../parts/filters';
 import { wholePercent } from '@economizer/format/figures';
-import { LeverNotice } from '../parts/lever-notice';
+import { LeverNotice } from '../parts/delivery';
 import { Entries, usePaging } from '../parts/pager';
 import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
-import { Decisions, Holds, Status } from './decisions';
+import { Decisions, Holds, Status, Withheld } from './decisions';
 
 const options = [['', 'Any status'] as const, ...skillStatusSchema.options.map((each) => [each, each] as const)];
 
@@ -47,6 +47,7 @@ export function Skills(): ReactNode {
                       <Sentence text={skill.text} /> <Status skill={skill} />
                     </p>
                     {skill.status === 'waiting' && <Holds holds={skill.holds} />}
+                    <Withheld skill={skill} said={notice} />
                     <p className="quiet">
                       <Link to={repositoryLink(repo, `skills/${skill.id}`)}>
                         {plural(skill.confirmations, 'confirmation')}, {plural(skill.contradictions, 'contradiction')}

@@ -36,7 +36,7 @@ function Void({ repo, task: { id } }: Props): ReactNode {
     return answer;
   };
   return (
-    <Action label="Void" tone="danger" question="Void this task?" run={run} done="The task is void.">
+    <Action label="Void" repos={repo} tone="danger" question="Void this task?" run={run} done="The task is void.">
       <p>It leaves every figure, and the repository is learned again without it. This cannot be undone.</p>
     </Action>
   );

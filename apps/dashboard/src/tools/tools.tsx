@@ -4,7 +4,7 @@ import { plural } from '@economizer/format/plural';
 import { Action } from '../parts/action';
 import { Badge, Card, Empty, Meter, Sentence } from '../parts/card';
 import { count, scopeName, wholePercent } from '@economizer/format/figures';
-import { LeverNotice } from '../parts/lever-notice';
+import { LeverNotice } from '../parts/delivery';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
@@ -13,10 +13,12 @@ import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 import { useSession } from '../session/session';
 
-function Choose({ agent, row: { name, masked, restored } }: { agent: string; row: ToolRow }): ReactNode {
-  const body = { repo: useRepo(), agent, tool: name };
+function Choose({ agent, row }: { agent: string; row: ToolRow }): ReactNode {
+  const { name, masked, restored, restoredForAll } = row;
+  const body = { repo: useRepo(), agent: restoredForAll ? undefined : agent, tool: name };
+  const released = `The evidence decides about ${name} again${restoredForAll ? ', for every agent' : ''}.`;
   const choice = restored
-    ? { label: 'Release', run: () => call(releaseTool, { body }), done: `The evidence decides about ${name} again.` }
+    ? { label: 'Release', run: () => call(releaseTool, { body }), done: released }
     : { label: 'Restore', run: () => call(restoreTool, { body }), done: `${name} is offered again.` };
   return (restored || masked) && <Action subject={name} {...choice} />;
 }
@@ -24,7 +26,7 @@ function Choose({ agent, row: { name, masked, restored } }: { agent: string; row
 function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
   const scope = useScope(scopes);
   const paging = usePaging(50);
-  const { admin } = useSession();
+  const admin = useSession().mayChange(useRepo());
   if (!scope) {
     return (
       <Card title="Tools">
@@ -37,9 +39,10 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
   const { agent, tools, tokensRemoved, conversations } = scope;
   const masked = tools.filter((tool) => tool.masked).length;
   const removed = tokensRemoved === null ? 'an unknown number of tokens' : plural(tokensRemoved, 'token');
+  const isOn = scope.lever === 'on';
   const effect =
     masked > 0
-      ? `${count(masked)} of ${plural(tools.length, 'tool')} masked, which takes ${removed} from each request`
+      ? `${count(masked)} of ${plural(tools.length, 'tool')} ${isOn ? 'masked, which takes' : 'would be masked, which would take'} ${removed} from each request`
       : 'No tool is masked';
   return (
     <Card
@@ -58,7 +61,7 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
             head: 'Mask',
             cell: (row) =>
               row.masked ? (
-                <Badge tone="good">masked</Badge>
+                <Badge tone={isOn ? 'good' : 'warn'}>{isOn ? 'masked' : 'would mask'}</Badge>
               ) : (
                 <Badge tone={row.restored ? 'info' : 'plain'}>{row.restored ? 'restored' : 'kept'}</Badge>
               ),

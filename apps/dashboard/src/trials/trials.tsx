@@ -3,18 +3,20 @@ import { Link } from 'react-router';
 import type { Answer } from '@economizer/contracts/api/route';
 import { listTrials, startTrial, stopTrial, type TrialReport } from '@economizer/contracts/api/trials';
 import type { Trial } from '@economizer/contracts/ledger';
-import { notesOn } from '@economizer/experiments/reports/notes';
+import { headOf, notesOn } from '@economizer/experiments/reports/notes';
 import { isLive } from '@economizer/experiments/trials/trials';
 import { count, percent } from '@economizer/format/figures';
 import { localTime } from '@economizer/format/time';
 import { Action } from '../parts/action';
 import { repositoryLink } from '../parts/address';
 import { Badge, Card, Empty, Sentence, Stat, type Tone } from '../parts/card';
+import { Caveat, toneOf } from '../parts/delivery';
 import { Pager, usePaging } from '../parts/pager';
 import { useRepoIfAny } from '../repository/repository';
 import { MeasuredStat, SavingStat, SuccessStat } from '../savings/evidence';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
+import { useSession } from '../session/session';
 
 type Lever = Answer<typeof listTrials>['levers'][number];
 
@@ -28,13 +30,15 @@ const tones: Record<Trial['status'], Tone> = {
 const where = (repos: string): string => (repos === '*' ? 'all repositories' : repos);
 
 function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
-  const { id, lever, status, evidence, decision, repos } = trial;
+  const { id, lever, status, evidence, decision, repos, delivery } = trial;
+  const head = headOf(trial);
   const { savingOfBill, savingPerSolved, conversations } = evidence;
   const label = status === 'promoted' ? 'Withdraw' : 'Stop';
   const stop = isLive(trial) && (
     <Action
       label={label}
       subject={lever}
+      repos={repos}
       tone="danger"
       question={`${label} ${lever}?`}
       run={() => call(stopTrial, { params: { id } })}
@@ -45,15 +49,18 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
   );
   const title = (
     <>
-      Trial of {lever} <Badge tone={tones[status]}>{status}</Badge>
+      Trial of {lever} <Badge tone={toneOf(delivery, tones[status])}>{head.status}</Badge>
     </>
   );
   return (
     <Card
       title={title}
-      note={`“${trial.value}”, in ${where(repos)}, since ${localTime(trial.startedAt)}.`}
+      note={`“${head.value}”, in ${where(repos)}, since ${localTime(trial.startedAt)}.`}
       controls={stop}
     >
+      {delivery?.reasons.map((reason) => (
+        <Caveat key={reason} text={reason} />
+      ))}
       <div className="stats">
         <SavingStat evidence={evidence} other="without it">
           {savingOfBill && 'From the trigger on'}
@@ -73,30 +80,24 @@ function TrialCard({ trial }: { trial: TrialReport }): ReactNode {
           {note}
         </p>
       ))}
-      {trial.served === null && isLive(trial) && <p>This repository is not served the lever.</p>}
-      {trial.rulings.map(({ repo, variant, outcome, reason }) => (
+      {trial.rulings.map(({ repo, variant, value, outcome, reason }) => (
         <p key={`${repo} ${variant} ${outcome}`}>
           <Badge tone={outcome === 'harmed' ? 'bad' : 'good'}>{outcome}</Badge>{' '}
-          <Link to={repositoryLink(repo, 'trials')}>{repo}</Link>: {reason}
+          <Link to={repositoryLink(repo, 'trials')}>{repo}</Link>, with “{value}”: {reason}
         </p>
       ))}
     </Card>
   );
 }
 
-function Start({
-  lever: { name, summary, defaultValue, choices },
-  repo = '*',
-}: {
-  lever: Lever;
-  repo?: string;
-}): ReactNode {
+function Start({ lever: { name, summary, defaultValue, choices }, repos }: { lever: Lever; repos: string }): ReactNode {
   return (
     <Action
       label="Start trial"
       subject={name}
+      repos={repos}
       question={`Try ${name}?`}
-      run={({ value, repos }) => call(startTrial, { body: { lever: name, value, repos } })}
+      run={(fields) => call(startTrial, { body: { lever: name, ...fields } })}
       done={`The trial of ${name} has started.`}
     >
       <p>{summary} Half of the conversations outside the control group will get it.</p>
@@ -114,7 +115,7 @@ function Start({
       </label>
       <label className="field">
         Repositories; * stands for any characters
-        <input name="repos" required defaultValue={repo} />
+        <input name="repos" required defaultValue={repos} />
       </label>
     </Action>
   );
@@ -124,6 +125,8 @@ function Start({
 export function Trials(): ReactNode {
   const repo = useRepoIfAny();
   const paging = usePaging(10);
+  const session = useSession();
+  const repos = repo ?? (session.mayChange('*') ? '*' : (session.repos[0] ?? '*'));
   return (
     <Loaded query={useRoute(listTrials, { query: { repo, ...paging } })}>
       {({ trials, total, levers }) => (
@@ -146,11 +149,7 @@ export function Trials(): ReactNode {
                       {lever.summary} Risk: {lever.risk}.
                     </p>
                   </div>
-                  {trials.some((trial) => trial.lever === lever.name && isLive(trial)) ? (
-                    <Badge tone="info">in use</Badge>
-                  ) : (
-                    <Start lever={lever} repo={repo} />
-                  )}
+                  {lever.inUse ? <Badge tone="info">has a trial</Badge> : <Start lever={lever} repos={repos} />}
                 </li>
               ))}
             </ul>

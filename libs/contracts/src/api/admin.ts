@@ -68,6 +68,8 @@ export const revokeIssued = {
 
 const pausedSchema = z.array(z.string()).describe('The patterns of the paused repositories.');
 
+const noticeSchema = z.string().describe('Why some or all agents do not get this value.');
+
 const configurationSchema = z.object({
   settings: z.array(
     z.object({
@@ -75,9 +77,13 @@ const configurationSchema = z.object({
       value: z.json(),
       default: z.json().describe("The preset's value."),
       description: z.string(),
+      notice: noticeSchema.optional(),
     }),
   ),
   overrides: z.array(overrideSchema).describe('Those that bear on the repository; without one, all that you may see.'),
+  notices: z
+    .array(overrideSchema.omit({ value: true }).extend({ notice: noticeSchema }))
+    .describe('On the overrides that have one.'),
   capture: z.array(z.string()),
   paused: pausedSchema,
 });
@@ -95,10 +101,10 @@ export const getConfig = {
 export const changeSetting = {
   method: 'POST',
   path: '/v1/config',
-  summary: 'Change a setting for the repositories that match a pattern.',
+  summary: 'Change a setting for the repositories that match a pattern. A number or a list may be given as text.',
   access: 'admin',
   body: overrideSchema.strict(),
-  response: overrideSchema,
+  response: overrideSchema.extend({ notice: noticeSchema.optional() }),
 } satisfies Route;
 
 export const changeCapture = {
@@ -114,7 +120,11 @@ const killSwitch = {
   method: 'POST',
   access: 'admin',
   body: z.strictObject({ repos: patternSchema.default('*') }),
-  response: z.object({ repos: z.string(), paused: pausedSchema }),
+  response: z.object({
+    repos: z.string(),
+    paused: pausedSchema,
+    notice: z.string().optional().describe('Where the pattern matches no repository.'),
+  }),
 } as const;
 
 export const pause = {

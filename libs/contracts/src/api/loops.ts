@@ -23,6 +23,7 @@ const scope = { agent: z.string(), mode: modeSchema, workload: z.string().option
 const loopScopeSchema = z.object({
   ...scope,
   lever: leverModeSchema.describe('The guard acts only when this is `on`.'),
+  notice: z.string().optional().describe('Why the guard does not act, or not as was learned.'),
   successes: z.int(),
   failures: z.int(),
   turns: z
@@ -57,7 +58,7 @@ export const listInterventions = {
   path: '/v1/loops/interventions',
   summary:
     'The tasks in which the loop guard acted, or would have acted, newest first. ' +
-    "Reasons are empty except for admins and the task's own actor.",
+    "Only admins and the task's own actor get the text that a reason quotes.",
   access: 'viewer',
   query: z.object({
     repo: repoSchema,

@@ -44,29 +44,59 @@ export function placeName({ workload, environment }: Place): string {
   return environment === undefined ? job : `${job} in ${environment}`;
 }
 
-const servedVersionSchema = placeSchema.extend({
-  at: timeSchema.describe('When it was first served.'),
-  alsoServed: z.array(placeSchema).optional().describe('The other environments and workloads that got it.'),
+const storedVersionSchema = placeSchema.extend({
+  at: timeSchema.describe('When an adapter first got it in place of the one before.'),
+  alsoServed: z.array(placeSchema).optional().describe('The other environments and workloads that made this change.'),
   policy: policySchema,
 });
+export type StoredVersion = z.infer<typeof storedVersionSchema>;
+
+const servedVersionSchema = storedVersionSchema.extend({
+  changes: z.array(z.string()).describe('From what its places had before.'),
+  causes: z.array(z.string()).describe('The newest of the reasons that were given in between, and may bear on it.'),
+});
 export type ServedVersion = z.infer<typeof servedVersionSchema>;
+
+const reasonSchema = z.object({
+  seq: z.int().describe('The number of the event in its stream.'),
+  at: timeSchema,
+  learner: z.string().describe('Or `organisation`, for a setting, a pause, a rollback, a trial or a shared skill.'),
+  reason: z.string(),
+});
+export type HistoryReason = z.infer<typeof reasonSchema>;
 
 export const policyHistory = {
   method: 'GET',
   path: '/v1/policy/history',
-  summary: "The versions that an agent was served, and the learners' reasons for changes in the repository.",
+  summary: 'Each change of the policy that an agent was served, and the reasons for changes in the repository.',
   access: 'viewer',
   query: readersSchema.extend({
     before: queryNumber(1).optional().describe('Only reasons given before this event.'),
   }),
   response: z.object({
-    versions: z.array(servedVersionSchema).describe('Newest first; at most 50 are kept.'),
+    versions: z
+      .array(servedVersionSchema)
+      .describe('Newest first; at most 50 are kept. One that returned is listed again.'),
     frozen: z.string().nullable().describe('The version that the newest rollback restored.'),
     rollbacks: z.array(placeSchema.extend({ version: z.string() })).describe('Those in force, oldest first.'),
-    reasons: z
-      .array(z.object({ seq: z.int(), at: timeSchema, learner: z.string(), reason: z.string() }))
-      .describe('Newest first, about 100 at a time.'),
+    reasons: z.array(reasonSchema).describe('Newest first, about 100 at a time.'),
     next: z.int().nullable().describe('The `before` that gives older reasons.'),
+  }),
+} satisfies Route;
+
+const rollbackSchema = audienceSchema.extend({
+  version: nameSchema.optional().describe('Or its first characters. By default the one before the current.'),
+});
+
+export const previewRollback = {
+  method: 'GET',
+  path: '/v1/policy/rollback',
+  summary: 'What a rollback would change for agents. It restores what was learned, under the switches of today.',
+  access: 'viewer',
+  query: rollbackSchema,
+  response: z.object({
+    version: z.string(),
+    places: z.array(placeSchema.extend({ changes: z.array(z.string()) })),
   }),
 } satisfies Route;
 
@@ -75,9 +105,7 @@ export const rollBackPolicy = {
   path: '/v1/policy/rollback',
   summary: 'Serve an earlier version to the workload and environment that had it, until unfrozen. Learning goes on.',
   access: 'admin',
-  body: audienceSchema.extend({
-    version: nameSchema.optional().describe('Or its first characters. By default the one before the current.'),
-  }),
+  body: rollbackSchema,
   response: policySchema,
 } satisfies Route;
 

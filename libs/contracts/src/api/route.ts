@@ -9,7 +9,8 @@ export interface Route {
   summary: string;
   /**
    * Who may call it. A `repo` in the query or body, or a pattern `repos`, must also be within the caller's patterns,
-   * and an admin route without either needs the pattern `*`. A route that lists repositories filters them itself.
+   * and an admin route without either needs the pattern `*`, unless it checks an id's repositories itself. A route that
+   * lists repositories filters them itself.
    */
   access: Role | readonly Role[] | 'public';
   params?: z.ZodObject;

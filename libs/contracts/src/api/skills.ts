@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { deliverySchema } from '../delivery';
 import { repoSchema, timeSchema } from '../names';
 import { leverModeSchema } from '../settings';
 import { detectorSchema, holdSchema, sharedSkillEventSchema, skillDecisionSchema, skillStatusSchema } from '../skills';
@@ -6,7 +7,6 @@ import { paging } from './paging';
 import type { Route } from './route';
 
 const page = paging(100, 500);
-const frozenNotice = z.string().optional().describe('Names the frozen policies, which gain no skill.');
 
 const skillParams = z.object({
   id: z.string().toLowerCase().min(4).max(24).describe('A skill id, or its unique start.'),
@@ -23,6 +23,7 @@ const skillRowSchema = z.object({
   id: z.string(),
   text: z.string(),
   status: skillStatusSchema,
+  delivery: deliverySchema.optional().describe('Of an active skill, and of any other that a frozen policy still has.'),
   since: timeSchema.describe('When it took this status.'),
   source: z.enum(['miner', 'model']),
   agent: z.string().optional().describe("For a rule of one agent's harness."),
@@ -47,8 +48,8 @@ export const listSkills = {
   query: z.object({ repo: repoSchema, status: skillStatusSchema.optional(), ...page }),
   response: z.object({
     repo: z.string(),
-    lever: leverModeSchema.describe('Skills reach agents only when this is `on`.'),
-    notice: frozenNotice,
+    lever: leverModeSchema.describe('The higher of the two modes. Skills reach agents only when this is `on`.'),
+    notice: z.string().optional().describe('Why the lever is not on, or else which policies are frozen.'),
     total: z.int(),
     skills: z.array(skillRowSchema),
   }),
@@ -134,14 +135,14 @@ export const decideSkill = {
   response: skillRowSchema
     .partial()
     .required({ id: true, text: true, status: true, holds: true })
-    .extend({ notice: frozenNotice })
+    .extend({ notice: z.string().optional().describe('Why agents do not get the skill, or still do.') })
     .describe('Only the required fields, for a skill that is forgotten while its repository is learned again.'),
 } satisfies Route;
 
 const inToken = 'Only repositories that the token covers.';
 
 const sharedSkillRowSchema = skillRowSchema
-  .pick({ id: true, text: true, status: true, approved: true, holds: true })
+  .pick({ id: true, text: true, status: true, delivery: true, approved: true, holds: true })
   .extend({
     environment: z.string(),
     since: timeSchema.describe('When it was first seen.'),

@@ -17,6 +17,7 @@ const toolRowSchema = z.object({
   useRate: z.number().nullable().describe('Recent conversations count more.'),
   masked: z.boolean(),
   restored: z.boolean(),
+  restoredForAll: z.boolean().describe('For every agent. It is then released without naming one.'),
   reason: z.string(),
 });
 export type ToolRow = z.infer<typeof toolRowSchema>;
@@ -26,7 +27,7 @@ const toolScopeSchema = z.object({
   mode: modeSchema,
   workload: z.string().optional(),
   lever: leverModeSchema.describe('The mask reaches agents only when this is `on`.'),
-  notice: z.string().optional().describe('Why the mask is not what was learned: a pause, a fallback or a rollback.'),
+  notice: z.string().optional().describe('Why agents do not get the learned mask.'),
   conversations: z.int(),
   tokensRemoved: z.int().nullable().describe('From each request, by the whole mask.'),
   tools: z.array(toolRowSchema),

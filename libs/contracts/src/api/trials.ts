@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { deliverySchema } from '../delivery';
 import { evidenceSchema, rulingSchema, trialPolicySchema, trialSchema } from '../ledger';
 import { nameSchema, patternSchema, repoSchema, timeSchema } from '../names';
 import { paging } from './paging';
@@ -12,9 +13,10 @@ const trialReportSchema = trialSchema.extend({
     .nullable()
     .describe('At the present rate, if the estimates hold. Null where none is awaited, or none is in sight.'),
   rulings: z
-    .array(rulingSchema.extend({ repo: z.string(), at: timeSchema }))
+    .array(rulingSchema.extend({ repo: z.string(), at: timeSchema, value: z.string() }))
     .describe("The newest 100 decisions that a repository's own evidence caused."),
   served: trialPolicySchema.nullable().optional().describe('What the repository asked about gets; null for nothing.'),
+  delivery: deliverySchema.optional().describe('Of a live trial, in the repositories asked about.'),
 });
 export type TrialReport = z.infer<typeof trialReportSchema>;
 
@@ -24,6 +26,7 @@ const trialLeverSchema = z.object({
   risk: z.string(),
   defaultValue: z.string().describe('`learned` stands for the value that each repository has learned.'),
   choices: z.array(z.string()).readonly().optional(),
+  inUse: z.boolean().describe('It has a live trial in some of the repositories asked about.'),
 });
 
 export const listTrials = {
@@ -41,7 +44,8 @@ export const listTrials = {
 export const startTrial = {
   method: 'POST',
   path: '/v1/trials',
-  summary: 'Give a lever to half of the conversations outside the control group. A lever has one trial at a time.',
+  summary:
+    'Give a lever to half of the conversations outside the control group. In a repository, a lever has one trial at a time.',
   access: 'admin',
   body: z.object({
     lever: nameSchema.toLowerCase(),
@@ -54,13 +58,14 @@ export const startTrial = {
       .optional(),
     repos: patternSchema.default('*'),
   }),
-  response: trialSchema,
+  response: trialSchema.extend({ notice: z.string().optional().describe('Why some or all agents are not served it.') }),
 } satisfies Route;
 
 export const stopTrial = {
   method: 'POST',
   path: '/v1/trials/:id/stop',
-  summary: 'End a trial, withdraw a promoted lever, or let one that was rolled back follow its setting again.',
+  summary:
+    'End a trial, withdraw a promoted lever, or let one that was rolled back follow its setting again. It needs an admin of all its repositories.',
   access: 'admin',
   params: z.object({ id: nameSchema.toLowerCase().describe("The trial's id, or its lever's name.") }),
   response: trialSchema,

@@ -53,7 +53,9 @@ function standing(
 function rulingsOn(trial: Trial, sections: RepositorySections): TrialReport['rulings'] {
   return sections
     .flatMap(([repo, { rulings }]) =>
-      rulings.filter(({ variant }) => isVariantOf(trial, variant)).map((ruling) => ({ ...ruling, repo })),
+      rulings
+        .filter(({ variant }) => isVariantOf(trial, variant))
+        .map((ruling) => ({ ...ruling, repo, value: ruling.variant.slice(trial.id.length + 1) || trial.value })),
     )
     .sort((a, b) => b.at - a.at)
     .slice(0, rulingsShown);

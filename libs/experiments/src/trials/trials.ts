@@ -1,6 +1,6 @@
 import type { Recorded } from '@economizer/contracts/events';
 import type { Finding, Trial, TrialEvent } from '@economizer/contracts/ledger';
-import { matchesPattern } from '@economizer/contracts/repository';
+import { matchesPattern, overlapping } from '@economizer/contracts/repository';
 
 /** Whether adapters are served its lever. */
 export function isLive({ status }: Trial): boolean {
@@ -10,7 +10,7 @@ export function isLive({ status }: Trial): boolean {
 /** Replicas may decide at the same moment, so an event that no longer fits its trial changes nothing. */
 export function evolveTrials(trials: Trial[], { event, at }: Recorded<TrialEvent>): void {
   if (event.type === 'trial-started') {
-    if (!liveTrialOf(trials, event.trial.lever)) trials.push({ ...event.trial, status: 'running', startedAt: at });
+    if (!liveTrialOf(trials, event.trial)) trials.push({ ...event.trial, status: 'running', startedAt: at });
     return;
   }
   const trial = trials.find(({ id }) => id === event.id);
@@ -31,7 +31,12 @@ export function liveTrialsIn(trials: readonly Trial[], repo: string): Trial[] {
   return trials.filter((trial) => isLive(trial) && matchesPattern(trial.repos, repo));
 }
 
-/** A lever has at most one, since two would set the same thing. */
-export function liveTrialOf(trials: readonly Trial[], lever: string): Trial | undefined {
-  return trials.find((trial) => trial.lever === lever && isLive(trial));
+/** A lever has at most one in a repository, since two would set the same thing. */
+export function liveTrialOf(
+  trials: readonly Trial[],
+  { lever, repos }: Pick<Trial, 'lever' | 'repos'>,
+): Trial | undefined {
+  return trials.find(
+    (trial) => trial.lever === lever && isLive(trial) && overlapping([trial.repos], [repos]).length > 0,
+  );
 }
