@@ -2,7 +2,7 @@ import type { Audience, Decisions, Policy } from '@economizer/contracts/policy';
 import type { ToolChoice } from '@economizer/contracts/tools';
 import { reaches } from '@economizer/skills/lifecycle/reach';
 import type { SkillSection } from '@economizer/skills/serve';
-import { isRestored, untied } from '@economizer/tools/protection';
+import { isRestored, maskableOf } from '@economizer/tools/protection';
 
 /** An earlier policy that is served in place of what was learned. */
 export interface Rollback extends Audience {
@@ -47,6 +47,6 @@ export function frozenDecisions(
   return {
     ...policy,
     skills: policy.skills.filter(({ id }) => !isWithheld(id)),
-    maskedTools: untied(agent, policy.maskedTools, unmasked),
+    maskedTools: maskableOf(agent, policy.maskedTools, unmasked),
   };
 }

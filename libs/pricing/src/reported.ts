@@ -1,12 +1,12 @@
 import type { Rates } from '@economizer/contracts/prices';
 import { pricedBy, type RequestEvent } from '@economizer/contracts/trace';
 import { ratesCosting } from './rates';
-import { addUsage, isPlaceholder, noUsage } from './usage';
+import { isPlaceholder, totalUsage } from './usage';
 
 type Served = Pick<RequestEvent, 'model' | (typeof pricedBy)[number]>;
 type Turn = Served & Pick<RequestEvent, 'usage' | 'reportedUsd'>;
 
-/** Undefined for a model, tier and speed of whose requests the agent did not give the cost of all. */
+/** Undefined unless the agent reported a cost for every request with this model, tier and speed. */
 export type ReportedRates = (request: Served) => Rates | undefined;
 
 const isAlike = (a: Served, b: Served): boolean => a.model === b.model && pricedBy.every((key) => a[key] === b[key]);
@@ -29,8 +29,5 @@ function ratesOfAll(turns: readonly Turn[]): Rates | undefined {
   const used = turns.filter((turn) => !isPlaceholder(turn));
   if (used.length === 0 || !used.every(({ reportedUsd }) => reportedUsd)) return undefined;
   const usd = used.reduce((sum, { reportedUsd = 0 }) => sum + reportedUsd, 0);
-  return ratesCosting(
-    usd,
-    used.reduce((sum, { usage }) => addUsage(sum, usage), noUsage()),
-  );
+  return ratesCosting(usd, totalUsage(used));
 }

@@ -1,5 +1,6 @@
 import { type Conversation, openSession } from '@economizer/adapter/client.entry';
 import type { Usage } from '@economizer/contracts/trace';
+import { fineDollars } from '@economizer/format/money';
 import { costOfAll, type Request } from '@economizer/pricing/prices';
 import { totalUsage } from '@economizer/pricing/usage';
 import type { Options } from '@economizer/minify/api';
@@ -147,5 +148,5 @@ class Solver {
 }
 
 export function costLine(costUsd: number | null): string {
-  return costUsd === null ? 'Cost: unknown, since the model has no list price.' : `Cost: $${costUsd.toFixed(4)}.`;
+  return costUsd === null ? 'Cost: unknown, since the model has no list price.' : `Cost: ${fineDollars(costUsd)}.`;
 }

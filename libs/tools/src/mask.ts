@@ -2,7 +2,7 @@ import type { ToolSettings } from '@economizer/contracts/tools';
 import { knownTool } from './agents/known';
 import { fading, ToolIndex } from './evidence';
 import { tokensRemoved } from './pricing';
-import { protectionOf, type ProtectionRules, untied } from './protection';
+import { protectionOf, type ProtectionRules, maskableOf } from './protection';
 import type { PriorTool, Scope, ToolRecord } from './state';
 
 export interface MaskRules extends ProtectionRules {
@@ -53,7 +53,7 @@ export function decideMask(scope: Scope, rules: MaskRules): ToolRecord[] {
   const priors = priorsFor(scope, rules);
   const stays = (tool: ToolRecord): boolean =>
     !!protectionOf(scope, tool, rules) || !isUnused(tool, priors.get(tool), settings);
-  const maskable = untied(scope.agent, namesOf(scope.tools), namesOf(scope.tools.filter(stays)));
+  const maskable = maskableOf(scope.agent, namesOf(scope.tools), namesOf(scope.tools.filter(stays)));
   const wanted = new Set(isTooSmall(scope, maskable, settings) ? [] : maskable);
 
   // Each new mask costs a cold cache. A needed tool returns at once; unused ones wait, and go together.
@@ -80,5 +80,5 @@ export function isAudit(conversation: number, { auditEvery }: ToolSettings): boo
 export function uncalledTools(scope: Scope, rules: ProtectionRules): string[] {
   const offered = scope.tools.filter(({ masked }) => !masked);
   const staying = offered.filter((tool) => tool.used > 0 || protectionOf(scope, tool, rules));
-  return untied(scope.agent, namesOf(offered), namesOf(staying)).sort();
+  return maskableOf(scope.agent, namesOf(offered), namesOf(staying)).sort();
 }

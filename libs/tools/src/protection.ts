@@ -57,8 +57,8 @@ export function protectionOf(
   return tool.deferred && !settings.maskDeferred ? 'deferred' : undefined;
 }
 
-/** The names without those that stay, and those tied to one that stays: they share its switch, or keep its definition small. */
-export function untied(agent: string, names: readonly string[], staying: readonly string[]): string[] {
+/** Leaves out the tools that stay, and any that shares a switch with one of them or keeps its definition small. */
+export function maskableOf(agent: string, names: readonly string[], staying: readonly string[]): string[] {
   const held = new Set(staying.map((name) => knownTool(agent, name).group));
   return names.filter((name) => {
     const { group, spares } = knownTool(agent, name);

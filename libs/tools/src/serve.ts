@@ -4,7 +4,7 @@ import { findScope } from '@economizer/learning/scope';
 import { defaultCatalog } from './agents/known';
 import { ToolIndex } from './evidence';
 import { decideMask, isAudit, maskOf, uncalledTools } from './mask';
-import { protectionOf, untied } from './protection';
+import { protectionOf, maskableOf } from './protection';
 import { newScope, type PriorTool, type ScopeSection, type ToolSection } from './state';
 
 export function serveTools(
@@ -40,7 +40,7 @@ export function toolsFor(
   // Today's settings may keep a tool that the section, made under older ones, masks.
   const allowed = (names: string[]): string[] => {
     const kept = names.filter((name) => protectionOf(audience, { name }, rules));
-    return untied(audience.agent, names, kept);
+    return maskableOf(audience.agent, names, kept);
   };
   return { masked: allowed(masked), uncalled: allowed(uncalled) };
 }

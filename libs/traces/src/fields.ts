@@ -30,6 +30,10 @@ export function text(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+export function texts(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((each) => typeof each === 'string') : [];
+}
+
 export function count(value: unknown): number {
   const amount = typeof value === 'string' ? Number(value) : value;
   return typeof amount === 'number' && amount > 0 ? Math.min(maxCount, Math.round(amount)) : 0;

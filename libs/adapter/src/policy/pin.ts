@@ -2,7 +2,7 @@ import type { GuardPolicy } from '@economizer/contracts/loops';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
 import { leverNamed } from '@economizer/levers/registry';
-import { plainName, untied } from '@economizer/tools/protection';
+import { plainName, maskableOf } from '@economizer/tools/protection';
 import type { Meter } from '../status/meter';
 import type { AgentLevers } from './levers';
 
@@ -93,8 +93,7 @@ export function drawPin(policy: Policy, capabilities: Capabilities, random: () =
 
 export function masksOf(policy: Pick<Policy, 'maskedTools'>, capabilities: Omit<Capabilities, 'levers'>): string[] {
   const kept = policy.maskedTools.filter((tool) => !plainName.test(tool) || capabilities.keeps(tool));
-  const rest = policy.maskedTools.filter((tool) => !kept.includes(tool));
-  return kept.length === 0 ? rest : untied(capabilities.agent, rest, kept);
+  return maskableOf(capabilities.agent, policy.maskedTools, kept);
 }
 
 /** Tells whether any of the texts has a tool's name in it as a word. */

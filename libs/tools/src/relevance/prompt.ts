@@ -1,7 +1,7 @@
 import type { ModelPrompt } from '@economizer/contracts/models';
 import { z } from 'zod';
 import { knownTool } from '../agents/known';
-import { untied } from '../protection';
+import { maskableOf } from '../protection';
 import { maskedLink, maskRepositoryLinks } from './links';
 
 interface RelevanceQuestion {
@@ -72,5 +72,5 @@ export const relevancePrompt: ModelPrompt<RelevanceQuestion, RelevanceAnswer> = 
 export function judgedIrrelevant({ agent, task, tools }: RelevanceQuestion, answer: RelevanceAnswer): string[] {
   const named = new Set(task.split(/[^\w-]+/));
   const needed = tools.filter((name) => named.has(name) || !answer.irrelevant.includes(name));
-  return untied(agent, tools, needed);
+  return maskableOf(agent, tools, needed);
 }

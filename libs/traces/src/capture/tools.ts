@@ -1,5 +1,5 @@
 import type { CallKind } from '@economizer/contracts/trace';
-import { type Fields, text } from '../fields';
+import { type Fields, text, texts } from '../fields';
 import { quote } from './command';
 
 const toolsByKind: [CallKind, string][] = [
@@ -34,6 +34,6 @@ export function patchedFiles(patch: string): string[] {
 export function filesOf(input: Fields): string[] {
   const file = text(input.file_path ?? input.filePath ?? input.path ?? input.notebook_path ?? input.absolute_path);
   if (file !== undefined) return [file];
-  if (Array.isArray(input.paths)) return input.paths.filter((each) => typeof each === 'string');
+  if (Array.isArray(input.paths)) return texts(input.paths);
   return patchedFiles(text(input.input ?? input.patch ?? input.patchText ?? input.command) ?? '');
 }

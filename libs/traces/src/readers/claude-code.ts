@@ -1,5 +1,5 @@
 import { sideThreads } from '@economizer/contracts/side-threads';
-import { contentOf, type Fields, fields, list, name, text, time } from '../fields';
+import { contentOf, fields, type Fields, list, name, text, texts, time } from '../fields';
 import { claudeCall, claudeToolName } from './claude-call';
 import { claudeListing, startedEntry } from './claude-listing';
 import { Replies } from './claude-replies';
@@ -195,7 +195,7 @@ class ClaudeCodeReader implements Reader {
   }
 
   private offerNames(names: unknown, traits: { deferred?: boolean }): void {
-    const tools = Array.isArray(names) ? names.flatMap((each) => name(each) ?? []) : [];
+    const tools = texts(names).flatMap((each) => name(each) ?? []);
     this.recording.offer(tools.map((tool) => ({ name: claudeToolName(tool), ...traits })));
   }
 }

@@ -1,11 +1,8 @@
 import { limits } from '@economizer/contracts/limits';
 import type { Listing } from '@economizer/contracts/trace';
-import { contentOf, count, type Fields, fields, list, text } from '../fields';
+import { contentOf, count, fields, type Fields, list, text, texts } from '../fields';
 import { entryId, entryPattern } from '../listing';
 import { charsPerToken } from './usage';
-
-const textsOf = (values: unknown): string[] =>
-  Array.isArray(values) ? values.flatMap((each) => text(each) ?? []) : [];
 
 function listingOf(tool: string, shown: string): Listing {
   const entries = Array.from(shown.matchAll(entryPattern), ([, name = '', description = '']) => ({
@@ -21,7 +18,7 @@ export function claudeListing(row: Fields): Listing | undefined {
   if (type === 'skill_listing') return listingOf('Skill', text(content) ?? '');
   if (type !== 'agent_listing_delta') return undefined;
   // Where a plugin has rewritten the lines, only the text that was sent has them.
-  const lines = row.textRewritten ? list(row.rendered).map((part) => contentOf(part.content)) : textsOf(addedLines);
+  const lines = row.textRewritten ? list(row.rendered).map((part) => contentOf(part.content)) : texts(addedLines);
   return listingOf('Agent', lines.join('\n'));
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { sideThreads } from '@economizer/contracts/side-threads';
-import { type Fields, fields, name, text } from '@economizer/traces/fields';
+import { fields, type Fields, name, text, texts } from '@economizer/traces/fields';
 import { claudeCode } from '@economizer/traces/readers/claude-code';
 import type { Conversation, SideRequest } from '../../conversation/conversation';
 import { namesIn } from '../../files';
@@ -15,8 +15,6 @@ import { pluginAccessUnderRun, contextAt, lossUnderRun, reachOfMod, rollOutFix }
 import { settingsOf } from './settings';
 import { isOnlyOwn, isSummary, summaryRequest, withoutOwn } from './summaries';
 import { hasReply, transcriptOf } from './transcripts';
-
-const textsIn = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : []);
 
 function subagentFiles(main: string): string[] {
   const folder = join(main.replace(/\.jsonl$/, ''), 'subagents');
@@ -85,7 +83,7 @@ export class ClaudeTranslator implements Translator {
 
   private async opened(id: string, hook: Hook, isFromMod: boolean): Promise<Answer | undefined> {
     const { event, payload, hasOwnEnv } = hook;
-    const ours = textsIn(payload.variables);
+    const ours = texts(payload.variables);
     const env = Object.fromEntries(Object.entries(hook.env).filter(([variable]) => !ours.includes(variable)));
     const { host } = this;
     if (!host.launched && !hasOwnEnv && !host.has(id)) return undefined;
@@ -102,7 +100,7 @@ export class ClaudeTranslator implements Translator {
         ? {}
         : {
             ...contextAt(isFromMod ? (reach ?? 'full') : 'hooks'),
-            settings: settingsOf({ env, cwd }, flagsOf(host.launched?.args ?? textsIn(payload.args)), policy),
+            settings: settingsOf({ env, cwd }, flagsOf(host.launched?.args ?? texts(payload.args)), policy),
           },
       keeps: cannotDefer,
     });
