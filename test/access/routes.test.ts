@@ -175,7 +175,9 @@ describe("a token's repositories", () => {
     );
     const answered = await exceptions(bound, token, { repo: closed, repos: closed, id }, 403, 404);
     // A filter that lies outside the token's patterns selects nothing.
-    expect(answered.filter(({ route }) => !/^GET \/v1\/(savings|plan)/.test(route))).toEqual([]);
+    expect(
+      answered.filter(({ route }) => !/^GET \/v1\/(savings|plan|conversations|tasks\/all|fleet)/.test(route)),
+    ).toEqual([]);
     expect(JSON.stringify(answered)).not.toContain('classified');
     for (const repos of ['*', 'example.com/*', 'example.com/open*'])
       expect((await operation('POST /v1/config').call(token, { repos })).status).toBe(403);

@@ -1,4 +1,5 @@
 import type { ApiClient } from '@economizer/network/api-client';
+import { listConversations } from '@economizer/contracts/api/conversations';
 import { listInterventions } from '@economizer/contracts/api/loops';
 import { listSkills } from '@economizer/contracts/api/skills';
 import { listTasks } from '@economizer/contracts/api/tasks';
@@ -9,12 +10,17 @@ export async function pagesOf(api: ApiClient, repo: string) {
   const { skills } = await api.call(listSkills, { query });
   const guarded = (await api.call(listInterventions, { query })).tasks[0]?.task;
   const task = guarded ?? (await api.call(listTasks, { query })).tasks[0]?.id;
+  const [dearest] = (await api.call(listConversations, { query: {} })).rows;
   const tab = (name: string) => `/repository${name}?repo=${encodeURIComponent(repo)}`;
   return {
     overview: '/',
     plan: '/plan',
     'my spend': '/mine',
     repositories: '/repositories',
+    conversations: '/conversations',
+    'all tasks': '/conversations?list=tasks&sort=time',
+    conversation: `/conversations/${dearest?.id}`,
+    fleet: '/fleet',
     approvals: '/approvals',
     trials: '/trials',
     settings: '/settings',

@@ -6,6 +6,7 @@ import { createSignInCode, signInPath } from '@economizer/contracts/api/dashboar
 import { erase } from '@economizer/contracts/api/data';
 import { getSavings, listTotals } from '@economizer/contracts/api/savings';
 import { reportPullRequest } from '@economizer/contracts/api/trials';
+import { taskIdOf } from '@economizer/contracts/hash';
 import { dayMs, dayOf } from '@economizer/format/day';
 import { ApiClient } from '@economizer/network/api-client';
 import { MongoClient } from 'mongodb';
@@ -18,7 +19,7 @@ import { startProvider } from '../harness/oidc';
 import { type Service, startService } from '../harness/service';
 import { until } from '../harness/until';
 import { send } from '../ledger/send';
-import { costing, inArm, part } from '../ledger/tasks';
+import { costing, inArm, minute, part, request } from '../ledger/tasks';
 import { accessibilityFaults, textOf } from './checks';
 
 const [shop, blog, unsure] = ['github.com/acme/shop', 'github.com/acme/blog', 'github.com/acme/unsure'];
@@ -140,6 +141,55 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     ]);
   });
 
+  it('lists conversations and tasks across repositories, by cost or time, and leads to one', async () => {
+    const costs = () => page.locator('tbody td:last-child').allInnerTexts();
+    await visit(page, `/conversations?month=${month}`);
+    expect(await costs()).toEqual(['$8.00', '$2.00', '$1.20']);
+    expect((await csvOf('Conversations'))[1]).toMatch(`"${blog}","nightly",,"claude-code","headless","'=docs"`);
+
+    await page.getByLabel('List').selectOption('tasks');
+    await page.getByRole('link', { name: 'ci', exact: true }).first().click();
+    await page.getByLabel('Period').selectOption('');
+    await page.getByLabel('Order').selectOption('time');
+    await visit(page, page.url());
+    expect(await costs()).toEqual(['$4.00', '$2.00', '$1.20']);
+    await page.locator('tbody a').first().click();
+    await page.getByRole('link', { name: 'Its context and dearest turns' }).click();
+    await shows('[aria-label=Cost]', '$4.00');
+
+    await visit(page, '/conversations?mine=true&page=4');
+    expect(await costs()).toEqual(Array(5).fill('$0.01'));
+    expect(await page.getByRole('button', { name: 'Next' }).isDisabled()).toBe(true);
+  });
+
+  it("draws a conversation's pause, miss and compaction, and shows its actor in the fleet", async () => {
+    const at = Date.now() - dayMs;
+    const header = { conversation: 'drawn', mode: 'interactive', agentVersion: '<b>9</b>', startedAt: at };
+    const events = [
+      request({ cacheWrite: 100_000 }, { at }),
+      request({ cacheWrite: 101_000 }, { at: at + 20 * minute }),
+      { type: 'compaction', trigger: 'manual', at: at + 21 * minute },
+      request({ cacheRead: 20_000 }, { at: at + 22 * minute }),
+    ];
+    const drawn = part(events, { ...header, ...inArm(true, { skipped: { cache: 'chosen-by-user' } }) });
+    await send(await sender({ actor: 'drawer' }), 'github.com/acme/drawn', [drawn]);
+
+    await visit(page, `/conversations/${taskIdOf(drawn.task)}`);
+    expect(await textOf(page)).toContain(
+      'expired in a pause of 20 min 0 s, so 100K tokens were paid for again: $0.58.',
+    );
+    const marks = ['.recharts-reference-line-line', '.recharts-line-dot'].map((mark) => page.locator(mark).count());
+    expect(await Promise.all(marks)).toEqual([2, 1]);
+
+    await visit(page, '/fleet?state=reporting');
+    expect(await textOf(page, '[aria-label=Actors] tbody')).toMatch(
+      /^drawer reporting .* claude-code <b>9<\/b> \(adapter\) cache 1$/,
+    );
+    expect(await textOf(page, '[aria-label="Levers not applied"]')).toMatch(
+      /cache claude-code A flag .* In github\.com\/acme\/drawn\. 1/,
+    );
+  });
+
   it('shows a person their own spend alone, and their name to viewers only while that is on and until erasure', async () => {
     const own = await browser.newPage({ viewport: windows.narrow });
     const signIn = () => own.getByRole('link', { name: 'Sign in with your company account' }).click();
@@ -157,7 +207,10 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     await own.reload();
     await settled(own);
     expect(await textOf(own, '[aria-label=Spend]')).toContain('$16.00 1 task');
-    expect(await own.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(['My spend']);
+    expect(await own.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
+      'My conversations',
+      'My spend',
+    ]);
     expect((await csvOf('By repository', own))[1]).toMatch(new RegExp(`^"${shop}",1,.*actor=${actor}"$`));
     expect(await accessibilityFaults(own)).toEqual([]);
     await expect(theirs.call(getSavings, { query: { actor } })).rejects.toMatchObject({ status: 403 });
@@ -165,6 +218,12 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     expect((await economizer(['savings', '--mine', '--month', month], { env })).stdout).toMatch(
       /You spent \$16\.00 on 1 task.*acme\/shop/s,
     );
+
+    await own.getByRole('link', { name: 'My conversations' }).click();
+    await shows('[aria-label=Conversations] tbody', '$16.00', own);
+    expect(await own.locator('[aria-label=Conversations] tbody tr').count()).toBe(1);
+    await own.locator('tbody a').click();
+    await own.getByText('The model wrote 640K tokens, reasoning included: $16.00.').waitFor();
 
     const mongo = new MongoClient(service.servers!.env.ECONOMIZER_MONGODB_URL!, { runtimeAdapters: { os } });
     const stored = async () => JSON.stringify(await mongo.db().collection('documents').find().toArray());
@@ -180,6 +239,8 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
       await visit(page, '/?by=actor');
       expect(await totals()).toContain(`${address} (${actor}) 1 $16.00`);
       expect((await csvOf('By actor'))[1]).toContain(`,"${address}",`);
+      await visit(page, '/conversations');
+      expect(await textOf(page, 'tbody tr:first-child')).toContain(address);
       expect(await stored()).toContain(address);
 
       await service.api.call(erase, { body: { actor } });

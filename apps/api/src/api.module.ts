@@ -10,6 +10,7 @@ import { PauseController } from './admin/pause.controller';
 import { RebuildController } from './admin/rebuild.controller';
 import { SettingNotices } from './admin/setting-notices';
 import { TokensController } from './admin/tokens.controller';
+import { ConversationsModule } from './conversations/conversations.module';
 import { DataModule } from './data/data.module';
 import { DashboardController } from './dashboard/dashboard.controller';
 import { serveDashboard } from './dashboard/files';
@@ -64,7 +65,16 @@ const shared = [Sections, Priors, Policies, Explanations, Versions, Decisions];
 class ApiModule {}
 
 export const api = {
-  modules: [ApiModule, AccessModule, DataModule, SkillsModule, JudgesModule, SavingsModule, TasksModule],
+  modules: [
+    ApiModule,
+    AccessModule,
+    DataModule,
+    SkillsModule,
+    JudgesModule,
+    SavingsModule,
+    TasksModule,
+    ConversationsModule,
+  ],
   prepare(app) {
     // Bodies stay bytes until their sender is known, and a batch until it reaches the recorder.
     const fastify = app.getHttpAdapter().getInstance();

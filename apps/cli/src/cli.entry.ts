@@ -1,6 +1,7 @@
 import { fetchThroughProxies } from '@economizer/network/fetch';
 import { description, version } from '../../../package.json';
 import { registerAgents } from './agents/agents.command';
+import { registerConversations } from './conversations/conversations.command';
 import { registerDashboard } from './dashboard/dashboard.command';
 import { registerDemo } from './demo/demo.command';
 import { registerImport } from './import/import.command';
@@ -47,6 +48,7 @@ for (const register of [
   registerSkills,
   registerTools,
   registerSavings,
+  registerConversations,
   registerConfig,
   registerPause,
   registerAlias,

@@ -1,5 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link, Navigate, Route, Routes } from 'react-router';
+import { Conversation } from './conversations/conversation';
+import { Conversations } from './conversations/list';
+import { Fleet } from './fleet/fleet';
 import { Frame } from './frame/frame';
 import { Page } from './frame/page';
 import { Loops } from './loops/loops';
@@ -55,6 +58,8 @@ export function Pages(): ReactNode {
       <Routes>
         <Route element={<Frame />}>
           <Route path="mine" element={<OwnSpend />} />
+          <Route path="conversations" element={<Conversations />} />
+          <Route path="conversations/:id" element={<Conversation />} />
           <Route path="*" element={<Navigate to="/mine" replace />} />
         </Route>
       </Routes>
@@ -79,6 +84,9 @@ export function Pages(): ReactNode {
           <Route path="tasks" element={<Tasks />} />
           <Route path="settings" element={<Settings />} />
         </Route>
+        <Route path="conversations" element={<Conversations />} />
+        <Route path="conversations/:id" element={<Conversation />} />
+        <Route path="fleet" element={<Fleet />} />
         <Route path="tasks/:id" element={<Task />} />
         <Route path="approvals" element={<Approvals />} />
         <Route path="trials" element={trials} />

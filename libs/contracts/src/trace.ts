@@ -164,6 +164,8 @@ const byLever = <Value extends z.ZodType>(value: Value): z.ZodOptional<z.ZodReco
     .refine((entries) => Object.keys(entries).length <= limits.levers, `at most ${limits.levers} levers`)
     .optional();
 
+export const skippedSchema = z.enum(['chosen-by-user', 'turned-off', 'unsupported', 'no-effect']);
+
 export const assignmentSchema = z
   .object({
     arm: z.enum(['control', 'treatment']),
@@ -181,7 +183,7 @@ export const assignmentSchema = z
       )
       .max(20)
       .default([]),
-    skipped: byLever(z.enum(['chosen-by-user', 'turned-off', 'unsupported', 'no-effect'])).describe(
+    skipped: byLever(skippedSchema).describe(
       "Why a lever that the policy serves was not applied. No effect: the agent's own value is no higher.",
     ),
     overridden: z
@@ -213,6 +215,7 @@ export const taskHeaderSchema = z.object({
   conversation: nameSchema.describe("The agent's own id for its session or thread."),
   prompt: size.describe('Counts the prompts of the conversation from 0.'),
   agentVersion: nameSchema.optional(),
+  adapterVersion: nameSchema.optional().describe('Of the Economizer that traced it.'),
   mode: modeSchema,
   source: z.enum(['live', 'import', 'telemetry']).default('live'),
   startedAt: timeSchema.optional(),

@@ -23,6 +23,8 @@ export interface Conversation {
   /** The prompts whose tasks made commits, in order, and the books of the tasks since the last of them. */
   committedAt?: number[];
   uncommitted?: Rows;
+  /** By its key in the list of conversations: the page that has it, and its cost so far. */
+  listings?: Record<string, { page: string; nanoUsd: number }>;
 }
 
 /** One that has no record has no prompt yet. */

@@ -8,8 +8,9 @@ import { describeValue } from '@economizer/levers/registry';
 import { type AdoptedPrices, noPrices, reprices } from '@economizer/pricing/adoption';
 import { recordsNeeded, settleOutcomes } from './arms';
 import { emptyCurve } from './books/curve';
-import { foldPage } from './books/page';
 import { bookMerge, workNeeded } from './books/pull-requests';
+import { foldLedgerPage } from './fold';
+import { listingNeeded } from './lists/post';
 import { postCorrection, postOwnCall, postTask } from './post';
 import type { LedgerShapes, Posting } from './state';
 import { learnedValues, poolValues } from './values';
@@ -20,8 +21,17 @@ export const ledger: Learner<LedgerShapes> = {
   readsTelemetry: true,
 
   initial: (revision) => ({
-    section: { ...emptyExperimentSection(), prices: pricesIn(revision), stamps: {}, recent: {}, values: {}, use: {} },
+    section: {
+      ...emptyExperimentSection(),
+      prices: pricesIn(revision),
+      stamps: {},
+      recent: {},
+      values: {},
+      use: {},
+      fleetShards: '',
+    },
     curve: emptyCurve(),
+    listed: {},
     prefixes: {},
     compactions: {},
     tools: {},
@@ -30,7 +40,11 @@ export const ledger: Learner<LedgerShapes> = {
   isOutdatedBy: ({ section: { prices } }, { event, seq }) =>
     event.type === 'prices-adopted' && seq > prices.seq && reprices(prices, event),
 
-  needs: (recorded, context) => [...recordsNeeded(recorded, context), ...workNeeded(recorded, context.records)],
+  needs: (recorded, context) => [
+    ...recordsNeeded(recorded, context),
+    ...workNeeded(recorded, context.records),
+    ...listingNeeded(recorded),
+  ],
 
   evolve(state, recorded, learning) {
     const posting = { state, recorded, learning };
@@ -51,7 +65,7 @@ export const ledger: Learner<LedgerShapes> = {
   },
 
   section: ({ section }) => structuredClone(section),
-  fold: foldPage,
+  fold: foldLedgerPage,
   priors: poolValues,
 };
 

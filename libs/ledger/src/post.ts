@@ -16,6 +16,8 @@ import { RowBuilder } from './books/rows';
 import { bookTask } from './books/task';
 import { writeRows } from './books/write';
 import { recall, type Snapshot } from './conversations';
+import { noteSighting } from './fleet/pages';
+import { listTask } from './lists/post';
 import { hasRoom, type Posting } from './state';
 import { maskedTokensOf, withSizesOf } from './tool-tokens';
 import { addEvidence, addUse, learnedValues } from './values';
@@ -38,6 +40,8 @@ export function postTask(posting: Posting, task: Digest): void {
     state.compactions[group] = withCompactionsOf(task, after.openingTokens, state.compactions[group]);
   if (isNewest) Object.assign(conversation, { prompt: task.prompt, before, after });
   learning.records.set(conversation.key, conversation);
+  listTask(posting, task, 1);
+  noteSighting(posting, task);
 }
 
 /** Both versions are booked in the same circumstances, so that whatever they have in common cancels exactly. */
@@ -53,6 +57,9 @@ export function postCorrection(posting: Posting, old: Digest, task: Digest): voi
   countTask(posting, conversation, before.openingTokens, task, old);
   if (isNewest) conversation.after = after;
   posting.learning.records.set(conversation.key, conversation);
+  listTask(posting, old, -1);
+  listTask(posting, task, 1);
+  noteSighting(posting, task);
 }
 
 export function postOwnCall(posting: Posting, { task, purpose, model, usage }: ModelAnswered): void {

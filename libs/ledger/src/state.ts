@@ -7,12 +7,14 @@ import type { AdoptedPrices } from '@economizer/pricing/adoption';
 import type { SeenCompactions } from '@economizer/simulation/compaction';
 import type { SharedPrefix } from '@economizer/simulation/history';
 import type { Curve } from './books/curve';
-import type { Page } from './books/page';
 import type { Stamps } from './books/stamps';
+import type { LedgerPage } from './fold';
 
 export interface LedgerSection extends ExperimentSection, Stamps {
   /** All that the rules know of prices. */
   prices: AdoptedPrices;
+  /** A character for each shard that has a page of the fleet. */
+  fleetShards: string;
   /** By `priorGroup`, then by lever. */
   values: Record<string, Record<string, ValueEvidence>>;
   /** Likewise: the state of each lever that learns from use. */
@@ -22,6 +24,8 @@ export interface LedgerSection extends ExperimentSection, Stamps {
 export interface LedgerState {
   section: LedgerSection;
   curve: Curve;
+  /** By shard: how many conversations are listed. */
+  listed: Record<string, number>;
   /** By `priorGroup`. */
   prefixes: Record<string, SharedPrefix | undefined>;
   /** By `priorGroup`. */
@@ -36,8 +40,8 @@ export type LedgerPrior = Record<string, ValuePrior | undefined>;
 export interface LedgerShapes {
   state: LedgerState;
   section: LedgerSection;
-  page: Page;
-  entry: Page;
+  page: LedgerPage;
+  entry: LedgerPage;
   prior: LedgerPrior;
 }
 

@@ -47,7 +47,7 @@ export class LoopsController {
     const tasks = [...pages.values()].flat().sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
     const page = tasks.slice(query.offset, query.offset + query.limit);
     const found = await this.tasks.find(page.map(({ task }) => task));
-    const readable = new Set(found.filter(({ task }) => mayRead(grant, task)).map(({ task }) => task.id));
+    const readable = new Set(found.filter(({ task }) => mayRead(grant, task.actor.id)).map(({ task }) => task.id));
     // A reason quotes the task's commands and errors, which only those who may read the task get.
     const shown = page.map((each) =>
       readable.has(each.task)

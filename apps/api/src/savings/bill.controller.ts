@@ -1,5 +1,5 @@
 import { Controller, Inject } from '@nestjs/common';
-import { type Bill, priceRequests } from '@economizer/contracts/api/conversations';
+import { type Bill, priceRequests } from '@economizer/contracts/api/bill';
 import { billOf } from '@economizer/pricing/prices';
 import { reportedRates } from '@economizer/pricing/reported';
 import { type Call, Called, Serves } from '../http/serves';

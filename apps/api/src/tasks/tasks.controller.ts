@@ -28,7 +28,7 @@ export class TasksController {
         reportedUsd: new PriceChecks().addAll(task.turns, pricing).reportedUsd,
         failedCalls: task.steps.filter(({ status }) => status !== 'ok').length,
         interventions: task.interventions.map(({ action, applied }) => ({ action, applied })),
-        readable: mayRead(grant, task),
+        readable: mayRead(grant, task.actor.id),
       };
     });
     return { tasks: rows, next };

@@ -14,8 +14,13 @@ export interface Found {
   task: Digest;
 }
 
-export function mayRead(grant: Grant, task: Digest): boolean {
-  return hasRole(grant, 'admin') || task.actor.id === grant.actor;
+export function mayRead(grant: Grant, actor: string): boolean {
+  return hasRole(grant, 'admin') || actor === grant.actor;
+}
+
+/** A list that is limited to an actor tells whose its rows are. */
+export function checkActorFilter(grant: Grant, actor = grant.actor): void {
+  if (!mayRead(grant, actor)) throw new Problem(403, "Only an admin may list another actor's tasks.");
 }
 
 /** Reads finished tasks from the event store, each as it stands after its last correction. */
@@ -37,7 +42,8 @@ export class Tasks {
     const [found] = await this.find([id]);
     if (!found || !matchesAny(grant.repos, found.repo))
       throw new Problem(404, `No finished task has the id ${id} in your repositories.`);
-    if (!mayRead(grant, found.task)) throw new Problem(403, "Only a task's own actor and admins may see its detail.");
+    if (!mayRead(grant, found.task.actor.id))
+      throw new Problem(403, "Only a task's own actor and admins may see its detail.");
     return found;
   }
 

@@ -3,13 +3,14 @@ import type { ApiClient } from '@economizer/network/api-client';
 import { getPolicy } from '@economizer/contracts/api/policy';
 import { startTrial } from '@economizer/contracts/api/trials';
 import { batchesOf } from '@economizer/traces/batches';
+import { version as adapterVersion } from 'economizer/package.json';
 import { deliver, untilLearned } from '../import/send';
 import { clientOf } from '../server/client';
 import { tasksOn, type Span } from './history';
 import { conversationProjects, type Project, projects } from './projects';
 
 /** As shares of the history. Before going live it is imported, as an organisation's own would be. */
-const milestones = { live: 0.2, lean: 0.3, trial: 0.6 };
+const milestones = { live: 0.2, lean: 0.3, trial: 0.6, departure: 0.5 };
 
 /**
  * Plays the synthetic organisation against a running service. Each day's tasks run under the policy that the service
@@ -33,9 +34,16 @@ export async function streamHistory(admin: ApiClient, span: Span, onDay: () => v
     // One at a time: learners that are busy with several repositories pause to let events gather.
     for (const { project, actors } of cast) {
       const { repo, agent, mode } = project;
-      const api = actors[day % actors.length] ?? admin;
+      // So that the fleet has somebody who has gone quiet, and somebody on an older version.
+      const hasLeft = project.team === 'web' && day >= span.days * milestones.departure;
+      const actor = day % (actors.length - Number(hasLeft));
+      const versions = { agentVersion: actor === 1 ? '1.0.0' : '1.1.0', ...(live && { adapterVersion }) };
+      const api = actors[actor] ?? admin;
       const policy = live ? await api.call(getPolicy, { query: { repo, agent, mode } }) : undefined;
-      const tasks = tasksOn(project, day, span, policy);
+      const tasks = tasksOn(project, day, span, policy).map((part) => ({
+        ...part,
+        task: { ...part.task, ...versions },
+      }));
       if (tasks.length === 0) continue;
       const { added, head, refused } = await deliver(api, batchesOf(repo, tasks), () => 0);
       if (refused) throw new Error(refused);

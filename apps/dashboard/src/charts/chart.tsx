@@ -1,12 +1,26 @@
 import type { ReactNode } from 'react';
-import { Area, Bar, CartesianGrid, ComposedChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { Area, Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 
 interface Series<Point> {
   name: string;
   /** Null leaves a gap: unknown is not zero. */
   value: (point: Point) => number | null;
   colour: 'main' | 'muted' | 'bad';
+  /** Single points over an area, which the tooltip leaves to its title. */
+  isDots?: boolean;
 }
+
+/** Upright lines of one kind, too many to label. The legend names them. */
+interface Lines {
+  name: string;
+  style: keyof typeof lineStyles;
+  at: number[];
+}
+
+const lineStyles = {
+  dashed: { stroke: 'var(--text)', strokeDasharray: '4 3' },
+  band: { stroke: 'var(--chart-muted)', strokeWidth: 5, strokeOpacity: 0.55 },
+};
 
 interface ChartProps<Point> {
   label: string;
@@ -22,6 +36,7 @@ interface ChartProps<Point> {
   yTick: (value: number) => string;
   wholeNumbers?: boolean;
   marks?: { x: number; label: string }[];
+  lines?: Lines[];
 }
 
 const axis = { axisLine: false, tickLine: false, tick: { fill: 'var(--quiet)', fontSize: 12 } };
@@ -47,20 +62,25 @@ function Plot<Point>(props: ChartProps<Point>): ReactNode {
       <Tooltip
         isAnimationActive={false}
         contentStyle={tooltip}
+        labelStyle={{ maxWidth: 320, whiteSpace: 'normal' }}
         itemStyle={{ color: 'var(--text)', padding: 0 }}
         cursor={{ stroke: 'var(--quiet)' }}
         labelFormatter={(value) => xTitle(String(value as string | number))}
         formatter={(value) => format(Number(value))}
       />
-      {series.map(({ name, colour }, index) => {
+      {series.map(({ name, colour, isDots }, index) => {
         const fill = `var(--chart-${colour})`;
         const shared = { name, fill, dataKey: `values.${index}`, isAnimationActive: false };
+        if (isDots) return <Line key={name} {...shared} stroke="none" dot={{ r: 4 }} tooltipType="none" />;
         return shape === 'bars' ? (
           <Bar key={name} {...shared} stackId="all" maxBarSize={36} />
         ) : (
           <Area key={name} {...shared} stroke={fill} strokeWidth={2} fillOpacity={0.12} />
         );
       })}
+      {props.lines?.flatMap(({ name, style, at }) =>
+        at.map((x) => <ReferenceLine key={`${name} ${x}`} x={x} {...lineStyles[style]} />),
+      )}
       {marks.map((mark) => (
         <ReferenceLine
           key={`${mark.label} ${mark.x}`}
@@ -84,6 +104,14 @@ export function Chart<Point>(props: ChartProps<Point>): ReactNode {
         {props.series.map(({ name, colour }) => (
           <span key={name}>
             <i style={{ background: `var(--chart-${colour})` }} />
+            {name}
+          </span>
+        ))}
+        {props.lines?.map(({ name, style }) => (
+          <span key={name}>
+            <svg width="12" height="12" aria-hidden>
+              <line x1="4" x2="4" y2="12" {...lineStyles[style]} />
+            </svg>
             {name}
           </span>
         ))}

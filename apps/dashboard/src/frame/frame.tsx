@@ -18,6 +18,8 @@ function Reports(): ReactNode {
       <NavLink to="/repositories" className={/^\/(repository|tasks)\b/.test(pathname) ? 'within' : ''}>
         Repositories
       </NavLink>
+      <NavLink to="/conversations">Conversations</NavLink>
+      <NavLink to="/fleet">Fleet</NavLink>
       <NavLink to="/approvals">Approvals {waiting > 0 && <span className="count">{count(waiting)}</span>}</NavLink>
       <NavLink to="/trials">Trials</NavLink>
       <NavLink to="/settings">Settings</NavLink>
@@ -50,7 +52,7 @@ export function Frame(): ReactNode {
           Economizer
         </Link>
         <nav aria-label="Organisation">
-          {viewer && <Reports />}
+          {viewer ? <Reports /> : <NavLink to="/conversations">My conversations</NavLink>}
           <NavLink to="/mine">My spend</NavLink>
         </nav>
         <div className="account">

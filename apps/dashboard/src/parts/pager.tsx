@@ -39,6 +39,19 @@ export function Pager({ offset, limit, total, name = 'page' }: Paging & { total:
   );
 }
 
+/** For a list whose length is not known. */
+export function OpenPager({ offset, limit, hasMore }: Paging & { hasMore: boolean }): ReactNode {
+  const address = useAddress();
+  const page = offset / limit + 1;
+  if (page === 1 && !hasMore) return null;
+  return (
+    <div className="pager">
+      <Step to={page > 1 && address.with({ page: page - 1 })}>Previous</Step>
+      <Step to={hasMore && address.with({ page: page + 1 })}>Next</Step>
+    </div>
+  );
+}
+
 /** For a list that is read back from a stream's head. */
 export function OlderPager({ next }: { next: number | null }): ReactNode {
   const address = useAddress();

@@ -32,7 +32,7 @@ function NamedChoice({ by, keys = [] }: { by: Named; keys?: string[] }): ReactNo
   return (keys.length > 1 || chosen) && <Choice label={named[by]} name={by} options={options} />;
 }
 
-function GroupChoice({ by, repos }: { by: Named; repos: string }): ReactNode {
+export function GroupChoice({ by, repos }: { by: Named; repos: string }): ReactNode {
   const { data } = useRoute(listTotals, { query: { repos, by, limit: 200 } });
   return <NamedChoice by={by} keys={data?.rows.flatMap(({ key }) => key ?? [])} />;
 }

@@ -60,6 +60,7 @@ function Summary(props: Props): ReactNode {
           Model: [...new Set(task.turns.map(({ model }) => model))].join(', '),
           Actor: task.actor.id,
           Environment: task.environment,
+          Conversation: <Link to={`/conversations/${task.id}`}>Its context and dearest turns</Link>,
         }}
       />
     </Card>

@@ -2,6 +2,7 @@ import { taskIdOf } from '@economizer/contracts/hash';
 import type { TaskHeader, TraceEvent, TracePart } from '@economizer/contracts/trace';
 import { toolKey } from '@economizer/tools/agents/known';
 import { batchesOf } from '@economizer/traces/batches';
+import { version as adapterVersion } from 'economizer/package.json';
 import type { Outbox } from '../spool/outbox';
 import { CommitFinder } from './commits';
 import { awaitCommit } from './late-commits';
@@ -42,7 +43,15 @@ export class Trace {
     const { audience, pin, root } = this.setup;
     const { agent, mode, environment, workload } = audience;
     if (mode === 'interactive' && pin.assignment) this.commits ??= new CommitFinder(root, startedAt);
-    const known = { agentVersion, billing, startedAt, environment, workload, assignment: pin.assignment };
+    const known = {
+      agentVersion,
+      adapterVersion,
+      billing,
+      startedAt,
+      environment,
+      workload,
+      assignment: pin.assignment,
+    };
     this.current = new TaskBuffer({ agent, conversation: this.conversation, prompt, mode, source: 'live', ...known });
     this.settle();
   }

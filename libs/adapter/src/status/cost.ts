@@ -1,4 +1,4 @@
-import type { Bill } from '@economizer/contracts/api/conversations';
+import type { Bill } from '@economizer/contracts/api/bill';
 import { shortDollars } from '@economizer/format/money';
 import { within } from '@economizer/network/deadline';
 import { isFields } from '@economizer/traces/fields';

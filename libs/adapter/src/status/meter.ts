@@ -1,4 +1,4 @@
-import type { MergedRequests } from '@economizer/contracts/api/conversations';
+import type { MergedRequests } from '@economizer/contracts/api/bill';
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { RequestEvent } from '@economizer/contracts/trace';
 import { addUsage, isPlaceholder, noUsage, promptTokens } from '@economizer/pricing/usage';

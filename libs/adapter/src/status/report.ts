@@ -1,4 +1,4 @@
-import type { Bill } from '@economizer/contracts/api/conversations';
+import type { Bill } from '@economizer/contracts/api/bill';
 import type { explainPolicy } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
 import { taskIdOf } from '@economizer/contracts/hash';
@@ -117,7 +117,7 @@ export async function statusOf(env: Env, cwd: string, wanted: Wanted): Promise<S
       found && usage
         ? {
             id: found.id,
-            url: `${server}/conversations/${taskIdOf({ ...audience, conversation: found.id, prompt: Math.max(0, found.pin.tasks - 1) })}`,
+            url: `${server}/conversations/${taskIdOf({ ...audience, conversation: found.id, prompt: found.pin.meter?.isPartial ? Math.max(0, found.pin.tasks - 1) : 0 })}`,
             activeAt: found.activeAt,
             tasks: found.pin.tasks,
             arm: found.pin.assignment?.arm ?? null,

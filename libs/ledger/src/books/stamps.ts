@@ -18,9 +18,14 @@ export const unknownTime = 'unknown';
 
 export const dayPrefix = 'day-';
 
-/** A day has up to 16 pages, by actor, so that a page stays small where thousands of people share a repository. */
+/** What is kept by actor is split over up to 16 pages, so that each stays small where thousands share a repository. */
+export const shardOf = (actor: string | null): string => hashOf(actor).charAt(0);
+
+export const monthOf = (at: number | undefined): string =>
+  at === undefined ? unknownTime : dayOf(at).slice(0, 'yyyy-mm'.length);
+
 export function dayPage(at: number | undefined, actor: string | null): string {
-  return `${dayPrefix}${at === undefined ? unknownTime : dayOf(at)}/${hashOf(actor).charAt(0)}`;
+  return `${dayPrefix}${at === undefined ? unknownTime : dayOf(at)}/${shardOf(actor)}`;
 }
 
 const dayIn = (page: string): string => page.slice(dayPrefix.length, page.indexOf('/'));

@@ -50,3 +50,11 @@ export function selectionOf(filter: Partial<Filter>, period: Period | undefined)
   if (period) selection.day = (day) => day !== null && day >= period.from && day <= period.to;
   return selection;
 }
+
+type Owner = Partial<Record<'team' | 'workload' | 'agent' | 'actor', string>>;
+
+/** Tests what is not in the books by the same rules. */
+export function matcherOf(filter: Owner): (owner: Owner) => boolean {
+  const tests = Object.entries(selectionOf(filter, undefined));
+  return (owner) => tests.every(([dimension, test]) => test(owner[dimension as keyof Owner] ?? null));
+}

@@ -22,6 +22,8 @@ const wording: Record<MissCause, [title: string, remedy: string]> = {
   ourMask: ['At our mask changes', 'Nothing: the saving of tool pruning is net of this.'],
 };
 
+export const missTitle = (cause: MissCause): string => wording[cause][0];
+
 const isOurs = (cause: MissCause): boolean => cause === 'ourCompaction' || cause === 'ourMask';
 
 export function missesOf(amounts: Amounts): Misses {

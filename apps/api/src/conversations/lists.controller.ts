@@ -1,0 +1,119 @@
+import { setImmediate } from 'node:timers/promises';
+import { Controller, Inject } from '@nestjs/common';
+import { type Grant, hasRole } from '@economizer/contracts/access';
+import {
+  exportAllTasks,
+  exportConversations,
+  listAllTasks,
+  listConversations,
+  type Listed,
+  type ListQuery,
+  mostListed,
+} from '@economizer/contracts/api/conversations';
+import type { Answer } from '@economizer/contracts/api/route';
+import { dayOf } from '@economizer/format/day';
+import { count } from '@economizer/format/figures';
+import { listCsv } from '@economizer/ledger/lists/csv';
+import { foldIndex, type Index, indexPage, type List } from '@economizer/ledger/lists/pages';
+import { type Candidate, Ranking, type Row, type Unit } from '@economizer/ledger/lists/ranking';
+import { overlapOf, periodOf } from '@economizer/ledger/reports/filter';
+import { Names } from '../access/people/names';
+import { Problem } from '../http/problem';
+import { type Call, Called, Serves } from '../http/serves';
+import { checkActorFilter, mayRead } from '../tasks/tasks';
+import { LedgerPages } from './ledger-pages';
+
+const pagesAtOnce = 32;
+/** The more pages are sorted by their bounds before any is read, the fewer need to be. */
+const candidatesHeld = 20_000;
+const tooMany = `A list has at most ${count(mostListed)} rows. Choose a shorter period or fewer repositories.`;
+
+/** A token that is no viewer's gets only its own, whatever it asks for. */
+function permitted(grant: Grant, query: ListQuery): ListQuery {
+  const isOwn = query.mine === true || !hasRole(grant, 'viewer');
+  checkActorFilter(grant, query.actor);
+  if (isOwn && (query.actor ?? grant.actor) !== grant.actor)
+    throw new Problem(400, 'Give `mine` or `actor`, not both.');
+  return isOwn ? { ...query, actor: grant.actor } : query;
+}
+
+/** Conversations and tasks across repositories. A viewer sees every row, but not whose it is. */
+@Controller()
+export class ListsController {
+  constructor(
+    @Inject(LedgerPages) private readonly pages: LedgerPages,
+    @Inject(Names) private readonly names: Names,
+  ) {}
+
+  @Serves(listConversations)
+  conversations(@Called() call: Call<typeof listConversations>): Promise<Answer<typeof listConversations>> {
+    return this.page('conversation', call);
+  }
+
+  @Serves(listAllTasks)
+  tasks(@Called() call: Call<typeof listAllTasks>): Promise<Answer<typeof listAllTasks>> {
+    return this.page('task', call);
+  }
+
+  @Serves(exportConversations)
+  conversationsCsv(@Called() call: Call<typeof exportConversations>): Promise<string> {
+    return this.csv('conversation', call);
+  }
+
+  @Serves(exportAllTasks)
+  tasksCsv(@Called() call: Call<typeof exportAllTasks>): Promise<string> {
+    return this.csv('task', call);
+  }
+
+  private async page(unit: Unit, { grant, query }: Call<typeof listConversations>) {
+    const end = query.offset + query.limit;
+    if (end > mostListed) throw new Problem(400, tooMany);
+    const rows = await this.first(end + 1, unit, grant, permitted(grant, query));
+    return { rows: await this.shownTo(grant, rows.slice(query.offset, end)), hasMore: rows.length > end };
+  }
+
+  private async csv(unit: Unit, { grant, query }: Call<typeof exportConversations>): Promise<string> {
+    const filter = permitted(grant, query);
+    const rows = await this.first(query.limit ?? mostListed + 1, unit, grant, filter);
+    if (rows.length > mostListed) throw new Problem(400, tooMany);
+    return listCsv(await this.shownTo(grant, rows), filter);
+  }
+
+  private async first(size: number, unit: Unit, grant: Grant, query: ListQuery): Promise<Row[]> {
+    const period = periodOf(query, dayOf(Date.now()));
+    const ranking = new Ranking(unit, query, period, size);
+    const indexes = this.pages.across(grant, query.repos, ({ stamps }) =>
+      Object.keys(stamps).flatMap((month) => (overlapOf(month, period) === 'none' ? [] : indexPage(month))),
+    );
+    const candidates: Candidate[] = [];
+    for await (const some of indexes) {
+      for (const { repo, pages } of some) {
+        const joined = pages.reduce<Index>((all, { index = {} }) => foldIndex(all, index), {});
+        for (const candidate of ranking.candidatesIn(repo, joined)) candidates.push(candidate);
+      }
+      if (candidates.length >= candidatesHeld) await this.readInto(ranking, candidates.splice(0));
+    }
+    await this.readInto(ranking, candidates);
+    return ranking.rows();
+  }
+
+  /** The most promising first, until no other can change the ranking. */
+  private async readInto(ranking: Ranking, candidates: Candidate[]): Promise<void> {
+    candidates.sort((a, b) => b.bound - a.bound);
+    for (let first = 0; ; first += pagesAtOnce) {
+      const next = candidates.slice(first, first + pagesAtOnce).filter((each) => ranking.canUse(each));
+      if (next.length === 0) return;
+      const read = async ({ repo, page }: Candidate): Promise<void> =>
+        ranking.add(repo, ((await this.pages.read(repo, page))?.list ?? {}) as List);
+      await Promise.all(next.map(read));
+      // Leaves room for policy lookups.
+      await setImmediate();
+    }
+  }
+
+  private async shownTo(grant: Grant, rows: Row[]): Promise<Listed[]> {
+    const actors = rows.map(({ actor }) => actor).filter((actor) => mayRead(grant, actor));
+    const names = await this.names.of(actors);
+    return rows.map(({ actor, ...row }) => (mayRead(grant, actor) ? { ...row, actor, name: names.get(actor) } : row));
+  }
+}
