@@ -15,6 +15,7 @@ const pureLibraries = [
   'levers',
   'experiments',
   'ledger',
+  'budgets',
   'policy',
   'format',
   'learning',
@@ -25,7 +26,7 @@ const impure = 'Rules are pure, so that a rebuild equals live state: pass this i
 const layers = [
   ['contracts'],
   ['format', 'learning', 'minify'],
-  ['network', 'pricing'],
+  ['network', 'pricing', 'budgets'],
   ['traces'],
   ['platform', 'simulation', 'skills', 'tools', 'loops'],
   ['levers'],

@@ -29,6 +29,8 @@ const fillers: Record<string, unknown> = {
   text: 'A task.',
   success: true,
   merged: true,
+  monthlyUsd: 1_000,
+  url: null,
   commits: [{ sha: '0'.repeat(40) }],
   v: 1,
   parts: [],

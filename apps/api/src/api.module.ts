@@ -11,6 +11,7 @@ import { RebuildController } from './admin/rebuild.controller';
 import { SettingNotices } from './admin/setting-notices';
 import { TokensController } from './admin/tokens.controller';
 import { ConversationsModule } from './conversations/conversations.module';
+import { BudgetsModule } from './budgets/budgets.module';
 import { DataModule } from './data/data.module';
 import { DashboardController } from './dashboard/dashboard.controller';
 import { serveDashboard } from './dashboard/files';
@@ -72,6 +73,7 @@ export const api = {
     SkillsModule,
     JudgesModule,
     SavingsModule,
+    BudgetsModule,
     TasksModule,
     ConversationsModule,
   ],

@@ -2,6 +2,7 @@ import { fetchThroughProxies } from '@economizer/network/fetch';
 import { description, version } from '../../../package.json';
 import { registerAgents } from './agents/agents.command';
 import { registerConversations } from './conversations/conversations.command';
+import { registerBudget } from './budgets/budget.command';
 import { registerDashboard } from './dashboard/dashboard.command';
 import { registerDemo } from './demo/demo.command';
 import { registerImport } from './import/import.command';
@@ -48,6 +49,7 @@ for (const register of [
   registerSkills,
   registerTools,
   registerSavings,
+  registerBudget,
   registerConversations,
   registerConfig,
   registerPause,

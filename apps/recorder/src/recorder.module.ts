@@ -13,6 +13,7 @@ import { Recording } from './tasks/recording';
 import { Maintenance } from './tasks/maintenance';
 import { Moves } from './tasks/moves';
 import { Outcomes } from './tasks/outcomes';
+import { Runaways } from './tasks/runaways';
 import { Overlaps } from './telemetry/overlaps';
 
 @Module({
@@ -23,6 +24,7 @@ import { Overlaps } from './telemetry/overlaps';
     Recording,
     Overlaps,
     Outcomes,
+    Runaways,
     Maintenance,
     Moves,
     Adoption,

@@ -22,6 +22,11 @@ export const ledgerSettingsSchema = z.object({
     .describe(
       "Keep people's names from their next sign-in, and show them beside their actors. Only for all repositories at once.",
     ),
+  runawayUsd: z
+    .number()
+    .min(0)
+    .default(100)
+    .describe('A conversation that has cost this many dollars raises an alert; 0 turns that off.'),
   confidence: share(0.8, 0.999)
     .default(0.95)
     .describe("That a comparison's intervals for cost and success both hold, at every look."),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { grantSchema } from './access';
+import { budgetEventSchemas } from './budgets';
 import { snapshot } from './events';
 import { trialEventSchemas } from './ledger';
 import { modeSchema, patternSchema, repoSchema, timeSchema } from './names';
@@ -64,5 +65,6 @@ export const organisationEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('erased') }),
   sharedSkillEventSchema,
   ...trialEventSchemas,
+  ...budgetEventSchemas,
 ]);
 export type OrganisationEvent = z.infer<typeof organisationEventSchema>;

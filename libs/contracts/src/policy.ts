@@ -29,7 +29,7 @@ export type Decisions = z.infer<typeof decisionsSchema>;
 
 export const policySchema = z.object({
   v: z.literal(1),
-  version: z.string().describe('A hash of the rest, without the notice.'),
+  version: z.string().describe('A hash of the rest, without `notice` and `hasCap`.'),
   ...decisionsSchema.shape,
   levers: z
     .object({ skills: leverModeSchema, tools: leverModeSchema, loops: leverModeSchema, trials: leverModeSchema })
@@ -39,5 +39,6 @@ export const policySchema = z.object({
   controlShare: z.number().describe("The probability with which a conversation runs the agent's defaults."),
   forgottenSkills: z.array(z.string()).describe('Ids to withdraw from conversations that were given them.'),
   notice: z.string().optional().describe('Why the policy is not what was learned: a pause, a fallback or a rollback.'),
+  hasCap: z.literal(true).optional().describe('Some budget is a cap. Ask GET /v1/budgets/cap before a headless run.'),
 });
 export type Policy = z.infer<typeof policySchema>;

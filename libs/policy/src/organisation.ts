@@ -1,3 +1,5 @@
+import { accountOf } from '@economizer/budgets/accounts';
+import type { Budget } from '@economizer/contracts/budgets';
 import type { Recorded } from '@economizer/contracts/events';
 import type { OrganisationEvent, Override, Token, Veto } from '@economizer/contracts/organisation';
 import type { Trial } from '@economizer/contracts/ledger';
@@ -29,6 +31,8 @@ export interface OrganisationState {
   sharedSkills: SharedDecisions;
   /** The newest of those that can change a policy, oldest first. */
   decisions: (PolicyDecision & { seq: number; at: number })[];
+  /** By `accountOf` their scope. */
+  budgets: Map<string, Budget>;
 }
 
 export function newOrganisation(): OrganisationState {
@@ -44,6 +48,7 @@ export function newOrganisation(): OrganisationState {
     trials: [],
     sharedSkills: [],
     decisions: [],
+    budgets: new Map(),
   };
 }
 
@@ -111,6 +116,12 @@ export function evolveOrganisation(state: OrganisationState, recorded: Recorded<
       return;
     case 'shared-skill-decided':
       state.sharedSkills = evolveSharedDecisions(state.sharedSkills, event);
+      return;
+    case 'budget-set':
+      state.budgets.set(accountOf(event.budget), event.budget);
+      return;
+    case 'budget-removed':
+      state.budgets.delete(accountOf(event.scope));
       return;
     case 'admin-acted':
     case 'erased':

@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { Alerts } from './alerts';
 import { ProjectionReader } from './projections/reader';
 import { Organisation } from './organisation';
 import { Bus, Documents, EventStore, Jobs, Platform, TraceQueue, TraceStore } from '@economizer/platform/ports';
@@ -28,6 +29,7 @@ export class RuntimeModule {
       Streams,
       Organisation,
       ProjectionReader,
+      Alerts,
     ];
     return { module: RuntimeModule, global: true, controllers: [HealthController], providers, exports: providers };
   }

@@ -1,4 +1,5 @@
 import { eventKeys } from '@economizer/contracts/events';
+import { Alerts } from '@economizer/runtime/alerts';
 import { Organisation } from '@economizer/runtime/organisation';
 import { versionCollection } from '@economizer/platform/streams/collections';
 import { useFrames } from '../../../../test/harness/frame';
@@ -20,7 +21,18 @@ function replica(learners = { learned: () => Promise.resolve(Infinity) }) {
   const organisation = new Organisation(platform.events, streams, platform.bus, background, platform.documents);
   const versions = new Versions(platform.documents, background);
   const books: any = { removeOutdatedSummaries: () => Promise.resolve() };
-  const erasures = new Erasures(platform, streams, organisation, versions, learners as any, books, config, background);
+  const alerts = new Alerts(platform.documents, platform.bus);
+  const erasures = new Erasures(
+    platform,
+    streams,
+    organisation,
+    versions,
+    learners as any,
+    books,
+    alerts,
+    config,
+    background,
+  );
   erasures.onModuleInit();
   const types = async () => (await platform.events.read(repo, 0, 99)).map(({ event }) => event.type);
   const ended = () =>

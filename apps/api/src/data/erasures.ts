@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { accountOf } from '@economizer/budgets/accounts';
 import { eventKeys } from '@economizer/contracts/events';
 import { hashOf } from '@economizer/contracts/hash';
 import { organisationStream } from '@economizer/contracts/organisation';
+import { Alerts } from '@economizer/runtime/alerts';
 import { Organisation } from '@economizer/runtime/organisation';
 import { type Erasure, Platform } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
@@ -45,6 +47,7 @@ export class Erasures implements OnModuleInit {
     @Inject(Versions) private readonly versions: Versions,
     @Inject(Sections) private readonly sections: Sections,
     @Inject(Books) private readonly books: Books,
+    @Inject(Alerts) private readonly alerts: Alerts,
     @Inject(Config) private readonly config: Config,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
   ) {}
@@ -83,6 +86,7 @@ export class Erasures implements OnModuleInit {
       await this.organisation.refresh();
       for (const { repo } of rebuilds) await this.forgetPolicies(repo, admin);
       await this.books.removeOutdatedSummaries();
+      await this.forgetAlerts(erasure, admin);
       const behind = rebuilds.filter(({ head }, index) => (learned[index] ?? 0) < head);
       await this.leave(unfinished, behind);
       return rebuilds;
@@ -99,6 +103,15 @@ export class Erasures implements OnModuleInit {
       found?.attempt === attempt ? { ...found, rebuilds } : undefined,
     );
     if (stored && rebuilds.length === 0) await documents.remove(unfinishedCollection, key);
+  }
+
+  /** Alerts tell what an actor or a conversation spent. An erased actor's own budget goes with them. */
+  private async forgetAlerts(erasure: Erasure, admin: string): Promise<void> {
+    if ('repo' in erasure)
+      return this.alerts.remove((alert) => alert.kind === 'runaway' && alert.repo === erasure.repo);
+    if (this.organisation.state.budgets.has(accountOf(erasure)))
+      await this.organisation.append({ type: 'budget-removed', scope: erasure }, admin);
+    return this.alerts.remove(({ actor }) => actor === erasure.actor);
   }
 
   /** Earlier versions hold skills that the erased traces taught. */

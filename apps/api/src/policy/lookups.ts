@@ -101,8 +101,10 @@ export class Lookups implements OnModuleInit {
   private prepare(address: string, audience: Audience): Prepared {
     const policy = this.policies.of(audience);
     const unserved = this.sections.has(audience.repo) ? policy : undefined;
-    const body = Buffer.from(JSON.stringify(policy));
-    const etag = `"${policy.version}${policy.notice ? `-${hashOf(policy.notice).slice(0, 6)}` : ''}"`;
+    // It says only that there is a cap to ask about, so that spend changes neither a policy nor its ETag.
+    const hasCap = [...this.organisation.state.budgets.values()].some(({ cap }) => cap) || undefined;
+    const body = Buffer.from(JSON.stringify({ ...policy, hasCap }));
+    const etag = `"${policy.version}${policy.notice ? `-${hashOf(policy.notice).slice(0, 6)}` : ''}${hasCap ? '-cap' : ''}"`;
     const headers = { 'content-type': 'application/json', 'content-length': body.length, etag };
     const prepared = { audience, stamp: this.stampOf(audience.repo), unserved, body, etag, headers };
     this.byAddress.set(address, prepared);

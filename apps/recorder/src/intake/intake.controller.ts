@@ -11,6 +11,7 @@ import { Metrics } from '@economizer/platform/service/metrics';
 import { busy } from '@economizer/platform/transport/in-flight';
 import { claimedRepo, quotaKeyOf } from '@economizer/platform/transport/quota-key';
 import { BeingMoved, UnrecordableTask } from '../tasks/recording';
+import { Runaways } from '../tasks/runaways';
 import { BatchWriter } from './batch-writer';
 import { parseEnvelope, partsOf, Refusal } from './validation';
 import { Parking } from './parking';
@@ -32,6 +33,7 @@ export class IntakeController implements OnModuleInit {
 
   constructor(
     @Inject(BatchWriter) private readonly writer: BatchWriter,
+    @Inject(Runaways) private readonly runaways: Runaways,
     @Inject(Parking) private readonly parking: Parking,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(TraceQueue) private readonly queue: TraceQueue,
@@ -71,7 +73,10 @@ export class IntakeController implements OnModuleInit {
         repo = envelope.repo;
         return this.writer.isFull(repo) ? undefined : { repo, parts: partsOf(envelope) };
       });
-      return parsed ? await this.writer.record(parsed.repo, { parts: parsed.parts, grant }, body.length) : busy;
+      if (!parsed) return busy;
+      const receipt = await this.writer.record(parsed.repo, { parts: parsed.parts, grant }, body.length);
+      if (receipt.status === 'stored') this.runaways.watch(parsed.repo, parsed.parts);
+      return receipt;
     } catch (error) {
       if (error instanceof BeingMoved) return busy;
       const refusal = error instanceof UnrecordableTask ? new Refusal('invalid', error.message) : error;

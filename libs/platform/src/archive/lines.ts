@@ -1,8 +1,22 @@
 import { z } from 'zod';
-import { exportedCollection, parkedCollection, peopleCollection, versionCollection } from '../streams/collections';
+import {
+  alertCollection,
+  unsentAlertCollection,
+  exportedCollection,
+  parkedCollection,
+  peopleCollection,
+  versionCollection,
+} from '../streams/collections';
 
 export const archiveName = 'economizer-export';
-export const archivedCollections = [versionCollection, parkedCollection, peopleCollection, exportedCollection] as const;
+export const archivedCollections = [
+  versionCollection,
+  parkedCollection,
+  peopleCollection,
+  exportedCollection,
+  alertCollection,
+  unsentAlertCollection,
+] as const;
 
 export const headerSchema = z.object({
   format: z.literal(archiveName),
