@@ -3,6 +3,8 @@ import { reportOutcome, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy, policyHistory, rebuild } from '@economizer/contracts/api/policy';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { limits } from '@economizer/contracts/limits';
+import { ApiClient } from '@economizer/network/api-client';
+import { apiUrls } from '../faults/fleet';
 import { learned, request, shell, taskPart, teach } from '../harness/batches';
 import { economizerJson } from '../harness/cli';
 import { describeBothWays, type Service, startService } from '../harness/service';
@@ -160,6 +162,26 @@ describeBothWays('recording', (kind) => {
     await teach(service.api, repo, successes(10, 8));
     expect((await policyOf(repo)).version).toBe(first.version);
     expect(await cli('policy', 'unfreeze', '--repo', repo)).toMatchObject({ turnBudget: 10 });
+  });
+
+  it('lists a version again when it returns, whichever replica served the one between', async () => {
+    const repo = 'github.com/acme/returning';
+    const query = { repo, agent: 'claude-code', mode: 'headless' as const };
+    await teach(service.api, repo, successes(10, 2));
+    const [one, other = one] = apiUrls(service).map((url) => new ApiClient(url, service.token));
+    const budgets = async (api: ApiClient) =>
+      (await api.call(policyHistory, { query })).versions.map(({ policy }) => policy.turnBudget);
+    await learned(other, repo, 10);
+    for (const [api, margin] of [
+      [one, 2],
+      [other, 3],
+      [one, 2],
+    ] as const) {
+      await api.call(changeSetting, { body: { repos: repo, name: 'loops.margin', value: margin } });
+      await api.call(getPolicy, { query });
+      await budgets(api);
+    }
+    expect(await budgets(other)).toEqual([4, 6, 4]);
   });
 
   it('stops cleanly, and serves the same after a restart', async () => {

@@ -31,5 +31,8 @@ const coreSettingsSchema = z.object({
 });
 export type Settings = z.infer<typeof coreSettingsSchema>;
 
+/** The settings that cannot differ by repository. */
+export const organisationWide = ['ledger.showNames'];
+
 /** Keeps the settings that levers declare for themselves, which are checked when an admin changes them. */
 export const settingsSchema = coreSettingsSchema.extend({ ledger: ledgerSettingsSchema.loose().prefault({}) }).loose();

@@ -5,7 +5,7 @@ import type { Audience, Policy } from '@economizer/contracts/policy';
 import type { Settings } from '@economizer/contracts/settings';
 import { controlShareOf } from '@economizer/experiments/control-share';
 import { ledger } from '@economizer/ledger/learner';
-import { learnedValues } from '@economizer/ledger/values';
+import { learnedValues, type Values } from '@economizer/ledger/values';
 import { allLevers } from '@economizer/levers/catalog';
 import { loopJudge } from '@economizer/loops/learner';
 import { serveLoops } from '@economizer/loops/serve';
@@ -43,6 +43,14 @@ export function skillsFor(knowledge: Knowledge, context: PolicyContext): ReturnT
   return serveSkills(knowledge.section(detectorEvaluator), { audience, settings, prior }, sharedSkills);
 }
 
+/** By lever: the value that was learned for an audience. */
+export function valuesFor(knowledge: Knowledge, { audience, settings }: PolicyContext): Values {
+  return learnedValues(knowledge.section(ledger), audience, settings, {
+    prior: knowledge.prior?.(ledger, priorGroup(audience)),
+    isOn: (lever) => settingOf(settings, `levers.${lever}`) === 'on',
+  });
+}
+
 export function composePolicy(knowledge: Knowledge, context: PolicyContext): Policy {
   const { audience, settings, modelAvailable = false, trials = [], rollback } = context;
   const serving = <Shapes extends LearnerShapes>(learner: Learner<Shapes>): Serving<Shapes['prior']> => ({
@@ -59,10 +67,7 @@ export function composePolicy(knowledge: Knowledge, context: PolicyContext): Pol
         skills,
         ...serveTools(knowledge.section(toolStats), serving(toolStats)),
         ...serveLoops(knowledge.section(loopJudge), serving(loopJudge)),
-        values: learnedValues(section, audience, settings, {
-          prior: serving(ledger).prior,
-          isOn: (lever) => settingOf(settings, `levers.${lever}`) === 'on',
-        }),
+        values: valuesFor(knowledge, context),
       };
 
   // A rollback does not bring back a trial that has ended, so these are always today's.

@@ -1,12 +1,12 @@
 import { placeName, type WithheldSkill } from '@economizer/contracts/api/policy';
 import type { Override } from '@economizer/contracts/organisation';
 import type { Audience, Policy } from '@economizer/contracts/policy';
-import type { Settings } from '@economizer/contracts/settings';
+import type { LeverMode, Settings } from '@economizer/contracts/settings';
 import { holdReasons } from '@economizer/contracts/skills';
 import { describeOverride } from '@economizer/format/setting-text';
 import { detectorEvaluator } from '@economizer/skills/evaluator';
 import type { Omission } from '@economizer/skills/serve';
-import { type Knowledge, type PolicyContext, skillsFor } from './compose';
+import { composePolicy, type Knowledge, type PolicyContext, skillsFor } from './compose';
 import { fallbackNotice, pauseNotice, withdrawalNotice } from './notices';
 import { rolloutOf, type Switches } from './rollout';
 import { settingOf, winningOverrides } from './settings';
@@ -58,18 +58,20 @@ function describeOmission(omission: Omission, { audience, settings }: PolicyCont
   }
 }
 
-/** The skills that are active or wait for approval, and are not in the policy. `leverReason` is that of `skills`. */
-export function withheldSkills(
+/** The skills that an audience gets, and those that it does not though they are active or wait for approval. */
+export function explainSkills(
   knowledge: Knowledge,
   context: PolicyContext,
-  policy: Policy,
-  leverReason: string | undefined,
-): WithheldSkill[] {
+  lever: { mode: LeverMode; reason?: string },
+): { served: Policy['skills']; withheld: WithheldSkill[] } {
+  const { rollback } = context;
   const { skills, omitted } = skillsFor(knowledge, context);
+  // Reports ask for thousands of audiences, so the whole policy is composed only where it is frozen.
+  const served = lever.mode !== 'on' ? [] : rollback ? composePolicy(knowledge, context).skills : skills;
   const overall =
-    policy.levers.skills === 'on'
-      ? context.rollback && { cause: 'frozen' as const, reason: describeFrozen([context.rollback]) }
-      : { cause: 'lever' as const, reason: leverReason ?? '' };
+    lever.mode === 'on'
+      ? rollback && { cause: 'frozen' as const, reason: describeFrozen([rollback]) }
+      : { cause: 'lever' as const, reason: lever.reason ?? '' };
   const all: WithheldSkill[] = [
     ...(overall ? skills.map((skill) => ({ ...skill, ...overall })) : []),
     ...omitted.map((omission) => {
@@ -83,6 +85,6 @@ export function withheldSkills(
     }),
   ];
   // A skill may be the repository's own and shared too. Its first reason stands.
-  const ids = [...policy.skills, ...all].map(({ id }) => id);
-  return all.filter(({ id }, index) => ids.indexOf(id) === policy.skills.length + index);
+  const ids = [...served, ...all].map(({ id }) => id);
+  return { served, withheld: all.filter(({ id }, index) => ids.indexOf(id) === served.length + index) };
 }

@@ -81,9 +81,25 @@ function narrowness({ repos, mode }: Override): number {
   return repos.replaceAll('*', '').length * 4 + (repos.includes('*') ? 0 : 2) + (mode ? 1 : 0);
 }
 
+/** By list: its overrides by their repository, and under `*` all that have a pattern. A list is never changed in place. */
+const indexes = new WeakMap<readonly Override[], Map<string, Override[]>>();
+
+function indexOf(overrides: readonly Override[]): Map<string, Override[]> {
+  let index = indexes.get(overrides);
+  if (index) return index;
+  indexes.set(overrides, (index = new Map<string, Override[]>()));
+  for (const override of overrides) {
+    const key = override.repos.includes('*') ? '*' : override.repos;
+    if (!index.get(key)?.push(override)) index.set(key, [override]);
+  }
+  return index;
+}
+
 /** The overrides that bear on a repository, the one that wins last. */
 export function overridesFor(overrides: readonly Override[], repo: string, mode?: Mode): Override[] {
-  return overrides
+  const index = indexOf(overrides);
+  return [...new Set(['*', repo])]
+    .flatMap((key) => index.get(key) ?? [])
     .filter((each) => matchesPattern(each.repos, repo) && (each.mode ?? mode) === mode)
     .sort((a, b) => narrowness(a) - narrowness(b));
 }

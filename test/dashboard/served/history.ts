@@ -36,6 +36,7 @@ export function historyTests(stage: Stage) {
     await fetched();
     await admin.api.call(restoreTool, { body: { repo, tool: 'Workflow' } });
     await fetched();
+    await stage.set(repo, 'tools.halfLife', 60);
     await stage.set(repo, 'skills.tokenCap', 5);
     await fetched();
     await stage.set(repo, 'skills.tokenCap', null);
@@ -67,8 +68,8 @@ export function historyTests(stage: Stage) {
     expect(previewed).toContain(`Skill removed: ${skill}`);
 
     await admin.press(`Roll back: ${versions[1]}`);
-    await admin.page.getByRole('dialog').getByText('What changes for').waitFor();
-    expect(await wordsOf(admin.page, 'dialog')).toContain('What changes for no workload Masked Workflow What this');
+    await admin.page.getByRole('dialog').getByText('What changes').waitFor();
+    expect(await wordsOf(admin.page, 'dialog')).toContain('What changes Masked Workflow What this');
     expect(await accessibilityFaults(admin.page)).toEqual([]);
     expect((await stage.served(repo)).version).toBe(versions[4]);
     await admin.confirm('Roll back');

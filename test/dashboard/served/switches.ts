@@ -92,6 +92,14 @@ export function switchTests(stage: Stage) {
     await admin.api.call(resume, { body: { repos } });
   });
 
+  it('say that a trial has no learned value to serve yet', async () => {
+    const [{ admin }, repo] = [stage, 'example.com/listings/app'];
+    await teach(admin.api, repo, lessons([], 1));
+    const { notice } = await admin.api.call(startTrial, { body: { lever: 'listings', repos: repo } });
+    expect((await stage.served(repo)).trials).toEqual([]);
+    expect(notice).toContain('It reaches no agent now. No value has been learned yet');
+  });
+
   it('name the gentler value after a step-down', async () => {
     const [{ admin }, repo] = [stage, 'example.com/views/harmed'];
     const { id } = await admin.api.call(startTrial, { body: { lever: 'source-views', repos: 'example.com/views/*' } });

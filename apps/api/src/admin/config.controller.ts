@@ -3,6 +3,7 @@ import { changeCapture, changeSetting, type Configuration, getConfig } from '@ec
 import type { Answer } from '@economizer/contracts/api/route';
 import type { Override } from '@economizer/contracts/organisation';
 import { overlapping } from '@economizer/contracts/repository';
+import { organisationWide } from '@economizer/contracts/settings';
 import { Organisation } from '@economizer/runtime/organisation';
 import { applyOverrides, overridesFor, presetSettings, settingOf, settingSchemas } from '@economizer/policy/settings';
 import { Problem } from '../http/problem';
@@ -53,7 +54,7 @@ export class ConfigController {
       throw new Problem(400, `There is no setting "${body.name}". \`economizer config\` lists them.`);
     if (body.mode && !name.startsWith('levers.'))
       throw new Problem(400, 'Only the `levers.*` settings can differ by mode.');
-    if (name === 'ledger.showNames' && body.repos !== '*')
+    if (organisationWide.includes(name) && body.repos !== '*')
       throw new Problem(400, `${name} is one choice for the whole organisation, so it takes no repository.`);
     const override = { ...body, name, value: settingValueOf(name, schema, body.value) };
     await this.organisation.append({ type: 'setting-changed', ...override }, grant.actor);

@@ -10,10 +10,11 @@ import { matchesAny, matchesPattern } from '@economizer/contracts/repository';
 import { ledger } from '@economizer/ledger/learner';
 import { isTakenBy } from '@economizer/levers/applicable';
 import { allLevers } from '@economizer/levers/catalog';
+import { learned } from '@economizer/levers/lever';
 import { leverNamed } from '@economizer/levers/registry';
 import { loopJudge } from '@economizer/loops/learner';
-import { composePolicy } from '@economizer/policy/compose';
-import { explainLever, withheldSkills } from '@economizer/policy/explain';
+import { valuesFor } from '@economizer/policy/compose';
+import { explainLever, explainSkills } from '@economizer/policy/explain';
 import { type Rollout, rolloutOf, switchesOf } from '@economizer/policy/rollout';
 import { overridesFor } from '@economizer/policy/settings';
 import { Organisation } from '@economizer/runtime/organisation';
@@ -40,7 +41,7 @@ export class Explanations {
       const reason = lacksSwitch ? `${agent} has no switch for it.` : lever(name).reason;
       if (reason) levers[name] = reason;
     }
-    return { ...this.skillsOf(audience), levers };
+    return { policy: this.policies.of(audience), levers, withheldSkills: this.skillsOf(audience).withheld };
   }
 
   /** Gives a lever's mode in one repository and mode, and what holds it back. */
@@ -66,16 +67,17 @@ export class Explanations {
       if (!entries.get(id)?.push(reason)) entries.set(id, [reason]);
     };
     for (const audience of repos.flatMap((repo) => this.audiencesIn(repo, environments))) {
-      const { policy, withheldSkills } = this.skillsOf(audience);
-      for (const { id } of policy.skills) add(id);
-      for (const { id, cause, reason } of withheldSkills)
+      const { served, withheld } = this.skillsOf(audience);
+      for (const { id } of served) add(id);
+      for (const { id, cause, reason } of withheld)
         if (!['environment', 'agent', 'approval'].includes(cause)) add(id, reason);
     }
     return new Map([...entries].map(([id, reasons]) => [id, deliveryOf(reasons)]));
   }
 
   /** Of a live trial, in one repository or in those of the grant. */
-  trialDelivery({ lever, repos: pattern }: Trial, grant: Grant, repo?: string): Delivery {
+  trialDelivery(trial: Trial, grant: Grant, repo?: string): Delivery {
+    const pattern = trial.repos;
     const unmatched = repo === undefined ? this.unmatched(pattern, grant) : undefined;
     if (unmatched) return deliveryOf([unmatched]);
     const repos =
@@ -83,7 +85,7 @@ export class Explanations {
     // Before any task, a pattern's own settings are those that its repositories will have.
     const places = repos.length > 0 ? repos : [pattern];
     return deliveryOf(
-      places.flatMap((each) => modeSchema.options.map((mode) => this.leversIn(each, mode)(lever).reason)),
+      places.flatMap((each) => modeSchema.options.map((mode) => this.trialWithheld(trial, each, mode))),
     );
   }
 
@@ -94,18 +96,31 @@ export class Explanations {
     return isMatched ? undefined : `No repository that has sent a task matches ${pattern}.`;
   }
 
-  private skillsOf(audience: Audience): Omit<Explanation, 'levers'> {
-    const [knowledge, context] = [this.policies.knowledgeOf(audience.repo), this.policies.contextOf(audience)];
-    const policy = composePolicy(knowledge, context);
-    const reason =
-      policy.levers.skills === 'on' ? undefined : this.leversIn(audience.repo, audience.mode)('skills').reason;
-    return { policy, withheldSkills: withheldSkills(knowledge, context, policy, reason) };
+  private trialWithheld({ lever, value }: Trial, repo: string, mode: Mode): string | undefined {
+    const { reason } = this.leversIn(repo, mode)(lever);
+    if (reason !== undefined || value !== learned || !leverNamed(lever)) return reason;
+    const isServed = (agent: string): boolean =>
+      valuesFor(this.policies.knowledgeOf(repo), this.policies.contextOf({ repo, agent, mode }))[lever] !== undefined;
+    return this.agentsIn(repo).some(isServed) ? undefined : `No value has been learned yet for ${mode} mode.`;
+  }
+
+  private agentsIn(repo: string): string[] {
+    const agents = new Set(this.sections.of(loopJudge, repo)?.scopes.map(({ agent }) => agent));
+    return agents.size > 0 ? [...agents] : ['claude-code'];
+  }
+
+  private skillsOf(audience: Audience): ReturnType<typeof explainSkills> {
+    const { repo, mode } = audience;
+    return explainSkills(
+      this.policies.knowledgeOf(repo),
+      this.policies.contextOf(audience),
+      this.leversIn(repo, mode)('skills'),
+    );
   }
 
   /** Each agent that has run there, in both modes. Of the workloads only frozen ones get other skills than the rest. */
   private audiencesIn(repo: string, environments: readonly (string | undefined)[]): Audience[] {
-    const agents = new Set(this.sections.of(loopJudge, repo)?.scopes.map(({ agent }) => agent));
-    const usual = [...(agents.size > 0 ? agents : ['claude-code'])].flatMap((agent) =>
+    const usual = this.agentsIn(repo).flatMap((agent) =>
       modeSchema.options.map((mode) => ({ agent, mode, workload: undefined })),
     );
     const frozen = this.organisation.state.rollbacks.filter((each) => each.repo === repo);

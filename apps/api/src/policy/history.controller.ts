@@ -1,14 +1,8 @@
 import { Controller, Inject } from '@nestjs/common';
-import {
-  type HistoryReason,
-  policyHistory,
-  type ServedVersion,
-  type StoredVersion,
-} from '@economizer/contracts/api/policy';
+import { type HistoryReason, policyHistory } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
-import type { Audience } from '@economizer/contracts/policy';
 import { matchesPattern } from '@economizer/contracts/repository';
-import { changesOf } from '@economizer/policy/history/changes';
+import { type Decided, explained, pageOf } from '@economizer/policy/history/reasons';
 import { entryBefore } from '@economizer/policy/history/versions';
 import { learners } from '@economizer/policy/learners';
 import { sameAgent } from '@economizer/policy/rollback';
@@ -20,11 +14,6 @@ import { type Call, Called, Serves } from '../http/serves';
 import { Priors } from './priors';
 import { Sections } from './sections';
 import { Versions } from './versions';
-
-const reasonsPerPage = 100;
-const causesShown = 5;
-
-type Decided = HistoryReason & Partial<Pick<Audience, 'agent' | 'mode'>>;
 
 @Controller()
 export class HistoryController {
@@ -75,52 +64,4 @@ export class HistoryController {
       })
       .reverse();
   }
-}
-
-/** Its causes are the decisions made since the entry before, and the learners' last words on what it changes. */
-function explained(
-  entry: StoredVersion,
-  before: StoredVersion | undefined,
-  { agent, mode }: Audience,
-  learned: readonly HistoryReason[],
-  decided: readonly Decided[],
-): ServedVersion {
-  if (!before) return { ...entry, changes: ['The earliest that is kept'], causes: [] };
-  const changes = changesOf(before.policy, entry.policy);
-  const isBetween = ({ at }: HistoryReason): boolean => at > before.at && at <= entry.at;
-  // Skills are learned for the whole repository. Every other reason names the agent and mode that it is about.
-  const candidates = learned
-    .filter(isBetween)
-    .filter(
-      ({ learner, reason }) => learner === detectorEvaluator.name || (reason.includes(agent) && reason.includes(mode)),
-    );
-  const causes = [
-    ...decided.filter((each) => isBetween(each) && (each.agent ?? agent) === agent && (each.mode ?? mode) === mode),
-    ...changes.flatMap(({ subject }) => candidates.find(({ reason }) => subject && reason.includes(subject)) ?? []),
-  ].map(({ reason }) => reason);
-  const { notice } = entry.policy;
-  // A fallback or a withdrawal is told only by the policy's own notice.
-  if (causes.length === 0 && notice && notice !== before.policy.notice) causes.push(notice);
-  return {
-    ...entry,
-    changes: changes.length > 0 ? changes.map(({ text }) => text) : ['The versions in between are no longer kept'],
-    causes: [...new Set(causes)].slice(0, causesShown),
-  };
-}
-
-/** A page ends between a repository's events, since the next is asked for by event number. Decisions join it by time. */
-function pageOf(
-  learned: readonly HistoryReason[],
-  decided: readonly Decided[],
-  before = Infinity,
-): Pick<Answer<typeof policyHistory>, 'reasons' | 'next'> {
-  const older = learned.filter(({ seq }) => seq < before);
-  const last = older[reasonsPerPage - 1];
-  const page = older.filter(({ seq }) => seq >= (last?.seq ?? 0));
-  const end = page.length < older.length ? last : undefined;
-  const until = learned.findLast(({ seq }) => seq >= before)?.at ?? Infinity;
-  const joining = decided
-    .filter(({ at }) => at >= (end?.at ?? 0) && at < until)
-    .map(({ agent, mode, ...reason }) => reason);
-  return { reasons: [...page, ...joining].sort((a, b) => b.at - a.at), next: end?.seq ?? null };
 }

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { listBudgets, listInterventions, type LoopScope } from '@economizer/contracts/api/loops';
+import { type GuardedTask, listBudgets, listInterventions, type LoopScope } from '@economizer/contracts/api/loops';
 import { plural } from '@economizer/format/plural';
 import { count, decimal, scopeName } from '@economizer/format/figures';
 import { localTime } from '@economizer/format/time';
+import { allPages } from '@economizer/network/pages';
 import { Chart } from '../charts/chart';
 import { Card, Empty, Facts, Sentence } from '../parts/card';
 import { LeverNotice } from '../parts/delivery';
@@ -11,7 +12,7 @@ import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
 import { ScopeChoice, useScope } from '../repository/scope';
 import { Loaded } from '../server/loaded';
-import { useRoute } from '../server/queries';
+import { call, useRoute } from '../server/queries';
 import { InterventionBadge, OutcomeBadge, TaskLink } from '../tasks/marks';
 
 const mostBars = 80;
@@ -86,6 +87,14 @@ function Budget({ scopes }: { scopes: LoopScope[] }): ReactNode {
   );
 }
 
+async function allInterventions(repo: string): Promise<GuardedTask[]> {
+  const { rows } = await allPages(200, async (paging) => {
+    const { total, tasks } = await call(listInterventions, { query: { repo, ...paging } });
+    return { total, rows: tasks };
+  });
+  return rows;
+}
+
 function Interventions({ repo }: { repo: string }): ReactNode {
   const paging = usePaging(15);
   return (
@@ -96,6 +105,7 @@ function Interventions({ repo }: { repo: string }): ReactNode {
             <Table
               label="Interventions"
               rows={tasks}
+              allRows={() => allInterventions(repo)}
               columns={[
                 { head: 'Task', cell: ({ task }) => <TaskLink id={task} /> },
                 { head: 'Started', cell: ({ startedAt }) => localTime(startedAt) },

@@ -1,6 +1,12 @@
 import type { ReactNode } from 'react';
-import { type Place, placeName, policyHistory, unfreezePolicy } from '@economizer/contracts/api/policy';
-import type { Answer } from '@economizer/contracts/api/route';
+import {
+  type HistoryReason,
+  type Place,
+  placeName,
+  policyHistory,
+  unfreezePolicy,
+} from '@economizer/contracts/api/policy';
+import type { Answer, Input } from '@economizer/contracts/api/route';
 import type { Audience } from '@economizer/contracts/policy';
 import { localTime } from '@economizer/format/time';
 import { placesOf } from '@economizer/policy/history/versions';
@@ -57,6 +63,7 @@ function Versions({ audience, current, versions, rollbacks }: VersionsProps): Re
       <Table
         label="Versions served"
         rows={rows.slice(paging.offset, paging.offset + paging.limit)}
+        allRows={() => Promise.resolve(rows)}
         keyOf={({ at, version }) => `${at} ${version}`}
         columns={[
           { head: 'Version', cell: ({ version }) => <samp>{version.slice(0, 8)}</samp> },
@@ -92,6 +99,11 @@ function Versions({ audience, current, versions, rollbacks }: VersionsProps): Re
   );
 }
 
+async function reasonsBefore(query: Input<typeof policyHistory>['query']): Promise<HistoryReason[]> {
+  const { reasons, next } = await call(policyHistory, { query });
+  return next === null ? reasons : [...reasons, ...(await reasonsBefore({ ...query, before: next }))];
+}
+
 export function History({ audience, current }: Props): ReactNode {
   const { repo, agent, mode } = audience;
   return (
@@ -103,6 +115,7 @@ export function History({ audience, current }: Props): ReactNode {
             <Table
               label="Why it changed"
               rows={reasons}
+              allRows={() => reasonsBefore({ repo, agent, mode })}
               columns={[
                 { head: 'When', cell: ({ at }) => localTime(at) },
                 { head: 'Source', cell: ({ learner }) => <Badge>{levers.get(learner) ?? learner}</Badge> },

@@ -28,8 +28,8 @@ function Preview({ target }: { target: Target }): ReactNode {
     <Loaded query={preview}>
       {({ places }) =>
         places.map((place) => (
-          <div key={placeName(place)}>
-            <h3>What changes for {placeName(place)}</h3>
+          <div key={placeName(place)} className="lines">
+            <strong>What changes{(place.workload ?? place.environment) ? ` for ${placeName(place)}` : ''}</strong>
             <Lines of={place.changes.length > 0 ? place.changes : ['Nothing.']} />
           </div>
         ))

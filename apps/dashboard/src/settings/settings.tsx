@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { changeSetting, type Configuration, getConfig } from '@economizer/contracts/api/admin';
 import type { Override } from '@economizer/contracts/organisation';
-import { whereSet } from '@economizer/format/setting-text';
+import { organisationWide } from '@economizer/contracts/settings';
+import { textOfSetting, whereSet } from '@economizer/format/setting-text';
 import { Action } from '../parts/action';
 import { useAddress } from '../parts/address';
 import { Card, Empty } from '../parts/card';
@@ -21,7 +22,7 @@ const sections = [
   ['skills', 'Skills'],
   ['tools', 'Tools'],
   ['loops', 'Loops'],
-  ['ledger', 'Prices, control group and cache'],
+  ['ledger', 'Control group, trials and cache'],
 ] as const;
 
 /** A lever's own settings are shown with the levers. */
@@ -38,12 +39,14 @@ function Overrides({ overrides, notices }: Pick<Configuration, 'overrides' | 'no
       <Table
         label="Changed settings"
         rows={overrides.slice(paging.offset, paging.offset + paging.limit)}
+        allRows={() => Promise.resolve(overrides)}
         keyOf={keyOf}
         columns={[
           { head: 'Setting', cell: ({ name }) => <samp>{name}</samp> },
           {
             head: 'Value',
             kind: 'text',
+            value: ({ value }) => textOfSetting(value),
             cell: (each) => (
               <>
                 <code>{shownValue(each.value)}</code>
@@ -91,12 +94,13 @@ export function Settings(): ReactNode {
             <ul className="entries">
               {config.settings
                 .filter(({ name }) => sectionOf(name) === section && name !== pricesSetting)
+                .filter(({ name }) => repo === undefined || !organisationWide.includes(name))
                 .map((setting) => (
                   <SettingEntry key={setting.name} setting={setting} repos={repos} />
                 ))}
             </ul>
           </Card>
-          {section === 'ledger' && <Prices config={config} repo={repo} />}
+          <Prices config={config} repo={repo} />
           <Overrides overrides={config.overrides} notices={config.notices} />
         </>
       )}

@@ -4,12 +4,13 @@ import { explainSkill, type SkillDetail } from '@economizer/contracts/api/skills
 import { plural } from '@economizer/format/plural';
 import { count, wholePercent } from '@economizer/format/figures';
 import { localTime } from '@economizer/format/time';
+import { allPages } from '@economizer/network/pages';
 import { Badge, Card, Empty, Facts, Sentence } from '../parts/card';
 import { Pager, usePaging } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
-import { useRoute } from '../server/queries';
+import { call, useRoute } from '../server/queries';
 import { TaskLink } from '../tasks/marks';
 import { Decisions, Holds, Status, statuses, Withheld } from './decisions';
 
@@ -49,6 +50,14 @@ function Evidence({ skill }: { skill: SkillDetail }): ReactNode {
       </Card>
     </>
   );
+}
+
+async function allRecipients(repo: string, id: string): Promise<SkillDetail['received']['recipients']> {
+  const { rows } = await allPages(500, async (paging) => {
+    const { received } = await call(explainSkill, { params: { id }, query: { repo, ...paging } });
+    return { total: received.actors, rows: received.recipients };
+  });
+  return rows;
 }
 
 export function Skill(): ReactNode {
@@ -91,6 +100,7 @@ export function Skill(): ReactNode {
             <Table
               label="Who received it"
               rows={skill.received.recipients}
+              allRows={() => allRecipients(repo, id)}
               columns={[
                 { head: 'Actor', kind: 'text', cell: ({ actor }) => actor },
                 { head: 'Tasks', kind: 'number', cell: ({ tasks }) => count(tasks) },

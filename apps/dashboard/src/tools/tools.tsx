@@ -54,6 +54,7 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
       <Table
         label="Tools"
         rows={tools.slice(paging.offset, paging.offset + paging.limit)}
+        allRows={() => Promise.resolve(tools)}
         keyOf={({ name }) => name}
         columns={[
           { head: 'Tool', cell: ({ name }) => <samp>{name}</samp> },

@@ -5,13 +5,22 @@ import { describeValue } from '@economizer/levers/registry';
 
 export interface Change {
   text: string;
+  /** The levers, or other sections of the settings, that can have caused it. Absent where any can. */
+  sections?: string[];
   /** The words by which a learner's reason for it is known. */
   subject?: string;
 }
 
-function difference(before: string[], after: string[], added: string, removed: string): Change[] {
+function difference(
+  before: string[],
+  after: string[],
+  [added, removed]: [string, string],
+  sections: string[],
+): Change[] {
   const only = (these: string[], others: string[], verb: string): Change[] =>
-    these.filter((each) => !others.includes(each)).map((subject) => ({ text: `${verb} ${subject}`, subject }));
+    these
+      .filter((each) => !others.includes(each))
+      .map((subject) => ({ text: `${verb} ${subject}`, subject, sections }));
   return [...only(after, before, added), ...only(before, after, removed)];
 }
 
@@ -21,7 +30,9 @@ function switched(before: Policy, after: Policy): Change[] {
   const changed = names.filter((name) => (before.levers[name] ?? 'off') !== (after.levers[name] ?? 'off'));
   return (['on', 'observe', 'off'] as const).flatMap((mode) => {
     const levers = changed.filter((name) => (after.levers[name] ?? 'off') === mode);
-    return levers.length > 0 ? { text: `Switched to \`${mode}\`: ${levers.join(', ')}` } : [];
+    return levers.length > 0
+      ? { text: `Switched to \`${mode}\`: ${levers.join(', ')}`, sections: [...levers, 'ledger'] }
+      : [];
   });
 }
 
@@ -30,7 +41,11 @@ function newValues(before: Policy, after: Policy): Change[] {
     .filter((lever) => before.values[lever] !== after.values[lever])
     .map((lever) => {
       const [subject, value] = [`${titleOf(lever)}: `, after.values[lever]];
-      return { text: subject + (value === undefined ? "the agent's default" : describeValue(lever, value)), subject };
+      return {
+        text: subject + (value === undefined ? "the agent's default" : describeValue(lever, value)),
+        subject,
+        sections: [lever, 'ledger'],
+      };
     });
 }
 
@@ -43,14 +58,26 @@ export function changesOf(before: Policy, after: Policy): Change[] {
   const budget = after.turnBudget === null ? 'none' : decimal(after.turnBudget);
   const changes = [
     ...switched(before, after),
-    ...difference(texts(before), texts(after), 'Skill added:', 'Skill removed:'),
-    ...difference(before.maskedTools, after.maskedTools, 'Masked', 'Unmasked'),
-    ...difference(tried(before), tried(after), 'Trial added:', 'Trial removed:'),
+    ...difference(texts(before), texts(after), ['Skill added:', 'Skill removed:'], ['skills']),
+    ...difference(before.maskedTools, after.maskedTools, ['Masked', 'Unmasked'], ['tools']),
+    ...difference(
+      tried(before),
+      tried(after),
+      ['Trial added:', 'Trial removed:'],
+      [...before.trials, ...after.trials].map(({ lever }) => lever),
+    ),
     ...newValues(before, after),
-    ...(before.turnBudget === after.turnBudget ? [] : [{ text: `Turn budget: ${budget}`, subject: 'turn budget' }]),
+    ...(before.turnBudget === after.turnBudget
+      ? []
+      : [{ text: `Turn budget: ${budget}`, subject: 'turn budget', sections: ['loops'] }]),
     ...(before.controlShare === after.controlShare
       ? []
-      : [{ text: `Control group: ${wholePercent(after.controlShare)}` }]),
+      : [{ text: `Control group: ${wholePercent(after.controlShare)}`, sections: ['ledger'] }]),
   ];
-  return changes.length > 0 ? changes : [{ text: 'Only thresholds, or what is observed' }];
+  if (before.relevanceJudge !== after.relevanceJudge)
+    changes.push({ text: `Relevance judge: ${after.relevanceJudge ? 'on' : 'off'}`, sections: ['tools'] });
+  if (changes.length > 0) return changes;
+  return JSON.stringify(before.guard) === JSON.stringify(after.guard)
+    ? [{ text: 'Nothing that a new conversation acts on' }]
+    : [{ text: "The loop guard's thresholds", sections: ['loops'] }];
 }

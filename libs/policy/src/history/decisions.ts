@@ -9,6 +9,8 @@ import { textOfSetting, whereSet } from '@economizer/format/setting-text';
 export interface PolicyDecision {
   reason: string;
   repos: string;
+  /** The one lever, or other section of the settings, that it bears on. */
+  section?: string;
   agent?: string;
   mode?: Mode;
   /** The id of a shared skill, whose text the event does not hold. */
@@ -17,8 +19,14 @@ export interface PolicyDecision {
 
 const sharedVerbs = { approve: 'approved', revoke: 'took back the approval of', forget: 'forgot' };
 
+function sectionOf(setting: string): string | undefined {
+  if (['preset', 'levers.all', 'levers.trials'].includes(setting)) return undefined;
+  const [section, key] = setting.split('.');
+  return section === 'levers' ? key : section;
+}
+
 function onTrial(trial: Pick<Trial, 'lever' | 'repos'> | undefined, what: string): PolicyDecision | undefined {
-  return trial && { repos: trial.repos, reason: `The trial of ${trial.lever} ${what}` };
+  return trial && { repos: trial.repos, section: trial.lever, reason: `The trial of ${trial.lever} ${what}` };
 }
 
 export function decisionIn(event: OrganisationEvent, trials: readonly Trial[]): PolicyDecision | undefined {
@@ -28,7 +36,7 @@ export function decisionIn(event: OrganisationEvent, trials: readonly Trial[]): 
       const { name, value, repos, mode } = event;
       const what =
         value === null ? 'unset' : typeof value === 'object' ? 'changed' : `set to \`${textOfSetting(value)}\``;
-      return { repos, mode, reason: `\`${name}\` was ${what} for ${whereSet(event)}.` };
+      return { repos, mode, section: sectionOf(name), reason: `\`${name}\` was ${what} for ${whereSet(event)}.` };
     }
     case 'paused':
     case 'resumed':
@@ -48,7 +56,7 @@ export function decisionIn(event: OrganisationEvent, trials: readonly Trial[]): 
     case 'shared-skill-decided': {
       const { skill, environment, decision } = event;
       const reason = `An admin ${sharedVerbs[decision]} a skill that is shared in ${environment}:`;
-      return { repos: '*', shared: { skill, environment }, reason };
+      return { repos: '*', section: 'skills', shared: { skill, environment }, reason };
     }
     case 'trial-started':
       return onTrial(event.trial, `started, with “${event.trial.value}”.`);
