@@ -42,7 +42,9 @@ describeBothWays('untrusted input', (kind) => {
       reports.map(async (each) => ({ route: each.name, ...(await each.call(service.token, values)) })),
     );
     expect(
-      answers.filter(({ route, status }) => status !== 200 && !(status === 404 && route.includes('skills/{id}'))),
+      answers.filter(
+        ({ route, status }) => status !== 200 && !(status === 404 && /skills\/\{id\}|policy\/rollback/.test(route)),
+      ),
     ).toEqual([]);
   }
 

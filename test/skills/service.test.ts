@@ -164,7 +164,7 @@ describe('skills in a running service', () => {
     });
     expect(await skills('--status', 'live', ...repo)).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('"active"'),
+      stderr: expect.stringContaining('must be one of active, waiting'),
     });
   });
 
