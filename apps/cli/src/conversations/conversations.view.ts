@@ -5,7 +5,7 @@ import { markedCost, shortDollars } from '@economizer/format/money';
 import { plural } from '@economizer/format/plural';
 import { utcMinute } from '@economizer/format/time';
 import { groupName } from '@economizer/ledger/reports/wording';
-import { describeEvents, describeOrigin, turnName } from '@economizer/ledger/turns/wording';
+import { describeEvents, describeOrigin, describeSplit, turnName } from '@economizer/ledger/turns/wording';
 import { table } from '../terminal/report';
 import { renderSections, type Section } from '../terminal/sections';
 import { printable } from '../terminal/text';
@@ -37,7 +37,7 @@ function sparkline(points: readonly ContextPoint[], { turns, peakTokens }: Conve
   const columns = Math.min(chartWidth, points.length);
   const peaks = new Array<number>(columns).fill(0);
   for (const { turn, contextTokens } of points) {
-    const column = Math.floor(((turn - 1) / turns) * columns);
+    const column = Math.floor(((turn - 1) * columns) / turns);
     peaks[column] = Math.max(peaks[column] ?? 0, contextTokens);
   }
   return peaks.map((tokens) => bars[Math.ceil((tokens / peakTokens) * bars.length) - 1] ?? ' ').join('');
@@ -60,12 +60,13 @@ export function conversationView(report: ConversationReport): string {
           value: compact(report.peakTokens),
           detail: plural(report.compactions, 'compaction'),
         },
-        { label: 'Cache misses', value: shortDollars(misses.usd), detail: plural(misses.count, 'request') },
+        { label: 'Cache misses', value: shortDollars(report.split.missUsd), detail: plural(misses, 'request') },
       ],
     },
     context.length > 0 && { title: 'Context, turn by turn', items: [{ text: sparkline(context, report) }, ...events] },
     dearest.length > 0 && {
       title: 'The dearest turns',
+      note: describeSplit(report),
       items: dearest.map((turn) => ({
         text: `${turnName(turn)}: ${shortDollars(turn.costUsd)}, on ${turn.model}`,
         detail: turn.reasons.join(' '),

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { type ConversationReport, type DearTurn, getConversation } from '@economizer/contracts/api/conversations';
+import { type ConversationReport, getConversation } from '@economizer/contracts/api/conversations';
 import { decimal } from '@economizer/format/csv';
 import { compact, count, scopeName, wholePercent } from '@economizer/format/figures';
 import { markedCost, shortDollars } from '@economizer/format/money';
 import { plural } from '@economizer/format/plural';
 import { localTime } from '@economizer/format/time';
-import { describeOrigin, turnName } from '@economizer/ledger/turns/wording';
+import { describeOrigin, describeSplit, turnName } from '@economizer/ledger/turns/wording';
 import { Page } from '../frame/page';
 import { repositoryLink } from '../parts/address';
 import { Banner, Card, Facts, Stat } from '../parts/card';
@@ -33,19 +33,19 @@ function Figures(report: ConversationReport): ReactNode {
       <Stat label="Largest context" value={`${compact(peakTokens)} tokens`}>
         {plural(compactions, 'compaction')}, {plural(pauses, 'pause')}
       </Stat>
-      <Stat label="Cache misses" basis="computed" value={costUsd === null ? null : shortDollars(misses.usd)}>
-        {plural(misses.count, 'request')}
-        {costUsd ? `, ${wholePercent(misses.usd / costUsd)} of the cost` : ''}
+      <Stat label="Cache misses" basis="computed" value={costUsd === null ? null : shortDollars(report.split.missUsd)}>
+        {plural(misses, 'request')}
+        {costUsd ? `, ${wholePercent(report.split.missUsd / costUsd)} of the cost` : ''}
       </Stat>
     </div>
   );
 }
 
-function DearestTurns({ turns }: { turns: DearTurn[] }): ReactNode {
+function DearestTurns(report: ConversationReport): ReactNode {
   return (
-    <Card title="Why the dearest turns cost what they did" basis="computed">
+    <Card title="Why the dearest turns cost what they did" basis="computed" note={describeSplit(report)}>
       <ul className="entries">
-        {turns.map((turn, place) => (
+        {report.dearest.map((turn, place) => (
           <li key={place}>
             <div>
               <p>
@@ -126,7 +126,7 @@ export function Conversation(): ReactNode {
             {report.notes.length > 0 && <Banner tone="info">{report.notes.join(' ')}</Banner>}
             <Figures {...report} />
             {report.context.length > 0 && <ContextChart points={report.context} />}
-            {report.dearest.length > 0 && <DearestTurns turns={report.dearest} />}
+            {report.dearest.length > 0 && <DearestTurns {...report} />}
             <ContextEvents points={report.context} />
             <About {...report} />
             <Tasks tasks={report.tasks} />

@@ -100,6 +100,14 @@ const dearTurnSchema = z.object({
 });
 export type DearTurn = z.infer<typeof dearTurnSchema>;
 
+const costSplitSchema = z.object({
+  contextUsd: z.number().describe("Text that was sent before, at the cache's read price."),
+  missUsd: z.number().describe('What cache misses added to that.'),
+  newTextUsd: z.number(),
+  outputUsd: z.number(),
+});
+export type CostSplit = z.infer<typeof costSplitSchema>;
+
 const conversationSchema = z.object({
   ...ownerShape,
   conversation: z.string().describe("The agent's own id for it."),
@@ -113,8 +121,11 @@ const conversationSchema = z.object({
   peakTokens: z.int(),
   compactions: z.int(),
   pauses: z.int(),
-  misses: z.object({ count: z.int(), usd: z.number() }).describe('Of all threads.'),
-  context: z.array(pointSchema).describe('Of a long conversation, a sample and the turns at which something happened.'),
+  misses: z.int().describe('In all threads.'),
+  split: costSplitSchema,
+  context: z
+    .array(pointSchema)
+    .describe('Of a long conversation, a sample, with its pauses, compactions and largest misses.'),
   dearest: z.array(dearTurnSchema),
   tasks: z.array(
     z.object({

@@ -1,3 +1,4 @@
+import type { CostSplit } from '@economizer/contracts/api/conversations';
 import type { MissCause } from '@economizer/contracts/api/savings';
 import type { Rates } from '@economizer/contracts/prices';
 import { isSideThread, sideThreads } from '@economizer/contracts/side-threads';
@@ -55,9 +56,7 @@ function whatWasNew(placed: PlacedTurn, tokens: number): string {
   const [reads, others] = [readChars / 4, otherChars / 4];
   const largest = Math.max(reads, others, usage.output);
   if (largest < tokens / 3)
-    return previous.task === task
-      ? 'mostly text whose origin the trace does not show'
-      : 'mostly the new prompt and what came with it';
+    return previous.task === task ? 'mostly text whose origin the trace does not show' : 'which came with a new prompt';
   if (largest === reads) return 'mostly files that the turn before had read';
   if (largest !== others) return "mostly the model's last answer";
   return `mostly the output of ${toolsBefore(placed) || 'tools'} in the turn before`;
@@ -92,23 +91,37 @@ function surcharges({ turn, pricing }: PlacedTurn, rates: Rates): string[] {
   ];
 }
 
-/** Splits a request's cost into a miss, old text at the read price, new text and output, and tells of the large parts. */
+/** The tokens of a prompt that were sent before, and of those the ones that the cache did not hold. */
+function oldTokens({ turn, parts }: PlacedTurn): { held: number; missed: number } {
+  const missed = -(parts.cacheMisses?.cacheRead ?? 0);
+  return { held: turn.usage.cacheRead + missed, missed };
+}
+
+/** The four parts add up to the request's cost. */
+export function splitCost(placed: PlacedTurn, rates: Rates): CostSplit {
+  const { usage } = placed.turn;
+  const missUsd = dollarsAt(rates, placed.parts.cacheMisses ?? noUsage());
+  const contextUsd = dollarsAt(rates, { ...noUsage(), cacheRead: oldTokens(placed).held });
+  const outputUsd = dollarsAt(rates, { ...noUsage(), output: usage.output });
+  return { missUsd, contextUsd, outputUsd, newTextUsd: dollarsAt(rates, usage) - missUsd - contextUsd - outputUsd };
+}
+
+/** Tells of the large parts of a request's cost. */
 export function explainTurn(placed: PlacedTurn): string[] {
-  const { turn, parts, missCause } = placed;
+  const { turn, missCause } = placed;
   const rates = ratesOf(turn, placed.pricing);
   if (!rates) return [];
   const { usage, requests = 1 } = turn;
-  const premium = parts.cacheMisses ?? noUsage();
-  const missed = -premium.cacheRead;
-  const [held, total] = [usage.cacheRead + missed, dollarsAt(rates, usage)];
-  const added = promptTokens(usage) - held;
-  const missUsd = dollarsAt(rates, premium);
-  const heldUsd = dollarsAt(rates, { ...noUsage(), cacheRead: held });
-  const outputUsd = dollarsAt(rates, { ...noUsage(), output: usage.output });
+  const { held, missed } = oldTokens(placed);
+  const [added, total] = [promptTokens(usage) - held, dollarsAt(rates, usage)];
+  const { missUsd, contextUsd, newTextUsd, outputUsd } = splitCost(placed, rates);
   const costs: [usd: number, text: string][] = [
     [missUsd, missCause ? `${missCauses[missCause](placed)}, so ${compact(missed)} tokens were paid for again` : ''],
-    [heldUsd, `It carried ${compact(held)} tokens of earlier context${whatWasHeld(placed)}, at the cache's read price`],
-    [total - missUsd - heldUsd - outputUsd, `It sent ${compact(added)} new tokens, ${whatWasNew(placed, added)}`],
+    [
+      contextUsd,
+      `It carried ${compact(held)} tokens of earlier context${whatWasHeld(placed)}, at the cache's read price`,
+    ],
+    [newTextUsd, `It sent ${compact(added)} new tokens, ${whatWasNew(placed, added)}`],
     [outputUsd, `The model wrote ${compact(usage.output)} tokens, reasoning included`],
   ];
   return [

@@ -1,4 +1,4 @@
-import type { ContextPoint, ConversationReport, DearTurn } from '@economizer/contracts/api/conversations';
+import type { ContextPoint, ConversationReport, CostSplit, DearTurn } from '@economizer/contracts/api/conversations';
 import { type Digest, isRemainder } from '@economizer/contracts/digest';
 import { countGaps, type GapCounts, gapNotes } from '@economizer/contracts/gaps';
 import { isSideThread } from '@economizer/contracts/side-threads';
@@ -9,7 +9,7 @@ import { promptSize } from '@economizer/pricing/usage';
 import { isMainRequest, lifetimeMs } from '@economizer/simulation/cache';
 import { compactionAt } from '@economizer/simulation/compaction';
 import { spendOf, totalOf } from '../lists/spend';
-import { explainTurn } from './explain';
+import { explainTurn, splitCost } from './explain';
 import { gapBefore, type PlacedTurn, placeTurns } from './history';
 
 const dearestShown = 5;
@@ -60,6 +60,20 @@ function sampled(points: ContextPoint[]): ContextPoint[] {
   );
 }
 
+function splitOf(turns: readonly PlacedTurn[]): CostSplit {
+  const splits = turns.flatMap((placed) => {
+    const rates = ratesOf(placed.turn, placed.pricing);
+    return rates ? splitCost(placed, rates) : [];
+  });
+  const sum = (part: keyof CostSplit): number => splits.reduce((usd, split) => usd + split[part], 0);
+  return {
+    contextUsd: sum('contextUsd'),
+    missUsd: sum('missUsd'),
+    newTextUsd: sum('newTextUsd'),
+    outputUsd: sum('outputUsd'),
+  };
+}
+
 function dearestOf(turns: readonly PlacedTurn[]): DearTurn[] {
   return turns
     .filter(({ usd }) => usd)
@@ -84,7 +98,6 @@ export function conversationReport(
     .sort((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0) || a.prompt - b.prompt);
   const turns = placeTurns(tasks, priceOf);
   const points = turns.filter(({ turn }) => isMainRequest(turn)).map(pointOf);
-  const misses = turns.flatMap((placed) => missOf(placed) ?? []);
   const priced = tasks.map((task) => ({ task, spend: spendOf(task.turns, pricingOf(task, priceOf)) }));
   const gaps: GapCounts = {};
   for (const task of tasks) countGaps(gaps, task.gaps);
@@ -102,7 +115,8 @@ export function conversationReport(
     peakTokens: points.reduce((peak, { contextTokens }) => Math.max(peak, contextTokens), 0),
     compactions: tasks.flatMap(({ compactions = [] }) => compactions).filter(({ subagent }) => !subagent).length,
     pauses: points.filter(({ pauseMs }) => pauseMs).length,
-    misses: { count: misses.length, usd: misses.reduce((sum, { usd }) => sum + (usd ?? 0), 0) },
+    misses: turns.filter(({ missCause }) => missCause).length,
+    split: splitOf(turns),
     context: sampled(points),
     dearest: dearestOf(turns),
     tasks: priced

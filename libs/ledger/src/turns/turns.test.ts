@@ -22,7 +22,12 @@ describe("a conversation's report", () => {
     const { summary } = new Repository().close(tasks);
 
     expect(report.costUsd).toBeCloseTo(summary.costUsd!, 6);
-    expect(report.misses).toEqual({ count: 3, usd: expect.closeTo(summary.spending.cacheMissesUsd, 6) });
+    // 20 answers of 300 tokens; 60,500 tokens written once each.
+    expect(report.split).toMatchObject({
+      missUsd: expect.closeTo(summary.spending.cacheMissesUsd, 6),
+      outputUsd: expect.closeTo(0.15, 6),
+      newTextUsd: expect.closeTo(0.378125, 6),
+    });
     expect(report.context.filter(({ pauseMs }) => pauseMs).map(({ turn, miss }) => [turn, miss!.cause])).toEqual([
       [6, 'pause'],
       [11, 'pause'],
@@ -71,7 +76,7 @@ describe("a conversation's report", () => {
     const { context, ...report } = reportOn(
       ...Array.from({ length: 40 }, (_, prompt) => task(turns, { conversation: 'long', prompt })),
     );
-    expect([report.turns, report.misses.count, context.at(-1)!.turn]).toEqual([4_000, 3_999, 4_000]);
+    expect([report.turns, report.misses, context.at(-1)!.turn]).toEqual([4_000, 3_999, 4_000]);
     expect(context.length).toBeLessThanOrEqual(1_001);
   });
 });

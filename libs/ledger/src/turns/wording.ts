@@ -1,5 +1,5 @@
 import type { ContextPoint, ConversationReport, DearTurn } from '@economizer/contracts/api/conversations';
-import { compact } from '@economizer/format/figures';
+import { compact, wholePercent } from '@economizer/format/figures';
 import { shortDollars } from '@economizer/format/money';
 import { duration } from '@economizer/format/time';
 import { missTitle } from '../reports/misses';
@@ -21,6 +21,19 @@ export function describeEvents({ pauseMs, compaction, miss }: ContextPoint): str
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** A long conversation's cost lies in its many plain turns, which its dearest ones would not show. */
+export function describeSplit({ split, costUsd }: ConversationReport): string | undefined {
+  if (!costUsd) return undefined;
+  const parts = [
+    [split.contextUsd, 'carrying earlier context'],
+    [split.missUsd, 'cache misses'],
+    [split.newTextUsd, 'new text'],
+    [split.outputUsd, "the model's output"],
+  ] as const;
+  const shares = parts.toSorted(([a], [b]) => b - a).map(([usd, name]) => `${wholePercent(usd / costUsd)} to ${name}`);
+  return `Over all turns, the cost went ${shares.join(', ')}.`;
 }
 
 export function describeOrigin({ arm, sources }: ConversationReport): string {
