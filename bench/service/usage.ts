@@ -3,7 +3,7 @@ import type { Daemon } from '../../scripts/cluster/daemon';
 import type { Service } from '../../test/harness/service';
 import type { Figure } from '../benchmark';
 
-function megabytes({ pid }: Daemon, field: 'VmHWM' | 'RssAnon'): number {
+export function megabytes({ pid }: Daemon, field: 'VmHWM' | 'RssAnon'): number {
   return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid ?? 0}/status`, 'utf8'))?.[1]) / 1000;
 }
 
