@@ -10,7 +10,7 @@ import { conversationAfter, prefixAfter } from '@economizer/simulation/history';
 import { Simulation } from '@economizer/simulation/simulation';
 import { countTask } from './arms';
 import { extendCurve } from './books/curve';
-import { addRows, callsPage, type Rows } from './books/page';
+import { callsPage, type Rows } from './books/page';
 import { addWork } from './books/pull-requests';
 import { RowBuilder } from './books/rows';
 import { bookTask } from './books/task';
@@ -53,7 +53,7 @@ export function postCorrection(posting: Posting, old: Digest, task: Digest): voi
   extendCurve(posting.state.curve, { tasks, costUsd: 0, savedUsd: 0 });
   const undone = post(posting, old, before, -1);
   const { after, rows } = post(posting, task, before, 1);
-  addWork(posting, conversation, task, addRows(addRows({}, undone.rows), rows));
+  addWork(posting, conversation, task, rows, { task: old, rows: undone.rows });
   countTask(posting, conversation, before.openingTokens, task, old);
   if (isNewest) conversation.after = after;
   posting.learning.records.set(conversation.key, conversation);

@@ -48,3 +48,10 @@ it('follows corrections: a commit that comes later, and a cost that changes afte
     { key: 'github.com/acme/shop@100000000000', tasks: 1, costUsd: 3 },
   ]);
 });
+
+it('counts the whole of a task whose end, and with it its commits, came late', () => {
+  const { digest } = prompt('a', 0, 1);
+  const abandoned = { ...digest, ending: 'abandoned' as const, commits: undefined };
+  const ended = corrected(abandoned, { ending: 'completed', commits: [sha(1)] });
+  expect(costs(new Repository().add(closed(abandoned), ended, merge(7, [1])))).toEqual([['#7', 1]]);
+});

@@ -46,12 +46,24 @@ export function workNeeded({ event }: Recorded, records: Reader): string[] {
   return key ? [key, ...(digest.commits ?? []).map(commitKey)] : [];
 }
 
-/** Takes a task's rows, or for a correction the difference that it makes. */
-export function addWork(posting: Posting, conversation: Conversation, task: Digest, rows: Rows): void {
+/** Imports and telemetry know of no commits. A task that lost its end may still be followed by one. */
+const mayLeadToCommit = ({ commits, ending }: Digest): boolean => commits !== undefined || ending === 'abandoned';
+
+/** For a correction, `undone` is the earlier version, with the rows that take it out of the books. */
+export function addWork(
+  posting: Posting,
+  conversation: Conversation,
+  task: Digest,
+  booked: Rows,
+  undone?: { task: Digest; rows: Rows },
+): void {
+  const counted = [{ task, rows: booked }, ...(undone ? [undone] : [])].filter((each) => mayLeadToCommit(each.task));
+  if (counted.length === 0) return;
+  const rows = counted.reduce<Rows>((sum, each) => addRows(sum, each.rows), {});
   const { records } = posting.learning;
   const key = workKeyOf(task, conversation);
   if (!key) {
-    if (task.commits) conversation.uncommitted = addRows(conversation.uncommitted ?? {}, rows);
+    addRows((conversation.uncommitted ??= {}), rows);
     return;
   }
   let work = records.get(key) as Work | undefined;
