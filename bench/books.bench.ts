@@ -26,8 +26,10 @@ const reports = [
   'savings/totals?by=day&actor=p7-1',
   'savings/totals?by=day&actor=ci',
   'savings/totals?by=day&repos=github.com/org-1/*',
-  'savings/totals?by=day&repos=*1',
-  'savings/totals?by=day&repos=*1&model=gpt-5',
+  'savings/totals?by=day&repos=*7*',
+  'savings/totals?by=day&repos=*7*&model=gpt-5',
+  'savings/totals?by=day&team=team-7',
+  'savings/totals?by=day&workload=review',
   'plan',
 ];
 

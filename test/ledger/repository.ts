@@ -22,8 +22,13 @@ import { closed, june } from './tasks';
 
 /** The rows of a report on these lines. */
 export function groupsOf(lines: Line[], by: Grouping, filter: Partial<Filter> = {}, today = '2027-01-01') {
-  const totals = new Totals([by], selectionOf(filter, periodOf(filter, today)));
-  for (const table of tablesOf(lines, by === 'pull-request' ? 'pullRequests' : 'detail')) totals.add(table);
+  const selection = selectionOf(filter, periodOf(filter, today));
+  const totals = new Totals([by], selection);
+  for (const table of tablesOf(lines, {
+    dimensions: [by, ...(Object.keys(selection) as Grouping[])],
+    depth: 'figures',
+  }))
+    totals.add(table);
   return inOrder(totals.lines(), by).map((line) => groupOf(line, by));
 }
 

@@ -111,6 +111,8 @@ export interface StoredDocument<Value, Detail = never> {
   value: Value;
   /** The large part, which `list` leaves out. */
   detail?: Detail;
+  /** Likewise, for what would be slow as JSON. No export holds it. */
+  bytes?: Uint8Array;
 }
 
 /** JSON documents that advance by compare-and-set. Keys are any text of up to 1,200 bytes of UTF-8. */

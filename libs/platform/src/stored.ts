@@ -29,10 +29,10 @@ export function checkStorageFormat(found: number, store: string): void {
 /** MongoDB takes 16 MiB a row, and one that is too large would fail every write grouped with it. */
 const rowBytes = 16_000_000;
 
-export function checkSize(text: string, more = ''): void {
+export function checkSize(text: string, more = '', binary = 0): void {
   // A UTF-16 unit takes at most three bytes, so most rows need no counting.
-  if (3 * (text.length + more.length) <= rowBytes) return;
-  const bytes = Buffer.byteLength(text) + Buffer.byteLength(more);
+  if (3 * (text.length + more.length) + binary <= rowBytes) return;
+  const bytes = Buffer.byteLength(text) + Buffer.byteLength(more) + binary;
   if (bytes > rowBytes) throw new RangeError(`An event or document may have at most ${rowBytes} bytes, not ${bytes}.`);
 }
 

@@ -46,8 +46,9 @@ export function documentsContract(platform: PlatformUnderTest) {
     expect(results).toEqual([expect.stringContaining('at most 16000000 bytes'), true]);
   });
 
-  it('leaves the detail out of a list, and drops it when the next revision has none', async () => {
-    await documents().put('detail', { key: 'k', revision: 1, value: null, detail: [1] });
+  it('leaves detail and bytes out of a list, and drops them when the next revision has none', async () => {
+    await documents().put('detail', { key: 'k', revision: 1, value: null, detail: [1], bytes: Uint8Array.of(0, 255) });
+    expect([...(await documents().get('detail', 'k'))!.bytes!]).toEqual([0, 255]);
     expect((await documents().get('detail', 'k'))?.detail).toEqual([1]);
     expect(await documents().list('detail')).toEqual([{ key: 'k', revision: 1, value: null }]);
     await put('detail', 'k', 2);

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { PriceFinder } from '@economizer/pricing/finder';
 import { hashOf } from '@economizer/contracts/hash';
 import { closedStamp, type Stamps } from '@economizer/ledger/books/stamps';
@@ -8,8 +9,8 @@ export interface Member {
   /** The ledger's generation, whose pages these are. */
   generation: string;
   section: Stamps;
-  /** Differs whenever the same pages would be priced differently. */
-  pricesId: string;
+  /** Differs whenever the same pages would be priced or summarised differently. */
+  method: string;
   prices: () => PriceFinder;
 }
 
@@ -30,8 +31,8 @@ export function shardsOf(repos: readonly string[]): Map<string, string[]> {
   let shard: string[] = [];
   const shards = new Map([['first', shard]]);
   for (const repo of repos.toSorted()) {
-    const hash = hashOf(repo);
-    if (parseInt(hash.slice(0, 4), 16) % meanShardSize === 0) shards.set(hash, (shard = []));
+    const id = hashOf(repo);
+    if (parseInt(id.slice(0, 4), 16) % meanShardSize === 0) shards.set(id, (shard = []));
     shard.push(repo);
   }
   return shards;
@@ -50,10 +51,10 @@ export function basisOf(
   since: string,
   stampOf = (member: Member): number => closedStamp(member.section, month, since),
 ): string {
-  return hashOf(
-    members.flatMap((member) => {
-      const stamp = stampOf(member);
-      return stamp === 0 ? [] : `${member.repo} ${member.generation} ${member.pricesId} ${stamp}`;
-    }),
-  );
+  let basis = '';
+  for (const member of members) {
+    const stamp = stampOf(member);
+    if (stamp !== 0) basis += `${member.repo} ${member.generation} ${member.method} ${stamp}\n`;
+  }
+  return hash('sha256', basis);
 }

@@ -11,7 +11,7 @@ import { overlapOf, periodOf, selectionOf } from '@economizer/ledger/reports/fil
 import type { Dimension, Key, Line } from '@economizer/ledger/reports/lines';
 import { type Selection, type Table, Totals } from '@economizer/ledger/reports/table';
 import { inOrder } from '@economizer/ledger/reports/totals';
-import { viewWith } from '@economizer/ledger/reports/views';
+import { type Depth, type Shape, viewsId } from '@economizer/ledger/reports/views';
 import type { LedgerSection } from '@economizer/ledger/state';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
@@ -23,13 +23,13 @@ import { type Block, blocksOf, type Member, shardsOf } from './blocks';
 import { Summaries } from './summaries';
 
 /** Enough to hide the store's latency. A report holds no more of the books than this at once. */
-const blocksAtOnce = 4;
+const blocksAtOnce = 6;
 
 /** The ledger's books, priced and added up. */
 @Injectable()
 export class Books implements OnApplicationBootstrap {
   private shards = { repositories: 0, byName: shardsOf([]) };
-  private readonly pricesIds = new WeakMap<readonly OwnPrice[], string>();
+  private readonly methods = new WeakMap<readonly OwnPrice[], string>();
 
   constructor(
     @Inject(Sections) private readonly sections: Sections,
@@ -54,8 +54,13 @@ export class Books implements OnApplicationBootstrap {
   }
 
   /** A line for each combination of keys in these dimensions, in no order. */
-  async totals(grant: Grant, filter: Filter, by: readonly Exclude<Dimension, 'pull-request'>[]): Promise<Line[]> {
-    const { selection, blocks } = this.select(grant, filter, by);
+  async totals(
+    grant: Grant,
+    filter: Filter,
+    by: readonly Exclude<Dimension, 'pull-request'>[],
+    depth: Depth = 'figures',
+  ): Promise<Line[]> {
+    const { selection, blocks } = this.select(grant, filter, { dimensions: by, depth });
     const totals = new Totals(by, selection);
     for await (const tables of blocks) for (const table of tables) totals.add(table);
     return totals.lines();
@@ -64,7 +69,7 @@ export class Books implements OnApplicationBootstrap {
   /** The `most` dearest of those merged in the filter's period, the dearest first, and how many there are in all. */
   async pullRequests(grant: Grant, filter: Filter, most: number): Promise<{ total: number; lines: Line[] }> {
     const by = ['pull-request'] as const;
-    const { selection, blocks } = this.select(grant, filter, by);
+    const { selection, blocks } = this.select(grant, filter, { dimensions: by, depth: 'figures' });
     let [total, lines]: [number, Line[]] = [0, []];
     // A pull request lies in one block, so those that are too cheap can be dropped on the way.
     for await (const tables of blocks) {
@@ -92,7 +97,7 @@ export class Books implements OnApplicationBootstrap {
   private select(
     grant: Grant,
     filter: Filter,
-    by: readonly Dimension[],
+    { dimensions: by, depth }: Shape,
   ): { selection: Selection; blocks: AsyncGenerator<Table[]> } {
     // While an alias's history is being moved, both keys have it.
     const named = this.sectionsFor(grant, filter.repos).map(([repo]) => repo);
@@ -107,7 +112,7 @@ export class Books implements OnApplicationBootstrap {
       const needed = [...by, ...filtered];
       if (overlap === 'part') needed.push('day');
       if (wanted.length < block.members.length) needed.push('repository');
-      return this.summaries.read(block, viewWith(needed), wanted, filter.actor);
+      return this.summaries.read(block, { dimensions: needed, depth }, wanted, selection);
     };
     return {
       selection: { ...selection, repository: (repo) => repos.has(repo) },
@@ -134,9 +139,9 @@ export class Books implements OnApplicationBootstrap {
     const generation = this.sections.generationOf(ledger, repo);
     if (!section || generation === undefined) return undefined;
     const own = this.organisation.settingsFor(repo).ledger.prices;
-    const pricesId = this.pricesIds.get(own) ?? hashOf(listedAt(), own);
-    this.pricesIds.set(own, pricesId);
-    return { repo, generation, section, pricesId, prices: () => currentPrices(own, section.prices.prices) };
+    const method = this.methods.get(own) ?? hashOf(viewsId, listedAt(), own);
+    this.methods.set(own, method);
+    return { repo, generation, section, method, prices: () => currentPrices(own, section.prices.prices) };
   }
 }
 

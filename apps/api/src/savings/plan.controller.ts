@@ -29,9 +29,9 @@ export class PlanController {
   async plan(@Called() { grant, query }: Call<typeof getPlan>): Promise<Answer<typeof getPlan>> {
     const today = dayOf(Date.now());
     const by = ['repository', 'agent'] as const;
-    const lines = await this.books.totals(grant, query, by);
+    const lines = await this.books.totals(grant, query, by, 'all');
     const period = await this.lastMonth(grant, query, today);
-    const recent = period ? await this.books.totals(grant, { ...query, ...period }, by) : [];
+    const recent = period ? await this.books.totals(grant, { ...query, ...period }, by, 'all') : [];
     const decided = this.decided(grant, query.repos);
     const scope: PlanScope = { repos: query.repos, today, isDecided: (lever, repo) => !!decided.get(repo)?.has(lever) };
     const plan = (whole: Line[], last: Line[]): Plan =>

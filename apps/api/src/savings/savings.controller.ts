@@ -25,7 +25,7 @@ export class SavingsController {
   @Serves(getSavings)
   async summary(@Called() { grant, query }: Call<typeof getSavings>): Promise<Answer<typeof getSavings>> {
     const sections = this.books.sectionsFor(grant, query.repos);
-    const lines = await this.books.totals(grant, query, ['repository', 'check']);
+    const lines = await this.books.totals(grant, query, ['repository', 'check'], 'all');
     const { unpriced, notes } = caveatsOf(lines);
     return {
       ...summarise(lines),

@@ -3,8 +3,8 @@ import { dayOf } from '@economizer/format/day';
 import { dayPrefix, openPages } from '@economizer/ledger/books/stamps';
 import { ledger } from '@economizer/ledger/learner';
 import { type Line, linesOf } from '@economizer/ledger/reports/lines';
-import type { Table } from '@economizer/ledger/reports/table';
-import { tablesOf, type View, viewsOf } from '@economizer/ledger/reports/views';
+import { mayMatch, type Selection, type Table } from '@economizer/ledger/reports/table';
+import { type Shape, sizesOf, smallestView, tablesOf, type View, viewsOf } from '@economizer/ledger/reports/views';
 import { Documents } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Log } from '@economizer/platform/service/log';
@@ -24,7 +24,7 @@ const firstOpenDay = (): string => dayOf(Date.now() - closingDelayMs);
 
 interface Built {
   since: string;
-  views: Record<View, Table[]>;
+  views: Map<View, Table[]>;
   /** Pages are written before their section is published, so it may hold one that a newer section calls open. */
   isAhead: boolean;
 }
@@ -53,13 +53,13 @@ export class Summaries {
     this.store = new SummaryStore(documents);
   }
 
-  /** Rows that are not of the `wanted` members, or of the `actor`, may be left out. */
-  async read(block: Block, view: View, wanted: readonly Member[], actor?: string): Promise<Table[]> {
-    const { since, tables } = await this.closed(block, view, actor);
+  /** Rows that are not of the `wanted` members, or not selected, may be left out. */
+  async read(block: Block, needed: Shape, wanted: readonly Member[], selection: Selection): Promise<Table[]> {
+    const { since, tables } = await this.closed(block, needed, selection);
     const open = wanted.flatMap((member) =>
       openPages(member.section, block.month, since).map((page) => this.open(member, ...page)),
     );
-    return [...tables, ...tablesOf((await Promise.all(open)).flat(), view)];
+    return [...tables, ...tablesOf((await Promise.all(open)).flat(), needed)];
   }
 
   /** Takes all blocks. It removes the summaries that no longer hold, which may have erased data, and gives the bases of the rest. */
@@ -90,18 +90,20 @@ export class Summaries {
     }
   }
 
-  private async closed(block: Block, view: View, actor?: string): Promise<{ since: string; tables: Table[] }> {
+  private async closed(block: Block, needed: Shape, selection: Selection): Promise<{ since: string; tables: Table[] }> {
     const manifest = await this.store.manifest(block.key);
     if (manifest && manifest.basis === basisOf(block, manifest.since)) {
-      const { since } = manifest;
-      // A person works in few blocks, and the smallest view tells which.
-      const actors = actor === undefined ? undefined : await this.store.read(block.key, manifest, 'actors');
-      if (actors?.every(({ columns }) => !columns.actor?.keys.includes(actor ?? null))) return { since, tables: [] };
+      const { since, sizes } = manifest;
+      const view = smallestView(needed, sizes);
+      // A person, a team or a job works in few blocks, and a small view tells which.
+      const isForPayer = view !== 'payers' && (selection.actor ?? selection.team ?? selection.workload);
+      const payers = isForPayer ? await this.store.read(block.key, manifest, 'payers') : undefined;
+      if (payers?.every((table) => !mayMatch(table, selection))) return { since, tables: [] };
       const tables = await this.store.read(block.key, manifest, view);
       if (tables) return { since, tables };
     }
     const { since, views } = await this.built(block);
-    return { since, tables: views[view] };
+    return { since, tables: views.get(smallestView(needed, sizesOf(views))) ?? [] };
   }
 
   /** Reports that come together share the work. */
@@ -131,7 +133,11 @@ export class Summaries {
       // Leaves room for policy lookups.
       await setImmediate();
     }
-    const views = viewsOf(lines.flat());
+    const views = new Map<View, Table[]>();
+    for (const [view, tables] of viewsOf(lines.flat())) {
+      views.set(view, tables);
+      await setImmediate();
+    }
     const basis = basisOf(block, since, (member) => stamps.get(member) ?? 0);
     const isAhead = basis !== basisOf(block, since);
     if (!isAhead) {
@@ -142,9 +148,9 @@ export class Summaries {
     return { since, views, isAhead };
   }
 
-  private async open({ repo, generation, pricesId, prices }: Member, name: string, stamp: number): Promise<Line[]> {
+  private async open({ repo, generation, method, prices }: Member, name: string, stamp: number): Promise<Line[]> {
     const key = `${repo}\n${name}`;
-    const basisAt = (at = 0): string => `${generation} ${pricesId} ${at}`;
+    const basisAt = (at = 0): string => `${generation} ${method} ${at}`;
     const known = this.openLines.get(key);
     if (known?.basis === basisAt(stamp)) return known.lines;
     const page = (await this.projections.page(ledger, repo, name, generation)) ?? {};

@@ -1,5 +1,5 @@
 import type { Table } from '@economizer/ledger/reports/table';
-import type { View } from '@economizer/ledger/reports/views';
+import { type Sizes, sizesOf, type View } from '@economizer/ledger/reports/views';
 import type { Documents } from '@economizer/platform/ports';
 
 /** What a block's summary was made from. It is stored last, so its tables are complete unless they are being replaced. */
@@ -7,11 +7,8 @@ export interface Manifest {
   /** The recent pages from this day on are not in it. */
   since: string;
   basis: string;
-  /** How many tables each view has. */
-  tables: Record<View, number>;
+  sizes: Sizes;
 }
-
-type StoredTable = Omit<Table, 'numbers'> & { numbers: string };
 
 const manifests = 'book-summaries';
 const tables = 'book-summary-tables';
@@ -35,28 +32,29 @@ export class SummaryStore {
   /** Undefined where the summary has been removed meanwhile. */
   async read(block: string, manifest: Manifest, view: View): Promise<Table[] | undefined> {
     const found: Table[] = [];
-    while (found.length < manifest.tables[view]) {
-      const stored = await this.documents.get<StoredTable>(tables, tableKey(block, manifest.basis, view, found.length));
-      if (!stored) return undefined;
-      const { buffer, byteOffset, length } = Buffer.from(stored.value.numbers, 'base64');
-      const numbers = new Float64Array(buffer, byteOffset, length / Float64Array.BYTES_PER_ELEMENT);
-      found.push({ ...stored.value, numbers });
+    while (found.length < manifest.sizes[view].length) {
+      const stored = await this.documents.get<Omit<Table, 'numbers'>>(
+        tables,
+        tableKey(block, manifest.basis, view, found.length),
+      );
+      if (!stored?.bytes) return undefined;
+      // Copied, since numbers must start at a multiple of eight bytes.
+      found.push({ ...stored.value, numbers: new Float64Array(new Uint8Array(stored.bytes).buffer) });
     }
     return found;
   }
 
-  async write(block: string, since: string, basis: string, views: Record<View, Table[]>): Promise<void> {
+  async write(block: string, since: string, basis: string, views: ReadonlyMap<View, Table[]>): Promise<void> {
     await this.remove(block);
-    const writes = Object.entries(views).flatMap(([view, parts]) =>
-      parts.map((table, part) => {
-        const value: StoredTable = { ...table, numbers: Buffer.from(table.numbers.buffer).toString('base64') };
-        return this.documents.put(tables, { key: tableKey(block, basis, view, part), revision: 1, value });
+    const writes = [...views].flatMap(([view, parts]) =>
+      parts.map(({ numbers, ...value }, part) => {
+        const key = tableKey(block, basis, view, part);
+        return this.documents.put(tables, { key, revision: 1, value, bytes: new Uint8Array(numbers.buffer) });
       }),
     );
     await Promise.all(writes);
-    const counts = Object.fromEntries(Object.entries(views).map(([view, parts]) => [view, parts.length]));
-    if (await this.documents.put(manifests, { key: block, revision: 1, value: { since, basis, tables: counts } }))
-      return;
+    const value: Manifest = { since, basis, sizes: sizesOf(views) };
+    if (await this.documents.put(manifests, { key: block, revision: 1, value })) return;
     // Another replica was faster. Tables that no manifest names could keep erased data.
     if ((await this.manifest(block))?.basis !== basis) await this.documents.remove(tables, block + basis);
   }

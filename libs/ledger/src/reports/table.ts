@@ -1,10 +1,10 @@
-import type { Amounts, Dimension, Key, Line } from './lines';
+import type { Dimension, Key, Line, Measure } from './lines';
 
 /** Lines in columns, which take a fraction of their room and add up many times faster. */
 export interface Table {
   /** A row's code is the place of its key in `keys`. */
   columns: Partial<Record<Dimension, { keys: Key[]; codes: number[] }>>;
-  measures: string[];
+  measures: Measure[];
   /** Row after row, a number for each measure. */
   numbers: Float64Array;
 }
@@ -20,25 +20,35 @@ class Numbering<Value> extends Map<Value, number> {
   }
 }
 
-export function tableOf(lines: readonly Line[], dimensions: readonly Dimension[]): Table {
+export function tableOf(
+  lines: readonly Line[],
+  dimensions: readonly Dimension[],
+  isKept: (measure: string) => boolean,
+): Table {
   const columns: Table['columns'] = {};
   for (const dimension of dimensions) {
     const keys = new Numbering<Key>();
     const codes = lines.map((line) => keys.of(line[dimension]));
     columns[dimension] = { keys: [...keys.keys()], codes };
   }
-  const measures = new Numbering<string>();
-  for (const { amounts } of lines) for (const measure in amounts) measures.of(measure);
-  const numbers = new Float64Array(lines.length * measures.size);
-  lines.forEach(({ amounts }, row) => {
-    for (const measure in amounts)
-      numbers[row * measures.size + measures.of(measure)] = amounts[measure as keyof Amounts] ?? 0;
-  });
-  return { columns, measures: [...measures.keys()], numbers };
+  const found = new Set<string>();
+  for (const { amounts } of lines) for (const measure in amounts) found.add(measure);
+  const measures = [...found].filter(isKept) as Measure[];
+  const numbers = new Float64Array(lines.length * measures.length);
+  let cell = 0;
+  for (const { amounts } of lines) for (const measure of measures) numbers[cell++] = amounts[measure] ?? 0;
+  return { columns, measures, numbers };
+}
+
+/** Whether a table has a key that is selected in each of its dimensions. If not, it has no row that is. */
+export function mayMatch({ columns }: Table, selection: Selection): boolean {
+  return Object.entries(columns).every(([dimension, { keys }]) =>
+    keys.some(selection[dimension as Dimension] ?? (() => true)),
+  );
 }
 
 /** People type these names, so their case means nothing. */
-export function folded(dimension: Dimension, key: Key): Key {
+function folded(dimension: Dimension, key: Key): Key {
   return dimension === 'team' || dimension === 'workload' ? (key?.toLowerCase() ?? null) : key;
 }
 
@@ -58,7 +68,7 @@ const noKeys: Omit<Line, 'amounts'> = {
 /** Adds tables up by some dimensions. It holds one row of sums for each group, however many rows it is given. */
 export class Totals {
   private readonly groups = new Map<string, { keys: Key[]; sums: number[] }>();
-  private readonly measures = new Numbering<string>();
+  private readonly measures = new Numbering<Measure>();
 
   constructor(
     private readonly by: readonly Dimension[],
@@ -83,7 +93,7 @@ export class Totals {
 
   /** A line for each group. Its other dimensions are null, and its measures at zero are left out. */
   lines(): Line[] {
-    const measures = [...this.measures.keys()] as (keyof Amounts)[];
+    const measures = [...this.measures.keys()];
     return Array.from(this.groups.values(), ({ keys, sums }) => {
       const line: Line = { ...noKeys, amounts: {} };
       this.by.forEach((dimension, index) => (line[dimension] = keys[index] ?? null));

@@ -60,6 +60,11 @@ export function accountsOfKind(amounts: Amounts, kind: string): Record<string, n
 export const totalOf = (byLever: Record<string, number>): number =>
   Object.values(byLever).reduce((all, usd) => all + usd, 0);
 
+const onlyInSummaryOrPlan =
+  /^(prefix|reads|toolOutput|cacheMisses|modelOutput|failedTasks|spent|miss|tier|defaults|pessimisticDefaults|advice|gap|check)(:|$)/;
+
+export const isInFigures = (measure: string): boolean => !onlyInSummaryOrPlan.test(measure);
+
 export function figuresOf(amounts: Amounts): Figures {
   const { skills: textUsd = 0, ...saved } = accountsOfKind(amounts, 'saved');
   const potential = accountsOfKind(amounts, 'potential');

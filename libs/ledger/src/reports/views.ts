@@ -1,49 +1,96 @@
 import type { Dimension, Line } from './lines';
 import { type Table, tableOf, Totals } from './table';
+import { isInFigures } from './totals';
 
 // A month of the books is also kept added up in several ways. A report reads the smallest that can answer it.
 
-const detail: Dimension[] = ['repository', 'check', 'day', 'actor', 'workload', 'team', 'agent', 'model'];
+/** Most reports need only the measures that `figuresOf` reads, which are about half. */
+export type Depth = 'figures' | 'all';
 
-/** The dimensions of each view beside the month, the smallest view first. */
+export interface Shape {
+  /** Beside the month. */
+  dimensions: readonly Dimension[];
+  depth: Depth;
+}
+
+const figures = (...dimensions: Dimension[]): Shape => ({ dimensions, depth: 'figures' });
+const all = (...dimensions: Dimension[]): Shape => ({ dimensions: [...dimensions, 'check'], depth: 'all' });
+
+const every: Dimension[] = ['repository', 'day', 'actor', 'workload', 'team', 'agent', 'model'];
+
+/** The first must be able to answer anything but a report on pull requests, since the others are made from it. */
 const views = {
-  actors: ['actor', 'team'],
-  days: ['day', 'workload', 'team', 'agent', 'model'],
-  repositories: ['repository', 'check', 'team', 'agent', 'model'],
-  actorsByRepository: ['repository', 'check', 'actor', 'workload', 'team', 'agent', 'model'],
-  actorsByDay: ['day', 'actor', 'workload', 'team', 'agent'],
-  repositoriesByDay: ['repository', 'check', 'day', 'team', 'agent'],
-  detail,
-  pullRequests: [...detail, 'pull-request'],
-} satisfies Record<string, Dimension[]>;
+  everything: all(...every),
+  repositories: all('repository', 'team', 'agent'),
+  repositoriesByModel: all('repository', 'team', 'agent', 'model'),
+  repositoriesByDay: all('repository', 'day', 'team', 'agent'),
+  repositoriesByPayer: all('repository', 'actor', 'workload', 'team', 'agent'),
+  models: figures('workload', 'agent', 'model'),
+  payers: figures('actor', 'workload', 'team'),
+  days: figures('day', 'agent'),
+  daysByModel: figures('day', 'workload', 'agent', 'model'),
+  daysByActor: figures('day', 'actor'),
+  daysByRepository: figures('day', 'repository', 'team', 'agent'),
+  daysByPayer: figures('day', 'repository', 'actor', 'workload', 'team', 'agent'),
+  allFigures: figures(...every),
+  pullRequests: figures(...every, 'pull-request'),
+} satisfies Record<string, Shape>;
 
 export type View = keyof typeof views;
 
+/** How many numbers each table of each view has. */
+export type Sizes = Record<View, number[]>;
+
+/** Changes with the views, so that no release reads another's. */
+export const viewsId = JSON.stringify(views);
+
 const viewNames = Object.keys(views) as View[];
-const dimensionsOf = (view: View): Dimension[] => ['month', ...views[view]];
 
 /** So that a table fits into a stored document. */
 const rowsPerTable = 5_000;
 
-export function viewWith(dimensions: readonly Dimension[]): View {
-  return viewNames.find((view) => dimensions.every((each) => dimensionsOf(view).includes(each))) ?? 'detail';
+/** The lines under pull requests repeat spend that other lines have, so no table holds both kinds. */
+const isOfPullRequests = ({ dimensions }: Shape): boolean => dimensions.includes('pull-request');
+
+export function smallestView(needed: Shape, sizes: Sizes): View {
+  const answers = (view: Shape): boolean =>
+    isOfPullRequests(view) === isOfPullRequests(needed) &&
+    (view.depth === 'all' || needed.depth === 'figures') &&
+    needed.dimensions.every((each) => each === 'month' || view.dimensions.includes(each));
+  const sizeOf = (view: View): number => sizes[view].reduce((sum, size) => sum + size, 0);
+  return viewNames
+    .filter((view) => answers(views[view]))
+    .reduce((smallest, view) => (sizeOf(view) < sizeOf(smallest) ? view : smallest));
 }
 
-/** The lines under pull requests repeat spend that other lines have, so no view holds both kinds. */
-export function tablesOf(lines: readonly Line[], view: View): Table[] {
-  const own = lines.filter((line) => (line['pull-request'] !== null) === (view === 'pullRequests'));
+export function tablesOf(lines: readonly Line[], shape: Shape): Table[] {
+  const own = lines.filter((line) => (line['pull-request'] !== null) === isOfPullRequests(shape));
   return Array.from({ length: Math.ceil(own.length / rowsPerTable) }, (_, part) =>
-    tableOf(own.slice(part * rowsPerTable, (part + 1) * rowsPerTable), dimensionsOf(view)),
+    tableOf(
+      own.slice(part * rowsPerTable, (part + 1) * rowsPerTable),
+      ['month', ...shape.dimensions],
+      shape.depth === 'all' ? () => true : isInFigures,
+    ),
   );
 }
 
-export function viewsOf(lines: readonly Line[]): Record<View, Table[]> {
-  const whole = { detail: tablesOf(lines, 'detail'), pullRequests: tablesOf(lines, 'pullRequests') };
-  const addedUp = (view: View): Table[] => {
-    const totals = new Totals(dimensionsOf(view));
-    for (const table of whole.detail) totals.add(table);
-    return tablesOf(totals.lines(), view);
-  };
-  const others = viewNames.filter((view) => !(view in whole)).map((view) => [view, addedUp(view)]);
-  return { ...(Object.fromEntries(others) as Record<View, Table[]>), ...whole };
+/** One view at a time, so that a caller can let other work run between them. */
+export function* viewsOf(lines: readonly Line[]): Generator<[View, Table[]]> {
+  const everything = tablesOf(lines, views.everything);
+  for (const view of viewNames) {
+    const shape = views[view];
+    if (view === 'everything') yield [view, everything];
+    else if (every.every((each) => shape.dimensions.includes(each))) yield [view, tablesOf(lines, shape)];
+    else {
+      const totals = new Totals(['month', ...shape.dimensions]);
+      for (const table of everything) totals.add(table);
+      yield [view, tablesOf(totals.lines(), shape)];
+    }
+  }
+}
+
+export function sizesOf(tables: ReadonlyMap<View, Table[]>): Sizes {
+  return Object.fromEntries(
+    Array.from(tables, ([view, parts]) => [view, parts.map(({ numbers }) => numbers.length)]),
+  ) as Sizes;
 }

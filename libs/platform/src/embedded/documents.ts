@@ -1,4 +1,4 @@
-import type { RootDatabase } from 'lmdb';
+import type { Database, RootDatabase } from 'lmdb';
 import { Documents, type StoredDocument } from '../ports';
 import { checkDocumentKey, checkSize, fitsDocumentKey } from '../stored';
 import { write } from './disk';
@@ -11,11 +11,13 @@ function parse<Value, Detail>(key: string, text: string): StoredDocument<Value, 
 export class LmdbDocuments extends Documents {
   private readonly values: Table;
   private readonly details: Table;
+  private readonly bytes: Database<Uint8Array, Buffer>;
 
   constructor(root: RootDatabase) {
     super();
     this.values = openTable(root, 'documents');
     this.details = openTable(root, 'document-details');
+    this.bytes = root.openDB({ name: 'document-bytes', keyEncoding: 'binary', encoding: 'binary' });
   }
 
   get<Value, Detail = never>(collection: string, key: string): Promise<StoredDocument<Value, Detail> | undefined> {
@@ -25,22 +27,29 @@ export class LmdbDocuments extends Documents {
     const document = parse<Value, Detail>(key, text);
     const detail = this.details.get(row);
     if (detail !== undefined) document.detail = JSON.parse(detail) as Detail;
+    const bytes = this.bytes.get(row);
+    if (bytes) document.bytes = bytes;
     return Promise.resolve(document);
   }
 
-  async put(collection: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
+  async put(
+    collection: string,
+    { key, revision, value, detail, bytes }: StoredDocument<unknown, unknown>,
+  ): Promise<boolean> {
     checkDocumentKey(key);
     const row = keyOf(collection, key);
     // Written out now: the caller may change its objects before the transaction runs.
     const text = JSON.stringify({ revision, value });
     const detailText = detail === undefined ? undefined : JSON.stringify(detail);
-    checkSize(text, detailText);
+    checkSize(text, detailText, bytes?.length);
     return write(this.values, () => {
       const stored = this.values.get(row);
       if (revision !== (stored === undefined ? 0 : parse(key, stored).revision) + 1) return false;
       this.values.putSync(row, text);
       if (detailText === undefined) this.details.removeSync(row);
       else this.details.putSync(row, detailText);
+      if (bytes) this.bytes.putSync(row, bytes);
+      else this.bytes.removeSync(row);
       return true;
     });
   }
@@ -56,6 +65,7 @@ export class LmdbDocuments extends Documents {
     await sweep(this.values, rangeOf(collection, prefix), (row) => {
       this.values.removeSync(row);
       this.details.removeSync(row);
+      this.bytes.removeSync(row);
     });
   }
 }

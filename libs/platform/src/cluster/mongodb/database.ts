@@ -1,5 +1,5 @@
 import * as os from 'node:os';
-import { type Collection, MongoClient, MongoNetworkError, MongoServerSelectionError } from 'mongodb';
+import { type Binary, type Collection, MongoClient, MongoNetworkError, MongoServerSelectionError } from 'mongodb';
 import { storageFormat } from '@economizer/contracts/events';
 import type { RawRecord } from '../../ports';
 import { checkStorageFormat } from '../../stored';
@@ -27,6 +27,7 @@ export interface DocumentRow {
   value: string;
   /** JSON. */
   detail?: string | null;
+  bytes?: Binary | null;
 }
 
 export interface Collections {

@@ -1,4 +1,4 @@
-import type { AnyBulkWriteOperation } from 'mongodb';
+import { type AnyBulkWriteOperation, Binary } from 'mongodb';
 import { batched } from '../../batching';
 import { Documents, type StoredDocument } from '../../ports';
 import { checkDocumentKey, checkSize } from '../../stored';
@@ -25,12 +25,13 @@ function compareAndSet({ _id, ...fields }: DocumentRow): AnyBulkWriteOperation<D
   return { updateOne: { filter, update: { $set: fields, $setOnInsert: { _id: '' } }, upsert: true } };
 }
 
-function parse<Value, Detail>({ _id, revision, value, detail }: DocumentRow): StoredDocument<Value, Detail> {
+function parse<Value, Detail>({ _id, revision, value, detail, bytes }: DocumentRow): StoredDocument<Value, Detail> {
   return {
     key: _id.slice(_id.indexOf('/') + 1),
     revision,
     value: JSON.parse(value) as Value,
     ...(detail && { detail: JSON.parse(detail) as Detail }),
+    ...(bytes && { bytes: bytes.value() }),
   };
 }
 
@@ -48,21 +49,25 @@ export class MongoDocuments extends Documents {
     return row && parse<Value, Detail>(row);
   }
 
-  async put(collection: string, { key, revision, value, detail }: StoredDocument<unknown, unknown>): Promise<boolean> {
+  async put(
+    collection: string,
+    { key, revision, value, detail, bytes }: StoredDocument<unknown, unknown>,
+  ): Promise<boolean> {
     checkDocumentKey(key);
     const row: DocumentRow = {
       _id: rowId(collection, key),
       revision,
       value: JSON.stringify(value ?? null),
       detail: detail === undefined ? null : JSON.stringify(detail),
+      bytes: bytes ? new Binary(bytes) : null,
     };
-    checkSize(row.value, row.detail ?? '');
+    checkSize(row.value, row.detail ?? '', bytes?.length);
     return !(await this.write([row])).has(row);
   }
 
   async list<Value>(collection: string, prefix = ''): Promise<StoredDocument<Value>[]> {
     const { documents } = await this.database.collections();
-    const options = { sort: { _id: 1 }, projection: { detail: 0 } } as const;
+    const options = { sort: { _id: 1 }, projection: { detail: 0, bytes: 0 } } as const;
     const rows = documents.find({ _id: startingWith(rowId(collection, prefix)) }, options);
     return rows.map((row) => parse<Value, never>(row)).toArray();
   }
