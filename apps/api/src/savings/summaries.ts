@@ -86,13 +86,13 @@ export class Summaries {
       this.lacking.set(block.key, basis);
       if (lackedBefore.get(block.key) !== basis) continue;
       // A report, or another replica, may have been faster.
-      if ((await this.store.manifest(block.key))?.basis !== basis) await this.built(block);
+      if (!(await this.store.manifest(block.key, (stored) => stored.basis === basis))) await this.built(block);
     }
   }
 
   private async closed(block: Block, needed: Shape, selection: Selection): Promise<{ since: string; tables: Table[] }> {
-    const manifest = await this.store.manifest(block.key);
-    if (manifest && manifest.basis === basisOf(block, manifest.since)) {
+    const manifest = await this.store.manifest(block.key, ({ since, basis }) => basis === basisOf(block, since));
+    if (manifest) {
       const { since, sizes } = manifest;
       const view = smallestView(needed, sizes);
       // A person, a team or a job works in few blocks, and a small view tells which.

@@ -1,6 +1,7 @@
 import type { Table } from '@economizer/ledger/reports/table';
 import { type Sizes, sizesOf, type View } from '@economizer/ledger/reports/views';
 import type { Documents } from '@economizer/platform/ports';
+import { LRUCache } from 'lru-cache';
 
 /** What a block's summary was made from. It is stored last, so its tables are complete unless they are being replaced. */
 export interface Manifest {
@@ -13,20 +14,33 @@ export interface Manifest {
 const manifests = 'book-summaries';
 const tables = 'book-summary-tables';
 
+const manifestsKept = 5_000;
+
 const tableKey = (block: string, basis: string, view: string, part: number): string =>
   `${block}${basis}/${view}/${part}`;
 
 /** Summaries follow from the ledger's pages, so any replica may replace one and no export holds them. */
 export class SummaryStore {
+  /** They may be out of date: their tables are then gone, or have another basis than the reader's. */
+  private readonly known = new LRUCache<string, Manifest>({ max: manifestsKept });
+
   constructor(private readonly documents: Documents) {}
 
   /** By block. */
   async manifests(): Promise<Map<string, Manifest>> {
-    return new Map((await this.documents.list<Manifest>(manifests)).map(({ key, value }) => [key, value]));
+    const stored = await this.documents.list<Manifest>(manifests);
+    this.known.clear();
+    for (const { key, value } of stored) this.known.set(key, value);
+    return new Map(stored.map(({ key, value }) => [key, value]));
   }
 
-  async manifest(block: string): Promise<Manifest | undefined> {
-    return (await this.documents.get<Manifest>(manifests, block))?.value;
+  /** A block's manifest, if it `holds`. */
+  async manifest(block: string, holds: (manifest: Manifest) => boolean): Promise<Manifest | undefined> {
+    const known = this.known.get(block);
+    if (known && holds(known)) return known;
+    const stored = (await this.documents.get<Manifest>(manifests, block))?.value;
+    this.known.set(block, stored);
+    return stored && holds(stored) ? stored : undefined;
   }
 
   /** Undefined where the summary has been removed meanwhile. */
@@ -56,10 +70,12 @@ export class SummaryStore {
     const value: Manifest = { since, basis, sizes: sizesOf(views) };
     if (await this.documents.put(manifests, { key: block, revision: 1, value })) return;
     // Another replica was faster. Tables that no manifest names could keep erased data.
-    if ((await this.manifest(block))?.basis !== basis) await this.documents.remove(tables, block + basis);
+    if (!(await this.manifest(block, (theirs) => theirs.basis === basis)))
+      await this.documents.remove(tables, block + basis);
   }
 
   async remove(block: string): Promise<void> {
+    this.known.delete(block);
     await this.documents.remove(tables, block);
     await this.documents.remove(manifests, block);
   }

@@ -67,7 +67,8 @@ export class MongoDocuments extends Documents {
 
   async list<Value>(collection: string, prefix = ''): Promise<StoredDocument<Value>[]> {
     const { documents } = await this.database.collections();
-    const options = { sort: { _id: 1 }, projection: { detail: 0, bytes: 0 } } as const;
+    // Left to itself, the server sends 16 MB at a time.
+    const options = { batchSize: 500, sort: { _id: 1 }, projection: { detail: 0, bytes: 0 } } as const;
     const rows = documents.find({ _id: startingWith(rowId(collection, prefix)) }, options);
     return rows.map((row) => parse<Value, never>(row)).toArray();
   }
