@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { exportAllTasks } from '@economizer/contracts/api/conversations';
 import { listTasks } from '@economizer/contracts/api/tasks';
 import { count, scopeName } from '@economizer/format/figures';
 import { markedCost, shortDollars } from '@economizer/format/money';
@@ -9,11 +10,12 @@ import { OlderPager } from '../parts/pager';
 import { Table } from '../parts/table';
 import { useRepo } from '../repository/repository';
 import { Loaded } from '../server/loaded';
-import { useRoute } from '../server/queries';
+import { call, useRoute } from '../server/queries';
 import { armName, InterventionBadge, OutcomeBadge, shortId, TaskLink } from './marks';
 
 export function Tasks(): ReactNode {
-  const page = useRoute(listTasks, { query: { repo: useRepo(), before: useNumber('before') } });
+  const repo = useRepo();
+  const page = useRoute(listTasks, { query: { repo, before: useNumber('before') } });
   return (
     <Card title="Tasks" note="The last recorded comes first. A task's timeline is for its own actor and for admins.">
       <Loaded query={page}>
@@ -22,6 +24,7 @@ export function Tasks(): ReactNode {
             <Table
               label="Tasks"
               rows={tasks}
+              csv={{ name: 'Tasks', csv: () => call(exportAllTasks, { query: { repos: repo, sort: 'time' } }) }}
               columns={[
                 {
                   head: 'Task',

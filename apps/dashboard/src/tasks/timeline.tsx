@@ -107,6 +107,7 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
         <Table
           label="Timeline"
           rows={entries.slice(paging.offset, paging.offset + paging.limit)}
+          allRows={() => Promise.resolve(entries)}
           columns={[
             { head: 'Turn', kind: 'number', cell: ({ number }) => count(number) },
             { head: 'What happened', kind: 'text', cell: (entry) => <TurnEvents entry={entry} /> },

@@ -89,14 +89,17 @@ it('records, once, a commit after the close that holds a file as it was left, an
   expect(await late()).toEqual([]);
 });
 
-it('records what the agent commits itself, whichever way the files were changed', () => {
-  const { call, commits } = conversation();
-  call('shell', { command: 'git add -A && git -c user.name=t commit -m "Work"' });
-  const sha = commit('generated.ts');
-  expect(commits()).toContain(sha);
-});
+it.each(['interactive', 'headless'])(
+  'records what the agent commits itself when %s, whichever way the files were changed',
+  (mode) => {
+    const { call, commits } = conversation(mode);
+    call('shell', { command: 'git add -A && git -c user.name=t commit -m "Work"' });
+    const sha = commit('generated.ts');
+    expect(commits()).toContain(sha);
+  },
+);
 
-it('records none outside a clone, and does not look in a headless run', () => {
+it('records none outside a clone, or in a headless run that did not commit', () => {
   rmSync(join(root, '.git'), { recursive: true });
   const { call, commits } = conversation();
   call('shell', { command: 'git commit -m "Work"' });

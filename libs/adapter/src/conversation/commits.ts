@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Mode } from '@economizer/contracts/names';
 import type { CallEvent } from '@economizer/contracts/trace';
 import { pathsEditedBy } from '@economizer/traces/capture/call';
 import { attempt } from '../files';
@@ -7,7 +8,8 @@ import { blobsOf, type Commit, commitsMadeIn } from './git-log';
 
 /**
  * Finds the commits that hold a conversation's work: those made in its worktree while it is open that change a file
- * which it edited, whoever commits, and those of a task in which the agent itself ran `git commit`.
+ * which it edited, whoever commits, and those of a task in which the agent itself ran `git commit`. A headless run
+ * has only the latter, so that most end without asking git anything.
  */
 export class CommitFinder {
   private readonly edited = new Set<string>();
@@ -20,10 +22,11 @@ export class CommitFinder {
   constructor(
     private readonly root: string,
     private readonly openedAt: number,
+    private readonly mode: Mode,
   ) {}
 
   see(call: CallEvent, taskStartedAt = this.openedAt): void {
-    for (const path of pathsEditedBy(call)) this.edited.add(path);
+    if (this.mode === 'interactive') for (const path of pathsEditedBy(call)) this.edited.add(path);
     if (/\bgit\b[^|;&\n]* commit\b/.test(call.command ?? '')) this.committingSince ??= taskStartedAt;
   }
 

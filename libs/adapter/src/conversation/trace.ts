@@ -16,7 +16,7 @@ export type TaskFacts = Pick<TaskHeader, 'agentVersion' | 'billing' | 'startedAt
 /** The tasks of one conversation, on their way to the outbox. */
 export class Trace {
   current?: TaskBuffer;
-  /** For a person's conversation in an arm, whose commits decide whether it succeeded. */
+  /** For a conversation in an arm. Commits tie its cost to a pull request, and decide whether a person's succeeded. */
   private commits?: CommitFinder;
   /** The newest end that was sent, as a part that repeats it. */
   private lastEnd?: TracePart;
@@ -42,7 +42,7 @@ export class Trace {
     this.send(false);
     const { audience, pin, root } = this.setup;
     const { agent, mode, environment, workload } = audience;
-    if (mode === 'interactive' && pin.assignment) this.commits ??= new CommitFinder(root, startedAt);
+    if (pin.assignment) this.commits ??= new CommitFinder(root, startedAt, mode);
     const known = {
       agentVersion,
       adapterVersion,
@@ -60,7 +60,8 @@ export class Trace {
   end(ending: Ending = {}): void {
     if (!this.current) return;
     this.current.end(ending);
-    if (this.commits) this.current.addCommits(this.commits.take());
+    const ids = this.commits?.take();
+    if (ids && (ids.length > 0 || this.current.header.mode === 'interactive')) this.current.addCommits(ids);
   }
 
   /** A prompt has been submitted, and the transcript is yet to show its task. */
