@@ -1,20 +1,26 @@
 import type { ModelRequest } from '../harness/model/protocol';
 import { claude } from './claude-code/driver';
 import { codex } from './codex/driver';
+import { gemini } from './gemini/driver';
 import { pi } from './pi/driver';
 import { isFlex, noCapacity } from './suite/flex';
-import { assignmentIn, drawControls, serve } from './suite/levers';
+import { assignmentIn, drawControls, effortOf, serve } from './suite/levers';
+import { opencodeOnOpenAi } from './suite/providers';
 import { usageOf, useStage } from './suite/stage';
 
 const stage = useStage(codex);
 const options = ['--verify', 'test -f mended || { echo "case $((40 + 2)) fails"; exit 3; }'];
-const settingOf = ({ model, body }: ModelRequest) =>
-  body.output_config?.effort ?? body.thinking?.budget_tokens ?? `${model} ${body.reasoning.effort}`;
+const settingOf = (request: ModelRequest) =>
+  request.model.startsWith('gpt-6')
+    ? `${request.model} ${effortOf(request)}`
+    : (effortOf(request) ?? request.body.thinking?.budget_tokens);
 
 describe.each([
   [claude, ['--output-format', 'stream-json', '--verbose'], 'result', ['low', 'medium'], ['--effort', 'medium']],
   [codex, ['--json'], 'turn.completed', ['gpt-6-sol low', 'gpt-6.3-astra low'], ['-m', 'gpt-6.3-astra']],
   [pi, ['--mode', 'json'], 'agent_end', [2_048, 8_192], ['--thinking', 'medium']],
+  [gemini, ['-o', 'stream-json'], 'result', ['low', 'high'], undefined],
+  [opencodeOnOpenAi, ['--format', 'json'], undefined, ['low', 'medium'], ['--variant', 'medium']],
 ])('escalate, case %#', (driver, stream, result, [cheap, own], chosen) => {
   it(`on ${driver.agent} retries once on a failing check, as one task with one result, and never on a passing one`, async () => {
     const world = await stage.world({ driver });
@@ -26,9 +32,12 @@ describe.each([
     };
 
     const failed = await run([], { text: 'First.' }, { text: 'Second.' });
-    expect(failed).toMatchObject({ code: 0, stdout: 'Second.\n', settings: [cheap, own], task: { success: false } });
-    expect(await run(chosen)).toMatchObject({ settings: [own] });
-    expect(assignmentIn(world).skipped).toEqual({ escalate: 'chosen-by-user' });
+    expect(failed).toMatchObject({ code: 0, settings: [cheap, own], task: { success: false } });
+    expect(failed.stdout).toMatch(/^Second\.\n+$/);
+    if (chosen) {
+      expect(await run(chosen)).toMatchObject({ settings: [own] });
+      expect(assignmentIn(world).skipped).toEqual({ escalate: 'chosen-by-user' });
+    }
 
     const mended = await run(stream, { text: 'First.' }, { calls: [driver.shell('touch mended')] });
     expect(mended).toMatchObject({
@@ -37,14 +46,19 @@ describe.each([
       task: { success: true, task: { prompt: 0 } },
     });
     expect(world.requests()[1].text).toMatch(/Mend it\.[^]*First\.[^]*case 42 fails/);
-    expect([usageOf(mended.task), world.line.tasks().length]).toEqual([world.billed(), 3]);
+    expect([usageOf(mended.task), world.line.tasks().length]).toEqual([world.model.billed(), chosen ? 3 : 2]);
     const types = mended.stdout
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line).type);
-    expect(types.filter((type) => type === result)).toHaveLength(1);
+    // OpenCode's stream has no ending.
+    if (result) expect(types.filter((type) => type === result)).toHaveLength(1);
 
-    expect(await run([])).toMatchObject({ stdout: 'Done.\n', settings: [cheap], task: { success: true } });
+    expect(await run([])).toMatchObject({
+      stdout: expect.stringMatching(/^Done\.\n+$/),
+      settings: [cheap],
+      task: { success: true },
+    });
   }, 240_000);
 });
 

@@ -6,7 +6,7 @@ import { gemini } from './gemini/driver';
 import { pi } from './pi/driver';
 import { bothAre, isFlex, noCapacity, noFlex, threeSteps, tiersIn, wholeLog } from './suite/flex';
 import { assignmentIn, drawControls, serve } from './suite/levers';
-import { opencodeOnOpenAi, piOnOpenAi } from './suite/on-openai';
+import { opencodeOnOpenAi, piOnOpenAi } from './suite/providers';
 import { useStage } from './suite/stage';
 
 const stage = useStage(pi);

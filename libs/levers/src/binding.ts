@@ -1,5 +1,6 @@
 import type { Mode } from '@economizer/contracts/names';
 import type { Assignment, RequestEvent } from '@economizer/contracts/trace';
+import type { Outcome } from './outcome';
 
 export type Skipped = NonNullable<Assignment['skipped']>[string];
 
@@ -20,6 +21,8 @@ export interface AgentContext {
   hasServer?: boolean;
   /** Whether `run` could go on with this task in the same conversation, once the agent has exited. */
   canRetry?: boolean;
+  /** Likewise in a terminal, where it does so only if the first request is refused. */
+  canRestart?: boolean;
   /** Whether the conversation began in an earlier process. */
   isResumed?: boolean;
   /** Whether `run --verify` will check the result. */
@@ -30,6 +33,8 @@ export interface AgentContext {
   isMetered?: boolean;
   /** The model that the conversation starts on, where that is known. */
   model?: string;
+  /** For `apply`: whether one of the conversation's levers may choose its model. */
+  isModelLowered?: boolean;
   /** All that the person and their administrator have set: `--flag`, `VARIABLE`, and `path.in.a.settings.file`. */
   settings: ReadonlyMap<string, unknown>;
 }
@@ -57,6 +62,7 @@ export interface LiveContext<Value extends string> {
   /** Kept with the conversation, also when it is resumed. A lever with a memory is still asked after it was turned off. */
   memory(): unknown;
   remember(memory: object): void;
+  report<Event extends keyof Outcome>(event: Event, message: Outcome[Event]): void;
   /** Tells which skills and agent types the task, this prompt or the agent's instructions name. */
   namedBy(prompt: string): Promise<(name: string) => boolean>;
   /** Traces a request of our own on one of the `sideThreads`. */
@@ -72,22 +78,28 @@ export interface AgentBinding<Value extends string = string> {
   isSupported(context: AgentContext, value: Value): boolean;
   /** For a ceiling: whether the agent's own value is above it. */
   lowers?(value: Value, context: AgentContext): boolean;
+  /** Where no plugin hears of it: whether a request of the main thread shows that the person has chosen since launch. */
+  isOverriddenIn?(request: RequestEvent, value: Value): boolean;
   /** The value that the agent uses without us, where that is known. Savings are credited against it. */
   agentDefault?(context?: AgentContext): Value | undefined;
   /** Those that `apply` may set, for a plugin that must declare them. */
   variables?: readonly string[];
   apply?(value: Value, context: AgentContext, all: Record<string, string>): AgentChanges;
-  /** When a headless `run` goes on with the task without this lever. */
+  /** When `run` goes on with the task without this lever. */
   retry?: {
     on: readonly ('refusal' | 'failed-check')[];
     /** A request that takes longer counts as refused. */
     deadlineMs?: (value: string) => number;
     /** Flags for an agent that would otherwise take the value up again from the conversation. */
-    undo?: readonly string[];
+    undo?: (context: AgentContext) => string[];
   };
   /** Loads the live part, at the first message for it. */
   start?(context: LiveContext<Value>): Promise<LiveLever>;
 }
+
+/** Whether a lever may ask for what a provider might refuse: the task can go on without, or has had it before. */
+export const canFallBack = ({ mode, canRetry, isResumed }: AgentContext): boolean =>
+  mode === 'headless' && (!!canRetry || !!isResumed);
 
 export function isSet({ settings }: AgentContext, names: RegExp): boolean {
   return [...settings.keys()].some((name) => names.test(name));

@@ -26,13 +26,9 @@ export function sizeOf(model = defaultModel): 'large' | 'medium' | 'small' | und
 export const defaultEffortOf = (model = defaultModel): string =>
   /^gpt-(6-sol|6-luna|5\.6-terra|5\.6-luna|5\.5)\b/.test(model) ? 'medium' : 'low';
 
-/**
- * Whether a lever may choose this model. It must be on OpenAI's own service, where no list limits the models, and in a
- * headless run, which `run` can take up again on Codex's own model if it is refused.
- */
+/** Whether a lever may choose this model. It must be on OpenAI's own service, where no list limits the models. */
 export function mayChoose(lever: string, model: string | undefined, context: AgentContext): boolean {
-  const { mode, canRetry, isResumed, isMetered, refusals } = context;
+  const { isMetered, refusals } = context;
   const isLimited = isSet(context, /^(allowed_models|models|model_catalog_json)(\.|$)/);
-  const canFallBack = mode === 'headless' && (!!canRetry || !!isResumed);
-  return model !== undefined && canFallBack && isMetered !== undefined && !isLimited && !refusals?.has(lever, model);
+  return model !== undefined && isMetered !== undefined && !isLimited && !refusals?.has(lever, model);
 }

@@ -46,7 +46,7 @@ function leversFor(lever: Lever, agent: string, ...chosen: string[]) {
     canRetry: true,
     isVerified: true,
     isMetered: true,
-    model: 'gpt-6-sol',
+    model: agent === 'pi' ? 'anthropic/claude-opus-4-7' : 'gpt-6-sol',
   };
   const inModes = (['interactive', 'headless'] as const).map(
     (mode) => new AgentLevers(agent, { ...able, mode, settings }),
@@ -78,14 +78,18 @@ describe.each(levers.map((lever) => [lever.name, lever] as const))('the lever %s
       });
 
       it('yields to a user who has set any variable or flag that it sets', () => {
-        const { args, env } = leversFor(lever, agent).changesFor({ [name]: sampleOf(lever) });
-        const flags = args.flatMap((arg) => /^--[\w-]+|^[\w.]+(?==)/.exec(arg) ?? []);
-        for (const setting of [...flags, ...Object.keys(env)]) {
-          const { plan, assignment } = draw(0.5, leversFor(lever, agent, setting));
-          expect([setting, plan.values[name], assignment!.skipped![name]]).toEqual([
+        const setBy = (agentLevers: AgentLevers) => {
+          const { args, env } = agentLevers.changesFor({ [name]: sampleOf(lever) });
+          return [...args.flatMap((arg) => /^--[\w-]+|^[\w.]+(?==)/.exec(arg) ?? []), ...Object.keys(env)];
+        };
+        for (const setting of setBy(leversFor(lever, agent))) {
+          const theirs = leversFor(lever, agent, setting);
+          const { plan, assignment } = draw(0.5, theirs);
+          expect(setBy(theirs)).not.toContain(setting);
+          // The lever stays out, unless it can do without that one setting.
+          expect([setting, assignment!.skipped?.[name]]).toEqual([
             setting,
-            undefined,
-            'chosen-by-user',
+            plan.values[name] ? undefined : 'chosen-by-user',
           ]);
         }
       });
@@ -143,7 +147,7 @@ it('loads no package before the agent starts', () => {
     write: false,
     platform: 'node',
     packages: 'external',
-    external: ['./live'],
+    external: ['*/live'],
   });
   expect(outputFiles[0].text.match(/require\("[^.][^"]*"\)/g)).toBeNull();
 });

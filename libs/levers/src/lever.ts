@@ -65,6 +65,10 @@ export interface Lever<Value extends string = string> extends LeverInfo, Simulat
    * can change, or -1. A trial compares cost from there on, so the point must be the same with the lever and without.
    */
   trigger?(task: Digest, value: Value): number;
+  /** What it may choose for the main thread. */
+  chooses?: readonly ('model' | 'effort')[];
+  /** The plan offers a trial of it, since no simulation can show its saving. */
+  isOfferedAsTrial?: boolean;
   /** A value in words. Without it, the value is shown as it is. */
   describe?(value: Value): string;
   /** Text that the model is given with the skills. */

@@ -33,6 +33,11 @@ export function leverNamed(name: string): Lever | undefined {
   return levers.find((lever) => lever.name === name);
 }
 
+/** Those of these levers that may choose the main thread's model, or its effort. The one that is applied last is first. */
+export function leversChoosing(what: 'model' | 'effort', names: readonly string[]): string[] {
+  return levers.flatMap(({ name, chooses }) => (chooses?.includes(what) && names.includes(name) ? name : [])).reverse();
+}
+
 export function describeValue(lever: string, value: string): string {
   return leverNamed(lever)?.describe?.(value) ?? value;
 }

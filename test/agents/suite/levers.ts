@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { cacheFolder } from '@economizer/adapter/service/cached';
 import type { Mode } from '@economizer/contracts/names';
+import type { ModelRequest } from '../../harness/model/protocol';
 import { until } from '../../harness/until';
 import type { useStage } from './stage';
 import type { World } from './world';
@@ -24,6 +25,13 @@ export function drawControls(world: World) {
   rmSync(cacheFolder({ home: world.env.ECONOMIZER_HOME }), { recursive: true, force: true });
   world.line.alterAnswer = (answer) => answer.replace(/"controlShare":[\d.]+/, '"controlShare":1');
 }
+
+/** The reasoning effort that a request asks for, in any protocol. */
+export const effortOf = ({ body }: ModelRequest): string | undefined =>
+  body.output_config?.effort ??
+  body.reasoning?.effort ??
+  body.reasoning_effort ??
+  body.generationConfig?.thinkingConfig?.thinkingLevel?.toLowerCase();
 
 /** Of the newest task. */
 export const assignmentIn = (world: World) => world.line.tasks().at(-1)!.task.assignment!;

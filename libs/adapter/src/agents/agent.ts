@@ -6,6 +6,7 @@ import type { Host, Launched } from '../host/host';
 import type { Change } from '../install/changes';
 import type { Env } from '../options';
 import type { PinnedPlan } from '../policy/pin';
+import type { Exit } from '../run/child';
 import type { OutputFilter } from '../run/output-filter';
 
 /** The agent's process as the user asked for it. */
@@ -15,10 +16,12 @@ export interface CommandLine {
   cwd: string;
 }
 
-/** How a headless task goes on in its conversation, in a new process that is given the prompt on standard input. */
+/** How a task goes on in its conversation, in a new process. A headless one is given the prompt on standard input. */
 export interface Retry {
   /** The user's own command line, made to do that. */
-  args(conversation: string): string[];
+  args(conversation: string, prompt: string): string[];
+  /** For an agent that cannot resume an unanswered conversation: the command line that takes the task on standard input. */
+  anew?: string[];
   /** For output that is a stream of events. Any other is the result as a whole. */
   stream?: {
     /** The lines with which the agent ends its output. */
@@ -30,7 +33,8 @@ export interface Retry {
 
 /** A request that the provider refused, or left unanswered. */
 export interface Refusal {
-  model: string;
+  /** Where it is not known, the refusal is remembered under the lever's value. */
+  model?: string;
   /** It was the conversation's first, and no lack of capacity was the cause. */
   isLasting: boolean;
 }
@@ -99,6 +103,8 @@ export interface Translator {
   exited?(run: Launched, say: (message: string) => void): void | Promise<void>;
   /** Under a headless `run`, for an agent that gives up when refused: whether that has happened to this attempt. */
   refusalSince?(since: number, deadlineMs: number): Promise<Refusal | undefined>;
+  /** In its place, for an agent that always exits by itself: whether a failed request has ended this attempt. */
+  wasRefused?(exit: Exit): boolean;
   /** Takes a lever's value out of a conversation that would keep it. The agent has exited. */
   reset?(run: Launched, conversation: string, lever: string): Promise<unknown> | undefined;
   /** The process that a stop must signal, where the one that `run` started passes no signals on. */

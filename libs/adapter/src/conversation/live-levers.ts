@@ -1,7 +1,7 @@
-import type { TraceEvent } from '@economizer/contracts/trace';
+import type { RequestEvent, TraceEvent } from '@economizer/contracts/trace';
 import type { LiveContext, LiveLever } from '@economizer/levers/binding';
 import type { Lever } from '@economizer/levers/lever';
-import { leverNamed } from '@economizer/levers/registry';
+import { leverNamed, leversChoosing } from '@economizer/levers/registry';
 import { type Fields, name } from '@economizer/traces/fields';
 import type { LivePin } from '../policy/live-pin';
 import { overrule, withdraw } from '../policy/switches';
@@ -30,6 +30,10 @@ export class LiveLevers {
   /** Those whose messages the plugin is to send. */
   get active(): string[] {
     return Object.keys({ ...this.values, ...this.setup.pin.memory });
+  }
+
+  get effortLevers(): string[] {
+    return leversChoosing('effort', Object.keys(this.values));
   }
 
   /** Those that launch flags have put in force, where the conversation is the one that `run` launched. */
@@ -82,6 +86,7 @@ export class LiveLevers {
   /** Sees each event on its way to the trace. A compaction gets its trigger here, since the agent does not know ours. */
   see(event: TraceEvent): TraceEvent {
     const askedAt = this.idleCompactionAt;
+    if (event.type === 'request' && !event.subagent) this.noteOverridesIn(event);
     if (event.type !== 'compaction' || event.subagent) return event;
     const { trigger, tokensBefore = 0 } = event;
     const causes = trigger === 'auto' ? this.inForce : [];
@@ -93,6 +98,15 @@ export class LiveLevers {
 
   private get inForce(): Lever[] {
     return Object.keys(this.values).flatMap((lever) => leverNamed(lever) ?? []);
+  }
+
+  private noteOverridesIn(request: RequestEvent): void {
+    const { pin, levers } = this.setup;
+    if (levers.context.mode !== 'interactive') return;
+    for (const [lever, value] of Object.entries(pin.plan.values)) {
+      const isOverridden = levers.bindingOf(lever)?.isOverriddenIn?.(request, value) && lever in this.values;
+      if (isOverridden) void this.answer(lever, 'overridden', {});
+    }
   }
 
   private recordOutcome(lever: string, event: string, { otherwise, reason }: Fields): boolean {
@@ -118,6 +132,7 @@ export class LiveLevers {
         pin.memory[lever] = memory;
         this.livePin.save();
       },
+      report: (event, message) => void this.answer(lever, event, { ...message }),
       namedBy: this.setup.namedBy,
       spentOn: this.spentOn,
       expectIdleCompaction: (isExpected) => (this.idleCompactionAt = isExpected ? Date.now() : undefined),

@@ -123,6 +123,14 @@ export class Host {
     conversation?.close();
   }
 
+  /** The launched conversation came to nothing. The next one takes its place and its plan. */
+  async dropFirst(): Promise<void> {
+    const { first } = this;
+    first?.pin.resendBriefing();
+    [this.first, this.isClaimed] = [undefined, false];
+    if (first) await this.close(first.id);
+  }
+
   /** All but the launched one, of those that have had no hook message for this long. */
   async closeIdle(ms: number): Promise<void> {
     const idle = [...this.lastMessageAt].filter(([, at]) => Date.now() - at >= ms);

@@ -16,6 +16,10 @@ export interface PluginAnswer extends Reaction, StatusAnswer {
   showsStatus?: boolean;
   /** The levers whose messages the plugin is to send, as `LEVER.EVENT`. */
   levers?: string[];
+  /** Those of them that choose the effort. */
+  effortLevers?: string[];
+  /** Those of them that a flag has put in force already. */
+  setAtLaunch?: string[];
   /** The plugin is to have the agent compact, and then to tell the person this. */
   notice?: string;
   /** Where the background host listens. */

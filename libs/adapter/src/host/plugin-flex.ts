@@ -1,6 +1,6 @@
 // For a plugin inside an agent that calls its model with `fetch`. It is bundled into that plugin.
-import { parseJson } from '@economizer/format/json';
 import { type Fields, fields } from '@economizer/traces/fields';
+import { interceptRequests } from './plugin-fetch';
 
 /** Sends a message to the lever's live part. */
 type Ask = (event: string, message: object) => Promise<object>;
@@ -36,20 +36,14 @@ const failedInStream = /^data: ?\{\s*("type":\s*"(error|response\.failed)"|"erro
  * the deadline is sent again as the agent made it, so the agent never sees the refusal. An answer is passed on whole.
  */
 export function useFlex(api: TierApi, ask: Ask): void {
-  const { fetch: send } = globalThis;
-
-  async function onFlex(url: string, init: RequestInit, body: Fields): Promise<Response | undefined> {
+  interceptRequests(async ({ url, body, send }) => {
     const model = api.field in body ? undefined : api.modelOf(url, body);
     const { deadlineMs } = fields(model && (await ask('flex.request', { model })));
     if (typeof deadlineMs !== 'number') return undefined;
     // A signal from `AbortSignal.timeout` can be collected as garbage once it is combined with another.
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), deadlineMs);
-    const signal = AbortSignal.any([late.signal, ...(init.signal ? [init.signal] : [])]);
-    const headers = new Headers(init.headers);
-    headers.delete('content-length');
-    const flexBody = JSON.stringify({ ...body, [api.field]: 'flex' });
-    const response = await send(url, { ...init, headers, signal, body: flexBody }).catch(() => undefined);
+    const response = await send({ ...body, [api.field]: 'flex' }, late.signal).catch(() => undefined);
     const answer = await response?.text().catch(() => undefined);
     clearTimeout(timer);
     if (!response?.ok || answer === undefined || failedInStream.test(answer)) {
@@ -60,14 +54,7 @@ export function useFlex(api: TierApi, ask: Ask): void {
     const tokens = Math.max(0, ...(answer.match(api.promptTokens) ?? []).map(Number));
     if (api.isFlex(answer)) await ask('flex.served', { tokens });
     return new Response(answer, response);
-  }
-
-  const fetch: typeof send = async (input, init) => {
-    const body = typeof init?.body === 'string' && !(input instanceof Request) ? parseJson(init.body) : undefined;
-    const answer = init && body ? await onFlex((input as string | URL).toString(), init, fields(body)) : undefined;
-    return answer ?? send(input, init);
-  };
-  globalThis.fetch = Object.assign(fetch, send);
+  });
 }
 
 let isInUse = false;

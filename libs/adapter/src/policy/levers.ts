@@ -7,7 +7,7 @@ import {
   type Skipped,
 } from '@economizer/levers/binding';
 import { acceptsValue } from '@economizer/levers/lever';
-import { leverNamed } from '@economizer/levers/registry';
+import { leverNamed, leversChoosing } from '@economizer/levers/registry';
 
 type AppliedValues = Assignment['applied']['values'];
 
@@ -43,9 +43,8 @@ export class AgentLevers {
   }
 
   changesFor(values: Record<string, string>): Required<AgentChanges> {
-    const all = this.usable(values).map(
-      ([name, value]) => this.bindingOf(name)?.apply?.(value, this.context, values) ?? {},
-    );
+    const context = { ...this.context, isModelLowered: leversChoosing('model', Object.keys(values)).length > 0 };
+    const all = this.usable(values).map(([name, value]) => this.bindingOf(name)?.apply?.(value, context, values) ?? {});
     return {
       args: all.flatMap(({ args = [] }) => args),
       env: Object.fromEntries(all.flatMap(({ env = {} }) => Object.entries(env))),

@@ -11,7 +11,7 @@ import type { Prepared } from './launch';
 import type { Running } from './start';
 
 export interface FirstAttempt extends Running {
-  restart(launch: Launch, prompt: string): Running;
+  restart(launch: Launch, prompt?: string): Running;
 }
 
 interface Ended {
@@ -35,7 +35,7 @@ export const quietly = <T>(work: Promise<T>): Promise<T | undefined> =>
     work.catch(() => undefined),
   );
 
-/** The processes of one run. Where a lever keeps a headless task from succeeding, the task goes on without that lever. */
+/** The processes of one run. Where a lever keeps a task from succeeding, the task goes on without that lever. */
 export class Attempts {
   /** The newest process. */
   child: Child;
@@ -56,7 +56,7 @@ export class Attempts {
     private readonly say: (message: string) => void,
   ) {
     const { levers: bound, pin } = prepared.setup;
-    const values = new Map(bound.context.canRetry ? bound.usable(pin.plan.values) : []);
+    const values = new Map(bound.context.isResumed || !prepared.invocation.retry ? [] : bound.usable(pin.plan.values));
     this.inForce = levers.flatMap(({ name: lever }) => {
       const [value, retry] = [values.get(lever), bound.bindingOf(lever)?.retry];
       return value !== undefined && retry ? { ...retry, lever, value } : [];
@@ -70,37 +70,52 @@ export class Attempts {
   /** The lever to do without after this event, if any. The one that is applied last goes first. */
   leverFor(event: 'refusal' | 'failed-check'): string | undefined {
     if (this.stopMessage !== undefined || this.child.wasSignalled) return undefined;
-    return this.inForce.findLast(({ on }) => on.includes(event))?.lever;
+    // A person who has had an answer is at work, and deals with a failure themselves.
+    if (this.isInteractive && !this.isUnanswered) return undefined;
+    const { skipped = {} } = this.prepared.setup.pin.assignment ?? {};
+    // A plugin may have found that a lever has nothing to act on.
+    const isIdle = (lever: string): boolean => lever in skipped && skipped[lever] !== 'turned-off';
+    return this.inForce.findLast(({ lever, on }) => on.includes(event) && !isIdle(lever))?.lever;
   }
 
   /** Waits for the agent, and for as long as it is refused, starts it again with one lever less. */
   async settle(): Promise<Ended> {
     const ended = await this.ended;
-    const { exit, refusal } = ended;
+    const { refusal } = ended;
     const lever = this.leverFor('refusal');
-    if (!refusal || !lever || exit.code === 0) return ended;
-    this.say(`A request for ${refusal.model} was refused or slow, so the task goes on without the lever ${lever}.`);
+    if (!refusal || !lever) return ended;
+    const { levers: bound, pin } = this.prepared.setup;
+    const refused = refusal.model ?? pin.plan.values[lever] ?? '';
+    const request = refusal.model ? `A request for ${refusal.model}` : 'A request';
+    this.say(`${request} was refused or slow, so the task goes on without the lever ${lever}.`);
     if (!(await this.retryWithout(lever, afterRefusal))) return ended;
     // Where the next attempt fares no better, the lever was not the cause.
-    if (refusal.isLasting && (await this.ended).exit.code === 0)
-      this.prepared.setup.levers.context.refusals?.add(lever, refusal.model);
+    const next = await this.ended;
+    const hasHelped = this.isInteractive ? !this.isUnanswered : next.exit.code === 0 && !next.refusal;
+    if (refusal.isLasting && hasHelped) bound.context.refusals?.add(lever, refused);
     return this.settle();
   }
 
   /** Tells whether the agent is at work again. */
   async retryWithout(lever: string, prompt: string): Promise<boolean> {
-    const { setup, invocation, relaunch } = this.prepared;
+    const { setup, invocation, relaunch, task } = this.prepared;
     const { first: conversation } = this.host;
     const dropped = this.inForce.find((each) => each.lever === lever);
     if (!conversation || !dropped || !invocation.retry || !relaunch) return false;
-    this.undoing.push(...(dropped.undo ?? []));
+    this.undoing.push(...(dropped.undo?.(setup.levers.context) ?? []));
     await this.end(lever);
     // The trace still names the lever as applied, since the task began under it.
     const { plan } = setup.pin;
     plan.values = Object.fromEntries(Object.entries(plan.values).filter(([name]) => name !== lever));
-    const launch = await relaunch(invocation.retry.args(conversation.id)).catch(() => undefined);
+    const anew = this.isUnanswered && task ? invocation.retry.anew : undefined;
+    const said = anew && task ? task : retryMark + prompt;
+    const launch = await relaunch(anew ?? invocation.retry.args(conversation.id, said)).catch(() => undefined);
     if (!launch) return false;
-    const running = this.first.restart({ ...launch, args: [...this.undoing, ...launch.args] }, retryMark + prompt);
+    if (anew) await this.host.dropFirst();
+    const running = this.first.restart(
+      { ...launch, args: [...this.undoing, ...launch.args] },
+      this.isInteractive ? undefined : said,
+    );
     this.child = running.child;
     this.ended = this.follow(running);
     return true;
@@ -109,6 +124,14 @@ export class Attempts {
   /** Whoever resumes the conversation later may have nobody to fall back for them. */
   async close(): Promise<void> {
     for (const { lever } of this.inForce) await this.end(lever);
+  }
+
+  private get isInteractive(): boolean {
+    return this.prepared.invocation.mode === 'interactive';
+  }
+
+  private get isUnanswered(): boolean {
+    return this.host.first?.taskId === undefined;
   }
 
   private async end(lever: string): Promise<void> {
@@ -130,12 +153,16 @@ export class Attempts {
     const sayOnce = (message: string): unknown => this.said.size < this.said.add(message).size && this.say(message);
     await quietly(this.host.translator().then((translator) => translator.exited?.(this.launched, sayOnce)));
     attempt(() => this.host.first?.catchUp(true));
-    if (this.leverFor('refusal')) refusal ??= await quietly(this.refusalSince(since));
+    if ((await quietly(this.host.translator()))?.wasRefused?.(exit))
+      return { exit, at, refusal: { isLasting: this.isUnanswered } };
+    if (exit.code === 0 && !this.isInteractive) return { exit, at };
+    if (!this.isInteractive && this.leverFor('refusal')) refusal ??= await quietly(this.refusalSince(since));
     return { exit, at, refusal };
   }
 
   private async refusalSince(since: number): Promise<Refusal | undefined> {
     const deadlines = this.inForce.map(({ value, deadlineMs }) => deadlineMs?.(value) ?? Infinity);
-    return (await this.host.translator()).refusalSince?.(since, Math.min(...deadlines));
+    const refusal = await (await this.host.translator()).refusalSince?.(since, Math.min(...deadlines));
+    return this.isInteractive && !refusal?.isLasting ? undefined : refusal;
   }
 }

@@ -15,6 +15,7 @@ export interface Prepared {
   setup: Setup;
   launch: Launch;
   scratch?: string;
+  task?: string;
   /** The launch of another command line, under the plan as it is by then. */
   relaunch?: (args: string[]) => Promise<Launch>;
 }
@@ -32,12 +33,13 @@ export async function prepareLaunch(
   const { mode, resumes, context, cwd = line.cwd } = invocation;
   const service = new Service(line.env);
   const refusals = refusalsOf(service.options.home, agent.name);
-  const canRetry = mode === 'headless' && !resumes && invocation.retry !== undefined;
+  const canGoOn = !resumes && invocation.retry !== undefined;
   const levers = new AgentLevers(agent.name, {
     ...context,
     mode,
     canAddFlags: true,
-    canRetry,
+    canRetry: canGoOn && mode === 'headless',
+    canRestart: canGoOn && mode === 'interactive',
     isResumed: !!resumes,
     isVerified,
     refusals,
@@ -84,6 +86,7 @@ export async function prepareLaunch(
       setup,
       launch: { ...launch, notice: launch.notice ?? unsupported ?? unmasked },
       scratch,
+      task,
       relaunch: (args) => launching({ ...line, args }),
     };
   // With nothing applied, the conversation belongs to neither arm.

@@ -57,9 +57,12 @@ export async function run(request: RunRequest): Promise<Exit> {
   if (scratch) hookServer(async (_, hook) => (await supervising)?.host.hook(hook)).listen(socket);
   const startedAt = Date.now();
   const mayRetry = Object.keys(setup.pin.plan.values).some((lever) => setup.levers.bindingOf(lever)?.retry);
-  const held = mayRetry && !process.stdout.isTTY ? new HeldOutput(invocation.retry?.stream) : undefined;
+  const held =
+    mayRetry && setup.levers.context.canRetry && !process.stdout.isTTY
+      ? new HeldOutput(invocation.retry?.stream)
+      : undefined;
   const { child, exit } = start(program, hosted(launch), { taken: peeked.taken, held });
-  const restart = (next: Launch, prompt: string): Running => {
+  const restart = (next: Launch, prompt?: string): Running => {
     held?.discard();
     return start(program, hosted(next), { prompt, held });
   };

@@ -1,5 +1,6 @@
 import type { Digest } from '@economizer/contracts/digest';
 import { priorGroup } from '@economizer/contracts/learner';
+import { leversChoosing } from '@economizer/levers/registry';
 import { isMainRequest } from '@economizer/simulation/cache';
 import { addPaces, arrivalAt, countAt, type Pace } from '../statistics/pace';
 
@@ -24,8 +25,9 @@ const shareIn = (models: string[], model: string): number =>
 
 export function noteOpeningModel(byGroup: Record<string, OpeningModels>, task: Digest, since: number): void {
   const model = task.turns.find(isMainRequest)?.model;
-  const { applied, skipped } = task.assignment ?? {};
-  const isChosen = applied?.values?.model ?? applied?.values?.escalate ?? skipped?.model === 'chosen-by-user';
+  const { applied, skipped = {} } = task.assignment ?? {};
+  const byUser = Object.keys(skipped).filter((lever) => skipped[lever] === 'chosen-by-user');
+  const isChosen = leversChoosing('model', [...Object.keys(applied?.values ?? {}), ...byUser]).length > 0;
   const group = priorGroup(task);
   if (!model || isChosen || (!(group in byGroup) && Object.keys(byGroup).length >= kept.groups)) return;
   const models = (byGroup[group] ??= { agent: task.agent, first: [], latest: [] });

@@ -4,6 +4,7 @@ import { dayMs, dayOf } from '@economizer/format/day';
 import { isTakenBy } from '@economizer/levers/applicable';
 import { infoOf } from '@economizer/levers/catalog';
 import { presetMode } from '@economizer/levers/lever';
+import { levers } from '@economizer/levers/registry';
 import type { DearTier } from '../books/tiers';
 import { isEstimated } from '../reports/estimated';
 import type { Period } from '../reports/filter';
@@ -28,7 +29,7 @@ export interface PlanScope {
 const leastUsd = 0.01;
 
 /** They can cost more or solve less, so no saving is projected from token prices. */
-const triedLevers = ['model', 'effort'];
+const triedLevers = levers.flatMap(({ name, isOfferedAsTrial }) => (isOfferedAsTrial ? name : []));
 
 const codexRemedy = 'Set `service_tier = "default"` in `~/.codex/config.toml`.';
 

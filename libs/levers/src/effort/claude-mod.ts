@@ -1,9 +1,10 @@
 // Part of the mod: it runs inside the agent, without Node.
 import type { ModPart, ModSession, Step } from '../claude/mod';
 import { effortVariable } from './claude-code';
+import { rankOf } from './levels';
 
 const name = 'effort';
-const rank = (effort: Step['effort']): number => ['low', 'medium', 'high', 'xhigh', 'max'].indexOf(String(effort));
+const rank = (effort: Step['effort']): number => rankOf(String(effort));
 
 /** Lowers the effort of each request. The variable would outrank the person's choice, so only a summary has it. */
 export class EffortPart implements ModPart {

@@ -1,6 +1,6 @@
 import type { Lever } from '../lever';
 import { claudeCode } from './claude-code';
-import { codex, copilot, pi } from './others';
+import { codex, copilot, gemini, opencode, pi } from './others';
 
 export const effort: Lever = {
   name: 'effort',
@@ -10,5 +10,7 @@ export const effort: Lever = {
   modes: {},
   defaultValue: 'medium',
   accepts: ['low', 'medium', 'high'],
-  agents: { 'claude-code': claudeCode, codex, copilot, pi },
+  chooses: ['effort'],
+  isOfferedAsTrial: true,
+  agents: { 'claude-code': claudeCode, codex, copilot, gemini, opencode, pi },
 };

@@ -1,9 +1,11 @@
 import type { AgentBinding } from '../binding';
 import { defaultEffortOf } from '../codex-models';
+import { rankOf } from './levels';
 
-const levels = ['low', 'medium', 'high'];
+/** Code of ours inside the agent asks before each request. */
+const start: AgentBinding['start'] = async (context) => new (await import('./live')).LiveEffort(context);
 
-/** Effort is set only at launch, where it leaves the person free to change it. */
+/** A flag at launch leaves the person free to change the effort. */
 function byFlags(
   chosenBy: RegExp,
   ownOn: (model?: string) => string,
@@ -12,7 +14,8 @@ function byFlags(
   return {
     chosenBy,
     isSupported: ({ canAddFlags }) => canAddFlags,
-    lowers: (level, { model }) => levels.indexOf(level) < levels.indexOf(ownOn(model)),
+    lowers: (level, { model }) => rankOf(level) < rankOf(ownOn(model)),
+    isOverriddenIn: ({ effort }, level) => effort !== undefined && effort !== level,
     apply: (level) => ({ args: argsFor(level) }),
   };
 }
@@ -29,8 +32,25 @@ export const copilot = byFlags(
   (level) => [`--reasoning-effort=${level}`],
 );
 
-export const pi = byFlags(
-  /^(--thinking|defaultThinkingLevel)$/,
-  () => 'medium',
-  (level) => ['--thinking', level],
-);
+/** An extension that set pi's level would save it as the person's own, so without a flag each request is changed. */
+export const pi: AgentBinding = {
+  chosenBy: /^(--thinking|defaultThinkingLevel)$/,
+  isSupported: ({ canAddFlags, hasPlugin }) => canAddFlags || hasPlugin,
+  lowers: (level) => level === 'low',
+  apply: (level, { canAddFlags }) => (canAddFlags ? { args: ['--thinking', level] } : {}),
+  start,
+};
+
+export const opencode: AgentBinding = {
+  chosenBy: /^--variant$|\.(variant|effort|reasoningEffort|reasoning_effort)$|\.(thinking|thinkingConfig|reasoning)\./,
+  isSupported: ({ hasPlugin }) => hasPlugin,
+  start,
+};
+
+/** Gemini CLI has no flag for it, and a setting would hold for every conversation. */
+export const gemini: AgentBinding = {
+  chosenBy: /\.thinkingConfig\./,
+  isSupported: ({ hasPlugin }) => hasPlugin,
+  lowers: (level) => level !== 'high',
+  start,
+};

@@ -6,13 +6,15 @@ import { codex as codexModel } from '../model/codex';
 const canEscalate = ({ canRetry = false, isVerified = false }: AgentContext): boolean => canRetry && isVerified;
 
 /** `undo` is for an agent that resumes a conversation at its last effort. */
-function byEffort(agent: string, undo?: string[]): AgentBinding {
+function byEffort(agent: string, undo: string[] = []): AgentBinding {
   const binding = effort.agents[agent];
+  const start = binding?.start?.bind(binding);
   return {
     chosenBy: binding?.chosenBy,
-    isSupported: canEscalate,
+    isSupported: (context) => canEscalate(context) && !!binding?.isSupported(context, 'low'),
     apply: (_, context, all) => binding?.apply?.('low', context, all) ?? {},
-    retry: { on: ['failed-check'], undo },
+    start: start && ((context) => start({ ...context, value: () => context.value() && 'low' })),
+    retry: { on: ['failed-check'], undo: () => undo },
   };
 }
 
@@ -24,8 +26,11 @@ const codex: AgentBinding = {
   retry: { on: ['failed-check', 'refusal'] },
 };
 
+/** Copilot CLI resumes at its last effort, and does not tell its own. */
 export const agents: Record<string, AgentBinding> = {
   'claude-code': byEffort('claude-code'),
   codex,
+  gemini: byEffort('gemini'),
+  opencode: byEffort('opencode'),
   pi: byEffort('pi', ['--thinking', 'medium']),
 };

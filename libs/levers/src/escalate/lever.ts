@@ -9,6 +9,7 @@ export const escalate: Lever = {
   risk: 'slower; may cost more',
   modes: {},
   defaultValue: 'once',
+  chooses: ['model', 'effort'],
   describe: () => 'a cheaper attempt first, and one more if its check fails',
   agents,
 };

@@ -20,7 +20,7 @@ export const agents: Record<string, AgentBinding> = {
   gemini: {
     ...byRequest,
     chosenBy: /(^|\.)(serviceTier|sharedRequestType)$/,
-    isSupported: ({ mode, canAddFlags, isMetered }) => mode === 'headless' && canAddFlags && !!isMetered,
+    isSupported: ({ mode, hasPlugin, isMetered }) => mode === 'headless' && hasPlugin && !!isMetered,
   },
   opencode: { ...byRequest, chosenBy: /\.serviceTier$/ },
   pi: byRequest,

@@ -9,6 +9,8 @@ export const model: Lever = {
   modes: {},
   defaultValue: 'medium',
   accepts: ['small', 'medium'],
+  chooses: ['model'],
+  isOfferedAsTrial: true,
   describe: (size) => `at most the ${size} model`,
   agents,
 };

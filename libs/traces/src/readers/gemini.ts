@@ -38,7 +38,7 @@ class GeminiReader implements Reader {
   /** Ids of the prompts and finished calls that have been read. */
   private readonly seen = new Set<unknown>();
   /** A prompt begins a task only once it is answered: a history that is rewritten repeats its prompts under new ids. */
-  private prompt?: { at?: number };
+  private prompt?: { at?: number; text: string };
 
   constructor(private readonly recording: Recording) {}
 
@@ -55,7 +55,8 @@ class GeminiReader implements Reader {
       else if (message.type === 'user' && !this.seen.has(message.id)) {
         this.seen.add(message.id);
         const isPrompt = list(message.content).every((part) => !part.functionResponse);
-        if (isPrompt && !ownWords.test(contentOf(message.content))) this.prompt = { at: time(message.timestamp) };
+        const said = isPrompt ? contentOf(message.content) : '';
+        if (isPrompt && !ownWords.test(said)) this.prompt = { at: time(message.timestamp), text: said };
       }
     }
   }
@@ -67,6 +68,7 @@ class GeminiReader implements Reader {
     if (isCopy) return;
     if (this.prompt && !this.requests.has(message.id)) {
       recording.begin(this.prompt.at);
+      recording.prompted(this.prompt.text);
       this.prompt = undefined;
     }
     if (isFields(message.tokens)) {

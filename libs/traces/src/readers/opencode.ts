@@ -27,7 +27,10 @@ function readMessage(message: Fields, recording: Recording): void {
     const compaction = parts.find(({ type }) => type === 'compaction');
     const trigger = typeof compaction?.auto === 'boolean' && (compaction.auto ? 'auto' : 'manual');
     if (compaction) recording.compaction({ at, trigger });
-    else if (!parts.every(({ synthetic }) => synthetic)) recording.begin(at);
+    else if (!parts.every(({ synthetic }) => synthetic)) {
+      recording.begin(at);
+      recording.prompted(text(parts[0]?.text)?.trimStart());
+    }
     return;
   }
   // A message's own tokens are those of its last step only.

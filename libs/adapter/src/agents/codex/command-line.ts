@@ -53,8 +53,9 @@ const events: Retry['stream'] = {
 };
 
 /** An ephemeral thread cannot be resumed, and a resume would make a second worktree. */
-function retryOf(flags: Flags): Retry | undefined {
+function retryOf(flags: Flags, isHeadless: boolean): Retry | undefined {
   if (flags.words.length > 2 || flags.has('--ephemeral') || flags.has('--worktree')) return undefined;
+  if (!isHeadless) return { args: (id, prompt) => [...flags.without(['--image']), 'resume', id, prompt] };
   return {
     args: (id) => [...flags.without(['--image'], 1), 'resume', id, '-'],
     stream: flags.has('--json') || flags.has('--experimental-json') ? events : undefined,
@@ -79,7 +80,7 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
     addsStdin: !resumes,
     cwd,
     resumes,
-    retry: retryOf(flags),
+    retry: retryOf(flags, isHeadless),
     context: contextOf({ env, cwd }, flags, settings, isHeadless ? 'none' : 'terminal'),
     keeps: (tool, given) => isKept(tool, given, flags, settings),
   };

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { leverNamed, leversChoosing } from '@economizer/levers/registry';
 import { attempt, writeWhole } from '../../files';
 import { socketIn } from '../../host/address';
 import type { Agent, Launch, LaunchRequest } from '../agent';
@@ -51,9 +52,15 @@ async function telemetry({ env, cwd, invocation }: LaunchRequest, flags: Flags):
   return { env: variables, remarks: { on: 'stderr', pattern: telemetryRemarks } };
 }
 
-function flexTier({ env, plan }: LaunchRequest): Addition {
-  if (!plan.values.flex) return {};
-  const option = `--import=${pathToFileURL(require.resolve('#dist/gemini.mjs')).href}`;
+/** For the levers that have a part in each request. */
+function plugin({ env, plan }: LaunchRequest): Addition {
+  const levers = Object.keys(plan.values).filter((lever) => leverNamed(lever)?.agents.gemini?.start);
+  if (levers.length === 0) return {};
+  const query = [
+    ...levers.map((lever) => `lever=${lever}`),
+    ...leversChoosing('effort', levers).map((lever) => `effort=${lever}`),
+  ].join('&');
+  const option = `--import=${pathToFileURL(require.resolve('#dist/gemini.mjs')).href}?${query}`;
   return { env: { NODE_OPTIONS: [env.NODE_OPTIONS, option].filter(Boolean).join(' ') } };
 }
 
@@ -72,7 +79,7 @@ async function launch(request: LaunchRequest): Promise<Launch> {
       masks(request, flags, scratch),
       hooks(request, flags, scratch),
       await telemetry(request, flags),
-      flexTier(request),
+      plugin(request),
     );
   return {
     args: [...additions.flatMap((each) => each.args ?? []), ...args],

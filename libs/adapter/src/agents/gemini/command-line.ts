@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { fstatSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
-import { fields } from '@economizer/traces/fields';
+import { fields, list } from '@economizer/traces/fields';
 import type { Env } from '../../options';
-import type { CommandLine, Invocation } from '../agent';
+import type { CommandLine, Invocation, Retry } from '../agent';
 import { type Flags, readFlags } from '../flags';
 import { userSettings } from '../user-settings';
-import { settingsTexts } from './settings';
+import { envFileTexts, settingsTexts } from './settings';
 
 const table = {
   none: '-h|--help -v|--version -l|--list-extensions -s|--sandbox -d|--debug',
@@ -69,11 +69,31 @@ function isImplied(tool: string, task: string, flags: Flags): boolean {
 
 function contextOf(line: CommandLine, flags: Flags): Invocation['context'] {
   const { env, cwd } = line;
-  const settings = userSettings(...settingsTexts(env, cwd).map((text) => fields(parse(text))), env, flags.all);
+  const model = envFileTexts(env, cwd).find((text) => /^\s*(export\s+)?GEMINI_MODEL\s*=/m.test(text)) && 'set';
+  const files = settingsTexts(env, cwd).map((text) => fields(parse(text)));
+  // An override is an entry of a list, so only its own keys tell what it sets.
+  const overrides = files.flatMap(({ modelConfigs }) =>
+    [fields(modelConfigs).overrides, fields(modelConfigs).customOverrides].flatMap(list),
+  );
+  const settings = userSettings(...files, ...overrides, { GEMINI_MODEL: model }, env, flags.all);
   const login = settings.get('security.auth.selectedType') ?? (env.GEMINI_API_KEY && 'gemini-api-key');
   // Nothing of ours reaches into the sandbox.
-  const isMetered = login === 'gemini-api-key' && !isSandboxed(line, flags) ? true : undefined;
-  return { canInstruct: true, hasPlugin: false, isMetered, settings };
+  const hasPlugin = !isSandboxed(line, flags);
+  return { canInstruct: true, hasPlugin, isMetered: login === 'gemini-api-key' || undefined, settings };
+}
+
+const events: Retry['stream'] = {
+  closing: /^\{"type":"result"/,
+  later: (line) => (line.startsWith('{"type":"init"') ? '' : line),
+};
+
+function retryOf(flags: Flags): Retry | undefined {
+  if (flags.has('--worktree')) return undefined;
+  return {
+    args: (id) => [`--resume=${id}`, ...flags.without(['--prompt', '--session-id'])],
+    anew: flags.without(['--prompt']),
+    stream: flags.last('--output-format') === 'stream-json' ? events : undefined,
+  };
 }
 
 export function readCommandLine(line: CommandLine): Invocation | undefined {
@@ -92,6 +112,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     addsStdin: true,
     resumes,
     conversation: typeof resumes === 'object' ? resumes.id : resumes ? undefined : newId(line, flags),
+    retry: retryOf(flags),
     context: contextOf(line, flags),
     keeps: (tool, given) => isImplied(tool, given, flags),
   };

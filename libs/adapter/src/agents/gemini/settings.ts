@@ -20,13 +20,18 @@ export function settingsTexts(env: Env, project?: string): string[] {
 /** With the last two, telemetry would write its own log into the answer on standard output. */
 const telemetryVariables = /GEMINI_TELEMETRY_|OTEL_LOG_LEVEL|\bDEBUG(_MODE)?\s*=\s*["']?(true|1)\b/;
 
-/** Whether a setting of the user's bears on telemetry, also in one of the `.env` files that Gemini CLI may read. */
-export function setsTelemetry(env: Env, cwd: string): boolean {
+/** The text of each `.env` file that Gemini CLI may read. */
+export function envFileTexts(env: Env, cwd: string): string[] {
   const folders = [...foldersUpFrom(cwd), dirname(configFolder(env))];
   const files = folders.flatMap((folder) => [join(folder, '.env'), join(folder, '.gemini', '.env')]);
+  return files.flatMap((file) => readText(file) ?? []);
+}
+
+/** Whether a setting of the user's bears on telemetry. */
+export function setsTelemetry(env: Env, cwd: string): boolean {
   const variables = Object.entries(env).map((pair) => pair.join('='));
   return (
-    [...variables, ...files.map(readText)].some((text) => telemetryVariables.test(text ?? '')) ||
+    [...variables, ...envFileTexts(env, cwd)].some((text) => telemetryVariables.test(text)) ||
     settingsTexts(env, cwd).some((text) => text.includes('"telemetry"'))
   );
 }

@@ -8,6 +8,7 @@ import type { Conversation } from '../../conversation/conversation';
 import { type Reaction, textForPerson } from '../../conversation/reaction';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
+import type { Exit } from '../../run/child';
 import type { Hook, Translator } from '../agent';
 import { flagsOf, modeOf } from './command-line';
 import { telemetryOf } from './telemetry';
@@ -58,8 +59,13 @@ export class GeminiTranslator implements Translator {
     if (!first) return;
     const { requests, tools } = telemetryOf(first.id);
     if (tools?.length) first.offered(tools);
-    for (const request of requests)
+    for (const request of requests.splice(0))
       first.spentOn(request.role === 'utility_compressor' ? sideThreads.compaction : request.role, request);
+  }
+
+  /** It exits with a failed request's HTTP status, or with 1. The codes in between are for errors of its own. */
+  wasRefused({ code }: Exit): boolean {
+    return code === 1 || code >= 400 % 256;
   }
 
   async hook(hook: Hook): Promise<object | undefined> {

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { fields } from '@economizer/traces/fields';
-import type { CommandLine, Invocation } from '../agent';
-import { readFlags } from '../flags';
+import type { CommandLine, Invocation, Retry } from '../agent';
+import { type Flags, readFlags } from '../flags';
 import { userSettings } from '../user-settings';
-import { settingsTexts } from './own-extensions';
+import { recentModels, settingsTexts } from './own-extensions';
 
 const table = {
   none: '-c|--continue -h|--help -v|--version -i|--interactive',
@@ -19,6 +19,18 @@ const subcommands =
 
 export const pluginsAreOff = ({ args, env }: Omit<CommandLine, 'cwd'>): boolean =>
   readFlags(args, table).has('--pure') || /^(1|true)$/i.test(env.OPENCODE_PURE ?? '');
+
+/** Its stream has no ending of its own, but an error must not be printed where the task goes on. */
+const events: Retry['stream'] = { closing: /^\{"type":"error"/, later: (line) => line };
+
+/** A command may name a model or an agent of its own. */
+function retryOf(flags: Flags): Retry | undefined {
+  if (flags.has('--command')) return undefined;
+  return {
+    args: (id) => [...flags.without(['--file', '--title'], 1), `--session=${id}`],
+    stream: flags.last('--format') === 'json' ? events : undefined,
+  };
+}
 
 export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocation | undefined {
   const flags = readFlags(args, table);
@@ -36,10 +48,11 @@ export function readCommandLine({ args, env, cwd: start }: CommandLine): Invocat
     cwd,
     // In a terminal the person may pick any session before the first prompt, and nothing has to be settled before it.
     resumes: !isRun ? 'unknown' : id !== undefined ? { id } : flags.has('--continue') ? 'latest' : undefined,
+    retry: retryOf(flags),
     context: {
       canInstruct: true,
       hasPlugin: !pluginsAreOff({ args, env }),
-      settings: userSettings(...files, env, flags.all),
+      settings: userSettings(...files, { recentModels: recentModels(env) }, env, flags.all),
     },
   };
 }

@@ -1,11 +1,14 @@
 // An OpenCode plugin. It runs inside the agent, and only passes messages to the host.
+import { retryMark } from '@economizer/contracts/retry';
+import type { Fields } from '@economizer/traces/fields';
 import { type Ask, connectToHost } from '../../host/plugin-client';
 import { useOpenAiFlex } from '../../host/plugin-flex';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
-import type { Answer, Call, Client, Message, OpenCodeEvent, Part } from './api';
+import type { Answer, Call, Client, Message, Model, OpenCodeEvent, Part } from './api';
 import { Compactor } from './compactor';
 import { listenToModelCalls } from './model-calls';
+import { ModelChoice } from './model-choice';
 import { restoreNpm } from './npm-wait';
 import { type Arguments, map, viewed } from '@economizer/levers/source-views/opencode';
 
@@ -15,8 +18,16 @@ declare const hookArguments: string[];
 /** What tells a prompt from other messages, and a request from none. Texts and results stay behind. */
 const outline = ({ info, parts }: Message): object => ({
   info: { ...info, summary: undefined, system: undefined },
-  parts: parts.map(({ type, synthetic, tokens }) => ({ type, synthetic, tokens })),
+  parts: parts.map(({ type, synthetic, tokens, text }) => ({
+    type,
+    synthetic,
+    tokens,
+    text: text?.trimStart().startsWith(retryMark) ? retryMark : undefined,
+  })),
 });
+
+/** An error in a hook would end the agent's task. */
+const quietly = (work: Promise<unknown>): Promise<unknown> => work.catch(() => undefined);
 
 export function economizer({ client, directory }: { client: Client; directory: string }): object {
   restoreNpm(process.env);
@@ -35,6 +46,7 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
   /** By session: the levers that take part in it. */
   const levers = new Map<string, string[] | undefined>();
   const compactor = new Compactor(ask, client);
+  const choice = new ModelChoice(send, client);
   const compacting = new Set<string>();
   /** The sessions whose newest prompt has not yet led to a request. */
   const unoffered = new Set<string>();
@@ -80,6 +92,8 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     toast(answer.tell, 'warning');
     masks.set(path.id, answer.masks ?? []);
     unoffered.add(path.id);
+    await quietly(choice.prompted(info, answer));
+    if (answer.conversation) return;
     levers.set(path.id, answer.levers);
     await useOpenAiFlex(send, path.id, answer.levers, info.model?.providerID);
     if (answer.editsByPatch || !showsViews(answer.levers)) views.delete(path.id);
@@ -105,7 +119,8 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
 
     toast(tell, 'warning');
     if (abort) await client.session.abort({ path: { id: abort } });
-    else if (note && carrier) await append(carrier, note);
+    const notes = abort ? '' : [note, await choice.noteAfter(calls)].filter(Boolean).join('\n\n');
+    if (notes && carrier) await append(carrier, notes);
   }
 
   function happened({ type, properties: { info, part, sessionID: id } }: OpenCodeEvent): void {
@@ -126,10 +141,14 @@ function hooksOf(send: Ask<Answer>, client: Client, directory: string): object {
     }
   }
 
-  // An error in a hook would end the agent's task.
-  const quietly = (work: Promise<unknown>): Promise<unknown> => work.catch(() => undefined);
   return {
     'chat.message': (_: unknown, output: Parameters<typeof prompted>[0]) => quietly(prompted(output)),
+    'chat.params': async (
+      { sessionID, agent, model }: { sessionID: string; agent: string; model: Model },
+      { options }: { options: Fields },
+    ) => {
+      if (agent !== 'title') await quietly(choice.requesting(sessionID, model, options));
+    },
     'experimental.chat.messages.transform': (_: unknown, { messages }: { messages: Message[] }) =>
       quietly(requesting(messages)),
     'tool.execute.before': async ({ tool, sessionID }: Call, { args }: { args: Arguments }) => {

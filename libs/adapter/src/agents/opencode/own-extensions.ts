@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { fields } from '@economizer/traces/fields';
-import { foldersUpFrom, homeOf, namesIn, readJson, readText } from '../../files';
+import { fields, list } from '@economizer/traces/fields';
+import { folderIn, foldersUpFrom, homeOf, namesIn, readJson, readText } from '../../files';
 import type { Env } from '../../options';
 import type { CommandLine } from '../agent';
 
@@ -27,6 +27,13 @@ export function settingsTexts({ env, cwd }: Omit<CommandLine, 'args'>): string[]
   );
   const texts = [...files, join(userFolder(env), 'config.json'), env.OPENCODE_CONFIG ?? ''].map(readText);
   return [...texts, env.OPENCODE_CONFIG_CONTENT].filter((text) => text !== undefined);
+}
+
+/** The models that the person has picked in the terminal interface. The newest is the default from then on. */
+export function recentModels(env: Env): unknown[] | undefined {
+  const state = folderIn(env, 'XDG_STATE_HOME', '.local', 'state');
+  const recent = list(fields(readJson(join(state, 'opencode', 'model.json'))).recent);
+  return recent.length > 0 ? recent : undefined;
 }
 
 /** Whether the user may have plugins, tools or packages of their own, for which OpenCode needs npm as it starts. */

@@ -1,5 +1,5 @@
 import { neededBy } from '@economizer/tools/needs';
-import { contentOf, type Fields, fields, list, name, text } from '@economizer/traces/fields';
+import { contentOf, type Fields, fields, list, name, text, valueAt } from '@economizer/traces/fields';
 import { openCode, openCodeCall } from '@economizer/traces/readers/opencode';
 import { inclusiveUsage } from '@economizer/traces/readers/usage';
 import { catalogOf } from '../../conversation/catalog';
@@ -33,8 +33,14 @@ function titleRequest({ model, usage }: Fields): SideRequest {
 export class OpenCodeTranslator implements Translator {
   /** The conversation of each subagent's session. */
   private readonly parents = new Map<string, string>();
+  private hasFailed = false;
 
   constructor(private readonly host: Host) {}
+
+  /** Its exit code does not tell: it is 1 also where the user's own rules have ended the task. */
+  wasRefused(): boolean {
+    return this.hasFailed;
+  }
 
   async hook(hook: Hook): Promise<Answer | undefined> {
     const { event, payload } = hook;
@@ -60,6 +66,7 @@ export class OpenCodeTranslator implements Translator {
         subagent,
       );
     if (subagent !== undefined) return {};
+    if (event === 'record') this.hasFailed = valueAt(payload.record, ['info', 'error', 'name']) === 'APIError';
     if (event === 'compacted') conversation.compacted();
     if (event === 'offered') conversation.offered(catalogOf(list(payload.tools)));
     if (event === 'titled') conversation.spentOn('title', titleRequest(payload));
@@ -68,9 +75,16 @@ export class OpenCodeTranslator implements Translator {
     return {};
   }
 
+  private async forSubagent(session: string): Promise<Answer> {
+    const conversation = await this.host.find(this.parents.get(session) ?? '');
+    if (!conversation) return {};
+    const { active, effortLevers } = conversation.levers;
+    return { conversation: conversation.id, levers: active, effortLevers };
+  }
+
   private async prompted(id: string, { payload, env }: Hook): Promise<Answer> {
     const { host } = this;
-    if (this.parents.has(id)) return {};
+    if (this.parents.has(id)) return this.forSubagent(id);
     if (!host.has(id) && !payload.session) return { wantsHistory: true };
     const { info, messages } = fields(payload.session);
     const parent = name(fields(info).parentID);
@@ -78,7 +92,7 @@ export class OpenCodeTranslator implements Translator {
       const root = this.parents.get(parent) ?? parent;
       this.parents.set(id, root);
       (await host.find(root))?.hear({ info, messages: [] }, id);
-      return {};
+      return this.forSubagent(id);
     }
 
     const cwd = text(payload.cwd) ?? '/';
@@ -89,6 +103,9 @@ export class OpenCodeTranslator implements Translator {
     const keeps = (tool: string): boolean =>
       named(tool) || needed(tool) || !builtInAgents.test(text(payload.agent) ?? '');
     const { mode, context } = readCommandLine({ args, env, cwd }) ?? readCommandLine({ args: [], env, cwd }) ?? {};
+    // The terminal interface sends the effort that the person has picked with each prompt.
+    const { variant = 'default' } = fields(fields(fields(payload.message).info).model);
+    const picked = variant === 'default' ? [] : [['--variant', variant] as const];
     const isNew = list(messages).length === 0;
     const conversation = await host.open({
       id,
@@ -97,10 +114,12 @@ export class OpenCodeTranslator implements Translator {
       mode: mode ?? 'interactive',
       isNew,
       task: prompt,
-      context,
+      context: { ...context, settings: new Map([...(context?.settings ?? []), ...picked]) },
       keeps,
     });
     if (!conversation) return {};
+    for (const lever of picked.length > 0 ? conversation.levers.effortLevers : [])
+      await conversation.levers.answer(lever, 'overridden', {});
     conversation.follow({ format: openCode });
     if (payload.session) conversation.hear(payload.session);
     conversation.beginTask();
@@ -108,6 +127,7 @@ export class OpenCodeTranslator implements Translator {
     return {
       masks: conversation.pin.mask(keeps),
       levers: conversation.levers.active,
+      effortLevers: conversation.levers.effortLevers,
       editsByPatch: editsByPatch(fields(fields(payload.message).info)),
       ...conversation.take(),
     };

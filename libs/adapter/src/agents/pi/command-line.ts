@@ -48,6 +48,15 @@ export function settingsOf({ args, env, cwd }: CommandLine): Map<string, unknown
   return userSettings(...files, { '--thinking': level }, flags.all);
 }
 
+/** The default model of the first provider with a key, in pi's own order, where that is one of the two main ones. */
+function defaultModel(env: Env): string | undefined {
+  const logins = fields(readJson(join(configFolder(env), 'auth.json')));
+  const mayUseBedrock = Object.keys(env).some((name) => /^AWS_(PROFILE|ACCESS|BEARER|CONTAINER|WEB)/.test(name));
+  if (mayUseBedrock || logins['amazon-bedrock']) return undefined;
+  if (logins.anthropic || env.ANTHROPIC_API_KEY || env.ANTHROPIC_OAUTH_TOKEN) return 'anthropic/claude-opus-4-7';
+  return logins.openai || env.OPENAI_API_KEY ? 'openai/gpt-5.4' : undefined;
+}
+
 const events: Retry['stream'] = {
   closing: /^\{"type":"agent_end"/,
   later: (line) => (/^\{"type":"(session|agent_start)"/.test(line) ? '' : line),
@@ -76,6 +85,6 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     task: flags.words.join(' '),
     resumes: resumed(flags),
     retry: retryOf(flags, line.args),
-    context: { canInstruct: true, hasPlugin: true, settings: settingsOf(line) },
+    context: { canInstruct: true, hasPlugin: true, model: defaultModel(line.env), settings: settingsOf(line) },
   };
 }

@@ -8,6 +8,7 @@ import { useOpenAiFlex } from '../../host/plugin-flex';
 import { ViewClient } from '@economizer/levers/source-views/client';
 import { showsViews } from '@economizer/levers/source-views/messages';
 import { type Content, mapped, type ToolCall, viewed } from '@economizer/levers/source-views/pi';
+import { Effort } from './effort';
 
 /** Written above this module when the extension is made. */
 declare const hookArguments: string[];
@@ -16,6 +17,7 @@ interface Message {
   role: string;
   toolCallId?: string;
   model?: string;
+  stopReason?: string;
   timestamp: number;
 }
 
@@ -26,7 +28,9 @@ interface Events {
   tool_result: ToolCall & { toolCallId: string; content: Content[]; isError: boolean };
   message_end: { message: Message };
   session_compact: object;
-  agent_end: object;
+  before_provider_request: { payload: unknown };
+  thinking_level_select: object;
+  agent_end: { messages: Message[] };
   session_shutdown: object;
 }
 
@@ -90,6 +94,7 @@ export default function economizer(pi: Pi): void {
   let answered: Promise<unknown> = Promise.resolve();
   let views: ViewClient | undefined;
   let status: StatusLine | undefined;
+  const effort = new Effort(ask);
   const executed = new Set<string | undefined>();
 
   function react({ note, stop, tell, startLine }: PluginAnswer, context: Context): string | undefined {
@@ -146,6 +151,7 @@ export default function economizer(pi: Pi): void {
       masked = answer.masks;
       pi.setActiveTools(active.filter((name) => !masked.includes(name)));
     }
+    await effort.prompted(id, answer);
     // With an interface, as under `--mode rpc`, a person may be waiting.
     await useOpenAiFlex(ask, id, answer.levers, hasUI ? undefined : context.model?.provider);
     const notes = [react(answer, context)];
@@ -153,6 +159,8 @@ export default function economizer(pi: Pi): void {
     const note = [...new Set(notes)].filter(Boolean).join('\n\n');
     return note && { message: messageOf(note) };
   });
+  pi.on('thinking_level_select', () => effort.chosen());
+  pi.on('before_provider_request', ({ payload }) => effort.beforeRequest(payload));
   pi.on('turn_start', () => void (isSameTurn = false));
   pi.on('tool_call', async (call, { cwd }) => {
     const reason = views && (await mapped(views, call, cwd));
@@ -175,8 +183,8 @@ export default function economizer(pi: Pi): void {
   });
   pi.on('session_compact', () => ask('compacted', { id }));
   // A headless pi exits without printing this event if a handler keeps it waiting.
-  pi.on('agent_end', () => {
-    answered = ask('answered', { id });
+  pi.on('agent_end', ({ messages }) => {
+    answered = ask('answered', { id, hasFailed: messages.at(-1)?.stopReason === 'error' });
     status?.refresh();
   });
   pi.on('session_shutdown', () => {

@@ -9,7 +9,14 @@ import { settingsOf } from './command-line';
 
 /** The trace comes from the session file, or under `--no-session` from the extension, which also feeds the guard. */
 export class PiTranslator implements Translator {
+  private hasFailed = false;
+
   constructor(private readonly host: Host) {}
+
+  /** Its exit code does not tell: with `--mode json` it is 0 all the same. */
+  wasRefused(): boolean {
+    return this.hasFailed;
+  }
 
   async hook(hook: Hook): Promise<PluginAnswer | undefined> {
     const { event, payload } = hook;
@@ -28,7 +35,10 @@ export class PiTranslator implements Translator {
     if (event === 'notes') return conversation.take();
     if (event === 'record') conversation.hear(payload.record);
     if (event === 'compacted') conversation.compacted();
-    if (event === 'answered') conversation.endTask();
+    if (event === 'answered') {
+      this.hasFailed = payload.hasFailed === true;
+      conversation.endTask();
+    }
     if (event === 'closed') await this.host.close(id);
     return {};
   }
@@ -57,6 +67,8 @@ export class PiTranslator implements Translator {
     return {
       masks,
       levers: conversation.levers.active,
+      effortLevers: conversation.levers.effortLevers,
+      setAtLaunch: conversation.levers.setAtLaunch,
       showsStatus: conversation.status.isShown,
       ...conversation.take(),
     };
