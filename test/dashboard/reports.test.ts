@@ -134,7 +134,7 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     expect(rest).toHaveLength(2);
 
     await service.api.call(changeSetting, { body: { name: 'ledger.outcomeDays', value: 9, repos: shop } });
-    await visit(page, `/repository/settings?repo=${shop}`);
+    await visit(page, `/repository/settings?repo=${shop}&month=${month}`);
     expect(await csvOf('Changed settings')).toEqual([
       expect.stringMatching(/^\uFEFFSetting,.*,filters$/),
       expect.stringMatching(`^"ledger.outcomeDays.*9.*,"view=/repository/settings repo=${shop}"$`),

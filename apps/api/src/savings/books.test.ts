@@ -76,6 +76,7 @@ it('gives what the lines add up to, by every grouping and filter, from pages and
     [{ from, to }, ({ day }) => day && day >= from && day <= to],
     [{ month: from.slice(0, 7) }, ({ month }) => month === from.slice(0, 7)],
     [{ actor: 'p1', agent: 'codex' }, ({ actor, agent }) => actor === 'p1' && agent === 'codex'],
+    [{ model: 'claude-opus-4.8', to }, ({ day }) => day && day <= to],
     [{ workload: 'LINT', team: 'WEB', from: to }, ({ workload, day }) => workload && day! >= to],
   ];
 

@@ -4,7 +4,7 @@ import { dayPrefix, openPages } from '@economizer/ledger/books/stamps';
 import { ledger } from '@economizer/ledger/learner';
 import { type Line, linesOf } from '@economizer/ledger/reports/lines';
 import { mayMatch, type Selection, type Table } from '@economizer/ledger/reports/table';
-import { type Shape, sizesOf, smallestView, tablesOf, type View, viewsOf } from '@economizer/ledger/reports/views';
+import { cheapestRead, contentsOf, type Shape, tablesOf, type View, viewsOf } from '@economizer/ledger/reports/views';
 import { Documents } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Log } from '@economizer/platform/service/log';
@@ -93,17 +93,17 @@ export class Summaries {
   private async closed(block: Block, needed: Shape, selection: Selection): Promise<{ since: string; tables: Table[] }> {
     const manifest = await this.store.manifest(block.key, ({ since, basis }) => basis === basisOf(block, since));
     if (manifest) {
-      const { since, sizes } = manifest;
-      const view = smallestView(needed, sizes);
+      const { since, contents } = manifest;
+      const { view, parts } = cheapestRead(needed, selection, contents);
       // A person, a team or a job works in few blocks, and a small view tells which.
       const isForPayer = view !== 'payers' && (selection.actor ?? selection.team ?? selection.workload);
       const payers = isForPayer ? await this.store.read(block.key, manifest, 'payers') : undefined;
       if (payers?.every((table) => !mayMatch(table, selection))) return { since, tables: [] };
-      const tables = await this.store.read(block.key, manifest, view);
+      const tables = await this.store.read(block.key, manifest, view, parts);
       if (tables) return { since, tables };
     }
     const { since, views } = await this.built(block);
-    return { since, tables: views.get(smallestView(needed, sizesOf(views))) ?? [] };
+    return { since, tables: views.get(cheapestRead(needed, selection, contentsOf(views)).view) ?? [] };
   }
 
   /** Reports that come together share the work. */

@@ -1,5 +1,5 @@
 import type { Table } from '@economizer/ledger/reports/table';
-import { type Sizes, sizesOf, type View } from '@economizer/ledger/reports/views';
+import { type Contents, contentsOf, type View } from '@economizer/ledger/reports/views';
 import type { Documents } from '@economizer/platform/ports';
 import { LRUCache } from 'lru-cache';
 
@@ -8,7 +8,7 @@ export interface Manifest {
   /** The recent pages from this day on are not in it. */
   since: string;
   basis: string;
-  sizes: Sizes;
+  contents: Contents;
 }
 
 const manifests = 'book-summaries';
@@ -44,13 +44,17 @@ export class SummaryStore {
   }
 
   /** Undefined where the summary has been removed meanwhile. */
-  async read(block: string, manifest: Manifest, view: View): Promise<Table[] | undefined> {
+  async read(
+    block: string,
+    { basis, contents }: Manifest,
+    view: View,
+    parts = [...contents[view].keys()],
+  ): Promise<Table[] | undefined> {
     const found: Table[] = [];
-    while (found.length < manifest.sizes[view].length) {
-      const stored = await this.documents.get<Omit<Table, 'numbers'>>(
-        tables,
-        tableKey(block, manifest.basis, view, found.length),
-      );
+    const gets = parts.map((part) =>
+      this.documents.get<Omit<Table, 'numbers'>>(tables, tableKey(block, basis, view, part)),
+    );
+    for (const stored of await Promise.all(gets)) {
       if (!stored?.bytes) return undefined;
       // Copied, since numbers must start at a multiple of eight bytes.
       found.push({ ...stored.value, numbers: new Float64Array(new Uint8Array(stored.bytes).buffer) });
@@ -67,7 +71,7 @@ export class SummaryStore {
       }),
     );
     await Promise.all(writes);
-    const value: Manifest = { since, basis, sizes: sizesOf(views) };
+    const value: Manifest = { since, basis, contents: contentsOf(views) };
     if (await this.documents.put(manifests, { key: block, revision: 1, value })) return;
     // Another replica was faster. Tables that no manifest names could keep erased data.
     if (!(await this.manifest(block, (theirs) => theirs.basis === basis)))

@@ -29,11 +29,14 @@ export function repositoryLink(repo: string, page = ''): string {
   return `/repository${page && `/${page}`}?repo=${encodeURIComponent(repo).replaceAll('%2F', '/')}`;
 }
 
-const filterNames = ['days', 'month', 'from', 'to', 'team', 'agent', 'model', 'workload', 'actor', 'scope'];
+/** They stay in the address on all of a repository's pages, though only its reports on spend heed them. */
+export const spendFilters = ['days', 'month', 'from', 'to', 'team', 'agent', 'model', 'workload', 'actor'];
 
 /** Like `repositoryLink`, with the filters that apply now. */
 export function useRepositoryLink(): typeof repositoryLink {
   const [search] = useSearchParams();
-  const filters = new URLSearchParams([...search].filter(([name]) => filterNames.includes(name))).toString();
+  const filters = new URLSearchParams(
+    [...search].filter(([name]) => name === 'scope' || spendFilters.includes(name)),
+  ).toString();
   return (repo, page) => repositoryLink(repo, page) + (filters && `&${filters}`);
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useLocation } from 'react-router';
 import { type CsvCell, type CsvFilters, csvOf } from '@economizer/format/csv';
+import { spendFilters } from './address';
 import { DownloadCsv } from './download';
 import type { Column } from './table';
 
@@ -36,7 +37,9 @@ export function TableCsv<Row>({ label, columns, rows, filters }: Props<Row>): Re
         return kind === 'number' && /^-?[\d,]+(\.\d+)?$/.test(text) ? { digits: text.replaceAll(',', '') } : text;
       }),
     );
-    const inAddress = [...new URLSearchParams(search)].filter(([name]) => !isPaging(name));
+    const inAddress = [...new URLSearchParams(search)].filter(
+      ([name]) => !isPaging(name) && !spendFilters.includes(name),
+    );
     return csvOf(header, cells, filters ?? { view: pathname, ...Object.fromEntries(inAddress) });
   };
 

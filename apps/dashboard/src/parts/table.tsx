@@ -23,7 +23,7 @@ interface Props<Row> {
   empty?: ReactNode;
   /** For CSV, where `rows` are one page of them. */
   allRows?: () => Promise<readonly Row[]>;
-  /** What the CSV names as its filters. By default, those in the address. */
+  /** What the CSV names as its filters. By default those in the address, but for the filters on spend. */
   filters?: CsvFilters;
   /** A file that the server makes, in place of one from the columns. */
   csv?: ComponentProps<typeof DownloadCsv>;
@@ -75,11 +75,12 @@ export function TextTable({
   header,
   rows,
   first = String,
-}: Cells & { first?: (name: string) => ReactNode }): ReactNode {
+  filters,
+}: Cells & { first?: (name: string) => ReactNode; filters?: CsvFilters }): ReactNode {
   const columns = header.map((head, index): Column<string[]> => {
     if (index === 0) return { head, cell: ([name = '']) => first(name) };
     if (index < header.length - 1) return { head, kind: 'number', cell: (row) => row[index] };
     return { head, kind: 'text', cell: (row) => <Sentence text={row[index] ?? ''} /> };
   });
-  return <Table label={title} rows={rows} columns={columns} />;
+  return <Table label={title} rows={rows} columns={columns} filters={filters} />;
 }

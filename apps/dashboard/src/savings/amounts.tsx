@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Filter } from '@economizer/contracts/api/savings';
 import { wholePercent } from '@economizer/format/figures';
 import { shortDollars } from '@economizer/format/money';
 import { ownCallsUsdOf } from '@economizer/ledger/reports/known';
@@ -84,12 +85,12 @@ export function Levers({ summary }: { summary: Summary }): ReactNode {
   );
 }
 
-export function Misses({ summary: { misses, costUsd } }: { summary: Summary }): ReactNode {
+export function Misses({ summary: { misses, costUsd }, filter }: { summary: Summary; filter: Filter }): ReactNode {
   if (!costUsd || misses.length === 0) return null;
   const table = describeMisses(misses, costUsd);
   return (
     <Card title={table.title} basis="computed" note={table.note}>
-      <TextTable {...table} />
+      <TextTable {...table} filters={filter} />
     </Card>
   );
 }

@@ -48,7 +48,7 @@ export function Overview(): ReactNode {
                 <Ranking filter={filter} paging={{ offset: 0, limit: 8 }} />
               </Card>
               <Levers summary={data} />
-              <Misses summary={data} />
+              <Misses filter={filter} summary={data} />
               <Totals filter={filter} />
             </>
           );

@@ -81,7 +81,7 @@ export function RepositorySavings(): ReactNode {
                 <Spending summary={summary} />
               </div>
               <Levers summary={summary} />
-              <Misses summary={summary} />
+              <Misses filter={filter} summary={summary} />
               <SpendChart filter={filter} />
               <Totals filter={filter} />
               <LeverCards repo={repo} summary={summary} />

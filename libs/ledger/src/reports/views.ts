@@ -1,5 +1,5 @@
-import type { Dimension, Line } from './lines';
-import { type Table, tableOf, Totals } from './table';
+import type { Dimension, Key, Line } from './lines';
+import { type Selection, type Table, tableOf, Totals } from './table';
 import { isInFigures } from './totals';
 
 // A month of the books is also kept added up in several ways. A report reads the smallest that can answer it.
@@ -38,40 +38,53 @@ const views = {
 
 export type View = keyof typeof views;
 
-/** How many numbers each table of each view has. */
-export type Sizes = Record<View, number[]>;
+/** Of each table of each view: how many numbers it has, and of which models. */
+export type Contents = Record<View, { size: number; models?: Key[] }[]>;
 
-/** Changes with the views, so that no release reads another's. */
-export const viewsId = JSON.stringify(views);
+/** So that no release reads another's summaries. Raise the number when lines are priced or stored in another way. */
+export const viewsId = JSON.stringify([1, views]);
 
 const viewNames = Object.keys(views) as View[];
 
-/** So that a table fits into a stored document. */
-const rowsPerTable = 5_000;
+/** A table must fit into a stored document. One with fewer than the least is not worth a query of its own. */
+const rowsPerTable = { least: 50, most: 5_000 };
 
 /** The lines under pull requests repeat spend that other lines have, so no table holds both kinds. */
 const isOfPullRequests = ({ dimensions }: Shape): boolean => dimensions.includes('pull-request');
 
-export function smallestView(needed: Shape, sizes: Sizes): View {
+/** The view that answers with the fewest numbers, and which of its tables to read. */
+export function cheapestRead(needed: Shape, { model }: Selection, contents: Contents): { view: View; parts: number[] } {
   const answers = (view: Shape): boolean =>
     isOfPullRequests(view) === isOfPullRequests(needed) &&
     (view.depth === 'all' || needed.depth === 'figures') &&
     needed.dimensions.every((each) => each === 'month' || view.dimensions.includes(each));
-  const sizeOf = (view: View): number => sizes[view].reduce((sum, size) => sum + size, 0);
+  const readOf = (view: View): { view: View; parts: number[]; size: number } => {
+    const parts = contents[view].flatMap(({ models }, part) => (model && !models?.some(model) ? [] : part));
+    return { view, parts, size: parts.reduce((sum, part) => sum + (contents[view][part]?.size ?? 0), 0) };
+  };
   return viewNames
     .filter((view) => answers(views[view]))
-    .reduce((smallest, view) => (sizeOf(view) < sizeOf(smallest) ? view : smallest));
+    .map(readOf)
+    .reduce((cheapest, read) => (read.size < cheapest.size ? read : cheapest));
 }
 
+/** Each model has tables of its own, so that a report on one need not read the others. */
 export function tablesOf(lines: readonly Line[], shape: Shape): Table[] {
-  const own = lines.filter((line) => (line['pull-request'] !== null) === isOfPullRequests(shape));
-  return Array.from({ length: Math.ceil(own.length / rowsPerTable) }, (_, part) =>
-    tableOf(
-      own.slice(part * rowsPerTable, (part + 1) * rowsPerTable),
-      ['month', ...shape.dimensions],
-      shape.depth === 'all' ? () => true : isInFigures,
-    ),
-  );
+  const byModel = new Map<Key, Line[]>();
+  for (const line of lines) {
+    const isOwn = (line['pull-request'] !== null) === isOfPullRequests(shape);
+    if (isOwn && !byModel.get(line.model)?.push(line)) byModel.set(line.model, [line]);
+  }
+  const parts: Line[][] = [];
+  for (const own of byModel.values()) {
+    own.forEach((line, index) => {
+      const part = parts.at(-1);
+      if (part && part.length < (index === 0 ? rowsPerTable.least : rowsPerTable.most)) part.push(line);
+      else parts.push([line]);
+    });
+  }
+  const isKept = shape.depth === 'all' ? () => true : isInFigures;
+  return parts.map((part) => tableOf(part, ['month', ...shape.dimensions], isKept));
 }
 
 /** One view at a time, so that a caller can let other work run between them. */
@@ -89,8 +102,7 @@ export function* viewsOf(lines: readonly Line[]): Generator<[View, Table[]]> {
   }
 }
 
-export function sizesOf(tables: ReadonlyMap<View, Table[]>): Sizes {
-  return Object.fromEntries(
-    Array.from(tables, ([view, parts]) => [view, parts.map(({ numbers }) => numbers.length)]),
-  ) as Sizes;
+export function contentsOf(tables: ReadonlyMap<View, Table[]>): Contents {
+  const describe = ({ numbers, columns }: Table): object => ({ size: numbers.length, models: columns.model?.keys });
+  return Object.fromEntries(Array.from(tables, ([view, parts]) => [view, parts.map(describe)])) as Contents;
 }
