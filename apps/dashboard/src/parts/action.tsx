@@ -34,7 +34,7 @@ export function Action({ label, subject, repos, tone, run, done, question, child
   const notify = use(Notify);
   const heading = useId();
   const pageRepo = useRepoIfAny();
-  const focus = useFocusFallback();
+  const [attachButton, notePressed] = useFocusFallback();
   const dialog = useRef<HTMLDialogElement>(null);
   const [asking, setAsking] = useState(false);
   const { mutate, reset, isPending, error } = useMutation({
@@ -56,14 +56,14 @@ export function Action({ label, subject, repos, tone, run, done, question, child
   const press = (click: MouseEvent): void => {
     if (isPending || isRepeat(click)) return;
     reset();
-    focus.pressed();
+    notePressed();
     if (question) setAsking(true);
     else mutate({});
   };
   return (
     <>
       <button
-        ref={focus.ref}
+        ref={attachButton}
         className={tone}
         aria-label={subject && `${label}: ${subject}`}
         aria-disabled={isPending}

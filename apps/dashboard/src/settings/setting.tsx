@@ -19,13 +19,13 @@ export function shownValue(value: Setting['value']): string {
 }
 
 /** It sends text. The server reads that as the setting's type asks. */
-function Field({ setting: { name, value, default: usual } }: { setting: Setting }): ReactNode {
+function Field({ setting: { name, value } }: { setting: Setting }): ReactNode {
   const words = name.startsWith('levers.') ? leverModeSchema.options : name === 'preset' && presetSchema.options;
   const choices = typeof value === 'boolean' ? ['true', 'false'] : words;
   if (isNames(value)) return <input name="value" placeholder="Names, with commas" defaultValue={value.join(', ')} />;
   const text = value === null ? '' : textOfSetting(value);
-  // The only setting that has no default is a day.
-  if (!choices) return <input name="value" type={usual === null ? 'date' : 'text'} required defaultValue={text} />;
+  const type = name === 'ledger.pilotUntil' ? 'date' : 'text';
+  if (!choices) return <input name="value" type={type} required defaultValue={text} />;
   return (
     <select name="value" defaultValue={text}>
       {choices.map((choice) => (
