@@ -3,10 +3,10 @@ import { openPlatform } from '@economizer/platform/open';
 import type { PlatformTarget } from '@economizer/platform/ports';
 import { whyMissing } from '../scripts/packages/programs';
 import { clusterPrograms } from '../scripts/cluster/servers';
-import { type Service, startService } from '../test/harness/service';
+import { startService } from '../test/harness/service';
 import { type Benchmark, type Figure, Skipped } from './benchmark';
 import { feederOf, ingest } from './service/feeding';
-import { cpuSeconds, watchMemory } from './service/usage';
+import { timesOf, watchMemory } from './service/usage';
 import { freshTasks, type Parcel, parcelsFor, parcelsOf } from './service/workload';
 
 /** Ten times what a recorder takes at once. */
@@ -28,15 +28,6 @@ async function peakBacklog(target: PlatformTarget, work: () => Promise<unknown>)
   while (!(await Promise.race([ended, sleep(200, false)]))) peak = Math.max(peak, await platform.queue.backlog());
   await platform.close();
   return peak;
-}
-
-/** For each service, the processor time of its replicas. */
-function timesOf({ processes, servers }: Service): Map<string, number[]> {
-  const times = new Map<string, number[]>();
-  for (const each of [...processes, ...(servers ? [servers.mongodb, servers.nats] : [])]) {
-    times.set(each.options.name, [...(times.get(each.options.name) ?? []), cpuSeconds(each)]);
-  }
-  return times;
 }
 
 export default {

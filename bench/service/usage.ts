@@ -36,3 +36,12 @@ export function cpuSeconds({ pid }: Daemon): number {
       ?.split(' ') ?? [];
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }
+
+/** For each service, the processor time of its replicas. */
+export function timesOf({ processes, servers }: Service): Map<string, number[]> {
+  const times = new Map<string, number[]>();
+  for (const each of [...processes, ...(servers ? [servers.mongodb, servers.nats, servers.redis] : [])]) {
+    times.set(each.options.name, [...(times.get(each.options.name) ?? []), cpuSeconds(each)]);
+  }
+  return times;
+}

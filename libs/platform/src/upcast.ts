@@ -32,8 +32,10 @@ export function upcast<Event>(recorded: Recorded<unknown>): Recorded<Event> {
 
 /** A setting that is missing, or whose stored value is no longer allowed, gets its default. */
 export function upcastSettings(stored: object): Settings {
+  const parsed = settingsSchema.safeParse(stored);
+  if (parsed.success) return parsed.data;
   const settings = structuredClone(stored) as Record<PropertyKey, unknown>;
-  for (const { path } of settingsSchema.safeParse(stored).error?.issues ?? []) {
+  for (const { path } of parsed.error.issues) {
     const [section = '', key] = path;
     if (key === undefined) Reflect.deleteProperty(settings, section);
     else Reflect.deleteProperty(settings[section] as object, key);

@@ -14,6 +14,7 @@ import {
 } from '@economizer/runtime/projections/storage';
 import { Bus, Documents, EventStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
+import { SweptHeads } from '@economizer/platform/streams/swept-heads';
 import { learners } from '@economizer/policy/learners';
 import { vetoesOnly } from '@economizer/policy/vetoes';
 
@@ -30,6 +31,7 @@ export class Sections implements OnModuleInit {
   /** False until all have been read once. */
   loaded = false;
   private listed = false;
+  private readonly heads: SweptHeads;
   private readonly cached = new Map<string, CachedSections>();
   private readonly listeners: ((repo: string, learner: LearnerName) => void)[] = [];
   /** Emits a repository's name when its sections advance. A leading space keeps a repository named `error` harmless. */
@@ -37,10 +39,12 @@ export class Sections implements OnModuleInit {
 
   constructor(
     @Inject(Documents) private readonly documents: Documents,
-    @Inject(EventStore) private readonly events: EventStore,
+    @Inject(EventStore) events: EventStore,
     @Inject(Bus) private readonly bus: Bus,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
-  ) {}
+  ) {
+    this.heads = new SweptHeads(events, bus);
+  }
 
   async onModuleInit(): Promise<void> {
     for (const learner of learners) {
@@ -136,7 +140,7 @@ export class Sections implements OnModuleInit {
 
   /** Reads the sections that are behind their streams: their announcements may have been lost. */
   private async catchUp(): Promise<void> {
-    const behind = [...(await this.events.heads())].flatMap(([repo, head]) =>
+    const behind = [...(await this.heads.next())].flatMap(([repo, head]) =>
       repo === organisationStream
         ? []
         : learners

@@ -8,7 +8,11 @@ function writerOver(writes: string[][]) {
     return ({ name }) => `receipt of ${name}`;
   };
   const writer = new BatchWriter({ record } as any);
-  return { writer, send: (repo: string, name: string, bytes = 1) => writer.record(repo, { name } as any, bytes) };
+  return {
+    writer,
+    send: (repo: string, name: string, bytes = 1) =>
+      writer.record(repo, { name, grant: { actor: 'ann' } } as any, bytes),
+  };
 }
 
 it('stores the batches that shared a write with an unrecordable one', async () => {

@@ -3,11 +3,13 @@ import type { Receipt } from '@economizer/contracts/trace';
 import { batchedByKey } from '@economizer/platform/batching';
 import { Quotas } from '@economizer/platform/transport/load';
 import { type Batch, Recording, UnrecordableTask } from '../tasks/recording';
+import { Gathering } from './gathering';
 
 /** Writes a repository's concurrent batches together, and limits how many it may have in flight. */
 @Injectable()
 export class BatchWriter {
   private readonly quotas = new Quotas();
+  private readonly gathering = new Gathering();
   private readonly recordTogether = batchedByKey((repo, batches: Batch[]) => this.recording.record(repo, batches));
 
   constructor(@Inject(Recording) private readonly recording: Recording) {}
@@ -18,6 +20,7 @@ export class BatchWriter {
 
   record(repo: string, batch: Batch, bytes: number): Promise<Receipt> {
     return this.quotas.carry(repo, bytes, async () => {
+      await this.gathering.wait(batch.grant.actor);
       const receiptOf = await this.recordTogether(repo, batch).catch((error: unknown) => {
         // Another batch of the write may be at fault, so each tries alone.
         if (error instanceof UnrecordableTask) return this.recording.record(repo, [batch]);

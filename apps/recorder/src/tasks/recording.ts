@@ -15,7 +15,8 @@ import { closeExported, exportedTaskIn } from '../telemetry/close';
 import { Overlaps } from '../telemetry/overlaps';
 import { type TaskPieces, close, type CloseResult, type TaskEvent } from './close';
 import { markCopies } from './copies';
-import { captureIn, idOfPart, isWhole, pieceOf, recordOfPart, type SentPart, sentPart } from './pieces';
+import { captureIn, idOfPart, isWhole, pieceOf, type SentPart, sentPart } from './pieces';
+import { finalsByTask, storeParts, type TaskParts } from './stored-parts';
 
 export interface Batch {
   parts: TracePart[];
@@ -74,24 +75,18 @@ export class Recording {
       }
     }
 
-    let stored: [string, SentPart[]][] | undefined;
+    let stored: TaskParts[] | undefined;
     let copied: Set<string> | undefined;
     let ignored: string[] = [];
     const { head, appended } = await this.append(repo, [...sent.keys()], async (known) => {
       const open = [...sent].filter(([task]) => known.has(task));
       const copies = (copied ??= await markCopies(this.traces, open));
       ignored = [...sent.keys()].filter((task) => !known.has(task) || copies.has(task));
+      const own = open.filter(([task]) => !copies.has(task));
       // Stored before we look for the others, so that of two replicas with half a task each, one sees both halves.
-      stored ??= await this.store(
-        repo,
-        open.filter(([task]) => !copies.has(task)),
-        known,
-      );
+      stored ??= await storeParts(this.traces, repo, own, (task) => known.get(task) !== undefined);
       const taken = stored.filter(([task]) => known.has(task));
-      const finals = new Map<string, string[]>();
-      for (const { task, id } of await this.traces.finals(taken.map(([each]) => each))) {
-        if (!finals.get(task)?.push(id)) finals.set(task, [id]);
-      }
+      const finals = await finalsByTask(this.traces, taken);
       const decisions = taken.map(([task, parts]) =>
         this.complete({ repo, known: known.get(task) }, task, parts, finals.get(task) ?? []),
       );
@@ -122,23 +117,6 @@ export class Recording {
         all.map(({ id }) => id),
       );
     if (failures?.has(task)) throw failures.get(task);
-  }
-
-  /** Gives the tasks that have something new. A part that is sent again after it has been digested is nothing new. */
-  private async store(
-    repo: string,
-    tasks: [string, SentPart[]][],
-    known: Map<string, Digest | undefined>,
-  ): Promise<[string, SentPart[]][]> {
-    const at = Date.now();
-    const records = tasks.flatMap(([task, parts]) => parts.map((each) => recordOfPart(task, repo, each, at)));
-    const repeated = new Set(
-      await this.traces.settledAmong(records.filter(({ task, open }) => open && known.get(task))),
-    );
-    const fresh = records.filter((record) => !repeated.has(record));
-    await this.traces.put(fresh);
-    const changed = new Set(fresh.map(({ task }) => task));
-    return tasks.filter(([task]) => changed.has(task));
   }
 
   /**

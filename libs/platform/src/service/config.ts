@@ -36,7 +36,7 @@ export const serviceEnvSchema = z.object({
     .positive()
     .max(86_400)
     .default(10)
-    .describe('How often services look for work whose message was lost.'),
+    .describe('How often services look for work whose message was lost. For streams, this long for each 1,000.'),
   ECONOMIZER_ABANDON_MINUTES: number('minutes')
     .positive()
     .default(60)

@@ -9,6 +9,7 @@ import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
 import { Metrics } from '@economizer/platform/service/metrics';
 import { type Appended, appendedSubjects } from '@economizer/platform/streams/streams';
+import { SweptHeads } from '@economizer/platform/streams/swept-heads';
 import { queueModelJob } from '../model-jobs';
 import { Backlog } from './backlog';
 import { ProjectionRun } from './run';
@@ -31,6 +32,7 @@ export class LearnerRunner implements OnModuleInit {
   private readonly runs = new LRUCache<string, ProjectionRun>({ max: 200 });
   private readonly upstream = new LRUCache<string, CheckpointMessage>({ max: 2_000 });
   private readonly backlog: Backlog;
+  private readonly heads: SweptHeads;
   /** Repositories with unanswered model requests or outdated pages. They get a turn at every sweep. */
   private readonly unfinished = new Set<string>();
   /** By repository, the event at which a rule threw in the last turn. A rebuild skips the same one. */
@@ -46,6 +48,7 @@ export class LearnerRunner implements OnModuleInit {
     @Inject(Log) private readonly log: Log,
   ) {
     this.backlog = new Backlog(learner.name, metrics);
+    this.heads = new SweptHeads(platform.events, platform.bus);
     this.scheduler = new Scheduler(
       learner.follows ? 0 : debounceMs,
       background,
@@ -90,7 +93,7 @@ export class LearnerRunner implements OnModuleInit {
 
   private async sweep(): Promise<void> {
     if (!this.listed) await this.list();
-    for (const [repo, head] of await this.platform.events.heads()) {
+    for (const [repo, head] of await this.heads.next()) {
       if (repo === organisationStream) continue;
       if (head <= this.backlog.positionOf(repo) && !this.unfinished.has(repo)) continue;
       // We heard of nothing new, so another replica has probably read it.

@@ -1,3 +1,4 @@
+import type { Filter } from 'mongodb';
 import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { batched } from '../../batching';
@@ -35,9 +36,12 @@ export class MongoEventStore extends EventStore {
   }
 
   async readStored(stream: string, after: number, limit: number): Promise<Recorded<unknown>[]> {
-    const { events } = await this.database.collections();
-    const rows = events.find({ stream, seq: { $gt: after } }, { sort: { seq: 1 }, limit, batchSize: limit });
-    return limit > 0 ? (await rows.toArray()).map(recorded) : [];
+    const rows = await this.rowsIn([{ stream, seq: { $gt: after, $lte: after + limit } }]);
+    const read: Recorded<unknown>[] = [];
+    // Up to the first that is missing: another caller's range may have found a later one.
+    for (let row; read.length < limit && (row = rows.get(`${after + read.length + 1} ${stream}`));)
+      read.push(recorded(row));
+    return read;
   }
 
   protected async pickStored(stream: string, numbers: readonly number[]): Promise<Recorded<unknown>[]> {
@@ -104,6 +108,13 @@ export class MongoEventStore extends EventStore {
       stopped.add(tried.at(-1));
     }
     return stopped;
+  });
+
+  /** By number and stream. */
+  private readonly rowsIn = batched(async (ranges: Filter<EventRow>[]) => {
+    const { events } = await this.database.collections();
+    const rows = await events.find({ $or: ranges }, { batchSize: 10_000 }).toArray();
+    return new Map(rows.map((row) => [`${row.seq} ${row.stream}`, row]));
   });
 
   private readonly headsOf = batched((streams: string[]) => this.headsWhere({ stream: { $in: streams } }));
