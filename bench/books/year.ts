@@ -7,6 +7,7 @@ import type { Platform } from '@economizer/platform/ports';
 import { learners } from '@economizer/policy/learners';
 import { InMemory } from '@economizer/policy/memory';
 import { presetSettings } from '@economizer/policy/settings';
+import type { ProjectionReader } from '@economizer/runtime/projections/reader';
 import { generationName, pageCollection, pageKey, stateCollection } from '@economizer/runtime/projections/storage';
 import { Books } from '../../apps/api/src/savings/books';
 import { Summaries } from '../../apps/api/src/savings/summaries';
@@ -71,8 +72,9 @@ export async function storeYear({ documents }: Platform, repositories: number, d
     await Promise.all([...checkpoints, ...pages]);
   }
 
-  const standIn = (value: object) => value as never;
-  const reader = standIn({
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it has only what a first report uses
+  const standIn = <Real>(value: object): Real => value as Real;
+  const reader = standIn<ProjectionReader>({
     page: (_: unknown, repo: string, name: string) => copyOf(repo, memory.page(ledger, name)),
     pages: (_: unknown, repo: string, prefix: string) =>
       Array.from(memory.pages(ledger, prefix), ([name, page]) => [name, copyOf(repo, page)]),

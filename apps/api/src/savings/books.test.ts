@@ -137,3 +137,20 @@ it('summarises before any report asks, and keeps nothing of an erased repository
   await publish(new Repository(), 'second');
   await until('it is gone', async () => (await stored()) === '[]');
 });
+
+it("lists the dearest pull requests of all, and a person's in a month in which they only merged", async () => {
+  const { replica, publish } = organisationOf();
+  const shop = new Repository();
+  for (const number of [3, 1, 5, 2, 4]) {
+    const commits = [String(number).repeat(40)];
+    shop.close([{ ...spent(number, daysAgo(400), `p${number}`), commits }]);
+    shop.add({ type: 'pull-request-closed', number, merged: true, closedAt: daysAgo(number * 40), commits });
+  }
+  await publish(shop);
+  const found = async (filter: object, most: number) => {
+    const { total, lines } = await replica().pullRequests(adminGrant, { repos: '*', ...filter }, most);
+    return [total, ...lines.map((line) => line['pull-request']!.slice(-2))];
+  };
+  expect(await found({}, 2)).toEqual([5, '#5', '#4']);
+  expect(await found({ actor: 'p2' }, 2)).toEqual([1, '#2']);
+});

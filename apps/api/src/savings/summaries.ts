@@ -95,8 +95,9 @@ export class Summaries {
     if (manifest) {
       const { since, contents } = manifest;
       const { view, parts } = cheapestRead(needed, selection, contents);
-      // A person, a team or a job works in few blocks, and a small view tells which.
-      const isForPayer = view !== 'payers' && (selection.actor ?? selection.team ?? selection.workload);
+      // A person, a team or a job works in few blocks, and a small view tells which. A merge may lie in another.
+      const isForPayer =
+        view !== 'payers' && view !== 'pullRequests' && (selection.actor ?? selection.team ?? selection.workload);
       const payers = isForPayer ? await this.store.read(block.key, manifest, 'payers') : undefined;
       if (payers?.every((table) => !mayMatch(table, selection))) return { since, tables: [] };
       const tables = await this.store.read(block.key, manifest, view, parts);
