@@ -57,6 +57,15 @@ export function traceStoreContract(platform: PlatformUnderTest) {
     expect(await claimAll()).toEqual(lost);
   });
 
+  it("gives a fork the requests that are not its parent's, and the parent those that it adds later", async () => {
+    const claim = async (task: string, ...requests: string[]) =>
+      (await traces().claim(requests.map((request) => ({ request, task })))).map(({ request }) => request);
+    expect(await claim('parent', 'r1', 'r2')).toEqual([]);
+    expect(await claim('fork', 'r1', 'r2', 'r3')).toEqual(['r1', 'r2']);
+    expect(await claim('parent', 'r2', 'r3', 'r4')).toEqual(['r3']);
+    expect(await claim('fork', 'r3', 'r4')).toEqual(['r4']);
+  });
+
   it('expires old records, except open ones', async () => {
     await traces().put([
       part('aged', 'old', { at: 999 }),

@@ -64,7 +64,8 @@ export function digestOf({ task, events, end, success: reported }: TaskTrace, ac
     const number = latest.get(event.subagent) ?? Math.max(0, turns.length - 1);
     if (event.type === 'request') {
       const { type, ...request } = event;
-      const turn: Turn = { ...request, readChars: 0, otherChars: 0 };
+      // A second spread would take a third of the whole digest's time.
+      const turn: Turn = Object.assign(request, { readChars: 0, otherChars: 0 });
       dropImpossibleUsage(turn);
       if (event.subagent === undefined) turnCount++;
       if (compacted.delete(event.subagent)) turn.compacted = true;

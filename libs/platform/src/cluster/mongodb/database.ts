@@ -20,6 +20,12 @@ export interface EventRow {
 
 export type TraceRow = RawRecord & { _id: string };
 
+/** Model requests that count for a task. A unique index keeps each in one row, at less cost than a row for each. */
+export interface ClaimRow {
+  task: string;
+  requests: string[];
+}
+
 export interface DocumentRow {
   _id: string;
   revision: number;
@@ -33,8 +39,7 @@ export interface DocumentRow {
 export interface Collections {
   events: Collection<EventRow>;
   traces: Collection<TraceRow>;
-  /** The task of each model request. */
-  requests: Collection<{ _id: string; task: string }>;
+  claims: Collection<ClaimRow>;
   documents: Collection<DocumentRow>;
 }
 
@@ -96,10 +101,12 @@ export class Database {
       .findOneAndUpdate({ _id: 'storageFormat' }, { $max: { value: storageFormat } }, { upsert: true });
     checkStorageFormat(meta?.value ?? storageFormat, `The MongoDB database ${db.databaseName}`);
     const [events, traces] = [db.collection<EventRow>('events'), db.collection<TraceRow>('traces')];
+    const claims = db.collection<ClaimRow>('claims');
     await Promise.all([
+      claims.createIndex({ requests: 1 }, { unique: true }),
       events.createIndexes([{ key: { stream: 1, seq: -1 }, unique: true }, { key: { key: 1, seq: -1 } }]),
       traces.createIndexes([{ key: { task: 1, final: 1, id: 1 } }, { key: { open: 1, at: 1, task: 1 } }]),
     ]);
-    return { events, traces, requests: db.collection('requests'), documents: db.collection<DocumentRow>('documents') };
+    return { events, traces, claims, documents: db.collection<DocumentRow>('documents') };
   }
 }

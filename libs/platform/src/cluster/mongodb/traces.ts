@@ -87,15 +87,25 @@ export class MongoTraceStore extends TraceStore {
   });
 
   /** Gives the owners of the requests that had one. */
-  private readonly claimTogether = batched(async (claims: RequestClaim[]) => {
-    const { requests } = await this.database.collections();
-    const rows = claims.map(({ request, task }) => ({ _id: request, task }));
-    const refused = await refusedIn(requests.insertMany(rows, { ordered: false }), duplicateKey);
-    const taken = refused.flatMap((at) => rows[at]?._id ?? []);
-    // The insert that won may not have reached a majority yet.
-    const options = { readConcern: { level: 'local' as const }, batchSize: 10_000 };
-    const owners = taken.length === 0 ? [] : await requests.find({ _id: { $in: taken } }, options).toArray();
-    return new Map(owners.map(({ _id, task }) => [_id, task]));
+  private readonly claimTogether = batched(async (wanted: RequestClaim[]) => {
+    const { claims } = await this.database.collections();
+    const owners = new Map<string, string>();
+    const byTask = new Map<string, string[]>();
+    for (const { request, task } of wanted) if (!byTask.get(task)?.push(request)) byTask.set(task, [request]);
+    // One request that is taken fails its whole row, which is then tried again without it.
+    for (let rows = Array.from(byTask, ([task, requests]) => ({ task, requests })); rows.length > 0;) {
+      const failed = await refusedIn(claims.insertMany(rows, { ordered: false }), duplicateKey);
+      const refused = failed.flatMap((at) => rows[at] ?? []);
+      if (refused.length === 0) break;
+      // The insert that won may not have reached a majority yet.
+      const options = { readConcern: { level: 'local' as const }, batchSize: 10_000 };
+      for await (const row of claims.find({ requests: { $in: refused.flatMap((each) => each.requests) } }, options))
+        for (const request of row.requests) owners.set(request, row.task);
+      rows = refused
+        .map(({ task, requests }) => ({ task, requests: requests.filter((request) => !owners.has(request)) }))
+        .filter(({ requests }) => requests.length > 0);
+    }
+    return owners;
   });
 
   private readonly close = batched(async (ids: string[]) => {
