@@ -3,6 +3,7 @@ import { whyNothing } from '@economizer/adapter/status/applied';
 import { describeCost, describeWarmCache } from '@economizer/adapter/status/cost';
 import type { LeverStatus, SkillStatus } from '@economizer/adapter/status/reasons';
 import { type ConversationStatus, type Status, statusOf, type Wanted } from '@economizer/adapter/status/report';
+import { describeStanding } from '@economizer/budgets/wording';
 import { compact, scopeName } from '@economizer/format/figures';
 import { plural } from '@economizer/format/plural';
 import { localTime } from '@economizer/format/time';
@@ -40,12 +41,13 @@ function skillLines({ id, text, reason }: SkillStatus): string[] {
 }
 
 function statusView(status: Status): string {
-  const { repo, notices, conversation, levers, skills } = status;
+  const { repo, notices, conversation, levers, skills, budget } = status;
   const [applied, served] = conversation ? ['Applied', 'Skills given'] : ['On offer', 'Skills on offer'];
   return [
     oneLine(`${repo} · ${scopeName(status)}`),
     ...notices.map((notice) => paint('yellow', oneLine(notice))),
     ...section('Conversation', conversation ? conversationLines(conversation) : ['None has run in this clone yet.']),
+    ...section('Your budget', budget ? [describeStanding(budget)] : []),
     ...section(applied, leverLines(levers.filter((each) => each.applied))),
     ...section('Not applied', leverLines(levers.filter((each) => !each.applied))),
     ...section(served, skills.filter((each) => each.served).flatMap(skillLines)),

@@ -95,7 +95,7 @@ export interface Hook {
 
 /** Turns the agent's hooks into calls on conversations. One serves all conversations of a host. */
 export interface Translator {
-  /** The answer goes back as JSON, and an array as JSON lines. Where it is undefined, or this throws, the hook prints nothing. */
+  /** The answer goes back as JSON, an array as JSON lines, and text as it is. If this throws, the hook prints nothing. */
   hook(hook: Hook): Promise<unknown>;
   /** Under `run`, once the agent has started: the place to find a transcript that no hook will name. */
   started?(run: Launched): void | Promise<void>;

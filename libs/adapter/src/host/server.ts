@@ -21,6 +21,7 @@ export function hookServer(answer: Answerer): Server {
       env,
       hasOwnEnv: isFields(sent),
     });
+    if (typeof result === 'string') return result;
     return [result ?? []]
       .flat()
       .map((line) => JSON.stringify(line))

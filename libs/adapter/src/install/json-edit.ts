@@ -8,6 +8,8 @@ export interface Item {
   value: unknown;
   /** The value goes at `path` itself, where there must be none yet. */
   isWhole?: true;
+  /** With `isWhole`: a value of the user's own stays, in place of ours. */
+  yields?: true;
 }
 
 function settingsIn(file: string, text: string): unknown {
@@ -34,8 +36,9 @@ function edit(text: string, path: (string | number)[], value: unknown): string {
 export function addItems(file: string, original: string, items: Item[], step: (text: string) => void): number[] {
   const before = settingsIn(file, original);
   let text = original;
-  return items.map(({ path, value, isWhole }) => {
+  return items.map(({ path, value, isWhole, yields }) => {
     const along = path.map((_, at) => valueAt(before, path.slice(0, at + 1)));
+    if (yields && along.at(-1) !== undefined) return path.length;
     if (isWhole && along.at(-1) !== undefined)
       throw new Error(`${file} has its own "${path.join('.')}". Remove it, then try again.`);
     const wrong = along.findIndex(
@@ -58,7 +61,8 @@ const partsOf = (value: unknown): unknown[] => [fields(value).hooks ?? value].fl
 
 export function hasItems(file: string, text: string, items: Item[]): boolean {
   const settings = settingsIn(file, text);
-  return items.every(({ path, value }) => {
+  return items.every(({ path, value, yields }) => {
+    if (yields) return true;
     const present = [valueAt(settings, path) ?? []].flat().flatMap(partsOf);
     return partsOf(value).every((part) => present.some((each) => isSame(each, part)));
   });
@@ -89,7 +93,7 @@ export function removeItems(
     const isDue = (part: unknown): boolean =>
       isOurs(JSON.stringify(part)) || partsOf(value).some((own) => isSame(part, own));
     const before = text;
-    if (isWhole && isSame(now(path) ?? null, value)) text = edit(text, path, undefined);
+    if (isWhole && isDue(now(path) ?? null)) text = edit(text, path, undefined);
     for (let list = now(path); Array.isArray(list); list = now(path)) {
       const index = list.findLastIndex((each) => partsOf(each).some(isDue));
       if (index < 0) break;

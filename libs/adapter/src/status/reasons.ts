@@ -73,7 +73,13 @@ function ownReason(lever: string, { pin, turnedOff }: Facts): string | undefined
 function whyNot(lever: string, facts: Facts): string {
   const { explanation, pin } = facts;
   const isOffered = effectOf(lever, offeredBy(explanation?.policy)) !== undefined;
-  if (explanation && !isOffered) return explanation.levers[lever] ?? 'There is nothing for it to do here yet.';
+  if (explanation && !isOffered) {
+    const areWithheld = lever === 'skills' && explanation.withheldSkills.length > 0;
+    const idle = areWithheld
+      ? "None of this repository's skills is served here."
+      : 'There is nothing for it to do here yet.';
+    return explanation.levers[lever] ?? idle;
+  }
   const own = ownReason(lever, facts);
   if (own) return own;
   if (lever === 'skills' && pin?.plan.skills.length) return 'They go with the first prompt that a hook reports.';

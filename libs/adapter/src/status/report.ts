@@ -1,11 +1,12 @@
 import type { Bill } from '@economizer/contracts/api/bill';
+import type { listBudgets, NamedStanding } from '@economizer/contracts/api/budgets';
 import type { explainPolicy } from '@economizer/contracts/api/policy';
 import type { Answer } from '@economizer/contracts/api/route';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { Audience } from '@economizer/contracts/policy';
 import { within } from '@economizer/network/deadline';
 import { diagnose } from '@economizer/network/failure';
-import { isFields } from '@economizer/traces/fields';
+import { fields, isFields, text } from '@economizer/traces/fields';
 import { liveEnvironment } from '@economizer/traces/identity/environment';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import { agents } from '../agents/registry';
@@ -50,6 +51,8 @@ export interface Status extends Audience {
   conversation: ConversationStatus | null;
   levers: LeverStatus[];
   skills: SkillStatus[];
+  /** Your own, for this month. */
+  budget: NamedStanding | null;
 }
 
 const timeoutMs = 3_000;
@@ -75,6 +78,18 @@ async function get({ connection }: Service, path: string): Promise<Record<string
   return problemOf(answer) ?? `${connection.url} answered ${answer.status}.`;
 }
 
+/** A cap that stops new headless runs here, and the person's own budget. A failure is told with the policy's. */
+async function budgetsOf(service: Service, { repo, workload }: Audience) {
+  const [cap, listed, { value: me }] = await Promise.all([
+    get(service, `/v1/budgets/cap?${queryOf({ repo, workload })}`),
+    get(service, '/v1/budgets'),
+    service.me.get(),
+  ]);
+  const { budgets = [], eachPerson } = fields(listed) as Partial<Answer<typeof listBudgets>>;
+  const own = [...budgets, ...(eachPerson?.people ?? [])].find(({ actor }) => actor && actor === me?.grant.actor);
+  return { capReached: text(fields(cap).reached), own: own ?? null };
+}
+
 async function usageOf(service: Service, repo: string, { meter }: Pin): Promise<Pick<ConversationStatus, 'bill'>> {
   if (!meter) return { bill: null };
   const { requests: _, ...shown } = meter;
@@ -95,10 +110,11 @@ export async function statusOf(env: Env, cwd: string, wanted: Wanted): Promise<S
     workload,
   };
   const { repo } = audience;
-  const [answer, isCaptured, usage] = await Promise.all([
+  const [answer, isCaptured, usage, budgets] = await Promise.all([
     get(service, `/v1/policy/explanation?${queryOf(audience)}`),
     service.captures(repo),
     found && usageOf(service, repo, found.pin),
+    budgetsOf(service, audience),
   ]);
   const explanation = typeof answer !== 'string' && isPolicy(answer.policy) ? (answer as Explanation) : undefined;
   const facts = { pin: found?.pin, explanation, turnedOff: new Switches(home).offIn(env, found?.id) };
@@ -107,6 +123,7 @@ export async function statusOf(env: Env, cwd: string, wanted: Wanted): Promise<S
     typeof answer === 'string' && `${answer} Only what this machine knows is shown; \`economizer doctor\` tells more.`,
     explanation && !isCaptured && `Installed hooks leave ${repo} alone: no capture pattern matches it.`,
     explanation?.policy.notice,
+    budgets.capReached,
   ];
   const server = service.connection.url;
   return {
@@ -127,5 +144,6 @@ export async function statusOf(env: Env, cwd: string, wanted: Wanted): Promise<S
         : null,
     levers: leverStatuses(facts),
     skills: skillStatuses(facts),
+    budget: budgets.own,
   };
 }

@@ -56,8 +56,9 @@ export class CopilotTranslator implements Translator {
     return holderOf(env, conversation, startedAt - clockSlackMs);
   }
 
-  async hook(hook: Hook): Promise<object | undefined> {
+  async hook(hook: Hook): Promise<object | string | undefined> {
     const { event, payload } = hook;
+    if (event === 'statusLine') return this.statusOf(name(payload.session_id) ?? '');
     const subagent = name(payload.agentId);
     const id = name(subagent === undefined ? payload.sessionId : payload.parentAgentId) ?? '';
     const opens = subagent === undefined && (event === 'sessionStart' || event === 'userPromptSubmitted');
@@ -78,6 +79,12 @@ export class CopilotTranslator implements Translator {
     conversation.beginTask();
     session.turns = new Turns();
     return answerOf(conversation.take());
+  }
+
+  private async statusOf(id: string): Promise<string | undefined> {
+    const conversation = await this.host.find(id);
+    const { text: status } = conversation?.status.isShown ? await conversation.readStatus({}) : {};
+    return status && `economizer: ${status}`;
   }
 
   private openingOf(id: string, { payload, env }: Hook): Opening {
