@@ -8,7 +8,3 @@ export function compactionNotice(lever: string, contextTokens: number, why: stri
   const size = `${Math.round(contextTokens / 1_000)}k tokens`;
   return `Economizer compacted this conversation at ${size}, ${why}. To stop that: economizer off ${lever}`;
 }
-
-/** Where the context has reached the served size. */
-export const atSizeNotice = (contextTokens: number): string =>
-  compactionNotice('compaction', contextTokens, 'to lower its cost');

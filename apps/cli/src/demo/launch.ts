@@ -3,7 +3,7 @@ import { drawPin, emptyPin, type PinnedPlan } from '@economizer/adapter/policy/p
 import type { CacheLifetime } from '@economizer/contracts/names';
 import type { Policy } from '@economizer/contracts/policy';
 import type { Assignment } from '@economizer/contracts/trace';
-import { tokensIn } from '@economizer/levers/tokens';
+import { leversChoosing } from '@economizer/levers/registry';
 import { agents, type Project } from './projects';
 import { Run } from './run';
 
@@ -31,18 +31,18 @@ export function launch(
     ...{ canAddFlags: true, canInstruct: true, canHoldRequests: true, hasPlugin: mode === 'interactive' },
   });
   const { plan, assignment } = policy ? drawPin(policy, { agent, levers, keeps: () => false }, random) : emptyPin();
-  const { cache = '5m', effort, compaction, idle } = plan.values;
+  const { cache = '5m' } = plan.values;
+  const isEffortLower = leversChoosing('effort', Object.keys(plan.values)).length > 0;
 
   const offered = catalog.filter(({ name }) => !plan.maskedTools.includes(name));
   const injectedTokens = Math.ceil(plan.skills.map(({ text }) => text).join('\n').length / 4);
   const toolTokens = offered.reduce((sum, { tokens = 0, deferred }) => sum + (deferred ? 0 : tokens), 0);
   const run = new Run(
     {
-      ...{ model, tier, guard: plan.guard, startedAt, idle },
+      ...{ model, tier, guard: plan.guard, startedAt, values: plan.values, compactsAt },
       lifetime: agent === 'codex' ? undefined : (cache.split('/')[0] as CacheLifetime),
-      compactsAt: tokensIn(compaction) ?? compactsAt,
       promptTokens: systemTokens + toolTokens + injectedTokens,
-      outputTokens: outputTokens * (effort ? outputAtLowerEffort : 1),
+      outputTokens: outputTokens * (isEffortLower ? outputAtLowerEffort : 1),
     },
     random,
   );

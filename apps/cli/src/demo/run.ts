@@ -3,6 +3,7 @@ import type { CacheLifetime } from '@economizer/contracts/names';
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { CallEvent, RequestEvent, TraceEvent } from '@economizer/contracts/trace';
 import { dueShare, type IdlePlan, parsePlan } from '@economizer/levers/idle/value';
+import { tokensIn } from '@economizer/levers/tokens';
 import { type Intervention, startWatch, watch } from '@economizer/loops/watcher';
 import { lifetimeMs, openAiLifetimeMs } from '@economizer/simulation/cache';
 import { expectedCosts } from '@economizer/simulation/compaction';
@@ -18,8 +19,9 @@ export interface Setup {
   outputTokens: number;
   /** Absent where the provider charges nothing for writing to its cache. */
   lifetime?: CacheLifetime;
+  /** The agent's own size. */
   compactsAt: number;
-  idle?: string;
+  values: PinnedPlan['values'];
   guard: PinnedPlan['guard'];
   startedAt: number;
 }
@@ -52,8 +54,8 @@ export class Run {
   /** One model request, and the call that it makes. */
   turn(call?: Call): void {
     if (this.told === 'stop') return;
-    const { outputTokens, compactsAt } = this.setup;
-    if (this.context.size > compactsAt) this.compact('auto');
+    const { outputTokens, compactsAt, values } = this.setup;
+    if (this.context.size > (tokensIn(values.compaction) ?? compactsAt)) this.compact('auto');
     const output = Math.round(outputTokens * (0.4 + 1.2 * this.random()) * (call?.kind === 'edit' ? 3 : 1));
     this.request(output, { at: this.advanceClock(9_000), missCause: this.missCause });
     this.missCause = undefined;
@@ -70,7 +72,7 @@ export class Run {
   /** The person is away, and the lever `idle` does what its value says. */
   pause(lengthMs: number): void {
     const { lifetime } = this.setup;
-    const idle = parsePlan(this.setup.idle);
+    const idle = parsePlan(this.setup.values.idle);
     const keptMs = lifetime ? lifetimeMs[lifetime] : openAiLifetimeMs;
     const backAt = this.at + lengthMs;
     const isDue = (): boolean => this.at + dueShare * keptMs < backAt;
@@ -88,7 +90,7 @@ export class Run {
   }
 
   private compactIfPlanned(moment: IdlePlan['compact']): void {
-    const { compact, aboveTokens } = parsePlan(this.setup.idle);
+    const { compact, aboveTokens } = parsePlan(this.setup.values.idle);
     if (compact === moment && this.context.size > aboveTokens) this.compact('idle');
   }
 

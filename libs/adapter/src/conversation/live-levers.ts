@@ -1,7 +1,7 @@
 import type { RequestEvent, TraceEvent } from '@economizer/contracts/trace';
 import type { LiveContext, LiveLever } from '@economizer/levers/binding';
 import type { Lever } from '@economizer/levers/lever';
-import { leverNamed, leversChoosing } from '@economizer/levers/registry';
+import { leverNamed, levers, leversChoosing } from '@economizer/levers/registry';
 import { type Fields, name } from '@economizer/traces/fields';
 import type { LivePin } from '../policy/live-pin';
 import { overrule, withdraw } from '../policy/switches';
@@ -60,6 +60,7 @@ export class LiveLevers {
 
   /** Any lever takes the events `applied`, `skipped` and `overridden` (see `Outcome`). Its live part answers the rest. */
   async answer(lever: string, event: string, payload: Fields): Promise<object> {
+    if (lever === 'compacting') return this.askCompacting(event, payload);
     if (!this.active.includes(lever)) return {};
     if (this.recordOutcome(lever, event, payload)) {
       this.livePin.save();
@@ -94,6 +95,15 @@ export class LiveLevers {
     if (askedAt === undefined || (event.at ?? askedAt) < askedAt) return event;
     this.idleCompactionAt = undefined;
     return { ...event, trigger: 'idle' };
+  }
+
+  /** `compacting.EVENT` goes to each lever that can make the agent compact, until one asks for that with a notice. */
+  private async askCompacting(event: string, payload: Fields): Promise<object> {
+    for (const lever of levers.filter(({ summaryInstructions }) => summaryInstructions).reverse()) {
+      const answer = await this.answer(lever.name, event, payload);
+      if ('notice' in answer) return answer;
+    }
+    return {};
   }
 
   private get inForce(): Lever[] {

@@ -15,6 +15,5 @@ export async function compactionDue(
   state: ContextState,
 ): Promise<string | undefined> {
   if (levers.length === 0) return undefined;
-  const { notice } = await ask('compaction.context', state);
-  return notice ?? (state.isColdReturn ? (await ask('idle.returned', state)).notice : undefined);
+  return (await ask('compacting.context', state)).notice;
 }

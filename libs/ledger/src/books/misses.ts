@@ -2,6 +2,7 @@ import type { MissCause } from '@economizer/contracts/api/savings';
 import type { Digest, Turn } from '@economizer/contracts/digest';
 import { sideThreads } from '@economizer/contracts/side-threads';
 import type { Usage } from '@economizer/contracts/trace';
+import { leverNamed } from '@economizer/levers/registry';
 import { missPremium, promptSize } from '@economizer/pricing/usage';
 import { alive, billedLifetime, isMainRequest, lifetimeMs, recordedLifetimeMs } from '@economizer/simulation/cache';
 import { compactionAt } from '@economizer/simulation/compaction';
@@ -32,7 +33,8 @@ export function causeOfMiss(task: Digest, turn: Turn, { cached }: History): Miss
 
 function isOurCompaction(task: Digest, turn: Turn): boolean {
   const { trigger = 'auto' } = compactionAt(task, turn) ?? {};
-  return trigger === 'idle' || (trigger === 'auto' && task.assignment?.applied.values?.compaction !== undefined);
+  const applied = Object.keys(task.assignment?.applied.values ?? {});
+  return trigger === 'idle' || (trigger === 'auto' && applied.some((name) => leverNamed(name)?.compactionNotice));
 }
 
 /** What a conversation's first request paid for a shared prefix that it would have read, but for a change of our mask. */

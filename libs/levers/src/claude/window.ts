@@ -1,7 +1,6 @@
 // Part of the mod: it runs inside the agent, without Node.
 import type { ModPart, ModSession, Step } from './mod';
 import { windowVariable } from './settings';
-import { atSizeNotice } from '../compaction-texts';
 
 /** Claude Code's own limit. */
 export interface OwnLimit {
@@ -21,6 +20,8 @@ const loweredShare = 0.9;
 export class CompactionWindow implements ModPart {
   /** Whether the agent checked the main thread's newest request against its own size. */
   wasUnset = false;
+  /** What the person is told when the agent compacts at the limit that was set. */
+  noticeAtLimit?: (contextTokens: number) => string;
   private own: OwnLimit = { reserve: 0 };
   private limit?: number;
   private lowered?: { limit: number; notice: string; onMissed?: () => Promise<unknown> };
@@ -64,7 +65,8 @@ export class CompactionWindow implements ModPart {
     const before = this.contextTokens;
     await this.measure();
     if (before !== undefined && this.contextTokens === undefined) {
-      this.session.log(this.lowered?.notice ?? atSizeNotice(before));
+      const notice = this.lowered?.notice ?? this.noticeAtLimit?.(before);
+      if (notice) this.session.log(notice);
       this.lowered = undefined;
     }
     await this.restore();

@@ -3,6 +3,7 @@ import type { ModPart, ModSession, Step } from '../claude/mod';
 import { tokensIn } from '../tokens';
 import type { CompactionWindow } from '../claude/window';
 import { compactionNotice } from '../compaction-texts';
+import { atSizeNotice } from './notice';
 
 const name = 'compaction';
 
@@ -17,7 +18,9 @@ export class CompactionPart implements ModPart {
   constructor(
     private readonly session: ModSession,
     private readonly window: CompactionWindow,
-  ) {}
+  ) {
+    window.noticeAtLimit = atSizeNotice;
+  }
 
   /** Claude Code settles its own size only at a request that it checks with no window of ours, so each turn has one. */
   async onPrompt(): Promise<void> {

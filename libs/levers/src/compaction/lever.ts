@@ -3,7 +3,8 @@ import { learningSettings, numberOf } from '../setting';
 import { agents } from './agents';
 import { simulate } from './simulate';
 import { trigger } from './trigger';
-import { atSizeNotice, summaryInstructions } from '../compaction-texts';
+import { summaryInstructions } from '../compaction-texts';
+import { atSizeNotice } from './notice';
 
 /** One conversation has many tasks and their costs vary widely, so the choice needs more of them than others do. */
 const learning = learningSettings('compaction', { decay: 0.999, minTasks: 100, priorTasks: 100 });

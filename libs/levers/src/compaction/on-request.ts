@@ -5,8 +5,8 @@ import { compactionNotice } from '../compaction-texts';
 /** Answers a plugin that says how large the context is, at a moment at which it could have the agent compact. */
 export function start(context: LiveContext<string>): Promise<LiveLever> {
   return Promise.resolve({
-    answer(_, { contextTokens: tokens }) {
-      if (Number(tokens) <= (tokensIn(context.value()) ?? Infinity)) return Promise.resolve({});
+    answer(event, { contextTokens: tokens }) {
+      if (event !== 'context' || Number(tokens) <= (tokensIn(context.value()) ?? Infinity)) return Promise.resolve({});
       const notice = compactionNotice('compaction', Number(tokens), 'since going on would cost more');
       return Promise.resolve({ notice });
     },

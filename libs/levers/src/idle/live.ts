@@ -25,6 +25,8 @@ export class LiveIdle implements LiveLever {
   answer(event: string, payload: object): Promise<IdleAnswer> {
     if (event === 'due') return Promise.resolve(this.due(payload as IdleMessages['due']));
     if (event === 'returned') return Promise.resolve(this.returned(payload as IdleMessages['returned']));
+    if (event === 'context' && (payload as IdleMessages['context']).isColdReturn)
+      return Promise.resolve(this.returned(payload as IdleMessages['context']));
     if (event === 'cached') this.remember({ expiresAt: (payload as IdleMessages['cached']).expiresAt });
     if (event === 'keptAlive') this.keptAlive(payload as IdleMessages['keptAlive']);
     if (event === 'notCompacted') this.context.expectIdleCompaction(false);

@@ -10,6 +10,8 @@ export interface IdleMessages {
   cached: { expiresAt: number };
   /** A prompt has come after the cache expired. With `at`, that is yet to be checked against `cached`. */
   returned: { contextTokens: number; at?: number };
+  /** A moment at which a plugin could have its agent compact. */
+  context: { contextTokens: number; isColdReturn?: boolean };
   /** The compaction that was asked for did not take place. */
   notCompacted: object;
 }

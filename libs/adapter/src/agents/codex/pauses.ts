@@ -41,7 +41,7 @@ export class Pauses {
 
   /** No flag has given Codex our size, so the end of a task is the moment to compact at. */
   async taskEnded(): Promise<void> {
-    const { notice } = await this.ask('compaction', 'context', { ...this.cached });
+    const { notice } = await this.ask('compacting', 'context', { ...this.cached });
     if (!notice) return;
     await withServer(this.env, async (call) => {
       // The hook that tells of the end is still part of the task.

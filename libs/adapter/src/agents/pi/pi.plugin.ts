@@ -127,7 +127,7 @@ export default function economizer(pi: Pi): void {
       }),
     );
     if (isDone) context.ui.notify(notice, 'info');
-    else await ask('idle.notCompacted', { id: session });
+    else await ask('compacting.notCompacted', { id: session });
     return isDone;
   };
 
