@@ -54,9 +54,13 @@ services:
     volumes: ['nats:/data']
   mongodb:
     <<: *server
-    image: mongo:8.0
+    image: mongo:8.0.30
     command: [--wiredTigerCacheSizeGB=1]
-    environment: { MONGO_INITDB_ROOT_USERNAME: economizer, MONGO_INITDB_ROOT_PASSWORD: *password }
+    environment:
+      MONGO_INITDB_ROOT_USERNAME: economizer
+      MONGO_INITDB_ROOT_PASSWORD: *password
+      # The image sets 0, with which MongoDB 8 refuses to start on Linux 6.19 and later.
+      GLIBC_TUNABLES: glibc.pthread.rseq=1
     volumes: ['mongodb:/data/db']
   redis:
     <<: *server

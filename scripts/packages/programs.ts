@@ -32,6 +32,8 @@ export const programs = {
   promtool: { commands: ['promtool'], sources: [debian('prometheus', 'usr/bin/promtool')] },
   compose: { commands: ['docker-compose'], sources: [conda('docker-compose')] },
   actionlint: { commands: ['actionlint'], sources: [conda('actionlint')] },
+  // The images' version of Node.
+  node24: { commands: ['node24'], sources: [conda('nodejs=24', 'node')] },
   python: { commands: ['python3'], sources: [conda('python=3.12', 'python3')] },
 } satisfies Record<string, { commands: string[]; sources: Source[] }>;
 

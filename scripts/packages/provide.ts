@@ -12,7 +12,8 @@ export function provide(needed: readonly Program[]): void {
   for (const program of needed) {
     for (const source of programs[program].sources) {
       if (!whyMissing([program])) break;
-      const launcher = join(launcherFolder, basename(source.file));
+      const { commands } = programs[program];
+      const launcher = join(launcherFolder, commands.find((name) => name === basename(source.file)) ?? program);
       console.error(`Installing ${source.package} (${source.manager}) into .servers`);
       try {
         rmSync(launcher, { force: true });

@@ -19,7 +19,8 @@ import { timesIn } from '../agents/suite/behaviours';
 import type { Driver } from '../agents/suite/driver';
 import { useStage } from '../agents/suite/stage';
 import { until } from '../harness/until';
-import { buildAdapter, npmSettings } from '../package/adapter-package';
+import { buildAdapter } from '../package/adapter-package';
+import { npmSettings } from '../package/npm';
 import { startJob } from './github-job';
 
 jest.setTimeout(600_000);

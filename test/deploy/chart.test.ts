@@ -36,6 +36,7 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
       ECONOMIZER_REDIS_URL: `redis://:${password}@economizer-redis:6379`,
     });
     expect([nats.args.at(-1), redis.args.at(-1)]).toEqual([`--pass=${password}`, password]);
+    expect(mongodb.env.GLIBC_TUNABLES).toBe('glibc.pthread.rseq=1');
     expect(installed.recorder.env).not.toHaveProperty('ECONOMIZER_ADMIN_TOKEN');
     expect(Object.keys(await objects('networking.k8s.io/v1', 'networkpolicies'))).toEqual(['api', 'services', 'trial']);
 

@@ -3,6 +3,7 @@ import { cpSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { projectRoot } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
+import { node24Folder, npmSettings } from '../package/npm';
 
 export interface Stage {
   /** Stands for /app. */
@@ -11,13 +12,6 @@ export interface Stage {
   user?: string;
   command?: string[];
 }
-
-/** `npm run` tells its children where this project is; a build step must not install into it. */
-const buildEnv = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(?!config_(registry|userconfig|cache)$)|^NODE_ENV$/i.test(name),
-  ),
-);
 
 /** The files that git would commit, which is what a checkout gives a build. */
 function buildContext(): string {
@@ -30,13 +24,16 @@ function buildContext(): string {
   return context;
 }
 
-/** Carries out a Dockerfile's steps with this machine's Node, in a scratch folder for each stage. Gives the last. */
+/** Carries out a Dockerfile's steps in a scratch folder for each stage, with the images' version of Node. Gives the last. */
 export function buildWithoutEngine(dockerfile: string): Stage {
   const sources = new Map([['context', buildContext()]]);
   let stage!: Stage;
   const steps: Record<string, (words: string[]) => unknown> = {
-    FROM([, , name = '']) {
-      stage = { folder: scratchFolder(), env: {} };
+    FROM([image, , name = '']) {
+      expect(image).toBe('node:24-bookworm-slim');
+      const prefix = scratchFolder();
+      const env = { PATH: `${prefix}/bin:${node24Folder()}:/usr/bin:/bin`, npm_config_prefix: prefix };
+      stage = { folder: scratchFolder(), env };
       sources.set(name, stage.folder);
     },
     WORKDIR: (words) => expect(words).toEqual(['/app']),
@@ -48,10 +45,15 @@ export function buildWithoutEngine(dockerfile: string): Stage {
         cpSync(source, destination, { recursive: true, verbatimSymlinks: true });
       }
     },
-    RUN: (words) => execSync(words.join(' '), { cwd: stage.folder, env: buildEnv, stdio: 'pipe' }),
+    RUN(words) {
+      // The system's packages are this machine's own.
+      if (words[0] === 'apt-get') return;
+      const env = { ...npmSettings, ...stage.env, HOME: scratchFolder() };
+      execSync(words.join(' '), { cwd: stage.folder, env, stdio: 'pipe' });
+    },
     ENV(words) {
       for (const [name = '', value = ''] of words.map((word) => word.split('='))) {
-        stage.env[name] = value.replace('/app', stage.folder).replace('$PATH', process.env.PATH ?? '');
+        stage.env[name] = value.replace('/app', stage.folder).replace('$PATH', stage.env.PATH);
       }
     },
     USER: ([user]) => (stage.user = user),

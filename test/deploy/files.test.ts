@@ -2,7 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '@economizer/adapter/files';
 import { Config } from '@economizer/platform/service/config';
+import { Daemon, freePort } from '../../scripts/cluster/daemon';
 import { serviceNames } from '../../scripts/cluster/services';
+import { programPath } from '../../scripts/packages/programs';
 import { filesBelow } from '../agents/suite/world';
 import { projectRoot } from '../harness/cli';
 import { describeWith } from '../harness/needs';
@@ -16,7 +18,7 @@ describeWith(['promtool'], 'the alert rules', () => {
   });
 });
 
-describeWith(['compose'], 'the Compose file', () => {
+describeWith(['compose', 'mongodb'], 'the Compose file', () => {
   const config = (env: Record<string, string>) =>
     tool('compose', ['--file=deploy/compose.yaml', '--env-file=/dev/null', 'config', '--format=json'], env);
 
@@ -33,6 +35,26 @@ describeWith(['compose'], 'the Compose file', () => {
     }
     const ports = Object.values<any>(services).flatMap((service) => service.ports ?? []);
     expect(ports).toMatchObject([{ host_ip: '127.0.0.1', target: 7420 }]);
+  });
+
+  it('has MongoDB start on any kernel, which the setting of its image does not', async () => {
+    const { stdout } = await config({ ECONOMIZER_SERVERS_PASSWORD: 'secret', ECONOMIZER_ADMIN_TOKEN: 'token' });
+    const { environment, command } = JSON.parse(stdout).services.mongodb;
+    const place = [
+      '--bind_ip=127.0.0.1',
+      `--port=${await freePort()}`,
+      '--nounixsocket',
+      `--dbpath=${scratchFolder()}`,
+    ];
+    const mongodb = new Daemon({
+      name: 'MongoDB',
+      command: [programPath('mongodb'), ...command, ...place],
+      env: { GLIBC_TUNABLES: 'glibc.pthread.rseq=0', ...environment },
+      started: /Waiting for connections/,
+    });
+    await mongodb.start();
+    await mongodb.kill();
+    expect(environment.GLIBC_TUNABLES).toBe('glibc.pthread.rseq=1');
   });
 
   it('has no default password', async () => {

@@ -8,7 +8,7 @@ import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
 import { buildWithoutEngine, type Stage } from './dockerfile';
 import { learnFromOneTask } from './one-task';
 
-describeWith(clusterPrograms, "what the image's build steps make", () => {
+describeWith([...clusterPrograms, 'node24'], "what the image's build steps make", () => {
   let image: Stage;
   beforeAll(() => void (image = buildWithoutEngine('deploy/Dockerfile')), 900_000);
 

@@ -1,11 +1,11 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { type AddressInfo, connect, type Socket } from 'node:net';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { newCertificate } from '../harness/certificate';
 import { economizer, projectRoot } from '../harness/cli';
 import { freePort } from '../../scripts/cluster/daemon';
 import { scratchFolder } from '../harness/scratch';
@@ -13,7 +13,7 @@ import { type Service, startService } from '../harness/service';
 
 // These names lead nowhere. Only the test's proxy knows them, and it sends them all to loopback.
 const [url, issuer] = ['https://economizer.test:8443', 'https://idp.test'];
-const [key, ca] = ['key.pem', 'ca.pem'].map((name) => join(scratchFolder(), name));
+const { key, cert: ca } = newCertificate('economizer.test', 'idp.test');
 const portOf = (server: Server) => (server.address() as AddressInfo).port;
 
 let service: Service;
@@ -45,9 +45,6 @@ const proxy = createServer((incoming, response) => {
 });
 
 beforeAll(async () => {
-  const names = 'subjectAltName=DNS:economizer.test,DNS:idp.test';
-  const making = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext ${names}`;
-  execFileSync('openssl', [...making.split(' '), '-keyout', key, '-out', ca], { stdio: 'ignore' });
   front = createTlsServer({ key: readFileSync(key), cert: readFileSync(ca) }, (incoming, response) => {
     if (incoming.headers.host !== 'idp.test') return toService(incoming, response);
     response.setHeader('content-type', 'application/json');

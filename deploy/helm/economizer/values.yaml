@@ -26,7 +26,7 @@ trial:
   enabled: false
   storageClass: ''
   nats: { image: 'nats:2.10', storage: 2Gi, memory: 256Mi }
-  mongodb: { image: 'mongo:8.0', storage: 20Gi, memory: 1536Mi }
+  mongodb: { image: 'mongo:8.0.30', storage: 20Gi, memory: 1536Mi }
   redis: { image: 'valkey/valkey:8.1', memory: 128Mi }
 
 # Optional: each lever works without a model, and does more with one.

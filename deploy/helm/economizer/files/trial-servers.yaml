@@ -13,6 +13,8 @@ mongodb:
   env:
     - { name: MONGO_INITDB_ROOT_USERNAME, value: economizer }
     - { name: MONGO_INITDB_ROOT_PASSWORD, value: $(PASSWORD) }
+    # The image sets 0, with which MongoDB 8 refuses to start on Linux 6.19 and later.
+    - { name: GLIBC_TUNABLES, value: glibc.pthread.rseq=1 }
   folder: /data/db
 # Lost jobs are added again, so it needs no disk.
 redis:
