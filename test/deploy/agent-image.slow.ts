@@ -10,9 +10,10 @@ import { buildWithoutEngine, type Stage } from './dockerfile';
 import { parseYaml } from './github-job';
 
 describeWith(['node24'], "what the example agent image's build steps make", () => {
-  const stage = useStage(claude);
   let image: Stage;
   beforeAll(() => void (image = buildWithoutEngine('deploy/examples/agent.Dockerfile')), 900_000);
+  // Second, since the build blocks this process for longer than the service keeps a connection open.
+  const stage = useStage(claude);
 
   it("runs the example Job's script, whose check finds the repository's test runner", async () => {
     const world = await stage.world();

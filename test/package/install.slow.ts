@@ -1,8 +1,9 @@
 // Both packages as a user gets them: made from what is committed, and installed outside the checkout.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { Daemon, freePort } from '../../scripts/cluster/daemon';
 import { version } from '../../package.json';
 import { Visitor } from '../access/visitor';
@@ -23,19 +24,19 @@ import { node24Folder, npmSettings } from './npm';
 jest.setTimeout(900_000);
 
 const ownNode = () => dirname(process.execPath);
+// It must not block: the service would meanwhile close connections that this process still takes for open.
 const npm = (node: string, cwd: string, ...args: string[]) =>
-  execFileSync('npm', ['--no-audit', '--no-fund', ...args], {
+  promisify(execFile)('npm', ['--no-audit', '--no-fund', ...args], {
     cwd,
     env: { ...npmSettings, PATH: `${node}:${process.env.PATH}`, HOME: scratchFolder() },
-    stdio: 'pipe',
   });
 
 let clone: string | undefined;
-function tarball(name: string): string {
+async function tarball(name: string) {
   if (!clone) {
     execFileSync('git', ['clone', '--quiet', projectRoot, (clone = scratchFolder())]);
-    npm(ownNode(), clone, 'pack');
-    npm(ownNode(), clone, 'run', 'pack:adapter');
+    await npm(ownNode(), clone, 'pack');
+    await npm(ownNode(), clone, 'run', 'pack:adapter');
   }
   return join(clone, `${name}-${version}.tgz`);
 }
@@ -45,7 +46,7 @@ beforeAll(async () => void (provider = await startProvider(`http://127.0.0.1:${a
 afterAll(() => provider.stop());
 const stage = useStage(claude, 'embedded', () => provider.env);
 
-function describeInstalled(name: string, source: () => string, node: () => string) {
+function describeInstalled(name: string, source: () => string | Promise<string>, node: () => string) {
   const folder = scratchFolder();
   const command = join(folder, 'node_modules/.bin/economizer');
   const home = scratchFolder();
@@ -58,9 +59,9 @@ function describeInstalled(name: string, source: () => string, node: () => strin
     return (...args: string[]) => world.start(command, args);
   }
 
-  beforeAll(() => {
+  beforeAll(async () => {
     write('package.json', '{"private": true}');
-    npm(node(), folder, 'install', source());
+    await npm(node(), folder, 'install', await source());
   });
 
   it('runs an agent under its policy, reports the outcome, and shows the status', async () => {

@@ -2,7 +2,7 @@
 import { query } from '@anthropic-ai/claude-agent-sdk';
 import { launcher } from '../../../dist/sdk.js';
 
-const { prompts, options, isAlone, verify } = JSON.parse(process.argv[2]);
+const { prompts, options, isAlone, verify, leaving } = JSON.parse(process.argv[2]);
 let answered;
 
 async function* oneByOne() {
@@ -25,5 +25,9 @@ const messages = query({
 });
 for await (const message of messages) {
   console.log(JSON.stringify(message));
-  if (message.type === 'result') answered?.();
+  if (leaving === 'early' && message.type === 'user') process.exit();
+  if (message.type !== 'result') continue;
+  if (leaving === 'exit') process.exit();
+  if (leaving === 'break') break;
+  answered?.();
 }

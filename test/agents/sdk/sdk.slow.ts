@@ -1,7 +1,7 @@
 import { until } from '../../harness/until';
 import { claude } from '../claude-code/driver';
 import { failing } from '../suite/behaviours';
-import { eventsOf, useStage } from '../suite/stage';
+import { eventsOf, usageOf, useStage } from '../suite/stage';
 import { runSdk, sdks } from './programs';
 
 const stage = useStage(claude);
@@ -61,4 +61,28 @@ it('lets the model load a masked tool that a later turn of the Claude Agent SDK 
   expect(await runSdk(world, { prompts: ['Mend the parser.', 'Now use Workflow.'] })).toMatchObject({ code: 0 });
   const [first, , last] = world.requests().map(({ body }) => body.tools.some(({ name }: any) => name === 'Workflow'));
   expect([first, last]).toEqual([false, true]);
+});
+
+it.each(['end', 'break', 'exit'])(
+  'has the whole task of a Claude Agent SDK program that leaves by %s',
+  async (leaving) => {
+    const world = await stage.world();
+    await stage.teach(world);
+    const request = { prompts: ['Mend the parser.'], leaving, verify: 'sleep 8' };
+    expect(await runSdk(world, request)).toMatchObject({ code: 0 });
+    const task = await until('the task arrives', () => world.line.tasks().find(({ end }) => end));
+    expect([task.end!.reason, task.success, usageOf(task)]).toEqual([
+      'completed',
+      leaving === 'end' || undefined,
+      world.model.billed(),
+    ]);
+  },
+);
+
+it('reports a task as interrupted where the program exits in the middle of it', async () => {
+  const world = await stage.world();
+  world.play([{ calls: [claude.shell('true')] }, () => new Promise(() => undefined)]);
+  await runSdk(world, { prompts: ['Mend the parser.'], leaving: 'early' });
+  const task = await until('the task arrives', () => world.line.tasks().find(({ end }) => end));
+  expect(task.end!.reason).toBe('interrupted');
 });

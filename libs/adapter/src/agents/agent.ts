@@ -46,6 +46,8 @@ export interface Invocation {
   task?: string;
   /** Headless, the agent adds what is piped to a task that the arguments hold. */
   addsStdin?: boolean;
+  /** Headless, it takes one task after another from a program, which may end it with a signal. */
+  hasStreamedTasks?: boolean;
   /** Where the agent works, if a flag moves it. */
   cwd?: string;
   /** `latest`: the one last opened in this folder. `unknown`: the person will pick it, so nothing is planned yet. */

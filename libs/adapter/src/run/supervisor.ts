@@ -90,8 +90,9 @@ export class Supervisor {
 
     const failed = exit.code === 0 ? undefined : 'error';
     const cutShort = wasInterrupted ? 'interrupted' : failed;
-    // How a person leaves says nothing of their last task, which may have ended long before.
-    const reason = first?.mode === 'headless' ? cutShort : undefined;
+    // How a person or an SDK leaves says nothing of their last task, which may have ended long before.
+    const hasLeft = first?.mode !== 'headless' || (wasInterrupted && this.prepared.invocation.hasStreamedTasks);
+    const reason = hasLeft ? undefined : cutShort;
     attempt(() => first?.close({ reason, success: check && !check.failure, at }));
     await Promise.allSettled([this.flush(), attempts.close()]);
     return stopMessage ? { code: stoppedExitCode } : exit;

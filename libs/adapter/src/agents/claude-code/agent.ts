@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { writeWhole } from '../../files';
 import type { Agent, Launch, LaunchRequest } from '../agent';
-import { flagsOf, hasStreamedTasks, readCommandLine } from './command-line';
+import { flagsOf, readCommandLine } from './command-line';
 import { pluginFiles } from './plugin-files';
 import { pluginAccessUnderRun, lossUnderRun } from './reach';
 
@@ -9,7 +9,7 @@ import { pluginAccessUnderRun, lossUnderRun } from './reach';
 function launch({ args, env, cwd, invocation, plan, scratch }: LaunchRequest): Launch {
   const flags = flagsOf(args);
   const ours: string[] = [];
-  const maskedTools = hasStreamedTasks(flags) ? [] : plan.maskedTools;
+  const maskedTools = invocation.hasStreamedTasks ? [] : plan.maskedTools;
 
   const isNamedByUs = !invocation.resumes || flags.has('--fork-session');
   if (invocation.conversation && isNamedByUs && !flags.has('--session-id'))

@@ -24,7 +24,7 @@ const elsewhere = ['--help', '--version', '--background', '--cloud', '--desktop'
 export const flagsOf = (args: readonly string[]): Flags => readFlags(args, table);
 
 /** The Agent SDK sends its tasks this way. They are not known at launch, so masks only defer: the model can load a tool. */
-export const hasStreamedTasks = (flags: Flags): boolean => flags.last('--input-format') === 'stream-json';
+const hasStreamedTasks = (flags: Flags): boolean => flags.last('--input-format') === 'stream-json';
 
 /** Deferring needs the tool search, and would leave in the listings of skills and agents. */
 export const cannotDefer = (tool: string): boolean =>
@@ -84,6 +84,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     mode: flags.has('--print') || !process.stdout.isTTY ? 'headless' : 'interactive',
     task: isStreamed ? '' : first,
     addsStdin: !isStreamed,
+    hasStreamedTasks: isStreamed,
     resumes,
     retry: retryOf(flags, isStreamed),
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),

@@ -7,7 +7,7 @@ import { namesIn } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Hook, Translator } from '../agent';
-import { cannotDefer, flagsOf, hasStreamedTasks } from './command-line';
+import { cannotDefer, flagsOf } from './command-line';
 import { commandEvent, commandOutput, stepsVariable } from './command-hooks';
 import { HookState } from './hook-state';
 import type { Answer } from './messages';
@@ -132,7 +132,7 @@ export class ClaudeTranslator implements Translator {
 
   /** What no launch flags have done. Command hooks can do none of it. */
   private inPlugin(conversation: Conversation, isFromMod: boolean, isLaunched: boolean): Answer {
-    if (isLaunched && !hasStreamedTasks(flagsOf(this.host.launched?.args ?? []))) return {};
+    if (isLaunched && !this.host.launched?.invocation.hasStreamedTasks) return {};
     const { maskedTools } = conversation.plan;
     if (isFromMod || !this.stateOf(conversation).hasMod) conversation.pin.applied(isFromMod ? { maskedTools } : {});
     return { plan: { deferred: maskedTools, env: isLaunched ? {} : conversation.levers.env } };
