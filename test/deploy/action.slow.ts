@@ -225,9 +225,16 @@ describe('pull requests', () => {
     const idsOf = ({ commits }: (typeof pulls)[number]) =>
       commits.flatMap(({ sha }, at) => (at ? sha : [sha, authorshipIdOf(author.email, Date.parse(author.date))]));
     expect(events).toEqual([
-      { type: 'pull-request-closed', merged: true, closedAt: Date.parse(pulls[0].closed_at), commits: idsOf(pulls[0]) },
       {
         type: 'pull-request-closed',
+        number: 1,
+        merged: true,
+        closedAt: Date.parse(pulls[0].closed_at),
+        commits: idsOf(pulls[0]),
+      },
+      {
+        type: 'pull-request-closed',
+        number: 4,
         merged: false,
         closedAt: Date.parse(pulls[3].closed_at),
         commits: idsOf(pulls[3]),

@@ -55,7 +55,7 @@ export async function reportPullRequests(hours: number): Promise<void> {
     for await (const { sha, commit } of listed<Commit>(`/${pull.number}/commits`))
       commits.push({ sha, email: commit.author?.email, date: commit.author?.date });
     if (commits.length === 0) continue;
-    const body = { repo, merged: pull.merged_at !== null, closedAt: pull.closed_at, commits };
+    const body = { repo, number: pull.number, merged: pull.merged_at !== null, closedAt: pull.closed_at, commits };
     await api.call(reportPullRequest, { body }).catch(explain);
     reported++;
   }
