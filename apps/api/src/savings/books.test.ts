@@ -24,7 +24,7 @@ const spent = (usd: number, startedAt: number | undefined, actor = 'ci', more = 
 function organisationOf() {
   const { platform, streams, background, log } = frame();
   const { documents } = platform;
-  const organisation = new Organisation(platform.events, streams, platform.bus, background);
+  const organisation = new Organisation(platform.events, streams, platform.bus, background, platform.documents);
   organisation.loaded = true;
   const published = new Map<string, { repository: Repository; section: object; generation: string }>();
   const sections: any = {

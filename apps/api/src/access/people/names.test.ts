@@ -7,7 +7,7 @@ const frame = useFrames();
 
 it('keeps a name only while names are on, and forgets one actor without the next', async () => {
   const { platform, streams, background } = frame();
-  const organisation = new Organisation(platform.events, streams, platform.bus, background);
+  const organisation = new Organisation(platform.events, streams, platform.bus, background, platform.documents);
   const names = new Names(platform.documents, organisation, background);
   const turn = (value: boolean) =>
     organisation.append({ type: 'setting-changed', repos: '*', name: 'ledger.showNames', value });
