@@ -2,8 +2,10 @@
 import { join } from 'node:path';
 import { writeWhole } from '@economizer/adapter/files';
 import { explainPolicy } from '@economizer/contracts/api/policy';
+import { cliPath } from '../harness/cli';
 import type { ModelRequest } from '../harness/model/protocol';
 import { until } from '../harness/until';
+import { copilot } from './copilot/driver';
 import { gemini } from './gemini/driver';
 import { assignmentIn, drawControls, effortOf, serve } from './suite/levers';
 import { geminiByDefault, opencodeByDefault, opencodeOnOpenAi, piByDefault } from './suite/providers';
@@ -151,6 +153,39 @@ describe("effort in a terminal is shown, and ends at the person's choice, which 
       return terminal.shows('Thinking level: high');
     });
     expect(efforts).toEqual(['low', 'high']);
+  });
+
+  it('on an installed OpenCode', async () => {
+    const world = await stage.world({ driver: opencodeByDefault });
+    await world.economizer('install', 'opencode');
+    // Ctrl-T goes to the next variant.
+    const efforts = await converse(
+      world,
+      ['opencode', '--model=anthropic/claude-sonnet-4-6', '--prompt', 'Mend it.'],
+      async ({ press }) => press('\x14\x14\x14'),
+    );
+    expect(efforts).toEqual(['low', 'high']);
+  });
+
+  it('on Copilot CLI through run', async () => {
+    const world = await stage.world({ driver: copilot });
+    world.env.COPILOT_MODEL = 'gpt-5.4';
+    const command = [process.execPath, cliPath, 'run', '--', 'copilot', '-i', 'Mend it.'];
+    const efforts = await converse(
+      world,
+      command,
+      async (terminal) => {
+        await terminal.submit('/model');
+        await terminal.shows('rescan providers');
+        await terminal.shows('Low');
+        terminal.press('\x1b[C');
+        await terminal.shows('Medium');
+        terminal.press('\r');
+        await terminal.shows('Model changed');
+      },
+      (terminal) => terminal.shows('Do you trust the files in this folder?').then(() => terminal.press('\r')),
+    );
+    expect(efforts).toEqual(['low', 'medium']);
   });
 });
 
