@@ -1,10 +1,11 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { World } from '../agents/suite/world';
 import { projectRoot } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
 
-export const parseYaml: (text: string) => any = (text) => require('js-yaml').load(text);
+export const parseYaml = (text: string): any => createRequire(__filename)('js-yaml').load(text);
 
 /** The names and values in a GITHUB_ENV or GITHUB_OUTPUT file. */
 const assignmentsIn = (file: string) =>
