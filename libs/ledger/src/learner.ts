@@ -28,7 +28,7 @@ export const ledger: Learner<LedgerShapes> = {
       recent: {},
       values: {},
       use: {},
-      fleetShards: '',
+      lists: { shards: '' },
     },
     curve: emptyCurve(),
     listed: {},

@@ -9,12 +9,12 @@ import type { SharedPrefix } from '@economizer/simulation/history';
 import type { Curve } from './books/curve';
 import type { Stamps } from './books/stamps';
 import type { LedgerPage } from './fold';
+import type { Lists } from './lists/pages';
 
 export interface LedgerSection extends ExperimentSection, Stamps {
   /** All that the rules know of prices. */
   prices: AdoptedPrices;
-  /** A character for each shard that has a page of the fleet. */
-  fleetShards: string;
+  lists: Lists;
   /** By `priorGroup`, then by lever. */
   values: Record<string, Record<string, ValueEvidence>>;
   /** Likewise: the state of each lever that learns from use. */

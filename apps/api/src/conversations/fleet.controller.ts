@@ -37,7 +37,9 @@ export class FleetController {
     checkActorFilter(grant, query.actor);
     const matches = matcherOf(query);
     const sighted: Sighted[] = [];
-    for await (const some of this.pages.across(grant, query.repos, (each) => Array.from(each.fleetShards, fleetPage))) {
+    for await (const some of this.pages.across(grant, query.repos, (each) =>
+      Array.from(each.lists.shards, fleetPage),
+    )) {
       for (const { repo, pages } of some) {
         const sightings = pages.flatMap((page) => Object.values(page.sightings ?? {}));
         for (const sighting of sightings) if (matches(sighting)) sighted.push({ ...sighting, repo });

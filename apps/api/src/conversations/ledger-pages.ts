@@ -26,14 +26,16 @@ export class LedgerPages {
     return this.projections.page(ledger, repo, name, this.sections.generationOf(ledger, repo) ?? '');
   }
 
-  /** The named pages of the caller's repositories that match the pattern, a few repositories at a time. */
+  /** The named pages of the caller's repositories that match the pattern, a few at a time and the highest `rank` first. */
   async *across(
     grant: Grant,
     pattern: string,
     namesIn: (section: LedgerSection) => string[],
+    rank: (section: LedgerSection) => number = () => 0,
   ): AsyncGenerator<{ repo: string; pages: LedgerPage[] }[]> {
     // While an alias's history is being moved, both keys have it.
     const all = this.books.sectionsFor(grant, pattern).filter(([repo]) => this.organisation.keyOf(repo) === repo);
+    all.sort(([, a], [, b]) => rank(b) - rank(a));
     while (all.length > 0) {
       yield await Promise.all(
         all.splice(0, repositoriesAtOnce).map(async ([repo, section]) => {

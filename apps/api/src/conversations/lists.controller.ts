@@ -17,15 +17,14 @@ import { listCsv } from '@economizer/ledger/lists/csv';
 import { foldIndex, type Index, indexPage, type List } from '@economizer/ledger/lists/pages';
 import { type Candidate, Ranking, type Row, type Unit } from '@economizer/ledger/lists/ranking';
 import { overlapOf, periodOf } from '@economizer/ledger/reports/filter';
+import type { LedgerSection } from '@economizer/ledger/state';
 import { Names } from '../access/people/names';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { checkActorFilter, mayRead } from '../tasks/tasks';
 import { LedgerPages } from './ledger-pages';
 
-const pagesAtOnce = 32;
-/** The more pages are sorted by their bounds before any is read, the fewer need to be. */
-const candidatesHeld = 20_000;
+const pagesAtOnce = 64;
 const tooMany = `A list has at most ${count(mostListed)} rows. Choose a shorter period or fewer repositories.`;
 
 /** A token that is no viewer's gets only its own, whatever it asks for. */
@@ -82,18 +81,21 @@ export class ListsController {
   private async first(size: number, unit: Unit, grant: Grant, query: ListQuery): Promise<Row[]> {
     const period = periodOf(query, dayOf(Date.now()));
     const ranking = new Ranking(unit, query, period, size);
-    const indexes = this.pages.across(grant, query.repos, ({ stamps }) =>
-      Object.keys(stamps).flatMap((month) => (overlapOf(month, period) === 'none' ? [] : indexPage(month))),
-    );
-    const candidates: Candidate[] = [];
-    for await (const some of indexes) {
-      for (const { repo, pages } of some) {
-        const joined = pages.reduce<Index>((all, { index = {} }) => foldIndex(all, index), {});
-        for (const candidate of ranking.candidatesIn(repo, joined)) candidates.push(candidate);
-      }
-      if (candidates.length >= candidatesHeld) await this.readInto(ranking, candidates.splice(0));
+    const indexesIn = ({ stamps, lists }: LedgerSection): string[] =>
+      (ranking.needs(lists) ? Object.keys(stamps) : [])
+        .filter((month) => overlapOf(month, period) !== 'none')
+        .map(indexPage);
+    for await (const some of this.pages.across(grant, query.repos, indexesIn, ({ lists }) =>
+      ranking.boundOf(lists.bounds),
+    )) {
+      const candidates = some.flatMap(({ repo, pages }) =>
+        ranking.candidatesIn(
+          repo,
+          pages.reduce<Index>((all, { index = {} }) => foldIndex(all, index), {}),
+        ),
+      );
+      await this.readInto(ranking, candidates);
     }
-    await this.readInto(ranking, candidates);
     return ranking.rows();
   }
 

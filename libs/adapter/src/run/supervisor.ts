@@ -58,7 +58,7 @@ export class Supervisor {
       });
     };
     // A script may read standard error too, or join it with the output.
-    const onStart = (line: string): void => void (process.stderr.isTTY && request.say(line));
+    const onStart = process.stderr.isTTY ? request.say : (): void => undefined;
     const run = { launched: this.launched, setup, applied: launch.applied, onStop, onStart };
     this.host = new Host(agent, () => this.outbox, run);
     this.attempts = new Attempts(first, prepared, this.host, this.launched, request.say);

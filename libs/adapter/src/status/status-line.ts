@@ -54,6 +54,11 @@ export class StatusLine {
       this.expiry = answer.expiry;
       this.calls.show(answer.text ?? (hasExpired ? expiry.text : undefined));
     }
+    this.watchExpiry();
+  }
+
+  /** A step that came during a reading has set the timer already. */
+  private watchExpiry(): void {
     if (this.expiry && !this.isOutdated) this.wakeIn(Math.min(intervalMs, Math.max(0, this.expiry.at - Date.now())));
   }
 }

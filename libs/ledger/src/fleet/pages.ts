@@ -29,17 +29,15 @@ function unappliedIn({ source, assignment }: Digest): Sighting['unapplied'] {
   return Object.fromEntries(Object.entries(assignment.skipped ?? {}).filter(([, cause]) => cause !== 'no-effect'));
 }
 
-export function noteSighting({ state: { section }, recorded, learning }: Posting, task: Digest): void {
+export function noteSighting({ recorded, learning }: Posting, task: Digest): void {
   const { source, actor, agent, mode, agentVersion, adapterVersion } = task;
   if (source === 'import') return;
   const via = source === 'live' ? 'adapter' : source;
   // A clock that is ahead must not keep anybody reporting for ever.
   const at = Math.min(task.endedAt ?? timeOf(task) ?? Infinity, recorded.at);
-  const shard = shardOf(actor.id);
-  if (!section.fleetShards.includes(shard)) section.fleetShards += shard;
   const sighting: Sighting = { actor: actor.id, team: actor.team, agent, agentVersion, via, adapterVersion, at };
   const key = JSON.stringify([actor.id, agent, mode, via]);
-  learning.write(fleetPage(shard), { sightings: { [key]: { ...sighting, unapplied: unappliedIn(task) } } });
+  learning.write(fleetPage(shardOf(actor.id)), { sightings: { [key]: { ...sighting, unapplied: unappliedIn(task) } } });
 }
 
 /** May change `sightings` in place. */

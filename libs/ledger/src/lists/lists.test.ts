@@ -58,6 +58,22 @@ describe('a sorted list', () => {
     }
   });
 
+  it('passes over a repository that has nothing of the period, or cannot beat the rows that it has', () => {
+    const ranking = (filter: Partial<ListQuery>) =>
+      new Ranking('task', { repos: '*', sort: 'cost', ...filter }, periodOf(filter, '2027-01-01'), 1);
+    const { lists } = repository.section;
+    const months = ['2026-05', '2026-06', '2026-08', '2026-09'];
+    expect(months.map((month) => ranking({ month }).needs(lists))).toEqual([false, true, true, false]);
+
+    const [dearer] = new Repository()
+      .close([task([costing(5)])])
+      .memory.pages(ledger, 'list-')
+      .values();
+    const filled = ranking({});
+    filled.add('other', dearer.list as List);
+    expect(filled.needs(lists)).toBe(false);
+  });
+
   it('reads only the pages that can change it', () => {
     const { rows, read, pages } = list(repository, 'task', { sort: 'time' }, 2);
     expect(rows.map(({ id }) => id)).toEqual([tasks[599].id, tasks[598].id]);

@@ -33,6 +33,13 @@ export interface Bounds {
 /** By the name of a list's page. */
 export type Index = Record<string, Bounds>;
 
+/** In a repository's section, so that a list can pass over the repository without a query. */
+export interface Lists {
+  /** A character for each shard that has a page. */
+  shards: string;
+  bounds?: Bounds;
+}
+
 /** A longer conversation is listed and shown in parts, so that no page grows without limit. */
 export const promptsPerPart = 1_000;
 
@@ -50,15 +57,17 @@ export function foldList(list: List<ListedTask | null>, entry: List<ListedTask |
   return list;
 }
 
+export function widened(known: Bounds | undefined, added: Bounds): Bounds {
+  const { firstAt, lastAt, taskCost, conversationCost } = known ?? added;
+  return {
+    firstAt: Math.min(firstAt, added.firstAt),
+    lastAt: Math.max(lastAt, added.lastAt),
+    taskCost: Math.max(taskCost, added.taskCost),
+    conversationCost: Math.max(conversationCost, added.conversationCost),
+  };
+}
+
 export function foldIndex(index: Index, entry: Index): Index {
-  for (const [page, added] of Object.entries(entry)) {
-    const known = index[page] ?? added;
-    index[page] = {
-      firstAt: Math.min(known.firstAt, added.firstAt),
-      lastAt: Math.max(known.lastAt, added.lastAt),
-      taskCost: Math.max(known.taskCost, added.taskCost),
-      conversationCost: Math.max(known.conversationCost, added.conversationCost),
-    };
-  }
+  for (const [page, added] of Object.entries(entry)) index[page] = widened(index[page], added);
   return index;
 }

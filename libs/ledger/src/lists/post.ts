@@ -7,7 +7,7 @@ import { pricingOf, timeOf } from '@economizer/pricing/prices';
 import { monthOf, shardOf } from '../books/stamps';
 import { recall } from '../conversations';
 import type { LedgerState, Posting } from '../state';
-import { indexPage, type ListedTask, listPrefix, promptsPerPart } from './pages';
+import { indexPage, type ListedTask, listPrefix, promptsPerPart, widened } from './pages';
 import { spendOf } from './spend';
 
 const conversationsPerPage = 40;
@@ -19,10 +19,11 @@ export function listingNeeded({ event }: Recorded): string[] {
   return 'digest' in event && event.digest.source === 'telemetry' ? [conversationKeyOf(asTraced(event.digest))] : [];
 }
 
-function nextPage({ listed }: LedgerState, actor: string): string {
+function nextPage({ listed, section }: LedgerState, actor: string): string {
   const shard = shardOf(actor);
   const before = listed[shard] ?? 0;
   listed[shard] = before + 1;
+  if (before === 0) section.lists.shards += shard;
   return listPrefix(shard) + String(Math.floor(before / conversationsPerPage));
 }
 
@@ -52,5 +53,6 @@ export function listTask({ state, learning }: Posting, task: Digest, sign: 1 | -
   });
   if (sign < 0) return;
   const bounds = { firstAt: at ?? 0, lastAt: at ?? 0, taskCost: spend.nanoUsd, conversationCost: listing.nanoUsd };
+  state.section.lists.bounds = widened(state.section.lists.bounds, bounds);
   learning.write(indexPage(monthOf(at)), { index: { [listing.page]: bounds } });
 }

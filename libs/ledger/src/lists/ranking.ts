@@ -2,7 +2,15 @@ import type { Listed, ListQuery } from '@economizer/contracts/api/conversations'
 import { dayMs } from '@economizer/format/day';
 import { shardOf } from '../books/stamps';
 import { matcherOf, type Period } from '../reports/filter';
-import { type Index, type List, type ListedConversation, type ListedTask, listPrefix } from './pages';
+import {
+  type Bounds,
+  type Index,
+  type List,
+  type ListedConversation,
+  type ListedTask,
+  listPrefix,
+  type Lists,
+} from './pages';
 import { totalOf } from './spend';
 
 export type Unit = 'conversation' | 'task';
@@ -22,6 +30,8 @@ export class Ranking {
   /** No row that scores less can be among the first. */
   private floor = -Infinity;
   private readonly matches: (conversation: ListedConversation) => boolean;
+  /** Of the actor to whom the list is limited, or empty. */
+  private readonly shard: string;
   /** Absent for all time, which includes the tasks that have none. */
   private readonly span?: { from: number; until: number };
 
@@ -32,17 +42,26 @@ export class Ranking {
     private readonly size: number,
   ) {
     this.matches = matcherOf(query);
+    this.shard = query.actor === undefined ? '' : shardOf(query.actor);
     if (period) this.span = { from: Date.parse(period.from) || 0, until: Date.parse(period.to) + dayMs };
+  }
+
+  /** No row within these bounds scores more. */
+  boundOf(bounds: Bounds | undefined): number {
+    return (this.query.sort === 'time' ? bounds?.lastAt : bounds?.[`${this.unit}Cost`]) ?? 0;
+  }
+
+  /** Whether a repository can change the ranking as it stands. */
+  needs({ shards, bounds }: Lists): boolean {
+    return !!bounds && shards.includes(this.shard) && this.overlaps(bounds) && this.boundOf(bounds) >= this.floor;
   }
 
   /** `index` joins those of the period's months. */
   candidatesIn(repo: string, index: Index): Candidate[] {
-    const { span, query, unit } = this;
-    const prefix = query.actor === undefined ? '' : listPrefix(shardOf(query.actor));
-    return Object.entries(index).flatMap(([page, bounds]) => {
-      if (!page.startsWith(prefix) || (span && (bounds.lastAt < span.from || bounds.firstAt >= span.until))) return [];
-      return { repo, page, bound: query.sort === 'time' ? bounds.lastAt : bounds[`${unit}Cost`] };
-    });
+    const prefix = this.shard && listPrefix(this.shard);
+    return Object.entries(index).flatMap(([page, bounds]) =>
+      page.startsWith(prefix) && this.overlaps(bounds) ? { repo, page, bound: this.boundOf(bounds) } : [],
+    );
   }
 
   canUse({ bound }: Candidate): boolean {
@@ -72,6 +91,10 @@ export class Ranking {
     this.ranked.sort((a, b) => b.score - a.score || (a.row.id < b.row.id ? -1 : 1));
     this.ranked = this.ranked.slice(0, this.size);
     this.floor = this.ranked[this.size - 1]?.score ?? -Infinity;
+  }
+
+  private overlaps({ firstAt, lastAt }: Bounds): boolean {
+    return !this.span || (lastAt >= this.span.from && firstAt < this.span.until);
   }
 
   private covers(at: number | undefined): boolean {
