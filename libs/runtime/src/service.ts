@@ -9,6 +9,7 @@ import { openPlatform } from '@economizer/platform/open';
 import type { PlatformTarget } from '@economizer/platform/ports';
 import { Config } from '@economizer/platform/service/config';
 import { Log } from '@economizer/platform/service/log';
+import { connectionDrainer } from './connections';
 import { RuntimeModule } from './runtime.module';
 
 /** Within Kubernetes' default grace period. Whatever is cut short was not acknowledged, and comes again. */
@@ -46,6 +47,7 @@ export async function startService(service: ServiceDefinition, { config, target,
   service.prepare?.(app);
   await app.init();
   await app.startAllMicroservices();
+  const drainConnections = connectionDrainer(app.getHttpServer());
   // Nest would log a taken port as well as throw it, and the caller reports it.
   app.useLogger(false);
   await app.listen(config.values.ECONOMIZER_PORT, config.values.ECONOMIZER_HOST);
@@ -54,6 +56,7 @@ export async function startService(service: ServiceDefinition, { config, target,
   const stop = async (): Promise<void> => {
     setTimeout(() => process.exit(1), shutdownMs).unref();
     await Promise.all(app.getMicroservices().map((each) => each.close()));
+    drainConnections();
     await app.close();
     await platform.close();
     log.info({}, 'stopped');
