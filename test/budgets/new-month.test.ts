@@ -33,7 +33,7 @@ it('a new month in UTC lifts a cap, arms its alerts again, and forecasts from th
     await spendAt('2040-04-01T00:00Z', 15);
     await until('one more arrives', () => receiver.taken.length >= 4);
     expect(percentsIn(receiver.about('The 2040-04 cap'))).toEqual([50]);
-    const forecast = { usd: expect.closeTo(15 + 30 * 60, 0), days: 1 };
+    const forecast = { usd: expect.closeTo(15 + 30 * (60 + 15), -1), days: 1 };
     expect(await api.call(listBudgets, {})).toMatchObject({ month: '2040-04', budgets: [{ spentUsd: 15, forecast }] });
   } finally {
     await Promise.all([service.stop(), receiver.stop()]);

@@ -24,6 +24,7 @@ const shown: Record<keyof Pages, RegExp[]> = {
     /A pause \$/,
   ],
   plan: [/Compaction estimated [\d.]+% of the bill · pessimistic/, /priority tier computed/, /shop\/mobile \$/],
+  budgets: [/No budget that you may see/],
   'my spend': [/My spend What your own tasks cost/],
   repositories: [/shop\/checkout [\d,]+ \$[\d.]+ \$[\d.]+ \$[\d.]+/, /shop\/notifications .* not yet known/],
   conversations: [/shop\/\w+ synthetic-\S+ [a-z-]+ · interactive .*? \d+ \d+ \$\d+\.\d\d/, /Next/],

@@ -15,6 +15,7 @@ export async function pagesOf(api: ApiClient, repo: string) {
   return {
     overview: '/',
     plan: '/plan',
+    budgets: '/budgets',
     'my spend': '/mine',
     repositories: '/repositories',
     conversations: '/conversations',

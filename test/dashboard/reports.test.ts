@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import os from 'node:os';
 import type { Page } from 'playwright-core';
 import { changeSetting, issueToken } from '@economizer/contracts/api/admin';
+import { setBudget } from '@economizer/contracts/api/budgets';
 import { createSignInCode, signInPath } from '@economizer/contracts/api/dashboard';
 import { erase } from '@economizer/contracts/api/data';
 import { getSavings, listTotals } from '@economizer/contracts/api/savings';
@@ -209,6 +210,7 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     expect(await textOf(own, '[aria-label=Spend]')).toContain('$16.00 1 task');
     expect(await own.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
       'My conversations',
+      'Budgets',
       'My spend',
     ]);
     expect((await csvOf('By repository', own))[1]).toMatch(new RegExp(`^"${shop}",1,.*actor=${actor}"$`));
@@ -225,6 +227,12 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     await own.locator('tbody a').click();
     await own.getByText('The model wrote 640K tokens, reasoning included: $16.00.').waitFor();
 
+    await send(theirs, shop, [part([costing(6)], { startedAt: Date.now() })]);
+    for (const scope of [{}, { actor: '*' }]) await service.api.call(setBudget, { body: { ...scope, monthlyUsd: 10 } });
+    await own.getByRole('link', { name: 'Budgets' }).click();
+    await shows('[aria-label=People] tbody', '$6.00', own);
+    expect(await textOf(own)).not.toContain('the organisation');
+
     const mongo = new MongoClient(service.servers!.env.ECONOMIZER_MONGODB_URL!, { runtimeAdapters: { os } });
     const stored = async () => JSON.stringify(await mongo.db().collection('documents').find().toArray());
     const showNames = (value: boolean) =>
@@ -236,8 +244,10 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
       await own.getByRole('button', { name: 'Sign out' }).click();
       await signIn();
       await until('the name is kept', name);
+      await visit(page, '/budgets');
+      await shows('main li', `budget for ${address} has reached 50%`);
       await visit(page, '/?by=actor');
-      expect(await totals()).toContain(`${address} (${actor}) 1 $16.00`);
+      expect(await totals()).toContain(`${address} (${actor}) 2 $22.00`);
       expect((await csvOf('By actor'))[1]).toContain(`,"${address}",`);
       await visit(page, '/conversations');
       expect(await textOf(page, 'tbody tr:first-child')).toContain(address);

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, Navigate, Route, Routes } from 'react-router';
+import { Budgets } from './budgets/budgets';
 import { Conversation } from './conversations/conversation';
 import { Conversations } from './conversations/list';
 import { Fleet } from './fleet/fleet';
@@ -58,6 +59,7 @@ export function Pages(): ReactNode {
       <Routes>
         <Route element={<Frame />}>
           <Route path="mine" element={<OwnSpend />} />
+          <Route path="budgets" element={<Budgets />} />
           <Route path="conversations" element={<Conversations />} />
           <Route path="conversations/:id" element={<Conversation />} />
           <Route path="*" element={<Navigate to="/mine" replace />} />
@@ -71,6 +73,7 @@ export function Pages(): ReactNode {
         <Route index element={<Overview />} />
         <Route path="plan" element={plan} />
         <Route path="mine" element={<OwnSpend />} />
+        <Route path="budgets" element={<Budgets />} />
         <Route path="repositories" element={<Repositories />} />
         <Route path="repository" element={<Repository />}>
           <Route index element={<RepositorySavings />} />

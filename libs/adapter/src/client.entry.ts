@@ -46,6 +46,8 @@ export interface Session {
   conversation: Conversation & { plan: Plan };
   /** Those of your tools that are not masked. */
   tools: string[];
+  /** Why a budget's cap refuses new headless runs. If it is set, print it, close the session and exit 75. */
+  refusal?: string;
   /** Ends the last task, and sends for up to 5 s. What is left stays in the spool for the next session. */
   close(ending?: Ending): Promise<Shortfall>;
 }
@@ -99,6 +101,7 @@ export async function openSession(options: SessionOptions): Promise<Session | un
   return {
     conversation: Object.assign(conversation, { plan: publicPlan(setup.pin) }),
     tools: offered,
+    refusal: mode === 'headless' ? setup.capReached : undefined,
     async close(ending) {
       conversation.close(ending);
       return outbox.flush(setup.service.options.flushMs).finally(() => outbox.close());

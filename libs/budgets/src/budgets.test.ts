@@ -67,7 +67,7 @@ describe('the forecast', () => {
 
   it('does not take the days before the first task for idle ones', () => {
     const days = { '2026-04-20': 10, '2026-04-21': 50 };
-    const expected = { usd: 60 + 9.5 * 10, pessimisticUsd: 60 + 9.5 * 50, days: 1 };
+    const expected = { usd: 60 + 9.5 * (60 / 1.5), pessimisticUsd: 60 + 9.5 * 50, days: 1 };
     expect(forecast('2026-04-21T12:00Z', '2026-04-20', days, spent(60))).toEqual(expected);
   });
 

@@ -2,7 +2,7 @@ import type { Forecast } from '@economizer/contracts/budgets';
 import { dayMs, dayOf } from '@economizer/format/day';
 import { accountOf, type Budgets } from './accounts';
 import { monthEnd } from './month';
-import { meteredUsd, type Spend, type SpendLine } from './spend';
+import { isUnknown, meteredUsd, type Spend, type SpendLine } from './spend';
 
 /** A whole week, so that a weekend weighs as much as it will in the rest of the month. */
 export const forecastDays = 7;
@@ -29,14 +29,14 @@ export function forecaster(
   }
 
   return (spend) => {
-    const isUnknown = spend.spentUsd === 0 && spend.unpricedRequests > 0;
-    if (wholeDays.length === 0 || isUnknown) return null;
+    if (wholeDays.length === 0 || isUnknown(spend)) return null;
     const days = byAccount.get(accountOf(spend)) ?? {};
     const daily = wholeDays.map((day) => days[day] ?? 0);
-    const mean = daily.reduce((sum, usd) => sum + usd) / daily.length;
+    const todayUsd = days[today] ?? 0;
+    const mean = daily.reduce((sum, usd) => sum + usd, todayUsd) / (daily.length + (now % dayMs) / dayMs);
     return {
       usd: spend.spentUsd + daysLeft * mean,
-      pessimisticUsd: spend.spentUsd + daysLeft * Math.max(...daily, days[today] ?? 0),
+      pessimisticUsd: spend.spentUsd + daysLeft * Math.max(...daily, todayUsd, mean),
       days: daily.length,
     };
   };

@@ -15,6 +15,10 @@ export const meteredUsd = ({ amounts: { total = 0, subscription = 0 } }: SpendLi
 
 export const unspent = (budget: Budget): Spend => ({ ...budget, spentUsd: 0, subscriptionUsd: 0, unpricedRequests: 0 });
 
+/** All of it is unpriced. */
+export const isUnknown = ({ spentUsd, unpricedRequests }: Pick<Spend, 'spentUsd' | 'unpricedRequests'>): boolean =>
+  spentUsd === 0 && unpricedRequests > 0;
+
 /** By account. A budget under which nothing was spent is left out. */
 export function spendUnder(budgets: Budgets, lines: readonly SpendLine[]): Map<string, Spend> {
   const accounts = new Map<string, Spend>();

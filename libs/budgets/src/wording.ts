@@ -6,12 +6,12 @@ import { dollars, shortDollars } from '@economizer/format/money';
 import { plural } from '@economizer/format/plural';
 import { utcTime } from '@economizer/format/time';
 import { monthEnd, monthOf } from './month';
-import { hasReached } from './spend';
+import { hasReached, isUnknown } from './spend';
 
 type Spent = Pick<Standing, 'spentUsd' | 'unpricedRequests'>;
 
 export const forecastNote =
-  'A forecast is an estimate. It takes each day left to cost the mean of the last seven days; the pessimistic figure takes the dearest.';
+  'A forecast is an estimate. It takes each day left to cost the mean of the last seven days and today so far; the pessimistic figure takes the dearest.';
 
 export const pauseNote = (paused: readonly string[]): string =>
   `Economizer is paused in ${paused.map(patternName).join(', ')}: no cap refuses a run there.`;
@@ -28,16 +28,15 @@ export function describeBudget(budget: Budget): string {
   return `${budget.cap ? 'cap' : 'budget'} of ${dollars(budget.monthlyUsd)} a month for ${scopeName(budget)}`;
 }
 
-export function spentText({ spentUsd, unpricedRequests }: Spent): string {
-  if (unpricedRequests === 0) return shortDollars(spentUsd);
-  return spentUsd === 0 ? unknown : `at least ${shortDollars(spentUsd)}`;
+export function spentText(spent: Spent): string {
+  if (isUnknown(spent)) return unknown;
+  return `${spent.unpricedRequests > 0 ? 'at least ' : ''}${shortDollars(spent.spentUsd)}`;
 }
 
-/** Rounded down, so that 100% means spent. */
+/** Never rounded up to 100%, which means spent. */
 export function shareText(standing: Standing): string {
-  const { spentUsd, monthlyUsd, unpricedRequests } = standing;
-  if (spentUsd === 0 && unpricedRequests > 0) return unknown;
-  const share = spentUsd / monthlyUsd;
+  if (isUnknown(standing)) return unknown;
+  const share = standing.spentUsd / standing.monthlyUsd;
   return wholePercent(hasReached(standing) ? share : Math.min(share, 0.99));
 }
 

@@ -37,7 +37,7 @@ export const budgetEventSchemas = [
 
 export const forecastSchema = z
   .object({
-    usd: z.number().describe('If the rest of the month costs as much a day as the last whole days did on average.'),
+    usd: z.number().describe('If the rest of the month costs as much a day as the last days did, today included.'),
     pessimisticUsd: z.number().describe('If each day costs as much as the dearest of those, or as today.'),
     days: z.int().describe('How many whole days it rests on; at most 7.'),
   })

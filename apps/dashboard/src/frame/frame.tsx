@@ -53,6 +53,7 @@ export function Frame(): ReactNode {
         </Link>
         <nav aria-label="Organisation">
           {viewer ? <Reports /> : <NavLink to="/conversations">My conversations</NavLink>}
+          <NavLink to="/budgets">Budgets</NavLink>
           <NavLink to="/mine">My spend</NavLink>
         </nav>
         <div className="account">

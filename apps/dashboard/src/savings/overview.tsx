@@ -3,6 +3,7 @@ import { Link } from 'react-router';
 import { getSavings } from '@economizer/contracts/api/savings';
 import { plural } from '@economizer/format/plural';
 import { isEmpty } from '@economizer/ledger/reports/known';
+import { BudgetNotice } from '../budgets/budget-notice';
 import { Page } from '../frame/page';
 import { useAddress, useRepositoryLink } from '../parts/address';
 import { Banner, Card } from '../parts/card';
@@ -26,6 +27,7 @@ export function Overview(): ReactNode {
   return (
     <Page title="Overview" lead="What coding agents cost, and what the policies saved." controls={<Filters />}>
       <SwitchNotice />
+      <BudgetNotice />
       <Loaded query={summary}>
         {(data) => {
           if (isEmpty(data)) return <NothingSpent filter={filter} />;

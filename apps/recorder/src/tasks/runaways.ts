@@ -28,7 +28,12 @@ const maxTasks = 2_000;
 export class Runaways {
   /** By conversation: the dollars that it may spend before it is added up again. */
   private readonly allowances = new LRUCache<string, number>({ max: 50_000 });
-  private readonly prices = new WeakMap<Settings, PriceFinder>();
+  /** Not for long, since a finder remembers every model's name, and the price list may be refreshed. */
+  private readonly prices = new LRUCache<Settings, PriceFinder>({
+    max: 100,
+    ttl: 60_000,
+    memoMethod: ({ ledger }) => currentPrices(ledger.prices),
+  });
 
   constructor(
     @Inject(EventStore) private readonly events: EventStore,
@@ -47,7 +52,7 @@ export class Runaways {
     for (const { task, events } of parts) {
       if (task.source === 'import' || task.billing === 'subscription') continue;
       const requests = events.filter((event) => event.type === 'request');
-      const pricing = { at: task.startedAt, priceOf: this.pricesOf(settings), reported: reportedRates(requests) };
+      const pricing = { at: task.startedAt, priceOf: this.prices.memo(settings), reported: reportedRates(requests) };
       const key = `${runawayUsd} ${task.source} ${task.agent} ${task.conversation}`;
       const allowance = (this.allowances.get(key) ?? runawayUsd * shareBetweenChecks) - pricedCost(requests, pricing);
       this.allowances.set(key, allowance);
@@ -65,7 +70,7 @@ export class Runaways {
   private async check(repo: string, header: TaskHeader, settings: Settings): Promise<number> {
     const { runawayUsd: limitUsd } = settings.ledger;
     const tasks = await this.tasksUpTo(repo, header);
-    const bills = tasks.map((task) => billOf(task.turns, pricingOf(task, this.pricesOf(settings))));
+    const bills = tasks.map((task) => billOf(task.turns, pricingOf(task, this.prices.memo(settings))));
     const spentUsd = bills.reduce((sum, { usd }) => sum + usd, 0);
     const [newest] = tasks;
     if (!newest || spentUsd < limitUsd) return limitUsd - spentUsd;
@@ -103,11 +108,5 @@ export class Runaways {
       tasks[0] = close({ repo, known, pieces, overdue: true }).event?.digest ?? known;
     }
     return tasks.filter((task) => task !== undefined);
-  }
-
-  private pricesOf(settings: Settings): PriceFinder {
-    const prices = this.prices.get(settings) ?? currentPrices(settings.ledger.prices);
-    this.prices.set(settings, prices);
-    return prices;
   }
 }

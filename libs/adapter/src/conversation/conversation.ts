@@ -162,7 +162,11 @@ export class Conversation {
       note: joined(...(isSubagent ? [] : this.pin.takeNotes()), missed.note, messageOf('redirect')),
       stop: messageOf('stop'),
       // The owner tells the person itself, once the agent has exited.
-      tell: joined(messageOf('notify'), this.options.owner ? undefined : missed.tell),
+      tell: joined(
+        messageOf('notify'),
+        this.options.owner ? undefined : missed.tell,
+        isSubagent ? undefined : this.pin.capNotice.take(),
+      ),
       restored: missed.restored,
       // After the notes, which count as applied once they are taken.
       startLine: isSubagent ? undefined : this.announce(),

@@ -8,6 +8,7 @@ import { override } from '../policy/notes';
 import { drawPin, emptyPin, type Capabilities, masksOf, type Pin } from '../policy/pin';
 import { Pins } from '../policy/pins';
 import { Switches, turnOff } from '../policy/switches';
+import { capReached } from '../service/cap';
 import type { Service } from '../service/service';
 
 export interface ConversationStart extends Capabilities {
@@ -37,6 +38,8 @@ export interface Setup extends Pick<LiveContext<string>, 'namedBy'> {
   pin: Pin;
   levers: AgentLevers;
   chosen: boolean;
+  /** Why a budget's cap refuses new headless runs. */
+  capReached?: string;
 }
 
 /** Undefined where the organisation does not capture this repository. It waits no longer than its deadline. */
@@ -47,6 +50,10 @@ export async function prepare(service: Service, start: ConversationStart): Promi
   if (!chosen && !(await service.captures(repo))) return undefined;
   const audience = { repo, agent, mode, environment: liveEnvironment(service.env), workload: service.options.workload };
   const [{ value: policy, isFresh }] = await Promise.all([service.policyFor(audience).get(), start.settling]);
+  // A person who is told a little later loses nothing, so only a headless run waits long for the answer.
+  const { cached, uncached } = service.options.deadlineMs;
+  const reason =
+    policy?.hasCap && (await capReached(service.connection, audience, mode === 'headless' ? uncached : cached));
 
   const pinned = conversation === undefined ? undefined : new Pins(service.options.home, agent).of(conversation);
   if (policy?.relevanceJudge || (pinned?.plan ?? policy)?.maskedTools.length) {
@@ -64,7 +71,7 @@ export async function prepare(service: Service, start: ConversationStart): Promi
     if (policy) override(pin, policy);
     turnOff(pin, turnedOff);
     pin.plan.maskedTools = masksOf(pin.plan, start);
-    return { service, audience, root, pin, levers, chosen, namedBy };
+    return { service, audience, root, pin, levers, chosen, namedBy, capReached: reason };
   }
 
   const pin = policy ? drawPin(policy, { ...start, turnedOff }) : emptyPin();
@@ -77,5 +84,5 @@ export async function prepare(service: Service, start: ConversationStart): Promi
     const { judgeRelevance } = await import('../policy/relevance');
     pin.plan.maskedTools = masksOf((await judgeRelevance(service, audience, task, conversation)) ?? policy, start);
   }
-  return { service, audience, root, pin, levers, chosen, namedBy };
+  return { service, audience, root, pin, levers, chosen, namedBy, capReached: reason };
 }

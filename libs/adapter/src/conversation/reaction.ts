@@ -4,6 +4,8 @@ export interface Reaction {
   note?: string;
   /** End the task, for this reason. */
   stop?: string;
+  /** Block the prompt, for this reason: a budget's cap refuses the run. */
+  refusal?: string;
   /** For the person. */
   tell?: string;
   /** For the person too, once: what was applied. It is no warning, and does not say who speaks. */

@@ -3,6 +3,14 @@ import { lstatSync, mkdirSync } from 'node:fs';
 /** Set for an agent that `run` started: the agent's name, a space, and the socket of the host inside `run`. */
 export const hostVariable = 'ECONOMIZER_HOST';
 
+/** Set by a command hook: the id of the agent's process. */
+export const agentPidVariable = 'ECONOMIZER_AGENT_PID';
+
+/** A host's answer to a command hook, which is then to give this reason and end the agent with a failure. */
+export interface FailAgent {
+  failAgent: string;
+}
+
 /** Node's variables that a command hook empties, each with the one that keeps its value for the background host. */
 export const savedVariables = { NODE_EXTRA_CA_CERTS: 'ECONOMIZER_CA_CERTS', NODE_OPTIONS: 'ECONOMIZER_NODE_OPTIONS' };
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { shellWord } from '@economizer/format/shell';
-import { savedVariables } from './address';
+import { agentPidVariable, savedVariables } from './address';
 
 /** Node and the hook's script, as installed files name them. */
 export const installedPaths = (): string[] => [process.execPath, require.resolve('#dist/hook.js')];
@@ -24,7 +24,7 @@ const quickStart = ['--v8-pool-size=1', '--preserve-symlinks-main'];
 export function hookCommand(agent: string, event: string, assignments: string[] = []): string {
   const aside = Object.entries(savedVariables).map(([name, keeper]) => `${keeper}="$${name}" ${name}=`);
   const words = `${agent} ${event} 2>/dev/null`;
-  return `export ${[...assignments, ...aside].join(' ')}; ${execOwn('hook', words, quickStart)}; economizer hook ${words}; true`;
+  return `export ${[...assignments, `${agentPidVariable}=$PPID`, ...aside].join(' ')}; ${execOwn('hook', words, quickStart)}; economizer hook ${words}; true`;
 }
 
 /** The built form of `AGENT.plugin.ts`, a module that the agent itself loads. It may declare `hookArguments`. */

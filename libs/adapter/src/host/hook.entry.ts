@@ -1,6 +1,7 @@
 // A command hook: `node hook.js AGENT EVENT`, or `economizer hook AGENT EVENT`. It passes standard input to the host and
 // prints the answer. It loads next to nothing, and exits 0 whatever happens, since agents show or act on any other code.
-import { readSync, writeSync } from 'node:fs';
+import { appendFileSync, readSync, writeSync } from 'node:fs';
+import { agentPidVariable, type FailAgent } from './address';
 import { deliver } from './deliver';
 
 /** For a host that has hung. A healthy one answers within its own, shorter deadlines. */
@@ -28,9 +29,23 @@ function readInput(): string {
   }
 }
 
+/** The agent has written its output and is about to exit 0, whatever gentler signal it gets. */
+function fail({ failAgent: reason }: FailAgent): never {
+  const pid = Number(process.env[agentPidVariable]);
+  try {
+    // Codex does not print why a prompt was blocked. Only Linux lets us reach its standard error.
+    appendFileSync(`/proc/${pid}/fd/2`, `economizer: ${reason}\n`);
+  } finally {
+    if (pid > 1) process.kill(pid, 'SIGKILL');
+    process.exit(0);
+  }
+}
+
 process.on('uncaughtException', () => process.exit(0));
+process.env[agentPidVariable] ??= String(process.ppid);
 const [agent = '', event = ''] = process.argv.slice(-2);
 void deliver({ agent, event, payload: readInput(), env: process.env }).then((answer) => {
+  if (answer.startsWith('{"failAgent":')) fail(JSON.parse(answer) as FailAgent);
   const bytes = Buffer.from(answer);
   for (let at = 0; at < bytes.length;) at += retryWhileBusy(() => writeSync(1, bytes, at));
   process.exit(0);

@@ -10,6 +10,7 @@ import { Service } from '../service/service';
 import type { Outbox } from '../spool/outbox';
 import { statusEvent } from '../status/messages';
 import { daemonSocket } from './address';
+import { CappedRuns } from './capped-runs';
 
 /** The agent's process, under `run`. */
 export interface Launched extends CommandLine {
@@ -38,6 +39,8 @@ export interface Opening
   id: string;
   env: Env;
   context?: Partial<Invocation['context']>;
+  /** Whether it was started for one task. Editors drive agents without a terminal too, and a cap never stops a person. */
+  isOneShot?: () => boolean | Promise<boolean>;
 }
 
 /** A prompt can be in the transcript this long before its hook has started a host and opened the conversation. */
@@ -47,6 +50,7 @@ const promptLeadMs = 10_000;
 export class Host {
   /** The conversation that `run` launched, once it is open. */
   first?: Conversation;
+  readonly capped = new CappedRuns();
   private readonly opened = new Map<string, Promise<Conversation | undefined>>();
   private readonly lastMessageAt = new Map<string, number>();
   private readonly flagged = new WeakSet<Conversation>();
@@ -88,7 +92,8 @@ export class Host {
   /** An event named `LEVER.EVENT` goes to that lever, and any other to the agent's translator. */
   async hook(hook: Hook): Promise<unknown> {
     const [, lever, event] = /^([a-z-]+)\.(\w+)$/.exec(hook.event) ?? [];
-    if (lever === undefined || event === undefined) return (await this.translator()).hook(hook);
+    if (lever === undefined || event === undefined)
+      return this.capped.ending(hook) ?? (await this.translator()).hook(hook);
     const { id, session_id: session } = hook.payload;
     const named = name(id ?? session);
     const conversation = named === undefined ? this.first : await this.find(named);
@@ -96,13 +101,19 @@ export class Host {
     return conversation?.levers.answer(lever, event, hook.payload);
   }
 
-  /** Opens a conversation unless it is open. Undefined where its repository is not captured: do nothing then. */
+  /** Opens a conversation unless it is open. Undefined where its repository is not captured, or it is `capped`. */
   open(opening: Opening): Promise<Conversation | undefined> {
     const { id } = opening;
-    const opened = this.opened.get(id) ?? this.start(opening).catch(() => undefined);
+    const opened =
+      this.opened.get(id) ??
+      this.start(opening).catch((): undefined => {
+        this.capped.set(id);
+      });
     this.opened.set(id, opened);
     this.lastMessageAt.set(id, Date.now());
     return opened.then((conversation) => {
+      // Each prompt asks again, since the cap may be raised.
+      if (this.capped.has(id)) this.opened.delete(id);
       conversation?.pin.followSwitches();
       return conversation;
     });
@@ -120,6 +131,7 @@ export class Host {
     if (conversation && conversation === this.first) return;
     this.opened.delete(id);
     this.lastMessageAt.delete(id);
+    this.capped.set(id);
     conversation?.close();
   }
 
@@ -143,7 +155,8 @@ export class Host {
     this.isClaimed = true;
     const inherited = run && this.inherited(run, opening.id, isFirst);
     const setup = inherited ?? (await this.prepare(opening));
-    if (!setup) return undefined;
+    this.capped.set(opening.id, setup && (await this.refusalOf(opening, setup)));
+    if (!setup || this.capped.has(opening.id)) return undefined;
 
     const isHeadless = setup.audience.mode === 'headless';
     const owned = isFirst && isHeadless;
@@ -162,6 +175,12 @@ export class Host {
     return conversation;
   }
 
+  /** `run` refuses before it starts the agent. */
+  private async refusalOf({ mode, env, isOneShot }: Opening, { capReached }: Setup): Promise<string | undefined> {
+    if (!capReached || this.run || mode !== 'headless') return undefined;
+    return /^(true|1)$/i.test(env.CI ?? '') || (await isOneShot?.()) ? capReached : undefined;
+  }
+
   /** Launch flags hold for the whole process, so a conversation that a person starts in it later has the same plan. */
   private inherited({ setup, launched }: Run, id: string, isFirst: boolean): Setup | undefined {
     if (launched.invocation.resumes === 'unknown') return undefined;
@@ -171,7 +190,7 @@ export class Host {
     return { ...setup, pin: { ...structuredClone(setup.pin), told: false, owed: [], tasks: 0, memory: {} } };
   }
 
-  private prepare({ id, env, context, keeps = () => false, ...known }: Opening): Promise<Setup | undefined> {
+  private prepare({ id, env, context, keeps = () => false, isOneShot, ...known }: Opening): Promise<Setup | undefined> {
     const chosen = this.run?.setup.chosen ?? false;
     const service = this.run?.setup.service ?? new Service(env);
     const byHooks = { canAddFlags: false, canInstruct: true, hasPlugin: false, settings: new Map() };

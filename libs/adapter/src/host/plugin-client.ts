@@ -1,8 +1,10 @@
 // For a plugin that runs inside an agent with Node's modules at hand. It is bundled into that plugin.
 import { execFile } from 'node:child_process';
+import { writeSync } from 'node:fs';
 import type { Reaction } from '../conversation/reaction';
 import { within } from '@economizer/network/deadline';
 import { isDisabled } from '../disabled';
+import { stoppedExitCode } from '../exit-code';
 import { numberIn } from '../options';
 import { runSocket } from './address';
 import type { StatusAnswer } from '../status/messages';
@@ -30,6 +32,12 @@ export interface PluginAnswer extends Reaction, StatusAnswer {
 
 /** Never throws: where there is no host, the answer is empty. Only a message that `opens` starts one. */
 export type Ask<Answer> = (event: string, message: object, opens?: boolean) => Promise<Partial<Answer>>;
+
+/** Ends a headless run before its first request. */
+function refuse(reason: string): never {
+  writeSync(2, `economizer: ${reason}\n`);
+  process.exit(stoppedExitCode);
+}
 
 function throughHook([program = '', ...args]: string[], payload: string): Promise<string> {
   return new Promise((resolve) => {
@@ -68,6 +76,8 @@ export function connectToHost<Answer extends PluginAnswer>(
   return async (event, message, opens = false) => {
     const answering = exchange(event, JSON.stringify(message), opens).catch(() => undefined);
     const ms = opens ? openingMs : event.includes('.') ? timeoutMs.opening : timeoutMs.other;
-    return (await within(ms, answering)) ?? {};
+    const answer: Partial<Answer> = (await within(ms, answering)) ?? {};
+    if (answer.refusal) refuse(answer.refusal);
+    return answer;
   };
 }

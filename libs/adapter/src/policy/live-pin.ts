@@ -1,5 +1,6 @@
 import { tokensOf } from '@economizer/skills/fact';
 import type { Applied } from '../agents/agent';
+import { CapNotice } from '../conversation/cap-notice';
 import type { Setup } from '../conversation/prepare';
 import { removeOlderThan } from '../files';
 import { cacheFolder, cacheLifeMs } from '../service/cached';
@@ -13,6 +14,7 @@ const tidyShare = 0.02;
 
 /** The pin of a running conversation: what has reached the agent, and what is still to be sent. Each change is saved. */
 export class LivePin {
+  readonly capNotice: CapNotice;
   private readonly pin: Pin;
   private readonly pins: Pins;
   private readonly timer: NodeJS.Timeout;
@@ -23,6 +25,7 @@ export class LivePin {
   ) {
     const { service, audience, pin, levers } = setup;
     this.pin = pin;
+    this.capNotice = new CapNotice(setup);
     this.pins = new Pins(service.options.home, audience.agent);
     // A fork has its origin's pin, but counts its own tasks and usage.
     const { tasks = 0, meter } = this.pins.of(id) ?? {};
@@ -105,5 +108,6 @@ export class LivePin {
     this.followSwitches();
     const policy = await service.policyFor(audience).fetch();
     if (policy && override(this.pin, policy)) this.save();
+    if (policy?.hasCap) await this.capNotice.refresh();
   }
 }

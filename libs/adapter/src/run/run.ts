@@ -1,6 +1,7 @@
 import type { Launch } from '../agents/agent';
 import { agentCalled, agents } from '../agents/registry';
 import { isDisabled } from '../disabled';
+import { stoppedExitCode } from '../exit-code';
 import { attempt } from '../files';
 import { hostVariable, socketIn } from '../host/address';
 import { hookServer } from '../host/server';
@@ -47,6 +48,10 @@ export async function run(request: RunRequest): Promise<Exit> {
   if (!prepared) return start(program, { args, env }, peeked).exit;
 
   const { launch, scratch, setup } = prepared;
+  if (setup.capReached && invocation.mode === 'headless') {
+    say(`${agent.title} was not started. ${setup.capReached}`);
+    return { code: stoppedExitCode };
+  }
   if (launch.notice) say(launch.notice);
   const socket = socketIn(scratch);
   // With no socket of this run's, installed hooks must still not open the conversation a second time.

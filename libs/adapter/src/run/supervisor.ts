@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { plural } from '@economizer/format/plural';
 import type { Agent, CommandLine } from '../agents/agent';
+import { stoppedExitCode } from '../exit-code';
 import { attempt } from '../files';
 import { Host, type Launched } from '../host/host';
 import { spawnDaemon } from '../host/spawn-daemon';
@@ -11,8 +12,6 @@ import type { Prepared } from './launch';
 import type { RunRequest } from './run';
 import { type Check, promptAfter, verify } from './verify';
 
-/** EX_TEMPFAIL. */
-const stoppedExitCode = 75;
 /** A person is waiting for their prompt, and their disk will still be there later. */
 const interactiveFlushMs = 500;
 

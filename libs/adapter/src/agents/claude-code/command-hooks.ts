@@ -41,13 +41,13 @@ export function commandEvent(sent: string): string | undefined {
 /** What a command hook prints. */
 export function commandOutput(
   event: string,
-  { note, stop, instructions, ...told }: Answer = {},
+  { note, stop, refusal, instructions, ...told }: Answer = {},
 ): object | string | undefined {
   // Whatever this one prints is added to the request for a summary.
   if (event === 'PreCompact') return instructions;
   return {
     ...(note && { hookSpecificOutput: { hookEventName: event, additionalContext: note } }),
-    ...(stop && { continue: false, stopReason: stop }),
+    ...((stop ?? refusal) && { continue: false, stopReason: stop ?? refusal }),
     systemMessage: textForPerson(told),
   };
 }

@@ -103,8 +103,12 @@ export class ClaudeTranslator implements Translator {
             settings: settingsOf({ env, cwd }, flagsOf(host.launched?.args ?? texts(payload.args)), policy),
           },
       keeps: cannotDefer,
+      isOneShot: () => env.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
     });
     const { socket } = host;
+    // Command hooks refuse a run, and they stand aside for a mod with full reach.
+    if (host.capped.has(id))
+      return { reach: 'guarded', refusal: event === 'UserPromptSubmit' ? host.capped.block(id, hook) : undefined };
     if (!conversation) return { socket, reach };
 
     const hookState = this.stateOf(conversation);

@@ -18,6 +18,8 @@ import { Settings } from './settings';
 import { recentTranscripts, subagentFinder, type Thread, threadIn, transcriptName } from './transcripts';
 
 export interface Answer {
+  decision?: 'block';
+  reason?: string;
   systemMessage?: string;
   hookSpecificOutput?: { hookEventName: string; additionalContext: string };
   /** For the relay alone: Codex is about to exit. */
@@ -73,13 +75,16 @@ export class CodexTranslator implements Translator {
     return lever === 'flex' ? askCodex(line, 'thread/resume', params) : undefined;
   }
 
-  async hook({ event, payload, env }: Hook): Promise<Answer | undefined> {
+  async hook(hook: Hook): Promise<Answer | undefined> {
+    const { event, payload, env } = hook;
     const id = name(payload.session_id) ?? '';
     if (event === 'SessionEnd') return this.host.close(id).then(() => undefined);
     const conversation =
       event === 'UserPromptSubmit'
         ? await this.prompted(id, text(payload.transcript_path), env)
         : await this.host.find(id);
+    const reason = event === 'UserPromptSubmit' && this.host.capped.block(id, hook);
+    if (reason) return { decision: 'block', reason };
     const pauses = conversation && this.pauses.get(conversation);
     if (event === 'Stop') {
       conversation?.endTask();
@@ -123,7 +128,7 @@ export class CodexTranslator implements Translator {
     const flags = flagsOf(this.host.launched?.args ?? []);
     const hasServer = !this.host.launched && client === 'terminal' && isServed && existsSync(serverSocket(env));
     const context = { ...contextOf({ env, cwd }, flags, new Settings({ env, cwd }, flags), client), hasServer };
-    const conversation = await this.host.open({ id, cwd, env, mode, isNew, context });
+    const conversation = await this.host.open({ id, cwd, env, mode, isNew, context, isOneShot: () => true });
     const pauses = hasServer ? new Pauses(id, env, () => this.host.find(id)) : undefined;
     if (conversation && pauses) this.pauses.set(conversation, pauses);
     const subagentFiles = subagentFinder(env, id);

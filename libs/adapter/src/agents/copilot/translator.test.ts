@@ -1,5 +1,6 @@
 import { scratchFolder } from '../../../../../test/harness/scratch';
 import { writeWhole } from '../../files';
+import { CappedRuns } from '../../host/capped-runs';
 import type { Opening } from '../../host/host';
 import { transcriptOf } from './folders';
 import { CopilotTranslator } from './translator';
@@ -9,7 +10,11 @@ async function opensAsNew(event: string, source: string | undefined, transcript?
   const env = { HOME: scratchFolder() };
   if (transcript !== undefined) writeWhole(transcriptOf(env, 's'), `{"type":"${transcript}"}\n`);
   const openings: Opening[] = [];
-  const host: any = { has: () => false, open: async (opening: Opening) => void openings.push(opening) };
+  const host: any = {
+    capped: new CappedRuns(),
+    has: () => false,
+    open: async (opening: Opening) => void openings.push(opening),
+  };
   await new CopilotTranslator(host).hook({ event, payload: { sessionId: 's', source }, env, hasOwnEnv: true });
   return openings[0].isNew;
 }

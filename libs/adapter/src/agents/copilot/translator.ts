@@ -5,9 +5,11 @@ import { copilot, copilotCall } from '@economizer/traces/readers/copilot';
 import type { Conversation } from '../../conversation/conversation';
 import { type Reaction, textForPerson } from '../../conversation/reaction';
 import { readText } from '../../files';
+import { agentProcess } from '../../host/agent-process';
 import type { Host, Launched, Opening } from '../../host/host';
 import { watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
+import { flagsOf } from './command-line';
 import { holderOf, lockedBy, transcriptOf } from './folders';
 import { Turns } from './turns';
 
@@ -63,6 +65,8 @@ export class CopilotTranslator implements Translator {
     const id = name(subagent === undefined ? payload.sessionId : payload.parentAgentId) ?? '';
     const opens = subagent === undefined && (event === 'sessionStart' || event === 'userPromptSubmitted');
     const conversation = await (opens ? this.open(this.openingOf(id, hook)) : this.host.find(id));
+    const reason = opens && event !== 'sessionStart' && this.host.capped.block(id, hook);
+    if (reason) return [...answerOf({ tell: reason }), { decision: 'block', reason }];
     const session = conversation && this.sessions.get(conversation);
     if (!session) return undefined;
     session.wasHooked = true;
@@ -96,6 +100,7 @@ export class CopilotTranslator implements Translator {
       cwd: text(payload.cwd) ?? '/',
       env,
       mode,
+      isOneShot: async () => flagsOf((await agentProcess(env)).args).has('--prompt'),
       // The first prompt's hook runs beside the session's, which alone has a source, and may overtake it.
       isNew:
         payload.source === undefined

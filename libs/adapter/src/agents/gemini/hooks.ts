@@ -42,7 +42,6 @@ export function hookDefinitions(origin: 'install' | 'run'): [event: string, defi
     `${hostVariable}="$${passedHost}"`,
     'ECONOMIZER_DISABLE="$ECONOMIZER_DISABLE"',
     'ECONOMIZER_OFF="$ECONOMIZER_OFF"',
-    'ECONOMIZER_AGENT_PID=$PPID',
   ];
   return Object.entries(matchers).map(([event, matcher]) => [
     event,

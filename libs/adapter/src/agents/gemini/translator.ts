@@ -1,11 +1,9 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { sideThreads } from '@economizer/contracts/side-threads';
-import type { Mode } from '@economizer/contracts/names';
 import { contentOf, type Fields, fields, isFields, name, text } from '@economizer/traces/fields';
 import { gemini, geminiCall } from '@economizer/traces/readers/gemini';
 import type { Conversation } from '../../conversation/conversation';
 import { type Reaction, textForPerson } from '../../conversation/reaction';
+import { agentProcess } from '../../host/agent-process';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
 import type { Exit } from '../../run/child';
@@ -19,13 +17,6 @@ interface HookState {
   transcript?: string;
   /** How many are running. Their calls come under the conversation's own id. */
   subagents: number;
-}
-
-/** No hook says whether a person is there, so the agent's process is looked at. */
-async function modeOfProcess(env: Env): Promise<Mode> {
-  const listing = promisify(execFile)('ps', ['-ww', '-o', 'tty=', '-o', 'args=', '-p', env.ECONOMIZER_AGENT_PID ?? '']);
-  const [terminal = '', ...args] = (await listing.catch(() => ({ stdout: '?' }))).stdout.trim().split(/\s+/);
-  return modeOf(flagsOf(args), env, !terminal.startsWith('?'));
 }
 
 /** Added context is dropped where the tool itself reports an error. The note then joins the error. */
@@ -73,6 +64,8 @@ export class GeminiTranslator implements Translator {
     const id = name(payload.session_id) ?? '';
     const opens = event === 'SessionStart' || event === 'BeforeAgent';
     const conversation = await (opens ? this.open(id, hook) : this.host.find(id));
+    const stop = event === 'BeforeAgent' && this.host.capped.block(id, hook);
+    if (stop) return answerOf(event, { stop });
     if (!conversation || event === 'SessionStart') return undefined;
     const hookState = this.hookState.get(conversation) ?? { subagents: 0 };
     this.hookState.set(conversation, hookState);
@@ -93,7 +86,9 @@ export class GeminiTranslator implements Translator {
   private async open(id: string, { payload, env }: Hook): Promise<Conversation | undefined> {
     const { host } = this;
     if (host.has(id)) return host.find(id);
-    const mode = host.launched?.invocation.mode ?? (await modeOfProcess(env));
+    // No hook says whether a person is there, so the agent's process is looked at.
+    const { args, hasTerminal } = host.launched ? { args: [], hasTerminal: false } : await agentProcess(env);
+    const mode = host.launched?.invocation.mode ?? modeOf(flagsOf(args), env, hasTerminal);
     const cwd = text(payload.cwd) ?? '/';
     // The hook of a prompt that came with `-i` can overtake that of the start.
     const isNew =
@@ -101,7 +96,7 @@ export class GeminiTranslator implements Translator {
         ? isUnanswered(transcriptOf(env, cwd, id) ?? text(payload.transcript_path))
         : payload.source === 'startup' || payload.source === 'clear';
     // No hook can remove a definition.
-    return host.open({ id, cwd, env, mode, isNew });
+    return host.open({ id, cwd, env, mode, isNew, isOneShot: () => flagsOf(args).has('--prompt') });
   }
 
   private async openUnhooked({ invocation: { mode, resumes }, env, cwd }: Launched, id?: string): Promise<void> {

@@ -82,7 +82,8 @@ export class OpenCodeTranslator implements Translator {
     return { conversation: conversation.id, levers: active, effortLevers };
   }
 
-  private async prompted(id: string, { payload, env }: Hook): Promise<Answer> {
+  private async prompted(id: string, hook: Hook): Promise<Answer> {
+    const { payload, env } = hook;
     const { host } = this;
     if (this.parents.has(id)) return this.forSubagent(id);
     if (!host.has(id) && !payload.session) return { wantsHistory: true };
@@ -116,8 +117,9 @@ export class OpenCodeTranslator implements Translator {
       task: prompt,
       context: { ...context, settings: new Map([...(context?.settings ?? []), ...picked]) },
       keeps,
+      isOneShot: () => true,
     });
-    if (!conversation) return {};
+    if (!conversation) return { refusal: host.capped.block(id, hook) };
     for (const lever of picked.length > 0 ? conversation.levers.effortLevers : [])
       await conversation.levers.answer(lever, 'overridden', {});
     conversation.follow({ format: openCode });

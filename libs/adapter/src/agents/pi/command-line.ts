@@ -57,6 +57,12 @@ function defaultModel(env: Env): string | undefined {
   return logins.openai || env.OPENAI_API_KEY ? 'openai/gpt-5.4' : undefined;
 }
 
+/** False for a program that has pi as a library, and so other arguments. */
+export function isOneShot(args: readonly string[]): boolean {
+  const flags = flagsOf(args);
+  return flags.has('--print') || flags.last('--mode') === 'json';
+}
+
 const events: Retry['stream'] = {
   closing: /^\{"type":"agent_end"/,
   later: (line) => (/^\{"type":"(session|agent_start)"/.test(line) ? '' : line),

@@ -5,7 +5,7 @@ import type { Host } from '../../host/host';
 import type { PluginAnswer } from '../../host/plugin-client';
 import { namedIn } from '../../policy/pin';
 import type { Hook, Translator } from '../agent';
-import { settingsOf } from './command-line';
+import { isOneShot, settingsOf } from './command-line';
 
 /** The trace comes from the session file, or under `--no-session` from the extension, which also feeds the guard. */
 export class PiTranslator implements Translator {
@@ -43,7 +43,8 @@ export class PiTranslator implements Translator {
     return {};
   }
 
-  private async prompted(id: string, { payload, env }: Hook): Promise<PluginAnswer> {
+  private async prompted(id: string, hook: Hook): Promise<PluginAnswer> {
+    const { payload, env } = hook;
     const keeps = namedIn(text(payload.prompt), contentOf(payload.args));
     const cwd = text(payload.cwd) ?? '/';
     const args = Array.isArray(payload.args) ? payload.args.map(String) : [];
@@ -57,8 +58,9 @@ export class PiTranslator implements Translator {
       args,
       context: { hasPlugin: true, settings: settingsOf({ args, env, cwd }) },
       keeps,
+      isOneShot: () => isOneShot(args),
     });
-    if (!conversation) return {};
+    if (!conversation) return { refusal: this.host.capped.block(id, hook) };
     const tools = catalogOf(list(payload.tools));
     const masks = conversation.pin.mask((masked) => keeps(masked) || !tools.some((tool) => tool.name === masked));
     const file = text(payload.file);
