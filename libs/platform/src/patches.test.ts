@@ -22,3 +22,11 @@ it('gives back both digests of any correction', () =>
     }),
     { numRuns: 500 },
   ));
+
+it('reads a patch with more new items than a call can have arguments', async () => {
+  const [old, next] = [1, 200_000].map((length) => ({ turns: Array.from({ length }, (_, turn) => turn) }));
+  const patch = patchOf({ type: 'task-corrected', digest: next, before: old } as any, 1);
+  const stored = [{ type: 'task-closed', digest: old }, patch].map((event) => ({ key: 'k', event }));
+  const [, { event }] = await withPatchesApplied<any>(stored, () => Promise.resolve([]));
+  expect(JSON.stringify(event.digest)).toBe(JSON.stringify(next));
+});

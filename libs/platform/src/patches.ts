@@ -37,11 +37,12 @@ function applyPatch(old: Fields, { set, lists, removed }: TaskPatched): TaskCorr
   const next = { ...old, ...set };
   for (const [field, segments] of Object.entries(lists)) {
     const items = old[field] as unknown[];
-    const runs = segments.map((segment) =>
-      'item' in segment ? [segment.item] : items.slice(segment.from, segment.to),
-    );
-    // Many times faster than `flat`.
-    next[field] = ([] as unknown[]).concat(...runs);
+    const list: unknown[] = [];
+    for (const segment of segments) {
+      if ('item' in segment) list.push(segment.item);
+      else for (let at = segment.from; at < segment.to; at++) list.push(items[at]);
+    }
+    next[field] = list;
   }
   for (const field of removed) Reflect.deleteProperty(next, field);
   const changed = [...Object.keys(set), ...Object.keys(lists), ...removed];
