@@ -17,9 +17,9 @@ const daemons: Daemon[] = [];
 afterEach(() => Promise.all(daemons.splice(0).map((each) => each.kill())));
 
 /** A small disk in a mount namespace, and a server whose home and data are on it. */
-async function serverOnSmallDisk() {
+async function serverOnSmallDisk(size = '4m') {
   const [disk, port] = [scratchFolder(), await freePort()];
-  const mount = `mount -t tmpfs -o size=4m small "$0" && echo mounted && exec sleep 300`;
+  const mount = `mount -t tmpfs -o size=${size} small "$0" && echo mounted && exec sleep 300`;
   const holder = new Daemon({
     name: 'disk',
     command: ['unshare', '-Urm', 'sh', '-c', mount, disk],
@@ -78,4 +78,11 @@ describe('the embedded server on a full disk', () => {
     free();
     await server.start();
   });
+});
+
+itOnOwnDisk('does not take a disk that reports no size for a full one', async () => {
+  const { server, url } = await serverOnSmallDisk('0');
+  await server.start();
+  await untilReady(url);
+  expect((await fetch(`${url}/readyz`)).status).toBe(200);
 });

@@ -6,8 +6,9 @@ import { DiskFailure } from '../ports';
 const leastFreeBytes = 2 ** 20;
 
 export function isDiskFull(path: string): boolean {
-  const { bavail, bsize } = statfsSync(path);
-  return bavail * bsize < leastFreeBytes;
+  const { blocks, bavail, bsize } = statfsSync(path);
+  // A file system with no set size, as ramfs and many through FUSE, reports no blocks at all.
+  return blocks > 0 && bavail * bsize < leastFreeBytes;
 }
 
 /** Every write goes through here. One that fails changes nothing, and the next may succeed. */
