@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { changeCapture } from '@economizer/contracts/api/admin';
+import { changeCapture, issueToken } from '@economizer/contracts/api/admin';
 import { sendEvents } from '@economizer/contracts/api/ingest';
 import { economizer, economizerJson } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
@@ -48,6 +48,24 @@ it('sends an unchanged history again only to a server that no longer has it', as
   // The new server's stream gets as long as the old one's was.
   await economizerJson(['import', folderWith({ 'b.jsonl': claudeTask('other', 910) }), ...args.slice(2)], options);
   expect(await economizerJson(args, options)).toEqual(first);
+});
+
+it('reads an unchanged history again for another sender, and while a file could not be read', async () => {
+  const { env, batches } = await gate();
+  const home = scratchFolder();
+  const run = (folder: string, ECONOMIZER_TOKEN = service.token) =>
+    economizerJson(['import', folder, '--repo', 'example.test/again'], {
+      env: { ...env, ECONOMIZER_TOKEN, ECONOMIZER_HOME: home },
+    });
+  const whole = folderWith({ 'a.jsonl': claudeTask('sender', 920) });
+  await run(whole, (await service.api.call(issueToken, { body: {} })).token);
+  await run(whole);
+  expect(batches).toHaveLength(2);
+
+  const partly = folderWith({ 'a.jsonl': claudeTask('partly', 930), 'opencode.db': {} });
+  expect((await run(partly)).skipped).toMatchObject([{ reason: expect.stringContaining('could not be read') }]);
+  await run(partly);
+  expect(batches).toHaveLength(4);
 });
 
 it('stores each task once, and corrects it when its transcript grows or gets a label', async () => {

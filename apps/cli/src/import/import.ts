@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { isLocal } from '@economizer/network/loopback';
 import type { ApiClient } from '@economizer/network/api-client';
+import type { Grant } from '@economizer/contracts/access';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { matchesAny, organisationOf } from '@economizer/contracts/repository';
 import type { TraceBatch } from '@economizer/contracts/trace';
 import { batchesOf } from '@economizer/traces/batches';
 import { notesOn, totalsOf } from '@economizer/traces/history/totals';
+import { mayBeReadLater } from '@economizer/traces/history/files';
 import { connect } from '../server/connect';
 import { Progress } from '../terminal/progress';
 import { type JsonOption, report } from '../terminal/report';
@@ -26,6 +28,8 @@ interface ImportOptions extends JsonOption {
 interface Scope {
   sent: string[];
   organisation?: string[];
+  /** Who sends. Only a task's owner or an admin can correct it. */
+  grant?: Grant;
 }
 
 const firstAnswerMs = 10_000;
@@ -38,7 +42,7 @@ async function scopeOf(api: ApiClient, paths: string[], { dryRun }: ImportOption
   const isOptional = dryRun && !isLimited;
   const asking = api.call(whoAmI, {}, AbortSignal.timeout(isOptional ? optionalAnswerMs : firstAnswerMs));
   const me = isOptional ? await asking.catch(() => undefined) : await asking;
-  return { sent: isLimited && me ? me.capture : ['*'], organisation: me && organisationOf(me) };
+  return { sent: isLimited && me ? me.capture : ['*'], organisation: me && organisationOf(me), grant: me?.grant };
 }
 
 function send(api: ApiClient, batches: TraceBatch[][]): Promise<SendResult[]> {
@@ -125,7 +129,7 @@ export async function importRuns(paths: string[], options: ImportOptions): Promi
   let imported = await last.ifUnchanged();
   if (!imported) {
     const { batches, ...sent } = await readAndSend(api, paths, { ...options, ...scope });
-    if (!wasRefused(sent.result)) await last.save(sent);
+    if (!wasRefused(sent.result) && !sent.result.skipped.some(mayBeReadLater)) await last.save(sent);
     imported = sent;
   }
   if (options.wait) await waitForLearners(api, imported);

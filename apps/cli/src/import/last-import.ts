@@ -45,7 +45,7 @@ export class LastImport {
   constructor(
     private readonly api: ApiClient,
     paths: string[],
-    { labels, ...options }: { labels?: string; repo?: string; sent: string[]; organisation?: string[] },
+    { labels, ...options }: { labels?: string; [option: string]: unknown },
   ) {
     this.file = join(homeFolder(), 'imports', `${hashOf(api.url, paths.map((path) => resolve(path)).sort())}.json`);
     const { files, skipped } = findFiles(paths);

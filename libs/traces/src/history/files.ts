@@ -35,6 +35,9 @@ export function whyUnreadable(error: unknown): string {
   return causes.get(code) ?? `could not be read (${message})`;
 }
 
+/** A lock, a permission or a fault of the disk can pass while the file stays as it is. */
+export const mayBeReadLater = ({ reason }: FileProblem): boolean => /^(?:may|could) not be read/.test(reason);
+
 /** The JSON in a file that a person saved, with or without a byte order mark. */
 export function savedJson(file: string): unknown {
   const bytes = readFileSync(file);
