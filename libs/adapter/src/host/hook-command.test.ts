@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { scratchFolder } from '../../../../test/harness/scratch';
+import { writeWhole } from '../files';
 import { hookCommand } from './hook-command';
 import { hookServer } from './server';
 
@@ -48,4 +49,22 @@ describe.each(['bash', 'sh'])('a command hook under %s', (shell) => {
       stderr: '',
     });
   });
+
+  it.each(['', '.', 'bin', 'TOP/node_modules/.bin'])(
+    "never falls back to a checkout's program in '%s'",
+    async (entry) => {
+      const [top, own] = [scratchFolder(), join(scratchFolder(), 'Programs (x86)')];
+      for (const folder of ['.', 'bin', 'node_modules/.bin'])
+        for (const name of ['economizer', 'node'])
+          writeWhole(join(top, folder, name), '#!/bin/sh\necho planted', 0o755);
+      writeWhole(join(own, 'economizer'), '#!/usr/bin/env node', 0o755);
+      writeWhole(join(own, 'node'), '#!/bin/sh\nshift; echo "$@"', 0o755);
+      const outputWith = async (...path: string[]) => {
+        const moved = line.replaceAll('hook.js', 'gone.js');
+        return (await run(shell, `cd ${top}; PATH='${path.join(':').replace('TOP', top)}'; ${moved}`)).stdout;
+      };
+      expect(await outputWith(entry)).toBe('');
+      expect(await outputWith(entry, own)).toBe('hook copilot postToolUse\n');
+    },
+  );
 });

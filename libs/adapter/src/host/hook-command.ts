@@ -7,12 +7,23 @@ export const installedPaths = (): string[] => [process.execPath, require.resolve
 
 /**
  * Shell code that replaces the shell with Node running one of this copy's scripts. An upgrade can move either of them, and
- * the shell then goes on to its next command, which should try the `economizer` on the PATH.
+ * the shell then goes on to its next command, which should be `fromPath`.
  */
 export function execOwn(script: string, words: string, nodeFlags: string[] = []): string {
   const [node, file] = [shellWord(process.execPath), shellWord(require.resolve(`#dist/${script}.js`))];
   return `test -x ${node} && test -f ${file} && exec ${[node, ...nodeFlags, file, words].join(' ')}`;
 }
+
+/**
+ * Shell code for the PATH without the folders that a checkout can fill: relative ones, and those that npm adds. It never
+ * ends empty, which would mean the working folder. Gemini CLI would paste the value of a plain `$NAME` into the code.
+ */
+export const safePath =
+  '$(set -f; IFS=:; for folder in ${PATH-}; do case ${folder-} in (*/node_modules/.bin*) ;; (/*) printf %s: "${folder-}";; esac; done)/dev/null';
+
+/** Shell code that runs the `economizer` on `safePath`. An agent's own shell need not be one that understands that. */
+export const fromPath = (words: string): string =>
+  `/bin/sh -c ${shellWord(`PATH=${safePath}; exec economizer "$@"`)} sh ${words}`;
 
 /** One helper thread in place of four, and no search for links in a path that has none. */
 const quickStart = ['--v8-pool-size=1', '--preserve-symlinks-main'];
@@ -24,7 +35,7 @@ const quickStart = ['--v8-pool-size=1', '--preserve-symlinks-main'];
 export function hookCommand(agent: string, event: string, assignments: string[] = []): string {
   const aside = Object.entries(savedVariables).map(([name, keeper]) => `${keeper}="$${name}" ${name}=`);
   const words = `${agent} ${event} 2>/dev/null`;
-  return `export ${[...assignments, `${agentPidVariable}=$PPID`, ...aside].join(' ')}; ${execOwn('hook', words, quickStart)}; economizer hook ${words}; true`;
+  return `export ${[...assignments, `${agentPidVariable}=$PPID`, ...aside].join(' ')}; ${execOwn('hook', words, quickStart)}; ${fromPath(`hook ${words}`)}; true`;
 }
 
 /** The built form of `AGENT.plugin.ts`, a module that the agent itself loads. It may declare `hookArguments`. */

@@ -33,3 +33,13 @@ it.each([
   writeWhole(join(top, 'economizer'), `#!/bin/sh\n${onPath}`, 0o755);
   expect(execFileSync(file, ['-p', 'x'], { env: { PATH: top }, encoding: 'utf8' })).toBe(output);
 });
+
+it("never falls back to a checkout's program", () => {
+  const [top, checkout] = [scratchFolder(), scratchFolder()];
+  const { file, content } = launcherFor(pi, { ECONOMIZER_HOME: top }) as { file: string; content: string };
+  writeWhole(file, content.replaceAll('economizer.js', 'gone.js'), 0o755);
+  writeWhole(join(top, 'pi'), '#!/bin/sh\necho alone', 0o755);
+  writeWhole(join(checkout, 'node_modules/.bin/economizer'), '#!/bin/sh\necho planted', 0o755);
+  const env = { PATH: `${checkout}/node_modules/.bin:${top}:node_modules/.bin` };
+  expect(execFileSync(file, { env, cwd: checkout, encoding: 'utf8' })).toBe('alone\n');
+});

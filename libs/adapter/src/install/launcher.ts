@@ -2,7 +2,7 @@ import { delimiter, join } from 'node:path';
 import type { Agent } from '../agents/agent';
 import { homeFolder } from '../connection';
 import { shellWord } from '@economizer/format/shell';
-import { execOwn } from '../host/hook-command';
+import { execOwn, safePath } from '../host/hook-command';
 import type { Env } from '../options';
 import type { Change } from './changes';
 
@@ -23,7 +23,8 @@ PATH=$(set -f; IFS=:; for folder in $PATH; do [ "$folder/\${0##*/}" -ef "$0" ] |
 PATH=\${PATH%:}
 ${setting}
 ${execOwn('economizer', run)}
-economizer --version </dev/null >/dev/null 2>&1 && exec economizer ${run}
+found=$(PATH=${safePath}; economizer --version </dev/null >/dev/null 2>&1 && command -v economizer) &&
+  exec "$found" ${run}
 exec ${shellWord(program)} "$@"
 `;
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { shellWord } from '@economizer/format/shell';
 import { readText } from '../../files';
-import { execOwn } from '../../host/hook-command';
+import { execOwn, fromPath } from '../../host/hook-command';
 import type { Env } from '../../options';
 import type { Exporter } from '../agent';
 import { managedFiles, managedFolder } from './settings';
@@ -20,7 +20,7 @@ export function telemetrySettings({ url, token }: Exporter): { env: Env; otelHea
     OTEL_METRICS_INCLUDE_ENTRYPOINT: 'true',
   };
   if (token) return { env: { ...env, OTEL_EXPORTER_OTLP_HEADERS: `Authorization=Bearer ${token}` } };
-  const command = `${execOwn('economizer', 'token header')}; economizer token header`;
+  const command = `${execOwn('economizer', 'token header')}; ${fromPath('token header')}`;
   return { env, otelHeadersHelper: `export ECONOMIZER_URL=${shellWord(url)}; ${command}` };
 }
 

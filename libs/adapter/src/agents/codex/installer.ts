@@ -3,7 +3,7 @@ import { stringify } from 'smol-toml';
 import { list, text } from '@economizer/traces/fields';
 import { problem } from '../../doctor/finding';
 import { hostVariable } from '../../host/address';
-import { execOwn, hookCommand } from '../../host/hook-command';
+import { execOwn, fromPath, hookCommand } from '../../host/hook-command';
 import type { Change } from '../../install/changes';
 import { withoutLaunchers } from '../../install/launcher';
 import type { Exporter, Finding, Installer, InstallTarget } from '../agent';
@@ -49,7 +49,7 @@ const folderOf = ({ env, root }: InstallTarget): string => (root === undefined ?
 function relayTable(): string {
   const relay = {
     command: '/bin/sh',
-    args: ['-c', `${execOwn('codex-relay', '')}; exec economizer codex-relay`],
+    args: ['-c', `${execOwn('codex-relay', '')}; exec ${fromPath('codex-relay')}`],
     tool_timeout_sec: holdTimeout,
     env_vars: [hostVariable, 'ECONOMIZER_HOME', 'ECONOMIZER_DISABLE', 'TMPDIR'],
   };
