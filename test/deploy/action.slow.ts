@@ -140,6 +140,9 @@ it('renews the token for as long as the job lasts, and no longer', async () => {
 
   const renewer = () => spawnSync('ps', ['-eo', 'args'], { encoding: 'utf8' }).stdout.includes(job.env.RUNNER_TEMP);
   expect(renewer()).toBe(true);
+  const pid = spawnSync('pgrep', ['-f', `${job.env.RUNNER_TEMP}.* renew`], { encoding: 'utf8' }).stdout.trim();
+  const variables = readFileSync(`/proc/${pid}/environ`, 'utf8');
+  expect(['INPUT_URL', 'the-github-token'].map((text) => variables.includes(text))).toEqual([true, false]);
   job.end();
   await until('the renewing process has ended', () => !renewer());
   expect(existsSync(job.env.RUNNER_TEMP)).toBe(false);

@@ -33,7 +33,14 @@ export async function signIn(): Promise<void> {
   if (token ?? (source && 'file' in source)) return;
   const lifeMs = await renew();
   exportVariable('ECONOMIZER_TOKEN_FILE', jobFolder('token'));
-  spawn(process.execPath, [__filename, 'renew', String(lifeMs)], { cwd: '/', detached: true, stdio: 'ignore' }).unref();
+  // The agent can read the environment of a process that outlives this step, so the job's GitHub token stays out of it.
+  const env = { ...process.env, INPUT_GITHUB_TOKEN: undefined };
+  spawn(process.execPath, [__filename, 'renew', String(lifeMs)], {
+    cwd: '/',
+    env,
+    detached: true,
+    stdio: 'ignore',
+  }).unref();
 }
 
 /** Renews at a third of a token's life, so that one failure does no harm. It ends with the job. */
