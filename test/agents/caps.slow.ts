@@ -1,3 +1,4 @@
+import { launcherVariable } from '@economizer/adapter/install/launcher';
 import { setBudget } from '@economizer/contracts/api/budgets';
 import { capText, reachCap } from '../budgets/cap';
 import { until } from '../harness/until';
@@ -77,6 +78,19 @@ describe('a cap that is reached', () => {
     expect(await world.ask(undefined, { env })).toMatchObject({ code: 0 });
     expect(await world.ask(undefined, { env: { ...env, CI: 'true' } })).toMatchObject({ signal: 'SIGKILL' });
     expect(world.requests()).toHaveLength(1);
+  });
+
+  it.each([
+    { driver: claude, args: ['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'] },
+    { driver: pi, args: ['--mode', 'rpc'] },
+  ])("lets an editor start $driver.agent through the launcher on a person's PATH", async ({ driver, args }) => {
+    const world = await stage.world({ driver });
+    await reachCap(stage.service.api, world.repo);
+    const env = { [launcherVariable]: '1' };
+    expect(await world.run(args, { env })).toMatchObject({ code: 0 });
+    expect(await world.run(args, { env: { ...env, CI: 'true' } })).toMatchObject({ code: 75 });
+    expect(await world.run(args)).toMatchObject({ code: 75 });
+    expect(await world.run(driver.headless('Mend the parser.'), { env })).toMatchObject({ code: 75 });
   });
 
   it('does not hold a run for long where the service hangs, and a cached policy has the cap', async () => {

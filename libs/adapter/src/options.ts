@@ -3,6 +3,8 @@ import { isTurnedOn } from './disabled';
 
 export type Env = NodeJS.ProcessEnv;
 
+export const isCi = (env: Env): boolean => /^(true|1)$/i.test(env.CI ?? '');
+
 /** The adapter's own settings. They are read before the agent starts, where loading a schema library would be felt. */
 export interface Options {
   home: string;

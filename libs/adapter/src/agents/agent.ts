@@ -48,6 +48,8 @@ export interface Invocation {
   addsStdin?: boolean;
   /** Headless, it takes one task after another from a program, which may end it with a signal. */
   hasStreamedTasks?: boolean;
+  /** Another program sends it prompts. That may be an editor, with a person at it. */
+  isDriven?: boolean;
   /** Where the agent works, if a flag moves it. */
   cwd?: string;
   /** `latest`: the one last opened in this folder. `unknown`: the person will pick it, so nothing is planned yet. */

@@ -2,7 +2,7 @@ import { name } from '@economizer/traces/fields';
 import type { Agent, Applied, CommandLine, Hook, Invocation, Translator } from '../agents/agent';
 import { Conversation } from '../conversation/conversation';
 import { type ConversationStart, prepare, type Setup } from '../conversation/prepare';
-import type { Env } from '../options';
+import { type Env, isCi } from '../options';
 import { AgentLevers } from '../policy/levers';
 import { Pins } from '../policy/pins';
 import { refusalsOf } from '../policy/refusals';
@@ -178,7 +178,7 @@ export class Host {
   /** `run` refuses before it starts the agent. */
   private async refusalOf({ mode, env, isOneShot }: Opening, { capReached }: Setup): Promise<string | undefined> {
     if (!capReached || this.run || mode !== 'headless') return undefined;
-    return /^(true|1)$/i.test(env.CI ?? '') || (await isOneShot?.()) ? capReached : undefined;
+    return isCi(env) || (await isOneShot?.()) ? capReached : undefined;
   }
 
   /** Launch flags hold for the whole process, so a conversation that a person starts in it later has the same plan. */

@@ -5,6 +5,7 @@ import { stoppedExitCode } from '../exit-code';
 import { attempt } from '../files';
 import { hostVariable, socketIn } from '../host/address';
 import { hookServer } from '../host/server';
+import { isCi } from '../options';
 import { launcherVariable, withoutLaunchers } from '../install/launcher';
 import type { Exit } from './child';
 import { HeldOutput } from './held-output';
@@ -48,7 +49,9 @@ export async function run(request: RunRequest): Promise<Exit> {
   if (!prepared) return start(program, { args, env }, peeked).exit;
 
   const { launch, scratch, setup } = prepared;
-  if (setup.capReached && invocation.mode === 'headless') {
+  // An editor finds the launcher on the PATH as it would the agent, and a cap never stops a person.
+  const mayBePerson = invocation.isDriven && !given.chosen && !isCi(env);
+  if (setup.capReached && invocation.mode === 'headless' && !mayBePerson) {
     say(`${agent.title} was not started. ${setup.capReached}`);
     return { code: stoppedExitCode };
   }

@@ -85,6 +85,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     task: isStreamed ? '' : first,
     addsStdin: !isStreamed,
     hasStreamedTasks: isStreamed,
+    isDriven: isStreamed,
     resumes,
     retry: retryOf(flags, isStreamed),
     conversation: flags.last('--session-id') ?? (isNew ? randomUUID() : continued),

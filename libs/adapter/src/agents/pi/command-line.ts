@@ -89,6 +89,7 @@ export function readCommandLine(line: CommandLine): Invocation | undefined {
     mode: isHeadless ? 'headless' : 'interactive',
     // The extension sees the whole prompt, so standard input need not be read for it.
     task: flags.words.join(' '),
+    isDriven: flags.last('--mode') === 'rpc',
     resumes: resumed(flags),
     retry: retryOf(flags, line.args),
     context: { canInstruct: true, hasPlugin: true, model: defaultModel(line.env), settings: settingsOf(line) },
