@@ -40,6 +40,7 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
   const totals = (on = page) => textOf(on, '[aria-label=Totals] tbody');
   const shows = (selector: string, text: string | RegExp, on = page) =>
     on.locator(selector).filter({ hasText: text }).waitFor();
+  const showNames = (value: boolean) => service.api.call(changeSetting, { body: { name: 'ledger.showNames', value } });
   async function csvOf(name: string, on = page) {
     const [file] = await Promise.all([on.waitForEvent('download'), on.getByTitle(name, { exact: true }).click()]);
     return readFileSync(await file.path(), 'utf8')
@@ -191,6 +192,24 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     );
   });
 
+  it('tells a viewer who spent it once names are shown, and links to no detail that is not theirs', async () => {
+    const own = await browser.newPage();
+    await visit(own, service.url);
+    await own.getByLabel(/token/i).fill((await service.api.call(issueToken, { body: { roles: ['viewer'] } })).token);
+    await own.keyboard.press('Enter');
+    await own.getByLabel('Group by').selectOption('actor');
+    await shows('[role=alert]', 'to viewers once `ledger.showNames` is on', own);
+
+    await showNames(true);
+    await visit(own, `/?month=${month}&by=actor`);
+    expect(await totals(own)).toMatch(/^nightly 1 \$8\.00/);
+    await visit(own, `/conversations?month=${month}`);
+    expect(await textOf(own, 'tbody tr:first-child')).toContain('nightly');
+    expect(await own.locator('tbody td:first-child a').count()).toBe(0);
+    await own.close();
+    await showNames(false);
+  });
+
   it('shows a person their own spend alone, and their name to viewers only while that is on and until erasure', async () => {
     const own = await browser.newPage({ viewport: windows.narrow });
     const signIn = () => own.getByRole('link', { name: 'Sign in with your company account' }).click();
@@ -235,8 +254,6 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
 
     const mongo = new MongoClient(service.servers!.env.ECONOMIZER_MONGODB_URL!, { runtimeAdapters: { os } });
     const stored = async () => JSON.stringify(await mongo.db().collection('documents').find().toArray());
-    const showNames = (value: boolean) =>
-      service.api.call(changeSetting, { body: { name: 'ledger.showNames', value } });
     const name = async () => (await service.api.call(listTotals, { query: { by: 'actor', actor } })).rows[0]?.name;
     try {
       expect(await stored()).not.toContain(address);

@@ -1,7 +1,9 @@
-import { issueToken } from '@economizer/contracts/api/admin';
+import { changeSetting, issueToken } from '@economizer/contracts/api/admin';
+import { listBudgets, setBudget } from '@economizer/contracts/api/budgets';
 import { getConversation, listAllTasks, listConversations } from '@economizer/contracts/api/conversations';
 import { erase } from '@economizer/contracts/api/data';
 import { getFleet } from '@economizer/contracts/api/fleet';
+import { exportTotals, getSavings, listOwnTotals, listTotals } from '@economizer/contracts/api/savings';
 import { voidTask } from '@economizer/contracts/api/tasks';
 import { taskIdOf } from '@economizer/contracts/hash';
 import { dayMs } from '@economizer/format/day';
@@ -84,6 +86,45 @@ describe('conversations and the fleet, over REST and in the CLI', () => {
     });
     const { members } = await service.api.call(getFleet, { query: { state: 'silent' } });
     expect(members.map(({ actor }) => actor)).toEqual(['newcomer']);
+  });
+
+  it('tells a viewer whose spend is whose only while names are shown, and never the detail', async () => {
+    const finance = await holder({ roles: ['viewer'] });
+    await service.api.call(setBudget, { body: { actor: 'first', monthlyUsd: 1_000 } });
+    const told = async (api: ApiClient) => {
+      const answers = [
+        api.call(listTotals, { query: { by: 'actor' } }),
+        api.call(exportTotals, { query: { by: 'actor' } }),
+        api.call(listTotals, { query: { by: 'actor', actor: 'first' } }),
+        api.call(getSavings, { query: { actor: 'first' } }).then(({ tasks }) => tasks > 0 && 'first'),
+        api.call(listConversations, { query: {} }),
+        api.call(getFleet, { query: {} }),
+        api.call(listBudgets, {}),
+      ];
+      return Promise.all(answers.map((each) => each.then(JSON.stringify, String).then((text) => /first/.test(text))));
+    };
+    const showNames = (value: boolean) =>
+      service.api.call(changeSetting, { body: { name: 'ledger.showNames', value } });
+
+    expect(await told(finance)).toEqual(Array(7).fill(false));
+    await expect(finance.call(listTotals, { query: { by: 'actor' } })).rejects.toThrow('ledger.showNames');
+    expect((await first.call(listOwnTotals, { query: { by: 'actor' } })).rows).toMatchObject([{ key: 'first' }]);
+    await showNames(true);
+    expect([await told(finance), await told(second)]).toEqual([Array(7).fill(true), Array(7).fill(false)]);
+    await expect(finance.call(getConversation, { params })).rejects.toMatchObject({ status: 403 });
+    await showNames(false);
+  });
+
+  it('prints a report on a model that only subagents used', async () => {
+    const subagent = { ...costing(1), model: 'claude-haiku-4-5', subagent: 'explore' };
+    await send(first, 'github.com/acme/other', [part([costing(1), subagent], ago(3))]);
+    expect((await cli('savings', '--model', 'claude-haiku-4-5')).stdout).toContain('$0.20');
+  });
+
+  it('refuses days that are the wrong way round, in a report and in a list', async () => {
+    const query = { from: '2026-02-01', to: '2026-01-01' };
+    await expect(viewer.call(getSavings, { query })).rejects.toThrow('2026-02-01, is after the last');
+    await expect(costs(viewer, query)).rejects.toThrow('2026-02-01, is after the last');
   });
 
   it('prints each of them', async () => {

@@ -3,13 +3,13 @@ import { type Alert, eachPerson, type Scope } from '@economizer/contracts/budget
 import { matchesAny } from '@economizer/contracts/repository';
 
 /** A person sees their own. Any other budget tells of every repository that it may count, so a token must cover those. */
-export function maySeeBudget(grant: Grant, { actor, repos = '*' }: Scope): boolean {
+export function maySeeBudget(grant: Grant, { actor, repos = '*' }: Scope, seesOtherActors: boolean): boolean {
   if (actor === grant.actor || actor === eachPerson) return true;
-  return hasRole(grant, actor ? 'admin' : 'viewer') && matchesAny(grant.repos, repos);
+  return (actor ? seesOtherActors : hasRole(grant, 'viewer')) && matchesAny(grant.repos, repos);
 }
 
 /** A runaway conversation is shown to its actor and its repository's admins, as its tasks are. */
-export function maySeeAlert(grant: Grant, alert: Alert): boolean {
-  if (alert.kind === 'threshold') return maySeeBudget(grant, alert);
+export function maySeeAlert(grant: Grant, alert: Alert, seesOtherActors: boolean): boolean {
+  if (alert.kind === 'threshold') return maySeeBudget(grant, alert, seesOtherActors);
   return matchesAny(grant.repos, alert.repo) && (alert.actor === grant.actor || hasRole(grant, 'admin'));
 }

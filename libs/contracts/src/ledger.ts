@@ -20,7 +20,7 @@ export const ledgerSettingsSchema = z.object({
     .boolean()
     .default(false)
     .describe(
-      "Keep people's names from their next sign-in, and show them beside their actors. Only for all repositories at once.",
+      "Keep people's names from their next sign-in, and show viewers, too, who spent what. Only for all repositories at once.",
     ),
   runawayUsd: z
     .number()

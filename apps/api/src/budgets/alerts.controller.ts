@@ -7,6 +7,7 @@ import type { Answer } from '@economizer/contracts/api/route';
 import { Alerts } from '@economizer/runtime/alerts';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Names } from '../access/people/names';
+import { seesOtherActors } from '../access/people/visibility';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { AlertSender } from './alert-sender';
@@ -26,7 +27,8 @@ export class AlertsController {
 
   @Serves(listAlerts)
   async list(@Called() { grant, query }: Call<typeof listAlerts>): Promise<Answer<typeof listAlerts>> {
-    const visible = (await this.alerts.list()).filter(({ alert }) => maySeeAlert(grant, alert));
+    const seesOthers = seesOtherActors(grant, this.organisation);
+    const visible = (await this.alerts.list()).filter(({ alert }) => maySeeAlert(grant, alert, seesOthers));
     visible.sort((a, b) => a.alert.at - b.alert.at).reverse();
     const page = visible.slice(query.offset, query.offset + query.limit);
     const names = await this.names.of(page.flatMap(({ alert }) => alert.actor ?? []));

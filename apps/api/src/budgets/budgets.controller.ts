@@ -11,6 +11,7 @@ import { overlapping } from '@economizer/contracts/repository';
 import { plural } from '@economizer/format/plural';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Names } from '../access/people/names';
+import { seesOtherActors } from '../access/people/visibility';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
 import { type Snapshot, Spending } from './spending';
@@ -48,11 +49,12 @@ export class BudgetsController {
     const snapshot = await this.spending.current();
     const { budgets, accounts } = snapshot;
     const { perPerson } = budgets;
+    const seesOthers = seesOtherActors(grant, this.organisation);
     const set = [...budgets.byAccount.values()]
-      .filter((budget) => budget !== perPerson && maySeeBudget(grant, budget))
+      .filter((budget) => budget !== perPerson && maySeeBudget(grant, budget, seesOthers))
       .map((budget) => accounts.get(accountOf(budget)) ?? unspent(budget))
       .sort((a, b) => b.spentUsd - a.spentUsd);
-    const people = peopleIn(snapshot).filter((spend) => maySeeBudget(grant, spend));
+    const people = peopleIn(snapshot).filter((spend) => maySeeBudget(grant, spend, seesOthers));
     return {
       month: monthOf(snapshot.at),
       budgets: await this.standings(snapshot, set),

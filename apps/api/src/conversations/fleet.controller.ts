@@ -7,10 +7,11 @@ import { fleetPage } from '@economizer/ledger/fleet/pages';
 import { type Fleet, fleetOf, type Sighted } from '@economizer/ledger/fleet/report';
 import { fleetCsv } from '@economizer/ledger/fleet/wording';
 import { matcherOf } from '@economizer/ledger/reports/filter';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Names } from '../access/people/names';
+import { checkActors, maySeeActor } from '../access/people/visibility';
 import { Tokens } from '../access/tokens';
 import { type Call, Called, Serves } from '../http/serves';
-import { checkActorFilter, mayRead } from '../tasks/tasks';
 import { LedgerPages } from './ledger-pages';
 
 @Controller()
@@ -19,6 +20,7 @@ export class FleetController {
     @Inject(LedgerPages) private readonly pages: LedgerPages,
     @Inject(Tokens) private readonly tokens: Tokens,
     @Inject(Names) private readonly names: Names,
+    @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
   @Serves(getFleet)
@@ -34,7 +36,7 @@ export class FleetController {
   }
 
   private async fleet(grant: Grant, query: FleetQuery): Promise<Fleet> {
-    checkActorFilter(grant, query.actor);
+    checkActors(grant, this.organisation, query.actor);
     const matches = matcherOf(query);
     const sighted: Sighted[] = [];
     for await (const some of this.pages.across(grant, query.repos, (each) =>
@@ -51,7 +53,7 @@ export class FleetController {
     const expected = grants?.filter((each) => each.roles.includes('adapter') && matches(each));
     const fleet = fleetOf(sighted, expected, Date.now());
     const members = fleet.members.filter(
-      ({ actor, state }) => mayRead(grant, actor) && state === (query.state ?? state),
+      ({ actor, state }) => maySeeActor(grant, this.organisation, actor) && state === (query.state ?? state),
     );
     return { ...fleet, members };
   }

@@ -11,37 +11,39 @@ import {
   mostListed,
 } from '@economizer/contracts/api/conversations';
 import type { Answer } from '@economizer/contracts/api/route';
-import { dayOf } from '@economizer/format/day';
 import { count } from '@economizer/format/figures';
 import { listCsv } from '@economizer/ledger/lists/csv';
 import { foldIndex, type Index, indexPage, type List } from '@economizer/ledger/lists/pages';
 import { type Candidate, Ranking, type Row, type Unit } from '@economizer/ledger/lists/ranking';
-import { overlapOf, periodOf } from '@economizer/ledger/reports/filter';
+import { overlapOf } from '@economizer/ledger/reports/filter';
 import type { LedgerSection } from '@economizer/ledger/state';
+import { Organisation } from '@economizer/runtime/organisation';
 import { Names } from '../access/people/names';
+import { checkActors, maySeeActor } from '../access/people/visibility';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
-import { checkActorFilter, mayRead } from '../tasks/tasks';
+import { checkedPeriod } from '../savings/period';
 import { LedgerPages } from './ledger-pages';
 
 const pagesAtOnce = 64;
 const tooMany = `A list has at most ${count(mostListed)} rows. Choose a shorter period or fewer repositories.`;
 
 /** A token that is no viewer's gets only its own, whatever it asks for. */
-function permitted(grant: Grant, query: ListQuery): ListQuery {
+function permitted(grant: Grant, organisation: Organisation, query: ListQuery): ListQuery {
   const isOwn = query.mine === true || !hasRole(grant, 'viewer');
-  checkActorFilter(grant, query.actor);
+  checkActors(grant, organisation, query.actor);
   if (isOwn && (query.actor ?? grant.actor) !== grant.actor)
     throw new Problem(400, 'Give `mine` or `actor`, not both.');
   return isOwn ? { ...query, actor: grant.actor } : query;
 }
 
-/** Conversations and tasks across repositories. A viewer sees every row, but not whose it is. */
+/** Conversations and tasks across repositories. A viewer sees every row, but not always whose it is. */
 @Controller()
 export class ListsController {
   constructor(
     @Inject(LedgerPages) private readonly pages: LedgerPages,
     @Inject(Names) private readonly names: Names,
+    @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
 
   @Serves(listConversations)
@@ -67,19 +69,19 @@ export class ListsController {
   private async page(unit: Unit, { grant, query }: Call<typeof listConversations>) {
     const end = query.offset + query.limit;
     if (end > mostListed) throw new Problem(400, tooMany);
-    const rows = await this.first(end + 1, unit, grant, permitted(grant, query));
+    const rows = await this.first(end + 1, unit, grant, permitted(grant, this.organisation, query));
     return { rows: await this.shownTo(grant, rows.slice(query.offset, end)), hasMore: rows.length > end };
   }
 
   private async csv(unit: Unit, { grant, query }: Call<typeof exportConversations>): Promise<string> {
-    const filter = permitted(grant, query);
+    const filter = permitted(grant, this.organisation, query);
     const rows = await this.first(query.limit ?? mostListed + 1, unit, grant, filter);
     if (rows.length > mostListed) throw new Problem(400, tooMany);
     return listCsv(await this.shownTo(grant, rows), filter);
   }
 
   private async first(size: number, unit: Unit, grant: Grant, query: ListQuery): Promise<Row[]> {
-    const period = periodOf(query, dayOf(Date.now()));
+    const period = checkedPeriod(query);
     const ranking = new Ranking(unit, query, period, size);
     const indexesIn = ({ stamps, lists }: LedgerSection): string[] =>
       (ranking.needs(lists) ? Object.keys(stamps) : [])
@@ -114,8 +116,9 @@ export class ListsController {
   }
 
   private async shownTo(grant: Grant, rows: Row[]): Promise<Listed[]> {
-    const actors = rows.map(({ actor }) => actor).filter((actor) => mayRead(grant, actor));
+    const isShown = (actor: string): boolean => maySeeActor(grant, this.organisation, actor);
+    const actors = rows.map(({ actor }) => actor).filter(isShown);
     const names = await this.names.of(actors);
-    return rows.map(({ actor, ...row }) => (mayRead(grant, actor) ? { ...row, actor, name: names.get(actor) } : row));
+    return rows.map(({ actor, ...row }) => (isShown(actor) ? { ...row, actor, name: names.get(actor) } : row));
   }
 }

@@ -5,9 +5,8 @@ import { hashOf } from '@economizer/contracts/hash';
 import type { OwnPrice } from '@economizer/contracts/prices';
 import { matchesPattern } from '@economizer/contracts/repository';
 import type { RepositorySections } from '@economizer/experiments/decisions';
-import { dayOf } from '@economizer/format/day';
 import { ledger } from '@economizer/ledger/learner';
-import { overlapOf, periodOf, selectionOf } from '@economizer/ledger/reports/filter';
+import { overlapOf, selectionOf } from '@economizer/ledger/reports/filter';
 import type { Dimension, Key, Line } from '@economizer/ledger/reports/lines';
 import { type Selection, type Table, Totals } from '@economizer/ledger/reports/table';
 import { inOrder } from '@economizer/ledger/reports/totals';
@@ -18,8 +17,10 @@ import { currentPrices, type PriceFinder } from '@economizer/pricing/finder';
 import { listedAt } from '@economizer/pricing/list-prices';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { checkActors } from '../access/people/visibility';
 import { Sections } from '../policy/sections';
 import { type Block, blocksOf, type Member, shardsOf } from './blocks';
+import { checkedPeriod } from './period';
 import { Summaries } from './summaries';
 
 /** Enough to hide the store's latency. A report holds no more of the books than this at once. */
@@ -99,10 +100,11 @@ export class Books implements OnApplicationBootstrap {
     filter: Filter,
     { dimensions: by, depth }: Shape,
   ): { selection: Selection; blocks: AsyncGenerator<Table[]> } {
+    checkActors(grant, this.organisation, filter.actor, by.includes('actor'));
     // While an alias's history is being moved, both keys have it.
     const named = this.sectionsFor(grant, filter.repos).map(([repo]) => repo);
     const repos = new Set<Key>(named.filter((repo) => this.organisation.keyOf(repo) === repo));
-    const period = periodOf(filter, dayOf(Date.now()));
+    const period = checkedPeriod(filter);
     const selection = selectionOf(filter, period);
     const filtered = (Object.keys(selection) as Dimension[]).filter((dimension) => dimension !== 'day');
     const read = async (block: Block): Promise<Table[]> => {

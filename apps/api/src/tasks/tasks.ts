@@ -18,11 +18,6 @@ export function mayRead(grant: Grant, actor: string): boolean {
   return hasRole(grant, 'admin') || actor === grant.actor;
 }
 
-/** A list that is limited to an actor tells whose its rows are. */
-export function checkActorFilter(grant: Grant, actor = grant.actor): void {
-  if (!mayRead(grant, actor)) throw new Problem(403, "Only an admin may list another actor's tasks.");
-}
-
 /** Reads finished tasks from the event store, each as it stands after its last correction. */
 @Injectable()
 export class Tasks {

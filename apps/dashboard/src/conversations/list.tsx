@@ -54,7 +54,7 @@ function Repository({ repo, source }: Listed): ReactNode {
 }
 
 export function Conversations(): ReactNode {
-  const { viewer } = useSession();
+  const { viewer, actor: own, mayChange } = useSession();
   const address = useAddress();
   const unit = address.get('list') === 'tasks' ? 'tasks' : 'conversations';
   const { title, one, page, csv } = units[unit];
@@ -78,7 +78,7 @@ export function Conversations(): ReactNode {
   return (
     <Page
       title="Conversations"
-      lead="Across repositories. Only its own actor and admins see whose one is, and its detail."
+      lead="Across repositories. Only its own actor and admins see the detail of one."
       controls={<Filters offered={viewer ? undefined : []} />}
     >
       <Card title={isOwn ? `My ${unit}` : title} note="Only tasks that began in the period count." controls={controls}>
@@ -91,9 +91,9 @@ export function Conversations(): ReactNode {
                 columns={[
                   {
                     head: one,
-                    cell: ({ id, actor }) => {
+                    cell: ({ id, actor, repo }) => {
                       const name = <samp>{shortId(id)}</samp>;
-                      return actor ? <Link to={pageOf(id)}>{name}</Link> : name;
+                      return actor === own || mayChange(repo) ? <Link to={pageOf(id)}>{name}</Link> : name;
                     },
                   },
                   { head: 'Repository', kind: 'text', cell: (row) => <Repository {...row} /> },

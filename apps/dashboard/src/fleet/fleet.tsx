@@ -95,7 +95,7 @@ function Members({ members, total, query, paging }: Fleet & { query: FleetQuery;
   return (
     <Card
       title="Actors"
-      note="Admins see everybody, and others only themselves."
+      note="Admins see everybody. Viewers do only where the organisation shows names."
       controls={<Choice label="State" name="state" options={options} />}
     >
       <Table

@@ -7,7 +7,7 @@ import type { Route } from './route';
 
 const hasOneScope = ({ team, repos, workload, actor }: Scope): boolean =>
   [team, repos, workload, actor].filter(Boolean).length <= 1;
-const oneScope = 'A budget is for one team, pattern, workload or actor: name at most one.';
+const oneScope = 'A budget is for one team, pattern, workload or actor: name at most one';
 
 const personName = z.string().optional().describe("The person's name, where the organisation shows names.");
 
@@ -23,7 +23,11 @@ export const listBudgets = {
     month: z.string().describe('As `2026-01`, in UTC.'),
     budgets: z.array(namedStandingSchema).describe('Those that an admin set, but for the one for each person.'),
     eachPerson: budgetSchema
-      .extend({ people: z.array(namedStandingSchema).describe('Highest spend first. Only admins see others.') })
+      .extend({
+        people: z
+          .array(namedStandingSchema)
+          .describe('Highest spend first. Viewers see others only with `ledger.showNames`.'),
+      })
       .nullable(),
     paused: z.array(z.string()).describe('The patterns of the paused repositories, where no cap refuses a run.'),
   }),

@@ -27,7 +27,7 @@ const ownerShape = {
 const listedSchema = z.object({
   id: taskIdSchema.describe("A conversation goes by its first task's id."),
   ...ownerShape,
-  actor: z.string().optional().describe('For that actor and for admins, who may also see the detail.'),
+  actor: z.string().optional().describe('For that actor and admins, and with `ledger.showNames` for viewers.'),
   source: digestSchema.shape.source,
   at: timeSchema.nullable().describe('When the task began, or the last task of the conversation.'),
   tasks: z.int(),

@@ -64,7 +64,7 @@ export const getFleet = {
     total: z.int().describe('Members on all pages.'),
     members: z
       .array(memberSchema)
-      .describe('Quiet ones first, then silent ones. Others than admins see only themselves.'),
+      .describe('Quiet ones first, then silent ones. Viewers see others only with `ledger.showNames`.'),
   }),
 } satisfies Route;
 
