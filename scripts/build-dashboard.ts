@@ -37,12 +37,12 @@ export async function buildDashboard(): Promise<void> {
       // The content security policy allows no data: URL.
       assetsInlineLimit: 0,
       // One script, in kB. The first page needs the charts, and fetching them later only delays it.
-      chunkSizeWarningLimit: 1_000,
+      chunkSizeWarningLimit: 1_200,
       reportCompressedSize: false,
       license: { fileName: 'licenses.md' },
       rolldownOptions: {
         // A lever's live part is loaded only by an adapter.
-        external: ['./live'],
+        external: [/\/live$/],
         // "use client" means nothing in a page with no server rendering.
         onLog: (level, log, report) => log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log),
       },
