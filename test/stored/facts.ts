@@ -1,4 +1,6 @@
 import { getConfig, listTokens } from '@economizer/contracts/api/admin';
+import { listAliases } from '@economizer/contracts/api/aliases';
+import { listBudgets } from '@economizer/contracts/api/budgets';
 import type { ApiClient } from '@economizer/network/api-client';
 import { auditLog, listParked } from '@economizer/contracts/api/data';
 import { getPolicy, policyHistory } from '@economizer/contracts/api/policy';
@@ -34,6 +36,8 @@ export async function factsOf(api: ApiClient, heads: Record<string, number>) {
     tasks: listed.flatMap((page) => page.tasks.map(({ id, turnCount, outcome }) => ({ id, turnCount, outcome }))),
     tokens: (await api.call(listTokens, {})).tokens,
     settings: { overrides, capture },
+    aliases: (await api.call(listAliases, {})).aliases,
+    budgets: (await api.call(listBudgets, {})).budgets.map(({ team, monthlyUsd, cap }) => [team, monthlyUsd, cap]),
     pinned: (await api.call(listSkills, { query })).skills.filter(({ pinned }) => pinned).map(({ id }) => id),
     restored: tools.filter(({ restored }) => restored).map(({ name }) => name),
     rollback: {

@@ -37,7 +37,8 @@ function checkKinds() {
   const stored = sample.exportedLines().filter(({ kind }) => kind === 'event');
   for (const schema of [streamEventSchema, organisationEventSchema]) {
     const own = stored.filter(({ stream }) => (stream === organisationStream) === (schema === organisationEventSchema));
-    const kinds = schema.options.map(({ shape }) => shape.type.value);
+    // A correction is stored as a patch. The earlier samples have whole ones.
+    const kinds = schema.options.map(({ shape }) => shape.type.value).filter((kind) => kind !== 'task-corrected');
     const missing = kinds.filter((kind) => !own.some(({ recorded }) => recorded.event.type === kind));
     if (missing.length > 0) throw new Error(`The sample has no ${missing.join(', ')}. Add it in story.ts.`);
   }

@@ -1,11 +1,13 @@
-import { changeCapture, changeSetting, issueToken, revokeToken } from '@economizer/contracts/api/admin';
+import { changeCapture, changeSetting, issueToken, pause, resume, revokeToken } from '@economizer/contracts/api/admin';
+import { addAlias, listAliases, removeAlias } from '@economizer/contracts/api/aliases';
+import { removeBudget, setBudget } from '@economizer/contracts/api/budgets';
 import { ApiClient } from '@economizer/network/api-client';
 import { erase } from '@economizer/contracts/api/data';
 import { reportOutcome, sendEvents } from '@economizer/contracts/api/ingest';
 import { getPolicy, rebuild, rollBackPolicy } from '@economizer/contracts/api/policy';
 import { decideSkill } from '@economizer/contracts/api/skills';
 import { releaseTool, restoreTool } from '@economizer/contracts/api/tools';
-import { startTrial, stopTrial } from '@economizer/contracts/api/trials';
+import { reportPullRequest, startTrial, stopTrial } from '@economizer/contracts/api/trials';
 import { hashOf, taskIdOf } from '@economizer/contracts/hash';
 import type { Finding, LedgerEvent, TrialEvent } from '@economizer/contracts/ledger';
 import { type OrganisationEvent, organisationStream } from '@economizer/contracts/organisation';
@@ -102,6 +104,18 @@ export async function tellStory(service: Service) {
     (await policyOf(repos.web)).skills.some(({ text }) => text === modelFact.text),
   );
   await teach(ci, repos.gone, stumbling(3, 'pip'));
+
+  const [renamed, mistaken] = ['example.com/acme/site', 'example.com/acme/other'];
+  await teach(ci, renamed, stumbling(1, 'ruby'));
+  for (const repo of [renamed, mistaken]) await admin.call(addAlias, { body: { repo, to: repos.web } });
+  await until('it is moved', async () => (await admin.call(listAliases, {})).aliases.every(({ joined }) => joined));
+  await admin.call(removeAlias, { body: { repo: mistaken } });
+  for (const route of [pause, resume]) await admin.call(route, { body: { repos: repos.web } });
+  for (const team of ['shop', 'former']) await admin.call(setBudget, { body: { team, monthlyUsd: 500, cap: true } });
+  await admin.call(removeBudget, { body: { team: 'former' } });
+  const commits = [{ sha: 'a'.repeat(40) }];
+  await ci.call(reportPullRequest, { body: { repo: repos.shop, number: 7, merged: true, commits } });
+
   for (const repo of [repos.web, repos.gone]) {
     await admin.call(rollBackPolicy, { body: { ...audienceOf(repo), version: (await policyOf(repo)).version } });
   }
@@ -110,18 +124,23 @@ export async function tellStory(service: Service) {
 
   const start = async (lever: string) => (await admin.call(startTrial, { body: { lever, repos: repos.shop } })).id;
   const [promoted, harmful, stopped] = [await start('effort'), await start('concise'), await start('source-views')];
+  const restarted = await start('compaction');
   await admin.call(stopTrial, { params: { id: stopped } });
   await behindTheApi(service, async (streams, documents) => {
     const verdicts: TrialEvent[] = [
       { type: 'trial-promoted', id: promoted, ...finding },
       { type: 'trial-rolled-back', id: harmful, ...finding },
+      { type: 'trial-restarted', id: restarted, next: hashOf(restarted), reason: finding.reason },
     ];
     const rulings: LedgerEvent[] = [
       { type: 'fallback-started', round: 0, ...finding },
       { type: 'fallback-lifted' },
+      { type: 'outcomes-due', startedBefore: Date.UTC(2026, 0, 2), ageMs: 86_400_000 },
       { type: 'variant-ruled', variant: harmful, outcome: 'harmed', ...finding },
     ];
     for (const event of verdicts) await streams.append(organisationStream, [{ event }]);
+    const shared = { environment: 'linux', skill: hashOf('shared'), topic: 'sample', decision: 'forget' } as const;
+    await streams.append(organisationStream, [{ event: { type: 'shared-skill-decided', ...shared } }]);
     for (const event of rulings) await streams.append(repos.shop, [{ event }]);
     const parked = { at: Date.now(), actor: 'ci', bytes: 1, reason: 'The batch is not JSON in UTF-8.' };
     const detail = { body: '{', sender: { actor: 'ci' } };
