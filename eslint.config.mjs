@@ -118,7 +118,7 @@ export default defineConfig(
       'no-restricted-syntax': [
         'error',
         { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: impure },
-        { selector: "ImportExpression[source.value!='./live']", message: impure },
+        { selector: 'ImportExpression[source.value!=/live$/]', message: impure },
       ],
     },
   },

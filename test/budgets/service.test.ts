@@ -6,6 +6,7 @@ import {
   listAlerts,
   listBudgets,
   removeBudget,
+  scrapeSpend,
   setBudget,
   setWebhook,
 } from '@economizer/contracts/api/budgets';
@@ -245,7 +246,7 @@ describe('a budget for each person', () => {
     expect(await people(api)).toEqual(expect.arrayContaining(['first', 'second']));
     expect([(await alertsOn('', first)).length, await alertsOn('actor first', second)]).toEqual([3, []]);
     expect((await first.call(listBudgets, {})).budgets).toEqual([]);
-    expect(await (await fetch(`${service.url}/metrics`)).text()).not.toContain('actor:');
+    expect(await api.call(scrapeSpend, {})).not.toContain('actor:');
   });
 
   it('leaves nothing of an erased actor', async () => {
@@ -270,11 +271,18 @@ it('a token for some repositories sees and sets only the budgets within them', a
   expect(await alertsOn('', scoped)).toHaveLength(3);
 });
 
+it('the metrics of spend are only for a viewer of all repositories', async () => {
+  expect(await (await fetch(`${service.url}/metrics`)).text()).not.toMatch(/economizer_(month|budget)_/);
+  const scoped = await as({ roles: ['viewer'], repos: ['example.com/*'] });
+  await expect(scoped.call(scrapeSpend, {})).rejects.toMatchObject({ status: 403 });
+  expect(await (await as({ roles: ['viewer'] })).call(scrapeSpend, {})).toContain('economizer_month_spend_usd');
+});
+
 it('spend is a metric, by the dearest fifty teams', async () => {
   const teams = Array.from({ length: 55 }, (_, at) => `small-${at}`);
   await Promise.all(teams.map(async (team) => spend(await as({ team }), 'example.com/metric/shop', 0.15)));
   const lines = await until('all are counted', async () => {
-    const all = (await (await fetch(`${service.url}/metrics`)).text()).split('\n');
+    const all = (await api.call(scrapeSpend, {})).split('\n');
     return all.some((line) => line.includes('team="(other)"')) && all;
   });
   expect(lines.filter((line) => line.startsWith('economizer_month_spend_usd{'))).toHaveLength(51);

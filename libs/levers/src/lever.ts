@@ -76,7 +76,7 @@ export interface Lever<Value extends string = string> extends LeverInfo, Simulat
   /** What a summary is to keep, for a lever that makes the agent compact. */
   summaryInstructions?: string;
   /** For the person, about a compaction that the agent began by itself while the lever was in force. */
-  compactionNotice?(contextTokens: number): string;
+  compactionNotice?: (contextTokens: number) => string;
   /** By agent. `*` serves the agents that have no entry. */
   agents: Record<string, AgentBinding<Value> | undefined>;
 }

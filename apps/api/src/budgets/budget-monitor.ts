@@ -7,7 +7,6 @@ import { hashOf } from '@economizer/contracts/hash';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
 import { Alerts } from '@economizer/runtime/alerts';
 import { Organisation } from '@economizer/runtime/organisation';
-import { SpendMetrics } from './spend-metrics';
 import { type Snapshot, Spending } from './spending';
 
 const what = 'Checking budgets';
@@ -24,7 +23,6 @@ export class BudgetMonitor implements OnApplicationBootstrap {
 
   constructor(
     @Inject(Spending) private readonly spending: Spending,
-    @Inject(SpendMetrics) private readonly metrics: SpendMetrics,
     @Inject(Alerts) private readonly alerts: Alerts,
     @Inject(Organisation) private readonly organisation: Organisation,
     @Inject(BackgroundTasks) private readonly background: BackgroundTasks,
@@ -48,7 +46,6 @@ export class BudgetMonitor implements OnApplicationBootstrap {
     if (!this.spending.isLoaded) return;
     const snapshot = await this.spending.current();
     if (snapshot === this.checked) return;
-    this.metrics.show(snapshot);
     for (const [account, spend] of snapshot.accounts) {
       const { length: reached } = thresholdsReached(spend);
       const state = `${monthOf(snapshot.at)} ${spend.monthlyUsd} ${spend.cap} ${reached}`;

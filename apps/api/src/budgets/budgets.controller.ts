@@ -4,7 +4,14 @@ import { monthOf } from '@economizer/budgets/month';
 import { hasReached, type Spend, unspent } from '@economizer/budgets/spend';
 import { maySeeBudget } from '@economizer/budgets/visibility';
 import { capReason, scopeName } from '@economizer/budgets/wording';
-import { checkCap, listBudgets, type NamedStanding, removeBudget, setBudget } from '@economizer/contracts/api/budgets';
+import {
+  checkCap,
+  listBudgets,
+  type NamedStanding,
+  removeBudget,
+  scrapeSpend,
+  setBudget,
+} from '@economizer/contracts/api/budgets';
 import type { Answer } from '@economizer/contracts/api/route';
 import { type Budget, eachPerson } from '@economizer/contracts/budgets';
 import { overlapping } from '@economizer/contracts/repository';
@@ -14,6 +21,7 @@ import { Names } from '../access/people/names';
 import { seesOtherActors } from '../access/people/visibility';
 import { Problem } from '../http/problem';
 import { type Call, Called, Serves } from '../http/serves';
+import { spendMetrics } from './spend-metrics';
 import { type Snapshot, Spending } from './spending';
 
 const maxBudgets = 2_000;
@@ -43,6 +51,12 @@ export class BudgetsController {
     @Inject(Names) private readonly names: Names,
     @Inject(Organisation) private readonly organisation: Organisation,
   ) {}
+
+  @Serves(scrapeSpend)
+  async metrics(@Called() { grant }: Call<typeof scrapeSpend>): Promise<string> {
+    if (!grant.repos.includes('*')) throw new Problem(403, 'This needs a token for all repositories.');
+    return spendMetrics(await this.spending.current());
+  }
 
   @Serves(listBudgets)
   async list(@Called() { grant }: Call<typeof listBudgets>): Promise<Answer<typeof listBudgets>> {

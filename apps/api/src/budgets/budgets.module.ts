@@ -3,12 +3,11 @@ import { AlertSender } from './alert-sender';
 import { AlertsController } from './alerts.controller';
 import { BudgetMonitor } from './budget-monitor';
 import { BudgetsController } from './budgets.controller';
-import { SpendMetrics } from './spend-metrics';
 import { Spending } from './spending';
 import { Webhook } from './webhook';
 
 @Module({
   controllers: [BudgetsController, AlertsController],
-  providers: [Spending, BudgetMonitor, SpendMetrics, Webhook, AlertSender],
+  providers: [Spending, BudgetMonitor, Webhook, AlertSender],
 })
 export class BudgetsModule {}

@@ -108,10 +108,12 @@ function reportProblems(result: ImportResult, paths: string[]): void {
 async function dryRun(api: ApiClient, paths: string[], options: ImportOptions & Scope): Promise<void> {
   const { result, batches } = await readAndSend(api, paths, options);
   reportProblems(result, paths);
-  if (options.json) return report(options, { ...result, batches }, renderTotals);
-  await printBatches(batches);
-  process.stderr.write(`Nothing was sent. ${renderTotals(result)}
+  if (options.json) report(options, { ...result, batches }, renderTotals);
+  else {
+    await printBatches(batches);
+    process.stderr.write(`Nothing was sent. ${renderTotals(result)}
 `);
+  }
 }
 
 export async function importRuns(paths: string[], options: ImportOptions): Promise<void> {

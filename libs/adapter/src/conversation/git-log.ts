@@ -18,7 +18,8 @@ const options = {
 
 /** For callers that a hook waits on. It is empty where git fails or is slow. */
 function gitNow(root: string, args: string[], input?: string): string {
-  return (spawnSync('git', ['-C', root, ...args], { ...options, input, timeout: 500 }).stdout as string | null) ?? '';
+  const { stdout, error } = spawnSync('git', ['-C', root, ...args], { ...options, input, timeout: 500 });
+  return error ? '' : stdout;
 }
 
 /** From the worktree's own reflog, so that commits which were pulled or checked out are not among them. */

@@ -6,7 +6,7 @@ export interface JsonRequest {
   url: string;
   body: Fields;
   /** Sends it with another body. It is also aborted by this signal. */
-  send(body: Fields, signal?: AbortSignal): Promise<Response>;
+  send: (body: Fields, signal?: AbortSignal) => Promise<Response>;
 }
 
 /** Shows `intercept` each JSON request of the process. Where it gives no response, the request goes as it was made. */

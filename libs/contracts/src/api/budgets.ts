@@ -33,6 +33,15 @@ export const listBudgets = {
   }),
 } satisfies Route;
 
+export const scrapeSpend = {
+  method: 'GET',
+  path: '/v1/budgets/metrics',
+  summary: "This month's spend and budgets, for Prometheus. It needs a token for all repositories.",
+  access: 'viewer',
+  response: z.string(),
+  contentType: 'text/plain; version=0.0.4; charset=utf-8',
+} satisfies Route;
+
 export const setBudget = {
   method: 'POST',
   path: '/v1/budgets',

@@ -54,7 +54,7 @@ async function telemetry({ env, cwd, invocation }: LaunchRequest, flags: Flags):
 
 /** For the levers that have a part in each request. */
 function plugin({ env, plan }: LaunchRequest): Addition {
-  const levers = Object.keys(plan.values).filter((lever) => leverNamed(lever)?.agents.gemini?.start);
+  const levers = Object.keys(plan.values).filter((lever) => leverNamed(lever)?.agents.gemini?.start !== undefined);
   if (levers.length === 0) return {};
   const query = [
     ...levers.map((lever) => `lever=${lever}`),

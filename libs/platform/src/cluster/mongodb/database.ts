@@ -103,7 +103,7 @@ export class Database {
     const [events, traces] = [db.collection<EventRow>('events'), db.collection<TraceRow>('traces')];
     const claims = db.collection<ClaimRow>('claims');
     await Promise.all([
-      claims.createIndex({ requests: 1 }, { unique: true }),
+      claims.createIndexes([{ key: { requests: 1 }, unique: true }]),
       events.createIndexes([{ key: { stream: 1, seq: -1 }, unique: true }, { key: { key: 1, seq: -1 } }]),
       traces.createIndexes([{ key: { task: 1, final: 1, id: 1 } }, { key: { open: 1, at: 1, task: 1 } }]),
     ]);
