@@ -6,6 +6,7 @@ import { startService } from '../test/harness/service';
 import { type Benchmark, type Figure, Skipped } from './benchmark';
 import { historyOf } from './conversations';
 import { addHistory, company, playPeak, signIn } from './service/company';
+import { unlimited } from './service/feeding';
 import { sentLive } from './service/live-sending';
 import { timesOf } from './service/usage';
 
@@ -23,8 +24,8 @@ export default {
     const batchesPerTask = (waitMs: number): number =>
       sum(tasks.map((task) => sentLive('example.com/shop', task, waitMs).length)) / tasks.length;
 
-    // As the chart has it.
-    const service = await startService('cluster', { replicas: 2, beforeStart: signIn });
+    // Replicas as the chart has them. One admin sends all the history, far faster than any actor may.
+    const service = await startService('cluster', { env: unlimited, replicas: 2, beforeStart: signIn });
     try {
       await addHistory(service);
       await playPeak(
