@@ -5,7 +5,7 @@ export interface Reaction {
   /** End the task, for this reason. */
   stop?: string;
   /** Block the prompt, for this reason: a budget's cap refuses the run. */
-  refusal?: string;
+  capReached?: string;
   /** For the person. */
   tell?: string;
   /** For the person too, once: what was applied. It is no warning, and does not say who speaks. */

@@ -77,7 +77,7 @@ export function connectToHost<Answer extends PluginAnswer>(
     const answering = exchange(event, JSON.stringify(message), opens).catch(() => undefined);
     const ms = opens ? openingMs : event.includes('.') ? timeoutMs.opening : timeoutMs.other;
     const answer: Partial<Answer> = (await within(ms, answering)) ?? {};
-    if (answer.refusal) refuse(answer.refusal);
+    if (answer.capReached) refuse(answer.capReached);
     return answer;
   };
 }

@@ -41,13 +41,13 @@ export function commandEvent(sent: string): string | undefined {
 /** What a command hook prints. */
 export function commandOutput(
   event: string,
-  { note, stop, refusal, instructions, ...told }: Answer = {},
+  { note, stop, capReached, instructions, ...told }: Answer = {},
 ): object | string | undefined {
   // Whatever this one prints is added to the request for a summary.
   if (event === 'PreCompact') return instructions;
   return {
     ...(note && { hookSpecificOutput: { hookEventName: event, additionalContext: note } }),
-    ...((stop ?? refusal) && { continue: false, stopReason: stop ?? refusal }),
+    ...((stop ?? capReached) && { continue: false, stopReason: stop ?? capReached }),
     systemMessage: textForPerson(told),
   };
 }

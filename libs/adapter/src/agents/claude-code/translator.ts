@@ -108,7 +108,7 @@ export class ClaudeTranslator implements Translator {
     const { socket } = host;
     // Command hooks refuse a run, and they stand aside for a mod with full reach.
     if (host.capped.has(id))
-      return { reach: 'guarded', refusal: event === 'UserPromptSubmit' ? host.capped.block(id, hook) : undefined };
+      return { reach: 'guarded', capReached: event === 'UserPromptSubmit' ? host.capped.block(id, hook) : undefined };
     if (!conversation) return { socket, reach };
 
     const hookState = this.stateOf(conversation);

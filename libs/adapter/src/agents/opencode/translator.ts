@@ -119,7 +119,7 @@ export class OpenCodeTranslator implements Translator {
       keeps,
       isOneShot: () => true,
     });
-    if (!conversation) return { refusal: host.capped.block(id, hook) };
+    if (!conversation) return { capReached: host.capped.block(id, hook) };
     for (const lever of picked.length > 0 ? conversation.levers.effortLevers : [])
       await conversation.levers.answer(lever, 'overridden', {});
     conversation.follow({ format: openCode });

@@ -60,7 +60,7 @@ export class PiTranslator implements Translator {
       keeps,
       isOneShot: () => isOneShot(args),
     });
-    if (!conversation) return { refusal: this.host.capped.block(id, hook) };
+    if (!conversation) return { capReached: this.host.capped.block(id, hook) };
     const tools = catalogOf(list(payload.tools));
     const masks = conversation.pin.mask((masked) => keeps(masked) || !tools.some((tool) => tool.name === masked));
     const file = text(payload.file);
