@@ -7,6 +7,7 @@ import type { Recorded } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import type { Audience } from '@economizer/contracts/policy';
 import type { Usage } from '@economizer/contracts/trace';
+import { withPatchesApplied } from '@economizer/platform/patches';
 import { composePolicy } from '@economizer/policy/compose';
 import { learners } from '@economizer/policy/learners';
 import { InMemory } from '@economizer/policy/memory';
@@ -26,6 +27,8 @@ export async function streamsOf({ api }: Service): Promise<Streams> {
     if (kind !== 'event' || stream === organisationStream) continue;
     if (!streams.get(stream)?.push(recorded)) streams.set(stream, [recorded]);
   }
+  // An export has whole streams, so no patch lacks the events before it.
+  for (const [stream, events] of streams) streams.set(stream, await withPatchesApplied(events, async () => []));
   return streams;
 }
 
