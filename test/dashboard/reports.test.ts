@@ -150,6 +150,8 @@ describeWith(['chromium', ...clusterPrograms], 'spend reports, in the cluster wi
     expect((await csvOf('Conversations'))[1]).toMatch(`"${blog}","nightly",,"claude-code","headless","'=docs"`);
 
     await page.getByLabel('List').selectOption('tasks');
+    // The link to click is that of the new list.
+    await visit(page, page.url());
     await page.getByRole('link', { name: 'ci', exact: true }).first().click();
     await page.getByLabel('Period').selectOption('');
     await page.getByLabel('Order').selectOption('time');

@@ -8,7 +8,8 @@ export function useAddress(): { get: (name: string) => string | undefined; with:
   return {
     get: (name) => (search.get(name) === '' ? undefined : (search.get(name) ?? undefined)),
     with(changes) {
-      const next = new URLSearchParams(search);
+      // The router renders a new address a moment later, and a second change meanwhile must keep the first.
+      const next = new URLSearchParams(window.location.search);
       for (const [name, value] of Object.entries(changes)) {
         if (value) next.set(name, String(value));
         else next.delete(name);
