@@ -105,6 +105,7 @@ describe("the agents' own exports", () => {
     await send(request(0, 100), request(1, 100, { 'user.email': 'stranger@example.com' }));
     const { tasks } = await person.call(listTasks, { query: { repo } });
     expect(tasks.map(({ readable }) => readable).sort()).toEqual([false, true]);
+    await expectSpend(service, repo, { tasks: 2, tokens: { input: 200 } });
     expect(stored()).not.toMatch(/(developer|stranger)@example/i);
   });
 });

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { summaryInstructions } from '@economizer/levers/compaction-texts';
 import { keepAlivePrompt } from '@economizer/levers/idle/messages';
@@ -33,7 +33,8 @@ describe('the levers that set a value, in Claude Code', () => {
     const clock = mockClock(world);
     world.play(turns([...growing(50), waitsForGo]));
     const running = world.ask();
-    await until('the command is called', () => kindsOf(world) === 'tt');
+    // Until the second request is answered, the timer is still that of the first.
+    await until('the command runs', () => existsSync(join(world.folder, 'waiting')));
     await clock.toNextTimer();
     await until('the keep-alive comes', () => kindsOf(world) === 'ttk');
     writeFileSync(join(world.folder, 'go'), '');

@@ -82,7 +82,9 @@ export const kindsOf = (world: Pick<World, 'requests'>) =>
     .join('');
 
 /** A command that ends once the test has made the file `go`. */
-export const waitsForGo = { calls: [claude.shell('for _ in $(seq 600); do [ -e go ] || sleep 0.1; done')] };
+export const waitsForGo = {
+  calls: [claude.shell('touch waiting; for _ in $(seq 600); do [ -e go ] || sleep 0.1; done')],
+};
 
 /** Turns that leave the context at these sizes, in thousands of tokens. */
 export const growing = (...sizes: number[]): Reply[] =>
