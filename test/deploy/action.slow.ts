@@ -64,7 +64,10 @@ async function newJob(driver: Driver, event = 'workflow_dispatch', variables = {
   const job = startJob(world, {
     ...npmSettings,
     ...issuer.env,
+    CI: 'true',
     GITHUB_ACTIONS: 'true',
+    // With it, Gemini CLI gives its hooks almost no variable.
+    GITHUB_SHA: 'abc',
     GITHUB_JOB: 'agent',
     GITHUB_SERVER_URL: 'https://example.com',
     GITHUB_REPOSITORY: repository,
@@ -80,7 +83,7 @@ async function liveTasksOf(repo: string) {
   return all.map(({ task }) => task).filter(({ actor }) => actor.id.startsWith('job-'));
 }
 
-it("serves Anthropic's way of running, which hides GitHub's token request from the agent", async () => {
+it("serves Anthropic's way of running, which starts the agent without GitHub's token request", async () => {
   const { world, job, inputs } = await newJob(claude);
   const { skills } = await stage.teach(world);
   // With no package named, it is built from the source.
@@ -130,7 +133,8 @@ it.each([codex, gemini])(
 );
 
 it('renews the token for as long as the job lasts, and no longer', async () => {
-  const { job, inputs } = await newJob(claude);
+  const variables = { NODE_AUTH_TOKEN: 'a-registry-token', RUNNER_TRACKING_ID: 'this-job', no_proxy: 'exempt.test' };
+  const { job, inputs } = await newJob(claude, 'push', variables);
   lifeSeconds.now = 3;
   await job.use(inputs);
   const expiry = () => decodeJwt(readFileSync(job.env.ECONOMIZER_TOKEN_FILE, 'utf8')).exp!;
@@ -141,8 +145,9 @@ it('renews the token for as long as the job lasts, and no longer', async () => {
   const renewer = () => spawnSync('ps', ['-eo', 'args'], { encoding: 'utf8' }).stdout.includes(job.env.RUNNER_TEMP);
   expect(renewer()).toBe(true);
   const pid = spawnSync('pgrep', ['-f', `${job.env.RUNNER_TEMP}.* renew`], { encoding: 'utf8' }).stdout.trim();
-  const variables = readFileSync(`/proc/${pid}/environ`, 'utf8');
-  expect(['INPUT_URL', 'the-github-token'].map((text) => variables.includes(text))).toEqual([true, false]);
+  const readable = readFileSync(`/proc/${pid}/environ`, 'utf8');
+  const values = ['the-github-token', ...Object.values(variables)];
+  expect(values.filter((value) => readable.includes(value))).toEqual(['this-job', 'exempt.test']);
   job.end();
   await until('the renewing process has ended', () => !renewer());
   expect(existsSync(job.env.RUNNER_TEMP)).toBe(false);

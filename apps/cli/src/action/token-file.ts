@@ -1,5 +1,5 @@
-// Anthropic's action hides from the agent the variables with which a job asks GitHub for tokens, rightly: they give
-// tokens for any audience, a cloud account included. So a process outside the agent keeps one for Economizer in a file.
+// Anthropic's action starts the agent, and so its launcher, without the variables with which a job asks GitHub for
+// tokens. So a process outside the agent keeps one for Economizer in a file.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,6 +13,18 @@ const timeoutMs = 15_000;
 const pollMs = 500;
 /** GitHub refuses a job that has ended. A shorter outage is waited out. */
 const giveUpMs = 15 * 60_000;
+/**
+ * All that the renewing process gets. It outlives the step and the agent can read its environment, so it must not hold
+ * the secrets of this step alone, such as a registry's token. GitHub gives its own two variables to every step.
+ */
+const renewerVariables = [
+  /^ACTIONS_ID_TOKEN_REQUEST_(URL|TOKEN)$/,
+  /^ECONOMIZER_(URL|HOME)$/,
+  // By the second, the runner finds the processes to end with the job.
+  /^RUNNER_(TEMP|TRACKING_ID)$/,
+  /^(https?|all|no)_proxy$/i,
+  /^(NODE_(OPTIONS|EXTRA_CA_CERTS|USE_SYSTEM_CA)|SSL_CERT_(FILE|DIR)|LD_LIBRARY_PATH)$/,
+];
 
 /** Gives the time for which the new token is valid, in milliseconds. */
 async function renew(): Promise<number> {
@@ -33,8 +45,9 @@ export async function signIn(): Promise<void> {
   if (token ?? (source && 'file' in source)) return;
   const lifeMs = await renew();
   exportVariable('ECONOMIZER_TOKEN_FILE', jobFolder('token'));
-  // The agent can read the environment of a process that outlives this step, so the job's GitHub token stays out of it.
-  const env = { ...process.env, INPUT_GITHUB_TOKEN: undefined };
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => renewerVariables.some((pattern) => pattern.test(name))),
+  );
   spawn(process.execPath, [__filename, 'renew', String(lifeMs)], {
     cwd: '/',
     env,
