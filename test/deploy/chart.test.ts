@@ -2,6 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'nats';
 import { ApiClient } from '@economizer/network/api-client';
+import { scrapeSpend } from '@economizer/contracts/api/budgets';
 import { whoAmI } from '@economizer/contracts/api/ingest';
 import { projectRoot } from '../harness/cli';
 import { type Cluster, serviceNames, startCluster } from '../../scripts/cluster/services';
@@ -208,7 +209,7 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
     }
   });
 
-  it('scales on lag where KEDA is present, and hands Prometheus its rules', async () => {
+  it('scales on lag where KEDA is present, and hands Prometheus its rules and monitors', async () => {
     await Promise.all([
       kubernetes.define('keda.sh', 'v1alpha1', 'ScaledObject'),
       kubernetes.define('monitoring.coreos.com', 'v1', 'PodMonitor'),
@@ -219,10 +220,12 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
       existingSecret: 'ours',
       autoscaling: { prometheusUrl: 'http://prometheus.monitoring:9090' },
       networkPolicy: { egress: [{ to: [{ ipBlock: { cidr: '10.0.0.0/8' } }] }] },
-      monitoring: { labels: { release: 'prometheus' } },
+      monitoring: { labels: { release: 'prometheus' }, viewerTokenSecret: 'viewer' },
     };
     expect(await helm('install', chart, valuesFile({ existingSecret: 'ours' }))).toMatchObject(clean);
     const onCpu = await objects('autoscaling/v2', 'horizontalpodautoscalers');
+    const monitors = () => objects('monitoring.coreos.com/v1', 'podmonitors');
+    expect(Object.keys(await monitors())).toEqual(['monitoring']);
     expect(await helm('upgrade', chart, valuesFile(values))).toMatchObject(clean);
     const scaled = await objects('keda.sh/v1alpha1', 'scaledobjects');
     // What KEDA's webhook asks of an object whose workload has an autoscaler already.
@@ -235,6 +238,14 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
     expect(Object.keys(await objects('autoscaling/v2', 'horizontalpodautoscalers'))).toEqual(['api']);
     const { monitoring: rules } = await objects('monitoring.coreos.com/v1', 'prometheusrules');
     expect([rules.metadata.labels.release, rules.spec.groups[0].name]).toEqual(['prometheus', 'economizer']);
+    const { spend } = await monitors();
+    expect(spend.metadata.labels.release).toBe('prometheus');
+    expect(spend.spec).toEqual({
+      selector: (await objects('apps/v1', 'deployments')).api.spec.selector,
+      podMetricsEndpoints: [
+        { port: 'http', path: scrapeSpend.path, authorization: { credentials: { name: 'viewer', key: 'token' } } },
+      ],
+    });
     const { services } = await objects('networking.k8s.io/v1', 'networkpolicies');
     expect(services.spec.egress).toContainEqual(values.networkPolicy.egress[0]);
   });

@@ -126,3 +126,5 @@ networkPolicy:
 monitoring:
   enabled: true
   labels: {}
+  # A Secret of yours whose key `token` is a viewer's token for all repositories. With it, spend and budgets are scraped too.
+  viewerTokenSecret: ''

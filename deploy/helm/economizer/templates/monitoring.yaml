@@ -13,6 +13,23 @@ spec:
       {{- include "economizer.services" . | nindent 6 }}
   podMetricsEndpoints:
     - { port: http, path: /metrics }
+{{- with .Values.monitoring.viewerTokenSecret }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  {{- merge (dict "name" (printf "%s-spend" (include "economizer.name" $))) $metadata | toYaml | nindent 2 }}
+spec:
+  # A job of its own, so that an expired token does not pass for a replica that is down.
+  selector:
+    matchLabels:
+      {{- include "economizer.selector" (list $ "api") | nindent 6 }}
+  podMetricsEndpoints:
+    - port: http
+      path: /v1/budgets/metrics
+      authorization:
+        credentials: { name: {{ quote . }}, key: token }
+{{- end }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
