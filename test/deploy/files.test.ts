@@ -97,8 +97,8 @@ describeWith(['actionlint'], 'the GitHub Action', () => {
 
 it("names the package's version in the chart, and wherever the docs build or push the image", () => {
   const read = (file: string) => readFileSync(join(projectRoot, file), 'utf8');
-  const tags = ['docs/deployment.md', 'deploy/Dockerfile'].flatMap(
-    (file) => read(file).match(/(?<=economizer:)\d[\d.]*\d/g) ?? ['none'],
+  const tags = ['docs/deployment.md', 'deploy/Dockerfile', 'deploy/examples/job.yaml'].flatMap(
+    (file) => read(file).match(/(?<=economizer(-agent)?:)\d+\.\d+\.\d+/g) ?? ['none'],
   );
   const { appVersion } = parseYaml(read('deploy/helm/economizer/Chart.yaml'));
   expect(new Set([...tags, appVersion])).toEqual(new Set([JSON.parse(read('package.json')).version]));
