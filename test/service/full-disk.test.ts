@@ -9,7 +9,7 @@ import { Daemon, freePort } from '../../scripts/cluster/daemon';
 import { untilReady } from '../../scripts/cluster/services';
 import { itOnOwnDisk } from '../agents/suite/full-disk';
 import { request, taskPart, teach } from '../harness/batches';
-import { cliPath } from '../harness/cli';
+import { cliPath, economizer } from '../harness/cli';
 import { scratchFolder } from '../harness/scratch';
 
 const [repo, token] = ['example.com/acme/shop', 'test_0123456789abcdef0123456789abcdef'];
@@ -61,6 +61,8 @@ describe('the embedded server on a full disk', () => {
     };
     await expectRefusal();
     expect(server.output.join('\n')).toMatch(/disk .* is full/);
+    const doctor = await economizer(['doctor'], { env: { ECONOMIZER_URL: url, ECONOMIZER_TOKEN: token, PATH: '' } });
+    expect(doctor.stdout).toMatch(/^warning .*disk, which is full/m);
     await server.restart();
     await untilReady(url);
     await expectRefusal();

@@ -4,10 +4,12 @@ import { hasRole } from '@economizer/contracts/access';
 import { matchesAny } from '@economizer/contracts/repository';
 import { diagnose, diagnoseAnswer } from '@economizer/network/failure';
 import { proxyFor } from '@economizer/network/proxy';
+import { isFields } from '@economizer/traces/fields';
 import { repositoryOf } from '@economizer/traces/identity/repository';
 import type { Finding } from '../agents/agent';
 import { isLocal } from '@economizer/network/loopback';
 import { within } from '@economizer/network/deadline';
+import type { Connection } from '../connection';
 import { isDisabled } from '../disabled';
 import { namesIn, writeWhole } from '../files';
 import { socketFolder } from '../host/address';
@@ -42,6 +44,19 @@ function checkSettings({ env, options }: Service): Finding[] {
   return findings;
 }
 
+/** A server whose disk is full or whose database is away still serves lookups, and so would pass for well. */
+async function checkStores(connection: Connection): Promise<Finding[]> {
+  const asking = request(connection, { path: '/readyz', timeoutMs }).catch(() => undefined);
+  const json = (await within(timeoutMs, asking))?.json;
+  const unreachable = isFields(json) && Array.isArray(json.unreachable) ? json.unreachable : [];
+  return unreachable.map((name) =>
+    warning(
+      `The server cannot use ${String(name)}.`,
+      'Tell its administrator. Traces that it cannot store wait in the spool.',
+    ),
+  );
+}
+
 async function checkServer({ connection }: Service, repo: string): Promise<Finding[]> {
   const { url, token, source } = connection;
   const asking = request(connection, { path: '/v1/me', timeoutMs }).catch(
@@ -67,6 +82,7 @@ async function checkServer({ connection }: Service, repo: string): Promise<Findi
   const findings: Finding[] = [ok(`${url} runs version ${version}, and knows you as ${grant.actor}.`)];
   const proxy = proxyFor(url);
   if (proxy) findings.push(ok(`It is reached through the proxy ${proxy.host}.`));
+  findings.push(...(await checkStores(connection)));
   const newToken = 'Ask an administrator for another token.';
   if (!hasRole(grant, 'adapter')) findings.push(problem('The token may not fetch policies or send traces.', newToken));
   else if (!matchesAny(grant.repos, repo)) findings.push(warning(`The token does not cover ${repo}.`, newToken));
