@@ -52,7 +52,7 @@ it.each<[string, Answer]>([
   expect(statSync(join(first.spool.folder, name)).mode & 0o777).toBe(0o600);
 
   answer = store;
-  expect(await outboxIn(home).flush(30_000)).toMatchObject({ spooled: 0 });
+  expect(await outboxIn(home).flush(30_000)).toEqual({ spooled: 0, unsaved: 0, dropped: 0, refused: 0 });
   expect(stored).toContain('a');
 });
 

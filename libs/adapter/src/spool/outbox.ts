@@ -21,6 +21,7 @@ export interface Shortfall {
   /** Removed, oldest first, because the spool was full. */
   dropped: number;
   refused: number;
+  /** Why the last batch was refused or not sent. Undefined where none was. */
   cause?: string;
 }
 
@@ -81,7 +82,9 @@ export class Outbox {
       await sleep(pause);
     }
     const spooled = (await this.due()).length;
-    return { ...this.lost, spooled, unsaved: this.unsaved.length, cause: this.cause ?? 'no answer in time' };
+    const unsaved = this.unsaved.length;
+    const cause = spooled + unsaved + this.lost.refused > 0 ? (this.cause ?? 'no answer in time') : undefined;
+    return { ...this.lost, spooled, unsaved, cause };
   }
 
   /** What is left stays in the spool. */
