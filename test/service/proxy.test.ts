@@ -1,75 +1,42 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from 'node:http';
-import { createServer as createTlsServer } from 'node:https';
-import { type AddressInfo, connect, type Socket } from 'node:net';
 import { promisify } from 'node:util';
-import { newCertificate } from '../harness/certificate';
 import { economizer, projectRoot } from '../harness/cli';
 import { freePort } from '../../scripts/cluster/daemon';
+import { passTo, startProxy } from '../harness/proxy';
 import { scratchFolder } from '../harness/scratch';
 import { type Service, startService } from '../harness/service';
 
-// These names lead nowhere. Only the test's proxy knows them, and it sends them all to loopback.
 const [url, issuer] = ['https://economizer.test:8443', 'https://idp.test'];
-const { key, cert: ca } = newCertificate('economizer.test', 'idp.test');
-const portOf = (server: Server) => (server.address() as AddressInfo).port;
 
 let service: Service;
-let front: Server;
+let proxy: Awaited<ReturnType<typeof startProxy>>;
 let env: Record<string, string>;
-let refusal: number | undefined;
-const asked: string[] = [];
-const sockets: Socket[] = [];
-
-function toService(incoming: IncomingMessage, response: ServerResponse) {
-  const { method, headers } = incoming;
-  const { pathname, search } = new URL(incoming.url!, url);
-  const passed = request(service.url + pathname + search, { method, headers }, (answer) =>
-    answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
-  );
-  incoming.pipe(passed);
-}
-
-const proxy = createServer((incoming, response) => {
-  asked.push(incoming.url!);
-  if (refusal) response.writeHead(refusal).end('<html>');
-  else toService(incoming, response);
-}).on('connect', (incoming, client: Socket) => {
-  asked.push(`${incoming.url} ${incoming.headers['proxy-authorization']}`);
-  sockets.push(client.on('error', () => undefined));
-  if (refusal) return void client.end(`HTTP/1.1 ${refusal} No\r\ncontent-length: 0\r\n\r\n`);
-  client.write('HTTP/1.1 200 OK\r\n\r\n');
-  client.pipe(connect(portOf(front), '127.0.0.1').on('error', () => undefined)).pipe(client);
-});
 
 beforeAll(async () => {
-  front = createTlsServer({ key: readFileSync(key), cert: readFileSync(ca) }, (incoming, response) => {
-    if (incoming.headers.host !== 'idp.test') return toService(incoming, response);
-    response.setHeader('content-type', 'application/json');
-    response.end(JSON.stringify({ issuer, authorization_endpoint: `${issuer}/authorize` }));
+  proxy = await startProxy({
+    'economizer.test': (incoming, response) => passTo(service.url)(incoming, response),
+    'idp.test': (_, response) =>
+      response
+        .setHeader('content-type', 'application/json')
+        .end(JSON.stringify({ issuer, authorization_endpoint: `${issuer}/authorize` })),
   });
-  await Promise.all([front, proxy].map((server) => once(server.listen(0, '127.0.0.1'), 'listening')));
-  const network = { HTTPS_PROXY: `http://me:p%40ss@127.0.0.1:${portOf(proxy)}`, NODE_EXTRA_CA_CERTS: ca };
   const signIn = {
     ECONOMIZER_OIDC_ISSUER: issuer,
     ECONOMIZER_OIDC_CLIENT_ID: 'a',
     ECONOMIZER_PUBLIC_URL: url,
     ECONOMIZER_OIDC_ROLES: 'viewer',
   };
-  service = await startService('embedded', { env: { ...network, ...signIn } });
+  service = await startService('embedded', { env: { ...proxy.env, ...signIn } });
   // With no PATH, `doctor` finds no agent to start.
-  env = { ...network, ECONOMIZER_URL: url, ECONOMIZER_TOKEN: service.token, PATH: '' };
+  env = { ...proxy.env, ECONOMIZER_URL: url, ECONOMIZER_TOKEN: service.token, PATH: '' };
 });
 beforeEach(() => {
-  refusal = undefined;
-  asked.length = 0;
+  proxy.refusal = undefined;
+  proxy.asked.length = 0;
 });
 afterAll(async () => {
   await service?.stop();
-  for (const socket of sockets) socket.destroy();
-  for (const server of [front, proxy]) server.close().closeAllConnections();
+  proxy?.stop();
 });
 
 async function doctor(changes = {}): Promise<string> {
@@ -92,23 +59,23 @@ it('takes the adapter, reports and doctor through the proxy, with its password',
   expect(await task({ ECONOMIZER_FLUSH_MS: '20000' })).toMatchObject({ spooled: 0, unsaved: 0, refused: 0 });
   expect(await economizer(['savings'], { env })).toMatchObject({ code: 0 });
   expect(await doctor()).toMatch(/^ok .* runs version.*\nok It is reached through the proxy 127\.0\.0\.1/);
-  expect(new Set(asked)).toEqual(new Set([`economizer.test:8443 Basic ${btoa('me:p@ss')}`]));
+  expect(new Set(proxy.asked)).toEqual(new Set([`economizer.test:8443 Basic ${btoa('me:p@ss')}`]));
 });
 
 it("takes the service's own calls through it", async () => {
   const answer = await fetch(`${service.url}/v1/sign-in`, { redirect: 'manual' });
   expect(answer.headers.get('location')).toContain(`${issuer}/authorize`);
-  expect(asked).toEqual([expect.stringMatching(/^idp\.test:443 Basic/)]);
+  expect(proxy.asked).toEqual([expect.stringMatching(/^idp\.test:443 Basic/)]);
 });
 
 it('sends plain http to it without a tunnel, and nothing for this machine', async () => {
   const plain = { HTTP_PROXY: env.HTTPS_PROXY, ECONOMIZER_URL: 'http://economizer.test' };
   expect(await doctor({ ...plain, ECONOMIZER_URL: service.url })).toMatch(/^ok/);
-  expect(asked).toEqual([]);
-  refusal = 403;
+  expect(proxy.asked).toEqual([]);
+  proxy.refusal = 403;
   const model = { ECONOMIZER_MODEL: 'm', ECONOMIZER_MODEL_URL: 'http://model.test/v1' };
   expect(await doctor({ ...plain, ...model })).toMatch(/^problem The proxy .* refuses to connect/);
-  expect(asked).toEqual(
+  expect(proxy.asked).toEqual(
     expect.arrayContaining(['http://economizer.test/v1/me', 'http://model.test/v1/chat/completions']),
   );
 });
@@ -118,7 +85,7 @@ it.each([
   [403, /refuses to connect.*NO_PROXY/],
   [502, /gets no answer from .*that the server runs/],
 ])('has doctor tell what a proxy means by %i', async (status, advice) => {
-  refusal = status;
+  proxy.refusal = status;
   expect(await doctor()).toMatch(advice);
 });
 
