@@ -257,6 +257,7 @@ describeWith(['helm', 'etcd', 'kube-apiserver', ...clusterPrograms], 'the Helm c
     [{ existingSecret: 'ours', env: { ECONOMIZER_PORT: 80 } }, 'ECONOMIZER_PORT'],
     [{ existingSecret: 'ours', oidc: { issuer: 'https://id.example' } }, 'oidc.issuer needs'],
     [{ trial: { enabled: true }, model: { name: 'a-model' } }, 'Set model.key'],
+    [{ trial: { enabled: true, nats: { storage: '2.5Gi' } } }, 'NATS reads only whole sizes'],
   ])('refuses the values %j', async (values, message) => {
     const refusal = await kubernetes.helm('template', chart, valuesFile(values));
     expect(refusal).toMatchObject({ ok: false, stderr: expect.stringContaining(message) });

@@ -100,6 +100,7 @@ services:
 autoscaling:
   cpuPercent: 80
   # Where KEDA is installed and this names a Prometheus that scrapes the services, all but the api scale on their lag.
+  # After emptying it again, run `helm upgrade` twice: Kubernetes deletes the autoscalers that KEDA owned with its objects.
   prometheusUrl: ''
   batchesPerRecorder: 200
   eventsPerLearner: 1000

@@ -20,6 +20,9 @@ data:
 {{- $self := list $ . }}
 {{- $server := merge (get $servers .) (get $.Values.trial .) }}
 {{- with $server.config }}
+{{- if not (regexMatch "^[0-9]+([MGT]i?)?$" $server.storage) }}
+{{- fail "NATS reads only whole sizes: write trial.nats.storage as 2560Mi, and not as 2.5Gi." }}
+{{- end }}
 ---
 apiVersion: v1
 kind: ConfigMap
