@@ -93,6 +93,29 @@ it('gives what the lines add up to, by every grouping and filter, from pages and
   expect(monthsRead).not.toHaveBeenCalled();
 });
 
+it('reads only the months that a report asks for, and no more of them at once as history grows', async () => {
+  const { replica, publish, total } = organisationOf();
+  const { read } = Summaries.prototype;
+  const open = { now: 0, most: 0 };
+  const reads = jest.spyOn(Summaries.prototype, 'read').mockImplementation(function (this: Summaries, ...args) {
+    open.most = Math.max(open.most, ++open.now);
+    return read.apply(this, args).finally(() => open.now--);
+  });
+  const shop = new Repository();
+  const mostAtOnce = [];
+  for (const year of [2020, 2021]) {
+    await publish(shop.close(Array.from({ length: 12 }, (_, month) => spent(1, Date.UTC(year, month, 15)))));
+    expect(await total()).toBe(12 * (year - 2019));
+    mostAtOnce.push(open.most);
+  }
+  expect(mostAtOnce[1]).toBe(mostAtOnce[0]);
+
+  reads.mockClear();
+  for (const month of ['2019-05', '2020-05']) await replica().totals(adminGrant, { repos: '*', month }, []);
+  expect(reads.mock.calls.map(([block]) => block.month)).toEqual(['2020-05']);
+  reads.mockRestore();
+});
+
 it("adds today's tasks to a summary, and makes it again for a late task, a new price or a rebuild", async () => {
   const { organisation, replica, publish, total, monthsRead } = organisationOf();
   const books = replica();
