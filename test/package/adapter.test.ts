@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { claude } from '../agents/claude-code/driver';
 import { useStage } from '../agents/suite/stage';
@@ -19,6 +19,11 @@ describe('the adapter package', () => {
       [],
     );
     expect(Object.keys(files).filter((name) => !/(\.(m?js|wasm|d\.ts|json|md)|LICENSE)$/.test(name))).toEqual([]);
+  });
+
+  it("leaves zod out of what runs beside an agent, since loading it would add 30 ms to the agent's start", () => {
+    for (const file of ['run.js', 'hook.js', 'daemon.js'])
+      expect(readFileSync(join(folder, 'dist', file), 'utf8')).not.toMatch(/require\("[^"]*zod/);
   });
 
   it('can load each library that it carries', () => {

@@ -9,6 +9,8 @@ export const limits = {
   recordsPerExport: 20_000,
   /** Any other request body. */
   requestBytes: 262_144,
+  /** For the judge of relevance. Even in four-byte characters it fits a request. An adapter cuts a longer task to this. */
+  taskTextChars: 32_000,
   nesting: 16,
   nameChars: 200,
   pathChars: 500,

@@ -31,9 +31,6 @@ const common = {
   subagent: nameSchema.optional().describe('Names the thread, for an event outside the main one.'),
 };
 
-/** What, beside its model and tokens, sets a request's price. Each is in lower case, and absent if standard or unknown. */
-export const pricedBy = ['tier', 'speed', 'region', 'provider'] as const;
-
 const usd = z.number().min(0).max(1e6);
 
 export const requestEventSchema = z

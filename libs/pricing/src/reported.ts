@@ -1,5 +1,6 @@
 import type { Rates } from '@economizer/contracts/prices';
-import { pricedBy, type RequestEvent } from '@economizer/contracts/trace';
+import { pricedBy } from '@economizer/contracts/priced-by';
+import type { RequestEvent } from '@economizer/contracts/trace';
 import { ratesCosting } from './rates';
 import { isPlaceholder, totalUsage } from './usage';
 

@@ -1,5 +1,5 @@
-import { taskTextChars } from '@economizer/contracts/api/tools';
 import { taskIdOf } from '@economizer/contracts/hash';
+import { limits } from '@economizer/contracts/limits';
 import type { Audience, Policy } from '@economizer/contracts/policy';
 import { withoutSecrets } from './secrets';
 import { within } from '@economizer/network/deadline';
@@ -19,7 +19,7 @@ export async function judgeRelevance(
   const question = {
     ...audience,
     // Redacted before the last cut, which could halve a key so that no rule knows it.
-    text: withoutSecrets(task.slice(0, 2 * taskTextChars)).slice(0, taskTextChars),
+    text: withoutSecrets(task.slice(0, 2 * limits.taskTextChars)).slice(0, limits.taskTextChars),
     task: conversation && taskIdOf({ agent: audience.agent, conversation, prompt: 0 }),
   };
   const asking = service.transport().then((transport) => transport.ask('relevance', question));

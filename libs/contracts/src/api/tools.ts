@@ -1,12 +1,10 @@
 import { z } from 'zod';
+import { limits } from '../limits';
 import { agentSchema, modeSchema, repoSchema, taskIdSchema } from '../names';
 import { audienceSchema, policySchema } from '../policy';
 import { leverModeSchema } from '../settings';
 import { toolChoiceSchema } from '../tools';
 import type { Route } from './route';
-
-/** Even in four-byte characters it fits a request. An adapter cuts a longer task to this. */
-export const taskTextChars = 32_000;
 
 const toolRowSchema = z.object({
   name: z.string(),
@@ -74,7 +72,7 @@ export const resolvePolicy = {
   summary: 'The policy for one headless task, with the tools that a model finds irrelevant to it masked too.',
   access: 'adapter',
   body: audienceSchema.extend({
-    text: z.string().max(taskTextChars).describe('The task. It goes to the judge and is never stored.'),
+    text: z.string().max(limits.taskTextChars).describe('The task. It goes to the judge and is never stored.'),
     task: taskIdSchema.optional().describe("The task that is charged for the judge's call, if its id is known yet."),
   }),
   response: policySchema,

@@ -1,6 +1,6 @@
 import type { Turn } from '@economizer/contracts/digest';
 import { isSideThread } from '@economizer/contracts/side-threads';
-import { pricedBy } from '@economizer/contracts/trace';
+import { pricedBy } from '@economizer/contracts/priced-by';
 import { addUsage, tokenClasses } from '@economizer/pricing/usage';
 
 /** This many turns at each end of a task are kept one by one. */

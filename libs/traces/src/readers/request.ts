@@ -1,5 +1,6 @@
 import { hashOf } from '@economizer/contracts/hash';
-import { pricedBy, type RequestEvent } from '@economizer/contracts/trace';
+import { pricedBy } from '@economizer/contracts/priced-by';
+import type { RequestEvent } from '@economizer/contracts/trace';
 import { name } from '../fields';
 
 const labels = [...pricedBy, 'effort', 'missCause'] as const;
