@@ -94,6 +94,20 @@ describe('a long task that goes on after its end', () => {
     expect(event.digest).toEqual(digestOf({ ...first, events: turns(0, 720), success: false }, event.digest.actor));
   });
 
+  it('refuses the part that would take its digest past what can be stored', async () => {
+    const { events, send } = await recorded();
+    // Turns of different models cannot be summed.
+    const wide = (from: number) => ({
+      ...first,
+      from,
+      events: Array.from({ length: 30_000 }, (_, at) => ({ ...request(0), model: `${from + at}`.padEnd(200, 'm') })),
+    });
+    await send(wide(1_440));
+    const head = await events.head(repo);
+    await expect(send(wide(31_440))).rejects.toThrow(/could not be digested.*at most 16000000 bytes/);
+    expect(await events.head(repo)).toBe(head);
+  });
+
   it('is not digested again when its parts are sent again, unless one has changed', async () => {
     const { events, traces, send, head } = await recorded();
     const reads = jest.spyOn(traces, 'of');

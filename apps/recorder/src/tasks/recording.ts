@@ -8,6 +8,7 @@ import { batchedByKey } from '@economizer/platform/batching';
 import { patchOf } from '@economizer/platform/patches';
 import { EventStore, type Located, type RawRecord, TraceStore } from '@economizer/platform/ports';
 import { BackgroundTasks } from '@economizer/platform/service/background-tasks';
+import { checkedJson } from '@economizer/platform/stored';
 import { locateTasks } from '@economizer/platform/streams/moved';
 import { Organisation } from '@economizer/runtime/organisation';
 import { Adoption } from '../adoption/adoption';
@@ -224,6 +225,8 @@ export class Recording {
     const traced = exported && (await this.overlaps.tracesOf(exported));
     try {
       const result = traced ? closeExported(task, traced) : close(task);
+      // A patch is small, but an alias stores the whole digest again.
+      if (result.event?.type === 'task-corrected') checkedJson(result.event.digest);
       return { ...result, records, digest: result.event?.digest ?? task.known };
     } catch (cause) {
       throw new UnrecordableTask(`A task could not be digested: ${String(cause)}`, { cause });
