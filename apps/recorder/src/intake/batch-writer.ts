@@ -1,15 +1,16 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Receipt } from '@economizer/contracts/trace';
 import { batchedByKey } from '@economizer/platform/batching';
+import { Gathering } from '@economizer/platform/gathering';
 import { Quotas } from '@economizer/platform/transport/load';
 import { type Batch, Recording, UnrecordableTask } from '../tasks/recording';
-import { Gathering } from './gathering';
 
 /** Writes a repository's concurrent batches together, and limits how many it may have in flight. */
 @Injectable()
 export class BatchWriter {
   private readonly quotas = new Quotas();
-  private readonly gathering = new Gathering();
+  /** Senders wait for their receipts, so the tick is short. A recorder takes 64 batches at once. */
+  private readonly gathering = new Gathering(500, 32);
   private readonly recordTogether = batchedByKey((repo, batches: Batch[]) => this.recording.record(repo, batches));
 
   constructor(@Inject(Recording) private readonly recording: Recording) {}

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { eventKeys, type NewEvent, type StreamEvent } from '@economizer/contracts/events';
 import { organisationStream } from '@economizer/contracts/organisation';
 import { subjects } from '@economizer/contracts/subjects';
+import { Gathering } from '../gathering';
 import { Bus, EventStore } from '../ports';
 
 /** Says that a stream has grown. */
@@ -31,6 +32,8 @@ export class Streams {
   private readonly heads = new LRUCache<string, number>({ max: 20_000 });
   private readonly announced = new LRUCache<string, number>({ max: 20_000 });
   private readonly turns = new Map<string, Promise<unknown>>();
+  /** Adapters ask for their policy every 30 s, so hardly anybody notices that a task is learned up to 5 s later. */
+  private readonly closedTasks = new Gathering(5_000, 1_000);
 
   constructor(
     @Inject(EventStore) private readonly store: EventStore,
@@ -84,17 +87,20 @@ export class Streams {
       const events = decided.map((each, index) => ({ ...each, seq: head + index + 1, at }));
       if (await this.store.append(stream, events)) {
         this.heads.set(stream, head + events.length);
-        return this.announce({ stream, after: head, head: head + events.length });
+        return this.announce({ stream, after: head, head: head + events.length }, events.at(-1));
       }
       head = await this.store.head(stream);
     }
   }
 
-  private announce(appended: Appended): number {
+  private announce(appended: Appended, last?: NewEvent<unknown>): number {
     const { stream, head } = appended;
+    const publish = (): void => this.bus.publish(appendedSubjects.repository, appended);
     this.announced.set(stream, head);
     if (stream === organisationStream) this.bus.publish(appendedSubjects.organisation, null);
-    else if (head > 0) this.bus.publish(appendedSubjects.repository, appended);
+    else if (last?.actor && (last.event as StreamEvent).type === 'task-closed')
+      void this.closedTasks.wait(last.actor).then(publish);
+    else if (head > 0) publish();
     return head;
   }
 }

@@ -4,7 +4,7 @@ beforeEach(() => jest.useFakeTimers({ now: 100 }));
 afterEach(() => jest.useRealTimers());
 
 function gathering() {
-  const [gate, passed] = [new Gathering(), [] as string[]];
+  const [gate, passed] = [new Gathering(500, 32), [] as string[]];
   const send = (...actors: string[]) => {
     for (const actor of actors) void gate.wait(actor).then(() => passed.push(actor));
     return jest.advanceTimersByTimeAsync(0);
