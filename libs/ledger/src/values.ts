@@ -5,11 +5,11 @@ import type { Settings } from '@economizer/contracts/settings';
 import { wouldApply } from '@economizer/levers/applicable';
 import {
   addCosts,
-  candidatesOf,
   cheapestCandidate,
   priorOf,
   splitCandidate,
   type ValueEvidence,
+  withPairs,
 } from '@economizer/levers/evidence';
 import { type Learning, type Lever, none } from '@economizer/levers/lever';
 import { levers } from '@economizer/levers/registry';
@@ -28,7 +28,8 @@ const learnings = new WeakMap<Settings, Map<string, Learning<string> | undefined
 function learningOf(lever: Lever, settings: Settings, mode: Mode): Learning<string> | undefined {
   const known = learnings.get(settings) ?? new Map<string, Learning<string> | undefined>();
   const key = `${mode} ${lever.name}`;
-  if (!known.has(key)) learnings.set(settings, known.set(key, lever.learning?.(settings, mode)));
+  if (!known.has(key))
+    learnings.set(settings, known.set(key, lever.learning && withPairs(lever.learning(settings, mode))));
   return known.get(key);
 }
 
@@ -56,7 +57,7 @@ export function addEvidence(
   for (const lever of levers) {
     const learning = learningOf(lever, settings, task.mode);
     if (!learning || !lever.agents[task.agent]) continue;
-    const { onTopOf = [], jointWith } = learning;
+    const { candidates, onTopOf = [], jointWith } = learning;
     const given = Object.fromEntries(
       onTopOf.filter((other) => wouldApply(other, recorded)).map((other) => [other, learned[other]]),
     );
@@ -76,7 +77,6 @@ export function addEvidence(
         : undefined;
       return known.set(name, mean).get(name);
     };
-    const candidates = candidatesOf(learning);
     const costs = candidates.map(costOf);
     // A task that costs the same under every value tells nothing.
     if (costs.includes(undefined) || costs.every((usd) => usd === costs[0])) continue;

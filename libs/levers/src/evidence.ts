@@ -53,11 +53,12 @@ export function priorOf(repositories: readonly ValueEvidence[]): ValuePrior {
 /** Between the two values of a pair. No value holds a line break. */
 const pairing = '\n';
 
-/** A lever's own candidates, or their pairs with those of the lever that it is learned together with. */
-export function candidatesOf({ candidates, jointWith }: Learning<string>): readonly string[] {
-  return jointWith
-    ? candidates.flatMap((value) => jointWith.candidates.map((other) => value + pairing + other))
-    : candidates;
+/** Where a lever is learned together with another, its candidates become all pairs of the two's. */
+export function withPairs(learning: Learning<string>): Learning<string> {
+  const { candidates, jointWith } = learning;
+  const pairs =
+    jointWith && candidates.flatMap((value) => jointWith.candidates.map((other) => value + pairing + other));
+  return { ...learning, candidates: pairs ?? candidates };
 }
 
 export function splitCandidate(candidate: string): { value: string; partnerValue?: string } {
@@ -67,12 +68,10 @@ export function splitCandidate(candidate: string): { value: string; partnerValue
 
 /** The cheapest candidate. Undefined until enough tasks have been seen, and while all candidates cost the same. */
 export function cheapestCandidate(
-  learning: Learning<string>,
+  { candidates, minTasks, priorTasks }: Learning<string>,
   own: ValueEvidence | undefined,
   prior: ValuePrior = { tasks: 0, savings: {} },
 ): string | undefined {
-  const { minTasks, priorTasks } = learning;
-  const candidates = candidatesOf(learning);
   const priorWeight = Math.min(prior.tasks, priorTasks);
   // The prior includes this repository's own tasks, so the two counts must not be added.
   if (Math.max(own?.tasks ?? 0, priorWeight > 0 ? prior.tasks : 0) < minTasks) return undefined;

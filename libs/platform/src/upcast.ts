@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { withBothCacheFields, withValues } from '@economizer/contracts/cache-fields';
 import type { Digest } from '@economizer/contracts/digest';
 import type { Recorded, StreamEvent } from '@economizer/contracts/events';
@@ -30,11 +31,18 @@ export function upcast<Event>(recorded: Recorded<unknown>): Recorded<Event> {
   return (upcaster ? { ...recorded, event: upcaster(event, recorded) } : recorded) as Recorded<Event>;
 }
 
+/** Every learner's state holds settings, and most hold the same. */
+const settingsByJson = new LRUCache<string, Settings>({
+  max: 100,
+  memoMethod: (json) => withDefaults(JSON.parse(json) as Record<PropertyKey, unknown>),
+});
+
+export const upcastSettings = (stored: object): Settings => settingsByJson.memo(JSON.stringify(stored));
+
 /** A setting that is missing, or whose stored value is no longer allowed, gets its default. */
-export function upcastSettings(stored: object): Settings {
-  const parsed = settingsSchema.safeParse(stored);
+function withDefaults(settings: Record<PropertyKey, unknown>): Settings {
+  const parsed = settingsSchema.safeParse(settings);
   if (parsed.success) return parsed.data;
-  const settings = structuredClone(stored) as Record<PropertyKey, unknown>;
   for (const { path } of parsed.error.issues) {
     const [section = '', key] = path;
     if (key === undefined) Reflect.deleteProperty(settings, section);

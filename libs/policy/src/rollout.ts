@@ -11,14 +11,12 @@ import { allLevers } from '@economizer/levers/catalog';
 import { learned } from '@economizer/levers/lever';
 import { lesserMode, settingOf } from './settings';
 
-/** The fields of the levers that are services, with the values that leave an agent alone. */
-const inactive = {
-  skills: { skills: [] },
-  tools: { maskedTools: [], relevanceJudge: false },
-  loops: { turnBudget: null, guard: null },
-} satisfies Record<string, Partial<Decisions>>;
-
-const serviceFields = new Map(Object.entries(inactive).map(([name, fields]) => [name, Object.keys(fields)]));
+/** The fields of the levers that are services. */
+const serviceFields: Partial<Record<string, (keyof Decided)[]>> = {
+  skills: ['skills'],
+  tools: ['maskedTools', 'relevanceJudge'],
+  loops: ['turnBudget', 'guard'],
+};
 
 /** What was learned, or what a rollback restored. */
 export type Decided = Omit<Decisions, 'values' | 'trials' | keyof ReturnType<typeof cacheFields.policy>> & {
@@ -87,12 +85,15 @@ export function rollOut(
   { agent, isFrozen }: { agent: string; isFrozen: boolean },
 ): Decisions & Pick<Policy, 'levers' | 'observed'> {
   const { settings } = switches;
+  // It starts with the values that leave an agent alone.
   const acted: Decisions = {
-    ...inactive.skills,
-    ...inactive.tools,
-    ...inactive.loops,
+    skills: [],
+    maskedTools: [],
+    relevanceJudge: false,
+    turnBudget: null,
+    guard: null,
     values: {},
-    ...cacheFields.policy({}),
+    cacheLifetime: null,
     trials: [],
   };
   const observed: Policy['observed'] = {};
@@ -103,8 +104,8 @@ export function rollOut(
     levers[name] = mode;
     if (mode === 'off') continue;
     const target = mode === 'on' ? acted : observed;
-    const fields = (serviceFields.get(name) ?? []) as (keyof Decided)[];
-    for (const field of fields) Object.assign(target, { [field]: decided[field] });
+    const fields = serviceFields[name] ?? [];
+    for (const field of fields) Reflect.set(target, field, decided[field]);
 
     const given = trial?.value ?? (isFrozen ? learned : (settingOf(settings, `${name}.value`) as string | undefined));
     const known = decided.values[name] ?? (mode === 'observe' ? decided.observed?.values?.[name] : undefined);
@@ -114,5 +115,5 @@ export function rollOut(
     if (!trial && mode === 'on') outsideTrials[name] = value;
   }
   if (observed.values) Object.assign(observed, cacheFields.policy(observed.values));
-  return { ...acted, ...cacheFields.policy(outsideTrials), levers, observed };
+  return Object.assign(acted, cacheFields.policy(outsideTrials), { levers, observed });
 }

@@ -62,8 +62,17 @@ export const settingSchemas: ReadonlyMap<string, z.ZodType> = new Map([
   ...leverSettings,
 ]);
 
-/** A setting's value. The levers' own are stored only once they are changed, so their defaults are looked up here. */
+/** Composing a policy reads some thirty settings. Settings are never changed in place. */
+const valuesByName = new WeakMap<Settings, Map<string, unknown>>();
+
 export function settingOf(settings: Settings, name: string): unknown {
+  const known = valuesByName.get(settings) ?? new Map<string, unknown>();
+  if (!known.has(name)) valuesByName.set(settings, known.set(name, storedOrDefault(settings, name)));
+  return known.get(name);
+}
+
+/** The levers' own settings are stored only once they are changed, so their defaults are looked up here. */
+function storedOrDefault(settings: Settings, name: string): unknown {
   const stored = storedSetting(settings, name);
   if (stored !== undefined) return stored;
   const lever = allLevers.find((each) => name === `levers.${each.name}`);

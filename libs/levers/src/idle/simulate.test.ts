@@ -103,7 +103,7 @@ it('is learned together with the cache lifetime', () => {
       ),
     );
   expect(repository.serve('interactive').values.cache).toBe('1h');
-  repository.settings.preset = 'lean';
+  repository.settings = { ...repository.settings, preset: 'lean' };
   expect(repository.serve('interactive').values).toMatchObject({ cache: '5m', idle: 'warm=1,cap=60' });
 });
 
