@@ -266,6 +266,7 @@ export default {
     if (chosen.length === 0) throw new Error(`ECONOMIZER_BENCH_AGENT names no agent: "${only ?? ''}".`);
     const service = await startService('embedded');
     await service.api.call(changeSetting, { body: { name: 'ledger.controlShare', value: 0 } });
+    await service.api.call(changeSetting, { body: { name: 'preset', value: 'lean' } });
     // With no masks learned, the agent sends the same requests with and without us.
     await service.api.call(changeSetting, { body: { name: 'levers.tools', value: 'observe' } });
     const figures: Figure[] = [];

@@ -54,6 +54,13 @@ export async function addHistory(service: Service): Promise<void> {
   await ingest(service, feeder, parcels.flat(), 32).finally(() => feeder.close());
 }
 
+/** A task of long ago would have its outcome fall due at once, and the summary of a past month made anew. */
+function endingNow(part: TracePart): TracePart {
+  const laterMs = Date.now() - (part.end?.at ?? Date.now());
+  const isTime = (key: string): boolean => key === 'at' || key === 'startedAt';
+  return JSON.parse(JSON.stringify(part), (key, value: number) => (isTime(key) ? value + laterMs : value)) as TracePart;
+}
+
 /** The task as a developer's own, in an arm, under ids that no other `round` has. */
 function asLive(part: TracePart, developer: number, round: string): TracePart {
   const [arm, probability] = Math.random() < 0.1 ? ['control', 0.1] : ['treatment', 0.9];
@@ -82,7 +89,7 @@ export interface Played {
 export async function playPeak(url: string, tasks: readonly TracePart[], round: string): Promise<Played> {
   const seconds = tasks.length / company.tasksPerSecond;
   const bodies = tasks.map((task, developer) =>
-    sentLive(workplaceOf(developer), asLive(task, developer, round), holdMs.interactive),
+    sentLive(workplaceOf(developer), asLive(endingNow(task), developer, round), holdMs.interactive),
   );
   let [closed, retries] = [0, 0];
   const start = performance.now();
