@@ -1,4 +1,4 @@
-# One image for every service and the command line:  docker build -f deploy/Dockerfile -t economizer:0.2.0 .
+# One image for every service and the command line:  docker build -f deploy/Dockerfile -t economizer:0.3.0 .
 
 FROM node:24-bookworm-slim AS build
 WORKDIR /app

@@ -32,7 +32,7 @@ spec:
       containers:
         - name: agent
           # Built from agent.Dockerfile.
-          image: economizer-agent:0.2.0
+          image: economizer-agent:0.3.0
           workingDir: /home/node
           command: [sh, -ec]
           args:

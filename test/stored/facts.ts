@@ -9,13 +9,15 @@ import { listSkills } from '@economizer/contracts/api/skills';
 import { listTasks } from '@economizer/contracts/api/tasks';
 import { listTools } from '@economizer/contracts/api/tools';
 import { listTrials } from '@economizer/contracts/api/trials';
-import { learned } from '../harness/batches';
+import { learned, request } from '../harness/batches';
 
 // Every sample shares these, so none may change.
 export const repos = { shop: 'example.com/acme/shop', web: 'example.com/acme/web', gone: 'example.com/acme/gone' };
 export const sampleSecret = 'eco_sample';
 /** Its first three events and a verdict are stored; its end never came. */
 export const openTask = { conversation: 'unfinished' };
+/** From storage format 2 on, a sample knows which task has this request. */
+export const knownRequest = { ...request(), id: 'request-of-the-sample' };
 
 /** Fifty years, so that nothing in a sample expires or counts as abandoned. */
 export const timeless = { ECONOMIZER_RETENTION_DAYS: '18250', ECONOMIZER_ABANDON_MINUTES: '26280000' };

@@ -15,7 +15,7 @@ import { scratchFolder } from '../harness/scratch';
 import { clusterPrograms, startServers } from '../../scripts/cluster/servers';
 import { type ServiceOptions, startService } from '../harness/service';
 import { until } from '../harness/until';
-import { factsOf, openTask, repos, sampleSecret, timeless } from './facts';
+import { factsOf, knownRequest, openTask, repos, sampleSecret, timeless } from './facts';
 import { Sample, samplesFolder } from './sample';
 
 describe.each(readdirSync(samplesFolder))('the data that release %s stored', (release) => {
@@ -41,6 +41,10 @@ describe.each(readdirSync(samplesFolder))('the data that release %s stored', (re
       expect(await teach(ci, repos.gone, [again('pip-0')])).toMatchObject({ closed: 0 });
       const { task } = await service.api.call(getTask, { params: { id: taskIdOf(rest.task) } });
       expect(task).toMatchObject({ turnCount: 2, outcome: { success: true, source: 'reported' } });
+
+      const isCopy = JSON.stringify(sample.exportedLines()).includes(knownRequest.id);
+      const fork = taskPart({ task: { conversation: 'fork' }, events: [knownRequest] });
+      expect(await teach(ci, repos.shop, [fork])).toMatchObject({ closed: isCopy ? 0 : 1 });
     } finally {
       await service.stop();
     }

@@ -20,7 +20,7 @@ import { modelFact, puzzlingTasks } from '../faults/load';
 import { request, shell, taskPart, teach } from '../harness/batches';
 import type { Service } from '../harness/service';
 import { until } from '../harness/until';
-import { audienceOf, openTask, repos, sampleSecret } from './facts';
+import { audienceOf, knownRequest, openTask, repos, sampleSecret } from './facts';
 
 const tools = ['Bash', 'Edit', 'WebFetch', 'NotebookEdit'].map((name) => ({ name, tokens: 900 }));
 
@@ -80,7 +80,7 @@ export async function tellStory(service: Service) {
   await admin.call(changeSetting, { body: { mode: 'interactive', name: 'levers.loops', value: 'observe' } });
 
   const parts = stumbling(6, 'python');
-  await teach(ci, repos.shop, parts);
+  await teach(ci, repos.shop, [...parts, taskPart({ events: [knownRequest] })]);
   await ci.call(reportOutcome, { params: { id: taskIdOf(parts[0].task) }, body: { success: false } });
   await ci.call(sendEvents, {
     body: { v: 1, repo: repos.shop, parts: [taskPart({ task: openTask, end: undefined })] },
