@@ -100,9 +100,10 @@ function registerLevers(on: On): void {
     return yield* parts ? parts.step(event, (step) => next(step), next.signal) : next(event);
   });
   on('agent.spawn', (_, event, next) => (parts ? parts.spawn(event, (spawn) => next(spawn)) : next(event)));
-  on('tool.call', { tool: ['Bash'], command: /\bgit( -[cC] \S+)* commit\b/ }, async (_, event, next) => {
+  on('tool.call', { tool: ['Bash'] }, async (_, event, next) => {
     const result = await next(event);
-    if (event.agentId === undefined && !result.isError && !result.deny) await parts?.tell((part) => part.onCommit?.());
+    const isCommit = event.agentId === undefined && /\bgit( -[cC] \S+)* commit\b/.test(String(event.command));
+    if (isCommit && !result.isError && !result.deny) await parts?.tell((part) => part.onCommit?.());
     return result;
   });
   on('command.run', { command: ['model', 'effort', 'fast'] }, async ($, event, next) => {

@@ -38,8 +38,8 @@ interface Event {
   agentId?: string;
   turnId?: string;
   message?: { content: Block[] };
-  /** A slash command's name, or for a prompt, the slash command that it came from. */
-  command?: string;
+  /** A slash command's name, a shell's command line, or for a prompt, the slash command that it came from. */
+  command?: unknown;
   args?: string;
   trigger?: string;
   instructions?: string;
@@ -81,5 +81,5 @@ type SpawnHandler = ($: Engine, event: Spawn, next: (spawn: Spawn) => Promise<ob
 export interface On {
   (event: 'turn.step', handler: StepHandler): void;
   (event: 'agent.spawn', handler: SpawnHandler): void;
-  (event: string, ...matcherAndHandler: [Handler] | [matcher: Record<string, string[] | RegExp>, Handler]): void;
+  (event: string, ...matcherAndHandler: [Handler] | [matcher: Record<string, string[]>, Handler]): void;
 }
