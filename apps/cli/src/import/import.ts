@@ -111,8 +111,7 @@ async function dryRun(api: ApiClient, paths: string[], options: ImportOptions & 
   if (options.json) report(options, { ...result, batches }, renderTotals);
   else {
     await printBatches(batches);
-    process.stderr.write(`Nothing was sent. ${renderTotals(result)}
-`);
+    process.stderr.write(`Nothing was sent. ${renderTotals(result)}\n`);
   }
 }
 

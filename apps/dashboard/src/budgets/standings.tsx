@@ -6,8 +6,7 @@ import type { NamedStanding } from '@economizer/contracts/api/budgets';
 import { decimal } from '@economizer/format/csv';
 import { shortDollars } from '@economizer/format/money';
 import { Badge, Meter, type Tone } from '../parts/card';
-import { Pager, usePaging } from '../parts/pager';
-import { type Column, Table } from '../parts/table';
+import { type Column, PagedTable } from '../parts/table';
 import { BudgetActions } from './actions';
 
 const tones: Record<State, Tone> = {
@@ -73,20 +72,16 @@ interface Props {
 }
 
 export function Standings({ label, month, rows, hasActions = false }: Props): ReactNode {
-  const name = label.toLowerCase();
-  const paging = usePaging(25, name);
   return (
-    <>
-      <Table
-        label={label}
-        rows={rows.slice(paging.offset, paging.offset + paging.limit)}
-        columns={[...columns, hasActions && actions]}
-        keyOf={accountOf}
-        allRows={() => Promise.resolve(rows)}
-        filters={{ month }}
-        empty={<p className="quiet">No spend to show this month.</p>}
-      />
-      <Pager {...paging} total={rows.length} name={name} />
-    </>
+    <PagedTable
+      label={label}
+      rows={rows}
+      pageSize={25}
+      pageParameter={label.toLowerCase()}
+      columns={[...columns, hasActions && actions]}
+      keyOf={accountOf}
+      filters={{ month }}
+      empty={<p className="quiet">No spend to show this month.</p>}
+    />
   );
 }

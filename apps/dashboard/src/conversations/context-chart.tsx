@@ -5,8 +5,7 @@ import { localTime } from '@economizer/format/time';
 import { describeEvents } from '@economizer/ledger/turns/wording';
 import { Chart } from '../charts/chart';
 import { Card } from '../parts/card';
-import { Pager, usePaging } from '../parts/pager';
-import { Table } from '../parts/table';
+import { PagedTable } from '../parts/table';
 
 function titleOf(point: ContextPoint | undefined): string {
   if (!point) return '';
@@ -51,14 +50,14 @@ export function ContextChart({ points }: { points: ContextPoint[] }): ReactNode 
 /** What the chart marks, in words. */
 export function ContextEvents({ points }: { points: ContextPoint[] }): ReactNode {
   const events = points.filter(describeEvents);
-  const paging = usePaging(10, 'eventsPage');
   if (events.length === 0) return null;
   return (
     <Card title="Pauses, compactions and misses">
-      <Table
+      <PagedTable
         label="Pauses, compactions and misses"
-        rows={events.slice(paging.offset, paging.offset + paging.limit)}
-        allRows={() => Promise.resolve(events)}
+        rows={events}
+        pageSize={10}
+        pageParameter="eventsPage"
         columns={[
           { head: 'Turn', kind: 'number', cell: ({ turn }) => count(turn) },
           { head: 'What happened', kind: 'text', cell: describeEvents },
@@ -66,7 +65,6 @@ export function ContextEvents({ points }: { points: ContextPoint[] }): ReactNode
           { head: 'Context', kind: 'number', cell: ({ contextTokens }) => count(contextTokens) },
         ]}
       />
-      <Pager {...paging} total={events.length} name="eventsPage" />
     </Card>
   );
 }

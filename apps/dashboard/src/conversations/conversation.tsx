@@ -10,8 +10,7 @@ import { describeOrigin, describeSplit, turnName } from '@economizer/ledger/turn
 import { Page } from '../frame/page';
 import { repositoryLink } from '../parts/address';
 import { Banner, Card, Facts, Stat } from '../parts/card';
-import { Pager, usePaging } from '../parts/pager';
-import { Table } from '../parts/table';
+import { PagedTable } from '../parts/table';
 import { Loaded } from '../server/loaded';
 import { useRoute } from '../server/queries';
 import { useSession } from '../session/session';
@@ -69,13 +68,12 @@ function DearestTurns(report: ConversationReport): ReactNode {
 }
 
 function Tasks({ tasks }: Pick<ConversationReport, 'tasks'>): ReactNode {
-  const paging = usePaging(25);
   return (
     <Card title="Tasks">
-      <Table
+      <PagedTable
         label="Tasks"
-        rows={tasks.slice(paging.offset, paging.offset + paging.limit)}
-        allRows={() => Promise.resolve(tasks)}
+        rows={tasks}
+        pageSize={25}
         columns={[
           { head: 'Task', cell: ({ id }) => <TaskName id={id} />, value: ({ id }) => id },
           { head: 'Started', cell: ({ at }) => localTime(at ?? undefined) },
@@ -89,7 +87,6 @@ function Tasks({ tasks }: Pick<ConversationReport, 'tasks'>): ReactNode {
           },
         ]}
       />
-      <Pager {...paging} total={tasks.length} />
     </Card>
   );
 }

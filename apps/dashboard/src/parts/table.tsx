@@ -3,6 +3,7 @@ import type { CsvCell, CsvFilters } from '@economizer/format/csv';
 import type { TextTable as Cells } from '@economizer/format/text-table';
 import { Sentence } from './card';
 import { DownloadCsv } from './download';
+import { Pager, usePaging } from './pager';
 import { TableCsv } from './table-csv';
 
 export interface Column<Row> {
@@ -65,6 +66,19 @@ export function Table<Row>({ label, rows, columns, keyOf, empty, allRows, filter
       ) : (
         <TableCsv label={label} columns={shown} rows={allRows ?? (() => Promise.resolve(rows))} filters={filters} />
       )}
+    </>
+  );
+}
+
+type PagedProps<Row> = Omit<Props<Row>, 'allRows'> & { pageSize: number; pageParameter?: string };
+
+/** Takes all the rows, and shows one page of them. */
+export function PagedTable<Row>({ rows, pageSize, pageParameter, ...table }: PagedProps<Row>): ReactNode {
+  const { offset, limit } = usePaging(pageSize, pageParameter);
+  return (
+    <>
+      <Table {...table} rows={rows.slice(offset, offset + limit)} allRows={() => Promise.resolve(rows)} />
+      <Pager offset={offset} limit={limit} total={rows.length} name={pageParameter} />
     </>
   );
 }

@@ -13,8 +13,8 @@ import { placesOf } from '@economizer/policy/history/versions';
 import { Action } from '../parts/action';
 import { useNumber } from '../parts/address';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
-import { OlderPager, Pager, usePaging } from '../parts/pager';
-import { Table } from '../parts/table';
+import { OlderPager } from '../parts/pager';
+import { PagedTable, Table } from '../parts/table';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
 import { Lines, RollBack } from './rollback';
@@ -35,7 +35,6 @@ const levers = new Map([
 type VersionsProps = Props & Pick<Answer<typeof policyHistory>, 'versions' | 'rollbacks'>;
 
 function Versions({ audience, current, versions, rollbacks }: VersionsProps): ReactNode {
-  const paging = usePaging(8);
   const isShown = ({ workload, environment }: Place): boolean =>
     workload === audience.workload && environment === (audience.environment ?? environment);
   const rows = versions.flatMap((entry) => {
@@ -60,10 +59,10 @@ function Versions({ audience, current, versions, rollbacks }: VersionsProps): Re
   const note = `The newest come first.${others.length > 0 ? ` Frozen elsewhere: ${others.join('; ')}.` : ''}`;
   return (
     <Card title="Versions served" note={note} controls={unfreeze}>
-      <Table
+      <PagedTable
         label="Versions served"
-        rows={rows.slice(paging.offset, paging.offset + paging.limit)}
-        allRows={() => Promise.resolve(rows)}
+        rows={rows}
+        pageSize={8}
         keyOf={({ at, version }) => `${at} ${version}`}
         columns={[
           { head: 'Version', cell: ({ version }) => <samp>{version.slice(0, 8)}</samp> },
@@ -94,7 +93,6 @@ function Versions({ audience, current, versions, rollbacks }: VersionsProps): Re
         ]}
         empty={<Empty title="None yet">A version is listed once an adapter has fetched it.</Empty>}
       />
-      <Pager {...paging} total={rows.length} />
     </Card>
   );
 }

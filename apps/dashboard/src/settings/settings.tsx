@@ -8,8 +8,7 @@ import { useAddress } from '../parts/address';
 import { Card, Empty } from '../parts/card';
 import { Caveat } from '../parts/delivery';
 import { Choice } from '../parts/filters';
-import { Pager, usePaging } from '../parts/pager';
-import { Table } from '../parts/table';
+import { PagedTable } from '../parts/table';
 import { useRepoIfAny } from '../repository/repository';
 import { Loaded } from '../server/loaded';
 import { call, useRoute } from '../server/queries';
@@ -33,13 +32,12 @@ const keyOf = ({ name, repos, mode }: Omit<Override, 'value'>): string => [name,
 
 function Overrides({ overrides, notices }: Pick<Configuration, 'overrides' | 'notices'>): ReactNode {
   const noticeByKey = new Map(notices.map((each) => [keyOf(each), each.notice]));
-  const paging = usePaging(15);
   return (
     <Card title="Changed settings">
-      <Table
+      <PagedTable
         label="Changed settings"
-        rows={overrides.slice(paging.offset, paging.offset + paging.limit)}
-        allRows={() => Promise.resolve(overrides)}
+        rows={overrides}
+        pageSize={15}
         keyOf={keyOf}
         columns={[
           { head: 'Setting', cell: ({ name }) => <samp>{name}</samp> },
@@ -75,7 +73,6 @@ function Overrides({ overrides, notices }: Pick<Configuration, 'overrides' | 'no
         ]}
         empty={<Empty title="Everything is at its default">An admin can change a setting above.</Empty>}
       />
-      <Pager {...paging} total={overrides.length} />
     </Card>
   );
 }

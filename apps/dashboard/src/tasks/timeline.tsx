@@ -7,8 +7,7 @@ import { duration } from '@economizer/format/time';
 import { promptTokens } from '@economizer/pricing/usage';
 import { Chart } from '../charts/chart';
 import { Badge, Card, Empty, Sentence } from '../parts/card';
-import { Pager, usePaging } from '../parts/pager';
-import { Table } from '../parts/table';
+import { PagedTable } from '../parts/table';
 import { InterventionBadge } from './marks';
 
 interface Entry {
@@ -74,7 +73,6 @@ function TurnEvents({ entry: { turn, steps, interventions } }: { entry: Entry })
 
 export function Timeline({ task, costs }: { task: Digest; costs: (number | null)[] }): ReactNode {
   const entries = entriesOf(task, costs);
-  const paging = usePaging(100);
   const start = task.startedAt ?? task.turns[0]?.at;
   const marks = entries.flatMap(({ number, interventions }) =>
     interventions.map(({ action, applied }) => ({ x: number, label: applied ? action : `would ${action}` })),
@@ -104,10 +102,10 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
         </Card>
       )}
       <Card title="Timeline" note="Commands are redacted, and no file's content is kept.">
-        <Table
+        <PagedTable
           label="Timeline"
-          rows={entries.slice(paging.offset, paging.offset + paging.limit)}
-          allRows={() => Promise.resolve(entries)}
+          rows={entries}
+          pageSize={100}
           columns={[
             { head: 'Turn', kind: 'number', cell: ({ number }) => count(number) },
             { head: 'What happened', kind: 'text', cell: (entry) => <TurnEvents entry={entry} /> },
@@ -128,7 +126,6 @@ export function Timeline({ task, costs }: { task: Digest; costs: (number | null)
           ]}
           empty={<Empty title="No turns">The trace holds no model request.</Empty>}
         />
-        <Pager {...paging} total={entries.length} />
       </Card>
     </>
   );

@@ -5,8 +5,7 @@ import { Action } from '../parts/action';
 import { Badge, Card, Empty, Meter, Sentence } from '../parts/card';
 import { count, scopeName, wholePercent } from '@economizer/format/figures';
 import { LeverNotice } from '../parts/delivery';
-import { Pager, usePaging } from '../parts/pager';
-import { Table } from '../parts/table';
+import { PagedTable } from '../parts/table';
 import { useRepo } from '../repository/repository';
 import { ScopeChoice, useScope } from '../repository/scope';
 import { Loaded } from '../server/loaded';
@@ -25,7 +24,6 @@ function Choose({ agent, row }: { agent: string; row: ToolRow }): ReactNode {
 
 function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
   const scope = useScope(scopes);
-  const paging = usePaging(50);
   const admin = useSession().mayChange(useRepo());
   if (!scope) {
     return (
@@ -51,10 +49,10 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
       controls={<ScopeChoice scopes={scopes} />}
     >
       <LeverNotice mode={scope.lever} notice={scope.notice} />
-      <Table
+      <PagedTable
         label="Tools"
-        rows={tools.slice(paging.offset, paging.offset + paging.limit)}
-        allRows={() => Promise.resolve(tools)}
+        rows={tools}
+        pageSize={50}
         keyOf={({ name }) => name}
         columns={[
           { head: 'Tool', cell: ({ name }) => <samp>{name}</samp> },
@@ -98,7 +96,6 @@ function Scope({ scopes }: { scopes: ToolScope[] }): ReactNode {
           admin && { head: 'Actions', kind: 'actions', cell: (row) => <Choose agent={agent} row={row} /> },
         ]}
       />
-      <Pager {...paging} total={tools.length} />
     </Card>
   );
 }
