@@ -73,7 +73,7 @@ export default {
       };
       const what = `lookups of ${body.length} bytes over ${repositories.toLocaleString('en')} repositories`;
       return [
-        { what, unit: '/s', ...beside('perSecond'), mustReach: { atLeast: 0.5 } },
+        { what, unit: '/s', ...beside('perSecond'), mustReach: { atLeast: 0.8 } },
         { what: 'their p99', unit: 'ms', ...beside('p99Ms'), mustReach: { atMost: 3 } },
         {
           what: 'the same while each is composed for the first time',

@@ -71,9 +71,14 @@ export class IntakeController implements OnModuleInit {
       const parsed = this.rejections.watch(quotaKey, () => {
         const envelope = parseEnvelope(body, grant, this.organisation);
         repo = envelope.repo;
-        return this.writer.isFull(repo) ? undefined : { repo, parts: partsOf(envelope) };
+        return this.writer.isFull(repo) ? undefined : { repo, alias: envelope.alias, parts: partsOf(envelope) };
       });
       if (!parsed) return busy;
+      if (parsed.alias) {
+        // A task stays where it is first counted, so it must not follow an alias whose removal we have yet to hear of.
+        await this.organisation.refresh();
+        if (this.organisation.keyOf(parsed.alias) !== parsed.repo) return await this.record(delivery);
+      }
       const receipt = await this.writer.record(parsed.repo, { parts: parsed.parts, grant }, body.length);
       if (receipt.status === 'stored') this.runaways.watch(parsed.repo, parsed.parts);
       return receipt;

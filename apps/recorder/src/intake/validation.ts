@@ -34,6 +34,8 @@ const [partSchema, eventSchema] = [z.compile(tracePartSchema), z.compile(traceEv
 
 export interface Envelope {
   repo: string;
+  /** The key that the sender gave, if that is an alias of `repo`. */
+  alias?: string;
   json: { parts?: unknown };
 }
 
@@ -49,7 +51,8 @@ export function parseEnvelope(body: Uint8Array, grant: Grant, organisation: Orga
   if (!hasRole(grant, 'adapter') || !organisation.admits(grant, repo)) {
     throw new Refusal('forbidden', `This token may not send traces for ${repo}.`);
   }
-  return { repo: organisation.keyOf(repo), json: json as Envelope['json'] };
+  const key = organisation.keyOf(repo);
+  return { repo: key, alias: key === repo ? undefined : repo, json: json as Envelope['json'] };
 }
 
 export function partsOf({ json }: Envelope): TracePart[] {
