@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import product from '../package.json';
-import agents from '../test/agents/package.json';
+import product from '../../package.json';
+import agents from '../agents/package.json';
 
 const agent = '@anthropic-ai/claude-code';
 const dependencies = { ...product.dependencies, [agent]: agents.dependencies[agent] };
