@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { taskIdOf } from '@economizer/contracts/hash';
 import type { ModelRequest } from '../../harness/model/protocol';
 import { responderOf } from '../../harness/model/server';
+import { until } from '../../harness/until';
 import { behavesAsAnAgent, failing, redirectText, timesIn } from '../suite/behaviours';
 import { agreesWithImport, expectTrueCatalog } from '../suite/records';
 import { eventsOf, tokensOf, usageOf } from '../suite/stage';
@@ -84,6 +85,32 @@ describe('Codex through run', () => {
     const commandsOf = (task: any) => new Set(eventsOf(task, 'call').flatMap(({ command }) => command ?? []));
     const traced = world.line.tasks().map((task) => [...commandsOf(task), `${taskIdOf(task.task)}\n`]);
     expect(traced.sort()).toEqual(commands.map((each) => [each, readFileSync(idFile(each), 'utf8')]));
+  });
+
+  it.each([
+    ['fails before it has a transcript', ''],
+    ['reads it', 'sleep 0.5 < "$(find "$HOME/.codex/sessions" -name "rollout-*")"'],
+  ])("with no hooks, does not take a neighbour's transcript for that of a run which %s", async (_, step) => {
+    const world = await stage.world();
+    const [began, go] = ['began', 'go'].map((name) => join(world.top, name));
+    const real = join(__dirname, '../node_modules/.bin/codex');
+    const standIn = `#!/bin/bash
+      [[ "$*" == *Fail.* ]] || exec '${real}' "$@"
+      touch '${began}'; until [ -e '${go}' ]; do sleep 0.05; done
+      ${step}
+      exit 1`;
+    writeFileSync(join(world.top, 'codex'), standIn, { mode: 0o755 });
+    const env = { PATH: `${world.top}:${world.env.PATH}` };
+    let hasFailed = false;
+    const failed = world.run(codex.headless('Fail.'), { env });
+    await until('the first run has begun', () => existsSync(began));
+    world.play(() => (hasFailed ? { text: 'Done.' } : { calls: [codex.shell(`touch '${go}'; sleep 0.2`)] }));
+    const neighbour = world.alone(codex.headless('Mend it.'));
+    const { code } = await failed;
+    hasFailed = true;
+    await neighbour;
+
+    expect([code, world.line.tasks()]).toEqual([1, []]);
   });
 
   it("keeps the user's settings and hooks and a tool that a piped task names; counts subagents, as an import does", async () => {
