@@ -13,6 +13,7 @@ import { economizerJson } from '../harness/cli';
 import { freePort } from '../../scripts/cluster/daemon';
 import { scratchFolder } from '../harness/scratch';
 import { type Service, startService } from '../harness/service';
+import { until } from '../harness/until';
 import { part, runner } from '../skills/tasks';
 import { newSigner, startIssuer } from './issuer';
 
@@ -42,6 +43,10 @@ describe('OIDC tokens of jobs', () => {
     const port = await freePort();
     const env = { ECONOMIZER_PUBLIC_URL: `http://127.0.0.1:${port}/`, ECONOMIZER_OIDC_JOBS: JSON.stringify(rules) };
     service = await startService('embedded', { port, env });
+    // A token that came before the keys would use up the one fetch in 5 s that the test of a new key needs.
+    await until('the issuer has sent its keys', () => issuer.state.requests.includes('/keys'));
+    // A round trip, during which the api reads them.
+    await service.api.call(whoAmI, {});
   });
   afterAll(() => service.stop().then(issuer.stop));
 
