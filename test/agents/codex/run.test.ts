@@ -9,9 +9,17 @@ import { agreesWithImport, expectTrueCatalog } from '../suite/records';
 import { eventsOf, tokensOf, usageOf } from '../suite/stage';
 import { keepsPipedTools } from '../suite/tools';
 import { appliesTrials } from '../suite/trials';
+import type { World } from '../suite/world';
 import { approveHooks, codex, patch } from './driver';
 
 const needsInstall = 'Redirects need them: run `economizer install codex`';
+const realCodex = join(__dirname, '../node_modules/.bin/codex');
+
+/** An environment in which `codex` is this Bash script. */
+function withStandIn(world: World, script: string) {
+  writeFileSync(join(world.top, 'codex'), `#!/bin/bash\n${script}\n`, { mode: 0o755 });
+  return { PATH: `${world.top}:${world.env.PATH}` };
+}
 
 describe('Codex through run', () => {
   const stage = behavesAsAnAgent(codex);
@@ -52,12 +60,8 @@ describe('Codex through run', () => {
     const world = await stage.world();
     const { skills } = await stage.teach(world);
     // The real program, which here finds a setting that it does not know in the place of one of ours.
-    const real = join(__dirname, '../node_modules/.bin/codex');
-    const other = `#!/bin/bash\nexec '${real}' "\${@/#features.sleep_tool/features.no_such_tool}"\n`;
-    writeFileSync(join(world.top, 'codex'), other, { mode: 0o755 });
-    const { code, stderr } = await world.run(codex.headless('Mend it.'), {
-      env: { PATH: `${world.top}:${world.env.PATH}` },
-    });
+    const env = withStandIn(world, `exec '${realCodex}' "\${@/#features.sleep_tool/features.no_such_tool}"`);
+    const { code, stderr } = await world.run(codex.headless('Mend it.'), { env });
 
     expect([code, stderr]).toEqual([0, expect.stringContaining('so no tool is masked')]);
     const [{ tools, text }] = world.requests();
@@ -93,14 +97,11 @@ describe('Codex through run', () => {
   ])("with no hooks, does not take a neighbour's transcript for that of a run which %s", async (_, step) => {
     const world = await stage.world();
     const [began, go] = ['began', 'go'].map((name) => join(world.top, name));
-    const real = join(__dirname, '../node_modules/.bin/codex');
-    const standIn = `#!/bin/bash
-      [[ "$*" == *Fail.* ]] || exec '${real}' "$@"
+    const script = `[[ "$*" == *Fail.* ]] || exec '${realCodex}' "$@"
       touch '${began}'; until [ -e '${go}' ]; do sleep 0.05; done
       ${step}
       exit 1`;
-    writeFileSync(join(world.top, 'codex'), standIn, { mode: 0o755 });
-    const env = { PATH: `${world.top}:${world.env.PATH}` };
+    const env = withStandIn(world, script);
     let hasFailed = false;
     const failed = world.run(codex.headless('Fail.'), { env });
     await until('the first run has begun', () => existsSync(began));

@@ -1,5 +1,5 @@
-// Where no hook runs, only the files that an agent writes to tell apart runs that share a folder. It needs Linux's `/proc`.
-import { constants, lstatSync, readlinkSync } from 'node:fs';
+// Where no hook runs, runs that share a folder are told apart by the files that each writes. This needs Linux's `/proc`.
+import { constants, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { attempt, namesIn, readText } from '../files';
 
 const lookMs = 100;
@@ -12,9 +12,10 @@ function filesWrittenBy(pid: number | string): string[] {
   });
 }
 
-/** The files that any process in sight has open for writing. */
-export function filesBeingWritten(): Set<string> {
-  return new Set(namesIn('/proc').flatMap((name) => (/^\d+$/.test(name) ? filesWrittenBy(name) : [])));
+/** Whether any process in sight has the file open for writing. */
+export function isBeingWritten(file: string): boolean {
+  const path = attempt(() => realpathSync(file)) ?? file;
+  return namesIn('/proc').some((name) => /^\d+$/.test(name) && filesWrittenBy(name).includes(path));
 }
 
 /**

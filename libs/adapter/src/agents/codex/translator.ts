@@ -6,7 +6,7 @@ import { type Reaction, textForPerson } from '../../conversation/reaction';
 import { attempt, changedAt } from '../../files';
 import type { Host, Launched } from '../../host/host';
 import type { Env } from '../../options';
-import { filesBeingWritten, watchOpenFiles } from '../../run/open-files';
+import { isBeingWritten, watchOpenFiles } from '../../run/open-files';
 import type { Hook, Translator } from '../agent';
 import { askCodex } from './app-server';
 import { serverSocket } from './background-server';
@@ -113,11 +113,11 @@ export class CodexTranslator implements Translator {
   private unseen({ env, startedAt, invocation: { cwd = '', resumes } }: Launched): Thread[] {
     const isResumed = ({ id }: Thread): boolean => typeof resumes === 'object' && resumes.id === id;
     const folders = [cwd, attempt(() => realpathSync(cwd))];
-    const inUse = filesBeingWritten();
     return recentTranscripts(env)
-      .flatMap((file) => (changedAt(file) >= startedAt && !inUse.has(realpathSync(file)) && threadIn(file)) || [])
+      .flatMap((file) => (changedAt(file) >= startedAt && threadIn(file)) || [])
       .filter((thread) => thread.id === thread.conversation && folders.includes(thread.cwd))
-      .filter((thread) => thread.createdAt >= startedAt || isResumed(thread));
+      .filter((thread) => thread.createdAt >= startedAt || isResumed(thread))
+      .filter((thread) => !isBeingWritten(thread.file));
   }
 
   private async open(
