@@ -10,10 +10,12 @@ async function ahead($) {
   return Number(await $.fs.read(${JSON.stringify(file)}));
 }
 export function register(on) {
-  on('clock.now', async ($) => ({ value: Date.now() + (await ahead($)) }));
+  // A timer counts from the reading that its length was worked out from, since the test may skip time in between.
+  let lastRead;
+  on('clock.now', async ($) => ({ value: (lastRead = Date.now() + (await ahead($))) }));
   on('clock.after', async ($, event, next) => {
     if (event.ms < 60000) return next(event);
-    const due = Date.now() + (await ahead($)) + event.ms;
+    const due = lastRead + event.ms;
     await $.fs.write(${JSON.stringify(`${file}.due`)}, String(due));
     for (;;) {
       const waited = await next({ ms: 50 });
