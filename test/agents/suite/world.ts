@@ -39,14 +39,22 @@ export async function newWorld(driver: Driver, service: { url: string; token: st
   const [home, folder, own] = [join(top, 'home'), join(top, 'my répo 仓库'), join(top, 'adapter')];
   for (const each of [home, folder, own]) mkdirSync(each);
   const repo = `example.com/acme/${randomUUID().slice(0, 8)}`;
-  const git = (...args: string[]) =>
+  const gitWith = (env: object, ...args: string[]) =>
     execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
       cwd: folder,
-      env: { PATH: agentPath, HOME: home },
+      env: { PATH: agentPath, HOME: home, ...env },
       stdio: 'pipe',
     });
+  const git = (...args: string[]) => gitWith({}, ...args);
   git('init');
-  git('commit', '--allow-empty', '-m', 'Start');
+  // Git's times are in seconds, so a conversation that opens at once would count this commit as its own.
+  gitWith(
+    { GIT_COMMITTER_DATE: new Date(Date.now() - 60_000).toISOString() },
+    'commit',
+    '--allow-empty',
+    '-m',
+    'Start',
+  );
   git('remote', 'add', 'origin', `https://${userInfo}${repo}.git`);
 
   const env: Record<string, string> = {
